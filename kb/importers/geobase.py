@@ -117,7 +117,7 @@ class _Geobase:
 
     def __init__(self) -> None:
         self.draft = Draft()
-        self.source = self.draft.source("Geobase", "as given with the imported file", "1988")
+        self.source = self.draft.source("Geobase", "none stated", "1988")
         self.states: dict[str, Entry] = {}
         self.capitals: dict[str, str] = {}
 

@@ -78,7 +78,7 @@ def test_each_state_has_its_own_points_and_the_country_takes_the_extremes(import
         ("point:gulf-of-sand:south", "iso:US-SO"),
         ("point:gulf-of-sand:south", "iso:US"),
     }
-    assert ("point:mount-mcfly:north", "iso:US") in linked(imported, "highest_point")
+    assert ("point:mt-mcfly:north", "iso:US") in linked(imported, "highest_point")
     names = {name for (name,) in query(imported, "SELECT name FROM things WHERE kind = 'point'")}
     assert names == {"Mount McFly", "Low Hill", "Gulf of Sand"}
 
