@@ -58,10 +58,16 @@ class Draft:
 
     def name(self, entry: Entry, style: str, spellings: Iterable[str]) -> None:
         for spelling in spellings:
-            key = name_key(spelling).removeprefix("the ")
+            key = index_key(spelling)
             held = self.names.get((key, entry.id))
             if key and (held is None or STYLES.index(style) < STYLES.index(held)):
                 self.names[key, entry.id] = style
+
+    def rename(self, entry: Entry, name: str) -> None:
+        """The former name stays as an alias."""
+        self.names[index_key(entry.name), entry.id] = "alias"
+        entry.name = name
+        self.name(entry, "primary", [name])
 
     def measure(self, entry: Entry, measure: str, value: float | None, source: int) -> None:
         if value is not None:
@@ -91,3 +97,7 @@ class Draft:
 
     def tag(self, entry: Entry, tag: str) -> None:
         self.tags[tag].add(entry)
+
+
+def index_key(name: str) -> str:
+    return name_key(name).removeprefix("the ")
