@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from math import log10
+from importlib.metadata import version
+from math import log10, sqrt
 from typing import NamedTuple
 
 import airportsdata
@@ -13,8 +14,10 @@ from kb.build.draft import Entry
 from kb.build.tables import items
 from kb.build.world import Corrected, World
 from kb.spelling import name_key
+from kb.things import great_circle_km
 
 METRES_PER_FOOT = 0.3048
+NEAR_KM = 55
 UNSCHEDULED_FAME = 2.0
 MAJOR_FAME = 5.6
 DESTINATIONS_OF_A_FULL_RANK = 250  # puts the count of US routes on the scale of OpenTravelData's rank, 0 to 1
@@ -47,18 +50,20 @@ class _Listing(NamedTuple):
 
 def add(world: World) -> None:
     world.limits["kind:airport"] = "airports with an IATA code"
-    year = tables.date_of("extracted/provinces")
+    year = version("airportsdata")[:4]  # its versions are dates; OpenTravelData states none, and is as fresh
     source = world.source("airportsdata, by Mike Borsetti", "MIT", year)
     listed = world.source("OpenTravelData", "CC BY 4.0", year)
     table, listings, us_ranks = corrected_airports(world), _listings(), _us_ranks(world)
-    metro_codes = airportsdata.load_iata_macs()
-    for code, record in airportsdata.load("IATA").items():
+    records = airportsdata.load("IATA")
+    metro_codes = airportsdata.load_iata_macs().keys() - records.keys()  # LON, but DFW is an airport first
+    for code, record in records.items():
         country, row = world.entries.get(f"iso:{record['country']}"), table.rows.get(code, {})
         # OpenTravelData drops an airport when it closes.
         if country is None or row.get("closed") or (code not in listings and not row.get("scheduled")):
             continue
         listing = listings.get(code, _Listing(0.0, "", {}))
         name = row.get("name") or _ABBREVIATION.sub(lambda word: _ABBREVIATIONS[word[0]], record["name"])
+        name = name.replace(" Base Airport", " Base")
         airport = world.add(f"iata:{code}", "airport", name, source, UNSCHEDULED_FAME)
         airport.lat, airport.lon, airport.timezone = record["lat"], record["lon"], record["tz"] or None
         world.name(airport, "alias", [record["name"]])
@@ -67,21 +72,26 @@ def add(world: World) -> None:
         world.measure(airport, "elevation", round(record["elevation"] * METRES_PER_FOOT), source)
 
         towns = {code: town for code, it in listing.cities.items() if (town := world.entries.get(f"geonames:{it}"))}
-        served = list(towns.values()) or list(filter(None, [world.town(record["city"], country)]))
+        addressed = [town for town in world.towns_by_name.get(name_key(record["city"]), ()) if _is_near(town, airport)]
+        served = list(towns.values()) or addressed[:1]
         state = world.provinces.get(f"{record['country']}.{listing.province}")
         world.locate(airport, [state or country], listed)
-        world.link(airport, "in", _home_town(world, airport, record["city"], served), listed)
-        for metro_code in towns.keys() & metro_codes.keys() - {code}:
+        world.link(airport, "in", _home_town(airport, addressed, served), listed)
+        for metro_code in towns.keys() & metro_codes:
             world.name(towns[metro_code], "code", [metro_code])
 
         # In the US the rank also counts air taxis, except in Alaska, where they are the scheduled service.
-        by_routes = record["country"] == "US" and (code in us_ranks or record["subd"] != "Alaska")
-        rank = us_ranks.get(code, 0.0) if by_routes else listing.rank
+        rank = listing.rank
+        if record["country"] == "US" and (code in us_ranks or record["subd"] != "Alaska"):
+            rank = sqrt(us_ranks.get(code, 0.0) * (rank or RANK_WITHOUT_ROUTES))
         if "scheduled" in row:
             rank = (rank or RANK_OF_A_NEW_AIRPORT) if row["scheduled"] else 0.0
         if rank:
             _schedule(world, airport, rank, served, listed)
-        _add_variants(world, airport, served if rank else [])
+            for town in filter(None, (*served[:1], towns.get(code))):
+                world.main_airport_rank[town] = max(rank, world.main_airport_rank.get(town, 0))
+        named_after = [town for town in served if _is_near(town, airport) or town.name in airport.name]
+        _add_variants(world, airport, (named_after or served[:1]) if rank else [])
     _add_known_names(world)
 
 
@@ -115,11 +125,14 @@ def _us_ranks(world: World) -> dict[str, float]:
     return {usual.get(code, code): rank for code, rank in ranks.items()}
 
 
-def _home_town(world: World, airport: Entry, address: str, served: list[Entry]) -> list[Entry]:
+def _is_near(town: Entry, airport: Entry) -> bool:
+    return great_circle_km(town.lat or 0, town.lon or 0, airport.lat or 0, airport.lon or 0) < NEAR_KM
+
+
+def _home_town(airport: Entry, addressed: list[Entry], served: list[Entry]) -> list[Entry]:
     """Never a town across a state line: Cincinnati's airport is not in Ohio."""
-    near = [town for town in served if town.country is airport.country and airport.state in (None, town.state)]
-    by_address = world.town(address, airport.state) if airport.state else None
-    return [by_address] if by_address and (by_address in near or not near) else near[:1]
+    candidates = [*(town for town in addressed if town in served), *served, *addressed]
+    return [town for town in candidates if town.country is airport.country and airport.state in (None, town.state)][:1]
 
 
 def _schedule(world: World, airport: Entry, rank: float, served: list[Entry], source: int) -> None:
@@ -131,8 +144,6 @@ def _schedule(world: World, airport: Entry, rank: float, served: list[Entry], so
     if airport.fame >= MAJOR_FAME:
         world.tag(airport, "major")
         world.name(airport, "alias", [f"{airport.key.removeprefix('iata:')} airport"])
-    for town in served[:1]:
-        world.main_airport_rank[town] = max(rank, world.main_airport_rank.get(town, 0))
 
 
 def _add_variants(world: World, airport: Entry, served: list[Entry]) -> None:
@@ -153,11 +164,14 @@ def _add_known_names(world: World) -> None:
     rows, source = tables.load("compiled/airport_names", world)
     for row in rows:
         for airport in world.airports(row["iata"]):
+            serve(world, airport, world.towns(row["cities"]), source)
             for name in items(row["names"]):
                 core = _GENERIC_ENDING.sub("", name, count=1)
                 endings = (" airport", " international", " international airport")
-                world.name(airport, "alias", [name, *(core + ending for ending in endings)])
-            serve(world, airport, world.towns(row["cities"]), source)
+                world.name(airport, "alias", [core + ending for ending in endings])
+                served = world.linked(airport, "serves")
+                names_its_city = any(town in served for town in world.towns_by_name.get(name_key(name), ()))
+                world.name(airport, "short" if names_its_city else "alias", [name])
 
 
 def serve(world: World, airport: Entry, places: list[Entry], source: int) -> None:

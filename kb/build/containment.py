@@ -1,5 +1,6 @@
 """Closes the relation `in`: a town in Texas is also in the United States and in North America."""
 
+from kb.build import tables
 from kb.build.draft import Entry
 from kb.build.world import COUNTRY_KINDS, STATE_KINDS, World
 
@@ -12,9 +13,15 @@ Containers = dict[Entry, int]  # with the source of each link
 
 
 def close(world: World) -> None:
+    rows, source = tables.load("corrections/containment", world)
+    for row in rows:
+        continents = [world.continents[code] for code in tables.items(row["continents"])]
+        for entry in world.found(world.entries.get(row["key"]), row["key"]):
+            world.link(entry, "in", continents, source)
     direct = world.links["in"]
     closed: dict[Entry, Containers] = {}
     inherited: dict[Entry, Containers] = {}
+    alike: dict[tuple[tuple[Entry, int], ...], Containers] = {}  # all the towns of a state have the same containers
 
     def passed_on_by(place: Entry) -> Containers:
         """A place on two continents passes on neither."""
@@ -28,13 +35,16 @@ def close(world: World) -> None:
     def containers(entry: Entry) -> Containers:
         if entry not in closed:
             own = direct.get(entry, {})
+            if shared := alike.get(tuple(own.items())):
+                return shared
             found: Containers = {}
             for place in own:
                 found |= passed_on_by(place)
             found |= own
             if not straddlers.isdisjoint(found) and not _continents(own):
                 _add_own_side(world, entry, found, straddlers)
-            found.pop(entry, None)
+            else:
+                alike[tuple(own.items())] = found
             closed[entry] = found
         return closed[entry]
 
@@ -48,16 +58,21 @@ def _continents(containers: Containers) -> list[Entry]:
 
 
 def _add_own_side(world: World, entry: Entry, found: Containers, straddlers: set[Entry]) -> None:
-    """Gives a thing in Russia or Turkey the continent that it lies on, or for a river, that its cities lie on."""
+    """Gives a thing in Russia or Turkey the continent that it lies on."""
     if _continents(found) and entry.country:
         return
-    witnesses = [entry]
-    if entry.lon is None:
-        witnesses = [town for town, waters in world.links["on"].items() if entry in waters]
     for country in straddlers.intersection(found):
-        for witness in witnesses:
+        for witness in _witnesses(world, entry):
             if witness.lat is not None and witness.lon is not None and witness.country in (country, None):
                 found[world.continents[_side(country, witness.lat, witness.lon)]] = found[country]
+
+
+def _witnesses(world: World, entry: Entry) -> list[Entry]:
+    """What shows where a thing lies. A river has no position, but its cities have, or what it flows into."""
+    if entry.lon is not None:
+        return [entry]
+    cities = [town for town, waters in world.links["on"].items() if entry in waters]
+    return cities or [it for mouth in world.linked(entry, "flows_into") for it in _witnesses(world, mouth)]
 
 
 def _side(country: Entry, lat: float, lon: float) -> str:

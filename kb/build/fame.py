@@ -11,7 +11,7 @@ CLEAR_LEAD = 1.3  # of a thing over a namesake that nobody means; the assistant 
 NATIONAL_CAPITAL_LIFT = 0.35
 AIRPORT_LIFT = 0.6  # for a town with a hub of its own; less for a smaller airport
 RANK_OF_A_HUB = 0.3
-LEAST_OF_A_US_STATES_LARGEST_CITY = 5.3
+LEAST_OF_A_US_STATES_LARGEST_CITY = 5.5
 LEAST_OF_A_NATIONAL_CAPITAL = 5.3
 LEAST_OF_A_US_STATE = 6.8
 PROVINCE_DISCOUNT = 1.2  # few English speakers know a foreign province as well as a town of its size
@@ -20,11 +20,15 @@ PROVINCE_DISCOUNT = 1.2  # few English speakers know a foreign province as well 
 def settle(world: World) -> None:
     _rank_towns(world)
     _rank_states(world)
+    for row in tables.read("corrections/fame"):
+        for reference in tables.items(row["places"]):
+            for entry in world.towns(reference) if "/" in reference else world.places(reference):
+                entry.fame = float(row["fame"])
     _separate_twins(world)
-    rows, _ = tables.load("corrections/fame", world)
-    for row in rows:
-        for entry in world.towns(row["place"]) if "/" in row["place"] else world.places(row["place"]):
-            entry.fame = float(row["fame"])
+    us_states = {state.name: state for state in world.tags["us_state"]}
+    for river in world.of_kind("river"):  # "Mississippi" is the state first
+        if river.name in us_states:
+            river.fame = min(river.fame, us_states[river.name].fame - 0.3)
 
 
 def _rank_towns(world: World) -> None:
@@ -63,7 +67,7 @@ def _separate_twins(world: World) -> None:
         if len(twins) > 1:
             leader = max(twins, key=lambda it: (_precedence(it), it.fame))
             for twin in twins:
-                if _yields_to(world, twin, leader) and name == _bare_name(twin, name):
+                if _yields_to(world, twin, leader) and (twin.kind != "city" or index_key(twin.name) == name):
                     leader.fame = max(leader.fame, min(twin.fame, leader.fame + 0.5))
                     twin.fame = min(twin.fame, leader.fame - CLEAR_LEAD)
 
@@ -72,17 +76,11 @@ def _countries(world: World, place: Entry) -> list[Entry]:
     return [place] if place.kind in COUNTRY_KINDS else [it for it in world.linked(place, "in") if it.kind == "country"]
 
 
-def _bare_name(place: Entry, shared: str) -> str:
-    """The shared name if the place goes by it, as Madrid Province does, and not by a mere nickname."""
-    own = index_key(place.name)
-    return shared if place.kind == "state" or own == shared else own
-
-
 def _precedence(entry: Entry) -> int:
     """Which of two twins a name means."""
     if entry.kind == "state":
         return 4 if entry.country and entry.country.key in (*ADDRESSED_BY_STATE, "iso:GB") else 1
-    return {"country": 5, "territory": 5, "island": 3, "city": 2}.get(entry.kind, 0)
+    return {"country": 5, "territory": 5, "island": 3, "landmark": 3, "city": 2, "park": 1}.get(entry.kind, 0)
 
 
 def _yields_to(world: World, twin: Entry, leader: Entry) -> bool:

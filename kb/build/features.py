@@ -118,7 +118,7 @@ def _add_new(world: World, kind: str, row: Row, places: list[Entry], source: int
     feature = world.add(key, kind, row["name"], source, float(row["fame"]))
     feature.lat, feature.lon = number(row.get("lat", "")), number(row.get("lon", ""))
     world.locate(feature, places, source)
-    feature.timezone = _time_zone(world, feature) if kind in ("island", "landmark", "park", "region") else None
+    feature.timezone = _time_zone(world, feature) if kind not in ("range", "desert") else None
     for style, name in variants(kind, feature.name, items(row["aliases"]), feature.fame):
         world.name(feature, style, [name])
     for column, measure in MEASURES.items():
@@ -158,5 +158,6 @@ def _time_zone(world: World, feature: Entry) -> str | None:
     if lat is None or lon is None or place is None or not world.towns_within[place]:
         return None
     towns = world.towns_within[place]
-    near = [town for town in towns if abs((town.lat or 0) - lat) < 0.5] or towns
-    return min(near, key=lambda town: great_circle_km(lat, lon, town.lat or 0, town.lon or 0)).timezone
+    south, north, west, east = lat - 0.5, lat + 0.5, lon - 1, lon + 1
+    near = [town for town in towns if south < (town.lat or 0) < north and west < (town.lon or 0) < east]
+    return min(near or towns, key=lambda town: great_circle_km(lat, lon, town.lat or 0, town.lon or 0)).timezone

@@ -13,7 +13,7 @@ from kb.build import Progress, stamp
 from kb.build.writer import PARTIAL_SUFFIX, connect, failures_explained, write
 
 LOCK_WAIT_SECONDS = 300
-ASSEMBLY_SHARE = 0.5  # of the build's time; writing takes the rest
+ASSEMBLY_SHARE = 0.48  # of the build's time; writing takes the rest
 
 
 def refresh(path: Path, fingerprint: str, progress: Progress) -> None:
@@ -67,5 +67,6 @@ def _collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.collect()  # now, and not in the middle of the first answer
         if was_enabled:
             gc.enable()

@@ -7,6 +7,8 @@ from kb.build.draft import Entry
 from kb.build.tables import Row, items, number
 from kb.build.world import ADDRESSED_BY_STATE, World, slug
 
+SUBREGION_FAME = 6.4
+
 _TYPE_WORDS = re.compile(
     r"^(?:State|Province|Department|Region|Republic|Canton|Municipality) of (?:the )?"
     r"| (?:Province|State|Region|Governorate|Department|District|County|Prefecture|Parish|Municipality|Division)$"
@@ -21,6 +23,7 @@ def add(world: World) -> None:
         if country := world.entries.get(f"iso:{row['code'][:2]}"):
             state = _add_state(world, row, country, source)
             world.demonyms(state, row["demonym"], table.source(code, "demonym", source))
+            world.text(state, "timezone", items(row["timezones"]), table.source(code, "timezones", source))
             continents = [world.continents[continent] for continent in items(row["continents"])]
             world.link(state, "in", continents, table.source(code, "continents", source))
     for code, row in table.rows.items():
@@ -102,11 +105,13 @@ def _measure(world: World, state: Entry, row: Row, source: int) -> None:
 
 
 def _add_groups(world: World) -> None:
-    rows, source = tables.load("compiled/groups", world)
-    for row in rows:
-        group = world.add(f"group:{slug(row['name'])}", "group", row["name"], source, float(row["fame"]))
+    tabled = [tables.load(table, world) for table in ("compiled/groups", "extracted/subregions")]
+    for row, source in ((row, source) for rows, source in tabled for row in rows):
+        group = world.add(
+            f"group:{slug(row['name'])}", "group", row["name"], source, float(row.get("fame", SUBREGION_FAME))
+        )
         world.name(group, "alias", items(row["aliases"]))
-        world.demonyms(group, row["demonym"], source)
+        world.demonyms(group, row.get("demonym", ""), source)
         members = world.places(row["members"])
         for member in members:
             world.link(member, "in", [group], source)

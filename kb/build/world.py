@@ -1,16 +1,22 @@
 """The draft of the default knowledge base, with the look-ups that its tables refer to each other by."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
 from kb.build import tables
-from kb.build.draft import Draft, Entry
+from kb.build.draft import Draft, Entry, index_key
 from kb.build.tables import Row
 from kb.spelling import name_key
 
 COUNTRY_KINDS = ("country", "territory")
 STATE_KINDS = ("state", "district")
 ADDRESSED_BY_STATE = ("iso:US", "iso:CA", "iso:AU")  # "Perth, Western Australia", but "Lyon, France"
+_NO_NAME = re.compile(
+    "(north|south|east|west)(ern)?|central|centre|capital|coast|city|town|lake|island|(inter)?national"
+    "|new|old|big|great|grand|royal",
+    re.IGNORECASE,
+)
 _NO_PLURAL = ("ese", "ish", "ch", "s", "sh", "ic", "x")
 
 
@@ -25,6 +31,12 @@ class World(Draft):
         self.main_airport_rank: dict[Entry, float] = {}  # by town
         # A later release of a dependency may rename a town. That must cost one link, not the whole build.
         self.unresolved: list[str] = []
+
+    def name(self, entry: Entry, style: str, spellings: Iterable[str]) -> None:
+        """Clipping and translating can leave a bare word that nobody means as a name: "East", of the East Sea."""
+        if style != "primary":
+            spellings = [spelling for spelling in spellings if not _NO_NAME.fullmatch(spelling)]
+        super().name(entry, style, spellings)
 
     def found(self, entry: Entry | None, reference: str) -> list[Entry]:
         if entry is None:
@@ -51,7 +63,7 @@ class World(Draft):
         return towns
 
     def town(self, name: str, place: Entry | None) -> Entry | None:
-        namesakes = self.towns_by_name.get(name_key(name), ())
+        namesakes = self.towns_by_name.get(index_key(name), ())
         return next((town for town in namesakes if place and place in (town.state, town.country)), None)
 
     def locate(self, entry: Entry, places: Iterable[Entry], source: int) -> None:

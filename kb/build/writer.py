@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import uuid
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
@@ -22,6 +23,7 @@ Row = tuple[object, ...]
 MISSPELT_NAMES = 35_000  # the index of misspellings holds this many names, the most famous first
 SHORTEST_MISSPELT_NAME = 4
 PARTIAL_SUFFIX = ".partial"
+_SHARE_OF_TIME = {"links": 0.35, "measures": 0.04, "misspellings": 0.3, "names": 0.06, "things": 0.17}
 _VALUES_PER_STATEMENT = 996  # many rows a statement load twice as fast; old SQLite versions allow 999 values
 
 
@@ -77,19 +79,21 @@ def write(
 def _fill(connection: Connection, draft: Draft, meta: Mapping[str, str], progress: Callable[[float], None]) -> None:
     # A file that is thrown away on any failure needs no journal.
     for pragma in (
+        "page_size = 16384",
         "journal_mode = OFF",
         "synchronous = OFF",
-        "temp_store = MEMORY",
-        "cache_size = -65536",
+        "threads = 2",  # for sorting the indexes
+        "cache_size = -12000",
         f"user_version = {schema.FORMAT_VERSION}",
         f"application_id = {schema.APPLICATION_ID}",
     ):
         connection.exec_driver_sql(f"PRAGMA {pragma}")
     _add_densities(draft)
     rows = _rows(draft, meta)
-    tables = schema.metadata.sorted_tables
-    for done, table in enumerate(tables):
-        progress(done / len(tables))
+    done = 0.0
+    for table in schema.metadata.sorted_tables:
+        progress(done)
+        done += _SHARE_OF_TIME.get(table.name, 0.0)
         connection.execute(CreateTable(table))
         _insert(connection, table, rows.get(table, ()))
         for index in sorted(table.indexes, key=lambda index: str(index.name)):
@@ -144,8 +148,12 @@ def _misspellings(draft: Draft) -> Iterator[Row]:
     for (name, thing), style in draft.names.items():
         if style in ("primary", "alias") and len(name) >= SHORTEST_MISSPELT_NAME:
             fame[name] = max(fame.get(name, 0.0), fame_by_id[thing])
+    names_by_fragment = defaultdict(list)
     for name in sorted(sorted(fame, key=fame.__getitem__, reverse=True)[:MISSPELT_NAMES]):
         for fragment in fragments(name):
+            names_by_fragment[fragment].append(name)
+    for fragment in sorted(names_by_fragment):  # rows in key order load fastest
+        for name in names_by_fragment[fragment]:
             yield fragment, name
 
 

@@ -3,7 +3,6 @@
 import csv
 import re
 from collections import defaultdict
-from datetime import date
 from math import sqrt
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +14,7 @@ from kb.build import tables
 from kb.spelling import name_key
 from kb.things import great_circle_km
 
-GEONAMES = ("GeoNames", "CC BY 4.0", f"{date.today():%Y}")
+GEONAMES = ("GeoNames", "CC BY 4.0", "2026")  # the year of the packages' dumps
 SMALLEST_CITY_WITH_BOROUGHS = 50_000
 LARGE_CITY = 250_000
 CITY_STATES = ("HK", "MO", "SG")
