@@ -1,0 +1,1 @@
+"""The data that a user adds: timetables and air routes. See docs/imports.md."""

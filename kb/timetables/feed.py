@@ -1,0 +1,156 @@
+"""One imported timetable, read piece by piece as searches need it."""
+
+import json
+import struct
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, datetime, time
+from math import cos, radians
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import Column, bindparam, func, select
+
+from kb.imports import schema
+from kb.imports.schema import unpack
+from kb.imports.store import ImportFile
+from kb.roads.geometry import KM_PER_DEGREE
+from kb.things import Thing
+
+STATION_FAME = 3.5
+CACHED_BYTES = 8_000_000  # past this, what was read is dropped between searches
+
+_STOP_BYTES, _LINE_BYTES, _PAIR_BYTES = 400, 1500, 100
+
+
+def _listed(column: Column[Any]) -> Any:
+    return column.in_(select(func.json_each(bindparam("values")).table_valued("value").c.value))
+
+
+_STOPS = schema.stops.select().where(_listed(schema.stops.c.id))
+_LINES = schema.lines.select().where(_listed(schema.lines.c.id))
+_STATIONS = schema.stations.select().where(_listed(schema.stations.c.id))
+_STATION_BY_CODE = schema.stations.select().where(schema.stations.c.code == bindparam("code"))
+_STATIONS_NAMED = (
+    select(schema.station_names.c.key, schema.stations)
+    .join(schema.stations, schema.stations.c.id == schema.station_names.c.station)
+    .where(_listed(schema.station_names.c.key))
+)
+_STATIONS_IN_BOX = schema.stations.select().where(
+    schema.stations.c.lat.between(bindparam("south"), bindparam("north")),
+    schema.stations.c.lon.between(bindparam("west"), bindparam("east")),
+)
+_SERVICES = select(schema.calendars.c.service).where(
+    bindparam("day").between(schema.calendars.c.first_day, schema.calendars.c.last_day),
+    schema.calendars.c.weekdays.bitwise_and(bindparam("weekday")) != 0,
+)
+_EXCEPTIONS = schema.exceptions.select().where(schema.exceptions.c.day == bindparam("day"))
+_ANY_TIMED_LINE = select(schema.lines.c.id).where(func.length(schema.lines.c.headways) == 0).limit(1)
+
+
+class Station(NamedTuple):
+    thing: Thing
+    key: str
+    modes: list[str]
+    stops: tuple[int, ...]
+
+
+class Stop(NamedTuple):
+    station: int
+    calls: list[tuple[int, int]]  # line and position, counted forwards
+    changes_to: list[tuple[int, int]]  # stop and seconds
+    changes_from: list[tuple[int, int]]
+
+
+class Line(NamedTuple):
+    """The columns of `schema.lines`."""
+
+    id: int
+    mode: str
+    carrier: str
+    route: str
+    stops: Sequence[int]
+    rules: Sequence[int]
+    metres: Sequence[int]
+    services: Sequence[int]
+    arrivals: Sequence[int]
+    departures: Sequence[int]
+    headways: Sequence[int]
+    spans: Sequence[int]
+    labels: str
+
+
+class Feed:
+    def __init__(self, file: ImportFile) -> None:
+        self._file = file
+        self.name = file.about.name
+        self.first_day = date.fromisoformat(file.about.first_day or "")
+        self.last_day = date.fromisoformat(file.about.last_day or "")
+        self._timezone = ZoneInfo(file.rows(schema.clock.select())[0][0])
+        self.has_timed_lines = bool(file.rows(_ANY_TIMED_LINE))
+        self.stops: dict[int, Stop] = {}
+        self.lines: dict[int, Line] = {}
+        self._stations: dict[int, Station] = {}
+        self._cached_bytes = 0
+
+    def trim(self) -> None:
+        if self._cached_bytes > CACHED_BYTES:
+            self.stops, self.lines, self._stations, self._cached_bytes = {}, {}, {}, 0
+
+    def load_stops(self, numbers: Iterable[int]) -> None:
+        for number, station, *packed in self._missing(_STOPS, numbers, self.stops):
+            calls, changes_to, changes_from = (list(struct.iter_unpack("<2i", pairs)) for pairs in packed)
+            self.stops[number] = Stop(
+                station, calls, changes_to, changes_to if packed[1] == packed[2] else changes_from
+            )
+            self._cached_bytes += _STOP_BYTES + _PAIR_BYTES * (len(calls) + len(changes_to))
+
+    def load_lines(self, numbers: Iterable[int]) -> None:
+        for row in self._missing(_LINES, numbers, self.lines):
+            self.lines[row.id] = Line._make((*row[:4], *(array("i", unpack(packed)) for packed in row[4:-1]), row[-1]))
+            self._cached_bytes += _LINE_BYTES + sum(map(len, row[4:]))
+
+    def station_at(self, stop: int) -> Thing:
+        self.load_stops([stop])
+        number = self.stops[stop].station
+        for row in self._missing(_STATIONS, [number], self._stations):
+            self._stations[number] = self._station(row)
+        return self._stations[number].thing
+
+    def stations_named(self, keys: list[str]) -> Iterator[tuple[str, Station]]:
+        return ((row[0], self._station(row[1:])) for row in self._file.rows(_STATIONS_NAMED, values=json.dumps(keys)))
+
+    def stations_with_key(self, key: str) -> list[Station]:
+        code = key.removeprefix(f"station:{self.name}:")
+        return [self._station(row) for row in self._file.rows(_STATION_BY_CODE, code=code)] if code != key else []
+
+    def stations_around(self, lat: float, lon: float, km: float) -> list[Station]:
+        """Those in a box that reaches `km` each way."""
+        north = km / KM_PER_DEGREE
+        east = north / max(cos(radians(lat)), 0.01)
+        box = {"south": lat - north, "north": lat + north, "west": lon - east, "east": lon + east}
+        return [self._station(row) for row in self._file.rows(_STATIONS_IN_BOX, **box)]
+
+    def service_day(self, day: int) -> tuple[int, set[int]]:
+        """The instant that a day's times count from, and the services that run on it."""
+        when = date.fromordinal(day)
+        services = {row[0] for row in self._file.rows(_SERVICES, day=day, weekday=1 << when.weekday())}
+        for _, service, runs in self._file.rows(_EXCEPTIONS, day=day):
+            (services.add if runs else services.discard)(service)
+        # GTFS counts from 12 hours before noon, which is not midnight on the days when the clocks change.
+        return int(datetime.combine(when, time(12), self._timezone).timestamp()) - 12 * 3600, services
+
+    def _missing(self, statement: Any, numbers: Iterable[int], held: dict[int, Any]) -> Sequence[Any]:
+        missing = {number for number in numbers if number not in held}
+        rows = self._file.rows(statement, values=json.dumps(list(missing))) if missing else ()
+        if len(rows) != len(missing):
+            raise self._file.damaged("rows are missing")
+        return rows
+
+    def _station(self, row: Sequence[Any]) -> Station:
+        number, code, name, key, lat, lon, timezone, modes, stops = row
+        # Negative, so that it is never taken for a row of the knowledge base.
+        thing = Thing(
+            -1 - number, f"station:{self.name}:{code}", "station", name, None, STATION_FAME, lat, lon, timezone
+        )
+        return Station(thing, key, modes.split(), unpack(stops))

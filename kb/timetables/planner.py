@@ -1,0 +1,135 @@
+"""Answers a query from one feed."""
+
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime, timedelta
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from kb.imports import schema
+from kb.imports.gtfs.fields import LATEST_HOUR
+from kb.things import Thing
+from kb.timetables.ends import km_to, stations_for
+from kb.timetables.feed import Feed, Station
+from kb.timetables.journeys import MOST_CHANGES, Coverage, Journey, Leg, Query, Window
+from kb.timetables.rounds import Ride
+from kb.timetables.schedule import Schedule
+from kb.timetables.search import Search
+
+_SLOW_FACTOR, _SLOW_MINUTES = 2, 30
+_SEARCHABLE_YEARS = range(2, 9999)  # days either side of the window must exist too
+
+
+def plan(
+    feed: Feed, query: Query, other_names: Callable[[Thing], Iterable[str]]
+) -> Iterator[tuple[Coverage, list[Journey]]]:
+    """Nothing where the feed lacks a station at either end."""
+    feed.trim()
+    mode = None if query.mode == "transit" else query.mode
+    origins, destinations = _ends(feed, query, other_names, mode)
+    window = query.depart or query.arrive
+    if not (origins and destinations and window):
+        return
+    status = _status(feed, window)
+    journeys: list[Journey] = []
+    complete = True
+    # A vehicle that set out on the feed's last day may still be running.
+    running = status == "valid" or timedelta() < window.start.date() - feed.last_day <= timedelta(hours=LATEST_HOUR)
+    if running and window.start.year in _SEARCHABLE_YEARS:
+        mirrored = not query.depart
+        ends = [_distances(query.origin, origins), _distances(query.destination, destinations)]
+        start, end = _instants(window, (destinations if mirrored else origins)[0].thing.timezone)
+        schedule = Schedule(feed, mode, mirrored)
+        search = (
+            Search(schedule, ends[1], ends[0], -end, -start)
+            if mirrored
+            else Search(schedule, ends[0], ends[1], start, end)
+        )
+        found = [(ride,) for ride in search.direct()] + search.with_changes(min(query.max_changes, MOST_CHANGES) + 1)
+        for rides in found:
+            legs = tuple(_leg(schedule, ride) for ride in rides)
+            journeys.append(Journey(legs[::-1] if mirrored else legs, feed.name))
+        complete = search.complete
+    if query.depart and query.arrive:
+        start, end = _instants(query.arrive, destinations[0].thing.timezone)
+        journeys = [journey for journey in journeys if start <= journey.arrive.timestamp() <= end]
+    stations = (tuple(station.thing for station in end) for end in (origins, destinations))
+    coverage = Coverage(feed.name, status, feed.first_day, feed.last_day, next(stations), next(stations), complete)
+    yield coverage, list(_worth_showing(journeys, by_arrival=not query.depart))
+
+
+def _ends(
+    feed: Feed, query: Query, other_names: Callable[[Thing], Iterable[str]], mode: str | None
+) -> tuple[list[Station], list[Station]]:
+    """A station that both places claim goes to the nearer."""
+    places = query.origin, query.destination
+    origins, destinations = (
+        stations_for(feed, place, () if place.kind == "station" else other_names(place), mode) for place in places
+    )
+    shared = {station.thing.id for station in origins} & {station.thing.id for station in destinations}
+
+    def own(stations: list[Station], place: Thing, other: Thing) -> list[Station]:
+        return [it for it in stations if it.thing.id not in shared or km_to(place, it) < km_to(other, it)]
+
+    return own(origins, *places), own(destinations, *places[::-1])
+
+
+def _distances(place: Thing, stations: list[Station]) -> dict[int, float]:
+    return {stop: km_to(place, station) for station in stations for stop in station.stops}
+
+
+def _status(feed: Feed, window: Window) -> Literal["valid", "expired", "not_yet_valid"]:
+    if window.start.date() > feed.last_day:
+        return "expired"
+    return "not_yet_valid" if window.end.date() < feed.first_day else "valid"
+
+
+def _instants(window: Window, timezone: str | None) -> tuple[int, int]:
+    """A clock time that happens twice, or never, is read so as to widen the window."""
+    zone = ZoneInfo(timezone or "UTC")
+    starts, ends = (
+        [int(time.replace(tzinfo=zone, fold=fold).timestamp()) for fold in (0, 1)]
+        for time in (window.start, window.end.replace(second=59))
+    )
+    return min(starts), max(ends)
+
+
+def _leg(schedule: Schedule, ride: Ride) -> Leg:
+    line, board, alight, trip = ride.course.line, ride.board, ride.alight, ride.run.trip
+    depart, arrive = ride.departure, ride.arrival
+    if schedule.mirrored:
+        last = len(line.stops) - 1
+        board, alight, trip = last - alight, last - board, ride.course.trips - 1 - trip
+        depart, arrive = -arrive, -depart
+    origin, destination = (schedule.feed.station_at(line.stops[at]) for at in (board, alight))
+    number, headsign = line.labels.split("\n", trip + 1)[trip].split("\t")
+    return Leg(
+        line.mode,
+        line.carrier,
+        line.route,
+        number,
+        headsign,
+        origin,
+        destination,
+        datetime.fromtimestamp(depart, ZoneInfo(origin.timezone or "UTC")),
+        datetime.fromtimestamp(arrive, ZoneInfo(destination.timezone or "UTC")),
+        km=(line.metres[alight] - line.metres[board]) / 1000,
+        estimated=bool(line.headways or (line.rules[board] | line.rules[alight]) & schema.UNTIMED),
+        every_minutes=line.headways[trip] / 60 if line.headways else None,
+        on_request=bool(
+            line.rules[board] & schema.PICKUP_ON_REQUEST or line.rules[alight] & schema.DROP_OFF_ON_REQUEST
+        ),
+    )
+
+
+def _worth_showing(journeys: list[Journey], by_arrival: bool) -> Iterator[Journey]:
+    """Leaves out changes that repeat a journey by headways, or are far slower than one that gets there first."""
+    services = set()
+    quickest = float("inf")
+    for journey in sorted(journeys, key=lambda it: -it.depart.timestamp() if by_arrival else it.arrive.timestamp()):
+        service = tuple((leg.carrier, leg.route) for leg in journey.legs) if journey.every_minutes else object()
+        if len(journey.legs) == 1 or (
+            service not in services and journey.minutes <= quickest * _SLOW_FACTOR + _SLOW_MINUTES
+        ):
+            yield journey
+        services.add(service)
+        quickest = min(quickest, journey.minutes)

@@ -1,0 +1,105 @@
+"""Times imports and journey searches: python tests/benchmarks/timetables.py [--stop-times N] [FEED.zip ...]
+
+With no feed given, it makes up a city: a grid of stops crossed by bus routes, each running 100 times a day each way.
+"""
+
+import argparse
+import random
+import resource
+import statistics
+import tempfile
+import time
+import timeit
+import zipfile
+from contextlib import closing
+from datetime import date, timedelta
+from datetime import time as clock
+from pathlib import Path
+
+from kb.imports import schema
+from kb.imports.folder import import_files
+from kb.imports.gtfs import import_gtfs
+from kb.imports.store import ImportFile
+from kb.timetables import Query, Timetables, Window
+
+STOPS_PER_ROUTE, TRIPS_PER_ROUTE = 25, 200
+WINDOWS = {"morning": (clock(5), clock(12)), "whole day": (clock(0), clock(23, 59))}
+
+
+def write_city(path, stop_times):
+    chance = random.Random(0)
+    routes = stop_times // STOPS_PER_ROUTE // TRIPS_PER_ROUTE
+    side = int((routes * STOPS_PER_ROUTE / 2) ** 0.5) + STOPS_PER_ROUTE // 2
+    trips = [(route, trip) for route in range(routes) for trip in range(TRIPS_PER_ROUTE)]
+
+    def calls():
+        for route in range(routes):
+            x, y, north = chance.randrange(side), chance.randrange(side), chance.choice((1, -1))
+            stops = []
+            for _ in range(STOPS_PER_ROUTE):
+                stops.append(f"{x % side}_{y % side}")
+                x, y = (x + 1, y) if chance.random() < 0.5 else (x, y + north)
+            for trip in range(TRIPS_PER_ROUTE):
+                minute = 300 + trip // 2 * 11 + route % 11
+                for order, stop in enumerate(stops[:: 1 if trip % 2 else -1]):
+                    minute += 1 + (chance.random() < 0.2)
+                    at = f"{minute // 60:02}:{minute % 60:02}:00"
+                    yield f"{route}_{trip},{at},{at},{stop},{order}"
+
+    tables = {
+        "agency": ("agency_name,agency_timezone", ["City Buses,Europe/Oslo"]),
+        "calendar_dates": ("service_id,date,exception_type", (f"all,202706{day:02},1" for day in range(1, 31))),
+        "routes": ("route_id,route_short_name,route_type", (f"{route},{route},3" for route in range(routes))),
+        "stops": (
+            "stop_id,stop_name,stop_lat,stop_lon",
+            (f"{x}_{y},Stop {x} {y},{60 + y / 200},{10 + x / 100}" for x in range(side) for y in range(side)),
+        ),
+        "trips": ("route_id,service_id,trip_id", (f"{route},all,{route}_{trip}" for route, trip in trips)),
+        "stop_times": ("trip_id,arrival_time,departure_time,stop_id,stop_sequence", calls()),
+    }
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for table, (header, rows) in tables.items():
+            with archive.open(f"{table}.txt", "w") as file:
+                file.write(f"{header}\n".encode())
+                file.writelines(f"{row}\n".encode() for row in rows)
+    return path
+
+
+def peak_mb():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def measure(path, home):
+    start = time.process_time()
+    imported = import_gtfs(home, path, encoding="latin-1")
+    print(f"{path.name}: imported in {time.process_time() - start:.1f} s, peak {peak_mb():.0f} MB, {imported.counts}")
+    with closing(ImportFile(import_files(home)[0])) as file:
+        keys = [f"station:{imported.name}:{row.code}" for row in file.rows(schema.stations.select())]
+    first_day = date.fromisoformat(imported.first_day)
+    monday = first_day + timedelta(14 - first_day.weekday())
+    for name, window in WINDOWS.items():
+        chance, times, answered, complete = random.Random(0), [], 0, 0
+        with closing(Timetables(home)) as timetables:
+            for number in range(200):
+                ends = [timetables.station(key) for key in chance.sample(keys, 2)]
+                query = Query(*ends, **{"depart" if number % 4 else "arrive": Window.on(monday, *window)})
+                start = time.process_time()
+                found = timetables.journeys(query)
+                times.append((time.process_time() - start) * 1000)
+                answered += bool(found.journeys)
+                complete += all(feed.complete for feed in found.feeds)
+        print(
+            f"  {name}: median {statistics.median(times):.1f} ms, 95% {statistics.quantiles(times, n=20)[-1]:.1f} ms, "
+            f"worst {max(times):.0f} ms; of 200, {answered} answered, {complete} complete; peak {peak_mb():.0f} MB"
+        )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("feeds", nargs="*", type=Path)
+    parser.add_argument("--stop-times", type=int, default=1_000_000)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        for index, feed in enumerate(arguments.feeds or [write_city(Path(scratch, "city.zip"), arguments.stop_times)]):
+            measure(feed, Path(scratch, str(index)))
+    print(f"reference loop: {min(timeit.repeat('sum(i*i for i in range(10000))', number=100)) * 10:.2f} ms")
