@@ -1,9 +1,11 @@
 """The tables of an import's file. A user cannot always import again, so every later version must read this one."""
 
-import struct
+from array import array
 from collections.abc import Sequence
 
 from sqlalchemy import Boolean, Column, Float, Index, Integer, LargeBinary, MetaData, Table, Text, text
+
+from kb.arrays import little_endian
 
 FORMAT_VERSION = 1  # PRAGMA user_version
 APPLICATION_ID = 0x5757494D  # PRAGMA application_id, "WWIM"
@@ -25,6 +27,7 @@ air_routes = Table(
 )
 
 timetable = MetaData()
+LATEST_HOUR = 24 * 14  # of a service day; the longest railway journeys take eight days
 
 # What a traveller calls one place: a parent station, or stops of one name that stand together.
 stations = Table(
@@ -72,6 +75,7 @@ lines = Table(
     Column("stops", LargeBinary, nullable=False),
     Column("rules", LargeBinary, nullable=False),  # by position: the bits below
     Column("metres", LargeBinary, nullable=False),  # by position: from the first stop, in straight lines
+    Column("quickest", LargeBinary, nullable=False),  # by position: seconds that no trip betters between any two
     Column("services", LargeBinary, nullable=False),  # by trip
     Column("arrivals", LargeBinary, nullable=False),  # by position, then trip: seconds into the service day
     Column("departures", LargeBinary, nullable=False),
@@ -105,8 +109,8 @@ clock = Table("clock", timetable, Column("timezone", Text, nullable=False))  # o
 
 def pack(numbers: Sequence[int]) -> bytes:
     """Every binary column is a list of little-endian 32-bit integers."""
-    return struct.pack(f"<{len(numbers)}i", *numbers)
+    return little_endian(array("i", numbers)).tobytes()
 
 
-def unpack(packed: bytes) -> tuple[int, ...]:
-    return struct.unpack(f"<{len(packed) // 4}i", packed)
+def unpack(packed: bytes) -> "array[int]":
+    return little_endian(array("i", packed))

@@ -11,12 +11,14 @@ from kb.imports.store import ImportFile
 
 Reader = TypeVar("Reader")
 Found = TypeVar("Found")
+_Version = tuple[Path, int, int]  # with its inode and time of change
 
 
 class Shelf(Generic[Reader]):
     def __init__(self, home: Path, kind: str, reader: Callable[[ImportFile], Reader]) -> None:
         self._home, self._kind, self._reader = home, kind, reader
-        self._open: dict[tuple[Path, int, int], tuple[ImportFile, Reader]] = {}
+        self._files: dict[_Version, ImportFile] = {}
+        self._readers: dict[_Version, Reader] = {}
         self.problems: list[str] = []  # why imports were passed over by the last `gather`
 
     def gather(self, ask: Callable[[Reader], Iterable[Found]]) -> list[Found]:
@@ -26,20 +28,31 @@ class Shelf(Generic[Reader]):
             with suppress(OSError):  # removed this moment
                 status = path.stat()
                 versions.append((path, status.st_ino, status.st_mtime_ns))
-        for gone in self._open.keys() - versions:
-            self._open.pop(gone)[0].close()
+        self._close(self._files.keys() - versions)
         found: list[Found] = []
         self.problems = []
         for version in versions:
             try:
-                if version not in self._open:
-                    file = ImportFile(version[0])
-                    self._open[version] = file, self._reader(file)
-                found += list(ask(self._open[version][1]))
+                found += self._ask(version, ask)
             except KnowledgeBaseError as error:
                 self.problems.append(str(error))
         return found
 
+    def _ask(self, version: _Version, ask: Callable[[Reader], Iterable[Found]]) -> list[Found]:
+        if version not in self._files:
+            self._files[version] = ImportFile(version[0])
+        try:
+            if version not in self._readers:
+                self._readers[version] = self._reader(self._files[version])
+            return list(ask(self._readers[version]))
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            # SQLite has no checksums, so damage inside a row shows only as values that make no sense.
+            raise self._files[version].damaged(repr(error)) from error
+
+    def _close(self, versions: Iterable[_Version]) -> None:
+        for version in versions:
+            self._readers.pop(version, None)
+            self._files.pop(version).close()
+
     def close(self) -> None:
-        while self._open:
-            self._open.popitem()[1][0].close()
+        self._close(list(self._files))

@@ -35,6 +35,7 @@ class Import(NamedTuple):
     as_of: str | None = None  # of routes
     first_day: str | None = None  # of a timetable
     last_day: str | None = None
+    main_days: Sequence[str] = ()  # the first and last on which more than a few stray services run
     agencies: Sequence[str] = ()
     counts: Sequence[tuple[str, int]] = ()  # what it holds: stations and trips, or routes, airlines and airports
     skipped: Sequence[tuple[str, int]] = ()  # what was left out, by cause

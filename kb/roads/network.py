@@ -5,7 +5,6 @@ shortcuts are added so that every quickest route first climbs in importance and 
 """
 
 import json
-import sys
 import zipfile
 import zlib
 from array import array
@@ -14,6 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from kb.arrays import little_endian
 from kb.errors import KnowledgeBaseError
 from kb.roads.geometry import KM_PER_DEGREE, Point, km_per_degree_east
 from kb.roads.raster import Raster
@@ -94,7 +94,7 @@ class Network:
 
     def save(self, path: Path) -> None:
         columns = vars(self) | self.land._asdict()
-        members = {name: _little_endian(array(code, columns[name])).tobytes() for name, code in _TYPECODES.items()}
+        members = {name: little_endian(array(code, columns[name])).tobytes() for name, code in _TYPECODES.items()}
         members["crossings"] = json.dumps(self.crossings).encode()
         with zipfile.ZipFile(path, "w") as archive:
             for name, content in members.items():
@@ -105,15 +105,9 @@ class Network:
     def load(cls, path: Path) -> "Network":
         try:
             with zipfile.ZipFile(path) as archive:
-                columns = {name: _little_endian(array(code, archive.read(name))) for name, code in _TYPECODES.items()}
+                columns = {name: little_endian(array(code, archive.read(name))) for name, code in _TYPECODES.items()}
                 crossings = json.loads(archive.read("crossings"))
         except (OSError, KeyError, zipfile.BadZipFile, zlib.error) as error:
             raise KnowledgeBaseError(f"Cannot read the road network {path}: {error}. Reinstall Whichway.") from error
         land = Raster(*(columns.pop(name) for name in Raster._fields))
         return cls(**columns, land=land, crossings={int(arc): (name, kind) for arc, (name, kind) in crossings.items()})
-
-
-def _little_endian(values: "array[int]") -> "array[int]":
-    if sys.byteorder == "big":
-        values.byteswap()
-    return values

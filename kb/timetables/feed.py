@@ -1,8 +1,6 @@
 """One imported timetable, read piece by piece as searches need it."""
 
 import json
-import struct
-from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time
 from math import cos, radians
@@ -16,11 +14,12 @@ from kb.imports.schema import unpack
 from kb.imports.store import ImportFile
 from kb.roads.geometry import KM_PER_DEGREE
 from kb.things import Thing
+from kb.timetables.course import Course
 
 STATION_FAME = 3.5
-CACHED_BYTES = 8_000_000  # past this, what was read is dropped between searches
+CACHED_BYTES = 16_000_000  # past this, what was read is dropped between searches
 
-_STOP_BYTES, _LINE_BYTES, _PAIR_BYTES = 400, 1500, 100
+_STOP_BYTES, _LINE_BYTES, _DAY_BYTES_PER_SERVICE = 700, 1500, 60  # beyond their packed size
 
 
 def _listed(column: Column[Any]) -> Any:
@@ -52,32 +51,17 @@ class Station(NamedTuple):
     thing: Thing
     key: str
     modes: list[str]
-    stops: tuple[int, ...]
+    stops: Sequence[int]
+
+
+Pairs = tuple[Sequence[int], Sequence[int]]  # as two columns, which is compact
 
 
 class Stop(NamedTuple):
     station: int
-    calls: list[tuple[int, int]]  # line and position, counted forwards
-    changes_to: list[tuple[int, int]]  # stop and seconds
-    changes_from: list[tuple[int, int]]
-
-
-class Line(NamedTuple):
-    """The columns of `schema.lines`."""
-
-    id: int
-    mode: str
-    carrier: str
-    route: str
-    stops: Sequence[int]
-    rules: Sequence[int]
-    metres: Sequence[int]
-    services: Sequence[int]
-    arrivals: Sequence[int]
-    departures: Sequence[int]
-    headways: Sequence[int]
-    spans: Sequence[int]
-    labels: str
+    calls: Pairs  # line, and position counted forwards
+    changes_to: Pairs  # stop and seconds
+    changes_from: Pairs
 
 
 class Feed:
@@ -86,29 +70,36 @@ class Feed:
         self.name = file.about.name
         self.first_day = date.fromisoformat(file.about.first_day or "")
         self.last_day = date.fromisoformat(file.about.last_day or "")
+        first, last = map(date.fromisoformat, file.about.main_days)
+        self.main_days = first, last
         self._timezone = ZoneInfo(file.rows(schema.clock.select())[0][0])
         self.has_timed_lines = bool(file.rows(_ANY_TIMED_LINE))
-        self.stops: dict[int, Stop] = {}
-        self.lines: dict[int, Line] = {}
-        self._stations: dict[int, Station] = {}
-        self._cached_bytes = 0
+        self._forget()
 
     def trim(self) -> None:
         if self._cached_bytes > CACHED_BYTES:
-            self.stops, self.lines, self._stations, self._cached_bytes = {}, {}, {}, 0
+            self._forget()
+
+    def _forget(self) -> None:
+        self.stops: dict[int, Stop] = {}
+        self._courses: dict[bool, dict[int, Course]] = {False: {}, True: {}}
+        self._stations: dict[int, Station] = {}
+        self._days: dict[int, tuple[int, set[int]]] = {}
+        self._cached_bytes = 0
 
     def load_stops(self, numbers: Iterable[int]) -> None:
-        for number, station, *packed in self._missing(_STOPS, numbers, self.stops):
-            calls, changes_to, changes_from = (list(struct.iter_unpack("<2i", pairs)) for pairs in packed)
-            self.stops[number] = Stop(
-                station, calls, changes_to, changes_to if packed[1] == packed[2] else changes_from
-            )
-            self._cached_bytes += _STOP_BYTES + _PAIR_BYTES * (len(calls) + len(changes_to))
+        for number, station, calls, to, back in self._missing(_STOPS, numbers, self.stops):
+            changes = _pairs(to)
+            self.stops[number] = Stop(station, _pairs(calls), changes, changes if back == to else _pairs(back))
+            self._cached_bytes += _STOP_BYTES + len(calls) + len(to) + len(back)
 
-    def load_lines(self, numbers: Iterable[int]) -> None:
-        for row in self._missing(_LINES, numbers, self.lines):
-            self.lines[row.id] = Line._make((*row[:4], *(array("i", unpack(packed)) for packed in row[4:-1]), row[-1]))
+    def courses(self, lines: Iterable[int], mirrored: bool) -> dict[int, Course]:
+        """Those of the lines, among others."""
+        courses = self._courses[mirrored]
+        for row in self._missing(_LINES, lines, courses):
+            courses[row[0]] = Course(row, mirrored)
             self._cached_bytes += _LINE_BYTES + sum(map(len, row[4:]))
+        return courses
 
     def station_at(self, stop: int) -> Thing:
         self.load_stops([stop])
@@ -133,12 +124,16 @@ class Feed:
 
     def service_day(self, day: int) -> tuple[int, set[int]]:
         """The instant that a day's times count from, and the services that run on it."""
+        if day in self._days:
+            return self._days[day]
         when = date.fromordinal(day)
         services = {row[0] for row in self._file.rows(_SERVICES, day=day, weekday=1 << when.weekday())}
         for _, service, runs in self._file.rows(_EXCEPTIONS, day=day):
             (services.add if runs else services.discard)(service)
         # GTFS counts from 12 hours before noon, which is not midnight on the days when the clocks change.
-        return int(datetime.combine(when, time(12), self._timezone).timestamp()) - 12 * 3600, services
+        self._days[day] = int(datetime.combine(when, time(12), self._timezone).timestamp()) - 12 * 3600, services
+        self._cached_bytes += _DAY_BYTES_PER_SERVICE * len(services)
+        return self._days[day]
 
     def _missing(self, statement: Any, numbers: Iterable[int], held: dict[int, Any]) -> Sequence[Any]:
         missing = {number for number in numbers if number not in held}
@@ -154,3 +149,8 @@ class Feed:
             -1 - number, f"station:{self.name}:{code}", "station", name, None, STATION_FAME, lat, lon, timezone
         )
         return Station(thing, key, modes.split(), unpack(stops))
+
+
+def _pairs(packed: bytes) -> Pairs:
+    numbers = unpack(packed)
+    return numbers[::2], numbers[1::2]

@@ -88,6 +88,8 @@ class Coverage(NamedTuple):
     status: Literal["valid", "expired", "not_yet_valid"]  # on the days asked about
     first_day: date
     last_day: date
+    main_days: tuple[date, date]  # a few stray services often stretch a feed's dates far beyond these
+    thin: bool  # the days asked about are outside `main_days`, so the feed lacks most of what runs then
     origins: tuple[Thing, ...]  # the stations that each end was taken to mean, nearest first
     destinations: tuple[Thing, ...]
     complete: bool  # False where the search for changes stopped partway through the window; directs are always whole

@@ -6,7 +6,7 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from kb.imports import schema
-from kb.imports.gtfs.fields import LATEST_HOUR
+from kb.spelling import name_key
 from kb.things import Thing
 from kb.timetables.ends import km_to, stations_for
 from kb.timetables.feed import Feed, Station
@@ -15,6 +15,7 @@ from kb.timetables.rounds import Ride
 from kb.timetables.schedule import Schedule
 from kb.timetables.search import Search
 
+_NAME_KM = 1
 _SLOW_FACTOR, _SLOW_MINUTES = 2, 30
 _SEARCHABLE_YEARS = range(2, 9999)  # days either side of the window must exist too
 
@@ -33,7 +34,9 @@ def plan(
     journeys: list[Journey] = []
     complete = True
     # A vehicle that set out on the feed's last day may still be running.
-    running = status == "valid" or timedelta() < window.start.date() - feed.last_day <= timedelta(hours=LATEST_HOUR)
+    running = status == "valid" or timedelta() < window.start.date() - feed.last_day <= timedelta(
+        hours=schema.LATEST_HOUR
+    )
     if running and window.start.year in _SEARCHABLE_YEARS:
         mirrored = not query.depart
         ends = [_distances(query.origin, origins), _distances(query.destination, destinations)]
@@ -53,7 +56,10 @@ def plan(
         start, end = _instants(query.arrive, destinations[0].thing.timezone)
         journeys = [journey for journey in journeys if start <= journey.arrive.timestamp() <= end]
     stations = (tuple(station.thing for station in end) for end in (origins, destinations))
-    coverage = Coverage(feed.name, status, feed.first_day, feed.last_day, next(stations), next(stations), complete)
+    thin = window.end.date() < feed.main_days[0] or window.start.date() > feed.main_days[1]
+    coverage = Coverage(
+        feed.name, status, feed.first_day, feed.last_day, feed.main_days, thin, next(stations), next(stations), complete
+    )
     yield coverage, list(_worth_showing(journeys, by_arrival=not query.depart))
 
 
@@ -74,7 +80,9 @@ def _ends(
 
 
 def _distances(place: Thing, stations: list[Station]) -> dict[int, float]:
-    return {stop: km_to(place, station) for station in stations for stop in station.stops}
+    """A station that carries the place's name counts as nearer than a street corner beside it."""
+    name = name_key(place.name)
+    return {stop: km_to(place, it) - _NAME_KM * (name in it.key) for it in stations for stop in it.stops}
 
 
 def _status(feed: Feed, window: Window) -> Literal["valid", "expired", "not_yet_valid"]:
@@ -94,30 +102,26 @@ def _instants(window: Window, timezone: str | None) -> tuple[int, int]:
 
 
 def _leg(schedule: Schedule, ride: Ride) -> Leg:
-    line, board, alight, trip = ride.course.line, ride.board, ride.alight, ride.run.trip
-    depart, arrive = ride.departure, ride.arrival
+    course, board, alight, depart, arrive = ride.course, ride.board, ride.alight, ride.departure, ride.arrival
     if schedule.mirrored:
-        last = len(line.stops) - 1
-        board, alight, trip = last - alight, last - board, ride.course.trips - 1 - trip
-        depart, arrive = -arrive, -depart
-    origin, destination = (schedule.feed.station_at(line.stops[at]) for at in (board, alight))
-    number, headsign = line.labels.split("\n", trip + 1)[trip].split("\t")
+        board, alight, depart, arrive = alight, board, -arrive, -depart
+    origin, destination = (schedule.feed.station_at(course.stops[at]) for at in (board, alight))
+    number, headsign = course.number_and_headsign(ride.run)
+    boarding, alighting = course.rules[board], course.rules[alight]
     return Leg(
-        line.mode,
-        line.carrier,
-        line.route,
+        course.mode,
+        course.carrier,
+        course.route,
         number,
         headsign,
         origin,
         destination,
         datetime.fromtimestamp(depart, ZoneInfo(origin.timezone or "UTC")),
         datetime.fromtimestamp(arrive, ZoneInfo(destination.timezone or "UTC")),
-        km=(line.metres[alight] - line.metres[board]) / 1000,
-        estimated=bool(line.headways or (line.rules[board] | line.rules[alight]) & schema.UNTIMED),
-        every_minutes=line.headways[trip] / 60 if line.headways else None,
-        on_request=bool(
-            line.rules[board] & schema.PICKUP_ON_REQUEST or line.rules[alight] & schema.DROP_OFF_ON_REQUEST
-        ),
+        km=(course.metres[alight] - course.metres[board]) / 1000,
+        estimated=bool(course.headways or (boarding | alighting) & schema.UNTIMED),
+        every_minutes=course.headways[ride.run.trip] / 60 if course.headways else None,
+        on_request=bool(boarding & schema.PICKUP_ON_REQUEST or alighting & schema.DROP_OFF_ON_REQUEST),
     )
 
 

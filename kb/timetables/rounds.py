@@ -1,12 +1,13 @@
 """The rounds of RAPTOR (Delling, Pajor and Werneck, 2012): each finds what one more ride can reach."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
-from kb.timetables.schedule import DAY, Course, Run, Schedule
+from kb.timetables.approach import NEVER, Approach
+from kb.timetables.course import Course, Run
+from kb.timetables.schedule import Schedule
 
-LONGEST_WAIT = DAY  # long-distance trains run daily
-NEVER = 2**62
+_STEPS_PER_LOOKUP = 8
 
 
 class Ride(NamedTuple):
@@ -26,125 +27,143 @@ class Ride(NamedTuple):
         return self.course.arrival(self.run, self.alight)
 
 
+_Waiting = dict[int, tuple[int, Ride | None]]  # by stop: when one is ready to board, and the ride that led there
+_Times = tuple[list[int], list[dict[int, int]], list[dict[int, int]]]
+
+
 class Rounds:
     """The best times found so far, by the number of rides taken."""
 
     def __init__(
         self,
         schedule: Schedule,
-        origins: Mapping[int, float],
-        destinations: Mapping[int, float],
+        origins: Collection[int],
+        destinations: Collection[int],
         most_rides: int,
-        last_calls: Mapping[Course, list[int]],
-        feeders: set[int],
+        approaches: Mapping[int, Approach],
     ) -> None:
         self._schedule, self._origins, self._destinations = schedule, origins, destinations
-        self._most_rides, self._last_calls, self._feeders = most_rides, last_calls, feeders
-        self._feeding = schedule.calls(feeders) if most_rides > 2 else {}
-        self._finished = [NEVER] * (most_rides + 1)
-        self._alighted: list[dict[int, int]] = [{} for _ in self._finished]
-        self._ready: list[dict[int, int]] = [{} for _ in self._finished]
-        self.steps = 0
+        self._most_rides, self._approaches = most_rides, approaches
+        self.finished = [NEVER] * (most_rides + 1)
+        self._alighted: list[dict[int, int]] = [{} for _ in self.finished]
+        self._ready: list[dict[int, int]] = [{} for _ in self.finished]
+        self._last_start = self._longest_wait = self.steps = 0
 
-    def note_direct(self, arrivals: Iterator[int]) -> None:
-        soonest = min(arrivals, default=NEVER)
-        self._finished = [min(time, soonest) for time in self._finished]
+    def save(self) -> _Times:
+        return list(self.finished), [dict(times) for times in self._alighted], [dict(times) for times in self._ready]
 
-    def explore(self, calls: Mapping[Course, list[int]], start: int, end: int) -> Iterator[Ride]:
+    def restore(self, saved: _Times) -> None:
+        self.finished, self._alighted, self._ready = saved
+
+    def finish(self, time: int, rides: int) -> None:
+        """Notes that the destination can be reached by then, so that nothing slower is explored."""
+        self.finished[rides:] = [min(other, time) for other in self.finished[rides:]]
+
+    def explore(self, calls: Mapping[Course, list[int]], start: int, end: int, longest_wait: int) -> Iterator[Ride]:
         """The last ride of each journey with changes that improves on those of later starts."""
-        waiting: dict[int, tuple[int, Ride | None]] = dict.fromkeys(self._origins, (start, None))
+        self._last_start, self._longest_wait = end, longest_wait
+        waiting: _Waiting = dict.fromkeys(self._origins, (start, None))
         for rides in range(1, self._most_rides + 1):
-            rides_left = self._most_rides - rides
-            # Near the end, only lines that can still lead to the destination are worth a look.
-            useful = self._last_calls if not rides_left else self._feeding if rides_left == 1 and rides > 1 else None
+            approach = self._approach(rides)
             alighted: dict[int, Ride] = {}
+            times = [time for time, _ in waiting.values()]
+            span = min(times, default=0), max(times, default=0) + longest_wait if rides > 1 else end
             for course, positions in calls.items():
-                if useful is None or course in useful or course in self._last_calls:
-                    self._ride(course, positions[0], waiting, end, rides, alighted)
-            arrived = [alighted.pop(stop) for stop in alighted.keys() & self._destinations.keys()]
+                last = approach.last_stops.get(course, 0) if approach else len(course.stops) - 1
+                if positions[0] < last and self._schedule.may_run(course, *span):
+                    self._ride(course, range(positions[0], last + 1), waiting, rides, alighted)
+            arrived = [alighted.pop(stop) for stop in list(alighted) if stop in self._destinations]
             if arrived and rides > 1:
                 yield min(arrived, key=lambda ride: ride.arrival)
-            waiting = self._change(alighted, rides)
-            if not waiting:
+            if not alighted:
                 return
-            calls = self._schedule.calls(waiting) if rides_left > 1 else self._last_boardings(waiting)
+            waiting = self._change(alighted, rides)
+            calls = self._schedule.calls(waiting)
+            self.steps += len(calls) + 3 * len(waiting)
 
-    def _last_boardings(self, waiting: Mapping[int, object]) -> dict[Course, list[int]]:
-        calls = (
-            (course, [at for at in range(last[-1]) if course.stops[at] in waiting])
-            for course, last in self._last_calls.items()
-        )
-        return {course: positions for course, positions in calls if positions}
+    def _approach(self, ride: int) -> Approach | None:
+        return self._approaches.get(self._most_rides - ride + 1)
 
     def _ride(
         self,
         course: Course,
-        first: int,
-        waiting: Mapping[int, tuple[int, Ride | None]],
-        last_start: int,
+        positions: range,
+        waiting: _Waiting,
         rides: int,
         alighted: dict[int, Ride],
     ) -> None:
-        """Follows a line from a position, always on the earliest vehicle that can be caught."""
-        stops, rules, trips, arrivals = course.stops, course.rules, course.trips, course.arrivals
-        best, finished, destinations = self._alighted[rides], self._finished[rides], self._destinations
-        rides_left = self._most_rides - rides
+        """Follows a line, always on the earliest vehicle that can be caught."""
+        stops, rules, trips = course.stops, course.rules, course.trips
+        arrivals, departures = course.arrivals, course.departures
+        best, finished, approach = self._alighted[rides], self.finished[rides], self._approach(rides)
         run: Run | None = None
-        trip = offset = board = wait = 0
+        trip = offset = day_before = board = wait = 0
         before = None
-        self.steps += len(stops) - first
-        for at in range(first, len(stops)):
+        self.steps += len(positions)
+        for at in positions:
             stop = stops[at]
-            if run and not rules[at] & course.no_alighting:
+            if run and (not approach or stop in approach.alighting) and not rules[at] & course.no_alighting:
                 time = arrivals[at * trips + trip] + offset
-                if time < finished and time < best.get(stop, NEVER):
-                    if stop in destinations:
+                if time < best.get(stop, NEVER) and time + (approach.alighting[stop] if approach else 0) < finished:
+                    alighted[stop] = Ride(course, run, board, at, wait, before)
+                    _improve(self._alighted[rides:], stop, time)
+                    if stop in self._destinations:
                         finished = time
-                        self._finished[rides:] = [min(other, time) for other in self._finished[rides:]]
-                        alighted[stop] = Ride(course, run, board, at, wait, before)
-                    elif rides_left > 1 or (rides_left and stop in self._feeders):
-                        for times in self._alighted[rides:]:
-                            if time < times.get(stop, NEVER):
-                                times[stop] = time
-                        alighted[stop] = Ride(course, run, board, at, wait, before)
-            if stop in waiting and not rules[at] & course.no_boarding:
-                ready, came_by = waiting[stop]
-                latest = course.departures[at * trips + trip] + offset - 1 if run else NEVER
-                latest = min(latest, finished, ready + LONGEST_WAIT if came_by else last_start)
-                if run and course.is_first_from(run, at, ready):
+                        self.finish(time, rides)
+            if stop not in waiting or rules[at] & course.no_boarding:
+                continue
+            ready, came_by = waiting[stop]
+            latest = ready + self._longest_wait if came_by else self._last_start
+            if run:
+                index = at * trips + trip
+                # Mostly it is plain that neither the vehicle before this one nor one of the day before can be caught.
+                if departures[index] + offset <= ready or (
+                    not course.spans
+                    and (not trip or departures[index - 1] + offset < ready)
+                    and departures[at * trips + trips - 1] + day_before < ready
+                ):
                     continue
-                if ready <= latest and (caught := self._catch(course, at, ready, latest, changing=bool(came_by))):
-                    (run, wait), board, before = caught, at, came_by
-                    trip, offset = run.trip, run.offset
+                latest = min(latest, departures[index] + offset - 1)
+            if caught := self._catch(course, at, ready, min(latest, finished), changing=bool(came_by)):
+                (run, wait), board, before = caught, at, came_by
+                trip, offset, day_before = run.trip, run.offset, self._schedule.day_before(run.offset)
 
     def _catch(self, course: Course, at: int, ready: int, latest: int, changing: bool) -> tuple[Run, int] | None:
         """The vehicle, and the time to spare."""
-        self.steps += 5
+        self.steps += _STEPS_PER_LOOKUP
         run = self._schedule.first_run(course, at, ready, latest)
         if not run:
             return None
         spare = course.departure(run, at) - ready
-        if course.headways and changing:  # on average one waits half a headway
-            delay = min(max(course.headways[run.trip] // 2 - spare, 0), run.slack)
-            run, spare = (
-                Run(run.trip, run.offset + delay, run.slack - delay),
-                max(spare - course.headways[run.trip] // 2, 0),
-            )
-        return (run, spare) if course.departure(run, at) <= latest else None
+        if course.headways and changing:
+            spare -= course.headways[run.trip] // 2  # the average wait
+            delay = min(max(-spare, 0), run.slack)
+            run = Run(run.trip, run.offset + delay, run.slack - delay)
+            return (run, max(spare, 0)) if course.departure(run, at) <= latest else None
+        return run, spare
 
-    def _change(self, alighted: Mapping[int, Ride], rides: int) -> dict[int, tuple[int, Ride | None]]:
+    def _change(self, alighted: Mapping[int, Ride], rides: int) -> _Waiting:
         """Where one can be, sooner than before, ready for the next vehicle."""
         self._schedule.feed.load_stops(alighted)
-        waiting: dict[int, tuple[int, Ride | None]] = {}
-        best, finished = self._ready[rides], self._finished[rides]
+        waiting: _Waiting = {}
+        best, finished, approach = self._ready[rides], self.finished[rides + 1], self._approach(rides + 1)
+        self.steps += 4 * len(alighted)
         for stop, ride in alighted.items():
-            arrival, changes = self._alighted[rides][stop], self._schedule.changes(stop)
-            self.steps += len(changes)
-            for other, seconds in changes:
+            arrival = self._alighted[rides][stop]
+            for other, seconds in self._schedule.changes(stop):
                 ready = arrival + seconds
-                if ready < finished and ready < best.get(other, NEVER) and other not in self._origins:
-                    for times in self._ready[rides:]:
-                        if ready < times.get(other, NEVER):
-                            times[other] = ready
-                    waiting[other] = ready, ride
+                if (
+                    ready < best.get(other, NEVER)
+                    and ready + (approach.boarding.get(other, 2 * NEVER) if approach else 0) < finished
+                    and other not in self._origins
+                ):
+                    best[other], waiting[other] = ready, (ready, ride)
+        for stop, (ready, _) in waiting.items():
+            _improve(self._ready[rides + 1 :], stop, ready)
         return waiting
+
+
+def _improve(times_by_rides: list[dict[int, int]], stop: int, time: int) -> None:
+    for times in times_by_rides:
+        if time < times.get(stop, NEVER):
+            times[stop] = time

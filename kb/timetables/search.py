@@ -2,16 +2,23 @@
 
 from collections.abc import Iterator, Mapping
 
-from kb.timetables.rounds import LONGEST_WAIT, NEVER, Ride, Rounds
-from kb.timetables.schedule import Course, Run, Schedule
+from kb.timetables.approach import NEVER, approaches
+from kb.timetables.course import Course, Run
+from kb.timetables.rounds import Ride, Rounds
+from kb.timetables.schedule import DAY, Schedule
 
-MOST_STEPS = 40_000  # stops looked at; past this, later departures are not searched for changes
+# A step is about one stop looked at. Past these, the rest of the window is not searched for changes.
+ENOUGH_STEPS, ENOUGH_JOURNEYS = 30_000, 5
+MOST_STEPS = 500_000
 
-_DEPARTURES_PER_BATCH = 24
+_FIRST_BATCH = 32  # of starts
 _HEADWAY_SAMPLE_SECONDS = 20 * 60
 
 
+LONGEST_WAIT = DAY  # long-distance trains run daily
+
 Rides = tuple[Ride, ...]
+_Start = tuple[int, dict[Course, list[int]]]  # a time at which a journey can start, and the lines to board then
 
 
 class Search:
@@ -24,18 +31,19 @@ class Search:
         self._start, self._end = start, end
         self._first_calls = schedule.calls(origins)
         self._last_calls = schedule.calls(destinations)
+        self._direct_calls = {course: at for course, at in self._first_calls.items() if course in self._last_calls}
         self._steps = 0
         self.complete = True
 
     def direct(self) -> list[Ride]:
         """Each vehicle once, and each service known by its headway once."""
         rides: dict[object, Ride] = {}
-        for course, board, run in self._departures(self._direct_calls()):
+        for course, board, run in self._departures(self._direct_calls):
             alight = next(self._alightings(course, board), None)
             if alight is None:
                 continue
             ride = self._centred(Ride(course, run, board, alight), first=True, last=True)
-            same = (course.line.carrier, course.line.route) if course.headways else (course, run)
+            same = (course.carrier, course.route) if course.headways else (course, run)
             if same not in rides or (course.headways and ride.departure < rides[same].departure):
                 rides[same] = ride
         return list(rides.values())
@@ -46,25 +54,43 @@ class Search:
             return []
         starts = self._starts()
         found: list[Rides] = []
-        feeders = self._feeders() if starts else set()
-        # Within a batch the latest start goes first, so that each earlier one only explores what it improves.
-        for index in range(0, len(starts), _DEPARTURES_PER_BATCH):
-            if self._steps > MOST_STEPS:
+        last_rides = approaches(self._schedule, self._destinations, most_rides) if starts else {}
+        size = _FIRST_BATCH
+        while starts:
+            if self._steps > (ENOUGH_STEPS if len(found) >= ENOUGH_JOURNEYS else MOST_STEPS):
                 self.complete = False
                 break
-            batch = starts[index : index + _DEPARTURES_PER_BATCH]
-            rounds = Rounds(self._schedule, self._origins, self._destinations, most_rides, self._last_calls, feeders)
-            for number, (time, calls) in enumerate(reversed(batch)):
-                # A direct ride beats a change even if it leaves after the window.
-                for course, positions in self._direct_calls().items():
-                    if course.headways or not number:
-                        rounds.note_direct(self._arrivals(course, positions, time))
-                found += map(self._unwound, rounds.explore(calls, time, self._end))
+            rounds = Rounds(self._schedule, self._origins, self._destinations, most_rides, last_rides)
+            found += map(self._unwound, self._explore(rounds, starts[:size]))
             self._steps += rounds.steps
+            starts, size = starts[size:], size if len(found) >= ENOUGH_JOURNEYS else size * 3
         return _unbeaten(found)
 
-    def _direct_calls(self) -> dict[Course, list[int]]:
-        return {course: at for course, at in self._first_calls.items() if course in self._last_calls}
+    def _explore(self, rounds: Rounds, starts: list[_Start]) -> Iterator[Ride]:
+        """The latest start goes first, so that each earlier one explores only what it improves.
+
+        Where journeys are rare most starts improve nothing. They are tried in growing groups, and a group that does
+        improve something is taken back and tried in smaller ones.
+        """
+        left, size = len(starts), 1
+        while left:
+            group = starts[max(left - size, 0) : left]
+            time, finished = group[0][0], list(rounds.finished)
+            saved = rounds.save() if len(group) > 1 else None
+            # A direct ride beats a change even if it leaves after the window.
+            for course, positions in self._direct_calls.items():
+                if course.headways or left == len(starts):
+                    rounds.finish(min(self._arrivals(course, positions, time), default=NEVER), rides=1)
+            calls = {course: positions for _, boarded in group for course, positions in boarded.items()}
+            rides = list(rounds.explore(calls, time, self._end, LONGEST_WAIT + group[-1][0] - time))
+            if rounds.finished == finished:
+                left, size = left - len(group), size * 2
+            elif saved:
+                rounds.restore(saved)
+                size = max(len(group) // 4, 1)
+            else:
+                yield from rides
+                left, size = left - 1, 1
 
     def _departures(self, calls: Mapping[Course, list[int]]) -> Iterator[tuple[Course, int, Run]]:
         for course, positions in calls.items():
@@ -81,11 +107,11 @@ class Search:
         for board in positions:
             alight = next(self._alightings(course, board), None)
             if alight is not None and not course.rules[board] & course.no_boarding:
-                runs = self._schedule.runs(course, board, time, time + LONGEST_WAIT, only_first=True)
-                yield from (course.arrival(run, alight) for run in runs)
+                run = self._schedule.first_run(course, board, time, time + LONGEST_WAIT)
+                if run:
+                    yield course.arrival(run, alight)
 
-    def _starts(self) -> list[tuple[int, dict[Course, list[int]]]]:
-        """The times at which a journey can start, in order, each with the lines to board then."""
+    def _starts(self) -> list[_Start]:
         starts: dict[int, dict[Course, list[int]]] = {}
         by_headway = {course: at for course, at in self._first_calls.items() if course.headways}
         openings: dict[Course, int] = {}
@@ -104,12 +130,6 @@ class Search:
             if time >= sampled + _HEADWAY_SAMPLE_SECONDS:
                 starts.setdefault(sampled := time, {}).update(by_headway)
         return sorted(starts.items())
-
-    def _feeders(self) -> set[int]:
-        """The stops from which one change and one ride reach the destination."""
-        boardings = {stop for course, at in self._last_calls.items() for stop in course.stops[: at[-1]]}
-        self._schedule.feed.load_stops(boardings)
-        return {other for stop in boardings for other, _ in self._schedule.changes(stop, onward=False)}
 
     def _unwound(self, last: Ride) -> Rides:
         rides = [self._centred(last, first=False, last=True)]

@@ -75,8 +75,9 @@ def measure(path, home):
     print(f"{path.name}: imported in {time.process_time() - start:.1f} s, peak {peak_mb():.0f} MB, {imported.counts}")
     with closing(ImportFile(import_files(home)[0])) as file:
         keys = [f"station:{imported.name}:{row.code}" for row in file.rows(schema.stations.select())]
-    first_day = date.fromisoformat(imported.first_day)
-    monday = first_day + timedelta(14 - first_day.weekday())
+    first_day, last_day = map(date.fromisoformat, imported.main_days)
+    middle = first_day + (last_day - first_day) // 2
+    monday = middle - timedelta(middle.weekday())
     for name, window in WINDOWS.items():
         chance, times, answered, complete = random.Random(0), [], 0, 0
         with closing(Timetables(home)) as timetables:

@@ -126,6 +126,12 @@ def test_platforms_belong_to_their_parent_station_and_take_its_zone(feed):
     assert timetables.station(parkway.key) == parkway
 
 
+def test_a_walk_between_two_termini(feed):
+    stops = TABLES["stops"] + "\nS,South Terminal,40.513,-75"
+    timetables = feed("A 8:00 B 9:00", "S 9:15 C 10:00", "S 9:45 C 10:30", stops=stops)
+    assert times(timetables, ASHBY, CORBY) == ["08:00-09:00 09:45-10:30"]
+
+
 def test_a_headway_is_one_estimated_journey(feed):
     timetables = feed(
         "A 0:00 B 0:20", frequencies=FREQUENCIES + "t0,6:00:00,10:00:00,600,0\nt0,10:00:00,22:00:00,1200,"
@@ -167,6 +173,16 @@ def test_a_feed_out_of_its_dates_says_so(feed, day, status):
     found = feed("A 8:00 B 9:00").journeys(Query(ASHBY, BRILL, window(day=day)))
     assert found.journeys == ()
     assert found.feeds[0][:4] == ("valley", status, date(2027, 1, 1), date(2027, 12, 31))
+
+
+def test_days_covered_only_by_a_stray_service_are_thin(feed):
+    calendar = TABLES["calendar"] + "\nstray,1,1,1,1,1,1,1,20270101,20291231"
+    timetables = feed(
+        "service=stray C 8:00 D 9:00", *(f"A {hour}:00 B {hour}:30" for hour in range(9)), calendar=calendar
+    )
+    [later] = timetables.journeys(Query(ASHBY, BRILL, window(day=date(2028, 6, 5)))).feeds
+    assert (later.status, later.thin, later.main_days[1]) == ("valid", True, date(2027, 12, 31))
+    assert not timetables.journeys(Query(ASHBY, BRILL, window())).feeds[0].thin
 
 
 def test_a_town_means_its_namesake_station_or_else_all_of_them(feed):

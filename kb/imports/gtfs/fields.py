@@ -6,9 +6,8 @@ from datetime import date
 from typing import TypeVar
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from kb.imports.schema import LATEST_HOUR
 from kb.imports.text import quoted
-
-LATEST_HOUR = 24 * 14  # the longest railway journeys take eight days
 
 _TIME = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d))?", re.ASCII)
 _BASIC_MODES = {3: "bus", 4: "boat", 11: "bus"} | dict.fromkeys((0, 1, 2, 5, 7, 12), "train")

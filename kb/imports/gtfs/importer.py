@@ -1,9 +1,9 @@
 """Reads a feed into the tables of kb.imports.schema."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import date
-from itertools import chain
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from kb.imports.store import Import, Progress, begin_import, insert, plain, writ
 from kb.imports.text import check_encoding, fault
 from kb.spelling import name_key
 
+_FAIR_SHARE = 0.5
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 
@@ -69,10 +70,12 @@ def _fill(connection: Connection, archive: Archive, agencies: dict[str, _Agency]
 
     stations = stops.stations(sorted(trips.calls))
     _write_stations(connection, stops, stations, trips.modes, about)
-    _write_stops(connection, stations, trips.calls, stops.changes(stations, transfers))
+    rail = [stop for stop, modes in trips.modes.items() if "train" in modes]
+    _write_stops(connection, stations, trips.calls, stops.changes(stations, rail, transfers))
     return about._replace(
         first_day=date.fromordinal(first_day).isoformat(),
         last_day=date.fromordinal(last_day).isoformat(),
+        main_days=tuple(date.fromordinal(day).isoformat() for day in _main_days(days, trips.services)),
         counts=(("stations", len(stations)), ("trips", trips.kept)),
         skipped=tuple(trips.skipped.items()),
     )
@@ -134,6 +137,19 @@ def _load_calendars(connection: Connection, archive: Archive) -> tuple[dict[str,
         connection, schema.exceptions, archive.read("calendar_dates.txt", "service_id date exception_type", exception)
     )
     return services, days
+
+
+def _main_days(days: dict[int, tuple[int, int]], trips: Mapping[int, int]) -> tuple[int, int]:
+    """The first and last day on which a fair share of the trips of the busiest time are in force."""
+    steps: Counter[int] = Counter()
+    for service, (first, last) in days.items():
+        steps[first] += trips.get(service, 0)
+        steps[last + 1] -= trips.get(service, 0)
+    dates = sorted(steps)
+    in_force = list(accumulate(steps[day] for day in dates))
+    fair_share = max(in_force) * _FAIR_SHARE
+    busy = [index for index, count in enumerate(in_force) if count >= fair_share]
+    return dates[busy[0]], dates[busy[-1] + 1] - 1
 
 
 def _read_stated_days(archive: Archive) -> tuple[int, int]:

@@ -4,22 +4,23 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, product
-from math import cos, floor, radians
+from math import ceil, cos, floor, radians
 from typing import NamedTuple
 
 from kb.imports.gtfs import fields
 from kb.imports.gtfs.archive import Archive
 from kb.imports.store import plain
+from kb.roads.geometry import KM_PER_DEGREE
 from kb.spelling import name_key
 from kb.things import great_circle_km
 
 WALK_KM = 0.4  # stops this close are one station if they share a name, and can be walked between in any case
+RAIL_WALK_KM = 2.0  # a longer walk joins a city's railway termini
 CHANGE_SECONDS = 120  # where transfers.txt gives no time
 
 _WALK_SECONDS_PER_KM = 1000  # of straight line
-_NEAREST_WALKS = 12
+_NEAREST_WALKS, _NEAREST_RAIL_WALKS = 12, 2
 _CROWDED_CELL = 200  # stops heaped on one spot, as at 0,0, are not all compared
-_CELL_DEGREES = 0.005
 _STATION_WORDS = ("station", "terminal")
 
 Changes = dict[int, dict[int, int]]  # seconds, by the stop left and the stop reached
@@ -76,10 +77,16 @@ class Stops:
         """Without the "_1" by which some feeds tell a station's platforms apart."""
         return re.sub(r"(?<=\D)(_\d+)+$", "", self.all[head].name)
 
-    def changes(self, stations: dict[int, list[int]], transfers: Iterable[tuple[int, int, str, int | None]]) -> Changes:
+    def changes(
+        self, stations: dict[int, list[int]], rail: list[int], transfers: Iterable[tuple[int, int, str, int | None]]
+    ) -> Changes:
         changes: Changes = {stop: {} for stops in stations.values() for stop in stops}
         in_stations = (pair for stops in stations.values() for pair in product(stops[:_CROWDED_CELL], repeat=2))
-        for pairs in (((stop, stop) for stop in changes), in_stations, self._walks(list(changes))):
+        walks = (
+            self._walks(list(changes), WALK_KM, _NEAREST_WALKS),
+            self._walks(rail, RAIL_WALK_KM, _NEAREST_RAIL_WALKS),
+        )
+        for pairs in (((stop, stop) for stop in changes), in_stations, *walks):
             for one, other in pairs:
                 changes[one][other] = self._usual_seconds(one, other)
         # A rule for whole stations gives way to one for their platforms.
@@ -112,19 +119,18 @@ class Stops:
     def _usual_seconds(self, one: int, other: int) -> int:
         return CHANGE_SECONDS + round(self.km(one, other) * _WALK_SECONDS_PER_KM)
 
-    def _walks(self, served: list[int]) -> Iterator[tuple[int, int]]:
+    def _walks(self, served: list[int], longest_km: float, nearest: int) -> Iterator[tuple[int, int]]:
+        degrees = longest_km / KM_PER_DEGREE
         cells: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
         for number in served:
-            cells[floor(self.all[number].lat / _CELL_DEGREES), floor(self.all[number].lon / _CELL_DEGREES)].append(
-                number
-            )
+            cells[floor(self.all[number].lat / degrees), floor(self.all[number].lon / degrees)].append(number)
         for (row, column), numbers in cells.items():
-            reach = int(0.75 / max(cos(radians(row * _CELL_DEGREES)), 0.1)) + 1
+            reach = ceil(1 / max(cos(radians(row * degrees)), 0.1))
             around = product(range(row - 1, row + 2), range(column - reach, column + reach + 1))
             nearby = [other for cell in around for other in islice(cells.get(cell, ()), _CROWDED_CELL)]
             for one in numbers[:_CROWDED_CELL]:
-                for km, other in sorted((self.km(one, other), other) for other in nearby)[: _NEAREST_WALKS + 1]:
-                    if km <= WALK_KM:
+                for km, other in sorted((self.km(one, other), other) for other in nearby)[: nearest + 1]:
+                    if km <= longest_km:
                         yield from ((one, other), (other, one))
 
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain, groupby, pairwise
-from operator import itemgetter, le
+from operator import itemgetter, le, sub
 from typing import Any, NamedTuple
 
 from sqlalchemy import Column, Connection, Integer, LargeBinary, MetaData, Table, Text, select
@@ -74,7 +74,7 @@ class _Run(NamedTuple):
     headway: int
     span: int
     label: str
-    times: tuple[int, ...]
+    times: Sequence[int]
 
 
 class Trips:
@@ -87,7 +87,7 @@ class Trips:
         self._stop_times = 0
         self.kept = 0
         self.skipped: Counter[str] = Counter()
-        self.services: set[int] = set()  # of the trips kept
+        self.services: Counter[int] = Counter()  # how many trips were kept of each
         self.calls: defaultdict[int, bytearray] = defaultdict(bytearray)  # by stop, as in schema.stops
         self.modes: defaultdict[int, set[str]] = defaultdict(set)  # by stop
 
@@ -176,7 +176,7 @@ class Trips:
                 continue
             self._interpolate(times, stops)
             self.kept += 1
-            self.services.add(service)
+            self.services[service] += 1
             pattern = pack([route, *stops, *rules])
             for start, headway, span in self._starts(number, times):
                 pace = pack([time - times[1] for time in times]) if headway else b""
@@ -247,7 +247,9 @@ class Trips:
                 by_stop = list(zip(*times, strict=True))
                 arrivals, departures = (list(chain.from_iterable(by_stop[side::2])) for side in (0, 1))
                 periods = (headways, spans) if headways[0] else ((), ())
-                columns = (stops, rules, self._metres(stops), services, arrivals, departures, *periods)
+                hops = (min(map(sub, *pair)) for pair in zip(by_stop[2::2], by_stop[1::2], strict=False))
+                quickest = list(accumulate(hops, initial=0))
+                columns = (stops, rules, self._metres(stops), quickest, services, arrivals, departures, *periods)
                 yield number, *route, *map(pack, columns), "\n".join(labels)
                 number, done = number + 1, done + len(runs)
                 if number % 200 == 0:
