@@ -1,0 +1,85 @@
+"""How a domain says where its facts lie: kinds, relations and measures, each over a table."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from kb.terms import Symbol
+
+Kinds = frozenset[str] | None  # the kinds of thing that a set may hold; None for any
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some columns of a table, in the rows that match `where`. The first column holds a thing's id."""
+
+    table: str
+    columns: tuple[str, ...]
+    where: Mapping[str, str | tuple[str, ...]] = field(default_factory=dict)
+    topics: tuple[str, ...] = ()  # rows of the coverage table that say how complete these facts are
+    source: str | None = None  # the column that names each fact's source
+
+    def reversed(self) -> "Rows":
+        return Rows(self.table, self.columns[::-1], self.where, self.topics, self.source)
+
+
+@dataclass(frozen=True, eq=False)
+class Kind(Symbol):
+    """A class of things, such as rivers or whatever is landlocked."""
+
+    name: str
+    rows: Rows
+    kinds: Kinds
+
+
+@dataclass(frozen=True, eq=False)
+class Measure(Symbol):
+    """A figure or a short text that things have."""
+
+    name: str
+    rows: Rows  # thing, value
+    unit: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Position(Symbol):
+    name: str
+    rows: Rows  # thing, latitude, longitude
+
+
+class Relation(Symbol):
+    """Pairs of subject and object, found by following one or more hops from the subject."""
+
+    def __init__(
+        self,
+        name: str,
+        hops: Iterable[Rows],
+        between: Iterable[tuple[Iterable[str], Iterable[str]]],
+        *,
+        crowded: bool = False,
+        inverse: "Relation | None" = None,
+        symmetric: bool = False,
+    ) -> None:
+        """`between` lists the kinds of subject and object that go together.
+
+        `crowded` tells the planner that one object may have thousands of subjects.
+        """
+        self.name, self.hops, self.crowded = name, tuple(hops), crowded
+        self.pairs = frozenset((one, other) for subjects, objects in between for one in subjects for other in objects)
+        self._subjects: dict[Kinds, frozenset[str]] = {}
+        flipped = [([other], [one]) for one, other in self.pairs]
+        if symmetric:
+            self.pairs |= {(other, one) for one, other in self.pairs}
+            inverse = self
+        self.inverse: Relation = inverse or Relation(
+            f"~{name}", [hop.reversed() for hop in reversed(self.hops)], flipped, inverse=self
+        )
+
+    def subjects(self, objects: Kinds) -> frozenset[str]:
+        """The kinds that can stand in this relation to any of those kinds."""
+        if (found := self._subjects.get(objects)) is None:
+            found = frozenset(one for one, other in self.pairs if objects is None or other in objects)
+            self._subjects[objects] = found
+        return found
+
+    def __repr__(self) -> str:
+        return f"Relation({self.name})"

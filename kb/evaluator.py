@@ -1,0 +1,184 @@
+"""Answers the algebra's questions from a knowledge base."""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from sqlalchemy import Select, func, select
+
+from kb.algebra import (
+    SEVERAL,
+    And,
+    Best,
+    Compare,
+    Count,
+    Distance,
+    Each,
+    Exist,
+    Key,
+    Question,
+    Set,
+    Share,
+    Summary,
+    Value,
+    Whether,
+    conjuncts,
+)
+from kb.catalog import Kind, Measure, Relation, Rows
+from kb.compiler import LARGE, OPERATORS, Compiler, abstract, scan
+from kb.store import THING_COLUMNS, KnowledgeBase, QueryTooLarge, listed
+from kb.terms import Symbol, rewrite, substitute, walk
+from kb.things import Thing
+
+DEFAULT_SEVERAL = 10
+MAX_GROUPS = 1_000
+SEARCH_RADII_KM = (60.0, 400.0, 2_000.0)
+
+_FOLDS: dict[str, Any] = {"sum": sum, "avg": lambda figures: sum(figures) / len(figures), "max": max, "min": min}
+
+
+class Row(NamedTuple):
+    thing: Thing
+    figure: Any  # a number, a text or None
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    rows: tuple[Row, ...] = ()  # the things found, or those that a scalar was worked out from
+    key: Key | None = None  # what the rows' figures are
+    scalar: float | bool | None = None  # None where the question has no single figure, or the data is missing
+    groups: tuple[tuple[Thing, "Result"], ...] | None = None  # for a question with `Each` in it
+    cut: bool = False  # more rows exist than were asked for
+
+
+def figure_shown(members: Set) -> Key | None:
+    """The figure that picked these members out, which is worth showing beside them."""
+    if isinstance(members, Best):
+        return members.key
+    keys = {part.key for part in conjuncts(members) if isinstance(part, Compare) and not isinstance(part.bound, str)}
+    return keys.pop() if len(keys) == 1 else None
+
+
+class Evaluator:
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self.kb = kb
+        self.trace: list[str] | None = None  # set to a list to collect the SQL that runs
+        self._sizes: dict[Kind, int] = {}
+
+    def evaluate(self, question: Question, limit: int | None = None) -> Result:
+        """`limit` caps the rows of a list, for a quick look at a rival reading."""
+        if each := next((node for node in walk(question) if isinstance(node, Each)), None):
+            return self._for_each(each, question, limit)
+        match question:
+            case Value(key, members):
+                return self.members(members, key, limit)
+            case Count(members):
+                return Result(scalar=self._count(members))
+            case Summary(aggregate, key, members):
+                found = self.members(members, key)
+                figures = [row.figure for row in found.rows if row.figure is not None]
+                return replace(found, scalar=_FOLDS[aggregate](figures) if figures else None)
+            case Share(members, having):
+                whole = self._count(members)
+                return Result(scalar=100 * self._count(And(frozenset((members, having)))) / whole if whole else None)
+            case Exist(members, operator, bound):
+                found = self.members(members, limit=max(int(bound) + 1, 100))
+                return replace(found, scalar=OPERATORS[operator](len(found.rows), bound), cut=False)
+            case Whether(members, having):
+                return self._whether(members, having)
+        several = int(self.kb.meta.get("several", DEFAULT_SEVERAL))
+        if isinstance(question, Best) and question.count == SEVERAL:
+            question = replace(question, count=several)
+        return self.members(question, figure_shown(question), limit)
+
+    def members(self, members: Set, key: Key | None = None, limit: int | None = None) -> Result:
+        (shape, key_shape), values = abstract((self._planned(members), key))
+        sql = self.kb.sql((shape, key_shape), lambda: Compiler(self._size_of).listing(shape, key_shape))
+        found = self._run(sql, values, limit and limit + 1)
+        rows = [Row(Thing._make(row[:THING_COLUMNS]), row[THING_COLUMNS]) for row in found[:limit]]
+        rows.sort(key=lambda row: (row.thing.name, row.thing.key))
+        if key and all(isinstance(row.figure, int | float) for row in rows):
+            lowest_first = not members.highest if isinstance(members, Best) else isinstance(key, Distance)
+            rows.sort(key=lambda row: row.figure, reverse=not lowest_first)
+        return Result(tuple(rows), key, cut=len(found) > len(rows))
+
+    def things(self, members: Set) -> list[Thing]:
+        return [row.thing for row in self.members(members).rows]
+
+    def gaps(self, question: object) -> dict[str, str | None]:
+        """The topics that a question rests on and that are incomplete: what is held of each, or None for nothing."""
+        coverage = self.kb.coverage
+        topics = [topic for node in walk(question) for rows in _rows_of(node) for topic in rows.topics]
+        return {topic: coverage.get(topic) for topic in topics if coverage.get(topic, "") is not None}
+
+    def source_ids(self, question: object, things: list[Thing]) -> set[int]:
+        """The sources of the facts about those things that a question rests on."""
+        ids = [thing.id for thing in things[:200]]
+        found: set[int] = set()
+        for rows in {rows for node in walk(question) for rows in _rows_of(node) if rows.source}:
+            sql = self.kb.sql((rows, "sources"), lambda rows=rows: _sources_of(rows))  # type: ignore[misc]
+            found.update(source for (source,) in self.kb.run(sql, {"ids": str(ids)}))
+        return found or {thing.source for thing in things[:200] if thing.source is not None}
+
+    def _run(self, sql: str, values: dict[str, object], limit: int | None = None) -> list[Any]:
+        if self.trace is not None:
+            self.trace.append(f"{sql}\n-- {values}" if values else sql)
+        return self.kb.run(sql, values, limit)
+
+    def _count(self, members: Set) -> int:
+        shape, values = abstract(self._planned(members))
+        return int(self._run(self.kb.sql(Count(shape), lambda: Compiler(self._size_of).count(shape)), values)[0][0])
+
+    def _whether(self, members: Set, having: Set) -> Result:
+        key = figure_shown(having)
+        found = self.members(members, key)
+        if not found.rows or (key and any(row.figure is None for row in found.rows)):
+            return found
+        if isinstance(having, Compare) and isinstance(having.bound, Value):
+            rivals = self.members(having.bound.members, having.bound.key).rows
+            if all(row.figure is None for row in rivals):
+                return Result(rivals, key)
+        else:
+            rivals = ()
+        satisfied = self._count(And(frozenset((members, having)))) == len(found.rows)
+        return Result(found.rows + rivals, key, satisfied)
+
+    def _for_each(self, each: Each, question: Question, limit: int | None) -> Result:
+        group = self.members(each.members, limit=MAX_GROUPS)
+        if group.cut:
+            raise QueryTooLarge(f"more than {MAX_GROUPS} groups")
+        groups = tuple((thing, self.evaluate(substitute(question, each, thing), limit)) for thing, _ in group.rows)
+        verdict = all(result.scalar for _, result in groups) if isinstance(question, Exist | Whether) else None
+        return Result(scalar=verdict, groups=groups, cut=any(result.cut for _, result in groups))
+
+    def _planned(self, members: Set) -> Set:
+        return rewrite(members, self._plan)
+
+    def _plan(self, node: object) -> Best | None:
+        """Inside a larger question a plural superlative means the winners; the nearest are sought close by first."""
+        if not isinstance(node, Best):
+            return None
+        best = Best(self._planned(node.members), node.key, node.highest, node.rank, node.count or 1)
+        if isinstance(best.key, Distance) and not best.highest:
+            for radius in SEARCH_RADII_KM:
+                close = And(conjuncts(best.members) | {Compare(best.key, "<=", radius)})
+                if self._count(close) >= max(best.rank, best.count):
+                    return replace(best, members=close)
+        return best
+
+    def _size_of(self, kind: Kind) -> int:
+        if kind not in self._sizes:
+            rows = scan(kind.rows)
+            counted = select(func.count()).select_from(rows.select(*rows.columns).limit(LARGE).subquery())
+            self._sizes[kind] = self.kb.run(self.kb.sql((kind, "size"), lambda: counted), {})[0][0]
+        return self._sizes[kind]
+
+
+def _rows_of(node: object) -> tuple[Rows, ...]:
+    if not isinstance(node, Symbol):
+        return ()
+    return node.hops if isinstance(node, Relation) else (node.rows,) if isinstance(node, Kind | Measure) else ()
+
+
+def _sources_of(rows: Rows) -> Select[Any]:
+    facts = scan(replace(rows, columns=(rows.columns[0], str(rows.source))))
+    return facts.select(facts.columns[1]).where(facts.columns[0].in_(listed("ids"))).distinct()

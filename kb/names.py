@@ -1,0 +1,61 @@
+"""The name index: from what someone typed to the things that go by that name."""
+
+from typing import Any, NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+from sqlalchemy import Select, select
+
+from kb import schema
+from kb.spelling import fragments
+from kb.store import KnowledgeBase, listed
+from kb.things import Thing
+
+MAX_REMEMBERED = 20_000
+MAX_SPELLINGS = 6
+
+
+class Bearer(NamedTuple):
+    thing: Thing
+    style: str
+
+
+class NameIndex:
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self._kb = kb
+        self._bearers: dict[str, list[Bearer]] = {}
+        self._spellings: dict[tuple[str, int], list[tuple[str, int]]] = {}
+
+    def look_up(self, keys: list[str]) -> dict[str, list[Bearer]]:
+        """For each of the keys that is a name, its bearers, the most famous first."""
+        known = self._bearers
+        if len(known) > MAX_REMEMBERED:
+            known.clear()
+        if fresh := [key for key in keys if key not in known]:
+            rows = self._kb.rows(_bearers, keys=fresh)
+            known.update((key, []) for key in fresh)
+            for key, style, *thing in rows:
+                known[key].append(Bearer(Thing(*thing), style))
+        return {key: known[key] for key in keys if known[key]}
+
+    def spellings(self, key: str, edits: int) -> list[tuple[str, int]]:
+        """Other names within that many edits, each with its distance, the closest first."""
+        if (key, edits) not in self._spellings:
+            if len(self._spellings) > MAX_REMEMBERED:
+                self._spellings.clear()
+            close = [name for (name,) in self._kb.rows(_sharing_a_fragment, fragments=list(fragments(key)))]
+            found = process.extract(key, close, scorer=OSA.distance, score_cutoff=edits, limit=None)
+            ranked = sorted((int(distance), name) for name, distance, _ in found if distance)
+            self._spellings[key, edits] = [(name, distance) for distance, name in ranked[:MAX_SPELLINGS]]
+        return self._spellings[key, edits]
+
+
+def _bearers() -> Select[Any]:
+    names, things = schema.names, schema.things
+    found = select(names.c.name, names.c.style, *things.c).join_from(names, things, names.c.thing == things.c.id)
+    return found.where(names.c.name.in_(listed("keys"))).order_by(things.c.fame.desc(), things.c.key)
+
+
+def _sharing_a_fragment() -> Select[Any]:
+    index = schema.misspellings
+    return select(index.c.name).where(index.c.fragment.in_(listed("fragments"))).distinct()

@@ -1,0 +1,93 @@
+"""What all meanings have in common: they are immutable trees that can be walked, rewritten and printed."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import fields
+from datetime import date
+from typing import Any, ClassVar, TypeVar
+
+from kb.things import Thing
+
+T = TypeVar("T")
+
+
+class Term:
+    """A node of a meaning. Subclasses are frozen dataclasses."""
+
+    __slots__ = ()
+    __match_args__: ClassVar[tuple[str, ...]] = ()
+
+    def arguments(self) -> list[Any]:
+        return [getattr(self, name) for name in self.__match_args__]
+
+    def written_arguments(self) -> list[str]:
+        return list(map(notation, self.arguments()))
+
+
+class Frame(Term):
+    """A term with many optional fields, which is written as those of them that are set and take part in equality."""
+
+    __slots__ = ()
+
+    def written_arguments(self) -> list[str]:
+        values = [(field, getattr(self, field.name)) for field in fields(self)]  # type: ignore[arg-type]
+        return [
+            f"{field.name}={notation(value)}" for field, value in values if field.compare and value != field.default
+        ]
+
+
+class Symbol:
+    """A leaf of a meaning that a domain declared, such as a kind, relation, measure or unit."""
+
+    __slots__ = ()
+    name: str
+
+
+def walk(meaning: object) -> Iterator[object]:
+    """The meaning and everything inside it."""
+    waiting = [meaning]
+    while waiting:
+        yield (node := waiting.pop())
+        if isinstance(node, Term):
+            waiting += reversed(node.arguments())
+        elif type(node) in (tuple, frozenset):
+            waiting += node  # type: ignore[arg-type]
+
+
+def rewrite(meaning: T, change: Callable[[Any], Any]) -> T:
+    """The meaning with each outermost node for which `change` gives something replaced by that."""
+
+    def visit(node: Any) -> Any:
+        if (changed := change(node)) is not None:
+            return changed
+        if isinstance(node, Term):
+            return type(node)(*map(visit, node.arguments()))
+        return type(node)(map(visit, node)) if type(node) in (tuple, frozenset) else node
+
+    return visit(meaning)  # type: ignore[no-any-return]
+
+
+def substitute(meaning: T, old: object, new: object) -> T:
+    return rewrite(meaning, lambda node: new if type(node) is type(old) and node == old else None)
+
+
+def notation(meaning: object) -> str:
+    """The meaning as one line of text. Equal meanings print alike; docs/meanings.md describes the form."""
+    match meaning:
+        case Thing():
+            return f"{json.dumps(meaning.name, ensure_ascii=False)}@{meaning.key}"
+        case Symbol():
+            return meaning.name
+        case Term():
+            head = re.sub("(?<!^)(?=[A-Z])", "_", type(meaning).__name__).lower()
+            return f"{head}({', '.join(meaning.written_arguments())})"
+        case frozenset():
+            return "{" + ", ".join(sorted(map(notation, meaning))) + "}"
+        case tuple():
+            return "[" + ", ".join(map(notation, meaning)) + "]"
+        case date():
+            return meaning.isoformat()
+        case float() if meaning.is_integer() and abs(meaning) < 1e15:
+            return str(int(meaning))
+    return json.dumps(meaning, ensure_ascii=False)
