@@ -1,0 +1,178 @@
+"""What a date expression means, and which days that comes to from a given day."""
+
+from calendar import monthrange
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Literal, NamedTuple
+
+from dateutil.easter import easter
+from dateutil.relativedelta import MO, TH, relativedelta
+
+from assistant.english.words import ordinal
+from kb.terms import Term
+
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+SATURDAY = 5
+
+HOLIDAYS = {
+    "new year's day": relativedelta(month=1, day=1),
+    "martin luther king day": relativedelta(month=1, day=1, weekday=MO(3)),
+    "valentine's day": relativedelta(month=2, day=14),
+    "presidents day": relativedelta(month=2, day=1, weekday=MO(3)),
+    "st patrick's day": relativedelta(month=3, day=17),
+    "memorial day": relativedelta(month=5, day=31, weekday=MO(-1)),
+    "independence day": relativedelta(month=7, day=4),
+    "labor day": relativedelta(month=9, day=1, weekday=MO(1)),
+    "halloween": relativedelta(month=10, day=31),
+    "thanksgiving": relativedelta(month=11, day=1, weekday=TH(4)),
+    "christmas eve": relativedelta(month=12, day=24),
+    "christmas day": relativedelta(month=12, day=25),
+    "boxing day": relativedelta(month=12, day=26),
+    "new year's eve": relativedelta(month=12, day=31),
+}
+DAYS_FROM_EASTER = {"good friday": -2, "easter": 0, "easter monday": 1}
+
+
+class Days(NamedTuple):
+    """One day, or a span from `first` to `last`."""
+
+    first: date
+    last: date | None = None
+    doubt: str = ""  # why this is only one of the days that could be meant
+
+
+class NoSuchDay(Exception):
+    """The message says what is wrong, as in "February has no 30th"."""
+
+
+class Day(Term):
+    __slots__ = ()
+
+    def days(self, today: date, since: date) -> list[Days]:
+        """What could be meant. A bare weekday or day is the first such from `since`, which for a return is later."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, slots=True)
+class Weekday(Day):
+    weekday: int
+    which: Literal["first", "next", "last"] | int = "first"  # a number counts whole weeks on from this one
+
+    def days(self, today: date, since: date) -> list[Days]:
+        in_this_week = today + timedelta(self.weekday - today.weekday())
+        if self.which == "first":
+            return [Days(since + timedelta((self.weekday - since.weekday()) % 7))]
+        if self.which == "last":
+            return [Days(today - timedelta((today.weekday() - self.weekday - 1) % 7 + 1))]
+        if self.which != "next":
+            return [Days(in_this_week + timedelta(weeks=self.which))]
+        days = [in_this_week + timedelta(weeks=weeks) for weeks in (0, 1)]
+        ahead = [day for day in days if day > today and day >= since] or [days[1]]
+        return [Days(day, doubt=f"Which {WEEKDAYS[self.weekday]}?" if len(ahead) > 1 else "") for day in ahead]
+
+
+@dataclass(frozen=True, slots=True)
+class CalendarDay(Day):
+    day: int
+    month: int | None = None
+    year: int | None = None
+    weekday: int | None = None
+    months_on: int | None = None  # "of next month"
+
+    def days(self, today: date, since: date) -> list[Days]:
+        day = self._date(today, since)
+        if self.weekday is None or self.weekday == day.weekday():
+            return [Days(day)]
+        clash = f"{day.day} {MONTHS[day.month - 1]} is a {WEEKDAYS[day.weekday()]}. Which day do you mean?"
+        nearest = day + timedelta((self.weekday - day.weekday() + 3) % 7 - 3)
+        return [Days(day, doubt=clash), Days(nearest if nearest >= since else nearest + timedelta(7), doubt=clash)]
+
+    def _date(self, today: date, since: date) -> date:
+        if self.months_on is not None:
+            months = [today + relativedelta(months=self.months_on)]
+        elif self.month is None:
+            months = [since + relativedelta(months=ahead) for ahead in range(3)]
+        else:
+            months = [
+                date(year, self.month, 1) for year in ([self.year] if self.year else (today.year, today.year + 1))
+            ]
+            since = today  # a named month does not slip a year to come after the departure, unless that is close
+        real = [month.replace(day=self.day) for month in months if self.day <= monthrange(month.year, month.month)[1]]
+        if not real or (len(months) > 1 and real[-1] < since):
+            raise NoSuchDay(f"{MONTHS[months[0].month - 1]} has no {ordinal(self.day)}")
+        return next((day for day in real if day >= since), real[-1])
+
+
+@dataclass(frozen=True, slots=True)
+class Offset(Day):
+    """Days and months from today, or from another day."""
+
+    days_on: int
+    months_on: int = 0
+    base: Day | None = None
+
+    def days(self, today: date, since: date) -> list[Days]:
+        shift = relativedelta(days=self.days_on, months=self.months_on)
+        bases = self.base.days(today, since) if self.base else [Days(today)]
+        return [Days(base.first + shift, doubt=base.doubt) for base in bases]
+
+
+@dataclass(frozen=True, slots=True)
+class Holiday(Day):
+    holiday: str
+
+    def days(self, today: date, since: date) -> list[Days]:
+        return [Days(next(day for year in (since.year, since.year + 1) if (day := self._in(year)) >= since))]
+
+    def _in(self, year: int) -> date:
+        if self.holiday in HOLIDAYS:
+            return date(year, 1, 1) + HOLIDAYS[self.holiday]
+        return easter(year) + timedelta(DAYS_FROM_EASTER[self.holiday])
+
+
+@dataclass(frozen=True, slots=True)
+class Week(Day):
+    """A Monday-to-Sunday week, or what is left of it from some weekday on."""
+
+    weeks_on: int
+    from_weekday: int = 0
+
+    def days(self, today: date, since: date) -> list[Days]:
+        monday = today + timedelta(7 * self.weeks_on - today.weekday())
+        return [Days(max(today, monday + timedelta(self.from_weekday)), monday + timedelta(6))]
+
+
+@dataclass(frozen=True, slots=True)
+class Month(Day):
+    """A month or a stretch of it. It is named, or counted on from this one."""
+
+    month: int | None = None
+    year: int | None = None
+    months_on: int = 0
+    first_day: int = 1
+    last_day: int = 31
+
+    def days(self, today: date, since: date) -> list[Days]:
+        start = today + relativedelta(year=self.year, month=self.month, months=self.months_on, day=self.first_day)
+        if self.month and not self.year and start + relativedelta(day=self.last_day) < today:
+            start += relativedelta(years=1)
+        end = start + relativedelta(day=self.last_day)
+        return [Days(max(start, today) if end >= today else start, end)]
+
+
+@dataclass(frozen=True, slots=True)
+class EitherOrder(Day):
+    """A date such as 3/4, where the user's date order is not known."""
+
+    readings: tuple[CalendarDay, ...]
+
+    def days(self, today: date, since: date) -> list[Days]:
+        return [found._replace(doubt="Which date?") for day in self.readings for found in day.days(today, since)]
+
+
+def format_day(day: date) -> str:
+    return f"{WEEKDAYS[day.weekday()]} {day.day} {MONTHS[day.month - 1]} {day.year}"

@@ -1,0 +1,172 @@
+"""Finds the knowledge base's names in a message: exact, misspelt, or qualified as in "portland or"."""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from assistant.domain import Context, Span
+from assistant.english.tokens import Token
+from assistant.english.words import FUNCTION_WORDS, NEGATIONS, word_frequencies
+from assistant.parser.rules import Feature
+from kb.names import Bearer
+from kb.spelling import name_key
+from kb.things import Thing
+
+CATEGORIES = ("Name", "Demonym", "Unknown")
+
+MAX_WORDS = 7
+MAX_MISSPELT_WORDS = 3
+WELL_KNOWN = 5.0  # the fame at which a name's own spelling is not doubted
+FAME_RANGE = 3.0  # how much less famous than the best-known bearer a thing of another kind may be
+# The fame that a bearer needs before an ordinary word of each frequency is read as its name, with nothing to qualify it.
+FAME_NEEDED = {2: 0.0, 3: 3.5, 4: 4.3, 5: 5.0, 6: 6.5, 7: 99.0}
+_STYLE_ORDER = {"primary": 0, "alias": 0, "demonym": 0, "code": 1, "short": 1, "foreign": 2}
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    """The things of one kind that go by a name, the most famous first.
+
+    Rules build on `best`. Each namesake is tried in its place after parsing, so that it costs the chart nothing.
+    """
+
+    things: tuple[Thing, ...]
+
+    @property
+    def best(self) -> Thing:
+        return self.things[0]
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    start: int
+    end: int
+    bearers: Sequence[Bearer]
+    edits: int = 0
+    qualified: bool = False
+
+
+class NameAnnotator:
+    def __init__(self, vocabulary: Container[str]) -> None:
+        """`vocabulary` is the grammars' own words, which are never taken for misspelt names."""
+        self._vocabulary = vocabulary
+        self._frequencies = word_frequencies()
+
+    def __call__(self, tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+        words = [token.word for token in tokens]
+        keys = _keys(words)
+        found = context.names.look_up(list(dict.fromkeys(keys.values())))
+        matches = [Match(start, end, found[key]) for (start, end), key in keys.items() if key in found]
+        matches += self._misspelt(words, keys, matches, context)
+        matches += (qualified := list(_qualified(words, matches, matches)))
+        matches += _qualified(words, qualified, matches)
+        spans = [span for match in matches for span in self._spans(match, words)]
+        yield from spans
+        yield from self._unknown(words, spans)
+
+    def _misspelt(
+        self, words: list[str], keys: dict[tuple[int, int], str], exact: list[Match], context: Context
+    ) -> list[Match]:
+        settled = [(match.start, match.end) for match in exact if match.bearers[0].thing.fame >= WELL_KNOWN]
+        matches = []
+        for (start, end), key in keys.items():
+            run = words[start:end]
+            if len(run) > MAX_MISSPELT_WORDS or len(key) < 4 or not self._may_be_misspelt(run):
+                continue
+            if any(first <= start and end <= last for first, last in settled):
+                continue
+            strange = any(self._is_strange(word) for word in run)
+            spellings = context.names.spellings(key, 2 if strange and len(key) > 7 else 1)
+            found = context.names.look_up([name for name, _ in spellings])
+            for name, edits in spellings:
+                bearers = [bearer for bearer in found.get(name, ()) if bearer.style in ("primary", "alias")]
+                if bearers and _only_doubtful_words_differ(run, name):
+                    matches.append(Match(start, end, bearers, edits))
+        return matches
+
+    def _is_strange(self, word: str) -> bool:
+        return word.isalpha() and word not in self._frequencies and word not in self._vocabulary
+
+    def _may_be_misspelt(self, run: list[str]) -> bool:
+        """An ordinary word alone is never repaired, but "los angles" is."""
+        if len(run) == 1:
+            return self._is_strange(run[0])
+        if run[0] in FUNCTION_WORDS or run[-1] in FUNCTION_WORDS or not all(word.isalpha() for word in run):
+            return False
+        return any(word not in self._vocabulary and self._frequencies.get(word, 0) < 5 for word in run)
+
+    def _spans(self, match: Match, words: list[str]) -> Iterator[Span]:
+        run = words[match.start : match.end]
+        frequency = 0 if match.qualified else min(self._frequencies.get(word, 0) for word in run)
+        if frequency and len(run) > 1:
+            frequency -= 2  # "long beach" is far rarer than either of its words
+        needed = max(FAME_NEEDED.get(frequency, 0.0), match.bearers[0].thing.fame - FAME_RANGE)
+        is_function_word = len(run) == 1 and (run[0] in FUNCTION_WORDS or run[0] in NEGATIONS)
+        groups: dict[tuple[bool, str], list[Bearer]] = {}
+        for bearer in match.bearers:
+            if is_function_word and bearer.style != "alias":
+                continue
+            groups.setdefault((bearer.style == "demonym", bearer.thing.kind), []).append(bearer)
+        after_the = match.start > 0 and words[match.start - 1] == "the"
+        for (is_demonym, kind), bearers in groups.items():
+            bearers.sort(key=lambda bearer: bearer.thing.fame - 1.5 * _STYLE_ORDER[bearer.style], reverse=True)
+            best, style = bearers[0]
+            if best.fame < needed:
+                continue
+            features: list[Feature] = [("name: fame", min(best.fame, 7.5) - 6), f"name: style {style}"]
+            features += [("name: words", len(run) - 1)] if len(run) > 1 and not match.qualified else []
+            features += [("name: common word", frequency - 2), f"name: common {style}"] if frequency > 2 else []
+            features += [("name: edits", match.edits)] if match.edits else []
+            features += ["name: qualified"] if match.qualified else []
+            features += [f"name: the {kind}"] if after_the else []
+            namesakes = [thing for thing, other in bearers if _STYLE_ORDER[other] <= _STYLE_ORDER[style]]
+            sure = (frequency < 3 or best.fame > 6.5) and not match.edits and style != "code" and not is_function_word
+            category = "Demonym" if is_demonym else "Name"
+            yield Span(category, match.start, match.end, Named(tuple(dict.fromkeys(namesakes))), tuple(features), sure)
+
+    def _unknown(self, words: list[str], names: list[Span]) -> Iterator[Span]:
+        """What looks like a name but is none that we hold: strange words, or a name placed where it is not."""
+        covered = {position for span in names if span.sure for position in range(span.start, span.end)}
+        position = 0
+        for strange, run in groupby(self._is_strange(word) and at not in covered for at, word in enumerate(words)):
+            start, position = position, position + len(list(run))
+            if strange and len(words[start]) > 2:
+                yield Span("Unknown", start, position, " ".join(words[start:position]).title())
+
+
+def _keys(words: list[str]) -> dict[tuple[int, int], str]:
+    """The index key of each run of words that could be a name."""
+    pieces = [word if word == "'s" else name_key(word) for word in words]
+    keys = {}
+    for start, piece in enumerate(pieces):
+        if not piece or piece == "'s":
+            continue
+        keys[start, start + 1] = key = piece
+        if piece in FUNCTION_WORDS and piece not in ("the", "us", "a", "all", "do", "one", "my"):
+            continue
+        for end in range(start + 2, min(start + MAX_WORDS, len(words)) + 1):
+            if not (following := pieces[end - 1]):
+                continue
+            if following in ("to", "from", "is", "i", "that", "which", "what", "for", "with"):
+                break
+            key += "s" if following == "'s" else f" {following}"
+            if following not in FUNCTION_WORDS or following == "'s":
+                keys[start, end] = key
+    return keys
+
+
+def _only_doubtful_words_differ(run: list[str], name: str) -> bool:
+    """False where the repair would swallow a whole word, as in reading "a boston" as Boston."""
+    return len(run) == 1 or name.replace(" ", "") not in ("".join(run[1:]), "".join(run[:-1]))
+
+
+def _qualified(words: list[str], names: Iterable[Match], containers: list[Match]) -> Iterator[Match]:
+    """Names followed by the state or country that they lie in."""
+    for name in list(names):
+        start = name.end + (words[name.end : name.end + 1] == ["in"])
+        for container in containers:
+            if container.start in (name.end, start) and not container.qualified:
+                ids = {thing.id for thing, style in container.bearers if style != "demonym"}
+                inside = [bearer for bearer in name.bearers if bearer.thing.state in ids or bearer.thing.country in ids]
+                if inside and words[name.start] not in FUNCTION_WORDS:
+                    yield Match(name.start, container.end, inside, name.edits + container.edits, qualified=True)

@@ -1,0 +1,62 @@
+"""Puts the parts together: a knowledge base, the installed domains and the model."""
+
+import os
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from pathlib import Path
+
+from assistant.dialog.conversation import Conversation
+from assistant.domain import Context, Domain
+from assistant.parser.model import Model
+from assistant.parser.parser import Parser
+from assistant.settings import Settings
+from kb.build import ensure_built
+from kb.evaluator import Evaluator
+from kb.names import NameIndex
+from kb.store import KnowledgeBase
+
+Progress = Callable[[str, float], None]  # a step's name, and how much of the whole is done
+
+
+def default_home() -> Path:
+    if home := os.environ.get("WHICHWAY_HOME"):
+        return Path(home).expanduser()
+    from platformdirs import user_data_path
+
+    return user_data_path("whichway")
+
+
+def installed_domains() -> list[Domain]:
+    from importlib.metadata import entry_points
+
+    return [entry.load() for entry in sorted(entry_points(group="whichway.domains"), key=lambda entry: entry.name)]
+
+
+class Assistant:
+    """Open one, then hold any number of conversations with it, from one thread at a time."""
+
+    def __init__(
+        self,
+        *,
+        home: Path | None = None,
+        kb: Path | None = None,
+        domains: Sequence[Domain] | None = None,
+        model: Model | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        """With no `kb`, the default one is used, and first built in `home` if need be."""
+        self.home = home or default_home()
+        self.kb = KnowledgeBase(kb or ensure_built(self.home, progress))
+        self.domains = installed_domains() if domains is None else list(domains)
+        self.parser = Parser(self.domains, model or Model.load())
+        self._names, self._evaluator = NameIndex(self.kb), Evaluator(self.kb)
+
+    def conversation(self, settings: Settings | None = None, *, never_ask: bool = False) -> Conversation:
+        return Conversation(self, settings or Settings(), never_ask=never_ask)
+
+    def context(self, now: datetime) -> Context:
+        """The context of a conversation's first message."""
+        return Context(self.kb, self._names, self._evaluator, Settings(), now, self.home)
+
+    def close(self) -> None:
+        self.kb.close()

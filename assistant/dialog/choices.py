@@ -1,0 +1,104 @@
+"""Reads the answer to "which?": a number, an ordinal, words from an option, or a description of a namesake."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rapidfuzz.distance import OSA
+
+from assistant.annotators.names import Named
+from assistant.annotators.numbers import CARDINALS, ORDINALS
+from assistant.dialog.commands import POLITENESS
+from assistant.dialog.hearing import Hearing, describe
+from assistant.dialog.moves import Choose, Option, after_choosing
+from assistant.english.tokens import Token, tokenize
+from assistant.english.words import words
+from assistant.parser.parser import Parser
+from kb.things import Thing
+
+_PADDING = POLITENESS | words(
+    "the a an in of i mean meant want it is that option number choice no yes thanks by its on"
+)
+_ENDS_OF_THE_ORDER = {
+    **dict.fromkeys(words("bigger biggest larger largest big large later latest famous main"), max),
+    **dict.fromkeys(words("smaller smallest small little earlier earliest sooner soonest"), min),
+}
+_POSITIONS = {"last": -1, "latter": -1, "former": 0, "top": 0, "other": 1}
+
+
+def chosen(choice: Choose, tokens: Sequence[Token], parser: Parser) -> Hearing | None:
+    """The message as settled by this answer, or None if it does not answer the question."""
+    said = [token.word for token in tokens if token.word not in _PADDING]
+    said = [word for word in said if word != "one"] or said
+    if not said:
+        return None
+    if option := _by_position(choice.options, said) or _by_words(choice.options, said):
+        return after_choosing(choice, option)
+    if isinstance(choice.facet, tuple) and (things := _described(choice, tokens, said, parser)):
+        return replace(choice.hearing, questions=choice.hearing.questions + 1).with_bearers(choice.facet, things)
+    return None
+
+
+def refused(choice: Choose, parser: Parser) -> Hearing:
+    """The message once none of the options is meant."""
+    hearing = replace(choice.hearing, questions=choice.hearing.questions + 1)
+    offered = [option.label for option in choice.options]
+    if isinstance(choice.facet, tuple):
+        offered += [label for key, label in hearing.refused if key == choice.facet]
+        if others := [thing for thing in _bearers(choice, parser) if describe(thing) not in offered]:
+            hearing = hearing.with_bearers(choice.facet, others)
+    return replace(hearing, refused=(*hearing.refused, *((choice.facet, label) for label in offered)))
+
+
+def _by_position(options: Sequence[Option], said: list[str]) -> Option | None:
+    if len(said) != 1:
+        return None
+    word = said[0]
+    if (end := _ENDS_OF_THE_ORDER.get(word)) and all(option.order is not None for option in options):
+        return end(options, key=lambda option: option.order or 0)
+    digits = word.rstrip("stndrh")
+    number = int(digits) if digits.isdecimal() and len(digits) == 1 else CARDINALS.get(word) or ORDINALS.get(word)
+    index = number - 1 if number else _POSITIONS.get(word)
+    return options[index] if index is not None and index < len(options) else None
+
+
+def _by_words(options: Sequence[Option], said: list[str]) -> Option | None:
+    """The one option that has all the words, or else the one that has no others."""
+    labels = [[token.word for token in tokenize(option.label)] for option in options]
+    fitting = [
+        at for at, label in enumerate(labels) if all(any(_alike(word, other) for other in label) for word in said)
+    ]
+    if len(fitting) > 1:
+        fitting = [at for at in fitting if len([word for word in labels[at] if word not in _PADDING]) == len(said)]
+    return options[fitting[0]] if len(fitting) == 1 else None
+
+
+def _alike(word: str, other: str) -> bool:
+    if word[0].isdigit():
+        return word.rstrip("stndrh") == other
+    return word == other or (len(word) > 4 and OSA.distance(word, other, score_cutoff=1) <= 1)
+
+
+def _bearers(choice: Choose, parser: Parser) -> list[Thing]:
+    """Everything that goes by the name in question, whether offered or not."""
+    spans = parser.find_names(choice.hearing.tokens, choice.hearing.context)
+    names = [span.meaning for span in spans if (span.start, span.end) == choice.facet and span.category == "Name"]
+    offered = {option.reading.bearers()[choice.facet].name for option in choice.options}  # type: ignore[index]
+    things = {thing for named in names if named.best.name in offered for thing in named.things}
+    return sorted(things, key=lambda thing: (-thing.fame, thing.key))
+
+
+def _described(choice: Choose, tokens: Sequence[Token], said: list[str], parser: Parser) -> list[Thing]:
+    """The bearers that an answer such as "the city", "in Ohio" or "Portland, Texas" picks out."""
+    bearers = _bearers(choice, parser)
+    unexplained = set(said)
+    if kinds := unexplained & {thing.kind for thing in bearers}:
+        bearers, unexplained = [thing for thing in bearers if thing.kind in kinds], unexplained - kinds
+    spans = sorted(parser.find_names(tokens, choice.hearing.context), key=lambda span: span.start - span.end)
+    for span in spans:
+        covered = {token.word for token in tokens[span.start : span.end]}
+        if isinstance(span.meaning, Named) and covered & unexplained:
+            ids = {thing.id for thing in span.meaning.things}
+            inside = [thing for thing in bearers if not ids.isdisjoint((thing.state, thing.country))]
+            if found := inside or [thing for thing in bearers if thing.id in ids and len(ids) == 1]:
+                bearers, unexplained = found, unexplained - covered
+    return [] if unexplained else bearers

@@ -1,0 +1,163 @@
+"""Decides what to do about a message: take a reading, choose between several, confirm one, or decline."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from assistant.dialog.hearing import WHOLE, Hearing, Rival, rivals_among
+from assistant.domain import Facet
+from assistant.parser.chart import WORD, Item
+from assistant.parser.lexicon import WEIGHTY
+from assistant.parser.parser import THOROUGH, Parser
+from assistant.parser.reading import Reading
+
+WORTH_ASKING = 0.1  # the chance of one other answer
+WORTH_OFFERING = 0.015  # the chance of an option, once a question is being asked
+SURE_ENOUGH = 0.75
+COSTLY_SKIP = -2.5  # a word whose omission scores below this is not known to be harmless
+MAX_OPTIONS = 5
+MAX_QUESTIONS = 4  # about one message
+
+
+class Option(NamedTuple):
+    label: str
+    reading: Reading
+    order: float | None = None
+
+
+@dataclass(frozen=True)
+class Move:
+    hearing: Hearing
+    readings: list[Reading]
+    best: Rival
+
+
+@dataclass(frozen=True)
+class Take(Move):
+    pass
+
+
+@dataclass(frozen=True)
+class Confirm(Move):
+    pass
+
+
+@dataclass(frozen=True)
+class Decline(Move):
+    pass
+
+
+@dataclass(frozen=True)
+class Choose(Move):
+    facet: Hashable  # a name's place, an unknown word's position, or a key of the domain's
+    question: str
+    options: tuple[Option, ...]
+    slot: str | None = None
+
+
+def decide(hearing: Hearing, parser: Parser, *, never_ask: bool = False) -> Move:
+    readings = hearing.readings(parser)
+    best, *others = rivals = rivals_among(readings)
+    if never_ask:
+        return (Take if best.reading.domain else Decline)(hearing, readings, best)
+    move = hearing, readings, best
+    asks_for_a_word = best.reading.domain is None or (not best.reading.domain.bag and left_out(best.reading))
+    if asks_for_a_word and not hearing.questions and (choice := _about_a_word(Move(*move), parser)):
+        return choice
+    if best.reading.domain is None or hearing.questions >= MAX_QUESTIONS:
+        return Decline(*move)
+    contenders = [rival for rival in rivals if rival.reading.domain and rival.probability >= WORTH_OFFERING]
+    runner_up = next((rival.probability for rival in others if rival.reading.domain), 0.0)
+    scattered = sum(rival.probability for rival in contenders[1:]) > 1 - SURE_ENOUGH
+    if len(contenders) > 1 and (runner_up >= WORTH_ASKING or scattered or hearing.was_refused):
+        if choice := _most_informative(Move(*move), [rival.reading for rival in contenders]):
+            return choice
+    if hearing.is_in_scope and not hearing.was_refused:
+        return Take(*move)
+    risky = not best.reading.domain.bag and left_out(best.reading)
+    unsure = best.probability < SURE_ENOUGH or (hearing.was_refused and not hearing.is_in_scope)
+    return Confirm(*move) if risky or unsure else Take(*move)
+
+
+def left_out(reading: Reading) -> list[Item]:
+    """The skipped words that may have mattered. In a bag of phrases, remarks are to be expected."""
+    skips = reading.skipped()
+    if reading.domain and reading.domain.bag:
+        return [
+            skip
+            for skip in skips
+            if skip.meaning in WEIGHTY and (skip.meaning == "name" or skip.score < COSTLY_SKIP / 2)
+        ]
+    return [
+        skip
+        for skip in skips
+        if skip.meaning in WEIGHTY or (skip.score < COSTLY_SKIP and skip.meaning not in ("filler", "function"))
+    ]
+
+
+def _most_informative(move: Move, contenders: list[Reading]) -> Choose | None:
+    """A question about the part in which the contenders differ most; failing any such part, about the whole."""
+    facets = [(reading, move.hearing.facets(reading)) for reading in contenders]
+    likely = [own for reading, own in facets if reading.probability >= WORTH_ASKING / 2] or [facets[0][1]]
+    likely = likely if len(likely) > 1 else [own for _, own in facets[:2]]
+    keys = [
+        key for key in likely[0] if all(key in own for own in likely) and len({own[key].option for own in likely}) > 1
+    ]
+
+    def options(key: Hashable) -> dict[str, tuple[Facet, Reading, float]]:
+        found: dict[str, tuple[Facet, Reading, float]] = {}
+        for reading, own in facets:
+            if facet := own.get(key):
+                _, first, share = found.get(facet.option, (facet, reading, 0.0))
+                found[facet.option] = facet, first, share + reading.probability
+        return found
+
+    def information(key: Hashable) -> float:
+        entropy = -sum(share * math.log(share) for _, _, share in options(key).values() if share)
+        return entropy + 0.2 * isinstance(key, tuple)  # a question about a name is the shortest
+
+    if not keys:
+        return None
+    key = max([key for key in keys if key != WHOLE] or keys, key=information)
+    found = sorted(options(key).values(), key=lambda entry: entry[2], reverse=True)[:MAX_OPTIONS]
+    leading = found[0][0]
+    if not isinstance(key, tuple) and all(facet.order is not None for facet, _, _ in found):
+        found.sort(key=lambda entry: entry[0].order or 0)
+    offered = tuple(Option(facet.option, reading, facet.order) for facet, reading, _ in found)
+    return Choose(move.hearing, move.readings, move.best, key, leading.question, offered, leading.slot)
+
+
+def _about_a_word(move: Move, parser: Parser) -> Choose | None:
+    """Where one rare word is all that stands in the way: the known words that would make sense in its place."""
+    hearing = move.hearing
+    spans = list(parser.find_names(hearing.tokens, hearing.context))
+    named = {at for span in spans if span.sure for at in range(span.start, span.end)}
+    rare = [at for at, token in enumerate(hearing.tokens) if at not in named and parser.lexicon.is_rare(token.word)]
+    if len(rare) != 1 or not named:
+        return None
+    position = rare[0]
+    key_words = tuple(dict.fromkeys(word for domain in parser.grammars for word in domain.key_words))
+    hints = hearing.hints._replace(words=((position, key_words),))
+    options: dict[str, Option] = {}
+    for reading in parser.read(hearing.tokens, hearing.context, THOROUGH, hints):
+        word = next(
+            (node.meaning for node in reading.nodes() if node.category is WORD and node.start == position), None
+        )
+        tidy = all(skip.meaning in ("filler", "function") for skip in reading.skipped())
+        if word and tidy and "empty answer" not in reading.notes and reading.probability >= WORTH_OFFERING / 10:
+            options.setdefault(word, Option(word, reading))
+    if not options:
+        return None
+    question = f"I don't know {hearing.quoted(position, position + 1)}. Is it one of these?"
+    return Choose(hearing, move.readings, move.best, position, question, tuple(options.values())[: MAX_OPTIONS - 1])
+
+
+def after_choosing(choice: Choose, option: Option) -> Hearing:
+    hearing = replace(choice.hearing, questions=choice.hearing.questions + 1, refused_answers=frozenset(), refused=())
+    if isinstance(choice.facet, tuple):
+        return hearing.with_bearers(choice.facet, [option.reading.bearers()[choice.facet]])
+    if isinstance(choice.facet, int):
+        return replace(hearing, hints=hearing.hints._replace(words=((choice.facet, (option.label,)),)))
+    hearing = replace(hearing, agreed=(*hearing.agreed, (choice.facet, option.label)))
+    return replace(hearing, refused_answers=choice.hearing.refused_answers, refused=choice.hearing.refused)

@@ -1,0 +1,70 @@
+"""The assistant's own words: its questions, declines and notes."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from assistant.dialog.moves import Choose, Confirm, Move, left_out
+from assistant.dialog.reply import Question
+from assistant.domain import Domain
+from assistant.english.words import listing
+from assistant.parser.lexicon import Lexicon
+from assistant.parser.reading import Reading
+from kb.store import Source
+
+MAX_QUOTED = 3
+
+
+def question_about(doubt: Choose | Confirm) -> tuple[str, Question]:
+    reading = doubt.best.reading
+    if isinstance(doubt, Confirm):
+        assert reading.domain is not None
+        paraphrase = reading.domain.paraphrase(reading.meaning, doubt.hearing.context)
+        return f"{note_on_omissions(doubt, reading)} Do you mean {paraphrase}?".lstrip(), Question("confirm")
+    labels = [option.label for option in doubt.options]
+    shared = labels[0].partition(", ")[0] + ", "
+    same_name = isinstance(doubt.facet, tuple) and all(label.startswith(shared) for label in labels)
+    numbered = [f"{number} {label.removeprefix(shared * same_name)}" for number, label in enumerate(labels, 1)]
+    return "  ".join([doubt.question, *numbered]), Question("choose", tuple(labels), doubt.slot)
+
+
+def way_out(question: Question) -> str:
+    how = {"choose": 'a number, "none of these"', "confirm": '"yes", "no"', "ask": '"skip"'}[question.kind]
+    return f'(You can say {how} or "cancel".)'
+
+
+def note_on_omissions(move: Move, reading: Reading) -> str:
+    positions = [skip.start for skip in left_out(reading)]
+    runs = [[at for _, at in run] for _, run in groupby(enumerate(positions), lambda pair: pair[1] - pair[0])]
+    quoted = [move.hearing.quoted(run[0], run[-1] + 1) for run in runs[:MAX_QUOTED]]
+    return f"I left aside {listing(quoted + ['more'] * (len(runs) > MAX_QUOTED))}." if runs else ""
+
+
+def decline(move: Move, lexicon: Lexicon) -> str:
+    """Which words stood in the way."""
+    hearing = move.hearing
+    if hearing.was_refused or hearing.questions:
+        return "Then I have no other way to read that. Could you put it differently?"
+    nearest = next((reading for reading in move.readings if reading.domain), None)
+    used = {at for place in nearest.names() for at in range(*place)} if nearest else set()
+    unknown = [
+        at for at, token in enumerate(hearing.tokens) if token.word.isalpha() and token.word not in lexicon.words
+    ]
+    quoted = list(dict.fromkeys(hearing.quoted(at, at + 1) for at in unknown if at not in used))[:MAX_QUOTED]
+    return f"I don't understand {listing(quoted, 'or')}." if quoted else "I didn't understand that."
+
+
+def offers(domains: Sequence[Domain]) -> str:
+    return f"I can {'; '.join(domain.offers for domain in domains)}."
+
+
+def help_text(domains: Sequence[Domain]) -> str:
+    samples = listing((f'"{sample}"' for domain in domains for sample in domain.samples[:1]), "or")
+    return f'{offers(domains)} Try {samples}. You can also say "undo", "cancel", "start over" or "that\'s wrong".'
+
+
+def sources(found: Sequence[Source]) -> str:
+    if not found:
+        return "That was worked out, not looked up."
+    return (
+        f"That comes from {listing(f'{source.name} (as of {source.as_of})' for source in found)}. I hold nothing newer."
+    )

@@ -1,0 +1,57 @@
+"""What the assistant says in one turn."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from assistant.domain import Json, Table
+
+Act = Literal["answer", "clarify", "decline", "acknowledge", "error"]
+
+
+@dataclass(frozen=True)
+class Question:
+    kind: Literal["choose", "ask", "confirm"]
+    options: tuple[str, ...] = ()
+    slot: str | None = None
+
+    def to_json(self) -> Json:
+        return _present({"kind": self.kind, "options": list(self.options) or None, "slot": self.slot})
+
+
+@dataclass(frozen=True)
+class Reply:
+    """docs/protocol.md describes the fields down to `fields`."""
+
+    act: Act
+    text: str
+    domain: str | None = None
+    meaning: str | None = None
+    paraphrase: str | None = None
+    confidence: float | None = None
+    values: list[Json] | None = None
+    question: Question | None = None
+    fields: Json = field(default_factory=dict)  # the domain's own, such as `trip`
+
+    # For a screen, where `headline`, `table` and `footnote` stand in for `text` if there is a headline.
+    headline: str | None = None
+    table: Table | None = None
+    footnote: str = ""
+
+    def to_json(self) -> Json:
+        return _present(
+            {
+                "act": self.act,
+                "text": self.text,
+                "domain": self.domain,
+                "meaning": self.meaning,
+                "paraphrase": self.paraphrase,
+                "confidence": self.confidence if self.confidence is None else round(self.confidence, 4),
+                "values": self.values,
+                "question": self.question and self.question.to_json(),
+                **self.fields,
+            }
+        )
+
+
+def _present(fields: Json) -> Json:
+    return {name: value for name, value in fields.items() if value is not None}

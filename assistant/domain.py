@@ -1,0 +1,164 @@
+"""What a domain declares, and what passes between it and the engine."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from assistant.english.tokens import Token
+from assistant.parser.bag import Bag
+from assistant.parser.rules import Feature, Noted, Rule
+from assistant.settings import Settings
+from kb.algebra import Set
+from kb.evaluator import Evaluator
+from kb.names import NameIndex
+from kb.store import KnowledgeBase, Source
+from kb.terms import walk
+from kb.things import Thing
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Context:
+    """All that one turn may depend on."""
+
+    kb: KnowledgeBase
+    names: NameIndex
+    evaluator: Evaluator
+    settings: Settings
+    now: datetime
+    home: Path  # the folder for what the user has stored
+    previous: Mapping[str, Any] = field(default_factory=dict)  # each domain's latest meaning
+    topic: str | None = None  # the domain of the latest of them
+    unfinished: str | None = None  # the domain whose latest meaning still awaits a slot
+    asked: str | None = None  # that slot
+    focus: tuple[Set, ...] = ()  # what "it", "there" and "those" may refer to, the likeliest first
+
+
+class Span(NamedTuple):
+    """An annotator's proposal. The model decides."""
+
+    category: str
+    start: int
+    end: int
+    meaning: Any
+    features: tuple[Feature, ...] = ()
+    sure: bool = False  # its words can hardly be anything else, so leaving them out is costly and is mentioned
+
+
+class Annotator(NamedTuple):
+    categories: tuple[str, ...]
+    annotate: Callable[[Sequence[Token], Context], Iterable[Span]]
+
+
+class Outcome(NamedTuple):
+    """What a reading comes to. Readings with equal keys are never asked about."""
+
+    key: Hashable
+    features: tuple[Feature, ...] = ()
+    result: Any = None  # handed back to `Domain.answer`, so that work is not done twice
+
+
+class Table(NamedTuple):
+    columns: tuple[str, ...]
+    rows: Sequence[tuple[str, ...]]
+    bars: Sequence[float] | None = None  # for a ranking, each row's figure
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    values: list[Json] | None = None
+    act: Literal["answer", "decline", "acknowledge"] = "answer"  # "decline" where the data is missing
+    headline: str | None = None  # stands in for `text` where the table is shown
+    table: Table | None = None
+    footnote: str = ""  # follows the table
+    fields: Json = field(default_factory=dict)  # more fields for the reply
+    sources: Callable[[], Iterable[Source]] = tuple  # looked up only when someone asks
+    focus: tuple[Set, ...] = ()
+
+
+class Need(NamedTuple):
+    """A slot to ask for."""
+
+    slot: str
+    question: str
+    why: str
+
+
+class Facet(NamedTuple):
+    """One respect in which readings may differ, and how this reading stands in it."""
+
+    question: str
+    option: str
+    slot: str | None = None
+    order: float | None = None  # what "the later one" or "the bigger one" goes by
+
+
+class Domain:
+    """Subclass this, or `QuestionDomain`, and name an instance in the entry-point group `whichway.domains`."""
+
+    name: str
+    offers: str  # completes "I can ...", for help and declines
+    samples: Sequence[str] = ()  # things to try
+    rules: Sequence[Rule] = ()  # a whole message is a $Root, or with a bag any number of $Phrase
+    annotators: Sequence[Annotator] = ()
+    filler: frozenset[str] = frozenset()  # words that may stand anywhere without changing the meaning
+    key_words: Sequence[str] = ()  # offered when a word is not known
+    bag: Bag | None = None
+
+    def resolve(self, meaning: Any, context: Context) -> Iterable[Noted]:
+        """What a parsed meaning can come to in this context."""
+        return [Noted(meaning, ())]
+
+    def outcome(self, meaning: Any, context: Context) -> Outcome:
+        return Outcome(meaning)
+
+    def paraphrase(self, meaning: Any, context: Context) -> str:
+        raise NotImplementedError
+
+    def answer(self, meaning: Any, outcome: Outcome, context: Context) -> Answer:
+        raise NotImplementedError
+
+    def facets(self, meaning: Any, context: Context) -> Mapping[str, Facet]:
+        """The parts of a meaning that a question can single out. Ambiguous names need no entry."""
+        return {}
+
+    def need(self, meaning: Any, context: Context) -> Need | None:
+        """The slot to ask for before answering, if any."""
+        return None
+
+    def without(self, meaning: Any, slot: str, *, for_good: bool) -> Any:
+        """The meaning with that slot empty: while it is asked about, or for good once the user has skipped it."""
+        return meaning
+
+    def settings(self, meaning: Any, settings: Settings) -> Settings:
+        """The user's settings after saying this."""
+        return settings
+
+    def echo(self, meaning: Any, context: Context) -> str:
+        """What was just understood, said before a slot is asked for."""
+        return ""
+
+    def fields(self, meaning: Any, context: Context) -> Json:
+        """More fields for every reply about this meaning."""
+        return {}
+
+    def slot_of(self, meaning: Any, thing: Thing) -> str | None:
+        return None
+
+    def mentions(self, meaning: Any) -> tuple[Set, ...]:
+        """What later pronouns may refer to, the likeliest first."""
+        return tuple(node for node in walk(meaning) if isinstance(node, Thing))
+
+
+def thing_value(thing: Thing) -> Json:
+    """A thing as the JSON protocol gives it."""
+    value: Json = {"name": thing.name, "kind": thing.kind, "id": thing.key}
+    return value if thing.lat is None else value | {"lat": thing.lat, "lon": thing.lon}
+
+
+def number_value(number: float, unit: str | None = None) -> Json:
+    return {"number": number, "unit": unit} if unit else {"number": number}

@@ -1,0 +1,1 @@
+"""English itself: tokens, word forms and which words are ordinary."""

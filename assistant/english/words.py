@@ -1,0 +1,69 @@
+"""Word lists and word forms."""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+NEGATIONS = words("not no never without except excluding neither nor none avoid")
+FUNCTION_WORDS = words(
+    """
+    a an the this that these those some any all each every both either such same other another
+    i me my mine myself we us our you your he him his she her it its they them their one ones 's
+    am is are was were be been being do does did done have has had having will would shall should can could may might
+    must of in on at to from for with by into onto about as than through between over under after before up down out
+    off and or but if so then also too just only very really there here what which who whom whose when where why how
+    please tell show give list name find get let know want need like see thanks thank hi hello hey ok okay yes well
+    ( ) - / = * + %
+    """
+)
+
+
+@cache
+def word_frequencies() -> dict[str, int]:
+    """Ordinary words, each with its Zipf frequency: 7 for "the", 3 for once in a million words."""
+    lines = Path(__file__).with_name("common_words.txt").read_text(encoding="utf-8").splitlines()
+    frequencies: dict[str, int] = {}
+    for line in lines:
+        if not line.startswith("#"):
+            frequencies.update(dict.fromkeys(line[2:].split(), int(line[0])))
+    return frequencies
+
+
+def plural(noun: str) -> str:
+    if " of " in noun:
+        head, rest = noun.split(" of ", 1)
+        return f"{plural(head)} of {rest}"
+    if noun.endswith(("s", "x", "ch", "sh")) or noun in ("go", "volcano"):
+        return f"{noun}es"
+    return f"{noun[:-1]}ies" if noun[-1] == "y" and noun[-2] not in "aeiou" else f"{noun}s"
+
+
+def inflections(verb: str) -> set[str]:
+    """The regular forms of a word. Spellings that do not exist cost nothing, so both doublings are given."""
+    stem = verb.removesuffix("e")
+    endings = {f"{base}{ending}" for base in (stem, stem + stem[-1]) for ending in ("ing", "ed")}
+    return {verb, plural(verb), f"{verb}ing", *endings} | ({f"{verb[:-2]}ying"} if verb.endswith("ie") else set())
+
+
+def listing(items: Iterable[str], conjunction: str = "and") -> str:
+    *others, last = items
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def ordinal(number: int) -> str:
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
+
+
+def sentence(text: str) -> str:
+    """Capitalised and closed, with the rest left as it is."""
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"

@@ -1,0 +1,1 @@
+"""Example files, training and evaluation."""

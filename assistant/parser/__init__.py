@@ -1,0 +1,1 @@
+"""From text to ranked readings: rules, the chart, the phrase bag and the log-linear model."""

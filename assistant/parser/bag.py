@@ -1,0 +1,144 @@
+"""The phrase bag: the best sets of non-overlapping phrases, in any order, whose slots do not conflict."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from assistant.english.tokens import Token
+from assistant.parser.chart import Beam, Item, by_score
+from assistant.parser.model import Model
+from assistant.parser.rules import Feature
+
+Fill = tuple[tuple[str, Any], ...]  # what a $Phrase means: slots and their values
+Part = frozenset[tuple[str, Any]]
+
+
+def fill(**slots: Any) -> Fill:
+    return tuple((slot, value) for slot, value in slots.items() if value is not None)
+
+
+@dataclass(frozen=True)
+class Bag:
+    """How a domain's phrases go together."""
+
+    # The meaning of the filled slots, or None if they make no sense. There is one mapping for each part.
+    assemble: Callable[[list[dict[str, Any]], Sequence[Token]], Any]
+    # How two different values of a slot combine. Without an entry, or if it gives None, they conflict.
+    mergers: Mapping[str, Callable[[Any, Any], Any]] = field(default_factory=dict)
+    # Words that colour the phrases after them, each with the name of its group. The model learns their effect.
+    cues: Mapping[str, str] = field(default_factory=dict)
+    # Whether a phrase may start a further part, given the slots of the part before.
+    opens_part: Callable[[Mapping[str, Any], Fill], bool] = lambda slots, phrase: False
+
+
+class Selection(NamedTuple):
+    gain: float  # over skipping every word
+    parts: tuple[Part, ...]
+    phrases: tuple[Item, ...]
+    label: str  # of the last phrase
+
+
+class Picker:
+    """Picks the phrases of one message. A phrase's role is judged by the words around it."""
+
+    def __init__(
+        self, bag: Bag, model: Model, tokens: Sequence[Token], skips: Sequence[Item], asked: str | None
+    ) -> None:
+        self._bag, self._model, self._tokens, self._skips, self._asked = bag, model, tokens, skips, asked
+        self._words = ["^", "^", *(token.word for token in tokens), "$"]
+        self._cues = self._nearest_cues()
+
+    def pick(self, phrases: list[Item], beam: Beam) -> list[tuple[list[dict[str, Any]], list[Item]]]:
+        """The best selections: each one's slots by part, and its phrases and skipped words in order."""
+        ending_at: dict[int, list[tuple[float, Item]]] = {}
+        for phrase in map(self._in_context, phrases):
+            gain = phrase.score - sum(map(by_score, self._skips[phrase.start : phrase.end]))
+            if gain > -beam.margin:
+                ending_at.setdefault(phrase.end, []).append((gain, phrase))
+        beams = [[Selection(0.0, (frozenset(),), (), "start")]]
+        for end in range(1, len(self._tokens) + 1):
+            found = ending_at.get(end)
+            beams.append(self._extend(beams, found, beam) if found else beams[-1])
+        return [([dict(part) for part in best.parts], self._with_skips(best.phrases)) for best in beams[-1]]
+
+    def _extend(self, beams: list[list[Selection]], phrases: list[tuple[float, Item]], beam: Beam) -> list[Selection]:
+        best = {(selection.parts, selection.label): selection for selection in beams[-1]}
+        floor = beams[-1][0].gain - beam.margin
+        phrases.sort(key=lambda found: beams[found[1].start][0].gain + found[0], reverse=True)
+        for gain, phrase in phrases:
+            label, cue = str(phrase.features[0]), self._cues[phrase.start]
+            for before in beams[phrase.start]:
+                if before.gain + gain + 2 < floor:  # what follows seldom adds more than that
+                    break
+                last = before.phrases[-1].end if before.phrases else -9
+                link = f"{label} {'just after' if last == phrase.start else 'after'} {before.label}"
+                for parts, notes in self._placings(before.parts, phrase):
+                    features = (link, f"{label} after {before.label}, {cue}", *notes)
+                    extra = self._model.score(features)
+                    total, rival = before.gain + gain + extra, best.get((parts, label))
+                    if total >= floor and (rival is None or rival.gain < total):
+                        placed = Item(
+                            "$Part", phrase.start, phrase.end, None, phrase.score + extra, features, (phrase,)
+                        )
+                        best[parts, label] = Selection(total, parts, (*before.phrases, placed), label)
+                        floor = max(floor, total - beam.margin)
+        ranked = sorted(best.values(), key=lambda selection: selection.gain, reverse=True)
+        return [selection for selection in ranked[: beam.width] if selection.gain >= floor]
+
+    def _placings(self, parts: tuple[Part, ...], phrase: Item) -> list[tuple[tuple[Part, ...], tuple[str, ...]]]:
+        """The phrase added to the last part, and as the start of a new one."""
+        placings: list[tuple[tuple[Part, ...], tuple[str, ...]]] = []
+        slots = dict(parts[-1])
+        if self._bag.opens_part(slots, phrase.meaning):
+            opener = f"bag: new part after {self._words[phrase.start + 1]}"
+            pause = f"bag: new part, pause {self._tokens[phrase.start].pause}"
+            placings.append(((*parts, frozenset(phrase.meaning)), ("bag: new part", opener, pause)))
+        notes: tuple[str, ...] = ()
+        for slot, value in phrase.meaning:
+            if slot in slots:
+                merge = self._bag.mergers.get(slot)
+                notes = (f"bag: {slot} {'repeated' if slots[slot] == value else 'merged'}",)
+                if slots[slot] != value and (value := merge and merge(slots[slot], value)) is None:
+                    return placings
+            slots[slot] = value
+        return [*placings, ((*parts[:-1], frozenset(slots.items())), notes)]
+
+    def _in_context(self, phrase: Item) -> Item:
+        """The phrase with the features of its surroundings. Its label is the first slot that it fills."""
+        label = phrase.meaning[0][0] if phrase.meaning else "remark"
+        rule, words, start = phrase.features[0], self._words, phrase.start + 2
+        before = words[start - 1] if self._tokens[phrase.start].pause < 2 else "^"
+        features: tuple[Feature, ...] = (
+            label,
+            f"{rule}, before: {before}",
+            f"{rule}, before: {words[start - 2]} {before}",
+            f"{rule}, next: {words[phrase.end + 2]}",
+            f"{rule}, {self._cues[phrase.start]}",
+            f"{rule}, asked {self._asked}",
+        )
+        if self._asked and any(slot == self._asked for slot, _ in phrase.meaning):
+            features += ("bag: asked for",)
+        score = phrase.score + self._model.score(features)
+        return Item("$Role", phrase.start, phrase.end, phrase.meaning, score, features, (phrase,))
+
+    def _nearest_cues(self) -> list[str]:
+        """For each token, the last cue at or before it in its sentence, or else the next one."""
+        cues: list[str] = []
+        current, opening = "", 0
+        for position, token in enumerate(self._tokens):
+            if token.pause == 2:
+                current, opening = "", position
+            if group := self._bag.cues.get(token.word):
+                if not current:
+                    cues[opening:] = [f"cue ahead: {group}"] * (position - opening)
+                current = f"cue: {group}"
+            cues.append(current or "no cue")
+        return cues
+
+    def _with_skips(self, phrases: tuple[Item, ...]) -> list[Item]:
+        items: list[Item] = []
+        position = 0
+        for phrase in phrases:
+            items += [*self._skips[position : phrase.start], phrase]
+            position = phrase.end
+        return [*items, *self._skips[position:]]

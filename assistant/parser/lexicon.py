@@ -1,0 +1,61 @@
+"""What is known of single words: how they may be respelt, and what it costs to leave them out."""
+
+from collections.abc import Iterable, Sequence
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from assistant.domain import Domain
+from assistant.english.words import FUNCTION_WORDS, NEGATIONS, word_frequencies
+from assistant.parser.grammar import Grammar
+
+MAX_REMEMBERED = 20_000
+
+# Leaving out a word of these classes may change the meaning, so the reply says so.
+WEIGHTY = frozenset({"negation", "number", "name"})
+
+Spelling = tuple[str, tuple[str, ...]]  # a word of the grammars, and the features of reading a token as it
+
+
+class Lexicon:
+    def __init__(self, shared: Grammar, grammars: Iterable[Grammar]) -> None:
+        self._shared = shared
+        self._frequencies = word_frequencies()
+        self.words = frozenset(word for grammar in (shared, *grammars) for word in grammar.symbols) | FUNCTION_WORDS
+        self._targets = sorted(word for word in self.words if word in self._frequencies or len(word) > 5)
+        self._repairs: dict[str, list[Spelling]] = {}
+
+    def repairs(self, word: str) -> Sequence[Spelling]:
+        """The grammars' words that this one could be a slip for."""
+        if word in self.words or len(word) < 3 or not word.isalpha():
+            return ()
+        if word not in self._repairs:
+            if len(self._repairs) > MAX_REMEMBERED:
+                self._repairs.clear()
+            self._repairs[word] = self._find_repairs(word)
+        return self._repairs[word]
+
+    def is_rare(self, word: str) -> bool:
+        """Whether a word is in no grammar and too rare to be taken for a change of subject."""
+        return word.isalpha() and word not in self.words and self._frequencies.get(word, 0) < 3
+
+    def _find_repairs(self, word: str) -> list[Spelling]:
+        is_real = word in self._frequencies
+        edits = 2 if len(word) > 7 and not is_real else 1
+        found = process.extract(word, self._targets, scorer=OSA.distance, score_cutoff=edits, limit=4)
+        features = ("spelling repaired", "spelling repaired: a real word") if is_real else ("spelling repaired",)
+        features += ("spelling repaired: a short word",) if len(word) < 5 else ()
+        return [(other, features) for other, distance, _ in found if distance == found[0][1]]
+
+    def word_class(self, word: str, domain: Domain | None = None, grammar: Grammar | None = None) -> str:
+        if word in NEGATIONS:
+            return "negation"
+        if domain and word in domain.filler:
+            return "filler"
+        if word in FUNCTION_WORDS:
+            return "function"
+        if word[-1].isdigit() or word[0].isdigit() or word in self._shared.symbols:
+            return "number"
+        if grammar and word in grammar.symbols:
+            return "content"
+        return "english" if word in self._frequencies or word in self.words else "unknown"

@@ -1,0 +1,144 @@
+"""From a message to its readings in context, each with a probability."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from operator import attrgetter
+from typing import NamedTuple
+
+from assistant.annotators import names, shared
+from assistant.annotators.names import NameAnnotator, Named
+from assistant.domain import Context, Domain, Span
+from assistant.english.tokens import Token
+from assistant.parser.chart import Beam
+from assistant.parser.grammar import Grammar
+from assistant.parser.lexicon import Lexicon
+from assistant.parser.model import NAMESAKE_GAP, Model
+from assistant.parser.reading import Place, Reading
+from assistant.parser.sentence import Sentence
+from kb.terms import substitute
+from kb.things import Thing
+
+MAX_NAMESAKES = 5
+MAX_LENIENT_WORDS = 30
+CONVINCING = 0.9  # a strict reading this likely spares the lenient parse
+
+by_score = attrgetter("score")
+
+
+class Search(NamedTuple):
+    """How widely to look."""
+
+    beam: Beam
+    readings: int  # how many parses are resolved and run
+    margin: float  # how far behind the best reading one may be
+    always_lenient: bool = False
+
+
+class Hints(NamedTuple):
+    """What is known of a message besides its text, once the user has been asked."""
+
+    bearers: tuple[tuple[Place, tuple[Thing, ...]], ...] = ()  # the things that a name may stand for
+    words: tuple[tuple[int, tuple[str, ...]], ...] = ()  # the known words that a token may stand for
+
+
+NO_HINTS = Hints()
+QUICK = Search(Beam(8, 6.0), readings=12, margin=5.0)
+THOROUGH = Search(Beam(14, 10.0), readings=24, margin=14.0, always_lenient=True)  # for training and for corrections
+
+
+class Parser:
+    def __init__(self, domains: Sequence[Domain], model: Model) -> None:
+        self.model = model
+        self._shared = Grammar(shared.RULES, [name for annotator in shared.ANNOTATORS for name in annotator.categories])
+        given = [*shared.CATEGORIES, *shared.PRONOUNS.categories, *names.CATEGORIES]
+        self.grammars = {
+            domain: Grammar(domain.rules, [*given, *(name for own in domain.annotators for name in own.categories)])
+            for domain in domains
+        }
+        self.lexicon = Lexicon(self._shared, self.grammars.values())
+        self.find_names = NameAnnotator(self.lexicon.words)
+
+    def read(
+        self, tokens: list[Token], context: Context, search: Search = QUICK, hints: Hints = NO_HINTS
+    ) -> list[Reading]:
+        """The readings, the likeliest first. "Out of scope" is always among them."""
+        sentence = self.sentence(tokens, context, search, hints)
+        out_of_scope = sentence.out_of_scope()
+        parses = {
+            domain: list(sentence.readings(domain, grammar, search.beam, lenient=False))
+            for domain, grammar in self.grammars.items()
+        }
+        readings = [] if search.always_lenient else self._rank(parses, out_of_scope, context, search)
+        if not readings or out_of_scope.probability > 1 - CONVINCING or _leaves_much_out(readings[0]):
+            for domain, grammar in self.grammars.items():
+                if not domain.bag and len(tokens) <= MAX_LENIENT_WORDS:
+                    parses[domain] += sentence.readings(domain, grammar, search.beam, lenient=True)
+            readings = self._rank(parses, out_of_scope, context, search)
+        return readings
+
+    def sentence(self, tokens: list[Token], context: Context, search: Search, hints: Hints) -> Sentence:
+        spans = list(self.find_names(tokens, context))
+        for (start, end), things in hints.bearers:
+            spans = [span for span in spans if span.end <= start or span.start >= end]
+            for kind in dict.fromkeys(thing.kind for thing in things):
+                named = Named(tuple(thing for thing in things if thing.kind == kind))
+                features = (("name: fame", named.best.fame - things[0].fame), "name: qualified")
+                spans.append(Span("Name", start, end, named, features, sure=True))
+        guessed = {position for position, _ in hints.words}
+        spans = [span for span in spans if guessed.isdisjoint(range(span.start, span.end))]
+        for annotator in (*shared.ANNOTATORS, shared.PRONOUNS):
+            spans += annotator.annotate(tokens, context)
+        sentence = Sentence(tokens, spans, self.lexicon, self.model, context, dict(hints.words))
+        sentence.annotate(self._shared, shared.CATEGORIES, search.beam)
+        return sentence
+
+    def _rank(
+        self, parses: Mapping[Domain, list[Reading]], out_of_scope: Reading, context: Context, search: Search
+    ) -> list[Reading]:
+        """Resolve and run the parses from the best down, until the rest are too far behind to matter."""
+        found: dict[object, Reading] = {}
+        seen: set[object] = set()
+        best = -1e9
+        for parse in sorted((parse for some in parses.values() for parse in some), key=by_score, reverse=True):
+            if parse.score < best - search.margin or len(seen) >= search.readings:
+                break
+            if (parse.domain, parse.meaning) in seen:
+                continue
+            seen.add((parse.domain, parse.meaning))
+            for variant in (parse, *self._namesakes(parse)):
+                if variant.score < best - search.margin:
+                    continue
+                for reading in self._resolved(variant, context):
+                    rival = found.get(key := (reading.domain, reading.meaning))
+                    if rival is None or rival.score < reading.score:
+                        found[key] = reading
+                        best = max(best, reading.score)
+        readings = sorted([*found.values(), out_of_scope], key=by_score, reverse=True)
+        for reading, probability in zip(readings, self.model.probabilities(list(map(by_score, readings))), strict=True):
+            reading.probability = probability
+        return readings
+
+    def _namesakes(self, parse: Reading) -> Iterator[Reading]:
+        """The parse with one name at a time taken for another of its bearers."""
+        for place, named in parse.names().items():
+            for thing in named.things[1 : MAX_NAMESAKES + 1]:
+                notes = ((NAMESAKE_GAP, max(0.0, named.best.fame - thing.fame)),)
+                if (cost := self.model.score(notes)) > -7:
+                    meaning = substitute(parse.meaning, named.best, thing)
+                    yield replace(
+                        parse, meaning=meaning, score=parse.score + cost, notes=notes, namesakes=((place, thing),)
+                    )
+
+    def _resolved(self, parse: Reading, context: Context) -> Iterator[Reading]:
+        assert parse.domain is not None
+        for meaning, notes in parse.domain.resolve(parse.meaning, context):
+            outcome = parse.domain.outcome(meaning, context)
+            notes = (*notes, *outcome.features, f"domain: {parse.domain.name}")
+            score = parse.score + self.model.score(notes)
+            yield Reading(parse.domain, meaning, score, parse.items, parse.notes + notes, parse.namesakes, outcome)
+
+
+def _leaves_much_out(reading: Reading) -> bool:
+    if reading.domain and reading.domain.bag:
+        return False
+    return any(skip.meaning not in ("filler", "function") for skip in reading.skipped())

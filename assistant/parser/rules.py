@@ -1,0 +1,97 @@
+"""The notation in which grammars are written.
+
+    rule("Phrase", "(leave*|depart*) [from] $Place", lambda place: ...)
+
+`$Place` is a category, `(a|b c)` offers alternatives, `[a]` is optional, `leave*` is any regular form of the word and
+`'('` is that symbol itself. The meaning is a constant, or a function with one argument for each category (None for
+one left out; alternatives share their positions). It declines by returning None.
+"""
+
+import re
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from kb.terms import notation
+
+Feature = str | tuple[str, float]
+Sequence = tuple[tuple[str, int | None], ...]  # symbols, each category with the position of its argument
+
+UNLIKELY = "unlikely"  # a feature for readings that are possible but rare, so that they start out behind
+
+_PIECE = re.compile(r"'[()*]'|[()\[\]|]|[^\s()\[\]|]+")
+_WORD_CLASS = re.compile(r"([(\[])((?:[^\s()\[\]|$]+\|)+[^\s()\[\]|$]+)([)\]])")
+_CLOSERS = {"(": ")", "[": "]"}
+
+
+class GrammarError(Exception):
+    """A mistake in a domain's declaration."""
+
+
+class Noted(NamedTuple):
+    """A meaning together with features that the model should weigh."""
+
+    meaning: Any
+    features: tuple[Feature, ...]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Rule:
+    name: str
+    category: str
+    pattern: str
+    meaning: Callable[..., Any]
+    features: tuple[str, ...]
+    place: str  # where it was declared, for error messages
+
+
+def _first(*parts: Any) -> Any:
+    return parts[0] if parts else True
+
+
+def rule(category: str, pattern: str, meaning: Any = _first, *, name: str = "", unlikely: bool = False) -> Rule:
+    """With no meaning given, the rule passes on that of its first category."""
+    caller = sys._getframe(1)
+    name = f"{category}: {name or (' '.join(pattern.split())[:48] if callable(meaning) else notation(meaning))}"
+    return Rule(
+        name,
+        category,
+        pattern,
+        meaning if callable(meaning) else lambda *_: meaning,
+        (name, UNLIKELY) if unlikely else (name,),
+        f"{caller.f_code.co_filename}:{caller.f_lineno}",
+    )
+
+
+def expand(rule: Rule) -> tuple[list[Sequence], int]:
+    """Every sequence of symbols that the rule accepts, and how many arguments its meaning takes.
+
+    A choice between single words stays one symbol, `a,b,c`, which keeps the sequences few.
+    """
+    pattern = _WORD_CLASS.sub(lambda match: match[1] + match[2].replace("|", ",") + match[3], rule.pattern)
+    pieces = _PIECE.findall(pattern)[::-1]
+
+    def alternatives(position: int, closer: str | None) -> tuple[list[Sequence], int]:
+        finished: list[Sequence] = []
+        current: list[Sequence] = [()]
+        at = furthest = position
+        while (piece := pieces.pop() if pieces else None) != closer:
+            if piece is None or piece in (")", "]"):
+                raise GrammarError(f"{rule.place}: the brackets of {rule.pattern!r} do not match.")
+            if piece == "|":
+                finished, current, at = finished + current, [()], position
+                continue
+            if piece in _CLOSERS:
+                options, at = alternatives(at, _CLOSERS[piece])
+                options = [*options, ()] if piece == "[" else options
+            elif piece[0] == "$" and len(piece) > 1:
+                options, at = [((piece, at),)], at + 1
+            else:
+                options = [((piece[1] if piece[0] == piece[-1] == "'" else piece, None),)]
+            current = [head + tail for head in current for tail in options]
+            furthest = max(furthest, at)
+        return finished + current, furthest
+
+    sequences, arguments = alternatives(0, None)
+    return [sequence for sequence in dict.fromkeys(sequences) if sequence], arguments

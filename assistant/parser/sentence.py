@@ -1,0 +1,109 @@
+"""One message, annotated once and then parsed by each domain's grammar."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise
+
+from assistant.domain import Context, Domain, Span
+from assistant.english.tokens import Token
+from assistant.parser.bag import Picker
+from assistant.parser.chart import SKIPPED, WORD, Beam, Chart, Gap, Item, by_score
+from assistant.parser.grammar import Grammar
+from assistant.parser.lexicon import Lexicon
+from assistant.parser.model import Model
+from assistant.parser.reading import Reading
+from assistant.parser.rules import Feature
+
+MAX_GAP = 4  # words skipped in a row inside a rule
+MAX_GAP_COST = 9.0
+
+
+class Sentence:
+    def __init__(
+        self,
+        tokens: list[Token],
+        spans: list[Span],
+        lexicon: Lexicon,
+        model: Model,
+        context: Context,
+        guesses: Mapping[int, Sequence[str]],
+    ) -> None:
+        self.tokens, self._lexicon, self._model, self._context = tokens, lexicon, model, context
+        self._named = {at for span in spans if span.sure for at in range(span.start, span.end)}
+        self.annotations = self._items(spans)
+        self._words = [self._spellings(position, token.word) for position, token in enumerate(tokens)]
+        for position, guessed in guesses.items():
+            self._words[position] = [Item(WORD, position, position + 1, word, 0.0) for word in guessed]
+        self._no_gaps = [[Gap(position, 0.0, ())] for position in range(len(tokens) + 1)]
+
+    def annotate(self, grammar: Grammar, categories: Iterable[str], beam: Beam) -> None:
+        """Add what a grammar finds of those categories to the annotations."""
+        chart = Chart(grammar, self._model, self._words, self.annotations, self._no_gaps, beam)
+        wanted = {f"${category}" for category in categories}
+        self.annotations = [item for item in self.annotations if item.category not in grammar.order]
+        for found in chart.starting_at:
+            self.annotations += [item for category in found if category in wanted for item in found[category]]
+
+    def readings(self, domain: Domain, grammar: Grammar, beam: Beam, *, lenient: bool) -> Iterator[Reading]:
+        """Filler may stand inside a rule; in a lenient parse any word may, at its cost."""
+        spans = [span for annotator in domain.annotators for span in annotator.annotate(self.tokens, self._context)]
+        skips = self._skips(domain, grammar)
+        gaps = self._no_gaps if domain.bag else self._gaps(skips, lenient)
+        chart = Chart(grammar, self._model, self._words, self.annotations + self._items(spans), gaps, beam)
+        if domain.bag:
+            picker = Picker(domain.bag, self._model, self.tokens, skips, self._context.asked)
+            for parts, items in picker.pick(chart.items("$Phrase"), beam):
+                if len(items) > sum(item.category is SKIPPED for item in items):
+                    if (meaning := domain.bag.assemble(parts, self.tokens)) is not None:
+                        yield Reading(domain, meaning, sum(map(by_score, items)), tuple(items))
+            return
+        costs = [0.0, *accumulate(map(by_score, skips))]
+        for root in chart.items("$Root"):
+            score = costs[root.start] + root.score + costs[-1] - costs[root.end]
+            yield Reading(domain, root.meaning, score, (*skips[: root.start], root, *skips[root.end :]))
+
+    def out_of_scope(self) -> Reading:
+        words = ["<name>" if at in self._named else token.word for at, token in enumerate(self.tokens)]
+        features: list[Feature] = ["out of scope", f"out of scope: asked {self._context.asked is not None}"]
+        features += [f"out of scope: {self._class(position)}" for position in range(len(words))]
+        features += [f"out of scope = {word}" for word in dict.fromkeys(words)]
+        features += [f"out of scope = {one} {other}" for one, other in pairwise(["^", *words])]
+        return Reading(None, None, self._model.score(features), notes=tuple(features))
+
+    def _items(self, spans: Iterable[Span]) -> list[Item]:
+        return [
+            Item(f"${category}", start, end, meaning, self._model.score(features), features)
+            for category, start, end, meaning, features, _ in spans
+        ]
+
+    def _spellings(self, position: int, word: str) -> list[Item]:
+        spellings = [Item(WORD, position, position + 1, word, 0.0)]
+        for other, features in () if position in self._named else self._lexicon.repairs(word):
+            spellings.append(Item(WORD, position, position + 1, other, self._model.score(features), features))
+        return spellings
+
+    def _class(self, position: int, domain: Domain | None = None, grammar: Grammar | None = None) -> str:
+        word_class = self._lexicon.word_class(self.tokens[position].word, domain, grammar)
+        return "name" if position in self._named and word_class not in ("function", "filler") else word_class
+
+    def _skips(self, domain: Domain, grammar: Grammar) -> list[Item]:
+        skips = []
+        for position, token in enumerate(self.tokens):
+            word_class = self._class(position, domain, grammar)
+            features = (f"{'bag skip' if domain.bag else 'skip'}: {word_class}", f"{domain.name} skip: {word_class}")
+            own = () if word_class == "name" else (f"{domain.name} skip = {token.word}",)
+            if word_class == "unknown" and len(self._words[position]) > 1:
+                own = ("skip: misspelt",)
+            score = self._model.score(features + own)
+            skips.append(Item(SKIPPED, position, position + 1, word_class, score, features + own))
+        return skips
+
+    def _gaps(self, skips: Sequence[Item], lenient: bool) -> list[list[Gap]]:
+        gaps = [list(direct) for direct in self._no_gaps]
+        for skip in reversed(skips):
+            if skip.meaning == "filler" or (lenient and skip.meaning != "negation"):
+                gaps[skip.start] += [
+                    Gap(position, score + skip.score, (skip, *skipped))
+                    for position, score, skipped in gaps[skip.end]
+                    if len(skipped) < MAX_GAP and score + skip.score > -MAX_GAP_COST
+                ]
+        return gaps

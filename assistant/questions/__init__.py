@@ -1,0 +1,1 @@
+"""The shared English question grammar, driven by what a domain declares."""

@@ -1,0 +1,104 @@
+"""A domain that answers composed questions about the facts that its vocabulary declares."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from assistant.domain import Annotator, Answer, Context, Domain, Facet, Outcome
+from assistant.english.words import words
+from assistant.parser.rules import Feature, Noted, Rule
+from assistant.questions import follow_ups, lexical, phrases, queries
+from assistant.questions.answers import Answerer, is_blank
+from assistant.questions.inquiries import Inquiry
+from assistant.questions.paraphrase import Paraphraser
+from assistant.questions.queries import Instead
+from assistant.questions.vocabulary import Vocabulary
+from kb.algebra import Best, Exist, Value, Whether
+from kb.evaluator import Result
+from kb.store import QueryTooLarge
+from kb.terms import walk
+from kb.things import Thing
+
+FILLER = words("the a an all any some other there also please exactly actually really different total")
+PREVIEW_ROWS = 300  # enough to tell two readings' answers apart
+
+
+class QuestionDomain(Domain):
+    def __init__(
+        self,
+        name: str,
+        vocabulary: Vocabulary,
+        *,
+        offers: str,
+        samples: Sequence[str] = (),
+        rules: Iterable[Rule] = (),
+        filler: Iterable[str] = (),
+    ) -> None:
+        """`rules` adds the domain's own constructions to the shared ones."""
+        self.name, self.vocabulary, self.offers, self.samples = name, vocabulary, offers, samples
+        self.filler = FILLER | frozenset(filler)
+        self.rules = [*lexical.lexical_rules(vocabulary), *phrases.RULES, *queries.RULES, *rules]
+        self.rules += [rule for relation in lexical.bridges(vocabulary) for rule in phrases.bridge_rules(relation)]
+        self.rules += phrases.space_rules(vocabulary.position) if vocabulary.position else ()
+        self.key_words = list(lexical.key_words(vocabulary))
+        # A vocabulary need not have words of every class.
+        self.annotators = [Annotator(lexical.CATEGORIES, lambda tokens, context: ())]
+
+    def resolve(self, meaning: Any, context: Context) -> Iterable[Noted]:
+        if not isinstance(meaning, Instead):
+            return [Noted(meaning, ())]
+        if context.topic != self.name:
+            return ()
+        return follow_ups.changed(context.previous[self.name], meaning.part, context.focus)
+
+    def outcome(self, meaning: Any, context: Context) -> Outcome:
+        try:
+            if isinstance(meaning, Inquiry):
+                answer = self._answerer(context).answer(meaning)
+                if answer.act == "decline" or not answer.values:
+                    return Outcome(answer.text, ("empty answer",), answer)
+                return Outcome(json.dumps(answer.values), (), answer)
+            result = context.evaluator.evaluate(meaning, PREVIEW_ROWS)
+        except QueryTooLarge:
+            too_large = Answer("That question takes too much work. Try a narrower one.", act="decline")
+            return Outcome("too large", ("empty answer",), too_large)
+        return Outcome(_gist(meaning, result), _answer_features(meaning, result, context), result)
+
+    def paraphrase(self, meaning: Any, context: Context) -> str:
+        return Paraphraser(self.vocabulary, context.settings).question(meaning)
+
+    def answer(self, meaning: Any, outcome: Outcome, context: Context) -> Answer:
+        if isinstance(outcome.result, Answer):
+            return outcome.result
+        return self._answerer(context).answer(meaning, outcome.result)
+
+    def facets(self, meaning: Any, context: Context) -> Mapping[str, Facet]:
+        measured = next((node for node in walk(meaning) if isinstance(node, Value | Best)), None)
+        if measured is None or measured.key not in self.vocabulary.figure_for:
+            return {}
+        name = Paraphraser(self.vocabulary, context.settings).figure_name(measured.key)
+        return {"figure": Facet("By which measure?", name.capitalize())}
+
+    def _answerer(self, context: Context) -> Answerer:
+        return Answerer(Paraphraser(self.vocabulary, context.settings), context)
+
+
+def _gist(question: Any, result: Result) -> object:
+    """What a user would take as the answer."""
+    if result.groups is not None:
+        return tuple(_gist(question, found) for _, found in result.groups)
+    if result.scalar is not None:
+        return type(result.scalar), result.scalar
+    return frozenset(row.figure if isinstance(question, Value) else row.thing.id for row in result.rows) - {None}
+
+
+def _answer_features(question: Any, result: Result, context: Context) -> tuple[Feature, ...]:
+    if is_blank(question, result):
+        if result.scalar is False and isinstance(question, Whether | Exist):
+            return ("answer is no",)
+        not_held = None in context.evaluator.gaps(question).values()
+        return ("empty answer", "empty answer: not held") if not_held else ("empty answer",)
+    if len(result.rows) == 1 and result.scalar is None and not isinstance(question, Value):
+        if any(isinstance(node, Thing) and node == result.rows[0].thing for node in walk(question)):
+            return ("answer repeats the question",)
+    return ("very long answer",) if result.cut else ()

@@ -1,0 +1,134 @@
+"""Questions that are more than one query of the algebra."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from assistant.annotators.units import Unit
+from assistant.domain import Answer, Table, thing_value
+from assistant.english.words import listing, sentence, with_article
+from assistant.questions.vocabulary import first
+from kb.algebra import Best, Join, Set, Value, either, fits
+from kb.terms import Term
+
+if TYPE_CHECKING:
+    from assistant.questions.answers import Answerer
+    from assistant.questions.paraphrase import Paraphraser
+
+MAX_COMPARED = 8
+
+
+class Inquiry(Term):
+    """A meaning that puts itself into words and answers itself. A domain may add its own."""
+
+    __slots__ = ()
+
+    def paraphrase(self, words: "Paraphraser") -> str:
+        raise NotImplementedError
+
+    def answer(self, answerer: "Answerer") -> Answer:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, slots=True)
+class InUnit(Inquiry):
+    question: Any
+    unit: Unit
+
+    def paraphrase(self, words: "Paraphraser") -> str:
+        return f"{words.question(self.question)} in {self.unit.label}"
+
+    def answer(self, answerer: "Answerer") -> Answer:
+        return replace(answerer, unit=self.unit).answer(self.question)
+
+
+@dataclass(frozen=True, slots=True)
+class Pair(Inquiry):
+    """Two questions in one message."""
+
+    one: Any
+    other: Any
+
+    def paraphrase(self, words: "Paraphraser") -> str:
+        return f"{words.question(self.one)}, and {words.question(self.other)}"
+
+    def answer(self, answerer: "Answerer") -> Answer:
+        one, other = answerer.answer(self.one), answerer.answer(self.other)
+        return Answer(
+            f"{one.text} {other.text}",
+            (one.values or []) + (other.values or []),
+            act=one.act if one.act == other.act else "answer",
+            sources=lambda: [*one.sources(), *other.sources()],
+            focus=other.focus,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Dated(Inquiry):
+    """A question about another time. Only today's facts are held."""
+
+    question: Any
+    year: int | None
+
+    def paraphrase(self, words: "Paraphraser") -> str:
+        return f"{words.question(self.question)} in {self.year or 'the past'}"
+
+    def answer(self, answerer: "Answerer") -> Answer:
+        if self.year == answerer.context.now.year:
+            return answerer.answer(self.question)
+        return Answer(f"I hold only present-day facts, not {self.paraphrase(answerer.words)}.", act="decline")
+
+
+@dataclass(frozen=True, slots=True)
+class Profile(Inquiry):
+    """All that is held about one thing, or about a few side by side."""
+
+    members: Set
+
+    def paraphrase(self, words: "Paraphraser") -> str:
+        return f"the facts about {words.phrase(self.members).replace(' or ', ' and ')}"
+
+    def answer(self, answerer: "Answerer") -> Answer:
+        found = answerer.context.evaluator.members(self.members, limit=MAX_COMPARED)
+        things = [row.thing for row in found.rows]
+        if found.cut or not things:
+            return answerer.answer(self.members)
+        vocabulary, members = answerer.words.vocabulary, either(*things)
+        rows: dict[str, tuple[str, ...]] = {}
+        for role in vocabulary.role_for.values():
+            if role.relation.subjects(frozenset(thing.kind for thing in things)):
+                owned = [answerer.context.evaluator.things(Join(role.relation, thing)) for thing in things]
+                if any(owned):
+                    rows.setdefault(first(role.words), tuple(", ".join(t.name for t in some) for some in owned))
+        for figure in vocabulary.figure_for.values():
+            if fits(members, frozenset(figure.kinds)):
+                held = dict(answerer.context.evaluator.members(members, figure.key).rows)
+                if any(value is not None for value in held.values()):
+                    rows.setdefault(first(figure.words), tuple(answerer.figure(held[t], figure.key) for t in things))
+        opening = " ".join(sentence(f"{vocabulary.title(thing)} is {with_article(thing.kind)}") for thing in things)
+        facts = [f"{name}: {' against '.join(cell or 'not held' for cell in cells)}" for name, cells in rows.items()]
+        return Answer(
+            f"{opening} {sentence('; '.join(facts))}" if facts else opening,
+            [thing_value(thing) for thing in things],
+            headline=opening,
+            table=Table(("", *(thing.name for thing in things)), [(name, *cells) for name, cells in rows.items()]),
+            sources=lambda: answerer.sources(tuple(vocabulary.figure_for), things),
+            focus=(members,),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Contest(Inquiry):
+    """Which of some things comes first, with every figure shown."""
+
+    best: Best
+
+    def paraphrase(self, words: "Paraphraser") -> str:
+        return words.phrase(self.best)
+
+    def answer(self, answerer: "Answerer") -> Answer:
+        rivals = answerer.context.evaluator.members(self.best.members, self.best.key).rows
+        if any(row.figure is None for row in rivals):
+            return replace(answerer.answer(Value(self.best.key, self.best.members)), act="decline")
+        winner = answerer.answer(self.best)
+        names = listing(value["name"] for value in winner.values or ())
+        return replace(winner, text=f"{sentence(names)} {answerer.side_by_side(rivals, self.best.key)}", table=None)

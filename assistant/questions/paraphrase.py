@@ -1,0 +1,234 @@
+"""Puts a question's meaning into plain English, in the domain's own words."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from assistant.annotators.units import format_quantity
+from assistant.english.words import listing, ordinal, plural
+from assistant.questions.inquiries import Inquiry
+from assistant.questions.vocabulary import Vocabulary, first
+from assistant.settings import Settings
+from kb.algebra import (
+    SEVERAL,
+    Across,
+    Anything,
+    Best,
+    Compare,
+    Count,
+    Distance,
+    Each,
+    Every,
+    Exist,
+    Join,
+    Key,
+    Not,
+    Or,
+    Set,
+    Share,
+    Summary,
+    Tally,
+    Value,
+    Whether,
+    conjunction,
+    conjuncts,
+    fits,
+    kinds_of,
+    unit_of,
+)
+from kb.things import Thing
+
+_THAN = {"<": "less than", "<=": "at most", "=": "exactly", ">=": "at least", ">": "more than"}
+_AGGREGATES = {"sum": "total", "avg": "average", "max": "highest", "min": "lowest"}
+
+
+@dataclass(frozen=True)
+class Paraphraser:
+    vocabulary: Vocabulary
+    settings: Settings
+
+    def question(self, meaning: Any) -> str:
+        match meaning:
+            case Inquiry():
+                return meaning.paraphrase(self)
+            case Value(key, members):
+                return f"the {self.figure_name(key)} of {self.phrase(members)}"
+            case Count(members):
+                return f"the number of {self.noun(members)}"
+            case Summary(aggregate, key, members):
+                owners = self.phrase(members, conjunction="and")
+                return f"the {_AGGREGATES[aggregate]} {self.figure_name(key)} of {owners}"
+            case Share(members, having):
+                return f"the percentage of {self.noun(members)} {self.conditions(having)}"
+            case Exist(members, operator, bound):
+                how_many = "any" if (operator, bound) == (">=", 1) else f"{_THAN[operator]} {bound:g}"
+                return f"whether there are {how_many} {self.noun(members)}"
+            case Whether():
+                return f"whether {self.claim(meaning)}"
+        return self.phrase(meaning)
+
+    def claim(self, whether: Whether, *, holds: bool = True) -> str:
+        members, having = whether.members, whether.having
+        verb = ("is" if self.is_singular(members) else "are") + ("" if self.is_singular(members) else " all")
+        verb = verb if holds else verb.replace(" all", " not all") if " " in verb else f"{verb} not"
+        return f"{self.phrase(members, conjunction='and')} {verb} {self.conditions(having)}"
+
+    def phrase(self, members: Set, many: bool | None = None, conjunction: str = "or") -> str:
+        """A noun phrase, with its article."""
+        match members:
+            case Thing():
+                return self.vocabulary.title(members)
+            case Or(parts):
+                ordered = sorted((not isinstance(part, Thing), self.phrase(part)) for part in parts)
+                return listing((text for _, text in ordered), conjunction)
+            case Each():
+                return f"each {self.noun(members.members, many=False)}"
+        if named := next((part for part in conjuncts(members) if isinstance(part, Thing)), None):
+            return f"{self.phrase(named)} {self.conditions(_without(members, named))}"
+        return f"the {self.noun(members, not self.is_singular(members) if many is None else many)}"
+
+    def is_singular(self, members: Set) -> bool:
+        if isinstance(members, Join):
+            return members.relation in self.vocabulary.role_for and self.is_singular(members.objects)
+        return isinstance(members, Thing | Each) or (isinstance(members, Best) and members.count == 1)
+
+    def noun(self, members: Set, many: bool = True) -> str:
+        """A noun with its modifiers and no article."""
+        if isinstance(members, Best):
+            return self._superlative(members, many)
+        head, rest = self._head(members, many)
+        adjectives = sorted(filter(None, map(self.vocabulary.adjective_for.get, rest)))
+        others = conjunction(frozenset(part for part in rest if part not in self.vocabulary.adjective_for))
+        return " ".join([*adjectives, head, self.conditions(others)]).rstrip()
+
+    def conditions(self, members: Set) -> str:
+        """What is said of a noun. The longest comes last, so that what follows cannot be taken as part of it."""
+        parts = conjuncts(members)
+        centres = {part.key.objects for part in parts if isinstance(part, Compare) and isinstance(part.key, Distance)}
+        said = [self._condition(part) for part in parts if not (isinstance(part, Not) and part.part in centres)]
+        return " and ".join(sorted(said, key=lambda text: (len(text.split()), text)))
+
+    def figure_name(self, key: Key) -> str:
+        if figure := self.vocabulary.figure_for.get(key):
+            return first(figure.words)
+        match key:
+            case Tally():
+                return f"number of {self._related(key)}"
+            case Across():
+                return f"{_AGGREGATES[key.aggregate]} {self.figure_name(key.measure)} of {self._related(key)}"
+        return f"distance from {self.phrase(key.objects)}" if isinstance(key, Distance) else key.name
+
+    def _related(self, key: Tally | Across) -> str:
+        if isinstance(key.objects, Anything) and (role := self.vocabulary.role_for.get(key.relation.inverse)):
+            return plural(first(role.words))
+        return self.noun(key.objects)
+
+    def _head(self, members: Set, many: bool) -> tuple[str, frozenset[Set]]:
+        """The noun itself, and the parts that it leaves unsaid."""
+        parts, inflect = conjuncts(members), plural if many else str
+        roles = [part for part in parts if isinstance(part, Join) and part.relation in self.vocabulary.role_for]
+        nouns = sorted(
+            (part for part in parts if part in self.vocabulary.noun_for), key=self.vocabulary.noun_for.__getitem__
+        )
+        if roles:
+            role = min(roles, key=self._condition)
+            word = inflect(first(self.vocabulary.role_for[role.relation].words))
+            owner = "" if isinstance(role.objects, Anything) else f" of {self.phrase(role.objects)}"
+            implied = {noun for noun in nouns if kinds_of(noun) == kinds_of(role)}
+            return word + owner, parts - {role} - implied
+        if nouns:
+            return inflect(self.vocabulary.noun_for[nouns[0]]), parts - {nouns[0]}
+        kinds = kinds_of(members)
+        return inflect(
+            next(iter(kinds)) if kinds and len(kinds) == 1 else "place" if self.vocabulary.position else "thing"
+        ), parts
+
+    def _superlative(self, best: Best, many: bool) -> str:
+        number = f"{best.count} " if best.count not in (1, SEVERAL) else ""
+        rank = f"{ordinal(best.rank)} " if best.rank > 1 else ""
+        key, members = best.key, best.members
+        if isinstance(key, Distance):
+            others = _without(members, Not(key.objects))
+            word = "farthest {} from" if best.highest else "nearest {} to"
+            return f"{number}{rank}{word.format(self.noun(others, many))} {self.phrase(key.objects)}"
+        if isinstance(members, Join) and (role := self.vocabulary.role_for.get(members.relation)) and role.extreme:
+            return f"{number}{rank}{self.noun(members, many)}"
+        among = f"of {self.phrase(members, conjunction='and')}" if isinstance(members, Or | Best) else ""
+        noun = among or self.noun(members, many)
+        if adjective := self._adjective(best):
+            return f"{number}{rank}{adjective} {noun}"
+        degree = "highest" if best.highest else "lowest"
+        if isinstance(key, Tally):
+            objects = f"the {rank}{'most' if best.highest else 'fewest'} {self._related(key)}"
+            said = self.vocabulary.reading_of[key.relation].format(objects)
+        elif isinstance(key, Across) and key not in self.vocabulary.figure_for:
+            objects = Join(key.relation.inverse, key.objects) if isinstance(key.objects, Anything) else key.objects
+            winner = self.phrase(Best(objects, key.measure, best.highest, best.rank))
+            said = f"with {winner}"
+        else:
+            said = f"with the {rank}{degree} {self.figure_name(key)}"
+        return f"{number}{'one ' if among else ''}{noun} {said}"
+
+    def _adjective(self, best: Best) -> str | None:
+        for scale in self.vocabulary.scales:
+            if scale.key == best.key and not scale.unlikely and fits(best.members, frozenset(scale.kinds)):
+                forms = first(scale.high if best.highest and scale.high else scale.low or scale.high).split("/")
+                if len(forms) == 3 and (scale.high if best.highest else scale.low):
+                    return forms[2]
+                return f"{'most' if best.highest == bool(scale.high) or scale.low else 'least'} {forms[0]}"
+        return None
+
+    def _condition(self, part: Set) -> str:
+        match part:
+            case Join(relation, objects):
+                return self.vocabulary.reading_of[relation].format(self._object(objects))
+            case Every(relation, objects):
+                return self.vocabulary.reading_of[relation].format(f"all {self.noun(objects)}")
+            case Not(Join(relation, objects)) if self.vocabulary.reading_of[relation].startswith("whose"):
+                return self.vocabulary.reading_of[relation].format(f"not {self._object(objects)}")
+            case Not(Thing() | Or() as excluded):
+                return f"other than {self.phrase(excluded)}"
+            case Not():
+                return f"not {self.conditions(part.part)}"
+            case Compare():
+                return self._comparison(part)
+            case Or(parts) if all(isinstance(option, Thing) for option in parts):
+                names = {option.name for option in parts}  # type: ignore[union-attr]
+                return f"named {names.pop()}" if len(names) == 1 else f"among {self.phrase(part, conjunction='and')}"
+            case Or(parts):
+                return "either " + " or ".join(sorted(map(self.conditions, parts)))
+        if adjective := self.vocabulary.adjective_for.get(part):
+            return adjective
+        return self.phrase(part) if self.is_singular(part) else f"among {self.phrase(part)}"
+
+    def _object(self, objects: Set) -> str:
+        if isinstance(objects, Anything):
+            return "anything"
+        return (
+            self.phrase(objects)
+            if self.is_singular(objects) or isinstance(objects, Or | Join | Best)
+            else self.noun(objects)
+        )
+
+    def _comparison(self, part: Compare) -> str:
+        key, than, bound = part.key, _THAN[part.operator], part.bound
+        if isinstance(bound, str):
+            return f"with the {self.figure_name(key)} {bound}"
+        if isinstance(key, Tally):
+            objects = (
+                f"{than} {bound:g} {self._related(key)}"
+                if not isinstance(bound, Value)
+                else (
+                    f"{than.replace('less', 'fewer').replace(' than', '')} {self._related(key)} than {self.phrase(bound.members)}"
+                )
+            )
+            return self.vocabulary.reading_of[key.relation].format(objects)
+        if isinstance(bound, Value):
+            return f"with {self.figure_name(key)} {than} that of {self.phrase(bound.members)}"
+        amount = format_quantity(bound, unit_of(key), self.settings)
+        if isinstance(key, Distance):
+            return f"within {amount} of {self.phrase(key.objects)}"
+        return f"with {self.figure_name(key)} {than} {amount}"
+
+
+def _without(members: Set, part: Set) -> Set:
+    return conjunction(conjuncts(members) - {part})

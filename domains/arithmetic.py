@@ -1,0 +1,221 @@
+"""Sums in words and digits."""
+
+import math
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from assistant import Answer, Context, Domain, Outcome, Term, Unit, format_number, number_value, rule, words
+
+MAX_DIGITS = 300
+
+
+class Undefined(Exception):
+    """The message says why a sum has no answer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Calc(Term):
+    operation: str
+    left: Any
+    right: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Convert(Term):
+    number: Any
+    unit: Unit
+    into: Unit
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    if base and abs(exponent) * math.log10(max(abs(base.numerator), base.denominator)) > 10 * MAX_DIGITS:
+        raise OverflowError
+    if base < 0 and exponent.denominator % 2 == 0:
+        raise Undefined("a negative number has no even root among the real numbers")
+    if exponent.denominator == 1:
+        return base**exponent
+    return Fraction(f"{float(abs(base)) ** exponent:.15g}") * (-1 if base < 0 and exponent.numerator % 2 else 1)
+
+
+# Each operation's function and how tightly it binds when written out.
+OPERATIONS: dict[str, tuple[Callable[[Any, Any], Any], int]] = {
+    "+": (operator.add, 1),
+    "-": (operator.sub, 1),
+    "*": (operator.mul, 2),
+    "/": (operator.truediv, 2),
+    "mod": (operator.mod, 2),
+    "^": (_power, 3),
+}
+add, subtract, multiply, divide, remainder, power = (partial(Calc, sign) for sign in OPERATIONS)
+
+
+def evaluate(sum_: Any) -> Fraction:
+    """Exactly, so that 0.1 + 0.2 is 0.3."""
+    if isinstance(sum_, Convert):
+        return evaluate(sum_.number) * Fraction(str(sum_.unit.size)) / Fraction(str(sum_.into.size))
+    result = (
+        OPERATIONS[sum_.operation][0](evaluate(sum_.left), evaluate(sum_.right))
+        if isinstance(sum_, Calc)
+        else Fraction(str(sum_))
+    )
+    if abs(result) > 10**MAX_DIGITS:
+        raise OverflowError
+    return Fraction(result)
+
+
+def written(sum_: Any, binding: int = 0) -> str:
+    if isinstance(sum_, Convert):
+        return f"{written(sum_.number)} {sum_.unit.label} in {sum_.into.label}"
+    if not isinstance(sum_, Calc):
+        return format_number(sum_, 15)
+    own = OPERATIONS[sum_.operation][1]
+    if sum_.operation == "-" and sum_.left == 0:
+        text = f"-{written(sum_.right, 3)}"
+        return f"({text})" if binding > 1 else text
+    text = f"{written(sum_.left, own + (own == 3))} {sum_.operation} {written(sum_.right, own + 1)}"
+    return f"({text})" if own < binding else text
+
+
+def percent(part: Any, whole: Any) -> Calc:
+    return multiply(divide(part, 100), whole)
+
+
+def root(degree: Any, number: Any) -> Calc:
+    return power(number, divide(1, degree))
+
+
+def flipped(operation: Callable[[Any, Any], Calc]) -> Callable[[Any, Any], Calc]:
+    return lambda one, other: operation(other, one)
+
+
+def convert(number: Any, unit: Unit, into: Unit) -> Convert | None:
+    return Convert(number, unit, into) if unit.dimension == into.dimension else None
+
+
+def a_sum(sum_: Any) -> Any:
+    return None if isinstance(sum_, int | float) else sum_
+
+
+def applied(left: Any, operation: Callable[[Any, Any], Calc], right: Any) -> Calc:
+    return operation(left, right)
+
+
+def loosely(operation: Callable[[Any], Calc], sum_: Any) -> Calc | None:
+    """A prefix taken over a whole sum, as "minus three minus two" may be."""
+    return operation(sum_) if isinstance(sum_, Calc) else None
+
+
+PERCENT = "(%|percent|per cent|pct)"
+RULES = [
+    rule("Atom", "$Number"),
+    rule("Atom", "'(' $Sum ')'"),
+    rule("Atom", "pi", math.pi),
+    rule("Denominator", "(half|halves)", 2),
+    rule("Denominator", "quarter*", 4),
+    *(
+        rule("Denominator", f"{word}*", n)
+        for n, word in enumerate("third fourth fifth sixth seventh eighth ninth tenth".split(), 3)
+    ),
+    rule("Fraction", "[$Number] $Denominator", lambda parts, whole: divide(parts or 1, whole)),
+    rule("Atom", "$Fraction"),
+    rule("Atom", "$Number and $Fraction", add),
+    rule("Atom", "$Number / $Number", divide, name="a fraction in figures", unlikely=True),
+    rule("Power", "$Atom"),
+    rule("Power", "$Atom (^|[raised] to [power [of]]) $Signed [power]", power),
+    rule("Power", "$Atom [raised] to $Ordinal [power]", power),
+    rule("Power", "$Atom squared | square of $Signed", lambda base: power(base, 2)),
+    rule("Power", "$Atom cubed | cube of $Signed", lambda base: power(base, 3)),
+    rule("Power", f"$Atom {PERCENT}", lambda part: divide(part, 100)),
+    rule("Prefix", "(-|minus|negative)", lambda: partial(subtract, 0), name="minus"),
+    rule("Prefix", "([square] root|sqrt|√) [of]", lambda: partial(root, 2), name="root"),
+    rule("Prefix", "(cube|cubed|cubic) root [of]", lambda: partial(root, 3)),
+    rule("Prefix", "$Ordinal root [of]", lambda degree: partial(root, degree)),
+    rule("Prefix", "(double|twice)", lambda: partial(multiply, 2)),
+    rule("Prefix", "triple", lambda: partial(multiply, 3)),
+    rule("Prefix", "$Fraction of | half", lambda part: partial(multiply, part or divide(1, 2))),
+    rule("Prefix", f"$Atom {PERCENT} [tip|tax|interest] (of|on|for)", lambda part: partial(percent, part)),
+    rule("Prefix", f"$Atom {PERCENT} (off [of]|discount on)", lambda part: partial(percent, subtract(100, part))),
+    rule("Signed", "$Power"),
+    rule("Signed", "$Prefix $Signed", lambda operation, number: operation(number)),
+    rule("Times", "('*'|x|times|multiplied [by]|multiply [by])", lambda: multiply),
+    rule("Times", "(/|over|(divided|divide) [by])", lambda: divide),
+    rule("Times", "(mod|modulo)", lambda: remainder),
+    rule("Times", "divided into", lambda: flipped(divide), unlikely=True),
+    rule("Product", "$Signed"),
+    rule("Product", "$Product $Times $Signed", applied),
+    rule("Plus", "(+|plus|added to|add)", lambda: add),
+    rule("Plus", "(-|minus|less|take away|subtract|subtracted by)", lambda: subtract),
+    rule("Plus", "(subtracted|taken) from | less than", lambda: flipped(subtract)),
+    rule("Sum", "$Product"),
+    rule("Sum", "$Sum $Plus $Product", applied),
+    rule("Sum", f"$Sum $Plus $Atom {PERCENT}", lambda whole, operation, part: operation(whole, percent(part, whole))),
+    rule("List", "$Sum [and] $Sum | $List [and] $Sum", add),
+    rule("Task", "$Sum", a_sum),
+    rule("Task", "$Prefix $Sum", loosely, unlikely=True),
+    rule("Task", "(add [up|together]|sum [of|up]|total [of]) $List | $List (added|together)"),
+    rule("Task", "$Sum and $Sum", add, unlikely=True),
+    rule("Task", "add $Sum (to|with) $Sum", add),
+    rule("Task", "(subtract|take [away]|deduct|remove) $Sum [away] from $Sum", flipped(subtract)),
+    rule("Task", "difference (between|of) $Sum and $Sum", lambda one, other: subtract(one, other)),
+    rule("Task", "(multiply|product of) $Sum (by|and|with) $Sum | $Sum by $Sum", multiply),
+    rule("Task", "(divide|quotient of|split) $Sum (by|and|between|among|into) $Sum", divide),
+    rule("Task", "how many times does $Sum (go|fit) into $Sum", flipped(divide)),
+    rule("Task", "remainder (of|when) $Sum [is] (divided by|/) $Sum", remainder),
+    rule("Task", "(average|mean) of $Sum and $Sum", lambda one, other: divide(add(one, other), 2)),
+    rule("Task", "$Sum [$Unknown] at $Sum each", multiply),
+    rule(
+        "Task",
+        f"({PERCENT}|percentage) [is] $Sum [is] [out] of $Sum | $Sum (is what|as) ({PERCENT}|percentage) of $Sum",
+        lambda part, whole: multiply(divide(part, whole), 100),
+    ),
+    rule("Task", f"({PERCENT}|percentage) of $Sum is $Sum", lambda whole, part: multiply(divide(part, whole), 100)),
+    rule("Task", "$Task [and] then ($Plus|$Times) $Sum", applied),
+    rule("Task", "$Sum $Unit (in|to|into|as|is how many|equals how many) $Unit", convert),
+    rule(
+        "Task",
+        "how many $Unit [are|is] [in|to|make] [$Sum] $Unit",
+        lambda into, number, unit: convert(1 if number is None else number, unit, into),
+    ),
+    rule("Root", "$Task"),
+]
+
+
+class Arithmetic(Domain):
+    name = "arithmetic"
+    offers = "do sums"
+    samples = ("15% of 240",)
+    rules = RULES
+    filler = words("the a an $ € £ dollars dollar bucks euros there number")
+
+    def outcome(self, meaning: Any, context: Context) -> Outcome:
+        try:
+            return Outcome(evaluate(meaning))
+        except ZeroDivisionError:
+            return Outcome("nothing can be divided by zero")
+        except OverflowError:
+            return Outcome(f"it would take more than {MAX_DIGITS} digits")
+        except Undefined as why:
+            return Outcome(str(why))
+
+    def paraphrase(self, meaning: Any, context: Context) -> str:
+        return written(meaning)
+
+    def answer(self, meaning: Any, outcome: Outcome, context: Context) -> Answer:
+        if not isinstance(exact := outcome.key, Fraction):
+            return Answer(f"{written(meaning)} has no answer that I can give: {exact}.", act="decline")
+        number = exact.numerator if exact.denominator == 1 else float(exact)
+        shown = format_number(number, 10) if abs(number) > 1e-9 or not number else f"{number:.6g}"
+        sign = "=" if Fraction(shown.replace(",", "")) == exact else "≈"
+        if isinstance(meaning, Convert):
+            return Answer(
+                f"{written(meaning.number)} {meaning.unit.label} {sign} {shown} {meaning.into.label}",
+                [number_value(number)],
+            )
+        return Answer(f"{written(meaning)} {sign} {shown}", [number_value(number)])
+
+
+DOMAIN = Arithmetic()

@@ -1,0 +1,222 @@
+"""The constructions that only geography has."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from assistant import (
+    ANYTHING,
+    UNITS,
+    Best,
+    Compare,
+    Join,
+    Measure,
+    Nominal,
+    Operator,
+    Predicate,
+    Quantity,
+    Relation,
+    Rule,
+    Sense,
+    Set,
+    Summary,
+    Thing,
+    Value,
+    fits,
+    join,
+    members_of,
+    owned,
+    restrict,
+    rule,
+    walk,
+)
+from domains.geography import facts as f
+from domains.geography.inquiries import HowFar, LocalTime, TimeBetween, TimeZone, Where
+from domains.geography.words import PEOPLED
+
+BE = "(is|are)"
+WORLD = "(world|earth|planet|globe)"
+SOMEONE = "(they|you|i|we|people|one)"
+USE = "(use*|accept*|need*|take*|bring*|spend*|speak*|spoken|talk*|called|have|has|carry|get|pay with)"
+NONSTOP = "(nonstop|direct|directly|non stop)"
+
+
+def _place(members: Set) -> Set | None:
+    return members if fits(members, f.PLACES) else None
+
+
+def _where(members: Set) -> Any:
+    """Asking where a highest point is asks which it is."""
+    own = members.members if isinstance(members, Best) else members
+    if isinstance(own, Join) and own.relation in (f.HIGHEST_POINT, f.LOWEST_POINT):
+        return members
+    return _place(members) and Where(members)
+
+
+def _of_the_world(sense: Sense) -> Summary | None:
+    return Summary("sum", sense.key, f.CONTINENT) if sense.key is f.POPULATION else None
+
+
+def _beyond(measure: Measure, operator: Operator, landmark: Set | None = None) -> Predicate | None:
+    if landmark is not None and _place(landmark) is None:
+        return None
+    return Predicate(Compare(measure, operator, 0 if landmark is None else Value(measure, landmark)), "direction")
+
+
+def _pair(inquiry: Any, one: Set, other: Set, *rest: Any) -> Any:
+    return inquiry(one, other, *rest) if _place(one) and _place(other) else None
+
+
+def _how_far(one: Set, other: Set) -> HowFar | None:
+    """Between two named places it is travel's question, which can go on to a trip."""
+    return None if isinstance(one, Thing) and isinstance(other, Thing) else _pair(HowFar, one, other)
+
+
+def _converted(clock: Any, one: Set, other: Set) -> Any:
+    return _pair(TimeBetween, one, other, clock.readings()[0].meaning)
+
+
+def _destinations(relation: Relation, origin: Set) -> Set | None:
+    return join(relation.inverse, origin)
+
+
+def _direction_rules() -> Iterator[Rule]:
+    directions: list[tuple[str, Measure, Operator]] = [
+        ("north", f.LATITUDE, ">"),
+        ("south", f.LATITUDE, "<"),
+        ("east", f.LONGITUDE, ">"),
+        ("west", f.LONGITUDE, "<"),
+    ]
+    for word, measure, operator in directions:
+        beyond, line = partial(_beyond, measure, operator), "equator" if measure is f.LATITUDE else "prime meridian"
+        yield rule("Adjunct", f"([to] {word} of|(further|farther) {word} than) $NP", beyond)
+        yield rule("Adjunct", f"{word} of {line} | in {word}ern hemisphere", beyond)
+
+
+RULES = [
+    rule("Modifier", f"(in|of|on|around) {WORLD} | worldwide", Predicate(ANYTHING, "anywhere"), name="anywhere"),
+    rule("NP", f"$NP (in|of|on) {WORLD}", lambda members: members if isinstance(members, Best) else None),
+    rule("NP", f"{WORLD} ['s] $NP | worlds $NP", lambda members: None if isinstance(members, Thing) else members),
+    rule("Calculation", f"$Figure (of|in|on) {WORLD} | {WORLD} ['s] $Figure", _of_the_world),
+    rule("Question", f"how many $Counted [{BE}] (in|on) {WORLD}", _of_the_world),
+    rule(
+        "Noun",
+        "(point*|place*|elevation*|spot*) $Modifier",
+        lambda predicate: (
+            restrict(Nominal(f.POINT), predicate) if any(node is f.ELEVATION for node in walk(predicate.test)) else None
+        ),
+    ),
+    rule("Quantity", "sea level", Quantity(0, UNITS["m"]), name="sea level"),
+    rule(
+        "Measure",
+        "[average] (population|people) per (square|sq) $Unit",
+        Sense(f.DENSITY, PEOPLED, "density"),
+        name="density",
+    ),
+    rule(
+        "Value",
+        "$Figure (of|for) $Name",
+        lambda sense, named: (
+            (airport := join(f.SERVES, named.best)) and Value(f.CODE, airport) if sense.key is f.CODE else None
+        ),
+        unlikely=True,
+    ),
+    *_direction_rules(),
+    rule(
+        "Noun",
+        f"$Aspect [{BE}|do|does|should|can|will|to] [{SOMEONE}] {USE} [with me|with you] [in|to|for|by|at|on] $NP",
+        owned,
+    ),
+    rule("Noun", f"$Aspect [do|does] $NP {USE}", owned),
+    rule("Question", f"what [do|does] {SOMEONE} speak in $NP", lambda place: join(f.LANGUAGE, place)),
+    rule("Question", f"$NP {USE} (what|which) $Aspect", lambda place, aspect: members_of(owned(aspect, place))),
+    rule("Side", "left [hand]", "left"),
+    rule("Side", "right [hand]", "right"),
+    rule(
+        "VP", "drive* on $Side [side] [of road]", lambda side: Predicate(Compare(f.DRIVING_SIDE, "=", side), "drives")
+    ),
+    rule(
+        "Question",
+        f"(what|which) side [of road] (do {SOMEONE} drive [on] in $NP|(does|do) $NP drive on)",
+        lambda place: Value(f.DRIVING_SIDE, place),
+    ),
+    rule(
+        "Question", f"do {SOMEONE} drive on $Side [or $Side] in $NP", lambda _, __, place: Value(f.DRIVING_SIDE, place)
+    ),
+    rule(
+        "Question",
+        f"what ({BE} people (from|in|of) $NP called|do you call (people|someone|person) from $NP)",
+        lambda place: Value(f.DEMONYM, place),
+    ),
+    rule("Question", f"where ({BE}|can i find) $NP [on map] | where $NP {BE} | where in {WORLD} {BE} $NP", _where),
+    rule("Question", "(location|whereabouts) of $NP | $NP location", _where),
+    rule("Question", "where (does|do) $NP (end|empty|drain)", lambda river: join(f.FLOWS_INTO.inverse, river)),
+    rule(
+        "Question",
+        f"where {BE} $NP (spoken|used)",
+        lambda thing: join(f.LANGUAGE.inverse, thing) or join(f.CURRENCY.inverse, thing),
+    ),
+    rule(
+        "Noun",
+        f"(things to (see|do|visit)|places to (see|visit)|what [{BE}] (to (see|visit)|worth (seeing|visiting))|what (can|should) {SOMEONE} (see|visit)) $Adjunct",
+        lambda predicate: restrict(Nominal(f.SIGHT), predicate),
+    ),
+    rule(
+        "Question",
+        f"how (far|many $Unit) [away] [{BE}] [it] [from] $NP (from|to) $NP",
+        lambda _, one, other: _how_far(one, other),
+    ),
+    rule("Calculation", "distance (between $NP and|from $NP to) $NP", _how_far),
+    rule("Question", "what time is it [now] [in] ($NP|$There)", lambda place: _place(place) and LocalTime(place)),
+    rule(
+        "Calculation",
+        "[local] time [now] (in $NP|$There) | $NP local time",
+        lambda place: _place(place) and LocalTime(place),
+    ),
+    rule("Zone", "time zone* | timezone*"),
+    rule("Calculation", "$Zone [of|in|for] $NP", lambda _, place: _place(place) and TimeZone(place)),
+    rule("Calculation", "($Owner|$NP) $Zone", lambda place, _: _place(place) and TimeZone(place)),
+    rule(
+        "Question",
+        f"[in] (what|which) $Zone ({BE}|does) $NP [in|on|use|have]",
+        lambda _, place: _place(place) and TimeZone(place),
+    ),
+    rule("Calculation", "time [zone] difference [between|from] $NP (and|to) $NP", partial(_pair, TimeBetween)),
+    rule("Question", f"how (many hours|far) (ahead|behind) [of] $NP {BE} $NP", partial(_pair, TimeBetween)),
+    rule(
+        "Question",
+        f"how (many hours|far) (ahead|behind) {BE} $NP (of|from) $NP",
+        lambda one, other: _pair(TimeBetween, other, one),
+    ),
+    rule(
+        "Question",
+        "[(when|if) it is|convert|what [time] is] $Time [in] $NP [time] (what time is it in|what is it in|in|to) $NP [time]",
+        _converted,
+    ),
+    rule(
+        "Question",
+        "what time is it in $NP (when it is|if it is|at) $Time [in] $NP [time]",
+        lambda other, clock, one: _converted(clock, one, other),
+    ),
+    *(
+        rule(
+            "Question",
+            f"where (can {SOMEONE} (fly|get) [to] [{NONSTOP}] [to] (from|out of) $NP [{NONSTOP}]) | {NONSTOP} destinations from $NP",
+            partial(_destinations, relation),
+            name=relation.name,
+        )
+        for relation in f.NONSTOP[:2]
+    ),
+    *(
+        rule(
+            "Gapped",
+            f"can {SOMEONE} (fly|reach|get) [to] [{NONSTOP}] [to] from $NP [{NONSTOP}]",
+            lambda origin, relation=relation: (
+                (found := _destinations(relation, origin)) and Predicate(found, "nonstop")
+            ),
+            name=relation.name,
+        )
+        for relation in f.NONSTOP
+    ),
+    rule("Question", "where does $NP fly [to]", lambda airline: join(f.FLIES_TO[0].inverse, airline)),
+]

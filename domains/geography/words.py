@@ -1,0 +1,244 @@
+"""Geography's vocabulary."""
+
+from assistant import Across, Adjective, Figure, Link, Noun, Role, Scale, Thing, Vocabulary, words
+from domains.geography import facts as f
+from domains.geography.facts import kind, tagged
+
+PEOPLED = f.AREAS | f.TOWNS | words("island")
+SURFACES = f.AREAS | f.WATERS | words("island desert park")
+PEAKS = words("mountain point airport")
+STRUCTURES = words("landmark waterfall")
+LINES = words("river")
+
+_WITH_THE = words("river sea ocean desert range")
+_PLURAL_NAMES = ("United ", "Netherlands", "Philippines", "Bahamas", "Maldives", "Gambia", "European Union")
+
+
+def title(thing: Thing) -> str:
+    if thing.kind == "river":
+        return f"the {thing.name}" if "River" in thing.name else f"the {thing.name} River"
+    if thing.kind in _WITH_THE or (thing.kind != "airline" and thing.name.startswith(_PLURAL_NAMES)):
+        return f"the {thing.name}"
+    if thing.kind in f.NATIONS and thing.name.endswith(("Republic", "Islands")):
+        return f"the {thing.name}"
+    return thing.full_name if thing.kind in f.TOWNS | f.STATES and thing.region != thing.name else thing.name
+
+
+NOUNS = [
+    Noun("city|town|village|municipality|metropolis", f.CITY),
+    Noun("country|nation", f.COUNTRY),
+    Noun("nation|country|constituent country", tagged("nation", ["state"]), unlikely=True),
+    Noun("territory|dependency|overseas territory|country", kind("territory"), unlikely=True),
+    Noun("US state|state", f.US_STATE),
+    Noun("province|state|region|prefecture|canton|department|territory|subdivision", f.STATE),
+    Noun("continent", f.CONTINENT),
+    Noun("capital|capital city|national capital", tagged("national_capital", ["city"])),
+    Noun("state capital|capital|capital city", tagged("state_capital", ["city", "town"])),
+    Noun("borough|neighborhood|neighbourhood", kind("borough")),
+    Noun("river|stream|waterway", kind("river")),
+    Noun("lake", kind("lake")),
+    Noun("sea|gulf|bay|strait", kind("sea")),
+    Noun("ocean", kind("ocean")),
+    Noun("body of water|sea", kind("sea", "ocean"), unlikely=True),
+    Noun("mountain|peak|mountain peak|summit|mount", kind("mountain")),
+    Noun("mountain range|range|mountain chain", kind("range")),
+    Noun("volcano", tagged("volcano", ["mountain"])),
+    Noun("island|isle", kind("island")),
+    Noun("desert", kind("desert")),
+    Noun("waterfall", kind("waterfall")),
+    Noun("park", kind("park")),
+    Noun("national park", tagged("national_park", ["park"])),
+    Noun("sight|landmark|attraction|tourist attraction|monument", f.SIGHT),
+    Noun("road|highway|interstate|freeway", kind("road")),
+    Noun("airport|international airport", f.AIRPORT),
+    Noun("airline|carrier", kind("airline")),
+    Noun("currency", kind("currency")),
+    Noun("language", kind("language")),
+]
+
+ADJECTIVES = [
+    Adjective("major|big|large|main|principal|important", tagged("major", f.TOWNS | words("river lake airport"))),
+    Adjective("landlocked|land locked", tagged("landlocked", f.NATIONS | f.STATES)),
+    Adjective("island", tagged("island_country", f.NATIONS)),
+    Adjective("former|defunct", tagged("former", ["airline"])),
+]
+
+_NEXT_TO = "next to|adjacent to|beside|alongside|along|contiguous (to|with)"
+LINKS = [
+    Link(
+        f.SERVES,
+        "serving {}",
+        "served by {}",
+        verbs="serve*|service*",
+        prepositions="in|at|for",
+        bridges=True,
+    ),
+    Link(
+        f.IN,
+        "in {}",
+        "containing {}",
+        verbs="belong* to|make* up|form*",
+        prepositions="in|inside|within|on|from|(part|parts|member|members) of",
+        verbs_back="contain*|include*|comprise*|consist* of",
+        prepositions_back="home to|made up of",
+        bridges=True,
+    ),
+    Link(
+        f.THROUGH,
+        "running through {}",
+        "crossed by {}",
+        verbs="cross* [over|through]|traverse*|border* [on]|touch*|wash*|span*|drain*|cover*",
+        prepositions=f"through|thru|across|over|by|into|{_NEXT_TO}",
+        verbs_back="border* [on]|touch*|adjoin*",
+        prepositions_back=f"on|{_NEXT_TO}",
+    ),
+    Link(
+        f.BORDERS,
+        "bordering {}",
+        "bordering {}",
+        verbs="border* [on|with|to]|adjoin*|neighbor*|neighbour*|surround*|touch*|bound*"
+        "|share* [a|its|their] [land|common] (border|borders|boundary|boundaries) [with]",
+        prepositions=f"on|around|off|{_NEXT_TO}|on the (border|coast|shore|shores) (of|with)",
+        adjectives="neighboring|neighbouring|bordering|adjacent|surrounding|adjoining|border|neighbor|neighbour",
+        unknown_for=tagged("borders_unknown", f.STATES),
+    ),
+    Link(
+        f.ON,
+        "on {}",
+        "running through {}",
+        prepositions=f"on|by|on the (bank|banks|shore|shores) of|{_NEXT_TO}",
+        verbs_back="cross*|traverse*",
+        prepositions_back="through|thru|in|by|past",
+    ),
+    Link(
+        f.FLOWS_INTO,
+        "flowing into {}",
+        "fed by {}",
+        verbs="(empty*|drain*) into|feed*|join*|end* (in|at)",
+        prepositions="into|to",
+    ),
+    Link(f.CURRENCY, "used in {}", "using {}", verbs_back="use*|accept*", prepositions="used (in|by)"),
+    Link(f.LANGUAGE, "spoken in {}", "speaking {}", verbs_back="speak*|use*", prepositions="spoken (in|by)"),
+    Link(f.DEPENDENCY, "belonging to {}", "holding {}", verbs="belong* to", verbs_back="own*|govern*", bridges=True),
+    Link(f.BASED_IN, "based in {}", "home to {}", prepositions="based in|from", bridges=True),
+    *(
+        Link(relation, "flying to {}", "served by {}", verbs="fly* (to|into|from|out of)|serve*|operate* (at|in|from)")
+        for relation in f.FLIES_TO
+    ),
+    *(
+        Link(
+            relation,
+            "with nonstop flights to {}",
+            "with nonstop flights from {}",
+            verbs="(has|have) (nonstop|direct|non stop) (flights|service) to",
+            prepositions="with (nonstop|direct|non stop) (flights|service) to",
+            verbs_back="(has|have) (nonstop|direct|non stop) (flights|service) from",
+            prepositions_back="(with (nonstop|direct|non stop) (flights|service)|reachable [nonstop|directly]) from",
+        )
+        for relation in f.NONSTOP
+    ),
+]
+
+_MONEY = "currency|money|money currency|money system|currency name|monetary unit|unit of currency|legal tender|cash"
+ROLES = [
+    Role("capital|state capital|capitol|seat of government", f.CAPITAL),
+    Role(_MONEY, f.CURRENCY),
+    Role(_MONEY, f.LOCAL_CURRENCY),
+    Role("language|official language|main language|national language|primary language", f.LANGUAGE),
+    Role(
+        "highest point|high point|highest spot|highest place|highest elevation|highest altitude|tallest point"
+        "|maximum elevation|greatest elevation",
+        f.HIGHEST_POINT,
+        extreme=(f.ELEVATION, True),
+    ),
+    Role(
+        "lowest point|low point|lowest spot|lowest place|lowest elevation|lowest altitude|minimum elevation",
+        f.LOWEST_POINT,
+        extreme=(f.ELEVATION, False),
+    ),
+    Role("neighbor|neighbour|border", f.BORDERS, among=f.COUNTRY, of=f.NATIONS),
+    Role("neighbor|neighbour|border", f.BORDERS, among=f.STATE, of=f.STATES),
+    Role("member|member state|member country", f.IN, among=f.COUNTRY, of=["group"]),
+    Role("tributary", f.FLOWS_INTO, among=kind("river"), of=["river"]),
+    Role("mouth", f.FLOWS_INTO.inverse),
+]
+
+_CALLING_CODE = "calling code|dialing code|dialling code|phone code|telephone code|country code|international code"
+FIGURES = [
+    Figure(
+        "population|populace|population size",
+        f.POPULATION,
+        PEOPLED,
+        counts="people|inhabitants|residents|citizens|persons|humans",
+        says="{thing} has about {figure} people",
+        rough=True,
+        patchy=["state", "island", "group"],
+        also={"size": f.TOWNS},
+    ),
+    Figure(
+        "area|surface area|land area|land mass|landmass|land size|square mileage|land",
+        f.AREA,
+        SURFACES,
+        patchy=["state", "lake", "sea", "park", "island"],
+        also={"size": SURFACES},
+    ),
+    Figure("population density|density|density of population", f.DENSITY, PEOPLED - f.TOWNS, patchy=["state"]),
+    Figure("length", f.LENGTH, LINES, says="{thing} is {figure} long", also={"size": LINES}),
+    Figure("elevation|altitude", f.ELEVATION, PEAKS, also={"height|size": PEAKS}),
+    Figure("height", f.HEIGHT, STRUCTURES, says="{thing} is {figure} tall", patchy=STRUCTURES),
+    Figure("depth", f.DEPTH, f.WATERS, says="{thing} is {figure} deep at its deepest", patchy=f.WATERS),
+    Figure("urban population", Across("sum", f.POPULATION, f.IN.inverse, f.CITY), f.STATES | f.NATIONS, rough=True),
+    Figure("latitude", f.LATITUDE, f.PLACES - LINES),
+    Figure("longitude", f.LONGITUDE, f.PLACES - LINES),
+    Figure("order of statehood", f.STATEHOOD, ["state"]),
+    Figure(_CALLING_CODE, f.CALLING_CODE, f.NATIONS, is_text=True),
+    Figure(
+        "driving side|side of the road", f.DRIVING_SIDE, f.NATIONS, says="{thing} drives on the {figure}", is_text=True
+    ),
+    Figure(
+        "code|abbreviation|airport code|iata code|iso code|postal abbreviation",
+        f.CODE,
+        f.NATIONS | f.STATES | words("airport airline currency"),
+        is_text=True,
+    ),
+    Figure("demonym|nationality", f.DEMONYM, f.NATIONS | f.STATES, is_text=True),
+    Figure("nickname", f.NICKNAME, f.STATES, is_text=True),
+]
+
+_LARGE, _SMALL = (
+    "large/larger/largest|big/bigger/biggest|great/greater/greatest",
+    "small/smaller/smallest|tiny/tinier/tiniest",
+)
+SCALES = [
+    Scale(_LARGE, _SMALL, f.AREA, SURFACES),
+    Scale(_LARGE, _SMALL, f.POPULATION, f.TOWNS),
+    Scale(_LARGE, _SMALL, f.POPULATION, f.AREAS, unlikely=True),
+    Scale("populous|populated|inhabited|heavily populated", "", f.POPULATION, PEOPLED),
+    Scale(
+        "densely populated|dense/denser/densest|crowded",
+        "sparsely populated|sparse/sparser/sparsest",
+        f.DENSITY,
+        f.AREAS,
+    ),
+    Scale("long/longer/longest", "short/shorter/shortest", f.LENGTH, LINES),
+    Scale(_LARGE, _SMALL, f.LENGTH, LINES),
+    Scale("high/higher/highest|tall/taller/tallest", "low/lower/lowest|short/shorter/shortest", f.ELEVATION, PEAKS),
+    Scale(_LARGE, _SMALL, f.ELEVATION, ["mountain"]),
+    Scale("tall/taller/tallest|high/higher/highest", "short/shorter/shortest", f.HEIGHT, STRUCTURES),
+    Scale("deep/deeper/deepest", "shallow/shallower/shallowest", f.DEPTH, f.WATERS),
+    Scale("northerly/more northerly/northernmost", "southerly/more southerly/southernmost", f.LATITUDE, f.SPOTS),
+    Scale("easterly/more easterly/easternmost", "westerly/more westerly/westernmost", f.LONGITUDE, f.SPOTS),
+    Scale("new/newer/newest|young/younger/youngest", "old/older/oldest", f.STATEHOOD, ["state"]),
+]
+
+FILLER = words(
+    """
+    located situated found lie lies lying sit sits stand exist exists run runs running flow flows flowing pass passes
+    passing go goes going travels live lives living reside resides residing stay dwell current currently present modern
+    official approximate approximately whole entire
+    """
+)
+
+VOCABULARY = Vocabulary(
+    NOUNS, LINKS, ROLES, FIGURES, SCALES, ADJECTIVES, f.POSITION, title, cutoffs=frozenset({"kind:city"})
+)

@@ -1,0 +1,111 @@
+"""Travel's part in a conversation: what to ask for, and how its readings differ."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from assistant import Answer, Context, Domain, Facet, Json, Need, Noted, Outcome, Set, Settings, Thing, sentence
+from domains.travel import phrases, wording
+from domains.travel.request import BAG, Request
+from domains.travel.resolve import resolve
+from domains.travel.trip import PLACE_SLOTS, PUBLIC_SLOTS, Trip, trip_json
+
+QUESTIONS = {
+    "origin": "Where from?",
+    "destination": "Going where?",
+    "via": "By way of where?",
+    "return_from": "Back from where?",
+    "depart_date": "On what date?",
+    "depart_by": "Leaving by what date?",
+    "arrive_date": "Arriving on what date?",
+    "return_date": "Back on what date?",
+    "other_return": "When does the other traveller come back?",
+    "depart_time": "Leaving when?",
+    "arrive_time": "Arriving when?",
+    "return_time": "Leaving for home when?",
+    "mode": "How do you want to travel?",
+    "request": "What would you like to know?",
+    "passengers": "For how many people?",
+}
+_REASONS = {
+    "origin": "I need both ends of a trip to work out the way.",
+    "destination": "I need both ends of a trip to work out the way.",
+    "depart_date": 'Timetables and time differences depend on the day. Say "skip" to go without one.',
+}
+
+
+class Travel(Domain):
+    name = "travel"
+    offers = "plan trips by air, road and timetable"
+    samples = ("I want to fly to Lisbon on Friday", "how far is it from Lyon to Turin by car")
+    rules = phrases.RULES
+    annotators = phrases.ANNOTATORS
+    key_words = ("from", "to", "via", "flights", "train", "bus", "drive", "morning", "evening", "cheapest", "nonstop")
+    bag = BAG
+
+    def resolve(self, meaning: Request, context: Context) -> Iterable[Noted]:
+        return resolve(meaning, context)
+
+    def paraphrase(self, meaning: Trip, context: Context) -> str:
+        return wording.paraphrase(meaning, context.settings)
+
+    def echo(self, meaning: Trip, context: Context) -> str:
+        return wording.echo(meaning, context.settings)
+
+    def fields(self, meaning: Trip, context: Context) -> Json:
+        return {"trip": trip_json(meaning)}
+
+    def need(self, meaning: Trip, context: Context) -> Need | None:
+        if meaning.problem:
+            slot, message = meaning.problem
+            if slot not in QUESTIONS:
+                return None
+            kept = wording.slot_words(meaning, slot, context.settings)
+            return Need(slot, f"{message} {f'I have kept {kept!r}. ' * bool(kept)}{QUESTIONS[slot]}", message)
+        if wording.is_only_naming(meaning):
+            return None
+        needed = ["origin", "destination"]
+        if meaning.planned and meaning.request == "trip" and not meaning.arrive_date:
+            needed.append("depart_date")
+        slot = next((slot for slot in needed if getattr(meaning, slot) is None and slot not in meaning.skipped), "")
+        return Need(slot, QUESTIONS[slot], _REASONS[slot]) if slot else None
+
+    def without(self, meaning: Trip, slot: str, *, for_good: bool) -> Trip:
+        if for_good:
+            return replace(meaning, problem=None, skipped=meaning.skipped | {slot}, changed=frozenset())
+        return replace(meaning, **{slot: getattr(Trip(), slot)})
+
+    def settings(self, meaning: Trip, settings: Settings) -> Settings:
+        named = {label: place.key for label, place in meaning.named}
+        return replace(settings, places={**settings.places, **named}) if named else settings
+
+    def facets(self, meaning: Trip, context: Context) -> Mapping[str, Facet]:
+        doubts = dict(meaning.doubts)
+        facets = {}
+        for slot in PUBLIC_SLOTS:
+            value: Any = getattr(meaning, slot)
+            option = wording.slot_words(meaning, slot, context.settings) or (
+                "and back" if value is True else "not said"
+            )
+            if slot in ("origin", "destination", "depart_date"):
+                option = option.removeprefix("from ").removeprefix("to ").removeprefix("on ")
+            order = (
+                value.toordinal() if isinstance(value, date) else value[0] if value and slot.endswith("_time") else None
+            )
+            question = doubts.get(slot) or QUESTIONS.get(slot, "Which do you mean?")
+            facets[slot] = Facet(question, sentence(option)[:-1], slot, order)
+        return facets
+
+    def slot_of(self, meaning: Trip, thing: Thing) -> str | None:
+        return next((slot for slot in PLACE_SLOTS if getattr(meaning, slot) == thing), None)
+
+    def mentions(self, meaning: Trip) -> tuple[Set, ...]:
+        return tuple(filter(None, (meaning.destination, meaning.origin)))
+
+    def answer(self, meaning: Trip, outcome: Outcome, context: Context) -> Answer:
+        if wording.is_only_naming(meaning):
+            return Answer(sentence(f"Noted: {self.paraphrase(meaning, context)}"), act="acknowledge")
+        from domains.travel.answers import answer_trip  # brings in the routers, which geography does not need
+
+        return answer_trip(meaning, context)

@@ -1,0 +1,91 @@
+"""What one message says of a trip, before the clock and the conversation are taken into account."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from assistant import Bag, Fill, Hours, Term, Thing, Token, km_between, merge_hours, words
+
+SAME_PLACE_KM = 80
+MAX_PARTS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class OneOf(Term):
+    options: tuple[Any, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class UnknownPlace(Term):
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class LastStop(Term):
+    """ "From there": wherever the part before ended."""
+
+
+@dataclass(frozen=True, slots=True)
+class Request(Term):
+    parts: tuple[frozenset[tuple[str, Any]], ...]  # slots and values, for each part of an itinerary
+    planned: bool = field(default=False, compare=False)
+    corrects: bool = field(default=False, compare=False)
+
+
+_INTENT = re.compile(
+    r"\b(i|we) (\w+ ){0,2}(need|want|like|love|wish|plan\w*|have to|must|hop\w+|intend\w*|going|will|flying"
+    r"|travell?ing|driving|heading|leaving)\b(?! to (know|see|find out))|\b(get|fly|take|drive|send) (me|us) (to|from|out|there|home)"
+    r"|\b(book|plan|reserve|let us)\b|^(need|want) to\b"
+)
+_CORRECTING = words("instead actually rather meant mean change switch no not about make sorry")
+
+
+def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Request | None:
+    if len(parts) > MAX_PARTS or any("destination" not in part for part in parts[1:]):
+        return None
+    said = [token.word for token in tokens]
+    frozen = tuple(frozenset(part.items()) for part in parts)
+    return Request(frozen, bool(_INTENT.search(" ".join(said))), not _CORRECTING.isdisjoint(said))
+
+
+def _opens_part(slots: Mapping[str, Any], phrase: Fill) -> bool:
+    return "destination" in slots and bool(phrase) and phrase[0][0] in ("mode", "origin", "destination")
+
+
+def _airport_of(one: object, other: object) -> Thing | None:
+    """An airport named beside its city is meant by both."""
+    if not (isinstance(one, Thing) and isinstance(other, Thing)) or (one.kind == "airport") == (
+        other.kind == "airport"
+    ):
+        return None
+    airport, place = (one, other) if one.kind == "airport" else (other, one)
+    return airport if (km_between(airport, place) or SAME_PLACE_KM) < SAME_PLACE_KM else None
+
+
+def _together(one: tuple[Any, ...], other: tuple[Any, ...]) -> tuple[Any, ...]:
+    return tuple(dict.fromkeys(one + other))
+
+
+def _hours(one: object, other: object) -> Hours | None:
+    return merge_hours(one, other) if isinstance(one, Hours) and isinstance(other, Hours) else None
+
+
+_CUES = {
+    "leave": "leave leaves leaving depart departs departing departure start starting starts outbound out",
+    "go": "go going goes travel traveling travelling head heading headed",
+    "arrive": "arrive arrives arriving arrival land lands landing reach reaches reaching gets",
+    "return": "return returns returning back home until till",
+    "stop": "stop stops stopping stopover layover via connecting",
+}
+
+BAG = Bag(
+    assemble,
+    mergers={
+        **dict.fromkeys(("origin", "destination"), _airport_of),
+        **dict.fromkeys(("depart_time", "arrive_time", "return_time"), _hours),
+        **dict.fromkeys(("airlines", "avoid_airlines", "ruled_out"), _together),
+    },
+    cues={word: group for group, listed in _CUES.items() for word in listed.split()},
+    opens_part=_opens_part,
+)

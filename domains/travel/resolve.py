@@ -1,0 +1,236 @@
+"""Turns what a message said into whole trips, given the clock and the trip so far."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from assistant import Context, Day, Feature, Hours, NoSuchDay, Noted, Offset, Thing, format_day, km_between
+from domains.travel.phrases import HOME
+from domains.travel.request import LastStop, OneOf, Request, UnknownPlace
+from domains.travel.trip import PLACE_SLOTS, Problem, Trip
+
+MAX_READINGS = 8
+USUAL_KM = {"car": 400, "bus": 400, "train": 400, "boat": 1500, "bike": 200, "walk": 50, "taxi": 100, "transit": 100}
+
+_ENDS = ("origin", "destination")
+_RETURN_SLOTS = ("return_date", "return_time", "return_from", "return_mode", "return_to", "other_return", "round_trip")
+_DAY_SLOTS = ("depart_date", "depart_by", "arrive_date", "return_date", "other_return")
+_TIME_SLOTS = ("depart_time", "arrive_time", "return_time")
+_SETTLED_LATER = frozenset((*_DAY_SLOTS, *_TIME_SLOTS, "travel", "return_to", "ruled_out", "named"))
+
+Slots = dict[str, Any]
+
+
+def resolve(request: Request, context: Context) -> Iterator[Noted]:
+    said, *later = map(dict, request.parts)
+    for part in later:  # wherever the way home was mentioned, it belongs to the trip as a whole
+        said |= {slot: part.pop(slot) for slot in (*_RETURN_SLOTS, "ruled_out", "travel") if slot in part}
+    old = _trip_continued(request, said, context)
+    notes = _features(said, old, context)
+    if old and not later and "return_date" not in said and _is_the_way_back(said, old):
+        said = {slot.replace("depart", "return"): value for slot, value in said.items() if slot not in _ENDS}
+        said["round_trip"] = True
+    start = replace(old, problem=None, named=(), doubts=()) if old else Trip()
+    start = replace(start, planned=start.planned or request.planned, changed=frozenset(said))
+    today = context.now.date()
+    trips = _timed(
+        _placed(start, said, context),
+        {s: v for s, v in said.items() if not s.startswith(("return", "other"))},
+        today,
+        today,
+    )
+    for part in later:
+        trips = [found for trip in trips for found in _with_onward(trip, part, context)][:MAX_READINGS]
+    for trip, more in trips:
+        for whole, last in _with_return(trip, said, today):
+            yield Noted(whole, (*notes, *more, *last, *_fit(whole)))
+
+
+def _trip_continued(request: Request, said: Slots, context: Context) -> Trip | None:
+    """The trip that this message adds to or corrects. A new trip inherits nothing."""
+    if "travel" not in (context.topic, context.unfinished):
+        return None
+    old: Trip = context.previous["travel"]
+    differing = [end for end in _ENDS if end in said and getattr(old, end) not in (None, said[end])]
+    if not differing or _is_the_way_back(said, old):
+        return old
+    if all(end in said for end in _ENDS):
+        return old if request.corrects and len(differing) == 1 else None
+    starts_afresh = context.unfinished != "travel" and (request.planned or "mode" in said or "request" in said)
+    return None if starts_afresh and not request.corrects and "destination" in differing else old
+
+
+def _is_the_way_back(said: Slots, old: Trip) -> bool:
+    reverse = (said.get("origin"), said.get("destination")) == (old.destination, old.origin)
+    return reverse and None not in (old.origin, old.destination) and bool(said.get("round_trip"))
+
+
+def _features(said: Slots, old: Trip | None, context: Context) -> list[Feature]:
+    """How much like a travel request the message is as a whole."""
+    signs = [slot for slot in ("mode", "origin", "destination") if slot in said]
+    signs += ["travel"] if "mode" not in said and ("travel" in said or "request" in said) else []
+    if old is None:
+        return [f"new trip: {' '.join(signs)}", *(f"new trip with {slot}" for slot in said)]
+    state = "after an answer" if context.asked is None else f"asked, answered {context.asked in said}"
+    notes: list[Feature] = [f"trip goes on: {state}"]
+    for slot, value in said.items():
+        if isinstance(before := getattr(old, slot, None), Thing) and isinstance(value, Thing) and before != value:
+            notes.append("replaces a namesake" if before.name == value.name else f"replaces {slot}, {state}")
+        elif before is not None and slot in (*_DAY_SLOTS, *_TIME_SLOTS):
+            notes.append(f"replaces {slot}, {state}")
+    return notes
+
+
+def _fit(trip: Trip) -> Iterator[Feature]:
+    if trip.problem and trip.problem.message.startswith("That is "):
+        yield "slots clash"
+    if trip.origin and trip.destination and (km := km_between(trip.origin, trip.destination)) is not None:
+        if km > (usual := USUAL_KM.get(trip.mode or "", math.inf)):
+            yield "far apart for the mode", math.log10(km / usual)
+        yield f"ends in one country: {(trip.origin.country or trip.origin.id) == (trip.destination.country or trip.destination.id)}"
+
+
+def _first_of(trip: Trip, slot: str, value: Any) -> tuple[Trip, Any]:
+    """The first of the values offered for a slot, and the trip with the rest as its alternatives."""
+    first, *rest = value.options if isinstance(value, OneOf) else (value,)
+    rest = [option for option in rest if not isinstance(option, UnknownPlace)]
+    if rest or trip.alternatives:
+        kept = tuple(entry for entry in trip.alternatives if entry[0] != slot)
+        trip = replace(trip, alternatives=(*kept, (slot, tuple(rest))) if rest else kept)
+    return trip, first
+
+
+def _placed(trip: Trip, said: Slots, context: Context) -> Trip:
+    """The trip with every slot that does not depend on the calendar."""
+    changes: Slots = {}
+    for slot in said.keys() - _SETTLED_LATER:
+        trip, value = _first_of(trip, slot, said[slot])
+        if isinstance(value, UnknownPlace):
+            message = (
+                'I don\'t know where home is (tell me with "I live in ...").'
+                if value.name == HOME
+                else f"I don't know a place called {value.name}."
+            )
+            changes["problem"] = Problem(slot, message)
+        elif not isinstance(value, LastStop):
+            changes[slot] = value
+    if isinstance(named := said.get("named"), tuple) and isinstance(named[1], Thing):
+        changes["named"] = (named,)
+    if "airlines" in said or "avoid_airlines" in said:
+        changes.setdefault("mode", trip.mode or "air")
+        changes["airlines"] = tuple(
+            a for a in changes.get("airlines", trip.airlines) if a not in said.get("avoid_airlines", ())
+        )
+        changes["avoid_airlines"] = tuple(
+            a for a in changes.get("avoid_airlines", trip.avoid_airlines) if a not in said.get("airlines", ())
+        )
+    if said.get("round_trip") is False:
+        changes |= dict.fromkeys(("return_date", "return_time", "return_from", "return_mode", "return_day", "stay"))
+    if isinstance(back_to := said.get("return_to"), Thing) and trip.origin is None:
+        changes.setdefault("origin", back_to)
+    if "origin" in changes:
+        changes["from_home"] = False
+    new = replace(trip, **changes, ruled_out=_ruled_out(said))
+    if new.origin is not None and new.origin == new.destination:
+        slot = "origin" if "destination" not in changes else "destination"
+        problem = Problem(slot, f"That is {new.origin.name} at both ends.")
+        return replace(new, **{slot: getattr(trip, slot)}, problem=problem)
+    if new.origin is None and new.destination and not new.problem and (key := context.settings.places.get(HOME)):
+        home = next((thing for thing in context.kb.things([key]) if thing != new.destination), None)
+        return replace(new, origin=home, from_home=home is not None)
+    return new
+
+
+def _ruled_out(said: Slots) -> tuple[str, ...]:
+    """What was ruled out with nothing put in its place, as "not on Monday" is and "Tuesday, not Monday" is not."""
+    left = []
+    for value in said.get("ruled_out", ()):
+        slots, word = (
+            (_DAY_SLOTS, "a day")
+            if isinstance(value, Day)
+            else (("mode",), value)
+            if isinstance(value, str)
+            else (PLACE_SLOTS, value.name)
+        )
+        if not any(slot in said for slot in slots):
+            left.append(word)
+    return tuple(left)
+
+
+def _timed(trip: Trip, said: Slots, today: date, since: date) -> list[Noted]:
+    """Each way to read the days and times that were said."""
+    trips = [Noted(trip, ())]
+    for slot in (*_DAY_SLOTS, *_TIME_SLOTS):
+        if slot in said:
+            trips = [
+                Noted(found, notes + more)
+                for trip, notes in trips
+                for found, more in (_with_hours if slot in _TIME_SLOTS else _with_day)(
+                    trip, slot, said[slot], today, since
+                )
+            ][:MAX_READINGS]
+    return trips
+
+
+def _with_hours(trip: Trip, slot: str, hours: Hours, today: date, since: date) -> list[Noted]:
+    return [Noted(replace(trip, **{slot: window}), notes) for window, notes in hours.windows()]
+
+
+def _with_day(trip: Trip, slot: str, said: Day | OneOf, today: date, since: date) -> list[Noted]:
+    first, *rest = said.options if isinstance(said, OneOf) else (said,)
+    if slot == "arrive_date" and trip.depart_date and "depart_date" in trip.changed:
+        since = trip.depart_date
+    try:
+        options = first.days(today, since)
+        trip, _ = _first_of(trip, slot, OneOf((None, *(other.days(today, since)[0].first for other in rest))))
+    except NoSuchDay as error:
+        return [Noted(replace(trip, problem=Problem(slot, f"{error}.")), ())]
+    trips = []
+    for day, last, doubt in options:
+        changes: Slots = {slot: day, "doubts": (*trip.doubts, (slot, doubt)) if doubt else trip.doubts}
+        if day < since:
+            why = "in the past" if day < today else f"before you leave on {format_day(since)}"
+            changes = {"problem": Problem(slot, f"That is {format_day(day)}, which is {why}.")}
+        elif slot == "depart_date":
+            changes["depart_by"] = last if last != day else None
+        elif slot == "depart_by":
+            changes |= {"depart_date": trip.depart_date or today, "depart_by": last or day}
+        trips.append(Noted(replace(trip, **changes), ()))
+    return trips
+
+
+def _last_day(trip: Trip) -> date | None:
+    return next(filter(None, (part.arrive_date or part.depart_date for part in reversed((trip, *trip.onward)))), None)
+
+
+def _with_onward(noted: Noted, said: Slots, context: Context) -> Iterator[Noted]:
+    trip: Trip = noted.meaning
+    today = context.now.date()
+    last_stop = (trip.onward[-1] if trip.onward else trip).destination
+    for part, notes in _timed(_placed(Trip(origin=last_stop), said, context), said, today, _last_day(trip) or today):
+        if part.problem:
+            yield Noted(replace(trip, problem=Problem("onward", part.problem.message)), noted.features + notes)
+        else:
+            yield Noted(replace(trip, onward=(*trip.onward, part)), (*noted.features, *notes, *_fit(part)))
+
+
+def _with_return(trip: Trip, said: Slots, today: date) -> Iterator[Noted]:
+    """The way home, counted from the last departure."""
+    leaves = _last_day(trip)
+    back = {slot: said[slot] for slot in ("return_date", "return_time", "other_return") if slot in said}
+    if isinstance(back.get("return_date"), Day):
+        trip = replace(trip, return_day=back["return_date"], stay=None)
+    elif trip.stay and leaves and "return_date" not in back:
+        back["return_date"] = (
+            Offset((leaves - today).days) if trip.stay == (0, 0) else Offset(*trip.stay, Offset((leaves - today).days))
+        )
+    elif trip.return_date and leaves and trip.return_date < leaves and trip.return_day:
+        back["return_date"], trip = trip.return_day, replace(trip, return_date=None)
+    for found, notes in _timed(trip, back, today, leaves or today):
+        returns = found.return_date or found.return_time or found.return_mode or found.return_from or found.stay
+        if returns or "return_to" in said or "return_from" in said:
+            start = found.return_from or (found.onward[-1].destination if found.onward else None)
+            found = replace(found, round_trip=True, return_from=None if start == found.destination else start)
+        yield Noted(found, notes)

@@ -1,0 +1,88 @@
+"""A trip: all that is known of a travel request."""
+
+from dataclasses import dataclass, field, fields
+from datetime import date
+from typing import Any, NamedTuple
+
+from assistant import Day, Frame, Json, Thing, Unit, Window, thing_value
+
+
+class Problem(NamedTuple):
+    """Why something that the user said of a slot could not be taken."""
+
+    slot: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Trip(Frame):
+    """The fields down to `alternatives` are those of docs/protocol.md."""
+
+    request: str = "trip"
+    mode: str | None = None
+    origin: Thing | None = None
+    destination: Thing | None = None
+    via: Thing | None = None
+    depart_date: date | None = None
+    depart_by: date | None = None
+    depart_time: Window | None = None
+    arrive_date: date | None = None
+    arrive_time: Window | None = None
+    return_date: date | None = None
+    return_time: Window | None = None
+    return_from: Thing | None = None
+    return_mode: str | None = None
+    other_return: date | None = None  # of a traveller who stays on
+    onward: tuple["Trip", ...] = ()  # each has its origin and destination
+    airlines: tuple[Thing, ...] = ()
+    avoid_airlines: tuple[Thing, ...] = ()
+    cabin: str | None = None
+    passengers: int | None = None
+    max_stops: int | None = None
+    max_price: float | None = None
+    round_trip: bool | None = None
+    prefer: str | None = None
+    alternatives: tuple[tuple[str, tuple[Any, ...]], ...] = ()  # a slot, and its values after the first
+
+    unit: Unit | None = None  # in which distances are wanted
+    problem: Problem | None = None
+    named: tuple[tuple[str, Thing], ...] = ()  # places that the user has just given names to, such as "home"
+
+    # How the conversation got here. Trips that differ only in these are the same trip.
+    planned: bool = field(default=False, compare=False)  # someone means to go, and is not just looking it up
+    skipped: frozenset[str] = field(default=frozenset(), compare=False)
+    changed: frozenset[str] = field(default=frozenset(), compare=False)  # by the last message
+    from_home: bool = field(default=False, compare=False)  # the origin was not said
+    ruled_out: tuple[str, ...] = field(default=(), compare=False)  # "not Monday": said, but no slot can hold it
+    doubts: tuple[tuple[str, str], ...] = field(default=(), compare=False)  # a slot, and the question to ask of it
+    return_day: Day | None = field(default=None, compare=False)  # as said, to count again from a later departure
+    stay: tuple[int, int] | None = field(default=None, compare=False)  # days and months
+
+
+_NAMES = [slot.name for slot in fields(Trip)]
+PUBLIC_SLOTS = _NAMES[: _NAMES.index("alternatives")]
+PLACE_SLOTS = ("origin", "destination", "via", "return_from")
+
+
+def airline_code(airline: Thing) -> str:
+    return airline.key.split(":")[1]
+
+
+def trip_json(trip: Trip) -> Json:
+    values = {slot: getattr(trip, slot) for slot in PUBLIC_SLOTS}
+    found = {slot: _json(slot, value) for slot, value in values.items() if value is not None and value != ()}
+    if trip.alternatives:
+        found["alternatives"] = {slot: [_json(slot, value) for value in rest] for slot, rest in trip.alternatives}
+    return found
+
+
+def _json(slot: str, value: Any) -> Any:
+    if slot.endswith("_time"):
+        return [f"{minutes // 60:02}:{minutes % 60:02}" for minutes in value]
+    if slot.endswith("airlines"):
+        return list(map(airline_code, value))
+    if slot == "onward":
+        return list(map(trip_json, value))
+    if isinstance(value, Thing):
+        return thing_value(value)
+    return value.isoformat() if isinstance(value, date) else value

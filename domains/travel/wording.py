@@ -1,0 +1,142 @@
+"""A trip in plain words."""
+
+from typing import Any
+
+from assistant import Settings, Thing, Window, format_day, format_number, format_time, listing, sentence
+from domains.travel.trip import Trip
+
+LAST_MINUTE = 24 * 60 - 1
+UNMISTAKABLE = 7.0  # the fame from which a city goes without its region
+
+MODE_NAMES = {
+    "air": "by air",
+    "car": "by car",
+    "bus": "by bus",
+    "train": "by train",
+    "boat": "by boat",
+    "bike": "by bike",
+    "walk": "on foot",
+    "taxi": "by taxi",
+    "transit": "by public transport",
+}
+_GOING = {"air": "flying", "car": "driving", "boat": "sailing", "bike": "cycling", "walk": "walking"}
+_REQUESTS = {
+    "trip": "a trip",
+    "directions": "directions",
+    "distance": "the distance",
+    "duration": "the travel time",
+    "cost": "the cost of a trip",
+    "schedule": "the schedule",
+}
+_DAY_WORDS = {"depart": "on", "arrive": "arriving", "return": "back", "other": "with one traveller back"}
+_TIME_WORDS = {"depart": "leaving", "arrive": "arriving", "return": "leaving for home"}
+_ORDER = (
+    *("mode", "origin", "destination", "via", "depart_date", "depart_time", "arrive_date", "arrive_time", "onward"),
+    *("return_from", "return_mode", "return_date", "return_time", "other_return", "round_trip", "airlines"),
+    *("avoid_airlines", "cabin", "passengers", "max_stops", "max_price", "prefer"),
+)
+
+
+def place_name(place: Thing, *, in_full: bool = True) -> str:
+    return (
+        place.full_name if in_full and place.kind in ("city", "borough") and place.region != place.name else place.name
+    )
+
+
+def window_words(window: Window, settings: Settings) -> str:
+    start, end = (format_time(minutes, settings) for minutes in window)
+    if window[0] == window[1]:
+        return f"at {start}"
+    return (
+        f"by {end}"
+        if window[0] == 0
+        else f"after {start}"
+        if window[1] == LAST_MINUTE
+        else f"between {start} and {end}"
+    )
+
+
+def slot_words(trip: Trip, slot: str, settings: Settings) -> str:
+    """One slot as a phrase, or "" where it is empty or goes without saying."""
+    value = getattr(trip, slot)
+    if value is None or value == ():
+        return ""
+    options: list[Any] = [value, *dict(trip.alternatives).get(slot, ())]
+    role = slot.partition("_")[0]
+    match slot:
+        case "request":
+            return _REQUESTS[value]
+        case "mode" | "return_mode":
+            return "back " * (role == "return") + listing((MODE_NAMES[mode] for mode in options), "or")
+        case "origin" | "destination" | "via" | "return_from":
+            word = {"origin": "from", "destination": "to", "via": "via", "return_from": "back from"}[slot]
+            return f"{word} {listing(map(place_name, options), 'or')}" + " (home)" * (
+                slot == "origin" and trip.from_home
+            )
+        case "depart_date" if trip.depart_by:
+            return f"between {format_day(value)} and {format_day(trip.depart_by)}"
+        case "depart_date" | "arrive_date" | "return_date" | "other_return":
+            return f"{_DAY_WORDS[role]} {listing(map(format_day, options), 'or')}"
+        case "depart_time" | "arrive_time" | "return_time":
+            return f"{_TIME_WORDS[role]} {window_words(value, settings)}"
+        case "onward":
+            return ", ".join(
+                f"then {_phrases(part, settings, leave_out='origin' if part.origin == before.destination else '')}"
+                for before, part in zip((trip, *value), value, strict=False)
+            )
+        case "round_trip":
+            return "one way" if not value else "" if trip.return_date or trip.return_from else "and back"
+        case "airlines" | "avoid_airlines":
+            return f"{'not ' * (role == 'avoid')}on {listing((airline.name for airline in value), 'or')}"
+        case "cabin":
+            return f"in {value.replace('_', ' ')}{' class' * (value in ('first', 'business'))}"
+        case "passengers":
+            return f"for {value} {'person' if value == 1 else 'people'}"
+        case "max_stops":
+            return f"with at most {value} stop{'s' * (value > 1)}" if value else "nonstop"
+        case "max_price":
+            return f"for at most {format_number(value, 6)}"
+    return f"the {value}" if slot == "prefer" else ""
+
+
+def _phrases(trip: Trip, settings: Settings, leave_out: str = "") -> str:
+    text = ""
+    for slot in _ORDER:
+        if slot != leave_out and (phrase := slot_words(trip, slot, settings)):
+            text += f"{' ' if _ORDER.index(slot) <= _ORDER.index('depart_date') else ', '}{phrase}"
+    return text.lstrip(", ")
+
+
+def paraphrase(trip: Trip, settings: Settings) -> str:
+    if is_only_naming(trip):
+        return listing(f"{label} is {place_name(place)}" for label, place in trip.named)
+    return f"{_REQUESTS[trip.request]} {_phrases(trip, settings)}".rstrip()
+
+
+def is_only_naming(trip: Trip) -> bool:
+    """Whether the user has told us about a place of theirs, and asked for no trip."""
+    return bool(trip.named) and not (trip.destination or trip.mode or trip.depart_date or "travel" in trip.changed)
+
+
+def echo(trip: Trip, settings: Settings) -> str:
+    """What the last message added."""
+    changed = trip.changed | ({"origin"} if trip.from_home and "destination" in trip.changed else set())
+    phrases = []
+    if trip.destination and "destination" in changed:
+        going = _GOING.get(trip.mode or "", "going") if "mode" in changed and not trip.alternatives else "going"
+        origin = f" {_short(trip, 'origin', settings)}" if trip.origin and "origin" in changed else ""
+        phrases.append(f"{going}{origin} {_short(trip, 'destination', settings)}")
+        changed -= {"origin", "destination"} | ({"mode"} if going != "going" else set())
+    elif trip.origin and "origin" in changed:
+        phrases.append(_short(trip, "origin", settings).replace("from", "leaving", 1))
+        changed -= {"origin"}
+    changed |= {"return_date"} if "stay" in changed else set()
+    phrases += filter(None, (slot_words(trip, slot, settings) for slot in _ORDER if slot in changed))
+    return sentence(", ".join(phrases)) if phrases else ""
+
+
+def _short(trip: Trip, slot: str, settings: Settings) -> str:
+    """A place's phrase, without the region if nobody would take the name for any other."""
+    place: Thing = getattr(trip, slot)
+    phrase = slot_words(trip, slot, settings)
+    return phrase.replace(place_name(place), place.name, 1) if place.fame >= UNMISTAKABLE else phrase
