@@ -50,6 +50,11 @@ class Conversation:
         assert state.reply is not None
         return state.reply
 
+    def change_settings(self, settings: Settings) -> None:
+        """Like a message, this can be undone."""
+        self._earlier.append(self.state)
+        self.state = replace(self.state, settings=settings)
+
     def undo(self) -> Reply:
         """Take back the last message."""
         if not self._earlier:
