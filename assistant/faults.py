@@ -1,10 +1,19 @@
-"""Turns whatever went wrong into one line, so that no interface shows a traceback."""
+"""What every interface needs to stay safe: any fault as one line, and any text as harmless text."""
 
 import os
+import re
+
+# Control characters but for the newline, marks that reverse the text, and halves of surrogate pairs.
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class InputError(Exception):
     """Something that the user gave cannot be used. The message says where and why, and is shown as it is."""
+
+
+def printable(text: str) -> str:
+    """The text with nothing left in it that a terminal would obey."""
+    return _UNPRINTABLE.sub("\ufffd", text)
 
 
 def explain(error: Exception) -> str:

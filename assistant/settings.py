@@ -1,8 +1,30 @@
-"""What a user prefers."""
+"""What a user prefers, and how that is kept between runs."""
 
+import json
+import os
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from assistant.faults import InputError
+from assistant.files import write_atomically
+
+FILE_NAME = "settings.json"
+
+# Each setting's values, by the words that choose them.
+CHOICES: dict[str, dict[str, Any]] = {
+    "units": {"metric": "metric", "imperial": "imperial"},
+    "date_order": {"mdy": "MDY", "dmy": "DMY", "ask": None},
+    "clock": {"12": 12, "24": 24},
+}
+
+# By the territory in a locale's name.
+_IMPERIAL = {"LR", "MM", "US"}
+_MONTH_FIRST = {"PH", "US"}
+_EITHER_ORDER = {"", "CA", "CN", "HU", "JP", "KE", "KR", "LT", "MN", "TW", "ZA"}
+_TWELVE_HOURS = {"AU", "BD", "CA", "EG", "IN", "NZ", "PH", "PK", "SA", "US"}
 
 
 @dataclass(frozen=True)
@@ -11,3 +33,66 @@ class Settings:
     date_order: Literal["MDY", "DMY"] | None = None  # with None, a date such as 3/4 is asked about
     clock: Literal[12, 24] = 24
     places: Mapping[str, str] = field(default_factory=dict)  # the user's own names, such as "home", for things' keys
+
+    def choosing(self, name: str, word: str) -> "Settings":
+        """With one of `CHOICES` made."""
+        name = name.lower().replace("-", "_")
+        if name not in CHOICES:
+            raise InputError(f"There is no setting “{name}”. There are {', '.join(CHOICES)}.")
+        if word.lower() not in CHOICES[name]:
+            raise InputError(f"The setting {name} is {' or '.join(CHOICES[name])}.")
+        return replace(self, **{name: CHOICES[name][word.lower()]})
+
+    def choices(self) -> dict[str, str]:
+        """The word for each of `CHOICES` as it stands."""
+        return {name: word for name in CHOICES for word, value in CHOICES[name].items() if getattr(self, name) == value}
+
+
+def locale_settings(environment: Mapping[str, str] = os.environ) -> Settings:
+    def territory(category: str) -> str:
+        locale = environment.get("LC_ALL") or environment.get(category) or environment.get("LANG", "")
+        return found[1] if (found := re.match(r"[a-z]+_([A-Z]{2})", locale)) else ""
+
+    dates = territory("LC_TIME")
+    return Settings(
+        units="imperial" if territory("LC_MEASUREMENT") in _IMPERIAL else "metric",
+        date_order="MDY" if dates in _MONTH_FIRST else None if dates in _EITHER_ORDER else "DMY",
+        clock=12 if dates in _TWELVE_HOURS else 24,
+    )
+
+
+def load_settings(home: Path, defaults: Settings) -> Settings:
+    return replace(defaults, **_stored(home / FILE_NAME))
+
+
+def save_settings(home: Path, before: Settings, after: Settings) -> None:
+    """Stores only what changed, so that the rest still follows the locale and two open chats lose nothing."""
+    path = home / FILE_NAME
+    stored = _stored(path)
+    places = {label: key for label, key in stored.get("places", {}).items() if label not in before.places}
+    stored |= {name: value for name, value in asdict(after).items() if value != getattr(before, name)}
+    if before.places != after.places:
+        stored["places"] = places | dict(after.places)
+    home.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, json.dumps(stored, indent=2) + "\n")
+
+
+def _stored(path: Path) -> dict[str, Any]:
+    try:
+        stored = json.loads(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not JSON: {error}. Mend it or delete it.") from error
+    if not isinstance(stored, dict):
+        raise InputError(f"{path} does not hold settings. Mend it or delete it.")
+    for name, value in stored.items():
+        if not _is_allowed(name, value):
+            raise InputError(f"{path}: {json.dumps(name)} cannot be {json.dumps(value)}. Mend it or delete it.")
+    return stored
+
+
+def _is_allowed(name: str, value: object) -> bool:
+    if name == "places":
+        return isinstance(value, dict) and all(isinstance(key, str) for key in value.values())
+    return value in CHOICES.get(name, {}).values()

@@ -6,10 +6,10 @@ import os
 import sys
 from collections.abc import Sequence
 
-from assistant.cli import knowledge, talking
+from assistant.cli import knowledge, replaying, talking
 from assistant.faults import explain
 
-GROUPS = (talking, knowledge)
+GROUPS = (talking, replaying, knowledge)
 
 FAILED = 2
 INTERRUPTED = 130

@@ -30,13 +30,16 @@ def add_assistant_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--weights", type=Path, metavar="PATH", help="use these weights instead of the shipped ones")
 
 
-def open_assistant(arguments: argparse.Namespace) -> "Assistant":
-    from assistant.assistant import Assistant
+def open_assistant(arguments: argparse.Namespace, home: Path | None = None) -> "Assistant":
+    """With another `home`, the default knowledge base is still the user's, so that it is built only once."""
+    from assistant.assistant import Assistant, default_home
     from assistant.parser.model import Model
+    from kb.build import ensure_built
 
     model = Model.load(arguments.weights) if arguments.weights else None
     with progress_bar("Building the knowledge base, once") as progress:
-        return Assistant(kb=arguments.kb, model=model, progress=progress)
+        kb = arguments.kb or ensure_built(default_home(), progress)
+    return Assistant(home=home, kb=kb, model=model)
 
 
 def clock(text: str) -> datetime:

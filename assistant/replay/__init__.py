@@ -1,0 +1,1 @@
+"""Plays transcripts again and reports where the replies differ. See docs/replays.md."""
