@@ -36,6 +36,7 @@ from assistant.settings import Settings
 from kb.algebra import ANYTHING, Across, And, Best, Compare, Join, Operator, Set, Summary, Value, both, fits, join
 from kb.catalog import Kind, Measure, Position, Relation, Rows
 from kb.errors import KnowledgeBaseError
+from kb.store import Source
 from kb.terms import Frame, Term, notation, walk
 from kb.things import Thing, km_between
 
@@ -94,6 +95,7 @@ __all__ = [
     "Sense",
     "Set",
     "Settings",
+    "Source",
     "Span",
     "Summary",
     "Table",

@@ -50,13 +50,17 @@ class Assistant:
         self.domains = installed_domains() if domains is None else list(domains)
         self.parser = Parser(self.domains, model or Model.load())
         self._names, self._evaluator = NameIndex(self.kb), Evaluator(self.kb)
+        self._resources: dict[object, object] = {}
 
     def conversation(self, settings: Settings | None = None, *, never_ask: bool = False) -> Conversation:
         return Conversation(self, settings or Settings(), never_ask=never_ask)
 
     def context(self, now: datetime) -> Context:
         """The context of a conversation's first message."""
-        return Context(self.kb, self._names, self._evaluator, Settings(), now, self.home)
+        return Context(self.kb, self._names, self._evaluator, Settings(), now, self.home, resources=self._resources)
 
     def close(self) -> None:
+        for resource in self._resources.values():
+            if close := getattr(resource, "close", None):
+                close()
         self.kb.close()

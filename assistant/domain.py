@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from assistant.english.tokens import Token
 from assistant.parser.bag import Bag
@@ -18,6 +18,7 @@ from kb.terms import walk
 from kb.things import Thing
 
 Json = dict[str, Any]
+Resource = TypeVar("Resource")
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,13 @@ class Context:
     unfinished: str | None = None  # the domain whose latest meaning still awaits a slot
     asked: str | None = None  # that slot
     focus: tuple[Set, ...] = ()  # what "it", "there" and "those" may refer to, the likeliest first
+    resources: dict[object, object] = field(default_factory=dict)  # the assistant's, by what made them
+
+    def resource(self, make: Callable[["Context"], Resource]) -> Resource:
+        """What `make` gives, made at first use and kept until the assistant is closed. For indexes and caches."""
+        if make not in self.resources:
+            self.resources[make] = make(self)
+        return cast(Resource, self.resources[make])
 
 
 class Span(NamedTuple):
@@ -59,6 +67,7 @@ class Outcome(NamedTuple):
     key: Hashable
     features: tuple[Feature, ...] = ()
     result: Any = None  # handed back to `Domain.answer`, so that work is not done twice
+    meaning: Any = None  # takes the reading's place, where running it showed that something close to it is meant
 
 
 class Table(NamedTuple):
@@ -145,6 +154,10 @@ class Domain:
     def fields(self, meaning: Any, context: Context) -> Json:
         """More fields for every reply about this meaning."""
         return {}
+
+    def agrees(self, meaning: Any, label: Json) -> bool:
+        """Whether an example that is labelled with the domain's own fields, not a meaning or values, means this."""
+        return False
 
     def slot_of(self, meaning: Any, thing: Thing) -> str | None:
         return None
