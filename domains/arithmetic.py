@@ -166,7 +166,7 @@ RULES = [
     rule("Task", "how many times does $Sum (go|fit) into $Sum", flipped(divide)),
     rule("Task", "remainder (of|when) $Sum [is] (divided by|/) $Sum", remainder),
     rule("Task", "(average|mean) of $Sum and $Sum", lambda one, other: divide(add(one, other), 2)),
-    rule("Task", "$Sum [$Unknown] at $Sum each", multiply),
+    rule("Task", "$Sum at $Sum each", multiply),
     rule(
         "Task",
         f"({PERCENT}|percentage) [is] $Sum [is] [out] of $Sum | $Sum (is what|as) ({PERCENT}|percentage) of $Sum",

@@ -35,6 +35,8 @@ def word_frequencies() -> dict[str, int]:
 
 
 def plural(noun: str) -> str:
+    if " or " in noun:
+        return " or ".join(map(plural, noun.split(" or ")))
     if " of " in noun:
         head, rest = noun.split(" of ", 1)
         return f"{plural(head)} of {rest}"

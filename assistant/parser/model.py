@@ -21,6 +21,7 @@ PRIORS = {
     "empty answer: not held": -3.0,
     "answer repeats the question": -2.0,
     "modifier after another": -1.0,
+    "a wider kind": -0.5,
     "answer is no": -1.0,
     "follow-up: another kind": -2.0,
     "spelling repaired": -1.5,

@@ -126,7 +126,7 @@ class Parser:
                 if (cost := self.model.score(notes)) > -7:
                     meaning = substitute(parse.meaning, named.best, thing)
                     yield replace(
-                        parse, meaning=meaning, score=parse.score + cost, notes=notes, namesakes=((place, thing),)
+                        parse, meaning=meaning, score=parse.score + cost, notes=parse.notes + notes, namesakes=((place, thing),)
                     )
 
     def _resolved(self, parse: Reading, context: Context) -> Iterator[Reading]:
@@ -135,6 +135,7 @@ class Parser:
             outcome = parse.domain.outcome(meaning, context)
             notes = (*notes, *outcome.features, f"domain: {parse.domain.name}")
             score = parse.score + self.model.score(notes)
+            meaning = outcome.meaning or meaning
             yield Reading(parse.domain, meaning, score, parse.items, parse.notes + notes, parse.namesakes, outcome)
 
 

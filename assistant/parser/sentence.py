@@ -58,8 +58,11 @@ class Sentence:
             return
         costs = [0.0, *accumulate(map(by_score, skips))]
         for root in chart.items("$Root"):
-            score = costs[root.start] + root.score + costs[-1] - costs[root.end]
-            yield Reading(domain, root.meaning, score, (*skips[: root.start], root, *skips[root.end :]))
+            # What is skipped just before says whether this is the start: "what | is it in Ohio" is no yes-no question.
+            edge = [token.word for token in self.tokens[max(0, root.start - 1) : root.start + 1]]
+            notes = (f"{domain.name} starts = {' | '.join(edge)}",) if root.start else ()
+            score = costs[root.start] + root.score + costs[-1] - costs[root.end] + self._model.score(notes)
+            yield Reading(domain, root.meaning, score, (*skips[: root.start], root, *skips[root.end :]), notes)
 
     def out_of_scope(self) -> Reading:
         words = ["<name>" if at in self._named else token.word for at, token in enumerate(self.tokens)]

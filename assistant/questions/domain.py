@@ -14,13 +14,14 @@ from assistant.questions.paraphrase import Paraphraser
 from assistant.questions.queries import Instead
 from assistant.questions.vocabulary import Vocabulary
 from kb.algebra import Best, Exist, Value, Whether
+from kb.catalog import Kind
 from kb.evaluator import Result
 from kb.store import QueryTooLarge
-from kb.terms import walk
+from kb.terms import rewrite, walk
 from kb.things import Thing
 
 FILLER = words("the a an all any some other there also please exactly actually really different total")
-PREVIEW_ROWS = 300  # enough to tell two readings' answers apart
+PREVIEW_ROWS = 400  # enough to tell two readings' answers apart
 
 
 class QuestionDomain(Domain):
@@ -41,6 +42,7 @@ class QuestionDomain(Domain):
         self.rules += [rule for relation in lexical.bridges(vocabulary) for rule in phrases.bridge_rules(relation)]
         self.rules += phrases.space_rules(vocabulary.position) if vocabulary.position else ()
         self.key_words = list(lexical.key_words(vocabulary))
+        self._failing_that = {noun.kind: noun.failing_that for noun in vocabulary.nouns if noun.failing_that}
         # A vocabulary need not have words of every class.
         self.annotators = [Annotator(lexical.CATEGORIES, lambda tokens, context: ())]
 
@@ -52,6 +54,16 @@ class QuestionDomain(Domain):
         return follow_ups.changed(context.previous[self.name], meaning.part, context.focus)
 
     def outcome(self, meaning: Any, context: Context) -> Outcome:
+        outcome = self._run(meaning, context)
+        if "empty answer" in outcome.features or "answer is no" in outcome.features:
+            wider = rewrite(meaning, lambda node: self._failing_that.get(node) if isinstance(node, Kind) else None)
+            if wider != meaning:
+                other = self._run(wider, context)
+                if not other.features or len(other.features) < len(outcome.features):
+                    return other._replace(meaning=wider, features=(*other.features, "a wider kind"))
+        return outcome
+
+    def _run(self, meaning: Any, context: Context) -> Outcome:
         try:
             if isinstance(meaning, Inquiry):
                 answer = self._answerer(context).answer(meaning)

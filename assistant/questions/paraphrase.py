@@ -35,6 +35,7 @@ from kb.algebra import (
     kinds_of,
     unit_of,
 )
+from kb.catalog import Kind
 from kb.things import Thing
 
 _THAN = {"<": "less than", "<=": "at most", "=": "exactly", ">=": "at least", ">": "more than"}
@@ -198,6 +199,8 @@ class Paraphraser:
                 return "either " + " or ".join(sorted(map(self.conditions, parts)))
         if adjective := self.vocabulary.adjective_for.get(part):
             return adjective
+        if isinstance(part, Kind):
+            return f"among the {plural(self.vocabulary.noun_for.get(part, part.name))}"
         return self.phrase(part) if self.is_singular(part) else f"among {self.phrase(part)}"
 
     def _object(self, objects: Set) -> str:

@@ -13,7 +13,7 @@ from functools import partial
 
 from assistant.annotators.names import Named
 from assistant.annotators.units import UNITS, Quantity
-from assistant.parser.rules import Noted, Rule, rule
+from assistant.parser.rules import UNLIKELY, Noted, Rule, rule
 from assistant.questions import semantics as s
 from assistant.questions.semantics import Aspect, Bound, Degree, Nominal, Predicate, Ranking, Sense
 from kb.algebra import ANYTHING, And, Best, Compare, Distance, Each, Not, Set, both, join, kinds_of
@@ -34,7 +34,7 @@ def _modified(noun: Nominal, predicate: Predicate) -> Noted | None:
     """A modifier after a noun. It is noted whether it reaches back past another one."""
     found = s.restrict(noun, predicate)
     if found and isinstance(noun.members, And | Best):
-        return Noted(found.meaning, (*found.features, "modifier after another"))
+        return Noted(found.meaning, (*found.features, "modifier after another", f"{predicate.label} after another"))
     return found
 
 
@@ -118,7 +118,7 @@ NOUNS = [
     rule("NP", "$Name", lambda named: Noted(named.best, (f"a name as {named.best.kind}",))),
     rule("NP", "$Name", s.equally_famous, name="every bearer of a name"),
     rule("NP", "$Demonym [people]", lambda named: named.best, unlikely=True),
-    rule("NP", "$Kind [of|named|called] $Name", s.typed_name),
+    rule("NP", "$Kind [of] $Name", s.typed_name),
     rule("NP", "$Name $Kind", lambda named, noun: s.typed_name(noun, named)),
     rule("NP", "$Name $Modifier", _narrowed_name, unlikely=True),
     rule("NP", "$It [one|ones]"),
@@ -368,11 +368,16 @@ def bridge_rules(relation: Relation) -> Iterator[Rule]:
         found = predicate and s.restrict(noun, predicate)
         return found and best and s.members_of(s.restrict(found.meaning, best)) if best else found
 
+    def after_a_name(owner: Named, noun: Nominal) -> Noted | None:
+        found = bridge(owner, noun)  # in the singular it is more likely one name, as "the Ohio river" is
+        return found if found is None or noun.plural else Noted(found.meaning, (*found.features, UNLIKELY))
+
     def without(noun: Nominal) -> Predicate | None:
         return s.denied(s.related(relation.inverse, noun.members))
 
     name = relation.name
-    yield rule("Head", "($Demonym|$Name) $Head", bridge, name=f"a name before it, as {name}")
+    yield rule("Head", "$Demonym $Head", bridge, name=f"a demonym before it, as {name}")
+    yield rule("Head", "$Name $Head", after_a_name, name=f"a name before it, as {name}")
     yield rule("Noun", "$Owner $Head", bridge, name=f"an owner, as {name}")
     yield rule(
         "Noun",

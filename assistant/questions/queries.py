@@ -22,6 +22,7 @@ from kb.algebra import (
     Value,
     Whether,
     fits,
+    join,
     kinds_of,
 )
 from kb.catalog import Kind, Relation
@@ -170,11 +171,7 @@ RULES = [
             else predicate.test
         ),
     ),
-    rule(
-        "Question",
-        "(what|who) $Gapped",
-        lambda predicate: None if isinstance(predicate.test, Ranking) else predicate.test,
-    ),
+    rule("Question", f"(what|who) {DO} $NP $Verb", lambda members, link: join(link.inverse, members)),
     rule("Question", f"(what|which|who) {BE} $NP", _listed),
     rule("Question", f"{WHAT} $Kind {BE} $Aspect {OF} $NP", _owned_by_kind),
     rule(

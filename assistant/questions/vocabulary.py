@@ -20,6 +20,7 @@ class Noun:
     words: str
     kind: Kind
     unlikely: bool = False
+    failing_that: Kind | None = None  # what the word means where the first kind gives no answer
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Where geography's facts lie in the knowledge base."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from assistant import Kind, Measure, Position, Relation, Rows, words
 
@@ -15,6 +16,7 @@ AREAS = NATIONS | STATES | words("continent group")
 PLACES = AREAS | SPOTS | STRETCHES | WATERS
 
 
+@cache
 def kind(name: str, *also: str) -> Kind:
     rows = Rows("things", ("id",), {"kind": (name, *also) if also else name}, (f"kind:{name}",))
     return Kind(name, rows, frozenset((name, *also)))

@@ -9,6 +9,7 @@ SURFACES = f.AREAS | f.WATERS | words("island desert park")
 PEAKS = words("mountain point airport")
 STRUCTURES = words("landmark waterfall")
 LINES = words("river")
+STATE_CAPITAL = tagged("state_capital", ["city", "town"])
 
 _WITH_THE = words("river sea ocean desert range")
 _PLURAL_NAMES = ("United ", "Netherlands", "Philippines", "Bahamas", "Maldives", "Gambia", "European Union")
@@ -26,14 +27,14 @@ def title(thing: Thing) -> str:
 
 NOUNS = [
     Noun("city|town|village|municipality|metropolis", f.CITY),
-    Noun("country|nation", f.COUNTRY),
+    Noun("country|nation", f.COUNTRY, failing_that=kind("territory")),
     Noun("nation|country|constituent country", tagged("nation", ["state"]), unlikely=True),
-    Noun("territory|dependency|overseas territory|country", kind("territory"), unlikely=True),
-    Noun("US state|state", f.US_STATE),
-    Noun("province|state|region|prefecture|canton|department|territory|subdivision", f.STATE),
+    Noun("territory|dependency|overseas territory", kind("territory")),
+    Noun("US state|state", f.US_STATE, failing_that=f.STATE),
+    Noun("state or province|province|region|prefecture|canton|department|subdivision", f.STATE),
     Noun("continent", f.CONTINENT),
-    Noun("capital|capital city|national capital", tagged("national_capital", ["city"])),
-    Noun("state capital|capital|capital city", tagged("state_capital", ["city", "town"])),
+    Noun("capital|capital city|national capital", tagged("national_capital", ["city"]), failing_that=STATE_CAPITAL),
+    Noun("state capital", STATE_CAPITAL),
     Noun("borough|neighborhood|neighbourhood", kind("borough")),
     Noun("river|stream|waterway", kind("river")),
     Noun("lake", kind("lake")),

@@ -7,6 +7,7 @@ from typing import Any
 
 from assistant import Answer, Context, Domain, Facet, Json, Need, Noted, Outcome, Set, Settings, Thing, sentence
 from domains.travel import phrases, wording
+from domains.travel.labels import faults
 from domains.travel.request import BAG, Request
 from domains.travel.resolve import resolve
 from domains.travel.trip import PLACE_SLOTS, PUBLIC_SLOTS, Trip, trip_json
@@ -96,6 +97,9 @@ class Travel(Domain):
             question = doubts.get(slot) or QUESTIONS.get(slot, "Which do you mean?")
             facets[slot] = Facet(question, sentence(option)[:-1], slot, order)
         return facets
+
+    def agrees(self, meaning: Trip, label: Json) -> bool:
+        return "trip" in label and not faults(label["trip"], trip_json(meaning), label.get("ignore", []))
 
     def slot_of(self, meaning: Trip, thing: Thing) -> str | None:
         return next((slot for slot in PLACE_SLOTS if getattr(meaning, slot) == thing), None)

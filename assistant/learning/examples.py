@@ -1,0 +1,62 @@
+"""Example files: JSON Lines, each line a message or a conversation with what is known of its meaning."""
+
+import json
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from assistant.domain import Json
+
+DEFAULT_NOW = "2027-01-04T09:00:00"  # fixed, so that an example with no clock always reads the same
+_NOT_LABELS = frozenset({"id", "text", "now", "turns", "asked"})
+
+
+class ExampleError(Exception):
+    """The message names the file, the line and the cause."""
+
+
+class Utterance(NamedTuple):
+    text: str
+    label: Json
+    asked: tuple[str, ...] = ()  # the slots that the speaker had just been asked for
+
+    def gives(self, slot: str) -> bool:
+        return any(isinstance(value, dict) and slot in value for value in self.label.values())
+
+
+class Example(NamedTuple):
+    id: str
+    now: datetime
+    turns: tuple[Utterance, ...]
+    kb: Path | None = None  # None for the default knowledge base
+
+
+def read_examples(path: Path, kb: Path | None = None) -> list[Example]:
+    try:
+        lines = path.read_text(encoding="utf-8-sig").split("\n")
+    except UnicodeDecodeError as error:
+        raise ExampleError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    examples = []
+    for number, line in enumerate(lines, 1):
+        try:
+            examples += [_example(json.loads(line), f"{path.name}:{number}", kb)] if line.strip() else []
+        except (ValueError, TypeError) as error:
+            raise ExampleError(f"{path}, line {number}: {error}.") from error
+    return examples
+
+
+def _example(line: object, place: str, kb: Path | None) -> Example:
+    if not isinstance(line, dict):
+        raise ValueError("an example is a JSON object")
+    turns = []
+    for turn in line.get("turns") or [line]:
+        if not isinstance(turn, dict) or not isinstance(turn.get("text"), str):
+            raise ValueError('an example needs a "text", or "turns" that each have one')
+        label = {name: value for name, value in (line | turn).items() if name not in _NOT_LABELS}
+        if not label:
+            raise ValueError("the example says nothing of what its text means")
+        values = [*label.get("values", ()), *(value for other in label.get("also", ()) for value in other)]
+        if not all(isinstance(value, dict) and value.keys() & {"name", "number", "boolean"} for value in values):
+            raise ValueError('each of the "values" needs a "name", a "number" or a "boolean"')
+        turns.append(Utterance(turn["text"], label, tuple(turn.get("asked", ()))))
+    return Example(str(line.get("id", place)), datetime.fromisoformat(line.get("now", DEFAULT_NOW)), tuple(turns), kb)

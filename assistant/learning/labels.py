@@ -1,0 +1,62 @@
+"""Whether a reading agrees with what an example says: its meaning, one of several, its answer, or a domain's own label."""
+
+import math
+from collections.abc import Sequence
+
+from assistant.domain import Context, Json
+from assistant.parser.reading import Reading
+from kb.spelling import fold
+from kb.terms import notation
+
+DEFAULT_TOLERANCE = 1e-3
+
+
+def agreeing(readings: Sequence[Reading], label: Json, context: Context) -> list[bool]:
+    if "meaning" in label or "meanings" in label:
+        meant = {label.get("meaning"), *label.get("meanings", ())}
+        named = [reading.domain is not None and notation(reading.meaning) in meant for reading in readings]
+        # Another way to put the same question is no error, unless the answer is empty, which many questions share.
+        answers = {r.outcome.key for r, right in zip(readings, named, strict=True) if right and not is_trivial(r)}
+        return [right or (r.domain is not None and r.outcome.key in answers) for r, right in zip(readings, named, strict=True)]
+    return [_agrees(reading, label, context) for reading in readings]
+
+
+def is_trivial(reading: Reading) -> bool:
+    """Whether its answer is one that a wrong reading could well give by luck."""
+    key = reading.outcome.key
+    return "empty answer" in reading.notes or (isinstance(key, tuple) and key[:1] == (bool,))
+
+
+def _agrees(reading: Reading, label: Json, context: Context) -> bool:
+    if reading.domain is None:
+        return bool(label.get("decline"))
+    if "values" not in label and not label.get("decline"):
+        return reading.domain.agrees(reading.meaning, label)
+    if reading.domain.need(reading.meaning, context) or "very long answer" in reading.notes:
+        return False
+    if label.get("decline") and "empty answer" not in reading.notes:
+        return False
+    answer = reading.domain.answer(reading.meaning, reading.outcome, context)
+    if answer.act != "answer" or label.get("decline"):
+        return answer.act == "decline" and bool(label.get("decline") or label.get("missing_data"))
+    tolerance = label.get("tolerance", DEFAULT_TOLERANCE)
+    return any(_same_values(wanted, answer.values or [], tolerance) for wanted in (label["values"], *label.get("also", ())))
+
+
+def _same_values(wanted: list[Json], found: list[Json], tolerance: float) -> bool:
+    return all(any(_same(one, other, tolerance) for other in found) for one in wanted) and all(
+        any(_same(one, other, tolerance) for one in wanted) for other in found
+    )
+
+
+def _same(wanted: Json, found: Json, tolerance: float) -> bool:
+    if "number" in wanted:
+        comparable = "number" in found and wanted.get("unit") == found.get("unit")
+        return comparable and math.isclose(wanted["number"], found["number"], rel_tol=tolerance, abs_tol=1e-9)
+    if "boolean" in wanted:
+        return bool(wanted["boolean"] == found.get("boolean"))
+    return "name" in found and _plain(found["name"]) in map(_plain, (wanted["name"], *wanted.get("aliases", ())))
+
+
+def _plain(name: object) -> str:
+    return "".join(filter(str.isalnum, fold(str(name))))

@@ -1,0 +1,72 @@
+"""Trains a model on examples.
+
+What the parser finds depends on the weights, so examples are parsed in growing batches, with training in between.
+"""
+
+import os
+import random
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from itertools import repeat
+from pathlib import Path
+
+from assistant.assistant import Assistant, Progress
+from assistant.learning.examples import Example
+from assistant.learning.optimizer import Case, Optimizer, case_of
+from assistant.learning.trials import trials
+from assistant.parser.chart import Beam
+from assistant.parser.model import PRIORS, Model
+from assistant.parser.parser import Search
+
+SEARCH = Search(Beam(10, 8.0), readings=14, margin=10.0)
+BATCH_ENDS = (0.03, 0.1, 0.25, 0.55, 1.0)  # as shares of all the examples
+PARSED_AGAIN = 0.25  # the first batches met a raw model
+HELD_OUT = 0.1
+EPOCHS_BETWEEN, EPOCHS_AFTER, EPOCHS_WITH_ALL = 2, 4, 3
+CHUNK = 40
+NEGLIGIBLE = 0.02  # smaller weights are not kept
+
+
+def train(examples: Sequence[Example], home: Path, seed: int = 0, progress: Progress = lambda step, done: None) -> Model:
+    shuffled = random.Random(seed).sample(examples, len(examples))
+    held_out = set(random.Random(seed).sample(range(len(shuffled)), int(HELD_OUT * len(shuffled))))
+    optimizer = Optimizer(PRIORS, seed)
+    cases: dict[int, list[Case]] = {}
+
+    def gathered(wanted: Callable[[int], bool]) -> list[Case]:
+        return [case for number, some in cases.items() if wanted(number) for case in some]
+
+    ends = [round(share * len(shuffled)) for share in BATCH_ENDS]
+    batches = [*map(range, [0, *ends], ends), range(round(PARSED_AGAIN * len(shuffled)))]
+    done, work = 0, 1.15 * sum(map(len, batches))
+    with ProcessPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        for batch in batches:
+            chunks = [batch[start : start + CHUNK] for start in range(0, len(batch), CHUNK)]
+            tasks = ([shuffled[number] for number in chunk] for chunk in chunks)
+            for chunk, found in zip(chunks, pool.map(_cases, tasks, repeat(home), repeat(optimizer.weights)), strict=True):
+                cases.update(zip(chunk, found, strict=True))
+                progress("Parsing the examples", (done := done + len(chunk)) / work)
+            for _ in range(EPOCHS_AFTER if batch is batches[-1] else EPOCHS_BETWEEN):
+                optimizer.epoch(gathered(lambda number: number not in held_out))
+    progress("Calibrating", 0.95)
+    temperature = optimizer.best_temperature(gathered(held_out.__contains__))
+    for _ in range(EPOCHS_WITH_ALL):
+        optimizer.epoch(gathered(lambda number: True))
+    progress("Done", 1.0)
+    weights = {name: weight for name, weight in optimizer.weights.items() if abs(weight) > NEGLIGIBLE or name in PRIORS}
+    return Model(weights, temperature)
+
+
+@cache
+def _worker_assistant(home: Path, kb: Path | None) -> Assistant:
+    return Assistant(home=home, kb=kb, model=Model())
+
+
+def _cases(examples: list[Example], home: Path, weights: dict[str, float]) -> list[list[Case]]:
+    found = []
+    for example in examples:
+        assistant = _worker_assistant(home, example.kb)
+        assistant.parser.model.weights = weights
+        found.append(list(filter(None, map(case_of, trials(assistant, example, SEARCH, insist=True)))))
+    return found

@@ -1,0 +1,75 @@
+"""Puts an example to the parser, turn by turn, and marks which readings are right."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from assistant.assistant import Assistant
+from assistant.domain import Context, Json
+from assistant.english.tokens import tokenize
+from assistant.learning.examples import Example, Utterance
+from assistant.learning.labels import agreeing
+from assistant.parser.chart import TooComplex
+from assistant.parser.parser import THOROUGH, Search
+from assistant.parser.reading import Reading
+
+
+class Trial(NamedTuple):
+    text: str
+    label: Json
+    context: Context
+    readings: list[Reading]
+    right: list[bool]
+    seconds: float
+
+
+def trials(assistant: Assistant, example: Example, search: Search, *, insist: bool = False) -> Iterator[Trial]:
+    """Each later turn is read as if those before had been understood; if one cannot be, the rest are left.
+
+    With `insist`, a turn with no right reading is searched again more widely.
+    """
+    context, unsaid, said = assistant.context(example.now), list(example.turns), dict[str, Json]()
+    while unsaid:
+        turn = _next_turn(unsaid, context.asked) if len(unsaid) < len(example.turns) else unsaid[0]
+        unsaid.remove(turn)
+        if turn.asked and not (context.asked and turn.gives(context.asked)):
+            context = replace(context, asked=next(filter(turn.gives, turn.asked), turn.asked[0]), unfinished=context.topic)
+        # A frame's label holds what this turn adds to the turns before.
+        frames = {name: said.get(name, {}) | value for name, value in turn.label.items() if isinstance(value, dict)}
+        said, label = said | frames, turn.label | frames
+        for attempt in (search, THOROUGH) if insist else (search,):
+            start = time.perf_counter()
+            try:
+                readings = assistant.parser.read(tokenize(turn.text), context, attempt)
+            except TooComplex:
+                return
+            seconds = time.perf_counter() - start
+            if any(right := agreeing(readings, label, context)):
+                break
+        yield Trial(turn.text, label, context, readings, right, seconds)
+        if not any(right):
+            return
+        context = _after(readings[right.index(True)], context) if unsaid else context
+
+
+def _next_turn(unsaid: list[Utterance], slot: str | None) -> Utterance:
+    """The recorded questions came in another order than ours, so an answer to ours is taken first."""
+    answers = (turn for turn in unsaid if slot and unsaid[0].asked and turn.asked and turn.gives(slot))
+    return next(answers, unsaid[0])
+
+
+def _after(reading: Reading, context: Context) -> Context:
+    if (domain := reading.domain) is None:
+        return context
+    need, focus = domain.need(reading.meaning, context), domain.mentions(reading.meaning)
+    if not domain.bag:
+        focus = tuple(dict.fromkeys((*domain.answer(reading.meaning, reading.outcome, context).focus, *focus)))
+    return replace(
+        context,
+        previous={**context.previous, domain.name: reading.meaning},
+        topic=domain.name,
+        unfinished=need and domain.name,
+        asked=need and need.slot,
+        focus=focus,
+    )
