@@ -1,13 +1,25 @@
-"""Works out the ways to make a trip."""
+"""Works out the ways to make a trip. See docs/travel.md."""
 
-from assistant import Answer, Context, format_quantity, km_between, sentence
+from assistant import Answer, Context, sentence
+from domains.travel.answers.air import airways_of, former_airline_notes
+from domains.travel.answers.modes import ways_for
+from domains.travel.answers.one_end import answer_one_end
+from domains.travel.answers.parts import stages, variants
+from domains.travel.answers.report import Planned, report
 from domains.travel.trip import Trip
-from domains.travel.wording import paraphrase
+from domains.travel.wording import paraphrase, place_name
 
 
 def answer_trip(trip: Trip, context: Context) -> Answer:
-    read_as = sentence(paraphrase(trip, context.settings))
-    km = km_between(trip.origin, trip.destination) if trip.origin and trip.destination else None
-    if km is None:
-        return Answer(f"{read_as} I need both ends to work out the way.", [])
-    return Answer(f"{read_as} It is {format_quantity(km, 'km', context.settings, trip.unit)} in a straight line.", [])
+    opening = [sentence(paraphrase(trip, context.settings))]
+    if trip.problem:
+        opening.append(trip.problem.message)
+    if trip.from_home and trip.origin:
+        opening.append(f"You named no start, so I took your home, {place_name(trip.origin)}.")
+    for part in (trip, *trip.onward):
+        if part.airlines or part.avoid_airlines:
+            opening += former_airline_notes(part, airways_of(context))
+    planned = [Planned(stage, part, ways_for(part)) for stage in stages(trip) for part in variants(stage, context)]
+    if not (trip.origin and trip.destination and planned):
+        return answer_one_end(trip, context, opening)
+    return report(trip, planned, opening)

@@ -1,0 +1,151 @@
+"""Finds routings over the air routes that are held, and estimates how long they take."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, product
+from math import asin, atan2, cos, degrees, hypot, radians, sin
+from typing import NamedTuple
+
+from assistant import Thing, km_between
+from domains.travel.answers.way import Line, rounded
+from kb.air import Airways, Service, code_of
+from kb.things import EARTH_RADIUS_KM
+
+CHANGE_MINUTES = 90
+MOST_CONNECTIONS = 3
+
+_GROUND_MINUTES = 40  # taxiing, climbing and the approach
+_CRUISE_KMH, _WESTERLY_KMH = 830, 65
+_WINDIEST_LATITUDE = 40
+_OTHER_AIRLINE_MINUTES = 120  # what a change of airline is worth avoiding
+_LESSER_AIRPORT_MINUTES = 15  # the same for each step down an end's list of airports
+_DETOUR_FACTOR, _DETOUR_KM = 1.6, 1200
+_FIRST_HUBS = 8
+_KM_PER_POINT = 300
+
+
+def flight_km(start: Thing, end: Thing) -> float:
+    return km_between(start, end) or 0.0
+
+
+def flight_minutes(start: Thing, end: Thing) -> int:
+    """Gate to gate. Away from the tropics the wind favours flights to the east."""
+    lat, other_lat = start.lat or 0, end.lat or 0
+    east = (((end.lon or 0) - (start.lon or 0) + 180) % 360 - 180) * cos(radians((lat + other_lat) / 2))
+    eastward = east / (hypot(east, other_lat - lat) or 1)
+    wind = _WESTERLY_KMH * eastward * min(abs(lat + other_lat) / 2 / _WINDIEST_LATITUDE, 1)
+    return rounded(_GROUND_MINUTES + flight_km(start, end) / (_CRUISE_KMH + wind) * 60)
+
+
+class Routing(NamedTuple):
+    airports: tuple[Thing, ...]
+    services: tuple[Service, ...] = ()  # one for each flight; none where no route is held
+
+    @property
+    def km(self) -> float:
+        return sum(flight_km(*pair) for pair in pairwise(self.airports))
+
+    @property
+    def minutes(self) -> int:
+        return sum(flight_minutes(*pair) + CHANGE_MINUTES for pair in pairwise(self.airports)) - CHANGE_MINUTES
+
+    @property
+    def airlines(self) -> list[Thing]:
+        return list(dict.fromkeys(service.airline for service in self.services))
+
+
+@dataclass(frozen=True)
+class FlightSearch:
+    airways: Airways
+    origins: Sequence[Thing]
+    destinations: Sequence[Thing]
+    wanted: Sequence[Thing] = ()
+    avoided: Sequence[Thing] = ()
+
+    def nonstops(self) -> list[Routing]:
+        """Each airline on each pair of airports, the main airports first."""
+        pairs = sorted(product(self.origins, self.destinations), key=self._rank)
+        return [Routing(pair, (service,)) for pair in pairs for service in self._services(*pair)]
+
+    def connections(self, most_stops: int, via: Sequence[Thing] = ()) -> list[Routing]:
+        """The best with the fewest stops, each by another way."""
+        found = self._best(self._one_stop(via), anywhere=bool(via))
+        if not found and most_stops > 1:
+            found = self._best(self._two_stops(via), anywhere=bool(via))
+        return found
+
+    def _rank(self, airports: Sequence[Thing]) -> int:
+        return self.origins.index(airports[0]) + self.destinations.index(airports[-1])
+
+    def _services(self, start: Thing, end: Thing) -> list[Service]:
+        """A codeshare counts only if its airline was asked for, or nobody is listed as flying the route."""
+        if end in self.destinations and start not in self.origins:  # spares looking up every hub's routes
+            held = self.airways.network(end, False).get(code_of(start), ())
+        else:
+            held = self.airways.network(start, True).get(code_of(end), ())
+        if self.wanted:
+            return [service for service in held if service.airline in self.wanted]
+        flown = [service for service in held if not service.codeshare] or held
+        return sorted((it for it in flown if it.airline not in self.avoided), key=lambda it: it.airline.name)
+
+    def _hubs(self, start: Thing, end: Thing) -> Iterator[Thing]:
+        codes = self.airways.network(start, True).keys() & self.airways.network(end, False).keys()
+        return (hub for hub in map(self.airways.airport, sorted(codes)) if hub and not self._is_end(hub))
+
+    def _is_end(self, airport: Thing) -> bool:
+        return airport in self.origins or airport in self.destinations
+
+    def _one_stop(self, via: Sequence[Thing]) -> Iterator[tuple[Thing, ...]]:
+        for start, end in product(self.origins, self.destinations):
+            yield from ((start, hub, end) for hub in via or self._hubs(start, end))
+
+    def _two_stops(self, via: Sequence[Thing]) -> Iterator[tuple[Thing, ...]]:
+        for start, end in product(self.origins[:2], self.destinations[:2]):
+            if not self.airways.network(end, False):
+                continue
+            for stop in via:
+                yield from ((start, hub, stop, end) for hub in self._hubs(start, stop))
+            reached = filter(None, map(self.airways.airport, self.airways.network(start, True)))
+            for first in via or sorted(reached, key=lambda hub: -hub.fame)[:_FIRST_HUBS]:
+                if not self._is_end(first):
+                    yield from ((start, first, hub, end) for hub in self._hubs(first, end))
+
+    def _best(self, chains: Iterator[tuple[Thing, ...]], anywhere: bool) -> list[Routing]:
+        scored = []
+        for airports in chains:
+            farthest = flight_km(airports[0], airports[-1]) * _DETOUR_FACTOR + _DETOUR_KM
+            if (anywhere or Routing(airports).km <= farthest) and (routing := self._flown(airports)):
+                changes = len(routing.airlines) - 1
+                cost = changes * _OTHER_AIRLINE_MINUTES + self._rank(airports) * _LESSER_AIRPORT_MINUTES
+                scored.append((routing.minutes + cost, routing))
+        by_hubs: dict[tuple[Thing, ...], Routing] = {}
+        for _, routing in sorted(scored, key=lambda entry: entry[0]):
+            by_hubs.setdefault(routing.airports[1:-1], routing)
+        return list(by_hubs.values())[:MOST_CONNECTIONS]
+
+    def _flown(self, airports: tuple[Thing, ...]) -> Routing | None:
+        """With as few airlines as can be, and of those the best known."""
+        flights = [self._services(*pair) for pair in pairwise(airports)]
+        if not all(flights):
+            return None
+        offered = [service.airline for services in flights for service in services]
+        chosen = (max(it, key=lambda one: (offered.count(one.airline), one.airline.fame)) for it in flights)
+        return Routing(airports, tuple(chosen))
+
+
+def great_circle(start: Thing, end: Thing) -> Line:
+    """Points along the shortest way, for a map."""
+    km = flight_km(start, end)
+    angle, steps = km / EARTH_RADIUS_KM or 1e-9, int(km / _KM_PER_POINT) + 1
+    one, other = _vector(start), _vector(end)
+    points = []
+    for step in range(steps + 1):
+        near, far = sin(angle * (1 - step / steps)), sin(angle * step / steps)
+        x, y, z = (near * a + far * b for a, b in zip(one, other, strict=True))
+        points.append([round(degrees(asin(z / hypot(x, y, z))), 3), round(degrees(atan2(y, x)), 3)])
+    return points
+
+
+def _vector(place: Thing) -> tuple[float, float, float]:
+    lat, lon = radians(place.lat or 0), radians(place.lon or 0)
+    return cos(lat) * cos(lon), cos(lat) * sin(lon), sin(lat)

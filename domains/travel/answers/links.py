@@ -1,0 +1,45 @@
+"""Links that open the same search at a flight or map site. Nothing is fetched."""
+
+from urllib.parse import urlencode
+
+from assistant import Thing
+from domains.travel.trip import Trip
+from kb.air import code_of
+
+_KNOWN_BY_NAME = 5.5  # the fame from which a map site will not take a namesake
+_MAP_MODES = {"car": "driving", "taxi": "driving", "bike": "bicycling", "walk": "walking"}
+
+
+def flight_link(trip: Trip, origin: Thing | None, destination: Thing | None, airlines: list[Thing]) -> str:
+    words = ["Flights"]
+    for word, place in (("from", origin), ("to", destination)):
+        if place:
+            words += word, code_of(place) if place.kind == "airport" else place.full_name
+    if day := trip.depart_date or trip.arrive_date:
+        words.append(f"on {day}")
+    if trip.return_date:
+        words.append(f"through {trip.return_date}")
+    elif not trip.round_trip:
+        words.append("one way")
+    if trip.max_stops == 0:
+        words.append("nonstop")
+    if trip.cabin:
+        words.append(f"{trip.cabin.replace('_', ' ')} class")
+    if trip.passengers:
+        words.append(f"for {trip.passengers} adults")
+    if airlines:
+        words.append(f"on {' or '.join(airline.name for airline in airlines)}")
+    return f"https://www.google.com/travel/flights?{urlencode({'q': ' '.join(words)})}"
+
+
+def map_link(mode: str | None, origin: Thing | None, destination: Thing | None, via: Thing | None = None) -> str:
+    places = {"origin": origin, "destination": destination, "waypoints": via}
+    query = {"api": "1"} | {role: _on_a_map(place) for role, place in places.items() if place}
+    if mode:
+        query["travelmode"] = _MAP_MODES.get(mode, "transit")
+    return f"https://www.google.com/maps/dir/?{urlencode(query, safe=',')}"
+
+
+def _on_a_map(place: Thing) -> str:
+    by_name = place.lat is None or (place.fame >= _KNOWN_BY_NAME and place.kind != "station")
+    return place.full_name if by_name else f"{place.lat:.4f},{place.lon:.4f}"

@@ -1,0 +1,85 @@
+"""What each mode of travel answers with."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+from assistant import Context, Json, Source, Table, Thing, format_duration, format_quantity, thing_value
+from domains.travel.trip import Trip
+
+Line = list[list[float]]  # of [lat, lon]
+
+
+class Part(NamedTuple):
+    """A stretch of a trip with one origin and one destination."""
+
+    number: int
+    origin: Thing
+    destination: Thing
+    trip: Trip  # its own days, times and constraints
+    context: Context
+
+    def distance(self, km: float) -> str:
+        return format_quantity(round(km, 1 if km < 10 else None), "km", self.context.settings, self.trip.unit)
+
+    def journey(self, km: float, minutes: float, legs: list[Json], *, estimated: bool = True) -> Json:
+        return {
+            "part": self.number,
+            "km": round(km, 1),
+            "minutes": round(minutes),
+            "estimated": estimated,
+            "legs": legs,
+        }
+
+
+@dataclass
+class Way:
+    """One part by one mode."""
+
+    mode: str
+    summary: str  # how far and how long, or why that is not known
+    link: str
+    km: float | None = None
+    minutes: float | None = None
+    extra_minutes: float = 0  # to, from and at airports
+    details: list[str] = field(default_factory=list)
+    options: str = ""  # the airlines or departures, for which `table` stands in on a screen
+    table: Table | None = None
+    notes: list[str] = field(default_factory=list)  # limits of the data, said once for the whole trip
+    journeys: list[Json] = field(default_factory=list)
+    airlines: Sequence[Thing] = ()  # that fly it nonstop
+    path: list[Line] = field(default_factory=list)
+    sources: list[Source] = field(default_factory=list)
+    applied: set[str] = field(default_factory=set)  # the slots that it took into account
+
+    @property
+    def total_minutes(self) -> float:
+        return float("inf") if self.minutes is None else self.minutes + self.extra_minutes
+
+
+def leg(mode: str, start: Thing, end: Thing, carrier: str = "", times: Sequence[datetime] = ()) -> Json:
+    found: Json = {"mode": mode, "from": thing_value(start), "to": thing_value(end)}
+    if carrier:
+        found["carrier"] = carrier
+    if times:
+        found["depart"], found["arrive"] = (time.isoformat(timespec="seconds") for time in times)
+    return found
+
+
+def rounded(minutes: float) -> int:
+    """An estimate, no finer than it deserves."""
+    step = 1 if minutes < 30 else 5
+    return max(round(minutes / step) * step, 1)
+
+
+def about(minutes: float) -> str:
+    return f"about {format_duration(rounded(minutes))}"
+
+
+def some_of(names: Sequence[str], most: int) -> list[str]:
+    return [*names[:most], f"{len(names) - most} more"] if len(names) > most + 1 else list(names)
+
+
+def line_through(*places: Thing) -> Line:
+    return [[place.lat, place.lon] for place in places if place.lat is not None and place.lon is not None]

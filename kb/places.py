@@ -1,0 +1,86 @@
+"""Looks up places by position, and the town that stands for an area."""
+
+from math import cos, degrees, radians
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, exists, select
+
+from kb.schema import links, names, tags, things
+from kb.store import KnowledgeBase, parameter
+from kb.things import EARTH_RADIUS_KM, Thing, great_circle_km
+
+_AREAS = frozenset(("continent", "country", "territory", "state", "district", "group", "island", "region"))
+
+Point = tuple[float, float]
+
+
+def is_area(place: Thing) -> bool:
+    """Whether it is too large to be the end of a journey."""
+    return place.kind in _AREAS
+
+
+def is_tagged(tag: str) -> ColumnElement[bool]:
+    return exists().where(tags.c.tag == tag, tags.c.thing == things.c.id)
+
+
+def is_in(place: ColumnElement[Any]) -> ColumnElement[bool]:
+    return exists().where(links.c.relation == "in", links.c.subject == things.c.id, links.c.object == place)
+
+
+def things_between(kb: KnowledgeBase, kind: str, low: Point, high: Point, least_fame: float = 0) -> list[Thing]:
+    """Those in the box with these corners, the best known first."""
+    box = {"south": low[0], "west": low[1], "north": high[0], "east": high[1]}
+    return [Thing(*row) for row in kb.rows(_in_box, kind=kind, fame=least_fame, **box)]
+
+
+def degrees_spanned(lat: float, km: float) -> Point:
+    """How many degrees of latitude, and at most of longitude, lie within that distance."""
+    north = degrees(km / EARTH_RADIUS_KM)
+    return north, north / cos(radians(min(abs(lat) + north, 89.9)))
+
+
+def things_around(kb: KnowledgeBase, kind: str, centre: Point, km: float, least_fame: float = 0) -> list[Thing]:
+    """Those within a straight line of that length, the best known first."""
+    lat, lon = centre
+    north, east = degrees_spanned(lat, km)
+    west, east = (lon - east, lon + east) if abs(lon) + east <= 180 else (-180, 180)
+    found = things_between(kb, kind, (lat - north, west), (lat + north, east), least_fame)
+    return [thing for thing in found if great_circle_km(lat, lon, thing.lat or 0, thing.lon or 0) <= km]
+
+
+def main_town(kb: KnowledgeBase, area: Thing) -> Thing | None:
+    """The best-known town in it."""
+    rows = kb.rows(_main_major_town, area=area.id) or kb.rows(_main_town, area=area.id)
+    return Thing(*rows[0]) if rows else None
+
+
+def other_names(kb: KnowledgeBase, town: Thing) -> list[str]:
+    return [name for (name,) in kb.rows(_names, thing=town.id)]
+
+
+def _in_box() -> Select[Any]:
+    return (
+        select(things)
+        .where(things.c.kind == parameter("kind"), things.c.fame >= parameter("fame"))
+        .where(things.c.lat.between(parameter("south"), parameter("north")))
+        .where(things.c.lon.between(parameter("west"), parameter("east")))
+        .order_by(things.c.fame.desc())
+    )
+
+
+def _best_town(among: Select[Any]) -> Select[Any]:
+    # Joined to "" the kind cannot use its index, which would have SQLite go through every town.
+    towns = select(things).where(things.c.id.in_(among), things.c.kind.concat("") == "city")
+    return towns.order_by(things.c.fame.desc()).limit(1)
+
+
+def _main_major_town() -> Select[Any]:
+    return _best_town(select(tags.c.thing).where(tags.c.tag == "major")).where(is_in(parameter("area")))
+
+
+def _main_town() -> Select[Any]:
+    return _best_town(select(links.c.subject).where(links.c.relation == "in", links.c.object == parameter("area")))
+
+
+def _names() -> Select[Any]:
+    return select(names.c.name).where(names.c.thing == parameter("thing"), names.c.style.in_(("alias", "foreign")))
