@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import date
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,7 +36,7 @@ _EMPTY = ("", "\\N")
 
 class _Layout(NamedTuple):
     delimiter: str
-    header_line: int  # 0 where there is none
+    lines_above: int  # the title and the header
     airline: int = 0
     origin: int = 1
     destination: int = 2
@@ -151,7 +151,7 @@ def _read(path: Path, encoding: str, progress: Progress) -> Iterator[tuple[str, 
             for line, row in numbered_rows(chain(head, lines), str(path), layout.delimiter):
                 if line % 10_000 == 0 and size:
                     progress(plain(path.name), 0.9 * stream.tell() / size)
-                if line <= layout.header_line or row[0].startswith("#"):
+                if line <= layout.lines_above or row[0].startswith("#"):
                     continue
                 cells = dict(enumerate(map(plain, row)))
                 airline, origin, destination, codeshare, stops = (
@@ -174,11 +174,22 @@ def _find_layout(head: list[str], path: Path) -> _Layout:
             columns = _headed_columns(cells)
             if columns.keys() >= {"airline", "origin", "destination"}:
                 return _Layout(delimiter, number, **columns)
-            if len(cells) == 9 and all(map(_AIRPORT_CODE.fullmatch, cells[2:5:2])) and not cells[3].isalpha():
-                return _Layout(delimiter, 0, airline=0, origin=2, destination=4, codeshare=6, stops=7)
+            if (
+                len(cells) >= 9
+                and not any(cells[9:])
+                and all(map(_AIRPORT_CODE.fullmatch, cells[2:5:2]))
+                and not cells[3].isalpha()
+            ):
+                return _Layout(
+                    delimiter, _title_lines(head, delimiter), airline=0, origin=2, destination=4, codeshare=6, stops=7
+                )
             if len(cells) >= 3 and not any(cells[3:]) and all(map(_AIRPORT_CODE.fullmatch, cells[1:3])):
-                return _Layout(delimiter, 0)
+                return _Layout(delimiter, _title_lines(head, delimiter))
     raise fault(str(path), 1, "expected the columns airline, origin and destination, or OpenFlights' nine columns")
+
+
+def _title_lines(head: list[str], delimiter: str) -> int:
+    return len(list(takewhile(lambda line: delimiter not in line.strip().rstrip(delimiter), head)))
 
 
 def _headed_columns(cells: list[str]) -> dict[str, int]:

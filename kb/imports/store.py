@@ -67,9 +67,11 @@ class ImportFile:
                 return connection.execute(statement, values).all()
         except DBAPIError as error:
             raise self.damaged(error.orig) from error
+        except UnicodeDecodeError as error:  # SQLite's own complaint quotes the damage
+            raise self.damaged("malformed schema") from error
 
     def damaged(self, cause: object) -> KnowledgeBaseError:
-        return KnowledgeBaseError(f"{self.path} is damaged ({cause}). Import it again, or remove it.")
+        return KnowledgeBaseError(f"{self.path} is damaged ({plain(str(cause))}). Import it again, or remove it.")
 
     def _read_about(self) -> Import:
         [(application, version)] = self.rows(schema.FORMAT)

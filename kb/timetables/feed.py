@@ -17,7 +17,7 @@ from kb.things import Thing
 from kb.timetables.course import Course
 
 STATION_FAME = 3.5
-CACHED_BYTES = 16_000_000  # past this, what was read is dropped between searches
+CACHED_BYTES = 10_000_000  # past this, what was read is dropped between searches
 
 _STOP_BYTES, _LINE_BYTES, _DAY_BYTES_PER_SERVICE = 700, 1500, 60  # beyond their packed size
 

@@ -55,7 +55,8 @@ def report_speed(roads, towns):
     for name, times in timings.items():
         print(f"{name}: median {statistics.median(times):.1f} ms, 95% {statistics.quantiles(times, n=20)[-1]:.1f} ms")
     print(f"first route, with loading: {milliseconds(Roads().route, *pairs[0]):.0f} ms")
-    print(f"reference loop: {min(timeit.repeat('sum(i*i for i in range(10000))', number=100)) * 10:.2f} ms")
+    loop = timeit.repeat("sum(i*i for i in range(10000))", timer=time.process_time, number=100)
+    print(f"reference loop: {min(loop) * 10:.2f} ms")
 
 
 if __name__ == "__main__":

@@ -103,4 +103,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         for index, feed in enumerate(arguments.feeds or [write_city(Path(scratch, "city.zip"), arguments.stop_times)]):
             measure(feed, Path(scratch, str(index)))
-    print(f"reference loop: {min(timeit.repeat('sum(i*i for i in range(10000))', number=100)) * 10:.2f} ms")
+    loop = timeit.repeat("sum(i*i for i in range(10000))", timer=time.process_time, number=100)
+    print(f"reference loop: {min(loop) * 10:.2f} ms")

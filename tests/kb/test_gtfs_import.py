@@ -139,3 +139,10 @@ def test_a_newer_or_foreign_file_is_listed_with_its_problem_and_can_be_removed(h
     assert problem in list_imports(home)[0].problem
     remove_import(home, "feed")
     assert list_imports(home) == []
+
+
+def test_a_file_with_a_damaged_schema_is_listed_with_its_problem(home, tmp_path):
+    import_gtfs(home, write_feed(tmp_path / "feed.zip"))
+    path = home / "imports" / "feed.gtfs.sqlite"
+    path.write_bytes(path.read_bytes().replace(b"CREATE TABLE", b"CREATE\xa0TABLE"))
+    assert "damaged" in list_imports(home)[0].problem

@@ -25,6 +25,7 @@ def leaving(home, *airports):
     [
         "airline,origin,destination\nBA,LHR,JFK\n",
         "BA,LHR,JFK",
+        "Routes,,\n\nBA,1355,LHR,507,JFK,3797,,0,744,\n",
         "\ufeffAirline;Origin;Destination;\r\n ba ; lhr ; jfk ;\r\n;;;\r\n",
         "My routes\n\nTo\tFrom\tCarrier\tNotes\rJFK\tLHR\tBA\tdaily\r",
         'sep=,\n"Origin","Origin IATA","Dest IATA","Airline name"\n"London, UK","LHR","JFK","British Airways"\n',
