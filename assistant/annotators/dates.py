@@ -83,6 +83,11 @@ def _on_weekday(weekday: int, day: Day) -> Day | None:
     return replace(day, weekday=weekday) if isinstance(day, CalendarDay) and day.weekday is None else None
 
 
+def same_day(one: Day, other: Day) -> Day | None:
+    """A weekday and a date that were said apart, as in "Friday evening, June 4th"."""
+    return _on_weekday(one.weekday, other) if isinstance(one, Weekday) else None
+
+
 def _range(first: Day, last: Day) -> tuple[Day, Day]:
     """An end with no month of its own, as in "6 to 9 April", takes the other's."""
     if isinstance(first, CalendarDay) and isinstance(last, CalendarDay):

@@ -1,7 +1,7 @@
 """Finds the knowledge base's names in a message: exact, misspelt, or qualified as in "portland or"."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from assistant.domain import Context, Span
@@ -31,6 +31,7 @@ class Named:
     """
 
     things: tuple[Thing, ...]
+    behind: tuple[float, ...] = field(default=(), compare=False)  # how far each is behind the first, in fame
 
     @property
     def best(self) -> Thing:
@@ -109,7 +110,8 @@ class NameAnnotator:
             groups.setdefault((bearer.style == "demonym", bearer.thing.kind), []).append(bearer)
         after_the = match.start > 0 and words[match.start - 1] == "the"
         for (is_demonym, kind), bearers in groups.items():
-            bearers.sort(key=lambda bearer: bearer.thing.fame - 1.5 * _STYLE_ORDER[bearer.style], reverse=True)
+            standing = {bearer: _standing(bearer, run[0]) for bearer in bearers}
+            bearers.sort(key=standing.__getitem__, reverse=True)
             best, style = bearers[0]
             if best.fame < needed:
                 continue
@@ -119,10 +121,13 @@ class NameAnnotator:
             features += [("name: edits", match.edits)] if match.edits else []
             features += ["name: qualified"] if match.qualified else []
             features += [f"name: the {kind}"] if after_the else []
-            namesakes = [thing for thing, other in bearers if _STYLE_ORDER[other] <= _STYLE_ORDER[style]]
+            namesakes: dict[Thing, float] = {}
+            for bearer in bearers:
+                if _STYLE_ORDER[bearer.style] <= _STYLE_ORDER[style]:
+                    namesakes.setdefault(bearer.thing, standing[bearers[0]] - standing[bearer])
             sure = (frequency < 3 or best.fame > 6.5) and not match.edits and style != "code" and not is_function_word
             category = "Demonym" if is_demonym else "Name"
-            yield Span(category, match.start, match.end, Named(tuple(dict.fromkeys(namesakes))), tuple(features), sure)
+            yield Span(category, match.start, match.end, Named(tuple(namesakes), tuple(namesakes.values())), tuple(features), sure)
 
     def _unknown(self, words: list[str], names: list[Span]) -> Iterator[Span]:
         """What looks like a name but is none that we hold: strange words, or a name placed where it is not."""
@@ -132,6 +137,12 @@ class NameAnnotator:
             start, position = position, position + len(list(run))
             if strange and len(words[start]) > 2:
                 yield Span("Unknown", start, position, " ".join(words[start:position]).title())
+
+
+def _standing(bearer: Bearer, first_word: str) -> float:
+    """Its fame, less for a loose form of its name, or for "Saint" where the user wrote "St"."""
+    spelt_otherwise = bearer.style != "primary" or (first_word in ("st", "saint") and first_word[1] != bearer.thing.name[1])
+    return bearer.thing.fame - 1.5 * _STYLE_ORDER[bearer.style] - 0.7 * spelt_otherwise
 
 
 def _keys(words: list[str]) -> dict[tuple[int, int], str]:

@@ -16,16 +16,16 @@ AROUND = 30  # minutes either side
 
 Window = tuple[int, int]  # minutes after midnight, both ends included
 
+# Each part of the day in hours, and its early and late stretches.
 _PARTS_OF_DAY = {
-    "morning*|breakfast": (5, 12),
-    "early [in the] morning*": (5, 9),
-    "late [in the] morning*": (9, 12),
-    "afternoon*": (12, 18),
-    "early [in the] afternoon*": (12, 15),
-    "late [in the] afternoon*": (15, 18),
-    "evening*": (18, 22),
-    "early [in the] evening*": (17, 20),
-    "late [in the] evening* | [late [at]] night | nighttime | overnight": (20, 24),
+    "morning*|breakfast": ((5, 12), (5, 9), (9, 12)),
+    "afternoon*": ((12, 18), (12, 15), (15, 18)),
+    "evening*": ((18, 22), (17, 20), (20, 24)),
+    "night*|nighttime|overnight": ((20, 24), (20, 24), (20, 24)),
+}
+_WINDOWS = {
+    words: [(first * HOUR, min(last * HOUR, LAST_MINUTE)) for first, last in stretches]
+    for words, stretches in _PARTS_OF_DAY.items()
 }
 
 
@@ -84,6 +84,10 @@ def merge_hours(one: Hours, other: Hours) -> Hours | None:
     return Hours(one.bound or other.bound, one.first or other.first, one.last or other.last, one.part or other.part)
 
 
+def narrowed_part(part: Window, end: Literal["early", "late"]) -> Window:
+    return next((windows[1 if end == "early" else 2] for windows in _WINDOWS.values() if windows[0] == part), part)
+
+
 def format_time(minutes: int, settings: Settings) -> str:
     hour, minute = divmod(minutes, HOUR)
     if settings.clock == 24:
@@ -133,17 +137,18 @@ RULES = [
     rule("Minutes", "$Number [minutes]", lambda minutes: minutes if minutes in (5, 10, 20, 25) else None),
     rule("Dial", "$Minutes (past|after) $Hour [oclock]", lambda minutes, clock: _shifted(clock, minutes)),
     rule("Dial", "[a] quarter (to|till|before) $Hour [oclock]", lambda clock: _shifted(clock, -15)),
+    rule("Dial", "$Number minutes (to|till|before) $Hour", lambda minutes, clock: _shifted(clock, -minutes)),
     rule("Clock", "$Dial"),
     rule("Clock", "($Dial|$Hour) am", lambda clock: _in_half(clock, 0)),
     rule("Clock", "($Dial|$Hour) pm", lambda clock: _in_half(clock, NOON)),
     rule("Clock", "[$Hour|$Dial] (noon|midday|noontime|lunchtime)", Clock(NOON, True)),
     rule("Clock", "[$Hour|$Dial] midnight", Clock(0, True)),
+    rule("Clock", "[in the|the] $Part ($Dial|$Hour)", lambda part, clock: Clock(clock.readings(part)[0].meaning, True)),
     rule("Time", "$Clock"),
     rule("Time", "$Hour", name="bare number"),
-    *(
-        rule("Part", words, (first * HOUR, min(last * HOUR, LAST_MINUTE)))
-        for words, (first, last) in _PARTS_OF_DAY.items()
-    ),
+    *(rule("Part", f"({words})", windows[0]) for words, windows in _WINDOWS.items()),
+    rule("Part", "early [in the|at] $Part", lambda part: narrowed_part(part, "early")),
+    rule("Part", "late [in the|at] $Part", lambda part: narrowed_part(part, "late")),
     rule("Stretch", "$Clock", lambda clock: Hours("at", clock)),
     rule("Stretch", "at [exactly] $Time", lambda clock: Hours("at", clock)),
     rule(
@@ -167,5 +172,4 @@ RULES = [
     rule("Hours", "[in the|at] $Part", lambda part: Hours(part=part)),
     rule("Hours", "$Stretch [in the|at|this] $Part", lambda hours, part: replace(hours, part=part)),
     rule("Hours", "$Hour (in the|at) $Part", lambda clock, part: Hours("at", clock, None, part)),
-    rule("Hours", "[in the] $Part $Hour", lambda part, clock: Hours("at", clock, None, part)),
 ]

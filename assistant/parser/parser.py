@@ -81,7 +81,8 @@ class Parser:
         for (start, end), things in hints.bearers:
             spans = [span for span in spans if span.end <= start or span.start >= end]
             for kind in dict.fromkeys(thing.kind for thing in things):
-                named = Named(tuple(thing for thing in things if thing.kind == kind))
+                same = tuple(thing for thing in things if thing.kind == kind)
+                named = Named(same, tuple(same[0].fame - thing.fame for thing in same))
                 features = (("name: fame", named.best.fame - things[0].fame), "name: qualified")
                 spans.append(Span("Name", start, end, named, features, sure=True))
         guessed = {position for position, _ in hints.words}
@@ -121,8 +122,8 @@ class Parser:
     def _namesakes(self, parse: Reading) -> Iterator[Reading]:
         """The parse with one name at a time taken for another of its bearers."""
         for place, named in parse.names().items():
-            for thing in named.things[1 : MAX_NAMESAKES + 1]:
-                notes = ((NAMESAKE_GAP, max(0.0, named.best.fame - thing.fame)),)
+            for thing, behind in zip(named.things[1 : MAX_NAMESAKES + 1], named.behind[1:], strict=False):
+                notes = ((NAMESAKE_GAP, behind),)
                 if (cost := self.model.score(notes)) > -7:
                     meaning = substitute(parse.meaning, named.best, thing)
                     yield replace(

@@ -6,7 +6,7 @@ A place, day or time may also stand bare in any role. The model then judges by t
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from assistant import Annotator, Context, Fill, Hours, Named, Noted, Offset, Rule, Span, Thing, Token, fill, rule, words
+from assistant import Annotator, Context, Fill, Hours, Named, Noted, Offset, Rule, Span, Thing, Token, fill, narrowed_part, rule, same_day, words
 from domains.travel.request import LastStop, OneOf, UnknownPlace
 
 HOME = "home"
@@ -196,11 +196,15 @@ TIMES = [
     rule("Days", "$Day or $Days", _one_of),
     rule("DayAndHours", "[on] $Days $Hours", lambda day, hours: (day, hours)),
     rule("DayAndHours", "$Hours (on|of) $Days", lambda hours, day: (day, hours)),
+    rule("DayAndHours", "early [on] $Days $Part", lambda day, part: (day, Hours(part=narrowed_part(part, "early")))),
+    rule("DayAndHours", "late [on] $Days $Part", lambda day, part: (day, Hours(part=narrowed_part(part, "late")))),
+    rule("DayAndHours", "[on] $Day $Hours $Day", lambda one, hours, other: (day := same_day(one, other)) and (day, hours)),
     rule("DayAndHours", "this $Part", lambda part: (Offset(0), Hours(part=part))),
     rule("DayAndHours", "tonight [$Hours]", lambda hours: (Offset(0), _tonight(hours))),
     *_timing_rules("depart", LEAVING),
     *_timing_rules("arrive", f"({ARRIVING}|(get*|be) (there|in))"),
     *_timing_rules("return", RETURNING),
+    rule("Phrase", "(be|get*) (in|at|to) $Place $Hours", lambda place, hours: fill(destination=place, arrive_time=hours), name="be there by"),
     rule("Phrase", "$DayRange", lambda days: fill(depart_date=days[0], return_date=days[1]), name="there and back"),
     rule("Phrase", "(by|before|no later than) $Day", _slot("depart_by"), name="leave by", unlikely=True),
     rule("Phrase", "(for|stay* [for]) $Period", _slot("stay"), name="stay"),

@@ -89,6 +89,7 @@ def _fit(trip: Trip) -> Iterator[Feature]:
     if trip.origin and trip.destination and (km := km_between(trip.origin, trip.destination)) is not None:
         if km > (usual := USUAL_KM.get(trip.mode or "", math.inf)):
             yield "far apart for the mode", math.log10(km / usual)
+        yield "distance between the ends", math.log10(max(km, 100) / 1000)
         yield f"ends in one country: {(trip.origin.country or trip.origin.id) == (trip.destination.country or trip.destination.id)}"
 
 
