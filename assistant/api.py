@@ -1,0 +1,136 @@
+"""The names that `assistant` exports."""
+
+from assistant.annotators.dates import same_day
+from assistant.annotators.days import Day, NoSuchDay, Offset, format_day
+from assistant.annotators.names import Named
+from assistant.annotators.times import Hours, Window, format_duration, format_time, merge_hours, narrowed_part
+from assistant.annotators.units import UNITS, Quantity, Unit, format_number, format_quantity
+from assistant.assistant import Assistant
+from assistant.dialog.conversation import Conversation
+from assistant.dialog.reply import Question, Reply
+from assistant.domain import (
+    Annotator,
+    Answer,
+    Context,
+    Domain,
+    Facet,
+    Json,
+    Need,
+    Outcome,
+    Span,
+    Table,
+    number_value,
+    thing_value,
+)
+from assistant.english.tokens import Token
+from assistant.english.words import listing, sentence, words
+from assistant.parser.bag import Bag, Fill, fill
+from assistant.parser.model import Model
+from assistant.parser.rules import UNLIKELY, Feature, GrammarError, Noted, Rule, rule
+from assistant.questions.answers import Answerer
+from assistant.questions.domain import QuestionDomain
+from assistant.questions.inquiries import Inquiry
+from assistant.questions.paraphrase import Paraphraser
+from assistant.questions.semantics import Nominal, Predicate, Sense, members_of, owned, restrict
+from assistant.questions.vocabulary import Adjective, Figure, Link, Noun, Role, Scale, Vocabulary
+from assistant.settings import Settings
+from kb.algebra import ANYTHING, Across, And, Best, Compare, Join, Operator, Set, Summary, Value, both, fits, join
+from kb.catalog import Kind, Measure, Position, Relation, Rows
+from kb.errors import KnowledgeBaseError
+from kb.store import Source
+from kb.terms import Frame, Term, notation, walk
+from kb.things import Thing, km_between
+
+__all__ = [
+    "ANYTHING",
+    "UNITS",
+    "UNLIKELY",
+    "Across",
+    "Adjective",
+    "And",
+    "Annotator",
+    "Answer",
+    "Answerer",
+    "Assistant",
+    "Bag",
+    "Best",
+    "Compare",
+    "Context",
+    "Conversation",
+    "Day",
+    "Domain",
+    "Facet",
+    "Feature",
+    "Figure",
+    "Fill",
+    "Frame",
+    "GrammarError",
+    "Hours",
+    "Inquiry",
+    "Join",
+    "Json",
+    "Kind",
+    "KnowledgeBaseError",
+    "Link",
+    "Measure",
+    "Model",
+    "Named",
+    "Need",
+    "NoSuchDay",
+    "Nominal",
+    "Noted",
+    "Noun",
+    "Offset",
+    "Operator",
+    "Outcome",
+    "Paraphraser",
+    "Position",
+    "Predicate",
+    "Quantity",
+    "Question",
+    "QuestionDomain",
+    "Relation",
+    "Reply",
+    "Role",
+    "Rows",
+    "Rule",
+    "Scale",
+    "Sense",
+    "Set",
+    "Settings",
+    "Source",
+    "Span",
+    "Summary",
+    "Table",
+    "Term",
+    "Thing",
+    "Token",
+    "Unit",
+    "Value",
+    "Vocabulary",
+    "Window",
+    "both",
+    "fill",
+    "fits",
+    "format_day",
+    "format_duration",
+    "format_number",
+    "format_quantity",
+    "format_time",
+    "join",
+    "km_between",
+    "listing",
+    "members_of",
+    "merge_hours",
+    "narrowed_part",
+    "notation",
+    "number_value",
+    "owned",
+    "restrict",
+    "rule",
+    "same_day",
+    "sentence",
+    "thing_value",
+    "walk",
+    "words",
+]
