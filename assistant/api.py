@@ -1,9 +1,10 @@
 """The names that `assistant` exports."""
 
 from assistant.annotators.dates import same_day
+from assistant.annotators.dates import same_day
 from assistant.annotators.days import Day, NoSuchDay, Offset, format_day
 from assistant.annotators.names import Named
-from assistant.annotators.times import Hours, Window, format_duration, format_time, merge_hours, narrowed_part
+from assistant.annotators.times import Hours, Window, format_duration, format_time, merge_hours, narrowed_part, narrowed_part
 from assistant.annotators.units import UNITS, Quantity, Unit, format_number, format_quantity
 from assistant.assistant import Assistant
 from assistant.dialog.conversation import Conversation
@@ -123,11 +124,13 @@ __all__ = [
     "members_of",
     "merge_hours",
     "narrowed_part",
+    "narrowed_part",
     "notation",
     "number_value",
     "owned",
     "restrict",
     "rule",
+    "same_day",
     "same_day",
     "sentence",
     "thing_value",
