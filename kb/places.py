@@ -1,9 +1,10 @@
 """Looks up places by position, and the town that stands for an area."""
 
+from functools import cached_property
 from math import cos, degrees, radians
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, exists, select
+from sqlalchemy import ColumnElement, Select, exists, func, select
 
 from kb.schema import links, names, tags, things
 from kb.store import KnowledgeBase, parameter
@@ -27,10 +28,12 @@ def is_in(place: ColumnElement[Any]) -> ColumnElement[bool]:
     return exists().where(links.c.relation == "in", links.c.subject == things.c.id, links.c.object == place)
 
 
-def things_between(kb: KnowledgeBase, kind: str, low: Point, high: Point, least_fame: float = 0) -> list[Thing]:
+def things_between(
+    kb: KnowledgeBase, kind: str, low: Point, high: Point, least_fame: float = 0, most: int = -1
+) -> list[Thing]:
     """Those in the box with these corners, the best known first."""
     box = {"south": low[0], "west": low[1], "north": high[0], "east": high[1]}
-    return [Thing(*row) for row in kb.rows(_in_box, kind=kind, fame=least_fame, **box)]
+    return [Thing(*row) for row in kb.rows(_in_box, kind=kind, fame=least_fame, most=most, **box)]
 
 
 def degrees_spanned(lat: float, km: float) -> Point:
@@ -54,8 +57,18 @@ def main_town(kb: KnowledgeBase, area: Thing) -> Thing | None:
     return Thing(*rows[0]) if rows else None
 
 
-def other_names(kb: KnowledgeBase, town: Thing) -> list[str]:
-    return [name for (name,) in kb.rows(_names, thing=town.id)]
+class OtherNames:
+    """A town's further names. The names are indexed only by their spelling, so all are read at the first call."""
+
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self._kb = kb
+
+    def __call__(self, town: Thing) -> list[str]:
+        return self._by_thing[town.id].split(",") if town.id in self._by_thing else []
+
+    @cached_property
+    def _by_thing(self) -> dict[int, str]:
+        return dict(self._kb.rows(_other_names))
 
 
 def _in_box() -> Select[Any]:
@@ -65,6 +78,7 @@ def _in_box() -> Select[Any]:
         .where(things.c.lat.between(parameter("south"), parameter("north")))
         .where(things.c.lon.between(parameter("west"), parameter("east")))
         .order_by(things.c.fame.desc())
+        .limit(parameter("most"))
     )
 
 
@@ -82,5 +96,6 @@ def _main_town() -> Select[Any]:
     return _best_town(select(links.c.subject).where(links.c.relation == "in", links.c.object == parameter("area")))
 
 
-def _names() -> Select[Any]:
-    return select(names.c.name).where(names.c.thing == parameter("thing"), names.c.style.in_(("alias", "foreign")))
+def _other_names() -> Select[Any]:
+    joined = select(names.c.thing, func.group_concat(names.c.name))  # keys hold no commas
+    return joined.where(names.c.style.in_(("alias", "foreign"))).group_by(names.c.thing)

@@ -1,6 +1,9 @@
 """Questions about places."""
 
-from assistant import QuestionDomain
+from assistant import QuestionDomain, Symbol
+from domains.geography import facts
+from domains.geography.importers import IMPORTERS
+from domains.geography import driving
 from domains.geography.rules import RULES
 from domains.geography.words import FILLER, VOCABULARY
 
@@ -9,6 +12,8 @@ DOMAIN = QuestionDomain(
     VOCABULARY,
     offers="answer questions about countries, cities, rivers, mountains and airports",
     samples=("which countries border the country with the most people", "five largest cities in Kenya"),
-    rules=RULES,
+    rules=[*RULES, *driving.RULES],
     filler=FILLER,
+    importers=IMPORTERS,
+    symbols=[fact for fact in vars(facts).values() if isinstance(fact, Symbol)],
 )

@@ -6,10 +6,11 @@ from datetime import date
 from itertools import pairwise
 
 from assistant import Context, Json, Table, Thing, km_between, listing
+from domains.drives import about
 from domains.travel.answers import clock
 from domains.travel.answers.flights import CHANGE_MINUTES, FlightSearch, Routing, flight_minutes, great_circle
 from domains.travel.answers.links import flight_link
-from domains.travel.answers.way import Part, Way, about, leg, some_of
+from domains.travel.answers.way import Part, Way, leg, some_of
 from domains.travel.trip import Trip
 from kb.air import Airways, code_of
 from kb.places import is_area
@@ -67,9 +68,7 @@ def by_air(part: Part) -> Way | None:
     best = routings[0] if routings else Routing((origins[0], *via[:1], destinations[0]))
     start, end = best.airports[0], best.airports[-1]
 
-    # A link by the place's name searches all of its airports.
-    ends = (part.origin if len(origins) > 1 else start), (part.destination if len(destinations) > 1 else end)
-    way = Way("air", _summary(part, best), flight_link(trip, *ends, wanted), best.km, best.minutes)
+    way = Way("air", _summary(part, best), flight_link(trip, start, end, wanted), best.km, best.minutes)
     way.extra_minutes = AIRPORT_MINUTES + _transfer(part.origin, start) + _transfer(part.destination, end)
     timing, way.applied = clock.timing(part, start, end, best.minutes)
     way.applied |= {"airlines", "avoid_airlines", "max_stops", *["via"] * bool(via)}

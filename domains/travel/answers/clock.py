@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 from assistant import Settings, Thing, Window, format_day, format_duration, format_time
 from domains.travel.answers.way import Part
+from domains.travel.wording import LAST_MINUTE
 
 TIME_SLOTS = ("depart_time", "arrive_time", "arrive_date")
 
@@ -13,9 +14,9 @@ def zone_of(place: Thing) -> ZoneInfo:
     return ZoneInfo(place.timezone or "UTC")
 
 
-def clock_words(moment: datetime, settings: Settings, day: date | None = None) -> str:
+def clock_words(moment: datetime, settings: Settings, day: date | None = None, *, local: bool = False) -> str:
     """The time of day, with its date unless that is `day`."""
-    clock = format_time(moment.hour * 60 + moment.minute, settings)
+    clock = format_time(moment.hour * 60 + moment.minute, settings) + " local time" * local
     return clock if moment.date() == day else f"{clock} on {format_day(moment.date())}"
 
 
@@ -41,35 +42,42 @@ def departure(part: Part, start: Thing, end: Thing, minutes: float) -> datetime 
         return None
     if window := trip.depart_time:
         return _at(day_of(part, trip.depart_date or trip.arrive_date, window), window[0] or window[1], start)
-    if window := trip.arrive_time:
-        day = day_of(part, trip.arrive_date or trip.depart_date, window)
-        return later(_at(day, window[0] if _is_open_ended(window) else window[1], end), -minutes, start)
-    return None
-
-
-def _is_open_ended(window: Window) -> bool:
-    return window[1] == 24 * 60 - 1
+    if not (window := trip.arrive_time):
+        return None
+    said, clock = trip.arrive_date or trip.depart_date, window[0] if window[1] == LAST_MINUTE else window[1]
+    day = said or part.context.now.date()
+    while True:  # with no day said, the first on which it is not too late to set out
+        leaves = later(_at(day, clock, end), -minutes, start)
+        if said or leaves.replace(tzinfo=None) >= part.context.now.replace(tzinfo=None):
+            return leaves
+        day += timedelta(days=1)
 
 
 def timing(part: Part, start: Thing, end: Thing, minutes: float) -> tuple[list[str], set[str]]:
     """When the journey would leave and arrive, in words, and the slots that this honours."""
     trip, settings = part.trip, part.context.settings
     if (leaves := departure(part, start, end, minutes)) is None:
-        return [], set()
+        return _last_day_to_leave(part, start, end, minutes)
     arrives = later(leaves, minutes, end)
-    local = " local time" * (leaves.utcoffset() != arrives.utcoffset())
+    local = leaves.utcoffset() != arrives.utcoffset()
     if not trip.depart_time:
-        arrival, leaving = (
-            clock_words(arrives, settings, trip.arrive_date),
-            clock_words(leaves, settings, arrives.date()),
-        )
-        return [f"To arrive at {arrival}{local}, leave at about {leaving}."], set(TIME_SLOTS)
-    leaving, arrival = clock_words(leaves, settings, trip.depart_date), clock_words(arrives, settings, leaves.date())
-    said = [f"Leaving at {leaving}, you would arrive at about {arrival}{local}."]
+        arrival = clock_words(arrives, settings, trip.arrive_date, local=local)
+        leaving = clock_words(leaves, settings, arrives.date())
+        return [f"To arrive at {arrival}, leave at about {leaving}."], set(TIME_SLOTS)
+    leaving = clock_words(leaves, settings, trip.depart_date)
+    arrival = clock_words(arrives, settings, leaves.date(), local=local)
+    said = [f"Leaving at {leaving}, you would arrive at about {arrival}."]
     if trip.arrive_time or trip.arrive_date:
-        deadline = _at(trip.arrive_date or arrives.date(), (trip.arrive_time or (0, 24 * 60 - 1))[1], end)
+        deadline = _at(trip.arrive_date or arrives.date(), (trip.arrive_time or (0, LAST_MINUTE))[1], end)
         said += ["That is later than you want."] * (arrives > deadline)
     return said, set(TIME_SLOTS)
+
+
+def _last_day_to_leave(part: Part, start: Thing, end: Thing, minutes: float) -> tuple[list[str], set[str]]:
+    if not (part.trip.arrive_date and start.timezone and end.timezone):
+        return [], set()
+    leaves = later(_at(part.trip.arrive_date, LAST_MINUTE, end) + timedelta(minutes=1), -minutes, start)
+    return [f"To arrive that day, leave before about {clock_words(leaves, part.context.settings)}."], {"arrive_date"}
 
 
 def time_difference(part: Part, start: Thing, end: Thing) -> list[str]:

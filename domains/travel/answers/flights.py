@@ -7,7 +7,8 @@ from math import asin, atan2, cos, degrees, hypot, radians, sin
 from typing import NamedTuple
 
 from assistant import Thing, km_between
-from domains.travel.answers.way import Line, rounded
+from domains.drives import rounded
+from domains.travel.answers.way import Line
 from kb.air import Airways, Service, code_of
 from kb.things import EARTH_RADIUS_KM
 
@@ -63,9 +64,10 @@ class FlightSearch:
     avoided: Sequence[Thing] = ()
 
     def nonstops(self) -> list[Routing]:
-        """Each airline on each pair of airports, the main airports first."""
+        """Each airline on each pair of airports: the latest data first, and within that the main airports."""
         pairs = sorted(product(self.origins, self.destinations), key=self._rank)
-        return [Routing(pair, (service,)) for pair in pairs for service in self._services(*pair)]
+        found = [Routing(pair, (service,)) for pair in pairs for service in self._services(*pair)]
+        return sorted(found, key=lambda routing: routing.services[0].source.as_of, reverse=True)
 
     def connections(self, most_stops: int, via: Sequence[Thing] = ()) -> list[Routing]:
         """The best with the fewest stops, each by another way."""

@@ -1,10 +1,93 @@
-"""Picks the modes that a part of a trip is answered for."""
+"""Picks the modes that a part of a trip is answered for. Roads and timetables are loaded only when they are used."""
 
+from assistant import km_between
+from domains.drives import about
 from domains.travel.answers.air import by_air
-from domains.travel.answers.ground import straight_line
+from domains.travel.answers.parts import offered
+from domains.travel.answers.straight import straight_line
 from domains.travel.answers.way import Part, Way
+from kb.places import is_area
+
+ROAD_MODES = ("car", "taxi", "bike", "walk")
+
+# In a straight line, where no mode is given.
+_LONGEST_KM = {"car": 2500, "bike": 15, "walk": 4}
+_SHORTEST_FLIGHT_KM = 250
 
 
 def ways_for(part: Part) -> list[Way]:
-    flight = by_air(part) if part.trip.mode in (None, "air") else None
-    return [flight or straight_line(part, part.trip.mode or "")]
+    """The best first."""
+    if part.trip.mode:
+        ways = [way for mode in offered(part.trip, "mode") for way in _asked_for(part, mode)]
+    elif part.trip.request == "distance":
+        return _distances(part)
+    else:
+        ways = _sensible(part)
+    return ways if part.trip.request == "distance" else sorted(ways, key=lambda way: way.total_minutes)
+
+
+def _found(part: Part, mode: str) -> Way | None:
+    if mode == "air":
+        return by_air(part)
+    if mode in ROAD_MODES:
+        from domains.travel.answers.road import by_road
+
+        return by_road(part, mode)
+    from domains.travel.answers.timetable import by_timetable
+
+    return by_timetable(part, mode)
+
+
+def _asked_for(part: Part, mode: str) -> list[Way]:
+    if way := _found(part, mode):
+        return [way]
+    way = straight_line(part, mode)
+    if way.km is None:
+        return [way]
+    if mode in ROAD_MODES:
+        way.summary = f"I hold no road or car ferry that joins them. {way.summary}"
+        way.km = None  # it is not the distance that was asked for
+        way.notes += ['Say "by air" for flights.'] * (len(offered(part.trip, "mode")) == 1)
+        return [way]
+    if mode == "air":
+        way.details.append("I know of no separate airports for the two ends.")
+    else:
+        from domains.travel.answers.timetable import without_timetable
+
+        way = without_timetable(part, mode)
+    if mode != "boat" and "car" not in offered(part.trip, "mode") and (drive := _found(part, "car")):
+        way.details.append(f"By car it is {part.distance(drive.km or 0)}, {about(drive.total_minutes)}.")
+        way.sources += drive.sources
+    return [way]
+
+
+def _distances(part: Part) -> list[Way]:
+    """The straight line, and beside it the road, unless an end is a whole area measured from its centre."""
+    line = straight_line(part, "")
+    drive = None if is_area(part.origin) or is_area(part.destination) else _found(part, "car")
+    if drive:
+        line.details.append(f"By road it is {part.distance(drive.km or 0)}, {about(drive.total_minutes)} of driving.")
+        line.journeys = drive.journeys
+        line.sources += drive.sources
+    return [line]
+
+
+def _sensible(part: Part) -> list[Way]:
+    trip = part.trip
+    km = km_between(part.origin, part.destination) or 0
+    modes = [mode for mode, longest in _LONGEST_KM.items() if km <= longest and (km or mode == "car")]
+    modes += ["car"] * (trip.request == "directions" and "car" not in modes)
+    ways = [way for mode in (*modes, "transit") if mode not in trip.ruled_out and (way := _found(part, mode))]
+    ways = [way for way in ways if way.mode not in trip.ruled_out]
+    scheduled = [way for way in ways if way.mode not in ROAD_MODES]
+    if trip.request == "schedule" and any(way.journeys for way in scheduled):
+        return scheduled
+    quickest = min((way.total_minutes for way in ways), default=float("inf"))
+    if "air" not in trip.ruled_out and (flight := by_air(part)):
+        ways += [flight] * ((flight.km or 0) >= _SHORTEST_FLIGHT_KM or flight.total_minutes < quickest)
+    if not ways:
+        ways = [straight_line(part, "")]
+        ways[0].details += ["I hold no way to get there."] * (ways[0].km is not None)
+    if not scheduled and km <= _LONGEST_KM["car"]:
+        ways[0].notes.append("I hold no train, bus or boat timetable for this trip.")
+    return ways

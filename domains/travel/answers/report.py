@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from assistant import Answer, Json, Table, format_day, format_duration, listing, number_value, sentence, thing_value
+from domains.drives import about
 from domains.travel.answers.air import NO_FARES
 from domains.travel.answers.clock import TIME_SLOTS
 from domains.travel.answers.parts import WHOLE_TRIP_SLOTS, Stage
-from domains.travel.answers.way import Part, Way, about
+from domains.travel.answers.way import Part, Way
 from domains.travel.trip import Trip
 from domains.travel.wording import MODE_NAMES, slot_words
 

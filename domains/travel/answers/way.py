@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from assistant import Context, Json, Source, Table, Thing, format_duration, format_quantity, thing_value
+from assistant import Context, Json, Source, Table, Thing, format_quantity, thing_value
 from domains.travel.trip import Trip
 
 Line = list[list[float]]  # of [lat, lon]
@@ -65,16 +65,6 @@ def leg(mode: str, start: Thing, end: Thing, carrier: str = "", times: Sequence[
     if times:
         found["depart"], found["arrive"] = (time.isoformat(timespec="seconds") for time in times)
     return found
-
-
-def rounded(minutes: float) -> int:
-    """An estimate, no finer than it deserves."""
-    step = 1 if minutes < 30 else 5
-    return max(round(minutes / step) * step, 1)
-
-
-def about(minutes: float) -> str:
-    return f"about {format_duration(rounded(minutes))}"
 
 
 def some_of(names: Sequence[str], most: int) -> list[str]:

@@ -1,27 +1,12 @@
-"""Where a journey over land starts and ends."""
+"""The distance as the crow flies, which can be given where no route can."""
 
-from collections.abc import Callable
-from functools import lru_cache, partial
 from itertools import pairwise
 
 from assistant import Context, Source, Thing, km_between
+from domains.drives import spot, stand_ins
 from domains.travel.answers.links import map_link
 from domains.travel.answers.way import Part, Way, line_through
-from kb.places import is_area, main_town
-
-
-def _main_towns(context: Context) -> Callable[[Thing], Thing | None]:
-    return lru_cache(256)(partial(main_town, context.kb))
-
-
-def spot(place: Thing, context: Context) -> Thing:
-    """The place itself, or the town that stands for an area. It may still lack coordinates."""
-    return (context.resource(_main_towns)(place) or place) if is_area(place) else place
-
-
-def stand_ins(context: Context, *places: Thing | None) -> list[str]:
-    towns = {place: spot(place, context) for place in places if place}
-    return [f"For {place.name} I took {town.name}." for place, town in towns.items() if town.name != place.name]
+from kb.places import is_area
 
 
 def sources_of(context: Context, *places: Thing) -> list[Source]:

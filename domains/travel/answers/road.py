@@ -1,0 +1,89 @@
+"""A part of a trip by car, taxi, bike or on foot."""
+
+from itertools import pairwise
+from math import ceil
+
+from assistant import Json, Thing, listing
+from domains.drives import about, drives_of, rounded, spot, stand_ins, thinned
+from domains.travel.answers import clock
+from domains.travel.answers.links import map_link
+from domains.travel.answers.straight import sources_of
+from domains.travel.answers.way import Part, Way, leg
+from kb.roads import Route
+
+_OWN_POWER_KMH = {"bike": 16.0, "walk": 4.8}
+_HOURS_A_DAY = {"bike": 6, "walk": 7}
+_DRIVING_HOURS_A_DAY = 9
+_MOST_TOWNS = 5
+
+
+def by_road(part: Part, mode: str) -> Way | None:
+    """None where no road or car ferry that is held joins the ends."""
+    trip, context = part.trip, part.context
+    drives = drives_of(context)
+    stops = [spot(place, context) for place in (part.origin, trip.via, part.destination) if place]
+    routes = [route for pair in pairwise(stops) if (route := drives.route(*pair))]
+    if len(routes) < len(stops) - 1 or stops[0] == stops[-1]:
+        return None
+    each_minutes = [rounded(_minutes(route, mode)) for route in routes]
+    km, minutes = sum(route.km for route in routes), sum(each_minutes)
+    start, end = stops[0], stops[-1]
+
+    how = {"walk": "walking", "bike": "cycling"}.get(mode, "driving")
+    summary = f"It is {part.distance(km)} by road, {about(minutes)} of {how} (an estimate)."
+    way = Way(mode, summary, map_link(mode, start, end, stops[1] if trip.via else None), km, minutes)
+    timing, way.applied = clock.timing(part, start, end, minutes)
+    way.applied |= {"via", *["prefer"] * (trip.prefer == "fastest")}
+    way.details = [*_course(part, routes, stops), *_days(minutes, mode), *clock.time_difference(part, start, end)]
+    way.details += timing
+    way.notes = [*stand_ins(context, part.origin, trip.via, part.destination), *_limits(routes, mode)]
+    way.journeys = [part.journey(km, minutes, _legs(part, mode, stops, each_minutes))]
+    if crossings := [crossing.name for route in routes for crossing in route.crossings]:
+        way.details.insert(0, f"It takes the {listing(crossings)}.")
+        way.journeys[0]["crossings"] = crossings
+    way.path = [thinned(route) for route in routes]
+    way.sources = [*drives.sources, *sources_of(context, *stops)]
+    return way
+
+
+def _minutes(route: Route, mode: str) -> float:
+    if mode not in _OWN_POWER_KMH:
+        return route.minutes
+    carried = [crossing for crossing in route.crossings if crossing.kind != "bridge"]
+    km = route.km - sum(crossing.end.km - crossing.start.km for crossing in carried)
+    return km / _OWN_POWER_KMH[mode] * 60 + sum(crossing.end.minutes - crossing.start.minutes for crossing in carried)
+
+
+def _course(part: Part, routes: list[Route], stops: list[Thing]) -> list[str]:
+    drives, towns = drives_of(part.context), []
+    for route, end in zip(routes, stops[1:], strict=True):
+        towns += [*(() if route.short_hop else drives.main_towns(route, _MOST_TOWNS // len(routes))), end]
+    return [f"The way passes {listing(town.name for town in towns[:-1])}."] if towns[:-1] else []
+
+
+def _days(minutes: float, mode: str) -> list[str]:
+    hours = _HOURS_A_DAY.get(mode, _DRIVING_HOURS_A_DAY)
+    return [f"At {hours} hours a day that is {ceil(minutes / 60 / hours):,} days."] * (minutes > (hours + 3) * 60)
+
+
+def _limits(routes: list[Route], mode: str) -> list[str]:
+    notes = []
+    if any(route.short_hop for route in routes):
+        notes.append("That is too short or too local for my road map, so it is worked out from the straight line.")
+    elif mode in _OWN_POWER_KMH:
+        notes.append("I hold only roads for cars, so the way on paths will differ.")
+    else:
+        notes.append("Driving times leave out breaks and traffic.")
+    if any(crossing.kind != "bridge" for route in routes for crossing in route.crossings):
+        notes.append("The wait for a crossing is not counted.")
+    return notes
+
+
+def _legs(part: Part, mode: str, stops: list[Thing], each_minutes: list[int]) -> list[Json]:
+    leaves = clock.departure(part, stops[0], stops[-1], sum(each_minutes))
+    legs = []
+    for (start, end), minutes in zip(pairwise(stops), each_minutes, strict=True):
+        arrives = leaves and clock.later(leaves, minutes, end)
+        legs.append(leg(mode, start, end, times=(leaves, arrives) if leaves and arrives else ()))
+        leaves = arrives
+    return legs

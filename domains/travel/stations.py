@@ -1,0 +1,61 @@
+"""Lets a station of an imported timetable be named as a place."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from assistant import Annotator, Context, Feature, Span, Thing, Token, km_between
+from kb.imports.folder import TIMETABLE, import_files
+from kb.places import OtherNames
+from kb.spelling import name_key
+
+if TYPE_CHECKING:
+    from kb.timetables import Timetables
+
+MAX_WORDS = 9
+MAX_NAMESAKES = 16
+SAME_TOWN_KM = 15
+
+
+def _open_timetables(context: Context) -> "Timetables":
+    from kb.timetables import Timetables
+
+    return Timetables(context.home, OtherNames(context.kb))
+
+
+def timetables_of(context: Context) -> "Timetables | None":
+    """None, at no cost, where nothing is imported."""
+    return context.resource(_open_timetables) if import_files(context.home, TIMETABLE) else None
+
+
+def _stations(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    if (timetables := timetables_of(context)) is None:
+        return
+    said = [token.word for token in tokens]
+    keys = {
+        (start, end): name_key(" ".join(said[start:end]).replace(" 's", "s"))
+        for start in range(len(said))
+        for end in range(start + 1, min(start + MAX_WORDS, len(said)) + 1)
+        if name_key(said[start]) and name_key(said[end - 1])
+    }
+    # "Boston Back Bay" will do for Boston Back Bay Station.
+    in_full = {key: f"{key} station" for key in keys.values() if " " in key}
+    found = timetables.stations_named({*keys.values(), *in_full.values()})
+    found |= {key: found[full] for key, full in in_full.items() if full in found and key not in found}
+    namesakes = context.names.look_up(list(found))
+    for (start, end), key in keys.items():
+        places = [bearer.thing for bearer in namesakes.get(key, ())]
+        distinctive = end - start > 1 and not places
+        # Stations are not in the training data, so they are weighed as names are.
+        features: list[Feature] = ["name: style primary", ("name: words", end - start - 1)]
+        features += ["name: qualified"] * distinctive
+        for station in found.get(key, [])[:MAX_NAMESAKES]:
+            if not _goes_by_its_town(station, places):
+                yield Span("OwnPlace", start, end, station, tuple(features), sure=distinctive)
+
+
+def _goes_by_its_town(station: Thing, namesakes: list[Thing]) -> bool:
+    """Then the name means the town, which leads to that station anyway."""
+    return any(town.kind == "city" and (km_between(town, station) or 0) < SAME_TOWN_KM for town in namesakes)
+
+
+STATIONS = Annotator(("OwnPlace",), _stations)
