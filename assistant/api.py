@@ -1,10 +1,9 @@
 """The names that `assistant` exports."""
 
 from assistant.annotators.dates import same_day
-from assistant.annotators.dates import same_day
-from assistant.annotators.days import Day, NoSuchDay, Offset, format_day
+from assistant.annotators.days import Day, NoSuchDay, Offset, Weekday, format_day
 from assistant.annotators.names import Named
-from assistant.annotators.times import Hours, Window, format_duration, format_time, merge_hours, narrowed_part, narrowed_part
+from assistant.annotators.times import Hours, Window, format_duration, format_time, merge_hours, narrowed_part
 from assistant.annotators.units import UNITS, Quantity, Unit, format_number, format_quantity
 from assistant.assistant import Assistant
 from assistant.dialog.conversation import Conversation
@@ -15,9 +14,11 @@ from assistant.domain import (
     Context,
     Domain,
     Facet,
+    Importer,
     Json,
     Need,
     Outcome,
+    Progress,
     Span,
     Table,
     number_value,
@@ -37,9 +38,10 @@ from assistant.questions.vocabulary import Adjective, Figure, Link, Noun, Role, 
 from assistant.settings import Settings
 from kb.algebra import ANYTHING, Across, And, Best, Compare, Join, Operator, Set, Summary, Value, both, fits, join
 from kb.catalog import Kind, Measure, Position, Relation, Rows
+from kb.database import Database
 from kb.errors import KnowledgeBaseError
 from kb.store import Source
-from kb.terms import Frame, Term, notation, walk
+from kb.terms import Frame, Symbol, Term, notation, walk
 from kb.things import Thing, km_between
 
 __all__ = [
@@ -58,6 +60,7 @@ __all__ = [
     "Compare",
     "Context",
     "Conversation",
+    "Database",
     "Day",
     "Domain",
     "Facet",
@@ -67,6 +70,7 @@ __all__ = [
     "Frame",
     "GrammarError",
     "Hours",
+    "Importer",
     "Inquiry",
     "Join",
     "Json",
@@ -87,6 +91,7 @@ __all__ = [
     "Paraphraser",
     "Position",
     "Predicate",
+    "Progress",
     "Quantity",
     "Question",
     "QuestionDomain",
@@ -102,6 +107,7 @@ __all__ = [
     "Source",
     "Span",
     "Summary",
+    "Symbol",
     "Table",
     "Term",
     "Thing",
@@ -109,6 +115,7 @@ __all__ = [
     "Unit",
     "Value",
     "Vocabulary",
+    "Weekday",
     "Window",
     "both",
     "fill",
@@ -124,13 +131,11 @@ __all__ = [
     "members_of",
     "merge_hours",
     "narrowed_part",
-    "narrowed_part",
     "notation",
     "number_value",
     "owned",
     "restrict",
     "rule",
-    "same_day",
     "same_day",
     "sentence",
     "thing_value",

@@ -1,12 +1,13 @@
 """Puts the parts together: a knowledge base, the installed domains and the model."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
 from assistant.dialog.conversation import Conversation
-from assistant.domain import Context, Domain
+from assistant.domain import Context, Domain, Progress
+from assistant.installed import installed_domains
 from assistant.parser.model import Model
 from assistant.parser.parser import Parser
 from assistant.settings import Settings
@@ -15,8 +16,6 @@ from kb.evaluator import Evaluator
 from kb.names import NameIndex
 from kb.store import KnowledgeBase
 
-Progress = Callable[[str, float], None]  # a step's name, and how much of the whole is done
-
 
 def default_home() -> Path:
     if home := os.environ.get("WHICHWAY_HOME"):
@@ -24,12 +23,6 @@ def default_home() -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("whichway")
-
-
-def installed_domains() -> list[Domain]:
-    from importlib.metadata import entry_points
-
-    return [entry.load() for entry in sorted(entry_points(group="whichway.domains"), key=lambda entry: entry.name)]
 
 
 class Assistant:
@@ -49,7 +42,10 @@ class Assistant:
         self.kb = KnowledgeBase(kb or ensure_built(self.home, progress))
         self.domains = installed_domains() if domains is None else list(domains)
         self.parser = Parser(self.domains, model or Model.load())
-        self._names, self._evaluator = NameIndex(self.kb), Evaluator(self.kb)
+        brought = [domain.database for domain in self.domains if domain.database]
+        self._databases = {each: Evaluator(KnowledgeBase(each.ensure_copied(self.home))) for each in brought}
+        self._kbs = [self.kb, *(evaluator.kb for evaluator in self._databases.values())]
+        self._names, self._evaluator = NameIndex(*self._kbs), Evaluator(self.kb)
         self._resources: dict[object, object] = {}
 
     def conversation(self, settings: Settings | None = None, *, never_ask: bool = False) -> Conversation:
@@ -57,10 +53,12 @@ class Assistant:
 
     def context(self, now: datetime) -> Context:
         """The context of a conversation's first message."""
-        return Context(self.kb, self._names, self._evaluator, Settings(), now, self.home, resources=self._resources)
+        shared = self.kb, self._names, self._evaluator
+        return Context(*shared, Settings(), now, self.home, resources=self._resources, databases=self._databases)
 
     def close(self) -> None:
         for resource in self._resources.values():
             if close := getattr(resource, "close", None):
                 close()
-        self.kb.close()
+        for kb in self._kbs:
+            kb.close()

@@ -1,10 +1,10 @@
 """What a domain declares, and what passes between it and the engine."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, cast
 
 from assistant.english.tokens import Token
 from assistant.parser.bag import Bag
@@ -14,10 +14,17 @@ from kb.algebra import Set
 from kb.evaluator import Evaluator
 from kb.names import NameIndex
 from kb.store import KnowledgeBase, Source
-from kb.terms import walk
+from kb.terms import Symbol, walk
 from kb.things import Thing
 
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
+
+    from kb.database import Database
+    from kb.imports.store import Import
+
 Json = dict[str, Any]
+Progress = Callable[[str, float], None]  # is told a step's name, and how much of the whole is done
 Resource = TypeVar("Resource")
 
 
@@ -37,6 +44,11 @@ class Context:
     asked: str | None = None  # that slot
     focus: tuple[Set, ...] = ()  # what "it", "there" and "those" may refer to, the likeliest first
     resources: dict[object, object] = field(default_factory=dict)  # the assistant's, by what made them
+    databases: Mapping["Database", Evaluator] = field(default_factory=dict)  # those that domains have brought
+
+    def over(self, database: "Database | None") -> "Context":
+        """With a domain's own database, if it has one, as the knowledge base."""
+        return replace(self, kb=self.databases[database].kb, evaluator=self.databases[database]) if database else self
 
     def resource(self, make: Callable[["Context"], Resource]) -> Resource:
         """What `make` gives, made at first use and kept until the assistant is closed. For indexes and caches."""
@@ -106,6 +118,15 @@ class Facet(NamedTuple):
     order: float | None = None  # what "the later one" or "the bigger one" goes by
 
 
+class Importer(NamedTuple):
+    """Adds the command `whichway kb import NAME FILE`."""
+
+    name: str
+    summary: str
+    declare: Callable[["ArgumentParser"], None]  # adds its options
+    run: Callable[["Namespace", Path, Progress], "Import | Path"]  # is given the home folder; tells what it wrote
+
+
 class Domain:
     """Subclass this, or `QuestionDomain`, and name an instance in the entry-point group `whichway.domains`."""
 
@@ -117,6 +138,10 @@ class Domain:
     filler: frozenset[str] = frozenset()  # words that may stand anywhere without changing the meaning
     key_words: Sequence[str] = ()  # offered when a word is not known
     bag: Bag | None = None
+    database: "Database | None" = None  # its own facts, where they are not in the default knowledge base
+    importers: Sequence[Importer] = ()
+    named_settings: Mapping[str, str] = {}  # for `/set NAME VALUE`: the message that says so, with {} for the value
+    symbols: Collection[Symbol] = ()  # all that its meanings hold, so that the notation can be read back
 
     def resolve(self, meaning: Any, context: Context) -> Iterable[Noted]:
         """What a parsed meaning can come to in this context."""
@@ -149,6 +174,10 @@ class Domain:
 
     def echo(self, meaning: Any, context: Context) -> str:
         """What was just understood, said before a slot is asked for."""
+        return ""
+
+    def status(self, meaning: Any, context: Context) -> str:
+        """What the chat's toolbar shows while this is the domain's latest meaning."""
         return ""
 
     def fields(self, meaning: Any, context: Context) -> Json:

@@ -1,11 +1,23 @@
 """How a domain says where its facts lie: kinds, relations and measures, each over a table."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
+from kb import schema
+from kb.errors import KnowledgeBaseError
 from kb.terms import Symbol
 
 Kinds = frozenset[str] | None  # the kinds of thing that a set may hold; None for any
+
+_COLUMNS = {name: table.columns.keys() for name, table in schema.metadata.tables.items()}
+
+
+def check_columns(holder: str, held: Mapping[str, Collection[str]], table: str, columns: Iterable[str]) -> None:
+    if table not in held:
+        raise KnowledgeBaseError(f"{holder} has no table {table!r}. It has {', '.join(held) or 'none'}.")
+    for column in columns:
+        if column not in held[table]:
+            raise KnowledgeBaseError(f"The table {table} has no column {column!r}. It has {', '.join(held[table])}.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +29,11 @@ class Rows:
     where: Mapping[str, str | tuple[str, ...]] = field(default_factory=dict)
     topics: tuple[str, ...] = ()  # rows of the coverage table that say how complete these facts are
     source: str | None = None  # the column that names each fact's source
+
+    def __post_init__(self) -> None:
+        check_columns(
+            "A knowledge base", _COLUMNS, self.table, [*self.columns, *self.where, *filter(None, [self.source])]
+        )
 
     def reversed(self) -> "Rows":
         return Rows(self.table, self.columns[::-1], self.where, self.topics, self.source)

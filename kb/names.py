@@ -1,5 +1,6 @@
 """The name index: from what someone typed to the things that go by that name."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from rapidfuzz import process
@@ -8,11 +9,12 @@ from sqlalchemy import Select, select
 
 from kb import schema
 from kb.spelling import fragments
-from kb.store import KnowledgeBase, listed
+from kb.store import KnowledgeBase, listed, parameter
 from kb.things import Thing
 
 MAX_REMEMBERED = 20_000
 MAX_SPELLINGS = 6
+MAX_COMPLETIONS = 12
 
 
 class Bearer(NamedTuple):
@@ -21,8 +23,8 @@ class Bearer(NamedTuple):
 
 
 class NameIndex:
-    def __init__(self, kb: KnowledgeBase) -> None:
-        self._kb = kb
+    def __init__(self, *kbs: KnowledgeBase) -> None:
+        self._kbs = kbs
         self._bearers: dict[str, list[Bearer]] = {}
         self._spellings: dict[tuple[str, int], list[tuple[str, int]]] = {}
 
@@ -32,7 +34,9 @@ class NameIndex:
         if len(known) > MAX_REMEMBERED:
             known.clear()
         if fresh := [key for key in keys if key not in known]:
-            rows = self._kb.rows(_bearers, keys=fresh)
+            rows = self._rows(_bearers, keys=fresh)
+            if len(self._kbs) > 1:
+                rows.sort(key=lambda row: -Thing(*row[2:]).fame)
             known.update((key, []) for key in fresh)
             for key, style, *thing in rows:
                 known[key].append(Bearer(Thing(*thing), style))
@@ -43,11 +47,29 @@ class NameIndex:
         if (key, edits) not in self._spellings:
             if len(self._spellings) > MAX_REMEMBERED:
                 self._spellings.clear()
-            close = [name for (name,) in self._kb.rows(_sharing_a_fragment, fragments=list(fragments(key)))]
+            close = [name for (name,) in self._rows(_sharing_a_fragment, fragments=list(fragments(key)))]
             found = process.extract(key, close, scorer=OSA.distance, score_cutoff=edits, limit=None)
             ranked = sorted((int(distance), name) for name, distance, _ in found if distance)
             self._spellings[key, edits] = [(name, distance) for distance, name in ranked[:MAX_SPELLINGS]]
         return self._spellings[key, edits]
+
+    def starting_with(self, key: str) -> list[Thing]:
+        """The most famous things with a name that starts so, for completion."""
+        found = [Thing(*row) for row in self._rows(_starting_with, start=key, end=f"{key}\U0010ffff")]
+        return sorted(found, key=lambda thing: -thing.fame)[:MAX_COMPLETIONS]
+
+    def things(self, keys: list[str]) -> list[Thing]:
+        return [thing for kb in self._kbs for thing in kb.things(keys)]
+
+    def _rows(self, build: Callable[[], Select[Any]], **values: object) -> list[Any]:
+        return [row for kb in self._kbs for row in kb.rows(build, **values)]
+
+
+def _starting_with() -> Select[Any]:
+    names, things = schema.names, schema.things
+    named = select(names.c.thing).where(names.c.name.between(parameter("start"), parameter("end")))
+    found = select(things).where(things.c.id.in_(named.where(names.c.style == "primary")))
+    return found.order_by(things.c.fame.desc(), things.c.key).limit(MAX_COMPLETIONS)
 
 
 def _bearers() -> Select[Any]:

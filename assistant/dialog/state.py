@@ -28,5 +28,6 @@ class State:
     asking: Asking | None = None  # waits behind `doubt`
     times_asked: int = 0  # the open question, without its being answered
     taken: Move | None = None  # how the last message to be acted on was read
+    heard: Move | None = None  # how the last message was read, whatever came of it
     answer: Answer | None = None  # the last one given
     reply: Reply | None = None  # the last one given

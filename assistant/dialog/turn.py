@@ -64,6 +64,7 @@ class Turn:
 
     def _hear(self, state: State, hearing: Hearing) -> State:
         move = decide(hearing, self.parser, never_ask=self.never_ask)
+        state = replace(state, heard=move)
         if isinstance(move, Choose | Confirm):
             text, question = phrasing.question_about(move)
             reading = move.best.reading

@@ -15,6 +15,7 @@ from assistant.parser.lexicon import Lexicon
 from assistant.parser.model import NAMESAKE_GAP, Model
 from assistant.parser.reading import Place, Reading
 from assistant.parser.sentence import Sentence
+from kb.database import keeps_to
 from kb.terms import substitute
 from kb.things import Thing
 
@@ -127,12 +128,18 @@ class Parser:
                 if (cost := self.model.score(notes)) > -7:
                     meaning = substitute(parse.meaning, named.best, thing)
                     yield replace(
-                        parse, meaning=meaning, score=parse.score + cost, notes=parse.notes + notes, namesakes=((place, thing),)
+                        parse,
+                        meaning=meaning,
+                        score=parse.score + cost,
+                        notes=parse.notes + notes,
+                        namesakes=((place, thing),),
                     )
 
     def _resolved(self, parse: Reading, context: Context) -> Iterator[Reading]:
         assert parse.domain is not None
         for meaning, notes in parse.domain.resolve(parse.meaning, context):
+            if context.databases and not keeps_to(meaning, parse.domain.database, context.databases):
+                continue
             outcome = parse.domain.outcome(meaning, context)
             notes = (*notes, *outcome.features, f"domain: {parse.domain.name}")
             score = parse.score + self.model.score(notes)

@@ -4,23 +4,24 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from assistant.domain import Annotator, Answer, Context, Domain, Facet, Outcome
+from assistant.domain import Annotator, Answer, Context, Domain, Facet, Importer, Outcome
 from assistant.english.words import words
 from assistant.parser.rules import Feature, Noted, Rule
 from assistant.questions import follow_ups, lexical, phrases, queries
 from assistant.questions.answers import Answerer, is_blank
 from assistant.questions.inquiries import Inquiry
 from assistant.questions.paraphrase import Paraphraser
-from assistant.questions.queries import Instead
+from assistant.questions.queries import FOREGOING, Instead
 from assistant.questions.vocabulary import Vocabulary
 from kb.algebra import Best, Exist, Value, Whether
 from kb.catalog import Kind
+from kb.database import Database
 from kb.evaluator import Result
 from kb.store import QueryTooLarge
-from kb.terms import rewrite, walk
+from kb.terms import Symbol, rewrite, walk
 from kb.things import Thing
 
-FILLER = words("the a an all any some other there also please exactly actually really different total")
+FILLER = words("the a an all any some other there also please exactly actually really different")
 PREVIEW_ROWS = 400  # enough to tell two readings' answers apart
 
 
@@ -34,8 +35,12 @@ class QuestionDomain(Domain):
         samples: Sequence[str] = (),
         rules: Iterable[Rule] = (),
         filler: Iterable[str] = (),
+        database: Database | None = None,
+        importers: Sequence[Importer] = (),
+        symbols: Iterable[Symbol] = (),
     ) -> None:
-        """`rules` adds the domain's own constructions to the shared ones."""
+        """`rules` adds the domain's own constructions to the shared ones, and `symbols` those that only they use."""
+        self.database, self.importers, self.symbols = database, importers, {*vocabulary.symbols, *symbols}
         self.name, self.vocabulary, self.offers, self.samples = name, vocabulary, offers, samples
         self.filler = FILLER | frozenset(filler)
         self.rules = [*lexical.lexical_rules(vocabulary), *phrases.RULES, *queries.RULES, *rules]
@@ -43,17 +48,18 @@ class QuestionDomain(Domain):
         self.rules += phrases.space_rules(vocabulary.position) if vocabulary.position else ()
         self.key_words = list(lexical.key_words(vocabulary))
         self._failing_that = {noun.kind: noun.failing_that for noun in vocabulary.nouns if noun.failing_that}
-        # A vocabulary need not have words of every class.
-        self.annotators = [Annotator(lexical.CATEGORIES, lambda tokens, context: ())]
+        # A vocabulary need not have words of every class, so their categories are declared here.
+        self.annotators = [Annotator(lexical.CATEGORIES, _pronouns_after_and)]
 
     def resolve(self, meaning: Any, context: Context) -> Iterable[Noted]:
         if not isinstance(meaning, Instead):
-            return [Noted(meaning, ())]
+            return () if any(node is FOREGOING for node in walk(meaning)) else [Noted(meaning, ())]
         if context.topic != self.name:
             return ()
         return follow_ups.changed(context.previous[self.name], meaning.part, context.focus)
 
     def outcome(self, meaning: Any, context: Context) -> Outcome:
+        context = context.over(self.database)
         outcome = self._run(meaning, context)
         if "empty answer" in outcome.features or "answer is no" in outcome.features:
             wider = rewrite(meaning, lambda node: self._failing_that.get(node) if isinstance(node, Kind) else None)
@@ -82,7 +88,7 @@ class QuestionDomain(Domain):
     def answer(self, meaning: Any, outcome: Outcome, context: Context) -> Answer:
         if isinstance(outcome.result, Answer):
             return outcome.result
-        return self._answerer(context).answer(meaning, outcome.result)
+        return self._answerer(context.over(self.database)).answer(meaning, outcome.result)
 
     def facets(self, meaning: Any, context: Context) -> Mapping[str, Facet]:
         measured = next((node for node in walk(meaning) if isinstance(node, Value | Best)), None)
@@ -93,6 +99,13 @@ class QuestionDomain(Domain):
 
     def _answerer(self, context: Context) -> Answerer:
         return Answerer(Paraphraser(self.vocabulary, context.settings), context)
+
+
+def _pronouns_after_and(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    said = [token.word for token in tokens]
+    for position in range(said.index("and") + 1, len(said)) if "and" in said[1:] else ():
+        if category := PRONOUN_CATEGORIES.get(said[position]):
+            yield Span(category, position, position + 1, FOREGOING)
 
 
 def _gist(question: Any, result: Result) -> object:

@@ -10,6 +10,7 @@ from functools import cached_property
 
 from kb.algebra import ANYTHING, Key, Set
 from kb.catalog import Kind, Position, Relation
+from kb.terms import Symbol, walk
 from kb.things import Thing
 
 
@@ -70,6 +71,9 @@ class Figure:
     rough: bool = False  # shown to three digits
     patchy: Iterable[str] = ()  # kinds of which some lack it
     is_text: bool = False
+    obscure: bool = False  # left out of "tell me about"
+    compares: Mapping[str, str] = field(default_factory=dict)  # its own words for an operator: {">": "north of {}"}
+    zero: str = ""  # what a bound of zero is called
     also: Mapping[str, Iterable[str]] = field(default_factory=dict)  # words that mean it for some kinds only: "size"
 
 
@@ -99,6 +103,12 @@ class Vocabulary:
     position: Position | None = None  # gives "nearest" and "within 50 km of"
     title: Callable[[Thing], str] = _full_name  # a thing's name within a sentence
     cutoffs: frozenset[str] = frozenset()  # coverage topics that are complete down to a stated size
+
+    @cached_property
+    def symbols(self) -> set[Symbol]:
+        entries = (*self.nouns, *self.links, *self.roles, *self.figures, *self.scales, *self.adjectives)
+        parts = (self.position, *(part for entry in entries for part in vars(entry).values()))
+        return {node for node in walk(parts) if isinstance(node, Symbol)}
 
     @cached_property
     def noun_for(self) -> dict[object, str]:

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import date
+from types import MappingProxyType
 from typing import Any
 
 from assistant import Answer, Context, Domain, Facet, Json, Need, Noted, Outcome, Set, Settings, Thing, sentence
 from domains.travel import phrases, wording
+from domains.travel.importers import IMPORTERS
 from domains.travel.labels import faults
 from domains.travel.request import BAG, Request
 from domains.travel.resolve import resolve
@@ -44,6 +46,8 @@ class Travel(Domain):
     annotators = phrases.ANNOTATORS
     key_words = ("from", "to", "via", "flights", "train", "bus", "drive", "morning", "evening", "cheapest", "nonstop")
     bag = BAG
+    importers = IMPORTERS
+    named_settings = MappingProxyType({phrases.HOME: "I live in {}"})
 
     def resolve(self, meaning: Request, context: Context) -> Iterable[Noted]:
         return resolve(meaning, context)
@@ -53,6 +57,9 @@ class Travel(Domain):
 
     def echo(self, meaning: Trip, context: Context) -> str:
         return wording.echo(meaning, context.settings)
+
+    def status(self, meaning: Trip, context: Context) -> str:
+        return "" if wording.is_only_naming(meaning) else sentence(self.paraphrase(meaning, context))[:-1]
 
     def fields(self, meaning: Trip, context: Context) -> Json:
         return {"trip": trip_json(meaning)}
