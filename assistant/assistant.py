@@ -1,6 +1,5 @@
 """Puts the parts together: a knowledge base, the installed domains and the model."""
 
-import os
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
@@ -10,19 +9,11 @@ from assistant.domain import Context, Domain, Progress
 from assistant.installed import installed_domains
 from assistant.parser.model import Model
 from assistant.parser.parser import Parser
-from assistant.settings import Settings
+from assistant.settings import Settings, default_home
 from kb.build import ensure_built
 from kb.evaluator import Evaluator
 from kb.names import NameIndex
 from kb.store import KnowledgeBase
-
-
-def default_home() -> Path:
-    if home := os.environ.get("WHICHWAY_HOME"):
-        return Path(home).expanduser()
-    from platformdirs import user_data_path
-
-    return user_data_path("whichway")
 
 
 class Assistant:

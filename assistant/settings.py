@@ -48,6 +48,15 @@ class Settings:
         return {name: word for name in CHOICES for word, value in CHOICES[name].items() if getattr(self, name) == value}
 
 
+def default_home() -> Path:
+    """The one folder for all that is stored."""
+    if home := os.environ.get("WHICHWAY_HOME"):
+        return Path(home).expanduser()
+    from platformdirs import user_data_path
+
+    return user_data_path("whichway")
+
+
 def locale_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     def territory(category: str) -> str:
         locale = environment.get("LC_ALL") or environment.get(category) or environment.get("LANG", "")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from sqlalchemy import Connection, column, inspect, select, table
+from sqlalchemy import Connection, Select, column, inspect, select, table
 from sqlalchemy.exc import DBAPIError
 
 from kb import schema
@@ -120,7 +120,9 @@ class Database:
     def _draft(self, connection: Connection) -> Draft:
         draft = Draft()
         for _, name, columns, copy in self._copies:
-            rows = select(*(column(each).label(f"c{at}") for at, each in enumerate(columns))).select_from(table(name))
+            rows: Select[Any] = select(*(column(each).label(f"c{at}") for at, each in enumerate(columns))).select_from(
+                table(name)
+            )
             try:
                 for row in connection.execute(rows):
                     if None not in row[:2]:  # an empty cell states no fact

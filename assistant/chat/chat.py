@@ -1,36 +1,68 @@
 """A conversation together with its slash commands and a record of what was said."""
 
+from dataclasses import replace
 from datetime import datetime
 
 from assistant.chat.commands import find_command
 from assistant.chat.transcript import Said
 from assistant.dialog.conversation import Conversation
 from assistant.dialog.reply import Reply
+from assistant.dialog.turn import Turn
+from assistant.domain import Context
 from assistant.faults import InputError, explain
+from assistant.settings import save_settings
 
 
 class Chat:
-    def __init__(self, conversation: Conversation, *, is_live: bool = True) -> None:
-        """A chat that is not live, such as a replay, refuses the commands that write files."""
-        self.conversation, self.is_live = conversation, is_live
+    def __init__(
+        self,
+        conversation: Conversation,
+        *,
+        now: datetime | None = None,
+        is_live: bool = True,
+        keeps_settings: bool = False,
+    ) -> None:
+        """`now` fixes the clock. A chat that is not live, such as a replay, refuses the commands that write files."""
+        self.conversation, self.fixed_clock = conversation, now
+        self.is_live, self.keeps_settings = is_live, keeps_settings
         self.first_settings = conversation.state.settings
         self.history: list[Said] = []
         self.is_over = False
 
-    def say(self, line: str, now: datetime) -> Reply:
-        """The reply to a message or a command. It never raises."""
-        line, is_recorded = " ".join(line.split()), True
+    def now(self) -> datetime:
+        """To the minute, as a transcript holds it."""
+        return self.fixed_clock or datetime.now().astimezone().replace(second=0, microsecond=0)
+
+    def context(self) -> Context:
+        """That of the next message."""
+        assistant = self.conversation.assistant
+        return Turn(assistant.parser, assistant.context(self.now())).context_of(self.conversation.state)
+
+    def status(self) -> str:
+        context = self.context()
+        domains = [domain for domain in self.conversation.assistant.domains if domain.name in context.previous]
+        return "; ".join(filter(None, (domain.status(context.previous[domain.name], context) for domain in domains)))
+
+    def say(self, line: str) -> Reply:
+        """The reply to a message or a command. A fault becomes an `error` reply."""
+        line, now, is_recorded = " ".join(line.split()), self.now(), True
+        before = self.conversation.state.settings
         try:
             if found := find_command(line):
                 command, argument = found
-                is_recorded = command.is_replayable
-                if not (self.is_live or command.is_replayable):
+                is_recorded = command.is_recorded
+                if command.writes and not self.is_live:
                     raise InputError(f"/{command.name} works only in a live chat.")
-                reply = command.run(self, argument, now)
+                reply = command.run(self, argument)
             else:
                 reply = self.conversation.say(line, now)
         except Exception as error:
             reply = Reply("error", explain(error))
         if is_recorded:
             self.history.append(Said(line, now, reply))
+        if self.keeps_settings and (after := self.conversation.state.settings) != before:
+            try:
+                save_settings(self.conversation.assistant.home, before, after)
+            except (OSError, InputError) as error:
+                return replace(reply, text=f"{reply.text} That lasts for this chat only. {explain(error)}")
         return reply

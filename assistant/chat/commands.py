@@ -1,23 +1,31 @@
 """The slash commands. This one table feeds dispatch, help and completion."""
 
 import re
-from collections.abc import Callable
-from datetime import datetime
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from assistant.chat import saving, why
+from assistant.dialog import phrasing
 from assistant.dialog.reply import Reply
+from assistant.domain import Table
 from assistant.faults import InputError
+from assistant.settings import CHOICES
 
 if TYPE_CHECKING:
     from assistant.chat.chat import Chat
 
+UNSET = "none"
+
 
 class SlashCommand(NamedTuple):
     name: str
-    run: Callable[["Chat", str, datetime], Reply]  # is given what follows the name, and the clock
+    run: Callable[["Chat", str], Reply]  # is given what follows the name
     summary: str
     takes: str = ""
-    is_replayable: bool = True
+    is_recorded: bool = False  # it changes the conversation, so a saved transcript needs it
+    writes: bool = False
+    completions: Callable[["Chat", list[str]], Iterable[str]] = lambda chat, words: ()  # what may follow those words
 
 
 def find_command(line: str) -> tuple[SlashCommand, str] | None:
@@ -26,19 +34,88 @@ def find_command(line: str) -> tuple[SlashCommand, str] | None:
         return None
     for command in COMMANDS:
         if command.name == found[1].lower():
+            if found[2] and not command.takes:
+                raise InputError(f"/{command.name} takes nothing after it.")
             return command, found[2]
-    raise InputError(f"There is no command /{found[1]}. /help lists them.")
+    raise InputError(f"There is no command /{found[1][:20]}. /help lists them.")
 
 
-def _undo(chat: "Chat", _: str, now: datetime) -> Reply:
+def _listing(headline: str, rows: list[tuple[str, str]], footnote: str = "") -> Reply:
+    text = " ".join(filter(None, (headline, *(f"{name}: {what}." for name, what in rows), footnote)))
+    return Reply("acknowledge", text, headline=headline, table=Table(("", ""), rows), footnote=footnote)
+
+
+def _help(chat: "Chat", _: str) -> Reply:
+    rows = [(f"/{command.name} {command.takes}".strip(), command.summary) for command in COMMANDS]
+    return _listing(phrasing.help_text(chat.conversation.assistant.domains), rows)
+
+
+def _undo(chat: "Chat", _: str) -> Reply:
     return chat.conversation.undo()
 
 
-def _new(chat: "Chat", _: str, now: datetime) -> Reply:
-    return chat.conversation.say("start over", now)
+def _new(chat: "Chat", _: str) -> Reply:
+    return chat.conversation.say("start over", chat.now())
+
+
+def _more(chat: "Chat", _: str) -> Reply:
+    """The screen goes on with its last table when it is given a reply that says nothing."""
+    return Reply("acknowledge", "")
+
+
+def _quit(chat: "Chat", _: str) -> Reply:
+    chat.is_over = True
+    return Reply("acknowledge", "Goodbye.")
+
+
+def _named_settings(chat: "Chat") -> dict[str, str]:
+    return {
+        name: says for domain in chat.conversation.assistant.domains for name, says in domain.named_settings.items()
+    }
+
+
+def _set(chat: "Chat", argument: str) -> Reply:
+    name, _, value = argument.partition(" ")
+    name, settings, named = name.lower().replace("-", "_"), chat.conversation.state.settings, _named_settings(chat)
+    if not name:
+        return _settings(chat)
+    if name in settings.places and value.lower() == UNSET:
+        kept = {label: key for label, key in settings.places.items() if label != name}
+        chat.conversation.change_settings(replace(settings, places=kept))
+    elif name in CHOICES:
+        chat.conversation.change_settings(settings.choosing(name, value))
+    elif name not in named:
+        raise InputError(f"There is no setting “{name[:20]}”. There are {', '.join([*CHOICES, *named])}.")
+    elif not value:
+        raise InputError(f"Give a value, as in /set {name} NAME, or /set {name} {UNSET}.")
+    elif value.lower() != UNSET:
+        return chat.conversation.say(named[name].format(value), chat.now())
+    return Reply("acknowledge", f"Set {name} to {value.lower()}.")
+
+
+def _settings(chat: "Chat") -> Reply:
+    settings = chat.conversation.state.settings
+    rows = [(name, f"{word} ({', '.join(CHOICES[name])})") for name, word in settings.choices().items()]
+    things = {thing.key: thing.full_name for thing in chat.context().names.things(list(settings.places.values()))}
+    places = dict.fromkeys(_named_settings(chat), UNSET) | dict(settings.places)
+    rows += [(label, things.get(key, key)) for label, key in places.items()]
+    return _listing("Your settings:", rows, "Change one with /set NAME VALUE.")
+
+
+def _setting_words(chat: "Chat", words: list[str]) -> Iterable[str]:
+    if not words:
+        return [*CHOICES, *_named_settings(chat)]
+    return CHOICES.get(words[0], ()) if len(words) == 1 else ()
 
 
 COMMANDS = (
-    SlashCommand("undo", _undo, "take back the last message"),
-    SlashCommand("new", _new, "start a new conversation"),
+    SlashCommand("help", _help, "show this list"),
+    SlashCommand("why", why.explain_last, "show how the last message was read and answered"),
+    SlashCommand("more", _more, "show more of the last table"),
+    SlashCommand("undo", _undo, "take back the last message", is_recorded=True),
+    SlashCommand("new", _new, "start a new conversation", is_recorded=True),
+    SlashCommand("set", _set, "show or change the settings", "[NAME VALUE]", True, completions=_setting_words),
+    SlashCommand("save", saving.save, "write this chat as a transcript", "[FILE]", writes=True),
+    SlashCommand("export", saving.export, "write the last result as .csv or .json", "[FILE]", writes=True),
+    SlashCommand("quit", _quit, "leave, as Ctrl-D does"),
 )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from assistant.cli.options import Commands, add_command, progress_bar
 from assistant.faults import printable
+from assistant.settings import default_home
 
 if TYPE_CHECKING:
     from assistant.domain import Importer
@@ -40,8 +41,6 @@ def run_import(arguments: argparse.Namespace) -> int:
 
 
 def _import_with(importer: "Importer", arguments: argparse.Namespace) -> int:
-    from assistant.assistant import default_home
-
     with progress_bar(printable(f"Importing {arguments.file.name}")) as progress:
         written = importer.run(arguments, default_home(), progress)
     if isinstance(written, Path):
@@ -52,7 +51,6 @@ def _import_with(importer: "Importer", arguments: argparse.Namespace) -> int:
 
 
 def run_list(_: argparse.Namespace) -> int:
-    from assistant.assistant import default_home
     from kb.imports.store import list_imports
 
     print("\n".join(map(_describe, list_imports(default_home()))) or "Nothing is imported.")
@@ -60,7 +58,6 @@ def run_list(_: argparse.Namespace) -> int:
 
 
 def run_remove(arguments: argparse.Namespace) -> int:
-    from assistant.assistant import default_home
     from kb.imports.store import remove_import
 
     print(printable(f"Removed {remove_import(default_home(), arguments.name).name}."))

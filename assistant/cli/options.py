@@ -8,6 +8,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from assistant.settings import default_home
+
 if TYPE_CHECKING:
     from assistant.assistant import Assistant
 
@@ -30,16 +32,21 @@ def add_assistant_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--weights", type=Path, metavar="PATH", help="use these weights instead of the shipped ones")
 
 
-def open_assistant(arguments: argparse.Namespace, home: Path | None = None) -> "Assistant":
-    """With another `home`, the default knowledge base is still the user's, so that it is built only once."""
-    from assistant.assistant import Assistant, default_home
-    from assistant.parser.model import Model
+def knowledge_base(arguments: argparse.Namespace) -> Path:
+    """The one named, or else the default one, which is built if need be."""
     from kb.build import ensure_built
 
-    model = Model.load(arguments.weights) if arguments.weights else None
     with progress_bar("Building the knowledge base, once") as progress:
-        kb = arguments.kb or ensure_built(default_home(), progress)
-    return Assistant(home=home, kb=kb, model=model)
+        return arguments.kb or ensure_built(default_home(), progress)
+
+
+def open_assistant(arguments: argparse.Namespace, home: Path | None = None) -> "Assistant":
+    """With another `home`, the default knowledge base is still the user's, so that it is built only once."""
+    from assistant.assistant import Assistant
+    from assistant.parser.model import Model
+
+    model = Model.load(arguments.weights) if arguments.weights else None
+    return Assistant(home=home, kb=knowledge_base(arguments), model=model)
 
 
 def clock(text: str) -> datetime:

@@ -2,9 +2,15 @@
 
 import argparse
 import sys
+from typing import TYPE_CHECKING
 
-from assistant.cli.options import Commands, add_assistant_options, add_command, clock, open_assistant
+from assistant.cli.options import Commands, add_assistant_options, add_command, clock, knowledge_base, open_assistant
+from assistant.settings import Settings, default_home, load_settings, locale_settings
 
+if TYPE_CHECKING:
+    from assistant.chat.chat import Chat
+
+HISTORY_FILE = "history"
 EXIT_STATUS = {"answer": 0, "acknowledge": 0, "decline": 1, "error": 2, "clarify": 3}
 
 
@@ -23,21 +29,48 @@ def register(commands: Commands) -> None:
 
 
 def run_chat(arguments: argparse.Namespace) -> int:
-    from assistant.cli.protocol import Server
+    if arguments.json:
+        from assistant.cli.protocol import Server
 
-    assistant = open_assistant(arguments)
-    server = Server(lambda: assistant.conversation(never_ask=arguments.never_ask), arguments.now)
-    server.serve(sys.stdin.buffer, sys.stdout.buffer)
+        assistant = open_assistant(arguments)
+        settings = load_settings(assistant.home, Settings())
+        server = Server(lambda: assistant.conversation(settings, never_ask=arguments.never_ask), arguments.now)
+        server.serve(sys.stdin.buffer, sys.stdout.buffer)
+    elif sys.stdin.isatty() and sys.stdout.isatty():
+        from assistant.terminal.prompt import Terminal
+
+        arguments.kb = knowledge_base(arguments)  # a first build shows its progress before the prompt does
+        Terminal(lambda: _open_chat(arguments), default_home() / HISTORY_FILE if arguments.learn else None).run()
+    else:
+        from assistant.terminal.plain import converse
+
+        converse(_open_chat(arguments), sys.stdin)
     return 0
 
 
 def run_ask(arguments: argparse.Namespace) -> int:
-    from assistant.cli.protocol import encode
-
-    conversation = open_assistant(arguments).conversation(never_ask=arguments.never_ask)
-    reply = conversation.say(" ".join(arguments.words), arguments.now)
+    chat = _open_chat(arguments)
+    reply = chat.say(" ".join(arguments.words).encode(errors="replace").decode())
     if arguments.json:
+        from assistant.cli.protocol import encode
+
         sys.stdout.buffer.write(encode(reply))
+    elif sys.stdout.isatty():
+        from assistant.terminal.screen import Screen
+
+        Screen(is_chat=False).show(reply, chat.conversation.state)
     else:
-        print(reply.text)
+        from assistant.terminal.plain import print_reply
+
+        print_reply(reply)
     return EXIT_STATUS[reply.act]
+
+
+def _open_chat(arguments: argparse.Namespace) -> "Chat":
+    """A program, which asks for JSON, gets the same replies in any locale and leaves the settings as they are."""
+    from assistant.chat.chat import Chat
+
+    assistant = open_assistant(arguments)
+    settings = load_settings(assistant.home, Settings() if arguments.json else locale_settings())
+    conversation = assistant.conversation(settings, never_ask=arguments.never_ask)
+    return Chat(conversation, now=arguments.now, keeps_settings=arguments.learn and not arguments.json)

@@ -37,7 +37,8 @@ def play(transcript: Transcript, assistant: Assistant) -> list[Played]:
     for scene in transcript.scenes:
         chat = Chat(assistant.conversation(scene.settings, never_ask=scene.never_ask), is_live=False)
         for exchange in scene.exchanges:
-            reply = chat.say(exchange.message, exchange.now)
+            chat.fixed_clock = exchange.now
+            reply = chat.say(exchange.message)
             played.append(Played(scene, exchange, reply, list(differences(exchange, reply))))
     return played
 

@@ -1,0 +1,1 @@
+"""The chat on a screen: the prompt, and replies as sentences, tables and maps."""
