@@ -31,12 +31,38 @@ from assistant.parser.model import Model
 from assistant.parser.rules import UNLIKELY, Feature, GrammarError, Noted, Rule, rule
 from assistant.questions.answers import Answerer
 from assistant.questions.domain import QuestionDomain
-from assistant.questions.inquiries import Inquiry
+from assistant.questions.inquiries import Inquiry, Pair
 from assistant.questions.paraphrase import Paraphraser
-from assistant.questions.semantics import Nominal, Predicate, Sense, members_of, owned, restrict
+from assistant.questions.semantics import (
+    Nominal,
+    Predicate,
+    Sense,
+    denied,
+    members_of,
+    owned,
+    related,
+    related_to_each,
+    restrict,
+)
 from assistant.questions.vocabulary import Adjective, Figure, Link, Noun, Role, Scale, Vocabulary
 from assistant.settings import Settings
-from kb.algebra import ANYTHING, Across, And, Best, Compare, Join, Operator, Set, Summary, Value, both, fits, join
+from kb.algebra import (
+    ANYTHING,
+    Across,
+    And,
+    Best,
+    Compare,
+    Join,
+    Operator,
+    Set,
+    Summary,
+    Value,
+    Whether,
+    both,
+    fits,
+    join,
+    kinds_of,
+)
 from kb.catalog import Kind, Measure, Position, Relation, Rows
 from kb.database import Database
 from kb.errors import KnowledgeBaseError
@@ -88,6 +114,7 @@ __all__ = [
     "Offset",
     "Operator",
     "Outcome",
+    "Pair",
     "Paraphraser",
     "Position",
     "Predicate",
@@ -116,8 +143,10 @@ __all__ = [
     "Value",
     "Vocabulary",
     "Weekday",
+    "Whether",
     "Window",
     "both",
+    "denied",
     "fill",
     "fits",
     "format_day",
@@ -126,6 +155,7 @@ __all__ = [
     "format_quantity",
     "format_time",
     "join",
+    "kinds_of",
     "km_between",
     "listing",
     "members_of",
@@ -134,6 +164,8 @@ __all__ = [
     "notation",
     "number_value",
     "owned",
+    "related",
+    "related_to_each",
     "restrict",
     "rule",
     "same_day",

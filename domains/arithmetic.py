@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 from assistant import Answer, Context, Domain, Outcome, Term, Unit, format_number, number_value, rule, words
@@ -41,6 +41,12 @@ def _power(base: Any, exponent: Any) -> Any:
     return Fraction(f"{float(abs(base)) ** exponent:.15g}") * (-1 if base < 0 and exponent.numerator % 2 else 1)
 
 
+def _factorial(number: Fraction, _: Fraction) -> int:
+    if number < 0 or number.denominator > 1:
+        raise Undefined("only whole numbers have a factorial")
+    return math.factorial(min(number.numerator, MAX_DIGITS))  # at the cap it is already too long
+
+
 # Each operation's function and how tightly it binds when written out.
 OPERATIONS: dict[str, tuple[Callable[[Any, Any], Any], int]] = {
     "+": (operator.add, 1),
@@ -49,8 +55,9 @@ OPERATIONS: dict[str, tuple[Callable[[Any, Any], Any], int]] = {
     "/": (operator.truediv, 2),
     "mod": (operator.mod, 2),
     "^": (_power, 3),
+    "!": (_factorial, 4),
 }
-add, subtract, multiply, divide, remainder, power = (partial(Calc, sign) for sign in OPERATIONS)
+add, subtract, multiply, divide, remainder, power, _ = (partial(Calc, sign) for sign in OPERATIONS)
 
 
 def evaluate(sum_: Any) -> Fraction:
@@ -73,6 +80,8 @@ def written(sum_: Any, binding: int = 0) -> str:
     if not isinstance(sum_, Calc):
         return format_number(sum_, 15)
     own = OPERATIONS[sum_.operation][1]
+    if sum_.operation == "!":
+        return f"{written(sum_.left, own)}!"
     if sum_.operation == "-" and sum_.left == 0:
         text = f"-{written(sum_.right, 3)}"
         return f"({text})" if binding > 1 else text
@@ -82,6 +91,10 @@ def written(sum_: Any, binding: int = 0) -> str:
 
 def percent(part: Any, whole: Any) -> Calc:
     return multiply(divide(part, 100), whole)
+
+
+def by_percent(whole: Any, operation: Callable[[Any, Any], Calc], part: Any) -> Calc:
+    return operation(whole, percent(part, whole))
 
 
 def root(degree: Any, number: Any) -> Calc:
@@ -139,6 +152,9 @@ RULES = [
     rule("Prefix", "$Fraction of | half", lambda part: partial(multiply, part or divide(1, 2))),
     rule("Prefix", f"$Atom {PERCENT} [tip|tax|interest] (of|on|for)", lambda part: partial(percent, part)),
     rule("Prefix", f"$Atom {PERCENT} (off [of]|discount on)", lambda part: partial(percent, subtract(100, part))),
+    rule("Prefix", "halve", lambda: partial(flipped(divide), 2)),
+    rule("Prefix", "$Number / $Number of", lambda parts, whole: partial(multiply, divide(parts, whole))),
+    rule("Power", "$Atom factorial | factorial [of] $Atom", lambda number: Calc("!", number, 1)),
     rule("Signed", "$Power"),
     rule("Signed", "$Prefix $Signed", lambda operation, number: operation(number)),
     rule("Times", "('*'|x|times|multiplied [by]|multiply [by])", lambda: multiply),
@@ -147,25 +163,35 @@ RULES = [
     rule("Times", "divided into", lambda: flipped(divide), unlikely=True),
     rule("Product", "$Signed"),
     rule("Product", "$Product $Times $Signed", applied),
-    rule("Plus", "(+|plus|added to|add)", lambda: add),
-    rule("Plus", "(-|minus|less|take away|subtract|subtracted by)", lambda: subtract),
+    rule("Plus", "(+|plus|added to|add|increased by|more than)", lambda: add),
+    rule("Plus", "(-|minus|less|take away|subtract|(subtracted|decreased|reduced) by)", lambda: subtract),
     rule("Plus", "(subtracted|taken) from | less than", lambda: flipped(subtract)),
     rule("Sum", "$Product"),
     rule("Sum", "$Sum $Plus $Product", applied),
-    rule("Sum", f"$Sum $Plus $Atom {PERCENT}", lambda whole, operation, part: operation(whole, percent(part, whole))),
-    rule("List", "$Sum [and] $Sum | $List [and] $Sum", add),
+    rule("Rate", f"$Atom {PERCENT} [tip|tax|interest|vat]"),
+    rule("Sum", "$Sum $Plus $Rate", by_percent),
+    rule("Change", "(increase|raise)", lambda: add),
+    rule("Change", "(decrease|reduce|lower|cut)", lambda: subtract),
+    rule("Task", "$Change $Sum by $Rate", lambda operation, whole, part: by_percent(whole, operation, part)),
+    rule("Task", "$Change $Sum by $Number", lambda operation, whole, part: operation(whole, part)),
+    rule("Task", "add $Rate (to|on) $Sum", lambda part, whole: by_percent(whole, add, part)),
+    rule("Task", "$Sum (with|after|at) $Rate (discount|off)", lambda whole, part: by_percent(whole, subtract, part)),
+    rule("Task", "tip (on|for) $Sum [bill] (at|of) $Rate", flipped(percent)),
+    rule("List", "$Sum [and] $Sum", lambda *numbers: numbers),
+    rule("List", "$List [and] $Sum", lambda numbers, last: (*numbers, last)),
     rule("Task", "$Sum", a_sum),
     rule("Task", "$Prefix $Sum", loosely, unlikely=True),
-    rule("Task", "(add [up|together]|sum [of|up]|total [of]) $List | $List (added|together)"),
+    rule("Task", "(add [up|together]|sum [of|up]|total [of]) $List | $List (added|together)", partial(reduce, add)),
     rule("Task", "$Sum and $Sum", add, unlikely=True),
     rule("Task", "add $Sum (to|with) $Sum", add),
     rule("Task", "(subtract|take [away]|deduct|remove) $Sum [away] from $Sum", flipped(subtract)),
     rule("Task", "difference (between|of) $Sum and $Sum", lambda one, other: subtract(one, other)),
-    rule("Task", "(multiply|product of) $Sum (by|and|with) $Sum | $Sum by $Sum", multiply),
-    rule("Task", "(divide|quotient of|split) $Sum (by|and|between|among|into) $Sum", divide),
+    rule("Task", "multiply $Sum (by|with) $Sum", multiply),
+    rule("Task", "(multiply|product of) $List [together]", partial(reduce, multiply)),
+    rule("Task", "(divide|quotient of|split|share) $Sum (by|and|between|among|into) $Sum", divide),
     rule("Task", "how many times does $Sum (go|fit) into $Sum", flipped(divide)),
     rule("Task", "remainder (of|when) $Sum [is] (divided by|/) $Sum", remainder),
-    rule("Task", "(average|mean) of $Sum and $Sum", lambda one, other: divide(add(one, other), 2)),
+    rule("Task", "(average|mean) [of] $List", lambda numbers: divide(reduce(add, numbers), len(numbers))),
     rule("Task", "$Sum at $Sum each", multiply),
     rule(
         "Task",

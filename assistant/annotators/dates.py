@@ -148,6 +148,8 @@ RULES = [
     rule("Day", "(in|during|next|this) $Month [$Year]", Month),
     rule("Day", "$Month [$Year]", Month, unlikely=True),
     *(rule("Third", f"[in] [the] ({words}) [of|in]", days) for words, days in _THIRDS.items()),
+    rule("Third", "[in] [the] $Ordinal week (of|in)", lambda week: (7 * week - 6, 7 * week) if 0 < week < 5 else None),
+    rule("Third", "[in] [the] last week (of|in)", (24, 31)),
     rule("Day", "$Third $Month", lambda days, month: Month(month, None, 0, *days)),
     rule("Day", "$Third (the|$Ahead) month", lambda days, ahead: Month(None, None, ahead or 0, *days)),
     rule("Length", "(day*|night*)", (1, 0)),

@@ -16,10 +16,10 @@ CATEGORIES = ("Name", "Demonym", "Unknown")
 
 MAX_WORDS = 7
 MAX_MISSPELT_WORDS = 3
-WELL_KNOWN = 5.0  # the fame at which a name's own spelling is not doubted
+WELL_KNOWN = 6.0  # the fame at which a name's own spelling is not doubted
 FAME_RANGE = 3.0  # how much less famous than the best-known bearer a thing of another kind may be
 # The fame that a bearer needs before an ordinary word of each frequency is read as its name, with nothing to qualify it.
-FAME_NEEDED = {2: 0.0, 3: 3.5, 4: 4.3, 5: 5.0, 6: 6.5, 7: 99.0}
+FAME_NEEDED = {2: 0.0, 3: 3.5, 4: 3.9, 5: 5.0, 6: 6.5, 7: 99.0}
 _STYLE_ORDER = {"primary": 0, "alias": 0, "demonym": 0, "code": 1, "short": 1, "foreign": 2}
 
 
@@ -55,7 +55,7 @@ class NameAnnotator:
 
     def __call__(self, tokens: Sequence[Token], context: Context) -> Iterator[Span]:
         words = [token.word for token in tokens]
-        keys = _keys(words)
+        keys = _keys(tokens)
         found = context.names.look_up(list(dict.fromkeys(keys.values())))
         matches = [Match(start, end, found[key]) for (start, end), key in keys.items() if key in found]
         matches += self._misspelt(words, keys, matches, context)
@@ -127,7 +127,14 @@ class NameAnnotator:
                     namesakes.setdefault(bearer.thing, standing[bearers[0]] - standing[bearer])
             sure = (frequency < 3 or best.fame > 6.5) and not match.edits and style != "code" and not is_function_word
             category = "Demonym" if is_demonym else "Name"
-            yield Span(category, match.start, match.end, Named(tuple(namesakes), tuple(namesakes.values())), tuple(features), sure)
+            yield Span(
+                category,
+                match.start,
+                match.end,
+                Named(tuple(namesakes), tuple(namesakes.values())),
+                tuple(features),
+                sure,
+            )
 
     def _unknown(self, words: list[str], names: list[Span]) -> Iterator[Span]:
         """What looks like a name but is none that we hold: strange words, or a name placed where it is not."""
@@ -141,12 +148,15 @@ class NameAnnotator:
 
 def _standing(bearer: Bearer, first_word: str) -> float:
     """Its fame, less for a loose form of its name, or for "Saint" where the user wrote "St"."""
-    spelt_otherwise = bearer.style != "primary" or (first_word in ("st", "saint") and first_word[1] != bearer.thing.name[1])
+    spelt_otherwise = bearer.style != "primary" or (
+        first_word in ("st", "saint") and first_word[1] != bearer.thing.name[1]
+    )
     return bearer.thing.fame - 1.5 * _STYLE_ORDER[bearer.style] - 0.7 * spelt_otherwise
 
 
-def _keys(words: list[str]) -> dict[tuple[int, int], str]:
+def _keys(tokens: Sequence[Token]) -> dict[tuple[int, int], str]:
     """The index key of each run of words that could be a name."""
+    words = [token.word for token in tokens]
     pieces = [word if word == "'s" else name_key(word) for word in words]
     keys = {}
     for start, piece in enumerate(pieces):
@@ -160,8 +170,9 @@ def _keys(words: list[str]) -> dict[tuple[int, int], str]:
                 continue
             if following in ("to", "from", "is", "i", "that", "which", "what", "for", "with"):
                 break
-            key += "s" if following == "'s" else f" {following}"
-            if following not in FUNCTION_WORDS or following == "'s":
+            is_attached = tokens[end - 2].end == tokens[end - 1].start  # as the 2 of "K2" is
+            key += "s" if following == "'s" else following if is_attached else f" {following}"
+            if following not in FUNCTION_WORDS or following in ("'s", "am", "may", "one"):
                 keys[start, end] = key
     return keys
 

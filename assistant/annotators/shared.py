@@ -8,17 +8,17 @@ from assistant.english.tokens import Token
 
 CATEGORIES = ("Number", "Ordinal", "Year", "Unit", "Quantity", "Day", "DayRange", "Period", "Time", "Part", "Hours")
 
-_PRONOUNS = frozenset({"it", "its", "there", "that", "they", "them", "their", "those", "these", "this"})
+PRONOUN_CATEGORIES = dict.fromkeys(("it", "that", "this", "they", "them", "those", "these"), "It")
+PRONOUN_CATEGORIES |= {"its": "Its", "their": "Its", "there": "There"}
 _PLURAL = frozenset({"they", "them", "their", "those", "these"})
 
 
 def _pronouns(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     for position, token in enumerate(tokens if context.focus else ()):
-        if token.word in _PRONOUNS:
+        if category := PRONOUN_CATEGORIES.get(token.word):
             for recency, members in enumerate(context.focus[:4]):
                 agrees = isinstance(members, tuple) != (token.word in _PLURAL)  # a single thing is a named tuple
                 features = (f"pronoun: {token.word}", ("pronoun: older by", recency), f"pronoun: agrees {agrees}")
-                category = "Its" if token.word in ("its", "their") else "There" if token.word == "there" else "It"
                 yield Span(category, position, position + 1, members, features)
 
 

@@ -81,7 +81,7 @@ def format_roughly(number: float) -> str:
 def format_quantity(number: float, unit_name: str | None, settings: Settings, wanted: Unit | None = None) -> str:
     """A figure in the unit asked for if that fits, or else in the user's usual one."""
     if (unit := UNITS.get(unit_name or "")) is None:
-        return f"{format_number(number)} {unit_name or ''}".rstrip()
+        return f"{format_number(number, 4)}{' ' * (unit_name or '').isalpha()}{unit_name or ''}"
     if wanted and unit.dimension == "area" and wanted.dimension == "length":
         wanted = _SQUARES.get(wanted)  # an area "in miles"
     if wanted is None or wanted.dimension != unit.dimension:

@@ -16,6 +16,7 @@ WORTH_ASKING = 0.1  # the chance of one other answer
 WORTH_OFFERING = 0.015  # the chance of an option, once a question is being asked
 SURE_ENOUGH = 0.75
 COSTLY_SKIP = -2.5  # a word whose omission scores below this is not known to be harmless
+GUESS_MARGIN = 4.0  # how far behind the best guess at an unknown word another may score
 MAX_OPTIONS = 5
 MAX_QUESTIONS = 4  # about one message
 
@@ -121,7 +122,11 @@ def _most_informative(move: Move, contenders: list[Reading]) -> Choose | None:
         return None
     key = max([key for key in keys if key != WHOLE] or keys, key=information)
     found = sorted(options(key).values(), key=lambda entry: entry[2], reverse=True)[:MAX_OPTIONS]
-    leading = found[0][0]
+    leading = (
+        min((facet for facet, _, _ in found), key=lambda facet: len(facet.question))
+        if isinstance(key, tuple)
+        else found[0][0]
+    )
     if not isinstance(key, tuple) and all(facet.order is not None for facet, _, _ in found):
         found.sort(key=lambda entry: entry[0].order or 0)
     offered = tuple(Option(facet.option, reading, facet.order) for facet, reading, _ in found)
@@ -140,16 +145,17 @@ def _about_a_word(move: Move, parser: Parser) -> Choose | None:
     key_words = tuple(dict.fromkeys(word for domain in parser.grammars for word in domain.key_words))
     hints = hearing.hints._replace(words=((position, key_words),))
     options: dict[str, Option] = {}
-    for reading in parser.read(hearing.tokens, hearing.context, THOROUGH, hints):
+    guesses = [reading for reading in parser.read(hearing.tokens, hearing.context, THOROUGH, hints) if reading.domain]
+    for reading in guesses:
         word = next(
             (node.meaning for node in reading.nodes() if node.category is WORD and node.start == position), None
         )
         tidy = all(skip.meaning in ("filler", "function") for skip in reading.skipped())
-        if word and tidy and "empty answer" not in reading.notes and reading.probability >= WORTH_OFFERING / 10:
+        if word and tidy and "empty answer" not in reading.notes and reading.score > guesses[0].score - GUESS_MARGIN:
             options.setdefault(word, Option(word, reading))
     if not options:
         return None
-    question = f"I don't know {hearing.quoted(position, position + 1)}. Is it one of these?"
+    question = f"I don't know {hearing.quoted(position, position + 1)}. Do you mean one of these?"
     return Choose(hearing, move.readings, move.best, position, question, tuple(options.values())[: MAX_OPTIONS - 1])
 
 

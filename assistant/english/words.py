@@ -52,6 +52,14 @@ def inflections(verb: str) -> set[str]:
     return {verb, plural(verb), f"{verb}ing", *endings} | ({f"{verb[:-2]}ying"} if verb.endswith("ie") else set())
 
 
+def verb_behind(participle: str) -> str | None:
+    """ "serve" for "serving". None for a word of any other form."""
+    stem = participle.removesuffix("ing")
+    frequencies = word_frequencies()
+    verbs = [verb for verb in (f"{stem}e", stem, stem[:-1]) if verb in frequencies and participle in inflections(verb)]
+    return verbs[0] if stem != participle and verbs else None
+
+
 def listing(items: Iterable[str], conjunction: str = "and") -> str:
     *others, last = items
     return f"{', '.join(others)} {conjunction} {last}" if others else last

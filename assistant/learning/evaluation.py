@@ -42,7 +42,9 @@ class Evaluation:
         """The expected gap between confidence and accuracy."""
         gaps = [0.0] * (CALIBRATION_BINS + 1)
         for attempt in self.attempts:
-            gaps[min(CALIBRATION_BINS - 1, int(attempt.confidence * CALIBRATION_BINS))] += attempt.confidence - attempt.right
+            gaps[min(CALIBRATION_BINS - 1, int(attempt.confidence * CALIBRATION_BINS))] += (
+                attempt.confidence - attempt.right
+            )
         return sum(map(abs, gaps)) / len(self.attempts)
 
     def summary(self) -> str:
@@ -63,7 +65,9 @@ def evaluate(assistant: Assistant, examples: Iterable[Example]) -> Evaluation:
             best = rivals_among(trial.readings)[0]
             at = next(at for at, reading in enumerate(trial.readings) if reading is best.reading)
             covered = any(reading.domain for reading in trial.readings)
-            evaluation.attempts.append(Attempt(trial.right[at], any(trial.right), covered, best.probability, trial.seconds))
+            evaluation.attempts.append(
+                Attempt(trial.right[at], any(trial.right), covered, best.probability, trial.seconds)
+            )
             if not trial.right[at]:
                 right = _paraphrase(trial, trial.right.index(True)) if any(trial.right) else None
                 evaluation.misses.append(Miss(example.id, trial.text, _paraphrase(trial, at), right))

@@ -17,7 +17,10 @@ def agreeing(readings: Sequence[Reading], label: Json, context: Context) -> list
         named = [reading.domain is not None and notation(reading.meaning) in meant for reading in readings]
         # Another way to put the same question is no error, unless the answer is empty, which many questions share.
         answers = {r.outcome.key for r, right in zip(readings, named, strict=True) if right and not is_trivial(r)}
-        return [right or (r.domain is not None and r.outcome.key in answers) for r, right in zip(readings, named, strict=True)]
+        return [
+            right or (r.domain is not None and r.outcome.key in answers)
+            for r, right in zip(readings, named, strict=True)
+        ]
     return [_agrees(reading, label, context) for reading in readings]
 
 
@@ -40,7 +43,9 @@ def _agrees(reading: Reading, label: Json, context: Context) -> bool:
     if answer.act != "answer" or label.get("decline"):
         return answer.act == "decline" and bool(label.get("decline") or label.get("missing_data"))
     tolerance = label.get("tolerance", DEFAULT_TOLERANCE)
-    return any(_same_values(wanted, answer.values or [], tolerance) for wanted in (label["values"], *label.get("also", ())))
+    return any(
+        _same_values(wanted, answer.values or [], tolerance) for wanted in (label["values"], *label.get("also", ()))
+    )
 
 
 def _same_values(wanted: list[Json], found: list[Json], tolerance: float) -> bool:

@@ -42,11 +42,17 @@ def case_of(trial: Trial) -> Case | None:
     features = [reading.features() for reading in trial.readings]
     base = next(own for own, reading in zip(features, trial.readings, strict=True) if reading.domain)
     vectors = [
-        {name: change for name in sorted(own.keys() | base.keys()) if (change := own.get(name, 0.0) - base.get(name, 0.0))}
+        {
+            name: change
+            for name in sorted(own.keys() | base.keys())
+            if (change := own.get(name, 0.0) - base.get(name, 0.0))
+        }
         for own in features
     ]
     names = dict.fromkeys(name for vector in vectors for name in vector)
-    return Case(vectors, right, weight, [name for name in names if " = " in name or "before: " in name or "next: " in name])
+    return Case(
+        vectors, right, weight, [name for name in names if " = " in name or "before: " in name or "next: " in name]
+    )
 
 
 class Optimizer:
@@ -59,7 +65,9 @@ class Optimizer:
 
     def epoch(self, cases: Sequence[Case]) -> None:
         for case in self._random.sample(cases, len(cases)):
-            hidden = {name: self.weights.pop(name, 0.0) for name in case.lexical if self._random.random() < WORD_DROPOUT}
+            hidden = {
+                name: self.weights.pop(name, 0.0) for name in case.lexical if self._random.random() < WORD_DROPOUT
+            }
             self.update(case, hidden)
             self.weights.update(hidden)
 
@@ -91,6 +99,8 @@ class Optimizer:
 
         def likelihood(temperature: float) -> float:
             shares = ((softmax([score / temperature for score in scores]), right) for scores, right in scored)
-            return sum(math.log(1e-3 + sum(p for p, ok in zip(some, right, strict=True) if ok)) for some, right in shares)
+            return sum(
+                math.log(1e-3 + sum(p for p, ok in zip(some, right, strict=True) if ok)) for some, right in shares
+            )
 
         return max(TEMPERATURES, key=likelihood) if scored else 1.0

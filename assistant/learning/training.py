@@ -28,7 +28,9 @@ CHUNK = 40
 NEGLIGIBLE = 0.02  # smaller weights are not kept
 
 
-def train(examples: Sequence[Example], home: Path, seed: int = 0, progress: Progress = lambda step, done: None) -> Model:
+def train(
+    examples: Sequence[Example], home: Path, seed: int = 0, progress: Progress = lambda step, done: None
+) -> Model:
     shuffled = random.Random(seed).sample(examples, len(examples))
     held_out = set(random.Random(seed).sample(range(len(shuffled)), int(HELD_OUT * len(shuffled))))
     optimizer = Optimizer(PRIORS, seed)
@@ -44,7 +46,9 @@ def train(examples: Sequence[Example], home: Path, seed: int = 0, progress: Prog
         for batch in batches:
             chunks = [batch[start : start + CHUNK] for start in range(0, len(batch), CHUNK)]
             tasks = ([shuffled[number] for number in chunk] for chunk in chunks)
-            for chunk, found in zip(chunks, pool.map(_cases, tasks, repeat(home), repeat(optimizer.weights)), strict=True):
+            for chunk, found in zip(
+                chunks, pool.map(_cases, tasks, repeat(home), repeat(optimizer.weights)), strict=True
+            ):
                 cases.update(zip(chunk, found, strict=True))
                 progress("Parsing the examples", (done := done + len(chunk)) / work)
             for _ in range(EPOCHS_AFTER if batch is batches[-1] else EPOCHS_BETWEEN):

@@ -34,7 +34,9 @@ def trials(assistant: Assistant, example: Example, search: Search, *, insist: bo
         turn = _next_turn(unsaid, context.asked) if len(unsaid) < len(example.turns) else unsaid[0]
         unsaid.remove(turn)
         if turn.asked and not (context.asked and turn.gives(context.asked)):
-            context = replace(context, asked=next(filter(turn.gives, turn.asked), turn.asked[0]), unfinished=context.topic)
+            context = replace(
+                context, asked=next(filter(turn.gives, turn.asked), turn.asked[0]), unfinished=context.topic
+            )
         # A frame's label holds what this turn adds to the turns before.
         frames = {name: said.get(name, {}) | value for name, value in turn.label.items() if isinstance(value, dict)}
         said, label = said | frames, turn.label | frames

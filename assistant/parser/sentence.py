@@ -8,13 +8,14 @@ from assistant.english.tokens import Token
 from assistant.parser.bag import Picker
 from assistant.parser.chart import SKIPPED, WORD, Beam, Chart, Gap, Item, by_score
 from assistant.parser.grammar import Grammar
-from assistant.parser.lexicon import Lexicon
+from assistant.parser.lexicon import WEIGHTY, Lexicon
 from assistant.parser.model import Model
 from assistant.parser.reading import Reading
 from assistant.parser.rules import Feature
 
 MAX_GAP = 4  # words skipped in a row inside a rule
 MAX_GAP_COST = 9.0
+USUAL_LENGTH = 10  # words
 
 
 class Sentence:
@@ -33,6 +34,8 @@ class Sentence:
         self._words = [self._spellings(position, token.word) for position, token in enumerate(tokens)]
         for position, guessed in guesses.items():
             self._words[position] = [Item(WORD, position, position + 1, word, 0.0) for word in guessed]
+        # In a long message each stray word says less about whether it is in scope.
+        self._dilution = min(1.0, (USUAL_LENGTH / len(tokens)) ** 0.75) if tokens else 1.0
         self._no_gaps = [[Gap(position, 0.0, ())] for position in range(len(tokens) + 1)]
 
     def annotate(self, grammar: Grammar, categories: Iterable[str], beam: Beam) -> None:
@@ -66,11 +69,15 @@ class Sentence:
 
     def out_of_scope(self) -> Reading:
         words = ["<name>" if at in self._named else token.word for at, token in enumerate(self.tokens)]
-        features: list[Feature] = ["out of scope", f"out of scope: asked {self._context.asked is not None}"]
-        features += [f"out of scope: {self._class(position)}" for position in range(len(words))]
-        features += [f"out of scope = {word}" for word in dict.fromkeys(words)]
-        features += [f"out of scope = {one} {other}" for one, other in pairwise(["^", *words])]
-        return Reading(None, None, self._model.score(features), notes=tuple(features))
+        signs = [f"out of scope: {self._class(position)}" for position in range(len(words))]
+        signs += [f"out of scope = {word}" for word in dict.fromkeys(words)]
+        signs += [f"out of scope = {one} {other}" for one, other in pairwise(["^", *words])]
+        state = "asked" if self._context.asked else "after an answer" if self._context.topic else "at the start"
+        features = ("out of scope", f"out of scope: {state}", *self._diluted(signs))
+        return Reading(None, None, self._model.score(features), notes=features)
+
+    def _diluted(self, features: Sequence[str]) -> Sequence[Feature]:
+        return features if self._dilution == 1 else [(feature, self._dilution) for feature in features]
 
     def _items(self, spans: Iterable[Span]) -> list[Item]:
         return [
@@ -86,6 +93,8 @@ class Sentence:
 
     def _class(self, position: int, domain: Domain | None = None, grammar: Grammar | None = None) -> str:
         word_class = self._lexicon.word_class(self.tokens[position].word, domain, grammar)
+        if word_class == "unknown" and len(self._words[position]) > 1:
+            return "misspelt"
         return "name" if position in self._named and word_class not in ("function", "filler") else word_class
 
     def _skips(self, domain: Domain, grammar: Grammar) -> list[Item]:
@@ -94,10 +103,9 @@ class Sentence:
             word_class = self._class(position, domain, grammar)
             features = (f"{'bag skip' if domain.bag else 'skip'}: {word_class}", f"{domain.name} skip: {word_class}")
             own = () if word_class == "name" else (f"{domain.name} skip = {token.word}",)
-            if word_class == "unknown" and len(self._words[position]) > 1:
-                own = ("skip: misspelt",)
-            score = self._model.score(features + own)
-            skips.append(Item(SKIPPED, position, position + 1, word_class, score, features + own))
+            is_stray = domain.bag and word_class not in WEIGHTY and word_class != "content"
+            costs = tuple(self._diluted(features + own)) if is_stray else features + own
+            skips.append(Item(SKIPPED, position, position + 1, word_class, self._model.score(costs), costs))
         return skips
 
     def _gaps(self, skips: Sequence[Item], lenient: bool) -> list[list[Gap]]:

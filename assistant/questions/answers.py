@@ -55,7 +55,7 @@ class Answerer:
         mentioned = [node for node in walk(question) if isinstance(node, Thing)]
         things = [row.thing for row in result.rows]
         answer = replace(answer, sources=lambda: self.sources(question, things + mentioned))
-        if caveats := self._caveats(question, gaps):
+        if result.scalar is not True and (caveats := self._caveats(question, gaps)):
             headline = answer.headline and f"{answer.headline} {caveats}"
             return replace(answer, text=f"{answer.text} {caveats}", headline=headline, fields={"partial": True})
         return answer
@@ -191,6 +191,8 @@ class Answerer:
     def _listed(self, members: Any, result: Result, values: list[Json]) -> Answer:
         rows = result.rows
         if not rows:
+            while isinstance(members, Best) and members.rank == 1:
+                members = members.members
             return Answer(f"There are no {self.words.noun(members)}.", values)
         names = self._names(members, [row.thing for row in rows])
         focus = (rows[0].thing,) if len(rows) == 1 else (members,)
@@ -264,7 +266,15 @@ class Answerer:
         mentioned |= {node.region for node in walk(question) if isinstance(node, Thing) and node.region}
         plain = isinstance(question, Join) and len({thing.name for thing in things}) == len(things)
         plain = plain or len({thing.region for thing in things}) == 1 < len(things)
-        return [thing.name if plain or thing.region in mentioned else thing.full_name for thing in things]
+        titles = [(thing, self.words.phrase(thing)) for thing in things]
+        return [
+            thing.name
+            if thing.region and (plain or thing.region in mentioned) and title == thing.full_name
+            else title
+            if len(things) == 1 or title == thing.full_name
+            else thing.name
+            for thing, title in titles
+        ]
 
 
 def is_blank(question: Any, result: Result) -> bool:

@@ -1,10 +1,12 @@
 """A domain that answers composed questions about the facts that its vocabulary declares."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from assistant.domain import Annotator, Answer, Context, Domain, Facet, Importer, Outcome
+from assistant.annotators.shared import PRONOUN_CATEGORIES
+from assistant.domain import Annotator, Answer, Context, Domain, Facet, Importer, Outcome, Span
+from assistant.english.tokens import Token
 from assistant.english.words import words
 from assistant.parser.rules import Feature, Noted, Rule
 from assistant.questions import follow_ups, lexical, phrases, queries

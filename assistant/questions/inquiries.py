@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from assistant.annotators.units import Unit
-from assistant.domain import Answer, Table, thing_value
-from assistant.english.words import listing, sentence, with_article
+from assistant.domain import Answer, Table, number_value, thing_value
+from assistant.english.words import listing, plural, sentence, with_article
 from assistant.questions.vocabulary import first
-from kb.algebra import Best, Join, Set, Value, either, fits
+from kb.algebra import Best, Join, Key, Set, Value, both, either, fits, unit_of
 from kb.terms import Term
 
 if TYPE_CHECKING:
@@ -94,13 +94,15 @@ class Profile(Inquiry):
             return answerer.answer(self.members)
         vocabulary, members = answerer.words.vocabulary, either(*things)
         rows: dict[str, tuple[str, ...]] = {}
-        for role in vocabulary.role_for.values():
-            if role.relation.subjects(frozenset(thing.kind for thing in things)):
-                owned = [answerer.context.evaluator.things(Join(role.relation, thing)) for thing in things]
+        for role in vocabulary.roles:
+            sets = [both(role.among, Join(role.relation, thing)) for thing in things]
+            if any(sets) and fits(members, frozenset(role.of) if role.of else None):
+                owned = [answerer.context.evaluator.things(each) if each else [] for each in sets]
                 if any(owned):
-                    rows.setdefault(first(role.words), tuple(", ".join(t.name for t in some) for some in owned))
-        for figure in vocabulary.figure_for.values():
-            if fits(members, frozenset(figure.kinds)):
+                    name = plural(first(role.words)) if max(map(len, owned)) > 1 else first(role.words)
+                    rows.setdefault(name, tuple(", ".join(t.name for t in some) for some in owned))
+        for figure in vocabulary.figures:
+            if not figure.obscure and fits(members, frozenset(figure.kinds)):
                 held = dict(answerer.context.evaluator.members(members, figure.key).rows)
                 if any(value is not None for value in held.values()):
                     rows.setdefault(first(figure.words), tuple(answerer.figure(held[t], figure.key) for t in things))
@@ -132,3 +134,26 @@ class Contest(Inquiry):
         winner = answerer.answer(self.best)
         names = listing(value["name"] for value in winner.values or ())
         return replace(winner, text=f"{sentence(names)} {answerer.side_by_side(rivals, self.best.key)}", table=None)
+
+
+@dataclass(frozen=True, slots=True)
+class Difference(Inquiry):
+    key: Key
+    one: Set
+    other: Set
+
+    def paraphrase(self, words: "Paraphraser") -> str:
+        rivals = f"{words.phrase(self.one)} and {words.phrase(self.other)}"
+        return f"the difference in {words.figure_name(self.key)} between {rivals}"
+
+    def answer(self, answerer: "Answerer") -> Answer:
+        found = [answerer.context.evaluator.members(members, self.key, 2).rows for members in (self.one, self.other)]
+        if any(len(rows) != 1 or rows[0].figure is None for rows in found):
+            return Answer(f"I don't hold {self.paraphrase(answerer.words)}.", act="decline")
+        rows = [rows[0] for rows in found]
+        gap = abs(rows[0].figure - rows[1].figure)
+        return Answer(
+            f"The difference is {answerer.figure(gap, self.key)}. {answerer.side_by_side(rows, self.key)}",
+            [number_value(gap, unit_of(self.key))],
+            sources=lambda: answerer.sources(self.key, [row.thing for row in rows]),
+        )

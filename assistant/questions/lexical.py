@@ -13,7 +13,7 @@ from kb.algebra import unit_of
 from kb.catalog import Relation
 
 CATEGORIES = (
-    *("Kind", "Quality", "Role", "Verb", "Preposition", "Participle", "Relational"),
+    *("Kind", "Quality", "Role", "Verb", "Preposition", "Participle", "Passive", "Relational"),
     *("Measure", "Text", "Counted", "Scale", "Comparative", "Graded", "InUnit"),
 )
 
@@ -73,6 +73,7 @@ def _link_rules(link: Link) -> Iterator[Rule]:
             yield rule(
                 "Participle", f"({_inflected(verbs, 'ed')}) by", relation.inverse, name=f"passive {relation.name}"
             )
+            yield rule("Passive", _inflected(verbs, "ed"), relation.inverse, name=relation.name)
         if prepositions:
             yield rule("Preposition", prepositions, relation)
     if link.adjectives:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from assistant.annotators.units import format_quantity
-from assistant.english.words import listing, ordinal, plural
+from assistant.english.words import listing, ordinal, plural, verb_behind, with_article
 from assistant.questions.inquiries import Inquiry
 from assistant.questions.vocabulary import Vocabulary, first
 from assistant.settings import Settings
@@ -52,26 +52,34 @@ class Paraphraser:
             case Inquiry():
                 return meaning.paraphrase(self)
             case Value(key, members):
-                return f"the {self.figure_name(key)} of {self.phrase(members)}"
+                return f"the {self.figure_name(key)} of {self.phrase(members, conjunction='and')}"
             case Count(members):
                 return f"the number of {self.noun(members)}"
             case Summary(aggregate, key, members):
                 owners = self.phrase(members, conjunction="and")
                 return f"the {_AGGREGATES[aggregate]} {self.figure_name(key)} of {owners}"
             case Share(members, having):
-                return f"the percentage of {self.noun(members)} {self.conditions(having)}"
+                return f"the percentage of {self.noun(members)} that are {self.conditions(having)}".replace(
+                    "are with ", "have "
+                )
             case Exist(members, operator, bound):
                 how_many = "any" if (operator, bound) == (">=", 1) else f"{_THAN[operator]} {bound:g}"
-                return f"whether there are {how_many} {self.noun(members)}"
+                one = bound == 1 and how_many != "any"
+                return f"whether there {'is' if one else 'are'} {how_many} {self.noun(members, not one)}"
             case Whether():
                 return f"whether {self.claim(meaning)}"
         return self.phrase(meaning)
 
     def claim(self, whether: Whether, *, holds: bool = True) -> str:
         members, having = whether.members, whether.having
-        verb = ("is" if self.is_singular(members) else "are") + ("" if self.is_singular(members) else " all")
-        verb = verb if holds else verb.replace(" all", " not all") if " " in verb else f"{verb} not"
-        return f"{self.phrase(members, conjunction='and')} {verb} {self.conditions(having)}"
+        subject, one = self.phrase(members, conjunction="and"), self.is_singular(members)
+        opening, _, rest = self.conditions(having).partition(" ")
+        verb = "have" if opening == "with" else verb_behind(opening) if len(conjuncts(having)) == 1 else None
+        if verb is None:
+            return f"{subject} {'is' if one else 'are'}{' not' * (not holds)}{' all' * (not one)} {opening} {rest}".rstrip()
+        if not holds:
+            return f"{subject} {'does not' if one else 'do not all'} {verb} {rest}"
+        return f"{subject} {('has' if verb == 'have' else plural(verb)) if one else f'all {verb}'} {rest}"
 
     def phrase(self, members: Set, many: bool | None = None, conjunction: str = "or") -> str:
         """A noun phrase, with its article."""
@@ -106,7 +114,16 @@ class Paraphraser:
         parts = conjuncts(members)
         centres = {part.key.objects for part in parts if isinstance(part, Compare) and isinstance(part.key, Distance)}
         said = [self._condition(part) for part in parts if not (isinstance(part, Not) and part.part in centres)]
-        return " and ".join(sorted(said, key=lambda text: (len(text.split()), text)))
+        said.sort(key=lambda text: (not text.startswith("in "), len(text.split()), text))
+        placed = {self._condition(p) for p in parts if isinstance(p, Join) and isinstance(p.objects, Thing)}
+        if (
+            len(said) > 1
+            and said[0] in placed
+            and said[0].startswith("in ")
+            and not said[1].startswith(("in ", "not "))
+        ):
+            said[:2] = [f"{said[0]} {said[1]}"]  # nothing that follows "in France" can be taken as part of it
+        return " and ".join(said)
 
     def figure_name(self, key: Key) -> str:
         if figure := self.vocabulary.figure_for.get(key):
@@ -133,7 +150,7 @@ class Paraphraser:
         if roles:
             role = min(roles, key=self._condition)
             word = inflect(first(self.vocabulary.role_for[role.relation].words))
-            owner = "" if isinstance(role.objects, Anything) else f" of {self.phrase(role.objects)}"
+            owner = "" if isinstance(role.objects, Anything) else f" of {self.phrase(role.objects, conjunction='and')}"
             implied = {noun for noun in nouns if kinds_of(noun) == kinds_of(role)}
             return word + owner, parts - {role} - implied
         if nouns:
@@ -214,6 +231,10 @@ class Paraphraser:
 
     def _comparison(self, part: Compare) -> str:
         key, than, bound = part.key, _THAN[part.operator], part.bound
+        figure = self.vocabulary.figure_for.get(key)
+        if figure and part.operator in figure.compares:
+            limit = self.phrase(bound.members) if isinstance(bound, Value) else bound or figure.zero
+            return figure.compares[part.operator].format(limit)
         if isinstance(bound, str):
             return f"with the {self.figure_name(key)} {bound}"
         if isinstance(key, Tally):
@@ -226,11 +247,11 @@ class Paraphraser:
             )
             return self.vocabulary.reading_of[key.relation].format(objects)
         if isinstance(bound, Value):
-            return f"with {self.figure_name(key)} {than} that of {self.phrase(bound.members)}"
+            return f"with {with_article(self.figure_name(key))} of {than} that of {self.phrase(bound.members)}"
         amount = format_quantity(bound, unit_of(key), self.settings)
         if isinstance(key, Distance):
             return f"within {amount} of {self.phrase(key.objects)}"
-        return f"with {self.figure_name(key)} {than} {amount}"
+        return f"with {with_article(self.figure_name(key))} of {than} {amount}"
 
 
 def _without(members: Set, part: Set) -> Set:

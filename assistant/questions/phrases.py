@@ -16,7 +16,7 @@ from assistant.annotators.units import UNITS, Quantity
 from assistant.parser.rules import UNLIKELY, Noted, Rule, rule
 from assistant.questions import semantics as s
 from assistant.questions.semantics import Aspect, Bound, Degree, Nominal, Predicate, Ranking, Sense
-from kb.algebra import ANYTHING, And, Best, Compare, Distance, Each, Not, Set, both, join, kinds_of
+from kb.algebra import ANYTHING, And, Best, Compare, Distance, Each, Join, Not, Set, both, join, kinds_of
 from kb.catalog import Position, Relation
 from kb.things import Thing
 
@@ -39,7 +39,8 @@ def _modified(noun: Nominal, predicate: Predicate) -> Noted | None:
 
 
 def _narrowed_name(named: Named, predicate: Predicate) -> Noted | None:
-    return None if isinstance(predicate.test, Ranking) else s.members_of(s.restrict(Nominal(named.best), predicate))
+    is_placed = isinstance(predicate.test, Join) and isinstance(predicate.test.objects, Thing)
+    return s.members_of(s.restrict(Nominal(named.best), predicate)) if is_placed else None
 
 
 def _narrowed_superlative(members: Set, predicate: Predicate) -> Noted | None:
@@ -78,6 +79,10 @@ def _holding(relation: Relation, members: Set | None, predicate: Predicate) -> P
 
 
 def _between(sense: Sense, low: object, high: object) -> Predicate | None:
+    if isinstance(low, int | float) and isinstance(high, Quantity):
+        low = Quantity(low, high.unit)
+    elif isinstance(low, int | float) and isinstance(high, int | float) and low < 1000 and high >= 1e6:
+        low *= 1e6 if high < 1e9 or low > high / 1e9 else 1e9  # "between 10 and 20 million"
     above, below = s.compared(sense, Bound(">=", low)), s.compared(sense, Bound("<=", high))
     return s.conjoined(above.meaning, below.meaning) if above and below else None
 
@@ -95,6 +100,12 @@ NOUNS = [
     rule("Head", "$Kind"),
     rule("Head", "$Kind (or|and) $Kind", lambda one, other: one if one.members == other.members else None),
     rule("Head", "$Quality $Head", lambda quality, noun: s.restrict(noun, Predicate(quality, "quality"))),
+    rule(
+        "Head",
+        "$Name $Participle $Head",
+        lambda named, link, noun: (found := s.related(link, named.best)) and s.restrict(noun, found),
+        unlikely=True,
+    ),
     rule("Noun", "$Head"),
     rule("Noun", "$Noun $Modifier", _modified),
     rule("Noun", f"$Head [[{THAT}] {BE}] {NAMED} $Name", s.all_named),
@@ -114,6 +125,8 @@ NOUNS = [
     rule("Noun", f"$Aspect ({OF}|to) $NP", s.owned),
     rule("Noun", "($Owner|$Name|$Demonym) $Aspect", lambda owner, aspect: s.owned(aspect, _set(owner))),
     rule("Noun", "$Aspect $Name", lambda aspect, named: s.owned(aspect, named.best)),
+    rule("Noun", f"$Aspect ({DO}|{BE}) $NP", s.owned, unlikely=True),
+    rule("Noun", f"$Aspect {OF} $NP {NAMED}", s.owned),
     rule("Owner", "$NP 's | $Its"),
     rule("NP", "$Name", lambda named: Noted(named.best, (f"a name as {named.best.kind}",))),
     rule("NP", "$Name", s.equally_famous, name="every bearer of a name"),
@@ -133,7 +146,15 @@ NOUNS = [
     rule("NP", "$NP (or|and) $NP", s.alternatives),
     rule("NP", "$Name $Name (or|and) $Name", lambda *names: s.either(*(named.best for named in names)), unlikely=True),
     rule("NP", "$Superlative $Noun", lambda best, noun: s.members_of(s.restrict(noun, best))),
-    rule("NP", "$Superlative (of|among) $NP", lambda best, members: s.members_of(s.restrict_phrase(members, best))),
+    rule(
+        "NP", "$Superlative [one] (of|among) $NP", lambda best, members: s.members_of(s.restrict_phrase(members, best))
+    ),
+    rule("NP", "$Superlative $Kind among $NP", lambda best, _, members: s.members_of(s.restrict_phrase(members, best))),
+    rule(
+        "NP",
+        "$Superlative $Aspect (of|among) $NP",
+        lambda best, aspect, owner: (found := s.owned(aspect, owner)) and s.members_of(s.restrict(found.meaning, best)),
+    ),
     rule("NP", "top $Number $Noun by $Measure", lambda count, noun, sense: _top(noun, sense, count)),
     rule("NP", "$Noun [ranked|sorted|ordered] by $Measure", lambda noun, sense: _top(noun, sense, None), unlikely=True),
     rule("NP", "$NP $By", s.ranked_by),
@@ -224,15 +245,28 @@ POSSESSIONS = [
     rule(
         "Had",
         "$Most $Aspect",
-        lambda most, aspect: s.most_related(aspect.relation.inverse, most, Nominal(aspect.among)),
+        lambda most, aspect: s.of_owners(aspect, s.most_related(aspect.relation.inverse, most, Nominal(aspect.among))),
     ),
     rule(
         "Had",
         "$HowMany $Aspect",
-        lambda bound, aspect: s.tallied(aspect.relation.inverse, bound, Nominal(aspect.among)),
+        lambda bound, aspect: s.of_owners(aspect, s.tallied(aspect.relation.inverse, bound, Nominal(aspect.among))),
+    ),
+    rule(
+        "Had",
+        "$Comparative $Measure than $Amount",
+        lambda scale, sense, amount: _more_than(sense, scale.highest, amount),
+        unlikely=True,
     ),
     rule("Had", "$Had and $Had", s.conjoined),
 ]
+
+
+def _related_to_greater(relation: Relation, sense: Sense, noun: Nominal, amount: object) -> Predicate | None:
+    """Has a higher peak than that."""
+    greater = _more_than(sense, True, amount)
+    found = greater and s.restrict(noun, greater.meaning)
+    return s.related(relation, found.meaning.members) if found else None
 
 
 def _objects(category: str, link: str) -> Iterator[Rule]:
@@ -254,6 +288,7 @@ def _objects(category: str, link: str) -> Iterator[Rule]:
             and s.conjoined(wanted, unwanted)
         ),
     )
+    yield rule(category, f"{link} $Comparative $Noun than $Amount", _related_to_greater)
     yield rule(category, f"{link} (all [of]|every) $Noun", s.related_to_all)
     yield rule(category, f"{link} $HowMany $Noun", s.tallied)
     yield rule(category, f"{link} $Most $Noun", s.most_related)
@@ -295,6 +330,7 @@ PREDICATES = [
     rule("VP", f"{BE} $Complement"),
     rule("VP", f"{BE} not $Complement", s.denied),
     rule("VP", "$Adjunct"),
+    rule("VP", "(rank*|come*) $Ordinal $By", lambda rank, sense: s.placed(s.ranked(sense, Degree(True)), rank=rank)),
     rule("VP", f"{HAVE} $Had"),
     rule("VP", f"[{DO}] (not|never) $VP", s.denied),
     rule("VP", f"$VP (and|but) [{THAT}] $VP", s.conjoined),
@@ -372,6 +408,11 @@ def bridge_rules(relation: Relation) -> Iterator[Rule]:
         found = bridge(owner, noun)  # in the singular it is more likely one name, as "the Ohio river" is
         return found if found is None or noun.plural else Noted(found.meaning, (*found.features, UNLIKELY))
 
+    def owned_by_parts(aspect: Aspect, whole: Set) -> Noted | None:
+        """The currencies of a continent are those of whatever lies in it."""
+        parts = join(relation, whole) if aspect.plural and s.owned(aspect, whole) is None else None
+        return parts and s.owned(aspect, parts)
+
     def without(noun: Nominal) -> Predicate | None:
         return s.denied(s.related(relation.inverse, noun.members))
 
@@ -393,6 +434,11 @@ def bridge_rules(relation: Relation) -> Iterator[Rule]:
         name=f"an owner's best, as {name}",
     )
     yield rule("Complement", "$Demonym", lambda named: s.related(relation, named.best), name=f"a demonym, as {name}")
+    yield rule(
+        "Gapped", f"{BE} $NP", partial(s.related, relation.inverse), name=f"no preposition, as {name}", unlikely=True
+    )
+    yield rule("Modifier", f"where $NP [{BE}]", partial(s.related, relation.inverse), name=f"where, as {name}")
+    yield rule("Noun", f"$Aspect {OF} $NP", owned_by_parts, name=f"of its parts, as {name}", unlikely=True)
     yield rule("Adjunct", "without $Noun", without, name=f"without, as {name}")
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from assistant.annotators.units import Unit
 from assistant.parser.rules import Noted, rule
 from assistant.questions import semantics as s
-from assistant.questions.inquiries import Contest, Dated, InUnit, Pair, Profile
+from assistant.questions.inquiries import Contest, Dated, Difference, InUnit, Pair, Profile
 from assistant.questions.phrases import BE, DO, HAVE, OF
 from assistant.questions.semantics import Aspect, Bound, Degree, Nominal, Predicate, Ranking, Sense
 from kb.algebra import (
@@ -25,12 +25,14 @@ from kb.algebra import (
     join,
     kinds_of,
 )
-from kb.catalog import Kind, Relation
-from kb.terms import Term
+from kb.catalog import Kind, Relation, Rows
+from kb.terms import Term, substitute
 from kb.things import Thing
 
 WHAT = "(what|which)"
 WHAT_IS = f"[(what|which|who) [{BE}]]"
+
+FOREGOING = Kind("it", Rows("things", ("id",)), None)  # a pronoun for something earlier in the same message
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +60,21 @@ def _in_place(members: Set, link: Relation, noun: Nominal) -> Noted | None:
 def _owner(members: Set, aspect: Aspect, noun: Nominal) -> Noted | None:
     predicate = s.owner_of(aspect, members)
     return predicate and s.restrict(noun, predicate)
+
+
+def _whose(members: Set, aspect: Aspect) -> Set | None:
+    return join(aspect.relation.inverse, members)
+
+
+def _difference(sense: Sense, one: Set, other: Set) -> Noted | None:
+    notes = s.fit(sense, one) if s.fit(sense, other) is not None else None
+    return None if notes is None else Noted(Difference(sense.key, one, other), notes)
+
+
+def _pair(one: Any, other: Any) -> Pair:
+    """A pronoun in the second question stands for what the first is about."""
+    subject = one if isinstance(one, Set) else getattr(one, "members", FOREGOING)
+    return Pair(one, substitute(other, FOREGOING, subject))
 
 
 def _asked(noun: Nominal, predicate: Predicate) -> Noted | None:
@@ -187,11 +204,48 @@ RULES = [
     rule(
         "Question", f"$Preposition {WHAT} $Noun [{DO}|{BE}] $NP [{BE}]", lambda *parts: s.members_of(_fronted(*parts))
     ),
-    rule("Question", f"$NP ([{BE}] $Preposition|$Verb) {WHAT} $Noun", lambda *parts: s.members_of(_in_place(*parts))),
+    rule(
+        "Question",
+        f"$NP ([{BE}] ($Preposition|$Participle)|$Verb) {WHAT} $Noun",
+        lambda *parts: s.members_of(_in_place(*parts)),
+    ),
     rule("Question", f"$NP {BE} $Aspect {OF} {WHAT} $Noun", lambda *parts: s.members_of(_owner(*parts))),
+    rule(
+        "Question",
+        f"of {WHAT} $Noun {BE} $NP $Aspect",
+        lambda noun, members, aspect: s.members_of(_owner(members, aspect, noun)),
+    ),
+    rule("Question", f"$NP {BE} $Aspect {OF} (what|where) | (what|where) {BE} $NP $Aspect of", _whose),
+    rule("Question", f"whose $Aspect {BE} $NP", lambda aspect, members: _whose(members, aspect)),
+    rule("Question", f"$Preposition what {DO} $NP", lambda link, members: join(link.inverse, members)),
+    rule(
+        "Question",
+        f"by {WHAT} $Noun {BE} $NP $Passive",
+        lambda noun, members, link: s.members_of(_fronted(link, noun, members)),
+    ),
+    rule(
+        "Question",
+        f"{DO} $NP and $NP $Verb [each other|one another]",
+        lambda one, other, link: _whether(one, s.related(link, other)),
+    ),
+    rule("Question", f"how much $Comparative {BE} $NP than $NP", _difference),
+    rule(
+        "Question",
+        f"how (many|much) $More ($Counted|$Measure) [{BE}|{DO}] [in] $NP [{HAVE}] than [in] $NP",
+        lambda _, *parts: _difference(*parts),
+    ),
+    rule(
+        "Calculation",
+        "difference (in|of) $Measure between $NP and $NP | $Measure difference between $NP and $NP",
+        _difference,
+    ),
     rule("Question", "how many $Asked", lambda noun: Count(noun.members)),
     rule("Question", f"$Preposition how many $Noun [{DO}|{BE}] $NP", lambda *parts: _counted(_fronted(*parts))),
-    rule("Question", f"$NP ([{BE}] $Preposition|$Verb) how many $Noun", lambda *parts: _counted(_in_place(*parts))),
+    rule(
+        "Question",
+        f"$NP ([{BE}] ($Preposition|$Participle)|$Verb) how many $Noun",
+        lambda *parts: _counted(_in_place(*parts)),
+    ),
     rule("Question", f"{WHAT} {BE} $Calculation | {WHAT} {BE} $Value"),
     rule("Question", f"{WHAT} $Figure ({DO} $NP ({HAVE}|use)|{BE} $NP [in|at|on])", s.value_of),
     rule("Question", f"how $Scale {BE} $NP", s.value_of),
@@ -214,7 +268,7 @@ RULES = [
             _in_unit(measured, members) if not scale or scale.key == measured[0].key else None
         ),
     ),
-    rule("Total", "(total|combined|overall|aggregate|whole) | sum of", "sum"),
+    rule("Total", "(total|combined|overall|aggregate|whole) | sum of | add up", "sum"),
     rule("Total", "(average|mean) [of]", "avg"),
     rule("Calculation", "$Total $Value", _summary),
     rule(
@@ -293,7 +347,7 @@ RULES = [
         "$Query [in|as of|during] $Year",
         lambda asked, year: Dated(asked.question if isinstance(asked, Dated) else asked, year),
     ),
-    rule("Root", "$Query [and] $Question", Pair, unlikely=True),
+    rule("Root", "$Query [and] $Question", _pair, unlikely=True),
     rule("Change", "[in|for|of] $NP | $Figure | $Aspect | $Superlative [one|ones] | in $Unit | $By"),
     rule("Root", "[and] (what about|how about|and|now|same for|i meant|i mean) $Change [instead]", Instead),
     rule("Root", "$Change [instead]", Instead, name="a change alone"),

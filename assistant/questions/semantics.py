@@ -81,6 +81,7 @@ class Predicate(NamedTuple):
     test: Set | Ranking
     label: str  # for features
     sense: Sense | None = None
+    kinds: Kinds = None  # of which alone it can be said
 
 
 class Bound(NamedTuple):
@@ -104,7 +105,7 @@ def fit(sense: Sense | None, members: Set) -> tuple[str, ...] | None:
 
 def restrict(noun: Nominal, predicate: Predicate) -> Noted | None:
     members, test = noun.members, predicate.test
-    if (notes := fit(predicate.sense, members)) is None:
+    if (notes := fit(predicate.sense, members)) is None or not fits(members, predicate.kinds):
         return None
     if isinstance(test, Ranking):
         if isinstance(members, Thing) or not fits(members, kinds_of(Compare(test.key, ">", 0))):
@@ -240,7 +241,11 @@ def owned(aspect: Aspect, owner: Set) -> Noted | None:
 
 def owner_of(aspect: Aspect, members: Set) -> Predicate | None:
     found = both(aspect.among, members)
-    return related(aspect.relation.inverse, found) if found else None
+    return of_owners(aspect, related(aspect.relation.inverse, found) if found else None)
+
+
+def of_owners(aspect: Aspect, predicate: Predicate | None) -> Predicate | None:
+    return predicate and predicate._replace(kinds=aspect.owners)
 
 
 def most_extreme(aspect: Aspect) -> Predicate | None:

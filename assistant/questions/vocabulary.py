@@ -131,7 +131,7 @@ class Vocabulary:
         """How each relation reads after a noun, in either direction."""
         readings = {}
         for relation, role in self.role_for.items():
-            readings[relation] = f"being the {first(role.words)} of {{}}"
+            readings[relation] = f"the {first(role.words)} of {{}}"
             readings[relation.inverse] = f"whose {first(role.words)} is {{}}"
         for link in reversed(self.links):
             readings |= {link.relation.inverse: link.reads_back, link.relation: link.reads}

@@ -13,6 +13,7 @@ from assistant import (
     Measure,
     Nominal,
     Operator,
+    Pair,
     Predicate,
     Quantity,
     Relation,
@@ -22,10 +23,15 @@ from assistant import (
     Summary,
     Thing,
     Value,
+    Whether,
+    denied,
     fits,
     join,
+    kinds_of,
     members_of,
     owned,
+    related,
+    related_to_each,
     restrict,
     rule,
     walk,
@@ -130,6 +136,44 @@ RULES = [
     rule("Noun", f"$Aspect [do|does] $NP {USE}", owned),
     rule("Question", f"what [do|does] {SOMEONE} speak in $NP", lambda place: join(f.LANGUAGE, place)),
     rule("Question", f"$NP {USE} (what|which) $Aspect", lambda place, aspect: members_of(owned(aspect, place))),
+    rule(
+        "Question",
+        f"what (do|does) {SOMEONE} (pay with|use (for|as) money|spend) in $NP",
+        lambda place: join(f.CURRENCY, place) or join(f.LOCAL_CURRENCY, place),
+    ),
+    rule(
+        "Question",
+        f"do {SOMEONE} $Verb $Name in $NP",
+        lambda link, named, place: (
+            (used := join(link, named.best)) and fits(place, kinds_of(used)) and Whether(place, used) or None
+        ),
+    ),
+    rule("Question", f"where {BE} $NP (based|from|headquartered)", lambda airline: join(f.BASED_IN.inverse, airline)),
+    rule("Question", f"[in] (what|which) part of {WORLD} {BE} $NP [in]", _where),
+    rule(
+        "Calculation",
+        "(coordinates|gps coordinates|lat long) (of|for) $NP",
+        lambda place: Pair(Value(f.LATITUDE, place), Value(f.LONGITUDE, place)),
+    ),
+    rule("Adjunct", "outside [of] $NP", lambda place: denied(related(f.IN, place))),
+    rule("Adjunct", "between $NP and $NP", partial(related_to_each, f.BORDERS)),
+    rule(
+        "Had",
+        "$Name (coast|coastline|shore) | (coast|coastline|shore) on $Name",
+        lambda water: related(f.BORDERS, water.best) if water.best.kind in f.WATERS else None,
+    ),
+    rule(
+        "Had",
+        "$Text [+] $Number",
+        lambda sense, code: (
+            Predicate(Compare(f.CALLING_CODE, "=", f"+{code}"), "code", sense) if sense.key is f.CALLING_CODE else None
+        ),
+    ),
+    rule(
+        "NP",
+        "$Ordinal $Kind (admitted [to union]|to join [union])",
+        lambda rank, noun: Best(noun.members, f.STATEHOOD, False, rank) if fits(noun.members, f.STATES) else None,
+    ),
     rule("Side", "left [hand]", "left"),
     rule("Side", "right [hand]", "right"),
     rule(

@@ -11,8 +11,22 @@ STRUCTURES = words("landmark waterfall")
 LINES = words("river")
 STATE_CAPITAL = tagged("state_capital", ["city", "town"])
 
+_STATES_WITH_NAMESAKES = ("Georgia", "New York", "Washington")
 _WITH_THE = words("river sea ocean desert range")
-_PLURAL_NAMES = ("United ", "Netherlands", "Philippines", "Bahamas", "Maldives", "Gambia", "European Union")
+_PLURAL_NAMES = (
+    "USA",
+    "Schengen",
+    "Caribbean",
+    "Middle East",
+    "Americas",
+    "United ",
+    "Netherlands",
+    "Philippines",
+    "Bahamas",
+    "Maldives",
+    "Gambia",
+    "European Union",
+)
 
 
 def title(thing: Thing) -> str:
@@ -20,6 +34,8 @@ def title(thing: Thing) -> str:
         return f"the {thing.name}" if "River" in thing.name else f"the {thing.name} River"
     if thing.kind in _WITH_THE or (thing.kind != "airline" and thing.name.startswith(_PLURAL_NAMES)):
         return f"the {thing.name}"
+    if thing.name in _STATES_WITH_NAMESAKES and thing.kind in ("state", "country"):
+        return f"the {thing.kind} of {thing.name}"
     if thing.kind in f.NATIONS and thing.name.endswith(("Republic", "Islands")):
         return f"the {thing.name}"
     return thing.full_name if thing.kind in f.TOWNS | f.STATES and thing.region != thing.name else thing.name
@@ -78,7 +94,7 @@ LINKS = [
         f.IN,
         "in {}",
         "containing {}",
-        verbs="belong* to|make* up|form*",
+        verbs="belong* to|make* up|form*|span*",
         prepositions="in|inside|within|on|from|(part|parts|member|members) of",
         verbs_back="contain*|include*|comprise*|consist* of",
         prepositions_back="home to|made up of",
@@ -97,7 +113,7 @@ LINKS = [
         f.BORDERS,
         "bordering {}",
         "bordering {}",
-        verbs="border* [on|with|to]|adjoin*|neighbor*|neighbour*|surround*|touch*|bound*"
+        verbs="border* [on|with|to]|adjoin*|neighbor*|neighbour*|surround*|touch*|bound*|share*|(has|have) [a] (border|borders|coast|coastline|shore) (with|on)"
         "|share* [a|its|their] [land|common] (border|borders|boundary|boundaries) [with]",
         prepositions=f"on|around|off|{_NEXT_TO}|on the (border|coast|shore|shores) (of|with)",
         adjectives="neighboring|neighbouring|bordering|adjacent|surrounding|adjoining|border|neighbor|neighbour",
@@ -160,6 +176,7 @@ ROLES = [
     Role("neighbor|neighbour|border", f.BORDERS, among=f.COUNTRY, of=f.NATIONS),
     Role("neighbor|neighbour|border", f.BORDERS, among=f.STATE, of=f.STATES),
     Role("member|member state|member country", f.IN, among=f.COUNTRY, of=["group"]),
+    Role("continent", f.IN.inverse, among=f.CONTINENT, of=f.NATIONS),
     Role("tributary", f.FLOWS_INTO, among=kind("river"), of=["river"]),
     Role("mouth", f.FLOWS_INTO.inverse),
 ]
@@ -167,10 +184,10 @@ ROLES = [
 _CALLING_CODE = "calling code|dialing code|dialling code|phone code|telephone code|country code|international code"
 FIGURES = [
     Figure(
-        "population|populace|population size",
+        "population|pop|populace|population size",
         f.POPULATION,
         PEOPLED,
-        counts="people|inhabitants|residents|citizens|persons|humans",
+        counts="people|ppl|inhabitants|residents|citizens|persons|humans",
         says="{thing} has about {figure} people",
         rough=True,
         patchy=["state", "island", "group"],
@@ -188,13 +205,38 @@ FIGURES = [
     Figure("elevation|altitude", f.ELEVATION, PEAKS, also={"height|size": PEAKS}),
     Figure("height", f.HEIGHT, STRUCTURES, says="{thing} is {figure} tall", patchy=STRUCTURES),
     Figure("depth", f.DEPTH, f.WATERS, says="{thing} is {figure} deep at its deepest", patchy=f.WATERS),
-    Figure("urban population", Across("sum", f.POPULATION, f.IN.inverse, f.CITY), f.STATES | f.NATIONS, rough=True),
-    Figure("latitude", f.LATITUDE, f.PLACES - LINES),
-    Figure("longitude", f.LONGITUDE, f.PLACES - LINES),
+    Figure(
+        "urban population",
+        Across("sum", f.POPULATION, f.IN.inverse, f.CITY),
+        f.STATES | f.NATIONS,
+        rough=True,
+        obscure=True,
+    ),
+    Figure(
+        "latitude",
+        f.LATITUDE,
+        f.PLACES - LINES,
+        obscure=True,
+        compares={">": "north of {}", "<": "south of {}"},
+        zero="the equator",
+    ),
+    Figure(
+        "longitude",
+        f.LONGITUDE,
+        f.PLACES - LINES,
+        obscure=True,
+        compares={">": "east of {}", "<": "west of {}"},
+        zero="the prime meridian",
+    ),
     Figure("order of statehood", f.STATEHOOD, ["state"]),
     Figure(_CALLING_CODE, f.CALLING_CODE, f.NATIONS, is_text=True),
     Figure(
-        "driving side|side of the road", f.DRIVING_SIDE, f.NATIONS, says="{thing} drives on the {figure}", is_text=True
+        "driving side|side of the road",
+        f.DRIVING_SIDE,
+        f.NATIONS,
+        says="{thing} drives on the {figure}",
+        compares={"=": "driving on the {}"},
+        is_text=True,
     ),
     Figure(
         "code|abbreviation|airport code|iata code|iso code|postal abbreviation",
@@ -210,6 +252,12 @@ _LARGE, _SMALL = (
     "large/larger/largest|big/bigger/biggest|great/greater/greatest",
     "small/smaller/smallest|tiny/tinier/tiniest",
 )
+
+
+def _towards(point: str) -> str:
+    return f"{point}erly/further {point}/{point}ernmost|far {point}/farther {point}/farthest {point}|{point}ern/more {point}ern/furthest {point}"
+
+
 SCALES = [
     Scale(_LARGE, _SMALL, f.AREA, SURFACES),
     Scale(_LARGE, _SMALL, f.POPULATION, f.TOWNS),
@@ -227,8 +275,8 @@ SCALES = [
     Scale(_LARGE, _SMALL, f.ELEVATION, ["mountain"]),
     Scale("tall/taller/tallest|high/higher/highest", "short/shorter/shortest", f.HEIGHT, STRUCTURES),
     Scale("deep/deeper/deepest", "shallow/shallower/shallowest", f.DEPTH, f.WATERS),
-    Scale("northerly/more northerly/northernmost", "southerly/more southerly/southernmost", f.LATITUDE, f.SPOTS),
-    Scale("easterly/more easterly/easternmost", "westerly/more westerly/westernmost", f.LONGITUDE, f.SPOTS),
+    Scale(_towards("north"), _towards("south"), f.LATITUDE, f.SPOTS),
+    Scale(_towards("east"), _towards("west"), f.LONGITUDE, f.SPOTS),
     Scale("new/newer/newest|young/younger/youngest", "old/older/oldest", f.STATEHOOD, ["state"]),
 ]
 

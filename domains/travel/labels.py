@@ -22,7 +22,10 @@ def _same(name: str, wanted: Any, found: Any) -> bool:
     if name.endswith("airlines"):
         return sorted(wanted or ()) == sorted(found or ())
     if name == "onward" and wanted and found and len(wanted) == len(found):
-        return not any(faults(part, other, [] if "origin" in part else ["origin"]) for part, other in zip(wanted, found, strict=True))
+        return not any(
+            faults(part, other, [] if "origin" in part else ["origin"])
+            for part, other in zip(wanted, found, strict=True)
+        )
     if name == "alternatives" and wanted and found:
         return bool(wanted.keys() == found.keys())
     if isinstance(wanted, dict) and "ids" in wanted:

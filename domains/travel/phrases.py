@@ -4,17 +4,38 @@ A place, day or time may also stand bare in any role. The model then judges by t
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
-from assistant import Annotator, Context, Fill, Hours, Named, Noted, Offset, Rule, Span, Thing, Token, fill, narrowed_part, rule, same_day, words
+from assistant import (
+    Annotator,
+    Context,
+    Fill,
+    Hours,
+    Named,
+    Noted,
+    Offset,
+    Rule,
+    Span,
+    Thing,
+    Token,
+    Weekday,
+    fill,
+    narrowed_part,
+    rule,
+    same_day,
+    words,
+)
 from domains.travel.request import LastStop, OneOf, UnknownPlace
+from domains.travel.stations import STATIONS
 
 HOME = "home"
 MAX_PASSENGERS = 99
+SATURDAY = 5
 NOT_PLACES = words("airline currency language river sea ocean point road")
 
 MODES = {
-    "air": "flight*|fly*|flies|flew|plane*|airplane*|aeroplane*|airline*|airways|by air|air (travel|transportation|service)|airbus|jet",
+    "air": "flight*|fly*|flies|flew|plane*|airplane*|aeroplane*|airline*|airways|by air|air (travel|transportation|service)|airbus|jet|red eye|redeye",
     "car": "drive*|drove|car|by (road|auto)|auto|automobile|road trip|roadtrip|motorcycle|(gas|petrol)",
     "bus": "bus*|busses|greyhound|megabus|flixbus|motorcoach|by coach|coach (tour*|trip*|service*|bus*)|shuttle*",
     "train": "train*|rail|railway*|railroad|amtrak|eurostar",
@@ -25,14 +46,14 @@ MODES = {
     "transit": "public (transport|transportation|transit)|transit|subway|metro|tram|ground (transport|transportation)",
 }
 REQUESTS = {
-    "cost": "fare*|cost*|price*|how much|how expensive|rates",
+    "cost": "fare*|cost*|price*|how much|how expensive|rates|(would|will|do) (i|we) pay",
     "distance": "distance*|how far|mileage",
-    "duration": "how long|how many (hours|minutes|days)|how much time|duration|(travel|journey) time",
-    "directions": "direction*|route*|how (do|can|would) (i|you|we) get|how to get|best way|map*",
-    "schedule": "schedule*|timetable*|time table|times|departures",
+    "duration": "how long|how many (hours|minutes|days)|how much time|duration|hours|(travel|journey) time",
+    "directions": "direction*|route*|how (do|can|would) (i|you|we) get|how to get|best way|map*|navigate|show me the way|(which|what) road*",
+    "schedule": "schedule*|timetable*|time table|times|departures|how often|(when|what time) (do|does)",
 }
 PREFERENCES = {
-    "cheapest": "cheapest|cheap|cheaper|least expensive|lowest [cost|price|priced]|inexpensive|most (economical|affordable)",
+    "cheapest": "cheapest|cheap|cheaper|low cost|least expensive|lowest [cost|price|priced]|inexpensive|most (economical|affordable)",
     "earliest": "earliest|first|soonest|as (early|soon) as possible|asap",
     "latest": "latest|last|as late as possible",
     "fastest": "fastest|quickest|shortest",
@@ -45,7 +66,7 @@ CABINS = {
 }
 
 LEAVING = "(leave*|depart*|start*|originate*|exit*)"
-ARRIVING = "(arrive*|land*|reach*)"
+ARRIVING = "(arrive*|land*|reach*|get* into)"
 RETURNING = "(return*|back|home)"
 TRAVELLERS = "(people|person*|passenger*|adult*|traveler*|traveller*|ticket*|seat*|member*|guest*|pax|of us)"
 COMPANION = "(wife|husband|partner|spouse|friend|girlfriend|boyfriend|son|daughter|mom|mother|dad|father|sister|brother|colleague)"
@@ -128,6 +149,24 @@ PLACES = [
     rule("Spot", "$Name $Name", _misplaced, unlikely=True),
     rule("Place", "$Spot"),
     rule("Place", "[either] $Spot (or|/) [from|to] $Place", _one_of),
+    rule(
+        "Place",
+        "$Spot $Spot or $Place",
+        lambda one, two, rest: (more := _one_of(two, rest)) and _one_of(one, more),
+        unlikely=True,
+    ),
+    rule(
+        "Phrase",
+        "[the] other way [round|around] | reverse* | opposite direction",
+        fill(reverse=True),
+        name="the other way",
+    ),
+    rule(
+        "Phrase",
+        "(then|and) [go*|continue*|head*] on to $Place | (then|continue*) to $Place",
+        lambda place: fill(destination=place, goes_on=True),
+        name="then on",
+    ),
     rule("Phrase", f"(from|out of|{LEAVING} [from|in|at|out of]) $Place", _slot("origin"), name="from"),
     rule(
         "Phrase", f"(to|into|toward*|bound for|visit*|{ARRIVING} [in|at|into]) $Place", _slot("destination"), name="to"
@@ -198,18 +237,63 @@ TIMES = [
     rule("DayAndHours", "$Hours (on|of) $Days", lambda hours, day: (day, hours)),
     rule("DayAndHours", "early [on] $Days $Part", lambda day, part: (day, Hours(part=narrowed_part(part, "early")))),
     rule("DayAndHours", "late [on] $Days $Part", lambda day, part: (day, Hours(part=narrowed_part(part, "late")))),
-    rule("DayAndHours", "[on] $Day $Hours $Day", lambda one, hours, other: (day := same_day(one, other)) and (day, hours)),
+    rule(
+        "DayAndHours", "[on] $Day $Hours $Day", lambda one, hours, other: (day := same_day(one, other)) and (day, hours)
+    ),
+    rule("DayAndHours", "by $Days [at] $Time", lambda day, clock: (day, Hours("between", None, clock))),
+    rule("DayAndHours", "[on] $Days am", lambda day: (day, Hours(part=(5 * 60, 12 * 60)))),
     rule("DayAndHours", "this $Part", lambda part: (Offset(0), Hours(part=part))),
     rule("DayAndHours", "tonight [$Hours]", lambda hours: (Offset(0), _tonight(hours))),
     *_timing_rules("depart", LEAVING),
     *_timing_rules("arrive", f"({ARRIVING}|(get*|be) (there|in))"),
     *_timing_rules("return", RETURNING),
-    rule("Phrase", "(be|get*) (in|at|to) $Place $Hours", lambda place, hours: fill(destination=place, arrive_time=hours), name="be there by"),
+    rule(
+        "Phrase",
+        "(be|get*) (in|at|to) $Place $Hours",
+        lambda place, hours: fill(destination=place, arrive_time=hours),
+        name="be there by",
+    ),
+    rule(
+        "Phrase",
+        "(be|get*) (in|at|to) $Place $DayAndHours",
+        lambda place, both: fill(destination=place, arrive_date=both[0], arrive_time=both[1]),
+        name="be there on",
+    ),
+    rule(
+        "Phrase",
+        "(any day|anytime|any time|sometime|some time) $DayRange",
+        lambda days: fill(depart_date=days[0], depart_by=days[1]),
+        name="any day",
+    ),
+    rule("Phrase", "for the weekend", fill(depart_date=Weekday(SATURDAY), stay=(1, 0)), name="for the weekend"),
+    rule("Phrase", "$Period", _slot("stay"), name="a period", unlikely=True),
+    rule("Phrase", "$Period later | (push*|move*) [it] back $Period", _slot("shift"), name="later"),
+    rule("Phrase", "$Period (earlier|sooner)", lambda period: fill(shift=(-period[0], -period[1])), name="earlier"),
+    rule(
+        "Phrase", "nothing before $Time", lambda clock: fill(depart_time=Hours("between", clock)), name="nothing before"
+    ),
+    rule(
+        "Phrase",
+        "nothing after $Time",
+        lambda clock: fill(depart_time=Hours("between", None, clock)),
+        name="nothing after",
+    ),
+    rule(
+        "Phrase",
+        "good (morning|afternoon|evening|night|day) | last minute | at last | right now",
+        (),
+        name="a set phrase",
+    ),
     rule("Phrase", "$DayRange", lambda days: fill(depart_date=days[0], return_date=days[1]), name="there and back"),
     rule("Phrase", "(by|before|no later than) $Day", _slot("depart_by"), name="leave by", unlikely=True),
     rule("Phrase", "(for|stay* [for]) $Period", _slot("stay"), name="stay"),
     rule("Phrase", f"{RETURNING} (after $Period|$Period later)", _slot("stay"), name="back later"),
-    rule("Phrase", f"{RETURNING} [on] the same (day|evening|night) | day trip", fill(stay=(0, 0)), name="same day"),
+    rule(
+        "Phrase",
+        f"{RETURNING} [on] the same (day|evening|night) | day trip | for the day",
+        fill(stay=(0, 0)),
+        name="same day",
+    ),
     rule("Phrase", f"{RETURNING} [on] the (next|following) day", fill(stay=(1, 0)), name="next day"),
     rule(
         "Phrase",
@@ -221,12 +305,12 @@ TIMES = [
 
 
 def _tonight(hours: Hours | None) -> Hours:
-    evening = (18 * 60, 24 * 60 - 1)
-    return Hours(hours.bound, hours.first, hours.last, evening) if hours else Hours(part=evening)
+    return replace(hours or Hours(), part=(20 * 60, 24 * 60 - 1))
 
 
 WAYS = [
     *(rule("Mode", said, mode) for mode, said in MODES.items()),
+    rule("Mode", "coach*", "bus", name="coach", unlikely=True),
     rule("Phrase", "[by] $Mode", _slot("mode"), name="mode"),
     rule(
         "Phrase",
@@ -255,20 +339,20 @@ WAYS = [
     ),
     rule(
         "Phrase",
-        "round trip*|roundtrip*|return (ticket*|trip|fare*)|and back|two way|both ways|round",
+        "round trip*|roundtrip*|r / t|rt|return (ticket*|trip|fare*)|and back|two way|both ways|round",
         fill(round_trip=True),
         name="round trip",
     ),
     rule("Phrase", "return*", fill(round_trip=True), name="return", unlikely=True),
     rule(
         "Phrase",
-        "(one|1) way|oneway|single (ticket*|fare*)|no return|not (returning|coming back)",
+        "(one|1) way|oneway|single (ticket*|fare*)|a single|(no|not need a) return|not (returning|coming back)",
         fill(round_trip=False),
         name="one way",
     ),
     rule(
         "Phrase",
-        "nonstop*|non stop*|direct|directly|(no|without|zero|0) [any] (stop*|stopover*|layover*|connection*|change*|transfer*)",
+        "nonstop*|non stop*|direct|directly|(no|without|zero|0|hate) [any] (stop*|stopover*|layover*|connection*|change*|transfer*)",
         fill(max_stops=0),
         name="nonstop",
     ),
@@ -292,7 +376,7 @@ AIRLINES = [
     rule("Phrase", "any (airline*|carrier*) (but|except|other than) $Airline", _slot("avoid_airlines"), name="any but"),
     rule(
         "Phrase",
-        f"{NOT} [on|in|to|from|by|via|through] ($Day|$Spot|$Mode)",
+        f"{NOT} [want|like] [on|in|to|from|by|via|through] ($Day|$Spot|$Mode)",
         lambda value: fill(ruled_out=(value,)),
         name="not that",
     ),
@@ -311,7 +395,7 @@ PARTY = [
     rule("Phrase", f"$Number adult* [and|with|+] $Number {COMPANIONS}", _people, name="adults and children"),
     rule(
         "Phrase",
-        f"(with|(me|myself) and|plus) [my|our] $Number {COMPANIONS}",
+        f"((with|(me|myself) and|plus) [my|our]|my) $Number [best] {COMPANIONS}",
         lambda others: _people(others, 1),
         name="with others",
     ),
@@ -346,4 +430,4 @@ PARTY = [
 ]
 
 RULES = [*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY]
-ANNOTATORS = [Annotator(("OwnPlace", "Label"), _user_places)]
+ANNOTATORS = [Annotator(("OwnPlace", "Label"), _user_places), STATIONS]

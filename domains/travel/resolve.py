@@ -18,7 +18,9 @@ _ENDS = ("origin", "destination")
 _RETURN_SLOTS = ("return_date", "return_time", "return_from", "return_mode", "return_to", "other_return", "round_trip")
 _DAY_SLOTS = ("depart_date", "depart_by", "arrive_date", "return_date", "other_return")
 _TIME_SLOTS = ("depart_time", "arrive_time", "return_time")
-_SETTLED_LATER = frozenset((*_DAY_SLOTS, *_TIME_SLOTS, "travel", "return_to", "ruled_out", "named"))
+_SETTLED_LATER = frozenset(
+    (*_DAY_SLOTS, *_TIME_SLOTS, "travel", "return_to", "ruled_out", "named", "reverse", "goes_on", "shift")
+)
 
 Slots = dict[str, Any]
 
@@ -28,7 +30,13 @@ def resolve(request: Request, context: Context) -> Iterator[Noted]:
     for part in later:  # wherever the way home was mentioned, it belongs to the trip as a whole
         said |= {slot: part.pop(slot) for slot in (*_RETURN_SLOTS, "ruled_out", "travel") if slot in part}
     old = _trip_continued(request, said, context)
+    if old and old.destination and "destination" in said and ("goes_on" in said or said.get("origin") == LastStop()):
+        said, later = {slot: said.pop(slot) for slot in _RETURN_SLOTS if slot in said}, [said, *later]
+    elif old:
+        said = _relative_to(old, said, context.now.date())
     notes = _features(said, old, context)
+    if not old and "shift" in said:
+        said["stay"] = said.pop("shift")
     if old and not later and "return_date" not in said and _is_the_way_back(said, old):
         said = {slot.replace("depart", "return"): value for slot, value in said.items() if slot not in _ENDS}
         said["round_trip"] = True
@@ -54,12 +62,25 @@ def _trip_continued(request: Request, said: Slots, context: Context) -> Trip | N
         return None
     old: Trip = context.previous["travel"]
     differing = [end for end in _ENDS if end in said and getattr(old, end) not in (None, said[end])]
-    if not differing or _is_the_way_back(said, old):
+    if not differing or "goes_on" in said or said.get("origin") == LastStop() or _is_the_way_back(said, old):
         return old
     if all(end in said for end in _ENDS):
         return old if request.corrects and len(differing) == 1 else None
     starts_afresh = context.unfinished != "travel" and (request.planned or "mode" in said or "request" in said)
     return None if starts_afresh and not request.corrects and "destination" in differing else old
+
+
+def _relative_to(old: Trip, said: Slots, today: date) -> Slots:
+    """Spells out "the other way round" and "a day later"."""
+    if "reverse" in said:
+        said = {"origin": old.destination, "destination": old.origin} | said
+    if "shift" in said and old.depart_date:
+        said = {"depart_date": _after(old.depart_date, said["shift"], today)} | said
+    return said
+
+
+def _after(day: date, period: tuple[int, int], today: date) -> Day:
+    return Offset(*period, Offset((day - today).days))
 
 
 def _is_the_way_back(said: Slots, old: Trip) -> bool:
@@ -209,8 +230,13 @@ def _last_day(trip: Trip) -> date | None:
 def _with_onward(noted: Noted, said: Slots, context: Context) -> Iterator[Noted]:
     trip: Trip = noted.meaning
     today = context.now.date()
-    last_stop = (trip.onward[-1] if trip.onward else trip).destination
-    for part, notes in _timed(_placed(Trip(origin=last_stop), said, context), said, today, _last_day(trip) or today):
+    before = trip.onward[-1] if trip.onward else trip
+    if (wait := said.get("shift") or before.stay) and (arrival := _last_day(trip)):
+        said = {"depart_date": _after(arrival, wait, today)} | said
+    trip = replace(trip, stay=None, changed=trip.changed | {"onward"})
+    for part, notes in _timed(
+        _placed(Trip(origin=before.destination), said, context), said, today, _last_day(trip) or today
+    ):
         if part.problem:
             yield Noted(replace(trip, problem=Problem("onward", part.problem.message)), noted.features + notes)
         else:
@@ -223,10 +249,8 @@ def _with_return(trip: Trip, said: Slots, today: date) -> Iterator[Noted]:
     back = {slot: said[slot] for slot in ("return_date", "return_time", "other_return") if slot in said}
     if isinstance(back.get("return_date"), Day):
         trip = replace(trip, return_day=back["return_date"], stay=None)
-    elif trip.stay and leaves and "return_date" not in back:
-        back["return_date"] = (
-            Offset((leaves - today).days) if trip.stay == (0, 0) else Offset(*trip.stay, Offset((leaves - today).days))
-        )
+    elif (stay := (trip.onward[-1] if trip.onward else trip).stay) and leaves and "return_date" not in back:
+        back["return_date"] = _after(leaves, stay, today)
     elif trip.return_date and leaves and trip.return_date < leaves and trip.return_day:
         back["return_date"], trip = trip.return_day, replace(trip, return_date=None)
     for found, notes in _timed(trip, back, today, leaves or today):
