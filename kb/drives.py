@@ -36,12 +36,15 @@ class Drives:
     def route(self, start: Thing, end: Thing) -> Route | None:
         return None if start.lat is None or end.lat is None else self._roads.route(point_of(start), point_of(end))
 
-    def main_towns(self, route: Route, most: int) -> list[Thing]:
+    def main_towns(self, route: Route, ends: tuple[Thing, Thing], most: int) -> list[Thing]:
         """Well-known towns spread along the way, in order, without the ends' own suburbs."""
         apart = max(route.km / (most + 1) / 2, 25)
         taken = [0, route.km]
         chosen: list[tuple[float, Thing]] = []
-        for town, passed in self._towns_beside(route, route.points, least_fame=3 + log10(route.km + 1) / 2):
+        beside = self._towns_beside(route, route.points, least_fame=3 + log10(route.km + 1) / 2)
+        home = ends[0].country if ends[0].country == ends[1].country else None
+        # A town abroad may only face the road across a border, as Ciudad Juárez does at El Paso.
+        for town, passed in sorted(beside, key=lambda entry: home not in (None, entry[0].country)):
             if len(chosen) < most and all(abs(passed.km - km) >= apart for km in taken):
                 taken.append(passed.km)
                 chosen.append((passed.km, town))

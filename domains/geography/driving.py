@@ -76,7 +76,7 @@ class Halfway(Inquiry):
         return Answer(
             " ".join([f"Roughly halfway by road {between} is {phrase(town)}: {listing(sides)}.", *notes]),
             [thing_value(town)],
-            fields={"path": [thinned(route)], "points": [thing_value(town)]},
+            fields={"path": [thinned(route)], "points": [thing_value(it) for it in (start, town, end)]},
             sources=lambda: [*drives.sources, *answerer.sources(f.LATITUDE, [town])],
             focus=(town,),
         )

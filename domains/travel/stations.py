@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from assistant import Annotator, Context, Feature, Span, Thing, Token, km_between
 from kb.imports.folder import TIMETABLE, import_files
-from kb.places import OtherNames
+from kb.places import OtherNames, is_area
 from kb.spelling import name_key
 
 if TYPE_CHECKING:
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
 MAX_WORDS = 9
 MAX_NAMESAKES = 16
-SAME_TOWN_KM = 15
 
 
 def _open_timetables(context: Context) -> "Timetables":
@@ -47,15 +46,22 @@ def _stations(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
         distinctive = end - start > 1 and not places
         # Stations are not in the training data, so they are weighed as names are.
         features: list[Feature] = ["name: style primary", ("name: words", end - start - 1)]
-        features += ["name: qualified"] * distinctive
+        features += ["name: qualified"] * distinctive + [("name: fame", -1)] * bool(places)
         for station in found.get(key, [])[:MAX_NAMESAKES]:
-            if not _goes_by_its_town(station, places):
-                yield Span("OwnPlace", start, end, station, tuple(features), sure=distinctive)
+            if not _goes_by_its_place(station, places):
+                told_apart = station._replace(region="the stop") if places else station
+                yield Span("OwnPlace", start, end, told_apart, tuple(features), sure=distinctive)
 
 
-def _goes_by_its_town(station: Thing, namesakes: list[Thing]) -> bool:
-    """Then the name means the town, which leads to that station anyway."""
-    return any(town.kind == "city" and (km_between(town, station) or 0) < SAME_TOWN_KM for town in namesakes)
+def _goes_by_its_place(station: Thing, namesakes: list[Thing]) -> bool:
+    """Then the name means the town or sight, which leads to that station anyway."""
+    from kb.timetables.ends import NEAR_SPOT_KM, NEAR_TOWN_KM
+
+    return any(
+        (km := km_between(place, station)) is not None and km < (NEAR_TOWN_KM if place.kind == "city" else NEAR_SPOT_KM)
+        for place in namesakes
+        if not is_area(place)
+    )
 
 
 STATIONS = Annotator(("OwnPlace",), _stations)

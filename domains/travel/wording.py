@@ -38,9 +38,8 @@ _ORDER = (
 
 
 def place_name(place: Thing, *, in_full: bool = True) -> str:
-    return (
-        place.full_name if in_full and place.kind in ("city", "borough") and place.region != place.name else place.name
-    )
+    has_namesakes = place.kind in ("city", "borough", "station")
+    return place.full_name if in_full and has_namesakes and place.region != place.name else place.name
 
 
 def window_words(window: Window, settings: Settings) -> str:

@@ -1,8 +1,9 @@
 """Picks the modes that a part of a trip is answered for. Roads and timetables are loaded only when they are used."""
 
-from assistant import km_between
-from domains.drives import about
+from assistant import Thing, km_between
+from domains.drives import about, spot
 from domains.travel.answers.air import by_air
+from domains.travel.answers.links import map_link
 from domains.travel.answers.parts import offered
 from domains.travel.answers.straight import straight_line
 from domains.travel.answers.way import Part, Way
@@ -17,6 +18,10 @@ _SHORTEST_FLIGHT_KM = 250
 
 def ways_for(part: Part) -> list[Way]:
     """The best first."""
+    if town := _stands_for_both(part):
+        area = part.origin if is_area(part.origin) else part.destination
+        link = map_link(part.trip.mode, part.origin, part.destination)
+        return [Way(part.trip.mode or "", f"{town.name} is in {area.name}, so name a town at each end.", link)]
     if part.trip.mode:
         ways = [way for mode in offered(part.trip, "mode") for way in _asked_for(part, mode)]
     elif part.trip.request == "distance":
@@ -24,6 +29,14 @@ def ways_for(part: Part) -> list[Way]:
     else:
         ways = _sensible(part)
     return ways if part.trip.request == "distance" else sorted(ways, key=lambda way: way.total_minutes)
+
+
+def _stands_for_both(part: Part) -> Thing | None:
+    """The town at both ends of a journey over land, as from Boston to Massachusetts."""
+    if part.trip.mode == "air" or part.trip.via:
+        return None
+    town = spot(part.origin, part.context)
+    return town if town == spot(part.destination, part.context) else None
 
 
 def _found(part: Part, mode: str) -> Way | None:
@@ -84,7 +97,7 @@ def _sensible(part: Part) -> list[Way]:
         return scheduled
     quickest = min((way.total_minutes for way in ways), default=float("inf"))
     if "air" not in trip.ruled_out and (flight := by_air(part)):
-        ways += [flight] * ((flight.km or 0) >= _SHORTEST_FLIGHT_KM or flight.total_minutes < quickest)
+        ways += [flight] * ((km or flight.km or 0) >= _SHORTEST_FLIGHT_KM or flight.total_minutes < quickest)
     if not ways:
         ways = [straight_line(part, "")]
         ways[0].details += ["I hold no way to get there."] * (ways[0].km is not None)

@@ -23,7 +23,7 @@ def by_road(part: Part, mode: str) -> Way | None:
     drives = drives_of(context)
     stops = [spot(place, context) for place in (part.origin, trip.via, part.destination) if place]
     routes = [route for pair in pairwise(stops) if (route := drives.route(*pair))]
-    if len(routes) < len(stops) - 1 or stops[0] == stops[-1]:
+    if len(routes) < len(stops) - 1:
         return None
     each_minutes = [rounded(_minutes(route, mode)) for route in routes]
     km, minutes = sum(route.km for route in routes), sum(each_minutes)
@@ -56,8 +56,8 @@ def _minutes(route: Route, mode: str) -> float:
 
 def _course(part: Part, routes: list[Route], stops: list[Thing]) -> list[str]:
     drives, towns = drives_of(part.context), []
-    for route, end in zip(routes, stops[1:], strict=True):
-        towns += [*(() if route.short_hop else drives.main_towns(route, _MOST_TOWNS // len(routes))), end]
+    for route, ends in zip(routes, pairwise(stops), strict=True):
+        towns += [*(() if route.short_hop else drives.main_towns(route, ends, _MOST_TOWNS // len(routes))), ends[1]]
     return [f"The way passes {listing(town.name for town in towns[:-1])}."] if towns[:-1] else []
 
 

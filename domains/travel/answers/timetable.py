@@ -204,8 +204,8 @@ def _none_runs(part: Part, query: Query, findings: Findings, timetables: Timetab
         way.details += [*map(_out_of_date, findings.feeds)]
         way.notes.append(HOW_TO_IMPORT)
         return way
-    limit = {0: " without a change", 1: " with at most one change"}.get(query.max_changes, "")
-    way.details.append(f"The timetable has nothing{limit} {_when(query, settings)}.")
+    kind = {0: "direct journey", 1: "journey with at most one change"}.get(query.max_changes, "journey")
+    way.details.append(f"The timetable has no {kind} {_when(query, settings)}.")
     if nearest := _nearest(query, timetables):
         window = query.arrive or query.depart
         named = (_in_words(it, settings, window and window.start.date(), stations=False) for it in nearest)
