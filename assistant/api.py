@@ -66,6 +66,7 @@ from kb.algebra import (
 from kb.catalog import Kind, Measure, Position, Relation, Rows
 from kb.database import Database
 from kb.errors import KnowledgeBaseError
+from kb.notation import NotationError
 from kb.store import Source
 from kb.terms import Frame, Symbol, Term, notation, walk
 from kb.things import Thing, km_between
@@ -109,6 +110,7 @@ __all__ = [
     "Need",
     "NoSuchDay",
     "Nominal",
+    "NotationError",
     "Noted",
     "Noun",
     "Offset",

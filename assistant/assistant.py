@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
+from assistant.annotators.units import UNITS
 from assistant.dialog.conversation import Conversation
 from assistant.domain import Context, Domain, Progress
 from assistant.installed import installed_domains
@@ -13,6 +15,7 @@ from assistant.settings import Settings, default_home
 from kb.build import ensure_built
 from kb.evaluator import Evaluator
 from kb.names import NameIndex
+from kb.notation import read_notation
 from kb.store import KnowledgeBase
 
 
@@ -46,6 +49,11 @@ class Assistant:
         """The context of a conversation's first message."""
         shared = self.kb, self._names, self._evaluator
         return Context(*shared, Settings(), now, self.home, resources=self._resources, databases=self._databases)
+
+    def read_meaning(self, text: str, domain: str) -> Any:
+        """The meaning that a reply of that domain gives in notation. Raises `NotationError`."""
+        symbols = [symbol for each in self.domains if each.name == domain for symbol in each.symbols]
+        return read_notation(text, [*symbols, *UNITS.values()], self._names.things)
 
     def close(self) -> None:
         for resource in self._resources.values():

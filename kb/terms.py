@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import fields
 from datetime import date
+from functools import cache
 from typing import Any, ClassVar, TypeVar
 
 from kb.things import Thing
@@ -72,6 +73,11 @@ def substitute(meaning: T, old: object, new: object) -> T:
     return rewrite(meaning, lambda node: new if type(node) is type(old) and node == old else None)
 
 
+@cache
+def head_of(term: type) -> str:
+    return re.sub("(?<!^)(?=[A-Z])", "_", term.__name__).lower()
+
+
 def notation(meaning: object) -> str:
     """The meaning as one line of text. Equal meanings print alike; docs/meanings.md describes the form."""
     match meaning:
@@ -80,8 +86,7 @@ def notation(meaning: object) -> str:
         case Symbol():
             return meaning.name
         case Term():
-            head = re.sub("(?<!^)(?=[A-Z])", "_", type(meaning).__name__).lower()
-            return f"{head}({', '.join(meaning.written_arguments())})"
+            return f"{head_of(type(meaning))}({', '.join(meaning.written_arguments())})"
         case frozenset():
             return "{" + ", ".join(sorted(map(notation, meaning))) + "}"
         case tuple():

@@ -17,8 +17,7 @@ FEWEST_LETTERS = 2
 
 def completions(chat: Chat, typed: str) -> Iterator[Completion]:
     if not typed.startswith("/"):
-        yield from _words(chat, typed)
-        yield from _names(chat, typed)
+        yield from sorted([*_words(chat, typed), *_names(chat, typed)], key=lambda found: found.start_position)
         return
     *words, last = typed[1:].lower().split(" ")
     for command in COMMANDS:

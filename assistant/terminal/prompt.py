@@ -1,9 +1,11 @@
 """The interactive chat. Its prompt appears at once; the assistant is imported and opened behind it."""
 
 import os
+import textwrap
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from itertools import chain, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,7 +23,8 @@ from assistant.faults import explain, printable
 if TYPE_CHECKING:
     from assistant.chat.chat import Chat
 
-TITLE = "Whichway"
+WELCOME = "Whichway works offline, and asks instead of guessing. Try:"
+NARROWEST = 10
 SAMPLES = 3
 MENU_LINES = 5
 STYLE = Style.from_dict(
@@ -55,6 +58,7 @@ class Terminal(Completer):
         self._session: PromptSession[str] = PromptSession(
             self._message,
             history=PrivateHistory(history) if history else InMemoryHistory(),
+            search_ignore_case=True,
             completer=self,
             complete_while_typing=Condition(lambda: self._typed.startswith("/")),
             reserve_space_for_menu=MENU_LINES,
@@ -138,28 +142,31 @@ class Terminal(Completer):
                     return "cancel"
             self._is_first, pre_run = False, None
 
+    @property
+    def _width(self) -> int:
+        return max(self._session.output.get_size().columns - 2, NARROWEST)
+
+    def _wrapped(self, text: str, indent: int) -> str:
+        """prompt_toolkit cuts the lines above its input, instead of wrapping them."""
+        return f"\n{' ' * indent}".join(textwrap.wrap(text, self._width - indent))
+
     def _message(self) -> StyleAndTextTuples:
         parts: StyleAndTextTuples = self._welcome() if self._is_first else []
         for number, option in enumerate(self._options, 1):
-            is_picked = self._typed.strip() == str(number) and not is_done()
-            parts += [("class:number", f"  {number} "), ("class:picked" * is_picked, option), ("", "\n")]
+            style = "class:picked" if self._typed.strip() == str(number) and not is_done() else ""
+            parts += [("class:number", f"  {number} "), (style, self._wrapped(option, 4)), ("", "\n")]
         return [*parts, ("", "\n" * bool(self._options)), ("class:prompt", "> ")]
 
     def _welcome(self) -> StyleAndTextTuples:
-        """Its height stays the same while the samples are still to come."""
+        """Each domain's first sample comes before any second one. Their lines are kept free until they are known."""
         domains = self._chat.conversation.assistant.domains if self._chat else []
-        ranked = sorted(
-            ((at, -len(domain.samples), sample) for domain in domains for at, sample in enumerate(domain.samples))
-        )
-        samples = [*(sample for *_, sample in ranked), *[""] * SAMPLES][:SAMPLES]
-        return [
-            ("class:title", TITLE),
-            ("", " works offline, and asks instead of guessing. Try:\n"),
-            ("class:quiet", "".join(f"  {sample}\n" for sample in samples) + "\n"),
-        ]
+        rounds = zip_longest(*sorted((domain.samples for domain in domains), key=len, reverse=True))
+        samples = [*filter(None, chain.from_iterable(rounds)), *[""] * SAMPLES][:SAMPLES]
+        listed = "".join(f"  {self._wrapped(sample, 4)}\n" for sample in samples)
+        return [("class:title", f"{self._wrapped(WELCOME, 0)}\n"), ("class:quiet", f"{listed}\n")]
 
     def _toolbar(self) -> str:
-        width = self._session.output.get_size().columns - 2
+        width = self._width
         keys = "Up/Down or a number picks, Ctrl-C cancels" if self._options else "/help, Tab completes, Ctrl-D leaves"
         if len(self._status) + len(keys) + 3 <= width:
             return f" {self._status}{keys:>{width - len(self._status)}}"

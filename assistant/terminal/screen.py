@@ -1,5 +1,8 @@
 """Shows replies on a terminal. Every word goes to rich as `Text`, so that nothing in it is taken for markup."""
 
+import textwrap
+from collections.abc import Iterable
+
 from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
@@ -12,12 +15,12 @@ from assistant.domain import Table
 from assistant.faults import printable
 from assistant.terminal.maps import Mark, draw_map
 from assistant.terminal.plain import read_as
-from assistant.terminal.tables import lay_out, rows_per_line
+from assistant.terminal.tables import lay_out
 from kb.terms import walk
 from kb.things import Thing
 
 INDENT = 2
-LINES_AROUND_A_TABLE = 9  # the message, the headline, the notes and the next prompt
+LINES_AROUND_A_REPLY = 6  # the message, a table's first and last lines, the next prompt and the toolbar
 FEWEST_LINES = 5
 MAP_COLUMNS, MAP_ROWS = 72, 14
 SMALLEST_MAP = 30, 6
@@ -40,57 +43,55 @@ class Screen:
         if self._is_chat and isinstance(state.doubt, Choose):
             in_full, _ = phrasing.question_about(state.doubt)
             text, footnote = (part.replace(in_full, state.doubt.question) for part in (text, footnote))
-        self._say(text, STYLES.get(reply.act, ""))
-        lines = 0
+        above = self._wrapped(text, STYLES.get(reply.act, ""))
+        notes = [self._wrapped(footnote), self._wrapped(read_as(reply), "dim")]
+        below = [
+            line for note in (notes[::-1] if "pending" in reply.fields else notes) for line in note
+        ]  # a question comes last
+        room = self._room - len(above) - len(below)
+        self._print(above)
         if reply.table and has_table:
-            lines = (
-                self._page(reply.table, 0)
-                if reply.act == "answer"
-                else self._rows(reply.table, 0, len(reply.table.rows))
-            )
-        self._map(reply, state, lines)
-        if reply.fields.get("pending"):  # a question comes last
-            self._say(read_as(reply), "dim")
-            self._say(footnote)
-        else:
-            self._say(footnote)
-            self._say(read_as(reply), "dim")
+            is_cut = self._is_chat and reply.act == "answer"
+            room -= self._page(reply.table, 0, max(room, FEWEST_LINES) if is_cut else len(reply.table.rows))
+        self._map(reply, state, room)
+        self._print(below)
 
-    def _say(self, text: str, style: str = "") -> None:
-        """Text of several lines is an outline: headings, and indented lines that keep their indent when wrapped."""
-        lines = printable(text).splitlines()
+    @property
+    def _room(self) -> int:
+        return self._console.height - LINES_AROUND_A_REPLY
+
+    def _print(self, lines: Iterable[Text], indent: int = 0) -> None:
         for line in lines:
-            indent = len(line) - len(words := line.lstrip())
-            is_heading = not indent and any(other.startswith(" ") for other in lines)
-            styled = Text(words, style="bold" if is_heading else style)
-            for part in styled.wrap(self._console, max(self._console.width - indent, 10)):
-                part.rstrip()
-                self._console.print(Text(" " * indent) + part, soft_wrap=True)
+            self._console.print(Text(" " * indent) + line, soft_wrap=True)
+
+    def _wrapped(self, text: str, style: str = "") -> list[Text]:
+        """Indented lines keep their indent, under bold headings. A long link stays whole, so that it can be opened."""
+        lines, wrapped = printable(text).splitlines(), []
+        is_outline = any(line.startswith(" ") for line in lines)
+        for line in lines:
+            indent = line[: len(line) - len(line.lstrip())]
+            parts = textwrap.wrap(
+                line, self._console.width, subsequent_indent=indent * 2, break_long_words=False, break_on_hyphens=False
+            )
+            wrapped += [Text(part, style="bold" if is_outline and not indent else style) for part in parts]
+        return wrapped
 
     def _more(self) -> None:
         if self._rest:
-            self._page(*self._rest)
+            self._page(*self._rest, max(self._room, FEWEST_LINES))
         else:
-            self._say("There is no more to show.")
+            self._print(self._wrapped("There is no more to show."))
 
-    def _page(self, table: Table, start: int) -> int:
+    def _page(self, table: Table, start: int, lines: int) -> int:
         """Tells how many lines it took."""
-        lines = max(self._console.height - LINES_AROUND_A_TABLE, FEWEST_LINES)
-        end = start + lines * rows_per_line(table, self._console.width - INDENT) if self._is_chat else len(table.rows)
-        self._rest = (table, end) if end < len(table.rows) else None
-        taken = self._rows(table, start, end)
-        if self._rest:
-            self._say(
-                f"{' ' * INDENT}and {len(table.rows) - end:,} more: /more shows them, /export saves them all", "dim"
-            )
-        return taken
-
-    def _rows(self, table: Table, start: int, end: int) -> int:
-        grid = lay_out(table, start, end, self._console.width - INDENT, with_bars=self._can_draw)
+        grid, end = lay_out(table, start, lines, self._console.width - INDENT, with_bars=self._can_draw)
         self._console.print(Padding(grid, (0, 0, 0, INDENT), expand=False))
+        self._rest = (table, end) if end < len(table.rows) else None
+        if self._rest:
+            self._print(self._wrapped(f"{' ' * INDENT}and {len(table.rows) - end:,} more: /more, or /export", "dim"))
         return grid.row_count
 
-    def _map(self, reply: Reply, state: State, lines_taken: int) -> None:
+    def _map(self, reply: Reply, state: State, room: int) -> None:
         """Of the reply's `points`, or of its `path` with the things that the message named."""
         path = [[(lat, lon) for lat, lon in line] for line in reply.fields.get("path", ()) if line]
         marks = [Mark(point["name"], (point["lat"], point["lon"])) for point in reply.fields.get("points", ())]
@@ -98,7 +99,6 @@ class Screen:
             named = [node for node in walk(state.previous.get(reply.domain or "")) if isinstance(node, Thing)]
             marks = [Mark(it.name, (it.lat, it.lon)) for it in named if it.lat is not None and it.lon is not None]
         columns = min(MAP_COLUMNS, self._console.width - INDENT - 1)
-        rows = min(MAP_ROWS, self._console.height - LINES_AROUND_A_TABLE - lines_taken)
+        rows = min(MAP_ROWS, room)
         if (path or marks) and self._can_draw and columns >= SMALLEST_MAP[0] and rows >= SMALLEST_MAP[1]:
-            for line in draw_map(marks, path, columns, rows):
-                self._console.print(Text(" " * INDENT) + line, soft_wrap=True)
+            self._print(draw_map(marks, path, columns, rows), INDENT)

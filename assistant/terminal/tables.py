@@ -1,6 +1,8 @@
 """Lays out a reply's table for a screen of some width."""
 
+import math
 import re
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.table import Table as Grid
@@ -10,29 +12,28 @@ from assistant.domain import Table
 from assistant.faults import printable
 
 GAP = 2
+MOST_ABREAST = 4
+FEWEST_LEFT = 3  # fewer rows are not worth another page
 LONGEST_BAR = 30
 SHORTEST_BAR = 6
 EIGHTHS = " ▏▎▍▌▋▊▉"
 _FIGURE = re.compile(r"(about )?-?\d[\d,.]*( ?[^\d:]{1,16})?|not held|")
 
 
-def rows_per_line(table: Table, width: int) -> int:
-    """A bare list of names is set in several columns."""
-    if len(table.columns) > 1 or any(table.columns):
-        return 1
-    return max(1, (width + GAP) // (_widths(table)[0] + GAP))
+class Page(NamedTuple):
+    grid: Grid
+    end: int  # the first row that it leaves out
 
 
-def lay_out(table: Table, start: int, end: int, width: int, *, with_bars: bool) -> Grid:
-    """Those rows, with the widths and the scale of the whole table so that its pages line up."""
-    rows = [[Text(printable(cell)) for cell in row] for row in table.rows[start:end]]
+def lay_out(table: Table, start: int, lines: int, width: int, *, with_bars: bool) -> Page:
+    """As many rows from `start` as go in that many lines."""
     grid = Grid(box=None, show_header=any(table.columns), header_style="dim", padding=(0, GAP, 0, 0), pad_edge=False)
-    if (abreast := rows_per_line(table, width)) > 1:
-        lines = -(-len(rows) // abreast)
-        for line in range(lines):
-            grid.add_row(*(row[0] for row in rows[line::lines]))
-        return grid
-    widths = _widths(table)
+    if table.columns == ("",):
+        return _abreast(grid, [printable(name) for (name,) in table.rows], start, lines, width)
+    end = start + lines if start + lines + FEWEST_LEFT <= len(table.rows) else len(table.rows)
+    rows = [[Text(printable(cell)) for cell in row] for row in table.rows[start:end]]
+    # The widths and the scale are those of the whole table, so that its pages line up.
+    widths = [max(map(cell_len, column)) for column in zip(table.columns, *table.rows, strict=True)]
     room = min(LONGEST_BAR, width - sum(widths) - GAP * len(widths))
     for at, title in enumerate(table.columns):
         is_figure = at > 0 and all(_FIGURE.fullmatch(row[at]) for row in table.rows)
@@ -46,8 +47,17 @@ def lay_out(table: Table, start: int, end: int, width: int, *, with_bars: bool) 
             row.append(Text(("█" * whole + EIGHTHS[eighths]).rstrip(), style="cyan"))
     for row in rows:
         grid.add_row(*row)
-    return grid
+    return Page(grid, end)
 
 
-def _widths(table: Table) -> list[int]:
-    return [max(map(cell_len, column)) for column in zip(table.columns, *table.rows, strict=True)]
+def _abreast(grid: Grid, names: list[str], start: int, lines: int, width: int) -> Page:
+    """A bare list, in as many columns as fit."""
+    for count in range(MOST_ABREAST, 0, -1):
+        shown = names[start : start + count * lines]
+        depth = math.ceil(len(shown) / count) or 1
+        needed = sum(max(map(cell_len, shown[at : at + depth])) + GAP for at in range(0, len(shown), depth))
+        if needed - GAP <= width:
+            break
+    for line in range(depth):
+        grid.add_row(*map(Text, shown[line::depth]))
+    return Page(grid, start + len(shown))

@@ -1,0 +1,57 @@
+import json
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from assistant import NotationError, notation
+from tests.conftest import ROOT, WEDNESDAY
+
+PIECES = 'join( and( best( count( trip( mode= ) { } [ ] , country borders ~in area 1 "air" true 2027-13-01 "x"@iso:FR'
+
+
+@pytest.mark.parametrize("name", ["arithmetic", "geography", "trips"])
+def test_readings_print_and_read_back(assistant, name):
+    lines = (ROOT / "domains" / "examples" / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
+    readings = []
+    for line in lines[:: len(lines) // 40 or 1]:
+        conversation = assistant.conversation()
+        conversation.say(json.loads(line)["text"], WEDNESDAY)
+        heard = conversation.state.heard
+        readings += [reading for reading in (heard.readings if heard else ()) if reading.domain]
+    assert len(readings) > 20
+    for reading in readings:
+        assert assistant.read_meaning(notation(reading.meaning), reading.domain.name) == reading.meaning
+
+
+def test_a_field_decides_between_symbols_of_one_name(assistant):
+    meaning = assistant.read_meaning("join(currency, currency)", "geography")
+    assert [type(part).__name__ for part in meaning.arguments()] == ["Relation", "Kind"]
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("count(unicorn)", "character 7: there is no symbol unicorn"),
+        ("count(5)", "does not fit"),
+        ("count(country, city)", "count takes members"),
+        ("count(country", "expected a comma"),
+        ("count(country) x", "character 16: expected the end"),
+        ("tally_ho(country)", "no term tally_ho"),
+        ('"Atlantis"@iso:ZZ', "no thing with the id iso:ZZ"),
+        ("not(" * 5_000, "nested more than 100 deep"),
+    ],
+    ids=range(8),
+)
+def test_faults(assistant, text, complaint):
+    with pytest.raises(NotationError, match=complaint):
+        assistant.read_meaning(text, "geography")
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(text=st.lists(st.sampled_from(PIECES.split()) | st.text(max_size=2), max_size=12).map("".join))
+def test_any_text_is_read_or_refused(assistant, text):
+    with suppress(NotationError):
+        meaning = assistant.read_meaning(text, "geography")
+        assert assistant.read_meaning(notation(meaning), "geography") == meaning

@@ -1,0 +1,65 @@
+"""What the README and docs/ show is true.
+
+A fenced block that holds a message ("> ...") is replayed, and Python that uses the public API is run. Blocks with a
+title belong to the tutorial, which tests/assistant/test_tutorial.py follows.
+"""
+
+import argparse
+import ast
+import json
+import re
+from contextlib import closing
+
+import pytest
+
+from assistant import Assistant
+from assistant.chat.commands import COMMANDS
+from assistant.chat.transcript import parse_transcript
+from assistant.cli import argument_parser
+from assistant.cli.protocol import Server
+from assistant.replay.player import play, report
+from tests.markdown import ROOT, blocks
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCKS = [block for page in PAGES for block in blocks(page) if not block.title]
+CONVERSATIONS = [block for block in BLOCKS if re.search("^> ", block.text, re.MULTILINE)]
+PROGRAMS = [block for block in BLOCKS if block.language == "python"]
+
+
+@pytest.mark.parametrize("block", CONVERSATIONS, ids=str)
+def test_conversation(block, kb_path, home):
+    transcript = parse_transcript([""] * block.line + block.text.splitlines(), block.path)
+    with closing(Assistant(home=home, kb=kb_path)) as assistant:
+        differences = [found for played in play(transcript, assistant) for found in played.differences]
+    if differences:
+        pytest.fail("\n".join(report(block.path, differences)), pytrace=False)
+
+
+@pytest.mark.parametrize("block", PROGRAMS, ids=str)
+def test_program(block, kb_path, monkeypatch):
+    """A sketch of the inner packages leaves names undefined, so only its imports are run."""
+    monkeypatch.setattr("assistant.assistant.ensure_built", lambda *_: kb_path)
+    program = ast.parse(block.text)
+    if "from assistant import" not in block.text:
+        program.body = [line for line in program.body if isinstance(line, ast.Import | ast.ImportFrom)]
+    exec(compile(program, str(block), "exec"), {})
+
+
+def test_the_protocol_example(assistant):
+    [exchange] = [block for block in blocks(ROOT / "docs" / "protocol.md") if block.title == "exchange"]
+    request, shown = exchange.text.splitlines()
+    reply = Server(assistant.conversation).reply_to(request.encode())
+    assert json.loads(shown).items() <= reply.to_json().items()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_command_is_documented():
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    [commands] = [action for action in argument_parser()._actions if isinstance(action, argparse._SubParsersAction)]
+    names = [f"whichway {name}" for name in commands.choices] + [f"`/{command.name}" for command in COMMANDS]
+    assert [name for name in names if name not in text] == []
