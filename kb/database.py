@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from sqlalchemy import Connection, Select, column, inspect, select, table
+from sqlalchemy import Connection, column, inspect, select, table
 from sqlalchemy.exc import DBAPIError
 
 from kb import schema
@@ -120,11 +120,9 @@ class Database:
     def _draft(self, connection: Connection) -> Draft:
         draft = Draft()
         for _, name, columns, copy in self._copies:
-            rows: Select[Any] = select(*(column(each).label(f"c{at}") for at, each in enumerate(columns))).select_from(
-                table(name)
-            )
+            cells: list[Any] = [column(each).label(f"c{at}") for at, each in enumerate(columns)]
             try:
-                for row in connection.execute(rows):
+                for row in connection.execute(select(*cells).select_from(table(name))).all():
                     if None not in row[:2]:  # an empty cell states no fact
                         copy(draft, *row)
             except (ValueError, DBAPIError) as error:

@@ -44,7 +44,7 @@ class _Reader:
     def __init__(self, text: str, symbols: Collection[Symbol], find_things: Callable[[list[str]], list[Thing]]) -> None:
         self._text, self._find_things = text, find_things
         self._symbols = {*symbols, *(symbol.inverse for symbol in symbols if isinstance(symbol, Relation))}
-        self._terms = {head_of(term): term for term in _terms_under(Term)}
+        self._terms = {head_of(term.__name__): term for term in _terms_under(Term)}
         self._start = self._position = 0
 
     def fault(self, cause: str) -> NotationError:

@@ -74,8 +74,8 @@ def substitute(meaning: T, old: object, new: object) -> T:
 
 
 @cache
-def head_of(term: type) -> str:
-    return re.sub("(?<!^)(?=[A-Z])", "_", term.__name__).lower()
+def head_of(class_name: str) -> str:
+    return re.sub("(?<!^)(?=[A-Z])", "_", class_name).lower()
 
 
 def notation(meaning: object) -> str:
@@ -86,7 +86,7 @@ def notation(meaning: object) -> str:
         case Symbol():
             return meaning.name
         case Term():
-            return f"{head_of(type(meaning))}({', '.join(meaning.written_arguments())})"
+            return f"{head_of(type(meaning).__name__)}({', '.join(meaning.written_arguments())})"
         case frozenset():
             return "{" + ", ".join(sorted(map(notation, meaning))) + "}"
         case tuple():

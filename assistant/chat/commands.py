@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from assistant.chat.chat import Chat
 
 UNSET = "none"
+NO_MORE = Reply("acknowledge", "There is no more to show.")  # a screen that has cut a table shows the rest instead
 
 
 class SlashCommand(NamedTuple):
@@ -59,8 +60,7 @@ def _new(chat: "Chat", _: str) -> Reply:
 
 
 def _more(chat: "Chat", _: str) -> Reply:
-    """The screen goes on with its last table when it is given a reply that says nothing."""
-    return Reply("acknowledge", "")
+    return NO_MORE
 
 
 def _quit(chat: "Chat", _: str) -> Reply:

@@ -1,6 +1,7 @@
 """`whichway chat` and `whichway ask`."""
 
 import argparse
+import os
 import sys
 from typing import TYPE_CHECKING
 
@@ -36,7 +37,7 @@ def run_chat(arguments: argparse.Namespace) -> int:
         settings = load_settings(assistant.home, Settings())
         server = Server(lambda: assistant.conversation(settings, never_ask=arguments.never_ask), arguments.now)
         server.serve(sys.stdin.buffer, sys.stdout.buffer)
-    elif sys.stdin.isatty() and sys.stdout.isatty():
+    elif sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown"):
         from assistant.terminal.prompt import Terminal
 
         arguments.kb = knowledge_base(arguments)  # a first build shows its progress before the prompt does
@@ -44,7 +45,7 @@ def run_chat(arguments: argparse.Namespace) -> int:
     else:
         from assistant.terminal.plain import converse
 
-        converse(_open_chat(arguments), sys.stdin)
+        converse(_open_chat(arguments))
     return 0
 
 

@@ -1,7 +1,8 @@
 """Replies as plain text, for pipes and files. Nothing is cut, and the cells of a table are separated by tabs."""
 
 import re
-from collections.abc import Iterable
+import sys
+from contextlib import suppress
 
 from assistant.chat.chat import Chat
 from assistant.dialog.reply import Reply
@@ -30,9 +31,10 @@ def print_reply(reply: Reply) -> None:
     print("\n".join(filter(None, (*lines, printable(read_as(reply))))), flush=True)
 
 
-def converse(chat: Chat, lines: Iterable[str]) -> None:
-    for line in lines:
-        if line := line.removeprefix("\ufeff").strip():
-            print_reply(chat.say(line))
-        if chat.is_over:
-            return
+def converse(chat: Chat) -> None:
+    """Reads standard input to its end, with a prompt only for a person at a terminal that can do no better."""
+    prompt = "> " if sys.stdin.isatty() and sys.stdout.isatty() else ""
+    with suppress(EOFError):
+        while not chat.is_over:
+            if line := input(prompt).removeprefix("\ufeff").strip():
+                print_reply(chat.say(line))

@@ -2,11 +2,14 @@
 
 import textwrap
 from collections.abc import Iterable
+from itertools import chain
 
 from rich.console import Console
 from rich.padding import Padding
+from rich.segment import Segments
 from rich.text import Text
 
+from assistant.chat.commands import NO_MORE
 from assistant.dialog import phrasing
 from assistant.dialog.moves import Choose
 from assistant.dialog.reply import Reply
@@ -21,7 +24,7 @@ from kb.things import Thing
 
 INDENT = 2
 LINES_AROUND_A_REPLY = 6  # the message, a table's first and last lines, the next prompt and the toolbar
-FEWEST_LINES = 5
+FEWEST_ROWS = 4
 MAP_COLUMNS, MAP_ROWS = 72, 14
 SMALLEST_MAP = 30, 6
 STYLES = {"error": "red", "clarify": "bold"}
@@ -35,8 +38,8 @@ class Screen:
         self._rest: tuple[Table, int] | None = None  # the last table that was cut, and its first row not yet shown
 
     def show(self, reply: Reply, state: State) -> None:
-        if not reply.text:
-            self._more()
+        if reply is NO_MORE and self._rest:
+            self._page(*self._rest, self._room)
             return
         has_table = reply.headline and reply.table
         text, footnote = (reply.headline or "", reply.footnote) if has_table else (reply.text, "")
@@ -52,7 +55,7 @@ class Screen:
         self._print(above)
         if reply.table and has_table:
             is_cut = self._is_chat and reply.act == "answer"
-            room -= self._page(reply.table, 0, max(room, FEWEST_LINES) if is_cut else len(reply.table.rows))
+            room -= self._page(reply.table, 0, room if is_cut else None)
         self._map(reply, state, room)
         self._print(below)
 
@@ -76,20 +79,22 @@ class Screen:
             wrapped += [Text(part, style="bold" if is_outline and not indent else style) for part in parts]
         return wrapped
 
-    def _more(self) -> None:
-        if self._rest:
-            self._page(*self._rest, max(self._room, FEWEST_LINES))
-        else:
-            self._print(self._wrapped("There is no more to show."))
-
-    def _page(self, table: Table, start: int, lines: int) -> int:
-        """Tells how many lines it took."""
-        grid, end = lay_out(table, start, lines, self._console.width - INDENT, with_bars=self._can_draw)
-        self._console.print(Padding(grid, (0, 0, 0, INDENT), expand=False))
+    def _page(self, table: Table, start: int, room: int | None) -> int:
+        """As many rows as go in that many lines, or with None all of them. Tells how many lines they took."""
+        count = len(table.rows) if room is None else max(room, FEWEST_ROWS)
+        while True:
+            grid, end = lay_out(table, start, count, self._console.width - INDENT, with_bars=self._can_draw)
+            lines = self._console.render_lines(
+                Padding(grid, (0, 0, 0, INDENT), expand=False), pad=False, new_lines=True
+            )
+            if room is None or len(lines) <= room + 1 or count <= FEWEST_ROWS:
+                break
+            count -= 1  # some rows wrap
+        self._console.print(Segments(chain.from_iterable(lines)))
         self._rest = (table, end) if end < len(table.rows) else None
         if self._rest:
             self._print(self._wrapped(f"{' ' * INDENT}and {len(table.rows) - end:,} more: /more, or /export", "dim"))
-        return grid.row_count
+        return len(lines)
 
     def _map(self, reply: Reply, state: State, room: int) -> None:
         """Of the reply's `points`, or of its `path` with the things that the message named."""

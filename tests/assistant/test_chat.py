@@ -85,6 +85,12 @@ def test_a_long_table_comes_in_pages(shown):
     assert sorted(word for page in pages for word in page.split() if word.startswith("row")) == names
 
 
+def test_rows_that_wrap_still_fit_the_screen(shown):
+    table = Table(("name", "note"), [("a", "word " * 30)] * 20)
+    [page] = shown(Reply("answer", "All", headline="All:", table=table))
+    assert len(page.splitlines()) <= 21 and "/more" in page
+
+
 def test_a_ranking_has_bars_to_scale(shown):
     table = Table(("", "size"), [("a", "30"), ("b", "10")], [30, 10])
     [page] = shown(Reply("answer", "Sizes", headline="Sizes:", table=table))

@@ -94,6 +94,13 @@ def test_no_colour_and_no_history(start, home):
     assert not re.search(rb"\x1b\[(\d+;)*[349]\d[;m]", chat.raw) and not (home / "history").exists()
 
 
+def test_a_dumb_terminal_gets_plain_text(start):
+    chat = start(TERM="dumb")
+    chat.wait_for("> ")
+    chat.press("capital of peru\r", "Lima")
+    assert b"\x1b" not in chat.raw
+
+
 def test_a_failure_to_open_ends_the_prompt(start, tmp_path):
     chat = start("--kb", tmp_path / "missing")
     chat.wait_for("There is no knowledge base")
