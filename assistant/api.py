@@ -27,11 +27,11 @@ from assistant.domain import (
 from assistant.english.tokens import Token
 from assistant.english.words import listing, sentence, words
 from assistant.parser.bag import Bag, Fill, fill
-from assistant.parser.model import Model
+from assistant.parser.model import HABIT, Model
 from assistant.parser.rules import UNLIKELY, Feature, GrammarError, Noted, Rule, rule
 from assistant.questions.answers import Answerer
 from assistant.questions.domain import QuestionDomain
-from assistant.questions.inquiries import Inquiry, Pair
+from assistant.questions.inquiries import Inquiry, Pair, Profile
 from assistant.questions.paraphrase import Paraphraser
 from assistant.questions.semantics import (
     Nominal,
@@ -73,6 +73,7 @@ from kb.things import Thing, km_between
 
 __all__ = [
     "ANYTHING",
+    "HABIT",
     "UNITS",
     "UNLIKELY",
     "Across",
@@ -120,6 +121,7 @@ __all__ = [
     "Paraphraser",
     "Position",
     "Predicate",
+    "Profile",
     "Progress",
     "Quantity",
     "Question",

@@ -9,6 +9,8 @@ from assistant.annotators.units import UNITS
 from assistant.dialog.conversation import Conversation
 from assistant.domain import Context, Domain, Progress
 from assistant.installed import installed_domains
+from assistant.learning.log import Log
+from assistant.learning.memory import Memory
 from assistant.parser.model import Model
 from assistant.parser.parser import Parser
 from assistant.settings import Settings, default_home
@@ -30,8 +32,12 @@ class Assistant:
         domains: Sequence[Domain] | None = None,
         model: Model | None = None,
         progress: Progress | None = None,
+        learn: bool = False,
     ) -> None:
-        """With no `kb`, the default one is used, and first built in `home` if need be."""
+        """With no `kb`, the default one is used, and first built in `home` if need be.
+
+        What was learned in `home` always applies. With `learn`, conversations are logged there and learned from.
+        """
         self.home = home or default_home()
         self.kb = KnowledgeBase(kb or ensure_built(self.home, progress))
         self.domains = installed_domains() if domains is None else list(domains)
@@ -41,6 +47,7 @@ class Assistant:
         self._kbs = [self.kb, *(evaluator.kb for evaluator in self._databases.values())]
         self._names, self._evaluator = NameIndex(*self._kbs), Evaluator(self.kb)
         self._resources: dict[object, object] = {}
+        self.memory = Memory(Log(self.home, writable=learn), self.parser, self.context)
 
     def conversation(self, settings: Settings | None = None, *, never_ask: bool = False) -> Conversation:
         return Conversation(self, settings or Settings(), never_ask=never_ask)
@@ -59,5 +66,6 @@ class Assistant:
         for resource in self._resources.values():
             if close := getattr(resource, "close", None):
                 close()
+        self.memory.log.close()
         for kb in self._kbs:
             kb.close()

@@ -14,7 +14,7 @@ from kb.algebra import Set
 from kb.evaluator import Evaluator
 from kb.names import NameIndex
 from kb.store import KnowledgeBase, Source
-from kb.terms import Symbol, walk
+from kb.terms import Symbol, notation, walk
 from kb.things import Thing
 
 if TYPE_CHECKING:
@@ -133,10 +133,12 @@ class Domain:
     name: str
     offers: str  # completes "I can ...", for help and declines
     samples: Sequence[str] = ()  # things to try
+    examples: Sequence[Path] = ()  # files on which no batch of a user's lessons may lower accuracy
     rules: Sequence[Rule] = ()  # a whole message is a $Root, or with a bag any number of $Phrase
     annotators: Sequence[Annotator] = ()
     filler: frozenset[str] = frozenset()  # words that may stand anywhere without changing the meaning
     key_words: Sequence[str] = ()  # offered when a word is not known
+    recalled_by: Sequence[str] = ()  # phrases for the last thing answered, even in an earlier run
     bag: Bag | None = None
     database: "Database | None" = None  # its own facts, where they are not in the default knowledge base
     importers: Sequence[Importer] = ()
@@ -187,6 +189,14 @@ class Domain:
     def agrees(self, meaning: Any, label: Json) -> bool:
         """Whether an example that is labelled with the domain's own fields, not a meaning or values, means this."""
         return False
+
+    def continues(self, meaning: Any) -> bool:
+        """Whether this meaning carries on from the domain's last one, rather than starting afresh."""
+        return False
+
+    def label(self, meaning: Any, first: Any) -> Json:
+        """What an example should say of a message that was first read as `first`, and came to mean `meaning`."""
+        return {"meaning": notation(meaning)}
 
     def slot_of(self, meaning: Any, thing: Thing) -> str | None:
         return None

@@ -9,6 +9,7 @@ from functools import partial, reduce
 from typing import Any
 
 from assistant import Answer, Context, Domain, Outcome, Term, Unit, format_number, number_value, rule, words
+from domains import example_files
 
 MAX_DIGITS = 300
 
@@ -214,6 +215,7 @@ class Arithmetic(Domain):
     name = "arithmetic"
     offers = "do sums"
     samples = ("15% of 240",)
+    examples = example_files("arithmetic")
     rules = RULES
     filler = words("the a an $ € £ dollars dollar bucks euros there number")
 

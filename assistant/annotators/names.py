@@ -6,7 +6,8 @@ from itertools import groupby
 
 from assistant.domain import Context, Span
 from assistant.english.tokens import Token
-from assistant.english.words import FUNCTION_WORDS, NEGATIONS, word_frequencies
+from assistant.english.words import FUNCTION_WORDS, NEGATIONS, common_words
+from assistant.parser.model import FAVOURED, NAMESAKE_GAP, PRIORS, Model
 from assistant.parser.rules import Feature
 from kb.names import Bearer
 from kb.spelling import name_key
@@ -20,6 +21,7 @@ WELL_KNOWN = 6.0  # the fame at which a name's own spelling is not doubted
 FAME_RANGE = 3.0  # how much less famous than the best-known bearer a thing of another kind may be
 # The fame that a bearer needs before an ordinary word of each frequency is read as its name, with nothing to qualify it.
 FAME_NEEDED = {2: 0.0, 3: 3.5, 4: 3.9, 5: 5.0, 6: 6.5, 7: 99.0}
+SURELY_A_NAME = {0: 4.0, 1: 4.0, 2: 5.5, 3: 6.5}  # the same for its words to be taken as nothing else
 _STYLE_ORDER = {"primary": 0, "alias": 0, "demonym": 0, "code": 1, "short": 1, "foreign": 2}
 
 
@@ -48,10 +50,10 @@ class Match:
 
 
 class NameAnnotator:
-    def __init__(self, vocabulary: Container[str]) -> None:
+    def __init__(self, vocabulary: Container[str], model: Model) -> None:
         """`vocabulary` is the grammars' own words, which are never taken for misspelt names."""
-        self._vocabulary = vocabulary
-        self._frequencies = word_frequencies()
+        self._vocabulary, self._model = vocabulary, model
+        self._frequencies = common_words().frequencies
 
     def __call__(self, tokens: Sequence[Token], context: Context) -> Iterator[Span]:
         words = [token.word for token in tokens]
@@ -110,12 +112,13 @@ class NameAnnotator:
             groups.setdefault((bearer.style == "demonym", bearer.thing.kind), []).append(bearer)
         after_the = match.start > 0 and words[match.start - 1] == "the"
         for (is_demonym, kind), bearers in groups.items():
-            standing = {bearer: _standing(bearer, run[0]) for bearer in bearers}
+            standing = {bearer: _standing(bearer, run[0]) + self._favour(bearer.thing) for bearer in bearers}
             bearers.sort(key=standing.__getitem__, reverse=True)
             best, style = bearers[0]
             if best.fame < needed:
                 continue
             features: list[Feature] = [("name: fame", min(best.fame, 7.5) - 6), f"name: style {style}"]
+            features += [FAVOURED + best.key] if self._favour(best) and not match.qualified else []
             features += [("name: words", len(run) - 1)] if len(run) > 1 and not match.qualified else []
             features += [("name: common word", frequency - 2), f"name: common {style}"] if frequency > 2 else []
             features += [("name: edits", match.edits)] if match.edits else []
@@ -125,7 +128,12 @@ class NameAnnotator:
             for bearer in bearers:
                 if _STYLE_ORDER[bearer.style] <= _STYLE_ORDER[style]:
                     namesakes.setdefault(bearer.thing, standing[bearers[0]] - standing[bearer])
-            sure = (frequency < 3 or best.fame > 6.5) and not match.edits and style != "code" and not is_function_word
+            sure = (
+                (best.fame > SURELY_A_NAME[min(frequency, 3)] or len(run) > 1 > frequency)
+                and not match.edits
+                and style != "code"
+                and not is_function_word
+            )
             category = "Demonym" if is_demonym else "Name"
             yield Span(
                 category,
@@ -135,6 +143,10 @@ class NameAnnotator:
                 tuple(features),
                 sure,
             )
+
+    def _favour(self, thing: Thing) -> float:
+        """What the user's own choices add to a thing's fame."""
+        return self._model.weights.get(FAVOURED + thing.key, 0.0) / -PRIORS[NAMESAKE_GAP]
 
     def _unknown(self, words: list[str], names: list[Span]) -> Iterator[Span]:
         """What looks like a name but is none that we hold: strange words, or a name placed where it is not."""

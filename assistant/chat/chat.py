@@ -7,7 +7,7 @@ from assistant.chat.commands import find_command
 from assistant.chat.transcript import Said
 from assistant.dialog.conversation import Conversation
 from assistant.dialog.reply import Reply
-from assistant.dialog.turn import Turn
+from assistant.dialog.speaker import Speaker
 from assistant.domain import Context
 from assistant.faults import InputError, explain
 from assistant.settings import save_settings
@@ -36,7 +36,7 @@ class Chat:
     def context(self) -> Context:
         """That of the next message."""
         assistant = self.conversation.assistant
-        return Turn(assistant.parser, assistant.context(self.now())).context_of(self.conversation.state)
+        return Speaker(assistant.parser, assistant.context(self.now())).context_of(self.conversation.state)
 
     def status(self) -> str:
         context = self.context()

@@ -6,10 +6,10 @@ import os
 import sys
 from collections.abc import Sequence
 
-from assistant.cli import knowledge, replaying, talking
+from assistant.cli import knowledge, learning, replaying, talking
 from assistant.faults import explain
 
-GROUPS = (talking, replaying, knowledge)
+GROUPS = (talking, replaying, knowledge, learning)
 
 FAILED = 2
 INTERRUPTED = 130

@@ -1,6 +1,7 @@
 """What several commands share: the options that open an assistant, and the progress bar."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -40,13 +41,27 @@ def knowledge_base(arguments: argparse.Namespace) -> Path:
         return arguments.kb or ensure_built(default_home(), progress)
 
 
-def open_assistant(arguments: argparse.Namespace, home: Path | None = None) -> "Assistant":
+def open_assistant(arguments: argparse.Namespace, home: Path | None = None, *, learn: bool = False) -> "Assistant":
     """With another `home`, the default knowledge base is still the user's, so that it is built only once."""
-    from assistant.assistant import Assistant
-    from assistant.parser.model import Model
+    kb = knowledge_base(arguments)
+    with _lasting_objects():
+        from assistant.assistant import Assistant
+        from assistant.parser.model import Model
 
-    model = Model.load(arguments.weights) if arguments.weights else None
-    return Assistant(home=home, kb=knowledge_base(arguments), model=model)
+        model = Model.load(arguments.weights) if arguments.weights else None
+        return Assistant(home=home, kb=kb, model=model, learn=learn)
+
+
+@contextmanager
+def _lasting_objects() -> Iterator[None]:
+    """Modules and grammars live to the end, so searching them for garbage only slows the start and the exit."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        if not gc.get_freeze_count():  # a replay goes on to open more assistants, which do not last
+            gc.freeze()
+        gc.enable()
 
 
 def clock(text: str) -> datetime:

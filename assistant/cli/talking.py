@@ -33,7 +33,7 @@ def run_chat(arguments: argparse.Namespace) -> int:
     if arguments.json:
         from assistant.cli.protocol import Server
 
-        assistant = open_assistant(arguments)
+        assistant = open_assistant(arguments, learn=arguments.learn)
         settings = load_settings(assistant.home, Settings())
         server = Server(lambda: assistant.conversation(settings, never_ask=arguments.never_ask), arguments.now)
         server.serve(sys.stdin.buffer, sys.stdout.buffer)
@@ -71,7 +71,7 @@ def _open_chat(arguments: argparse.Namespace) -> "Chat":
     """A program, which asks for JSON, gets the same replies in any locale and leaves the settings as they are."""
     from assistant.chat.chat import Chat
 
-    assistant = open_assistant(arguments)
+    assistant = open_assistant(arguments, learn=arguments.learn)
     settings = load_settings(assistant.home, Settings() if arguments.json else locale_settings())
     conversation = assistant.conversation(settings, never_ask=arguments.never_ask)
     return Chat(conversation, now=arguments.now, keeps_settings=arguments.learn and not arguments.json)

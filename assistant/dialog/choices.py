@@ -9,10 +9,11 @@ from assistant.annotators.names import Named
 from assistant.annotators.numbers import CARDINALS, ORDINALS
 from assistant.dialog.commands import POLITENESS
 from assistant.dialog.hearing import Hearing, describe
-from assistant.dialog.moves import Choose, Option, after_choosing
+from assistant.dialog.moves import Choose, Move, Option, after_choosing
 from assistant.english.tokens import Token, tokenize
 from assistant.english.words import words
 from assistant.parser.parser import Parser
+from assistant.parser.reading import Place
 from kb.things import Thing
 
 _PADDING = POLITENESS | words(
@@ -27,26 +28,40 @@ _POSITIONS = {"last": -1, "latter": -1, "former": 0, "top": 0, "other": 1}
 
 def chosen(choice: Choose, tokens: Sequence[Token], parser: Parser) -> Hearing | None:
     """The message as settled by this answer, or None if it does not answer the question."""
-    said = [token.word for token in tokens if token.word not in _PADDING]
-    said = [word for word in said if word != "one"] or said
-    if not said:
+    if not (said := _telling_words(tokens)):
         return None
     if option := _by_position(choice.options, said) or _by_words(choice.options, said):
         return after_choosing(choice, option)
-    if isinstance(choice.facet, tuple) and (things := _described(choice, tokens, said, parser)):
-        return replace(choice.hearing, questions=choice.hearing.questions + 1).with_bearers(choice.facet, things)
+    if isinstance(choice.facet, tuple) and (things := _described(choice, choice.facet, tokens, parser)):
+        return choice.hearing.asked_about().with_bearers(choice.facet, things)
+    return None
+
+
+def renamed(move: Move, tokens: Sequence[Token], parser: Parser) -> Hearing | None:
+    """The message again, if these words pick another bearer for one of its names."""
+    for place, taken in reversed(move.best.reading.bearers().items()):
+        others = [thing for thing in _bearers(move, place, parser) if thing != taken]
+        if _telling_words(tokens) != ["other"]:
+            others = [thing for thing in _described(move, place, tokens, parser) if thing != taken]
+        if others and _telling_words(tokens):
+            return replace(move.hearing, questions=1, agreed=()).with_bearers(place, others)
     return None
 
 
 def refused(choice: Choose, parser: Parser) -> Hearing:
     """The message once none of the options is meant."""
-    hearing = replace(choice.hearing, questions=choice.hearing.questions + 1)
+    hearing = choice.hearing.asked_about()
     offered = [option.label for option in choice.options]
     if isinstance(choice.facet, tuple):
         offered += [label for key, label in hearing.refused if key == choice.facet]
-        if others := [thing for thing in _bearers(choice, parser) if describe(thing) not in offered]:
+        if others := [thing for thing in _bearers(choice, choice.facet, parser) if describe(thing) not in offered]:
             hearing = hearing.with_bearers(choice.facet, others)
     return replace(hearing, refused=(*hearing.refused, *((choice.facet, label) for label in offered)))
+
+
+def _telling_words(tokens: Sequence[Token]) -> list[str]:
+    said = [token.word for token in tokens if token.word not in _PADDING]
+    return [word for word in said if word != "one"] or said
 
 
 def _by_position(options: Sequence[Option], said: list[str]) -> Option | None:
@@ -78,27 +93,29 @@ def _alike(word: str, other: str) -> bool:
     return word == other or (len(word) > 4 and OSA.distance(word, other, score_cutoff=1) <= 1)
 
 
-def _bearers(choice: Choose, parser: Parser) -> list[Thing]:
-    """Everything that goes by the name in question, whether offered or not."""
-    spans = parser.find_names(choice.hearing.tokens, choice.hearing.context)
-    names = [span.meaning for span in spans if (span.start, span.end) == choice.facet and span.category == "Name"]
-    offered = {option.reading.bearers()[choice.facet].name for option in choice.options}  # type: ignore[index]
-    things = {thing for named in names if named.best.name in offered for thing in named.things}
+def _bearers(move: Move, place: Place, parser: Parser) -> list[Thing]:
+    """Everything that goes by the name at that place, whether offered or not."""
+    spans = parser.find_names(move.hearing.tokens, move.hearing.context)
+    names = [span.meaning for span in spans if (span.start, span.end) == place and span.category == "Name"]
+    read_as = {thing.name for reading in move.readings if (thing := reading.bearers().get(place))}
+    things = {thing for named in names if any(t.name in read_as for t in named.things) for thing in named.things}
     return sorted(things, key=lambda thing: (-thing.fame, thing.key))
 
 
-def _described(choice: Choose, tokens: Sequence[Token], said: list[str], parser: Parser) -> list[Thing]:
+def _described(move: Move, place: Place, tokens: Sequence[Token], parser: Parser) -> list[Thing]:
     """The bearers that an answer such as "the city", "in Ohio" or "Portland, Texas" picks out."""
-    bearers = _bearers(choice, parser)
-    unexplained = set(said)
+    bearers = _bearers(move, place, parser)
+    unexplained = set(_telling_words(tokens))
     if kinds := unexplained & {thing.kind for thing in bearers}:
         bearers, unexplained = [thing for thing in bearers if thing.kind in kinds], unexplained - kinds
-    spans = sorted(parser.find_names(tokens, choice.hearing.context), key=lambda span: span.start - span.end)
+    spans = sorted(parser.find_names(tokens, move.hearing.context), key=lambda span: span.start - span.end)
     for span in spans:
         covered = {token.word for token in tokens[span.start : span.end]}
         if isinstance(span.meaning, Named) and covered & unexplained:
             ids = {thing.id for thing in span.meaning.things}
             inside = [thing for thing in bearers if not ids.isdisjoint((thing.state, thing.country))]
-            if found := inside or [thing for thing in bearers if thing.id in ids and len(ids) == 1]:
+            if found := inside or [
+                thing for thing in bearers if thing.id in ids and len(covered) > len(move.hearing.tokens[slice(*place)])
+            ]:
                 bearers, unexplained = found, unexplained - covered
     return [] if unexplained else bearers

@@ -48,8 +48,18 @@ class Command(Enum):
 
 
 _ANY = re.compile("|".join(f"(?P<{command.name}>{command.value})" for command in Command))
+_CORRECTION = re.compile(
+    r"((no|nope|sorry|oops|oh|actually|wait|not that one) )*"
+    r"(?P<meant>(what )?i (mean|meant|said)( to (say|ask))?( was| is)? |in other words |that is to say )?"
+)
 
 
 def command_in(tokens: Sequence[Token]) -> Command | None:
     match = _ANY.fullmatch(" ".join(token.word for token in tokens if token.word not in POLITENESS))
     return Command[match.lastgroup] if match and match.lastgroup else None
+
+
+def correction_marker(tokens: Sequence[Token]) -> tuple[int, bool]:
+    """How many opening words mark a correction, and whether they say "I mean"."""
+    match = _CORRECTION.match("".join(f"{token.word} " for token in tokens[:10]))
+    return (match[0].count(" "), bool(match["meant"])) if match else (0, False)

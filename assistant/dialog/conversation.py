@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from assistant.dialog.commands import Command, command_in
 from assistant.dialog.reply import Reply
+from assistant.dialog.speaker import Speaker
 from assistant.dialog.state import State
-from assistant.dialog.turn import Turn
 from assistant.english.tokens import tokenize
+from assistant.learning.tutor import Tutor
 from assistant.parser.chart import TooComplex
 from assistant.settings import Settings
 from kb.store import QueryTooLarge
@@ -26,6 +27,7 @@ class Conversation:
     def __init__(self, assistant: "Assistant", settings: Settings, *, never_ask: bool = False) -> None:
         self.assistant, self.never_ask = assistant, never_ask
         self.state = State(settings)
+        self._tutor = Tutor(assistant.memory)
         self._earlier: deque[State] = deque(maxlen=MAX_UNDO)
 
     def say(self, text: str, now: datetime | None = None) -> Reply:
@@ -39,9 +41,8 @@ class Conversation:
         if command_in(tokens) is Command.UNDO:
             return self.undo()
         try:
-            state = Turn(self.assistant.parser, self.assistant.context(now), self.never_ask).take(
-                self.state, text, tokens
-            )
+            speaker = Speaker(self.assistant.parser, self.assistant.context(now), self.never_ask)
+            state = self._tutor.take_turn(speaker, self.state, text, tokens)
         except (TooComplex, QueryTooLarge, RecursionError):
             return Reply("error", "That is too involved for me to work out. Try it in smaller steps.")
         if state is not self.state:
@@ -59,6 +60,7 @@ class Conversation:
         """Take back the last message."""
         if not self._earlier:
             return Reply("acknowledge", "There is nothing to undo.")
+        self._tutor.undo(self.state, self._earlier[-1])
         self.state = self._earlier.pop()
         if (reply := self.state.reply) and reply.act == "clarify":
             return replace(reply, text=f"Undone. {reply.text}")

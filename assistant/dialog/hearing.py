@@ -1,5 +1,6 @@
 """One message while it is being understood, with all that the user has since said about it."""
 
+import math
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from assistant.parser.parser import NO_HINTS, QUICK, THOROUGH, Hints, Parser
 from assistant.parser.reading import Place, Reading
 from kb.things import Thing
 
+FAR_FETCHED = 8.0  # a reading this far behind one that was refused is not offered in its place
 WHOLE = "whole"  # the facet in which all readings that give different answers differ
 
 
@@ -32,6 +34,7 @@ class Hearing:
     refused: tuple[tuple[Hashable, str], ...] = ()
     refused_answers: frozenset[Hashable] = frozenset()
     questions: int = 0  # asked about it so far
+    rephrases: "Hearing | None" = None  # the message that this one says again in other words
 
     @property
     def is_in_scope(self) -> bool:
@@ -47,7 +50,9 @@ class Hearing:
         readings = parser.read(self.tokens, self.context, THOROUGH if self.was_refused else QUICK, self.hints)
         if not self.is_in_scope and not self.was_refused:
             return readings
-        kept = list(filter(self._allows, readings)) or [reading for reading in readings if reading.domain is None]
+        floor = readings[0].score - FAR_FETCHED if self.was_refused else -math.inf
+        kept = [reading for reading in readings if reading.score > floor and self._allows(reading)]
+        kept = kept or [reading for reading in readings if reading.domain is None]
         shares = softmax([reading.score / parser.model.temperature for reading in kept])
         return [replace(reading, probability=share) for reading, share in zip(kept, shares, strict=True)]
 
@@ -61,6 +66,9 @@ class Hearing:
         facets |= reading.domain.facets(reading.meaning, self.context).items()
         paraphrase = reading.domain.paraphrase(reading.meaning, self.context)
         return facets | {WHOLE: Facet("Which do you mean?", sentence(paraphrase)[:-1])}
+
+    def asked_about(self) -> "Hearing":
+        return replace(self, questions=self.questions + 1)
 
     def with_bearers(self, place: Place, things: Iterable[Thing]) -> "Hearing":
         others = tuple(entry for entry in self.hints.bearers if entry[0] != place)

@@ -74,10 +74,10 @@ def decide(hearing: Hearing, parser: Parser, *, never_ask: bool = False) -> Move
     if len(contenders) > 1 and (runner_up >= WORTH_ASKING or scattered or hearing.was_refused):
         if choice := _most_informative(Move(*move), [rival.reading for rival in contenders]):
             return choice
-    if hearing.is_in_scope and not hearing.was_refused:
-        return Take(*move)
-    risky = not best.reading.domain.bag and left_out(best.reading)
-    unsure = best.probability < SURE_ENOUGH or (hearing.was_refused and not hearing.is_in_scope)
+    risky = (
+        not best.reading.domain.bag and left_out(best.reading) and not any(key == WHOLE for key, _ in hearing.agreed)
+    )
+    unsure = not hearing.is_in_scope and (best.probability < SURE_ENOUGH or hearing.was_refused)
     return Confirm(*move) if risky or unsure else Take(*move)
 
 
@@ -136,21 +136,23 @@ def _most_informative(move: Move, contenders: list[Reading]) -> Choose | None:
 def _about_a_word(move: Move, parser: Parser) -> Choose | None:
     """Where one rare word is all that stands in the way: the known words that would make sense in its place."""
     hearing = move.hearing
-    spans = list(parser.find_names(hearing.tokens, hearing.context))
-    named = {at for span in spans if span.sure for at in range(span.start, span.end)}
-    rare = [at for at, token in enumerate(hearing.tokens) if at not in named and parser.lexicon.is_rare(token.word)]
-    if len(rare) != 1 or not named:
+    unknown = parser.unknown_words(hearing.tokens, hearing.context)
+    rare = [at for at in unknown if parser.lexicon.is_rare(hearing.tokens[at].word)]
+    if len(rare) != 1 or len(unknown) > 2 or len(hearing.tokens) < 3:
         return None
     position = rare[0]
-    key_words = tuple(dict.fromkeys(word for domain in parser.grammars for word in domain.key_words))
-    hints = hearing.hints._replace(words=((position, key_words),))
+    hints = hearing.hints._replace(words=((position, parser.key_words),))
     options: dict[str, Option] = {}
     guesses = [reading for reading in parser.read(hearing.tokens, hearing.context, THOROUGH, hints) if reading.domain]
     for reading in guesses:
         word = next(
             (node.meaning for node in reading.nodes() if node.category is WORD and node.start == position), None
         )
-        tidy = all(skip.meaning in ("filler", "function") for skip in reading.skipped())
+        tidy = (
+            word
+            and len(reading.items) < len(hearing.tokens) - 1
+            and all(skip.meaning in ("filler", "function") for skip in reading.skipped())
+        )
         if word and tidy and "empty answer" not in reading.notes and reading.score > guesses[0].score - GUESS_MARGIN:
             options.setdefault(word, Option(word, reading))
     if not options:
@@ -160,7 +162,7 @@ def _about_a_word(move: Move, parser: Parser) -> Choose | None:
 
 
 def after_choosing(choice: Choose, option: Option) -> Hearing:
-    hearing = replace(choice.hearing, questions=choice.hearing.questions + 1, refused_answers=frozenset(), refused=())
+    hearing = replace(choice.hearing.asked_about(), refused_answers=frozenset(), refused=())
     if isinstance(choice.facet, tuple):
         return hearing.with_bearers(choice.facet, [option.reading.bearers()[choice.facet]])
     if isinstance(choice.facet, int):

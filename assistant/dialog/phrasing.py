@@ -14,6 +14,16 @@ from kb.store import Source
 MAX_QUOTED = 3
 
 
+def joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
+
+
+def why_we_ask(doubt: Choose | Confirm) -> str:
+    if isinstance(doubt, Confirm):
+        return "I am not sure that I read you rightly, and would rather ask than guess."
+    return "These would give different answers, and I would rather ask than guess."
+
+
 def question_about(doubt: Choose | Confirm) -> tuple[str, Question]:
     reading = doubt.best.reading
     if isinstance(doubt, Confirm):

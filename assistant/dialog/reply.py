@@ -1,6 +1,6 @@
 """What the assistant says in one turn."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from assistant.domain import Json, Table
@@ -36,6 +36,9 @@ class Reply:
     headline: str | None = None
     table: Table | None = None
     footnote: str = ""
+
+    def followed_by(self, more: str) -> "Reply":
+        return replace(self, text=f"{self.text} {more}", footnote=f"{self.footnote} {more}".strip()) if more else self
 
     def to_json(self) -> Json:
         return _present(

@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from assistant.dialog.moves import Choose, Confirm, Move
 from assistant.dialog.reply import Reply
 from assistant.domain import Answer, Domain, Need
 from assistant.settings import Settings
 from kb.algebra import Set
+
+if TYPE_CHECKING:
+    from assistant.learning.tutor import Study
 
 
 class Asking(NamedTuple):
@@ -29,5 +32,12 @@ class State:
     times_asked: int = 0  # the open question, without its being answered
     taken: Move | None = None  # how the last message to be acted on was read
     heard: Move | None = None  # how the last message was read, whatever came of it
+    recent: tuple[Move, ...] = ()  # how the last few messages were first read, the latest first
+    confidence: float = 1.0  # in the latest meaning
     answer: Answer | None = None  # the last one given
     reply: Reply | None = None  # the last one given
+    study: "Study | None" = None  # what the learner keeps of the request under way
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self.doubt or self.asking)

@@ -1,8 +1,9 @@
 """Word lists and word forms."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 
 def words(text: str) -> frozenset[str]:
@@ -23,15 +24,20 @@ FUNCTION_WORDS = words(
 )
 
 
+class CommonWords(NamedTuple):
+    frequencies: dict[str, int]  # on the Zipf scale: 7 for "the", 3 for once in a million words
+    topics: dict[str, str]  # words of like meaning share a number, so that what is learned of one helps with the rest
+
+
 @cache
-def word_frequencies() -> dict[str, int]:
-    """Ordinary words, each with its Zipf frequency: 7 for "the", 3 for once in a million words."""
-    lines = Path(__file__).with_name("common_words.txt").read_text(encoding="utf-8").splitlines()
-    frequencies: dict[str, int] = {}
-    for line in lines:
+def common_words() -> CommonWords:
+    found = CommonWords({}, {})
+    for line in Path(__file__).with_name("common_words.txt").read_text(encoding="utf-8").splitlines():
         if not line.startswith("#"):
-            frequencies.update(dict.fromkeys(line[2:].split(), int(line[0])))
-    return frequencies
+            frequency, topic, *group = line.split()
+            found.frequencies.update(dict.fromkeys(group, int(frequency)))
+            found.topics.update(dict.fromkeys(group, topic))
+    return found
 
 
 def plural(noun: str) -> str:
@@ -52,10 +58,18 @@ def inflections(verb: str) -> set[str]:
     return {verb, plural(verb), f"{verb}ing", *endings} | ({f"{verb[:-2]}ying"} if verb.endswith("ie") else set())
 
 
+def inflect(word: str, *, like: str, of: str, is_known: Callable[[str], bool]) -> str | None:
+    """The form of a word that `like` is of another: "bordering" like "abutting" of "abut"."""
+    if like == of:
+        return word
+    ending = next(ending for ending in ("ing", "ed", "s") if like.endswith(ending))
+    return next((form for form in sorted(inflections(word) - {word}) if form.endswith(ending) and is_known(form)), None)
+
+
 def verb_behind(participle: str) -> str | None:
     """ "serve" for "serving". None for a word of any other form."""
     stem = participle.removesuffix("ing")
-    frequencies = word_frequencies()
+    frequencies = common_words().frequencies
     verbs = [verb for verb in (f"{stem}e", stem, stem[:-1]) if verb in frequencies and participle in inflections(verb)]
     return verbs[0] if stem != participle and verbs else None
 

@@ -61,7 +61,9 @@ class Evaluation:
 def evaluate(assistant: Assistant, examples: Iterable[Example]) -> Evaluation:
     evaluation = Evaluation()
     for example in examples:
-        for trial in trials(assistant, example, QUICK):
+        for trial in trials(
+            assistant.parser, assistant.context(example.now), example, QUICK, phrasebook=assistant.memory.phrasebook
+        ):
             best = rivals_among(trial.readings)[0]
             at = next(at for at, reading in enumerate(trial.readings) if reading is best.reading)
             covered = any(reading.domain for reading in trial.readings)

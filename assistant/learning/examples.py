@@ -6,13 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from assistant.domain import Json
+from assistant.faults import InputError
 
 DEFAULT_NOW = "2027-01-04T09:00:00"  # fixed, so that an example with no clock always reads the same
-_NOT_LABELS = frozenset({"id", "text", "now", "turns", "asked"})
-
-
-class ExampleError(Exception):
-    """The message names the file, the line and the cause."""
+_NOT_LABELS = frozenset({"id", "text", "now", "turns", "asked", "rejected", "how"})
 
 
 class Utterance(NamedTuple):
@@ -32,20 +29,27 @@ class Example(NamedTuple):
 
 
 def read_examples(path: Path, kb: Path | None = None) -> list[Example]:
+    return [example_of(line, kb) for line in read_lines(path)]
+
+
+def read_lines(path: Path) -> list[Json]:
+    """The file's examples as they are written, checked, and each with an id."""
     try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
+        texts = path.read_text(encoding="utf-8-sig").split("\n")
     except UnicodeDecodeError as error:
-        raise ExampleError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    examples = []
-    for number, line in enumerate(lines, 1):
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    lines = []
+    for number, text in enumerate(texts, 1):
         try:
-            examples += [_example(json.loads(line), f"{path.name}:{number}", kb)] if line.strip() else []
-        except (ValueError, TypeError) as error:
-            raise ExampleError(f"{path}, line {number}: {error}.") from error
-    return examples
+            if text.strip():
+                example_of(line := json.loads(text))
+                lines.append({"id": f"{path.name}:{number}"} | line)
+        except (ValueError, TypeError, RecursionError) as error:
+            raise InputError(f"{path}, line {number}: {error}.") from error
+    return lines
 
 
-def _example(line: object, place: str, kb: Path | None) -> Example:
+def example_of(line: object, kb: Path | None = None) -> Example:
     if not isinstance(line, dict):
         raise ValueError("an example is a JSON object")
     turns = []
@@ -59,4 +63,4 @@ def _example(line: object, place: str, kb: Path | None) -> Example:
         if not all(isinstance(value, dict) and value.keys() & {"name", "number", "boolean"} for value in values):
             raise ValueError('each of the "values" needs a "name", a "number" or a "boolean"')
         turns.append(Utterance(turn["text"], label, tuple(turn.get("asked", ()))))
-    return Example(str(line.get("id", place)), datetime.fromisoformat(line.get("now", DEFAULT_NOW)), tuple(turns), kb)
+    return Example(str(line.get("id", "")), datetime.fromisoformat(line.get("now", DEFAULT_NOW)), tuple(turns), kb)

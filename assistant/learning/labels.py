@@ -1,10 +1,12 @@
 """Whether a reading agrees with what an example says: its meaning, one of several, its answer, or a domain's own label."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 
 from assistant.domain import Context, Json
 from assistant.parser.reading import Reading
+from kb.notation import NotationError, read_notation
 from kb.spelling import fold
 from kb.terms import notation
 
@@ -17,11 +19,24 @@ def agreeing(readings: Sequence[Reading], label: Json, context: Context) -> list
         named = [reading.domain is not None and notation(reading.meaning) in meant for reading in readings]
         # Another way to put the same question is no error, unless the answer is empty, which many questions share.
         answers = {r.outcome.key for r, right in zip(readings, named, strict=True) if right and not is_trivial(r)}
+        if not any(named):
+            answers = set(_answers_of(sorted(filter(None, meant)), readings, context))
         return [
             right or (r.domain is not None and r.outcome.key in answers)
             for r, right in zip(readings, named, strict=True)
         ]
     return [_agrees(reading, label, context) for reading in readings]
+
+
+def _answers_of(meanings: list[str], readings: Sequence[Reading], context: Context) -> Iterator[Hashable]:
+    for domain in {reading.domain for reading in readings if reading.domain and reading.domain.symbols}:
+        for text in meanings:
+            with suppress(NotationError):
+                outcome = domain.outcome(
+                    read_notation(text, domain.symbols, context.over(domain.database).kb.things), context
+                )
+                if not is_trivial(Reading(domain, None, 0.0, notes=outcome.features, outcome=outcome)):
+                    yield outcome.key
 
 
 def is_trivial(reading: Reading) -> bool:

@@ -83,7 +83,7 @@ class Optimizer:
                     gradient[name] = gradient.get(name, 0.0) + push * amount
         weights, squares = self.weights, self._squares
         for name, slope in gradient.items():
-            if abs(slope) > 1e-3 and name not in hidden and name not in UNTRAINED:
+            if abs(slope) > 1e-3 and name not in hidden and not name.startswith(UNTRAINED):
                 weight = weights.get(name, 0.0)
                 slope -= PULL * (weight - self._start.get(name, 0.0))
                 squares[name] = square = squares.get(name, 0.3) + slope * slope

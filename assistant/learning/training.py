@@ -11,7 +11,8 @@ from functools import cache
 from itertools import repeat
 from pathlib import Path
 
-from assistant.assistant import Assistant, Progress
+from assistant.assistant import Assistant
+from assistant.domain import Progress
 from assistant.learning.examples import Example
 from assistant.learning.optimizer import Case, Optimizer, case_of
 from assistant.learning.trials import trials
@@ -72,5 +73,14 @@ def _cases(examples: list[Example], home: Path, weights: dict[str, float]) -> li
     for example in examples:
         assistant = _worker_assistant(home, example.kb)
         assistant.parser.model.weights = weights
-        found.append(list(filter(None, map(case_of, trials(assistant, example, SEARCH, insist=True)))))
+        found.append(
+            list(
+                filter(
+                    None,
+                    map(
+                        case_of, trials(assistant.parser, assistant.context(example.now), example, SEARCH, insist=True)
+                    ),
+                )
+            )
+        )
     return found

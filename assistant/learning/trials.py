@@ -3,15 +3,17 @@
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
-from assistant.assistant import Assistant
 from assistant.domain import Context, Json
 from assistant.english.tokens import tokenize
 from assistant.learning.examples import Example, Utterance
+from assistant.learning.induction import Inducer
 from assistant.learning.labels import agreeing
+from assistant.learning.wordings import Phrasebook
 from assistant.parser.chart import TooComplex
-from assistant.parser.parser import THOROUGH, Search
+from assistant.parser.parser import THOROUGH, Parser, Search
 from assistant.parser.reading import Reading
 
 
@@ -24,12 +26,20 @@ class Trial(NamedTuple):
     seconds: float
 
 
-def trials(assistant: Assistant, example: Example, search: Search, *, insist: bool = False) -> Iterator[Trial]:
+def trials(
+    parser: Parser,
+    context: Context,
+    example: Example,
+    search: Search,
+    *,
+    insist: bool = False,
+    phrasebook: Phrasebook | None = None,
+) -> Iterator[Trial]:
     """Each later turn is read as if those before had been understood; if one cannot be, the rest are left.
 
     With `insist`, a turn with no right reading is searched again more widely.
     """
-    context, unsaid, said = assistant.context(example.now), list(example.turns), dict[str, Json]()
+    context, unsaid, said = replace(context, now=example.now), list(example.turns), dict[str, Json]()
     while unsaid:
         turn = _next_turn(unsaid, context.asked) if len(unsaid) < len(example.turns) else unsaid[0]
         unsaid.remove(turn)
@@ -40,10 +50,14 @@ def trials(assistant: Assistant, example: Example, search: Search, *, insist: bo
         # A frame's label holds what this turn adds to the turns before.
         frames = {name: said.get(name, {}) | value for name, value in turn.label.items() if isinstance(value, dict)}
         said, label = said | frames, turn.label | frames
+        tokens = tokenize(turn.text)
+        tokens = (
+            phrasebook.apply(tokens, partial(Inducer(parser, context).phrases, tokens))[0] if phrasebook else tokens
+        )
         for attempt in (search, THOROUGH) if insist else (search,):
             start = time.perf_counter()
             try:
-                readings = assistant.parser.read(tokenize(turn.text), context, attempt)
+                readings = parser.read(tokens, context, attempt)
             except TooComplex:
                 return
             seconds = time.perf_counter() - start
@@ -66,7 +80,9 @@ def _after(reading: Reading, context: Context) -> Context:
         return context
     need, focus = domain.need(reading.meaning, context), domain.mentions(reading.meaning)
     if not domain.bag:
-        focus = tuple(dict.fromkeys((*domain.answer(reading.meaning, reading.outcome, context).focus, *focus)))
+        focus = tuple(
+            dict.fromkeys((*domain.answer(reading.meaning, reading.outcome, context).focus, *focus, *context.focus[:1]))
+        )
     return replace(
         context,
         previous={**context.previous, domain.name: reading.meaning},

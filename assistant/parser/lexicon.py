@@ -6,7 +6,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from assistant.domain import Domain
-from assistant.english.words import FUNCTION_WORDS, NEGATIONS, word_frequencies
+from assistant.english.words import FUNCTION_WORDS, NEGATIONS, common_words
 from assistant.parser.grammar import Grammar
 
 MAX_REMEMBERED = 20_000
@@ -20,7 +20,7 @@ Spelling = tuple[str, tuple[str, ...]]  # a word of the grammars, and the featur
 class Lexicon:
     def __init__(self, shared: Grammar, grammars: Iterable[Grammar]) -> None:
         self._shared = shared
-        self._frequencies = word_frequencies()
+        self._frequencies = common_words().frequencies
         self.words = frozenset(word for grammar in (shared, *grammars) for word in grammar.symbols) | FUNCTION_WORDS
         self._targets = sorted(word for word in self.words if word in self._frequencies or len(word) > 5)
         self._repairs: dict[str, list[Spelling]] = {}
@@ -34,6 +34,9 @@ class Lexicon:
                 self._repairs.clear()
             self._repairs[word] = self._find_repairs(word)
         return self._repairs[word]
+
+    def topic(self, word: str) -> str | None:
+        return None if word in FUNCTION_WORDS else common_words().topics.get(word)
 
     def is_rare(self, word: str) -> bool:
         """Whether a word is in no grammar and too rare to be taken for a change of subject."""

@@ -2,6 +2,7 @@
 
 import json
 import math
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,8 @@ FORMAT_VERSION = 1
 SHIPPED = Path(__file__).with_name("weights.json")
 
 NAMESAKE_GAP = "namesake: less famous by"
+HABIT = "habit: "  # starts the name of a feature that is learned for one user only, since people differ in it
+FAVOURED = f"{HABIT}means "  # and a thing's key: the user's own leaning among namesakes
 
 # Where training starts, and all that a domain has to go on before it is trained.
 PRIORS = {
@@ -62,7 +65,7 @@ PRIORS = {
 
 # Corpora name only big cities, and would teach that a smaller namesake is never meant. So a namesake's odds stay in
 # proportion to its fame, as if people asked about towns in proportion to their population.
-UNTRAINED = frozenset({NAMESAKE_GAP})
+UNTRAINED = (NAMESAKE_GAP, HABIT)
 
 
 class ModelError(Exception):
@@ -73,14 +76,15 @@ class ModelError(Exception):
 class Model:
     weights: dict[str, float] = field(default_factory=lambda: dict(PRIORS))
     temperature: float = 1.0
+    edition: str = ""  # tells one weights file from another
 
     @classmethod
     def load(cls, path: Path = SHIPPED) -> "Model":
         try:
-            stored = json.loads(path.read_bytes())
+            stored = json.loads(content := path.read_bytes())
             if stored["version"] > FORMAT_VERSION:
                 raise ModelError(f"{path} was made by a newer Whichway. Upgrade to use it.")
-            return cls(PRIORS | stored["weights"], float(stored["temperature"]))
+            return cls(PRIORS | stored["weights"], float(stored["temperature"]), f"{zlib.crc32(content):x}")
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise ModelError(f"{path} cannot be read as a weights file: {error}.") from error
 

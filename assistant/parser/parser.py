@@ -57,7 +57,8 @@ class Parser:
             for domain in domains
         }
         self.lexicon = Lexicon(self._shared, self.grammars.values())
-        self.find_names = NameAnnotator(self.lexicon.words)
+        self.key_words = tuple(dict.fromkeys(word for domain in domains for word in domain.key_words))
+        self.find_names = NameAnnotator(self.lexicon.words, model)
 
     def read(
         self, tokens: list[Token], context: Context, search: Search = QUICK, hints: Hints = NO_HINTS
@@ -93,6 +94,12 @@ class Parser:
         sentence = Sentence(tokens, spans, self.lexicon, self.model, context, dict(hints.words))
         sentence.annotate(self._shared, shared.CATEGORIES, search.beam)
         return sentence
+
+    def unknown_words(self, tokens: Sequence[Token], context: Context) -> list[int]:
+        """The positions of the words that are neither in a grammar nor surely a name."""
+        named = {at for span in self.find_names(tokens, context) if span.sure for at in range(span.start, span.end)}
+        words = [(at, token.word) for at, token in enumerate(tokens) if at not in named]
+        return [at for at, word in words if word.isalpha() and word not in self.lexicon.words]
 
     def _rank(
         self, parses: Mapping[Domain, list[Reading]], out_of_scope: Reading, context: Context, search: Search

@@ -71,6 +71,7 @@ class Sentence:
         words = ["<name>" if at in self._named else token.word for at, token in enumerate(self.tokens)]
         signs = [f"out of scope: {self._class(position)}" for position in range(len(words))]
         signs += [f"out of scope = {word}" for word in dict.fromkeys(words)]
+        signs += [f"out of scope: topic {topic}" for word in words if (topic := self._lexicon.topic(word))]
         signs += [f"out of scope = {one} {other}" for one, other in pairwise(["^", *words])]
         state = "asked" if self._context.asked else "after an answer" if self._context.topic else "at the start"
         features = ("out of scope", f"out of scope: {state}", *self._diluted(signs))
@@ -102,7 +103,8 @@ class Sentence:
         for position, token in enumerate(self.tokens):
             word_class = self._class(position, domain, grammar)
             features = (f"{'bag skip' if domain.bag else 'skip'}: {word_class}", f"{domain.name} skip: {word_class}")
-            own = () if word_class == "name" else (f"{domain.name} skip = {token.word}",)
+            own: tuple[str, ...] = () if word_class == "name" else (f"{domain.name} skip = {token.word}",)
+            own += (f"{domain.name} skip: topic {topic}",) if own and (topic := self._lexicon.topic(token.word)) else ()
             is_stray = domain.bag and word_class not in WEIGHTY and word_class != "content"
             costs = tuple(self._diluted(features + own)) if is_stray else features + own
             skips.append(Item(SKIPPED, position, position + 1, word_class, self._model.score(costs), costs))

@@ -42,12 +42,13 @@ class Answerer:
     words: Paraphraser
     context: Context
     unit: Unit | None = None  # the one asked for
+    limit: int | None = None  # on the rows of a list, for a quick look at a rival reading
 
     def answer(self, question: Any, result: Result | None = None) -> Answer:
         if isinstance(question, Inquiry):
             return question.answer(self)
         if result is None or result.cut:
-            result = self.context.evaluator.evaluate(question)
+            result = self.context.evaluator.evaluate(question, self.limit)
         gaps = self.context.evaluator.gaps(question)
         if lack := self._lack(question, result, gaps):
             return Answer(lack, act="decline")
@@ -169,7 +170,7 @@ class Answerer:
             case Summary() | Share():
                 return Answer(f"There are no {self.words.noun(question.members)}.", [])
             case Exist(members):
-                found = self._listed(members, self.context.evaluator.evaluate(members), [])
+                found = self._listed(members, self.context.evaluator.evaluate(members, self.limit), [])
                 verdict = "Yes." if result.scalar else "No."
                 return replace(
                     found,

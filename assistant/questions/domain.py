@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from assistant.annotators.shared import PRONOUN_CATEGORIES
@@ -20,7 +21,7 @@ from kb.catalog import Kind
 from kb.database import Database
 from kb.evaluator import Result
 from kb.store import QueryTooLarge
-from kb.terms import Symbol, rewrite, walk
+from kb.terms import Symbol, rewrite, substitute, walk
 from kb.things import Thing
 
 FILLER = words("the a an all any some other there also please exactly actually really different")
@@ -55,7 +56,10 @@ class QuestionDomain(Domain):
 
     def resolve(self, meaning: Any, context: Context) -> Iterable[Noted]:
         if not isinstance(meaning, Instead):
-            return () if any(node is FOREGOING for node in walk(meaning)) else [Noted(meaning, ())]
+            stand_ins = [node for node in walk(meaning) if node is FOREGOING or node is phrases.HERE]
+            if FOREGOING in stand_ins or (stand_ins and not context.focus):
+                return ()
+            return [Noted(substitute(meaning, phrases.HERE, context.focus[0]) if stand_ins else meaning, ())]
         if context.topic != self.name:
             return ()
         return follow_ups.changed(context.previous[self.name], meaning.part, context.focus)
@@ -74,9 +78,11 @@ class QuestionDomain(Domain):
     def _run(self, meaning: Any, context: Context) -> Outcome:
         try:
             if isinstance(meaning, Inquiry):
-                answer = self._answerer(context).answer(meaning)
+                answer = replace(self._answerer(context), limit=PREVIEW_ROWS).answer(meaning)
                 if answer.act == "decline" or not answer.values:
                     return Outcome(answer.text, ("empty answer",), answer)
+                if len(answer.values) >= PREVIEW_ROWS:
+                    return Outcome(answer.text, ("very long answer",))
                 return Outcome(json.dumps(answer.values), (), answer)
             result = context.evaluator.evaluate(meaning, PREVIEW_ROWS)
         except QueryTooLarge:

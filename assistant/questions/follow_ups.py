@@ -7,9 +7,10 @@ from typing import Any
 from assistant.annotators.units import Unit
 from assistant.parser.rules import Noted
 from assistant.questions import semantics as s
-from assistant.questions.inquiries import InUnit
-from assistant.questions.semantics import Aspect, Predicate, Ranking, Sense
-from kb.algebra import And, Best, Count, Join, Set, Summary, Value, conjuncts, kinds_of
+from assistant.questions.inquiries import Contest, InUnit
+from assistant.questions.queries import Rivals
+from assistant.questions.semantics import Aspect, Degree, Predicate, Ranking, Sense
+from kb.algebra import And, Anything, Best, Count, Exist, Join, Set, Summary, Value, conjuncts, either, kinds_of
 from kb.catalog import Kind
 from kb.terms import substitute, walk
 from kb.things import Thing
@@ -20,6 +21,19 @@ def changed(previous: Any, part: Any, focus: tuple[Set, ...]) -> Iterator[Noted]
         yield Noted(InUnit(previous.question if isinstance(previous, InUnit) else previous, part), ())
     elif isinstance(part, Sense | Aspect):
         yield from _another_topic(previous, part, focus)
+    elif isinstance(part, Count):
+        if focus and not isinstance(previous, Count) and not isinstance(focus[0], Thing):
+            yield Noted(Count(focus[0]), ())
+    elif isinstance(part, Anything):
+        if isinstance(previous, Count | Exist):
+            yield Noted(previous.members, ())
+    elif isinstance(part, Degree):
+        if old := next((node for node in walk(previous) if isinstance(node, Best)), None):
+            yield Noted(substitute(previous, old, replace(old, highest=part.highest, rank=part.rank)), ())
+    elif isinstance(part, Rivals):
+        things = [members for members in focus if isinstance(members, Thing)][:2]
+        if len(things) == 2 and (found := s.members_of(s.restrict_phrase(either(*things), part.best))):
+            yield Noted(Contest(found.meaning), found.features)
     elif isinstance(part, Predicate):
         yield from _another_condition(previous, part, focus)
     else:

@@ -17,7 +17,7 @@ from assistant.parser.rules import UNLIKELY, Noted, Rule, rule
 from assistant.questions import semantics as s
 from assistant.questions.semantics import Aspect, Bound, Degree, Nominal, Predicate, Ranking, Sense
 from kb.algebra import ANYTHING, And, Best, Compare, Distance, Each, Join, Not, Set, both, join, kinds_of
-from kb.catalog import Position, Relation
+from kb.catalog import Kind, Position, Relation, Rows
 from kb.things import Thing
 
 BE = "(is|are|be)"
@@ -28,6 +28,7 @@ WITH = "(with|having)"
 OF = "(of|for|in|at)"
 NAMED = "(named|called)"
 NEARBY_KM = 50.0
+HERE = Kind("here", Rows("things", ("id",)), None)  # the place last spoken of, until the context says which
 
 
 def _modified(noun: Nominal, predicate: Predicate) -> Noted | None:
@@ -127,6 +128,7 @@ NOUNS = [
     rule("Noun", "$Aspect $Name", lambda aspect, named: s.owned(aspect, named.best)),
     rule("Noun", f"$Aspect ({DO}|{BE}) $NP", s.owned, unlikely=True),
     rule("Noun", f"$Aspect {OF} $NP {NAMED}", s.owned),
+    rule("Owner", "$It $Kind 's", lambda members, noun: members if both(members, noun.members) else None),
     rule("Owner", "$NP 's | $Its"),
     rule("NP", "$Name", lambda named: Noted(named.best, (f"a name as {named.best.kind}",))),
     rule("NP", "$Name", s.equally_famous, name="every bearer of a name"),
@@ -464,6 +466,7 @@ def space_rules(position: Position) -> Iterator[Rule]:
     yield rule("Nearness", "(nearest|closest)", False)
     yield rule("Nearness", "(farthest|furthest) [away]", True)
     yield rule("Nearest", "[$Ordinal] [$Number] $Nearness", lambda rank, count, highest: (highest, rank, count))
+    yield rule("NP", "$Nearest $Noun", lambda order, noun: picked(order, noun, HERE), name="nearest to the last place")
     yield rule("NP", "$Nearest $Noun (to|from|for|of|near) ($NP|$There)", picked)
     yield rule(
         "NP",

@@ -10,6 +10,7 @@ from assistant.questions.inquiries import Contest, Dated, Difference, InUnit, Pa
 from assistant.questions.phrases import BE, DO, HAVE, OF
 from assistant.questions.semantics import Aspect, Bound, Degree, Nominal, Predicate, Ranking, Sense
 from kb.algebra import (
+    ANYTHING,
     Aggregate,
     Best,
     Count,
@@ -40,6 +41,13 @@ class Instead(Term):
     """The last question again with one part changed: "what about Ohio?"."""
 
     part: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Rivals(Term):
+    """Of the last two things spoken of: "which is bigger?"."""
+
+    best: Predicate
 
 
 def _listed(members: Set) -> Noted | None:
@@ -350,6 +358,11 @@ RULES = [
     rule("Root", "$Query [and] $Question", _pair, unlikely=True),
     rule("Change", "[in|for|of] $NP | $Figure | $Aspect | $Superlative [one|ones] | in $Unit | $By"),
     rule("Root", "[and] (what about|how about|and|now|same for|i meant|i mean) $Change [instead]", Instead),
+    rule("Change", "$Greatest [one|ones] | $Most"),
+    rule("Root", f"how many [{BE} (that|there|they)|of (them|those) [{BE}]] [in all]", Instead(Count(ANYTHING))),
+    rule("Root", f"{WHAT} (ones|are they) | (name|list|show) them", Instead(ANYTHING)),
+    rule("Root", f"{WHAT} [one] $Winner", lambda best: Instead(Rivals(best))),
+    rule("Root", "(only|just) $Complement [ones]", Instead),
     rule("Root", "$Change [instead]", Instead, name="a change alone"),
     rule("Root", f"({WHAT} [one|ones]|(only|just) [those|ones] [that|which]) $VP", Instead),
 ]

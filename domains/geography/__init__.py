@@ -1,9 +1,9 @@
 """Questions about places."""
 
 from assistant import QuestionDomain, Symbol
-from domains.geography import facts
+from domains import example_files
+from domains.geography import driving, facts
 from domains.geography.importers import IMPORTERS
-from domains.geography import driving
 from domains.geography.rules import RULES
 from domains.geography.words import FILLER, VOCABULARY
 
@@ -17,3 +17,4 @@ DOMAIN = QuestionDomain(
     importers=IMPORTERS,
     symbols=[fact for fact in vars(facts).values() if isinstance(fact, Symbol)],
 )
+DOMAIN.examples = example_files("geography", "geography_conversations")

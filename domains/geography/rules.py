@@ -15,6 +15,7 @@ from assistant import (
     Operator,
     Pair,
     Predicate,
+    Profile,
     Quantity,
     Relation,
     Rule,
@@ -24,6 +25,7 @@ from assistant import (
     Thing,
     Value,
     Whether,
+    both,
     denied,
     fits,
     join,
@@ -57,6 +59,13 @@ def _where(members: Set) -> Any:
     if isinstance(own, Join) and own.relation in (f.HIGHEST_POINT, f.LOWEST_POINT):
         return members
     return _place(members) and Where(members)
+
+
+def _neighbours(place: Set) -> Set | None:
+    """With no noun, what borders a country is countries, not their provinces and the seas."""
+    kind = f.STATE if fits(place, f.STATES) else f.COUNTRY
+    bordering = join(f.BORDERS, place)
+    return bordering and both(kind, bordering)
 
 
 def _of_the_world(sense: Sense) -> Summary | None:
@@ -174,6 +183,8 @@ RULES = [
         "$Ordinal $Kind (admitted [to union]|to join [union])",
         lambda rank, noun: Best(noun.members, f.STATEHOOD, False, rank) if fits(noun.members, f.STATES) else None,
     ),
+    rule("Question", "what does $Name (stand for|mean)", lambda named: Profile(named.best)),
+    rule("Question", f"(what|who) (border*|neighbor*|neighbour*|surround*|{BE} (next|adjacent) to) $NP", _neighbours),
     rule("Side", "left [hand]", "left"),
     rule("Side", "right [hand]", "right"),
     rule(

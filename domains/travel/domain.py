@@ -7,12 +7,13 @@ from types import MappingProxyType
 from typing import Any
 
 from assistant import Answer, Context, Domain, Facet, Json, Need, Noted, Outcome, Set, Settings, Thing, sentence
+from domains import example_files
 from domains.travel import phrases, wording
 from domains.travel.importers import IMPORTERS
-from domains.travel.labels import faults
+from domains.travel.labels import faults, label_of
 from domains.travel.request import BAG, Request
 from domains.travel.resolve import resolve
-from domains.travel.trip import PLACE_SLOTS, PUBLIC_SLOTS, Trip, trip_json
+from domains.travel.trip import ENDS, PLACE_SLOTS, PUBLIC_SLOTS, Trip, trip_json
 
 QUESTIONS = {
     "origin": "Where from?",
@@ -42,9 +43,11 @@ class Travel(Domain):
     name = "travel"
     offers = "plan trips by air, road and timetable"
     samples = ("I want to fly to Lisbon on Friday", "how far is it from Lyon to Turin by car")
+    examples = example_files("trips", "trip_conversations", "out_of_scope")
     rules = phrases.RULES
     annotators = phrases.ANNOTATORS
     key_words = ("from", "to", "via", "flights", "train", "bus", "drive", "morning", "evening", "cheapest", "nonstop")
+    recalled_by = ("my last trip", "my previous trip", "my latest trip", "the same trip as last time")
     bag = BAG
     importers = IMPORTERS
     named_settings = MappingProxyType({phrases.HOME: "I live in {}"})
@@ -73,7 +76,7 @@ class Travel(Domain):
             return Need(slot, f"{message} {f'I have kept {kept!r}. ' * bool(kept)}{QUESTIONS[slot]}", message)
         if wording.is_only_naming(meaning):
             return None
-        needed = ["origin", "destination"]
+        needed = list(ENDS)
         if meaning.planned and meaning.request == "trip" and not meaning.arrive_date:
             needed.append("depart_date")
         slot = next((slot for slot in needed if getattr(meaning, slot) is None and slot not in meaning.skipped), "")
@@ -90,14 +93,14 @@ class Travel(Domain):
 
     def facets(self, meaning: Trip, context: Context) -> Mapping[str, Facet]:
         doubts = dict(meaning.doubts)
-        facets = {}
-        for slot in PUBLIC_SLOTS:
+        ends = " ".join(filter(None, (wording.slot_words(meaning, end, context.settings) for end in ENDS)))
+        facets = {"way": Facet("Which way?", sentence(ends)[:-1] or "Not said")}
+        for slot in (slot for slot in PUBLIC_SLOTS if slot not in ENDS):
             value: Any = getattr(meaning, slot)
             option = wording.slot_words(meaning, slot, context.settings) or (
                 "and back" if value is True else "not said"
             )
-            if slot in ("origin", "destination", "depart_date"):
-                option = option.removeprefix("from ").removeprefix("to ").removeprefix("on ")
+            option = option.removeprefix("on ") if slot == "depart_date" else option
             order = (
                 value.toordinal() if isinstance(value, date) else value[0] if value and slot.endswith("_time") else None
             )
@@ -107,6 +110,12 @@ class Travel(Domain):
 
     def agrees(self, meaning: Trip, label: Json) -> bool:
         return "trip" in label and not faults(label["trip"], trip_json(meaning), label.get("ignore", []))
+
+    def continues(self, meaning: Trip) -> bool:
+        return meaning.continues
+
+    def label(self, meaning: Trip, first: Any) -> Json:
+        return label_of(trip_json(meaning), trip_json(first) if isinstance(first, Trip) else {})
 
     def slot_of(self, meaning: Trip, thing: Thing) -> str | None:
         return next((slot for slot in PLACE_SLOTS if getattr(meaning, slot) == thing), None)

@@ -31,3 +31,27 @@ def _same(name: str, wanted: Any, found: Any) -> bool:
     if isinstance(wanted, dict) and "ids" in wanted:
         return isinstance(found, dict) and found.get("id") in wanted["ids"]
     return bool(wanted == found)
+
+
+def label_of(final: Json, first: Json) -> Json:
+    """What a first message must have meant, given the trip that the conversation came to.
+
+    What came later may or may not have been in it, and what the user changed their mind about says nothing of it.
+    """
+    trip = {name: _as_label(value) for name, value in final.items()}
+    moved = [value for value in final.values() if isinstance(value, dict)]
+    changed = [name for name, value in first.items() if value != final.get(name) and value not in moved]
+    optional = {name: {"any": [value, None]} for name, value in trip.items() if name not in first}
+    return {"trip": trip | optional} | ({"ignore": changed} if changed else {})
+
+
+def _as_label(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_as_label, value))
+    if isinstance(value, dict):
+        return (
+            {"name": value["name"], "ids": [value["id"]]}
+            if "id" in value
+            else {name: _as_label(v) for name, v in value.items()}
+        )
+    return value

@@ -31,6 +31,7 @@ class Request(Term):
     parts: tuple[frozenset[tuple[str, Any]], ...]  # slots and values, for each part of an itinerary
     planned: bool = field(default=False, compare=False)
     corrects: bool = field(default=False, compare=False)
+    roles_guessed: bool = field(default=False, compare=False)
 
 
 _INTENT = re.compile(
@@ -38,6 +39,7 @@ _INTENT = re.compile(
     r"|travell?ing|driving|heading|leaving)\b(?! to (know|see|find out))|\b(get|fly|take|drive|send) (me|us) (to|from|out|there|home)"
     r"|\b(book|plan|reserve|let us)\b|^(need|want) to\b"
 )
+_ROLE_WORDS = words("to from into between leaving visit reach")
 _CORRECTING = words("instead actually rather meant mean change switch no not about make sorry")
 
 
@@ -46,7 +48,9 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Request | 
         return None
     said = [token.word for token in tokens]
     frozen = tuple(frozenset(part.items()) for part in parts)
-    return Request(frozen, bool(_INTENT.search(" ".join(said))), not _CORRECTING.isdisjoint(said))
+    return Request(
+        frozen, bool(_INTENT.search(" ".join(said))), not _CORRECTING.isdisjoint(said), _ROLE_WORDS.isdisjoint(said)
+    )
 
 
 def _opens_part(slots: Mapping[str, Any], phrase: Fill) -> bool:

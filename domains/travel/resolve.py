@@ -6,15 +6,14 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from assistant import Context, Day, Feature, Hours, NoSuchDay, Noted, Offset, Thing, format_day, km_between
+from assistant import HABIT, Context, Day, Feature, Hours, NoSuchDay, Noted, Offset, Thing, format_day, km_between
 from domains.travel.phrases import HOME
 from domains.travel.request import LastStop, OneOf, Request, UnknownPlace
-from domains.travel.trip import PLACE_SLOTS, Problem, Trip
+from domains.travel.trip import ENDS, PLACE_SLOTS, Problem, Trip
 
 MAX_READINGS = 8
 USUAL_KM = {"car": 400, "bus": 400, "train": 400, "boat": 1500, "bike": 200, "walk": 50, "taxi": 100, "transit": 100}
 
-_ENDS = ("origin", "destination")
 _RETURN_SLOTS = ("return_date", "return_time", "return_from", "return_mode", "return_to", "other_return", "round_trip")
 _DAY_SLOTS = ("depart_date", "depart_by", "arrive_date", "return_date", "other_return")
 _TIME_SLOTS = ("depart_time", "arrive_time", "return_time")
@@ -38,10 +37,15 @@ def resolve(request: Request, context: Context) -> Iterator[Noted]:
     if not old and "shift" in said:
         said["stay"] = said.pop("shift")
     if old and not later and "return_date" not in said and _is_the_way_back(said, old):
-        said = {slot.replace("depart", "return"): value for slot, value in said.items() if slot not in _ENDS}
+        said = {slot.replace("depart", "return"): value for slot, value in said.items() if slot not in ENDS}
         said["round_trip"] = True
-    start = replace(old, problem=None, named=(), doubts=()) if old else Trip()
-    start = replace(start, planned=start.planned or request.planned, changed=frozenset(said))
+    start = replace(old, problem=None, named=(), doubts=(), continues=True) if old else Trip()
+    start = replace(
+        start,
+        planned=start.planned or request.planned,
+        changed=frozenset(said),
+        roles_guessed=start.roles_guessed if old else request.roles_guessed,
+    )
     today = context.now.date()
     trips = _timed(
         _placed(start, said, context),
@@ -61,10 +65,10 @@ def _trip_continued(request: Request, said: Slots, context: Context) -> Trip | N
     if "travel" not in (context.topic, context.unfinished):
         return None
     old: Trip = context.previous["travel"]
-    differing = [end for end in _ENDS if end in said and getattr(old, end) not in (None, said[end])]
+    differing = [end for end in ENDS if end in said and getattr(old, end) not in (None, said[end])]
     if not differing or "goes_on" in said or said.get("origin") == LastStop() or _is_the_way_back(said, old):
         return old
-    if all(end in said for end in _ENDS):
+    if all(end in said for end in ENDS):
         return old if request.corrects and len(differing) == 1 else None
     starts_afresh = context.unfinished != "travel" and (request.planned or "mode" in said or "request" in said)
     return None if starts_afresh and not request.corrects and "destination" in differing else old
@@ -156,7 +160,9 @@ def _placed(trip: Trip, said: Slots, context: Context) -> Trip:
         changes["from_home"] = False
     new = replace(trip, **changes, ruled_out=_ruled_out(said))
     if new.origin is not None and new.origin == new.destination:
-        slot = "origin" if "destination" not in changes else "destination"
+        slot, other = ENDS if "destination" not in changes else ENDS[::-1]
+        if trip.roles_guessed and other not in changes:  # we had put the place at the wrong end
+            return replace(new, roles_guessed=False, **{other: None})
         problem = Problem(slot, f"That is {new.origin.name} at both ends.")
         return replace(new, **{slot: getattr(trip, slot)}, problem=problem)
     if new.origin is None and new.destination and not new.problem and (key := context.settings.places.get(HOME)):
@@ -210,7 +216,7 @@ def _with_day(trip: Trip, slot: str, said: Day | OneOf, today: date, since: date
     except NoSuchDay as error:
         return [Noted(replace(trip, problem=Problem(slot, f"{error}.")), ())]
     trips = []
-    for day, last, doubt in options:
+    for number, (day, last, doubt) in enumerate(options):
         changes: Slots = {slot: day, "doubts": (*trip.doubts, (slot, doubt)) if doubt else trip.doubts}
         if day < since:
             why = "in the past" if day < today else f"before you leave on {format_day(since)}"
@@ -219,7 +225,8 @@ def _with_day(trip: Trip, slot: str, said: Day | OneOf, today: date, since: date
             changes["depart_by"] = last if last != day else None
         elif slot == "depart_by":
             changes |= {"depart_date": trip.depart_date or today, "depart_by": last or day}
-        trips.append(Noted(replace(trip, **changes), ()))
+        habit = (f"{HABIT}{type(first).__name__} reading {number}",) if doubt.startswith("Which") else ()
+        trips.append(Noted(replace(trip, **changes), habit))
     return trips
 
 

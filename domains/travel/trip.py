@@ -52,6 +52,8 @@ class Trip(Frame):
     planned: bool = field(default=False, compare=False)  # someone means to go, and is not just looking it up
     skipped: frozenset[str] = field(default=frozenset(), compare=False)
     changed: frozenset[str] = field(default=frozenset(), compare=False)  # by the last message
+    continues: bool = field(default=False, compare=False)  # an earlier message began it
+    roles_guessed: bool = field(default=False, compare=False)  # no word said which end is which
     from_home: bool = field(default=False, compare=False)  # the origin was not said
     ruled_out: tuple[str, ...] = field(default=(), compare=False)  # "not Monday": said, but no slot can hold it
     doubts: tuple[tuple[str, str], ...] = field(default=(), compare=False)  # a slot, and the question to ask of it
@@ -61,7 +63,8 @@ class Trip(Frame):
 
 _NAMES = [slot.name for slot in fields(Trip)]
 PUBLIC_SLOTS = _NAMES[: _NAMES.index("alternatives")]
-PLACE_SLOTS = ("origin", "destination", "via", "return_from")
+ENDS = ("origin", "destination")
+PLACE_SLOTS = (*ENDS, "via", "return_from")
 
 
 def airline_code(airline: Thing) -> str:
