@@ -132,7 +132,7 @@ RULES = [
     rule("Denominator", "quarter*", 4),
     *(
         rule("Denominator", f"{word}*", n)
-        for n, word in enumerate("third fourth fifth sixth seventh eighth ninth tenth".split(), 3)
+        for n, word in enumerate(("third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"), 3)
     ),
     rule("Fraction", "[$Number] $Denominator", lambda parts, whole: divide(parts or 1, whole)),
     rule("Atom", "$Fraction"),

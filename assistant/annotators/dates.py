@@ -138,7 +138,7 @@ RULES = [
     rule("Day", "yesterday", Offset(-1)),
     rule("Day", "in $Period [time]", lambda period: Offset(*period)),
     rule("Day", "$Period ago", lambda period: Offset(-period[0], -period[1])),
-    rule("Day", "$Period (from|after) $Day", lambda period, day: Offset(*period, day)),
+    rule("Day", "$Period (from|after) $Day", lambda period, day: Offset(period[0], period[1], day)),
     rule("Day", "$Period before $Day", lambda period, day: Offset(-period[0], -period[1], day)),
     *(rule("Day", _HOLIDAY_WORDS.get(name, name), Holiday(name)) for name in (*HOLIDAYS, *DAYS_FROM_EASTER)),
     rule("Day", "$Ahead week", Week),

@@ -19,7 +19,7 @@ MAX_WORDS = 7
 MAX_MISSPELT_WORDS = 3
 WELL_KNOWN = 6.0  # the fame at which a name's own spelling is not doubted
 FAME_RANGE = 3.0  # how much less famous than the best-known bearer a thing of another kind may be
-# The fame that a bearer needs before an ordinary word of each frequency is read as its name, with nothing to qualify it.
+# The fame that a bearer needs before an ordinary word of each frequency is, by itself, read as its name.
 FAME_NEEDED = {2: 0.0, 3: 3.5, 4: 3.9, 5: 5.0, 6: 6.5, 7: 99.0}
 SURELY_A_NAME = {0: 4.0, 1: 4.0, 2: 5.5, 3: 6.5}  # the same for its words to be taken as nothing else
 _STYLE_ORDER = {"primary": 0, "alias": 0, "demonym": 0, "code": 1, "short": 1, "foreign": 2}

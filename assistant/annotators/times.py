@@ -78,9 +78,9 @@ def merge_hours(one: Hours, other: Hours) -> Hours | None:
         if not (outer[0] - HOUR <= inner[0] and inner[1] <= outer[1] + 2 * HOUR):
             return None
         one, other = replace(one, part=inner), replace(other, part=inner)
-    if one.bound and other.bound:
-        if {one.bound, other.bound} != {"between"} or (one.first and other.first) or (one.last and other.last):
-            return None
+    same_end = (one.first and other.first) or (one.last and other.last)
+    if one.bound and other.bound and (same_end or {one.bound, other.bound} != {"between"}):
+        return None
     return Hours(one.bound or other.bound, one.first or other.first, one.last or other.last, one.part or other.part)
 
 
@@ -109,9 +109,9 @@ def _clock(hour: float, minute: float = 0, *, padded: bool = False) -> Clock | N
 
 def _figures(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     for position, token in enumerate(tokens):
-        if token.word[0].isdigit() and (match := re.fullmatch(r"(\d\d?)([:.]?)(\d\d)", token.word)):
-            if clock := _clock(int(match[1]), int(match[3]), padded=match[1][0] == "0"):
-                yield Span("Dial" if match[2] == ":" else "Hour", position, position + 1, clock)
+        match = token.word[0].isdigit() and re.fullmatch(r"(\d\d?)([:.]?)(\d\d)", token.word)
+        if match and (clock := _clock(int(match[1]), int(match[3]), padded=match[1][0] == "0")):
+            yield Span("Dial" if match[2] == ":" else "Hour", position, position + 1, clock)
 
 
 def _in_half(clock: Clock, start: int) -> Clock | None:

@@ -46,7 +46,9 @@ def _replay(path: Path, arguments: argparse.Namespace) -> int:
         return UNREADABLE
     with (
         TemporaryDirectory(prefix="whichway-") as blank,
-        closing(open_assistant(arguments, None if arguments.mine else Path(blank), learn=not arguments.mine)) as assistant,
+        closing(
+            open_assistant(arguments, None if arguments.mine else Path(blank), learn=not arguments.mine)
+        ) as assistant,
     ):
         played = player.play(transcript, assistant)
     found = [difference for each in played for difference in each.differences]

@@ -13,9 +13,15 @@ POLITENESS = words("please ok okay oh um uh hmm well sorry actually just so then
 class Command(Enum):
     """Each value matches a whole message, once tokenized and rid of politeness."""
 
-    YES = r"(yes|yeah|yep|yup|y|sure|right|correct|exactly|indeed|(that|it) is( it| right| correct)?|i do|go ahead)( yes| that is (it|right|correct)| i do| thanks| thank you)?"
+    YES = (
+        r"(yes|yeah|yep|yup|y|sure|right|correct|exactly|indeed|(that|it) is( it| right| correct)?|i do"
+        r"|go ahead)( yes| that is (it|right|correct)| i do| thanks| thank you)?"
+    )
     NO = r"(no|nope|nah|n|not really|not quite|no thanks|no thank you|i do not)"
-    NONE = r"(no )?(none|neither)( one)?( of (these|those|them|the above))?|something else|(an|some )other( one)?|(show )?more( options)?"
+    NONE = (
+        r"(no )?(none|neither)( one)?( of (these|those|them|the above))?|something else|(an|some )other( one)?"
+        r"|(show )?more( options)?"
+    )
     ALL = r"(both|all|each|either)( of (these|those|them))?|all (three|four|five)"
     SKIP = (
         r"skip( it| that| this)?|pass|(i )?(do not|dunno)( know| care| mind)?( yet)?|(i am )?not sure( yet)?|no idea"
@@ -23,18 +29,31 @@ class Command(Enum):
     )
     WRONG = (
         r"(no )?((that|this|it) is )?(wrong|incorrect|not (right|correct|it|what i (meant|asked|said|wanted)( for)?))"
-        r"|you (misunderstood( me)?|got (it|that|me) wrong)|i (did not mean|meant something else)( that)?|wrong (one|answer)"
+        r"|you (misunderstood( me)?|got (it|that|me) wrong)|i (did not mean|meant something else)( that)?"
+        r"|wrong (one|answer)"
     )
     DISPUTE = (
-        r"(i think )?(that|this|the|your|those) (\w+ )?(is|are|seems?|looks?|sounds?) (out of date|outdated|old|stale|too (low|high|small|big)|not true|off)"
-        r"|(i think )?(that|this|the|your) (figure|number|data|fact|population) (is|seems|looks) (wrong|incorrect|not right)"
+        r"(i think )?(that|this|the|your|those) (\w+ )?(is|are|seems?|looks?|sounds?) "
+        r"(out of date|outdated|old|stale|too (low|high|small|big)|not true|off)"
+        r"|(i think )?(that|this|the|your) (figure|number|data|fact|population) (is|seems|looks) "
+        r"(wrong|incorrect|not right)"
         r"|(what is )?(the |your )?sources?( for (that|this))?|says who|are you sure|how do you know( that)?"
-        r"|where (did|do) you get (that|this)( \w+)?( from)?|where (is|does) (that|this) (come )?from|how (old|recent) is (that|this|the)( \w+)?"
+        r"|where (did|do) you get (that|this)( \w+)?( from)?|where (is|does) (that|this) (come )?from"
+        r"|how (old|recent) is (that|this|the)( \w+)?"
     )
-    CANCEL = r"(no )?(cancel|never ?mind|forget (about )?(it|that)|stop|abort|drop it|leave it)( (that|it|this|(the|my|this) \w+))?"
-    START_OVER = r"(let us |can we )?(start (over|again|afresh|from scratch)|restart|reset|begin again|new (conversation|search|trip|question))"
+    CANCEL = (
+        r"(no )?(cancel|never ?mind|forget (about )?(it|that)|stop|abort|drop it"
+        r"|leave it)( (that|it|this|(the|my|this) \w+))?"
+    )
+    START_OVER = (
+        r"(let us |can we )?(start (over|again|afresh|from scratch)|restart|reset|begin again"
+        r"|new (conversation|search|trip|question))"
+    )
     UNDO = r"undo( that| it)?|go back|(scratch|take back) that|(i )?take (that|it) back|oops"
-    REPEAT = r"((can|could) you )?(repeat( that| it| the question)?|say (that|it) again)|again|come again|pardon( me)?|what( did you say| was that)?|huh"
+    REPEAT = (
+        r"((can|could) you )?(repeat( that| it| the question)?|say (that|it) again)|again|come again"
+        r"|pardon( me)?|what( did you say| was that)?|huh"
+    )
     WHY = (
         r"why( (do|did|are) you (ask|asking|need|want)( to know)?( me)?( that| it| this)?| does (it|that) matter| ask)?"
     )
@@ -42,8 +61,14 @@ class Command(Enum):
         r"help( me)?|(can you |i need )help( me)?|what (can|do) you (do|know)|what can i (ask|say|do)( you)?"
         r"|how (does this|do you) work|(who|what) are you"
     )
-    GREETING = r"(hi|hello|hey|howdy|greetings|hiya|yo|good (morning|afternoon|evening|day))( there| whichway)?( how are you)?|how are you"
-    THANKS = r"((great|perfect|cool|nice|awesome|good|many) )?(thanks|thank you|thx|ty|cheers)( (a lot|very much|much))?|great|perfect|cool|awesome|got it|"
+    GREETING = (
+        r"(hi|hello|hey|howdy|greetings|hiya|yo|good (morning|afternoon|evening|day))( there"
+        r"| whichway)?( how are you)?|how are you"
+    )
+    THANKS = (
+        r"((great|perfect|cool|nice|awesome|good|many) )?(thanks|thank you|thx|ty"
+        r"|cheers)( (a lot|very much|much))?|great|perfect|cool|awesome|got it|"
+    )
     GOODBYE = r"(thanks |thank you )?(bye|goodbye|good bye|see you( later)?|good night|that is all)"
 
 

@@ -71,9 +71,9 @@ def decide(hearing: Hearing, parser: Parser, *, never_ask: bool = False) -> Move
     contenders = [rival for rival in rivals if rival.reading.domain and rival.probability >= WORTH_OFFERING]
     runner_up = next((rival.probability for rival in others if rival.reading.domain), 0.0)
     scattered = sum(rival.probability for rival in contenders[1:]) > 1 - SURE_ENOUGH
-    if len(contenders) > 1 and (runner_up >= WORTH_ASKING or scattered or hearing.was_refused):
-        if choice := _most_informative(Move(*move), [rival.reading for rival in contenders]):
-            return choice
+    is_open = len(contenders) > 1 and (runner_up >= WORTH_ASKING or scattered or hearing.was_refused)
+    if is_open and (choice := _most_informative(Move(*move), [rival.reading for rival in contenders])):
+        return choice
     risky = (
         not best.reading.domain.bag and left_out(best.reading) and not any(key == WHOLE for key, _ in hearing.agreed)
     )

@@ -50,7 +50,7 @@ def _answered(speaker: Speaker, state: State, tokens: list[Token]) -> State | No
         return _obey(speaker, state, Command.YES) if command_in(tokens) is Command.YES else None
     assert state.doubt is not None
     hearing = choices.chosen(state.doubt, tokens, speaker.parser)
-    return hearing and speaker.hear(replace(state, doubt=None), hearing)
+    return speaker.hear(replace(state, doubt=None), hearing) if hearing else None
 
 
 def _correct(speaker: Speaker, state: State, text: str, tokens: list[Token]) -> State | None:

@@ -34,7 +34,7 @@ def embeddings(words: list[str]) -> Any:
     session = onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"))
     encoded = {word: tokenizer.encode(word) for word in words}
     pieces = {word: each.ids[: sum(each.attention_mask)] for word, each in encoded.items()}  # without the padding
-    vectors = {}
+    vectors: dict[str, Any] = {}
     for length in {len(ids) for ids in pieces.values()}:
         alike = [word for word in words if len(pieces[word]) == length]
         for batch in (alike[start : start + BATCH] for start in range(0, len(alike), BATCH)):

@@ -46,7 +46,8 @@ class Lexicon:
         is_real = word in self._frequencies
         edits = 2 if len(word) > 7 and not is_real else 1
         found = process.extract(word, self._targets, scorer=OSA.distance, score_cutoff=edits, limit=4)
-        features = ("spelling repaired", "spelling repaired: a real word") if is_real else ("spelling repaired",)
+        features: tuple[str, ...] = ("spelling repaired",)
+        features += ("spelling repaired: a real word",) if is_real else ()
         features += ("spelling repaired: a short word",) if len(word) < 5 else ()
         return [(other, features) for other, distance, _ in found if distance == found[0][1]]
 

@@ -55,9 +55,8 @@ class Sentence:
         if domain.bag:
             picker = Picker(domain.bag, self._model, self.tokens, skips, self._context.asked)
             for parts, items in picker.pick(chart.items("$Phrase"), beam):
-                if len(items) > sum(item.category is SKIPPED for item in items):
-                    if (meaning := domain.bag.assemble(parts, self.tokens)) is not None:
-                        yield Reading(domain, meaning, sum(map(by_score, items)), tuple(items))
+                if any(parts) and (meaning := domain.bag.assemble(parts, self.tokens)) is not None:
+                    yield Reading(domain, meaning, sum(map(by_score, items)), tuple(items))
             return
         costs = [0.0, *accumulate(map(by_score, skips))]
         for root in chart.items("$Root"):

@@ -67,7 +67,7 @@ class Answerer:
         described = key and self.words.vocabulary.figure_for.get(key)
         if described and described.rough:
             return format_roughly(figure)
-        return format_quantity(figure, key and unit_of(key), self.context.settings, self.unit)
+        return format_quantity(figure, unit_of(key) if key else None, self.context.settings, self.unit)
 
     def side_by_side(self, rows: Sequence[Row], key: Key) -> str:
         figures = [f"{self.words.phrase(row.thing)} {self.figure(row.figure, key)}" for row in rows]
@@ -162,7 +162,8 @@ class Answerer:
                 return self._figures(question, result, values)
             case Count(members):
                 many = result.scalar != 1
-                text = f"There {'are' if many else 'is'} {result.scalar or 'no':{',' if result.scalar else ''}} {self.words.noun(members, many)}."
+                number = f"{result.scalar:,}" if result.scalar else "no"
+                text = f"There {'are' if many else 'is'} {number} {self.words.noun(members, many)}."
                 return Answer(text, values, focus=(members,))
             case Summary() | Share() if result.scalar is not None:
                 text = sentence(f"{self.words.question(question)} is {self._cell(question, result)}")

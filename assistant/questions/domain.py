@@ -131,7 +131,7 @@ def _answer_features(question: Any, result: Result, context: Context) -> tuple[F
             return ("answer is no",)
         not_held = None in context.evaluator.gaps(question).values()
         return ("empty answer", "empty answer: not held") if not_held else ("empty answer",)
-    if len(result.rows) == 1 and result.scalar is None and not isinstance(question, Value):
-        if any(isinstance(node, Thing) and node == result.rows[0].thing for node in walk(question)):
-            return ("answer repeats the question",)
+    is_one_thing = len(result.rows) == 1 and result.scalar is None and not isinstance(question, Value)
+    if is_one_thing and any(isinstance(node, Thing) and node == result.rows[0].thing for node in walk(question)):
+        return ("answer repeats the question",)
     return ("very long answer",) if result.cut else ()

@@ -76,7 +76,8 @@ class Paraphraser:
         opening, _, rest = self.conditions(having).partition(" ")
         verb = "have" if opening == "with" else verb_behind(opening) if len(conjuncts(having)) == 1 else None
         if verb is None:
-            return f"{subject} {'is' if one else 'are'}{' not' * (not holds)}{' all' * (not one)} {opening} {rest}".rstrip()
+            verb = f"{'is' if one else 'are'}{' not' * (not holds)}{' all' * (not one)}"
+            return f"{subject} {verb} {opening} {rest}".rstrip()
         if not holds:
             return f"{subject} {'does not' if one else 'do not all'} {verb} {rest}"
         return f"{subject} {('has' if verb == 'have' else plural(verb)) if one else f'all {verb}'} {rest}"
@@ -179,8 +180,8 @@ class Paraphraser:
             objects = f"the {rank}{'most' if best.highest else 'fewest'} {self._related(key)}"
             said = self.vocabulary.reading_of[key.relation].format(objects)
         elif isinstance(key, Across) and key not in self.vocabulary.figure_for:
-            objects = Join(key.relation.inverse, key.objects) if isinstance(key.objects, Anything) else key.objects
-            winner = self.phrase(Best(objects, key.measure, best.highest, best.rank))
+            owned = Join(key.relation.inverse, key.objects) if isinstance(key.objects, Anything) else key.objects
+            winner = self.phrase(Best(owned, key.measure, best.highest, best.rank))
             said = f"with {winner}"
         else:
             said = f"with the {rank}{degree} {self.figure_name(key)}"
@@ -238,13 +239,11 @@ class Paraphraser:
         if isinstance(bound, str):
             return f"with the {self.figure_name(key)} {bound}"
         if isinstance(key, Tally):
-            objects = (
-                f"{than} {bound:g} {self._related(key)}"
-                if not isinstance(bound, Value)
-                else (
-                    f"{than.replace('less', 'fewer').replace(' than', '')} {self._related(key)} than {self.phrase(bound.members)}"
-                )
-            )
+            than = than.replace("less", "fewer")
+            if isinstance(bound, Value):
+                objects = f"{than.removesuffix(' than')} {self._related(key)} than {self.phrase(bound.members)}"
+            else:
+                objects = f"{than} {bound:g} {self._related(key)}"
             return self.vocabulary.reading_of[key.relation].format(objects)
         if isinstance(bound, Value):
             return f"with {with_article(self.figure_name(key))} of {than} that of {self.phrase(bound.members)}"

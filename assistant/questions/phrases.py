@@ -16,7 +16,7 @@ from assistant.annotators.units import UNITS, Quantity
 from assistant.parser.rules import UNLIKELY, Noted, Rule, rule
 from assistant.questions import semantics as s
 from assistant.questions.semantics import Aspect, Bound, Degree, Nominal, Predicate, Ranking, Sense
-from kb.algebra import ANYTHING, And, Best, Compare, Distance, Each, Join, Not, Set, both, join, kinds_of
+from kb.algebra import ANYTHING, And, Best, Compare, Distance, Each, Join, Not, Set, both, either, join, kinds_of
 from kb.catalog import Kind, Position, Relation, Rows
 from kb.things import Thing
 
@@ -146,7 +146,7 @@ NOUNS = [
     rule("NP", "each of $It", Each),
     rule("NP", "(name*|list) of $NP"),
     rule("NP", "$NP (or|and) $NP", s.alternatives),
-    rule("NP", "$Name $Name (or|and) $Name", lambda *names: s.either(*(named.best for named in names)), unlikely=True),
+    rule("NP", "$Name $Name (or|and) $Name", lambda *names: either(*(named.best for named in names)), unlikely=True),
     rule("NP", "$Superlative $Noun", lambda best, noun: s.members_of(s.restrict(noun, best))),
     rule(
         "NP", "$Superlative [one] (of|among) $NP", lambda best, members: s.members_of(s.restrict_phrase(members, best))
@@ -279,7 +279,7 @@ def _objects(category: str, link: str) -> Iterator[Rule]:
     yield rule(category, f"{link} [both] $NP and $NP", s.related_to_each)
     yield rule(category, f"{link} no $Noun", lambda relation, noun: s.denied(s.related(relation, noun.members)))
     yield rule(
-        category, f"{link} neither $NP nor $NP", lambda relation, *sets: s.denied(s.related(relation, s.either(*sets)))
+        category, f"{link} neither $NP nor $NP", lambda relation, *sets: s.denied(s.related(relation, either(*sets)))
     )
     yield rule(
         category,
@@ -328,7 +328,7 @@ PREDICATES = [
         "$NP",
         lambda members: Predicate(members, f"is {'a name' if isinstance(members, Thing) else 'one'}"),
     ),
-    rule("Complement", f"{NAMED} $Name", lambda named: Predicate(s.either(*named.things), "is named")),
+    rule("Complement", f"{NAMED} $Name", lambda named: Predicate(either(*named.things), "is named")),
     rule("VP", f"{BE} $Complement"),
     rule("VP", f"{BE} not $Complement", s.denied),
     rule("VP", "$Adjunct"),
@@ -413,7 +413,7 @@ def bridge_rules(relation: Relation) -> Iterator[Rule]:
     def owned_by_parts(aspect: Aspect, whole: Set) -> Noted | None:
         """The currencies of a continent are those of whatever lies in it."""
         parts = join(relation, whole) if aspect.plural and s.owned(aspect, whole) is None else None
-        return parts and s.owned(aspect, parts)
+        return s.owned(aspect, parts) if parts else None
 
     def without(noun: Nominal) -> Predicate | None:
         return s.denied(s.related(relation.inverse, noun.members))

@@ -22,6 +22,7 @@ from kb.algebra import (
     Summary,
     Value,
     Whether,
+    either,
     fits,
     join,
     kinds_of,
@@ -169,9 +170,11 @@ RULES = [
         "Asked",
         "$Noun $VP $Modifier",
         lambda noun, vp, more: (
-            (found := _asked(noun, vp))
-            and isinstance(found.meaning.members, Best)
-            and s.restrict(found.meaning, more)
+            (
+                (found := _asked(noun, vp))
+                and isinstance(found.meaning.members, Best)
+                and s.restrict(found.meaning, more)
+            )
             or None
         ),
     ),
@@ -341,7 +344,7 @@ RULES = [
     rule(
         "Question",
         "[compare] $NP (vs|versus|compared (to|with)) $NP | compare $NP (to|with) $NP",
-        lambda one, other: Profile(s.either(one, other)),
+        lambda one, other: Profile(either(one, other)),
     ),
     rule("Query", "$Question"),
     rule("Query", "$Value | $Calculation", name="a figure alone"),

@@ -1,4 +1,4 @@
-"""What the parts of a question mean, and how they combine. Each function declines, with None, where kinds do not fit."""
+"""What the parts of a question mean, and how they combine. Each gives None where the kinds do not fit."""
 
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -72,7 +72,7 @@ class Ranking(NamedTuple):
     key: Key
     highest: bool
     rank: int = 1
-    count: int | None = None
+    number: int | None = None  # of winners
 
 
 class Predicate(NamedTuple):
@@ -110,7 +110,7 @@ def restrict(noun: Nominal, predicate: Predicate) -> Noted | None:
     if isinstance(test, Ranking):
         if isinstance(members, Thing) or not fits(members, kinds_of(Compare(test.key, ">", 0))):
             return None
-        count = test.count or (SEVERAL if noun.plural and test.rank == 1 else 1)
+        count = test.number or (SEVERAL if noun.plural and test.rank == 1 else 1)
         result: Set | None = Best(members, test.key, test.highest, test.rank, count)
     else:
         result = narrow(members, test)
@@ -132,7 +132,7 @@ def members_of(noted: Noted | None) -> Noted | None:
 
 def related(relation: Relation, objects: Set) -> Predicate | None:
     test = join(relation, objects)
-    return test and Predicate(test, f"{relation.name} {kind_label(objects)}")
+    return Predicate(test, f"{relation.name} {kind_label(objects)}") if test else None
 
 
 def related_to_each(relation: Relation, one: Set, other: Set) -> Predicate | None:
@@ -159,7 +159,7 @@ def most_related(relation: Relation, degree: Degree, noun: Nominal) -> Predicate
     if join(relation, noun.members) is None:
         return None
     key = Tally(relation, noun.members)
-    return Predicate(Ranking(key, degree.highest, degree.rank, count=1), f"{relation.name} most")
+    return Predicate(Ranking(key, degree.highest, degree.rank, number=1), f"{relation.name} most")
 
 
 def best_related(relation: Relation, objects: Set) -> Predicate | None:
@@ -169,7 +169,7 @@ def best_related(relation: Relation, objects: Set) -> Predicate | None:
     if join(relation, objects.members) is None:
         return None
     key = Across("max" if objects.highest else "min", objects.key, relation, objects.members)
-    return Predicate(Ranking(key, objects.highest, count=1), f"{relation.name} best")
+    return Predicate(Ranking(key, objects.highest, number=1), f"{relation.name} best")
 
 
 def denied(predicate: Predicate | None) -> Predicate | None:
@@ -219,7 +219,7 @@ def placed(superlative: Predicate, rank: int | None = None, count: float | None 
     if not isinstance(ranking, Ranking) or (count is not None and (count % 1 or count < 1)) or rank == 0:
         return None
     return superlative._replace(
-        test=ranking._replace(rank=rank or ranking.rank, count=int(count) if count else ranking.count)
+        test=ranking._replace(rank=rank or ranking.rank, number=int(count) if count else ranking.number)
     )
 
 
@@ -267,7 +267,7 @@ def typed_name(noun: Nominal, named: Named) -> Thing | None:
 
 def all_named(noun: Nominal, named: Named) -> Nominal | None:
     members = both(noun.members, either(*named.things))
-    return members and Nominal(members, noun.plural)
+    return Nominal(members, noun.plural) if members else None
 
 
 def equally_famous(named: Named) -> Set | None:

@@ -101,7 +101,10 @@ class HowFar(Inquiry):
             return _not_held(self, answerer)
         distance = format_quantity(round(km), "km", answerer.context.settings, answerer.unit)
         centres = ", centre to centre" if any(end.kind not in f.SPOTS for end in ends) else ""
-        text = f"{answerer.words.phrase(ends[0])} is {distance} from {answerer.words.phrase(ends[1])} in a straight line{centres}"
+        text = (
+            f"{answerer.words.phrase(ends[0])} is {distance} from {answerer.words.phrase(ends[1])} in a "
+            f"straight line{centres}"
+        )
         return Answer(sentence(text), [number_value(km, "km")], sources=lambda: answerer.sources(f.LATITUDE, ends))
 
 
@@ -157,7 +160,10 @@ class LocalTime(Inquiry):
         if (found := _local_times(answerer, self.place)) is None:
             return _not_held(self, answerer)
         place, times = found
-        text = f"It is {_clock(times[0], answerer)} on {format_day(times[0])} in {answerer.words.phrase(place)} ({_offset(times[0])})."
+        text = (
+            f"It is {_clock(times[0], answerer)} on {format_day(times[0])} in {answerer.words.phrase(place)} "
+            f"({_offset(times[0])})."
+        )
         values = [{"name": f"{times[0]:%H:%M}", "kind": "time", "time": times[0].isoformat(timespec="minutes")}]
         return Answer(text + _zone_note(place, times, answerer), values, focus=(place,))
 

@@ -154,7 +154,7 @@ RULES = [
         "Question",
         f"do {SOMEONE} $Verb $Name in $NP",
         lambda link, named, place: (
-            (used := join(link, named.best)) and fits(place, kinds_of(used)) and Whether(place, used) or None
+            ((used := join(link, named.best)) and fits(place, kinds_of(used)) and Whether(place, used)) or None
         ),
     ),
     rule("Question", f"where {BE} $NP (based|from|headquartered)", lambda airline: join(f.BASED_IN.inverse, airline)),
@@ -213,7 +213,9 @@ RULES = [
     ),
     rule(
         "Noun",
-        f"(things to (see|do|visit)|places to (see|visit)|what [{BE}] (to (see|visit)|worth (seeing|visiting))|what (can|should) {SOMEONE} (see|visit)) $Adjunct",
+        "(things to (see|do|visit)|places to (see|visit)"
+        f"|what [{BE}] (to (see|visit)|worth (seeing|visiting))"
+        f"|what (can|should) {SOMEONE} (see|visit)) $Adjunct",
         lambda predicate: restrict(Nominal(f.SIGHT), predicate),
     ),
     rule(
@@ -245,7 +247,8 @@ RULES = [
     ),
     rule(
         "Question",
-        "[(when|if) it is|convert|what [time] is] $Time [in] $NP [time] (what time is it in|what is it in|in|to) $NP [time]",
+        "[(when|if) it is|convert|what [time] is] $Time [in] $NP [time] "
+        "(what time is it in|what is it in|in|to) $NP [time]",
         _converted,
     ),
     rule(
@@ -256,7 +259,8 @@ RULES = [
     *(
         rule(
             "Question",
-            f"where (can {SOMEONE} (fly|get) [to] [{NONSTOP}] [to] (from|out of) $NP [{NONSTOP}]) | {NONSTOP} destinations from $NP",
+            f"where (can {SOMEONE} (fly|get) [to] [{NONSTOP}] [to] (from|out of) $NP [{NONSTOP}]) "
+            f"| {NONSTOP} destinations from $NP",
             partial(_destinations, relation),
             name=relation.name,
         )

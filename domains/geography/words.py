@@ -113,7 +113,8 @@ LINKS = [
         f.BORDERS,
         "bordering {}",
         "bordering {}",
-        verbs="border* [on|with|to]|adjoin*|neighbor*|neighbour*|surround*|touch*|bound*|share*|(has|have) [a] (border|borders|coast|coastline|shore) (with|on)"
+        verbs="border* [on|with|to]|adjoin*|neighbor*|neighbour*|surround*|touch*|bound*|share*"
+        "|(has|have) [a] (border|borders|coast|coastline|shore) (with|on)"
         "|share* [a|its|their] [land|common] (border|borders|boundary|boundaries) [with]",
         prepositions=f"on|around|off|{_NEXT_TO}|on the (border|coast|shore|shores) (of|with)",
         adjectives="neighboring|neighbouring|bordering|adjacent|surrounding|adjoining|border|neighbor|neighbour",
@@ -255,7 +256,10 @@ _LARGE, _SMALL = (
 
 
 def _towards(point: str) -> str:
-    return f"{point}erly/further {point}/{point}ernmost|far {point}/farther {point}/farthest {point}|{point}ern/more {point}ern/furthest {point}"
+    return (
+        f"{point}erly/further {point}/{point}ernmost|far {point}/farther {point}/farthest {point}"
+        f"|{point}ern/more {point}ern/furthest {point}"
+    )
 
 
 SCALES = [

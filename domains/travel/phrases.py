@@ -35,7 +35,10 @@ SATURDAY = 5
 NOT_PLACES = words("airline currency language river sea ocean point road")
 
 MODES = {
-    "air": "flight*|fly*|flies|flew|plane*|airplane*|aeroplane*|airline*|airways|by air|air (travel|transportation|service)|airbus|jet|red eye|redeye",
+    "air": (
+        "flight*|fly*|flies|flew|plane*|airplane*|aeroplane*|airline*|airways|by air"
+        "|air (travel|transportation|service)|airbus|jet|red eye|redeye"
+    ),
     "car": "drive*|drove|car|by (road|auto)|auto|automobile|road trip|roadtrip|motorcycle|(gas|petrol)",
     "bus": "bus*|busses|greyhound|megabus|flixbus|motorcoach|by coach|coach (tour*|trip*|service*|bus*)|shuttle*",
     "train": "train*|rail|railway*|railroad|amtrak|eurostar",
@@ -49,11 +52,17 @@ REQUESTS = {
     "cost": "fare*|cost*|price*|how much|how expensive|rates|(would|will|do) (i|we) pay",
     "distance": "distance*|how far|mileage",
     "duration": "how long|how many (hours|minutes|days)|how much time|duration|hours|(travel|journey) time",
-    "directions": "direction*|route*|how (do|can|would) (i|you|we) get|how to get|best way|map*|navigate|show me the way|(which|what) road*",
+    "directions": (
+        "direction*|route*|how (do|can|would) (i|you|we) get|how to get|best way|map*|navigate|show me the way"
+        "|(which|what) road*"
+    ),
     "schedule": "schedule*|timetable*|time table|times|departures|how often|(when|what time) (do|does)",
 }
 PREFERENCES = {
-    "cheapest": "cheapest|cheap|cheaper|low cost|least expensive|lowest [cost|price|priced]|inexpensive|most (economical|affordable)",
+    "cheapest": (
+        "cheapest|cheap|cheaper|low cost|least expensive|lowest [cost|price|priced]|inexpensive"
+        "|most (economical|affordable)"
+    ),
     "earliest": "earliest|first|soonest|as (early|soon) as possible|asap",
     "latest": "latest|last|as late as possible",
     "fastest": "fastest|quickest|shortest",
@@ -69,10 +78,16 @@ LEAVING = "(leave*|depart*|start*|originate*|exit*)"
 ARRIVING = "(arrive*|land*|reach*|get* into)"
 RETURNING = "(return*|back|home)"
 TRAVELLERS = "(people|person*|passenger*|adult*|traveler*|traveller*|ticket*|seat*|member*|guest*|pax|of us)"
-COMPANION = "(wife|husband|partner|spouse|friend|girlfriend|boyfriend|son|daughter|mom|mother|dad|father|sister|brother|colleague)"
+COMPANION = (
+    "(wife|husband|partner|spouse|friend|girlfriend|boyfriend|son|daughter|mom|mother|dad|father|sister"
+    "|brother|colleague)"
+)
 COMPANIONS = "(friend*|kid*|child|children|other*|colleague*|coworker*|son*|daughter*|grandchildren|buddies|infant*)"
 DOLLARS = "(dollar*|usd|bucks|euro*|pound*|$)"
-NOT = "(not|no|never|except|without|avoid*|excluding|anything but|anyone but|other than|but not|instead of|rather than|hate|dislike)"
+NOT = (
+    "(not|no|never|except|without|avoid*|excluding|anything but|anyone but|other than|but not|instead of"
+    "|rather than|hate|dislike)"
+)
 
 
 def _place(named: Named) -> Noted | None:
@@ -173,7 +188,8 @@ PLACES = [
     ),
     rule(
         "Phrase",
-        "(via|through|thru|by way of|(stop*|stopover|layover|connect*|change*|connection) [over] (in|at|through)) $Place",
+        "(via|through|thru|by way of|(stop*|stopover|layover|connect*|change*|connection) [over] "
+        "(in|at|through)) $Place",
         _slot("via"),
         name="via",
     ),
@@ -297,7 +313,8 @@ TIMES = [
     rule("Phrase", f"{RETURNING} [on] the (next|following) day", fill(stay=(1, 0)), name="next day"),
     rule(
         "Phrase",
-        f"(my {COMPANION}|he|she) [will|is] [stay* [on|longer|behind] and] [will] [fly*|flies|come*|go*|travel*|head*] {RETURNING} [on] $Day",
+        f"(my {COMPANION}|he|she) [will|is] [stay* [on|longer|behind] and] [will] "
+        f"[fly*|flies|come*|go*|travel*|head*] {RETURNING} [on] $Day",
         _slot("other_return"),
         name="someone else returns",
     ),
@@ -352,13 +369,15 @@ WAYS = [
     ),
     rule(
         "Phrase",
-        "nonstop*|non stop*|direct|directly|(no|without|zero|0|hate) [any] (stop*|stopover*|layover*|connection*|change*|transfer*)",
+        "nonstop*|non stop*|direct|directly|(no|without|zero|0|hate) [any] "
+        "(stop*|stopover*|layover*|connection*|change*|transfer*)",
         fill(max_stops=0),
         name="nonstop",
     ),
     rule(
         "Phrase",
-        "[at most|no more than|up to|max|maximum [of]|only] $Number (stop*|stopover*|layover*|connection*|change*|transfer*)",
+        "[at most|no more than|up to|max|maximum [of]|only] $Number "
+        "(stop*|stopover*|layover*|connection*|change*|transfer*)",
         lambda stops: fill(max_stops=int(stops)) if stops in range(6) else None,
         name="stops",
     ),
@@ -410,7 +429,8 @@ PARTY = [
     rule("Money", f"($|€|£) $Number [{DOLLARS}] | $Number {DOLLARS}"),
     rule(
         "Limit",
-        "under|below|(less|cheaper) than|(no|not) more than|up to|at most|max|maximum [of]|budget [of|is] [about|around]",
+        "under|below|(less|cheaper) than|(no|not) more than|up to|at most|max|maximum [of]"
+        "|budget [of|is] [about|around]",
     ),
     rule("Phrase", "$Limit ($Money|$Number)", lambda _, price: fill(max_price=price), name="under"),
     rule(

@@ -36,7 +36,8 @@ class Request(Term):
 
 _INTENT = re.compile(
     r"\b(i|we) (\w+ ){0,2}(need|want|like|love|wish|plan\w*|have to|must|hop\w+|intend\w*|going|will|flying"
-    r"|travell?ing|driving|heading|leaving)\b(?! to (know|see|find out))|\b(get|fly|take|drive|send) (me|us) (to|from|out|there|home)"
+    r"|travell?ing|driving|heading|leaving)\b(?! to (know|see|find out))|\b(get|fly|take|drive|send) (me"
+    r"|us) (to|from|out|there|home)"
     r"|\b(book|plan|reserve|let us)\b|^(need|want) to\b"
 )
 _ROLE_WORDS = words("to from into between leaving visit reach")

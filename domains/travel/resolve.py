@@ -94,7 +94,7 @@ def _is_the_way_back(said: Slots, old: Trip) -> bool:
 
 def _features(said: Slots, old: Trip | None, context: Context) -> list[Feature]:
     """How much like a travel request the message is as a whole."""
-    signs = [slot for slot in ("mode", "origin", "destination") if slot in said]
+    signs: list[str] = [slot for slot in ("mode", "origin", "destination") if slot in said]
     signs += ["travel"] if "mode" not in said and ("travel" in said or "request" in said) else []
     if old is None:
         return [f"new trip: {' '.join(signs)}", *(f"new trip with {slot}" for slot in said)]
@@ -115,7 +115,8 @@ def _fit(trip: Trip) -> Iterator[Feature]:
         if km > (usual := USUAL_KM.get(trip.mode or "", math.inf)):
             yield "far apart for the mode", math.log10(km / usual)
         yield "distance between the ends", math.log10(max(km, 100) / 1000)
-        yield f"ends in one country: {(trip.origin.country or trip.origin.id) == (trip.destination.country or trip.destination.id)}"
+        countries = {end.country or end.id for end in (trip.origin, trip.destination)}
+        yield f"ends in one country: {len(countries) == 1}"
 
 
 def _first_of(trip: Trip, slot: str, value: Any) -> tuple[Trip, Any]:
@@ -162,7 +163,7 @@ def _placed(trip: Trip, said: Slots, context: Context) -> Trip:
     if new.origin is not None and new.origin == new.destination:
         slot, other = ENDS if "destination" not in changes else ENDS[::-1]
         if trip.roles_guessed and other not in changes:  # we had put the place at the wrong end
-            return replace(new, roles_guessed=False, **{other: None})
+            return replace(new, roles_guessed=False, **dict.fromkeys([other]))
         problem = Problem(slot, f"That is {new.origin.name} at both ends.")
         return replace(new, **{slot: getattr(trip, slot)}, problem=problem)
     if new.origin is None and new.destination and not new.problem and (key := context.settings.places.get(HOME)):
@@ -253,7 +254,7 @@ def _with_onward(noted: Noted, said: Slots, context: Context) -> Iterator[Noted]
 def _with_return(trip: Trip, said: Slots, today: date) -> Iterator[Noted]:
     """The way home, counted from the last departure."""
     leaves = _last_day(trip)
-    back = {slot: said[slot] for slot in ("return_date", "return_time", "other_return") if slot in said}
+    back: Slots = {slot: said[slot] for slot in ("return_date", "return_time", "other_return") if slot in said}
     if isinstance(back.get("return_date"), Day):
         trip = replace(trip, return_day=back["return_date"], stay=None)
     elif (stay := (trip.onward[-1] if trip.onward else trip).stay) and leaves and "return_date" not in back:
