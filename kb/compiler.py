@@ -1,18 +1,15 @@
-"""Compiles the query algebra to SQLAlchemy Core.
+"""Compiles the query algebra to SQL, from the pieces in `kb.fragments`.
 
 Each inner set becomes a common table expression, because SQLite's parser overflows on deeply nested subqueries.
 A conjunction is driven by its smallest part, and the other parts test each row.
+A comparison with a missing figure is unknown, as NULL is in SQL: neither it nor its negation holds.
 """
 
-import operator
-from collections.abc import Callable
-from dataclasses import dataclass
-from math import inf
-from typing import Any, NamedTuple
+import json
+from collections.abc import Callable, Hashable
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, FromClause, Select, and_, column, func, literal_column, or_, select, table, true
-
-from kb import schema
+from kb import fragments as sql
 from kb.algebra import (
     Across,
     And,
@@ -20,6 +17,7 @@ from kb.algebra import (
     Best,
     Compare,
     Distance,
+    Each,
     Every,
     Join,
     Key,
@@ -31,247 +29,271 @@ from kb.algebra import (
     conjuncts,
 )
 from kb.catalog import Kind, Measure, Relation, Rows
-from kb.terms import Term, rewrite
+from kb.planner import LARGE, Planner, has_no_repeats, in_index_order, is_simple
+from kb.store import QueryTooLarge
 from kb.things import Thing
 
-Column = ColumnElement[Any]
+MAX_SUBQUERIES = 500  # SQLite copies an inner set for each mention of it, and cannot be interrupted while it does
+LAST_PLACE = 2**31  # in a ranking; a larger number may not fit SQLite's integers
 
-OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    "=": operator.eq,
-    ">=": operator.ge,
-    ">": operator.gt,
-}
-KM_PER_DEGREE = 111.0  # of latitude, rounded down so that a band is never too narrow
-LARGE = 5_000  # rows; a kind of this size is never scanned if another part can drive the query
+_EVERYTHING = Rows("things", ("id",))
 
 
-@dataclass(frozen=True, slots=True)
-class Parameter(Term):
-    """Stands for a thing or constant, so that one statement serves every meaning of the same shape."""
-
-    number: int
-
-    @property
-    def column(self) -> Column:
-        return literal_column(f":p{self.number}")
+class Statement(NamedTuple):
+    sql: str
+    values: dict[str, object]
 
 
-def abstract(meaning: Any) -> tuple[Any, dict[str, object]]:
-    """The meaning's shape, and the values of its parameters."""
-    values: dict[str, object] = {}
+class Row(NamedTuple):
+    """An alias, and its columns."""
 
-    def parameter(value: object) -> Any:
-        values[f"p{len(values)}"] = value
-        return Parameter(len(values) - 1)
-
-    def lift(node: object) -> object:
-        if isinstance(node, Thing):
-            return parameter(node.id)
-        if isinstance(node, Compare) and not isinstance(node.bound, Value):
-            return Compare(rewrite(node.key, lift), node.operator, parameter(node.bound))
-        return None
-
-    return rewrite(meaning, lift), values
+    name: str
+    id: str
+    value: str
 
 
-class Scan(NamedTuple):
-    """Freshly aliased tables, the columns wanted from them, and the conditions on their rows."""
-
-    tables: list[FromClause]
-    columns: list[Column]
-    conditions: list[Column]
-
-    def select(self, *columns: Column) -> Select[Any]:
-        return select(*columns).select_from(*self.tables).where(*self.conditions).correlate_except(*self.tables)
+class Ids(NamedTuple):
+    sql: str
+    repeats: bool
 
 
-def scan(rows: Rows) -> Scan:
-    alias = table(rows.table, *map(column, dict.fromkeys((*rows.columns, *rows.where)))).alias()
-    conditions: list[Column] = [
-        alias.c[name] == wanted if isinstance(wanted, str) else alias.c[name].in_(wanted)
-        for name, wanted in rows.where.items()
-    ]
-    return Scan([alias], [alias.c[name] for name in rows.columns], conditions)
-
-
-def follow(relation: Relation) -> Scan:
-    """The relation's subject and object."""
-    tables, (subject, reached), conditions = scan(relation.hops[0])
-    for hop in map(scan, relation.hops[1:]):
-        tables += hop.tables
-        conditions += [*hop.conditions, hop.columns[0] == reached]
-        reached = hop.columns[1]
-    return Scan(tables, [subject, reached], conditions)
+class Definition(NamedTuple):
+    name: str
+    sql: str
+    stored: bool
+    subqueries: int
 
 
 class Compiler:
-    """Builds one statement, for a shape that `abstract` made."""
+    """Builds one statement. Things and constants are bound, so meanings of one shape share SQLite's plan."""
 
-    def __init__(self, size_of: Callable[[Kind], int]) -> None:
-        self._size_of = size_of
-        self._named: dict[Set, FromClause] = {}
+    def __init__(self, planner: Planner) -> None:
+        self._planner = planner
+        self._values: dict[str, object] = {}
+        self._definitions: dict[Hashable, Definition] = {}
+        self._aliases = self._subqueries = 0
 
-    def listing(self, members: Set, key: Key | None) -> Select[Any]:
+    def listing(self, members: Set, key: Key | None) -> Statement:
         """Each member's row of `things`, then its figure."""
-        ids, things = self._members(members).distinct().subquery(), schema.things
-        figure = self._figure(key, things.c.id) if key else literal_column("NULL")
-        return select(*things.c, figure).select_from(ids.outerjoin(things, things.c.id == ids.c.id))
+        row = self._row()
+        return self._statement(
+            sql.listing(self._once(members), row.name, self._figure(key, row.id) if key else sql.NULL)
+        )
 
-    def count(self, members: Set) -> Select[Any]:
-        return select(func.count()).select_from(self._members(members).distinct().subquery())
+    def count(self, members: Set) -> Statement:
+        return self._statement(sql.count(self._once(members)))
 
-    def _name(self, members: Set) -> FromClause:
-        if members not in self._named:
-            self._named[members] = self._members(members).distinct().cte()
-        return self._named[members]
+    def size(self, members: Set) -> Statement:
+        return self._statement(sql.count(sql.first(self._members(members).sql, str(LARGE))))
 
-    def _among(self, thing: Column, members: Set) -> Column:
-        """A condition that lets SQLite look rows up from the members."""
-        if isinstance(members, Parameter | Anything):
-            return self._holds(members, thing)
-        return thing.in_(select(self._name(members).c.id).correlate(None))
+    def _statement(self, query: str) -> Statement:
+        if defined := self._definitions.values():
+            pieces = [piece for each in defined for piece in (each.name, each.sql)]
+            query = sql.statement(query, *pieces, stored=tuple(each.stored for each in defined))
+        return Statement(query, self._values)
 
-    def _tested(self, thing: Column, members: Set) -> Column:
-        """A condition on a row already found. Adding zero keeps SQLite from searching an index for each member."""
-        if all(isinstance(part, Parameter | Kind) for part in conjuncts(members)):
-            return self._holds(members, thing)
-        return self._among(thing + literal_column("0"), members)
+    def _row(self) -> Row:
+        self._aliases += 1
+        name = f"t{self._aliases}"
+        return Row(name, f"{name}.id", f"{name}.value")
 
-    def _members(self, members: Set | Parameter) -> Select[Any]:
-        """One column, `id`, perhaps with repeats."""
+    def _bound(self, value: object) -> str:
+        self._values[name := f"p{len(self._values)}"] = value
+        return f":{name}"
+
+    def _defined(self, what: Hashable, build: Callable[[], str], *, stored: bool = False) -> str:
+        """A select from a common table expression, which is built at its first mention."""
+        if definition := self._definitions.get(what):
+            self._subqueries += definition.subqueries
+        else:
+            before = self._subqueries
+            body = build()
+            self._subqueries += 1
+            name = f"set{len(self._definitions) + 1}"
+            definition = self._definitions[what] = Definition(name, body, stored, self._subqueries - before)
+        if self._subqueries > MAX_SUBQUERIES:
+            raise QueryTooLarge(f"more than {MAX_SUBQUERIES} subqueries")
+        return sql.named(definition.name)
+
+    # Listing a set
+
+    def _named(self, members: Set) -> str:
+        return self._defined(members, lambda: self._members(members).sql)
+
+    def _once(self, members: Set) -> str:
+        found = self._members(members)
+        return sql.without_repeats(found.sql) if found.repeats else found.sql
+
+    def _named_once(self, members: Set) -> str:
+        return self._defined((members, "once"), lambda: self._once(members))
+
+    def _members(self, members: Set) -> Ids:
         match members:
-            case Parameter():
-                return select(members.column.label("id"))
+            case Thing():
+                return Ids(sql.only(self._bound(members.id)), repeats=False)
             case Kind():
-                rows = scan(members.rows)
-                return rows.select(rows.columns[0].label("id"))
-            case Join():
-                pairs = follow(members.relation)
-                found = pairs.select(pairs.columns[0].label("id"))
-                return found.where(self._among(pairs.columns[1], members.objects))
-            case And():
-                driver, *tests = sorted(members.parts, key=self._estimate)
-                ids = self._members(driver).subquery()
-                return select(ids.c.id).where(*(self._holds(test, ids.c.id) for test in tests))
-            case Or():
-                first, *others = map(self._members, members.parts)
-                return select(first.union_all(*others).subquery().c.id)
-            case Compare(Measure() as measure):
-                rows = scan(measure.rows)
-                return rows.select(rows.columns[0].label("id")).where(self._compared(rows.columns[1], members))
-            case Compare(Distance() as distance, "<" | "<=", Parameter() as radius):
-                rows, centre, km = self._distances(distance)
-                reach = radius.column / KM_PER_DEGREE
-                band = rows.columns[1].between(centre - reach, centre + reach)
-                return rows.select(rows.columns[0].label("id")).where(band, self._compared(km, members))
-            case Best():
-                return self._best(members)
-        things = schema.things.alias()
-        return select(things.c.id).where(self._holds(members, things.c.id))
-
-    def _holds(self, members: Set | Parameter, thing: Column) -> Column:
-        match members:
-            case Parameter():
-                return thing == members.column
-            case Anything():
-                return true()
-            case Kind():
-                rows = scan(members.rows)
-                return rows.select(literal_column("1")).where(rows.columns[0] == thing).exists()
-            case Join(relation, objects) if not relation.inverse.crowded or self._estimate(members) > LARGE:
-                return self._related(relation, objects, thing, lambda other: other).exists()
+                return Ids(sql.facts(members.rows), not has_no_repeats(members.rows, columns=1))
+            case Join(relation, objects):
+                row = self._row()
+                found = sql.ids(sql.facts(*relation.hops), row.name, self._reached(relation, objects, row.value))
+                return Ids(found, not (isinstance(objects, Thing) and has_no_repeats(*relation.hops, columns=2)))
             case Every(relation, objects):
-                everyone = select(func.count()).select_from(self._name(objects)).correlate(None).scalar_subquery()
-                return self._figure(Tally(relation, objects), thing) == everyone
+                return self._filtered(Ids(self._once(Join(relation, objects)), repeats=False), [members])
             case And():
-                return and_(*(self._holds(part, thing) for part in members.parts))
+                driver, *tests = self._planner.in_order(members.parts)
+                return self._filtered(self._members(driver), tests)
             case Or():
-                return or_(*(self._holds(part, thing) for part in members.parts))
+                things = sorted({part.id for part in members.parts if isinstance(part, Thing)})
+                listed = [sql.items(self._bound(json.dumps(things)))] if things else []
+                others = [self._named(part) for part in members.parts if not isinstance(part, Thing)]
+                return Ids(sql.union(*listed, *others), repeats=bool(others))
+            case Compare(Measure(rows=rows)):
+                row = self._row()
+                found = sql.ids(sql.facts(rows), row.name, self._compared(row.value, members))
+                return Ids(found, not has_no_repeats(rows, columns=1))
+            case Compare(Distance() as key, "<" | "<=", int() | float() as radius):
+                km = self._bound(float(radius))
+                circles = self._defined((key, radius), lambda: sql.circles(self._centres(key), km), stored=True)
+                return Ids(sql.near(sql.facts(key.position.rows), circles, km, sign=members.operator), repeats=True)
+            case Best():
+                return Ids(self._best(members), repeats=False)
+            case Each():
+                return self._members(members.members)
+        return self._filtered(Ids(sql.facts(_EVERYTHING), repeats=False), [members])
+
+    def _filtered(self, found: Ids, tests: list[Set]) -> Ids:
+        if not tests:
+            return found
+        row = self._row()
+        condition = sql.all_of(*[self._holds(test, row.id, found=True) for test in tests])
+        return Ids(sql.ids(found.sql, row.name, condition), found.repeats)
+
+    def _best(self, best: Best) -> str:
+        rank, count = min(best.rank, LAST_PLACE), min(best.count or 1, LAST_PLACE)
+        row = self._row()
+        if (
+            isinstance(best.key, Measure)
+            and self._planner.size(best.members) > LARGE
+            and (indexed := in_index_order(best.key, best.members))
+        ):
+            # Walking the measure's index from its best end finds the answer in a few rows.
+            rows, leader = sql.facts(indexed), self._row()
+            competes = self._holds(best.members, leader.id, found=True)
+            places = self._bound(rank - 1), self._bound(count)
+            leading = sql.leading_values(rows, leader.name, competes, *places, highest=best.highest, dense=rank > 1)
+            wins = sql.all_of(sql.among(row.value, leading), self._holds(best.members, row.id, found=True))
+            return sql.ids(rows, row.name, wins)
+        members = best.members
+        if isinstance(best.key, Across):  # only what is related has a figure
+            related = Join(best.key.relation, best.key.objects)
+            if self._planner.size(members) > max(LARGE, self._planner.size(related)):
+                members = And(conjuncts(members) | {related})
+        figures = self._defined(
+            (members, best.key),
+            lambda: sql.with_figures(self._once(members), row.name, self._figure(best.key, row.id)),
+            stored=not isinstance(best.key, Measure),  # or SQLite works each figure out twice
+        )
+        places = self._bound(rank), self._bound(rank + count - 1)
+        return sql.ranked(figures, *places, highest=best.highest, dense=rank > 1)
+
+    # Testing one thing
+
+    def _holds(self, members: Set, thing: str, *, found: bool = False) -> str:
+        """`found` says that the thing's row is found some other way, so SQLite must not search for it from this set."""
+        match members:
+            case Thing():
+                return sql.compare(thing, self._bound(members.id), sign="=")
+            case Anything():
+                return sql.TRUE
+            case Kind():
+                row = self._row()
+                return sql.exists(sql.facts(members.rows), row.name, sql.compare(row.id, thing, sign="="))
+            case Join(relation, objects) if isinstance(objects, Thing) or not self._starts_from(objects, relation):
+                row = self._row()
+                return sql.exists(sql.facts(*relation.hops), row.name, self._relates(row, thing, objects))
+            case Every(relation, objects):
+                everyone = sql.folded(self._named_once(objects), self._row().name, sql.TRUE, fold="count")
+                tally = self._figure(Tally(relation, objects), thing)
+                return sql.all_of(sql.compare(everyone, "0", sign=">"), sql.compare(tally, everyone, sign="="))
+            case And():
+                parts = self._planner.in_order(members.parts)
+                return sql.all_of(*[self._holds(part, thing, found=found) for part in parts])
+            case Or() if not all(isinstance(part, Thing) for part in members.parts):
+                return sql.any_of(*[self._holds(part, thing, found=found) for part in members.parts])
             case Not():
-                return ~self._holds(members.part, thing)
+                return sql.negation(self._holds(members.part, thing, found=found))
+            case Compare(Measure(rows=rows)) if not has_no_repeats(rows, columns=1):
+                row = self._row()  # any of the thing's texts will do
+                own = sql.where(sql.facts(rows), row.name, sql.compare(row.id, thing, sign="="))
+                return sql.folded(own, row.name, self._compared(row.value, members), fold="max")
             case Compare():
                 return self._compared(self._figure(members.key, thing), members)
-        return self._among(thing, members)
+        return sql.among(sql.unindexed(thing) if found else thing, self._named(members))
 
-    def _related(
-        self, relation: Relation, objects: Set, thing: Column, pick: Callable[[Column], Column]
-    ) -> Select[Any]:
-        pairs = follow(relation)
-        subject, other = pairs.columns
-        return pairs.select(pick(other)).where(subject == thing, self._tested(other, objects))
+    def _among(self, members: Set, thing: str) -> str:
+        """A condition that lets SQLite look rows up from the members."""
+        if isinstance(members, Thing | Anything):
+            return self._holds(members, thing)
+        return sql.among(thing, self._named(members))
 
-    def _figure(self, key: Key, thing: Column) -> Column:
-        match key:
-            case Measure():
-                rows = scan(key.rows)
-                found = rows.select(rows.columns[1]).where(rows.columns[0] == thing)
-            case Tally():
-                found = self._related(key.relation, key.objects, thing, lambda other: func.count(other.distinct()))
-            case Across():
-                fold = getattr(func, key.aggregate)
-                found = self._related(
-                    key.relation, key.objects, thing, lambda other: fold(self._figure(key.measure, other))
-                )
-            case Distance():
-                rows, _, km = self._distances(key)
-                found = rows.select(func.min(km)).where(rows.columns[0] == thing)
-        return found.scalar_subquery()
+    def _tested(self, members: Set, thing: str) -> str:
+        """A condition on a row already found."""
+        if is_simple(members):
+            return self._holds(members, thing)
+        return sql.among(sql.unindexed(thing), self._named(members))
 
-    def _distances(self, key: Distance) -> tuple[Scan, Column, Column]:
-        """Every position paired with each of the key's objects: the pairs, the object's latitude, the distance."""
-        here, there = scan(key.position.rows), scan(key.position.rows)
-        conditions = [*here.conditions, *there.conditions, self._among(there.columns[0], key.objects)]
-        km = func.great_circle_km(*here.columns[1:], *there.columns[1:])
-        return Scan(there.tables + here.tables, here.columns, conditions), there.columns[1], km
+    def _reached(self, relation: Relation, objects: Set, other: str) -> str:
+        """Picks out the pairs whose object is in the set, starting from whichever there are fewer of."""
+        if isinstance(objects, Thing | Anything) or self._planner.size(objects) <= self._planner.pairs(relation):
+            return self._among(objects, other)
+        return self._tested(objects, other)
 
-    def _compared(self, figure: Column, comparison: Compare) -> Column:
-        bound: Any = comparison.bound
-        if isinstance(bound, Value):
-            others = self._name(bound.members)
-            hardest = func.min if comparison.operator.startswith("<") else func.max
-            limit = select(hardest(self._figure(bound.key, others.c.id))).select_from(others).correlate(None)
-            return OPERATORS[comparison.operator](figure, limit.scalar_subquery())  # type: ignore[no-any-return]
-        return OPERATORS[comparison.operator](figure, bound.column)  # type: ignore[no-any-return]
+    def _relates(self, pair: Row, thing: str, objects: Set) -> str:
+        return sql.all_of(sql.compare(pair.id, thing, sign="="), self._tested(objects, pair.value))
 
-    def _best(self, best: Best) -> Select[Any]:
-        if isinstance(best.key, Measure) and self._estimate(best.members) > LARGE:
-            # Walking the measure's index from its best end finds the answer in a few rows.
-            candidates, ranking = self._by_index(best.key, best.members), self._by_index(best.key, best.members)
-        else:
-            ids = self._name(best.members)
-            candidates = ranking = select(ids.c.id, self._figure(best.key, ids.c.id).label("figure")).cte()
-        figure = ranking.c.figure
-        leaders = select(figure).where(figure.is_not(None)).order_by(figure.desc() if best.highest else figure)
-        if best.rank > 1:
-            leaders = leaders.distinct().offset(best.rank - 1)
-        wanted = candidates.c.figure.in_(leaders.limit(best.count).correlate(None))
-        return select(candidates.c.id).where(wanted)
+    def _starts_from(self, objects: Set, relation: Relation) -> bool:
+        """Whether to go from a few objects to all their subjects, because one subject may have thousands of objects."""
+        return relation.inverse.crowded and self._planner.size(objects) < LARGE
 
-    def _by_index(self, measure: Measure, members: Set) -> FromClause:
-        rows = scan(measure.rows)
-        thing, figure = rows.columns
-        return rows.select(thing.label("id"), figure.label("figure")).where(self._holds(members, thing)).subquery()
+    def _compared(self, figure: str, comparison: Compare) -> str:
+        bound, sign = comparison.bound, comparison.operator
+        if not isinstance(bound, Value):
+            return sql.compare(figure, self._bound(bound if isinstance(bound, str) else float(bound)), sign=sign)
+        row, hardest = self._row(), "min" if sign.startswith("<") else "max"
+        limit = self._defined(
+            (bound, hardest),
+            lambda: sql.only(
+                sql.folded(self._named(bound.members), row.name, self._figure(bound.key, row.id), fold=hardest)
+            ),
+        )
+        return sql.compare(figure, f"({limit})", sign=sign)
 
-    def _estimate(self, members: Set | Parameter) -> float:
-        """Roughly how many rows the set takes to list."""
-        match members:
-            case Parameter() | Best():
-                return 1
-            case Kind():
-                size = self._size_of(members)
-                return size if size < LARGE else 100 * LARGE
-            case Join(relation, objects):
-                spread = LARGE / 2 if relation.crowded else 4
-                inner = self._estimate(objects)
-                return min(spread * inner, LARGE if inner < LARGE else 200 * LARGE)
-            case And():
-                return min(map(self._estimate, members.parts))
-            case Or():
-                return sum(map(self._estimate, members.parts))
-            case Compare(Distance(), "<" | "<="):
-                return LARGE / 4
-            case Compare(Measure()):
-                return 4 * LARGE
-        return inf
+    # Figures
+
+    def _figure(self, key: Key, thing: str) -> str:
+        if isinstance(key, Measure):
+            return sql.value_of(sql.facts(key.rows), self._row().name, thing)
+        if isinstance(key, Distance):
+            return sql.km_to_nearest(sql.facts(key.position.rows), self._centres(key), thing)
+        row = self._row()
+        if self._starts_from(key.objects, key.relation):
+            folded = self._defined(key, lambda: self._folded(key, None), stored=True)
+            figure = sql.value_of(folded, row.name, thing)
+            return sql.or_zero(figure) if isinstance(key, Tally) else figure
+        return self._folded(key, thing)
+
+    def _folded(self, key: Tally | Across, thing: str | None) -> str:
+        """The thing's figure, or with no thing a table of everything's."""
+        row = self._row()
+        condition = self._relates(row, thing, key.objects) if thing else self._among(key.objects, row.value)
+        pairs = sql.where(sql.facts(*key.relation.hops), row.name, condition)
+        if not has_no_repeats(*key.relation.hops, columns=2):
+            pairs = sql.without_repeats(pairs)
+        fold = sql.folded if thing else sql.folded_by_id
+        if isinstance(key, Tally):
+            return fold(pairs, row.name, sql.TRUE, fold="count")
+        return fold(pairs, row.name, self._figure(key.measure, row.value), fold=key.aggregate)
+
+    def _centres(self, key: Distance) -> str:
+        row, positions = self._row(), sql.facts(key.position.rows)
+        return self._defined(key, lambda: sql.where(positions, row.name, self._among(key.objects, row.id)), stored=True)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import Select, select
 
+from kb import schema
 from kb.algebra import (
     SEVERAL,
     And,
@@ -15,6 +16,7 @@ from kb.algebra import (
     Each,
     Exist,
     Key,
+    Not,
     Question,
     Set,
     Share,
@@ -24,8 +26,10 @@ from kb.algebra import (
     conjuncts,
 )
 from kb.catalog import Kind, Measure, Relation, Rows
-from kb.compiler import LARGE, OPERATORS, Compiler, abstract, scan
-from kb.store import THING_COLUMNS, KnowledgeBase, QueryTooLarge, listed
+from kb.compiler import LAST_PLACE, Compiler, Statement
+from kb.fragments import OPERATORS
+from kb.planner import Planner
+from kb.store import THING_COLUMNS, KnowledgeBase, QueryTooLarge, deadline, listed
 from kb.terms import Symbol, rewrite, substitute, walk
 from kb.things import Thing
 
@@ -62,10 +66,18 @@ class Evaluator:
     def __init__(self, kb: KnowledgeBase) -> None:
         self.kb = kb
         self.trace: list[str] | None = None  # set to a list to collect the SQL that runs
-        self._sizes: dict[Kind, int] = {}
+        self._planner = Planner(lambda members: self.kb.run(*Compiler(self._planner).size(members))[0][0])
+        self._deadline: float | None = None  # of the question under way
 
     def evaluate(self, question: Question, limit: int | None = None) -> Result:
         """`limit` caps the rows of a list, for a quick look at a rival reading."""
+        self._deadline = deadline()
+        try:
+            return self._evaluate(question, limit)
+        finally:
+            self._deadline = None
+
+    def _evaluate(self, question: Question, limit: int | None) -> Result:
         if each := next((node for node in walk(question) if isinstance(node, Each)), None):
             return self._for_each(each, question, limit)
         match question:
@@ -81,7 +93,7 @@ class Evaluator:
                 whole = self._count(members)
                 return Result(scalar=100 * self._count(And(frozenset((members, having)))) / whole if whole else None)
             case Exist(members, operator, bound):
-                found = self.members(members, limit=max(int(bound) + 1, 100))
+                found = self.members(members, limit=int(min(max(bound + 1, 100), LAST_PLACE)))
                 return replace(found, scalar=OPERATORS[operator](len(found.rows), bound), cut=False)
             case Whether(members, having):
                 return self._whether(members, having)
@@ -91,9 +103,7 @@ class Evaluator:
         return self.members(question, figure_shown(question), limit)
 
     def members(self, members: Set, key: Key | None = None, limit: int | None = None) -> Result:
-        (shape, key_shape), values = abstract((self._planned(members), key))
-        sql = self.kb.sql((shape, key_shape), lambda: Compiler(self._size_of).listing(shape, key_shape))
-        found = self._run(sql, values, limit and limit + 1)
+        found = self._run(Compiler(self._planner).listing(self._planned(members), key), limit and limit + 1)
         rows = [Row(Thing._make(row[:THING_COLUMNS]), row[THING_COLUMNS]) for row in found[:limit]]
         rows.sort(key=lambda row: (row.thing.name, row.thing.key))
         if key and all(isinstance(row.figure, int | float) for row in rows):
@@ -119,14 +129,16 @@ class Evaluator:
             found.update(source for (source,) in self.kb.run(sql, {"ids": str(ids)}))
         return found or {thing.source for thing in things[:200] if thing.source is not None}
 
-    def _run(self, sql: str, values: dict[str, object], limit: int | None = None) -> list[Any]:
+    def _run(self, statement: Statement, limit: int | None = None) -> list[Any]:
         if self.trace is not None:
-            self.trace.append(f"{sql}\n-- {values}" if values else sql)
-        return self.kb.run(sql, values, limit)
+            self.trace.append(f"{statement.sql}\n-- {statement.values}" if statement.values else statement.sql)
+        return self.kb.run(*statement, limit, self._deadline)
 
     def _count(self, members: Set) -> int:
-        shape, values = abstract(self._planned(members))
-        return int(self._run(self.kb.sql(Count(shape), lambda: Compiler(self._size_of).count(shape)), values)[0][0])
+        return self._count_as_planned(self._planned(members))
+
+    def _count_as_planned(self, members: Set) -> int:
+        return int(self._run(Compiler(self._planner).count(members))[0][0])
 
     def _whether(self, members: Set, having: Set) -> Result:
         key = figure_shown(having)
@@ -139,38 +151,41 @@ class Evaluator:
                 return Result(rivals, key)
         else:
             rivals = ()
-        satisfied = self._count(And(frozenset((members, having)))) == len(found.rows)
-        return Result(found.rows + rivals, key, satisfied)
+        if self._count(And(frozenset((members, having)))) == len(found.rows):
+            return Result(found.rows + rivals, key, True)
+        refuted = self._count(And(frozenset((members, Not(having)))))
+        return Result(found.rows + rivals, key, False if refuted else None)
 
     def _for_each(self, each: Each, question: Question, limit: int | None) -> Result:
         group = self.members(each.members, limit=MAX_GROUPS)
         if group.cut:
             raise QueryTooLarge(f"more than {MAX_GROUPS} groups")
-        groups = tuple((thing, self.evaluate(substitute(question, each, thing), limit)) for thing, _ in group.rows)
-        verdict = all(result.scalar for _, result in groups) if isinstance(question, Exist | Whether) else None
+        groups = tuple((thing, self._evaluate(substitute(question, each, thing), limit)) for thing, _ in group.rows)
+        verdicts = {result.scalar for _, result in groups} if isinstance(question, Exist | Whether) else {None}
+        verdict = False if False in verdicts else True if verdicts == {True} else None
         return Result(scalar=verdict, groups=groups, cut=any(result.cut for _, result in groups))
 
     def _planned(self, members: Set) -> Set:
-        return rewrite(members, self._plan)
+        return rewrite(members, self._sought_nearby) if any(map(_is_nearest, walk(members))) else members
 
-    def _plan(self, node: object) -> Best | None:
-        """Inside a larger question a plural superlative means the winners; the nearest are sought close by first."""
-        if not isinstance(node, Best):
+    def _sought_nearby(self, node: Any) -> Best | None:
+        """The nearest of many things are sought within the first radius that holds enough of them."""
+        if not _is_nearest(node):
             return None
-        best = Best(self._planned(node.members), node.key, node.highest, node.rank, node.count or 1)
-        if isinstance(best.key, Distance) and not best.highest:
-            for radius in SEARCH_RADII_KM:
-                close = And(conjuncts(best.members) | {Compare(best.key, "<=", radius)})
-                if self._count(close) >= max(best.rank, best.count):
-                    return replace(best, members=close)
+        best: Best = replace(node, members=self._planned(node.members), key=rewrite(node.key, self._sought_nearby))
+        for radius in SEARCH_RADII_KM:
+            circle = Compare(best.key, "<=", radius)
+            if self._planner.size(circle) >= self._planner.size(best.members):
+                break
+            close = And(conjuncts(best.members) | {circle})
+            last_place = best.rank + (best.count or 1) - 1
+            if self._count_as_planned(Best(close, best.key, False, last_place) if last_place > 1 else close):
+                return replace(best, members=close)
         return best
 
-    def _size_of(self, kind: Kind) -> int:
-        if kind not in self._sizes:
-            rows = scan(kind.rows)
-            counted = select(func.count()).select_from(rows.select(*rows.columns).limit(LARGE).subquery())
-            self._sizes[kind] = self.kb.run(self.kb.sql((kind, "size"), lambda: counted), {})[0][0]
-        return self._sizes[kind]
+
+def _is_nearest(node: object) -> bool:
+    return isinstance(node, Best) and isinstance(node.key, Distance) and not node.highest
 
 
 def _rows_of(node: object) -> tuple[Rows, ...]:
@@ -180,5 +195,6 @@ def _rows_of(node: object) -> tuple[Rows, ...]:
 
 
 def _sources_of(rows: Rows) -> Select[Any]:
-    facts = scan(replace(rows, columns=(rows.columns[0], str(rows.source))))
-    return facts.select(facts.columns[1]).where(facts.columns[0].in_(listed("ids"))).distinct()
+    cells = schema.metadata.tables[rows.table].c
+    fixed = [cells[name].in_([wanted] if isinstance(wanted, str) else wanted) for name, wanted in rows.where.items()]
+    return select(cells[str(rows.source)]).where(*fixed, cells[rows.columns[0]].in_(listed("ids"))).distinct()

@@ -5,19 +5,23 @@ import sqlite3
 import time
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
+from itertools import islice
+from math import asin, cos, degrees, radians, sin
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, func, literal_column, select
+from sqlalchemy import ClauseElement, ColumnElement, Select, func, literal_column, select
 from sqlalchemy.dialects.sqlite.pysqlite import SQLiteDialect_pysqlite
 
 from kb import schema
 from kb.errors import KnowledgeBaseError
-from kb.things import Thing, great_circle_km
+from kb.things import EARTH_RADIUS_KM, Thing, great_circle_km
 
-QUERY_SECONDS = 5.0
-MAX_STATEMENTS = 2_000
+QUERY_SECONDS = 2.0  # of processor time, so that a busy machine gives the same answers
 THING_COLUMNS = len(Thing._fields)
+
+_DIALECT = SQLiteDialect_pysqlite(paramstyle="named")
+_TOO_LARGE = ("interrupted", "parser stack overflow", "too many", "tree is too large", "recursion limit", "at most")
 
 
 class QueryTooLarge(Exception):
@@ -40,55 +44,77 @@ def listed(name: str) -> Select[Any]:
     return select(func.json_each(parameter(name)).table_valued("value").c.value)
 
 
-def _km_or_null(*coordinates: float | None) -> float | None:
-    return None if None in coordinates else great_circle_km(*coordinates)  # type: ignore[arg-type]
+def compiled(statement: ClauseElement) -> str:
+    """Only a domain's own constants are written into the text."""
+    return str(statement.compile(dialect=_DIALECT, compile_kwargs={"literal_binds": True}))
+
+
+def deadline() -> float:
+    """When a question that starts now runs out of time."""
+    return time.thread_time() + QUERY_SECONDS
+
+
+def _longitude_spread(lat: float, km: float) -> float:
+    """How many degrees east and west a circle reaches, rounded up."""
+    arc = max(km, 0.0) / EARTH_RADIUS_KM
+    return 180.0 if abs(lat) + degrees(arc) >= 89.9 else degrees(asin(sin(arc) / cos(radians(lat)))) + 1e-6
 
 
 class KnowledgeBase:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._dialect = SQLiteDialect_pysqlite(paramstyle="named")
         self._statements: dict[Hashable, str] = {}
         self._deadline = 0.0
         if not path.is_file():
             raise KnowledgeBaseError(f"There is no knowledge base at {path}.")
         try:
             self._connection = sqlite3.connect(
-                f"{path.resolve().as_uri()}?mode=ro", uri=True, cached_statements=512, check_same_thread=False
+                f"{path.resolve().as_uri()}?mode=ro", uri=True, cached_statements=256, check_same_thread=False
             )
-            application, version = self._connection.execute(
-                "SELECT * FROM pragma_application_id, pragma_user_version"
-            ).fetchone()
         except sqlite3.Error as error:
-            raise KnowledgeBaseError(f"{path} cannot be read as a knowledge base: {error}.") from error
-        if application != schema.APPLICATION_ID:
-            raise KnowledgeBaseError(f"{path} is not a Whichway knowledge base.")
-        if version > schema.FORMAT_VERSION:
-            raise KnowledgeBaseError(f"{path} was made by a newer Whichway. Upgrade to open it.")
-        self._connection.create_function("great_circle_km", 4, _km_or_null, deterministic=True)
-        self._connection.set_progress_handler(lambda: time.monotonic() > self._deadline, 100_000)
+            raise self._unreadable(error) from error
+        try:
+            self._check_format()
+        except KnowledgeBaseError:
+            self.close()
+            raise
+        self._connection.execute("PRAGMA temp_store = MEMORY")  # so that reading works on a full disk
+        self._connection.create_function("great_circle_km", 4, great_circle_km, deterministic=True)
+        self._connection.create_function("longitude_spread", 2, _longitude_spread, deterministic=True)
+        self._connection.set_progress_handler(lambda: time.thread_time() > self._deadline, 100_000)
 
     def close(self) -> None:
         self._connection.close()
 
     def sql(self, shape: Hashable, build: Callable[[], Select[Any]]) -> str:
-        """The statement of that shape, built at first use. Only a domain's own constants are written into it."""
+        """The statement of that shape, built at first use."""
         if (text := self._statements.get(shape)) is None:
-            if len(self._statements) >= MAX_STATEMENTS:
-                self._statements.clear()
-            text = str(build().compile(dialect=self._dialect, compile_kwargs={"literal_binds": True}))
-            self._statements[shape] = text
+            text = self._statements[shape] = compiled(build())
         return text
 
-    def run(self, sql: str, values: Mapping[str, object], limit: int | None = None) -> list[Any]:
-        self._deadline = time.monotonic() + QUERY_SECONDS
+    def run(
+        self, sql: str, values: Mapping[str, object], limit: int | None = None, until: float | None = None
+    ) -> list[Any]:
+        """`until` is a `deadline` that several statements share."""
+        if until and time.thread_time() > until:
+            raise QueryTooLarge("out of time")
+        self._deadline = until or deadline()
         try:
-            cursor = self._connection.execute(sql, values)
-            return cursor.fetchall() if limit is None else cursor.fetchmany(limit)
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorname in ("SQLITE_INTERRUPT", "SQLITE_ERROR") and "no such" not in str(error):
+            return list(islice(self._connection.execute(sql, values), limit))
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # SQLite's message may quote damaged bytes
+            if any(cause in str(error).lower() for cause in _TOO_LARGE):
                 raise QueryTooLarge(str(error)) from error
-            raise KnowledgeBaseError(f"{self.path} cannot be read: {error}.") from error
+            raise self._unreadable(error) from error
+
+    def _check_format(self) -> None:
+        [(application, version)] = self.run("SELECT * FROM pragma_application_id, pragma_user_version", {})
+        if application != schema.APPLICATION_ID:
+            raise KnowledgeBaseError(f"{self.path} is not a Whichway knowledge base.")
+        if version > schema.FORMAT_VERSION:
+            raise KnowledgeBaseError(f"{self.path} was made by a newer Whichway. Upgrade to open it.")
+
+    def _unreadable(self, error: Exception) -> KnowledgeBaseError:
+        return KnowledgeBaseError(f"{self.path} cannot be read as a knowledge base: {error}.")
 
     def rows(self, build: Callable[[], Select[Any]], **values: object) -> list[Any]:
         """Run the statement that a module-level function builds. Lists among the values are bound as JSON."""

@@ -1,0 +1,97 @@
+"""The SQL gives the answers that plain loops give."""
+
+from dataclasses import replace
+
+import pytest
+
+from kb.algebra import And, Best, Compare, Count, Each, Every, Exist, Join, Not, Or, Share, Summary, Value, Whether
+from kb.evaluator import figure_shown
+from kb.store import QueryTooLarge
+from kb.terms import notation, substitute, walk
+from kb.things import Thing
+from tests.kb.naive import BORDERS, IN, LAND, MOTTO, SEVERAL, SIZE, TOWN, Meanings
+
+SEEDS = range(400)
+
+
+@pytest.fixture(params=[5_000, 8], ids=["all sets small", "most sets large"])
+def either_plan(request, monkeypatch):
+    for module in ("planner", "compiler"):
+        monkeypatch.setattr(f"kb.{module}.LARGE", request.param)
+
+
+def check(world, question, result):
+    said = notation(question)
+    if isinstance(question, Count | Summary | Share | Exist | Whether):
+        expected = world.scalar(question)
+        if isinstance(question, Whether) and (key := figure_shown(question.having)):
+            # The figures are shown with the verdict, so there is none if one of them is missing.
+            missing = any(world.figure(key, thing) is None for thing in world.members(question.members))
+            if missing or (expected is None and result.scalar is None):
+                expected = None
+        assert result.scalar == (pytest.approx(expected, abs=1e-4) if type(expected) is float else expected), said
+        return
+    members = question.members if isinstance(question, Value) else question
+    if isinstance(question, Best):
+        members = replace(question, count=question.count or SEVERAL)
+    assert sorted(row.thing.id for row in result.rows) == sorted(world.members(members)), said
+    if result.key:
+        expected = [world.figure(result.key, row.thing.id) for row in result.rows]
+        assert [row.figure for row in result.rows] == pytest.approx(expected, abs=1e-4), said
+
+
+def test_random_questions(small_world, evaluator, either_plan):
+    answered = 0
+    for seed in SEEDS:
+        question = Meanings(small_world, seed).question(depth=1 + seed % 3)
+        check(small_world, question, result := evaluator.evaluate(question))
+        answered += bool(result.rows or result.scalar)
+    assert answered > len(SEEDS) / 2
+
+
+def test_random_questions_put_for_each(small_world, evaluator, either_plan):
+    for seed in SEEDS[:100]:
+        meanings = Meanings(small_world, seed)
+        question, each = meanings.question(depth=2), meanings.each()
+        if named := next((node for node in walk(question) if isinstance(node, Thing)), None):
+            groups = evaluator.evaluate(substitute(question, named, each)).groups
+            assert {thing.id for thing, _ in groups} == small_world.members(each.members)
+            for thing, result in groups:
+                check(small_world, substitute(question, named, thing), result)
+
+
+def test_nothing_is_related_to_all_of_none(evaluator):
+    assert evaluator.things(Every(IN, And(frozenset((LAND, TOWN))))) == []
+
+
+def test_each_inside_each_stands_for_its_members(evaluator):
+    nested = evaluator.evaluate(Count(Join(IN, Each(Join(BORDERS, Each(LAND))))))
+    assert nested == evaluator.evaluate(Count(Join(IN, Each(Join(BORDERS, LAND)))))
+
+
+def test_meanings_of_one_shape_share_a_statement_that_holds_none_of_their_text(small_world, evaluator):
+    evaluator.trace = []
+    for land, motto in zip(small_world.things, ["'; DROP TABLE things; --", "{0} :p1"], strict=False):
+        evaluator.things(Join(IN, Or(frozenset((land, Compare(MOTTO, "=", motto))))))
+    one, other = (statement.partition("\n-- ")[0] for statement in evaluator.trace)
+    assert one == other
+    assert "DROP" not in one
+
+
+def test_deep_and_wide_meanings(small_world, evaluator):
+    chain = ranking = small_world.things[0]
+    for _ in range(40):
+        chain = And(frozenset((LAND, Join(BORDERS, chain))))
+    for _ in range(15):
+        ranking = Best(Join(BORDERS, ranking), SIZE, True)
+    wide = Or(frozenset(Thing(number, f"town:{number}", "town", "") for number in range(1, 2_000)))
+    for question in (chain, ranking, And(frozenset((TOWN, wide))), Not(wide)):
+        check(small_world, question, evaluator.evaluate(question))
+
+
+def test_a_meaning_that_doubles_at_each_level_is_refused(evaluator):
+    members = LAND
+    for _ in range(16):
+        members = Every(BORDERS, members)
+    with pytest.raises(QueryTooLarge, match="subqueries"):
+        evaluator.evaluate(members)

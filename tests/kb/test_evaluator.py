@@ -1,0 +1,66 @@
+"""What a result holds besides its members. test_compiler.py checks the members themselves."""
+
+from math import inf
+
+import pytest
+
+from kb.algebra import And, Best, Compare, Count, Distance, Each, Exist, Join, Not, Value, Whether
+from kb.catalog import Measure, Rows
+from kb.store import QueryTooLarge
+from tests.kb.naive import HEIGHT, IN, LAND, MOTTO, POSITION, SEVERAL, SIZE, TOWN
+
+
+def test_a_limit_cuts_a_list_and_says_so(evaluator):
+    results = [evaluator.evaluate(LAND, limit) for limit in (6, 7, None)]
+    assert [(len(result.rows), result.cut) for result in results] == [(6, True), (7, False), (7, False)]
+
+
+@pytest.mark.parametrize("highest", [True, False])
+def test_a_ranking_comes_best_first(evaluator, highest):
+    figures = [row.figure for row in evaluator.evaluate(Best(TOWN, SIZE, highest, count=9)).rows]
+    assert figures == sorted(figures, reverse=highest)
+    assert len(set(figures)) > 1
+
+
+def test_the_knowledge_base_says_how_many_several_are(small_world, evaluator):
+    assert (
+        len(evaluator.evaluate(Best(TOWN, Distance(POSITION, small_world.things[12]), True, count=0)).rows) == SEVERAL
+    )
+
+
+@pytest.mark.parametrize("number", [10**30, inf])
+def test_numbers_too_large_for_sqlite(evaluator, number):
+    assert evaluator.evaluate(Exist(LAND, "<", number)).scalar is True
+    assert evaluator.things(Compare(SIZE, ">", number)) == []
+    assert evaluator.things(Best(LAND, SIZE, True, rank=10**30)) == []
+    assert evaluator.things(Best(LAND, SIZE, True, count=10**30)) == evaluator.things(Best(LAND, SIZE, True, count=7))
+
+
+@pytest.mark.parametrize("having", [Not(Compare(HEIGHT, ">", 0)), Compare(MOTTO, "=", "aye")])
+def test_a_missing_figure_gives_no_verdict(small_world, evaluator, having):
+    unknown = next(thing for thing in small_world.things if small_world.holds(having, thing.id) is None)
+    assert evaluator.evaluate(Whether(unknown, having)).scalar is None
+    assert evaluator.evaluate(Whether(Each(unknown), having)).scalar is None
+
+
+def test_too_many_groups_are_refused(evaluator, monkeypatch):
+    monkeypatch.setattr("kb.evaluator.MAX_GROUPS", 6)
+    with pytest.raises(QueryTooLarge, match="more than 6 groups"):
+        evaluator.evaluate(Count(Join(IN, Each(LAND))))
+
+
+def test_the_groups_of_a_question_share_its_time(evaluator, monkeypatch):
+    """Each look at this clock takes half a second, which no one statement would run out of."""
+    clock = iter(range(1, 1_000))
+    monkeypatch.setattr("time.thread_time", lambda: next(clock) / 2)
+    with pytest.raises(QueryTooLarge, match="out of time"):
+        evaluator.evaluate(Count(Join(IN, Each(LAND))))
+    assert evaluator.evaluate(Count(LAND)).scalar == 7
+
+
+def test_gaps_and_sources(evaluator):
+    depth = Measure("depth", Rows("measures", ("thing", "value"), {"measure": "depth"}, ("measure:depth",)))
+    question = Value(depth, And(frozenset((Compare(HEIGHT, ">", 0), Compare(SIZE, ">", 0)))))
+    assert evaluator.gaps(question) == {"measure:depth": None, "measure:height": "some heights"}
+    [source] = evaluator.source_ids(question, evaluator.things(question.members))
+    assert evaluator.kb.sources[source].name == "Made up"
