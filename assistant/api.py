@@ -28,7 +28,7 @@ from assistant.english.tokens import Token
 from assistant.english.words import listing, sentence, words
 from assistant.parser.bag import Bag, Fill, fill
 from assistant.parser.model import HABIT, Model
-from assistant.parser.rules import UNLIKELY, Feature, GrammarError, Noted, Rule, rule
+from assistant.parser.rules import GUESS, UNLIKELY, Feature, GrammarError, Noted, Rule, rule
 from assistant.questions.answers import Answerer
 from assistant.questions.domain import QuestionDomain
 from assistant.questions.inquiries import Inquiry, Pair, Profile
@@ -53,6 +53,7 @@ from kb.algebra import (
     Best,
     Compare,
     Join,
+    Not,
     Operator,
     Set,
     Summary,
@@ -68,11 +69,12 @@ from kb.database import Database
 from kb.errors import KnowledgeBaseError
 from kb.notation import NotationError
 from kb.store import Source
-from kb.terms import Frame, Symbol, Term, notation, walk
+from kb.terms import Frame, Symbol, Term, notation, substitute, walk
 from kb.things import Thing, km_between
 
 __all__ = [
     "ANYTHING",
+    "GUESS",
     "HABIT",
     "UNITS",
     "UNLIKELY",
@@ -111,6 +113,7 @@ __all__ = [
     "Need",
     "NoSuchDay",
     "Nominal",
+    "Not",
     "NotationError",
     "Noted",
     "Noun",
@@ -174,6 +177,7 @@ __all__ = [
     "rule",
     "same_day",
     "sentence",
+    "substitute",
     "thing_value",
     "walk",
     "words",

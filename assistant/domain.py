@@ -113,7 +113,7 @@ class Facet(NamedTuple):
     """One respect in which readings may differ, and how this reading stands in it."""
 
     question: str
-    option: str
+    option: str  # empty where this reading says nothing of it
     slot: str | None = None
     order: float | None = None  # what "the later one" or "the bigger one" goes by
 
@@ -194,8 +194,11 @@ class Domain:
         """Whether this meaning carries on from the domain's last one, rather than starting afresh."""
         return False
 
-    def label(self, meaning: Any, first: Any) -> Json:
-        """What an example should say of a message that was first read as `first`, and came to mean `meaning`."""
+    def label(self, meaning: Any, first: Any, named: Collection[Thing]) -> Json:
+        """What an example should say of a message that was first read as `first`, and came to mean `meaning`.
+
+        `named` are the things that its names could stand for.
+        """
         return {"meaning": notation(meaning)}
 
     def slot_of(self, meaning: Any, thing: Thing) -> str | None:

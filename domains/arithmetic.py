@@ -2,13 +2,33 @@
 
 import math
 import operator
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial, reduce
 from typing import Any
 
-from assistant import Answer, Context, Domain, Outcome, Term, Unit, format_number, number_value, rule, words
+from assistant import (
+    GUESS,
+    UNLIKELY,
+    Annotator,
+    Answer,
+    Context,
+    Domain,
+    Noted,
+    Outcome,
+    Span,
+    Term,
+    Token,
+    Unit,
+    format_number,
+    number_value,
+    rule,
+    substitute,
+    walk,
+    words,
+)
 from domains import example_files
 
 MAX_DIGITS = 300
@@ -30,6 +50,11 @@ class Convert(Term):
     number: Any
     unit: Unit
     into: Unit
+
+
+@dataclass(frozen=True, slots=True)
+class LastResult(Term):
+    """Stands for the sum before."""
 
 
 def _power(base: Any, exponent: Any) -> Any:
@@ -111,7 +136,11 @@ def convert(number: Any, unit: Unit, into: Unit) -> Convert | None:
 
 
 def a_sum(sum_: Any) -> Any:
-    return None if isinstance(sum_, int | float) else sum_
+    """A number by itself, even a negative one, is none."""
+    is_negative_number = (
+        isinstance(sum_, Calc) and (sum_.operation, sum_.left) == ("-", 0) and not isinstance(sum_.right, Calc)
+    )
+    return None if is_negative_number or isinstance(sum_, int | float | LastResult) else sum_
 
 
 def applied(left: Any, operation: Callable[[Any, Any], Calc], right: Any) -> Calc:
@@ -121,6 +150,19 @@ def applied(left: Any, operation: Callable[[Any, Any], Calc], right: Any) -> Cal
 def loosely(operation: Callable[[Any], Calc], sum_: Any) -> Calc | None:
     """A prefix taken over a whole sum, as "minus three minus two" may be."""
     return operation(sum_) if isinstance(sum_, Calc) else None
+
+
+def stories(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    """A question that tells of two numbers. The model learns from its words what is to be done with them."""
+    said = [token.word for token in tokens]
+    numbers = [Fraction(word.replace(",", "")) for word in said if re.fullmatch(r"[\d,]{1,15}(\.\d{1,9})?", word)]
+    if len(numbers) == 2 and len(said) > 7 and ("how" in said or "what" in said):
+        large, small = (
+            int(number) if number.denominator == 1 else float(number) for number in sorted(numbers, reverse=True)
+        )
+        for sign in "+-*/":
+            cues = [f"story {sign} = {word}" for word in dict.fromkeys(said) if word.isalpha()]
+            yield Span("Story", 0, len(said), Calc(sign, large, small), (GUESS, UNLIKELY, *cues))
 
 
 PERCENT = "(%|percent|per cent|pct)"
@@ -139,14 +181,14 @@ RULES = [
     rule("Atom", "$Number and $Fraction", add),
     rule("Atom", "$Number / $Number", divide, name="a fraction in figures", unlikely=True),
     rule("Power", "$Atom"),
-    rule("Power", "$Atom (^|[raised] to [power [of]]) $Signed [power]", power),
+    rule("Power", "$Atom (^|raised to|[raised] to power [of]) $Signed | $Atom to $Atom power", power),
     rule("Power", "$Atom [raised] to $Ordinal [power]", power),
     rule("Power", "$Atom squared | square of $Signed", lambda base: power(base, 2)),
     rule("Power", "$Atom cubed | cube of $Signed", lambda base: power(base, 3)),
     rule("Power", f"$Atom {PERCENT}", lambda part: divide(part, 100)),
     rule("Prefix", "(-|minus|negative)", lambda: partial(subtract, 0), name="minus"),
-    rule("Prefix", "([square] root|sqrt|√) [of]", lambda: partial(root, 2), name="root"),
-    rule("Prefix", "(cube|cubed|cubic) root [of]", lambda: partial(root, 3)),
+    rule("Prefix", "([square] root|square route|sqrt|√) [of]", lambda: partial(root, 2), name="root"),
+    rule("Prefix", "(cube|cubed|cubic) (root|route) [of]", lambda: partial(root, 3)),
     rule("Prefix", "$Ordinal root [of]", lambda degree: partial(root, degree)),
     rule("Prefix", "(double|twice)", lambda: partial(multiply, 2)),
     rule("Prefix", "triple", lambda: partial(multiply, 3)),
@@ -158,7 +200,7 @@ RULES = [
     rule("Power", "$Atom factorial | factorial [of] $Atom", lambda number: Calc("!", number, 1)),
     rule("Signed", "$Power"),
     rule("Signed", "$Prefix $Signed", lambda operation, number: operation(number)),
-    rule("Times", "('*'|x|times|multiplied [by]|multiply [by])", lambda: multiply),
+    rule("Times", "('*'|x|times|time|lots of|multiplied [by]|multiply [by])", lambda: multiply),
     rule("Times", "(/|over|(divided|divide) [by])", lambda: divide),
     rule("Times", "(mod|modulo)", lambda: remainder),
     rule("Times", "divided into", lambda: flipped(divide), unlikely=True),
@@ -182,15 +224,26 @@ RULES = [
     rule("List", "$List [and] $Sum", lambda numbers, last: (*numbers, last)),
     rule("Task", "$Sum", a_sum),
     rule("Task", "$Prefix $Sum", loosely, unlikely=True),
-    rule("Task", "(add [up|together]|sum [of|up]|total [of]) $List | $List (added|together)", partial(reduce, add)),
+    rule(
+        "Task",
+        "(add* [up|together]|sum [of|up]|some of|total [of]) $List | $List (added|together)",
+        partial(reduce, add),
+    ),
     rule("Task", "$Sum and $Sum", add, unlikely=True),
     rule("Task", "add $Sum (to|with) $Sum", add),
-    rule("Task", "(subtract|take [away]|deduct|remove) $Sum [away] from $Sum", flipped(subtract)),
+    rule("Task", "(subtract*|take [away]|deduct|remove) $Sum [away] from $Sum", flipped(subtract)),
     rule("Task", "difference (between|of) $Sum and $Sum", lambda one, other: subtract(one, other)),
-    rule("Task", "multiply $Sum (by|with) $Sum", multiply),
+    rule("Task", "multiply* $Sum (by|with) $Sum", multiply),
     rule("Task", "(multiply|product of) $List [together]", partial(reduce, multiply)),
-    rule("Task", "(divide|quotient of|split|share) $Sum (by|and|between|among|into) $Sum", divide),
+    rule("Task", "(divide*|quotient of|split|share) $Sum (by|and|between|among|into) $Sum", divide),
     rule("Task", "how many times does $Sum (go|fit) into $Sum", flipped(divide)),
+    rule("Task", "(split|divide|share) $Sum $Number ways", divide),
+    rule("Task", "$Change $Sum by $Fraction", lambda operation, whole, part: operation(whole, multiply(part, whole))),
+    rule("Task", f"$Sum is $Rate of what", lambda part, rate: divide(multiply(part, 100), rate)),
+    rule("Task", f"$Sum as ({PERCENT}|percentage)", lambda part: multiply(part, 100)),
+    rule("Task", "$Sum as decimal", a_sum),
+    rule("Task", "$Task [and] then $Prefix (it|that)", lambda sum_, operation: operation(sum_)),
+    rule("Task", "$Story"),
     rule("Task", "remainder (of|when) $Sum [is] (divided by|/) $Sum", remainder),
     rule("Task", "(average|mean) [of] $List", lambda numbers: divide(reduce(add, numbers), len(numbers))),
     rule("Task", "$Sum at $Sum each", multiply),
@@ -207,6 +260,8 @@ RULES = [
         "how many $Unit [are|is] [in|to|make] [$Sum] $Unit",
         lambda into, number, unit: convert(1 if number is None else number, unit, into),
     ),
+    rule("Atom", "that|it|result", LastResult(), unlikely=True),
+    rule("Task", "($Plus|$Times) $Sum", lambda operation, number: operation(LastResult(), number), unlikely=True),
     rule("Root", "$Task"),
 ]
 
@@ -217,7 +272,18 @@ class Arithmetic(Domain):
     samples = ("15% of 240",)
     examples = example_files("arithmetic")
     rules = RULES
+    annotators = (Annotator(("Story",), stories),)
     filler = words("the a an $ € £ dollars dollar bucks euros there number")
+
+    def resolve(self, meaning: Any, context: Context) -> list[Noted]:
+        if LastResult() not in walk(meaning):
+            return [Noted(meaning, ())]
+        last = context.previous[self.name] if context.topic == self.name else None
+        return (
+            [Noted(substitute(meaning, LastResult(), last), ("goes on from the last sum",))]
+            if isinstance(last, Calc)
+            else []
+        )
 
     def outcome(self, meaning: Any, context: Context) -> Outcome:
         try:

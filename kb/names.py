@@ -42,6 +42,10 @@ class NameIndex:
                 known[key].append(Bearer(Thing(*thing), style))
         return {key: known[key] for key in keys if known[key]}
 
+    def containing_or_within(self, things: list[int], others: list[int]) -> set[int]:
+        """Those of the things that lie in, or hold, one of the others."""
+        return {thing for kb in self._kbs for (thing,) in kb.rows(_nested, things=things, others=others)}
+
     def spellings(self, key: str, edits: int) -> list[tuple[str, int]]:
         """Other names within that many edits, each with its distance, the closest first."""
         if (key, edits) not in self._spellings:
@@ -55,6 +59,8 @@ class NameIndex:
 
     def starting_with(self, key: str) -> list[Thing]:
         """The most famous things with a name that starts so, for completion."""
+        if not key.isprintable():  # SQLite takes no half of a surrogate pair
+            return []
         found = [Thing(*row) for row in self._rows(_starting_with, start=key, end=f"{key}\U0010ffff")]
         return sorted(found, key=lambda thing: -thing.fame)[:MAX_COMPLETIONS]
 
@@ -81,3 +87,12 @@ def _bearers() -> Select[Any]:
 def _sharing_a_fragment() -> Select[Any]:
     index = schema.misspellings
     return select(index.c.name).where(index.c.fragment.in_(listed("fragments"))).distinct()
+
+
+def _nested() -> Select[Any]:
+    links = schema.links.c
+    ways = [
+        select(one.label("thing")).where(links.relation == "in", one.in_(listed("things")), other.in_(listed("others")))
+        for one, other in ((links.subject, links.object), (links.object, links.subject))
+    ]
+    return select(ways[0].union(ways[1]).subquery())

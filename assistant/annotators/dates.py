@@ -6,7 +6,7 @@ The rules own weekdays, ordinals, offsets and ranges, which dateparser misreads.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from assistant.annotators.days import (
@@ -20,6 +20,7 @@ from assistant.annotators.days import (
     EitherOrder,
     Holiday,
     Month,
+    NthWeekday,
     Offset,
     Week,
     Weekday,
@@ -123,6 +124,7 @@ RULES = [
     rule("Date", "[the] $MonthDay [day] [of|in] $Ahead month", lambda day, ahead: CalendarDay(day, months_on=ahead)),
     rule("Date", "$Ahead month [on] [the] $MonthDay", lambda ahead, day: CalendarDay(day, months_on=ahead)),
     rule("Date", "the $Ordinal [of the month]", lambda day: _day_of_month(day) and CalendarDay(day)),
+    rule("Date", "[the] $Digits", lambda day: _day_of_month(day) and CalendarDay(day), unlikely=True),
     rule("Date", "$Ordinal", lambda day: _day_of_month(day) and CalendarDay(day), unlikely=True),
     rule("Day", "$Date"),
     rule("Day", "[this|next] $Weekday $Date", _on_weekday),
@@ -135,10 +137,23 @@ RULES = [
     rule("Day", "$Weekday after next", lambda weekday: Offset(7, base=Weekday(weekday))),
     rule("Day", "[later] today ['s] | tonight | [right] now", Offset(0)),
     rule("Day", "(tomorrow|tmrw|tmr) ['s]", Offset(1)),
+    rule("Day", "[the] day after (tomorrow|tmrw)", Offset(2)),
     rule("Day", "yesterday", Offset(-1)),
     rule("Day", "in $Period [time]", lambda period: Offset(*period)),
     rule("Day", "$Period ago", lambda period: Offset(-period[0], -period[1])),
     rule("Day", "$Period (from|after) $Day", lambda period, day: Offset(period[0], period[1], day)),
+    rule(
+        "Day",
+        "$Period on $Weekday",
+        lambda period, weekday: Offset(period[0], period[1], Weekday(weekday)) if period[0] % 7 == 0 else None,
+        unlikely=True,
+    ),
+    rule(
+        "Day",
+        "[the] $Ordinal $Weekday (of|in) $Month",
+        lambda nth, weekday, month: NthWeekday(nth, weekday, month) if 0 < nth < 5 else None,
+    ),
+    rule("Day", "[the] last $Weekday (of|in) $Month", partial(NthWeekday, -1)),
     rule("Day", "$Period before $Day", lambda period, day: Offset(-period[0], -period[1], day)),
     *(rule("Day", _HOLIDAY_WORDS.get(name, name), Holiday(name)) for name in (*HOLIDAYS, *DAYS_FROM_EASTER)),
     rule("Day", "$Ahead week", Week),
@@ -158,7 +173,7 @@ RULES = [
     rule("Length", "month*", (0, 1)),
     rule("Period", "([a|the]|$Number) $Length", _period),
     rule("Period", "a couple [of] $Length", lambda length: _period(2, length)),
-    rule("Until", "(to|until|till|til|through|thru|-)"),
+    rule("Until", "(to|until|till|til|through|thru|-|/)"),
     rule("DayRange", "[from] $Day $Until $Day", lambda first, _, last: _range(first, last)),
     rule("DayRange", "between $Day and $Day", _range),
     rule("DayRange", "([from] $Day $Until|between $Day and) $MonthDay", lambda day, _, n: _range(day, CalendarDay(n))),

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
 from dateutil.easter import easter
-from dateutil.relativedelta import MO, TH, relativedelta
+from dateutil.relativedelta import MO, TH, relativedelta, weekday
 
 from assistant.english.words import ordinal
 from kb.terms import Term
@@ -119,6 +119,19 @@ class Offset(Day):
         shift = relativedelta(days=self.days_on, months=self.months_on)
         bases = self.base.days(today, since) if self.base else [Days(today)]
         return [Days(base.first + shift, doubt=base.doubt) for base in bases]
+
+
+@dataclass(frozen=True, slots=True)
+class NthWeekday(Day):
+    """Such as the second Monday in May. The last is number -1."""
+
+    nth: int
+    weekday: int
+    month: int
+
+    def days(self, today: date, since: date) -> list[Days]:
+        shift = relativedelta(month=self.month, day=31 if self.nth < 0 else 1, weekday=weekday(self.weekday, self.nth))
+        return [Days(next(day for years in (0, 1) if (day := date(today.year + years, 1, 1) + shift) >= today))]
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ from kb.spelling import name_key
 from kb.things import Thing
 
 CATEGORIES = ("Name", "Demonym", "Unknown")
+RESPELT = "name: edits"
 
 MAX_WORDS = 7
 MAX_MISSPELT_WORDS = 3
@@ -121,7 +122,9 @@ class NameAnnotator:
             features += [FAVOURED + best.key] if self._favour(best) and not match.qualified else []
             features += [("name: words", len(run) - 1)] if len(run) > 1 and not match.qualified else []
             features += [("name: common word", frequency - 2), f"name: common {style}"] if frequency > 2 else []
-            features += [("name: edits", match.edits)] if match.edits else []
+            if match.edits:
+                features += [(RESPELT, match.edits), ("name: respelt, fame", min(best.fame, 7.5) - 6)]
+                features += ["name: respelt, first letter"] if name_key(best.name)[:1] != run[0][0] else []
             features += ["name: qualified"] if match.qualified else []
             features += [f"name: the {kind}"] if after_the else []
             namesakes: dict[Thing, float] = {}

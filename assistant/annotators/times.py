@@ -23,6 +23,16 @@ _PARTS_OF_DAY = {
     "evening*": ((18, 22), (17, 20), (20, 24)),
     "night*|nighttime|overnight": ((20, 24), (20, 24), (20, 24)),
 }
+# People say "EST" all year round, so each name stands for its zone's clock on the day in question.
+_ZONES = {
+    "eastern|est|edt|et": "America/New_York",
+    "central|cst|cdt|ct": "America/Chicago",
+    "mountain|mst|mdt": "America/Denver",
+    "pacific|pst|pdt|pt": "America/Los_Angeles",
+    "utc|gmt|zulu": "UTC",
+    "bst": "Europe/London",
+    "cet|cest": "Europe/Paris",
+}
 _WINDOWS = {
     words: [(first * HOUR, min(last * HOUR, LAST_MINUTE)) for first, last in stretches]
     for words, stretches in _PARTS_OF_DAY.items()
@@ -51,6 +61,7 @@ class Hours(Term):
     first: Clock | None = None
     last: Clock | None = None
     part: Window | None = None  # of the day
+    zone: str | None = None  # an IANA name, where the time was not given as local
 
     def windows(self) -> list[Noted]:
         if self.bound is None:
@@ -81,7 +92,13 @@ def merge_hours(one: Hours, other: Hours) -> Hours | None:
     same_end = (one.first and other.first) or (one.last and other.last)
     if one.bound and other.bound and (same_end or {one.bound, other.bound} != {"between"}):
         return None
-    return Hours(one.bound or other.bound, one.first or other.first, one.last or other.last, one.part or other.part)
+    return Hours(
+        one.bound or other.bound,
+        one.first or other.first,
+        one.last or other.last,
+        one.part or other.part,
+        one.zone or other.zone,
+    )
 
 
 def narrowed_part(part: Window, end: Literal["early", "late"]) -> Window:
@@ -168,6 +185,8 @@ RULES = [
     ),
     rule("Stretch", "between $Time and $Time", lambda first, last: Hours("between", first, last)),
     rule("Stretch", "[from] $Time (to|until|-) $Clock", lambda first, last: Hours("between", first, last)),
+    *(rule("Zone", f"({words}) [standard|daylight] [time]", zone) for words, zone in _ZONES.items()),
+    rule("Hours", "$Stretch $Zone", lambda hours, zone: replace(hours, zone=zone)),
     rule("Hours", "$Stretch"),
     rule("Hours", "[in the|at] $Part", lambda part: Hours(part=part)),
     rule("Hours", "$Stretch [in the|at|this] $Part", lambda hours, part: replace(hours, part=part)),

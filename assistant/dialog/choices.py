@@ -17,11 +17,13 @@ from assistant.parser.reading import Place
 from kb.things import Thing
 
 _PADDING = POLITENESS | words(
-    "the a an in of i mean meant want it is that option number choice no yes thanks by its on"
+    "the a an in of i mean meant want it is that option number choice no yes thanks by its on with near"
 )
 _ENDS_OF_THE_ORDER = {
-    **dict.fromkeys(words("bigger biggest larger largest big large later latest famous main"), max),
-    **dict.fromkeys(words("smaller smallest small little earlier earliest sooner soonest"), min),
+    **dict.fromkeys(
+        words("bigger biggest larger largest big large later latest famous main after following next"), max
+    ),
+    **dict.fromkeys(words("smaller smallest small little earlier earliest sooner soonest this coming"), min),
 }
 _POSITIONS = {"last": -1, "latter": -1, "former": 0, "top": 0, "other": 1}
 
@@ -30,6 +32,13 @@ def chosen(choice: Choose, tokens: Sequence[Token], parser: Parser) -> Hearing |
     """The message as settled by this answer, or None if it does not answer the question."""
     if not (said := _telling_words(tokens)):
         return None
+    if said[0] == "not" and (unwanted := _by_position(choice.options, said[1:]) or _by_words(choice.options, said[1:])):
+        others = [option for option in choice.options if option is not unwanted]
+        return (
+            after_choosing(choice, others[0])
+            if len(others) == 1
+            else refused(replace(choice, options=(unwanted,)), parser)
+        )
     if option := _by_position(choice.options, said) or _by_words(choice.options, said):
         return after_choosing(choice, option)
     if isinstance(choice.facet, tuple) and (things := _described(choice, choice.facet, tokens, parser)):
@@ -41,7 +50,7 @@ def renamed(move: Move, tokens: Sequence[Token], parser: Parser) -> Hearing | No
     """The message again, if these words pick another bearer for one of its names."""
     for place, taken in reversed(move.best.reading.bearers().items()):
         others = [thing for thing in _bearers(move, place, parser) if thing != taken]
-        if _telling_words(tokens) != ["other"]:
+        if _telling_words(tokens) not in (["other"], ["smaller"], ["small"]):
             others = [thing for thing in _described(move, place, tokens, parser) if thing != taken]
         if others and _telling_words(tokens):
             return replace(move.hearing, questions=1, agreed=()).with_bearers(place, others)
@@ -65,6 +74,7 @@ def _telling_words(tokens: Sequence[Token]) -> list[str]:
 
 
 def _by_position(options: Sequence[Option], said: list[str]) -> Option | None:
+    said = [word for word in said if word != "week"] or said
     if len(said) != 1:
         return None
     word = said[0]
@@ -113,7 +123,8 @@ def _described(move: Move, place: Place, tokens: Sequence[Token], parser: Parser
         covered = {token.word for token in tokens[span.start : span.end]}
         if isinstance(span.meaning, Named) and covered & unexplained:
             ids = {thing.id for thing in span.meaning.things}
-            inside = [thing for thing in bearers if not ids.isdisjoint((thing.state, thing.country))]
+            related = move.hearing.context.names.containing_or_within([thing.id for thing in bearers], list(ids))
+            inside = [thing for thing in bearers if thing.id in related]
             if found := inside or [
                 thing for thing in bearers if thing.id in ids and len(covered) > len(move.hearing.tokens[slice(*place)])
             ]:

@@ -37,6 +37,9 @@ class Command(Enum):
         r"(out of date|outdated|old|stale|too (low|high|small|big)|not true|off)"
         r"|(i think )?(that|this|the|your) (figure|number|data|fact|population) (is|seems|looks) "
         r"(wrong|incorrect|not right)"
+        r"|i (do not believe|doubt) (that|it|this|you)( \w+)?|(no )?(that|it) (can not|could not) be (right|true)"
+        r"|(no )?(that is (wrong|not right) )?it (is|has|should be) "
+        r"(way |much |a lot )?(more|less|bigger|higher|lower).*"
         r"|(what is )?(the |your )?sources?( for (that|this))?|says who|are you sure|how do you know( that)?"
         r"|where (did|do) you get (that|this)( \w+)?( from)?|where (is|does) (that|this) (come )?from"
         r"|how (old|recent) is (that|this|the)( \w+)?"
@@ -73,6 +76,9 @@ class Command(Enum):
 
 
 _ANY = re.compile("|".join(f"(?P<{command.name}>{command.value})" for command in Command))
+_OPENER = re.compile(
+    r"((oh|wait|hang on|hold on|by the way|(one |a )?(quick|another|more) question|one more thing|before that) )+"
+)
 _CORRECTION = re.compile(
     r"((no|nope|sorry|oops|oh|actually|wait|not that one) )*"
     r"(?P<meant>(what )?i (mean|meant|said)( to (say|ask))?( was| is)? |in other words |that is to say )?"
@@ -82,6 +88,12 @@ _CORRECTION = re.compile(
 def command_in(tokens: Sequence[Token]) -> Command | None:
     match = _ANY.fullmatch(" ".join(token.word for token in tokens if token.word not in POLITENESS))
     return Command[match.lastgroup] if match and match.lastgroup else None
+
+
+def without_opener(tokens: list[Token]) -> list[Token]:
+    """The message after any such opening as "by the way"."""
+    match = _OPENER.match("".join(f"{token.word} " for token in tokens[:8]))
+    return (match and tokens[match[0].count(" ") :]) or tokens
 
 
 def correction_marker(tokens: Sequence[Token]) -> tuple[int, bool]:

@@ -10,6 +10,7 @@ from assistant.dialog.reply import Reply
 from assistant.dialog.speaker import Speaker
 from assistant.dialog.state import State
 from assistant.english.tokens import tokenize
+from assistant.learning.log import LogError
 from assistant.learning.tutor import Tutor
 from assistant.parser.chart import TooComplex
 from assistant.settings import Settings
@@ -60,7 +61,10 @@ class Conversation:
         """Take back the last message."""
         if not self._earlier:
             return Reply("acknowledge", "There is nothing to undo.")
-        self._tutor.undo(self.state, self._earlier[-1])
+        try:
+            self._tutor.undo(self.state, self._earlier[-1])
+        except LogError as fault:
+            return Reply("error", f"That cannot be undone yet. {fault}")
         self.state = self._earlier.pop()
         if (reply := self.state.reply) and reply.act == "clarify":
             return replace(reply, text=f"Undone. {reply.text}")

@@ -13,7 +13,7 @@ from assistant.parser.parser import NO_HINTS, QUICK, THOROUGH, Hints, Parser
 from assistant.parser.reading import Place, Reading
 from kb.things import Thing
 
-FAR_FETCHED = 8.0  # a reading this far behind one that was refused is not offered in its place
+FAR_FETCHED = 5.0  # a reading this far behind one that was refused is not offered in its place
 WHOLE = "whole"  # the facet in which all readings that give different answers differ
 
 
@@ -62,7 +62,7 @@ class Hearing:
         facets: dict[Hashable, Facet] = {}
         for place, thing in reading.bearers().items():
             slot = reading.domain.slot_of(reading.meaning, thing)
-            facets[place] = Facet(f"Which {thing.name}?", describe(thing), slot, thing.fame)
+            facets[place] = Facet("", describe(thing), slot, thing.fame)
         facets |= reading.domain.facets(reading.meaning, self.context).items()
         paraphrase = reading.domain.paraphrase(reading.meaning, self.context)
         return facets | {WHOLE: Facet("Which do you mean?", sentence(paraphrase)[:-1])}

@@ -5,18 +5,25 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from assistant.dialog.hearing import WHOLE, Hearing, Rival, rivals_among
+from rapidfuzz.distance import OSA
+
+from assistant.annotators.names import RESPELT
+from assistant.dialog.hearing import WHOLE, Hearing, Rival, answer_key, rivals_among
 from assistant.domain import Facet
+from assistant.english.words import FUNCTION_WORDS, common_words
 from assistant.parser.chart import WORD, Item
 from assistant.parser.lexicon import WEIGHTY
 from assistant.parser.parser import THOROUGH, Parser
-from assistant.parser.reading import Reading
+from assistant.parser.reading import Place, Reading
+from assistant.parser.rules import GUESS
+from kb.spelling import name_key
 
 WORTH_ASKING = 0.1  # the chance of one other answer
 WORTH_OFFERING = 0.015  # the chance of an option, once a question is being asked
 SURE_ENOUGH = 0.75
 COSTLY_SKIP = -2.5  # a word whose omission scores below this is not known to be harmless
 GUESS_MARGIN = 4.0  # how far behind the best guess at an unknown word another may score
+OFTEN_MISSPELT = 6.2  # the fame from which a near miss is taken for a name without asking
 MAX_OPTIONS = 5
 MAX_QUESTIONS = 4  # about one message
 
@@ -56,6 +63,11 @@ class Choose(Move):
     options: tuple[Option, ...]
     slot: str | None = None
 
+    @property
+    def is_yes_or_no(self) -> bool:
+        """Whether it is between something and its absence, which is the second option."""
+        return not self.options[-1].label
+
 
 def decide(hearing: Hearing, parser: Parser, *, never_ask: bool = False) -> Move:
     readings = hearing.readings(parser)
@@ -71,14 +83,31 @@ def decide(hearing: Hearing, parser: Parser, *, never_ask: bool = False) -> Move
     contenders = [rival for rival in rivals if rival.reading.domain and rival.probability >= WORTH_OFFERING]
     runner_up = next((rival.probability for rival in others if rival.reading.domain), 0.0)
     scattered = sum(rival.probability for rival in contenders[1:]) > 1 - SURE_ENOUGH
+    if (
+        not hearing.questions
+        and any(_is_a_long_shot(name) for name in respelt(best.reading))
+        and best.probability > 0.5
+    ):
+        return Confirm(*move)
     is_open = len(contenders) > 1 and (runner_up >= WORTH_ASKING or scattered or hearing.was_refused)
     if is_open and (choice := _most_informative(Move(*move), [rival.reading for rival in contenders])):
         return choice
     risky = (
         not best.reading.domain.bag and left_out(best.reading) and not any(key == WHOLE for key, _ in hearing.agreed)
     )
-    unsure = not hearing.is_in_scope and (best.probability < SURE_ENOUGH or hearing.was_refused)
+    is_guess = any(GUESS in node.features for node in best.reading.nodes())
+    unsure = not hearing.is_in_scope and (best.probability < SURE_ENOUGH or hearing.was_refused or is_guess)
     return Confirm(*move) if risky or unsure else Take(*move)
+
+
+def respelt(reading: Reading) -> list[Item]:
+    """The names that were taken for others that are spelt much like them."""
+    return [node for node in reading.nodes() if any(feature[0] == RESPELT for feature in node.features)]
+
+
+def _is_a_long_shot(name: Item) -> bool:
+    """A little-known place that is spelt like the word may have nothing to do with it."""
+    return bool(name.meaning.best.fame < OFTEN_MISSPELT and "name: qualified" not in name.features)
 
 
 def left_out(reading: Reading) -> list[Item]:
@@ -122,15 +151,22 @@ def _most_informative(move: Move, contenders: list[Reading]) -> Choose | None:
         return None
     key = max([key for key in keys if key != WHOLE] or keys, key=information)
     found = sorted(options(key).values(), key=lambda entry: entry[2], reverse=True)[:MAX_OPTIONS]
-    leading = (
-        min((facet for facet, _, _ in found), key=lambda facet: len(facet.question))
-        if isinstance(key, tuple)
-        else found[0][0]
-    )
-    if not isinstance(key, tuple) and all(facet.order is not None for facet, _, _ in found):
-        found.sort(key=lambda entry: entry[0].order or 0)
+    stated = [entry for entry in found if entry[0].option]
+    question = stated[0][0].question
+    if isinstance(key, tuple):
+        question = _which(move.hearing, key, [reading for _, reading, _ in found])
+    elif all(facet.order is not None for facet, _, _ in stated):
+        stated.sort(key=lambda entry: entry[0].order or 0)
+    found = stated if len(stated) > 1 else stated + [entry for entry in found if not entry[0].option]
     offered = tuple(Option(facet.option, reading, facet.order) for facet, reading, _ in found)
-    return Choose(move.hearing, move.readings, move.best, key, leading.question, offered, leading.slot)
+    return Choose(move.hearing, move.readings, move.best, key, question, offered, stated[0][0].slot)
+
+
+def _which(hearing: Hearing, place: Place, readings: list[Reading]) -> str:
+    """ "Which Springfield?", by the bearer's name that is most like what was typed."""
+    typed = " ".join(token.word for token in hearing.tokens[slice(*place)])
+    names = [reading.bearers()[place].name for reading in readings]
+    return f"Which {min(names, key=lambda name: OSA.distance(name_key(name), typed))}?"
 
 
 def _about_a_word(move: Move, parser: Parser) -> Choose | None:
@@ -143,7 +179,10 @@ def _about_a_word(move: Move, parser: Parser) -> Choose | None:
     position = rare[0]
     hints = hearing.hints._replace(words=((position, parser.key_words),))
     options: dict[str, Option] = {}
-    guesses = [reading for reading in parser.read(hearing.tokens, hearing.context, THOROUGH, hints) if reading.domain]
+    answers = set()
+    guesses = parser.read(hearing.tokens, hearing.context, THOROUGH, hints)
+    floor = max(guesses[0].score - GUESS_MARGIN, *(reading.score - 1 for reading in guesses if reading.domain is None))
+    is_english = hearing.tokens[position].word in common_words().frequencies
     for reading in guesses:
         word = next(
             (node.meaning for node in reading.nodes() if node.category is WORD and node.start == position), None
@@ -153,12 +192,29 @@ def _about_a_word(move: Move, parser: Parser) -> Choose | None:
             and len(reading.items) < len(hearing.tokens) - 1
             and all(skip.meaning in ("filler", "function") for skip in reading.skipped())
         )
-        if word and tidy and "empty answer" not in reading.notes and reading.score > guesses[0].score - GUESS_MARGIN:
-            options.setdefault(word, Option(word, reading))
+        if (
+            word
+            and tidy
+            and "empty answer" not in reading.notes
+            and reading.score > floor
+            and _stands_without(reading, is_english)
+        ):
+            if word not in options and answer_key(reading) not in answers:
+                options[word] = Option(word, reading)
+            answers.add(answer_key(reading))
     if not options:
         return None
     question = f"I don't know {hearing.quoted(position, position + 1)}. Do you mean one of these?"
     return Choose(hearing, move.readings, move.best, position, question, tuple(options.values())[: MAX_OPTIONS - 1])
+
+
+def _stands_without(guess: Reading, is_english: bool) -> bool:
+    """Whether enough of the message was known for a guess at one word to be worth offering.
+
+    With only a name to go on, a real word more likely changes the subject: "is it sleeting in Oslo".
+    """
+    known = [node for node in guess.nodes() if node.category is WORD and node.meaning not in FUNCTION_WORDS]
+    return len(known) > 1 or (bool(guess.names()) and not is_english)
 
 
 def after_choosing(choice: Choose, option: Option) -> Hearing:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from assistant.dialog.moves import Choose, Confirm, Move, left_out
+from assistant.dialog.moves import Choose, Confirm, Move, left_out, respelt
 from assistant.dialog.reply import Question
 from assistant.domain import Domain
-from assistant.english.words import listing
+from assistant.english.words import common_words, listing
 from assistant.parser.lexicon import Lexicon
 from assistant.parser.reading import Reading
 from kb.store import Source
@@ -29,12 +29,22 @@ def question_about(doubt: Choose | Confirm) -> tuple[str, Question]:
     if isinstance(doubt, Confirm):
         assert reading.domain is not None
         paraphrase = reading.domain.paraphrase(reading.meaning, doubt.hearing.context)
-        return f"{note_on_omissions(doubt, reading)} Do you mean {paraphrase}?".lstrip(), Question("confirm")
+        unknown = [f"I don't know {doubt.hearing.quoted(name.start, name.end)}." for name in respelt(reading)]
+        return joined(*unknown, _omissions(doubt, reading), f"Do you mean {paraphrase}?"), Question("confirm")
     labels = [option.label for option in doubt.options]
+    if doubt.is_yes_or_no:
+        return f"Do you mean {_in_a_sentence(labels[0])}?", Question("confirm", slot=doubt.slot)
     shared = labels[0].partition(", ")[0] + ", "
     same_name = isinstance(doubt.facet, tuple) and all(label.startswith(shared) for label in labels)
     numbered = [f"{number} {label.removeprefix(shared * same_name)}" for number, label in enumerate(labels, 1)]
     return "  ".join([doubt.question, *numbered]), Question("choose", tuple(labels), doubt.slot)
+
+
+def _in_a_sentence(option: str) -> str:
+    first = option.split()[0].lower()
+    return (
+        option[0].lower() + option[1:] if first in common_words().frequencies and not first.endswith("day") else option
+    )
 
 
 def way_out(question: Question) -> str:
@@ -42,7 +52,14 @@ def way_out(question: Question) -> str:
     return f'(You can say {how} or "cancel".)'
 
 
-def note_on_omissions(move: Move, reading: Reading) -> str:
+def liberties(move: Move, reading: Reading) -> str:
+    """What was respelt or left out to arrive at a reading."""
+    bearers = reading.bearers()
+    names = [f"{move.hearing.quoted(n.start, n.end)} as {bearers[n.start, n.end].name}" for n in respelt(reading)]
+    return joined(f"I read {listing(names)}." if names else "", _omissions(move, reading))
+
+
+def _omissions(move: Move, reading: Reading) -> str:
     positions = [skip.start for skip in left_out(reading)]
     runs = [[at for _, at in run] for _, run in groupby(enumerate(positions), lambda pair: pair[1] - pair[0])]
     quoted = [move.hearing.quoted(run[0], run[-1] + 1) for run in runs[:MAX_QUOTED]]
@@ -53,14 +70,19 @@ def decline(move: Move, lexicon: Lexicon) -> str:
     """Which words stood in the way."""
     hearing = move.hearing
     if hearing.was_refused or hearing.questions:
-        return "Then I have no other way to read that. Could you put it differently?"
+        return "I have no other way to read that. Tell me what to change, or put it differently."
     nearest = next((reading for reading in move.readings if reading.domain), None)
     used = {at for place in nearest.names() for at in range(*place)} if nearest else set()
     unknown = [
         at for at, token in enumerate(hearing.tokens) if token.word.isalpha() and token.word not in lexicon.words
     ]
-    quoted = list(dict.fromkeys(hearing.quoted(at, at + 1) for at in unknown if at not in used))[:MAX_QUOTED]
-    return f"I don't understand {listing(quoted, 'or')}." if quoted else "I didn't understand that."
+    unknown = [at for at in unknown if at not in used]
+    if strange := [at for at in unknown if hearing.tokens[at].word not in common_words().frequencies]:
+        quoted = list(dict.fromkeys(hearing.quoted(at, at + 1) for at in strange[:MAX_QUOTED]))
+        return f"I don't understand {listing(quoted, 'or')}."
+    rarest = sorted(unknown, key=lambda at: common_words().frequencies[hearing.tokens[at].word])[: MAX_QUOTED - 1]
+    quoted = list(dict.fromkeys(hearing.quoted(at, at + 1) for at in sorted(rarest)))
+    return f"I can't help with {listing(quoted, 'or')}." if quoted else "I didn't understand that."
 
 
 def offers(domains: Sequence[Domain]) -> str:

@@ -11,6 +11,7 @@ from assistant.dialog.reply import Question, Reply
 from assistant.dialog.state import Asking, State
 from assistant.domain import Context, Domain, Outcome
 from assistant.parser.parser import Parser
+from assistant.parser.reading import Reading
 from kb.terms import notation
 
 MAX_RECENT = 5
@@ -59,12 +60,8 @@ class Speaker:
         """Take the move's best reading: ask for what it lacks, or answer it."""
         reading = move.best.reading
         assert reading.domain is not None
-        # A doubt about an unfinished request outlasts a question on another subject. Any other is dropped.
-        doubted = state.doubt and state.doubt.best.reading.domain
-        state = replace(
-            state, taken=move, doubt=state.doubt if doubted and doubted.bag and doubted is not reading.domain else None
-        )
-        note = phrasing.note_on_omissions(move, reading) if isinstance(move, Take) else ""
+        state = replace(state, taken=move, doubt=state.doubt if _outlasts(state, reading) else None)
+        note = phrasing.liberties(move, reading) if isinstance(move, Take) else ""
         return self._carry_out(state, reading.domain, reading.meaning, reading.outcome, move.best.probability, note)
 
     def taking_back(self, state: State, move: Move) -> State:
@@ -141,20 +138,32 @@ class Speaker:
         if not self.never_ask and (need := domain.need(meaning, context)):
             times, focus = state.times_asked * (asked_before == need.slot), domain.mentions(meaning) or state.focus
             state = replace(state, asking=Asking(domain, need), doubt=None, times_asked=times, focus=focus)
-            return self.ask_again(state, joined(domain.echo(meaning, context), note))
+            return self.ask_again(state, joined(note, domain.echo(meaning, context)))
         answer = domain.answer(meaning, outcome, context)
         reply = Reply(
             answer.act,
-            answer.text,
+            joined(note, answer.text),
             values=(answer.values or []) if answer.act == "answer" else None,
             fields=answer.fields,
-            headline=answer.headline,
+            headline=answer.headline and joined(note, answer.headline),
             table=answer.table,
             footnote=answer.footnote,
         )
         focus = tuple(dict.fromkeys((*answer.focus, *domain.mentions(meaning), *state.focus[:1])))
-        reply = _about(reply.followed_by(note), domain, meaning, confidence, context)
+        reply = _about(reply, domain, meaning, confidence, context)
         return self.resume(replace(state, answer=answer, focus=focus, reply=reply))
+
+
+def _outlasts(state: State, reading: Reading) -> bool:
+    """Whether an open doubt is still worth raising after this: it is if this was a digression, and the first one."""
+    doubted = state.doubt and state.doubt.best.reading
+    if not doubted or not doubted.domain or not isinstance(state.doubt, Choose) or isinstance(state.doubt.facet, int):
+        return False
+    if doubted.domain.bag:
+        return doubted.domain is not reading.domain
+    same_names = {thing.name for thing in doubted.bearers().values()} & {t.name for t in reading.bearers().values()}
+    is_fragment = all(item.meaning != reading.meaning for item in reading.items) and reading.domain is doubted.domain
+    return state.times_asked < 2 and not same_names and not is_fragment
 
 
 def _open_question(state: State) -> tuple[str, Question]:

@@ -11,7 +11,7 @@ from assistant.settings import Settings
 from kb.algebra import Set
 
 if TYPE_CHECKING:
-    from assistant.learning.tutor import Study
+    from assistant.learning.study import Study
 
 
 class Asking(NamedTuple):

@@ -4,9 +4,9 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from assistant.dialog import choices, phrasing
-from assistant.dialog.commands import Command, command_in, correction_marker
+from assistant.dialog.commands import Command, command_in, correction_marker, without_opener
 from assistant.dialog.hearing import Hearing
-from assistant.dialog.moves import Choose, Confirm, Move, Take, after_choosing
+from assistant.dialog.moves import Choose, Confirm, Decline, Move, Take, after_choosing
 from assistant.dialog.reply import Reply
 from assistant.dialog.speaker import Speaker
 from assistant.dialog.state import State
@@ -19,13 +19,26 @@ ALIKE = 0.45  # the share of words that a rephrasing has in common with what it 
 def take_turn(speaker: Speaker, state: State, text: str, tokens: list[Token]) -> State:
     if not tokens:
         return _prompt(speaker, state)
+    tokens = without_opener(tokens)
     if (command := command_in(tokens)) is not None:
         return _obey(speaker, state, command)
     if state.doubt and (settled := _settle(speaker, state, text, tokens)):
         return settled
     if state.recent and (corrected := _correct(speaker, state, text, tokens)):
         return corrected
+    said = [token.word for token in tokens]
+    if isinstance(state.doubt, Choose) and (_picks_one(said) or (len(said) == 1 and len(said[0]) == 1)):
+        return speaker.ask_again(
+            state,
+            "That is not one that I can tell from the others." if len(said) > 1 else "That is not one of the options.",
+        )
+    if said[:3] == ["no", "it", "is"] and state.answer and not state.is_waiting and state.reply and state.reply.values:
+        return _obey(speaker, state, Command.DISPUTE)
     return speaker.hear(state, Hearing(text, tokens, speaker.context_of(state)))
+
+
+def _picks_one(said: list[str]) -> bool:
+    return said[0] in ("the", "not") and "one" in said[1:3] and "way" not in said
 
 
 def likeness(one: list[Token], other: list[Token]) -> float:
@@ -46,7 +59,7 @@ def _settle(speaker: Speaker, state: State, text: str, tokens: list[Token]) -> S
 
 
 def _answered(speaker: Speaker, state: State, tokens: list[Token]) -> State | None:
-    if isinstance(state.doubt, Confirm):
+    if isinstance(state.doubt, Confirm) or (state.doubt and state.doubt.is_yes_or_no):
         return _obey(speaker, state, Command.YES) if command_in(tokens) is Command.YES else None
     assert state.doubt is not None
     hearing = choices.chosen(state.doubt, tokens, speaker.parser)
@@ -57,7 +70,7 @@ def _correct(speaker: Speaker, state: State, text: str, tokens: list[Token]) -> 
     """ "No, the one in Maine" picks another bearer of a name; "I mean ..." may say the whole message again."""
     marker, says_meant = correction_marker(tokens)
     rest = tokens[marker:]
-    if not rest or not (marker or [token.word for token in tokens[:2]] == ["the", "one"]):
+    if not rest or not (marker or _picks_one([token.word for token in tokens])):
         return None
     if (move := state.doubt or state.taken) and (hearing := choices.renamed(move, rest, speaker.parser)):
         return speaker.hear(speaker.taking_back(state, move), hearing)
@@ -116,8 +129,10 @@ def _about_the_doubt(speaker: Speaker, state: State, doubt: Choose | Confirm, co
     match command:
         case Command.YES if isinstance(doubt, Confirm):
             return speaker.act_on(settled, replace(doubt, hearing=doubt.hearing.asked_about()))
-        case Command.YES if isinstance(doubt, Choose) and len(doubt.options) == 1:
+        case Command.YES if isinstance(doubt, Choose) and (len(doubt.options) == 1 or doubt.is_yes_or_no):
             return speaker.hear(settled, after_choosing(doubt, doubt.options[0]))
+        case Command.NO if isinstance(doubt, Choose) and doubt.is_yes_or_no:
+            return speaker.hear(settled, after_choosing(doubt, doubt.options[-1]))
         case Command.NO | Command.NONE | Command.WRONG if isinstance(doubt, Choose):
             return speaker.hear(settled, choices.refused(doubt, speaker.parser))
         case Command.NO | Command.NONE | Command.WRONG:
@@ -139,7 +154,22 @@ def _about_the_doubt(speaker: Speaker, state: State, doubt: Choose | Confirm, co
 def _refuse(speaker: Speaker, state: State, move: Move) -> State:
     """Offer the other readings of the last message that was acted on."""
     hearing = replace(move.hearing.refusing(move.best.reading), questions=1)
-    return speaker.hear(replace(speaker.taking_back(state, move), taken=None), hearing)
+    after = speaker.hear(replace(speaker.taking_back(state, move), taken=None), hearing)
+    if after.reply is None or not isinstance(after.heard, Decline):
+        return after
+    # With nothing to put in its place, the reading stands so that the user can correct it.
+    text = phrasing.decline(after.heard, speaker.parser.lexicon)
+    sources = (
+        list(state.answer.sources())
+        if state.answer and not state.asking and move.best.reading.domain and not move.best.reading.domain.bag
+        else []
+    )
+    return replace(
+        state,
+        heard=after.heard,
+        taken=None,
+        reply=Reply("decline", phrasing.joined(text, phrasing.sources(sources) if sources else "")),
+    )
 
 
 def _prompt(speaker: Speaker, state: State, preface: str = "") -> State:

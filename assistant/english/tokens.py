@@ -13,13 +13,24 @@ _TOKEN = re.compile(
     | \d+(?:st|nd|rd|th)\b
     | \d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)? | \d+(?:\.\d+)? | (?<![\w.])\.\d+
     | (?:km|mi|m)[2²](?!\w)
+    | (?<=\d)[²³]
     | (?P<word>[^\W\d_]+(?:['\u2019][^\W\d_]+)*)
     | (?<![^\W\d_])- | -(?![^\W\d_]) | \*\* | [+*/^%$€£()=\u00d7÷√\u2212\u2013&<>]
     | (?P<pause>[,;:.?!\u2014])
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_SAME_SYMBOL = {"\u00d7": "*", "÷": "/", "\u2212": "-", "\u2013": "-", "**": "^", "&": "and"}
+_SAME_SYMBOL = {
+    "\u00d7": "*",
+    "÷": "/",
+    "\u2212": "-",
+    "\u2013": "-",
+    "**": "^",
+    "&": "and",
+    "²": "squared",
+    "³": "cubed",
+}
+_DRAWN_OUT = re.compile(r"(.)\1{2,}")  # "pleeeease"
 _CLITICS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would"}
 _CONTRACTED_IS = frozenset({"what", "where", "who", "how", "that", "there", "it", "when", "here", "which", "he", "she"})
 _CONTRACTIONS = {
@@ -70,7 +81,7 @@ def _split_contraction(word: str) -> tuple[str, ...]:
         return fold(stem), "is" if stem in _CONTRACTED_IS else "'s"
     if stem and clitic in _CLITICS:
         return fold(stem), _CLITICS[clitic]
-    return (folded,)
+    return (_DRAWN_OUT.sub(r"\1", folded) if len(folded) > 4 else folded,)
 
 
 def quote(text: str, tokens: list[Token], start: int, end: int) -> str:

@@ -75,12 +75,13 @@ class Chart:
     ) -> None:
         """`words` holds each token's possible spellings, `given` the annotations, `gaps` what may be skipped."""
         self._grammar, self._model, self._gaps, self._beam = grammar, model, gaps, beam
+        self._rank, self._weight = grammar.order.__getitem__, model.weights.get
         self._steps = 0
         self.starting_at: list[dict[str, list[Item]]] = [{} for _ in range(len(words) + 1)]
         self._unfinished: dict[int, dict[str, dict[Any, Item]]] = {}  # by end, category and meaning
         annotations: list[list[Item]] = [[] for _ in words]
         for item in given:
-            if item.category in grammar.order:
+            if item.category in grammar.uses:
                 annotations[item.start].append(item)
         for start in reversed(range(len(words))):
             self._fill(start, words[start], annotations[start])
@@ -99,12 +100,12 @@ class Chart:
                 here.setdefault(symbol, []).append(word)
                 if node := first.get(symbol):
                     self._advance(node, start, word.end, word.score, (), (word,), word.meaning)
-        rank = self._grammar.order.__getitem__
         while unfinished:
             cells = unfinished[end := min(unfinished)]
             while cells:
-                category = min(cells, key=rank)
-                kept = self._prune(list(cells.pop(category).values()))
+                category = min(cells, key=self._rank) if len(cells) > 1 else next(iter(cells))
+                kept = list(cells.pop(category).values())
+                kept = self._prune(kept) if len(kept) > 1 else kept
                 here.setdefault(category, []).extend(kept)
                 if node := first.get(category):
                     for item in kept:
@@ -112,8 +113,6 @@ class Chart:
             del unfinished[end]
 
     def _prune(self, items: list[Item]) -> list[Item]:
-        if len(items) == 1:
-            return items
         if self._steps > MAX_STEPS:
             raise TooComplex
         items.sort(key=by_score, reverse=True)
@@ -139,10 +138,11 @@ class Chart:
             features: tuple[Feature, ...] = (*rule.features, f"{rule.name} = {said}") if said else rule.features
             if type(meaning) is Noted:
                 meaning, features = meaning.meaning, features + meaning.features
-            total = score + self._model.score(features)
+            total = score + (self._weight(rule.name, 0.0) if len(features) == 1 else self._model.score(features))
+            item = Item(category, start, end, meaning, total, features, path)
             cell = self._unfinished.setdefault(end, {}).setdefault(category, {})
-            if (rival := cell.get(meaning)) is None or rival.score < total:
-                cell[meaning] = Item(category, start, end, meaning, total, features, path)
+            if cell.setdefault(meaning, item).score < total:  # hashing a meaning is dear, so it is done once
+                cell[meaning] = item
         if not (following := node.next):
             return
         for position, cost, skipped in self._gaps[end]:

@@ -34,6 +34,7 @@ class Grammar:
         self.categories = {rule.category for rule in self.rules}
         self._known = {f"${category}" for category in (*self.categories, *given)}
         self._made_from: dict[str, list[str]] = {category: [] for category in sorted(self._known)}
+        self.uses: set[str] = set()  # the categories that its rules build on
         self._terminals: dict[str, None] = {}
         for rule in self.rules:
             self._add(rule)
@@ -54,6 +55,8 @@ class Grammar:
                     self._terminals[symbol] = None
                 elif symbol not in self._known:
                     raise GrammarError(f"{rule.place}: no rule or annotator makes the category {symbol}.")
+                else:
+                    self.uses.add(symbol)
                 node = node.next.get(symbol) or node.next.setdefault(symbol, Node())
             positions = tuple(position for _, position in sequence if position is not None)
             node.endings.append(Ending(rule, category, None if len(positions) == arguments else positions, arguments))

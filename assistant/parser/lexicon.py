@@ -6,13 +6,19 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from assistant.domain import Domain
-from assistant.english.words import FUNCTION_WORDS, NEGATIONS, common_words
+from assistant.english.words import FUNCTION_WORDS, NEGATIONS, common_words, words
 from assistant.parser.grammar import Grammar
 
 MAX_REMEMBERED = 20_000
 
 # Leaving out a word of these classes may change the meaning, so the reply says so.
-WEIGHTY = frozenset({"negation", "number", "name"})
+WEIGHTY = frozenset({"negation", "number", "name", "pronoun"})
+# The grammar of numbers and dates has these, but by themselves they give no figure or day.
+_ALSO_PLAIN_WORDS = words(
+    "time day days right now later early late new good close near around current present start end middle beginning "
+    "coming upcoming following standard central mountain eastern pacific point exactly until during past foot st"
+)
+_STAND_FOR_SOMETHING = frozenset({"him", "her", "his", "its", "their", "them", "those", "these"})
 
 Spelling = tuple[str, tuple[str, ...]]  # a word of the grammars, and the features of reading a token as it
 
@@ -57,8 +63,8 @@ class Lexicon:
         if domain and word in domain.filler:
             return "filler"
         if word in FUNCTION_WORDS:
-            return "function"
-        if word[-1].isdigit() or word[0].isdigit() or word in self._shared.symbols:
+            return "pronoun" if domain and not domain.bag and word in _STAND_FOR_SOMETHING else "function"
+        if word[-1].isdigit() or word[0].isdigit() or (word in self._shared.symbols and word not in _ALSO_PLAIN_WORDS):
             return "number"
         if grammar and word in grammar.symbols:
             return "content"

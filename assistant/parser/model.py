@@ -47,6 +47,7 @@ PRIORS = {
     "skip: content": -5.0,
     "skip: number": -7.0,
     "skip: name": -7.0,
+    "skip: pronoun": -3.0,
     "skip: negation": -8.0,
     "bag skip: function": -0.2,
     "bag skip: english": -0.6,

@@ -1,5 +1,6 @@
 """From a message to its readings in context, each with a probability."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from operator import attrgetter
@@ -21,7 +22,7 @@ from kb.things import Thing
 
 MAX_NAMESAKES = 5
 MAX_LENIENT_WORDS = 30
-CONVINCING = 0.9  # a strict reading this likely spares the lenient parse
+CONVINCING = 0.95  # a strict reading this likely spares the lenient parse
 
 by_score = attrgetter("score")
 
@@ -66,17 +67,23 @@ class Parser:
         """The readings, the likeliest first. "Out of scope" is always among them."""
         sentence = self.sentence(tokens, context, search, hints)
         out_of_scope = sentence.out_of_scope()
-        parses = {
-            domain: list(sentence.readings(domain, grammar, search.beam, lenient=False))
-            for domain, grammar in self.grammars.items()
+        # First a strict parse, by the domains that know the most of the words. That settles nearly every message.
+        unusable = {
+            domain: sentence.unusable_words(grammar, domain.filler) for domain, grammar in self.grammars.items()
         }
-        readings = [] if search.always_lenient else self._rank(parses, out_of_scope, context, search)
-        if not readings or out_of_scope.probability > 1 - CONVINCING or _leaves_much_out(readings[0]):
-            for domain, grammar in self.grammars.items():
-                if not domain.bag and len(tokens) <= MAX_LENIENT_WORDS:
-                    parses[domain] += sentence.readings(domain, grammar, search.beam, lenient=True)
+        parses: dict[Domain, list[Reading]] = {}
+        if not search.always_lenient:
+            for domain in (domain for domain in self.grammars if unusable[domain] == min(unusable.values())):
+                parses[domain] = list(sentence.readings(domain, self.grammars[domain], search.beam, lenient=False))
             readings = self._rank(parses, out_of_scope, context, search)
-        return readings
+            if out_of_scope.probability < 1 - CONVINCING and not _leaves_much_out(readings[0]):
+                return readings
+        for domain, grammar in self.grammars.items():
+            if domain not in parses:
+                parses[domain] = list(sentence.readings(domain, grammar, search.beam, lenient=False))
+            if not domain.bag and len(tokens) <= MAX_LENIENT_WORDS:
+                parses[domain] += sentence.readings(domain, grammar, search.beam, lenient=True)
+        return self._rank(parses, out_of_scope, context, search)
 
     def sentence(self, tokens: list[Token], context: Context, search: Search, hints: Hints) -> Sentence:
         spans = list(self.find_names(tokens, context))
@@ -104,35 +111,38 @@ class Parser:
     def _rank(
         self, parses: Mapping[Domain, list[Reading]], out_of_scope: Reading, context: Context, search: Search
     ) -> list[Reading]:
-        """Resolve and run the parses from the best down, until the rest are too far behind to matter."""
         found: dict[object, Reading] = {}
-        seen: set[object] = set()
-        best = -1e9
-        for parse in sorted((parse for some in parses.values() for parse in some), key=by_score, reverse=True):
-            if parse.score < best - search.margin or len(seen) >= search.readings:
-                break
-            if (parse.domain, parse.meaning) in seen:
-                continue
-            seen.add((parse.domain, parse.meaning))
-            for variant in (parse, *self._namesakes(parse)):
-                if variant.score < best - search.margin:
-                    continue
-                for reading in self._resolved(variant, context):
-                    rival = found.get(key := (reading.domain, reading.meaning))
-                    if rival is None or rival.score < reading.score:
-                        found[key] = reading
-                        best = max(best, reading.score)
+        for some in parses.values():
+            for reading in self._best_resolved(some, context, search):
+                rival = found.get(key := (reading.domain, reading.meaning))
+                if rival is None or rival.score < reading.score:
+                    found[key] = reading
         readings = sorted([*found.values(), out_of_scope], key=by_score, reverse=True)
         for reading, probability in zip(readings, self.model.probabilities(list(map(by_score, readings))), strict=True):
             reading.probability = probability
         return readings
 
-    def _namesakes(self, parse: Reading) -> Iterator[Reading]:
+    def _best_resolved(self, parses: list[Reading], context: Context, search: Search) -> Iterator[Reading]:
+        """Resolve and run one domain's parses from the best down, until the rest are too far behind to matter."""
+        seen: set[object] = set()
+        floor = -math.inf
+        for parse in sorted(parses, key=by_score, reverse=True):
+            if parse.score < floor or len(seen) >= search.readings:
+                return
+            if parse.meaning in seen:
+                continue
+            seen.add(parse.meaning)
+            for variant in (parse, *self._namesakes(parse, max(floor, parse.score - search.margin - 1))):
+                for reading in self._resolved(variant, context) if variant.score >= floor else ():
+                    floor = max(floor, min(variant.score, reading.score) - search.margin)
+                    yield reading
+
+    def _namesakes(self, parse: Reading, floor: float) -> Iterator[Reading]:
         """The parse with one name at a time taken for another of its bearers."""
         for place, named in parse.names().items():
             for thing, behind in zip(named.things[1 : MAX_NAMESAKES + 1], named.behind[1:], strict=False):
-                notes = ((NAMESAKE_GAP, behind),)
-                if (cost := self.model.score(notes)) > -7:
+                notes = ((NAMESAKE_GAP, behind * self.model.temperature),)  # calibration leaves these odds alone
+                if parse.score + (cost := self.model.score(notes)) >= floor:
                     meaning = substitute(parse.meaning, named.best, thing)
                     yield replace(
                         parse,

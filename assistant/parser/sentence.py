@@ -5,6 +5,7 @@ from itertools import accumulate, pairwise
 
 from assistant.domain import Context, Domain, Span
 from assistant.english.tokens import Token
+from assistant.english.words import FUNCTION_WORDS
 from assistant.parser.bag import Picker
 from assistant.parser.chart import SKIPPED, WORD, Beam, Chart, Gap, Item, by_score
 from assistant.parser.grammar import Grammar
@@ -40,11 +41,32 @@ class Sentence:
 
     def annotate(self, grammar: Grammar, categories: Iterable[str], beam: Beam) -> None:
         """Add what a grammar finds of those categories to the annotations."""
+        telling = (
+            word.meaning for spellings in self._words for word in spellings if word.meaning not in FUNCTION_WORDS
+        )
+        given = any(item.category in grammar.uses for item in self.annotations)
+        if (
+            not given
+            and grammar.symbols.keys().isdisjoint(telling)
+            and all(token.word not in ("one", "may") for token in self.tokens)
+        ):
+            return
         chart = Chart(grammar, self._model, self._words, self.annotations, self._no_gaps, beam)
         wanted = {f"${category}" for category in categories}
-        self.annotations = [item for item in self.annotations if item.category not in grammar.order]
+        self.annotations = [item for item in self.annotations if item.category not in grammar.uses]
         for found in chart.starting_at:
             self.annotations += [item for category in found if category in wanted for item in found[category]]
+
+    def unusable_words(self, grammar: Grammar, filler: frozenset[str]) -> int:
+        """How many words, little ones aside, none of a grammar's rules could take in."""
+        covered = {
+            at for item in self.annotations if item.category in grammar.uses for at in range(item.start, item.end)
+        }
+        return sum(
+            token.word not in FUNCTION_WORDS and not any(word.meaning in grammar.symbols for word in spellings)
+            for at, (token, spellings) in enumerate(zip(self.tokens, self._words, strict=True))
+            if at not in covered and token.word not in filler
+        )
 
     def readings(self, domain: Domain, grammar: Grammar, beam: Beam, *, lenient: bool) -> Iterator[Reading]:
         """Filler may stand inside a rule; in a lenient parse any word may, at its cost."""
@@ -93,6 +115,8 @@ class Sentence:
 
     def _class(self, position: int, domain: Domain | None = None, grammar: Grammar | None = None) -> str:
         word_class = self._lexicon.word_class(self.tokens[position].word, domain, grammar)
+        if position == 0 and self.tokens[0].word == "no" and any(t.pause or t.word == "i" for t in self.tokens[1:2]):
+            return "function"  # "no, ..." denies nothing in what follows
         if word_class == "unknown" and len(self._words[position]) > 1:
             return "misspelt"
         return "name" if position in self._named and word_class not in ("function", "filler") else word_class

@@ -28,6 +28,7 @@ from kb.algebra import (
     kinds_of,
     unit_of,
 )
+from kb.catalog import Kind
 from kb.evaluator import Result, Row
 from kb.store import Source
 from kb.terms import walk
@@ -35,6 +36,7 @@ from kb.things import Thing
 
 NAMES_IN_A_SENTENCE = 12
 FIGURES_IN_A_SENTENCE = 3
+ALPHABETICAL = 60  # a longer list starts with the best known
 
 
 @dataclass(frozen=True)
@@ -196,11 +198,19 @@ class Answerer:
             while isinstance(members, Best) and members.rank == 1:
                 members = members.members
             return Answer(f"There are no {self.words.noun(members)}.", values)
+        if len(rows) > ALPHABETICAL and not result.key:
+            rows = tuple(sorted(rows, key=lambda row: -row.thing.fame))
         names = self._names(members, [row.thing for row in rows])
         focus = (rows[0].thing,) if len(rows) == 1 else (members,)
         figures = [self.figure(row.figure, result.key) for row in rows] if result.key else None
         shown = [f"{name} ({figure})" for name, figure in zip(names, figures, strict=True)] if figures else names
         subject = self.words.phrase(members, many=len(rows) > 1)
+        known = (
+            " that I hold" if isinstance(members, Best) and self._partial(self.context.evaluator.gaps(members)) else ""
+        )
+        subject += known
+        if len(rows) < NAMES_IN_A_SENTENCE // 2 and (placed := self._as_a_place(members, rows)):
+            return Answer(placed, values, focus=focus)
         if len(rows) <= (FIGURES_IN_A_SENTENCE if figures else NAMES_IN_A_SENTENCE // 2):
             return Answer(
                 sentence(f"{subject} {'are' if len(rows) > 1 else 'is'} {listing(shown)}"), values, focus=focus
@@ -211,6 +221,22 @@ class Answerer:
             bars = [row.figure for row in rows] if isinstance(members, Best) else None
             table = Table(("", self.words.figure_name(result.key)), list(zip(names, figures, strict=True)), bars)
         return Answer(f"{headline}: {_abridged(shown)}.", values, headline=f"{headline}:", table=table, focus=focus)
+
+    def _as_a_place(self, members: Any, rows: Sequence[Row]) -> str | None:
+        """ "Lyon is in France" reads better than "The country containing Lyon is France"."""
+        joins = [part for part in conjuncts(members) if not isinstance(part, Kind)]
+        if len(joins) != 1 or not isinstance(joins[0], Join) or not isinstance(thing := joins[0].objects, Thing):
+            return None
+        reading = self.words.vocabulary.reading_of[joins[0].relation.inverse]
+        if reading not in ("in {}", "on {}"):
+            return None
+        holders = [row.thing for row in rows]
+        shown = thing._replace(region=None) if thing.region in {holder.name for holder in holders} else thing
+        names = listing(self.words.phrase(holder._replace(region=None)) for holder in holders)
+        return sentence(
+            f"{self.words.phrase(shown)}{',' * bool(shown.region and ',' in self.words.phrase(shown))} is "
+            f"{reading.format(names)}"
+        )
 
     def _figures(self, question: Value, result: Result, values: list[Json]) -> Answer:
         rows, key = result.rows, question.key

@@ -9,9 +9,10 @@ from assistant.parser.rules import Noted
 from assistant.questions import semantics as s
 from assistant.questions.inquiries import Contest, InUnit
 from assistant.questions.queries import Rivals
-from assistant.questions.semantics import Aspect, Degree, Predicate, Ranking, Sense
+from assistant.questions.semantics import Aspect, Bound, Degree, Predicate, Ranking, Sense
 from kb.algebra import And, Anything, Best, Count, Exist, Join, Set, Summary, Value, conjuncts, either, kinds_of
 from kb.catalog import Kind
+from kb.evaluator import figure_shown
 from kb.terms import substitute, walk
 from kb.things import Thing
 
@@ -27,6 +28,11 @@ def changed(previous: Any, part: Any, focus: tuple[Set, ...]) -> Iterator[Noted]
     elif isinstance(part, Anything):
         if isinstance(previous, Count | Exist):
             yield Noted(previous.members, ())
+    elif isinstance(part, Bound):
+        members = previous.members if isinstance(previous, Best) else previous
+        if isinstance(previous, Set) and (key := figure_shown(previous)):
+            limited = s.compared(Sense(key, None, "figure"), part)
+            yield from filter(None, [limited and s.members_of(s.restrict_phrase(members, limited.meaning))])
     elif isinstance(part, Degree):
         if old := next((node for node in walk(previous) if isinstance(node, Best)), None):
             yield Noted(substitute(previous, old, replace(old, highest=part.highest, rank=part.rank)), ())
@@ -72,7 +78,7 @@ def _another_thing(previous: Any, new: Set) -> Iterator[Noted]:
         olds = [previous.members]  # type: ignore[list-item]
     for position, old in enumerate(dict.fromkeys(reversed(olds))):
         meaning = substitute(previous, old, new)
-        if old != new and _well_typed(meaning):
+        if old not in walk(new) and _well_typed(meaning):
             notes = () if kinds_of(old) == kinds_of(new) else ("follow-up: another kind",)
             yield Noted(meaning, (*notes, ("pronoun: older by", position / 2)))
 

@@ -274,7 +274,6 @@ def _related_to_greater(relation: Relation, sense: Sense, noun: Nominal, amount:
 def _objects(category: str, link: str) -> Iterator[Rule]:
     """A verb or preposition with each kind of object."""
     yield rule(category, f"{link} $NP", s.related)
-    yield rule(category, f"{link} $NP", s.best_related, name="a relative superlative")
     yield rule(category, f"{link} $There", s.related)
     yield rule(category, f"{link} [both] $NP and $NP", s.related_to_each)
     yield rule(category, f"{link} no $Noun", lambda relation, noun: s.denied(s.related(relation, noun.members)))
@@ -415,6 +414,9 @@ def bridge_rules(relation: Relation) -> Iterator[Rule]:
         parts = join(relation, whole) if aspect.plural and s.owned(aspect, whole) is None else None
         return s.owned(aspect, parts) if parts else None
 
+    def having_the_best(link: Relation, members: Set) -> Predicate | None:
+        return s.best_related(link, members) if link is relation.inverse else None
+
     def without(noun: Nominal) -> Predicate | None:
         return s.denied(s.related(relation.inverse, noun.members))
 
@@ -441,6 +443,9 @@ def bridge_rules(relation: Relation) -> Iterator[Rule]:
     )
     yield rule("Modifier", f"where $NP [{BE}]", partial(s.related, relation.inverse), name=f"where, as {name}")
     yield rule("Noun", f"$Aspect {OF} $NP", owned_by_parts, name=f"of its parts, as {name}", unlikely=True)
+    yield rule("Modifier", f"[{BE}] $There", partial(s.related, relation), name=f"there, as {name}")
+    yield rule("VP", "$Verb $NP", having_the_best, name=f"a relative superlative, as {name}")
+    yield rule("Adjunct", "($Preposition|$Participle) $NP", having_the_best, name=f"a relative superlative, as {name}")
     yield rule("Adjunct", "without $Noun", without, name=f"without, as {name}")
 
 

@@ -365,7 +365,12 @@ RULES = [
     rule("Root", f"how many [{BE} (that|there|they)|of (them|those) [{BE}]] [in all]", Instead(Count(ANYTHING))),
     rule("Root", f"{WHAT} (ones|are they) | (name|list|show) them", Instead(ANYTHING)),
     rule("Root", f"{WHAT} [one] $Winner", lambda best: Instead(Rivals(best))),
-    rule("Root", "(only|just) $Complement [ones]", Instead),
+    rule("Root", "(only|just) [those|ones] $Complement [ones]", Instead),
+    rule(
+        "Root",
+        "(only|just) [those|ones] $Than ($Number|$Quantity)",
+        lambda bound, amount: Instead(bound._replace(amount=amount)),
+    ),
     rule("Root", "$Change [instead]", Instead, name="a change alone"),
     rule("Root", f"({WHAT} [one|ones]|(only|just) [those|ones] [that|which]) $VP", Instead),
 ]

@@ -40,6 +40,7 @@ def text(name: str) -> Measure:
 
 CITY, COUNTRY, STATE, CONTINENT = map(kind, ("city", "country", "state", "continent"))
 US_STATE = tagged("us_state", ["state"])
+LANDLOCKED = tagged("landlocked", NATIONS | STATES)
 AIRPORT = tagged("scheduled", ["airport"])
 SIGHT = kind("landmark", "park", "waterfall")
 POINT = Kind(

@@ -12,6 +12,7 @@ from assistant import (
     Join,
     Measure,
     Nominal,
+    Not,
     Operator,
     Pair,
     Predicate,
@@ -46,6 +47,7 @@ BE = "(is|are)"
 WORLD = "(world|earth|planet|globe)"
 SOMEONE = "(they|you|i|we|people|one)"
 USE = "(use*|accept*|need*|take*|bring*|spend*|speak*|spoken|talk*|called|have|has|carry|get|pay with)"
+COAST = "(coast|coastline|sea coast|access to sea)"
 NONSTOP = "(nonstop|direct|directly|non stop)"
 
 
@@ -185,6 +187,9 @@ RULES = [
     ),
     rule("Question", "what does $Name (stand for|mean)", lambda named: Profile(named.best)),
     rule("Question", f"(what|who) (border*|neighbor*|neighbour*|surround*|{BE} (next|adjacent) to) $NP", _neighbours),
+    rule("Adjunct", f"(with no|without) {COAST}", Predicate(f.LANDLOCKED, "landlocked"), name="no coast"),
+    rule("VP", f"(has|have) no {COAST}", Predicate(f.LANDLOCKED, "landlocked"), name="no coast"),
+    rule("Had", COAST, Predicate(Not(f.LANDLOCKED), "coastal", kinds=f.NATIONS), name="a coast"),
     rule("Side", "left [hand]", "left"),
     rule("Side", "right [hand]", "right"),
     rule(

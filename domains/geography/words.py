@@ -34,6 +34,8 @@ def title(thing: Thing) -> str:
         return f"the {thing.name}" if "River" in thing.name else f"the {thing.name} River"
     if thing.kind in _WITH_THE or (thing.kind != "airline" and thing.name.startswith(_PLURAL_NAMES)):
         return f"the {thing.name}"
+    if thing.kind == "currency":
+        return f"the {thing.name}"
     if thing.name in _STATES_WITH_NAMESAKES and thing.kind in ("state", "country"):
         return f"the {thing.kind} of {thing.name}"
     if thing.kind in f.NATIONS and thing.name.endswith(("Republic", "Islands")):
@@ -75,7 +77,7 @@ NOUNS = [
 
 ADJECTIVES = [
     Adjective("major|big|large|main|principal|important", tagged("major", f.TOWNS | words("river lake airport"))),
-    Adjective("landlocked|land locked", tagged("landlocked", f.NATIONS | f.STATES)),
+    Adjective("landlocked|land locked", f.LANDLOCKED),
     Adjective("island", tagged("island_country", f.NATIONS)),
     Adjective("former|defunct", tagged("former", ["airline"])),
 ]

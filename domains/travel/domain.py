@@ -1,6 +1,6 @@
 """Travel's part in a conversation: what to ask for, and how its readings differ."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from datetime import date
 from types import MappingProxyType
@@ -68,12 +68,10 @@ class Travel(Domain):
         return {"trip": trip_json(meaning)}
 
     def need(self, meaning: Trip, context: Context) -> Need | None:
-        if meaning.problem:
+        if meaning.problem:  # where the old value was kept there is nothing to ask, and the reply says why
             slot, message = meaning.problem
-            if slot not in QUESTIONS:
-                return None
-            kept = wording.slot_words(meaning, slot, context.settings)
-            return Need(slot, f"{message} {f'I have kept {kept!r}. ' * bool(kept)}{QUESTIONS[slot]}", message)
+            if slot in QUESTIONS and getattr(meaning, slot) is None:
+                return Need(slot, f"{message} {QUESTIONS[slot]}", message)
         if wording.is_only_naming(meaning):
             return None
         needed = list(ENDS)
@@ -94,12 +92,10 @@ class Travel(Domain):
     def facets(self, meaning: Trip, context: Context) -> Mapping[str, Facet]:
         doubts = dict(meaning.doubts)
         ends = " ".join(filter(None, (wording.slot_words(meaning, end, context.settings) for end in ENDS)))
-        facets = {"way": Facet("Which way?", sentence(ends)[:-1] or "Not said")}
+        facets = {"way": Facet("Which way?", sentence(ends)[:-1])}
         for slot in (slot for slot in PUBLIC_SLOTS if slot not in ENDS):
             value: Any = getattr(meaning, slot)
-            option = wording.slot_words(meaning, slot, context.settings) or (
-                "and back" if value is True else "not said"
-            )
+            option = wording.slot_words(meaning, slot, context.settings) or "and back" * (value is True)
             option = option.removeprefix("on ") if slot == "depart_date" else option
             order = (
                 value.toordinal() if isinstance(value, date) else value[0] if value and slot.endswith("_time") else None
@@ -114,8 +110,8 @@ class Travel(Domain):
     def continues(self, meaning: Trip) -> bool:
         return meaning.continues
 
-    def label(self, meaning: Trip, first: Any) -> Json:
-        return label_of(trip_json(meaning), trip_json(first) if isinstance(first, Trip) else {})
+    def label(self, meaning: Trip, first: Any, named: Collection[Thing]) -> Json:
+        return label_of(meaning, first if isinstance(first, Trip) else Trip(), named)
 
     def slot_of(self, meaning: Trip, thing: Thing) -> str | None:
         return next((slot for slot in PLACE_SLOTS if getattr(meaning, slot) == thing), None)

@@ -26,7 +26,7 @@ from assistant import (
     same_day,
     words,
 )
-from domains.travel.request import LastStop, OneOf, UnknownPlace
+from domains.travel.request import Companions, LastStop, OneOf, UnknownPlace
 from domains.travel.stations import STATIONS
 
 HOME = "home"
@@ -77,16 +77,21 @@ CABINS = {
 LEAVING = "(leave*|depart*|start*|originate*|exit*)"
 ARRIVING = "(arrive*|land*|reach*|get* into)"
 RETURNING = "(return*|back|home)"
-TRAVELLERS = "(people|person*|passenger*|adult*|traveler*|traveller*|ticket*|seat*|member*|guest*|pax|of us)"
+TRAVELLERS = (
+    "(people|ppl|person*|passenger*|adult*|traveler*|traveller*|ticket*|seat*|member*|guest*|guy*|grownup*|pax|of us)"
+)
 COMPANION = (
     "(wife|husband|partner|spouse|friend|girlfriend|boyfriend|son|daughter|mom|mother|dad|father|sister"
     "|brother|colleague)"
 )
-COMPANIONS = "(friend*|kid*|child|children|other*|colleague*|coworker*|son*|daughter*|grandchildren|buddies|infant*)"
+COMPANIONS = (
+    "(friend*|kid*|child|children|other*|colleague*|coworker*|son*|daughter*|grandchildren|buddies|mate*"
+    "|infant*|baby|toddler*|teen*)"
+)
 DOLLARS = "(dollar*|usd|bucks|euro*|pound*|$)"
 NOT = (
     "(not|no|never|except|without|avoid*|excluding|anything but|anyone but|other than|but not|instead of"
-    "|rather than|hate|dislike)"
+    "|rather than|hate|dislike|refuse)"
 )
 
 
@@ -116,9 +121,13 @@ def _slot(slot: str) -> Callable[[Any], Fill]:
     return lambda value: ((slot, value),)
 
 
-def _people(count: float, more: float | None = None) -> Fill | None:
-    total = count + (more or 0)
-    return fill(passengers=int(total)) if total in range(1, MAX_PASSENGERS + 1) else None
+def _people(count: float) -> Fill | None:
+    return fill(passengers=int(count)) if count in range(1, MAX_PASSENGERS + 1) else None
+
+
+def _companions(count: float | None) -> Fill | None:
+    count = 1 if count is None else count
+    return fill(passengers=Companions(int(count))) if count in range(1, MAX_PASSENGERS) else None
 
 
 def _user_places(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
@@ -151,7 +160,7 @@ PLACES = [
     rule("Spot", "(the city of|the port of|downtown) $Name | $Name (city|area|downtown)", _of_kind("city")),
     rule("Spot", "the state of $Name | $Name state", _of_kind("state")),
     rule("Spot", "[the] $Name ['s] airport", _of_kind("airport")),
-    rule("Spot", "[my] $OwnPlace"),
+    rule("Spot", "[my|the] $OwnPlace"),
     rule("Spot", "$Unknown", UnknownPlace, unlikely=True),
     rule(
         "Spot",
@@ -195,6 +204,14 @@ PLACES = [
     ),
     rule(
         "Phrase",
+        "((i am|we are|located|based|stuck|living|currently|here) in"
+        "|(origin|departure|starting) [city|point] [is]) $Place",
+        _slot("origin"),
+        name="we are in",
+    ),
+    rule("Phrase", "(destination|arrival) [city] [is] $Place", _slot("destination"), name="destination is"),
+    rule(
+        "Phrase",
         "$Place (to|-|>) $Place",
         lambda one, other: fill(origin=one, destination=other),
         name="place to place",
@@ -221,6 +238,14 @@ PLACES = [
     ),
     rule(
         "Phrase",
+        "how far [away] is $It from $Place",
+        lambda place, other: (
+            fill(request="distance", origin=other, destination=place) if isinstance(place, Thing) else None
+        ),
+        name="how far is it from",
+    ),
+    rule(
+        "Phrase",
         "how far [away] is $It",
         lambda place: fill(request="distance", destination=place) if isinstance(place, Thing) else None,
         name="how far is it",
@@ -239,7 +264,7 @@ PLACES = [
     ),
     rule(
         "Phrase",
-        "(call|remember|save) $Spot [as] [my] $Label",
+        "(call|remember|save) $Spot [as] [my|the] $Label",
         lambda place, label: fill(named=(label, place)),
         name="call it",
     ),
@@ -285,6 +310,9 @@ TIMES = [
     rule("Phrase", "$Period", _slot("stay"), name="a period", unlikely=True),
     rule("Phrase", "$Period later | (push*|move*) [it] back $Period", _slot("shift"), name="later"),
     rule("Phrase", "$Period (earlier|sooner)", lambda period: fill(shift=(-period[0], -period[1])), name="earlier"),
+    rule("Phrase", "the day before", fill(shift=(-1, 0)), name="the day before"),
+    rule("Phrase", "the (day after|next day|following day)", fill(shift=(1, 0)), name="the day after"),
+    rule("Phrase", "be in $Place", _slot("destination"), name="be in"),
     rule(
         "Phrase", "nothing before $Time", lambda clock: fill(depart_time=Hours("between", clock)), name="nothing before"
     ),
@@ -296,7 +324,8 @@ TIMES = [
     ),
     rule(
         "Phrase",
-        "good (morning|afternoon|evening|night|day) | last minute | at last | right now",
+        "good (morning|afternoon|evening|night|day) | last minute | at last | right now "
+        "| last (year|time|summer) | first time | one last | $Ordinal one",
         (),
         name="a set phrase",
     ),
@@ -337,7 +366,7 @@ WAYS = [
     ),
     rule("Phrase", "$Mode (back|home) | (back|return*|home) by $Mode", _slot("return_mode"), name="mode back"),
     *(rule("Phrase", said, fill(request=request), name=request) for request, said in REQUESTS.items()),
-    rule("Phrase", "airfare*|air fare*", fill(request="cost", mode="air"), name="airfare"),
+    rule("Phrase", "airfare*|airfair*|air (fare*|fair*)", fill(request="cost", mode="air"), name="airfare"),
     rule("Phrase", "$Mode time", lambda mode: fill(request="duration", mode=mode), name="mode and time"),
     rule(
         "Phrase",
@@ -350,13 +379,14 @@ WAYS = [
     *(rule("Phrase", said, fill(cabin=cabin), name=cabin) for cabin, said in CABINS.items()),
     rule(
         "Phrase",
-        "(travel*|trip*|journey*|go*|get*|ticket*|vacation*|holiday*|transport|transportation|visit*|head*|reach*)",
+        "(travel*|trip*|journey*|go*|get*|ticket*|vacation*|holiday*|getaway*|honeymoon*|package*"
+        "|transport|transportation|visit*|head*|reach*)",
         fill(travel=True),
         name="travel",
     ),
     rule(
         "Phrase",
-        "round trip*|roundtrip*|r / t|rt|return (ticket*|trip|fare*)|and back|two way|both ways|round",
+        "round trip*|roundtrip*|r / t|rt|return (ticket*|trip|fare*)|and back|way back|two way|both ways|round",
         fill(round_trip=True),
         name="round trip",
     ),
@@ -369,7 +399,7 @@ WAYS = [
     ),
     rule(
         "Phrase",
-        "nonstop*|non stop*|direct|directly|(no|without|zero|0|hate) [any] "
+        "nonstop*|non stop*|direct|directly|(no|not|without|zero|0|hate) [any] "
         "(stop*|stopover*|layover*|connection*|change*|transfer*)",
         fill(max_stops=0),
         name="nonstop",
@@ -390,6 +420,12 @@ AIRLINES = [
         lambda named: (named.best,) if named.best.kind == "airline" else None,
     ),
     rule("Airline", "$Airline (or|and|nor) $Airline", lambda some, more: some + more),
+    rule(
+        "Phrase",
+        "any (airline|carrier) (is fine|will do|is ok)",
+        (("airlines", ()), ("avoid_airlines", ())),
+        name="any",
+    ),
     rule("Phrase", "[on|with] $Airline", _slot("airlines"), name="airlines"),
     rule("Phrase", f"{NOT} [want|like] [to] [fly*|use|take] [on|with] $Airline", _slot("avoid_airlines"), name="avoid"),
     rule("Phrase", "any (airline*|carrier*) (but|except|other than) $Airline", _slot("avoid_airlines"), name="any but"),
@@ -409,33 +445,40 @@ PARTY = [
         name="so many people",
     ),
     rule(
-        "Phrase", "((party|group|family|total) of|we are|there (are|is|will be)|for) $Number", _people, name="party of"
-    ),
-    rule("Phrase", f"$Number adult* [and|with|+] $Number {COMPANIONS}", _people, name="adults and children"),
-    rule(
         "Phrase",
-        f"((with|(me|myself) and|plus) [my|our]|my) $Number [best] {COMPANIONS}",
-        lambda others: _people(others, 1),
-        name="with others",
+        "((party|group|family|total|crew) of|we are|there (are|is|will be)|for) $Number",
+        _people,
+        name="party of",
     ),
     rule(
         "Phrase",
-        f"(with|(me|myself) and) (my|a) {COMPANION} | my {COMPANION} and (i|me|myself)",
-        _people(2),
-        name="with one other",
+        f"[with|and|plus|+] [my|our] ($Number|a|an) [of my] [best|little|young] {COMPANIONS}",
+        _companions,
+        name="others",
     ),
-    rule("Phrase", "alone|solo|(just|only|by) (me|myself)|a single (person|passenger)", _people(1), name="alone"),
+    rule(
+        "Phrase",
+        f"(with|and|plus|+|take*|bring*) [my|a] {COMPANION} | my {COMPANION} and (i|me|myself)",
+        _companions(1),
+        name="one other",
+    ),
+    rule(
+        "Phrase",
+        "alone|solo|on my own|(just|only|by|for) (me|myself)|a single (person|passenger)",
+        _people(1),
+        name="alone",
+    ),
     rule("Phrase", "$Number", _people, name="passengers", unlikely=True),
     rule("Money", f"($|€|£) $Number [{DOLLARS}] | $Number {DOLLARS}"),
     rule(
         "Limit",
         "under|below|(less|cheaper) than|(no|not) more than|up to|at most|max|maximum [of]"
-        "|budget [of|is] [about|around]",
+        "|budget [of|is] [about|around]|not (spend|go|pay) (more than|over|above)",
     ),
     rule("Phrase", "$Limit ($Money|$Number)", lambda _, price: fill(max_price=price), name="under"),
     rule(
         "Phrase",
-        "($Money|$Number) (or (less|under|below)|max|tops|budget|to spend)",
+        "($Money|$Number) (or (less|under|below)|max|tops|budget|total|to spend|at [the] most)",
         _slot("max_price"),
         name="or less",
     ),

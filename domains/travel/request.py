@@ -22,6 +22,13 @@ class UnknownPlace(Term):
 
 
 @dataclass(frozen=True, slots=True)
+class Companions(Term):
+    """Travellers besides those already counted, or besides the speaker."""
+
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
 class LastStop(Term):
     """ "From there": wherever the part before ended."""
 
@@ -72,6 +79,12 @@ def _together(one: tuple[Any, ...], other: tuple[Any, ...]) -> tuple[Any, ...]:
     return tuple(dict.fromkeys(one + other))
 
 
+def _party(one: int | Companions, other: int | Companions) -> int | Companions | None:
+    if isinstance(one, Companions):
+        return Companions(one.count + other.count) if isinstance(other, Companions) else other + one.count
+    return one + other.count if isinstance(other, Companions) else None
+
+
 def _hours(one: object, other: object) -> Hours | None:
     return merge_hours(one, other) if isinstance(one, Hours) and isinstance(other, Hours) else None
 
@@ -87,6 +100,7 @@ _CUES = {
 BAG = Bag(
     assemble,
     mergers={
+        "passengers": _party,
         **dict.fromkeys(("origin", "destination"), _airport_of),
         **dict.fromkeys(("depart_time", "arrive_time", "return_time"), _hours),
         **dict.fromkeys(("airlines", "avoid_airlines", "ruled_out"), _together),

@@ -7,8 +7,9 @@ from datetime import date
 from typing import Any
 
 from assistant import HABIT, Context, Day, Feature, Hours, NoSuchDay, Noted, Offset, Thing, format_day, km_between
+from domains.travel.local_time import in_local_time
 from domains.travel.phrases import HOME
-from domains.travel.request import LastStop, OneOf, Request, UnknownPlace
+from domains.travel.request import Companions, LastStop, OneOf, Request, UnknownPlace
 from domains.travel.trip import ENDS, PLACE_SLOTS, Problem, Trip
 
 MAX_READINGS = 8
@@ -34,8 +35,8 @@ def resolve(request: Request, context: Context) -> Iterator[Noted]:
     elif old:
         said = _relative_to(old, said, context.now.date())
     notes = _features(said, old, context)
-    if not old and "shift" in said:
-        said["stay"] = said.pop("shift")
+    if not old:
+        said = _standing_alone(said, context)
     if old and not later and "return_date" not in said and _is_the_way_back(said, old):
         said = {slot.replace("depart", "return"): value for slot, value in said.items() if slot not in ENDS}
         said["round_trip"] = True
@@ -57,7 +58,7 @@ def resolve(request: Request, context: Context) -> Iterator[Noted]:
         trips = [found for trip in trips for found in _with_onward(trip, part, context)][:MAX_READINGS]
     for trip, more in trips:
         for whole, last in _with_return(trip, said, today):
-            yield Noted(whole, (*notes, *more, *last, *_fit(whole)))
+            yield Noted(in_local_time(whole, context.now), (*notes, *more, *last, *_fit(whole, said)))
 
 
 def _trip_continued(request: Request, said: Slots, context: Context) -> Trip | None:
@@ -69,7 +70,7 @@ def _trip_continued(request: Request, said: Slots, context: Context) -> Trip | N
     if not differing or "goes_on" in said or said.get("origin") == LastStop() or _is_the_way_back(said, old):
         return old
     if all(end in said for end in ENDS):
-        return old if request.corrects and len(differing) == 1 else None
+        return old if request.corrects else None
     starts_afresh = context.unfinished != "travel" and (request.planned or "mode" in said or "request" in said)
     return None if starts_afresh and not request.corrects and "destination" in differing else old
 
@@ -80,6 +81,25 @@ def _relative_to(old: Trip, said: Slots, today: date) -> Slots:
         said = {"origin": old.destination, "destination": old.origin} | said
     if "shift" in said and old.depart_date:
         said = {"depart_date": _after(old.depart_date, said["shift"], today)} | said
+    return said
+
+
+def _standing_alone(said: Slots, context: Context) -> Slots:
+    """Spells out what refers to another part of the same message, or to home."""
+    if "shift" in said and isinstance(said.get("depart_date"), Day) and said["shift"] == (-1, 0):
+        said["depart_date"] = Offset(-1, 0, said["depart_date"])  # the day before some event
+    elif "shift" in said:
+        said["stay"] = said["shift"]
+    if "return_from" in said and not any(end in said for end in ENDS):  # the way home is the whole trip
+        home = [*context.kb.things([context.settings.places.get(HOME, "")]), UnknownPlace(HOME)]
+        renamed = {
+            "return_from": "origin",
+            "return_mode": "mode",
+            "return_date": "depart_date",
+            "return_time": "depart_time",
+        }
+        said = {renamed.get(slot, slot): value for slot, value in said.items() if slot != "round_trip"}
+        said["destination"] = said.pop("return_to", home[0])
     return said
 
 
@@ -108,8 +128,8 @@ def _features(said: Slots, old: Trip | None, context: Context) -> list[Feature]:
     return notes
 
 
-def _fit(trip: Trip) -> Iterator[Feature]:
-    if trip.problem and trip.problem.message.startswith("That is "):
+def _fit(trip: Trip, said: Slots) -> Iterator[Feature]:
+    if "origin" in said and said["origin"] == said.get("destination"):
         yield "slots clash"
     if trip.origin and trip.destination and (km := km_between(trip.origin, trip.destination)) is not None:
         if km > (usual := USUAL_KM.get(trip.mode or "", math.inf)):
@@ -141,11 +161,13 @@ def _placed(trip: Trip, said: Slots, context: Context) -> Trip:
                 else f"I don't know a place called {value.name}."
             )
             changes["problem"] = Problem(slot, message)
+        elif isinstance(value, Companions):
+            changes[slot] = value.count + 1
         elif not isinstance(value, LastStop):
             changes[slot] = value
     if isinstance(named := said.get("named"), tuple) and isinstance(named[1], Thing):
         changes["named"] = (named,)
-    if "airlines" in said or "avoid_airlines" in said:
+    if said.get("airlines") or "avoid_airlines" in said:
         changes.setdefault("mode", trip.mode or "air")
         changes["airlines"] = tuple(
             a for a in changes.get("airlines", trip.airlines) if a not in said.get("avoid_airlines", ())
@@ -163,7 +185,8 @@ def _placed(trip: Trip, said: Slots, context: Context) -> Trip:
     if new.origin is not None and new.origin == new.destination:
         slot, other = ENDS if "destination" not in changes else ENDS[::-1]
         if trip.roles_guessed and other not in changes:  # we had put the place at the wrong end
-            return replace(new, roles_guessed=False, **dict.fromkeys([other]))
+            moved: Slots = {other: None, "roles_guessed": False}
+            return replace(new, **moved)
         problem = Problem(slot, f"That is {new.origin.name} at both ends.")
         return replace(new, **{slot: getattr(trip, slot)}, problem=problem)
     if new.origin is None and new.destination and not new.problem and (key := context.settings.places.get(HOME)):
@@ -204,7 +227,14 @@ def _timed(trip: Trip, said: Slots, today: date, since: date) -> list[Noted]:
 
 
 def _with_hours(trip: Trip, slot: str, hours: Hours, today: date, since: date) -> list[Noted]:
-    return [Noted(replace(trip, **{slot: window}), notes) for window, notes in hours.windows()]
+    others = tuple(entry for entry in trip.zoned if entry[0] != slot)
+    return [
+        Noted(
+            replace(trip, zoned=(*others, (slot, window, hours.zone)) if hours.zone else others, **{slot: window}),
+            notes,
+        )
+        for window, notes in hours.windows()
+    ]
 
 
 def _with_day(trip: Trip, slot: str, said: Day | OneOf, today: date, since: date) -> list[Noted]:
@@ -248,7 +278,7 @@ def _with_onward(noted: Noted, said: Slots, context: Context) -> Iterator[Noted]
         if part.problem:
             yield Noted(replace(trip, problem=Problem("onward", part.problem.message)), noted.features + notes)
         else:
-            yield Noted(replace(trip, onward=(*trip.onward, part)), (*noted.features, *notes, *_fit(part)))
+            yield Noted(replace(trip, onward=(*trip.onward, part)), (*noted.features, *notes, *_fit(part, said)))
 
 
 def _with_return(trip: Trip, said: Slots, today: date) -> Iterator[Noted]:

@@ -57,6 +57,7 @@ class Trip(Frame):
     from_home: bool = field(default=False, compare=False)  # the origin was not said
     ruled_out: tuple[str, ...] = field(default=(), compare=False)  # "not Monday": said, but no slot can hold it
     doubts: tuple[tuple[str, str], ...] = field(default=(), compare=False)  # a slot, and the question to ask of it
+    zoned: tuple[tuple[str, Window, str], ...] = field(default=(), compare=False)  # times said in another zone
     return_day: Day | None = field(default=None, compare=False)  # as said, to count again from a later departure
     stay: tuple[int, int] | None = field(default=None, compare=False)  # days and months
 

@@ -6,7 +6,7 @@ from assistant import Settings, Thing, Window, format_day, format_number, format
 from domains.travel.trip import Trip
 
 LAST_MINUTE = 24 * 60 - 1
-UNMISTAKABLE = 7.0  # the fame from which a city goes without its region
+UNMISTAKABLE = 6.6  # the fame from which a city goes without its region
 
 MODE_NAMES = {
     "air": "by air",
@@ -75,9 +75,11 @@ def slot_words(trip: Trip, slot: str, settings: Settings) -> str:
         case "depart_date" if trip.depart_by:
             return f"between {format_day(value)} and {format_day(trip.depart_by)}"
         case "depart_date" | "arrive_date" | "return_date" | "other_return":
-            return f"{_DAY_WORDS[role]} {listing(map(format_day, options), 'or')}"
+            word = "on" if slot == "return_date" and (trip.return_from or trip.return_mode) else _DAY_WORDS[role]
+            return f"{word} {listing(map(format_day, options), 'or')}"
         case "depart_time" | "arrive_time" | "return_time":
-            return f"{_TIME_WORDS[role]} {window_words(value, settings)}"
+            word = "" if slot == "arrive_time" and trip.arrive_date else f"{_TIME_WORDS[role]} "
+            return word + window_words(value, settings)
         case "onward":
             return ", ".join(
                 f"then {_phrases(part, settings, leave_out='origin' if part.origin == before.destination else '')}"
@@ -120,6 +122,8 @@ def is_only_naming(trip: Trip) -> bool:
 def echo(trip: Trip, settings: Settings) -> str:
     """What the last message added."""
     changed = trip.changed | ({"origin"} if trip.from_home and "destination" in trip.changed else set())
+    changed -= {trip.problem.slot} if trip.problem else set()
+    kept = trip.problem.message if trip.problem and getattr(trip, trip.problem.slot) else ""
     phrases = []
     if trip.destination and "destination" in changed:
         going = _GOING.get(trip.mode or "", "going") if "mode" in changed and not trip.alternatives else "going"
@@ -131,7 +135,9 @@ def echo(trip: Trip, settings: Settings) -> str:
         changed -= {"origin"}
     changed |= {"return_date"} if "stay" in changed else set()
     phrases += filter(None, (slot_words(trip, slot, settings) for slot in _ORDER if slot in changed))
-    return sentence(", ".join(phrases)) if phrases else ""
+    said = ", ".join(phrases)
+    said = said.replace(", leaving ", ", ") if said.startswith("leaving ") else said
+    return f"{sentence(said) if said else ''} {kept}".strip()
 
 
 def _short(trip: Trip, slot: str, settings: Settings) -> str:
