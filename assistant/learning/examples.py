@@ -9,13 +9,20 @@ from assistant.domain import Json
 from assistant.faults import InputError
 
 DEFAULT_NOW = "2027-01-04T09:00:00"  # fixed, so that an example with no clock always reads the same
-_NOT_LABELS = frozenset({"id", "text", "now", "turns", "asked", "rejected", "how"})
+# An example from a conversation says "how" we know. With these, the user had to be asked about the message itself.
+ASKED = ("choice", "confirmation", "correction")
+NAMESAKE = "choice of namesake"  # which moves a leaning to that one thing, and no other weight
+_NOT_LABELS = frozenset({"id", "text", "now", "turns", "asked", "settled", "rejected", "how"})
 
 
 class Utterance(NamedTuple):
     text: str
     label: Json
     asked: tuple[str, ...] = ()  # the slots that the speaker had just been asked for
+
+    @property
+    def is_frame(self) -> bool:
+        return any(isinstance(value, dict) for value in self.label.values())
 
     def gives(self, slot: str) -> bool:
         return any(isinstance(value, dict) and slot in value for value in self.label.values())
