@@ -24,6 +24,7 @@ from kb.algebra import (
     Not,
     Or,
     Set,
+    Summary,
     Tally,
     Value,
     conjuncts,
@@ -82,6 +83,13 @@ class Compiler:
 
     def count(self, members: Set) -> Statement:
         return self._statement(sql.count(self._once(members)))
+
+    def summary(self, summary: Summary) -> Statement:
+        row = self._row()
+        figure = self._figure(summary.key, row.id)
+        return self._statement(
+            sql.only(sql.folded(self._once(summary.members), row.name, figure, fold=summary.aggregate))
+        )
 
     def size(self, members: Set) -> Statement:
         return self._statement(sql.count(sql.first(self._members(members).sql, str(LARGE))))

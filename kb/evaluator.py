@@ -35,6 +35,7 @@ from kb.things import Thing
 
 DEFAULT_SEVERAL = 10
 MAX_GROUPS = 1_000
+SAMPLE_ROWS = 200  # of those behind a single figure or verdict
 SEARCH_RADII_KM = (60.0, 400.0, 2_000.0)
 
 _FOLDS: dict[str, Any] = {"sum": sum, "avg": lambda figures: sum(figures) / len(figures), "max": max, "min": min}
@@ -47,7 +48,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    rows: tuple[Row, ...] = ()  # the things found, or those that a scalar was worked out from
+    rows: tuple[Row, ...] = ()  # the things found, or some of those that a scalar was worked out from
     key: Key | None = None  # what the rows' figures are
     scalar: float | bool | None = None  # None where the question has no single figure, or the data is missing
     groups: tuple[tuple[Thing, "Result"], ...] | None = None  # for a question with `Each` in it
@@ -85,15 +86,13 @@ class Evaluator:
                 return self.members(members, key, limit)
             case Count(members):
                 return Result(scalar=self._count(members))
-            case Summary(aggregate, key, members):
-                found = self.members(members, key)
-                figures = [row.figure for row in found.rows if row.figure is not None]
-                return replace(found, scalar=_FOLDS[aggregate](figures) if figures else None)
+            case Summary():
+                return self._summary(question)
             case Share(members, having):
                 whole = self._count(members)
                 return Result(scalar=100 * self._count(And(frozenset((members, having)))) / whole if whole else None)
             case Exist(members, operator, bound):
-                found = self.members(members, limit=int(min(max(bound + 1, 100), LAST_PLACE)))
+                found = self.members(members, limit=int(min(max(bound + 1, SAMPLE_ROWS), LAST_PLACE)))
                 return replace(found, scalar=OPERATORS[operator](len(found.rows), bound), cut=False)
             case Whether(members, having):
                 return self._whether(members, having)
@@ -122,12 +121,12 @@ class Evaluator:
 
     def source_ids(self, question: object, things: list[Thing]) -> set[int]:
         """The sources of the facts about those things that a question rests on."""
-        ids = [thing.id for thing in things[:200]]
+        ids = [thing.id for thing in things[:SAMPLE_ROWS]]
         found: set[int] = set()
         for rows in {rows for node in walk(question) for rows in _rows_of(node) if rows.source}:
             sql = self.kb.sql((rows, "sources"), lambda rows=rows: _sources_of(rows))  # type: ignore[misc]
             found.update(source for (source,) in self.kb.run(sql, {"ids": str(ids)}))
-        return found or {thing.source for thing in things[:200] if thing.source is not None}
+        return found or {thing.source for thing in things[:SAMPLE_ROWS] if thing.source is not None}
 
     def _run(self, statement: Statement, limit: int | None = None) -> list[Any]:
         if self.trace is not None:
@@ -140,21 +139,26 @@ class Evaluator:
     def _count_as_planned(self, members: Set) -> int:
         return int(self._run(Compiler(self._planner).count(members))[0][0])
 
+    def _summary(self, summary: Summary) -> Result:
+        found = self.members(summary.members, summary.key, SAMPLE_ROWS)
+        if found.cut:
+            planned = replace(summary, members=self._planned(summary.members))
+            return replace(found, scalar=self._run(Compiler(self._planner).summary(planned))[0][0], cut=False)
+        figures = [row.figure for row in found.rows if row.figure is not None]
+        return replace(found, scalar=_FOLDS[summary.aggregate](figures) if figures else None)
+
     def _whether(self, members: Set, having: Set) -> Result:
         key = figure_shown(having)
-        found = self.members(members, key)
-        if not found.rows or (key and any(row.figure is None for row in found.rows)):
+        found = self.members(members, key, SAMPLE_ROWS)
+        if not found.rows or (key and not found.cut and any(row.figure is None for row in found.rows)):
             return found
+        rivals: tuple[Row, ...] = ()
         if isinstance(having, Compare) and isinstance(having.bound, Value):
-            rivals = self.members(having.bound.members, having.bound.key).rows
-            if all(row.figure is None for row in rivals):
-                return Result(rivals, key)
-        else:
-            rivals = ()
-        if self._count(And(frozenset((members, having)))) == len(found.rows):
-            return Result(found.rows + rivals, key, True)
-        refuted = self._count(And(frozenset((members, Not(having)))))
-        return Result(found.rows + rivals, key, False if refuted else None)
+            rivals = self.members(having.bound.members, having.bound.key, SAMPLE_ROWS).rows
+        if self.members(And(frozenset((members, Not(having)))), limit=1).rows:
+            return Result(found.rows + rivals, key, False)
+        whole = self._count(members) if found.cut else len(found.rows)
+        return Result(found.rows + rivals, key, self._count(And(frozenset((members, having)))) == whole or None)
 
     def _for_each(self, each: Each, question: Question, limit: int | None) -> Result:
         group = self.members(each.members, limit=MAX_GROUPS)
