@@ -106,6 +106,11 @@ def written(sum_: Any, binding: int = 0) -> str:
     if not isinstance(sum_, Calc):
         return format_number(sum_, 15)
     own = OPERATIONS[sum_.operation][1]
+    if sum_.operation == "^" and sum_.right == divide(1, 2):
+        return f"√{written(sum_.left, 4)}"
+    if sum_.operation == "*" and isinstance(sum_.left, Calc) and (sum_.left.operation, sum_.left.right) == ("/", 100):
+        text = f"{written(sum_.left.left, 4)}% of {written(sum_.right, 3)}"
+        return f"({text})" if binding > 2 else text
     if sum_.operation == "!":
         return f"{written(sum_.left, own)}!"
     if sum_.operation == "-" and sum_.left == 0:
@@ -206,9 +211,9 @@ RULES = [
     rule("Times", "divided into", lambda: flipped(divide), unlikely=True),
     rule("Product", "$Signed"),
     rule("Product", "$Product $Times $Signed", applied),
-    rule("Plus", "(+|plus|added to|add|increased by|more than)", lambda: add),
+    rule("Plus", "(+|plus|added to|add|increased by)", lambda: add),
     rule("Plus", "(-|minus|less|take away|subtract|(subtracted|decreased|reduced) by)", lambda: subtract),
-    rule("Plus", "(subtracted|taken) from | less than", lambda: flipped(subtract)),
+    rule("Plus", "(subtracted|taken) from", lambda: flipped(subtract)),
     rule("Sum", "$Product"),
     rule("Sum", "$Sum $Plus $Product", applied),
     rule("Rate", f"$Atom {PERCENT} [tip|tax|interest|vat]"),
@@ -239,10 +244,14 @@ RULES = [
     rule("Task", "how many times does $Sum (go|fit) into $Sum", flipped(divide)),
     rule("Task", "(split|divide|share) $Sum $Number ways", divide),
     rule("Task", "$Change $Sum by $Fraction", lambda operation, whole, part: operation(whole, multiply(part, whole))),
-    rule("Task", f"$Sum is $Rate of what", lambda part, rate: divide(multiply(part, 100), rate)),
+    rule("Task", "$Sum is $Rate of what", lambda part, rate: divide(multiply(part, 100), rate)),
     rule("Task", f"$Sum as ({PERCENT}|percentage)", lambda part: multiply(part, 100)),
     rule("Task", "$Sum as decimal", a_sum),
     rule("Task", "$Task [and] then $Prefix (it|that)", lambda sum_, operation: operation(sum_)),
+    rule("Than", "more than", lambda: add),
+    rule("Than", "(less|fewer) than", lambda: subtract),
+    rule("Task", "$Number $Than $Sum", lambda number, operation, whole: operation(whole, number)),
+    rule("Task", "$Rate $Than $Sum", lambda rate, operation, whole: by_percent(whole, operation, rate)),
     rule("Task", "$Story"),
     rule("Task", "remainder (of|when) $Sum [is] (divided by|/) $Sum", remainder),
     rule("Task", "(average|mean) [of] $List", lambda numbers: divide(reduce(add, numbers), len(numbers))),

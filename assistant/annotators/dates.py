@@ -24,6 +24,7 @@ from assistant.annotators.days import (
     Offset,
     Week,
     Weekday,
+    WeekendOf,
 )
 from assistant.domain import Annotator, Context, Span
 from assistant.english.tokens import Token
@@ -156,6 +157,7 @@ RULES = [
     rule("Day", "[the] last $Weekday (of|in) $Month", partial(NthWeekday, -1)),
     rule("Day", "$Period before $Day", lambda period, day: Offset(-period[0], -period[1], day)),
     *(rule("Day", _HOLIDAY_WORDS.get(name, name), Holiday(name)) for name in (*HOLIDAYS, *DAYS_FROM_EASTER)),
+    rule("Day", "$Day weekend | [the] weekend of $Day", WeekendOf),
     rule("Day", "$Ahead week", Week),
     rule("Day", "[the] week after next", Week(2)),
     rule("Day", "(the|$Ahead) weekend", lambda ahead: Week(ahead or 0, SATURDAY)),

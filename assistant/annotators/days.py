@@ -160,6 +160,18 @@ class Week(Day):
 
 
 @dataclass(frozen=True, slots=True)
+class WeekendOf(Day):
+    """The weekend nearest a day, drawn out to take that day in."""
+
+    day: Day
+
+    def days(self, today: date, since: date) -> list[Days]:
+        day = self.day.days(today, since)[0].first
+        saturday = day + timedelta((SATURDAY - day.weekday() + 3) % 7 - 3)
+        return [Days(max(today, min(day, saturday)), max(day, saturday + timedelta(1)))]
+
+
+@dataclass(frozen=True, slots=True)
 class Month(Day):
     """A month or a stretch of it. It is named, or counted on from this one."""
 

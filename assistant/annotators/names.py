@@ -116,7 +116,7 @@ class NameAnnotator:
             standing = {bearer: _standing(bearer, run[0]) + self._favour(bearer.thing) for bearer in bearers}
             bearers.sort(key=standing.__getitem__, reverse=True)
             best, style = bearers[0]
-            if best.fame < needed:
+            if best.fame < needed or (style == "code" and frequency > 3 and best.fame < WELL_KNOWN):
                 continue
             features: list[Feature] = [("name: fame", min(best.fame, 7.5) - 6), f"name: style {style}"]
             features += [FAVOURED + best.key] if self._favour(best) and not match.qualified else []

@@ -77,7 +77,9 @@ class Hours(Term):
             for end, more in ends
             if start <= (end or LAST_MINUTE)
         ]
-        if self.first and self.last and windows:
+        if self.first and self.last and not windows:  # it runs past midnight, and a window ends with its day
+            return [Noted((starts[0].meaning, LAST_MINUTE), ())]
+        if self.first and self.last:
             return [Noted(min((window for window, _ in windows), key=lambda w: (w[1] - w[0], w[0] < 7 * HOUR)), ())]
         return windows
 

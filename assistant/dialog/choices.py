@@ -106,7 +106,9 @@ def _alike(word: str, other: str) -> bool:
 def _bearers(move: Move, place: Place, parser: Parser) -> list[Thing]:
     """Everything that goes by the name at that place, whether offered or not."""
     spans = parser.find_names(move.hearing.tokens, move.hearing.context)
-    names = [span.meaning for span in spans if (span.start, span.end) == place and span.category == "Name"]
+    names = [
+        span.meaning for span in spans if span.start == place[0] and span.end <= place[1] and span.category == "Name"
+    ]
     read_as = {thing.name for reading in move.readings if (thing := reading.bearers().get(place))}
     things = {thing for named in names if any(t.name in read_as for t in named.things) for thing in named.things}
     return sorted(things, key=lambda thing: (-thing.fame, thing.key))
@@ -126,7 +128,7 @@ def _described(move: Move, place: Place, tokens: Sequence[Token], parser: Parser
             related = move.hearing.context.names.containing_or_within([thing.id for thing in bearers], list(ids))
             inside = [thing for thing in bearers if thing.id in related]
             if found := inside or [
-                thing for thing in bearers if thing.id in ids and len(covered) > len(move.hearing.tokens[slice(*place)])
+                thing for thing in bearers if thing.id in ids and len(covered) > len(thing.name.split())
             ]:
                 bearers, unexplained = found, unexplained - covered
     return [] if unexplained else bearers

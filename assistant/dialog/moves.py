@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
@@ -97,7 +98,21 @@ def decide(hearing: Hearing, parser: Parser, *, never_ask: bool = False) -> Move
     )
     is_guess = any(GUESS in node.features for node in best.reading.nodes())
     unsure = not hearing.is_in_scope and (best.probability < SURE_ENOUGH or hearing.was_refused or is_guess)
-    return Confirm(*move) if risky or unsure else Take(*move)
+    if "empty answer" in best.reading.notes and best.probability > 0.5 and not hearing.was_refused:
+        unsure = False  # there is little to be wrong about, and the reply says how it was read
+    return Confirm(*move) if risky or unsure or _ignores_a_denial(best.reading, hearing) else Take(*move)
+
+
+def _ignores_a_denial(reading: Reading, hearing: Hearing) -> bool:
+    """Whether a "not" was left out that may well govern what was taken just after it."""
+    taken = {item.start for item in reading.items if item.children and item.children[0].meaning}
+    for skip in () if hearing.questions else (skip for skip in reading.skipped() if skip.meaning == "negation"):
+        clause = takewhile(
+            lambda at: not hearing.tokens[at].pause, range(skip.end, min(skip.end + 3, len(hearing.tokens)))
+        )
+        if not taken.isdisjoint(clause):
+            return True
+    return False
 
 
 def respelt(reading: Reading) -> list[Item]:
@@ -117,7 +132,7 @@ def left_out(reading: Reading) -> list[Item]:
         return [
             skip
             for skip in skips
-            if skip.meaning in WEIGHTY and (skip.meaning == "name" or skip.score < COSTLY_SKIP / 2)
+            if skip.meaning in WEIGHTY and (skip.meaning == "name" or skip.score < COSTLY_SKIP / 5)
         ]
     return [
         skip
@@ -166,7 +181,8 @@ def _which(hearing: Hearing, place: Place, readings: list[Reading]) -> str:
     """ "Which Springfield?", by the bearer's name that is most like what was typed."""
     typed = " ".join(token.word for token in hearing.tokens[slice(*place)])
     names = [reading.bearers()[place].name for reading in readings]
-    return f"Which {min(names, key=lambda name: OSA.distance(name_key(name), typed))}?"
+    closest = min(names, key=lambda name: OSA.distance(name_key(name), typed))
+    return f"Which {closest if OSA.distance(name_key(closest), typed) <= 2 else typed.title()}?"
 
 
 def _about_a_word(move: Move, parser: Parser) -> Choose | None:

@@ -7,7 +7,7 @@ from assistant.dialog.moves import Choose, Confirm, Move, left_out, respelt
 from assistant.dialog.reply import Question
 from assistant.domain import Domain
 from assistant.english.words import common_words, listing
-from assistant.parser.lexicon import Lexicon
+from assistant.parser.parser import Parser
 from assistant.parser.reading import Reading
 from kb.store import Source
 
@@ -35,8 +35,8 @@ def question_about(doubt: Choose | Confirm) -> tuple[str, Question]:
     if doubt.is_yes_or_no:
         return f"Do you mean {_in_a_sentence(labels[0])}?", Question("confirm", slot=doubt.slot)
     shared = labels[0].partition(", ")[0] + ", "
-    same_name = isinstance(doubt.facet, tuple) and all(label.startswith(shared) for label in labels)
-    numbered = [f"{number} {label.removeprefix(shared * same_name)}" for number, label in enumerate(labels, 1)]
+    same_name = isinstance(doubt.facet, tuple) and all(label.lower().startswith(shared.lower()) for label in labels)
+    numbered = [f"{number} {label[len(shared) * same_name :]}" for number, label in enumerate(labels, 1)]
     return "  ".join([doubt.question, *numbered]), Question("choose", tuple(labels), doubt.slot)
 
 
@@ -66,17 +66,12 @@ def _omissions(move: Move, reading: Reading) -> str:
     return f"I left aside {listing(quoted + ['more'] * (len(runs) > MAX_QUOTED))}." if runs else ""
 
 
-def decline(move: Move, lexicon: Lexicon) -> str:
+def decline(move: Move, parser: Parser) -> str:
     """Which words stood in the way."""
     hearing = move.hearing
     if hearing.was_refused or hearing.questions:
         return "I have no other way to read that. Tell me what to change, or put it differently."
-    nearest = next((reading for reading in move.readings if reading.domain), None)
-    used = {at for place in nearest.names() for at in range(*place)} if nearest else set()
-    unknown = [
-        at for at, token in enumerate(hearing.tokens) if token.word.isalpha() and token.word not in lexicon.words
-    ]
-    unknown = [at for at in unknown if at not in used]
+    unknown = parser.unknown_words(hearing.tokens, hearing.context)
     if strange := [at for at in unknown if hearing.tokens[at].word not in common_words().frequencies]:
         quoted = list(dict.fromkeys(hearing.quoted(at, at + 1) for at in strange[:MAX_QUOTED]))
         return f"I don't understand {listing(quoted, 'or')}."

@@ -53,7 +53,7 @@ class Speaker:
             return self.act_on(state, move)
         state = replace(state, doubt=None) if hearing.questions else state
         offers = "" if state.is_waiting else phrasing.offers(list(self.parser.grammars))
-        text = joined(phrasing.decline(move, self.parser.lexicon), offers)
+        text = joined(phrasing.decline(move, self.parser), offers)
         return self.resume(replace(state, reply=Reply("decline", text, confidence=move.best.probability)), always=True)
 
     def act_on(self, state: State, move: Move) -> State:

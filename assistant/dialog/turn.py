@@ -158,7 +158,7 @@ def _refuse(speaker: Speaker, state: State, move: Move) -> State:
     if after.reply is None or not isinstance(after.heard, Decline):
         return after
     # With nothing to put in its place, the reading stands so that the user can correct it.
-    text = phrasing.decline(after.heard, speaker.parser.lexicon)
+    text = phrasing.decline(after.heard, speaker.parser)
     sources = (
         list(state.answer.sources())
         if state.answer and not state.asking and move.best.reading.domain and not move.best.reading.domain.bag

@@ -25,6 +25,7 @@ BATCH_ENDS = (0.03, 0.1, 0.25, 0.55, 1.0)  # as shares of all the examples
 PARSED_AGAIN = 0.25  # the first batches met a raw model
 HELD_OUT = 0.1
 EPOCHS_BETWEEN, EPOCHS_AFTER, EPOCHS_WITH_ALL = 2, 4, 3
+IN_CONTEXT = 5  # every so many examples
 CHUNK = 40
 NEGLIGIBLE = 0.02  # smaller weights are not kept
 
@@ -32,7 +33,7 @@ NEGLIGIBLE = 0.02  # smaller weights are not kept
 def train(
     examples: Sequence[Example], home: Path, seed: int = 0, progress: Progress = lambda step, done: None
 ) -> Model:
-    shuffled = random.Random(seed).sample(examples, len(examples))
+    shuffled = _some_in_context(random.Random(seed).sample(examples, len(examples)))
     held_out = set(random.Random(seed).sample(range(len(shuffled)), int(HELD_OUT * len(shuffled))))
     optimizer = Optimizer(PRIORS, seed)
     cases: dict[int, list[Case]] = {}
@@ -61,6 +62,26 @@ def train(
     progress("Done", 1.0)
     weights = {name: weight for name, weight in optimizer.weights.items() if abs(weight) > NEGLIGIBLE or name in PRIORS}
     return Model(weights, temperature)
+
+
+def _some_in_context(examples: list[Example]) -> list[Example]:
+    """Some lone messages are put after an unrelated one, so that the model sees changes of subject too.
+
+    A frame is never put after a frame, which it would rightly be taken to continue.
+    """
+    mixed = []
+    for number, example in enumerate(examples):
+        before = examples[number - 1]
+        lone = len(before.turns) == len(example.turns) == 1 and before.kb == example.kb
+        fits = lone and not (before.turns[0].is_frame and example.turns[0].is_frame)
+        mixed.append(
+            example._replace(
+                turns=before.turns + example.turns, now=before.now if before.turns[0].is_frame else example.now
+            )
+            if fits and number % IN_CONTEXT == 0
+            else example
+        )
+    return mixed
 
 
 @cache

@@ -18,6 +18,7 @@ _ALSO_PLAIN_WORDS = words(
     "time day days right now later early late new good close near around current present start end middle beginning "
     "coming upcoming following standard central mountain eastern pacific point exactly until during past foot st"
 )
+_SEASONS = words("spring summer autumn winter")  # they name a time, but which depends on the hemisphere
 _STAND_FOR_SOMETHING = frozenset({"him", "her", "his", "its", "their", "them", "those", "these"})
 
 Spelling = tuple[str, tuple[str, ...]]  # a word of the grammars, and the features of reading a token as it
@@ -64,7 +65,12 @@ class Lexicon:
             return "filler"
         if word in FUNCTION_WORDS:
             return "pronoun" if domain and not domain.bag and word in _STAND_FOR_SOMETHING else "function"
-        if word[-1].isdigit() or word[0].isdigit() or (word in self._shared.symbols and word not in _ALSO_PLAIN_WORDS):
+        if (
+            word[-1].isdigit()
+            or word[0].isdigit()
+            or word in _SEASONS
+            or (word in self._shared.symbols and word not in _ALSO_PLAIN_WORDS)
+        ):
             return "number"
         if grammar and word in grammar.symbols:
             return "content"

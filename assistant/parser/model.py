@@ -65,8 +65,9 @@ PRIORS = {
 }
 
 # Corpora name only big cities, and would teach that a smaller namesake is never meant. So a namesake's odds stay in
-# proportion to its fame, as if people asked about towns in proportion to their population.
-UNTRAINED = (NAMESAKE_GAP, HABIT)
+# proportion to its fame, as if people asked about towns in proportion to their population. Nor do they show that
+# the Portland one drives to from Boston is the near one.
+UNTRAINED = (NAMESAKE_GAP, HABIT, "far apart for the mode")
 
 
 class ModelError(Exception):

@@ -19,6 +19,7 @@ Feature = str | tuple[str, float]
 Sequence = tuple[tuple[str, int | None], ...]  # symbols, each category with the position of its argument
 
 UNLIKELY = "unlikely"  # a feature for readings that are possible but rare, so that they start out behind
+FRAGMENT = "fragment"  # a feature for readings that lean on an earlier message, which may leave no telling word out
 GUESS = "guess"  # a feature for readings that are never taken without asking
 
 _PIECE = re.compile(r"'[()*]'|[()\[\]|]|[^\s()\[\]|]+")

@@ -12,10 +12,11 @@ from assistant.parser.grammar import Grammar
 from assistant.parser.lexicon import WEIGHTY, Lexicon
 from assistant.parser.model import Model
 from assistant.parser.reading import Reading
-from assistant.parser.rules import Feature
+from assistant.parser.rules import FRAGMENT, Feature
 
 MAX_GAP = 4  # words skipped in a row inside a rule
 MAX_GAP_COST = 9.0
+TELLING = WEIGHTY | {"content"}
 USUAL_LENGTH = 10  # words
 
 
@@ -82,11 +83,14 @@ class Sentence:
             return
         costs = [0.0, *accumulate(map(by_score, skips))]
         for root in chart.items("$Root"):
-            # What is skipped just before says whether this is the start: "what | is it in Ohio" is no yes-no question.
             edge = [token.word for token in self.tokens[max(0, root.start - 1) : root.start + 1]]
+            if root.start and edge[0] in ("what", "which", "who") and edge[1] in ("is", "are", "do", "does"):
+                continue  # "what | is it in Ohio" is no yes-no question
             notes = (f"{domain.name} starts = {' | '.join(edge)}",) if root.start else ()
             score = costs[root.start] + root.score + costs[-1] - costs[root.end] + self._model.score(notes)
-            yield Reading(domain, root.meaning, score, (*skips[: root.start], root, *skips[root.end :]), notes)
+            reading = Reading(domain, root.meaning, score, (*skips[: root.start], root, *skips[root.end :]), notes)
+            if FRAGMENT not in root.features or all(skip.meaning not in TELLING for skip in reading.skipped()):
+                yield reading
 
     def out_of_scope(self) -> Reading:
         words = ["<name>" if at in self._named else token.word for at, token in enumerate(self.tokens)]
@@ -117,6 +121,12 @@ class Sentence:
         word_class = self._lexicon.word_class(self.tokens[position].word, domain, grammar)
         if position == 0 and self.tokens[0].word == "no" and any(t.pause or t.word == "i" for t in self.tokens[1:2]):
             return "function"  # "no, ..." denies nothing in what follows
+        if self.tokens[position].word == "us" and domain and not domain.bag:  # in "the largest US city", not "tell us"
+            return (
+                "function"
+                if position and self.tokens[position - 1].word in FUNCTION_WORDS - {"the", "in", "of"}
+                else "name"
+            )
         if word_class == "unknown" and len(self._words[position]) > 1:
             return "misspelt"
         return "name" if position in self._named and word_class not in ("function", "filler") else word_class

@@ -18,7 +18,6 @@ from kb.algebra import (
     Exist,
     Join,
     Key,
-    Not,
     Share,
     Summary,
     Value,
@@ -137,7 +136,13 @@ class Answerer:
 
     def _partial(self, gaps: dict[str, str | None]) -> str:
         limits = [held for topic, held in gaps.items() if held and topic not in self.words.vocabulary.cutoffs]
-        return listing(dict.fromkeys(limits)) if limits else ""
+        return (
+            listing(
+                dict.fromkeys(held for held in limits if not any(other != held and other in held for other in limits))
+            )
+            if limits
+            else ""
+        )
 
     def _caveats(self, question: Any, gaps: dict[str, str | None]) -> str:
         caveats = []
@@ -147,11 +152,12 @@ class Answerer:
         if limits := self._partial(gaps):
             caveats.append(f"I hold only {limits}{', so there may be more' * isinstance(question, Count)}.")
         elif gaps and reaches_the_smallest:
-            caveats.append(f"That is among {listing(filter(None, gaps.values()))}.")
+            caveats.append(f"I hold {listing(filter(None, gaps.values()))}, and only a few below that.")
         if isinstance(question, Best | Summary) and (figure := self.words.vocabulary.figure_for.get(question.key)):
-            unmeasured = And(conjuncts(question.members) | {Not(Compare(question.key, ">", -1e18))})
+            measured = And(conjuncts(question.members) | {Compare(question.key, ">", -1e18)})
             patchy = not frozenset(figure.patchy).isdisjoint(kinds_of(question.members) or figure.patchy)
-            if patchy and self.context.evaluator.members(unmeasured, limit=1).rows:
+            counts = (self.context.evaluator.evaluate(Count(some)).scalar for some in (measured, question.members))
+            if patchy and next(counts) != next(counts):
                 caveats.append(f"That leaves out those whose {self.words.figure_name(question.key)} I don't hold.")
         return " ".join(caveats)
 
@@ -266,7 +272,7 @@ class Answerer:
         rows = [(self._names(each, [thing])[0], self._cell(question, found)) for thing, found in groups]
         headline = sentence(self.words.question(question))[:-1]
         if result.scalar is not None:
-            headline = f"{'Yes' if result.scalar else 'No'}. {headline}"
+            headline = f"{'Yes' if result.scalar else 'No'}. For each {self.words.noun(each.members, many=False)}"
         text = f"{headline}: {_abridged([f'{name}: {cell}' for name, cell in rows], '; ') if rows else 'none'}."
         table = Table((self.words.noun(each.members, many=False), ""), rows)
         by_group = [{"group": thing_value(thing), "values": values_of(question, found)} for thing, found in groups]

@@ -24,7 +24,7 @@ from kb.store import QueryTooLarge
 from kb.terms import Symbol, rewrite, substitute, walk
 from kb.things import Thing
 
-FILLER = words("the a an all any some other there also please exactly actually really different")
+FILLER = words("the a an any some other there also please exactly actually really different")
 PREVIEW_ROWS = 400  # enough to tell two readings' answers apart
 
 
@@ -60,7 +60,9 @@ class QuestionDomain(Domain):
             if FOREGOING in stand_ins or (stand_ins and not context.focus):
                 return ()
             return [Noted(substitute(meaning, phrases.HERE, context.focus[0]) if stand_ins else meaning, ())]
-        if context.topic != self.name:
+        if context.topic != self.name or (
+            context.asked and isinstance(meaning.part, Thing)
+        ):  # an open question comes first
             return ()
         return follow_ups.changed(context.previous[self.name], meaning.part, context.focus)
 

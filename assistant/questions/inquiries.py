@@ -106,8 +106,14 @@ class Profile(Inquiry):
                 held = dict(answerer.context.evaluator.members(members, figure.key).rows)
                 if any(value is not None for value in held.values()):
                     rows.setdefault(first(figure.words), tuple(answerer.figure(held[t], figure.key) for t in things))
-        opening = " ".join(sentence(f"{vocabulary.title(thing)} is {with_article(thing.kind)}") for thing in things)
-        facts = [f"{name}: {' against '.join(cell or 'not held' for cell in cells)}" for name, cells in rows.items()]
+        opening = f"{listing(map(vocabulary.title, things))}, side by side"
+        opening = sentence(
+            opening if len(things) > 1 else f"{vocabulary.title(things[0])} is {with_article(things[0].kind)}"
+        )
+        facts = [
+            f"{name}: {' against '.join(cell or 'not held' for cell in dict.fromkeys(cells))}"
+            for name, cells in rows.items()
+        ]
         return Answer(
             f"{opening} {sentence('; '.join(facts))}" if facts else opening,
             [thing_value(thing) for thing in things],

@@ -234,7 +234,9 @@ class Paraphraser:
         key, than, bound = part.key, _THAN[part.operator], part.bound
         figure = self.vocabulary.figure_for.get(key)
         if figure and part.operator in figure.compares:
-            limit = self.phrase(bound.members) if isinstance(bound, Value) else bound or figure.zero
+            limit = self.phrase(bound.members) if isinstance(bound, Value) else bound
+            if not isinstance(limit, str):
+                limit = (not limit and figure.zero) or format_quantity(limit, unit_of(key), self.settings)
             return figure.compares[part.operator].format(limit)
         if isinstance(bound, str):
             return f"with the {self.figure_name(key)} {bound}"

@@ -28,6 +28,7 @@ WITH = "(with|having)"
 OF = "(of|for|in|at)"
 NAMED = "(named|called)"
 NEARBY_KM = 50.0
+FAMOUS = 8.0  # nothing else is known by so famous a name with a noun after it
 HERE = Kind("here", Rows("things", ("id",)), None)  # the place last spoken of, until the context says which
 
 
@@ -141,6 +142,7 @@ NOUNS = [
     rule("NP", "$Noun", lambda noun: noun.members),
     rule("NP", "$Aspect", _any_owned),
     rule("NP", "$Number $Noun", lambda number, noun: noun.members if noun.plural else None, unlikely=True),
+    rule("NP", "all [of] $NP"),
     rule("NP", "all [of] $Number $Noun", lambda number, noun: noun.members),
     rule("NP", "(each|every) [of] $Noun", lambda noun: Each(noun.members)),
     rule("NP", "each of $It", Each),
@@ -393,6 +395,13 @@ VALUES = [
     rule("Figure", "[number of|count of] $Counted"),
     rule("Value", f"$Figure {OF} $NP | $Figure $There", s.value_of),
     rule("Value", "($Owner|$Name|$Demonym) $Figure", lambda owner, sense: s.value_of(sense, _set(owner))),
+    rule(
+        "Value",
+        "$Name $Aspect $Figure",
+        lambda named, aspect, sense: (
+            (found := s.owned(aspect, named.best)) and s.value_of(sense, found.meaning.members)
+        ),
+    ),
     rule("Value", "$Figure $Name", lambda sense, named: s.value_of(sense, named.best)),
 ]
 
@@ -407,7 +416,11 @@ def bridge_rules(relation: Relation) -> Iterator[Rule]:
 
     def after_a_name(owner: Named, noun: Nominal) -> Noted | None:
         found = bridge(owner, noun)  # in the singular it is more likely one name, as "the Ohio river" is
-        return found if found is None or noun.plural else Noted(found.meaning, (*found.features, UNLIKELY))
+        return (
+            found
+            if found is None or noun.plural or owner.best.fame > FAMOUS
+            else Noted(found.meaning, (*found.features, UNLIKELY))
+        )
 
     def owned_by_parts(aspect: Aspect, whole: Set) -> Noted | None:
         """The currencies of a continent are those of whatever lies in it."""
@@ -446,6 +459,12 @@ def bridge_rules(relation: Relation) -> Iterator[Rule]:
     yield rule("Modifier", f"[{BE}] $There", partial(s.related, relation), name=f"there, as {name}")
     yield rule("VP", "$Verb $NP", having_the_best, name=f"a relative superlative, as {name}")
     yield rule("Adjunct", "($Preposition|$Participle) $NP", having_the_best, name=f"a relative superlative, as {name}")
+    yield rule(
+        "Head",
+        "non ($Name|$Demonym) $Head",
+        lambda named, noun: (outside := s.denied(s.related(relation, named.best))) and s.restrict(noun, outside),
+        name=f"non, as {name}",
+    )
     yield rule("Adjunct", "without $Noun", without, name=f"without, as {name}")
 
 

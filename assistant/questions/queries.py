@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from assistant.annotators.units import Unit
-from assistant.parser.rules import Noted, rule
+from assistant.parser.rules import FRAGMENT, Noted, rule
 from assistant.questions import semantics as s
 from assistant.questions.inquiries import Contest, Dated, Difference, InUnit, Pair, Profile
 from assistant.questions.phrases import BE, DO, HAVE, OF
@@ -51,8 +51,13 @@ class Rivals(Term):
     best: Predicate
 
 
+def _changed_alone(part: Any) -> Instead | None:
+    """With no "what about", a phrase that is a question in itself is taken as one."""
+    return None if isinstance(part, Set) and _listed(part) and not isinstance(part, Kind) else Instead(part)
+
+
 def _listed(members: Set) -> Noted | None:
-    if isinstance(members, Thing) or (isinstance(members, Or) and all(isinstance(p, Thing) for p in members.parts)):
+    if isinstance(members, Thing) or (isinstance(members, Or) and any(isinstance(p, Thing) for p in members.parts)):
         return None
     return Noted(members, ("a whole kind",) if isinstance(members, Kind) else ())
 
@@ -358,19 +363,28 @@ RULES = [
         "$Query [in|as of|during] $Year",
         lambda asked, year: Dated(asked.question if isinstance(asked, Dated) else asked, year),
     ),
-    rule("Root", "$Query [and] $Question", _pair, unlikely=True),
-    rule("Change", "[in|for|of] $NP | $Figure | $Aspect | $Superlative [one|ones] | in $Unit | $By"),
-    rule("Root", "[and] (what about|how about|and|now|same for|i meant|i mean) $Change [instead]", Instead),
-    rule("Change", "$Greatest [one|ones] | $Most"),
-    rule("Root", f"how many [{BE} (that|there|they)|of (them|those) [{BE}]] [in all]", Instead(Count(ANYTHING))),
-    rule("Root", f"{WHAT} (ones|are they) | (name|list|show) them", Instead(ANYTHING)),
-    rule("Root", f"{WHAT} [one] $Winner", lambda best: Instead(Rivals(best))),
-    rule("Root", "(only|just) [those|ones] $Complement [ones]", Instead),
+    rule("Root", "$Query and $Value", _pair, unlikely=True),
     rule(
         "Root",
+        f"$Query and $Aspect {OF} $NP",
+        lambda one, aspect, owner: (other := s.members_of(s.owned(aspect, owner))) and _pair(one, other.meaning),
+        unlikely=True,
+    ),
+    rule("Question", "(whether|if) $NP $VP", _whether),
+    rule("Root", "$Query [and] $Question", _pair, unlikely=True),
+    rule("Change", "[in|for|of] $NP | $Figure | $Aspect | $Superlative [one|ones] | in $Unit | $By"),
+    rule("FollowUp", "[and] (what about|how about|and|now|same for|i meant|i mean) $Change [instead]", Instead),
+    rule("Change", "$Greatest [one|ones] | $Most"),
+    rule("FollowUp", f"how many [{BE} (that|there|they)|of (them|those) [{BE}]] [in all]", Instead(Count(ANYTHING))),
+    rule("FollowUp", f"{WHAT} (ones|are they) | (name|list|show) them", Instead(ANYTHING)),
+    rule("FollowUp", f"{WHAT} [one] $Winner", lambda best: Instead(Rivals(best))),
+    rule("FollowUp", "(only|just) [those|ones] $Complement [ones]", Instead),
+    rule(
+        "FollowUp",
         "(only|just) [those|ones] $Than ($Number|$Quantity)",
         lambda bound, amount: Instead(bound._replace(amount=amount)),
     ),
-    rule("Root", "$Change [instead]", Instead, name="a change alone"),
-    rule("Root", f"({WHAT} [one|ones]|(only|just) [those|ones] [that|which]) $VP", Instead),
+    rule("FollowUp", "$Change [instead]", _changed_alone, name="a change alone"),
+    rule("Root", "$FollowUp", lambda change: Noted(change, (FRAGMENT,))),
+    rule("FollowUp", f"({WHAT} [one|ones]|(only|just) [those|ones] [that|which]) $VP", Instead),
 ]

@@ -204,3 +204,17 @@ class TimeBetween(Inquiry):
         return Answer(
             text + notes, [{"name": f"{end:%H:%M}", "kind": "time", "time": end.isoformat(timespec="minutes")}]
         )
+
+
+@dataclass(frozen=True, slots=True)
+class NotHeld(Inquiry):
+    """A fact that people often want of a place, and that no knowledge base of ours has."""
+
+    fact: str
+    members: Set
+
+    def paraphrase(self, words: Paraphraser) -> str:
+        return f"the {self.fact} of {words.phrase(self.members)}"
+
+    def answer(self, answerer: Answerer) -> Answer:
+        return _not_held(self, answerer)

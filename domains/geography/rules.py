@@ -40,13 +40,18 @@ from assistant import (
     walk,
 )
 from domains.geography import facts as f
-from domains.geography.inquiries import HowFar, LocalTime, TimeBetween, TimeZone, Where
+from domains.geography.inquiries import HowFar, LocalTime, NotHeld, TimeBetween, TimeZone, Where
 from domains.geography.words import PEOPLED
 
 BE = "(is|are)"
 WORLD = "(world|earth|planet|globe)"
 SOMEONE = "(they|you|i|we|people|one)"
 USE = "(use*|accept*|need*|take*|bring*|spend*|speak*|spoken|talk*|called|have|has|carry|get|pay with)"
+NOT_HELD = (
+    "GDP, GDP per capita, economy, president, prime minister, mayor, governor, flag, anthem, religion, climate, "
+    "life expectancy, literacy rate, birth rate, crime rate, unemployment rate, population growth, median age, "
+    "metro population, metro area population, forest area, rainfall, history, source, width, volume, discharge"
+)
 COAST = "(coast|coastline|sea coast|access to sea)"
 NONSTOP = "(nonstop|direct|directly|non stop)"
 
@@ -190,6 +195,27 @@ RULES = [
     rule("Adjunct", f"(with no|without) {COAST}", Predicate(f.LANDLOCKED, "landlocked"), name="no coast"),
     rule("VP", f"(has|have) no {COAST}", Predicate(f.LANDLOCKED, "landlocked"), name="no coast"),
     rule("Had", COAST, Predicate(Not(f.LANDLOCKED), "coastal", kinds=f.NATIONS), name="a coast"),
+    *(rule("Unheld", fact.lower(), fact, name="a fact") for fact in NOT_HELD.split(", ")),
+    rule(
+        "Query",
+        f"[(what|who) {BE}] ($Unheld (of|in|for) $NP | ($Owner|$NP) $Unheld)",
+        lambda one, other: NotHeld(*((one, other) if isinstance(one, str) else (other, one))),
+    ),
+    rule("Query", f"how wide {BE} $NP", partial(NotHeld, "width")),
+    rule(
+        "Adjunct",
+        "[of] $Than $Number",
+        lambda bound, number: (
+            Predicate(
+                Compare(f.POPULATION, bound.operator, number), "so many people", kinds=f.TOWNS | f.NATIONS | f.STATES
+            )
+            if number >= 1000
+            else None
+        ),
+        unlikely=True,
+    ),
+    rule("VP", "(do|does) not (border|touch) sea", Predicate(f.LANDLOCKED, "landlocked"), name="no sea"),
+    rule("Question", f"who {BE} in $NP", lambda group: (inside := join(f.IN, group)) and both(f.COUNTRY, inside)),
     rule("Side", "left [hand]", "left"),
     rule("Side", "right [hand]", "right"),
     rule(

@@ -30,6 +30,7 @@ from domains.travel.request import Companions, LastStop, OneOf, UnknownPlace
 from domains.travel.stations import STATIONS
 
 HOME = "home"
+STATION = "station"
 MAX_PASSENGERS = 99
 SATURDAY = 5
 NOT_PLACES = words("airline currency language river sea ocean point road")
@@ -67,6 +68,7 @@ PREFERENCES = {
     "latest": "latest|last|as late as possible",
     "fastest": "fastest|quickest|shortest",
 }
+SHUNNED = {"tolls": "toll* [road*]", "highways": "highway*|motorway*|freeway*", "night flights": "red eye*|redeye*"}
 CABINS = {
     "economy": "(economy|coach|economic) [class]",
     "premium_economy": "premium [economy] [class]|economy (plus|premium)",
@@ -90,7 +92,7 @@ COMPANIONS = (
 )
 DOLLARS = "(dollar*|usd|bucks|euro*|pound*|$)"
 NOT = (
-    "(not|no|never|except|without|avoid*|excluding|anything but|anyone but|other than|but not|instead of"
+    "(not|no|never|except|without|avoid*|excluding|anything but|any day but|anyone but|other than|but not|instead of"
     "|rather than|hate|dislike|refuse)"
 )
 
@@ -160,6 +162,11 @@ PLACES = [
     rule("Spot", "(the city of|the port of|downtown) $Name | $Name (city|area|downtown)", _of_kind("city")),
     rule("Spot", "the state of $Name | $Name state", _of_kind("state")),
     rule("Spot", "[the] $Name ['s] airport", _of_kind("airport")),
+    rule(
+        "Spot",
+        "$Name [train|bus] station",
+        lambda named: named.best if named.best.kind == "city" else UnknownPlace(STATION),
+    ),
     rule("Spot", "[my|the] $OwnPlace"),
     rule("Spot", "$Unknown", UnknownPlace, unlikely=True),
     rule(
@@ -428,6 +435,7 @@ AIRLINES = [
     ),
     rule("Phrase", "[on|with] $Airline", _slot("airlines"), name="airlines"),
     rule("Phrase", f"{NOT} [want|like] [to] [fly*|use|take] [on|with] $Airline", _slot("avoid_airlines"), name="avoid"),
+    *(rule("Phrase", f"{NOT} ({said})", fill(ruled_out=(what,)), name="not so") for what, said in SHUNNED.items()),
     rule("Phrase", "any (airline*|carrier*) (but|except|other than) $Airline", _slot("avoid_airlines"), name="any but"),
     rule(
         "Phrase",

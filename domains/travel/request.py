@@ -57,7 +57,10 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Request | 
     said = [token.word for token in tokens]
     frozen = tuple(frozenset(part.items()) for part in parts)
     return Request(
-        frozen, bool(_INTENT.search(" ".join(said))), not _CORRECTING.isdisjoint(said), _ROLE_WORDS.isdisjoint(said)
+        frozen,
+        bool(_INTENT.search(" ".join(said))),
+        said[0] == "and" or not _CORRECTING.isdisjoint(said),
+        _ROLE_WORDS.isdisjoint(said),
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from assistant import HABIT, Context, Day, Feature, Hours, NoSuchDay, Noted, Offset, Thing, format_day, km_between
 from domains.travel.local_time import in_local_time
-from domains.travel.phrases import HOME
+from domains.travel.phrases import HOME, STATION
 from domains.travel.request import Companions, LastStop, OneOf, Request, UnknownPlace
 from domains.travel.trip import ENDS, PLACE_SLOTS, Problem, Trip
 
@@ -21,6 +21,11 @@ _TIME_SLOTS = ("depart_time", "arrive_time", "return_time")
 _SETTLED_LATER = frozenset(
     (*_DAY_SLOTS, *_TIME_SLOTS, "travel", "return_to", "ruled_out", "named", "reverse", "goes_on", "shift")
 )
+
+_UNKNOWN = {
+    HOME: 'I don\'t know where home is (tell me with "I live in ...").',
+    STATION: "I know only the stations of imported timetables, and not that one.",
+}
 
 Slots = dict[str, Any]
 
@@ -63,9 +68,16 @@ def resolve(request: Request, context: Context) -> Iterator[Noted]:
 
 def _trip_continued(request: Request, said: Slots, context: Context) -> Trip | None:
     """The trip that this message adds to or corrects. A new trip inherits nothing."""
-    if "travel" not in (context.topic, context.unfinished):
+    only_adds = request.corrects and not any(end in said for end in ENDS)
+    old: Trip | None = context.previous.get("travel")
+    if old is None or not (only_adds or "travel" in (context.topic, context.unfinished)):
         return None
-    old: Trip = context.previous["travel"]
+    if (
+        context.unfinished != "travel"
+        and not request.corrects
+        and all(said.get(end) == getattr(old, end) for end in ENDS)
+    ):
+        return None  # the whole trip, said again
     differing = [end for end in ENDS if end in said and getattr(old, end) not in (None, said[end])]
     if not differing or "goes_on" in said or said.get("origin") == LastStop() or _is_the_way_back(said, old):
         return old
@@ -132,11 +144,19 @@ def _fit(trip: Trip, said: Slots) -> Iterator[Feature]:
     if "origin" in said and said["origin"] == said.get("destination"):
         yield "slots clash"
     if trip.origin and trip.destination and (km := km_between(trip.origin, trip.destination)) is not None:
-        if km > (usual := USUAL_KM.get(trip.mode or "", math.inf)):
-            yield "far apart for the mode", math.log10(km / usual)
+        whole = sum(km_between(trip.via, end) or 0 for end in (trip.origin, trip.destination)) if trip.via else km
+        if whole > (usual := USUAL_KM.get(trip.mode or "", math.inf)):
+            yield "far apart for the mode", math.log10(whole / usual)
+        if trip.mode in USUAL_KM and trip.mode != "boat" and _landmass(trip.origin) != _landmass(trip.destination):
+            yield "far apart for the mode", 1.0
         yield "distance between the ends", math.log10(max(km, 100) / 1000)
         countries = {end.country or end.id for end in (trip.origin, trip.destination)}
         yield f"ends in one country: {len(countries) == 1}"
+
+
+def _landmass(place: Thing) -> str:
+    region = (place.timezone or "").partition("/")[0]
+    return region if region in ("America", "Australia", "Pacific") else "the rest"
 
 
 def _first_of(trip: Trip, slot: str, value: Any) -> tuple[Trip, Any]:
@@ -155,11 +175,7 @@ def _placed(trip: Trip, said: Slots, context: Context) -> Trip:
     for slot in said.keys() - _SETTLED_LATER:
         trip, value = _first_of(trip, slot, said[slot])
         if isinstance(value, UnknownPlace):
-            message = (
-                'I don\'t know where home is (tell me with "I live in ...").'
-                if value.name == HOME
-                else f"I don't know a place called {value.name}."
-            )
+            message = _UNKNOWN.get(value.name, f"I don't know a place called {value.name}.")
             changes["problem"] = Problem(slot, message)
         elif isinstance(value, Companions):
             changes[slot] = value.count + 1
@@ -251,7 +267,7 @@ def _with_day(trip: Trip, slot: str, said: Day | OneOf, today: date, since: date
         changes: Slots = {slot: day, "doubts": (*trip.doubts, (slot, doubt)) if doubt else trip.doubts}
         if day < since:
             why = "in the past" if day < today else f"before you leave on {format_day(since)}"
-            changes = {"problem": Problem(slot, f"That is {format_day(day)}, which is {why}.")}
+            changes = {"problem": Problem(slot, f"{format_day(day)} is {why}.")}
         elif slot == "depart_date":
             changes["depart_by"] = last if last != day else None
         elif slot == "depart_by":

@@ -23,7 +23,8 @@ def by_road(part: Part, mode: str) -> Way | None:
     drives = drives_of(context)
     stops = [spot(place, context) for place in (part.origin, trip.via, part.destination) if place]
     routes = [route for pair in pairwise(stops) if (route := drives.route(*pair))]
-    if len(routes) < len(stops) - 1:
+    by_shuttle = any(crossing.kind == "shuttle" for route in routes for crossing in route.crossings)
+    if len(routes) < len(stops) - 1 or (by_shuttle and mode == "walk"):  # a car shuttle takes nobody on foot
         return None
     each_minutes = [rounded(_minutes(route, mode)) for route in routes]
     km, minutes = sum(route.km for route in routes), sum(each_minutes)
