@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from assistant.cli.options import (
 )
 from assistant.cli.talking import HISTORY_FILE
 from assistant.faults import InputError, printable
-from assistant.settings import default_home
+from assistant.settings import Settings, default_home, load_settings, save_settings
 
 if TYPE_CHECKING:
     from assistant.learning.log import Log
@@ -49,7 +50,7 @@ def register(commands: Commands) -> None:
     forget = add_command(commands, "forget", run_forget, "remove what you have taught")
     which = forget.add_mutually_exclusive_group(required=True)
     which.add_argument("number", nargs="?", type=int, help="an item's number, from `whichway learned`")
-    which.add_argument("--all", action="store_true", help="remove every item, the log and the chat's history")
+    which.add_argument("--all", action="store_true", help="remove every item, the log, the history and named places")
 
 
 def run_train(arguments: argparse.Namespace) -> int:
@@ -61,15 +62,21 @@ def run_train(arguments: argparse.Namespace) -> int:
     from assistant.learning.review import own_example_files, relearn
 
     lines = [line for path in arguments.files for line in read_lines(path)]
+    if not lines and not _log().lessons():
+        print("There is nothing to learn from yet.")
+        return 0
     assistant = open_assistant(arguments, learn=True)
     own = [example for path in own_example_files(assistant) for example in read_examples(path)]
     with progress_bar("Relearning") as progress:
         result = relearn(assistant, lines, own, progress)
-    accuracy = f"accuracy on Whichway's own examples from {result.accuracy_before:.1%} to {result.accuracy_after:.1%}"
+    accuracy = f"{result.right_after:,} of Whichway's own {result.messages:,} example messages"
     if not result.accepted:
-        print(f"Refused: that would lower {accuracy}. Nothing has changed.")
+        print(
+            f"Refused: only {accuracy} would be read rightly, against {result.right_before:,} now. Nothing has changed."
+        )
         return 1
-    print(f"Relearned from {result.examples:,} examples, which takes {accuracy}.")
+    print(f"Relearned from {result.examples:,} example{'s' * (result.examples != 1)}.", end=" ")
+    print(f"{accuracy} are read rightly, against {result.right_before:,} before.")
     for wording in result.wordings:
         print(printable(f"Learned: {wording}."))
     return 0
@@ -139,7 +146,10 @@ def run_forget(arguments: argparse.Namespace) -> int:
     if arguments.all:
         log.erase()
         (default_home() / HISTORY_FILE).unlink(missing_ok=True)
-        print("Forgot everything that was learned, with the log and the chat's history.")
+        settings = load_settings(default_home(), Settings())
+        if settings.places:
+            save_settings(default_home(), settings, replace(settings, places={}))
+        print("Forgot everything that was learned, with the log, the chat's history and your named places.")
     elif item := next((item for item in learned_items(log) if item.number == arguments.number), None):
         forget(log, item)
         print(printable(f"Forgot {item.what}."))

@@ -6,6 +6,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from assistant.cli.options import Commands, add_assistant_options, add_command, clock, knowledge_base, open_assistant
+from assistant.learning import LOG_FILE
 from assistant.settings import Settings, default_home, load_settings, locale_settings
 
 if TYPE_CHECKING:
@@ -36,21 +37,26 @@ def run_chat(arguments: argparse.Namespace) -> int:
         assistant = open_assistant(arguments, learn=arguments.learn)
         settings = load_settings(assistant.home, Settings())
         server = Server(lambda: assistant.conversation(settings, never_ask=arguments.never_ask), arguments.now)
+        _announce_log(arguments)
         server.serve(sys.stdin.buffer, sys.stdout.buffer)
     elif sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown"):
         from assistant.terminal.prompt import Terminal
 
         arguments.kb = knowledge_base(arguments)  # a first build shows its progress before the prompt does
+        _announce_log(arguments)
         Terminal(lambda: _open_chat(arguments), default_home() / HISTORY_FILE if arguments.learn else None).run()
     else:
         from assistant.terminal.plain import converse
 
-        converse(_open_chat(arguments))
+        chat = _open_chat(arguments)
+        _announce_log(arguments)
+        converse(chat)
     return 0
 
 
 def run_ask(arguments: argparse.Namespace) -> int:
     chat = _open_chat(arguments)
+    _announce_log(arguments)
     reply = chat.say(" ".join(arguments.words).encode(errors="replace").decode())
     if arguments.json:
         from assistant.cli.protocol import encode
@@ -65,6 +71,13 @@ def run_ask(arguments: argparse.Namespace) -> int:
 
         print_reply(reply)
     return EXIT_STATUS[reply.act]
+
+
+def _announce_log(arguments: argparse.Namespace) -> None:
+    """Until the first message has made the log."""
+    if arguments.learn and not (path := default_home() / LOG_FILE).exists():
+        advice = "--no-learn turns that off, and `whichway forget --all` erases it."
+        print(f"Whichway learns from what you say, and logs it in {path}. {advice}", file=sys.stderr)
 
 
 def _open_chat(arguments: argparse.Namespace) -> "Chat":

@@ -1,4 +1,4 @@
-"""Whether a reading agrees with what an example says: its meaning, one of several, its answer, or a domain's own label."""
+"""Whether a reading agrees with an example: with its meaning, one of several, its answer, or a domain's own label."""
 
 import math
 from collections.abc import Hashable, Iterator, Sequence

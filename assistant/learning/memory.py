@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 
 from assistant.domain import Context, Json
-from assistant.learning.examples import example_of
+from assistant.learning.examples import ASKED, NAMESAKE, example_of
 from assistant.learning.log import Lesson, Log
 from assistant.learning.trials import trials
 from assistant.learning.wordings import Phrasebook, Wording
 from assistant.parser.model import FAVOURED, PRIORS, Model
-from assistant.parser.parser import THOROUGH, Parser
+from assistant.parser.parser import QUICK, Parser
 from assistant.parser.reading import Reading
 
 STEP = 1.6  # the most that one lesson moves the odds between two readings, in log units
@@ -26,59 +26,69 @@ class Memory:
         self.log, self._parser, self._context_at = log, parser, context_at
         self.phrasebook = Phrasebook((), parser.lexicon.words.__contains__)
         self._shipped: dict[str, float | None] = {}  # the weights that are overlaid, as they were
-        self._revision: int | None = None
+        self._changes: dict[str, float] = {}
+        self._revision: str | None = None
+        self._may_be_upgraded = log.writable
 
     def refresh(self) -> None:
         """Take in what has been learned, here or in another chat, since the last look."""
-        if (revision := self.log.revision()) != self._revision:
-            is_first, self._revision = self._revision is None, revision
-            if is_first and self.log.writable and self.log.edition() not in (None, self._parser.model.edition):
-                self.log.revise(
-                    changes=self.relearned(self.log.lessons(), only_changed=True), edition=self._parser.model.edition
-                )
-            self.reload()
+        if (revision := self.log.revision()) == self._revision:
+            return
+        edition, is_first, self._may_be_upgraded = self._parser.model.edition, self._may_be_upgraded, False
+        if is_first and self.log.edition() not in (None, edition):
+            lessons = [lesson for lesson in self.log.lessons() if lesson.change or lesson.kind == "wording"]
+            self.log.revise(changes=self.relearned(lessons), edition=edition)
+            revision = self.log.revision()
+        self._start_from(self.log.lessons("wording"))
+        self._add(self.log.weights())
+        self._revision = revision
 
-    def reload(self) -> None:
-        self.overlay(self.log.weights())
-        self.use_wordings(self.log.lessons("wording"))
+    def relearned(self, lessons: Sequence[Lesson]) -> list[Lesson]:
+        """The lessons with their changes worked out afresh, in order, against today's grammar and weights.
 
-    def use_wordings(self, lessons: Iterable[Lesson]) -> None:
+        They then apply until the next `refresh`.
+        """
+        self._start_from(lessons)
+        self._revision = "not the log's"
+        revised, moved = [], set[str]()
+        for lesson in lessons:
+            change = lesson.change  # a leaning rests on the turns before it, and so is kept as it is
+            if lesson.kind == "choice":
+                change = favour(lesson.body, self._parser.model)
+            elif lesson.kind == "example":
+                change = {} if lesson.request in moved else self._from_example(lesson.body)
+                moved.update([lesson.request] if change else [])
+            self._add(change)
+            revised.append(lesson._replace(change=change))
+        return revised
+
+    def _start_from(self, lessons: Iterable[Lesson]) -> None:
+        """The shipped weights, and those lessons' wordings."""
+        weights = self._parser.model.weights
+        for feature, shipped in self._shipped.items():
+            if shipped is None:
+                weights.pop(feature, None)
+            else:
+                weights[feature] = shipped
+        self._shipped, self._changes = {}, {}
         wordings = (Wording.from_json(lesson.body) for lesson in lessons if lesson.kind == "wording")
         self.phrasebook = Phrasebook(wordings, self._parser.lexicon.words.__contains__)
 
-    def overlay(self, changes: Mapping[str, float]) -> None:
-        """Set the weights to the shipped ones plus these changes."""
+    def _add(self, changes: Mapping[str, float]) -> None:
         weights = self._parser.model.weights
-        for feature, shipped in self._shipped.items():
-            weights.pop(feature) if shipped is None else weights.update({feature: shipped})
-        self._shipped = {feature: weights.get(feature) for feature in changes}
         for feature, change in changes.items():
-            limit = MAX_FAVOUR if feature.startswith(FAVOURED) else MAX_CHANGE
-            weights[feature] = weights.get(feature, 0.0) + max(-limit, min(limit, change))
-
-    def relearned(self, lessons: Sequence[Lesson], *, only_changed: bool = False) -> list[Lesson]:
-        """The lessons with their changes worked out afresh, in order, against today's grammar and weights."""
-        self.use_wordings(lessons)
-        total: dict[str, float] = {}
-        self.overlay(total)
-        revised = []
-        for lesson in lessons:
-            if lesson.kind == "wording" or (only_changed and not lesson.change):
-                continue
-            change = (
-                favour(lesson.body, self._parser.model) if lesson.kind == "choice" else self._from_example(lesson.body)
-            )
-            revised.append(lesson._replace(change=change))
-            if change:
-                total |= {feature: total.get(feature, 0.0) + amount for feature, amount in change.items()}
-                self.overlay(total)
-        return revised
+            shipped = self._shipped.setdefault(feature, weights.get(feature))
+            total = self._changes[feature] = self._changes.get(feature, 0.0) + change
+            least, most = (0.0, MAX_FAVOUR) if feature.startswith(FAVOURED) else (-MAX_CHANGE, MAX_CHANGE)
+            weights[feature] = (shipped or 0.0) + max(least, min(most, total))
 
     def _from_example(self, body: Json) -> dict[str, float]:
         example = example_of(body)
+        context = self._context_at(example.now)
         change: dict[str, float] = {}
-        for trial in trials(self._parser, self._context_at(example.now), example, THOROUGH, phrasebook=self.phrasebook):
-            change |= correction(trial.readings, trial.right)
+        for trial in trials(self._parser, context, example, QUICK, insist=True, phrasebook=self.phrasebook):
+            if calls_for_a_step(body.get("how"), trial.right):
+                change |= correction(trial.readings, trial.right)
         return change
 
 
@@ -86,6 +96,11 @@ def favour(choice: Json, model: Model) -> dict[str, float]:
     """For the thing chosen among namesakes, and against any that earlier choices had favoured."""
     change = {FAVOURED + key: -min(STEP, model.weights.get(FAVOURED + key, 0.0)) for key in choice["passed over"]}
     return {feature: amount for feature, amount in change.items() if amount < 0} | {FAVOURED + choice["key"]: STEP}
+
+
+def calls_for_a_step(how: str | None, right: Sequence[bool]) -> bool:
+    """Whether a message was misread, or was read rightly only after a question."""
+    return how != NAMESAKE and (how in ASKED or not right[0])
 
 
 def correction(readings: Sequence[Reading], right: Sequence[bool]) -> dict[str, float]:

@@ -1,7 +1,10 @@
 """Looking over what was learned: listing it, forgetting it, exporting it, and relearning it in one batch."""
 
+import json
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -15,47 +18,55 @@ from assistant.learning.induction import Inducer
 from assistant.learning.labels import agreeing
 from assistant.learning.log import Lesson, Log
 from assistant.learning.trials import trials
-from assistant.learning.wordings import Wording
+from assistant.learning.wordings import Wording, in_force
+from assistant.parser.chart import TooComplex
 from assistant.parser.parser import QUICK
 
 SUPPORT_NEEDED = 2  # examples that must agree on a wording, where no conversation taught it outright
-TOLERATED_LOSS = 0.002  # of accuracy on the domains' own examples, some of which are ambiguous by design
 
 
 class Item(NamedTuple):
     number: int
     what: str
-    taught: str  # when, and by what message
+    taught: str  # when, and by what messages
     lessons: list[Lesson]
 
 
 class Relearning(NamedTuple):
     examples: int
     wordings: list[Wording]
-    accuracy_before: float
-    accuracy_after: float
+    # Of the messages in the domains' own examples:
+    messages: int
+    right_before: int
+    right_after: int
 
     @property
     def accepted(self) -> bool:
-        return self.accuracy_after >= self.accuracy_before - TOLERATED_LOSS
+        return self.right_after >= self.right_before
 
 
 def learned_items(log: Log) -> list[Item]:
+    lessons = log.lessons()
+    wordings = in_force(Wording.from_json(lesson.body) for lesson in lessons if lesson.kind == "wording")
+    openings = {
+        lesson.request: _opening(lesson) for lesson in lessons if lesson.kind in ("example", "choice", "leaning")
+    }
     groups: dict[str, list[Lesson]] = {}
-    for lesson in log.lessons():
-        if lesson.kind == "wording":
-            groups.setdefault(str(Wording.from_json(lesson.body)), []).append(lesson)
+    for lesson in lessons:
+        if lesson.kind == "wording":  # with any earlier meaning of the same words, which must not come back
+            groups.setdefault(str(wordings[tuple(lesson.body["said"])]), []).append(lesson)
         elif lesson.change:
-            what = lesson.body["name"] if lesson.kind == "choice" else f"your reading of “{_opening(lesson.body)}”"
+            what = lesson.body["name"] if lesson.kind == "choice" else f"your reading of “{_opening(lesson)}”"
             groups.setdefault(f"a leaning to {what}", []).append(lesson)
-    return [Item(lessons[0].id, what, _taught(log, lessons), lessons) for what, lessons in groups.items()]
+    return [Item(some[0].id, what, _taught(log, some, openings), some) for what, some in groups.items()]
 
 
 def forget(log: Log, item: Item) -> None:
-    """With the examples of the requests that taught it, so that relearning does not bring it back."""
+    """With the examples that taught it, and for a wording a mark, so that relearning does not bring it back."""
     requests = {lesson.request for lesson in item.lessons}
     examples = [lesson for lesson in log.lessons("example") if lesson.request in requests]
-    log.revise(dropped=list({lesson.id: lesson for lesson in (*item.lessons, *examples)}.values()))
+    marks = [Lesson("forgotten", {"said": first.body["said"]}) for first in item.lessons[:1] if first.kind == "wording"]
+    log.revise(dropped=[*item.lessons, *examples], added=marks)
 
 
 def exported(log: Log) -> Iterator[Json]:
@@ -64,71 +75,79 @@ def exported(log: Log) -> Iterator[Json]:
     return ({"id": f"log-{lesson.id}", **lesson.body} for lesson in latest.values())
 
 
+def own_example_files(assistant: Assistant) -> list[Path]:
+    return list(dict.fromkeys(path for domain in assistant.domains for path in domain.examples))
+
+
 def relearn(assistant: Assistant, lines: Sequence[Json], own: Sequence[Example], progress: Progress) -> Relearning:
     """Learn again from the whole log and from those example lines, unless that does harm on the `own` examples."""
     memory, log = assistant.memory, assistant.memory.log
     memory.refresh()
     progress("Measuring accuracy", 0.0)
-    before = evaluate(assistant, own).share("right")
+    before = evaluate(assistant, own).attempts
     stored = log.lessons()
-    seen = [lesson.body for lesson in stored if lesson.turn is None]
+    seen = {_content(lesson.body) for lesson in stored if lesson.kind == "example"}
+    new = {content: line for line in lines if (content := _content(line)) not in seen}
     progress("Reading the examples", 0.3)
     added = [
-        Lesson("example", line, request=f"file {line['id']}")
-        for line in lines
-        if line not in seen and _is_misread(assistant, line)
+        Lesson("example", line, request=os.urandom(6).hex()) for line in new.values() if _is_misread(assistant, line)
     ]
     progress("Inducing wording", 0.45)
-    wordings = _induced(assistant, [lesson for lesson in (*stored, *added) if lesson.kind == "example"])
+    wordings = _induced(assistant, [*stored, *added])
     progress("Updating the weights", 0.6)
     revised = memory.relearned([*stored, *wordings, *added])
     progress("Measuring accuracy again", 0.7)
-    after = evaluate(assistant, own).share("right")
-    examples = sum(lesson.kind == "example" for lesson in stored) + len(lines)
-    result = Relearning(examples, [Wording.from_json(lesson.body) for lesson in wordings], before, after)
+    after = evaluate(assistant, own).attempts
+    result = Relearning(
+        len({lesson.request for lesson in stored if lesson.kind == "example"}) + len(new),
+        [Wording.from_json(lesson.body) for lesson in wordings],
+        len(before),
+        *(sum(attempt.right for attempt in attempts) for attempts in (before, after)),
+    )
     if result.accepted:
-        new, changes = [lesson for lesson in revised if not lesson.id], [lesson for lesson in revised if lesson.id]
-        log.revise(added=[*wordings, *new], changes=changes, edition=assistant.parser.model.edition)
-    memory.reload()
+        changes = [lesson for lesson, old in zip(revised, stored, strict=False) if lesson != old]
+        log.revise(added=revised[len(stored) :], changes=changes, edition=assistant.parser.model.edition)
+    memory.refresh()
     return result
 
 
+def _content(line: Json) -> str:
+    return json.dumps(line | {"id": None}, sort_keys=True)
+
+
 def _is_misread(assistant: Assistant, line: Json) -> bool:
-    example = example_of(line)
-    found = trials(
-        assistant.parser, assistant.context(example.now), example, QUICK, phrasebook=assistant.memory.phrasebook
-    )
+    example, phrasebook = example_of(line), assistant.memory.phrasebook
+    found = trials(assistant.parser, assistant.context(example.now), example, QUICK, phrasebook=phrasebook)
     return not all(trial.right[0] for trial in found)
 
 
-def _induced(assistant: Assistant, examples: Sequence[Lesson]) -> list[Lesson]:
+def _induced(assistant: Assistant, lessons: Sequence[Lesson]) -> list[Lesson]:
+    """The wordings that several examples agree on, each filed with the last of them."""
     support: Counter[Wording] = Counter()
-    requests: dict[Wording, str] = {}
-    for lesson in {lesson.request: lesson for lesson in examples}.values():
+    found: dict[Wording, Lesson] = {}
+    for lesson in {lesson.request: lesson for lesson in lessons if lesson.kind == "example"}.values():
         example = example_of(lesson.body)
         context, (text, label, _) = assistant.context(example.now), example.turns[0]
-        inducer, typed = Inducer(assistant.parser, context), tokenize(text)
-        tokens, _ = assistant.memory.phrasebook.apply(typed, partial(inducer.phrases, typed))
-        if not label.get("decline"):
-            for wording in inducer.guessed(tokens, partial(agreeing, label=label, context=context)):
+        inducer = Inducer(assistant.parser, context)
+        tokens, _ = assistant.memory.phrasebook.apply(tokenize(text), inducer)
+        with suppress(TooComplex):
+            for wording in (
+                [] if label.get("decline") else inducer.guessed(tokens, partial(agreeing, label=label, context=context))
+            ):
                 support[wording] += 1
-                requests[wording] = lesson.request
+                found[wording] = Lesson("wording", wording.as_typed(text)._asdict(), request=lesson.request)
+    forgotten = {tuple(lesson.body["said"]) for lesson in lessons if lesson.kind == "forgotten"}
     best = {wording.said: wording for wording, count in reversed(support.most_common()) if count >= SUPPORT_NEEDED}
-    return [Lesson("wording", wording._asdict(), request=requests[wording]) for wording in best.values()]
+    return [found[wording] for said, wording in best.items() if said not in forgotten]
 
 
-def _opening(line: Json) -> str:
-    return example_of(line).turns[0].text
+def _opening(lesson: Lesson) -> str:
+    return str((lesson.body.get("turns") or [lesson.body])[0]["text"])
 
 
-def _taught(log: Log, lessons: list[Lesson]) -> str:
+def _taught(log: Log, lessons: list[Lesson], openings: dict[str, str]) -> str:
     latest = lessons[-1]
-    example = next((lesson.body for lesson in log.lessons_of_request(latest.request) if lesson.kind == "example"), None)
-    turn = log.turn(latest.turn) if latest.turn else None
-    said = list(dict.fromkeys(([_opening(example)] if example else []) + ([turn[1]] if turn else [])))
+    at, text = (latest.turn and log.turn(latest.turn)) or ("", "")
+    said = [f"“{each}”" for each in dict.fromkeys((openings.get(latest.request), text)) if each]
     times = f", {len(lessons)} times" * (len(lessons) > 1)
-    return f"{turn[0][:10] if turn else 'from examples'}{times}: {', then '.join(f'“{text}”' for text in said)}"
-
-
-def own_example_files(assistant: Assistant) -> list[Path]:
-    return list(dict.fromkeys(path for domain in assistant.domains for path in domain.examples))
+    return f"{at[:10] or 'from examples'}{times}: {', then '.join(said)}"

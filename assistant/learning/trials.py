@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 from assistant.domain import Context, Json
@@ -51,9 +50,7 @@ def trials(
         frames = {name: said.get(name, {}) | value for name, value in turn.label.items() if isinstance(value, dict)}
         said, label = said | frames, turn.label | frames
         tokens = tokenize(turn.text)
-        tokens = (
-            phrasebook.apply(tokens, partial(Inducer(parser, context).phrases, tokens))[0] if phrasebook else tokens
-        )
+        tokens = phrasebook.apply(tokens, Inducer(parser, context))[0] if phrasebook else tokens
         for attempt in (search, THOROUGH) if insist else (search,):
             start = time.perf_counter()
             try:

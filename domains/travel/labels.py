@@ -1,8 +1,11 @@
 """Whether a trip is the one that an example gives."""
 
+from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
-from assistant import Json
+from assistant import Json, Thing
+from domains.travel.trip import PLACE_SLOTS, Trip, trip_json
 
 # An example that leaves these out says nothing about them.
 _OPTIONAL = frozenset({"depart_by", "return_from", "return_mode", "other_return", "onward", "alternatives"})
@@ -33,16 +36,21 @@ def _same(name: str, wanted: Any, found: Any) -> bool:
     return bool(wanted == found)
 
 
-def label_of(final: Json, first: Json) -> Json:
+def label_of(final: Trip, first: Trip, named: Collection[Thing]) -> Json:
     """What a first message must have meant, given the trip that the conversation came to.
 
-    What came later may or may not have been in it, and what the user changed their mind about says nothing of it.
+    What came later may or may not have been in it, unless it names that place. What the user changed their mind about
+    says nothing of it.
     """
-    trip = {name: _as_label(value) for name, value in final.items()}
-    moved = [value for value in final.values() if isinstance(value, dict)]
-    changed = [name for name, value in first.items() if value != final.get(name) and value not in moved]
-    optional = {name: {"any": [value, None]} for name, value in trip.items() if name not in first}
-    return {"trip": trip | optional} | ({"ignore": changed} if changed else {})
+    now, then = _as_label(_as_said(final)), _as_label(_as_said(first))
+    places = {slot: now[slot] for slot in PLACE_SLOTS if slot in now and getattr(final, slot) in named}
+    changed = [slot for slot, value in then.items() if value != now.get(slot) and value not in places.values()]
+    trip = {slot: value if then.get(slot) == value else {"any": [value, None]} for slot, value in now.items()}
+    return {"trip": trip | places} | ({"ignore": changed} if changed else {})
+
+
+def _as_said(trip: Trip) -> Json:
+    return trip_json(replace(trip, origin=None) if trip.from_home else trip)
 
 
 def _as_label(value: Any) -> Any:

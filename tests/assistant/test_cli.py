@@ -73,7 +73,7 @@ def test_an_unforeseen_fault_does_not_end_the_stream(whichway, monkeypatch):
 
 
 def test_a_closed_pipe_is_quiet(kb_path):
-    command = [sys.executable, "-m", "assistant", "ask", "--kb", kb_path, "capital of peru"]
+    command = [sys.executable, "-m", "assistant", "ask", "--no-learn", "--kb", kb_path, "capital of peru"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)

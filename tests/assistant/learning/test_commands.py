@@ -1,0 +1,84 @@
+"""`whichway learned`, `forget`, `export`, `train` and `eval`."""
+
+import json
+
+import pytest
+
+from assistant.learning import LOG_FILE
+
+TEACHING = b"which states abut Texas\nI mean which states border Texas\n"
+OWN = [{"text": "population of Ohio", "meaning": 'value(population, "Ohio"@iso:US-OH)'}]
+GROBNIK = [
+    {"text": f"what is the grobnik of {country}", "values": [{"name": capital}]}
+    for country, capital in (("Peru", "Lima"), ("Spain", "Madrid"), ("Kenya", "Nairobi"))
+]
+
+
+@pytest.fixture
+def examples(tmp_path):
+    def write(lines, name="examples.jsonl"):
+        (tmp_path / name).write_text("".join(f"{json.dumps(line)}\n" for line in lines))
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture(autouse=True)
+def own_examples(examples, monkeypatch):
+    """A few, in place of the thousands that guard a real batch."""
+    path = examples(OWN, "own.jsonl")
+    monkeypatch.setattr("assistant.learning.review.own_example_files", lambda _: [path])
+
+
+def test_the_first_run_alone_tells_of_the_log(whichway, home):
+    assert whichway("ask", "--no-learn", "2 + 2").err == ""
+    first = whichway("ask", "--json", "2 + 2")
+    assert str(home / LOG_FILE) in first.err and "--no-learn" in first.err
+    assert json.loads(first.out)["act"] == "answer"
+    assert whichway("ask", "2 + 2").err == ""
+
+
+def test_an_item_is_listed_with_its_conversation_and_forgotten(whichway):
+    whichway(stdin=TEACHING)
+    number, listed = whichway("learned").out.split(maxsplit=1)
+    assert listed.startswith("“abut” means “border”")
+    assert "“which states abut Texas”, then “I mean which states border Texas”" in listed
+    assert whichway("forget", 99).status == 2
+    assert whichway("forget", number).out == "Forgot “abut” means “border”.\n"
+    assert whichway("ask", "which states abut Ohio").status != 0
+
+
+def test_forgetting_everything_leaves_no_trace(whichway, home):
+    whichway(stdin=TEACHING + b"I live in Lyon\n/set units imperial\n")
+    assert whichway("forget", "--all").status == 0
+    left = b"".join(path.read_bytes() for path in home.iterdir())
+    assert not any(word in left for word in (b"abut", b"Lyon", b"geonames"))
+    assert b"imperial" in left
+
+
+def test_exported_lines_teach_another_home(whichway, tmp_path, monkeypatch):
+    whichway(stdin=b"I want to fly to Denver\nBoston\ncancel\nhow big is Texas\npopulation\n" + TEACHING)
+    (path := tmp_path / "mine.jsonl").write_text(whichway("export").out)
+    assert "messages 3 " in whichway("eval", path).out and "oracle 100.0%" in whichway("eval", path).out
+    assert whichway("train").out.startswith("Relearned from 3 examples.")
+    monkeypatch.setenv("WHICHWAY_HOME", str(tmp_path / "other"))
+    assert whichway("train", path).out.startswith("Relearned from 3 examples.")
+
+
+def test_wording_is_induced_from_files_and_stays_forgotten(whichway, examples):
+    assert "Learned: “grobnik” means “capital”." in whichway("train", examples(GROBNIK)).out
+    assert "Santiago" in whichway("ask", "grobnik of Chile").out
+    whichway("forget", whichway("learned").out.split()[0])
+    assert "grobnik” means" not in whichway("train").out
+
+
+def test_a_harmful_batch_is_refused(whichway, examples):
+    examples([{"text": "how big is Ohio", "meaning": 'value(area, "Ohio"@iso:US-OH)'}], "own.jsonl")
+    states = {"Texas": "TX", "Utah": "UT", "Iowa": "IA", "Idaho": "ID"}
+    lines = [
+        {"text": f"how big is {name}", "meaning": f'value(population, "{name}"@iso:US-{code})'}
+        for name, code in states.items()
+    ]
+    run = whichway("train", examples(lines))
+    assert run.status == 1 and run.out.startswith("Refused")
+    assert whichway("learned").out == "Nothing has been learned.\n"

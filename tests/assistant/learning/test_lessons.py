@@ -1,0 +1,144 @@
+"""What conversations teach, and what they must not. dialogs/learning/ shows the replies."""
+
+from dataclasses import replace
+
+import pytest
+
+from assistant import Model
+from assistant.learning.evaluation import evaluate
+from assistant.learning.examples import example_of
+from assistant.learning.review import forget, learned_items
+from assistant.parser.model import FAVOURED
+
+ABUT = ("which states abut Texas", "I mean which states border Texas")
+MAINE = ("population of portland", "the one in Maine")
+
+
+def test_a_habit_outlasts_a_restart_and_can_be_changed(start):
+    first = start()
+    for _ in range(3):
+        first.say(*MAINE)
+    second = start()
+    assert second.say("population of portland").text.startswith("Portland, Maine")
+    assert second.say("population of Portland, Oregon").text.startswith("Portland, Oregon")
+    for _ in range(3):
+        second.say("population of portland", "no, the one in Oregon")
+    assert second.say("population of portland").text.startswith("Portland, Oregon")
+
+
+def test_one_odd_choice_is_not_taken_for_a_habit(pupil):
+    pupil.say("population of paris", "no, the one in Texas")
+    assert pupil.say("population of paris").text.startswith("Paris, France")
+
+
+def test_choices_after_the_first_message_are_learned(pupil):
+    pupil.say("I want to fly to Denver", "Portland", "Maine", "next friday", "2")
+    assert pupil.learned() == ["a leaning to Portland, Maine", "a leaning to your reading of “next friday”"]
+
+
+@pytest.mark.parametrize("regret", ["that's wrong", "undo"])
+def test_regret_takes_a_lesson_back(pupil, regret):
+    shipped = dict(pupil.assistant.parser.model.weights)
+    pupil.say(*MAINE, regret)
+    pupil.say("hello")
+    assert (pupil.learned(), pupil.exported()) == ([], [])
+    assert pupil.assistant.parser.model.weights == shipped
+
+
+def test_undoing_the_regret_restores_it(pupil):
+    pupil.say(*MAINE, "that's wrong", "undo")
+    assert pupil.learned() == ["a leaning to Portland, Maine"]
+    assert len(pupil.exported()) == 1
+
+
+def test_undo_passes_over_a_repeat_but_not_over_a_setting(pupil):
+    pupil.say(*ABUT)
+    pupil.conversation.change_settings(replace(pupil.conversation.state.settings, units="imperial"))
+    pupil.go_on("undo")
+    assert pupil.learned() == ["“abut” means “border”"]
+    pupil.go_on("say that again", "undo")
+    assert pupil.learned() == []
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ("capital of Australia",),
+        ("capital of Australia", "that's wrong"),
+        ("population of Ohio", "that figure is out of date"),
+        ("population of portland", "cancel"),
+        ("I want to fly to Denver",),
+        ("population of Ohio", "I mean population of Texas"),
+        ("flights to Bend", "I mean flights to Boise"),
+        ("fly from Boston to Denver", "what about Miami"),
+        ("what is the weather in Paris", "I mean what is the population in Paris", "no"),
+    ],
+)
+def test_guesses_disputes_and_changes_of_mind_teach_nothing(pupil, messages):
+    pupil.say(*messages)
+    assert (pupil.learned(), pupil.exported()) == ([], [])
+
+
+def test_an_unfinished_trip_is_a_label(pupil):
+    assert pupil.say("I want to fly to Denver", "Boston").act == "clarify"
+    [line] = pupil.exported()
+    assert (line["text"], line["how"]) == ("I want to fly to Denver", "later answers")
+    assert "Boston" in line["settled"]
+
+
+def test_exported_lines_are_right_without_their_context(pupil):
+    pupil.say(*ABUT)
+    pupil.say("flights outta Reno", "from Reno", "Denver")
+    pupil.say("I live in Lyon", "start over", "I want to fly to Rome", "friday")
+    pupil.say("capital of France", "and Springfield's population", "cancel", "how big is it", "1")
+    lines = pupil.exported()
+    assert [line["text"] for line in lines] == [ABUT[0], "flights outta Reno", "I want to fly to Rome"]
+    assert evaluate(pupil.assistant, map(example_of, lines)).misses == []
+
+
+def test_a_wrong_rephrasing_is_put_right_by_the_next(pupil):
+    pupil.say("what is the grobnik of Peru", "I mean what is the currency of Peru")
+    pupil.say("what is the grobnik of Chile", "I mean what is the capital of Chile")
+    assert "Madrid" in pupil.say("grobnik of Spain").text
+    assert pupil.learned() == ["“grobnik” means “capital”"]
+
+
+def test_forgetting_restores_the_shipped_behaviour_in_a_chat_that_is_open(start):
+    chat, other = start(), start()
+    shipped = dict(chat.assistant.parser.model.weights)
+    other.say(*MAINE)
+    other.say('"grobnik" means "currency"', '"grobnik" means "capital"')
+    assert "Lima" in chat.say("grobnik of Peru").text
+    for item in learned_items(other.log):
+        forget(other.log, item)
+    assert chat.say("grobnik of Peru").act != "answer"
+    assert chat.assistant.parser.model.weights == shipped
+    assert other.exported() == []
+
+
+def test_lessons_are_worked_out_again_for_other_weights(start):
+    old = start()
+    for _ in range(3):
+        old.say(*MAINE)
+    old.say(*ABUT)
+    old.say("how big is Texas", "population")
+    shipped = Model.load()
+    new = start(model=Model({name: 1.05 * weight for name, weight in shipped.weights.items()}, edition="next"))
+    assert new.say("population of portland").text.startswith("Portland, Maine")
+    assert "Spain" in new.say("which countries abut France").text
+    assert new.log.edition() == "next"
+    assert any(not feature.startswith(FAVOURED) for feature in new.log.weights())
+
+
+def test_the_last_trip_comes_back_in_a_later_run(start):
+    trip = start().say("fly from Portland, Maine to Paris in June").meaning
+    later = start()
+    later.say("fly from Rome to Oslo", "undo")
+    assert later.say("my last trip").meaning == trip
+
+
+def test_the_last_trip_outlasts_a_change_of_notation(pupil):
+    trip = pupil.say("fly from Rome to Oslo on friday").meaning
+    with pupil.log._writing() as connection:
+        connection.execute("UPDATE turns SET meaning = 'voyage(1)'")
+    assert pupil.say("my last trip").meaning == trip

@@ -1,0 +1,103 @@
+"""The log stays private and whole, and a fault in it costs no answer."""
+
+import json
+import sqlite3
+import stat
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from assistant.learning import LOG_FILE
+
+DEFINITION = '"grobnik" means "capital"'
+
+
+def query(home, sql):
+    with closing(sqlite3.connect(home / LOG_FILE)) as connection:
+        return connection.execute(sql).fetchall()
+
+
+def contents(home):
+    return {path.name: path.read_bytes() for path in home.iterdir()}
+
+
+def test_turns_are_logged_for_the_user_alone(pupil, home):
+    pupil.say("population of springfield", "illinois", "say that again")
+    (text, readings, move), answer, _ = query(home, "SELECT text, readings, move FROM turns")
+    assert (text, answer[2]) == ("population of springfield", "answer geography")
+    assert len(json.loads(readings)) > 1
+    assert move.startswith("choose") and "Springfield, Illinois" in move
+    assert {stat.S_IMODE(path.stat().st_mode) for path in home.iterdir()} == {0o600}
+
+
+def test_without_learning_nothing_is_written_but_lessons_apply(start, home):
+    start(learn=False).say("capital of Peru")
+    assert not home.exists()
+    teacher = start()
+    teacher.say(DEFINITION)
+    teacher.log.close()
+    before, guest = contents(home), start(learn=False)
+    assert "Lima" in guest.say("grobnik of Peru").text
+    assert guest.say('"blarg" means "area"').act == "decline"
+    assert "Oslo" in guest.say("fly from Rome to Oslo", "capital of Peru", "my last trip").text
+    assert contents(home) == before
+    teacher.say('"blarg" means "currency"')
+    assert "sol" in guest.say("blarg of Peru").text
+
+
+@pytest.mark.parametrize(
+    ("harm", "cause"),
+    [
+        (lambda home: (home / LOG_FILE).write_bytes(b"not a database" * 99), "not a database"),
+        (lambda home: query(home, "PRAGMA user_version = 99"), "newer Whichway"),
+        (lambda home: query(home, "PRAGMA application_id = 1"), "not a Whichway log"),
+    ],
+)
+def test_an_unusable_log_is_reported_once_and_left_alone(start, home, harm, cause):
+    first = start()
+    first.say(DEFINITION)
+    first.log.close()
+    harm(home)
+    before, pupil = contents(home), start()
+    reply = pupil.say("capital of Peru")
+    assert reply.act == "answer" and cause in reply.text
+    assert pupil.go_on("capital of Chile").text == "The capital of Chile is Santiago."
+    assert pupil.go_on('"blarg" means "area"').act == "error"
+    assert contents(home) == before
+    pupil.log.erase()
+    assert pupil.say(DEFINITION).act == "acknowledge"
+
+
+def test_a_read_only_log_still_applies(start, monkeypatch):
+    start().say(DEFINITION)
+    monkeypatch.setattr("os.access", lambda *_: False)
+    reply = start().say("grobnik of Peru")
+    assert "Lima" in reply.text and "read-only" in reply.text
+
+
+def test_a_full_disk_loses_nothing_and_claims_nothing(pupil):
+    pupil.say(DEFINITION)
+    connection = pupil.log._writer()
+    connection.execute("PRAGMA max_page_count = 1")
+    padding = " " * 1900
+    replies = [pupil.say(f"population of portland{padding}", f"the one in Maine{padding}") for _ in range(5)]
+    assert replies[-1].act == "answer" and "lean" not in replies[-1].text
+    assert "disk is full" in pupil.say(f"capital of Peru{padding}").text
+    connection.execute("PRAGMA max_page_count = 10000")
+    assert pupil.say("grobnik of Peru").text == "The capital of Peru is Lima."
+
+
+def test_two_chats_that_are_killed_lose_no_turn(kb_path, home):
+    command = [sys.executable, "-m", "assistant", "chat", "--json", "--kb", kb_path]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, **pipes) as one, subprocess.Popen(command, **pipes) as other:
+        for chat in (one, other):
+            chat.stdin.write(b'{"text": "capital of Peru"}\n' * 20)
+            chat.stdin.flush()
+        replies = {json.loads(chat.stdout.readline())["text"] for chat in (one, other) for _ in range(20)}
+        one.kill()
+        other.kill()
+    assert replies == {"The capital of Peru is Lima."}
+    assert query(home, "SELECT count(*) FROM turns GROUP BY conversation") == [(20,), (20,)]
