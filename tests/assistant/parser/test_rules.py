@@ -1,0 +1,57 @@
+"""The notation of rules, and the mistakes that stop a grammar from loading."""
+
+import pytest
+
+from assistant.parser.grammar import Grammar
+from assistant.parser.rules import GrammarError, expand, rule
+
+
+@pytest.mark.parametrize(
+    ("pattern", "sequences"),
+    [
+        ("a [b] c", {"a b c", "a c"}),
+        ("(a|b c) d", {"a d", "b c d"}),
+        ("(a|b) [c|d]", {"a,b c,d", "a,b"}),
+        ("a [b [c]]", {"a", "a b", "a b c"}),
+        ("a | $X b", {"a", "$X b"}),
+        ("[a] [a]", {"a", "a a"}),
+        ("'(' $X ')' '*' $", {"( $X ) * $"}),
+    ],
+)
+def test_what_a_pattern_accepts(pattern, sequences):
+    found = [" ".join(symbol for symbol, _ in sequence) for sequence in expand(rule("Root", pattern))[0]]
+    assert sorted(found) == sorted(sequences)
+
+
+def test_alternatives_share_their_argument_and_optionals_keep_theirs():
+    sequences, arguments = expand(rule("Root", "($A|$B) [$C] $D"))
+    assert arguments == 3
+    assert (("$A", 0), ("$C", 1), ("$D", 2)) in sequences
+    assert (("$B", 0), ("$D", 2)) in sequences
+
+
+def test_a_star_matches_the_forms_of_a_word():
+    grammar = Grammar([rule("Root", "(leave*|go) '*'")], [])
+    assert {"leave", "leaves", "leaving", "go", "*"} <= grammar.symbols.keys()
+    assert "going" not in grammar.symbols
+
+
+@pytest.mark.parametrize(
+    ("rules", "complaint"),
+    [
+        ([rule("Root", "(a b")], "brackets"),
+        ([rule("Root", "a]")], "brackets"),
+        ([rule("Root", "[a)")], "brackets"),
+        ([rule("Root", "a [$Typo]")], r"makes the category \$Typo"),
+        ([rule("Root", "$Root [a]")], "cycle"),
+        ([rule("A", "$B"), rule("B", "$C"), rule("C", "[a] $A")], "cycle"),
+    ],
+)
+def test_a_mistake_is_reported_with_its_file_and_line(rules, complaint):
+    with pytest.raises(GrammarError, match=rf"test_rules\.py:\d+: .*{complaint}"):
+        Grammar(rules, [])
+
+
+def test_recursion_that_takes_a_word_is_no_cycle():
+    order = Grammar([rule("Root", "$Root and $Root | $Inner"), rule("Inner", "$Given")], ["Given"]).order
+    assert order["$Given"] < order["$Inner"] < order["$Root"]

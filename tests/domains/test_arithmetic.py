@@ -1,0 +1,87 @@
+from fractions import Fraction
+
+import pytest
+
+from assistant import Assistant
+from assistant.parser.model import Model
+from domains.arithmetic import DOMAIN, MAX_DIGITS, add, divide, evaluate, multiply, power, subtract, written
+
+
+@pytest.fixture(scope="module")
+def assistant(kb_path, tmp_path_factory):
+    return Assistant(home=tmp_path_factory.mktemp("home"), kb=kb_path, domains=[DOMAIN], model=Model())
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("2 + 3 * 4", 14),
+        ("(2 + 3) * 4", 20),
+        ("10 - 3 - 2", 5),
+        ("2^3^2", 512),
+        ("1 + -2^2", -3),
+        ("0.1 + 0.2", 0.3),
+        ("one third plus one sixth", 0.5),
+        ("subtract 3 from 10", 7),
+        ("17 mod 5", 2),
+        ("15% of 240", 36),
+        ("cube root of -27", -3),
+        ("0 factorial", 1),
+        ("99999999999999999999 + 2", 10**20 + 1),
+        ("10^299", 10**299),
+        ("5 miles in km", 8.04672),
+    ],
+)
+def test_sums_are_exact(say, text, number):
+    assert say(text).values == [{"number": number}]
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("1 / 0", "divided by zero"),
+        ("5 mod 0", "divided by zero"),
+        ("0 ^ -1", "divided by zero"),
+        ("square root of -4", "no even root"),
+        ("2.5 factorial", "whole numbers"),
+        *(
+            (text, f"more than {MAX_DIGITS} digits")
+            for text in ("10^301", "9^9^9^9", "0.5^1000000000", "1000000000 factorial", "10^200 * 10^200")
+        ),
+    ],
+)
+def test_a_sum_with_no_answer_says_why(say, text, why):
+    reply = say(text)
+    assert reply.act == "decline" and why in reply.text and reply.values is None
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"), [("1 / 4", "= 0.25"), ("1 / 3", "≈ 0.3333333333"), ("2^-40", "≈ 9.09495e-13")]
+)
+def test_a_rounded_result_says_so(say, text, shown):
+    assert say(text).text.endswith(shown)
+
+
+@pytest.mark.parametrize("text", ["42", "-42", "plus 8", "5 km in square miles"])
+def test_what_is_no_sum(say, text):
+    assert say(text).act != "answer"
+
+
+def test_a_follow_up_goes_on_from_the_whole_result(say):
+    assert say("2 + 3", "times 4").text == "(2 + 3) * 4 = 20"
+
+
+@pytest.mark.parametrize(
+    "sum_",
+    [
+        subtract(10, subtract(3, 2)),
+        divide(8, multiply(2, 2)),
+        power(power(2, 3), 2),
+        power(subtract(0, 2), 2),
+        multiply(add(1, 2), subtract(0, 3)),
+        power(add(9, 16), divide(1, 2)),
+    ],
+    ids=written,
+)
+def test_a_sum_as_written_reads_back_with_the_same_result(say, sum_):
+    assert Fraction(say(written(sum_)).values[0]["number"]) == evaluate(sum_)
