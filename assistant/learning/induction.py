@@ -16,7 +16,7 @@ from assistant.parser.parser import NO_HINTS, QUICK, THOROUGH, Hints, Parser
 from assistant.parser.reading import Reading
 
 SLOT_TYPES = ("$Name", "$Day", "$Number")
-MAX_NEW_WORDS = 3  # in one message
+MAX_NEW_WORDS = 5  # in one message
 MAX_PARAPHRASED = 4  # words that one unknown stretch of a rephrased message may stand for
 MAX_GUESSES = 3  # readings whose guesses at the unknown words are tried
 WELL_KNOWN = 5.0  # the fame from which a name cannot be redefined
@@ -71,25 +71,43 @@ class Inducer(NamedTuple):
     def guessed(self, tokens: list[Token], is_right: IsRight, more_words: Sequence[str] = ()) -> list[Wording]:
         """Let each unknown word stand for any key word, and keep what the best of the right readings uses.
 
-        An entry is kept only if the message is read worse without it (Artzi and Zettlemoyer, 2011).
+        An entry is kept only if it helps, by itself or beside the others, and if giving its meaning to another of the
+        unknown words would not do as well (Artzi and Zettlemoyer, 2011).
         """
         unknown = self.new_words(tokens)
         if len(unknown) > MAX_NEW_WORDS or not more_words:  # with nothing to go by, an ordinary word is a remark
             unknown = [at for at in unknown if self.parser.lexicon.is_rare(tokens[at].word)]
-        if not 0 < len(unknown) <= MAX_NEW_WORDS or self.fit(tokens, is_right) > 1 - WORTHWHILE:
+        if not 0 < len(unknown) <= MAX_NEW_WORDS or (unaided := self.fit(tokens, is_right)) > 1 - WORTHWHILE:
             return []
-        candidates = (*(word for word in more_words if word in self.parser.lexicon.words), *self.parser.key_words)
-        hints = Hints(words=tuple((at, tuple(dict.fromkeys(candidates))) for at in unknown))
-        readings = self.parser.read(tokens, self.context, THOROUGH, hints)
-        for reading in list(compress(readings, is_right(readings)))[:MAX_GUESSES]:
-            leaves = [node for node in reading.nodes() if node.category is WORD and node.start in unknown]
-            found = list(
-                dict.fromkeys(Wording((tokens[leaf.start].word,), (leaf.meaning,), INDUCED) for leaf in leaves)
-            )
-            if found and (fit := self.fit(tokens, is_right, found)) > LIKELY:
-                without = {entry: [other for other in found if other != entry] for entry in found}
-                return [entry for entry in found if fit - self.fit(tokens, is_right, without[entry]) > WORTHWHILE]
+        words = list(dict.fromkeys(tokens[at].word for at in unknown))
+        for found in self._guesses(tokens, unknown, is_right, more_words):
+            if (fit := self.fit(tokens, is_right, found)) <= LIKELY:
+                continue
+            kept = []
+            for entry in found:
+                others = [other for other in found if other != entry]
+                is_needed = fit - self.fit(tokens, is_right, others) > WORTHWHILE
+                helps = is_needed or self.fit(tokens, is_right, [entry]) - unaided > WORTHWHILE
+                swaps = ([*others, entry._replace(said=(word,))] for word in words if (word,) != entry.said)
+                if helps and all(fit - self.fit(tokens, is_right, swap) > WORTHWHILE for swap in swaps):
+                    kept.append(entry)
+            return kept
         return []
+
+    def _guesses(
+        self, tokens: list[Token], unknown: list[int], is_right: IsRight, more_words: Sequence[str]
+    ) -> Iterator[list[Wording]]:
+        """What the unknown words stand for in the best right readings, with one domain's key words at a time."""
+        known = [word for word in more_words if word in self.parser.lexicon.words]
+        for domain in self.parser.grammars:
+            if not (candidates := tuple(dict.fromkeys((*known, *domain.key_words)))):
+                continue
+            hints = Hints(words=tuple((at, candidates) for at in unknown))
+            readings = [r for r in self.parser.read(tokens, self.context, THOROUGH, hints) if r.domain is domain]
+            for reading in list(compress(readings, is_right(readings)))[:MAX_GUESSES]:
+                leaves = [node for node in reading.nodes() if node.category is WORD and node.start in unknown]
+                if meant := {tokens[leaf.start].word: leaf.meaning for leaf in leaves}:
+                    yield [Wording((word,), (meaning,), INDUCED) for word, meaning in meant.items()]
 
     def fit(self, tokens: list[Token], is_right: IsRight, wordings: Sequence[Wording] = ()) -> float:
         """The chance, with those wordings, of a right reading that leaves out nothing that matters."""

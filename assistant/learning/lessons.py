@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from assistant.annotators.names import Named
-from assistant.dialog.commands import correction_marker
 from assistant.dialog.hearing import Hearing, answer_key, describe
 from assistant.dialog.moves import Confirm, Decline, Move, Take
 from assistant.dialog.speaker import Speaker
@@ -50,7 +49,7 @@ class Findings:
             return
         if move.hearing.questions:
             self._from_questions(message, move)
-        if rephrased:
+        if rephrased and rephrased.move.hearing.text != move.hearing.text:
             self._from_rephrasing(rephrased, move)
         elif study.opening and study.is_continued_by(move):
             self._from_later_answers(study.opening, move)
@@ -63,7 +62,7 @@ class Findings:
         if now_read.hearing.was_refused:
             is_hopeless = isinstance(now_read, Decline)
             guessed = (INDUCED, CHOSEN, REPHRASED) if is_hopeless else (INDUCED,)
-            self.doubted += [wording for wording in message.used if wording.how in guessed]
+            self.doubted += [wording for wording in self._in_force(message.used) if wording.how in guessed]
 
     def _from_questions(self, message: Message, taken: Move) -> None:
         """The user has answered our questions about this message."""
@@ -117,7 +116,7 @@ class Findings:
         inducer = Inducer(parser, hearing.context)
         readings, right = message.move.readings, is_right(message.move.readings)
         if not right[0]:
-            self.doubted += _misleading(message, inducer, is_right)
+            self.doubted += self._in_force(_misleading(message, inducer, is_right))
         tokens, taught_since = self.phrasebook.apply(hearing.tokens, inducer)
         wordings = taught or inducer.guessed(tokens, is_right)
         change: dict[str, float] = {}
@@ -134,6 +133,9 @@ class Findings:
             ]
             return [*lessons, Lesson("example", _example(hearing, label, final, rejected, how), change, message.key)]
         return lessons + [Lesson("leaning", {"text": _typed(hearing)}, change, message.key)] * bool(change)
+
+    def _in_force(self, wordings: Iterable[Wording]) -> list[Wording]:
+        return [wording for wording in wordings if self.phrasebook.wordings.get(wording.said) == wording]
 
     def _is_news(self, wording: Wording) -> bool:
         known = self.phrasebook.wordings.get(wording.said)
@@ -160,7 +162,7 @@ class Findings:
             return [reading.domain is not None and answer_key(reading) == meant for reading in readings]
 
         # First as typed, so that a wording that was learned wrongly can be put right. A definition stands.
-        typed = _without_marker(tokenize(old.text))
+        typed = typed_tokens(old)
         defined = {said for said, wording in self.phrasebook.wordings.items() if wording.how == DEFINED}
         found = [wording for wording in inducer.rephrased(typed, new, is_right) if wording.said not in defined]
         return found or (inducer.rephrased(old.tokens, new, is_right) if typed != old.tokens else [])
@@ -185,7 +187,7 @@ def _misleading(message: Message, inducer: Inducer, is_right: IsRight) -> list[W
     induced = [wording for wording in message.used if wording.how == INDUCED]
     if not induced:
         return []
-    typed = _without_marker(tokenize(message.move.hearing.text))
+    typed = typed_tokens(message.move.hearing)
     fit = inducer.fit(typed, is_right, message.used)
     others = {wording: [other for other in message.used if other != wording] for wording in induced}
     return [wording for wording in induced if inducer.fit(typed, is_right, others[wording]) > fit]
@@ -197,8 +199,9 @@ def _names_another(old: Move, new: Move) -> bool:
     return not named.issuperset(new.best.reading.bearers().values())
 
 
-def _without_marker(tokens: list[Token]) -> list[Token]:
-    return tokens[correction_marker(tokens)[0] :]
+def typed_tokens(hearing: Hearing) -> list[Token]:
+    """The message's tokens before any wording rewrote them."""
+    return tokenize(_typed(hearing))
 
 
 def _typed(hearing: Hearing) -> str:

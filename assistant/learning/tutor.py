@@ -5,6 +5,7 @@ import os
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from itertools import pairwise
 
 from assistant.dialog.commands import Command, command_in
 from assistant.dialog.hearing import rivals_among
@@ -19,7 +20,7 @@ from assistant.english.tokens import Token
 from assistant.english.words import listing
 from assistant.learning.definitions import Definition, Refusal, definition_in, wording_of
 from assistant.learning.induction import Inducer
-from assistant.learning.lessons import Findings
+from assistant.learning.lessons import Findings, typed_tokens
 from assistant.learning.log import Lesson, LogError, Withdrawal
 from assistant.learning.memory import Memory
 from assistant.learning.recall import bring_back, recall_in
@@ -63,7 +64,8 @@ class Tutor:
             after, used = self._hear(speaker, before, text, tokens)
             if self._log.writable:
                 with suppress(TooComplex, QueryTooLarge):  # a lesson that is too hard to draw must not cost the reply
-                    study = self._follow(study, before, after, used, findings)
+                    for earlier, later in pairwise(_steps(speaker, before, after, text, tokens)):
+                        study = self._follow(study, earlier, later, used, findings)
                 notes = _notes(findings)
         return self._commit(before, after, text, study, findings, notes) if self._log.writable else after
 
@@ -85,7 +87,7 @@ class Tutor:
             if earlier := self._last_answered(recall.domain, speaker, state):
                 return bring_back(speaker, state, text, recall, *earlier), [Wording((), (), RECALLED)]
             return _declined(speaker, state, f"I have nothing stored for “{recall.phrase}” yet."), []
-        after = take_turn(speaker, state, text, rewritten)
+        after = take_turn(speaker, _open_to_refusal(state, rewritten), text, rewritten)
         # A wording that was only induced gives way where the message makes sense only without it.
         if used and _is_declined(after) and all(wording.how == INDUCED for wording in used):
             plain = take_turn(speaker, state, text, tokens)
@@ -160,6 +162,26 @@ class Tutor:
     def _new_key(self) -> str:
         self._messages += 1
         return f"{self._conversation}-{self._messages}"
+
+
+def _open_to_refusal(state: State, tokens: list[Token]) -> State:
+    """If an induced wording led to a reading that is now called wrong, the others come from the message as typed."""
+    message = state.study.message_of(state.taken.hearing) if state.study and state.taken else None
+    was_guessed = message and message.used and all(wording.how == INDUCED for wording in message.used)
+    if not state.taken or not was_guessed or command_in(tokens) is not Command.WRONG:
+        return state
+    old = state.taken.hearing
+    return replace(state, taken=replace(state.taken, hearing=replace(old, tokens=typed_tokens(old), rephrases=old)))
+
+
+def _steps(speaker: Speaker, before: State, after: State, text: str, tokens: list[Token]) -> list[State]:
+    """The states that a turn went through. "The second, and on Friday" settles one message and then adds another."""
+    hearing = after.heard.hearing if before.doubt and after.heard and after.heard is not before.heard else None
+    if hearing and hearing.text is text and not hearing.rephrases:
+        answer = [token for token in tokens if token.end <= hearing.tokens[0].start]
+        if answer and (middle := take_turn(speaker, before, text, answer)).taken is not before.taken:
+            return [before, middle, after]
+    return [before, after]
 
 
 def _declined(speaker: Speaker, state: State, text: str) -> State:

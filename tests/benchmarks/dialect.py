@@ -59,10 +59,11 @@ class User:
                 return
 
     def _answer(self, state):
+        refusal = None if self.may_rephrase else "no"
         if isinstance(state.doubt, Choose):
-            return self._choice(state.doubt)
+            return self._choice(state.doubt) or refusal
         if state.doubt:
-            return "yes" if self._is_right(state.doubt) else None
+            return "yes" if self._is_right(state.doubt) else refusal
         return self._slot(state.asking.need.slot) if state.asking else None
 
     def _rephrasing(self, state):

@@ -142,3 +142,17 @@ def test_the_last_trip_outlasts_a_change_of_notation(pupil):
     with pupil.log._writing() as connection:
         connection.execute("UPDATE turns SET meaning = 'voyage(1)'")
     assert pupil.say("my last trip").meaning == trip
+
+
+def test_a_choice_with_more_after_it_is_learned(pupil):
+    pupil.say("fly to Springfield", "Illinois, and on friday", "Boston")
+    assert pupil.learned() == ["a leaning to Springfield, Illinois"]
+    assert [line["text"] for line in pupil.exported()] == ["fly to Springfield"]
+
+
+def test_an_induced_word_that_misleads_is_dropped_and_the_message_read_without_it(pupil):
+    pupil.say("flights outta Reno", "to Reno")
+    assert pupil.learned() == ["“outta” means “to”"]
+    reply = pupil.say("flights outta Boston", "that's wrong")
+    assert "from boston" in reply.text.lower()
+    assert pupil.learned() == []
