@@ -137,6 +137,7 @@ class Domain:
     rules: Sequence[Rule] = ()  # a whole message is a $Root, or with a bag any number of $Phrase
     annotators: Sequence[Annotator] = ()
     filler: frozenset[str] = frozenset()  # words that may stand anywhere without changing the meaning
+    other_subjects: frozenset[str] = frozenset()  # words that suggest that a message is not for this domain
     key_words: Sequence[str] = ()  # offered when a word is not known
     recalled_by: Sequence[str] = ()  # phrases for the last thing answered, even in an earlier run
     bag: Bag | None = None

@@ -19,6 +19,7 @@ from assistant.annotators.days import (
     Day,
     EitherOrder,
     Holiday,
+    Impossible,
     Month,
     NthWeekday,
     Offset,
@@ -75,6 +76,8 @@ def _figures(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
         days = tuple(dict.fromkeys(filter(None, (_read_figures(text, order, text == word) for order in orders))))
         if days:
             yield Span("Date", start, end, EitherOrder(days) if len(days) > 1 else days[0])
+        else:
+            yield Span("Date", start, end, Impossible(text))
 
 
 def _calendar(day: int, month: int, year: int | None) -> CalendarDay:

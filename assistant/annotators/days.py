@@ -199,5 +199,15 @@ class EitherOrder(Day):
         return [found._replace(doubt="Which date?") for day in self.readings for found in day.days(today, since)]
 
 
+@dataclass(frozen=True, slots=True)
+class Impossible(Day):
+    """Figures in the form of a date that no calendar has."""
+
+    text: str
+
+    def days(self, today: date, since: date) -> list[Days]:
+        raise NoSuchDay(f"There is no such date as {self.text}")
+
+
 def format_day(day: date) -> str:
     return f"{WEEKDAYS[day.weekday()]} {day.day} {MONTHS[day.month - 1]} {day.year}"

@@ -19,11 +19,12 @@ RESPELT = "name: edits"
 MAX_WORDS = 7
 MAX_MISSPELT_WORDS = 3
 WELL_KNOWN = 6.0  # the fame at which a name's own spelling is not doubted
+CLOSE_IN_FAME = 0.5
 FAME_RANGE = 3.0  # how much less famous than the best-known bearer a thing of another kind may be
 # The fame that a bearer needs before an ordinary word of each frequency is, by itself, read as its name.
 FAME_NEEDED = {2: 0.0, 3: 3.5, 4: 3.9, 5: 5.0, 6: 6.5, 7: 99.0}
 SURELY_A_NAME = {0: 4.0, 1: 4.0, 2: 5.5, 3: 6.5}  # the same for its words to be taken as nothing else
-_STYLE_ORDER = {"primary": 0, "alias": 0, "demonym": 0, "code": 1, "short": 1, "foreign": 2}
+_LOOSENESS = {"primary": 0.0, "alias": 0.0, "demonym": 0.0, "code": 1.5, "short": 1.5, "foreign": 1.8}  # in fame
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,12 +126,13 @@ class NameAnnotator:
             if match.edits:
                 features += [(RESPELT, match.edits), ("name: respelt, fame", min(best.fame, 7.5) - 6)]
                 features += ["name: respelt, first letter"] if name_key(best.name)[:1] != run[0][0] else []
+            behind = match.bearers[0].thing.fame - best.fame - CLOSE_IN_FAME
+            features += [("name: behind another kind", behind)] if behind > 0 else []
             features += ["name: qualified"] if match.qualified else []
             features += [f"name: the {kind}"] if after_the else []
             namesakes: dict[Thing, float] = {}
             for bearer in bearers:
-                if _STYLE_ORDER[bearer.style] <= _STYLE_ORDER[style]:
-                    namesakes.setdefault(bearer.thing, standing[bearers[0]] - standing[bearer])
+                namesakes.setdefault(bearer.thing, standing[bearers[0]] - standing[bearer])
             sure = (
                 (best.fame > SURELY_A_NAME[min(frequency, 3)] or len(run) > 1 > frequency)
                 and not match.edits
@@ -166,7 +168,7 @@ def _standing(bearer: Bearer, first_word: str) -> float:
     spelt_otherwise = bearer.style != "primary" or (
         first_word in ("st", "saint") and first_word[1] != bearer.thing.name[1]
     )
-    return bearer.thing.fame - 1.5 * _STYLE_ORDER[bearer.style] - 0.7 * spelt_otherwise
+    return bearer.thing.fame - _LOOSENESS[bearer.style] - 0.7 * spelt_otherwise
 
 
 def _keys(tokens: Sequence[Token]) -> dict[tuple[int, int], str]:

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from assistant.cli import knowledge, learning, replaying, talking
-from assistant.faults import explain
+from assistant.faults import explain, printable
 
 GROUPS = (talking, replaying, knowledge, learning)
 
@@ -47,7 +47,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains at its last flush
         return PIPE_CLOSED
     except Exception as error:
-        print(f"whichway: {explain(error)}", file=sys.stderr)
+        print(printable(f"whichway: {explain(error)}"), file=sys.stderr)
         return FAILED
     return status
 

@@ -1,7 +1,10 @@
 """Reads the answer to "which?": a number, an ordinal, words from an option, or a description of a namesake."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
+from operator import and_
 
 from rapidfuzz.distance import OSA
 
@@ -89,6 +92,9 @@ def _by_position(options: Sequence[Option], said: list[str]) -> Option | None:
 def _by_words(options: Sequence[Option], said: list[str]) -> Option | None:
     """The one option that has all the words, or else the one that has no others."""
     labels = [[token.word for token in tokenize(option.label)] for option in options]
+    own = [Counter(label) - reduce(and_, map(Counter, labels)) for label in labels] if said else []
+    if len(telling := [at for at, label in enumerate(own) if set(said) <= set(label)]) == 1:  # "Kansas", of Kansas City
+        return options[telling[0]]
     fitting = [
         at for at, label in enumerate(labels) if all(any(_alike(word, other) for other in label) for word in said)
     ]

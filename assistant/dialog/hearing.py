@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from assistant.annotators.names import RESPELT
 from assistant.domain import Context, Facet
 from assistant.english.tokens import Token, quote
 from assistant.english.words import sentence
@@ -86,6 +87,8 @@ class Hearing:
         if reading.domain is None:
             return not self.is_in_scope
         bearers = reading.bearers()
+        if self.refused_answers and any(feature[0] == RESPELT for node in reading.nodes() for feature in node.features):
+            return False
         if answer_key(reading) in self.refused_answers or any(place not in bearers for place, _ in self.hints.bearers):
             return False
         options = {key: facet.option for key, facet in self.facets(reading).items()}

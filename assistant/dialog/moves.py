@@ -76,6 +76,8 @@ def decide(hearing: Hearing, parser: Parser, *, never_ask: bool = False) -> Move
     if never_ask:
         return (Take if best.reading.domain else Decline)(hearing, readings, best)
     move = hearing, readings, best
+    if best.reading.domain is None and not hearing.questions and others and _is_only_misspelt(others[0]):
+        return Confirm(hearing, readings, others[0])
     asks_for_a_word = best.reading.domain is None or (not best.reading.domain.bag and left_out(best.reading))
     if asks_for_a_word and not hearing.questions and (choice := _about_a_word(Move(*move), parser)):
         return choice
@@ -84,12 +86,15 @@ def decide(hearing: Hearing, parser: Parser, *, never_ask: bool = False) -> Move
     contenders = [rival for rival in rivals if rival.reading.domain and rival.probability >= WORTH_OFFERING]
     runner_up = next((rival.probability for rival in others if rival.reading.domain), 0.0)
     scattered = sum(rival.probability for rival in contenders[1:]) > 1 - SURE_ENOUGH
-    if (
-        not hearing.questions
-        and any(_is_a_long_shot(name) for name in respelt(best.reading))
-        and best.probability > 0.5
-    ):
-        return Confirm(*move)
+    for rival in () if hearing.questions else contenders[:2]:
+        names = respelt(rival.reading)
+        is_alone = not any(respelt(other.reading) for other in contenders if other is not rival)
+        if (
+            rival.probability > 0.3
+            and (is_alone or rival.probability > 0.5)
+            and any(_is_a_long_shot(name, hearing) for name in names)
+        ):
+            return Confirm(hearing, readings, rival)
     is_open = len(contenders) > 1 and (runner_up >= WORTH_ASKING or scattered or hearing.was_refused)
     if is_open and (choice := _most_informative(Move(*move), [rival.reading for rival in contenders])):
         return choice
@@ -110,7 +115,7 @@ def _ignores_a_denial(reading: Reading, hearing: Hearing) -> bool:
         clause = takewhile(
             lambda at: not hearing.tokens[at].pause, range(skip.end, min(skip.end + 3, len(hearing.tokens)))
         )
-        if not taken.isdisjoint(clause):
+        if any(at in taken or hearing.tokens[at].word in ("them", "there") for at in clause):
             return True
     return False
 
@@ -120,9 +125,18 @@ def respelt(reading: Reading) -> list[Item]:
     return [node for node in reading.nodes() if any(feature[0] == RESPELT for feature in node.features)]
 
 
-def _is_a_long_shot(name: Item) -> bool:
-    """A little-known place that is spelt like the word may have nothing to do with it."""
-    return bool(name.meaning.best.fame < OFTEN_MISSPELT and "name: qualified" not in name.features)
+def _is_only_misspelt(rival: Rival) -> bool:
+    """Whether a reading would account for every word, were a name in it spelt otherwise."""
+    is_whole = all(skip.meaning in ("filler", "function") for skip in rival.reading.skipped())
+    return rival.probability > WORTH_OFFERING and is_whole and bool(respelt(rival.reading))
+
+
+def _is_a_long_shot(name: Item, hearing: Hearing) -> bool:
+    """A little-known place may be spelt like a short word by chance."""
+    letters = sum(len(token.word) for token in hearing.tokens[name.start : name.end])
+    return bool(
+        name.meaning.best.fame + 0.3 * max(0, letters - 7) < OFTEN_MISSPELT and "name: qualified" not in name.features
+    )
 
 
 def left_out(reading: Reading) -> list[Item]:

@@ -27,7 +27,7 @@ HELD_OUT = 0.1
 EPOCHS_BETWEEN, EPOCHS_AFTER, EPOCHS_WITH_ALL = 2, 4, 3
 IN_CONTEXT = 5  # every so many examples
 CHUNK = 40
-NEGLIGIBLE = 0.02  # smaller weights are not kept
+NEGLIGIBLE = 0.05  # smaller weights are not kept
 
 
 def train(

@@ -25,7 +25,7 @@ class Bag:
     assemble: Callable[[list[dict[str, Any]], Sequence[Token]], Any]
     # How two different values of a slot combine. Without an entry, or if it gives None, they conflict.
     mergers: Mapping[str, Callable[[Any, Any], Any]] = field(default_factory=dict)
-    # Words that colour the phrases after them, each with the name of its group. The model learns their effect.
+    # Words or pairs that colour the phrases after them, each with its group. The model learns their effect.
     cues: Mapping[str, str] = field(default_factory=dict)
     # Whether a phrase may start a further part, given the slots of the part before.
     opens_part: Callable[[Mapping[str, Any], Fill], bool] = lambda slots, phrase: False
@@ -124,11 +124,11 @@ class Picker:
     def _nearest_cues(self) -> list[str]:
         """For each token, the last cue at or before it in its sentence, or else the next one."""
         cues: list[str] = []
-        current, opening = "", 0
+        cue_of, current, opening = self._bag.cues.get, "", 0
         for position, token in enumerate(self._tokens):
             if token.pause == 2:
                 current, opening = "", position
-            if group := self._bag.cues.get(token.word):
+            if group := cue_of(f"{self._words[position + 1]} {token.word}") or cue_of(token.word):
                 if not current:
                     cues[opening:] = [f"cue ahead: {group}"] * (position - opening)
                 current = f"cue: {group}"

@@ -14,7 +14,10 @@ from assistant.parser.rules import Feature, Noted
 
 WORD, SKIPPED = "word", "skipped"  # the categories of leaves that carry no meaning
 RELAXED_STEPS = 6_000  # past this much work the beam narrows, so that a very long sentence still ends quickly
-MAX_STEPS = 60_000
+MAX_STEPS = 30_000
+# In a long message, a long phrase is kept only if it starts near the opening or runs to the end. That is how people
+# nest and chain, and it makes the work grow with the length instead of its cube.
+LONG_MESSAGE, LONG_SPAN, OPENING = 30, 10, 5  # words
 
 by_score = attrgetter("score")
 
@@ -76,7 +79,7 @@ class Chart:
         """`words` holds each token's possible spellings, `given` the annotations, `gaps` what may be skipped."""
         self._grammar, self._model, self._gaps, self._beam = grammar, model, gaps, beam
         self._rank, self._weight = grammar.order.__getitem__, model.weights.get
-        self._steps = 0
+        self._steps, self._length = 0, len(words)
         self.starting_at: list[dict[str, list[Item]]] = [{} for _ in range(len(words) + 1)]
         self._unfinished: dict[int, dict[str, dict[Any, Item]]] = {}  # by end, category and meaning
         annotations: list[list[Item]] = [[] for _ in words]
@@ -102,6 +105,10 @@ class Chart:
                     self._advance(node, start, word.end, word.score, (), (word,), word.meaning)
         while unfinished:
             cells = unfinished[end := min(unfinished)]
+            if self._steps > MAX_STEPS:
+                raise TooComplex
+            if end - start > LONG_SPAN and start > OPENING and end < self._length - 1 and self._length > LONG_MESSAGE:
+                cells.clear()
             while cells:
                 category = min(cells, key=self._rank) if len(cells) > 1 else next(iter(cells))
                 kept = list(cells.pop(category).values())
@@ -113,8 +120,6 @@ class Chart:
             del unfinished[end]
 
     def _prune(self, items: list[Item]) -> list[Item]:
-        if self._steps > MAX_STEPS:
-            raise TooComplex
         items.sort(key=by_score, reverse=True)
         floor = items[0].score - self._beam.margin
         width = self._beam.width if self._steps < RELAXED_STEPS else 2 if self._steps < 2 * RELAXED_STEPS else 1

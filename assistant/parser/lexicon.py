@@ -16,7 +16,7 @@ WEIGHTY = frozenset({"negation", "number", "name", "pronoun"})
 # The grammar of numbers and dates has these, but by themselves they give no figure or day.
 _ALSO_PLAIN_WORDS = words(
     "time day days right now later early late new good close near around current present start end middle beginning "
-    "coming upcoming following standard central mountain eastern pacific point exactly until during past foot st"
+    "coming upcoming following standard central mountain point exactly until during past foot st"
 )
 _SEASONS = words("spring summer autumn winter")  # they name a time, but which depends on the hemisphere
 _STAND_FOR_SOMETHING = frozenset({"him", "her", "his", "its", "their", "them", "those", "these"})

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from assistant.parser.rules import UNLIKELY, Feature
+from assistant.parser.rules import FRAGMENT, UNLIKELY, Feature
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).with_name("weights.json")
@@ -47,6 +47,9 @@ PRIORS = {
     "skip: content": -5.0,
     "skip: number": -7.0,
     "skip: name": -7.0,
+    "skip: another subject": -2.0,
+    "name: behind another kind": -1.0,
+    FRAGMENT: 2.0,
     "skip: pronoun": -3.0,
     "skip: negation": -8.0,
     "bag skip: function": -0.2,

@@ -140,13 +140,14 @@ class Sentence:
             own += (f"{domain.name} skip: topic {topic}",) if own and (topic := self._lexicon.topic(token.word)) else ()
             is_stray = domain.bag and word_class not in WEIGHTY and word_class != "content"
             costs = tuple(self._diluted(features + own)) if is_stray else features + own
+            costs += ("skip: another subject",) if token.word in domain.other_subjects else ()
             skips.append(Item(SKIPPED, position, position + 1, word_class, self._model.score(costs), costs))
         return skips
 
     def _gaps(self, skips: Sequence[Item], lenient: bool) -> list[list[Gap]]:
         gaps = [list(direct) for direct in self._no_gaps]
         for skip in reversed(skips):
-            if skip.meaning == "filler" or (lenient and skip.meaning != "negation"):
+            if skip.meaning == "filler" or (lenient and skip.meaning not in ("negation", "number")):
                 gaps[skip.start] += [
                     Gap(position, score + skip.score, (skip, *skipped))
                     for position, score, skipped in gaps[skip.end]

@@ -33,6 +33,7 @@ from kb.store import Source
 from kb.terms import walk
 from kb.things import Thing
 
+MAX_LISTED = 20_000
 NAMES_IN_A_SENTENCE = 12
 FIGURES_IN_A_SENTENCE = 3
 ALPHABETICAL = 60  # a longer list starts with the best known
@@ -49,7 +50,12 @@ class Answerer:
         if isinstance(question, Inquiry):
             return question.answer(self)
         if result is None or result.cut:
-            result = self.context.evaluator.evaluate(question, self.limit)
+            result = self.context.evaluator.evaluate(question, self.limit or MAX_LISTED)
+        if result.cut and not self.limit:
+            return Answer(
+                f"That is more than {MAX_LISTED:,} things, too many to list. Narrow it down, or ask how many.",
+                act="decline",
+            )
         gaps = self.context.evaluator.gaps(question)
         if lack := self._lack(question, result, gaps):
             return Answer(lack, act="decline")
@@ -179,7 +185,7 @@ class Answerer:
             case Summary() | Share():
                 return Answer(f"There are no {self.words.noun(question.members)}.", [])
             case Exist(members):
-                found = self._listed(members, self.context.evaluator.evaluate(members, self.limit), [])
+                found = self._listed(members, self.context.evaluator.evaluate(members, self.limit or MAX_LISTED), [])
                 verdict = "Yes." if result.scalar else "No."
                 return replace(
                     found,
@@ -196,6 +202,9 @@ class Answerer:
         if result.key and len(result.rows) <= NAMES_IN_A_SENTENCE:
             return Answer(f"{verdict} {self.side_by_side(result.rows, result.key)}", values)
         claim = self.words.claim(question, holds=bool(result.scalar))
+        owned = question.having
+        if not result.scalar and self._wants_owner(owned) and (actual := self.context.evaluator.things(owned)):
+            claim += f": that is {listing(thing.name for thing in actual)}"
         return Answer(f"{verdict} {sentence(claim)}", values)
 
     def _listed(self, members: Any, result: Result, values: list[Json]) -> Answer:

@@ -138,7 +138,9 @@ class Contest(Inquiry):
         if any(row.figure is None for row in rivals):
             return replace(answerer.answer(Value(self.best.key, self.best.members)), act="decline")
         winner = answerer.answer(self.best)
-        names = listing(value["name"] for value in winner.values or ())
+        if not winner.values:
+            return winner
+        names = listing(value["name"] for value in winner.values)
         return replace(winner, text=f"{sentence(names)} {answerer.side_by_side(rivals, self.best.key)}", table=None)
 
 

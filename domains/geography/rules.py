@@ -201,6 +201,11 @@ RULES = [
         f"[(what|who) {BE}] ($Unheld (of|in|for) $NP | ($Owner|$NP) $Unheld)",
         lambda one, other: NotHeld(*((one, other) if isinstance(one, str) else (other, one))),
     ),
+    rule(
+        "Query",
+        f"[what {BE}] $Figure of $NP (metro|metropolitan) [area]",
+        lambda _, city: NotHeld("metropolitan figures", city),
+    ),
     rule("Query", f"how wide {BE} $NP", partial(NotHeld, "width")),
     rule(
         "Adjunct",

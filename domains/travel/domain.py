@@ -6,7 +6,7 @@ from datetime import date
 from types import MappingProxyType
 from typing import Any
 
-from assistant import Answer, Context, Domain, Facet, Json, Need, Noted, Outcome, Set, Settings, Thing, sentence
+from assistant import Answer, Context, Domain, Facet, Json, Need, Noted, Outcome, Set, Settings, Thing, sentence, words
 from domains import example_files
 from domains.travel import phrases, wording
 from domains.travel.importers import IMPORTERS
@@ -32,6 +32,19 @@ QUESTIONS = {
     "request": "What would you like to know?",
     "passengers": "For how many people?",
 }
+# What people talk of beside places and dates without wanting a way to get anywhere.
+OTHER_SUBJECTS = words(
+    """
+    bank banks card cards credit debit visa visas passport passports account fee fees transaction transactions charged
+    notify notification notice alert alerts advisory advisories warning warnings safe safety dangerous insurance
+    vaccine vaccines vaccination vaccinations vaccinated shot shots immunization immunizations plug plugs adapter
+    converter outlet outlets socket sockets luggage baggage suitcase carryon carry status delayed boarding landed
+    hotel hotels motel room rooms suite accommodation accommodations lodging rent rental rentals renting
+    restaurant restaurants table dinner lunch weather forecast temperature rain snow traffic exchange translate
+    calendar appointment appointments meeting meetings reminder remind timer alarm pto accrued payday
+    bill bills spending balance mpg tire tires oil license permit concert game tour lyrics recipe job jobs
+    """
+)
 _REASONS = {
     "origin": "I need both ends of a trip to work out the way.",
     "destination": "I need both ends of a trip to work out the way.",
@@ -48,12 +61,21 @@ class Travel(Domain):
     annotators = phrases.ANNOTATORS
     key_words = ("from", "to", "via", "flights", "train", "bus", "drive", "morning", "evening", "cheapest", "nonstop")
     recalled_by = ("my last trip", "my previous trip", "my latest trip", "the same trip as last time")
+    other_subjects = OTHER_SUBJECTS
     bag = BAG
     importers = IMPORTERS
     named_settings = MappingProxyType({phrases.HOME: "I live in {}"})
 
     def resolve(self, meaning: Request, context: Context) -> Iterable[Noted]:
         return resolve(meaning, context)
+
+    def outcome(self, meaning: Trip, context: Context) -> Outcome:
+        """A city-state is the same end of a trip whether it is taken as the city or as the country."""
+        ends = [
+            end and (end.name, round(end.lat or 0), round(end.lon or 0))
+            for end in (meaning.origin, meaning.destination)
+        ]
+        return Outcome((*ends, replace(meaning, origin=None, destination=None)))
 
     def paraphrase(self, meaning: Trip, context: Context) -> str:
         return wording.paraphrase(meaning, context.settings)

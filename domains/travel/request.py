@@ -108,6 +108,7 @@ BAG = Bag(
         **dict.fromkeys(("depart_time", "arrive_time", "return_time"), _hours),
         **dict.fromkeys(("airlines", "avoid_airlines", "ruled_out"), _together),
     },
-    cues={word: group for group, listed in _CUES.items() for word in listed.split()},
+    cues={word: group for group, listed in _CUES.items() for word in listed.split()}
+    | {"from home": "leave", "at home": "go"},
     opens_part=_opens_part,
 )

@@ -11,6 +11,7 @@ from domains.travel.local_time import in_local_time
 from domains.travel.phrases import HOME, STATION
 from domains.travel.request import Companions, LastStop, OneOf, Request, UnknownPlace
 from domains.travel.trip import ENDS, PLACE_SLOTS, Problem, Trip
+from domains.travel.wording import is_only_naming
 
 MAX_READINGS = 8
 USUAL_KM = {"car": 400, "bus": 400, "train": 400, "boat": 1500, "bike": 200, "walk": 50, "taxi": 100, "transit": 100}
@@ -70,14 +71,21 @@ def _trip_continued(request: Request, said: Slots, context: Context) -> Trip | N
     """The trip that this message adds to or corrects. A new trip inherits nothing."""
     only_adds = request.corrects and not any(end in said for end in ENDS)
     old: Trip | None = context.previous.get("travel")
-    if old is None or not (only_adds or "travel" in (context.topic, context.unfinished)):
+    if old is None or is_only_naming(old) or not (only_adds or "travel" in (context.topic, context.unfinished)):
         return None
     if (
         context.unfinished != "travel"
         and not request.corrects
-        and all(said.get(end) == getattr(old, end) for end in ENDS)
+        and all(end in said and said[end] == getattr(old, end) for end in ENDS)
     ):
         return None  # the whole trip, said again
+    if (
+        context.unfinished != "travel"
+        and request.planned
+        and not request.corrects
+        and said.keys() & {*ENDS, "goes_on"} == {"destination"}
+    ):
+        return None  # "fly me there", after looking something up
     differing = [end for end in ENDS if end in said and getattr(old, end) not in (None, said[end])]
     if not differing or "goes_on" in said or said.get("origin") == LastStop() or _is_the_way_back(said, old):
         return old
@@ -102,6 +110,8 @@ def _standing_alone(said: Slots, context: Context) -> Slots:
         said["depart_date"] = Offset(-1, 0, said["depart_date"])  # the day before some event
     elif "shift" in said:
         said["stay"] = said["shift"]
+    if "return_from" in said and "destination" in said and "origin" not in said and "return_date" not in said:
+        said["origin"] = said.pop("return_from")  # with no way out there is no way back
     if "return_from" in said and not any(end in said for end in ENDS):  # the way home is the whole trip
         home = [*context.kb.things([context.settings.places.get(HOME, "")]), UnknownPlace(HOME)]
         renamed = {
@@ -149,7 +159,6 @@ def _fit(trip: Trip, said: Slots) -> Iterator[Feature]:
             yield "far apart for the mode", math.log10(whole / usual)
         if trip.mode in USUAL_KM and trip.mode != "boat" and _landmass(trip.origin) != _landmass(trip.destination):
             yield "far apart for the mode", 1.0
-        yield "distance between the ends", math.log10(max(km, 100) / 1000)
         countries = {end.country or end.id for end in (trip.origin, trip.destination)}
         yield f"ends in one country: {len(countries) == 1}"
 
