@@ -24,6 +24,7 @@ FAME_RANGE = 3.0  # how much less famous than the best-known bearer a thing of a
 # The fame that a bearer needs before an ordinary word of each frequency is, by itself, read as its name.
 FAME_NEEDED = {2: 0.0, 3: 3.5, 4: 3.9, 5: 5.0, 6: 6.5, 7: 99.0}
 SURELY_A_NAME = {0: 4.0, 1: 4.0, 2: 5.5, 3: 6.5}  # the same for its words to be taken as nothing else
+_AFTER_A_PLACE = frozenset({"to", "from", "on", "at", "and", "for", "by", "in", "is", "please"})
 _LOOSENESS = {"primary": 0.0, "alias": 0.0, "demonym": 0.0, "code": 1.5, "short": 1.5, "foreign": 1.8}  # in fame
 
 
@@ -207,5 +208,15 @@ def _qualified(words: list[str], names: Iterable[Match], containers: list[Match]
             if container.start in (name.end, start) and not container.qualified:
                 ids = {thing.id for thing, style in container.bearers if style != "demonym"}
                 inside = [bearer for bearer in name.bearers if bearer.thing.state in ids or bearer.thing.country in ids]
-                if inside and words[name.start] not in FUNCTION_WORDS:
+                if (
+                    inside
+                    and words[name.start] not in FUNCTION_WORDS
+                    and not _is_plain_word(words, container, name, inside)
+                ):
                     yield Match(name.start, container.end, inside, name.edits + container.edits, qualified=True)
+
+
+def _is_plain_word(words: list[str], code: Match, name: Match, inside: list[Bearer]) -> bool:
+    """Whether a state's code is rather the little word that it spells, as in "London on Friday"."""
+    goes_on = code.end < len(words) and words[code.end] not in _AFTER_A_PLACE
+    return words[code.start] in FUNCTION_WORDS and goes_on and bool(name.edits or inside[0] != name.bearers[0])

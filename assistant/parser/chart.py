@@ -13,11 +13,11 @@ from assistant.parser.model import Model
 from assistant.parser.rules import Feature, Noted
 
 WORD, SKIPPED = "word", "skipped"  # the categories of leaves that carry no meaning
-RELAXED_STEPS = 6_000  # past this much work the beam narrows, so that a very long sentence still ends quickly
+RELAXED_STEPS = 4_000  # past this much work the beam narrows, so that a very long sentence still ends quickly
 MAX_STEPS = 30_000
 # In a long message, a long phrase is kept only if it starts near the opening or runs to the end. That is how people
 # nest and chain, and it makes the work grow with the length instead of its cube.
-LONG_MESSAGE, LONG_SPAN, OPENING = 30, 10, 5  # words
+LONG_MESSAGE, LONG_SPAN, OPENING = 30, 7, 5  # words
 
 by_score = attrgetter("score")
 

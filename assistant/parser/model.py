@@ -50,6 +50,7 @@ PRIORS = {
     "skip: another subject": -2.0,
     "name: behind another kind": -1.0,
     FRAGMENT: 2.0,
+    "a long phrase": 1.0,
     "skip: pronoun": -3.0,
     "skip: negation": -8.0,
     "bag skip: function": -0.2,
@@ -70,7 +71,7 @@ PRIORS = {
 # Corpora name only big cities, and would teach that a smaller namesake is never meant. So a namesake's odds stay in
 # proportion to its fame, as if people asked about towns in proportion to their population. Nor do they show that
 # the Portland one drives to from Boston is the near one.
-UNTRAINED = (NAMESAKE_GAP, HABIT, "far apart for the mode")
+UNTRAINED = (NAMESAKE_GAP, HABIT, "far apart for the mode", "a long phrase")
 
 
 class ModelError(Exception):

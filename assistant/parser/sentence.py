@@ -17,6 +17,7 @@ from assistant.parser.rules import FRAGMENT, Feature
 MAX_GAP = 4  # words skipped in a row inside a rule
 MAX_GAP_COST = 9.0
 TELLING = WEIGHTY | {"content"}
+LONG_PHRASE = 20  # words
 USUAL_LENGTH = 10  # words
 
 
@@ -86,7 +87,9 @@ class Sentence:
             edge = [token.word for token in self.tokens[max(0, root.start - 1) : root.start + 1]]
             if root.start and edge[0] in ("what", "which", "who") and edge[1] in ("is", "are", "do", "does"):
                 continue  # "what | is it in Ohio" is no yes-no question
-            notes = (f"{domain.name} starts = {' | '.join(edge)}",) if root.start else ()
+            notes: tuple[Feature, ...] = (f"{domain.name} starts = {' | '.join(edge)}",) if root.start else ()
+            if root.end - root.start > LONG_PHRASE:  # nothing out of scope parses so far by chance
+                notes += (("a long phrase", root.end - root.start - LONG_PHRASE),)
             score = costs[root.start] + root.score + costs[-1] - costs[root.end] + self._model.score(notes)
             reading = Reading(domain, root.meaning, score, (*skips[: root.start], root, *skips[root.end :]), notes)
             if FRAGMENT not in root.features or all(skip.meaning not in TELLING for skip in reading.skipped()):

@@ -211,8 +211,7 @@ PLACES = [
     ),
     rule(
         "Phrase",
-        "((i am|we are|located|based|stuck|living|currently|here) in"
-        "|(origin|departure|starting) [city|point] [is]) $Place",
+        "((i am|we are|located|stuck|living|currently|here) in|(origin|departure|starting) [city|point] [is]) $Place",
         _slot("origin"),
         name="we are in",
     ),
