@@ -36,7 +36,7 @@ from kb.things import Thing
 DEFAULT_SEVERAL = 10
 MAX_GROUPS = 1_000
 SAMPLE_ROWS = 200  # of those behind a single figure or verdict
-SEARCH_RADII_KM = (60.0, 400.0, 2_000.0)
+SEARCH_RADII_KM = (8.0, 60.0, 400.0, 2_000.0)
 
 _FOLDS: dict[str, Any] = {"sum": sum, "avg": lambda figures: sum(figures) / len(figures), "max": max, "min": min}
 
