@@ -1,0 +1,97 @@
+"""The limits of docs/limits.md: past one the refusal is clear, and below them all a message gets its reply."""
+
+import re
+import zipfile
+from pkgutil import resolve_name
+
+import pytest
+
+from assistant.cli.protocol import MAX_SESSIONS
+from assistant.dialog.conversation import MAX_CHARACTERS, MAX_UNDO
+from assistant.questions.answers import MAX_LISTED
+from tests.capped import replies, whichway
+from tests.conftest import ROOT, WEDNESDAY
+from tests.kb.feeds import write_feed
+
+
+def filled(piece, start="", end=""):
+    return start + piece * ((MAX_CHARACTERS - len(start) - len(end)) // len(piece)) + end
+
+
+LONG = {
+    "one trip 35 times": "from boston to denver " * 35,
+    "25 nested relations": "states bordering " * 25 + "texas",
+    "70 namesakes": "springfield " * 70,
+    "70 listed namesakes": "population of " + "springfield and " * 70 + "portland",
+    "nested to the end": filled("states bordering ", end="texas"),
+    "nested superlatives": filled("the largest state bordering ", end="texas"),
+    "nested negations": filled("countries not bordering ", end="peru"),
+    "nested quantifiers": filled("states bordering all ", end="states"),
+    "dates": filled("friday march 5 at 5 ", "fly to denver "),
+    "brackets": "(" * 999 + "1" + ")" * 999,
+    "a long sum": filled("1+", end="1"),
+    "a tower of powers": filled("9^", end="9"),
+    "a factorial": "999999999 factorial",
+    "digits": filled("9"),
+    "one word": filled("a"),
+    "misspelt names": " ".join(f"spr{a}ngf{b}eld" for a in "abcdefghijkl" for b in "abcdefghijkl"),
+}
+
+
+def test_long_and_deep_messages_get_a_reply_within_the_caps(kb_path):
+    *got, last = replies(kb_path, [*LONG.values(), "capital of peru"], "--no-learn")
+    got = dict(zip(LONG, got, strict=True))
+    assert "Lima" in last["text"]
+    assert {name: reply["text"] for name, reply in got.items() if "memory" in reply["text"]} == {}
+    assert got["one trip 35 times"]["act"] != "error" != got["70 namesakes"]["act"]
+    assert "Maine" in str(got["25 nested relations"]["values"])
+
+
+def test_a_message_over_the_limit_changes_nothing(assistant):
+    conversation = assistant.conversation()
+    conversation.say("capital of peru", WEDNESDAY)
+    before, longest = conversation.state, "capital of chile".ljust(MAX_CHARACTERS)
+    reply = conversation.say(f"{longest}?", WEDNESDAY)
+    assert (reply.act, conversation.state) == ("error", before) and f"{MAX_CHARACTERS:,}" in reply.text
+    assert "Santiago" in conversation.say(longest, WEDNESDAY).text
+
+
+def test_a_list_over_the_limit_is_declined_but_can_be_counted(say):
+    listed, counted = (say(text, never_ask=True) for text in ("list all cities", "how many cities are there"))
+    assert listed.act == "decline" and f"{MAX_LISTED:,}" in listed.text
+    assert counted.values[0]["number"] > MAX_LISTED
+
+
+def test_a_question_that_runs_out_of_time_is_declined(say, monkeypatch):
+    monkeypatch.setattr("kb.store.QUERY_SECONDS", 0.02)
+    reply = say("the farthest city from london", never_ask=True)
+    assert reply.act == "decline" and "too much work" in reply.text
+
+
+def test_undo_goes_back_as_far_as_its_limit(assistant):
+    conversation = assistant.conversation()
+    for number in range(MAX_UNDO + 5):
+        conversation.say(f"{number} + 1", WEDNESDAY)
+    undone = [conversation.undo().text for _ in range(MAX_UNDO + 1)]
+    assert undone == ["Undone."] * MAX_UNDO + ["There is nothing to undo."]
+
+
+def test_twice_the_open_conversations_fit_in_memory(kb_path):
+    got = replies(kb_path, ["population of springfield"] * (2 * MAX_SESSIONS), "--no-learn")
+    assert [reply["act"] for reply in got] == ["clarify"] * (2 * MAX_SESSIONS)
+
+
+def test_a_zip_that_unpacks_to_far_more_is_refused_unread(tmp_path):
+    feed = write_feed(tmp_path / "feed.zip", stop_times=None)
+    with zipfile.ZipFile(feed, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("stop_times.txt", b"\n" * 30_000_000)
+    done = whichway("kb", "import", "gtfs", feed)
+    assert done.returncode == 2 and "unpacks to more than the limit" in done.stderr
+
+
+STATED = re.findall(r"\| ([\d,]+) [^|]*\|.*`([\w.]+)` \|$", (ROOT / "docs/limits.md").read_text("utf-8"), re.MULTILINE)
+
+
+@pytest.mark.parametrize(("figure", "constant"), STATED)
+def test_the_page_gives_the_figures_of_the_code(figure, constant):
+    assert resolve_name(constant) == int(figure.replace(",", ""))
