@@ -8,7 +8,8 @@ from assistant.domain import Context, Json
 from assistant.parser.reading import Reading
 from kb.notation import NotationError, read_notation
 from kb.spelling import fold
-from kb.terms import notation
+from kb.terms import Symbol, notation, walk
+from kb.things import Thing
 
 DEFAULT_TOLERANCE = 1e-3
 
@@ -32,9 +33,10 @@ def _answers_of(meanings: list[str], readings: Sequence[Reading], context: Conte
     for domain in {reading.domain for reading in readings if reading.domain and reading.domain.symbols}:
         for text in meanings:
             with suppress(NotationError):
-                outcome = domain.outcome(
-                    read_notation(text, domain.symbols, context.over(domain.database).kb.things), context
-                )
+                meaning = read_notation(text, domain.symbols, context.over(domain.database).kb.things)
+                if not any(isinstance(node, Symbol | Thing) for node in walk(meaning)):
+                    continue  # it reads in any domain, as a sum does, but is not this one's to run
+                outcome = domain.outcome(meaning, context)
                 if not is_trivial(Reading(domain, None, 0.0, notes=outcome.features, outcome=outcome)):
                     yield outcome.key
 

@@ -82,3 +82,8 @@ def test_a_harmful_batch_is_refused(whichway, examples):
     run = whichway("train", examples(lines))
     assert run.status == 1 and run.out.startswith("Refused")
     assert whichway("learned").out == "Nothing has been learned.\n"
+
+
+def test_a_label_of_another_domain_is_a_miss_and_no_fault(whichway, examples):
+    path = examples([{"text": "capital of Peru", "meaning": 'calc("+", 88, 77)'}])
+    assert "accuracy 0.0%" in whichway("eval", path).out
