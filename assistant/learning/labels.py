@@ -34,8 +34,8 @@ def _answers_of(meanings: list[str], readings: Sequence[Reading], context: Conte
         for text in meanings:
             with suppress(NotationError):
                 meaning = read_notation(text, domain.symbols, context.over(domain.database).kb.things)
-                if not any(isinstance(node, Symbol | Thing) for node in walk(meaning)):
-                    continue  # it reads in any domain, as a sum does, but is not this one's to run
+                if isinstance(meaning, Frame):  # it is not run, and belongs to another domain
+                    continue
                 outcome = domain.outcome(meaning, context)
                 if not is_trivial(Reading(domain, None, 0.0, notes=outcome.features, outcome=outcome)):
                     yield outcome.key
