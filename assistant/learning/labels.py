@@ -8,7 +8,7 @@ from assistant.domain import Context, Json
 from assistant.parser.reading import Reading
 from kb.notation import NotationError, read_notation
 from kb.spelling import fold
-from kb.terms import Symbol, notation, walk
+from kb.terms import Frame, Symbol, notation, walk
 from kb.things import Thing
 
 DEFAULT_TOLERANCE = 1e-3
@@ -34,8 +34,8 @@ def _answers_of(meanings: list[str], readings: Sequence[Reading], context: Conte
         for text in meanings:
             with suppress(NotationError):
                 meaning = read_notation(text, domain.symbols, context.over(domain.database).kb.things)
-                if isinstance(meaning, Frame):  # it is not run, and belongs to another domain
-                    continue
+                if isinstance(meaning, Frame) or not any(isinstance(node, Symbol | Thing) for node in walk(meaning)):
+                    continue  # it reads in any domain, as a frame or a sum does, but is not this one's to run
                 outcome = domain.outcome(meaning, context)
                 if not is_trivial(Reading(domain, None, 0.0, notes=outcome.features, outcome=outcome)):
                     yield outcome.key
