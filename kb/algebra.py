@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from kb.catalog import Kind, Kinds, Measure, Position, Relation
-from kb.terms import Term
+from kb.terms import Term, walk
 from kb.things import Thing
 
 Operator: TypeAlias = Literal["<", "<=", "=", ">=", ">"]
@@ -191,6 +191,11 @@ def kinds_of(members: Set) -> Kinds:
         case Compare(Tally(relation, objects) | Across(_, _, relation, objects)):
             return relation.subjects(kinds_of(objects))
     return None
+
+
+def well_typed(meaning: object) -> bool:
+    """Whether the kinds still fit everywhere, once a part has been replaced."""
+    return all(kinds_of(node) != frozenset() for node in walk(meaning) if isinstance(node, Join | And))
 
 
 def fits(members: Set, kinds: Kinds) -> bool:

@@ -52,7 +52,11 @@ class Hearing:
         if not self.is_in_scope and not self.was_refused:
             return readings
         floor = readings[0].score - FAR_FETCHED if self.was_refused else -math.inf
-        kept = [reading for reading in readings if reading.score > floor and self._allows(reading)]
+        kept = [
+            reading
+            for reading in readings
+            if (reading.score > floor or _is_a_namesake(reading)) and self._allows(reading)
+        ]
         kept = kept or [reading for reading in readings if reading.domain is None]
         shares = softmax([reading.score / parser.model.temperature for reading in kept])
         return [replace(reading, probability=share) for reading, share in zip(kept, shares, strict=True)]
@@ -95,6 +99,11 @@ class Hearing:
         return all(options.get(key) == option for key, option in self.agreed) and not any(
             options.get(key) == option for key, option in self.refused
         )
+
+
+def _is_a_namesake(reading: Reading) -> bool:
+    """In a question, a wrong answer is often about the wrong bearer of a name, however obscure the right one."""
+    return bool(reading.namesakes and reading.domain and not reading.domain.bag and not reading.weighty_skips())
 
 
 def answer_key(reading: Reading) -> Hashable:

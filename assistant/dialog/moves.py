@@ -16,7 +16,7 @@ from assistant.parser.chart import WORD, Item
 from assistant.parser.lexicon import WEIGHTY
 from assistant.parser.parser import THOROUGH, Parser
 from assistant.parser.reading import Place, Reading
-from assistant.parser.rules import GUESS
+from assistant.parser.rules import GUESS, UNLIKELY
 from kb.spelling import name_key
 
 WORTH_ASKING = 0.1  # the chance of one other answer
@@ -97,14 +97,17 @@ def decide(hearing: Hearing, parser: Parser, *, never_ask: bool = False) -> Move
             return Confirm(hearing, readings, rival)
     is_open = len(contenders) > 1 and (runner_up >= WORTH_ASKING or scattered or hearing.was_refused)
     if is_open and (choice := _most_informative(Move(*move), [rival.reading for rival in contenders])):
-        return choice
+        if not _is_plainly_said(choice):
+            return choice
+        best = best._replace(probability=best.probability + runner_up)
     risky = (
         not best.reading.domain.bag and left_out(best.reading) and not any(key == WHOLE for key, _ in hearing.agreed)
     )
     is_guess = any(GUESS in node.features for node in best.reading.nodes())
     unsure = not hearing.is_in_scope and (best.probability < SURE_ENOUGH or hearing.was_refused or is_guess)
-    if "empty answer" in best.reading.notes and best.probability > 0.5 and not hearing.was_refused:
-        unsure = False  # there is little to be wrong about, and the reply says how it was read
+    if unsure and "empty answer" in best.reading.notes and best.probability > 0.5 and not hearing.was_refused:
+        answer = best.reading.domain.answer(best.reading.meaning, best.reading.outcome, hearing.context)
+        unsure = answer.act != "decline"  # saying what is not held can hardly be wrong
     return Confirm(*move) if risky or unsure or _ignores_a_denial(best.reading, hearing) else Take(*move)
 
 
@@ -125,10 +128,20 @@ def respelt(reading: Reading) -> list[Item]:
     return [node for node in reading.nodes() if any(feature[0] == RESPELT for feature in node.features)]
 
 
+def _is_plainly_said(choice: Choose) -> bool:
+    """Whether the only doubt is that a phrase was perhaps a passing remark. The reply will show it, so it is taken."""
+    best = choice.best
+    is_likelier = choice.is_yes_or_no and choice.options[0].reading is best.reading and best.probability > 0.5
+    return (
+        is_likelier
+        and not choice.hearing.was_refused
+        and not any(UNLIKELY in node.features for node in best.reading.nodes())
+    )
+
+
 def _is_only_misspelt(rival: Rival) -> bool:
     """Whether a reading would account for every word, were a name in it spelt otherwise."""
-    is_whole = all(skip.meaning in ("filler", "function") for skip in rival.reading.skipped())
-    return rival.probability > WORTH_OFFERING and is_whole and bool(respelt(rival.reading))
+    return rival.probability > WORTH_OFFERING and not rival.reading.weighty_skips() and bool(respelt(rival.reading))
 
 
 def _is_a_long_shot(name: Item, hearing: Hearing) -> bool:
@@ -217,11 +230,7 @@ def _about_a_word(move: Move, parser: Parser) -> Choose | None:
         word = next(
             (node.meaning for node in reading.nodes() if node.category is WORD and node.start == position), None
         )
-        tidy = (
-            word
-            and len(reading.items) < len(hearing.tokens) - 1
-            and all(skip.meaning in ("filler", "function") for skip in reading.skipped())
-        )
+        tidy = word and len(reading.items) < len(hearing.tokens) - 1 and not reading.weighty_skips()
         if (
             word
             and tidy

@@ -10,7 +10,7 @@ def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-NEGATIONS = words("not no never without except excluding neither nor none avoid")
+NEGATIONS = words("not no never without except excluding neither nor none avoid avoiding")
 FUNCTION_WORDS = words(
     """
     a an the this that these those some any all each every both either such same other another

@@ -33,7 +33,7 @@ def case_of(trial: Trial) -> Case | None:
     if "values" in trial.label and any(right):
         # An answer can be hit by luck. Readings that ignore more of the message than another right one get no credit,
         # and an empty answer or a yes or no counts for less.
-        ignored = [sum(skip.meaning not in ("filler", "function") for skip in r.skipped()) for r in trial.readings]
+        ignored = [reading.weighty_skips() for reading in trial.readings]
         fewest = min(count for count, is_right in zip(ignored, right, strict=True) if is_right)
         right = [is_right and count == fewest for count, is_right in zip(ignored, right, strict=True)]
         weight = LUCKY_WEIGHT if is_trivial(trial.readings[right.index(True)]) else 1.0

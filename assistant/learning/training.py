@@ -5,6 +5,7 @@ What the parser finds depends on the weights, so examples are parsed in growing 
 
 import os
 import random
+from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
@@ -24,7 +25,7 @@ SEARCH = Search(Beam(10, 8.0), readings=14, margin=10.0)
 BATCH_ENDS = (0.03, 0.1, 0.25, 0.55, 1.0)  # as shares of all the examples
 PARSED_AGAIN = 0.25  # the first batches met a raw model
 HELD_OUT = 0.1
-EPOCHS_BETWEEN, EPOCHS_AFTER, EPOCHS_WITH_ALL = 2, 4, 3
+EPOCHS_BETWEEN, EPOCHS_AFTER, EPOCHS_WITH_ALL = 2, 3, 5
 IN_CONTEXT = 5  # every so many examples
 CHUNK = 40
 NEGLIGIBLE = 0.05  # smaller weights are not kept
@@ -57,10 +58,13 @@ def train(
                 optimizer.epoch(gathered(lambda number: number not in held_out))
     progress("Calibrating", 0.95)
     temperature = optimizer.best_temperature(gathered(held_out.__contains__))
-    for _ in range(EPOCHS_WITH_ALL):
+    totals: Counter[str] = Counter()
+    for _ in range(EPOCHS_WITH_ALL):  # their average depends less on which examples happened to come last
         optimizer.epoch(gathered(lambda number: True))
+        totals.update(optimizer.weights)
+    averages = {name: total / EPOCHS_WITH_ALL for name, total in totals.items()}
     progress("Done", 1.0)
-    weights = {name: weight for name, weight in optimizer.weights.items() if abs(weight) > NEGLIGIBLE or name in PRIORS}
+    weights = {name: weight for name, weight in averages.items() if abs(weight) > NEGLIGIBLE or name in PRIORS}
     return Model(weights, temperature)
 
 

@@ -19,7 +19,7 @@ _ALSO_PLAIN_WORDS = words(
     "coming upcoming following standard central mountain point exactly until during past foot st"
 )
 _SEASONS = words("spring summer autumn winter")  # they name a time, but which depends on the hemisphere
-_STAND_FOR_SOMETHING = frozenset({"him", "her", "his", "its", "their", "them", "those", "these"})
+_STAND_FOR_SOMETHING = frozenset({"him", "her", "his", "its", "their", "them", "those", "these", "each", "every"})
 
 Spelling = tuple[str, tuple[str, ...]]  # a word of the grammars, and the features of reading a token as it
 

@@ -10,7 +10,7 @@ from assistant.annotators import names, shared
 from assistant.annotators.names import NameAnnotator, Named
 from assistant.domain import Context, Domain, Span
 from assistant.english.tokens import Token
-from assistant.parser.chart import Beam
+from assistant.parser.chart import SKIPPED, Beam
 from assistant.parser.grammar import Grammar
 from assistant.parser.lexicon import Lexicon
 from assistant.parser.model import NAMESAKE_GAP, Model
@@ -115,8 +115,11 @@ class Parser:
         for some in parses.values():
             for reading in self._best_resolved(some, context, search):
                 rival = found.get(key := (reading.domain, reading.meaning))
-                if rival is None or rival.score < reading.score:
-                    found[key] = reading
+                if rival is not None:  # of two ways to one meaning, one that takes in a "not" is kept
+                    score = max(rival.score, reading.score)
+                    reading = max((rival, reading), key=lambda each: (-_denials_ignored(each), each.score))
+                    reading.score = score
+                found[key] = reading
         readings = sorted([*found.values(), out_of_scope], key=by_score, reverse=True)
         for reading, probability in zip(readings, self.model.probabilities(list(map(by_score, readings))), strict=True):
             reading.probability = probability
@@ -164,7 +167,9 @@ class Parser:
             yield Reading(parse.domain, meaning, score, parse.items, parse.notes + notes, parse.namesakes, outcome)
 
 
+def _denials_ignored(reading: Reading) -> int:
+    return sum(item.category is SKIPPED and item.meaning == "negation" for item in reading.items)
+
+
 def _leaves_much_out(reading: Reading) -> bool:
-    if reading.domain and reading.domain.bag:
-        return False
-    return any(skip.meaning not in ("filler", "function") for skip in reading.skipped())
+    return not (reading.domain and reading.domain.bag) and reading.weighty_skips() > 0

@@ -43,6 +43,9 @@ class Reading:
         """The thing that each name is taken for."""
         return {place: named.best for place, named in self.names().items()} | dict(self.namesakes)
 
+    def weighty_skips(self) -> int:
+        return sum(skip.meaning not in ("filler", "function") for skip in self.skipped())
+
     def skipped(self) -> list[Item]:
         """The words left out. Each one's meaning is its class."""
         return [node for node in self.nodes() if node.category is SKIPPED]

@@ -144,6 +144,8 @@ class Sentence:
             is_stray = domain.bag and word_class not in WEIGHTY and word_class != "content"
             costs = tuple(self._diluted(features + own)) if is_stray else features + own
             costs += ("skip: another subject",) if token.word in domain.other_subjects else ()
+            if domain.bag and word_class == "unknown" and position and self.tokens[position - 1].word in FUNCTION_WORDS:
+                costs += (f"skip: unknown after {self.tokens[position - 1].word}",)
             skips.append(Item(SKIPPED, position, position + 1, word_class, self._model.score(costs), costs))
         return skips
 

@@ -10,7 +10,21 @@ from assistant.questions import semantics as s
 from assistant.questions.inquiries import Contest, InUnit
 from assistant.questions.queries import Rivals
 from assistant.questions.semantics import Aspect, Bound, Degree, Predicate, Ranking, Sense
-from kb.algebra import And, Anything, Best, Count, Exist, Join, Set, Summary, Value, conjuncts, either, kinds_of
+from kb.algebra import (
+    And,
+    Anything,
+    Best,
+    Count,
+    Exist,
+    Join,
+    Set,
+    Summary,
+    Value,
+    conjuncts,
+    either,
+    kinds_of,
+    well_typed,
+)
 from kb.catalog import Kind
 from kb.evaluator import figure_shown
 from kb.terms import substitute, walk
@@ -78,10 +92,6 @@ def _another_thing(previous: Any, new: Set) -> Iterator[Noted]:
         olds = [previous.members]  # type: ignore[list-item]
     for position, old in enumerate(dict.fromkeys(reversed(olds))):
         meaning = substitute(previous, old, new)
-        if old not in walk(new) and _well_typed(meaning):
+        if old not in walk(new) and well_typed(meaning):
             notes = () if kinds_of(old) == kinds_of(new) else ("follow-up: another kind",)
             yield Noted(meaning, (*notes, ("pronoun: older by", position / 2)))
-
-
-def _well_typed(meaning: Any) -> bool:
-    return all(kinds_of(node) != frozenset() for node in walk(meaning) if isinstance(node, Join | And))

@@ -26,6 +26,7 @@ from kb.algebra import (
     fits,
     join,
     kinds_of,
+    well_typed,
 )
 from kb.catalog import Kind, Relation, Rows
 from kb.terms import Term, substitute
@@ -85,10 +86,11 @@ def _difference(sense: Sense, one: Set, other: Set) -> Noted | None:
     return None if notes is None else Noted(Difference(sense.key, one, other), notes)
 
 
-def _pair(one: Any, other: Any) -> Pair:
+def _pair(one: Any, other: Any) -> Pair | None:
     """A pronoun in the second question stands for what the first is about."""
     subject = one if isinstance(one, Set) else getattr(one, "members", FOREGOING)
-    return Pair(one, substitute(other, FOREGOING, subject))
+    other = substitute(other, FOREGOING, subject)
+    return Pair(one, other) if well_typed(other) else None
 
 
 def _asked(noun: Nominal, predicate: Predicate) -> Noted | None:

@@ -70,12 +70,13 @@ class Travel(Domain):
         return resolve(meaning, context)
 
     def outcome(self, meaning: Trip, context: Context) -> Outcome:
-        """A city-state is the same end of a trip whether it is taken as the city or as the country."""
+        """A city-state is the same end as its city, and all requests but those for one figure get the same ways."""
         ends = [
             end and (end.name, round(end.lat or 0), round(end.lon or 0))
             for end in (meaning.origin, meaning.destination)
         ]
-        return Outcome((*ends, replace(meaning, origin=None, destination=None)))
+        request = meaning.request if meaning.request in ("distance", "duration") else "trip"
+        return Outcome((*ends, replace(meaning, origin=None, destination=None, request=request)))
 
     def paraphrase(self, meaning: Trip, context: Context) -> str:
         return wording.paraphrase(meaning, context.settings)
@@ -117,7 +118,8 @@ class Travel(Domain):
         facets = {"way": Facet("Which way?", sentence(ends)[:-1])}
         for slot in (slot for slot in PUBLIC_SLOTS if slot not in ENDS):
             value: Any = getattr(meaning, slot)
-            option = wording.slot_words(meaning, slot, context.settings) or "and back" * (value is True)
+            alone = replace(meaning, return_from=None, return_mode=None) if slot == "return_date" else meaning
+            option = wording.slot_words(alone, slot, context.settings) or "and back" * (value is True)
             option = option.removeprefix("on ") if slot == "depart_date" else option
             order = (
                 value.toordinal() if isinstance(value, date) else value[0] if value and slot.endswith("_time") else None

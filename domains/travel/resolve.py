@@ -320,5 +320,8 @@ def _with_return(trip: Trip, said: Slots, today: date) -> Iterator[Noted]:
         returns = found.return_date or found.return_time or found.return_mode or found.return_from or found.stay
         if returns or "return_to" in said or "return_from" in said:
             start = found.return_from or (found.onward[-1].destination if found.onward else None)
-            found = replace(found, round_trip=True, return_from=None if start == found.destination else start)
+            mode = None if found.return_mode == found.mode and not found.onward else found.return_mode
+            found = replace(
+                found, round_trip=True, return_mode=mode, return_from=None if start == found.destination else start
+            )
         yield Noted(found, notes)

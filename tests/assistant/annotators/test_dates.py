@@ -99,13 +99,13 @@ def test_a_return_counts_from_the_departure_unless_it_names_its_month(days, text
     assert days(text, since=date(2027, 4, 20)) == meant
 
 
-@pytest.mark.parametrize("text", ["february 30", "april 31", "february 29 2029"])
+@pytest.mark.parametrize("text", ["february 30", "april 31", "february 29 2029", "13/13", "2027-02-30"])
 def test_a_day_that_does_not_exist_is_not_moved(days, text):
-    with pytest.raises(NoSuchDay, match="has no"):
+    with pytest.raises(NoSuchDay, match=r"has no|no such date"):
         days(text)
 
 
-@pytest.mark.parametrize("text", ["a", "we", "at 5", "the 32nd", "13/13", "2027-02-30", "in 9999 days", "in 1.5 days"])
+@pytest.mark.parametrize("text", ["a", "we", "at 5", "the 32nd", "in 9999 days", "in 1.5 days"])
 def test_what_is_no_day(meanings, text):
     assert meanings("Day", text) == []
 

@@ -25,7 +25,7 @@ def parser():
         ("please paint the fence", ["function", "function"], False),
         ("paint wooden fence", ["english"], True),
         ("paint fence zxqv", ["unknown"], True),
-        ("paint 12 fences", ["number"], True),
+        ("paint fences 12", ["number"], True),
         ("paint fence denver", ["name"], True),
         ("never paint fences", ["negation"], True),
     ],
