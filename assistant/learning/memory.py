@@ -8,7 +8,7 @@ from assistant.learning.examples import ASKED, NAMESAKE, example_of
 from assistant.learning.log import Lesson, Log
 from assistant.learning.trials import trials
 from assistant.learning.wordings import Phrasebook, Wording
-from assistant.parser.model import FAVOURED, PRIORS, Model
+from assistant.parser.model import FAVOURED, HABIT, PRIORS, Model
 from assistant.parser.parser import QUICK, Parser
 from assistant.parser.reading import Reading
 
@@ -16,6 +16,7 @@ STEP = 1.6  # the most that one lesson moves the odds between two readings, in l
 MARGIN = 3.0  # a right reading this far ahead needs no more help
 MAX_CHANGE = 4.0  # to one shipped weight, over all lessons
 MAX_FAVOUR = 12.0
+OF_A_WORD = " = "  # in the name of a feature that is tied to a word
 
 # These bear on nearly every message, so one person's corrections leave them alone.
 _GENERAL = ("out of scope:", "domain: ", "name: ", FAVOURED)
@@ -118,16 +119,24 @@ def correction(readings: Sequence[Reading], right: Sequence[bool]) -> dict[str, 
     )
     if rival is None or (shortfall := MARGIN - (wanted.score - rival.score)) <= 0:
         return {}
-    ours, theirs = wanted.features(), rival.features()
-    difference = {name: ours.get(name, 0.0) - theirs.get(name, 0.0) for name in sorted(ours.keys() | theirs.keys())}
-    difference = {
-        name: amount
-        for name, amount in difference.items()
-        if amount
-        and name not in PRIORS
-        and not name.startswith(_GENERAL)
-        and " skip: " not in name
-        and "namesake" not in name
-    }
+    difference = _telling_features(wanted, rival)
     size = sum(amount * amount for amount in difference.values())
     return {name: round(amount * min(STEP, shortfall) / size, 4) for name, amount in difference.items()}
+
+
+def _telling_features(wanted: Reading, rival: Reading) -> dict[str, float]:
+    """The features that only one of the two has, and that say little about other messages.
+
+    Whatever two readings share, or a whole domain rests on, would drift one way over many lessons.
+    """
+    ours, theirs = wanted.features(), rival.features()
+    apart = {name: ours.get(name, 0.0) - theirs.get(name, 0.0) for name in sorted(ours.keys() ^ theirs.keys())}
+    if habits := {name: amount for name, amount in apart.items() if name.startswith(HABIT) and not _is_general(name)}:
+        return habits
+    if wanted.domain is not rival.domain or len(wanted.skipped()) != len(rival.skipped()):
+        apart = {name: amount for name, amount in apart.items() if OF_A_WORD in name}
+    return {name: amount for name, amount in apart.items() if amount and not _is_general(name)}
+
+
+def _is_general(feature: str) -> bool:
+    return feature in PRIORS or feature.startswith(_GENERAL) or " skip: " in feature or "namesake" in feature

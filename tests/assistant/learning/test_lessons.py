@@ -5,10 +5,14 @@ from dataclasses import replace
 import pytest
 
 from assistant import Model
+from assistant.english.tokens import tokenize
 from assistant.learning.evaluation import evaluate
 from assistant.learning.examples import example_of
+from assistant.learning.memory import correction
 from assistant.learning.review import forget, learned_items
 from assistant.parser.model import FAVOURED
+from assistant.parser.parser import THOROUGH
+from tests.conftest import WEDNESDAY
 
 ABUT = ("which states abut Texas", "I mean which states border Texas")
 MAINE = ("population of portland", "the one in Maine")
@@ -156,3 +160,10 @@ def test_an_induced_word_that_misleads_is_dropped_and_the_message_read_without_i
     reply = pupil.say("flights outta Boston", "that's wrong")
     assert "from boston" in reply.text.lower()
     assert pupil.learned() == []
+
+
+def test_a_correction_across_domains_moves_only_the_weights_of_words(pupil):
+    parser = pupil.assistant.parser
+    readings = parser.read(tokenize("is morocco in africa"), pupil.assistant.context(WEDNESDAY), THOROUGH)
+    change = correction(readings, [bool(reading.domain and reading.domain.bag) for reading in readings])
+    assert change and all(" = " in feature for feature in change)
