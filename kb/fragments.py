@@ -8,7 +8,7 @@ A set is a select with the column `id`, and a fact has `value` too. `row` is an 
 import operator
 from collections.abc import Callable
 from functools import cache, lru_cache
-from typing import Any, ParamSpec
+from typing import Any, ParamSpec, cast
 
 from sqlalchemy import (
     ClauseElement,
@@ -56,7 +56,7 @@ def fragment(build: Callable[P, ClauseElement]) -> Callable[P, str]:
         return compiled(build(*(f"{{{hole}}}" for hole in range(holes)), **form))  # type: ignore[arg-type]
 
     def fill(*pieces: P.args, **form: P.kwargs) -> str:
-        return template(len(pieces), **form).format(*pieces)
+        return template(len(pieces), **cast(dict[str, Any], form)).format(*pieces)
 
     return fill
 
@@ -90,7 +90,7 @@ def facts(*hops: Rows) -> str:
         ]
         declared = schema.metadata.tables[rows.table].c
         conditions += [cells[name].is_not(None) for name in rows.columns if declared[name].nullable]
-        own = [cells[name] for name in rows.columns]
+        own: list[ColumnElement[Any]] = [cells[name] for name in rows.columns]
         if found:
             conditions.append(own[0] == found[1])
         found = [found[0], own[1]] if found else own

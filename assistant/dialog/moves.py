@@ -81,7 +81,7 @@ def decide(hearing: Hearing, parser: Parser, *, never_ask: bool = False) -> Move
     asks_for_a_word = best.reading.domain is None or (not best.reading.domain.bag and left_out(best.reading))
     if asks_for_a_word and not hearing.questions and (choice := _about_a_word(Move(*move), parser)):
         return choice
-    if best.reading.domain is None or hearing.questions >= MAX_QUESTIONS:
+    if (domain := best.reading.domain) is None or hearing.questions >= MAX_QUESTIONS:
         return Decline(*move)
     contenders = [rival for rival in rivals if rival.reading.domain and rival.probability >= WORTH_OFFERING]
     runner_up = next((rival.probability for rival in others if rival.reading.domain), 0.0)
@@ -100,13 +100,11 @@ def decide(hearing: Hearing, parser: Parser, *, never_ask: bool = False) -> Move
         if not _is_plainly_said(choice):
             return choice
         best = best._replace(probability=best.probability + runner_up)
-    risky = (
-        not best.reading.domain.bag and left_out(best.reading) and not any(key == WHOLE for key, _ in hearing.agreed)
-    )
+    risky = not domain.bag and left_out(best.reading) and not any(key == WHOLE for key, _ in hearing.agreed)
     is_guess = any(GUESS in node.features for node in best.reading.nodes())
     unsure = not hearing.is_in_scope and (best.probability < SURE_ENOUGH or hearing.was_refused or is_guess)
     if unsure and "empty answer" in best.reading.notes and best.probability > 0.5 and not hearing.was_refused:
-        answer = best.reading.domain.answer(best.reading.meaning, best.reading.outcome, hearing.context)
+        answer = domain.answer(best.reading.meaning, best.reading.outcome, hearing.context)
         unsure = answer.act != "decline"  # saying what is not held can hardly be wrong
     return Confirm(*move) if risky or unsure or _ignores_a_denial(best.reading, hearing) else Take(*move)
 

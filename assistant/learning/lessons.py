@@ -169,7 +169,9 @@ class Findings:
 
     def _is_another_subject(self, wording: Wording) -> bool:
         """After "weather", "I mean population" is likelier a change of mind than a lesson."""
-        weights = self.speaker.parser.model.weights
+        weights, domains = self.speaker.parser.model.weights, self.speaker.parser.grammars
+        if any(not domain.other_subjects.isdisjoint(wording.said) for domain in domains):
+            return True
         return any(weights.get(f"out of scope = {word}", 0.0) > OTHER_SUBJECT for word in wording.said)
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from assistant.english.tokens import Token
 from assistant.parser.chart import Beam, Item, by_score
 from assistant.parser.model import Model
-from assistant.parser.rules import Feature
+from assistant.parser.rules import UNLIKELY, Feature
 
 Fill = tuple[tuple[str, Any], ...]  # what a $Phrase means: slots and their values
 Part = frozenset[tuple[str, Any]]
@@ -51,7 +51,12 @@ class Picker:
     def pick(self, phrases: list[Item], beam: Beam) -> list[tuple[list[dict[str, Any]], list[Item]]]:
         """The best selections: each one's slots by part, and its phrases and skipped words in order."""
         ending_at: dict[int, list[tuple[float, Item]]] = {}
-        for phrase in map(self._in_context, phrases):
+        marked = {
+            (phrase.end, phrase.meaning[0][0], phrase.meaning[0][1]): phrase.start
+            for phrase in phrases
+            if _is_marked(phrase)
+        }
+        for phrase in (self._in_context(phrase, marked) for phrase in phrases):
             gain = phrase.score - sum(map(by_score, self._skips[phrase.start : phrase.end]))
             if gain > -beam.margin:
                 ending_at.setdefault(phrase.end, []).append((gain, phrase))
@@ -103,7 +108,7 @@ class Picker:
             slots[slot] = value
         return [*placings, ((*parts[:-1], frozenset(slots.items())), notes)]
 
-    def _in_context(self, phrase: Item) -> Item:
+    def _in_context(self, phrase: Item, marked: Mapping[tuple[int, str, Any], int]) -> Item:
         """The phrase with the features of its surroundings. Its label is the first slot that it fills."""
         label = phrase.meaning[0][0] if phrase.meaning else "remark"
         rule, words, start = phrase.features[0], self._words, phrase.start + 2
@@ -116,6 +121,14 @@ class Picker:
             f"{rule}, {self._cues[phrase.start]}",
             f"{rule}, asked {self._asked}",
         )
+        if UNLIKELY in phrase.features and phrase.meaning:
+            value = phrase.meaning[0][1]
+            roles = {
+                slot
+                for (end, slot, other), at in marked.items()
+                if end == phrase.end and at < phrase.start and other == value
+            }
+            features += ("bag: against its marker",) if roles and label not in roles else ()
         if self._asked and any(slot == self._asked for slot, _ in phrase.meaning):
             features += ("bag: asked for",)
         score = phrase.score + self._model.score(features)
@@ -142,3 +155,8 @@ class Picker:
             items += [*self._skips[position : phrase.start], phrase]
             position = phrase.end
         return [*items, *self._skips[position:]]
+
+
+def _is_marked(phrase: Item) -> bool:
+    """Whether a word of its own gives a phrase its role, as "from" does."""
+    return len(phrase.meaning) == 1 and len(phrase.children) > 1 and UNLIKELY not in phrase.features

@@ -15,8 +15,8 @@ from assistant.parser.rules import Feature, Noted
 WORD, SKIPPED = "word", "skipped"  # the categories of leaves that carry no meaning
 RELAXED_STEPS = 4_000  # past this much work the beam narrows, so that a very long sentence still ends quickly
 MAX_STEPS = 30_000
-# In a long message, a long phrase is kept only if it starts near the opening or runs to the end. That is how people
-# nest and chain, and it makes the work grow with the length instead of its cube.
+# In a long message, a long phrase is built on only if it starts near the opening or runs to the end. That is how
+# people nest and chain, and it makes the work grow with the length instead of its cube.
 LONG_MESSAGE, LONG_SPAN, OPENING = 30, 7, 5  # words
 
 by_score = attrgetter("score")
@@ -108,7 +108,8 @@ class Chart:
             if self._steps > MAX_STEPS:
                 raise TooComplex
             if end - start > LONG_SPAN and start > OPENING and end < self._length - 1 and self._length > LONG_MESSAGE:
-                cells.clear()
+                cells = {name: cell for name, cell in cells.items() if name not in self._grammar.uses}
+                unfinished[end] = cells
             while cells:
                 category = min(cells, key=self._rank) if len(cells) > 1 else next(iter(cells))
                 kept = list(cells.pop(category).values())

@@ -48,7 +48,7 @@ PRIORS = {
     "skip: number": -7.0,
     "skip: name": -7.0,
     "skip: another subject": -2.0,
-    "name: behind another kind": -1.0,
+    "name: behind another kind": -math.log(10),
     FRAGMENT: 2.0,
     "a long phrase": 1.0,
     "skip: pronoun": -3.0,
@@ -62,6 +62,7 @@ PRIORS = {
     "bag skip: name": -4.0,
     "bag skip: negation": -2.0,
     "bag: asked for": 4.0,
+    "bag: against its marker": -3.0,
     "bag: new part": -3.0,
     "slots clash": -4.0,
     "replaces a namesake": 5.0,
@@ -71,7 +72,7 @@ PRIORS = {
 # Corpora name only big cities, and would teach that a smaller namesake is never meant. So a namesake's odds stay in
 # proportion to its fame, as if people asked about towns in proportion to their population. Nor do they show that
 # the Portland one drives to from Boston is the near one.
-UNTRAINED = (NAMESAKE_GAP, HABIT, "far apart for the mode", "a long phrase")
+UNTRAINED = (NAMESAKE_GAP, "name: behind another kind", HABIT, "far apart for the mode", "a long phrase")
 
 
 class ModelError(Exception):

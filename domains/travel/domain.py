@@ -115,7 +115,8 @@ class Travel(Domain):
     def facets(self, meaning: Trip, context: Context) -> Mapping[str, Facet]:
         doubts = dict(meaning.doubts)
         ends = " ".join(filter(None, (wording.slot_words(meaning, end, context.settings) for end in ENDS)))
-        facets = {"way": Facet("Which way?", sentence(ends)[:-1])}
+        is_loose = meaning.roles_guessed and not (meaning.origin and meaning.destination)  # one place, at either end
+        facets = {"way": Facet("Which way?", sentence(ends)[:-1], "origin" if is_loose else None)}
         for slot in (slot for slot in PUBLIC_SLOTS if slot not in ENDS):
             value: Any = getattr(meaning, slot)
             alone = replace(meaning, return_from=None, return_mode=None) if slot == "return_date" else meaning

@@ -92,7 +92,7 @@ COMPANIONS = (
 )
 DOLLARS = "(dollar*|usd|bucks|euro*|pound*|$)"
 NOT = (
-    "(not|no|never|except|without|avoid*|excluding|anything but|any day but|anyone but|other than|but not|instead of"
+    "(not|never|except|without|avoid*|excluding|anything but|any day but|anyone but|other than|but not|instead of"
     "|rather than|hate|dislike|refuse)"
 )
 
@@ -348,9 +348,9 @@ TIMES = [
     rule("Phrase", f"{RETURNING} [on] the (next|following) day", fill(stay=(1, 0)), name="next day"),
     rule(
         "Phrase",
-        f"(my {COMPANION}|he|she) [will|is] [stay* [on|longer|behind] and] [will] "
-        f"[fly*|flies|come*|go*|travel*|head*] {RETURNING} [on] $Day",
-        _slot("other_return"),
+        f"(my {COMPANION}|he|she) [will|is] [stay* [on|longer|behind] [and]] [will] "
+        f"[$Mode|come*|go*|travel*|head*] {RETURNING} [on] $Day",
+        lambda mode, day: fill(other_return=day, mode=mode),
         name="someone else returns",
     ),
 ]
@@ -433,12 +433,17 @@ AIRLINES = [
         name="any",
     ),
     rule("Phrase", "[on|with] $Airline", _slot("airlines"), name="airlines"),
-    rule("Phrase", f"{NOT} [want|like] [to] [fly*|use|take] [on|with] $Airline", _slot("avoid_airlines"), name="avoid"),
-    *(rule("Phrase", f"{NOT} ({said})", fill(ruled_out=(what,)), name="not so") for what, said in SHUNNED.items()),
+    rule(
+        "Phrase",
+        f"{NOT} [want|like] [to] [fly*|use|take] [on|with] $Airline | no $Airline",
+        _slot("avoid_airlines"),
+        name="avoid",
+    ),
+    *(rule("Phrase", f"(no|{NOT}) ({said})", fill(ruled_out=(what,)), name="not so") for what, said in SHUNNED.items()),
     rule("Phrase", "any (airline*|carrier*) (but|except|other than) $Airline", _slot("avoid_airlines"), name="any but"),
     rule(
         "Phrase",
-        f"{NOT} [want|like] [on|in|to|from|by|via|through] ($Day|$Spot|$Mode)",
+        f"{NOT} [want|like] [on|in|to|from|by|via|through] ($Day|$Spot|$Mode) | no $Mode",
         lambda value: fill(ruled_out=(value,)),
         name="not that",
     ),

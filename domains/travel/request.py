@@ -39,6 +39,7 @@ class Request(Term):
     planned: bool = field(default=False, compare=False)
     corrects: bool = field(default=False, compare=False)
     roles_guessed: bool = field(default=False, compare=False)
+    speaks_of_arriving: bool = field(default=False, compare=False)
 
 
 _INTENT = re.compile(
@@ -47,6 +48,7 @@ _INTENT = re.compile(
     r"|us) (to|from|out|there|home)"
     r"|\b(book|plan|reserve|let us)\b|^(need|want) to\b"
 )
+_ARRIVING = re.compile(r"\b(ar+i|land|reach|there\b|by\b|(be|get\w*)( \w+)? (in|into|to|at)\b)")
 _ROLE_WORDS = words("to from into between leaving visit reach")
 _CORRECTING = words("instead actually rather meant mean change switch no not about make sorry")
 
@@ -61,6 +63,7 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Request | 
         bool(_INTENT.search(" ".join(said))),
         said[0] == "and" or not _CORRECTING.isdisjoint(said),
         _ROLE_WORDS.isdisjoint(said),
+        bool(_ARRIVING.search(" ".join(said))),
     )
 
 

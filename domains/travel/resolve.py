@@ -8,7 +8,7 @@ from typing import Any
 
 from assistant import HABIT, Context, Day, Feature, Hours, NoSuchDay, Noted, Offset, Thing, format_day, km_between
 from domains.travel.local_time import in_local_time
-from domains.travel.phrases import HOME, STATION
+from domains.travel.phrases import HOME, MODES, STATION
 from domains.travel.request import Companions, LastStop, OneOf, Request, UnknownPlace
 from domains.travel.trip import ENDS, PLACE_SLOTS, Problem, Trip
 from domains.travel.wording import is_only_naming
@@ -35,6 +35,9 @@ def resolve(request: Request, context: Context) -> Iterator[Noted]:
     said, *later = map(dict, request.parts)
     for part in later:  # wherever the way home was mentioned, it belongs to the trip as a whole
         said |= {slot: part.pop(slot) for slot in (*_RETURN_SLOTS, "ruled_out", "travel") if slot in part}
+    arrives = "arrive_date" in said or "arrive_time" in said
+    if arrives and not request.speaks_of_arriving and not (context.asked or "").startswith("arrive"):
+        return
     old = _trip_continued(request, said, context)
     if old and old.destination and "destination" in said and ("goes_on" in said or said.get("origin") == LastStop()):
         said, later = {slot: said.pop(slot) for slot in _RETURN_SLOTS if slot in said}, [said, *later]
@@ -110,6 +113,10 @@ def _standing_alone(said: Slots, context: Context) -> Slots:
         said["depart_date"] = Offset(-1, 0, said["depart_date"])  # the day before some event
     elif "shift" in said:
         said["stay"] = said["shift"]
+    goes_home = getattr(said.get("destination"), "key", None) == context.settings.places.get(HOME, "")
+    if goes_home and "origin" in said and "depart_date" not in said:
+        said["return_from"] = said.pop("origin")
+        del said["destination"]
     if "return_from" in said and "destination" in said and "origin" not in said and "return_date" not in said:
         said["origin"] = said.pop("return_from")  # with no way out there is no way back
     if "return_from" in said and not any(end in said for end in ENDS):  # the way home is the whole trip
@@ -206,7 +213,7 @@ def _placed(trip: Trip, said: Slots, context: Context) -> Trip:
         changes.setdefault("origin", back_to)
     if "origin" in changes:
         changes["from_home"] = False
-    new = replace(trip, **changes, ruled_out=_ruled_out(said))
+    new = replace(trip, **changes, ruled_out=_ruled_out(said, trip.continues))
     if new.origin is not None and new.origin == new.destination:
         slot, other = ENDS if "destination" not in changes else ENDS[::-1]
         if trip.roles_guessed and other not in changes:  # we had put the place at the wrong end
@@ -220,17 +227,17 @@ def _placed(trip: Trip, said: Slots, context: Context) -> Trip:
     return new
 
 
-def _ruled_out(said: Slots) -> tuple[str, ...]:
+def _ruled_out(said: Slots, trip_goes_on: bool) -> tuple[str, ...]:
     """What was ruled out with nothing put in its place, as "not on Monday" is and "Tuesday, not Monday" is not."""
     left = []
     for value in said.get("ruled_out", ()):
-        slots, word = (
-            (_DAY_SLOTS, "a day")
-            if isinstance(value, Day)
-            else (("mode",), value)
-            if isinstance(value, str)
-            else (PLACE_SLOTS, value.name)
-        )
+        slots: tuple[str, ...]
+        if isinstance(value, str):
+            slots, word = ("mode",) * (value in MODES), value
+        else:
+            slots, word = (_DAY_SLOTS, "a day") if isinstance(value, Day) else (("via",), value.name)
+        if isinstance(value, Thing) and trip_goes_on:
+            slots = PLACE_SLOTS
         if not any(slot in said for slot in slots):
             left.append(word)
     return tuple(left)
