@@ -130,6 +130,8 @@ class Sentence:
                 if position and self.tokens[position - 1].word in FUNCTION_WORDS - {"the", "in", "of"}
                 else "name"
             )
+        if self.tokens[position].word == "or" and position + 1 in self._named:
+            return "name"  # it offers that name as an alternative, and is as little to be lost
         if word_class == "unknown" and len(self._words[position]) > 1:
             return "misspelt"
         return "name" if position in self._named and word_class not in ("function", "filler") else word_class
