@@ -25,7 +25,8 @@ SEARCH = Search(Beam(10, 8.0), readings=14, margin=10.0)
 BATCH_ENDS = (0.03, 0.1, 0.25, 0.55, 1.0)  # as shares of all the examples
 PARSED_AGAIN = 0.25  # the first batches met a raw model
 HELD_OUT = 0.1
-EPOCHS_BETWEEN, EPOCHS_AFTER, EPOCHS_WITH_ALL = 2, 3, 5
+EPOCHS_BETWEEN, EPOCHS_AFTER = 2, 3
+RUNS, EPOCHS_TO_CATCH_UP, EPOCHS_AVERAGED = 3, 7, 3
 IN_CONTEXT = 5  # every so many examples
 CHUNK = 40
 NEGLIGIBLE = 0.05  # smaller weights are not kept
@@ -58,14 +59,22 @@ def train(
                 optimizer.epoch(gathered(lambda number: number not in held_out))
     progress("Calibrating", 0.95)
     temperature = optimizer.best_temperature(gathered(held_out.__contains__))
-    totals: Counter[str] = Counter()
-    for _ in range(EPOCHS_WITH_ALL):  # their average depends less on which examples happened to come last
-        optimizer.epoch(gathered(lambda number: True))
-        totals.update(optimizer.weights)
-    averages = {name: total / EPOCHS_WITH_ALL for name, total in totals.items()}
+    averages = _averaged(
+        [optimizer, *(Optimizer(PRIORS, seed + run) for run in range(1, RUNS))], gathered(lambda _: True)
+    )
     progress("Done", 1.0)
     weights = {name: weight for name, weight in averages.items() if abs(weight) > NEGLIGIBLE or name in PRIORS}
     return Model(weights, temperature)
+
+
+def _averaged(optimizers: Sequence[Optimizer], cases: Sequence[Case]) -> dict[str, float]:
+    """The mean of several runs over their last epochs, which depends far less on the order of the examples."""
+    totals: Counter[str] = Counter()
+    for run, optimizer in enumerate(optimizers):
+        for epoch in range(EPOCHS_AVERAGED + (EPOCHS_TO_CATCH_UP if run else 0), 0, -1):
+            optimizer.epoch(cases)
+            totals.update(optimizer.weights if epoch <= EPOCHS_AVERAGED else {})
+    return {name: total / (len(optimizers) * EPOCHS_AVERAGED) for name, total in totals.items()}
 
 
 def _some_in_context(examples: list[Example]) -> list[Example]:

@@ -20,6 +20,8 @@ TELLING = WEIGHTY | {"content"}
 LONG_PHRASE = 20  # words
 USUAL_LENGTH = 10  # words
 
+_BEFORE_A_PRONOUN = FUNCTION_WORDS - {"the", "in", "of"}
+
 
 class Sentence:
     def __init__(
@@ -121,17 +123,15 @@ class Sentence:
         return spellings
 
     def _class(self, position: int, domain: Domain | None = None, grammar: Grammar | None = None) -> str:
-        word_class = self._lexicon.word_class(self.tokens[position].word, domain, grammar)
-        if position == 0 and self.tokens[0].word == "no" and any(t.pause or t.word == "i" for t in self.tokens[1:2]):
+        """A word's class in the lexicon, unless its neighbours or the annotations show it to be something else."""
+        tokens, word = self.tokens, self.tokens[position].word
+        if word == "no" and position == 0 and any(token.pause or token.word == "i" for token in tokens[1:2]):
             return "function"  # "no, ..." denies nothing in what follows
-        if self.tokens[position].word == "us" and domain and not domain.bag:  # in "the largest US city", not "tell us"
-            return (
-                "function"
-                if position and self.tokens[position - 1].word in FUNCTION_WORDS - {"the", "in", "of"}
-                else "name"
-            )
-        if self.tokens[position].word == "or" and position + 1 in self._named:
+        if word == "us" and domain and not domain.bag:  # a name in "the largest US city", but not in "tell us"
+            return "function" if position and tokens[position - 1].word in _BEFORE_A_PRONOUN else "name"
+        if word == "or" and position + 1 in self._named:
             return "name"  # it offers that name as an alternative, and is as little to be lost
+        word_class = self._lexicon.word_class(word, domain, grammar)
         if word_class == "unknown" and len(self._words[position]) > 1:
             return "misspelt"
         return "name" if position in self._named and word_class not in ("function", "filler") else word_class
