@@ -44,8 +44,9 @@ class Command(Enum):
         r"|where (did|do) you get (that|this)( \w+)?( from)?|where (is|does) (that|this) (come )?from"
         r"|how (old|recent) is (that|this|the)( \w+)?"
     )
+    NEVER_MIND = r"never ?mind( that)?"
     CANCEL = (
-        r"(no )?(cancel|never ?mind|forget (about )?(it|that)|stop|abort|drop it"
+        r"(no )?(cancel|forget (about )?(it|that)|stop|abort|drop it"
         r"|leave it)( (that|it|this|(the|my|this) \w+))?"
     )
     START_OVER = (

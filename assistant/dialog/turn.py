@@ -99,7 +99,9 @@ def _obey(speaker: Speaker, state: State, command: Command) -> State:
         case Command.SKIP if state.asking:
             domain, need = state.asking
             return speaker.go_without(state, domain, state.previous[domain.name], need.slot)
-        case Command.CANCEL:
+        case Command.NEVER_MIND if not state.is_waiting:
+            return speaker.say(state, "All right.")
+        case Command.CANCEL | Command.NEVER_MIND:
             text = "Cancelled." if state.is_waiting or state.topic else "Nothing is open."
             return speaker.say(State(state.settings, focus=state.focus), text)
         case Command.START_OVER:

@@ -1,6 +1,5 @@
 """From a message to its readings in context, each with a probability."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from operator import attrgetter
@@ -112,8 +111,10 @@ class Parser:
         self, parses: Mapping[Domain, list[Reading]], out_of_scope: Reading, context: Context, search: Search
     ) -> list[Reading]:
         found: dict[object, Reading] = {}
+        # Context adds little to a score, so another domain's parses can be too far behind to be worth running.
+        hopeless = max((parse.score for some in parses.values() for parse in some), default=0.0) - 3 * search.margin
         for some in parses.values():
-            for reading in self._best_resolved(some, context, search):
+            for reading in self._best_resolved(some, context, search, hopeless):
                 rival = found.get(key := (reading.domain, reading.meaning))
                 if rival is not None:  # of two ways to one meaning, one that takes in a "not" is kept
                     score = max(rival.score, reading.score)
@@ -125,10 +126,11 @@ class Parser:
             reading.probability = probability
         return readings
 
-    def _best_resolved(self, parses: list[Reading], context: Context, search: Search) -> Iterator[Reading]:
+    def _best_resolved(
+        self, parses: list[Reading], context: Context, search: Search, floor: float
+    ) -> Iterator[Reading]:
         """Resolve and run one domain's parses from the best down, until the rest are too far behind to matter."""
         seen: set[object] = set()
-        floor = -math.inf
         for parse in sorted(parses, key=by_score, reverse=True):
             if parse.score < floor or len(seen) >= search.readings:
                 return

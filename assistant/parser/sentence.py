@@ -85,14 +85,16 @@ class Sentence:
                     yield Reading(domain, meaning, sum(map(by_score, items)), tuple(items))
             return
         costs = [0.0, *accumulate(map(by_score, skips))]
-        for root in chart.items("$Root"):
+        roots = {root: costs[root.start] + root.score + costs[-1] - costs[root.end] for root in chart.items("$Root")}
+        floor = max(roots.values(), default=0.0) - 3 * beam.margin
+        for root in (root for root, score in roots.items() if score > floor):
             edge = [token.word for token in self.tokens[max(0, root.start - 1) : root.start + 1]]
             if root.start and edge[0] in ("what", "which", "who") and edge[1] in ("is", "are", "do", "does"):
                 continue  # "what | is it in Ohio" is no yes-no question
             notes: tuple[Feature, ...] = (f"{domain.name} starts = {' | '.join(edge)}",) if root.start else ()
             if root.end - root.start > LONG_PHRASE:  # nothing out of scope parses so far by chance
                 notes += (("a long phrase", root.end - root.start - LONG_PHRASE),)
-            score = costs[root.start] + root.score + costs[-1] - costs[root.end] + self._model.score(notes)
+            score = roots[root] + self._model.score(notes)
             reading = Reading(domain, root.meaning, score, (*skips[: root.start], root, *skips[root.end :]), notes)
             if FRAGMENT not in root.features or all(skip.meaning not in TELLING for skip in reading.skipped()):
                 yield reading
