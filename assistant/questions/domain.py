@@ -14,6 +14,8 @@ from assistant.questions import follow_ups, lexical, phrases, queries
 from assistant.questions.answers import Answerer, is_blank
 from assistant.questions.inquiries import Inquiry
 from assistant.questions.paraphrase import Paraphraser
+from assistant.questions.phrases.bridges import bridge_rules
+from assistant.questions.phrases.space import HERE, space_rules
 from assistant.questions.queries import FOREGOING, Instead
 from assistant.questions.vocabulary import Vocabulary
 from kb.algebra import Best, Exist, Value, Whether
@@ -47,8 +49,8 @@ class QuestionDomain(Domain):
         self.name, self.vocabulary, self.offers, self.samples = name, vocabulary, offers, samples
         self.filler = FILLER | frozenset(filler)
         self.rules = [*lexical.lexical_rules(vocabulary), *phrases.RULES, *queries.RULES, *rules]
-        self.rules += [rule for relation in lexical.bridges(vocabulary) for rule in phrases.bridge_rules(relation)]
-        self.rules += phrases.space_rules(vocabulary.position) if vocabulary.position else ()
+        self.rules += [rule for relation in lexical.bridges(vocabulary) for rule in bridge_rules(relation)]
+        self.rules += space_rules(vocabulary.position) if vocabulary.position else ()
         self.key_words = list(lexical.key_words(vocabulary))
         self._failing_that = {noun.kind: noun.failing_that for noun in vocabulary.nouns if noun.failing_that}
         # A vocabulary need not have words of every class, so their categories are declared here.
@@ -56,10 +58,10 @@ class QuestionDomain(Domain):
 
     def resolve(self, meaning: Any, context: Context) -> Iterable[Noted]:
         if not isinstance(meaning, Instead):
-            stand_ins = [node for node in walk(meaning) if node is FOREGOING or node is phrases.HERE]
+            stand_ins = [node for node in walk(meaning) if node is FOREGOING or node is HERE]
             if FOREGOING in stand_ins or (stand_ins and not context.focus):
                 return ()
-            return [Noted(substitute(meaning, phrases.HERE, context.focus[0]) if stand_ins else meaning, ())]
+            return [Noted(substitute(meaning, HERE, context.focus[0]) if stand_ins else meaning, ())]
         if context.topic != self.name or (
             context.asked and isinstance(meaning.part, Thing)
         ):  # an open question comes first

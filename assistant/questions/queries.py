@@ -7,7 +7,7 @@ from assistant.annotators.units import Unit
 from assistant.parser.rules import FRAGMENT, Noted, rule
 from assistant.questions import semantics as s
 from assistant.questions.inquiries import Contest, Dated, Difference, InUnit, Pair, Profile
-from assistant.questions.phrases import BE, DO, HAVE, OF
+from assistant.questions.phrases.little_words import BE, DO, HAVE, OF
 from assistant.questions.semantics import Aspect, Bound, Degree, Nominal, Predicate, Ranking, Sense
 from kb.algebra import (
     ANYTHING,

@@ -55,7 +55,7 @@ DEPTH, STATEHOOD = measure("depth", "m"), measure("statehood")
 LATITUDE = Measure("latitude", Rows("things", ("id", "lat"), source="source"), "°")
 LONGITUDE = Measure("longitude", Rows("things", ("id", "lon"), source="source"), "°")
 CALLING_CODE, DRIVING_SIDE, CODE = text("calling_code"), text("driving_side"), text("code")
-DEMONYM, NICKNAME, TIME_ZONES = text("demonym"), text("nickname"), text("timezone")
+DEMONYM, NICKNAME = text("demonym"), text("nickname")
 POSITION = Position("position", Rows("things", ("id", "lat", "lon")))
 
 IN = Relation(
@@ -88,7 +88,6 @@ BASED_IN = Relation("based_in", [linked("based_in")], [(["airline"], NATIONS)])
 
 _INSIDE_A_COUNTRY = STATES | SPOTS | words("island region")
 _COUNTRY_OF = Rows("things", ("id", "country"))
-IN_COUNTRY = Relation("in_country", [_COUNTRY_OF], [(_INSIDE_A_COUNTRY, NATIONS)], crowded=True)
 LOCAL_CURRENCY = Relation(
     "local_currency", [linked("currency"), _COUNTRY_OF.reversed()], [(["currency"], _INSIDE_A_COUNTRY)]
 )

@@ -11,6 +11,7 @@ from domains import example_files
 from domains.travel import phrases, wording
 from domains.travel.importers import IMPORTERS
 from domains.travel.labels import faults, label_of
+from domains.travel.phrases.places import HOME
 from domains.travel.request import BAG, Request
 from domains.travel.resolve import resolve
 from domains.travel.trip import ENDS, PLACE_SLOTS, PUBLIC_SLOTS, Trip, trip_json
@@ -64,7 +65,7 @@ class Travel(Domain):
     other_subjects = OTHER_SUBJECTS
     bag = BAG
     importers = IMPORTERS
-    named_settings = MappingProxyType({phrases.HOME: "I live in {}"})
+    named_settings = MappingProxyType({HOME: "I live in {}"})
 
     def resolve(self, meaning: Request, context: Context) -> Iterable[Noted]:
         return resolve(meaning, context)

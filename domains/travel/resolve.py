@@ -8,7 +8,8 @@ from typing import Any
 
 from assistant import HABIT, Context, Day, Feature, Hours, NoSuchDay, Noted, Offset, Thing, format_day, km_between
 from domains.travel.local_time import in_local_time
-from domains.travel.phrases import HOME, MODES, STATION
+from domains.travel.phrases.places import HOME, STATION
+from domains.travel.phrases.ways import MODES
 from domains.travel.request import Companions, LastStop, OneOf, Request, UnknownPlace
 from domains.travel.trip import ENDS, PLACE_SLOTS, Problem, Trip
 from domains.travel.wording import is_only_naming

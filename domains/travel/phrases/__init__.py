@@ -1,0 +1,15 @@
+"""The phrases of a travel request. Each fills some slots; the bag picks those that go together.
+
+A place, day or time may also stand bare in any role. The model then judges by the words around it.
+"""
+
+from assistant import Annotator
+from domains.travel.phrases.party import PARTY
+from domains.travel.phrases.places import PLACES, user_places
+from domains.travel.phrases.times import TIMES
+from domains.travel.phrases.ways import AIRLINES, WAYS
+from domains.travel.stations import STATIONS
+
+RULES = [*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY]
+
+ANNOTATORS = [Annotator(("OwnPlace", "Label"), user_places), STATIONS]

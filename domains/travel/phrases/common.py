@@ -1,0 +1,31 @@
+"""What the kinds of phrase have in common."""
+
+from collections.abc import Callable
+from typing import Any
+
+from assistant import Fill
+from domains.travel.request import OneOf
+
+LEAVING = "(leave*|depart*|start*|originate*|exit*)"
+
+ARRIVING = "(arrive*|land*|reach*|get* into)"
+RETURNING = "(return*|back|home)"
+
+COMPANION = (
+    "(wife|husband|partner|spouse|friend|girlfriend|boyfriend|son|daughter|mom|mother|dad|father|sister"
+    "|brother|colleague)"
+)
+
+NOT = (
+    "(not|never|except|without|avoid*|excluding|anything but|any day but|anyone but|other than|but not|instead of"
+    "|rather than|hate|dislike|refuse)"
+)
+
+
+def one_of(first: Any, rest: Any) -> OneOf | None:
+    options = (first, *(rest.options if isinstance(rest, OneOf) else (rest,)))
+    return OneOf(options) if len(set(options)) == len(options) else None
+
+
+def filling(slot: str) -> Callable[[Any], Fill]:
+    return lambda value: ((slot, value),)

@@ -1,0 +1,82 @@
+"""Who travels, and what they will pay."""
+
+from assistant import Fill, fill, rule
+from domains.travel.phrases.common import COMPANION, filling
+from domains.travel.request import Companions
+
+MAX_PASSENGERS = 99
+
+TRAVELLERS = (
+    "(people|ppl|person*|passenger*|adult*|traveler*|traveller*|ticket*|seat*|member*|guest*|guy*|grownup*|pax|of us)"
+)
+
+COMPANIONS = (
+    "(friend*|kid*|child|children|other*|colleague*|coworker*|son*|daughter*|grandchildren|buddies|mate*"
+    "|infant*|baby|toddler*|teen*)"
+)
+DOLLARS = "(dollar*|usd|bucks|euro*|pound*|$)"
+
+
+def _people(count: float) -> Fill | None:
+    return fill(passengers=int(count)) if count in range(1, MAX_PASSENGERS + 1) else None
+
+
+def _companions(count: float | None) -> Fill | None:
+    count = 1 if count is None else count
+    return fill(passengers=Companions(int(count))) if count in range(1, MAX_PASSENGERS) else None
+
+
+PARTY = [
+    rule(
+        "Phrase",
+        f"$Number [$Mode] {TRAVELLERS}",
+        lambda count, mode: (people := _people(count)) and people + fill(mode=mode),
+        name="so many people",
+    ),
+    rule(
+        "Phrase",
+        "((party|group|family|total|crew) of|we are|there (are|is|will be)|for) $Number",
+        _people,
+        name="party of",
+    ),
+    rule(
+        "Phrase",
+        f"[with|and|plus|+] [my|our] ($Number|a|an) [of my] [best|little|young] {COMPANIONS}",
+        _companions,
+        name="others",
+    ),
+    rule(
+        "Phrase",
+        f"(with|and|plus|+|take*|bring*) [my|a] {COMPANION} | my {COMPANION} and (i|me|myself)",
+        _companions(1),
+        name="one other",
+    ),
+    rule(
+        "Phrase",
+        "alone|solo|on my own|(just|only|by|for) (me|myself)|a single (person|passenger)",
+        _people(1),
+        name="alone",
+    ),
+    rule("Phrase", "$Number", _people, name="passengers", unlikely=True),
+    rule("Money", f"($|€|£) $Number [{DOLLARS}] | $Number {DOLLARS}"),
+    rule(
+        "Limit",
+        "under|below|(less|cheaper) than|(no|not) more than|up to|at most|max|maximum [of]"
+        "|budget [of|is] [about|around]|not (spend|go|pay) (more than|over|above)",
+    ),
+    rule("Phrase", "$Limit ($Money|$Number)", lambda _, price: fill(max_price=price), name="under"),
+    rule(
+        "Phrase",
+        "($Money|$Number) (or (less|under|below)|max|tops|budget|total|to spend|at [the] most)",
+        filling("max_price"),
+        name="or less",
+    ),
+    rule("Phrase", "$Money", filling("max_price"), name="money"),
+    rule(
+        "Phrase",
+        "$Number",
+        lambda price: fill(max_price=price) if price > MAX_PASSENGERS else None,
+        name="max_price",
+        unlikely=True,
+    ),
+]

@@ -1,0 +1,164 @@
+"""Where a trip goes from, to and through, and the names that a user gives to places."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from assistant import Context, Named, Noted, Span, Thing, Token, fill, rule, words
+from domains.travel.phrases.common import ARRIVING, LEAVING, RETURNING, filling, one_of
+from domains.travel.request import LastStop, UnknownPlace
+
+HOME = "home"
+
+STATION = "station"
+NOT_PLACES = words("airline currency language river sea ocean point road")
+
+
+def _place(named: Named) -> Noted | None:
+    return None if named.best.kind in NOT_PLACES else Noted(named.best, (f"a place as {named.best.kind}",))
+
+
+def _of_kind(*kinds: str) -> Callable[[Named], Thing | None]:
+    return lambda named: named.best if named.best.kind in kinds else None
+
+
+def _misplaced(town: Named, region: Named) -> UnknownPlace | None:
+    """A town said to be where none of its name is. No namesake elsewhere will do."""
+    if town.best.kind != "city" or region.best.kind not in ("state", "country"):
+        return None
+    if any(region.best.id in (thing.state, thing.country) for thing in town.things):
+        return None
+    return UnknownPlace(f"{town.best.name}, {region.best.name}")
+
+
+def user_places(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    """The user's own names for places, and the word that may become one."""
+    said = [token.word for token in tokens]
+    naming = not {"call", "remember", "save", "is"}.isdisjoint(said)
+    for position, word in enumerate(said):
+        if key := context.settings.places.get(word):
+            yield from (Span("OwnPlace", position, position + 1, thing) for thing in context.kb.things([key]))
+        if naming and word.isalpha() and (position == len(said) - 1 or said[position - 1] == "my"):
+            yield Span("Label", position, position + 1, word)
+
+
+PLACES = [
+    rule("Spot", "[the] $Name", _place),
+    rule("Spot", "(the city of|the port of|downtown) $Name | $Name (city|area|downtown)", _of_kind("city")),
+    rule("Spot", "the state of $Name | $Name state", _of_kind("state")),
+    rule("Spot", "[the] $Name ['s] airport", _of_kind("airport")),
+    rule(
+        "Spot",
+        "$Name [train|bus] station",
+        lambda named: named.best if named.best.kind == "city" else UnknownPlace(STATION),
+    ),
+    rule("Spot", "[my|the] $OwnPlace"),
+    rule("Spot", "$Unknown", UnknownPlace, unlikely=True),
+    rule(
+        "Spot",
+        "$Unknown $Name",
+        lambda name, region: (
+            UnknownPlace(f"{name}, {region.best.name}") if region.best.kind in ("state", "country") else None
+        ),
+        unlikely=True,
+    ),
+    rule("Spot", "$Name $Name", _misplaced, unlikely=True),
+    rule("Place", "$Spot"),
+    rule("Place", "[either] $Spot (or|/) [from|to] $Place", one_of),
+    rule(
+        "Place",
+        "$Spot $Spot or $Place",
+        lambda one, two, rest: (more := one_of(two, rest)) and one_of(one, more),
+        unlikely=True,
+    ),
+    rule(
+        "Phrase",
+        "[the] other way [round|around] | reverse* | opposite direction",
+        fill(reverse=True),
+        name="the other way",
+    ),
+    rule(
+        "Phrase",
+        "(then|and) [go*|continue*|head*] on to $Place | (then|continue*) to $Place",
+        lambda place: fill(destination=place, goes_on=True),
+        name="then on",
+    ),
+    rule("Phrase", f"(from|out of|{LEAVING} [from|in|at|out of]) $Place", filling("origin"), name="from"),
+    rule(
+        "Phrase",
+        f"(to|into|toward*|bound for|visit*|{ARRIVING} [in|at|into]) $Place",
+        filling("destination"),
+        name="to",
+    ),
+    rule(
+        "Phrase",
+        "(via|through|thru|by way of|(stop*|stopover|layover|connect*|change*|connection) [over] "
+        "(in|at|through)) $Place",
+        filling("via"),
+        name="via",
+    ),
+    rule(
+        "Phrase",
+        "((i am|we are|located|stuck|living|currently|here) in|(origin|departure|starting) [city|point] [is]) $Place",
+        filling("origin"),
+        name="we are in",
+    ),
+    rule("Phrase", "(destination|arrival) [city] [is] $Place", filling("destination"), name="destination is"),
+    rule(
+        "Phrase",
+        "$Place (to|-|>) $Place",
+        lambda one, other: fill(origin=one, destination=other),
+        name="place to place",
+    ),
+    rule("Phrase", "between $Place and $Place", lambda one, other: fill(origin=one, destination=other), name="between"),
+    rule(
+        "Phrase",
+        "how far [away] is $Place from $Place",
+        lambda one, other: fill(request="distance", origin=other, destination=one),
+        name="how far",
+    ),
+    *(rule("Phrase", "$Place", filling(slot), name=slot, unlikely=True) for slot in ("origin", "destination", "via")),
+    rule(
+        "Phrase",
+        "$There | to $It",
+        lambda place: fill(destination=place) if isinstance(place, Thing) else None,
+        name="to there",
+    ),
+    rule(
+        "Phrase",
+        "from ($There|$It)",
+        lambda place: fill(origin=place) if isinstance(place, Thing) else None,
+        name="from there",
+    ),
+    rule(
+        "Phrase",
+        "how far [away] is $It from $Place",
+        lambda place, other: (
+            fill(request="distance", origin=other, destination=place) if isinstance(place, Thing) else None
+        ),
+        name="how far is it from",
+    ),
+    rule(
+        "Phrase",
+        "how far [away] is $It",
+        lambda place: fill(request="distance", destination=place) if isinstance(place, Thing) else None,
+        name="how far is it",
+    ),
+    rule("Phrase", "from there", fill(origin=LastStop()), name="from the last stop"),
+    rule("Phrase", "from home", fill(origin=UnknownPlace(HOME)), name="from an unknown home", unlikely=True),
+    rule("Phrase", f"{RETURNING} from $Place", filling("return_from"), name="back from"),
+    rule("Phrase", f"{RETURNING} from there", fill(return_from=LastStop()), name="back from there"),
+    rule("Phrase", "from $Place", filling("return_from"), name="return_from", unlikely=True),
+    rule("Phrase", f"{RETURNING} to $Place", filling("return_to"), name="back to"),
+    rule(
+        "Phrase",
+        "((i|we) (live|am based|are based) in|[my|our] home is [in]|(i|we) moved to) $Spot",
+        lambda place: fill(origin=place, named=(HOME, place)),
+        name="home is",
+    ),
+    rule(
+        "Phrase",
+        "(call|remember|save) $Spot [as] [my|the] $Label",
+        lambda place, label: fill(named=(label, place)),
+        name="call it",
+    ),
+    rule("Phrase", "my $Label is (in|at) $Spot", lambda label, place: fill(named=(label, place)), name="mine is in"),
+]

@@ -1,0 +1,107 @@
+"""When a trip leaves, arrives and returns."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from assistant import Fill, Hours, Offset, Rule, Weekday, fill, narrowed_part, rule, same_day
+from domains.travel.phrases.common import ARRIVING, COMPANION, LEAVING, RETURNING, filling, one_of
+
+SATURDAY = 5
+
+
+def _timing_rules(role: str, verbs: str) -> Iterator[Rule]:
+    date, time, rare = f"{role}_date", f"{role}_time", role != "depart"
+
+    def at(day: Any, hours: Hours) -> Fill:
+        return (date, day), (time, hours)
+
+    yield rule("Phrase", "[on|for] $Days", filling(date), name=date, unlikely=rare)
+    yield rule("Phrase", "$Hours", filling(time), name=time, unlikely=rare)
+    yield rule("Phrase", "$DayAndHours", lambda both: at(*both), name=f"{role} day and time", unlikely=rare)
+    yield rule("Phrase", f"{verbs} [on|by|for] $Days", filling(date), name=f"verb and {date}")
+    yield rule("Phrase", f"{verbs} [sometime] $Hours", filling(time), name=f"verb and {time}")
+    yield rule("Phrase", f"{verbs} $DayAndHours", lambda both: at(*both), name=f"verb and {role} day and time")
+
+
+def _tonight(hours: Hours | None) -> Hours:
+    return replace(hours or Hours(), part=(20 * 60, 24 * 60 - 1))
+
+
+TIMES = [
+    rule("Days", "[a] $Day"),
+    rule("Days", "$Day or $Days", one_of),
+    rule("DayAndHours", "[on] $Days $Hours", lambda day, hours: (day, hours)),
+    rule("DayAndHours", "$Hours (on|of) $Days", lambda hours, day: (day, hours)),
+    rule("DayAndHours", "early [on] $Days $Part", lambda day, part: (day, Hours(part=narrowed_part(part, "early")))),
+    rule("DayAndHours", "late [on] $Days $Part", lambda day, part: (day, Hours(part=narrowed_part(part, "late")))),
+    rule(
+        "DayAndHours", "[on] $Day $Hours $Day", lambda one, hours, other: (day := same_day(one, other)) and (day, hours)
+    ),
+    rule("DayAndHours", "by $Days [at] $Time", lambda day, clock: (day, Hours("between", None, clock))),
+    rule("DayAndHours", "[on] $Days am", lambda day: (day, Hours(part=(5 * 60, 12 * 60)))),
+    rule("DayAndHours", "this $Part", lambda part: (Offset(0), Hours(part=part))),
+    rule("DayAndHours", "tonight [$Hours]", lambda hours: (Offset(0), _tonight(hours))),
+    *_timing_rules("depart", LEAVING),
+    *_timing_rules("arrive", f"({ARRIVING}|(get*|be) (there|in))"),
+    *_timing_rules("return", RETURNING),
+    rule(
+        "Phrase",
+        "(be|get*) (in|at|to) $Place $Hours",
+        lambda place, hours: fill(destination=place, arrive_time=hours),
+        name="be there by",
+    ),
+    rule(
+        "Phrase",
+        "(be|get*) (in|at|to) $Place $DayAndHours",
+        lambda place, both: fill(destination=place, arrive_date=both[0], arrive_time=both[1]),
+        name="be there on",
+    ),
+    rule(
+        "Phrase",
+        "(any day|anytime|any time|sometime|some time) $DayRange",
+        lambda days: fill(depart_date=days[0], depart_by=days[1]),
+        name="any day",
+    ),
+    rule("Phrase", "for the weekend", fill(depart_date=Weekday(SATURDAY), stay=(1, 0)), name="for the weekend"),
+    rule("Phrase", "$Period", filling("stay"), name="a period", unlikely=True),
+    rule("Phrase", "$Period later | (push*|move*) [it] back $Period", filling("shift"), name="later"),
+    rule("Phrase", "$Period (earlier|sooner)", lambda period: fill(shift=(-period[0], -period[1])), name="earlier"),
+    rule("Phrase", "the day before", fill(shift=(-1, 0)), name="the day before"),
+    rule("Phrase", "the (day after|next day|following day)", fill(shift=(1, 0)), name="the day after"),
+    rule("Phrase", "be in $Place", filling("destination"), name="be in"),
+    rule(
+        "Phrase", "nothing before $Time", lambda clock: fill(depart_time=Hours("between", clock)), name="nothing before"
+    ),
+    rule(
+        "Phrase",
+        "nothing after $Time",
+        lambda clock: fill(depart_time=Hours("between", None, clock)),
+        name="nothing after",
+    ),
+    rule(
+        "Phrase",
+        "good (morning|afternoon|evening|night|day) | last minute | at last | right now "
+        "| last (year|time|summer) | first time | one last | $Ordinal one",
+        (),
+        name="a set phrase",
+    ),
+    rule("Phrase", "$DayRange", lambda days: fill(depart_date=days[0], return_date=days[1]), name="there and back"),
+    rule("Phrase", "(by|before|no later than) $Day", filling("depart_by"), name="leave by", unlikely=True),
+    rule("Phrase", "(for|stay* [for]) $Period", filling("stay"), name="stay"),
+    rule("Phrase", f"{RETURNING} (after $Period|$Period later)", filling("stay"), name="back later"),
+    rule(
+        "Phrase",
+        f"{RETURNING} [on] the same (day|evening|night) | day trip | for the day",
+        fill(stay=(0, 0)),
+        name="same day",
+    ),
+    rule("Phrase", f"{RETURNING} [on] the (next|following) day", fill(stay=(1, 0)), name="next day"),
+    rule(
+        "Phrase",
+        f"(my {COMPANION}|he|she) [will|is] [stay* [on|longer|behind] [and]] [will] "
+        f"[$Mode|come*|go*|travel*|head*] {RETURNING} [on] $Day",
+        lambda mode, day: fill(other_return=day, mode=mode),
+        name="someone else returns",
+    ),
+]

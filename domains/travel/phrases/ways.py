@@ -1,0 +1,139 @@
+"""How to travel, with whom to fly, and what is wanted of the answer."""
+
+from assistant import fill, rule
+from domains.travel.phrases.common import NOT, filling, one_of
+
+MODES = {
+    "air": (
+        "flight*|fly*|flies|flew|plane*|airplane*|aeroplane*|airline*|airways|by air"
+        "|air (travel|transportation|service)|airbus|jet|red eye|redeye"
+    ),
+    "car": "drive*|drove|car|by (road|auto)|auto|automobile|road trip|roadtrip|motorcycle|(gas|petrol)",
+    "bus": "bus*|busses|greyhound|megabus|flixbus|motorcoach|by coach|coach (tour*|trip*|service*|bus*)|shuttle*",
+    "train": "train*|rail|railway*|railroad|amtrak|eurostar",
+    "boat": "boat*|ferry|ferries|cruise*|ship|ships|sail*|by sea",
+    "bike": "bike*|bicycle*|cycle*",
+    "walk": "walk*|on foot|hike*",
+    "taxi": "taxi*|cab|uber|lyft|limo*|limousine*|car service",
+    "transit": "public (transport|transportation|transit)|transit|subway|metro|tram|ground (transport|transportation)",
+}
+
+REQUESTS = {
+    "cost": "fare*|cost*|price*|how much|how expensive|rates|(would|will|do) (i|we) pay",
+    "distance": "distance*|how far|mileage",
+    "duration": "how long|how many (hours|minutes|days)|how much time|duration|hours|(travel|journey) time",
+    "directions": (
+        "direction*|route*|how (do|can|would) (i|you|we) get|how to get|best way|map*|navigate|show me the way"
+        "|(which|what) road*"
+    ),
+    "schedule": "schedule*|timetable*|time table|times|departures|how often|(when|what time) (do|does)",
+}
+
+PREFERENCES = {
+    "cheapest": (
+        "cheapest|cheap|cheaper|low cost|least expensive|lowest [cost|price|priced]|inexpensive"
+        "|most (economical|affordable)"
+    ),
+    "earliest": "earliest|first|soonest|as (early|soon) as possible|asap",
+    "latest": "latest|last|as late as possible",
+    "fastest": "fastest|quickest|shortest",
+}
+SHUNNED = {"tolls": "toll* [road*]", "highways": "highway*|motorway*|freeway*", "night flights": "red eye*|redeye*"}
+
+CABINS = {
+    "economy": "(economy|coach|economic) [class]",
+    "premium_economy": "premium [economy] [class]|economy (plus|premium)",
+    "business": "business [class]",
+    "first": "(first|1st) class",
+}
+
+WAYS = [
+    *(rule("Mode", said, mode) for mode, said in MODES.items()),
+    rule("Mode", "coach*", "bus", name="coach", unlikely=True),
+    rule("Phrase", "[by] $Mode", filling("mode"), name="mode"),
+    rule(
+        "Phrase",
+        "[by] $Mode (or|vs|versus) [by|take] [a|the] $Mode",
+        lambda one, other: (modes := one_of(one, other)) and fill(mode=modes),
+        name="modes",
+    ),
+    rule("Phrase", "$Mode (back|home) | (back|return*|home) by $Mode", filling("return_mode"), name="mode back"),
+    *(rule("Phrase", said, fill(request=request), name=request) for request, said in REQUESTS.items()),
+    rule("Phrase", "airfare*|airfair*|air (fare*|fair*)", fill(request="cost", mode="air"), name="airfare"),
+    rule("Phrase", "$Mode time", lambda mode: fill(request="duration", mode=mode), name="mode and time"),
+    rule(
+        "Phrase",
+        "how many $Unit | $Unit",
+        lambda unit: fill(request="distance", unit=unit) if unit.dimension == "length" else None,
+        name="how many miles",
+    ),
+    rule("Phrase", "in $Unit", lambda unit: fill(unit=unit) if unit.dimension == "length" else None, name="in miles"),
+    *(rule("Phrase", said, fill(prefer=preference), name=preference) for preference, said in PREFERENCES.items()),
+    *(rule("Phrase", said, fill(cabin=cabin), name=cabin) for cabin, said in CABINS.items()),
+    rule(
+        "Phrase",
+        "(travel*|trip*|journey*|go*|get*|ticket*|vacation*|holiday*|getaway*|honeymoon*|package*"
+        "|transport|transportation|visit*|head*|reach*)",
+        fill(travel=True),
+        name="travel",
+    ),
+    rule(
+        "Phrase",
+        "round trip*|roundtrip*|r / t|rt|return (ticket*|trip|fare*)|and back|way back|two way|both ways|round",
+        fill(round_trip=True),
+        name="round trip",
+    ),
+    rule("Phrase", "return*", fill(round_trip=True), name="return", unlikely=True),
+    rule(
+        "Phrase",
+        "(one|1) way|oneway|single (ticket*|fare*)|a single|(no|not need a) return|not (returning|coming back)",
+        fill(round_trip=False),
+        name="one way",
+    ),
+    rule(
+        "Phrase",
+        "nonstop*|non stop*|direct|directly|(no|not|without|zero|0|hate) [any] "
+        "(stop*|stopover*|layover*|connection*|change*|transfer*)",
+        fill(max_stops=0),
+        name="nonstop",
+    ),
+    rule(
+        "Phrase",
+        "[at most|no more than|up to|max|maximum [of]|only] $Number "
+        "(stop*|stopover*|layover*|connection*|change*|transfer*)",
+        lambda stops: fill(max_stops=int(stops)) if stops in range(6) else None,
+        name="stops",
+    ),
+]
+
+AIRLINES = [
+    rule(
+        "Airline",
+        "$Name ['s] [airline*|airways|air|air lines]",
+        lambda named: (named.best,) if named.best.kind == "airline" else None,
+    ),
+    rule("Airline", "$Airline (or|and|nor) $Airline", lambda some, more: some + more),
+    rule(
+        "Phrase",
+        "any (airline|carrier) (is fine|will do|is ok)",
+        (("airlines", ()), ("avoid_airlines", ())),
+        name="any",
+    ),
+    rule("Phrase", "[on|with] $Airline", filling("airlines"), name="airlines"),
+    rule(
+        "Phrase",
+        f"{NOT} [want|like] [to] [fly*|use|take] [on|with] $Airline | no $Airline",
+        filling("avoid_airlines"),
+        name="avoid",
+    ),
+    *(rule("Phrase", f"(no|{NOT}) ({said})", fill(ruled_out=(what,)), name="not so") for what, said in SHUNNED.items()),
+    rule(
+        "Phrase", "any (airline*|carrier*) (but|except|other than) $Airline", filling("avoid_airlines"), name="any but"
+    ),
+    rule(
+        "Phrase",
+        f"{NOT} [want|like] [on|in|to|from|by|via|through] ($Day|$Spot|$Mode) | no $Mode",
+        lambda value: fill(ruled_out=(value,)),
+        name="not that",
+    ),
+]
