@@ -1,6 +1,7 @@
 """Where geography's facts lie in the knowledge base."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 
 from assistant import Kind, Measure, Position, Relation, Rows, words
@@ -43,6 +44,8 @@ US_STATE = tagged("us_state", ["state"])
 LANDLOCKED = tagged("landlocked", NATIONS | STATES)
 AIRPORT = tagged("scheduled", ["airport"])
 SIGHT = kind("landmark", "park", "waterfall")
+# Renamed, since the notation tells kinds apart by name alone.
+BODY_OF_WATER = replace(kind("sea", "ocean"), name="body_of_water")
 POINT = Kind(
     "point",
     Rows("links", ("subject",), {"relation": ("highest_point", "lowest_point")}, ("kind:point",)),

@@ -58,7 +58,7 @@ NOUNS = [
     Noun("lake", kind("lake")),
     Noun("sea|gulf|bay|strait", kind("sea")),
     Noun("ocean", kind("ocean")),
-    Noun("body of water|sea", kind("sea", "ocean"), unlikely=True),
+    Noun("body of water|sea", f.BODY_OF_WATER, unlikely=True),
     Noun("mountain|peak|mountain peak|summit|mount", kind("mountain")),
     Noun("mountain range|range|mountain chain", kind("range")),
     Noun("volcano", tagged("volcano", ["mountain"])),

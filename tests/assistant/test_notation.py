@@ -55,3 +55,9 @@ def test_any_text_is_read_or_refused(assistant, text):
     with suppress(NotationError):
         meaning = assistant.read_meaning(text, "geography")
         assert assistant.read_meaning(notation(meaning), "geography") == meaning
+
+
+def test_no_two_symbols_of_a_type_share_a_name(assistant):
+    for domain in assistant.domains:
+        names = [(type(symbol), symbol.name) for symbol in domain.symbols]
+        assert len(names) == len(set(names)), domain.name
