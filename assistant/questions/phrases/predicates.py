@@ -78,7 +78,9 @@ def _objects(category: str, link: str) -> Iterator[Rule]:
         ),
     )
     yield rule(category, f"{link} $Comparative $Noun than $Amount", _related_to_greater)
-    yield rule(category, f"{link} (all [of]|every) $Noun", s.related_to_all)
+    # Two rules, weighed apart: "every" mostly asks for an answer for each, and "all" does not.
+    yield rule(category, f"{link} all [of] $Noun", s.related_to_all)
+    yield rule(category, f"{link} every $Noun", s.related_to_all, unlikely=True)
     yield rule(category, f"{link} $HowMany $Noun", s.tallied)
     yield rule(category, f"{link} $Most $Noun", s.most_related)
     yield rule(
