@@ -69,7 +69,7 @@ from kb.database import Database
 from kb.errors import KnowledgeBaseError
 from kb.notation import NotationError
 from kb.store import Source
-from kb.terms import Frame, Symbol, Term, notation, substitute, walk
+from kb.terms import Frame, Record, Symbol, Term, notation, substitute, walk
 from kb.things import Thing, km_between
 
 __all__ = [
@@ -129,6 +129,7 @@ __all__ = [
     "Quantity",
     "Question",
     "QuestionDomain",
+    "Record",
     "Relation",
     "Reply",
     "Role",

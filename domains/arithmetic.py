@@ -4,7 +4,6 @@ import math
 import operator
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial, reduce
 from typing import Any
@@ -18,8 +17,8 @@ from assistant import (
     Domain,
     Noted,
     Outcome,
+    Record,
     Span,
-    Term,
     Token,
     Unit,
     format_number,
@@ -38,22 +37,19 @@ class Undefined(Exception):
     """The message says why a sum has no answer."""
 
 
-@dataclass(frozen=True, slots=True)
-class Calc(Term):
+class Calc(Record, frozen=True):
     operation: str
     left: Any
     right: Any
 
 
-@dataclass(frozen=True, slots=True)
-class Convert(Term):
+class Convert(Record, frozen=True):
     number: Any
     unit: Unit
     into: Unit
 
 
-@dataclass(frozen=True, slots=True)
-class LastResult(Term):
+class LastResult(Record, frozen=True):
     """Stands for the sum before."""
 
 

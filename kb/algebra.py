@@ -5,11 +5,13 @@ Build sets with `join`, `both` and `either`, which keep them canonical and give 
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
+from msgspec.structs import replace
+
 from kb.catalog import Kind, Kinds, Measure, Position, Relation
-from kb.terms import Term, walk
+from kb.terms import Record, walk
 from kb.things import Thing
 
 Operator: TypeAlias = Literal["<", "<=", "=", ">=", ">"]
@@ -21,44 +23,37 @@ SEVERAL = 0  # `Best.count` of a plural superlative with no number; the knowledg
 # Sets
 
 
-@dataclass(frozen=True, slots=True)
-class Anything(Term):
+class Anything(Record, frozen=True):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Join(Term):
+class Join(Record, frozen=True):
     """Whatever stands in the relation to some member of `objects`."""
 
     relation: Relation
     objects: Set
 
 
-@dataclass(frozen=True, slots=True)
-class Every(Term):
+class Every(Record, frozen=True):
     """Whatever stands in the relation to all members of `objects`."""
 
     relation: Relation
     objects: Set
 
 
-@dataclass(frozen=True, slots=True)
-class And(Term):
+class And(Record, frozen=True):
     parts: frozenset[Set]
 
 
-@dataclass(frozen=True, slots=True)
-class Or(Term):
+class Or(Record, frozen=True):
     parts: frozenset[Set]
 
 
-@dataclass(frozen=True, slots=True)
-class Not(Term):
+class Not(Record, frozen=True):
     part: Set
 
 
-@dataclass(frozen=True, slots=True)
-class Compare(Term):
+class Compare(Record, frozen=True):
     """Whatever has a figure that compares so with a constant, or with the figures of some things."""
 
     key: Key
@@ -66,8 +61,7 @@ class Compare(Term):
     bound: float | str | Value
 
 
-@dataclass(frozen=True, slots=True)
-class Best(Term):
+class Best(Record, frozen=True):
     """The members with the highest or lowest figure, ties included: the `rank`-th best, or the best `count`."""
 
     members: Set
@@ -77,8 +71,7 @@ class Best(Term):
     count: int = 1
 
 
-@dataclass(frozen=True, slots=True)
-class Each(Term):
+class Each(Record, frozen=True):
     """Stands for one member at a time: the question around it is put once for each."""
 
     members: Set
@@ -87,16 +80,14 @@ class Each(Term):
 # Keys: a figure for each thing
 
 
-@dataclass(frozen=True, slots=True)
-class Tally(Term):
+class Tally(Record, frozen=True):
     """How many members of `objects` a thing is related to."""
 
     relation: Relation
     objects: Set
 
 
-@dataclass(frozen=True, slots=True)
-class Across(Term):
+class Across(Record, frozen=True):
     """A measure over the members of `objects` that a thing is related to, as in the height of its highest peak."""
 
     aggregate: Aggregate
@@ -105,8 +96,7 @@ class Across(Term):
     objects: Set
 
 
-@dataclass(frozen=True, slots=True)
-class Distance(Term):
+class Distance(Record, frozen=True):
     """Kilometres to the nearest member of `objects`."""
 
     position: Position
@@ -116,34 +106,29 @@ class Distance(Term):
 # Questions. A set by itself asks for its members.
 
 
-@dataclass(frozen=True, slots=True)
-class Value(Term):
+class Value(Record, frozen=True):
     key: Key
     members: Set
 
 
-@dataclass(frozen=True, slots=True)
-class Count(Term):
+class Count(Record, frozen=True):
     members: Set
 
 
-@dataclass(frozen=True, slots=True)
-class Summary(Term):
+class Summary(Record, frozen=True):
     aggregate: Aggregate
     key: Key
     members: Set
 
 
-@dataclass(frozen=True, slots=True)
-class Share(Term):
+class Share(Record, frozen=True):
     """The percentage of the members that are in `having`."""
 
     members: Set
     having: Set
 
 
-@dataclass(frozen=True, slots=True)
-class Exist(Term):
+class Exist(Record, frozen=True):
     """Whether the number of members compares so with `bound`."""
 
     members: Set
@@ -151,8 +136,7 @@ class Exist(Term):
     bound: float = 1
 
 
-@dataclass(frozen=True, slots=True)
-class Whether(Term):
+class Whether(Record, frozen=True):
     """Whether all the members are in `having`."""
 
     members: Set
@@ -166,6 +150,7 @@ Question: TypeAlias = Set | Value | Count | Summary | Share | Exist | Whether
 ANYTHING = Anything()
 
 
+@lru_cache(maxsize=4_096)
 def kinds_of(members: Set) -> Kinds:
     """The kinds that a set can hold. Empty where it is ill-typed."""
     match members:

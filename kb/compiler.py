@@ -30,12 +30,11 @@ from kb.algebra import (
     conjuncts,
 )
 from kb.catalog import Kind, Measure, Relation, Rows
-from kb.planner import LARGE, Planner, has_no_repeats, in_index_order, is_simple
+from kb.planner import FARTHEST_KM, LARGE, LAST_PLACE, SHORT_WALK, Planner, has_no_repeats, is_simple, last_place
 from kb.store import QueryTooLarge
 from kb.things import Thing
 
 MAX_SUBQUERIES = 500  # SQLite copies an inner set for each mention of it, and cannot be interrupted while it does
-LAST_PLACE = 2**31  # in a ranking; a larger number may not fit SQLite's integers
 
 _EVERYTHING = Rows("things", ("id",))
 
@@ -94,6 +93,12 @@ class Compiler:
     def size(self, members: Set) -> Statement:
         return self._statement(sql.count(sql.first(self._members(members).sql, str(LARGE))))
 
+    def leaders(self, best: Best, indexed: Rows) -> Statement:
+        """How many members, up to the last place wanted, are among the first rows of the measure's index."""
+        row, head = self._row(), sql.head(sql.facts(indexed), str(SHORT_WALK), highest=best.highest)
+        found = sql.ids(head, row.name, self._holds(best.members, row.id, found=True))
+        return self._statement(sql.count(sql.first(found, self._bound(last_place(best)))))
+
     def _statement(self, query: str) -> Statement:
         if defined := self._definitions.values():
             pieces = [piece for each in defined for piece in (each.name, each.sql)]
@@ -146,7 +151,9 @@ class Compiler:
                 found = sql.ids(sql.facts(*relation.hops), row.name, self._reached(relation, objects, row.value))
                 return Ids(found, not (isinstance(objects, Thing) and has_no_repeats(*relation.hops, columns=2)))
             case Every(relation, objects):
-                return self._filtered(Ids(self._once(Join(relation, objects)), repeats=False), [members])
+                row, any_one = self._row(), sql.first(self._named(objects), "1")
+                found = sql.ids(sql.facts(*relation.hops), row.name, sql.among(row.value, any_one))
+                return self._filtered(Ids(sql.without_repeats(found), repeats=False), [members])
             case And():
                 driver, *tests = self._planner.in_order(members.parts)
                 return self._filtered(self._members(driver), tests)
@@ -163,6 +170,11 @@ class Compiler:
                 km = self._bound(float(radius))
                 circles = self._defined((key, radius), lambda: sql.circles(self._centres(key), km), stored=True)
                 return Ids(sql.near(sql.facts(key.position.rows), circles, km, sign=members.operator), repeats=True)
+            case Compare(Distance(position, Thing()) as key, ">" | ">=", int() | float() as radius):
+                km = self._bound(FARTHEST_KM + 1 - radius)  # what is far from a point is near its antipode
+                antipodes = sql.antipodes(self._centres(key))
+                circles = self._defined((key, radius, "far"), lambda: sql.circles(antipodes, km), stored=True)
+                return self._filtered(Ids(sql.near(sql.facts(position.rows), circles, km, sign="<="), False), [members])
             case Best():
                 return Ids(self._best(members), repeats=False)
             case Each():
@@ -179,11 +191,7 @@ class Compiler:
     def _best(self, best: Best) -> str:
         rank, count = min(best.rank, LAST_PLACE), min(best.count or 1, LAST_PLACE)
         row = self._row()
-        if (
-            isinstance(best.key, Measure)
-            and self._planner.size(best.members) > LARGE
-            and (indexed := in_index_order(best.key, best.members))
-        ):
+        if indexed := self._planner.index_to_walk(best):
             # Walking the measure's index from its best end finds the answer in a few rows.
             rows, leader = sql.facts(indexed), self._row()
             competes = self._holds(best.members, leader.id, found=True)

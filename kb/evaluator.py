@@ -1,8 +1,9 @@
 """Answers the algebra's questions from a knowledge base."""
 
-from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Select, select
 
 from kb import schema
@@ -26,9 +27,9 @@ from kb.algebra import (
     conjuncts,
 )
 from kb.catalog import Kind, Measure, Relation, Rows
-from kb.compiler import LAST_PLACE, Compiler, Statement
+from kb.compiler import Compiler, Statement
 from kb.fragments import OPERATORS
-from kb.planner import Planner
+from kb.planner import FARTHEST_KM, LAST_PLACE, Planner, last_place
 from kb.store import THING_COLUMNS, KnowledgeBase, QueryTooLarge, deadline, listed
 from kb.terms import Symbol, rewrite, substitute, walk
 from kb.things import Thing
@@ -36,7 +37,7 @@ from kb.things import Thing
 DEFAULT_SEVERAL = 10
 MAX_GROUPS = 1_000
 SAMPLE_ROWS = 200  # of those behind a single figure or verdict
-SEARCH_RADII_KM = (8.0, 60.0, 400.0, 2_000.0)
+SEARCH_RADII_KM = (8.0, 60.0, 400.0, 1_200.0, 3_000.0, 6_000.0)
 
 _FOLDS: dict[str, Any] = {"sum": sum, "avg": lambda figures: sum(figures) / len(figures), "max": max, "min": min}
 
@@ -46,8 +47,7 @@ class Row(NamedTuple):
     figure: Any  # a number, a text or None
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
+class Result(Struct, frozen=True):
     rows: tuple[Row, ...] = ()  # the things found, or some of those that a scalar was worked out from
     key: Key | None = None  # what the rows' figures are
     scalar: float | bool | None = None  # None where the question has no single figure, or the data is missing
@@ -67,7 +67,10 @@ class Evaluator:
     def __init__(self, kb: KnowledgeBase) -> None:
         self.kb = kb
         self.trace: list[str] | None = None  # set to a list to collect the SQL that runs
-        self._planner = Planner(lambda members: self.kb.run(*Compiler(self._planner).size(members))[0][0])
+        self._planner = Planner(
+            lambda members: self.kb.run(*Compiler(self._planner).size(members))[0][0],
+            lambda best, rows: self.kb.run(*Compiler(self._planner).leaders(best, rows))[0][0],
+        )
         self._deadline: float | None = None  # of the question under way
 
     def evaluate(self, question: Question, limit: int | None = None) -> Result:
@@ -117,7 +120,7 @@ class Evaluator:
         """The topics that a question rests on and that are incomplete: what is held of each, or None for nothing."""
         coverage = self.kb.coverage
         topics = [topic for node in walk(question) for rows in _rows_of(node) for topic in rows.topics]
-        return {topic: coverage.get(topic) for topic in topics if coverage.get(topic, "") is not None}
+        return {topic: coverage.get(topic) for topic in sorted(topics) if coverage.get(topic, "") is not None}
 
     def source_ids(self, question: object, things: list[Thing]) -> set[int]:
         """The sources of the facts about those things that a question rests on."""
@@ -170,26 +173,26 @@ class Evaluator:
         return Result(scalar=verdict, groups=groups, cut=any(result.cut for _, result in groups))
 
     def _planned(self, members: Set) -> Set:
-        return rewrite(members, self._sought_nearby) if any(map(_is_nearest, walk(members))) else members
+        return rewrite(members, self._sought_nearby) if any(map(_is_by_distance, walk(members))) else members
 
     def _sought_nearby(self, node: Any) -> Best | None:
-        """The nearest of many things are sought within the first radius that holds enough of them."""
-        if not _is_nearest(node):
+        """The nearest of many things are sought in the first circle that holds enough of them. So are the farthest."""
+        if not _is_by_distance(node):
             return None
         best: Best = replace(node, members=self._planned(node.members), key=rewrite(node.key, self._sought_nearby))
+        last = last_place(best)
         for radius in SEARCH_RADII_KM:
-            circle = Compare(best.key, "<=", radius)
+            circle = Compare(best.key, ">=", FARTHEST_KM - radius) if best.highest else Compare(best.key, "<=", radius)
             if self._planner.size(circle) >= self._planner.size(best.members):
                 break
             close = And(conjuncts(best.members) | {circle})
-            last_place = best.rank + (best.count or 1) - 1
-            if self._count_as_planned(Best(close, best.key, False, last_place) if last_place > 1 else close):
+            if self._count_as_planned(Best(close, best.key, best.highest, last) if last > 1 else close):
                 return replace(best, members=close)
         return best
 
 
-def _is_nearest(node: object) -> bool:
-    return isinstance(node, Best) and isinstance(node.key, Distance) and not node.highest
+def _is_by_distance(node: object) -> bool:
+    return isinstance(node, Best) and isinstance(node.key, Distance)
 
 
 def _rows_of(node: object) -> tuple[Rows, ...]:

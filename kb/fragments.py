@@ -16,6 +16,7 @@ from sqlalchemy import (
     Subquery,
     TextualSelect,
     and_,
+    case,
     column,
     func,
     literal_column,
@@ -177,6 +178,19 @@ def with_figures(members: str, row: str, figure: str) -> ClauseElement:
 def folded_by_id(pairs: str, row: str, figure: str, *, fold: str) -> ClauseElement:
     thing = _rows(pairs, row).c.id
     return select(thing, getattr(func, fold)(_sql(figure)).label("value")).group_by(thing)
+
+
+@fragment
+def head(rows: str, count: str, *, highest: bool) -> ClauseElement:
+    found = _rows(rows, "ordered").c
+    return select(found.id).order_by(found.value.desc() if highest else found.value).limit(_sql(count))
+
+
+@fragment
+def antipodes(positions: str) -> ClauseElement:
+    here, half_turn = _rows(positions, "opposite").c, _sql("180")
+    east = case((here.east > _sql("0"), here.east - half_turn), else_=here.east + half_turn)
+    return select((-here.value).label("value"), east.label("east"))
 
 
 @fragment

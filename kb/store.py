@@ -67,10 +67,10 @@ class KnowledgeBase:
         self._deadline = 0.0
         if not path.is_file():
             raise KnowledgeBaseError(f"There is no knowledge base at {path}.")
+        # The file is only ever replaced whole, so it needs no lock, which would cost more than most look-ups.
+        uri = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
         try:
-            self._connection = sqlite3.connect(
-                f"{path.resolve().as_uri()}?mode=ro", uri=True, cached_statements=256, check_same_thread=False
-            )
+            self._connection = sqlite3.connect(uri, uri=True, cached_statements=256, check_same_thread=False)
         except sqlite3.Error as error:
             raise self._unreadable(error) from error
         try:

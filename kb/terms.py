@@ -2,11 +2,14 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
 from datetime import date
 from functools import cache
 from typing import Any, ClassVar, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from kb.things import Thing
 
@@ -14,16 +17,23 @@ T = TypeVar("T")
 
 
 class Term:
-    """A node of a meaning. Subclasses are frozen dataclasses."""
+    """A node of a meaning. Subclass `Record`, or make the subclass a frozen dataclass if equality must skip a field."""
 
     __slots__ = ()
     __match_args__: ClassVar[tuple[str, ...]] = ()
 
-    def arguments(self) -> list[Any]:
+    def arguments(self) -> Sequence[Any]:
         return [getattr(self, name) for name in self.__match_args__]
 
     def written_arguments(self) -> list[str]:
         return list(map(notation, self.arguments()))
+
+
+class Record(Term, Struct, frozen=True, cache_hash=True):
+    """A term that is quick to build, hash and compare, as the parser does with thousands of them."""
+
+    def arguments(self) -> Sequence[Any]:
+        return astuple(self)
 
 
 class Frame(Term):

@@ -5,9 +5,10 @@ The rules own weekdays, ordinals, offsets and ranges, which dateparser misreads.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
+
+from msgspec.structs import replace
 
 from assistant.annotators.days import (
     DAYS_FROM_EASTER,

@@ -1,7 +1,6 @@
 """What a date expression means, and which days that comes to from a given day."""
 
 from calendar import monthrange
-from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
@@ -9,7 +8,7 @@ from dateutil.easter import easter
 from dateutil.relativedelta import MO, TH, relativedelta, weekday
 
 from assistant.english.words import ordinal
-from kb.terms import Term
+from kb.terms import Record
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 MONTHS = (
@@ -49,16 +48,13 @@ class NoSuchDay(Exception):
     """The message says what is wrong, as in "February has no 30th"."""
 
 
-class Day(Term):
-    __slots__ = ()
-
+class Day(Record, frozen=True):
     def days(self, today: date, since: date) -> list[Days]:
         """What could be meant. A bare weekday or day is the first such from `since`, which for a return is later."""
         raise NotImplementedError
 
 
-@dataclass(frozen=True, slots=True)
-class Weekday(Day):
+class Weekday(Day, frozen=True):
     weekday: int
     which: Literal["first", "next", "last"] | int = "first"  # a number counts whole weeks on from this one
 
@@ -75,8 +71,7 @@ class Weekday(Day):
         return [Days(day, doubt=f"Which {WEEKDAYS[self.weekday]}?" if len(ahead) > 1 else "") for day in ahead]
 
 
-@dataclass(frozen=True, slots=True)
-class CalendarDay(Day):
+class CalendarDay(Day, frozen=True):
     day: int
     month: int | None = None
     year: int | None = None
@@ -107,8 +102,7 @@ class CalendarDay(Day):
         return next((day for day in real if day >= since), real[-1])
 
 
-@dataclass(frozen=True, slots=True)
-class Offset(Day):
+class Offset(Day, frozen=True):
     """Days and months from today, or from another day."""
 
     days_on: int
@@ -121,8 +115,7 @@ class Offset(Day):
         return [Days(base.first + shift, doubt=base.doubt) for base in bases]
 
 
-@dataclass(frozen=True, slots=True)
-class NthWeekday(Day):
+class NthWeekday(Day, frozen=True):
     """Such as the second Monday in May. The last is number -1."""
 
     nth: int
@@ -134,8 +127,7 @@ class NthWeekday(Day):
         return [Days(next(day for years in (0, 1) if (day := date(today.year + years, 1, 1) + shift) >= today))]
 
 
-@dataclass(frozen=True, slots=True)
-class Holiday(Day):
+class Holiday(Day, frozen=True):
     holiday: str
 
     def days(self, today: date, since: date) -> list[Days]:
@@ -147,8 +139,7 @@ class Holiday(Day):
         return easter(year) + timedelta(DAYS_FROM_EASTER[self.holiday])
 
 
-@dataclass(frozen=True, slots=True)
-class Week(Day):
+class Week(Day, frozen=True):
     """A Monday-to-Sunday week, or what is left of it from some weekday on."""
 
     weeks_on: int
@@ -159,8 +150,7 @@ class Week(Day):
         return [Days(max(today, monday + timedelta(self.from_weekday)), monday + timedelta(6))]
 
 
-@dataclass(frozen=True, slots=True)
-class WeekendOf(Day):
+class WeekendOf(Day, frozen=True):
     """The weekend nearest a day, drawn out to take that day in."""
 
     day: Day
@@ -171,8 +161,7 @@ class WeekendOf(Day):
         return [Days(max(today, min(day, saturday)), max(day, saturday + timedelta(1)))]
 
 
-@dataclass(frozen=True, slots=True)
-class Month(Day):
+class Month(Day, frozen=True):
     """A month or a stretch of it. It is named, or counted on from this one."""
 
     month: int | None = None
@@ -189,8 +178,7 @@ class Month(Day):
         return [Days(max(start, today) if end >= today else start, end)]
 
 
-@dataclass(frozen=True, slots=True)
-class EitherOrder(Day):
+class EitherOrder(Day, frozen=True):
     """A date such as 3/4, where the user's date order is not known."""
 
     readings: tuple[CalendarDay, ...]
@@ -199,8 +187,7 @@ class EitherOrder(Day):
         return [found._replace(doubt="Which date?") for day in self.readings for found in day.days(today, since)]
 
 
-@dataclass(frozen=True, slots=True)
-class Impossible(Day):
+class Impossible(Day, frozen=True):
     """Figures in the form of a date that no calendar has."""
 
     text: str

@@ -1,8 +1,9 @@
 """Finds the knowledge base's names in a message: exact, misspelt, or qualified as in "portland or"."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import groupby
+
+from msgspec import Struct
 
 from assistant.domain import Context, Span
 from assistant.english.tokens import Token
@@ -28,23 +29,27 @@ _AFTER_A_PLACE = frozenset({"to", "from", "on", "at", "and", "for", "by", "in", 
 _LOOSENESS = {"primary": 0.0, "alias": 0.0, "demonym": 0.0, "code": 1.5, "short": 1.5, "foreign": 1.8}  # in fame
 
 
-@dataclass(frozen=True, slots=True)
-class Named:
+class Named(Struct, frozen=True):
     """The things of one kind that go by a name, the most famous first.
 
     Rules build on `best`. Each namesake is tried in its place after parsing, so that it costs the chart nothing.
     """
 
     things: tuple[Thing, ...]
-    behind: tuple[float, ...] = field(default=(), compare=False)  # how far each is behind the first, in fame
+    behind: tuple[float, ...] = ()  # how far each is behind the first, in fame
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Named) and self.things == other.things
+
+    def __hash__(self) -> int:
+        return hash(self.things[0].id)
 
     @property
     def best(self) -> Thing:
         return self.things[0]
 
 
-@dataclass(frozen=True, slots=True)
-class Match:
+class Match(Struct, frozen=True):
     start: int
     end: int
     bearers: Sequence[Bearer]
@@ -73,13 +78,14 @@ class NameAnnotator:
     def _misspelt(
         self, words: list[str], keys: dict[tuple[int, int], str], exact: list[Match], context: Context
     ) -> list[Match]:
-        settled = [(match.start, match.end) for match in exact if match.bearers[0].thing.fame >= WELL_KNOWN]
+        settled = [range(match.start, match.end) for match in exact if match.bearers[0].thing.fame >= WELL_KNOWN]
+        doubtful = {at for at, word in enumerate(words) if self._is_uncommon(word)}
+        doubtful.difference_update(*settled)
         matches = []
         for (start, end), key in keys.items():
-            run = words[start:end]
-            if len(run) > MAX_MISSPELT_WORDS or len(key) < 4 or not self._may_be_misspelt(run):
+            if end - start > MAX_MISSPELT_WORDS or len(key) < 4 or doubtful.isdisjoint(range(start, end)):
                 continue
-            if any(first <= start and end <= last for first, last in settled):
+            if not self._may_be_misspelt(run := words[start:end]):
                 continue
             strange = any(self._is_strange(word) for word in run)
             spellings = context.names.spellings(key, 2 if strange and len(key) > 7 else 1)
@@ -90,6 +96,9 @@ class NameAnnotator:
                     matches.append(Match(start, end, bearers, edits))
         return matches
 
+    def _is_uncommon(self, word: str) -> bool:
+        return word not in self._vocabulary and self._frequencies.get(word, 0) < 5
+
     def _is_strange(self, word: str) -> bool:
         return word.isalpha() and word not in self._frequencies and word not in self._vocabulary
 
@@ -97,9 +106,7 @@ class NameAnnotator:
         """An ordinary word alone is never repaired, but "los angles" is."""
         if len(run) == 1:
             return self._is_strange(run[0])
-        if run[0] in FUNCTION_WORDS or run[-1] in FUNCTION_WORDS or not all(word.isalpha() for word in run):
-            return False
-        return any(word not in self._vocabulary and self._frequencies.get(word, 0) < 5 for word in run)
+        return run[0] not in FUNCTION_WORDS and run[-1] not in FUNCTION_WORDS and all(map(str.isalpha, run))
 
     def _spans(self, match: Match, words: list[str]) -> Iterator[Span]:
         run = words[match.start : match.end]

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from typing import Literal
+
+from msgspec.structs import replace
 
 from assistant.domain import Annotator, Context, Span
 from assistant.english.tokens import Token
 from assistant.parser.rules import UNLIKELY, Noted, rule
 from assistant.settings import Settings
-from kb.terms import Term
+from kb.terms import Record
 
 HOUR, NOON, LAST_MINUTE = 60, 12 * 60, 24 * 60 - 1
 AROUND = 30  # minutes either side
@@ -39,8 +40,7 @@ _WINDOWS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Clock(Term):
+class Clock(Record, frozen=True):
     minutes: int
     certain: bool  # False where it could be am or pm; `minutes` is then before noon
 
@@ -55,8 +55,7 @@ class Clock(Term):
         return [Noted(usual, ()), Noted(other, (UNLIKELY, "clock: unusual half of the day"))]
 
 
-@dataclass(frozen=True, slots=True)
-class Hours(Term):
+class Hours(Record, frozen=True):
     bound: Literal["at", "around", "between"] | None = None  # "between" may be open at either end
     first: Clock | None = None
     last: Clock | None = None

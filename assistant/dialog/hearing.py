@@ -5,6 +5,8 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from msgspec import structs
+
 from assistant.annotators.names import RESPELT
 from assistant.domain import Context, Facet
 from assistant.english.tokens import Token, quote
@@ -59,7 +61,7 @@ class Hearing:
         ]
         kept = kept or [reading for reading in readings if reading.domain is None]
         shares = softmax([reading.score / parser.model.temperature for reading in kept])
-        return [replace(reading, probability=share) for reading, share in zip(kept, shares, strict=True)]
+        return [structs.replace(reading, probability=share) for reading, share in zip(kept, shares, strict=True)]
 
     def facets(self, reading: Reading) -> dict[Hashable, Facet]:
         """The respects in which a reading may differ from others. A name's facet is keyed by its place."""

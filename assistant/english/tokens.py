@@ -81,7 +81,7 @@ def _split_contraction(word: str) -> tuple[str, ...]:
         return fold(stem), "is" if stem in _CONTRACTED_IS else "'s"
     if stem and clitic in _CLITICS:
         return fold(stem), _CLITICS[clitic]
-    return (_DRAWN_OUT.sub(r"\1", folded) if len(folded) > 4 else folded,)
+    return (_DRAWN_OUT.sub(r"\1", folded) if len(folded) > 4 and _DRAWN_OUT.search(folded) else folded,)
 
 
 def quote(text: str, tokens: list[Token], start: int, end: int) -> str:

@@ -4,9 +4,13 @@ The chart is filled from the last token to the first. Whatever can follow a rule
 so matching a rule is one walk down the trie and no partly matched rules are stored.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from assistant.parser.grammar import Grammar, Node
 from assistant.parser.model import Model
@@ -26,31 +30,25 @@ class TooComplex(Exception):
     """The message has more possible structures than the parser will search."""
 
 
-class Item:
+class Item(Struct, eq=False, gc=False):
     """A derivation: some tokens, what they mean, and how that came about."""
 
-    __slots__ = ("category", "children", "end", "features", "meaning", "score", "start")
+    category: str
+    start: int
+    end: int
+    meaning: Any
+    score: float  # of the whole derivation
+    features: tuple[Feature, ...] = ()  # of this node alone
+    children: tuple["Item", ...] = ()
 
-    def __init__(
-        self,
-        category: str,
-        start: int,
-        end: int,
-        meaning: Any,
-        score: float,
-        features: tuple[Feature, ...] = (),
-        children: tuple["Item", ...] = (),
-    ) -> None:
-        self.category, self.start, self.end, self.meaning = category, start, end, meaning
-        self.score = score  # of the whole derivation
-        self.features = features  # of this node alone
-        self.children = children
-
-    def nodes(self) -> Iterator["Item"]:
-        waiting = [self]
+    def nodes(self) -> list["Item"]:
+        """Itself and all below it, each before its children."""
+        found, waiting = [], [self]
         while waiting:
-            yield (item := waiting.pop())
-            waiting += reversed(item.children)
+            found.append(item := waiting.pop())
+            if item.children:
+                waiting += item.children[::-1]
+        return found
 
 
 class Gap(NamedTuple):
@@ -75,18 +73,28 @@ class Chart:
         given: Sequence[Item],
         gaps: Sequence[Sequence[Gap]],
         beam: Beam,
+        core: tuple[int, int] | None = None,
     ) -> None:
-        """`words` holds each token's possible spellings, `given` the annotations, `gaps` what may be skipped."""
+        """`words` holds each token's possible spellings, `given` the annotations, `gaps` what may be skipped.
+
+        With a `core`, a whole parse is wanted only if it starts by the first position and ends from the second on.
+        """
         self._grammar, self._model, self._gaps, self._beam = grammar, model, gaps, beam
         self._rank, self._weight = grammar.order.__getitem__, model.weights.get
         self._steps, self._length = 0, len(words)
+        last_start, first_end = core or (len(words), 0)
         self.starting_at: list[dict[str, list[Item]]] = [{} for _ in range(len(words) + 1)]
-        self._unfinished: dict[int, dict[str, dict[Any, Item]]] = {}  # by end, category and meaning
+        # For the start in hand: the derivations by end, category and meaning, and by end the categories not wanted.
+        self._unfinished: dict[int, dict[str, dict[Any, Item]]] = defaultdict(partial(defaultdict, dict))
+        self._unwanted: list[set[str]]
         annotations: list[list[Item]] = [[] for _ in words]
         for item in given:
             if item.category in grammar.uses:
                 annotations[item.start].append(item)
         for start in reversed(range(len(words))):
+            if start in (last_start, len(words) - 1):
+                late = grammar.openers if start > last_start else set()
+                self._unwanted = [late | grammar.closers] * first_end + [late] * (len(words) + 1 - first_end)
             self._fill(start, words[start], annotations[start])
 
     def items(self, category: str) -> list[Item]:
@@ -94,43 +102,52 @@ class Chart:
 
     def _fill(self, start: int, spellings: Sequence[Item], annotations: list[Item]) -> None:
         here, first, unfinished = self.starting_at[start], self._grammar.root.next, self._unfinished
+        advance, rank = self._advance, self._rank
         for item in annotations:
-            cell = unfinished.setdefault(item.end, {}).setdefault(item.category, {})
-            if item.meaning not in cell or cell[item.meaning].score < item.score:
+            cell = unfinished[item.end][item.category]
+            if cell.setdefault(item.meaning, item).score < item.score:
                 cell[item.meaning] = item
         for word in spellings:
             for symbol in self._grammar.symbols.get(word.meaning, ()):
                 here.setdefault(symbol, []).append(word)
-                if node := first.get(symbol):
-                    self._advance(node, start, word.end, word.score, (), (word,), word.meaning)
+                if symbol in first:
+                    advance(first[symbol], start, word.end, word.score, (), (word,), word.meaning)
         while unfinished:
             cells = unfinished[end := min(unfinished)]
             if self._steps > MAX_STEPS:
                 raise TooComplex
-            if end - start > LONG_SPAN and start > OPENING and end < self._length - 1 and self._length > LONG_MESSAGE:
-                cells = {name: cell for name, cell in cells.items() if name not in self._grammar.uses}
-                unfinished[end] = cells
+            if self._length > LONG_MESSAGE and end - start > LONG_SPAN and start > OPENING and end < self._length - 1:
+                for category in cells.keys() & self._grammar.uses:
+                    del cells[category]
             while cells:
-                category = min(cells, key=self._rank) if len(cells) > 1 else next(iter(cells))
-                kept = list(cells.pop(category).values())
-                kept = self._prune(kept) if len(kept) > 1 else kept
-                here.setdefault(category, []).extend(kept)
-                if node := first.get(category):
+                kept = [*cells.pop(category := min(cells, key=rank) if len(cells) > 1 else next(iter(cells))).values()]
+                if len(kept) > 1:
+                    kept = self._prune(kept)
+                if category in here:
+                    here[category] += kept
+                else:
+                    here[category] = kept
+                if category in first:
+                    node = first[category]
                     for item in kept:
-                        self._advance(node, start, end, item.score, (item.meaning,), (item,), "")
+                        advance(node, start, end, item.score, (item.meaning,), (item,), "")
             del unfinished[end]
 
     def _prune(self, items: list[Item]) -> list[Item]:
         items.sort(key=by_score, reverse=True)
         floor = items[0].score - self._beam.margin
-        width = self._beam.width if self._steps < RELAXED_STEPS else 2 if self._steps < 2 * RELAXED_STEPS else 1
-        return [item for item in items[:width] if item.score >= floor]
+        del items[self._beam.width if self._steps < RELAXED_STEPS else 2 if self._steps < 2 * RELAXED_STEPS else 1 :]
+        while items[-1].score < floor:
+            items.pop()
+        return items
 
     def _advance(
         self, node: Node, start: int, end: int, score: float, parts: tuple[Any, ...], path: tuple[Item, ...], said: str
     ) -> None:
         """Complete the rules that end at this node, then try whatever can come next. `said` is the rule's own words."""
         for rule, category, positions, arguments in node.endings:
+            if category in self._unwanted[end]:
+                continue
             self._steps += 1
             if positions is None:
                 meaning = rule.meaning(*parts)
@@ -146,7 +163,7 @@ class Chart:
                 meaning, features = meaning.meaning, features + meaning.features
             total = score + (self._weight(rule.name, 0.0) if len(features) == 1 else self._model.score(features))
             item = Item(category, start, end, meaning, total, features, path)
-            cell = self._unfinished.setdefault(end, {}).setdefault(category, {})
+            cell = self._unfinished[end][category]
             if cell.setdefault(meaning, item).score < total:  # hashing a meaning is dear, so it is done once
                 cell[meaning] = item
         if not (following := node.next):
@@ -154,9 +171,10 @@ class Chart:
         for position, cost, skipped in self._gaps[end]:
             found = self.starting_at[position]
             for symbol in following if len(following) < len(found) else found:
-                if (child := following.get(symbol)) and (items := found.get(symbol)):
-                    for item in items:
-                        total, longer = score + cost + item.score, (*path, *skipped, item)
+                if symbol in following and symbol in found:
+                    child, before = following[symbol], path + skipped
+                    for item in found[symbol]:
+                        total, longer = score + cost + item.score, (*before, item)
                         if item.category is WORD:
                             words = f"{said} {item.meaning}" if said else item.meaning
                             self._advance(child, start, item.end, total, parts, longer, words)

@@ -27,7 +27,7 @@ Spelling = tuple[str, tuple[str, ...]]  # a word of the grammars, and the featur
 class Lexicon:
     def __init__(self, shared: Grammar, grammars: Iterable[Grammar]) -> None:
         self._shared = shared
-        self._frequencies = common_words().frequencies
+        self._frequencies, self._topics = common_words()
         self.words = frozenset(word for grammar in (shared, *grammars) for word in grammar.symbols) | FUNCTION_WORDS
         self._targets = sorted(word for word in self.words if word in self._frequencies or len(word) > 5)
         self._repairs: dict[str, list[Spelling]] = {}
@@ -43,7 +43,7 @@ class Lexicon:
         return self._repairs[word]
 
     def topic(self, word: str) -> str | None:
-        return None if word in FUNCTION_WORDS else common_words().topics.get(word)
+        return None if word in FUNCTION_WORDS else self._topics.get(word)
 
     def is_rare(self, word: str) -> bool:
         """Whether a word is in no grammar and too rare to be taken for a change of subject."""

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec.json import decode
+
 from assistant.parser.rules import FRAGMENT, UNLIKELY, Feature
 
 FORMAT_VERSION = 1
@@ -88,7 +90,7 @@ class Model:
     @classmethod
     def load(cls, path: Path = SHIPPED) -> "Model":
         try:
-            stored = json.loads(content := path.read_bytes())
+            stored = decode(content := path.read_bytes())
             if stored["version"] > FORMAT_VERSION:
                 raise ModelError(f"{path} was made by a newer Whichway. Upgrade to use it.")
             return cls(PRIORS | stored["weights"], float(stored["temperature"]), f"{zlib.crc32(content):x}")

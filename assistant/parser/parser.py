@@ -1,9 +1,10 @@
 """From a message to its readings in context, each with a probability."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from operator import attrgetter
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from assistant.annotators import names, shared
 from assistant.annotators.names import NameAnnotator, Named
@@ -14,7 +15,7 @@ from assistant.parser.grammar import Grammar
 from assistant.parser.lexicon import Lexicon
 from assistant.parser.model import NAMESAKE_GAP, Model
 from assistant.parser.reading import Place, Reading
-from assistant.parser.sentence import Sentence
+from assistant.parser.sentence import Sentence, Skipping
 from kb.database import keeps_to
 from kb.terms import substitute
 from kb.things import Thing
@@ -73,15 +74,15 @@ class Parser:
         parses: dict[Domain, list[Reading]] = {}
         if not search.always_lenient:
             for domain in (domain for domain in self.grammars if unusable[domain] == min(unusable.values())):
-                parses[domain] = list(sentence.readings(domain, self.grammars[domain], search.beam, lenient=False))
+                parses[domain] = list(sentence.readings(domain, self.grammars[domain], search.beam, Skipping.LITTLE))
             readings = self._rank(parses, out_of_scope, context, search)
             if out_of_scope.probability < 1 - CONVINCING and not _leaves_much_out(readings[0]):
                 return readings
         for domain, grammar in self.grammars.items():
-            if domain not in parses:
-                parses[domain] = list(sentence.readings(domain, grammar, search.beam, lenient=False))
+            if domain not in parses or not domain.bag:
+                parses[domain] = list(sentence.readings(domain, grammar, search.beam, Skipping.EDGES))
             if not domain.bag and len(tokens) <= MAX_LENIENT_WORDS:
-                parses[domain] += sentence.readings(domain, grammar, search.beam, lenient=True)
+                parses[domain] += sentence.readings(domain, grammar, search.beam, Skipping.ANYWHERE)
         return self._rank(parses, out_of_scope, context, search)
 
     def sentence(self, tokens: list[Token], context: Context, search: Search, hints: Hints) -> Sentence:
@@ -166,7 +167,7 @@ class Parser:
             notes = (*notes, *outcome.features, f"domain: {parse.domain.name}")
             score = parse.score + self.model.score(notes)
             meaning = outcome.meaning or meaning
-            yield Reading(parse.domain, meaning, score, parse.items, parse.notes + notes, parse.namesakes, outcome)
+            yield replace(parse, meaning=meaning, score=score, notes=parse.notes + notes, outcome=outcome)
 
 
 def _denials_ignored(reading: Reading) -> int:

@@ -1,8 +1,8 @@
 """One way to understand a message."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from assistant.annotators.names import Named
 from assistant.domain import Domain, Outcome
@@ -13,20 +13,21 @@ from kb.things import Thing
 Place = tuple[int, int]  # a run of tokens
 
 
-@dataclass(slots=True)
-class Reading:
+class Reading(Struct):
     domain: Domain | None  # None for "out of scope"
     meaning: Any
     score: float
     items: tuple[Item, ...] = ()  # the derivations and skipped words that cover the message
     notes: tuple[Feature, ...] = ()  # features of the reading as a whole
     namesakes: tuple[tuple[Place, Thing], ...] = ()  # where a name is taken for other than its best-known bearer
-    outcome: Outcome = Outcome(None)  # noqa: RUF009 (a named tuple is immutable)
+    outcome: Outcome = Outcome(None)
     probability: float = 0.0
+    _nodes: list[Item] | None = None
 
-    def nodes(self) -> Iterator[Item]:
-        for item in self.items:
-            yield from item.nodes()
+    def nodes(self) -> list[Item]:
+        if self._nodes is None:
+            self._nodes = [node for item in self.items for node in item.nodes()]
+        return self._nodes
 
     def features(self) -> dict[str, float]:
         counts: dict[str, float] = {}

@@ -10,8 +10,9 @@ one left out; alternatives share their positions). It declines by returning None
 import re
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from kb.terms import notation
 
@@ -38,8 +39,7 @@ class Noted(NamedTuple):
     features: tuple[Feature, ...]
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Rule:
+class Rule(Struct, frozen=True, eq=False):
     name: str
     category: str
     pattern: str

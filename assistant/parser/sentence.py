@@ -1,6 +1,7 @@
 """One message, annotated once and then parsed by each domain's grammar."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import Enum, auto
 from itertools import accumulate, pairwise
 
 from assistant.domain import Context, Domain, Span
@@ -16,11 +17,20 @@ from assistant.parser.rules import FRAGMENT, Feature
 
 MAX_GAP = 4  # words skipped in a row inside a rule
 MAX_GAP_COST = 9.0
+MAX_EDGE_COST = 10.0
 TELLING = WEIGHTY | {"content"}
 LONG_PHRASE = 20  # words
 USUAL_LENGTH = 10  # words
 
 _BEFORE_A_PRONOUN = FUNCTION_WORDS - {"the", "in", "of"}
+
+
+class Skipping(Enum):
+    """What a parse may leave out, besides filler."""
+
+    LITTLE = auto()  # words at the two edges, up to MAX_EDGE_COST at each
+    EDGES = auto()
+    ANYWHERE = auto()
 
 
 class Sentence:
@@ -72,19 +82,20 @@ class Sentence:
             if at not in covered and token.word not in filler
         )
 
-    def readings(self, domain: Domain, grammar: Grammar, beam: Beam, *, lenient: bool) -> Iterator[Reading]:
-        """Filler may stand inside a rule; in a lenient parse any word may, at its cost."""
+    def readings(self, domain: Domain, grammar: Grammar, beam: Beam, skipping: Skipping) -> Iterator[Reading]:
         spans = [span for annotator in domain.annotators for span in annotator.annotate(self.tokens, self._context)]
-        skips = self._skips(domain, grammar)
-        gaps = self._no_gaps if domain.bag else self._gaps(skips, lenient)
-        chart = Chart(grammar, self._model, self._words, self.annotations + self._items(spans), gaps, beam)
+        given, skips = self.annotations + self._items(spans), self._skips(domain, grammar)
         if domain.bag:
+            chart = Chart(grammar, self._model, self._words, given, self._no_gaps, beam)
             picker = Picker(domain.bag, self._model, self.tokens, skips, self._context.asked)
             for parts, items in picker.pick(chart.items("$Phrase"), beam):
                 if any(parts) and (meaning := domain.bag.assemble(parts, self.tokens)) is not None:
                     yield Reading(domain, meaning, sum(map(by_score, items)), tuple(items))
             return
         costs = [0.0, *accumulate(map(by_score, skips))]
+        core = _core(costs) if skipping is Skipping.LITTLE else None
+        gaps = self._gaps(skips, lenient=skipping is Skipping.ANYWHERE)
+        chart = Chart(grammar, self._model, self._words, given, gaps, beam, core)
         roots = {root: costs[root.start] + root.score + costs[-1] - costs[root.end] for root in chart.items("$Root")}
         floor = max(roots.values(), default=0.0) - 3 * beam.margin
         for root in (root for root, score in roots.items() if score > floor):
@@ -153,7 +164,7 @@ class Sentence:
             skips.append(Item(SKIPPED, position, position + 1, word_class, self._model.score(costs), costs))
         return skips
 
-    def _gaps(self, skips: Sequence[Item], lenient: bool) -> list[list[Gap]]:
+    def _gaps(self, skips: Sequence[Item], *, lenient: bool) -> list[list[Gap]]:
         gaps = [list(direct) for direct in self._no_gaps]
         for skip in reversed(skips):
             if skip.meaning == "filler" or (lenient and skip.meaning not in ("negation", "number")):
@@ -163,3 +174,9 @@ class Sentence:
                     if len(skipped) < MAX_GAP and score + skip.score > -MAX_GAP_COST
                 ]
         return gaps
+
+
+def _core(costs: Sequence[float]) -> tuple[int, int]:
+    """The last start and first end that leave out little. `costs` are of skipping all words up to each position."""
+    starts = [at for at, cost in enumerate(costs) if cost > -MAX_EDGE_COST]
+    return starts[-1], next(at for at, cost in enumerate(costs) if costs[-1] - cost > -MAX_EDGE_COST)

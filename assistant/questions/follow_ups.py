@@ -1,8 +1,9 @@
 """Fits a fragment such as "what about Ohio?" or "in miles" into the question before it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from assistant.annotators.units import Unit
 from assistant.parser.rules import Noted

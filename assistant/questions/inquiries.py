@@ -1,6 +1,6 @@
 """Questions that are more than one query of the algebra."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from assistant.annotators.units import Unit
@@ -8,7 +8,7 @@ from assistant.domain import Answer, Table, number_value, thing_value
 from assistant.english.words import listing, plural, sentence, with_article
 from assistant.questions.vocabulary import first
 from kb.algebra import Best, Join, Key, Set, Value, both, either, fits, unit_of
-from kb.terms import Term
+from kb.terms import Record, Term
 
 if TYPE_CHECKING:
     from assistant.questions.answers import Answerer
@@ -29,8 +29,7 @@ class Inquiry(Term):
         raise NotImplementedError
 
 
-@dataclass(frozen=True, slots=True)
-class InUnit(Inquiry):
+class InUnit(Record, Inquiry, frozen=True):
     question: Any
     unit: Unit
 
@@ -41,8 +40,7 @@ class InUnit(Inquiry):
         return replace(answerer, unit=self.unit).answer(self.question)
 
 
-@dataclass(frozen=True, slots=True)
-class Pair(Inquiry):
+class Pair(Record, Inquiry, frozen=True):
     """Two questions in one message."""
 
     one: Any
@@ -62,8 +60,7 @@ class Pair(Inquiry):
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Dated(Inquiry):
+class Dated(Record, Inquiry, frozen=True):
     """A question about another time. Only today's facts are held."""
 
     question: Any
@@ -78,8 +75,7 @@ class Dated(Inquiry):
         return Answer(f"I hold only present-day facts, not {self.paraphrase(answerer.words)}.", act="decline")
 
 
-@dataclass(frozen=True, slots=True)
-class Profile(Inquiry):
+class Profile(Record, Inquiry, frozen=True):
     """All that is held about one thing, or about a few side by side."""
 
     members: Set
@@ -124,8 +120,7 @@ class Profile(Inquiry):
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Contest(Inquiry):
+class Contest(Record, Inquiry, frozen=True):
     """Which of some things comes first, with every figure shown."""
 
     best: Best
@@ -144,8 +139,7 @@ class Contest(Inquiry):
         return replace(winner, text=f"{sentence(names)} {answerer.side_by_side(rivals, self.best.key)}", table=None)
 
 
-@dataclass(frozen=True, slots=True)
-class Difference(Inquiry):
+class Difference(Record, Inquiry, frozen=True):
     key: Key
     one: Set
     other: Set

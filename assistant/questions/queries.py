@@ -1,6 +1,5 @@
 """Whole questions. Words before and after one, such as "can you tell me", are skipped at their learned cost."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from assistant.annotators.units import Unit
@@ -29,7 +28,7 @@ from kb.algebra import (
     well_typed,
 )
 from kb.catalog import Kind, Relation, Rows
-from kb.terms import Term, substitute
+from kb.terms import Record, substitute
 from kb.things import Thing
 
 WHAT = "(what|which)"
@@ -38,15 +37,13 @@ WHAT_IS = f"[(what|which|who) [{BE}]]"
 FOREGOING = Kind("it", Rows("things", ("id",)), None)  # a pronoun for something earlier in the same message
 
 
-@dataclass(frozen=True, slots=True)
-class Instead(Term):
+class Instead(Record, frozen=True):
     """The last question again with one part changed: "what about Ohio?"."""
 
     part: Any
 
 
-@dataclass(frozen=True, slots=True)
-class Rivals(Term):
+class Rivals(Record, frozen=True):
     """Of the last two things spoken of: "which is bigger?"."""
 
     best: Predicate

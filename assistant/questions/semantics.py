@@ -1,7 +1,8 @@
 """What the parts of a question mean, and how they combine. Each gives None where the kinds do not fit."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from assistant.annotators.names import Named
 from assistant.annotators.units import UNITS, Quantity

@@ -1,12 +1,11 @@
 """Questions that the road network answers: what is halfway, and what is within a drive."""
 
-from dataclasses import dataclass
-
 from assistant import (
     Answer,
     Answerer,
     Inquiry,
     Paraphraser,
+    Record,
     Set,
     Table,
     Thing,
@@ -45,8 +44,7 @@ def _unplaced(inquiry: Inquiry, answerer: Answerer) -> Answer:
     )
 
 
-@dataclass(frozen=True, slots=True)
-class Halfway(Inquiry):
+class Halfway(Record, Inquiry, frozen=True):
     one: Set
     other: Set
 
@@ -82,8 +80,7 @@ class Halfway(Inquiry):
         )
 
 
-@dataclass(frozen=True, slots=True)
-class WithinDrive(Inquiry):
+class WithinDrive(Record, Inquiry, frozen=True):
     start: Set
     minutes: float
 

@@ -1,6 +1,5 @@
 """The questions about space and time that only geography has."""
 
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -11,6 +10,7 @@ from assistant import (
     Inquiry,
     Join,
     Paraphraser,
+    Record,
     Set,
     Thing,
     format_day,
@@ -41,8 +41,7 @@ def _not_held(inquiry: Inquiry, answerer: Answerer) -> Answer:
     return Answer(f"I don't hold {inquiry.paraphrase(answerer.words)}.", act="decline")
 
 
-@dataclass(frozen=True, slots=True)
-class Where(Inquiry):
+class Where(Record, Inquiry, frozen=True):
     members: Set
 
     def paraphrase(self, words: Paraphraser) -> str:
@@ -85,8 +84,7 @@ class Where(Inquiry):
         return []
 
 
-@dataclass(frozen=True, slots=True)
-class HowFar(Inquiry):
+class HowFar(Record, Inquiry, frozen=True):
     """The straight-line distance between two places that are described, not named."""
 
     one: Set
@@ -133,8 +131,7 @@ def _zone_note(place: Thing, times: list[datetime], answerer: Answerer) -> str:
     return " " + sentence(f"{answerer.words.phrase(place)} has {len(times)} time zones; this is for {times[0].tzinfo}")
 
 
-@dataclass(frozen=True, slots=True)
-class TimeZone(Inquiry):
+class TimeZone(Record, Inquiry, frozen=True):
     place: Set
 
     def paraphrase(self, words: Paraphraser) -> str:
@@ -149,8 +146,7 @@ class TimeZone(Inquiry):
         return Answer(text, [{"name": str(time.tzinfo), "kind": "timezone"} for time in times], focus=(place,))
 
 
-@dataclass(frozen=True, slots=True)
-class LocalTime(Inquiry):
+class LocalTime(Record, Inquiry, frozen=True):
     place: Set
 
     def paraphrase(self, words: Paraphraser) -> str:
@@ -168,8 +164,7 @@ class LocalTime(Inquiry):
         return Answer(text + _zone_note(place, times, answerer), values, focus=(place,))
 
 
-@dataclass(frozen=True, slots=True)
-class TimeBetween(Inquiry):
+class TimeBetween(Record, Inquiry, frozen=True):
     """The time difference between two places, or with `minutes` what that time of day in one is in the other."""
 
     one: Set
@@ -206,8 +201,7 @@ class TimeBetween(Inquiry):
         )
 
 
-@dataclass(frozen=True, slots=True)
-class NotHeld(Inquiry):
+class NotHeld(Record, Inquiry, frozen=True):
     """A fact that people often want of a place, and that no knowledge base of ours has."""
 
     fact: str

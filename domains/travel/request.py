@@ -5,31 +5,27 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from assistant import Bag, Fill, Hours, Term, Thing, Token, km_between, merge_hours, words
+from assistant import Bag, Fill, Hours, Record, Term, Thing, Token, km_between, merge_hours, words
 
 SAME_PLACE_KM = 80
 MAX_PARTS = 8
 
 
-@dataclass(frozen=True, slots=True)
-class OneOf(Term):
+class OneOf(Record, frozen=True):
     options: tuple[Any, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class UnknownPlace(Term):
+class UnknownPlace(Record, frozen=True):
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class Companions(Term):
+class Companions(Record, frozen=True):
     """Travellers besides those already counted, or besides the speaker."""
 
     count: int
 
 
-@dataclass(frozen=True, slots=True)
-class LastStop(Term):
+class LastStop(Record, frozen=True):
     """ "From there": wherever the part before ended."""
 
 

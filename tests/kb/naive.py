@@ -75,7 +75,9 @@ class World:
         for town in towns[:-2]:
             town.country = chance.choice(lands[1:])
             draft.link(town, "in", [town.country], source)
-            lat, lon = chance.choice([(0, 179.8), (0, -179.8), (60, 10), (89.3, chance.uniform(-170, 170))])
+            lat, lon = chance.choice(
+                [(0, 179.8), (0, -179.8), (60, 10), (-60, -170), (89.3, chance.uniform(-170, 170))]
+            )
             town.lat, town.lon = lat + chance.uniform(-0.6, 0.6), lon + chance.uniform(-0.19, 0.19)
         towns[0].lat, towns[0].lon = towns[1].lat, towns[1].lon
         for entry in draft.entries.values():
@@ -223,10 +225,12 @@ class Meanings:
                 lambda: Not(self.members(depth - pick([0, 1]))),
                 lambda: Compare(self.key(depth), pick(list(SIGNS)), pick([0, 1, 2.5, 4])),
                 lambda: Compare(key := self.key(depth), pick(list(SIGNS)), Value(key, inner())),
-                lambda: Compare(Distance(POSITION, inner()), pick(["<", "<=", ">"]), pick([0, 30, 90, 4000, 30000])),
+                lambda: Compare(
+                    Distance(POSITION, inner()), pick(["<", "<=", ">"]), pick([0, 30, 90, 4000, 15000, 30000])
+                ),
                 lambda: Compare(MOTTO, "=", pick(MOTTOES)),
                 lambda: Best(inner(), self.key(depth), pick([True, False]), pick([1, 1, 2, 3]), pick([0, 1, 1, 2, 4])),
-                lambda: Best(TOWN, Distance(POSITION, inner()), False, pick([1, 2, 5]), pick([1, 3, 9])),
+                lambda: Best(TOWN, Distance(POSITION, inner()), pick([False, True]), pick([1, 2, 5]), pick([1, 3, 9])),
             ]
         )()
 

@@ -1,15 +1,30 @@
 """The SQL gives the answers that plain loops give."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
-from kb.algebra import And, Best, Compare, Count, Each, Every, Exist, Join, Not, Or, Share, Summary, Value, Whether
+from kb.algebra import (
+    And,
+    Best,
+    Compare,
+    Count,
+    Distance,
+    Each,
+    Every,
+    Exist,
+    Join,
+    Not,
+    Or,
+    Share,
+    Summary,
+    Value,
+    Whether,
+)
 from kb.evaluator import figure_shown
 from kb.store import QueryTooLarge
 from kb.terms import notation, substitute, walk
 from kb.things import Thing
-from tests.kb.naive import BORDERS, IN, LAND, MOTTO, SEVERAL, SIZE, TOWN, Meanings
+from tests.kb.naive import BORDERS, IN, LAND, MOTTO, POSITION, SEVERAL, SIZE, TOWN, Meanings
 
 SEEDS = range(400)
 
@@ -18,6 +33,7 @@ SEEDS = range(400)
 def either_plan(request, monkeypatch):
     for module in ("planner", "compiler"):
         monkeypatch.setattr(f"kb.{module}.LARGE", request.param)
+    monkeypatch.setattr("kb.compiler.SHORT_WALK", request.param)
     monkeypatch.setattr("kb.evaluator.SAMPLE_ROWS", request.param)
 
 
@@ -59,6 +75,13 @@ def test_random_questions_put_for_each(small_world, evaluator, either_plan):
             assert {thing.id for thing, _ in groups} == small_world.members(each.members)
             for thing, result in groups:
                 check(small_world, substitute(question, named, thing), result)
+
+
+@pytest.mark.parametrize("places", [(1, 1), (1, 4), (3, 1)])
+def test_the_farthest_from_each_town(small_world, evaluator, either_plan, places):
+    for town in evaluator.things(TOWN):
+        question = Best(TOWN, Distance(POSITION, town), True, *places)
+        check(small_world, question, evaluator.evaluate(question))
 
 
 def test_nothing_is_related_to_all_of_none(evaluator):

@@ -1,8 +1,9 @@
 """When a trip leaves, arrives and returns."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from assistant import Fill, Hours, Offset, Rule, Weekday, fill, narrowed_part, rule, same_day
 from domains.travel.phrases.common import ARRIVING, COMPANION, LEAVING, RETURNING, filling, one_of
