@@ -1,7 +1,8 @@
 """How a domain says where its facts lie: kinds, relations and measures, each over a table."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from kb import schema
 from kb.errors import KnowledgeBaseError
@@ -20,8 +21,7 @@ def check_columns(holder: str, held: Mapping[str, Collection[str]], table: str, 
             raise KnowledgeBaseError(f"The table {table} has no column {column!r}. It has {', '.join(held[table])}.")
 
 
-@dataclass(frozen=True, eq=False)
-class Rows:
+class Rows(Struct, frozen=True, eq=False):
     """Some columns of a table, in the rows that match `where`. The first column holds a thing's id."""
 
     table: str
@@ -39,8 +39,7 @@ class Rows:
         return Rows(self.table, self.columns[::-1], self.where, self.topics, self.source)
 
 
-@dataclass(frozen=True, eq=False)
-class Kind(Symbol):
+class Kind(Symbol, Struct, frozen=True, eq=False):
     """A class of things, such as rivers or whatever is landlocked."""
 
     name: str
@@ -48,8 +47,7 @@ class Kind(Symbol):
     kinds: Kinds
 
 
-@dataclass(frozen=True, eq=False)
-class Measure(Symbol):
+class Measure(Symbol, Struct, frozen=True, eq=False):
     """A figure or a short text that things have."""
 
     name: str
@@ -57,8 +55,7 @@ class Measure(Symbol):
     unit: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Position(Symbol):
+class Position(Symbol, Struct, frozen=True, eq=False):
     name: str
     rows: Rows  # thing, latitude, longitude
 

@@ -107,6 +107,8 @@ class Evaluator:
     def members(self, members: Set, key: Key | None = None, limit: int | None = None) -> Result:
         found = self._run(Compiler(self._planner).listing(self._planned(members), key), limit and limit + 1)
         rows = [Row(Thing._make(row[:THING_COLUMNS]), row[THING_COLUMNS]) for row in found[:limit]]
+        if any(type(row.thing.name) is not str or type(row.thing.key) is not str for row in rows):
+            raise self.kb.unreadable("a fact is about something that it does not hold")
         rows.sort(key=lambda row: (row.thing.name, row.thing.key))
         if key and all(isinstance(row.figure, int | float) for row in rows):
             lowest_first = not members.highest if isinstance(members, Best) else isinstance(key, Distance)

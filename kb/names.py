@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 from sqlalchemy import Select, select
 
 from kb import schema
+from kb.edits import spelt_like
 from kb.spelling import fragments
 from kb.store import KnowledgeBase, listed, parameter
 from kb.things import Thing
@@ -52,9 +51,8 @@ class NameIndex:
             if len(self._spellings) > MAX_REMEMBERED:
                 self._spellings.clear()
             close = [name for (name,) in self._rows(_sharing_a_fragment, fragments=list(fragments(key)))]
-            found = process.extract(key, close, scorer=OSA.distance, score_cutoff=edits, limit=None)
-            ranked = sorted((int(distance), name) for name, distance, _ in found if distance)
-            self._spellings[key, edits] = [(name, distance) for distance, name in ranked[:MAX_SPELLINGS]]
+            others = [name for name in close if name != key]
+            self._spellings[key, edits] = spelt_like(key, others, edits)[:MAX_SPELLINGS] if others else []
         return self._spellings[key, edits]
 
     def starting_with(self, key: str) -> list[Thing]:

@@ -1,9 +1,10 @@
 """What the compiler needs to know to choose between ways of finding a set: its size, and the tables' indexes."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import lru_cache
 from math import inf, pi
+
+from msgspec.structs import replace
 
 from kb import schema
 from kb.algebra import ANYTHING, And, Best, Compare, Distance, Each, Every, Join, Not, Or, Set, Value, conjuncts

@@ -72,7 +72,7 @@ class KnowledgeBase:
         try:
             self._connection = sqlite3.connect(uri, uri=True, cached_statements=256, check_same_thread=False)
         except sqlite3.Error as error:
-            raise self._unreadable(error) from error
+            raise self.unreadable(error) from error
         try:
             self._check_format()
         except KnowledgeBaseError:
@@ -104,7 +104,7 @@ class KnowledgeBase:
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # SQLite's message may quote damaged bytes
             if any(cause in str(error).lower() for cause in _TOO_LARGE):
                 raise QueryTooLarge(str(error)) from error
-            raise self._unreadable(error) from error
+            raise self.unreadable(error) from error
 
     def _check_format(self) -> None:
         [(application, version)] = self.run("SELECT * FROM pragma_application_id, pragma_user_version", {})
@@ -113,8 +113,8 @@ class KnowledgeBase:
         if version > schema.FORMAT_VERSION:
             raise KnowledgeBaseError(f"{self.path} was made by a newer Whichway. Upgrade to open it.")
 
-    def _unreadable(self, error: Exception) -> KnowledgeBaseError:
-        return KnowledgeBaseError(f"{self.path} cannot be read as a knowledge base: {error}.")
+    def unreadable(self, cause: object) -> KnowledgeBaseError:
+        return KnowledgeBaseError(f"{self.path} cannot be read as a knowledge base: {cause}.")
 
     def rows(self, build: Callable[[], Select[Any]], **values: object) -> list[Any]:
         """Run the statement that a module-level function builds. Lists among the values are bound as JSON."""

@@ -32,9 +32,9 @@ def register(commands: Commands) -> None:
 
 def run_chat(arguments: argparse.Namespace) -> int:
     if arguments.json:
+        assistant = open_assistant(arguments, learn=arguments.learn)
         from assistant.cli.protocol import Server
 
-        assistant = open_assistant(arguments, learn=arguments.learn)
         settings = load_settings(assistant.home, Settings())
         server = Server(lambda: assistant.conversation(settings, never_ask=arguments.never_ask), arguments.now)
         _announce_log(arguments)
@@ -82,9 +82,9 @@ def _announce_log(arguments: argparse.Namespace) -> None:
 
 def _open_chat(arguments: argparse.Namespace) -> "Chat":
     """A program, which asks for JSON, gets the same replies in any locale and leaves the settings as they are."""
-    from assistant.chat.chat import Chat
-
     assistant = open_assistant(arguments, learn=arguments.learn)
+    from assistant.chat.chat import Chat  # only now, so that the bulk of the imports are lasting objects
+
     settings = load_settings(assistant.home, Settings() if arguments.json else locale_settings())
     conversation = assistant.conversation(settings, never_ask=arguments.never_ask)
     return Chat(conversation, now=arguments.now, keeps_settings=arguments.learn and not arguments.json)

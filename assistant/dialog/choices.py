@@ -6,8 +6,6 @@ from dataclasses import replace
 from functools import reduce
 from operator import and_
 
-from rapidfuzz.distance import OSA
-
 from assistant.annotators.names import Named
 from assistant.annotators.numbers import CARDINALS, ORDINALS
 from assistant.dialog.commands import POLITENESS
@@ -17,6 +15,7 @@ from assistant.english.tokens import Token, tokenize
 from assistant.english.words import words
 from assistant.parser.parser import Parser
 from assistant.parser.reading import Place
+from kb.edits import edits_between
 from kb.things import Thing
 
 _PADDING = POLITENESS | words(
@@ -106,7 +105,7 @@ def _by_words(options: Sequence[Option], said: list[str]) -> Option | None:
 def _alike(word: str, other: str) -> bool:
     if word[0].isdigit():
         return word.rstrip("stndrh") == other
-    return word == other or (len(word) > 4 and OSA.distance(word, other, score_cutoff=1) <= 1)
+    return word == other or (len(word) > 4 and edits_between(word, other) <= 1)
 
 
 def _bearers(move: Move, place: Place, parser: Parser) -> list[Thing]:

@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from rapidfuzz.distance import OSA
-
 from assistant.annotators.names import RESPELT
 from assistant.dialog.hearing import WHOLE, Hearing, Rival, answer_key, rivals_among
 from assistant.domain import Facet
@@ -17,6 +15,7 @@ from assistant.parser.lexicon import WEIGHTY
 from assistant.parser.parser import THOROUGH, Parser
 from assistant.parser.reading import Place, Reading
 from assistant.parser.rules import GUESS, UNLIKELY
+from kb.edits import edits_between
 from kb.spelling import name_key
 
 WORTH_ASKING = 0.1  # the chance of one other answer
@@ -206,8 +205,8 @@ def _which(hearing: Hearing, place: Place, readings: list[Reading]) -> str:
     """ "Which Springfield?", by the bearer's name that is most like what was typed."""
     typed = " ".join(token.word for token in hearing.tokens[slice(*place)])
     names = [reading.bearers()[place].name for reading in readings]
-    closest = min(names, key=lambda name: OSA.distance(name_key(name), typed))
-    return f"Which {closest if OSA.distance(name_key(closest), typed) <= 2 else typed.title()}?"
+    closest = min(names, key=lambda name: edits_between(name_key(name), typed))
+    return f"Which {closest if edits_between(name_key(closest), typed) <= 2 else typed.title()}?"
 
 
 def _about_a_word(move: Move, parser: Parser) -> Choose | None:

@@ -32,13 +32,16 @@ class CommonWords(NamedTuple):
 
 @cache
 def common_words() -> CommonWords:
-    found = CommonWords({}, {})
+    listed: list[str] = []
+    frequencies: list[int] = []
+    topics: list[str] = []
     for line in Path(__file__).with_name("common_words.txt").read_text(encoding="utf-8").splitlines():
         if not line.startswith("#"):
             frequency, topic, *group = line.split()
-            found.frequencies.update(dict.fromkeys(group, int(frequency)))
-            found.topics.update(dict.fromkeys(group, topic))
-    return found
+            listed += group
+            frequencies += [int(frequency)] * len(group)
+            topics += [topic] * len(group)
+    return CommonWords(dict(zip(listed, frequencies, strict=True)), dict(zip(listed, topics, strict=True)))
 
 
 def plural(noun: str) -> str:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
-from itertools import chain
 from typing import Any
 
 from assistant.english.words import inflections
@@ -47,15 +46,12 @@ class Grammar:
         self.categories = {rule.category for rule in self.rules}
         self._known = {f"${category}" for category in (*self.categories, *given)}
         self._made_from: dict[str, list[str]] = {category: [] for category in sorted(self._known)}
-        self._parts: dict[str, set[str]] = defaultdict(set)
         self._terminals: dict[str, None] = {}
-        self._preceded: set[tuple[str, int | None]] = set()
-        self._followed: set[tuple[str, int | None]] = set()
+        self._uses: dict[str, list[tuple[str, list[Sequence]]]] = defaultdict(list)  # what each is part of, and how
         self.root = Node([path for rule in self.rules for path in self._paths(rule)], 0)
-        self.uses = set[str]().union(*self._parts.values())  # the categories that its rules build on
+        self.uses = set(self._uses)  # the categories that its rules build on
         self.order = self._order_categories()
-        # The categories that can only start a whole parse, and those that can only end one.
-        self.openers, self.closers = self._never_within(self._preceded), self._never_within(self._followed)
+        self.openers, self.closers = self._only_at(0), self._only_at(-1)
         symbols: dict[str, list[str]] = defaultdict(list)
         for terminal in self._terminals:
             for word in {form for option in terminal.split(",") for form in _forms(option)}:
@@ -63,32 +59,35 @@ class Grammar:
         self.symbols = dict(symbols)  # for each word, the terminals that it matches
 
     def _paths(self, rule: Rule) -> list[Path]:
-        sequences, arguments = expand(rule)
+        sequences, arguments, symbols = expand(rule)
         category = f"${rule.category}"
-        for symbol, position in dict.fromkeys(chain.from_iterable(sequences)):
+        for symbol, position in symbols:
             if position is None:
                 self._terminals[symbol] = None
-            elif symbol in self._known:
-                self._parts[category].add(symbol)
-            else:
+                continue
+            if symbol not in self._known:
                 raise GrammarError(f"{rule.place}: no rule or annotator makes the category {symbol}.")
-        for sequence in sequences if arguments else ():
-            if len(sequence) > 1:
-                self._preceded.update(sequence[1:])
-                self._followed.update(sequence[:-1])
-            elif sequence[0][1] is not None:
-                self._made_from[category].append(sequence[0][0])
+            self._uses[symbol].append((category, sequences))
+            if ((symbol, position),) in sequences:
+                self._made_from[category].append(symbol)
         return [(sequence, rule, arguments) for sequence in sequences]
 
-    def _never_within(self, flanked: set[tuple[str, int | None]]) -> set[str]:
-        """The categories that are neither among those symbols nor a part, however deep, of one that is."""
-        left = set(self._known)
-        waiting = [symbol for symbol, position in flanked if position is not None]
-        while waiting:
-            if (category := waiting.pop()) in left:
-                left.remove(category)
-                waiting += self._parts[category]
-        return left
+    def _only_at(self, edge: int) -> set[str]:
+        """The categories that stand nowhere but at the start (0) or the end (-1) of a whole parse."""
+        found: set[str] = set()
+
+        def stays_there(category: str) -> bool:
+            uses = self._uses.get(category, ())
+            return all(whole in found for whole, _ in uses) and not any(
+                symbol == category
+                for _, sequences in uses
+                for sequence in sequences
+                for symbol, _ in (sequence[:-1] if edge else sequence[1:])
+            )
+
+        while more := set(filter(stays_there, self._known - found)):
+            found |= more
+        return found
 
     def _order_categories(self) -> dict[str, int]:
         """Within one span, a category is finished before those that are made from it alone."""

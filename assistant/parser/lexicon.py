@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from assistant.domain import Domain
 from assistant.english.words import FUNCTION_WORDS, NEGATIONS, common_words, words
 from assistant.parser.grammar import Grammar
+from kb.edits import spelt_like
 
 MAX_REMEMBERED = 20_000
+MAX_REPAIRS = 4
 
 # Leaving out a word of these classes may change the meaning, so the reply says so.
 WEIGHTY = frozenset({"negation", "number", "name", "pronoun"})
@@ -52,11 +51,11 @@ class Lexicon:
     def _find_repairs(self, word: str) -> list[Spelling]:
         is_real = word in self._frequencies
         edits = 2 if len(word) > 7 and not is_real else 1
-        found = process.extract(word, self._targets, scorer=OSA.distance, score_cutoff=edits, limit=4)
+        found = spelt_like(word, self._targets, edits)[:MAX_REPAIRS]
         features: tuple[str, ...] = ("spelling repaired",)
         features += ("spelling repaired: a real word",) if is_real else ()
         features += ("spelling repaired: a short word",) if len(word) < 5 else ()
-        return [(other, features) for other, distance, _ in found if distance == found[0][1]]
+        return [(other, features) for other, distance in found if distance == found[0][1]]
 
     def word_class(self, word: str, domain: Domain | None = None, grammar: Grammar | None = None) -> str:
         if word in NEGATIONS:

@@ -17,7 +17,8 @@ from msgspec import Struct
 from kb.terms import notation
 
 Feature = str | tuple[str, float]
-Sequence = tuple[tuple[str, int | None], ...]  # symbols, each category with the position of its argument
+Symbol = tuple[str, int | None]  # a word, or a category with the position of its argument
+Sequence = tuple[Symbol, ...]
 
 UNLIKELY = "unlikely"  # a feature for readings that are possible but rare, so that they start out behind
 FRAGMENT = "fragment"  # a feature for readings that lean on an earlier message, which may leave no telling word out
@@ -66,11 +67,15 @@ def rule(category: str, pattern: str, meaning: Any = _first, *, name: str = "", 
     )
 
 
-def expand(rule: Rule) -> tuple[list[Sequence], int]:
-    """Every sequence of symbols that the rule accepts, and how many arguments its meaning takes.
+class Expansion(NamedTuple):
+    sequences: list[Sequence]  # all that a rule accepts
+    arguments: int  # of its meaning
+    symbols: list[Symbol]
 
-    A choice between single words stays one symbol, `a,b,c`, which keeps the sequences few.
-    """
+
+def expand(rule: Rule) -> Expansion:
+    """A choice between single words stays one symbol, `a,b,c`, which keeps the sequences few."""
+    symbols: list[Symbol] = []
     pattern = _WORD_CLASS.sub(lambda match: match[1] + match[2].replace("|", ",") + match[3], rule.pattern)
     pieces = _PIECE.findall(pattern)[::-1]
 
@@ -88,12 +93,14 @@ def expand(rule: Rule) -> tuple[list[Sequence], int]:
                 options, at = alternatives(at, _CLOSERS[piece])
                 options = [*options, ()] if piece == "[" else options
             elif piece[0] == "$" and len(piece) > 1:
-                options, at = [((piece, at),)], at + 1
+                symbols.append((piece, at))
+                options, at = [(symbols[-1],)], at + 1
             else:
-                options = [((piece[1] if piece[0] == piece[-1] == "'" else piece, None),)]
+                symbols.append((piece[1] if piece[0] == piece[-1] == "'" else piece, None))
+                options = [(symbols[-1],)]
             current = [head + tail for head in current for tail in options]
             furthest = max(furthest, at)
         return finished + current, furthest
 
     sequences, arguments = alternatives(0, None)
-    return [sequence for sequence in dict.fromkeys(sequences) if sequence], arguments
+    return Expansion([sequence for sequence in dict.fromkeys(sequences) if sequence], arguments, symbols)

@@ -1,7 +1,8 @@
 """Puts a question's meaning into plain English, in the domain's own words."""
 
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from assistant.annotators.units import format_quantity
 from assistant.english.words import listing, ordinal, plural, verb_behind, with_article
@@ -42,8 +43,7 @@ _THAN = {"<": "less than", "<=": "at most", "=": "exactly", ">=": "at least", ">
 _AGGREGATES = {"sum": "total", "avg": "average", "max": "highest", "min": "lowest"}
 
 
-@dataclass(frozen=True)
-class Paraphraser:
+class Paraphraser(Struct, frozen=True):
     vocabulary: Vocabulary
     settings: Settings
 

@@ -5,8 +5,10 @@ marks the word that inflects.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
+
+from msgspec import Struct, field
+from msgspec.structs import astuple
 
 from kb.algebra import ANYTHING, Key, Set
 from kb.catalog import Kind, Position, Relation
@@ -14,8 +16,7 @@ from kb.terms import Symbol, walk
 from kb.things import Thing
 
 
-@dataclass(frozen=True)
-class Noun:
+class Noun(Struct, frozen=True):
     """A word for a kind of thing: "river"."""
 
     words: str
@@ -24,16 +25,14 @@ class Noun:
     failing_that: Kind | None = None  # what the word means where the first kind gives no answer
 
 
-@dataclass(frozen=True)
-class Adjective:
+class Adjective(Struct, frozen=True):
     """A word that narrows a kind: "landlocked"."""
 
     words: str
     members: Set
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Struct, frozen=True):
     """The words for a relation, from its subject to its object."""
 
     relation: Relation
@@ -48,8 +47,7 @@ class Link:
     unknown_for: Kind | None = None  # the things for which this relation is not held
 
 
-@dataclass(frozen=True)
-class Role:
+class Role(Struct, frozen=True):
     """A noun for the subject of a relation: "the capital of"."""
 
     words: str
@@ -59,8 +57,7 @@ class Role:
     extreme: tuple[Key, bool] | None = None  # of several owners, the singular means the highest (or lowest) of all
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(Struct, frozen=True):
     """The words for a measure."""
 
     words: str
@@ -77,8 +74,7 @@ class Figure:
     also: Mapping[str, Iterable[str]] = field(default_factory=dict)  # words that mean it for some kinds only: "size"
 
 
-@dataclass(frozen=True)
-class Scale:
+class Scale(Struct, frozen=True):
     """A gradable adjective, each given as "large/larger/largest" or, if it takes "more" and "most", by itself."""
 
     high: str
@@ -92,8 +88,7 @@ def _full_name(thing: Thing) -> str:
     return thing.full_name
 
 
-@dataclass(frozen=True)
-class Vocabulary:
+class Vocabulary(Struct, frozen=True, dict=True):
     nouns: Sequence[Noun]
     links: Sequence[Link] = ()
     roles: Sequence[Role] = ()
@@ -107,7 +102,7 @@ class Vocabulary:
     @cached_property
     def symbols(self) -> set[Symbol]:
         entries = (*self.nouns, *self.links, *self.roles, *self.figures, *self.scales, *self.adjectives)
-        parts = (self.position, *(part for entry in entries for part in vars(entry).values()))
+        parts = (self.position, *(part for entry in entries for part in astuple(entry)))
         return {node for node in walk(parts) if isinstance(node, Symbol)}
 
     @cached_property

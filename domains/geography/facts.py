@@ -1,8 +1,9 @@
 """Where geography's facts lie in the knowledge base."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cache
+
+from msgspec.structs import replace
 
 from assistant import Kind, Measure, Position, Relation, Rows, words
 

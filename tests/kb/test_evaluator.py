@@ -3,6 +3,7 @@
 from math import inf
 
 import pytest
+from msgspec.structs import replace
 
 from kb.algebra import And, Best, Compare, Count, Distance, Each, Exist, Join, Not, Value, Whether
 from kb.catalog import Measure, Rows
@@ -23,9 +24,9 @@ def test_a_ranking_comes_best_first(evaluator, highest):
 
 
 def test_the_knowledge_base_says_how_many_several_are(small_world, evaluator):
-    assert (
-        len(evaluator.evaluate(Best(TOWN, Distance(POSITION, small_world.things[12]), True, count=0)).rows) == SEVERAL
-    )
+    question = Best(TOWN, Distance(POSITION, small_world.things[12]), True, count=0)
+    assert evaluator.evaluate(question) == evaluator.evaluate(replace(question, count=SEVERAL))
+    assert len(evaluator.evaluate(question).rows) >= SEVERAL  # ties are included
 
 
 @pytest.mark.parametrize("number", [10**30, inf])

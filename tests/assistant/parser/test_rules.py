@@ -24,7 +24,7 @@ def test_what_a_pattern_accepts(pattern, sequences):
 
 
 def test_alternatives_share_their_argument_and_optionals_keep_theirs():
-    sequences, arguments = expand(rule("Root", "($A|$B) [$C] $D"))
+    sequences, arguments, _ = expand(rule("Root", "($A|$B) [$C] $D"))
     assert arguments == 3
     assert (("$A", 0), ("$C", 1), ("$D", 2)) in sequences
     assert (("$B", 0), ("$D", 2)) in sequences
@@ -50,6 +50,12 @@ def test_a_star_matches_the_forms_of_a_word():
 def test_a_mistake_is_reported_with_its_file_and_line(rules, complaint):
     with pytest.raises(GrammarError, match=rf"test_rules\.py:\d+: .*{complaint}"):
         Grammar(rules, [])
+
+
+def test_categories_that_stand_only_at_an_edge():
+    rules = [rule("Root", "$First [and] $Inner $Last | $Whole"), rule("Whole", "$Inner")]
+    grammar = Grammar(rules, ["First", "Inner", "Last"])
+    assert (grammar.openers, grammar.closers) == ({"$Root", "$Whole", "$First"}, {"$Root", "$Whole", "$Last"})
 
 
 def test_recursion_that_takes_a_word_is_no_cycle():
