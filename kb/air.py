@@ -58,6 +58,7 @@ class Airways:
         self.airport = lru_cache(_CACHED * 4)(self._airport)
         self.network = lru_cache(_CACHED)(self._network)
         self._holder = lru_cache(_CACHED)(self._holder_in)
+        self._shipped = lru_cache(_CACHED)(self._shipped_service)  # one object for all of an airline's routes
 
     def refresh(self) -> None:
         """Takes notice of imports that were added, replaced or removed."""
@@ -126,9 +127,8 @@ class Airways:
     def _network(self, airport: Thing, leaving: bool) -> Network:
         """Where two sources list an airline on a route, the later stands."""
         found: dict[str, dict[str, Service]] = {}
-        for key, source, *airline in self._kb.rows(_leaving if leaving else _arriving, airport=airport.id):
-            service = Service(Thing(*airline), self._kb.sources[source])
-            found.setdefault(key.removeprefix("iata:"), {})[service.airline.key] = service
+        for key, airline, source in self._kb.rows(_leaving if leaving else _arriving, airport=airport.id):
+            found.setdefault(key.removeprefix("iata:"), {})[airline] = self._shipped(airline, source)
         if self._imports:
             for route in (self._imported.leaving if leaving else self._imported.arriving)([code_of(airport)]):
                 if (holder := self._holder(route.airline, route.as_of[:4])) not in self.ended:
@@ -138,6 +138,9 @@ class Airways:
                         services[holder.key] = Service(holder, source, route.codeshare)
             self.problems = self._imported.problems
         return {code: tuple(services.values()) for code, services in found.items()}
+
+    def _shipped_service(self, airline: str, source: int) -> Service:
+        return Service(self._kb.things([airline])[0], self._kb.sources[source])
 
     def _holder_in(self, code: str, year: str) -> Thing:
         """The airline that had the code in that year. Codes are handed on when an airline closes."""
@@ -167,7 +170,7 @@ def _former_airlines() -> Select[Any]:
 
 def _routes(here: str, there: str) -> Select[Any]:
     other = things.alias()
-    return select(other.c.key, routes.c.source, things).where(
+    return select(other.c.key, things.c.key, routes.c.source).where(
         routes.c[here] == parameter("airport"), other.c.id == routes.c[there], things.c.id == routes.c.airline
     )
 

@@ -1,6 +1,6 @@
 """Drives between places: the road network together with the towns along it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import groupby
 from math import log10
@@ -41,13 +41,15 @@ class Drives:
         apart = max(route.km / (most + 1) / 2, 25)
         taken = [0, route.km]
         chosen: list[tuple[float, Thing]] = []
-        beside = self._towns_beside(route, route.points, least_fame=3 + log10(route.km + 1) / 2)
+        near = self._towns_near(route.points, least_fame=3 + log10(route.km + 1) / 2)
         home = ends[0].country if ends[0].country == ends[1].country else None
         # A town abroad may only face the road across a border, as Ciudad Juárez does at El Paso.
-        for town, passed in sorted(beside, key=lambda entry: home not in (None, entry[0].country)):
-            if len(chosen) < most and all(abs(passed.km - km) >= apart for km in taken):
+        for town, passed in _beside(route, sorted(near, key=lambda town: home not in (None, town.country))):
+            if all(abs(passed.km - km) >= apart for km in taken):
                 taken.append(passed.km)
                 chosen.append((passed.km, town))
+            if len(chosen) >= most:
+                break
         return [town for _, town in sorted(chosen)]
 
     def halfway(self, route: Route) -> tuple[Thing, Waypoint] | None:
@@ -62,7 +64,7 @@ class Drives:
 
         middle = route.halfway()
         near = sorted([middle, *(point for point in route.points if off(point) < 0.15)], key=lambda point: point.km)
-        found = self._towns_beside(route, tuple(near), least_fame=0)
+        found = _beside(route, self._towns_near(near, least_fame=0))
         return min((entry for entry in found if off(entry[1]) < 0.2), key=cost, default=None)
 
     def within(self, start: Thing, minutes: float, least_fame: float) -> list[tuple[Thing, float]]:
@@ -72,9 +74,7 @@ class Drives:
         times = self._roads.minutes_to(point_of(start), map(point_of, towns), minutes)
         return [(town, taken) for town, taken in zip(towns, times, strict=True) if taken is not None]
 
-    def _towns_beside(
-        self, route: Route, points: tuple[Waypoint, ...], least_fame: float
-    ) -> Iterator[tuple[Thing, Waypoint]]:
+    def _towns_near(self, points: Iterable[Waypoint], least_fame: float) -> list[Thing]:
         """The best known first."""
         candidates: set[Thing] = set()
         for _, group in groupby(points, lambda point: point.km // _STRETCH_KM):
@@ -83,6 +83,8 @@ class Drives:
             north, east = degrees_spanned(max(map(abs, lats)), _BESIDE_KM)
             low, high = (min(lats) - north, min(lons) - east), (max(lats) + north, max(lons) + east)
             candidates.update(things_between(self._kb, "city", low, high, least_fame, _CANDIDATES_IN_A_STRETCH))
-        towns = sorted(candidates, key=lambda town: (-town.fame, town.key))
-        passing = route.passing(map(point_of, towns), _BESIDE_KM)
-        return ((town, passed) for town, passed in zip(towns, passing, strict=True) if passed)
+        return sorted(candidates, key=lambda town: (-town.fame, town.key))
+
+
+def _beside(route: Route, towns: Iterable[Thing]) -> Iterator[tuple[Thing, Waypoint]]:
+    return ((town, passed) for town in towns if (passed := route.passing(point_of(town), _BESIDE_KM)))

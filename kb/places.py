@@ -1,13 +1,13 @@
 """Looks up places by position, and the town that stands for an area."""
 
 from functools import cached_property
-from math import cos, degrees, radians
+from math import ceil, cos, degrees, floor, radians
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, exists, func, select
 
 from kb.schema import links, names, tags, things
-from kb.store import KnowledgeBase, parameter
+from kb.store import KnowledgeBase, listed, parameter
 from kb.things import EARTH_RADIUS_KM, Thing, great_circle_km
 
 _AREAS = frozenset(("continent", "country", "territory", "state", "district", "group", "island", "region"))
@@ -33,7 +33,9 @@ def things_between(
 ) -> list[Thing]:
     """Those in the box with these corners, the best known first."""
     box = {"south": low[0], "west": low[1], "north": high[0], "east": high[1]}
-    return [Thing(*row) for row in kb.rows(_in_box, kind=kind, fame=least_fame, most=most, **box)]
+    rows, columns = _whole_degrees(low[0], high[0]), _whole_degrees(low[1], high[1])
+    found = kb.rows(_in_box, kind=kind, fame=least_fame, most=most, rows=rows, columns=columns, **box)
+    return [Thing(*row) for row in found]
 
 
 def degrees_spanned(lat: float, km: float) -> Point:
@@ -71,20 +73,34 @@ class OtherNames:
         return dict(self._kb.rows(_other_names))
 
 
+def _whole_degrees(least: float, greatest: float) -> list[int]:
+    """All that a number between the two can be rounded to."""
+    return list(range(ceil(least - 0.5), floor(greatest + 0.5) + 1))
+
+
+def _unindexed_kind() -> ColumnElement[Any]:
+    """Joined to "" the kind cannot use its indexes, which would have SQLite go through most towns."""
+    return things.c.kind.concat("")
+
+
 def _in_box() -> Select[Any]:
-    return (
-        select(things)
-        .where(things.c.kind == parameter("kind"), things.c.fame >= parameter("fame"))
+    """Through the index things_by_degree, which leaves out the lesser places of each square degree unread."""
+    order = things.c.fame.desc(), things.c.lat, things.c.lon
+    best = (
+        select(things.c.id)
+        .where(func.round(things.c.lat).in_(listed("rows")), func.round(things.c.lon).in_(listed("columns")))
+        .where(_unindexed_kind() == parameter("kind"), things.c.fame >= parameter("fame"))
         .where(things.c.lat.between(parameter("south"), parameter("north")))
         .where(things.c.lon.between(parameter("west"), parameter("east")))
-        .order_by(things.c.fame.desc())
+        .order_by(*order)
         .limit(parameter("most"))
+        .subquery()
     )
+    return select(things).join(best, best.c.id == things.c.id).order_by(*order)
 
 
 def _best_town(among: Select[Any]) -> Select[Any]:
-    # Joined to "" the kind cannot use its index, which would have SQLite go through every town.
-    towns = select(things).where(things.c.id.in_(among), things.c.kind.concat("") == "city")
+    towns = select(things).where(things.c.id.in_(among), _unindexed_kind() == "city")
     return towns.order_by(things.c.fame.desc()).limit(1)
 
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
 
-from sqlalchemy import Connection, NullPool, Table, create_engine
+from sqlalchemy import Connection, Index, NullPool, Table, create_engine, func
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.schema import CreateTable
 
@@ -25,6 +25,9 @@ SHORTEST_MISSPELT_NAME = 4
 PARTIAL_SUFFIX = ".partial"
 _SHARE_OF_TIME = {"links": 0.35, "measures": 0.04, "misspellings": 0.3, "names": 0.06, "things": 0.17}
 _VALUES_PER_STATEMENT = 996  # many rows a statement load twice as fast; old SQLite versions allow 999 values
+
+_at = schema.things.c
+Index("things_by_degree", func.round(_at.lat), func.round(_at.lon), _at.fame, _at.kind, _at.lat, _at.lon)  # kb.places
 
 
 @contextmanager

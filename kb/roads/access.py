@@ -4,7 +4,7 @@ from math import inf
 from typing import NamedTuple
 
 from kb.roads.geometry import Point, between, closest_approach
-from kb.roads.network import LONGEST_STRETCH_KM, Network
+from kb.roads.network import LONGEST_STRETCH_KM, STEPS_PER_KM, Arc, Network
 from kb.roads.route import Route, Waypoint
 from kb.things import great_circle_km
 
@@ -34,7 +34,7 @@ class Access(NamedTuple):
     minutes: float
     km: float
     joins: Waypoint  # measured from the point
-    arc: int
+    stretch: tuple[int, int]  # its two nodes
 
 
 def accesses(network: Network, point: Point) -> dict[int, Access]:
@@ -45,7 +45,7 @@ def accesses(network: Network, point: Point) -> dict[int, Access]:
     for radius, close_enough, wet_share in _SEARCHES:
         found: dict[int, Access] = {}
         limit, joined = float(close_enough), 0
-        for km, share, node, other, arc in _stretches_by_distance(network, point, radius):
+        for km, share, node, (other, seconds, length) in _stretches_by_distance(network, point, radius):
             if km > limit or joined == _STRETCHES_JOINED:
                 break
             junction = between(network.point(node), network.point(other), share)
@@ -58,9 +58,9 @@ def accesses(network: Network, point: Point) -> dict[int, Access]:
             local_km = (km + water) * _WINDING
             joins = Waypoint(*junction, local_km, _MINUTES_TO_HIGHWAY + local_km / _LOCAL_KMH * 60)
             for end, part in ((node, share), (other, 1 - share)):
-                minutes = joins.minutes + part * network.arc_seconds[arc] / 60
+                minutes = joins.minutes + part * seconds / 60
                 if minutes < (found[end].minutes if end in found else inf):
-                    found[end] = Access(minutes, local_km + part * network.km(arc), joins, arc)
+                    found[end] = Access(minutes, local_km + part * (length / STEPS_PER_KM), joins, (node, other))
         if found:
             return found
     return {}
@@ -79,12 +79,12 @@ def short_hop(network: Network, start: Point, end: Point, longest_km: float) -> 
     return Route((Waypoint(*start, 0, 0), Waypoint(*end, km, hours * 60)), short_hop=True)
 
 
-def _stretches_by_distance(network: Network, point: Point, radius: float) -> list[tuple[float, float, int, int, int]]:
+def _stretches_by_distance(network: Network, point: Point, radius: float) -> list[tuple[float, float, int, Arc]]:
     stretches = []
     for node in network.nodes_around(point, radius):
         here = network.point(node)
         for arc in network.arcs(node):
-            if not network.arc_details[arc] & 1 and arc not in network.crossings:
-                other = node + network.arc_reaches[arc]
-                stretches.append((*closest_approach(point, here, network.point(other)), node, other, arc))
+            other, _, length = arc
+            if length >= 0 and (node, other) not in network.crossings:
+                stretches.append((*closest_approach(point, here, network.point(other)), node, arc))
     return sorted(stretches)

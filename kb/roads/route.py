@@ -1,10 +1,8 @@
 """What the router answers with."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise, product
-from math import floor
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from kb.roads.geometry import KM_PER_DEGREE, Point, closest_approach, km_per_degree_east
@@ -49,26 +47,23 @@ class Route:
         before, after = next(pair for pair in pairwise(self.points) if pair[1].minutes >= half)
         return before.toward(after, (half - before.minutes) / (after.minutes - before.minutes or 1))
 
-    def passing(self, places: Iterable[Point], within_km: float) -> list[Waypoint | None]:
-        """For each place, where the road comes closest to it, or None if that is farther than `within_km`."""
-        afloat = {crossing.start for crossing in self.crossings if crossing.kind == "ferry"}
-        by_degree: defaultdict[tuple[int, int], list[tuple[Waypoint, Waypoint]]] = defaultdict(list)
-        for start, end in pairwise(self.points):
-            if start not in afloat:
-                rows = _degrees(start.lat, end.lat, within_km / KM_PER_DEGREE)
-                columns = _degrees(start.lon, end.lon, within_km / max(km_per_degree_east(start.lat), 1))
-                for cell in product(rows, columns):
-                    by_degree[cell].append((start, end))
+    def passing(self, place: Point, within_km: float) -> Waypoint | None:
+        """Where the road comes closest to the place, or None if that is farther than `within_km`."""
+        lat, lon = place
+        north, east = within_km / KM_PER_DEGREE, within_km / km_per_degree_east(lat)
+        top, bottom, right, left = lat + north, lat - north, lon + east, lon - east
+        near = [
+            (closest_approach(place, start[:2], end[:2]), start, end)
+            for start, end in self._stretches
+            if (start.lon <= right or end.lon <= right) and (start.lon >= left or end.lon >= left)
+            if (start.lat <= top or end.lat <= top) and (start.lat >= bottom or end.lat >= bottom)
+        ]
+        if not near:
+            return None
+        (km, share), start, end = min(near)
+        return start.toward(end, share) if km <= within_km else None
 
-        def closest(place: Point) -> Waypoint | None:
-            nearby = by_degree.get((floor(place[0]), floor(place[1])))
-            if not nearby:
-                return None
-            (km, share), start, end = min((closest_approach(place, a[:2], b[:2]), a, b) for a, b in nearby)
-            return start.toward(end, share) if km <= within_km else None
-
-        return [closest(place) for place in places]
-
-
-def _degrees(one: float, other: float, margin: float) -> range:
-    return range(floor(min(one, other) - margin), floor(max(one, other) + margin) + 1)
+    @cached_property
+    def _stretches(self) -> list[tuple[Waypoint, Waypoint]]:
+        afloat = [(crossing.start, crossing.end) for crossing in self.crossings if crossing.kind == "ferry"]
+        return [stretch for stretch in pairwise(self.points) if stretch not in afloat]

@@ -6,7 +6,7 @@ import pytest
 from kb.errors import KnowledgeBaseError
 from kb.roads import Roads
 from kb.roads.extract.graph import Edge, Graph, seconds_from
-from kb.roads.extract.hierarchy import contract, pack
+from kb.roads.extract.hierarchy import write_hierarchy
 from kb.roads.network import NETWORK_FILE, Network
 from kb.things import great_circle_km
 
@@ -32,7 +32,7 @@ def test_a_route_runs_from_end_to_end_and_is_the_same_both_ways(roads):
 
 def test_the_road_goes_round_a_lake_and_past_towns(roads):
     route = roads.route(MILWAUKEE, GRAND_RAPIDS)
-    chicago, boston = route.passing([CHICAGO, BOSTON], within_km=15)
+    chicago, boston = (route.passing(place, within_km=15) for place in (CHICAGO, BOSTON))
     assert route.km > 2 * great_circle_km(*MILWAUKEE, *GRAND_RAPIDS)
     assert 120 < chicago.km < 180 and boston is None
     assert route.halfway().minutes == pytest.approx(route.minutes / 2) and route.halfway().lat < 42
@@ -96,13 +96,14 @@ def test_the_hierarchy_keeps_the_quickest_times(tmp_path):
             if other < 64:
                 graph.join(node, other, Edge(chance.randrange(600, 1800), 20))
     quickest = seconds_from(graph.edges, 0, limit=1e9, effort=64)
-    pack(graph, contract(graph), Network.load(NETWORK_FILE).land).save(tmp_path / "grid.zip")
-    grid = Roads(tmp_path / "grid.zip")
+    write_hierarchy(graph, Network(NETWORK_FILE).land, tmp_path / "grid.bin")
+    grid = Roads(tmp_path / "grid.bin")
     extras = [grid.route(graph.points[0], graph.points[node]).minutes - quickest[node] / 60 for node in nodes[1:]]
     assert max(extras) - min(extras) < 0.01  # the same few minutes to get on and off the highway
 
 
-def test_a_damaged_network_is_reported(tmp_path):
-    (tmp_path / "cut.zip").write_bytes(NETWORK_FILE.read_bytes()[:1000])
-    with pytest.raises(KnowledgeBaseError, match=r"cut\.zip"):
-        Roads(tmp_path / "cut.zip").route(BOSTON, NEW_YORK)
+@pytest.mark.parametrize("kept", [0, 1000, 100_000, -1])
+def test_a_damaged_network_is_reported(tmp_path, kept):
+    (tmp_path / "cut.bin").write_bytes(NETWORK_FILE.read_bytes()[:kept])
+    with pytest.raises(KnowledgeBaseError, match=r"cut\.bin"):
+        Roads(tmp_path / "cut.bin").route(BOSTON, NEW_YORK)

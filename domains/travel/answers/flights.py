@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, product
+from functools import lru_cache
+from itertools import pairwise, product, starmap
 from math import asin, atan2, cos, degrees, hypot, radians, sin
 from typing import NamedTuple
 
@@ -23,12 +24,15 @@ _LESSER_AIRPORT_MINUTES = 15  # the same for each step down an end's list of air
 _DETOUR_FACTOR, _DETOUR_KM = 1.6, 1200
 _FIRST_HUBS = 8
 _KM_PER_POINT = 300
+_FLIGHTS_CACHED = 1024  # one search times the same flight in many connections
 
 
+@lru_cache(_FLIGHTS_CACHED)
 def flight_km(start: Thing, end: Thing) -> float:
     return km_between(start, end) or 0.0
 
 
+@lru_cache(_FLIGHTS_CACHED)
 def flight_minutes(start: Thing, end: Thing) -> int:
     """Gate to gate. Away from the tropics the wind favours flights to the east."""
     lat, other_lat = start.lat or 0, end.lat or 0
@@ -44,11 +48,11 @@ class Routing(NamedTuple):
 
     @property
     def km(self) -> float:
-        return sum(flight_km(*pair) for pair in pairwise(self.airports))
+        return sum(starmap(flight_km, pairwise(self.airports)))
 
     @property
     def minutes(self) -> int:
-        return sum(flight_minutes(*pair) + CHANGE_MINUTES for pair in pairwise(self.airports)) - CHANGE_MINUTES
+        return sum(starmap(flight_minutes, pairwise(self.airports))) + CHANGE_MINUTES * (len(self.airports) - 2)
 
     @property
     def airlines(self) -> list[Thing]:
@@ -113,17 +117,22 @@ class FlightSearch:
                     yield from ((start, first, hub, end) for hub in self._hubs(first, end))
 
     def _best(self, chains: Iterator[tuple[Thing, ...]], anywhere: bool) -> list[Routing]:
-        scored = []
-        for airports in chains:
-            farthest = flight_km(airports[0], airports[-1]) * _DETOUR_FACTOR + _DETOUR_KM
-            if (anywhere or Routing(airports).km <= farthest) and (routing := self._flown(airports)):
-                changes = len(routing.airlines) - 1
-                cost = changes * _OTHER_AIRLINE_MINUTES + self._rank(airports) * _LESSER_AIRPORT_MINUTES
-                scored.append((routing.minutes + cost, routing))
-        by_hubs: dict[tuple[Thing, ...], Routing] = {}
-        for _, routing in sorted(scored, key=lambda entry: entry[0]):
-            by_hubs.setdefault(routing.airports[1:-1], routing)
-        return list(by_hubs.values())[:MOST_CONNECTIONS]
+        """Choosing airlines is the costly part, so chains are tried in order of their cost without that."""
+        direct = (chain for chain in chains if anywhere or not _is_detour(chain))
+        least_costs = sorted(
+            (Routing(chain).minutes + self._rank(chain) * _LESSER_AIRPORT_MINUTES, order, chain)
+            for order, chain in enumerate(direct)
+        )
+        by_hubs: dict[tuple[Thing, ...], tuple[int, int, Routing]] = {}
+        best: list[tuple[int, int, Routing]] = []
+        for cost, order, chain in least_costs:
+            if len(best) == MOST_CONNECTIONS and cost > best[-1][0]:
+                break
+            if routing := self._flown(chain):
+                scored = cost + (len(routing.airlines) - 1) * _OTHER_AIRLINE_MINUTES, order, routing
+                by_hubs[chain[1:-1]] = min(scored, by_hubs.get(chain[1:-1], scored))
+                best = sorted(by_hubs.values())[:MOST_CONNECTIONS]
+        return [routing for _, _, routing in best]
 
     def _flown(self, airports: tuple[Thing, ...]) -> Routing | None:
         """With as few airlines as can be, and of those the best known."""
@@ -135,15 +144,19 @@ class FlightSearch:
         return Routing(airports, tuple(chosen))
 
 
+def _is_detour(airports: tuple[Thing, ...]) -> bool:
+    return Routing(airports).km > flight_km(airports[0], airports[-1]) * _DETOUR_FACTOR + _DETOUR_KM
+
+
 def great_circle(start: Thing, end: Thing) -> Line:
     """Points along the shortest way, for a map."""
     km = flight_km(start, end)
     angle, steps = km / EARTH_RADIUS_KM or 1e-9, int(km / _KM_PER_POINT) + 1
-    one, other = _vector(start), _vector(end)
+    (x0, y0, z0), (x1, y1, z1) = _vector(start), _vector(end)
     points = []
     for step in range(steps + 1):
         near, far = sin(angle * (1 - step / steps)), sin(angle * step / steps)
-        x, y, z = (near * a + far * b for a, b in zip(one, other, strict=True))
+        x, y, z = near * x0 + far * x1, near * y0 + far * y1, near * z0 + far * z1
         points.append([round(degrees(asin(z / hypot(x, y, z))), 3), round(degrees(atan2(y, x)), 3)])
     return points
 

@@ -1,1 +1,1 @@
-"""The maintainer's command that makes kb/data/roads/network.zip. Nothing here is imported at run time."""
+"""The maintainer's command that makes kb/data/roads/network.bin. Nothing here is imported at run time."""

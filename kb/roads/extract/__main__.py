@@ -2,7 +2,8 @@ import argparse
 from importlib.util import find_spec
 from pathlib import Path
 
-from kb.roads.extract import hierarchy, sources
+from kb.roads.extract import sources
+from kb.roads.extract.hierarchy import write_hierarchy
 from kb.roads.extract.simplify import simplify
 from kb.roads.extract.weave import Weaver
 from kb.roads.network import NETWORK_FILE
@@ -28,7 +29,7 @@ def main() -> None:
     weaver.close_borders()
     weaver.add_crossings()
     simplify(weaver.graph, maps.land)
-    hierarchy.pack(weaver.graph, hierarchy.contract(weaver.graph), maps.land).save(arguments.output)
+    write_hierarchy(weaver.graph, maps.land, arguments.output)
 
 
 if __name__ == "__main__":

@@ -1,18 +1,40 @@
 """Turns the graph into the contraction hierarchy that the router reads."""
 
-from array import array
 from collections import Counter
 from heapq import heapify, heappop, heappush
+from itertools import permutations
 from math import inf
+from pathlib import Path
 
 from kb.roads.extract.graph import Edge, Edges, Graph, seconds_from
-from kb.roads.network import STEPS_PER_BAND, STEPS_PER_DEGREE, STEPS_PER_KM, Network
+from kb.roads.network import STEPS_PER_BAND, STEPS_PER_DEGREE, STEPS_PER_KM, Arc, write_network
 from kb.roads.raster import Raster
 
 _WITNESS_EFFORT = 40  # a search cut short only costs a needless shortcut
 
 
-def contract(graph: Graph) -> Edges:
+def write_hierarchy(graph: Graph, land: Raster, path: Path) -> None:
+    upward = _contract(graph)
+    steps = {node: [round(degrees * STEPS_PER_DEGREE) for degrees in graph.points[node]] for node in upward}
+    order = sorted(upward, key=lambda node: (steps[node][0] // STEPS_PER_BAND, steps[node][1]))
+    numbers = {node: number for number, node in enumerate(order)}
+
+    def arc(other: int, edge: Edge) -> Arc:
+        length = round(edge.km * STEPS_PER_KM) if edge.skips is None else ~numbers[edge.skips]
+        return numbers[other], edge.seconds, length
+
+    arcs = [[arc(*held) for held in upward[node].items()] for node in order]
+    crossings = {
+        ends: edge.crossing
+        for node in order
+        for other, edge in upward[node].items()
+        if edge.crossing
+        for ends in permutations((numbers[node], numbers[other]))
+    }
+    write_network(path, [steps[node] for node in order], arcs, land, crossings)
+
+
+def _contract(graph: Graph) -> Edges:
     """Empties the graph, least important node first, and returns each node's edges to more important ones."""
     depth: Counter[int] = Counter()
     upward: Edges = {}
@@ -45,23 +67,3 @@ def _shortcuts(edges: Edges, node: int) -> list[tuple[int, int, Edge]]:
             if witnessed.get(other, inf) > first.seconds + second.seconds:
                 shortcuts.append((one, other, Edge(first.seconds + second.seconds, 0, skips=node)))
     return shortcuts
-
-
-def pack(graph: Graph, upward: Edges, land: Raster) -> Network:
-    steps = {node: [round(degrees * STEPS_PER_DEGREE) for degrees in graph.points[node]] for node in upward}
-    order = sorted(upward, key=lambda node: (steps[node][0] // STEPS_PER_BAND, steps[node][1]))
-    numbers = {node: number for number, node in enumerate(order)}
-    lats, lons = (array("h", (steps[node][axis] for node in order)) for axis in (0, 1))
-    network = Network(lats, lons, array("i", [0]), array("i"), array("i"), array("i"), land, {})
-    for number, node in enumerate(order):
-        for other, edge in upward[node].items():
-            if edge.crossing:
-                network.crossings[len(network.arc_reaches)] = edge.crossing
-            network.arc_reaches.append(numbers[other] - number)
-            network.arc_seconds.append(edge.seconds)
-            if edge.skips is None:
-                network.arc_details.append(2 * round(edge.km * STEPS_PER_KM))
-            else:
-                network.arc_details.append(2 * (numbers[edge.skips] - number) + 1)
-        network.arc_starts.append(len(network.arc_reaches))
-    return network
