@@ -50,13 +50,12 @@ class Route:
     def passing(self, place: Point, within_km: float) -> Waypoint | None:
         """Where the road comes closest to the place, or None if that is farther than `within_km`."""
         lat, lon = place
-        north, east = within_km / KM_PER_DEGREE, within_km / km_per_degree_east(lat)
-        top, bottom, right, left = lat + north, lat - north, lon + east, lon - east
+        up, across = within_km / KM_PER_DEGREE, within_km / km_per_degree_east(lat)
+        top, bottom, right, left = lat + up, lat - up, lon + across, lon - across
         near = [
             (closest_approach(place, start[:2], end[:2]), start, end)
-            for start, end in self._stretches
-            if (start.lon <= right or end.lon <= right) and (start.lon >= left or end.lon >= left)
-            if (start.lat <= top or end.lat <= top) and (start.lat >= bottom or end.lat >= bottom)
+            for west, east, start, end in self._stretches
+            if west <= right and east >= left and min(start.lat, end.lat) <= top and max(start.lat, end.lat) >= bottom
         ]
         if not near:
             return None
@@ -64,6 +63,11 @@ class Route:
         return start.toward(end, share) if km <= within_km else None
 
     @cached_property
-    def _stretches(self) -> list[tuple[Waypoint, Waypoint]]:
+    def _stretches(self) -> list[tuple[float, float, Waypoint, Waypoint]]:
+        """Those on land, each after its western and eastern longitude."""
         afloat = [(crossing.start, crossing.end) for crossing in self.crossings if crossing.kind == "ferry"]
-        return [stretch for stretch in pairwise(self.points) if stretch not in afloat]
+        return [
+            (min(start.lon, end.lon), max(start.lon, end.lon), start, end)
+            for start, end in pairwise(self.points)
+            if (start, end) not in afloat
+        ]

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from heapq import heapify, heappop, heappush
-from itertools import permutations
 from math import inf
 from pathlib import Path
 
@@ -29,7 +28,7 @@ def write_hierarchy(graph: Graph, land: Raster, path: Path) -> None:
         for node in order
         for other, edge in upward[node].items()
         if edge.crossing
-        for ends in permutations((numbers[node], numbers[other]))
+        for ends in ((numbers[node], numbers[other]), (numbers[other], numbers[node]))
     }
     write_network(path, [steps[node] for node in order], arcs, land, crossings)
 
