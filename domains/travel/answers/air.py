@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from functools import lru_cache
 from itertools import pairwise
 
 from assistant import Context, Json, Table, Thing, km_between, listing
@@ -71,9 +72,10 @@ def by_air(part: Part) -> Way | None:
     way = Way("air", _summary(part, best), flight_link(trip, start, end, wanted), best.km, best.minutes)
     way.extra_minutes = AIRPORT_MINUTES + _transfer(part.origin, start) + _transfer(part.destination, end)
     timing, way.applied = clock.timing(part, start, end, best.minutes)
-    way.applied |= {"airlines", "avoid_airlines", "max_stops", *["via"] * bool(via)}
+    way.applied |= {"airlines", "avoid_airlines", "max_stops", "passengers", *["via"] * bool(via)}
     way.applied |= {"prefer"} if trip.prefer == "fastest" else set()
-    way.details = [*clock.time_difference(part, _timed(part.origin, start), _timed(part.destination, end)), *timing]
+    way.time_difference = clock.time_difference(part, _timed(part.origin, start), _timed(part.destination, end))
+    way.details = [*way.time_difference, *timing]
     way.notes = _airport_note(part, part.origin, origins, airways)
     way.notes += _airport_note(part, part.destination, destinations, airways)
     way.path = [great_circle(*pair) for pair in pairwise(best.airports)]
@@ -135,6 +137,7 @@ def _airport_note(part: Part, place: Thing, airports: Sequence[Thing], airways: 
     return [f"The main airport for {place.name} is {airports[0].name} ({codes(airports)})."] * (place.kind != "city")
 
 
+@lru_cache
 def date_words(as_of: str) -> str:
     """A source's YYYY, YYYY-MM or YYYY-MM-DD."""
     day = date.fromisoformat(f"{as_of}-01-01"[:10])

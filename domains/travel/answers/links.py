@@ -26,7 +26,7 @@ def flight_link(trip: Trip, origin: Thing | None, destination: Thing | None, air
     if trip.cabin:
         words.append(f"{trip.cabin.replace('_', ' ')} class")
     if trip.passengers:
-        words.append(f"for {trip.passengers} adults")
+        words.append(f"for {trip.passengers} adult{'s' * (trip.passengers > 1)}")
     if airlines:
         words.append(f"on {' or '.join(airline.name for airline in airlines)}")
     return f"https://www.google.com/travel/flights?{urlencode({'q': ' '.join(words)})}"

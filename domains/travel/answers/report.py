@@ -3,7 +3,18 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from assistant import Answer, Json, Table, format_day, format_duration, listing, number_value, sentence, thing_value
+from assistant import (
+    Answer,
+    Json,
+    Table,
+    Thing,
+    format_day,
+    format_duration,
+    listing,
+    number_value,
+    sentence,
+    thing_value,
+)
 from domains.drives import about
 from domains.travel.answers.air import NO_FARES
 from domains.travel.answers.clock import TIME_SLOTS
@@ -28,8 +39,8 @@ def report(trip: Trip, planned: list[Planned], opening: list[str]) -> Answer:
         headline = [*opening, way.summary, *way.details]
         text, table = [*headline, way.options], way.table
     else:
-        headline = [*opening, *total]
-        text, table = [*headline, *_each_in_words(planned)], _side_by_side(planned)
+        headline = [*opening, *total, *_time_differences(planned)]
+        text, table = [*opening, *total, *_each_in_words(planned)], _side_by_side(planned)
     fields = {
         "journeys": _journeys(planned),
         "link": ways[0].link,
@@ -109,6 +120,15 @@ def _each_in_words(planned: list[Planned]) -> Iterator[str]:
             label = ""
 
 
+def _time_differences(planned: list[Planned]) -> list[str]:
+    """Once for each pair of ends, whichever way it is travelled."""
+    by_ends: dict[frozenset[Thing], str] = {}
+    for each in planned:
+        for said in (said for way in each.ways for said in way.time_difference):
+            by_ends.setdefault(frozenset((each.part.origin, each.part.destination)), said)
+    return list(by_ends.values())
+
+
 def _side_by_side(planned: list[Planned]) -> Table:
     rows = []
     for each in planned:
@@ -116,8 +136,9 @@ def _side_by_side(planned: list[Planned]) -> Table:
             exact = way.journeys and not way.journeys[0]["estimated"]
             time = "" if way.minutes is None else (format_duration if exact else about)(way.minutes)
             details = [way.summary] * (way.mode == "air" or way.minutes is None)
-            details += [*_door_to_door(way, each), *way.details, way.options]
-            time = f"{about(way.total_minutes)} in all" if _door_to_door(way, each) else time
+            details += (door_to_door := _door_to_door(way, each))
+            details += [said for said in (*way.details, way.options) if said not in way.time_difference]
+            time = f"{about(way.total_minutes)} in all" if door_to_door else time
             distance = "" if way.km is None else each.part.distance(way.km)
             how = MODE_NAMES.get(way.mode, "straight line")
             rows.append((_label(each, planned), how, distance, time, " ".join(filter(None, details))))

@@ -35,8 +35,8 @@ def by_road(part: Part, mode: str) -> Way | None:
     way = Way(mode, summary, map_link(mode, start, end, stops[1] if trip.via else None), km, minutes)
     timing, way.applied = clock.timing(part, start, end, minutes)
     way.applied |= {"via", *["prefer"] * (trip.prefer == "fastest")}
-    way.details = [*_course(part, routes, stops), *_days(minutes, mode), *clock.time_difference(part, start, end)]
-    way.details += timing
+    way.time_difference = clock.time_difference(part, start, end)
+    way.details = [*_course(part, routes, stops), *_days(minutes, mode), *way.time_difference, *timing]
     way.notes = [*stand_ins(context, part.origin, trip.via, part.destination), *_limits(routes, mode)]
     way.journeys = [part.journey(km, minutes, _legs(part, mode, stops, each_minutes))]
     if crossings := [crossing.name for route in routes for crossing in route.crossings]:

@@ -145,7 +145,8 @@ def _departures(part: Part, mode: str, query: Query, journeys: list[Journey]) ->
     way.table = Table(
         ("Leaves", "From", "Arrives", "At", "Time", "Service"), [_row(it, settings, day) for it in journeys]
     )
-    way.details += clock.time_difference(part, query.origin, query.destination)
+    way.time_difference = clock.time_difference(part, query.origin, query.destination)
+    way.details += way.time_difference
     way.journeys = [_json(part, journey) for journey in journeys]
     way.path = [line_through(it.origin, it.destination) for it in best.legs]
     return way

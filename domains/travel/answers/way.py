@@ -44,6 +44,7 @@ class Way:
     minutes: float | None = None
     extra_minutes: float = 0  # to, from and at airports
     details: list[str] = field(default_factory=list)
+    time_difference: list[str] = field(default_factory=list)  # the one of `details` that all ways share, if any
     options: str = ""  # the airlines or departures, for which `table` stands in on a screen
     table: Table | None = None
     notes: list[str] = field(default_factory=list)  # limits of the data, said once for the whole trip

@@ -152,3 +152,9 @@ from tests.domains.travel.trips import Traveller
 Traveller(Assistant(kb=pathlib.Path({str(kb_path)!r})))("Boston", "Denver", "air")
 print([name for name in sys.modules if name.startswith(("kb.roads", "kb.timetables"))])"""
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+@pytest.mark.parametrize(("passengers", "searched"), [(1, "for+1+adult"), (2, "for+2+adults")])
+def test_the_travellers_go_into_the_search(go, passengers, searched):
+    answer = go("Boston", "Denver", "air", passengers=passengers)
+    assert answer.fields["link"].endswith(searched) and "Not applied" not in answer.text

@@ -149,3 +149,9 @@ def test_a_station_can_be_named(with_trains):
     trip = reply.fields["trip"]
     assert (trip["origin"]["name"], trip["destination"]["kind"]) == ("Boston Quayside Station", "city")
     assert len(reply.fields["journeys"]) == 3
+
+
+def test_a_table_gives_the_time_difference_once_above_its_rows(go):
+    answer = go("Boston", "Chicago", depart_date=FRIDAY, round_trip=True)
+    assert len(answer.table.rows) == 4 and answer.headline.endswith("Chicago is 1 h behind Boston.")
+    assert not any("behind" in row[-1] or "ahead" in row[-1] for row in answer.table.rows)
