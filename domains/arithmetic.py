@@ -10,6 +10,7 @@ from typing import Any
 
 from assistant import (
     GUESS,
+    UNITS,
     UNLIKELY,
     Annotator,
     Answer,
@@ -96,9 +97,15 @@ def evaluate(sum_: Any) -> Fraction:
     return Fraction(result)
 
 
+def with_unit(number: str, unit: Unit) -> str:
+    one = unit.label.replace("feet", "foot").replace("inches", "inch").removesuffix("s")
+    return f"{number} {one if number == '1' else unit.label}"
+
+
 def written(sum_: Any, binding: int = 0) -> str:
     if isinstance(sum_, Convert):
-        return f"{written(sum_.number)} {sum_.unit.label} in {sum_.into.label}"
+        text = f"{with_unit(written(sum_.number, 2), sum_.unit)} in {sum_.into.label}"
+        return f"({text})" if binding else text
     if not isinstance(sum_, Calc):
         return format_number(sum_, 15)
     own = OPERATIONS[sum_.operation][1]
@@ -130,6 +137,19 @@ def root(degree: Any, number: Any) -> Calc:
 
 def flipped(operation: Callable[[Any, Any], Calc]) -> Callable[[Any, Any], Calc]:
     return lambda one, other: operation(other, one)
+
+
+def divided_into(one: Any, other: Any) -> Calc:
+    """People divide both 20 into 4 and 4 into 20, and mean the same."""
+    is_reversed = isinstance(one, int | float) and isinstance(other, int | float) and one < other
+    return divide(other, one) if is_reversed else divide(one, other)
+
+
+def in_two_units(large: float, unit: Unit, small: float, lesser: Unit | None, into: Unit) -> Convert | None:
+    """Five foot ten."""
+    lesser = lesser or (UNITS["inch"] if unit is UNITS["ft"] else None)
+    whole = lesser and convert(large, unit, lesser)
+    return convert(add(whole, small), lesser, into) if whole and lesser else None
 
 
 def convert(number: Any, unit: Unit, into: Unit) -> Convert | None:
@@ -236,7 +256,9 @@ RULES = [
     rule("Task", "difference (between|of) $Sum and $Sum", lambda one, other: subtract(one, other)),
     rule("Task", "multiply* $Sum (by|with) $Sum", multiply),
     rule("Task", "(multiply|product of) $List [together]", partial(reduce, multiply)),
-    rule("Task", "(divide*|quotient of|split|share) $Sum (by|and|between|among|into) $Sum", divide),
+    rule("Task", "(divide*|quotient of|split|share) $Sum (by|and|between|among) $Sum", divide),
+    rule("Task", "(divide*|split|share) $Sum into $Sum (parts|pieces|groups|shares)", divide),
+    rule("Task", "(divide*|split|share) $Sum into $Sum", divided_into),
     rule("Task", "how many times does $Sum (go|fit) into $Sum", flipped(divide)),
     rule("Task", "(split|divide|share) $Sum $Number ways", divide),
     rule("Task", "$Change $Sum by $Fraction", lambda operation, whole, part: operation(whole, multiply(part, whole))),
@@ -264,6 +286,12 @@ RULES = [
         "Task",
         "how many $Unit [are|is] [in|to|make] [$Sum] $Unit",
         lambda into, number, unit: convert(1 if number is None else number, unit, into),
+    ),
+    rule("Task", "$Number $Unit [and|plus|+] $Number [$Unit] (in|to|into|as) $Unit", in_two_units),
+    rule(
+        "Task",
+        f"({PERCENT}|percentage) (change|increase|growth) from $Sum to $Sum",
+        lambda old, new: multiply(divide(subtract(new, old), old), 100),
     ),
     rule("Atom", "that|it|result", LastResult(), unlikely=True),
     rule("Task", "($Plus|$Times) $Sum", lambda operation, number: operation(LastResult(), number), unlikely=True),
@@ -311,7 +339,7 @@ class Arithmetic(Domain):
         sign = "=" if Fraction(shown.replace(",", "")) == exact else "≈"
         if isinstance(meaning, Convert):
             return Answer(
-                f"{written(meaning.number)} {meaning.unit.label} {sign} {shown} {meaning.into.label}",
+                f"{with_unit(written(meaning.number, 2), meaning.unit)} {sign} {with_unit(shown, meaning.into)}",
                 [number_value(number)],
             )
         return Answer(f"{written(meaning)} {sign} {shown}", [number_value(number)])

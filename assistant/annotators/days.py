@@ -2,7 +2,7 @@
 
 from calendar import monthrange
 from datetime import date, timedelta
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from dateutil.easter import easter
 from dateutil.relativedelta import MO, TH, relativedelta, weekday
@@ -49,9 +49,15 @@ class NoSuchDay(Exception):
 
 
 class Day(Record, frozen=True):
+    is_span: ClassVar[bool] = False
+
     def days(self, today: date, since: date) -> list[Days]:
         """What could be meant. A bare weekday or day is the first such from `since`, which for a return is later."""
         raise NotImplementedError
+
+    def instead_of(self, old: date, today: date) -> list[Days]:
+        """What a bare weekday or day means as a change to a date: one near it. Empty for any other kind."""
+        return []
 
 
 class Weekday(Day, frozen=True):
@@ -70,6 +76,9 @@ class Weekday(Day, frozen=True):
         ahead = [day for day in days if day > today and day >= since] or [days[1]]
         return [Days(day, doubt=f"Which {WEEKDAYS[self.weekday]}?" if len(ahead) > 1 else "") for day in ahead]
 
+    def instead_of(self, old: date, today: date) -> list[Days]:
+        return self.days(today, max(today, old - timedelta(3))) if self.which == "first" else []
+
 
 class CalendarDay(Day, frozen=True):
     day: int
@@ -85,6 +94,13 @@ class CalendarDay(Day, frozen=True):
         clash = f"{day.day} {MONTHS[day.month - 1]} is a {WEEKDAYS[day.weekday()]}. Which day do you mean?"
         nearest = day + timedelta((self.weekday - day.weekday() + 3) % 7 - 3)
         return [Days(day, doubt=clash), Days(nearest if nearest >= since else nearest + timedelta(7), doubt=clash)]
+
+    def instead_of(self, old: date, today: date) -> list[Days]:
+        if self.month is not None or self.months_on is not None:
+            return []
+        starts = (old.replace(day=1), old - timedelta(15))  # in its month, and the nearest
+        found = list(dict.fromkeys(days for start in starts for days in self.days(today, max(today, start))))
+        return [days._replace(doubt=days.doubt or "Which date?") for days in found] if len(found) > 1 else found
 
     def _date(self, today: date, since: date) -> date:
         if self.months_on is not None:
@@ -142,6 +158,8 @@ class Holiday(Day, frozen=True):
 class Week(Day, frozen=True):
     """A Monday-to-Sunday week, or what is left of it from some weekday on."""
 
+    is_span: ClassVar[bool] = True
+
     weeks_on: int
     from_weekday: int = 0
 
@@ -153,6 +171,8 @@ class Week(Day, frozen=True):
 class WeekendOf(Day, frozen=True):
     """The weekend nearest a day, drawn out to take that day in."""
 
+    is_span: ClassVar[bool] = True
+
     day: Day
 
     def days(self, today: date, since: date) -> list[Days]:
@@ -163,6 +183,8 @@ class WeekendOf(Day, frozen=True):
 
 class Month(Day, frozen=True):
     """A month or a stretch of it. It is named, or counted on from this one."""
+
+    is_span: ClassVar[bool] = True
 
     month: int | None = None
     year: int | None = None

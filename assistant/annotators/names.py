@@ -20,6 +20,7 @@ RESPELT = "name: edits"
 MAX_WORDS = 7
 MAX_MISSPELT_WORDS = 3
 WELL_KNOWN = 6.0  # the fame at which a name's own spelling is not doubted
+KNOWN = 5.0  # the fame at which it is seldom a slip for another
 CLOSE_IN_FAME = 0.5
 FAME_RANGE = 3.0  # how much less famous than the best-known bearer a thing of another kind may be
 # The fame that a bearer needs before an ordinary word of each frequency is, by itself, read as its name.
@@ -55,6 +56,7 @@ class Match(Struct, frozen=True):
     bearers: Sequence[Bearer]
     edits: int = 0
     qualified: bool = False
+    has_bearers_as_typed: bool = False
 
 
 class NameAnnotator:
@@ -79,6 +81,7 @@ class NameAnnotator:
         self, words: list[str], keys: dict[tuple[int, int], str], exact: list[Match], context: Context
     ) -> list[Match]:
         settled = [range(match.start, match.end) for match in exact if match.bearers[0].thing.fame >= WELL_KNOWN]
+        known = {(match.start, match.end) for match in exact if match.bearers[0].thing.fame >= KNOWN}
         doubtful = {at for at, word in enumerate(words) if self._is_uncommon(word)}
         doubtful.difference_update(*settled)
         matches = []
@@ -93,7 +96,7 @@ class NameAnnotator:
             for name, edits in spellings:
                 bearers = [bearer for bearer in found.get(name, ()) if bearer.style in ("primary", "alias")]
                 if bearers and _only_doubtful_words_differ(run, name):
-                    matches.append(Match(start, end, bearers, edits))
+                    matches.append(Match(start, end, bearers, edits, has_bearers_as_typed=(start, end) in known))
         return matches
 
     def _is_uncommon(self, word: str) -> bool:
@@ -134,6 +137,7 @@ class NameAnnotator:
             if match.edits:
                 features += [(RESPELT, match.edits), ("name: respelt, fame", min(best.fame, 7.5) - 6)]
                 features += ["name: respelt, first letter"] if name_key(best.name)[:1] != run[0][0] else []
+                features += ["name: respelt, though a name"] if match.has_bearers_as_typed else []
             behind = match.bearers[0].thing.fame - best.fame - CLOSE_IN_FAME
             features += [("name: behind another kind", behind)] if behind > 0 else []
             features += ["name: qualified"] if match.qualified else []

@@ -20,7 +20,10 @@ def take_turn(speaker: Speaker, state: State, text: str, tokens: list[Token]) ->
     if not tokens:
         return _prompt(speaker, state)
     tokens = without_opener(tokens)
-    if (command := command_in(tokens)) is not None:
+    command = command_in(tokens)
+    if command is Command.SKIP and state.topic and not state.is_waiting and tokens[0].word == "any":
+        command = None  # with no question to skip, "any time" takes back a wish
+    if command is not None:
         return _obey(speaker, state, command)
     if state.doubt and (settled := _settle(speaker, state, text, tokens)):
         return settled

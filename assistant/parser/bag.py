@@ -29,6 +29,8 @@ class Bag:
     cues: Mapping[str, str] = field(default_factory=dict)
     # Whether a phrase may start a further part, given the slots of the part before.
     opens_part: Callable[[Mapping[str, Any], Fill], bool] = lambda slots, phrase: False
+    # Words that change what follows them, as "before" does a date. A phrase is not lightly cut from one.
+    governors: frozenset[str] = frozenset()
 
 
 class Selection(NamedTuple):
@@ -129,6 +131,8 @@ class Picker:
                 if end == phrase.end and at < phrase.start and other == value
             }
             features += ("bag: against its marker",) if roles and label not in roles else ()
+        if before in self._bag.governors:
+            features += ("bag: cut from its governor",)
         if self._asked and any(slot == self._asked for slot, _ in phrase.meaning):
             features += ("bag: asked for",)
         score = phrase.score + self._model.score(features)

@@ -17,6 +17,7 @@ from assistant.parser.model import Model
 from assistant.parser.rules import Feature, Noted
 
 WORD, SKIPPED = "word", "skipped"  # the categories of leaves that carry no meaning
+GOALS = frozenset({"$Root", "$Phrase"})
 RELAXED_STEPS = 4_000  # past this much work the beam narrows, so that a very long sentence still ends quickly
 MAX_STEPS = 30_000
 # In a long message, a long phrase is built on only if it starts near the opening or runs to the end. That is how
@@ -117,7 +118,7 @@ class Chart:
             if self._steps > MAX_STEPS:
                 raise TooComplex
             if self._length > LONG_MESSAGE and end - start > LONG_SPAN and start > OPENING and end < self._length - 1:
-                for category in cells.keys() & self._grammar.uses:
+                for category in (cells.keys() & self._grammar.uses) - GOALS:
                     del cells[category]
             while cells:
                 kept = [*cells.pop(category := min(cells, key=rank) if len(cells) > 1 else next(iter(cells))).values()]

@@ -18,7 +18,8 @@ _ALSO_PLAIN_WORDS = words(
     "coming upcoming following standard central mountain point exactly until during past foot st"
 )
 _SEASONS = words("spring summer autumn winter")  # they name a time, but which depends on the hemisphere
-_STAND_FOR_SOMETHING = frozenset({"him", "her", "his", "its", "their", "them", "those", "these", "each", "every"})
+_STAND_FOR_SOMETHING = words("him her his its their them those these each every")
+_DENY_THE_REST = words("only same")  # in a question
 
 Spelling = tuple[str, tuple[str, ...]]  # a word of the grammars, and the features of reading a token as it
 
@@ -33,6 +34,8 @@ class Lexicon:
 
     def repairs(self, word: str) -> Sequence[Spelling]:
         """The grammars' words that this one could be a slip for."""
+        if word == "then":  # the one slip between two of the grammars' own words that is common
+            return [("than", ("spelling repaired",))]
         if word in self.words or len(word) < 3 or not word.isalpha():
             return ()
         if word not in self._repairs:
@@ -58,7 +61,7 @@ class Lexicon:
         return [(other, features) for other, distance in found if distance == found[0][1]]
 
     def word_class(self, word: str, domain: Domain | None = None, grammar: Grammar | None = None) -> str:
-        if word in NEGATIONS:
+        if word in NEGATIONS or (word in _DENY_THE_REST and domain and not domain.bag):
             return "negation"
         if domain and word in domain.filler:
             return "filler"

@@ -117,9 +117,9 @@ class Parser:
         for some in parses.values():
             for reading in self._best_resolved(some, context, search, hopeless):
                 rival = found.get(key := (reading.domain, reading.meaning))
-                if rival is not None:  # of two ways to one meaning, one that takes in a "not" is kept
+                if rival is not None:  # of two ways to one meaning, one that takes in a "not" or an "each" is kept
                     score = max(rival.score, reading.score)
-                    reading = max((rival, reading), key=lambda each: (-_denials_ignored(each), each.score))
+                    reading = max((rival, reading), key=lambda each: (-_scope_words_ignored(each), each.score))
                     reading.score = score
                 found[key] = reading
         readings = sorted([*found.values(), out_of_scope], key=by_score, reverse=True)
@@ -170,9 +170,12 @@ class Parser:
             yield replace(parse, meaning=meaning, score=score, notes=parse.notes + notes, outcome=outcome)
 
 
-def _denials_ignored(reading: Reading) -> int:
-    return sum(item.category is SKIPPED and item.meaning == "negation" for item in reading.items)
+def _scope_words_ignored(reading: Reading) -> int:
+    return sum(item.category is SKIPPED and item.meaning in ("negation", "pronoun") for item in reading.items)
 
 
 def _leaves_much_out(reading: Reading) -> bool:
-    return not (reading.domain and reading.domain.bag) and reading.weighty_skips() > 0
+    """In a bag of phrases, remarks are to be expected, but stray numbers may be another domain's."""
+    if reading.domain and reading.domain.bag:
+        return sum(skip.meaning == "number" for skip in reading.skipped()) > 1
+    return reading.weighty_skips() > 0

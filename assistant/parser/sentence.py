@@ -142,6 +142,8 @@ class Sentence:
             return "function"  # "no, ..." denies nothing in what follows
         if word == "us" and domain and not domain.bag:  # a name in "the largest US city", but not in "tell us"
             return "function" if position and tokens[position - 1].word in _BEFORE_A_PRONOUN else "name"
+        if word == "all" and domain and not domain.bag and position and tokens[position - 1].word not in FUNCTION_WORDS:
+            return "pronoun"  # "borders all of them" is not "borders them"
         if word == "or" and position + 1 in self._named:
             return "name"  # it offers that name as an alternative, and is as little to be lost
         word_class = self._lexicon.word_class(word, domain, grammar)

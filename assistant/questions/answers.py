@@ -63,7 +63,8 @@ class Answerer:
         mentioned = [node for node in walk(question) if isinstance(node, Thing)]
         things = [row.thing for row in result.rows]
         answer = replace(answer, sources=lambda: self.sources(question, things + mentioned))
-        if result.scalar is not True and (caveats := self._caveats(question, gaps)):
+        caveats = "" if result.scalar is True else self._caveats(question, gaps)
+        if caveats := f"{caveats} {self._comparison_caveats(question)}".strip():
             headline = answer.headline and f"{answer.headline} {caveats}"
             return replace(answer, text=f"{answer.text} {caveats}", headline=headline, fields={"partial": True})
         return answer
@@ -166,6 +167,14 @@ class Answerer:
             if patchy and next(counts) != next(counts):
                 caveats.append(f"That leaves out those whose {self.words.figure_name(question.key)} I don't hold.")
         return " ".join(caveats)
+
+    def _comparison_caveats(self, question: Any) -> str:
+        figures = self.words.vocabulary.figure_for
+        compared = [node.key for node in walk(question) if isinstance(node, Compare) and node.key in figures]
+        if not (caveats := {kind: text for key in compared for kind, text in figures[key].caveats.items()}):
+            return ""
+        kinds = [kind for node in walk(question) if isinstance(node, Thing | Kind) for kind in kinds_of(node) or ()]
+        return next(filter(None, map(caveats.get, kinds)), "")
 
     def _worded(self, question: Any, result: Result) -> Answer:
         if result.groups is not None:

@@ -8,17 +8,19 @@ from typing import Any
 from assistant.annotators.shared import PRONOUN_CATEGORIES
 from assistant.domain import Annotator, Answer, Context, Domain, Facet, Importer, Outcome, Span
 from assistant.english.tokens import Token
-from assistant.english.words import words
-from assistant.parser.rules import Feature, Noted, Rule
+from assistant.english.words import FUNCTION_WORDS, words
+from assistant.parser.rules import UNLIKELY, Feature, Noted, Rule
 from assistant.questions import follow_ups, lexical, phrases, queries
+from assistant.questions import semantics as s
 from assistant.questions.answers import Answerer, is_blank
 from assistant.questions.inquiries import Inquiry
 from assistant.questions.paraphrase import Paraphraser
 from assistant.questions.phrases.bridges import bridge_rules
+from assistant.questions.phrases.only_and_same import only_rules
 from assistant.questions.phrases.space import HERE, space_rules
 from assistant.questions.queries import FOREGOING, Instead
 from assistant.questions.vocabulary import Vocabulary
-from kb.algebra import Best, Exist, Value, Whether
+from kb.algebra import And, Best, Exist, Join, Value, Whether
 from kb.catalog import Kind
 from kb.database import Database
 from kb.evaluator import Result
@@ -27,6 +29,7 @@ from kb.terms import Symbol, rewrite, substitute, walk
 from kb.things import Thing
 
 FILLER = words("the a an any some other there also please exactly actually really different")
+_AFTER_A_VERB = words("through with to by on")
 PREVIEW_ROWS = 400  # enough to tell two readings' answers apart
 
 
@@ -50,11 +53,13 @@ class QuestionDomain(Domain):
         self.filler = FILLER | frozenset(filler)
         self.rules = [*lexical.lexical_rules(vocabulary), *phrases.RULES, *queries.RULES, *rules]
         self.rules += [rule for relation in lexical.bridges(vocabulary) for rule in bridge_rules(relation)]
+        nouns = {s.kind_label(noun.kind): s.Nominal(noun.kind) for noun in reversed(vocabulary.nouns)}
+        self.rules += only_rules(nouns)
         self.rules += space_rules(vocabulary.position) if vocabulary.position else ()
         self.key_words = list(lexical.key_words(vocabulary))
         self._failing_that = {noun.kind: noun.failing_that for noun in vocabulary.nouns if noun.failing_that}
         # A vocabulary need not have words of every class, so their categories are declared here.
-        self.annotators = [Annotator(lexical.CATEGORIES, _pronouns_after_and)]
+        self.annotators = [Annotator(lexical.CATEGORIES, _pronouns_after_and), Annotator((), _idle_all)]
 
     def resolve(self, meaning: Any, context: Context) -> Iterable[Noted]:
         if not isinstance(meaning, Instead):
@@ -73,11 +78,26 @@ class QuestionDomain(Domain):
         outcome = self._run(meaning, context)
         if "empty answer" in outcome.features or "answer is no" in outcome.features:
             wider = rewrite(meaning, lambda node: self._failing_that.get(node) if isinstance(node, Kind) else None)
-            if wider != meaning:
+            if wider != meaning and self._has_none_at_all(meaning, context):
                 other = self._run(wider, context)
                 if not other.features or len(other.features) < len(outcome.features):
                     return other._replace(meaning=wider, features=(*other.features, "a wider kind"))
         return outcome
+
+    def _has_none_at_all(self, meaning: Any, context: Context) -> bool:
+        """Whether a noun is not held, or is said of a place that has no such thing, as Australia has no US states."""
+        nouns = [node for node in walk(meaning) if isinstance(node, Kind) and node in self._failing_that]
+        if None in context.evaluator.gaps(tuple(nouns)).values():
+            return True
+        placed = [
+            And(frozenset((noun, part)))
+            for node in walk(meaning)
+            if isinstance(node, And)
+            for noun in node.parts & self._failing_that.keys()
+            for part in node.parts
+            if isinstance(part, Join)
+        ]
+        return any(not self._run(members, context).key for members in placed)
 
     def _run(self, meaning: Any, context: Context) -> Outcome:
         try:
@@ -118,6 +138,14 @@ def _pronouns_after_and(tokens: Sequence[Token], context: Context) -> Iterator[S
     for position in range(said.index("and") + 1, len(said)) if "and" in said[1:] else ():
         if category := PRONOUN_CATEGORIES.get(said[position]):
             yield Span(category, position, position + 1, FOREGOING)
+
+
+def _idle_all(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    """An "all" that adds nothing, as in "list all rivers". After a verb, as in "borders all of them", it does add."""
+    for position, token in enumerate(tokens):
+        before = tokens[position - 1].word if position else "list"
+        if token.word == "all" and before in FUNCTION_WORDS:
+            yield Span("All", position, position + 1, True, (UNLIKELY,) if before in _AFTER_A_VERB else ())
 
 
 def _gist(question: Any, result: Result) -> object:

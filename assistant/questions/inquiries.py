@@ -1,14 +1,15 @@
 """Questions that are more than one query of the algebra."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from assistant.annotators.units import Unit
-from assistant.domain import Answer, Table, number_value, thing_value
+from assistant.annotators.units import Unit, format_number
+from assistant.domain import Answer, Json, Table, number_value, thing_value
 from assistant.english.words import listing, plural, sentence, with_article
 from assistant.questions.vocabulary import first
 from kb.algebra import Best, Join, Key, Set, Value, both, either, fits, unit_of
 from kb.terms import Record, Term
+from kb.things import Thing
 
 if TYPE_CHECKING:
     from assistant.questions.answers import Answerer
@@ -139,23 +140,52 @@ class Contest(Record, Inquiry, frozen=True):
         return replace(winner, text=f"{sentence(names)} {answerer.side_by_side(rivals, self.best.key)}", table=None)
 
 
+class Only(Record, Inquiry, frozen=True):
+    """Whether a thing is the one member of a set."""
+
+    thing: Thing
+    members: Set
+
+    def paraphrase(self, words: "Paraphraser") -> str:
+        return f"whether {words.phrase(self.thing)} is the only {words.noun(self.members, many=False)}"
+
+    def answer(self, answerer: "Answerer") -> Answer:
+        if (found := answerer.answer(self.members)).act != "answer":
+            return found
+        verdict = found.values == [thing_value(self.thing)]
+        text = f"{'Yes' if verdict else 'No'}. {found.text}"
+        return replace(found, text=text, values=[{"boolean": verdict}], headline=None, table=None)
+
+
 class Difference(Record, Inquiry, frozen=True):
+    name: ClassVar[str] = "difference"
+
     key: Key
     one: Set
     other: Set
 
     def paraphrase(self, words: "Paraphraser") -> str:
         rivals = f"{words.phrase(self.one)} and {words.phrase(self.other)}"
-        return f"the difference in {words.figure_name(self.key)} between {rivals}"
+        return f"the {self.name} in {words.figure_name(self.key)} between {rivals}"
+
+    def compare(self, one: float, other: float, answerer: "Answerer") -> tuple[str, Json] | None:
+        """The outcome, in words and as a value."""
+        return answerer.figure(gap := abs(one - other), self.key), number_value(gap, unit_of(self.key))
 
     def answer(self, answerer: "Answerer") -> Answer:
         found = [answerer.context.evaluator.members(members, self.key, 2).rows for members in (self.one, self.other)]
-        if any(len(rows) != 1 or rows[0].figure is None for rows in found):
+        rows = [rows[0] for rows in found if len(rows) == 1 and isinstance(rows[0].figure, int | float)]
+        if len(rows) < 2 or not (outcome := self.compare(rows[0].figure, rows[1].figure, answerer)):
             return Answer(f"I don't hold {self.paraphrase(answerer.words)}.", act="decline")
-        rows = [rows[0] for rows in found]
-        gap = abs(rows[0].figure - rows[1].figure)
         return Answer(
-            f"The difference is {answerer.figure(gap, self.key)}. {answerer.side_by_side(rows, self.key)}",
-            [number_value(gap, unit_of(self.key))],
+            f"The {self.name} is {outcome[0]}. {answerer.side_by_side(rows, self.key)}",
+            [outcome[1]],
             sources=lambda: answerer.sources(self.key, [row.thing for row in rows]),
         )
+
+
+class Ratio(Difference, frozen=True):
+    name: ClassVar[str] = "ratio"
+
+    def compare(self, one: float, other: float, answerer: "Answerer") -> tuple[str, Json] | None:
+        return (f"{format_number(one / other)} to 1", number_value(one / other)) if min(one, other) > 0 else None

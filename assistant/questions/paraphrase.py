@@ -37,6 +37,7 @@ from kb.algebra import (
     unit_of,
 )
 from kb.catalog import Kind
+from kb.spelling import name_key
 from kb.things import Thing
 
 _THAN = {"<": "less than", "<=": "at most", "=": "exactly", ">=": "at least", ">": "more than"}
@@ -73,8 +74,15 @@ class Paraphraser(Struct, frozen=True):
     def claim(self, whether: Whether, *, holds: bool = True) -> str:
         members, having = whether.members, whether.having
         subject, one = self.phrase(members, conjunction="and"), self.is_singular(members)
+        if one and having in self.vocabulary.noun_for:
+            return f"{subject} is{' not' * (not holds)} {with_article(self.noun(having, many=False))}"
+        if one and isinstance(having, Not) and not isinstance(having.part, Thing | Or):
+            return self.claim(Whether(members, having.part), holds=not holds)
         opening, _, rest = self.conditions(having).partition(" ")
-        verb = "have" if opening == "with" else verb_behind(opening) if len(conjuncts(having)) == 1 else None
+        is_simple = len(conjuncts(having) - _saying_only(conjuncts(having)).keys()) == 1
+        if not holds and not is_simple:
+            return f"it is not so that {self.claim(whether)}"
+        verb = "have" if opening == "with" else verb_behind(opening) if is_simple else None
         if verb is None:
             verb = f"{'is' if one else 'are'}{' not' * (not holds)}{' all' * (not one)}"
             return f"{subject} {verb} {opening} {rest}".rstrip()
@@ -114,7 +122,13 @@ class Paraphraser(Struct, frozen=True):
         """What is said of a noun. The longest comes last, so that what follows cannot be taken as part of it."""
         parts = conjuncts(members)
         centres = {part.key.objects for part in parts if isinstance(part, Compare) and isinstance(part.key, Distance)}
-        said = [self._condition(part) for part in parts if not (isinstance(part, Not) and part.part in centres)]
+        only = _saying_only(parts)
+        parts -= {*only, *only.values(), *map(Not, centres)}
+        said = [
+            self.vocabulary.reading_of[each.relation].format(f"only {self._object(each.objects)}")
+            for each in only.values()
+        ]
+        said += map(self._condition, parts)
         said.sort(key=lambda text: (not text.startswith("in "), len(text.split()), text))
         placed = {self._condition(p) for p in parts if isinstance(p, Join) and isinstance(p.objects, Thing)}
         if (
@@ -136,10 +150,10 @@ class Paraphraser(Struct, frozen=True):
                 return f"{_AGGREGATES[key.aggregate]} {self.figure_name(key.measure)} of {self._related(key)}"
         return f"distance from {self.phrase(key.objects)}" if isinstance(key, Distance) else key.name
 
-    def _related(self, key: Tally | Across) -> str:
+    def _related(self, key: Tally | Across, many: bool = True) -> str:
         if isinstance(key.objects, Anything) and (role := self.vocabulary.role_for.get(key.relation.inverse)):
-            return plural(first(role.words))
-        return self.noun(key.objects)
+            return plural(first(role.words)) if many else first(role.words)
+        return self.noun(key.objects, many)
 
     def _head(self, members: Set, many: bool) -> tuple[str, frozenset[Set]]:
         """The noun itself, and the parts that it leaves unsaid."""
@@ -211,8 +225,9 @@ class Paraphraser(Struct, frozen=True):
             case Compare():
                 return self._comparison(part)
             case Or(parts) if all(isinstance(option, Thing) for option in parts):
-                names = {option.name for option in parts}  # type: ignore[union-attr]
-                return f"named {names.pop()}" if len(names) == 1 else f"among {self.phrase(part, conjunction='and')}"
+                names = sorted(option.name for option in parts if isinstance(option, Thing))
+                is_one = len(set(map(name_key, names))) == 1
+                return f"named {names[0]}" if is_one else f"among {self.phrase(part, conjunction='and')}"
             case Or(parts):
                 return "either " + " or ".join(sorted(map(self.conditions, parts)))
         if adjective := self.vocabulary.adjective_for.get(part):
@@ -245,7 +260,7 @@ class Paraphraser(Struct, frozen=True):
             if isinstance(bound, Value):
                 objects = f"{than.removesuffix(' than')} {self._related(key)} than {self.phrase(bound.members)}"
             else:
-                objects = f"{than} {bound:g} {self._related(key)}"
+                objects = f"{than} {bound:g} {self._related(key, many=bound != 1)}"
             return self.vocabulary.reading_of[key.relation].format(objects)
         if isinstance(bound, Value):
             return f"with {with_article(self.figure_name(key))} of {than} that of {self.phrase(bound.members)}"
@@ -253,6 +268,17 @@ class Paraphraser(Struct, frozen=True):
         if isinstance(key, Distance):
             return f"within {amount} of {self.phrase(key.objects)}"
         return f"with {with_article(self.figure_name(key))} of {than} {amount}"
+
+
+def _saying_only(parts: frozenset[Set]) -> dict[Set, Join]:
+    """The parts that deny a relation to all but some objects, each with the part that affirms it of those."""
+    return {
+        part: Join(part.part.relation, spared.part)
+        for part in parts
+        if isinstance(part, Not) and isinstance(part.part, Join)
+        for spared in conjuncts(part.part.objects)
+        if isinstance(spared, Not) and Join(part.part.relation, spared.part) in parts
+    }
 
 
 def _without(members: Set, part: Set) -> Set:

@@ -1,11 +1,13 @@
 """Whole questions. Words before and after one, such as "can you tell me", are skipped at their learned cost."""
 
+from functools import partial
 from typing import Any
 
+from assistant.annotators.names import Named
 from assistant.annotators.units import Unit
 from assistant.parser.rules import FRAGMENT, Noted, rule
 from assistant.questions import semantics as s
-from assistant.questions.inquiries import Contest, Dated, Difference, InUnit, Pair, Profile
+from assistant.questions.inquiries import Contest, Dated, Difference, InUnit, Pair, Profile, Ratio
 from assistant.questions.phrases.little_words import BE, DO, HAVE, OF
 from assistant.questions.semantics import Aspect, Bound, Degree, Nominal, Predicate, Ranking, Sense
 from kb.algebra import (
@@ -15,6 +17,7 @@ from kb.algebra import (
     Count,
     Each,
     Exist,
+    Not,
     Or,
     Set,
     Share,
@@ -49,12 +52,20 @@ class Rivals(Record, frozen=True):
     best: Predicate
 
 
+class Place(Record, frozen=True):
+    """In the last ranking: "and the second?"."""
+
+    rank: int
+
+
 def _changed_alone(part: Any) -> Instead | None:
     """With no "what about", a phrase that is a question in itself is taken as one."""
     return None if isinstance(part, Set) and _listed(part) and not isinstance(part, Kind) else Instead(part)
 
 
 def _listed(members: Set) -> Noted | None:
+    if isinstance(members, Each):
+        members = members.members  # "list every river"
     if isinstance(members, Thing) or (isinstance(members, Or) and any(isinstance(p, Thing) for p in members.parts)):
         return None
     return Noted(members, ("a whole kind",) if isinstance(members, Kind) else ())
@@ -78,9 +89,13 @@ def _whose(members: Set, aspect: Aspect) -> Set | None:
     return join(aspect.relation.inverse, members)
 
 
-def _difference(sense: Sense, one: Set, other: Set) -> Noted | None:
+def _difference(sense: Sense, one: Set, other: Set, how: type[Difference] = Difference) -> Noted | None:
     notes = s.fit(sense, one) if s.fit(sense, other) is not None else None
-    return None if notes is None else Noted(Difference(sense.key, one, other), notes)
+    return None if notes is None else Noted(how(sense.key, one, other), notes)
+
+
+def _ratio(sense: Sense, one: Set, other: Set) -> Noted | None:
+    return _difference(sense, one, other, Ratio) if sense.highest else _difference(sense, other, one, Ratio)
 
 
 def _pair(one: Any, other: Any) -> Pair | None:
@@ -115,13 +130,26 @@ def _averaged_by(value: Value, noun: Nominal, link: Relation) -> Summary | None:
 
 
 def _whether(members: Set, predicate: Predicate | None) -> Noted | None:
+    if isinstance(members, Each):
+        members = members.members  # "does each ..." asks whether all do
     if (
         predicate is None
+        or (isinstance(members, Thing) and isinstance(predicate.test, Thing) and members != predicate.test)
         or (found := s.restrict(Nominal(members), predicate)) is None
         or isinstance(predicate.test, Ranking)
     ):
         return None
     return Noted(Whether(members, predicate.test), found.features)
+
+
+def _is_of_another_kind(named: Named, noun: Nominal) -> Whether | None:
+    """Is Greenland a country?"""
+    return None if noun.plural or fits(named.best, kinds_of(noun.members)) else Whether(named.best, noun.members)
+
+
+def _any_so_named(named: Named, predicate: Predicate) -> Noted | None:
+    """Is there a Paris in Texas?"""
+    return _exist(None, Nominal(either(*named.things)), predicate) if len(named.things) > 1 else None
 
 
 def _exist(bound: Bound | None, noun: Nominal, predicate: Predicate | None = None) -> Noted | None:
@@ -184,7 +212,7 @@ RULES = [
     ),
     rule("Asked", "$Noun ['s] $Whose", s.restrict),
     rule("Asked", "[one|ones] (of|among) $NP $VP", s.restrict_phrase),
-    rule("Asked", f"$Aspect [{DO}] $NP {HAVE}", s.owned),
+    rule("Asked", f"$Aspect ([{DO}] $NP {HAVE}|{HAVE} $NP got)", s.owned),
     rule("Question", f"{WHAT} [(kind*|type*) of] $Asked", lambda noun: _listed(noun.members)),
     rule("Question", f"{WHAT} $Number $Asked", lambda _, noun: noun.members),
     rule(
@@ -244,6 +272,8 @@ RULES = [
         lambda one, other, link: _whether(one, s.related(link, other)),
     ),
     rule("Question", f"how much $Comparative {BE} $NP than $NP", _difference),
+    rule("Calculation", "ratio in $Measure between $NP and $NP", _ratio),
+    rule("Question", f"how many times ($Comparative {BE} $NP than|as $Scale {BE} $NP as) $NP", _ratio),
     rule(
         "Question",
         f"how (many|much) $More ($Counted|$Measure) [{BE}|{DO}] [in] $NP [{HAVE}] than [in] $NP",
@@ -264,7 +294,7 @@ RULES = [
     rule("Question", f"{WHAT} {BE} $Calculation | {WHAT} {BE} $Value"),
     rule("Question", f"{WHAT} $Figure ({DO} $NP ({HAVE}|use)|{BE} $NP [in|at|on])", s.value_of),
     rule("Question", f"how $Scale {BE} $NP", s.value_of),
-    rule("Question", f"how $Scale $NP {BE}", s.value_of),
+    rule("Question", f"how $Scale $NP {BE} | how $Scale ('s|up {BE}) $NP", s.value_of),
     rule("Question", f"how $Scale {BE} $Value", _how_large),
     rule("Question", f"how $Scale {BE} $NP $By", lambda _, members, sense: s.value_of(sense, members)),
     rule(
@@ -297,7 +327,7 @@ RULES = [
         "average $Figure $Preposition $NP (by|per) $Noun",
         lambda sense, link, members, noun: _averaged_by(Value(sense.key, members), noun, link),
     ),
-    rule("Calculation", "[total] (number of|count [of]) $Asked", lambda noun: Count(noun.members)),
+    rule("Calculation", "[total] (number of|count [of]) [all [of]] $Asked", lambda noun: Count(noun.members)),
     rule("Calculation", f"($Figure|$Aspect) and ($Figure|$Aspect) {OF} $NP", _both_about),
     rule(
         "Calculation",
@@ -319,6 +349,10 @@ RULES = [
         ),
     ),
     rule("Question", f"{BE} there [$HowMany] $Noun", _exist),
+    rule("Question", f"{BE} there no $Noun", partial(_exist, None)),
+    rule("Question", f"{BE} there $Name $Adjunct", _any_so_named),
+    rule("Question", f"{BE} $Name (a|an) $Kind", _is_of_another_kind, unlikely=True),
+    rule("Question", f"{BE} not $NP $Complement | {DO} not $NP $VP", _whether),
     rule("Question", f"({DO}|{BE}) (any|some|$HowMany) [of] $Noun $VP", _exist),
     rule(
         "Question",
@@ -332,6 +366,14 @@ RULES = [
         lambda more, sense: s.ranked(sense, Degree(more)),
     ),
     rule("Winner", f"{BE} $Superlative"),
+    rule("Winner", "$Verb $More $Head", lambda link, more, noun: s.most_related(link, Degree(more), noun)),
+    rule(
+        "Winner",
+        f"{HAVE} $More $Aspect",
+        lambda more, aspect: s.of_owners(
+            aspect, s.most_related(aspect.relation.inverse, Degree(more), Nominal(aspect.among))
+        ),
+    ),
     rule("Question", "(what|which|who) [one|$Kind] $Winner $NP", lambda _, best, rivals: _contest(best, rivals)),
     rule("Question", f"{BE} $NP $Comparative", lambda rivals, sense: _contest(s.ranked(sense, Degree(True)), rivals)),
     rule(
@@ -339,6 +381,7 @@ RULES = [
         "(about|describe|(facts|info|information) on) $NP",
         lambda members: Profile(members) if not isinstance(members, Each) else None,
     ),
+    rule("Question", "compare $Value"),
     rule("Question", f"what {BE} $Name", lambda named: Profile(named.best)),
     rule(
         "Question",
@@ -375,6 +418,10 @@ RULES = [
     rule("FollowUp", "[and] (what about|how about|and|now|same for|i meant|i mean) $Change [instead]", Instead),
     rule("Change", "$Greatest [one|ones] | $Most"),
     rule("FollowUp", f"how many [{BE} (that|there|they)|of (them|those) [{BE}]] [in all]", Instead(Count(ANYTHING))),
+    rule(
+        "FollowUp", "[but] (not|except|excluding|without) $NP", lambda others: Instead(Predicate(Not(others), "except"))
+    ),
+    rule("Change", "$Ordinal [one]", Place),
     rule("FollowUp", f"{WHAT} (ones|are they) | (name|list|show) them", Instead(ANYTHING)),
     rule("FollowUp", f"{WHAT} [one] $Winner", lambda best: Instead(Rivals(best))),
     rule("FollowUp", "(only|just) [those|ones] $Complement [ones]", Instead),

@@ -72,6 +72,7 @@ class Figure(Struct, frozen=True):
     compares: Mapping[str, str] = field(default_factory=dict)  # its own words for an operator: {">": "north of {}"}
     zero: str = ""  # what a bound of zero is called
     also: Mapping[str, Iterable[str]] = field(default_factory=dict)  # words that mean it for some kinds only: "size"
+    caveats: Mapping[str, str] = field(default_factory=dict)  # for a kind, what to add when it is compared by this
 
 
 class Scale(Struct, frozen=True):

@@ -42,11 +42,11 @@ def text(name: str) -> Measure:
 
 CITY, COUNTRY, STATE, CONTINENT = map(kind, ("city", "country", "state", "continent"))
 US_STATE = tagged("us_state", ["state"])
-LANDLOCKED = tagged("landlocked", NATIONS | STATES)
+LANDLOCKED = tagged("landlocked", NATIONS)
 AIRPORT = tagged("scheduled", ["airport"])
 SIGHT = kind("landmark", "park", "waterfall")
 # Renamed, since the notation tells kinds apart by name alone.
-BODY_OF_WATER = replace(kind("sea", "ocean"), name="body_of_water")
+BODY_OF_WATER = replace(kind("sea", "ocean", "lake"), name="body_of_water")
 POINT = Kind(
     "point",
     Rows("links", ("subject",), {"relation": ("highest_point", "lowest_point")}, ("kind:point",)),

@@ -146,6 +146,21 @@ class TimeZone(Record, Inquiry, frozen=True):
         return Answer(text, [{"name": str(time.tzinfo), "kind": "timezone"} for time in times], focus=(place,))
 
 
+class ZoneCount(Record, Inquiry, frozen=True):
+    place: Set
+
+    def paraphrase(self, words: Paraphraser) -> str:
+        return f"the number of time zones in {words.phrase(self.place)}"
+
+    def answer(self, answerer: Answerer) -> Answer:
+        if (found := _local_times(answerer, self.place)) is None:
+            return _not_held(self, answerer)
+        place, times = found
+        offsets = listing(map(_offset, sorted(times, key=lambda time: time.utcoffset() or timedelta())))
+        text = f"the towns of {answerer.words.phrase(place)} keep {len(times)} time{'s' * (len(times) > 1)} today"
+        return Answer(sentence(f"{text}: {offsets}"), [number_value(len(times))], focus=(place,))
+
+
 class LocalTime(Record, Inquiry, frozen=True):
     place: Set
 

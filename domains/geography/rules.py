@@ -1,6 +1,5 @@
 """The constructions that only geography has."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -10,16 +9,14 @@ from assistant import (
     Best,
     Compare,
     Join,
-    Measure,
+    Named,
     Nominal,
     Not,
-    Operator,
     Pair,
     Predicate,
     Profile,
     Quantity,
     Relation,
-    Rule,
     Sense,
     Set,
     Summary,
@@ -40,7 +37,8 @@ from assistant import (
     walk,
 )
 from domains.geography import facts as f
-from domains.geography.inquiries import HowFar, LocalTime, NotHeld, TimeBetween, TimeZone, Where
+from domains.geography.compass import neighbours
+from domains.geography.inquiries import HowFar, LocalTime, NotHeld, TimeBetween, TimeZone, Where, ZoneCount
 from domains.geography.words import PEOPLED
 
 BE = "(is|are)"
@@ -69,20 +67,15 @@ def _where(members: Set) -> Any:
 
 
 def _neighbours(place: Set) -> Set | None:
-    """With no noun, what borders a country is countries, not their provinces and the seas."""
-    kind = f.STATE if fits(place, f.STATES) else f.COUNTRY
-    bordering = join(f.BORDERS, place)
-    return bordering and both(kind, bordering)
+    return join(f.BORDERS, place) and neighbours(place)
 
 
 def _of_the_world(sense: Sense) -> Summary | None:
     return Summary("sum", sense.key, f.CONTINENT) if sense.key is f.POPULATION else None
 
 
-def _beyond(measure: Measure, operator: Operator, landmark: Set | None = None) -> Predicate | None:
-    if landmark is not None and _place(landmark) is None:
-        return None
-    return Predicate(Compare(measure, operator, 0 if landmark is None else Value(measure, landmark)), "direction")
+def _using(named: Named) -> Predicate | None:
+    return related(f.LANGUAGE.inverse, named.best) or related(f.CURRENCY.inverse, named.best)
 
 
 def _pair(inquiry: Any, one: Set, other: Set, *rest: Any) -> Any:
@@ -91,7 +84,14 @@ def _pair(inquiry: Any, one: Set, other: Set, *rest: Any) -> Any:
 
 def _how_far(one: Set, other: Set) -> HowFar | None:
     """Between two named places it is travel's question, which can go on to a trip."""
+    if isinstance(one, Join) and kinds_of(one.objects) == kinds_of(other) != kinds_of(one):
+        return None  # "the capitals of Spain and Italy"
     return None if isinstance(one, Thing) and isinstance(other, Thing) else _pair(HowFar, one, other)
+
+
+def _between_their(aspect: Any, one: Set, other: Set) -> HowFar | None:
+    first, second = members_of(owned(aspect, one)), members_of(owned(aspect, other))
+    return _how_far(first.meaning, second.meaning) if first and second and aspect.plural else None
 
 
 def _converted(clock: Any, one: Set, other: Set) -> Any:
@@ -100,19 +100,6 @@ def _converted(clock: Any, one: Set, other: Set) -> Any:
 
 def _destinations(relation: Relation, origin: Set) -> Set | None:
     return join(relation.inverse, origin)
-
-
-def _direction_rules() -> Iterator[Rule]:
-    directions: list[tuple[str, Measure, Operator]] = [
-        ("north", f.LATITUDE, ">"),
-        ("south", f.LATITUDE, "<"),
-        ("east", f.LONGITUDE, ">"),
-        ("west", f.LONGITUDE, "<"),
-    ]
-    for word, measure, operator in directions:
-        beyond, line = partial(_beyond, measure, operator), "equator" if measure is f.LATITUDE else "prime meridian"
-        yield rule("Adjunct", f"([to] {word} of|(further|farther) {word} than) $NP", beyond)
-        yield rule("Adjunct", f"{word} of {line} | in {word}ern hemisphere", beyond)
 
 
 RULES = [
@@ -143,7 +130,6 @@ RULES = [
         ),
         unlikely=True,
     ),
-    *_direction_rules(),
     rule(
         "Noun",
         f"$Aspect [{BE}|do|does|should|can|will|to] [{SOMEONE}] {USE} [with me|with you] [in|to|for|by|at|on] $NP",
@@ -171,6 +157,8 @@ RULES = [
         "(coordinates|gps coordinates|lat long) (of|for) $NP",
         lambda place: Pair(Value(f.LATITUDE, place), Value(f.LONGITUDE, place)),
     ),
+    rule("Modifier", f"where $Name {BE} (spoken|used)", _using),
+    rule("Modifier", f"where $Name {BE} not (spoken|used)", lambda named: denied(_using(named))),
     rule("Adjunct", "outside [of] $NP", lambda place: denied(related(f.IN, place))),
     rule("Adjunct", "between $NP and $NP", partial(related_to_each, f.BORDERS)),
     rule(
@@ -194,6 +182,7 @@ RULES = [
     rule("Question", f"(what|who) (border*|neighbor*|neighbour*|surround*|{BE} (next|adjacent) to) $NP", _neighbours),
     rule("Adjunct", f"(with no|without) {COAST}", Predicate(f.LANDLOCKED, "landlocked"), name="no coast"),
     rule("VP", f"(has|have) no {COAST}", Predicate(f.LANDLOCKED, "landlocked"), name="no coast"),
+    rule("Adjunct", f"on {COAST}", Predicate(Not(f.LANDLOCKED), "coastal", kinds=f.NATIONS), name="on a coast"),
     rule("Had", COAST, Predicate(Not(f.LANDLOCKED), "coastal", kinds=f.NATIONS), name="a coast"),
     *(rule("Unheld", fact.lower(), fact, name="a fact") for fact in NOT_HELD.split(", ")),
     rule(
@@ -241,6 +230,7 @@ RULES = [
     ),
     rule("Question", f"where ({BE}|can i find) $NP [on map] | where $NP {BE} | where in {WORLD} {BE} $NP", _where),
     rule("Question", "(location|whereabouts) of $NP | $NP location", _where),
+    rule("Query", "where (does|do) $NP (start|begin|rise|originate)", partial(NotHeld, "source")),
     rule("Question", "where (does|do) $NP (end|empty|drain)", lambda river: join(f.FLOWS_INTO.inverse, river)),
     rule(
         "Question",
@@ -259,6 +249,8 @@ RULES = [
         f"how (far|many $Unit) [away] [{BE}] [it] [from] $NP (from|to) $NP",
         lambda _, one, other: _how_far(one, other),
     ),
+    rule("Question", f"how far apart {BE} $NP and $NP", _how_far),
+    rule("Question", f"(how far apart {BE}|[what is] distance between) $Aspect of $NP and $NP", _between_their),
     rule("Calculation", "distance (between $NP and|from $NP to) $NP", _how_far),
     rule("Question", "what time is it [now] [in] ($NP|$There)", lambda place: _place(place) and LocalTime(place)),
     rule(
@@ -274,6 +266,13 @@ RULES = [
         f"[in] (what|which) $Zone ({BE}|does) $NP [in|on|use|have]",
         lambda _, place: _place(place) and TimeZone(place),
     ),
+    rule(
+        "Question",
+        f"how many $Zone ({BE} in $NP|(does|do) $NP (have|span|use))",
+        lambda _, place: _place(place) and ZoneCount(place),
+    ),
+    rule("Calculation", "number of $Zone in $NP", lambda _, place: _place(place) and ZoneCount(place)),
+    rule("Question", f"{BE} $NP (ahead of|behind) $NP", lambda one, other: _pair(TimeBetween, other, one)),
     rule("Calculation", "time [zone] difference [between|from] $NP (and|to) $NP", partial(_pair, TimeBetween)),
     rule("Question", f"how (many hours|far) (ahead|behind) [of] $NP {BE} $NP", partial(_pair, TimeBetween)),
     rule(

@@ -31,7 +31,9 @@ _PLURAL_NAMES = (
 
 def title(thing: Thing) -> str:
     if thing.kind == "river":
-        return f"the {thing.name}" if "River" in thing.name else f"the {thing.name} River"
+        return (
+            f"the {thing.name}" if "River" in thing.name or thing.name.startswith("Rio ") else f"the {thing.name} River"
+        )
     if thing.kind in _WITH_THE or (thing.kind != "airline" and thing.name.startswith(_PLURAL_NAMES)):
         return f"the {thing.name}"
     if thing.kind == "currency":
@@ -56,7 +58,7 @@ NOUNS = [
     Noun("borough|neighborhood|neighbourhood", kind("borough")),
     Noun("river|stream|waterway", kind("river")),
     Noun("lake", kind("lake")),
-    Noun("sea|gulf|bay|strait", kind("sea")),
+    Noun("sea|gulf|bay|strait", kind("sea"), failing_that=f.BODY_OF_WATER),
     Noun("ocean", kind("ocean")),
     Noun("body of water|sea", f.BODY_OF_WATER, unlikely=True),
     Noun("mountain|peak|mountain peak|summit|mount", kind("mountain")),
@@ -185,12 +187,13 @@ ROLES = [
 ]
 
 _CALLING_CODE = "calling code|dialing code|dialling code|phone code|telephone code|country code|international code"
+_BY_CENTRES = dict.fromkeys(f.PLACES - f.SPOTS, "Areas are compared by their centres.")
 FIGURES = [
     Figure(
         "population|pop|populace|population size",
         f.POPULATION,
         PEOPLED,
-        counts="people|ppl|inhabitants|residents|citizens|persons|humans",
+        counts="people|ppl|folks|inhabitants|residents|citizens|persons|humans",
         says="{thing} has about {figure} people",
         rough=True,
         patchy=["state", "island", "group"],
@@ -236,6 +239,7 @@ FIGURES = [
         obscure=True,
         compares={">": "north of {}", "<": "south of {}"},
         zero="the equator",
+        caveats=_BY_CENTRES,
     ),
     Figure(
         "longitude",
@@ -244,6 +248,7 @@ FIGURES = [
         obscure=True,
         compares={">": "east of {}", "<": "west of {}"},
         zero="the prime meridian",
+        caveats=_BY_CENTRES,
     ),
     Figure("order of statehood", f.STATEHOOD, ["state"]),
     Figure(_CALLING_CODE, f.CALLING_CODE, f.NATIONS, is_text=True),
@@ -304,7 +309,7 @@ FILLER = words(
     """
     located situated found lie lies lying sit sits stand exist exists run runs running flow flows flowing pass passes
     passing go goes going travels live lives living reside resides residing stay dwell current currently present modern
-    official approximate approximately whole entire
+    official approximate approximately roughly again pls plz whole entire
     """
 )
 

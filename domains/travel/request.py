@@ -9,6 +9,9 @@ from assistant import Bag, Fill, Hours, Record, Term, Thing, Token, km_between, 
 
 SAME_PLACE_KM = 80
 MAX_PARTS = 8
+EVENTS = sorted(
+    words("meeting wedding interview appointment conference concert game funeral party dinner show ceremony")
+)
 
 
 class OneOf(Record, frozen=True):
@@ -59,7 +62,7 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Request | 
         bool(_INTENT.search(" ".join(said))),
         said[0] == "and" or not _CORRECTING.isdisjoint(said),
         _ROLE_WORDS.isdisjoint(said),
-        bool(_ARRIVING.search(" ".join(said))),
+        bool(_ARRIVING.search(" ".join(said))) or not set(said).isdisjoint(EVENTS),
     )
 
 
@@ -105,9 +108,10 @@ BAG = Bag(
         "passengers": _party,
         **dict.fromkeys(("origin", "destination"), _airport_of),
         **dict.fromkeys(("depart_time", "arrive_time", "return_time"), _hours),
-        **dict.fromkeys(("airlines", "avoid_airlines", "ruled_out"), _together),
+        **dict.fromkeys(("airlines", "avoid_airlines", "allowed", "ruled_out", "lifted"), _together),
     },
     cues={word: group for group, listed in _CUES.items() for word in listed.split()}
     | {"from home": "leave", "at home": "go"},
     opens_part=_opens_part,
+    governors=words("before after"),
 )

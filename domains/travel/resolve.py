@@ -6,7 +6,20 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from assistant import HABIT, Context, Day, Feature, Hours, NoSuchDay, Noted, Offset, Thing, format_day, km_between
+from assistant import (
+    HABIT,
+    UNLIKELY,
+    Context,
+    Day,
+    Feature,
+    Hours,
+    NoSuchDay,
+    Noted,
+    Offset,
+    Thing,
+    format_day,
+    km_between,
+)
 from domains.travel.local_time import in_local_time
 from domains.travel.phrases.places import HOME, STATION
 from domains.travel.phrases.ways import MODES
@@ -15,13 +28,36 @@ from domains.travel.trip import ENDS, PLACE_SLOTS, Problem, Trip
 from domains.travel.wording import is_only_naming
 
 MAX_READINGS = 8
+WEEK = 7
 USUAL_KM = {"car": 400, "bus": 400, "train": 400, "boat": 1500, "bike": 200, "walk": 50, "taxi": 100, "transit": 100}
 
-_RETURN_SLOTS = ("return_date", "return_time", "return_from", "return_mode", "return_to", "other_return", "round_trip")
+_RETURN_SLOTS = (
+    "return_date",
+    "return_time",
+    "return_from",
+    "return_mode",
+    "return_to",
+    "other_return",
+    "round_trip",
+    "return_shift",
+)
 _DAY_SLOTS = ("depart_date", "depart_by", "arrive_date", "return_date", "other_return")
 _TIME_SLOTS = ("depart_time", "arrive_time", "return_time")
 _SETTLED_LATER = frozenset(
-    (*_DAY_SLOTS, *_TIME_SLOTS, "travel", "return_to", "ruled_out", "named", "reverse", "goes_on", "shift")
+    (
+        *_DAY_SLOTS,
+        *_TIME_SLOTS,
+        "travel",
+        "return_to",
+        "ruled_out",
+        "named",
+        "reverse",
+        "goes_on",
+        "shift",
+        "return_shift",
+        "lifted",
+        "allowed",
+    )
 )
 
 _UNKNOWN = {
@@ -30,6 +66,7 @@ _UNKNOWN = {
 }
 
 Slots = dict[str, Any]
+_BLANK = Trip()
 
 
 def resolve(request: Request, context: Context) -> Iterator[Noted]:
@@ -44,6 +81,10 @@ def resolve(request: Request, context: Context) -> Iterator[Noted]:
         said, later = {slot: said.pop(slot) for slot in _RETURN_SLOTS if slot in said}, [said, *later]
     elif old:
         said = _relative_to(old, said, context.now.date())
+    if "return_shift" in said and "return_date" not in said:  # with no return yet, it counts from the departure
+        said["stay"] = said["return_shift"]
+    if not old and not said.keys() - {"lifted", "allowed"}:
+        return
     notes = _features(said, old, context)
     if not old:
         said = _standing_alone(said, context)
@@ -105,6 +146,8 @@ def _relative_to(old: Trip, said: Slots, today: date) -> Slots:
         said = {"origin": old.destination, "destination": old.origin} | said
     if "shift" in said and old.depart_date:
         said = {"depart_date": _after(old.depart_date, said["shift"], today)} | said
+    if "return_shift" in said and old.return_date:
+        said = {"return_date": _after(old.return_date, said["return_shift"], today)} | said
     return said
 
 
@@ -147,9 +190,16 @@ def _features(said: Slots, old: Trip | None, context: Context) -> list[Feature]:
     signs: list[str] = [slot for slot in ("mode", "origin", "destination") if slot in said]
     signs += ["travel"] if "mode" not in said and ("travel" in said or "request" in said) else []
     if old is None:
-        return [f"new trip: {' '.join(signs)}", *(f"new trip with {slot}" for slot in said)]
+        only_back = (
+            [UNLIKELY]
+            if "return_date" in said and said.keys().isdisjoint(("destination", "return_from", "depart_date"))
+            else []
+        )
+        return [f"new trip: {' '.join(signs)}", *only_back, *(f"new trip with {slot}" for slot in said)]
     state = "after an answer" if context.asked is None else f"asked, answered {context.asked in said}"
     notes: list[Feature] = [f"trip goes on: {state}"]
+    if {"return_date", "depart_date"} & old.changed == {"return_date"}:
+        notes += [f"{slot} after talk of the return" for slot in said if slot in _TIME_SLOTS]
     for slot, value in said.items():
         if isinstance(before := getattr(old, slot, None), Thing) and isinstance(value, Thing) and before != value:
             notes.append("replaces a namesake" if before.name == value.name else f"replaces {slot}, {state}")
@@ -188,7 +238,7 @@ def _first_of(trip: Trip, slot: str, value: Any) -> tuple[Trip, Any]:
 
 def _placed(trip: Trip, said: Slots, context: Context) -> Trip:
     """The trip with every slot that does not depend on the calendar."""
-    changes: Slots = {}
+    changes: Slots = {slot: getattr(_BLANK, slot) for slot in said.get("lifted", ())}
     for slot in said.keys() - _SETTLED_LATER:
         trip, value = _first_of(trip, slot, said[slot])
         if isinstance(value, UnknownPlace):
@@ -200,21 +250,21 @@ def _placed(trip: Trip, said: Slots, context: Context) -> Trip:
             changes[slot] = value
     if isinstance(named := said.get("named"), tuple) and isinstance(named[1], Thing):
         changes["named"] = (named,)
-    if said.get("airlines") or "avoid_airlines" in said:
-        changes.setdefault("mode", trip.mode or "air")
-        changes["airlines"] = tuple(
-            a for a in changes.get("airlines", trip.airlines) if a not in said.get("avoid_airlines", ())
+    if not said.keys().isdisjoint(("airlines", "avoid_airlines", "allowed")):
+        changes = (
+            {"mode": trip.mode or "air"}
+            | changes
+            | _airlines(replace(trip, **changes) if "lifted" in said else trip, said)
         )
-        changes["avoid_airlines"] = tuple(
-            a for a in changes.get("avoid_airlines", trip.avoid_airlines) if a not in said.get("airlines", ())
-        )
+    if trip.mode in said.get("ruled_out", ()):
+        changes.setdefault("mode", None)
     if said.get("round_trip") is False:
         changes |= dict.fromkeys(("return_date", "return_time", "return_from", "return_mode", "return_day", "stay"))
     if isinstance(back_to := said.get("return_to"), Thing) and trip.origin is None:
         changes.setdefault("origin", back_to)
     if "origin" in changes:
         changes["from_home"] = False
-    new = replace(trip, **changes, ruled_out=_ruled_out(said, trip.continues))
+    new = replace(trip, **changes, ruled_out=_ruled_out(said, trip))
     if new.origin is not None and new.origin == new.destination:
         slot, other = ENDS if "destination" not in changes else ENDS[::-1]
         if trip.roles_guessed and other not in changes:  # we had put the place at the wrong end
@@ -228,20 +278,35 @@ def _placed(trip: Trip, said: Slots, context: Context) -> Trip:
     return new
 
 
-def _ruled_out(said: Slots, trip_goes_on: bool) -> tuple[str, ...]:
+def _airlines(trip: Trip, said: Slots) -> Slots:
+    """Refusals add up. "Delta is fine" takes one back, and otherwise asks for Delta."""
+    allowed, refused = said.get("allowed", ()), said.get("avoid_airlines", ())
+    wanted = (*said.get("airlines", ()), *(each for each in allowed if each not in trip.avoid_airlines))
+    avoided = dict.fromkeys((*trip.avoid_airlines, *refused))
+    return {
+        "airlines": tuple(each for each in wanted or trip.airlines if each not in refused),
+        "avoid_airlines": tuple(each for each in avoided if each in refused or each not in (*wanted, *allowed)),
+    }
+
+
+def _ruled_out(said: Slots, trip: Trip) -> tuple[str, ...]:
     """What was ruled out with nothing put in its place, as "not on Monday" is and "Tuesday, not Monday" is not."""
-    left = []
+    left = [word for word in trip.ruled_out if word != said.get("mode")]
     for value in said.get("ruled_out", ()):
         slots: tuple[str, ...]
         if isinstance(value, str):
             slots, word = ("mode",) * (value in MODES), value
+        elif isinstance(value, Day):
+            slots, word = tuple(slot for slot in _DAY_SLOTS if not _is_a_span(said.get(slot))), "a day"
         else:
-            slots, word = (_DAY_SLOTS, "a day") if isinstance(value, Day) else (("via",), value.name)
-        if isinstance(value, Thing) and trip_goes_on:
-            slots = PLACE_SLOTS
-        if not any(slot in said for slot in slots):
+            slots, word = PLACE_SLOTS if trip.continues else ("via",), value.name
+        if not any(slot in said for slot in slots) or "depart_by" in said:
             left.append(word)
-    return tuple(left)
+    return tuple(dict.fromkeys(left))
+
+
+def _is_a_span(said: object) -> bool:
+    return isinstance(said, Day) and said.is_span
 
 
 def _timed(trip: Trip, said: Slots, today: date, since: date) -> list[Noted]:
@@ -276,6 +341,8 @@ def _with_day(trip: Trip, slot: str, said: Day | OneOf, today: date, since: date
         since = trip.depart_date
     try:
         options = first.days(today, since)
+        if slot == "depart_date" and trip.depart_date and (trip.depart_date - today).days > WEEK:
+            options = first.instead_of(trip.depart_date, today) or options
         trip, _ = _first_of(trip, slot, OneOf((None, *(other.days(today, since)[0].first for other in rest))))
     except NoSuchDay as error:
         return [Noted(replace(trip, problem=Problem(slot, f"{error}.")), ())]

@@ -111,7 +111,9 @@ def _phrases(trip: Trip, settings: Settings, leave_out: str = "") -> str:
 def paraphrase(trip: Trip, settings: Settings) -> str:
     if is_only_naming(trip):
         return listing(f"{label} is {place_name(place)}" for label, place in trip.named)
-    return f"{_REQUESTS[trip.request]} {_phrases(trip, settings)}".rstrip()
+    refused = [MODE_NAMES[mode] for mode in trip.ruled_out if mode in MODE_NAMES]
+    text = f"{_REQUESTS[trip.request]} {_phrases(trip, settings)}".rstrip()
+    return f"{text}, not {listing(refused, 'or')}" if refused else text
 
 
 def is_only_naming(trip: Trip) -> bool:

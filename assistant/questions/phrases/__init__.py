@@ -9,6 +9,7 @@ Articles are filler, so no rule mentions them.
 """
 
 from assistant.questions.phrases.nouns import NOUNS, SUPERLATIVES, VALUES
+from assistant.questions.phrases.only_and_same import ONLY_AND_SAME
 from assistant.questions.phrases.predicates import BOUNDS, POSSESSIONS, PREDICATES
 
-RULES = [*NOUNS, *SUPERLATIVES, *BOUNDS, *POSSESSIONS, *PREDICATES, *VALUES]
+RULES = [*NOUNS, *SUPERLATIVES, *BOUNDS, *POSSESSIONS, *PREDICATES, *VALUES, *ONLY_AND_SAME]

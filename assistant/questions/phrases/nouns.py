@@ -5,9 +5,27 @@ from assistant.parser.rules import Noted, rule
 from assistant.questions import semantics as s
 from assistant.questions.phrases.little_words import BE, DO, NAMED, OF, THAT
 from assistant.questions.semantics import Aspect, Degree, Nominal, Predicate, Ranking, Sense
-from kb.algebra import ANYTHING, And, Best, Each, Join, Set, both, either, join
+from kb.algebra import (
+    ANYTHING,
+    And,
+    Best,
+    Compare,
+    Each,
+    Join,
+    Set,
+    Value,
+    both,
+    conjuncts,
+    either,
+    fits,
+    join,
+    kinds_of,
+    narrow,
+)
 from kb.catalog import Relation
 from kb.things import Thing
+
+MAX_NAMES = 12  # in a list
 
 
 def owner_set(owner: Named | Set) -> Set:
@@ -16,6 +34,9 @@ def owner_set(owner: Named | Set) -> Set:
 
 def _modified(noun: Nominal, predicate: Predicate) -> Noted | None:
     """A modifier after a noun. It is noted whether it reaches back past another one."""
+    for part in conjuncts(noun.members):
+        if isinstance(part, Join) and isinstance(part.objects, Each) and predicate.label.startswith(part.relation.name):
+            return None  # "in each country in Asia" says which countries
     found = s.restrict(noun, predicate)
     if found and isinstance(noun.members, And | Best):
         return Noted(found.meaning, (*found.features, "modifier after another", f"{predicate.label} after another"))
@@ -31,6 +52,17 @@ def _narrowed_superlative(members: Set, predicate: Predicate) -> Noted | None:
     if not isinstance(members, Best) or isinstance(predicate.test, Ranking):
         return None
     return s.members_of(s.restrict(Nominal(members), predicate))
+
+
+def _runner_up(members: Set, leader: Named) -> Set | None:
+    """The largest after some other: the largest of those that are smaller."""
+    if not isinstance(members, Best) or not fits(leader.best, kinds_of(members)):
+        return None
+    return narrow(members, Compare(members.key, "<" if members.highest else ">", Value(members.key, leader.best)))
+
+
+def _alike(things: list[Thing]) -> tuple[Thing, ...] | None:
+    return tuple(things) if len(things) <= MAX_NAMES and len({thing.kind for thing in things}) == 1 else None
 
 
 def _relational(relation: Relation, noun: Nominal) -> Aspect:
@@ -84,19 +116,21 @@ NOUNS = [
     rule("NP", "$Demonym [people]", lambda named: named.best, unlikely=True),
     rule("NP", "$Kind [of] $Name", s.typed_name),
     rule("NP", "$Name $Kind", lambda named, noun: s.typed_name(noun, named)),
-    rule("NP", "$Name $Modifier", _narrowed_name, unlikely=True),
+    rule("NP", "$Name $Adjunct", _narrowed_name, unlikely=True),
     rule("NP", "$It [one|ones]"),
     rule("NP", "$It $Kind", lambda members, noun: members if both(members, noun.members) else None),
     rule("NP", "$Noun", lambda noun: noun.members),
     rule("NP", "$Aspect", _any_owned),
     rule("NP", "$Number $Noun", lambda number, noun: noun.members if noun.plural else None, unlikely=True),
-    rule("NP", "all [of] $NP"),
-    rule("NP", "all [of] $Number $Noun", lambda number, noun: noun.members),
+    rule("NP", "$All [of] $NP", lambda _, members: members),
+    rule("NP", "$All [of] $Number $Noun", lambda _, number, noun: noun.members),
     rule("NP", "(each|every) [of] $Noun", lambda noun: Each(noun.members)),
     rule("NP", "each of $It", Each),
     rule("NP", "(name*|list) of $NP"),
     rule("NP", "$NP (or|and) $NP", s.alternatives),
     rule("NP", "$Name $Name (or|and) $Name", lambda *names: either(*(named.best for named in names)), unlikely=True),
+    rule("Names", "$Name [and] $Name and $Name", lambda *names: _alike([named.best for named in names])),
+    rule("Names", "$Name [and] $Names", lambda named, others: _alike([named.best, *others])),
     rule("NP", "$Superlative $Noun", lambda best, noun: s.members_of(s.restrict(noun, best))),
     rule(
         "NP", "$Superlative [one] (of|among) $NP", lambda best, members: s.members_of(s.restrict_phrase(members, best))
@@ -109,6 +143,7 @@ NOUNS = [
     ),
     rule("NP", "top $Number $Noun by $Measure", lambda count, noun, sense: _top(noun, sense, count)),
     rule("NP", "$Noun [ranked|sorted|ordered] by $Measure", lambda noun, sense: _top(noun, sense, None), unlikely=True),
+    rule("NP", "$NP (after|behind) $Name", _runner_up),
     rule("NP", "$NP $By", s.ranked_by),
     rule(
         "NP",

@@ -8,7 +8,7 @@ from assistant.parser.rules import Noted, Rule, rule
 from assistant.questions import semantics as s
 from assistant.questions.phrases.little_words import BE, THAT
 from assistant.questions.semantics import Nominal, Predicate, Ranking
-from kb.algebra import And, Compare, Distance, Not, Set, both, kinds_of
+from kb.algebra import And, Compare, Distance, Not, Set, Value, both, kinds_of
 from kb.catalog import Kind, Position, Rows
 
 NEARBY_KM = 50.0
@@ -35,6 +35,16 @@ def space_rules(position: Position) -> Iterator[Rule]:
 
     yield rule("Adjunct", "(within|less than|under) $Quantity (of|from) $NP", within)
     yield rule("Adjunct", "(near [to]|around|close to|nearby) $NP", partial(within, None))
+    yield rule("Nearer", "(nearer|closer) [to]", False)
+    yield rule("Nearer", "(farther|further) [away] [from]", True)
+    yield rule("Winner", f"{BE} $Nearer $Name", lambda highest, centre: nearest(highest, centre.best))
+    yield rule(
+        "Adjunct",
+        "$Nearer $NP than $NP [is]",
+        lambda highest, centre, rival: Predicate(
+            Compare(key := Distance(position, centre), ">" if highest else "<", Value(key, rival)), "nearer"
+        ),
+    )
     yield rule("Nearness", "(nearest|closest)", False)
     yield rule("Nearness", "(farthest|furthest) [away]", True)
     yield rule("Nearest", "[$Ordinal] [$Number] $Nearness", lambda rank, count, highest: (highest, rank, count))

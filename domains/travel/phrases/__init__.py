@@ -6,10 +6,16 @@ A place, day or time may also stand bare in any role. The model then judges by t
 from assistant import Annotator
 from domains.travel.phrases.party import PARTY
 from domains.travel.phrases.places import PLACES, user_places
+from domains.travel.phrases.refusals import REFUSALS, objections
+from domains.travel.phrases.second_thoughts import SECOND_THOUGHTS
 from domains.travel.phrases.times import TIMES
 from domains.travel.phrases.ways import AIRLINES, WAYS
 from domains.travel.stations import STATIONS
 
-RULES = [*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY]
+RULES = [*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY, *REFUSALS, *SECOND_THOUGHTS]
 
-ANNOTATORS = [Annotator(("OwnPlace", "Label"), user_places), STATIONS]
+ANNOTATORS = [
+    Annotator(("OwnPlace", "Label"), user_places),
+    Annotator(("Objection", "Complaint"), objections),
+    STATIONS,
+]

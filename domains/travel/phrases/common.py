@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from assistant import Fill
+from assistant import Fill, Hours
 from domains.travel.request import OneOf
+
+NIGHT = Hours(part=(20 * 60, 24 * 60 - 1))
 
 LEAVING = "(leave*|depart*|start*|originate*|exit*)"
 
@@ -18,7 +20,7 @@ COMPANION = (
 
 NOT = (
     "(not|never|except|without|avoid*|excluding|anything but|any day but|anyone but|other than|but not|instead of"
-    "|rather than|hate|dislike|refuse)"
+    "|rather than)"
 )
 
 

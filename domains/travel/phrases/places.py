@@ -71,7 +71,8 @@ PLACES = [
     ),
     rule(
         "Phrase",
-        "[the] other way [round|around] | reverse* | opposite direction",
+        "[the] other way [round|around] | reverse* | opposite direction "
+        "| (swap|switch|flip) [the] (cities|places|them)",
         fill(reverse=True),
         name="the other way",
     ),

@@ -6,9 +6,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from assistant import Fill, Hours, Offset, Rule, Weekday, fill, narrowed_part, rule, same_day
-from domains.travel.phrases.common import ARRIVING, COMPANION, LEAVING, RETURNING, filling, one_of
+from domains.travel.phrases.common import ARRIVING, COMPANION, LEAVING, NIGHT, RETURNING, filling, one_of
+from domains.travel.request import EVENTS
 
 SATURDAY = 5
+EVENT = f"({'|'.join(EVENTS)})"
 
 
 def _timing_rules(role: str, verbs: str) -> Iterator[Rule]:
@@ -26,12 +28,21 @@ def _timing_rules(role: str, verbs: str) -> Iterator[Rule]:
 
 
 def _tonight(hours: Hours | None) -> Hours:
-    return replace(hours or Hours(), part=(20 * 60, 24 * 60 - 1))
+    return replace(hours or Hours(), part=NIGHT.part)
+
+
+def _in_time_for(before: Any, when: tuple[Any, Hours], after: Any) -> Fill | None:
+    """One has to be there by the time that it starts."""
+    day, hours = when
+    by = replace(hours, bound="between", first=None, last=hours.first) if hours.bound in ("at", "around") else hours
+    return None if before and after else fill(arrive_date=day, arrive_time=by, destination=before or after)
 
 
 TIMES = [
     rule("Days", "[a] $Day"),
     rule("Days", "$Day or $Days", one_of),
+    rule("Days", "[any time|anytime|sometime] after $Day", lambda day: Offset(1, base=day)),
+    rule("Days", "before $Day", lambda day: Offset(-1, base=day), unlikely=True),
     rule("DayAndHours", "[on] $Days $Hours", lambda day, hours: (day, hours)),
     rule("DayAndHours", "$Hours (on|of) $Days", lambda hours, day: (day, hours)),
     rule("DayAndHours", "early [on] $Days $Part", lambda day, part: (day, Hours(part=narrowed_part(part, "early")))),
@@ -66,7 +77,7 @@ TIMES = [
     ),
     rule("Phrase", "for the weekend", fill(depart_date=Weekday(SATURDAY), stay=(1, 0)), name="for the weekend"),
     rule("Phrase", "$Period", filling("stay"), name="a period", unlikely=True),
-    rule("Phrase", "$Period later | (push*|move*) [it] back $Period", filling("shift"), name="later"),
+    rule("Phrase", "$Period later | (push*|move*|delay*) [it] [back] [by] $Period", filling("shift"), name="later"),
     rule("Phrase", "$Period (earlier|sooner)", lambda period: fill(shift=(-period[0], -period[1])), name="earlier"),
     rule("Phrase", "the day before", fill(shift=(-1, 0)), name="the day before"),
     rule("Phrase", "the (day after|next day|following day)", fill(shift=(1, 0)), name="the day after"),
@@ -88,9 +99,37 @@ TIMES = [
         name="a set phrase",
     ),
     rule("Phrase", "$DayRange", lambda days: fill(depart_date=days[0], return_date=days[1]), name="there and back"),
-    rule("Phrase", "(by|before|no later than) $Day", filling("depart_by"), name="leave by", unlikely=True),
+    rule("Phrase", "(by|on or before|no later than) $Day", filling("depart_by"), name="leave by", unlikely=True),
+    rule("Phrase", "before $Day", lambda day: fill(depart_by=Offset(-1, base=day)), name="leave before"),
+    rule("Phrase", "on or after $Day | $Day or later", filling("depart_date"), name="on or after"),
+    rule("Phrase", "home for $Days", filling("depart_date"), name="home for"),
+    rule(
+        "Phrase",
+        f"{EVENT} [is] [in $Place] [is|starts|starting|that starts] ($DayAndHours|$HoursAndDay) [in $Place]",
+        _in_time_for,
+        name="an event",
+    ),
+    rule("HoursAndDay", "$Hours $Days", lambda hours, day: (day, hours)),
+    rule(
+        "Phrase",
+        "(in|within) the next [few|couple [of]|$Number] hour*",
+        fill(depart_date=Offset(0)),
+        name="the next hours",
+    ),
     rule("Phrase", "(for|stay* [for]) $Period", filling("stay"), name="stay"),
-    rule("Phrase", f"{RETURNING} (after $Period|$Period later)", filling("stay"), name="back later"),
+    rule("Phrase", f"{RETURNING} after $Period", filling("stay"), name="back after"),
+    rule(
+        "Phrase",
+        f"{RETURNING} $Period later | (push*|move*|delay*|extend*) [the|my] (return|stay) [back] [by] $Period",
+        filling("return_shift"),
+        name="back later",
+    ),
+    rule(
+        "Phrase",
+        f"{RETURNING} $Period (earlier|sooner)",
+        lambda period: fill(return_shift=(-period[0], -period[1])),
+        name="back earlier",
+    ),
     rule(
         "Phrase",
         f"{RETURNING} [on] the same (day|evening|night) | day trip | for the day",

@@ -1,12 +1,12 @@
 """How to travel, with whom to fly, and what is wanted of the answer."""
 
 from assistant import fill, rule
-from domains.travel.phrases.common import NOT, filling, one_of
+from domains.travel.phrases.common import NIGHT, filling, one_of
 
 MODES = {
     "air": (
         "flight*|fly*|flies|flew|plane*|airplane*|aeroplane*|airline*|airways|by air"
-        "|air (travel|transportation|service)|airbus|jet|red eye|redeye"
+        "|air (travel|transportation|service)|airbus|jet"
     ),
     "car": "drive*|drove|car|by (road|auto)|auto|automobile|road trip|roadtrip|motorcycle|(gas|petrol)",
     "bus": "bus*|busses|greyhound|megabus|flixbus|motorcoach|by coach|coach (tour*|trip*|service*|bus*)|shuttle*",
@@ -38,7 +38,6 @@ PREFERENCES = {
     "latest": "latest|last|as late as possible",
     "fastest": "fastest|quickest|shortest",
 }
-SHUNNED = {"tolls": "toll* [road*]", "highways": "highway*|motorway*|freeway*", "night flights": "red eye*|redeye*"}
 
 CABINS = {
     "economy": "(economy|coach|economic) [class]",
@@ -69,7 +68,9 @@ WAYS = [
     ),
     rule("Phrase", "in $Unit", lambda unit: fill(unit=unit) if unit.dimension == "length" else None, name="in miles"),
     *(rule("Phrase", said, fill(prefer=preference), name=preference) for preference, said in PREFERENCES.items()),
-    *(rule("Phrase", said, fill(cabin=cabin), name=cabin) for cabin, said in CABINS.items()),
+    *(rule("Cabin", said, cabin) for cabin, said in CABINS.items()),
+    rule("Phrase", "$Cabin", filling("cabin"), name="cabin"),
+    rule("Phrase", "red eye* | redeye*", fill(mode="air", depart_time=NIGHT), name="red eye"),
     rule(
         "Phrase",
         "(travel*|trip*|journey*|go*|get*|ticket*|vacation*|holiday*|getaway*|honeymoon*|package*"
@@ -113,27 +114,5 @@ AIRLINES = [
         lambda named: (named.best,) if named.best.kind == "airline" else None,
     ),
     rule("Airline", "$Airline (or|and|nor) $Airline", lambda some, more: some + more),
-    rule(
-        "Phrase",
-        "any (airline|carrier) (is fine|will do|is ok)",
-        (("airlines", ()), ("avoid_airlines", ())),
-        name="any",
-    ),
     rule("Phrase", "[on|with] $Airline", filling("airlines"), name="airlines"),
-    rule(
-        "Phrase",
-        f"{NOT} [want|like] [to] [fly*|use|take] [on|with] $Airline | no $Airline",
-        filling("avoid_airlines"),
-        name="avoid",
-    ),
-    *(rule("Phrase", f"(no|{NOT}) ({said})", fill(ruled_out=(what,)), name="not so") for what, said in SHUNNED.items()),
-    rule(
-        "Phrase", "any (airline*|carrier*) (but|except|other than) $Airline", filling("avoid_airlines"), name="any but"
-    ),
-    rule(
-        "Phrase",
-        f"{NOT} [want|like] [on|in|to|from|by|via|through] ($Day|$Spot|$Mode) | no $Mode",
-        lambda value: fill(ruled_out=(value,)),
-        name="not that",
-    ),
 ]

@@ -1,0 +1,167 @@
+"""Compass directions: which way one place lies from another, and which neighbours lie that way."""
+
+from collections.abc import Iterator
+from functools import partial
+from math import atan2, degrees, log, pi, radians, tan
+
+from assistant import (
+    Answer,
+    Answerer,
+    Compare,
+    Inquiry,
+    Join,
+    Measure,
+    Nominal,
+    Operator,
+    Paraphraser,
+    Predicate,
+    Record,
+    Rule,
+    Set,
+    Thing,
+    Value,
+    both,
+    fits,
+    kinds_of,
+    listing,
+    rule,
+    sentence,
+    thing_value,
+)
+from domains.geography import facts as f
+
+POINTS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
+SECTOR = 50  # degrees either side of a point within which a neighbour lies that way
+
+
+def bearing(start: Thing, end: Thing) -> float | None:
+    """Degrees clockwise from north along a rhumb line, as on a wall map."""
+    if start.lat is None or start.lon is None or end.lat is None or end.lon is None:
+        return None
+    low, high = (log(tan(pi / 4 + radians(min(max(lat, -89.9), 89.9)) / 2)) for lat in (start.lat, end.lat))
+    return degrees(atan2(radians((end.lon - start.lon + 180) % 360 - 180), high - low)) % 360
+
+
+def _degrees_off(angle: float, point: str) -> float:
+    return abs((angle - 45 * POINTS.index(point) + 180) % 360 - 180)
+
+
+class Direction(Record, Inquiry, frozen=True):
+    place: Thing
+    start: Thing
+    points: tuple[str, ...] = ()  # to choose between, if not all
+
+    def paraphrase(self, words: Paraphraser) -> str:
+        return f"the direction of {words.phrase(self.place)} from {words.phrase(self.start)}"
+
+    def answer(self, answerer: Answerer) -> Answer:
+        if (angle := bearing(self.start, self.place)) is None:
+            return Answer(f"I don't hold {self.paraphrase(answerer.words)}.", act="decline")
+        point, ends = min(self.points or POINTS, key=partial(_degrees_off, angle)), [self.place, self.start]
+        centres = ", centre to centre" * any(end.kind not in f.SPOTS for end in ends)
+        place, start = map(answerer.words.phrase, ends)
+        return Answer(
+            sentence(f"{place} lies {point} of {start} on the map{centres}"),
+            [{"name": point, "kind": "text"}],
+            sources=lambda: answerer.sources(f.LATITUDE, ends),
+            focus=tuple(ends),
+        )
+
+
+class NeighboursTo(Record, Inquiry, frozen=True):
+    point: str
+    place: Thing
+
+    def paraphrase(self, words: Paraphraser) -> str:
+        return f"what borders {words.phrase(self.place)} to the {self.point}"
+
+    def answer(self, answerer: Answerer) -> Answer:
+        bordering = neighbours(self.place)
+        assert bordering is not None
+        place = answerer.words.phrase(self.place)
+        if not (around := answerer.context.evaluator.things(bordering)):
+            return answerer.answer(bordering)
+        angles = {thing: angle for thing in around if (angle := bearing(self.place, thing)) is not None}
+        found = [thing for thing, angle in angles.items() if _degrees_off(angle, self.point) <= SECTOR]
+        names = listing(thing.name for thing in found) if found else "none"
+        return Answer(
+            f"Of the neighbours of {place}, {names} {'lie' if len(found) > 1 else 'lies'} to the {self.point}, "
+            "centre to centre.",
+            list(map(thing_value, found)),
+            sources=lambda: answerer.sources(bordering, found),
+            focus=tuple(found[:1]) if len(found) == 1 else (self.place,),
+        )
+
+
+def neighbours(place: Set) -> Set | None:
+    """With no noun, what borders a country is countries, not their provinces and the seas."""
+    return both(f.STATE if fits(place, f.STATES) else f.COUNTRY, Join(f.BORDERS, place))
+
+
+def _beside(noun: Nominal | None, point: str, place: Set) -> NeighboursTo | None:
+    if not isinstance(place, Thing) or place.kind not in f.NATIONS | f.STATES:
+        return None
+    around = neighbours(place)
+    return NeighboursTo(point, place) if around and (not noun or fits(noun.members, kinds_of(around))) else None
+
+
+def _direction(place: Set, start: Set, *points: str) -> Direction | None:
+    if isinstance(place, Thing) and isinstance(start, Thing) and place != start:
+        return Direction(place, start, points) if {place.kind, start.kind} <= f.PLACES else None
+    return None
+
+
+def _beyond(measure: Measure, operator: Operator, landmark: Set | None = None) -> Predicate | None:
+    if landmark is not None and not fits(landmark, f.PLACES):
+        return None
+    return Predicate(Compare(measure, operator, 0 if landmark is None else Value(measure, landmark)), "direction")
+
+
+def _rules() -> Iterator[Rule]:
+    directions: list[tuple[str, Measure, Operator]] = [
+        ("north", f.LATITUDE, ">"),
+        ("south", f.LATITUDE, "<"),
+        ("east", f.LONGITUDE, ">"),
+        ("west", f.LONGITUDE, "<"),
+    ]
+    for word, measure, operator in directions:
+        beyond, line = partial(_beyond, measure, operator), "equator" if measure is f.LATITUDE else "prime meridian"
+        yield rule("Adjunct", f"([to] {word} of|(further|farther) {word} than) $NP", beyond)
+        yield rule("Adjunct", f"{word} of {line} | in {word}ern hemisphere", beyond)
+    for point in POINTS:
+        yield rule("Point", f"{point.replace('-', ' ')} | {point.replace('-', '')}", point, name="a point")
+    yield rule("Question", "(what|who) [is] [directly|just|immediately|due] [to] $Point of $NP", partial(_beside, None))
+    yield rule(
+        "Question",
+        "[what|which] $Kind [is|are] (directly|just|immediately) [to] $Point of $NP",
+        _beside,
+        name="just north of",
+    )
+    yield rule(
+        "Question",
+        "[what|which] $Kind [is|are] [to] $Point of $NP (that|and) (border*|touch*) it",
+        _beside,
+        name="north of and bordering",
+    )
+    yield rule(
+        "Question",
+        "(what|which) $Kind [is] [to] $Point of $NP",
+        lambda noun, *parts: None if noun.plural else _beside(noun, *parts),
+        name="the one north of",
+    )
+    yield rule(
+        "Question",
+        "[what|which|who] [$Kind] border* $NP (to|on|in) $Point",
+        lambda noun, place, point: _beside(noun, point, place),
+    )
+    yield rule(
+        "Question", "[in] (what|which) (direction|way) [is] $NP from $NP | direction of $NP from $NP", _direction
+    )
+    yield rule(
+        "Question",
+        "is $NP $Point or $Point of $NP",
+        lambda place, one, other, start: _direction(place, start, one, other),
+    )
+
+
+RULES = list(_rules())

@@ -1,0 +1,113 @@
+"""What a traveller rules out, with a "not" or with a complaint, and what they stop insisting on."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from assistant import Context, Fill, Span, Token, fill, rule, words
+from domains.travel.phrases.common import NOT, filling
+
+MAX_BRIDGE = 5  # words between an objection and what it is to
+SHUNNED = {"tolls": "toll* [road*]", "highways": "highway*|motorway*|freeway*", "night flights": "red eye*|redeye*"}
+
+_DENIALS = words("not never no neither nor without avoid avoiding except excluding skip")
+_DISLIKES = words(
+    """
+    hate hates hated dislike dislikes detest loathe despise refuse refuses boycott boycotting scared afraid terrified
+    frightened nervous anxious fear fears phobia sick tired fed done enough burned burnt banned
+    """
+)
+_FAULTS = words(
+    """
+    sucks suck sucked stinks awful terrible horrible horrendous dreadful lousy bad worst worse nightmare disaster
+    garbage trash rubbish crap crappy joke useless unreliable rude expensive pricey overpriced slow uncomfortable
+    cramped lost loses stranded cancelled canceled cancels bumped scares terrifies frightens sick nauseous exhausting
+    impossible strike striking
+    """
+)
+# What may stand between. None of these is a name or means anything for a trip.
+_BEFORE = words(
+    """
+    a an the any my of with on by in at to from for up it really ever even more want wanna like take taking use using
+    go going get be do book booking fly flying travel traveling travelling ride riding stand connecting connect
+    changing stopping stop via through leave leaving interested keen fan big experience experiences time times trip
+    """
+)
+_AFTER = words(
+    """
+    is are was were has have had been gets always way far much too so very really just such a an the absolutely totally
+    pretty kind of makes me us on not
+    """
+)
+_TWISTS = words("not never")  # "not bad" is no complaint
+
+
+def objections(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    """An $Objection comes before what it is to: "scared of". A $Complaint comes after: "is too slow"."""
+    said = [token.word for token in tokens]
+    for at, word in enumerate(said):
+        has_had_it = word == "had" and said[at + 1 : at + 3] == ["it", "with"]
+        is_denied = not _TWISTS.isdisjoint(said[max(0, at - 1) : at])
+        if word in _DENIALS or has_had_it or ((word in _DISLIKES or word in _FAULTS) and not is_denied):
+            kind = f"objection: {'denial' if word in _DENIALS else 'fault' if word in _FAULTS else 'dislike'}"
+            for end in range(at + 1, min(at + MAX_BRIDGE + 1, len(said) - 1) + 1):
+                if tokens[end].pause:
+                    break
+                yield Span("Objection", at, end, True, (kind, f"objection: {word} … {said[end - 1]}"))
+                if said[end] not in _BEFORE or word == "no":
+                    break
+        for start in range(at, max(0, at - MAX_BRIDGE), -1) if word in _FAULTS else ():
+            if tokens[start].pause or said[start] in _TWISTS:
+                break
+            yield Span("Complaint", start, at + 1, True)
+            if said[start - 1] not in _AFTER:
+                break
+
+
+def _ruling_out(*parts: Any) -> Fill:
+    return fill(ruled_out=(next(part for part in parts if part is not True),))
+
+
+def _lifting(*slots: str) -> Fill:
+    return fill(lifted=slots)
+
+
+FINE = "((is|are|would be) (fine|ok|okay|alright|all right|good)|will do|works)"
+
+REFUSALS = [
+    rule("Phrase", f"{NOT} $Airline", filling("avoid_airlines"), name="avoid"),
+    rule("Phrase", "$Objection $Airline", lambda _, airlines: fill(avoid_airlines=airlines), name="objects to"),
+    rule("Phrase", "$Airline $Complaint", lambda airlines, _: fill(avoid_airlines=airlines), name="complains of"),
+    rule("Phrase", "$Airline", filling("avoid_airlines"), name="avoid_airlines", unlikely=True),
+    rule(
+        "Phrase", "any (airline*|carrier*) (but|except|other than) $Airline", filling("avoid_airlines"), name="any but"
+    ),
+    *(rule("Shunned", said, what) for what, said in SHUNNED.items()),
+    rule("Shunned", "$Cabin", lambda cabin: f"{cabin.replace('_', ' ')} class"),
+    rule("Shunned", "$Hours", lambda hours: "a time of day" if hours.bound is None else None),
+    rule("Phrase", f"{NOT} [on|in|to|from|by|via|through] ($Day|$Spot|$Mode|$Shunned)", _ruling_out, name="not that"),
+    rule("Phrase", "$Objection ($Mode|$Shunned) | ($Mode|$Shunned) $Complaint", _ruling_out, name="objects to a way"),
+    rule("Phrase", f"{NOT} (connect*|change*|stop*|go*|fly*) (in|at|through|via) $Spot", _ruling_out, name="not via"),
+    # Taking back a wish.
+    rule("Wish", "(nonstop|non stop|direct) [flight*]", ("max_stops",)),
+    rule("Wish", "(stop|stopover|layover|via)", ("via",)),
+    rule("Wish", "(airline|carrier)", ("airlines", "avoid_airlines")),
+    rule("Wish", "(budget|price limit|price cap)", ("max_price",)),
+    rule("Wish", "time", ("depart_time", "arrive_time")),
+    rule("Wish", "(class|cabin) | $Cabin", ("cabin",)),
+    rule(
+        "Phrase",
+        "(not (have|need) to be|need not be|not necessarily|no need for|never mind|forget [about]|drop"
+        "|remove) [the] $Wish"
+        " | $Wish (does not matter|is not (needed|necessary|required|important))",
+        lambda slots: _lifting(*slots),
+        name="lifts",
+    ),
+    rule("Phrase", f"any $Wish [{FINE}]", lambda slots: _lifting(*slots), name="any"),
+    rule(
+        "Phrase",
+        f"(stop*|layover*|connection*|connecting) {FINE} | not mind [a] (stop*|layover*|connection*|connecting)",
+        _lifting("max_stops"),
+        name="stops are fine",
+    ),
+    rule("Phrase", f"$Airline {FINE} | not mind $Airline", filling("allowed"), name="airline is fine"),
+]
