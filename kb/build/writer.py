@@ -6,6 +6,7 @@ import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -33,10 +34,8 @@ Index("things_by_degree", func.round(_at.lat), func.round(_at.lon), _at.fame, _a
 @contextmanager
 def connect(path: Path, mode: str, timeout: float = 5.0) -> Iterator[Connection]:
     uri = f"{path.resolve().as_uri()}?mode={mode}"
-    engine = create_engine(
-        "sqlite://", creator=lambda: sqlite3.connect(uri, uri=True, timeout=timeout), poolclass=NullPool
-    )
-    with engine.connect() as connection:
+    opened = partial(sqlite3.connect, uri, uri=True, timeout=timeout, check_same_thread=False)
+    with create_engine("sqlite://", creator=opened, poolclass=NullPool).connect() as connection:
         yield connection
 
 

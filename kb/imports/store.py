@@ -2,17 +2,17 @@
 
 import json
 import os
-import sqlite3
 import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import date
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Executable, MetaData, StaticPool, Table, create_engine
+from sqlalchemy import Connection, Executable, MetaData, Table
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.schema import CreateTable
 
@@ -48,10 +48,7 @@ class ImportFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        uri = f"{path.resolve().as_uri()}?mode=ro"
-        self._engine = create_engine(
-            "sqlite://", creator=lambda: sqlite3.connect(uri, uri=True, check_same_thread=False), poolclass=StaticPool
-        )
+        self._open = ExitStack()
         try:
             self.about = self._read_about()
         except KnowledgeBaseError:
@@ -59,12 +56,11 @@ class ImportFile:
             raise
 
     def close(self) -> None:
-        self._engine.dispose()
+        self._open.close()
 
     def rows(self, statement: Executable, **values: object) -> Sequence[Any]:
         try:
-            with self._engine.connect() as connection:
-                return connection.execute(statement, values).all()
+            return self._connection.execute(statement, values).all()
         except DBAPIError as error:
             raise self.damaged(error.orig) from error
         except UnicodeDecodeError as error:  # SQLite's own complaint quotes the damage
@@ -72,6 +68,10 @@ class ImportFile:
 
     def damaged(self, cause: object) -> KnowledgeBaseError:
         return KnowledgeBaseError(f"{self.path} is damaged ({plain(str(cause))}). Import it again, or remove it.")
+
+    @cached_property
+    def _connection(self) -> Connection:
+        return self._open.enter_context(connect(self.path, "ro"))
 
     def _read_about(self) -> Import:
         [(application, version)] = self.rows(schema.FORMAT)

@@ -1,15 +1,17 @@
 """A line in the direction of a search.
 
-A search by arrival is a search by departure in a mirror: times are negated and each line runs from its last stop.
+A search by arrival is a search by departure in a mirror: each line runs from its last stop, and a time t becomes ~t.
+That is -t - 1, which a whole column takes on when its bytes are inverted.
 """
 
 from array import array
-from collections.abc import Sequence
 from itertools import cycle
-from operator import neg
+from operator import neg, sub
 from typing import Any, NamedTuple
 
 from kb.imports.schema import NO_DROP_OFF, NO_PICKUP, unpack
+
+_INVERTED = bytes(range(255, -1, -1))
 
 
 class Run(NamedTuple):
@@ -24,18 +26,22 @@ class Course:
     """A row of `kb.imports.schema.lines`, which explains the columns."""
 
     def __init__(self, row: Any, mirrored: bool) -> None:
-        _, self.mode, self.carrier, self.route, *packed, self._labels = row
-        columns = [unpack(column) for column in packed]
+        _, self.mode, self.carrier, self.route, *packed, arrivals, departures, headways, spans, self._labels = row
+        if mirrored:
+            arrivals, departures = departures.translate(_INVERTED), arrivals.translate(_INVERTED)
+        columns = [unpack(column) for column in (*packed, headways, spans, departures, arrivals)]
         if mirrored:
             for column in columns:
                 column.reverse()
-        self.stops, self.rules, self.metres, self.quickest, self.services = columns[:5]
-        self.arrivals, self.departures, self.headways, self.spans = columns[5:]
+        self.stops, self.rules, self.metres, self.quickest, self.services, self.headways, self.spans = columns[:7]
+        self.departures, self.arrivals = columns[7], columns[7 if arrivals == departures else 8]
         self.trips, self._mirrored = len(self.services), mirrored
         self.no_boarding, self.no_alighting = (NO_DROP_OFF, NO_PICKUP) if mirrored else (NO_PICKUP, NO_DROP_OFF)
         if mirrored:
-            self.arrivals, self.departures = self._negated(self.departures), self._negated(self.arrivals)
             self.quickest = array("i", map(neg, self.quickest))
+        if mirrored and self.spans:  # a period now begins with its last vehicle
+            self.departures = array("i", map(sub, self.departures, cycle(self.spans)))
+            self.arrivals = array("i", map(sub, self.arrivals, cycle(self.spans)))
         # Where in the service day a vehicle can be at any stop.
         self.opens = min(self.departures[: self.trips])
         self.closes = max(self.departures[-self.trips :]) + max(self.spans, default=0)
@@ -49,8 +55,3 @@ class Course:
     def number_and_headsign(self, run: Run) -> list[str]:
         labels: list[str] = self._labels.split("\n")
         return labels[-1 - run.trip if self._mirrored else run.trip].split("\t")
-
-    def _negated(self, times: Sequence[int]) -> "array[int]":
-        if self.spans:  # a period now begins with its last vehicle
-            return array("i", [-time - span for time, span in zip(times, cycle(self.spans))])
-        return array("i", map(neg, times))

@@ -97,8 +97,9 @@ class Feed:
         """Those of the lines, among others."""
         courses = self._courses[mirrored]
         for row in self._missing(_LINES, lines, courses):
-            courses[row[0]] = Course(row, mirrored)
-            self._cached_bytes += _LINE_BYTES + sum(map(len, row[4:]))
+            course = courses[row[0]] = Course(row, mirrored)
+            shared = len(row.arrivals) * (course.arrivals is course.departures)
+            self._cached_bytes += _LINE_BYTES + sum(map(len, row[4:])) - shared
         return courses
 
     def station_at(self, stop: int) -> Thing:

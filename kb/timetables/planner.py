@@ -43,7 +43,7 @@ def plan(
         start, end = _instants(window, (destinations if mirrored else origins)[0].thing.timezone)
         schedule = Schedule(feed, mode, mirrored)
         search = (
-            Search(schedule, ends[1], ends[0], -end, -start)
+            Search(schedule, ends[1], ends[0], ~end, ~start)
             if mirrored
             else Search(schedule, ends[0], ends[1], start, end)
         )
@@ -104,7 +104,7 @@ def _instants(window: Window, timezone: str | None) -> tuple[int, int]:
 def _leg(schedule: Schedule, ride: Ride) -> Leg:
     course, board, alight, depart, arrive = ride.course, ride.board, ride.alight, ride.departure, ride.arrival
     if schedule.mirrored:
-        board, alight, depart, arrive = alight, board, -arrive, -depart
+        board, alight, depart, arrive = alight, board, ~arrive, ~depart
     origin, destination = (schedule.feed.station_at(course.stops[at]) for at in (board, alight))
     number, headsign = course.number_and_headsign(ride.run)
     boarding, alighting = course.rules[board], course.rules[alight]

@@ -1,6 +1,6 @@
 """A feed's lines laid on the real time line, for one search."""
 
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections.abc import Collection, Iterator
 from datetime import date
 
@@ -18,25 +18,22 @@ class Schedule:
         self.feed, self.mirrored = feed, mirrored
         self._mode, self._sign = mode, -1 if mirrored else 1
         self._days: dict[int, tuple[int, set[int]]] = {}
+        self._calls_at: dict[int, list[tuple[Course, int]]] = {}
         # Service day n starts n days after this instant, to within a change of the clocks.
         some_day = self._sign * (feed.first_day.toordinal() - _EPOCH)
         self._day_zero = self._day(some_day)[0] - some_day * DAY
 
     def calls(self, stops: Collection[int]) -> dict[Course, list[int]]:
         """The lines of the wanted mode that call at the stops, with the positions of those calls in order."""
-        self.feed.load_stops(stops)
-        positions: dict[int, list[int]] = {}
+        if new := [stop for stop in stops if stop not in self._calls_at]:
+            self._note_calls(new)
+        calls: dict[Course, list[int]] = {}
         for stop in stops:
-            for line, position in zip(*self.feed.stops[stop].calls, strict=True):
-                if line in positions:
-                    positions[line].append(position)
+            for course, position in self._calls_at[stop]:
+                if course in calls:
+                    insort(calls[course], position)
                 else:
-                    positions[line] = [position]
-        courses, calls = self.feed.courses(positions, self.mirrored), {}
-        for line, at in positions.items():
-            course = courses[line]
-            if not self._mode or course.mode == self._mode:
-                calls[course] = sorted([len(course.stops) - 1 - position for position in at] if self.mirrored else at)
+                    calls[course] = [position]
         return calls
 
     def changes(self, stop: int, onward: bool = True) -> Iterator[tuple[int, int]]:
@@ -86,6 +83,16 @@ class Schedule:
         """The start of the service day before the one that starts at `offset`."""
         day = (offset - self._day_zero + _CLOCK_CHANGE) // DAY - 1
         return (self._days.get(day) or self._day(day))[0]
+
+    def _note_calls(self, stops: list[int]) -> None:
+        self.feed.load_stops(stops)
+        courses = self.feed.courses({line for stop in stops for line in self.feed.stops[stop].calls[0]}, self.mirrored)
+        for stop in stops:
+            calls = self._calls_at[stop] = []
+            for line, position in zip(*self.feed.stops[stop].calls, strict=True):
+                course = courses[line]
+                if not self._mode or course.mode == self._mode:
+                    calls.append((course, len(course.stops) - 1 - position if self.mirrored else position))
 
     def _service_days(self, course: Course, start: int, end: int) -> range:
         first = (start - course.closes - self._day_zero - _CLOCK_CHANGE + DAY - 1) // DAY

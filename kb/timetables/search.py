@@ -2,19 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 
-from kb.timetables.approach import NEVER, approaches
+from kb.timetables.approach import NEVER, Approach
 from kb.timetables.course import Course, Run
 from kb.timetables.rounds import Ride, Rounds
 from kb.timetables.schedule import DAY, Schedule
 
 # A step is about one stop looked at. Past these, the rest of the window is not searched for changes.
-ENOUGH_STEPS, ENOUGH_JOURNEYS = 30_000, 5
+ENOUGH_STEPS, ENOUGH_JOURNEYS = 12_000, 5
 MOST_STEPS = 500_000
 
 _FIRST_BATCH = 32  # of starts
 _HEADWAY_SAMPLE_SECONDS = 20 * 60
-
-
 LONGEST_WAIT = DAY  # long-distance trains run daily
 
 Rides = tuple[Ride, ...]
@@ -50,17 +48,16 @@ class Search:
 
     def with_changes(self, most_rides: int) -> list[Rides]:
         """Journeys that none with as few rides betters by leaving no earlier and arriving no later."""
-        if most_rides < 2:
+        if most_rides < 2 or not (starts := self._starts()):
             return []
-        starts = self._starts()
         found: list[Rides] = []
-        last_rides = approaches(self._schedule, self._destinations, most_rides) if starts else {}
+        approach = Approach(self._schedule, self._destinations, most_rides)
         size = _FIRST_BATCH
         while starts:
             if self._steps > (ENOUGH_STEPS if len(found) >= ENOUGH_JOURNEYS else MOST_STEPS):
                 self.complete = False
                 break
-            rounds = Rounds(self._schedule, self._origins, self._destinations, most_rides, last_rides)
+            rounds = Rounds(self._schedule, self._origins, most_rides, approach)
             found += map(self._unwound, self._explore(rounds, starts[:size]))
             self._steps += rounds.steps
             starts, size = starts[size:], size if len(found) >= ENOUGH_JOURNEYS else size * 3

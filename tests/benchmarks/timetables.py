@@ -4,6 +4,7 @@ With no feed given, it makes up a city: a grid of stops crossed by bus routes, e
 """
 
 import argparse
+import gc
 import random
 import resource
 import statistics
@@ -78,6 +79,7 @@ def measure(path, home):
     first_day, last_day = map(date.fromisoformat, imported.main_days)
     middle = first_day + (last_day - first_day) // 2
     monday = middle - timedelta(middle.weekday())
+    gc.freeze()  # as the command does once it has started
     for name, window in WINDOWS.items():
         chance, times, answered, complete = random.Random(0), [], 0, 0
         with closing(Timetables(home)) as timetables:
