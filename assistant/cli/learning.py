@@ -144,7 +144,7 @@ def run_forget(arguments: argparse.Namespace) -> int:
 
     log = _log(writable=True)
     if arguments.all:
-        log.erase()
+        log.file.erase()
         (default_home() / HISTORY_FILE).unlink(missing_ok=True)
         settings = load_settings(default_home(), Settings())
         if settings.places:

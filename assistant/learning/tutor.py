@@ -21,7 +21,7 @@ from assistant.english.words import listing
 from assistant.learning.definitions import Definition, Refusal, definition_in, wording_of
 from assistant.learning.induction import Inducer
 from assistant.learning.lessons import Findings, typed_tokens
-from assistant.learning.log import Lesson, LogError, Withdrawal
+from assistant.learning.log import Lesson, LogError, Turn, Withdrawal
 from assistant.learning.memory import Memory
 from assistant.learning.recall import bring_back, recall_in
 from assistant.learning.study import Message, Study
@@ -137,16 +137,8 @@ class Tutor:
     def _write(self, text: str, now: datetime, heard: Move | None, reply: Reply, findings: Findings) -> int:
         rivals = rivals_among(heard.readings)[:LOGGED_READINGS] if heard else []
         readings = [[reading.domain and notation(reading.meaning), round(share, 3)] for reading, share in rivals]
-        turn = {
-            "conversation": self._conversation,
-            "at": now.isoformat(timespec="seconds"),
-            "text": text.encode(errors="replace").decode(),
-            "readings": json.dumps(readings),
-            "move": _move(reply),
-            "reply": reply.text.encode(errors="replace").decode(),
-            "meaning": reply.meaning and reply.meaning.encode(errors="replace").decode(),
-            "paraphrase": reply.paraphrase and reply.paraphrase.encode(errors="replace").decode(),
-        }
+        heading = self._conversation, now.isoformat(timespec="seconds"), text, json.dumps(readings)
+        turn = Turn(*heading, _move(reply), reply.text, reply.meaning, reply.paraphrase)
         stored = self._log.lessons("wording") if findings.doubted else []
         doubted = frozenset(lesson.id for lesson in stored if Wording.from_json(lesson.body) in findings.doubted)
         withdrawal = Withdrawal(findings.refused_turn, doubted)

@@ -143,7 +143,7 @@ def test_the_last_trip_comes_back_in_a_later_run(start):
 
 def test_the_last_trip_outlasts_a_change_of_notation(pupil):
     trip = pupil.say("fly from Rome to Oslo on friday").meaning
-    with pupil.log._writing() as connection:
+    with pupil.log.file.writing() as connection:
         connection.execute("UPDATE turns SET meaning = 'voyage(1)'")
     assert pupil.say("my last trip").meaning == trip
 

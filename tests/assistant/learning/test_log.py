@@ -66,7 +66,7 @@ def test_an_unusable_log_is_reported_once_and_left_alone(start, home, harm, caus
     assert pupil.go_on("capital of Chile").text == "The capital of Chile is Santiago."
     assert pupil.go_on('"blarg" means "area"').act == "error"
     assert contents(home) == before
-    pupil.log.erase()
+    pupil.log.file.erase()
     assert pupil.say(DEFINITION).act == "acknowledge"
 
 
@@ -79,7 +79,7 @@ def test_a_read_only_log_still_applies(start, monkeypatch):
 
 def test_a_full_disk_loses_nothing_and_claims_nothing(pupil):
     pupil.say(DEFINITION)
-    connection = pupil.log._writer()
+    connection = pupil.log.file._writer()
     connection.execute("PRAGMA max_page_count = 1")
     padding = " " * 1900
     replies = [pupil.say(f"population of portland{padding}", f"the one in Maine{padding}") for _ in range(5)]
