@@ -1,16 +1,26 @@
 """A conversation together with its slash commands and a record of what was said."""
 
+import re
 from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 
-from assistant.chat.commands import find_command
-from assistant.chat.transcript import Said
 from assistant.dialog.conversation import Conversation
 from assistant.dialog.reply import Reply
 from assistant.dialog.speaker import Speaker
 from assistant.domain import Context
 from assistant.faults import InputError, explain
 from assistant.settings import save_settings
+
+_COMMAND = r"/([A-Za-z]+) ?(.*)"  # "/ 2" is a message, which goes on with a sum
+
+
+class Said(NamedTuple):
+    """An exchange of a chat."""
+
+    message: str
+    now: datetime
+    reply: Reply
 
 
 class Chat:
@@ -48,8 +58,12 @@ class Chat:
         line, now, is_recorded = " ".join(line.split()), self.now(), True
         before = self.conversation.state.settings
         try:
-            if found := find_command(line):
-                command, argument = found
+            if found := line.startswith("/") and re.fullmatch(_COMMAND, line):
+                from assistant.chat.commands import find_command  # most runs need none of them
+
+                command, argument = find_command(found[1]), found[2]
+                if argument and not command.takes:
+                    raise InputError(f"/{command.name} takes nothing after it.")
                 is_recorded = command.is_recorded
                 if command.writes and not self.is_live:
                     raise InputError(f"/{command.name} works only in a live chat.")

@@ -1,19 +1,16 @@
 """The slash commands. This one table feeds dispatch, help and completion."""
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from assistant.chat import saving, why
+from assistant.chat.chat import Chat
 from assistant.dialog import phrasing
 from assistant.dialog.reply import Reply
 from assistant.domain import Table
 from assistant.faults import InputError
 from assistant.settings import CHOICES
-
-if TYPE_CHECKING:
-    from assistant.chat.chat import Chat
 
 UNSET = "none"
 NO_MORE = Reply("acknowledge", "There is no more to show.")  # a screen that has cut a table shows the rest instead
@@ -21,24 +18,19 @@ NO_MORE = Reply("acknowledge", "There is no more to show.")  # a screen that has
 
 class SlashCommand(NamedTuple):
     name: str
-    run: Callable[["Chat", str], Reply]  # is given what follows the name
+    run: Callable[[Chat, str], Reply]  # is given what follows the name
     summary: str
     takes: str = ""
     is_recorded: bool = False  # it changes the conversation, so a saved transcript needs it
     writes: bool = False
-    completions: Callable[["Chat", list[str]], Iterable[str]] = lambda chat, words: ()  # what may follow those words
+    completions: Callable[[Chat, list[str]], Iterable[str]] = lambda chat, words: ()  # what may follow those words
 
 
-def find_command(line: str) -> tuple[SlashCommand, str] | None:
-    """The command on that line and its argument, or None for a message ("/ 2" goes on with a sum)."""
-    if not (found := re.fullmatch(r"/([a-z]+) ?(.*)", line, re.IGNORECASE)):
-        return None
+def find_command(name: str) -> SlashCommand:
     for command in COMMANDS:
-        if command.name == found[1].lower():
-            if found[2] and not command.takes:
-                raise InputError(f"/{command.name} takes nothing after it.")
-            return command, found[2]
-    raise InputError(f"There is no command /{found[1][:20]}. /help lists them.")
+        if command.name == name.lower():
+            return command
+    raise InputError(f"There is no command /{name[:20]}. /help lists them.")
 
 
 def _listing(headline: str, rows: list[tuple[str, str]], footnote: str = "") -> Reply:
@@ -46,35 +38,35 @@ def _listing(headline: str, rows: list[tuple[str, str]], footnote: str = "") -> 
     return Reply("acknowledge", text, headline=headline, table=Table(("", ""), rows), footnote=footnote)
 
 
-def _help(chat: "Chat", _: str) -> Reply:
+def _help(chat: Chat, _: str) -> Reply:
     rows = [(f"/{command.name} {command.takes}".strip(), command.summary) for command in COMMANDS]
     return _listing(phrasing.help_text(chat.conversation.assistant.domains), rows)
 
 
-def _undo(chat: "Chat", _: str) -> Reply:
+def _undo(chat: Chat, _: str) -> Reply:
     return chat.conversation.undo()
 
 
-def _new(chat: "Chat", _: str) -> Reply:
+def _new(chat: Chat, _: str) -> Reply:
     return chat.conversation.say("start over", chat.now())
 
 
-def _more(chat: "Chat", _: str) -> Reply:
+def _more(chat: Chat, _: str) -> Reply:
     return NO_MORE
 
 
-def _quit(chat: "Chat", _: str) -> Reply:
+def _quit(chat: Chat, _: str) -> Reply:
     chat.is_over = True
     return Reply("acknowledge", "Goodbye.")
 
 
-def _named_settings(chat: "Chat") -> dict[str, str]:
+def _named_settings(chat: Chat) -> dict[str, str]:
     return {
         name: says for domain in chat.conversation.assistant.domains for name, says in domain.named_settings.items()
     }
 
 
-def _set(chat: "Chat", argument: str) -> Reply:
+def _set(chat: Chat, argument: str) -> Reply:
     name, _, value = argument.partition(" ")
     name, settings, named = name.lower().replace("-", "_"), chat.conversation.state.settings, _named_settings(chat)
     if not name:
@@ -93,7 +85,7 @@ def _set(chat: "Chat", argument: str) -> Reply:
     return Reply("acknowledge", f"Set {name} to {value.lower()}.")
 
 
-def _settings(chat: "Chat") -> Reply:
+def _settings(chat: Chat) -> Reply:
     settings = chat.conversation.state.settings
     rows = [(name, f"{word} ({', '.join(CHOICES[name])})") for name, word in settings.choices().items()]
     things = {thing.key: thing.full_name for thing in chat.context().names.things(list(settings.places.values()))}
@@ -102,7 +94,7 @@ def _settings(chat: "Chat") -> Reply:
     return _listing("Your settings:", rows, "Change one with /set NAME VALUE.")
 
 
-def _setting_words(chat: "Chat", words: list[str]) -> Iterable[str]:
+def _setting_words(chat: Chat, words: list[str]) -> Iterable[str]:
     if not words:
         return [*CHOICES, *_named_settings(chat)]
     return CHOICES.get(words[0], ()) if len(words) == 1 else ()

@@ -5,19 +5,16 @@ import io
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from assistant.chat.chat import Chat
 from assistant.chat.transcript import transcript_lines
 from assistant.dialog.reply import Reply
 from assistant.faults import InputError, printable
 
-if TYPE_CHECKING:
-    from assistant.chat.chat import Chat
-
 FORMULA_MARKS = ("=", "+", "-", "@")
 
 
-def save(chat: "Chat", argument: str) -> Reply:
+def save(chat: Chat, argument: str) -> Reply:
     if not chat.history:
         raise InputError("There is nothing to save yet.")
     path = _path(chat, argument, ".txt")
@@ -26,7 +23,7 @@ def save(chat: "Chat", argument: str) -> Reply:
     return Reply("acknowledge", f"Saved {path}. “whichway replay” plays it again.")
 
 
-def export(chat: "Chat", argument: str) -> Reply:
+def export(chat: Chat, argument: str) -> Reply:
     reply = next((said.reply for said in reversed(chat.history) if said.reply.act == "answer"), None)
     if reply is None:
         raise InputError("There is no result to export yet.")
@@ -62,7 +59,7 @@ def _inert(cell: object) -> object:
     return "'" * cell.lstrip().startswith(FORMULA_MARKS) + printable(cell)
 
 
-def _path(chat: "Chat", argument: str, suffix: str) -> Path:
+def _path(chat: Chat, argument: str, suffix: str) -> Path:
     """With no name, or only an ending, the name is made from the clock."""
     name = argument.strip("\"'")
     if name in ("", ".csv", ".json"):

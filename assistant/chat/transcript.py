@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from assistant.dialog.reply import Reply
+from assistant.chat.chat import Said
 from assistant.faults import InputError
 from assistant.settings import Settings
 
@@ -51,14 +51,6 @@ class Transcript(NamedTuple):
     path: Path
     lines: list[str]  # with their endings
     scenes: list[Scene]
-
-
-class Said(NamedTuple):
-    """An exchange of a live chat."""
-
-    message: str
-    now: datetime
-    reply: Reply
 
 
 def read_transcript(path: Path) -> Transcript:

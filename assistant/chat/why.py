@@ -1,9 +1,10 @@
 """`/why`: each step from the last message to its reply, as headed sections of indented lines."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from assistant.annotators.names import Named
+from assistant.chat.chat import Chat
 from assistant.dialog.hearing import Hearing, describe, rivals_among
 from assistant.dialog.moves import Move
 from assistant.dialog.reply import Reply
@@ -13,9 +14,6 @@ from assistant.parser.parser import QUICK, Parser
 from assistant.parser.reading import Reading
 from kb.terms import notation
 
-if TYPE_CHECKING:
-    from assistant.chat.chat import Chat
-
 MAX_ANNOTATIONS = 8
 MAX_RIVALS = 4
 MAX_FEATURES = 3
@@ -23,7 +21,7 @@ MAX_STATEMENTS = 3
 INDENT = "  "
 
 
-def explain_last(chat: "Chat", _: str) -> Reply:
+def explain_last(chat: Chat, _: str) -> Reply:
     state, parser = chat.conversation.state, chat.conversation.assistant.parser
     if (move := state.heard) is None:
         return Reply("acknowledge", "There is no message to explain yet.")

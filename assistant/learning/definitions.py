@@ -9,17 +9,14 @@ from assistant.learning.wordings import DEFINED, Phrasebook, Wording, is_slot
 
 MAX_SAID, MAX_MEANT = 8, 40  # words
 
-_HINT = re.compile(r"mean|(?:short|stands|word|name) for", re.IGNORECASE)  # spares most messages the patterns below
+_HINT = re.compile(r"mean|(?:short|stands|word|name) for", re.IGNORECASE)  # spares most runs the patterns below
 _QUOTES = "\"“”'\u2018\u2019"
 _QUOTED = rf"[{_QUOTES}](.+?)[{_QUOTES}]"
 _MEANS = r"(?:means|is short for|stands for|is another (?:word|name) for)"
 _DEFINITIONS = [
-    re.compile(rf"(?:by |when i say )?{_QUOTED},? (?:{_MEANS}|i mean) (?:{_QUOTED}|(.+?))[.!]?", re.IGNORECASE),
-    re.compile(
-        rf"(?!(?:what|that|this|it|which|who|by|no|the)\b)(\S+(?: \S+){{0,2}}) {_MEANS} (?:{_QUOTED}|(.+?))[.!]?",
-        re.IGNORECASE,
-    ),
-    re.compile(rf"(?:by|when i say) (\S+(?: \S+){{0,3}}?),? i mean (?:{_QUOTED}|(.+?))[.!]?", re.IGNORECASE),
+    rf"(?:by |when i say )?{_QUOTED},? (?:{_MEANS}|i mean) (?:{_QUOTED}|(.+?))[.!]?",
+    rf"(?!(?:what|that|this|it|which|who|by|no|the)\b)(\S+(?: \S+){{0,2}}) {_MEANS} (?:{_QUOTED}|(.+?))[.!]?",
+    rf"(?:by|when i say) (\S+(?: \S+){{0,3}}?),? i mean (?:{_QUOTED}|(.+?))[.!]?",
 ]
 
 
@@ -35,7 +32,8 @@ class Definition(NamedTuple):
 def definition_in(text: str) -> Definition | None:
     if not _HINT.search(text):
         return None
-    match = next(filter(None, (pattern.fullmatch(" ".join(text.split())) for pattern in _DEFINITIONS)), None)
+    plain = " ".join(text.split())
+    match = next(filter(None, (re.fullmatch(pattern, plain, re.IGNORECASE) for pattern in _DEFINITIONS)), None)
     return Definition(match[1], match[2] or match[3]) if match else None
 
 

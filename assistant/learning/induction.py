@@ -1,13 +1,13 @@
 """Works out new wording: from a rephrasing, or from what a message turned out to mean."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import compress
 from typing import NamedTuple
 
 from assistant.dialog.commands import command_in
 from assistant.dialog.moves import left_out
-from assistant.domain import Context
+from assistant.domain import Context, Domain
 from assistant.english.tokens import Token
 from assistant.english.words import FUNCTION_WORDS, NEGATIONS
 from assistant.learning.wordings import INDUCED, REPHRASED, Phrasebook, Phrases, Wording
@@ -60,16 +60,21 @@ class Inducer(NamedTuple):
         spans = [span for span in self.parser.find_names(said, self.context) if span.sure]
         return any((span.start, span.end) == (0, len(said)) and span.meaning.best.fame > WELL_KNOWN for span in spans)
 
-    def rephrased(self, old: list[Token], new: list[Token], is_right: IsRight) -> list[Wording]:
-        """What makes the first message mean what the second does: by lining them up, or else by guessing."""
+    def rephrased(self, old: list[Token], new: list[Token], is_right: IsRight, domain: Domain | None) -> list[Wording]:
+        """What makes the first message mean what the second does in that domain: by lining them up, or by guessing."""
         found = list(dict.fromkeys(self._aligned(old, new)))
         said_again = [token.word for token in self.rewritten(old, found)] == [token.word for token in new]
         if found and (said_again or self.fit(old, is_right, found) > LIKELY):
             return found
-        return [guess._replace(how=REPHRASED) for guess in self.guessed(old, is_right, [token.word for token in new])]
+        if domain is None or not {token.word for token in old}.issuperset(self._sure_names(new)):
+            return []  # no key word can stand in for a name
+        guesses = self.guessed(old, is_right, [domain], [token.word for token in new])
+        return [guess._replace(how=REPHRASED) for guess in guesses]
 
-    def guessed(self, tokens: list[Token], is_right: IsRight, more_words: Sequence[str] = ()) -> list[Wording]:
-        """Let each unknown word stand for any key word, and keep what the best of the right readings uses.
+    def guessed(
+        self, tokens: list[Token], is_right: IsRight, domains: Iterable[Domain], more_words: Sequence[str] = ()
+    ) -> list[Wording]:
+        """Let each unknown word stand for any key word of those domains, and keep what the best right reading uses.
 
         An entry is kept only if it helps, by itself or beside the others, and if giving its meaning to another of the
         unknown words would not do as well (Artzi and Zettlemoyer, 2011).
@@ -80,7 +85,7 @@ class Inducer(NamedTuple):
         if not 0 < len(unknown) <= MAX_NEW_WORDS or (unaided := self.fit(tokens, is_right)) > 1 - WORTHWHILE:
             return []
         words = list(dict.fromkeys(tokens[at].word for at in unknown))
-        for found in self._guesses(tokens, unknown, is_right, more_words):
+        for found in self._guesses(tokens, unknown, is_right, domains, more_words):
             if (fit := self.fit(tokens, is_right, found)) <= LIKELY:
                 continue
             kept = []
@@ -95,11 +100,16 @@ class Inducer(NamedTuple):
         return []
 
     def _guesses(
-        self, tokens: list[Token], unknown: list[int], is_right: IsRight, more_words: Sequence[str]
+        self,
+        tokens: list[Token],
+        unknown: list[int],
+        is_right: IsRight,
+        domains: Iterable[Domain],
+        more_words: Sequence[str],
     ) -> Iterator[list[Wording]]:
         """What the unknown words stand for in the best right readings, with one domain's key words at a time."""
         known = [word for word in more_words if word in self.parser.lexicon.words]
-        for domain in self.parser.grammars:
+        for domain in domains:
             if not (candidates := tuple(dict.fromkeys((*known, *domain.key_words)))):
                 continue
             hints = Hints(words=tuple((at, candidates) for at in unknown))
@@ -116,6 +126,11 @@ class Inducer(NamedTuple):
 
     def rewritten(self, tokens: list[Token], wordings: Sequence[Wording]) -> list[Token]:
         return Phrasebook(wordings, self.parser.lexicon.words.__contains__).apply(tokens, self)[0]
+
+    def _sure_names(self, tokens: Sequence[Token]) -> set[str]:
+        """The words that can hardly be anything but a name."""
+        spans = (span for span in self.parser.find_names(tokens, self.context) if span.sure)
+        return {token.word for span in spans for token in tokens[span.start : span.end]} - self.parser.lexicon.words
 
     def _exact_names(self, tokens: Sequence[Token]) -> list[range]:
         spans = [span for span in self.parser.find_names(tokens, self.context) if span.category != "Unknown"]

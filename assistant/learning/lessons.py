@@ -1,8 +1,9 @@
 """Draws the lessons from one turn: from a choice, from later answers, from a rephrasing or from a refusal."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from assistant.annotators.names import Named
 from assistant.dialog.hearing import Hearing, answer_key, describe
@@ -10,13 +11,13 @@ from assistant.dialog.moves import Confirm, Decline, Move, Take
 from assistant.dialog.speaker import Speaker
 from assistant.dialog.turn import ALIKE, likeness
 from assistant.domain import Json
-from assistant.english.tokens import Token, tokenize
+from assistant.learning.corrections import calls_for_a_step, correction, favour
 from assistant.learning.examples import NAMESAKE
+from assistant.learning.findings import Findings
 from assistant.learning.induction import Inducer, IsRight
 from assistant.learning.labels import agreeing
 from assistant.learning.log import Lesson
-from assistant.learning.memory import calls_for_a_step, correction, favour
-from assistant.learning.study import Message, Study
+from assistant.learning.study import Message, Study, typed_text, typed_tokens
 from assistant.learning.wordings import CHOSEN, DEFINED, INDUCED, RECALLED, REPHRASED, Phrasebook, Wording
 from assistant.parser.parser import THOROUGH
 from assistant.parser.reading import Reading
@@ -27,21 +28,17 @@ WORTH_NOTING = 0.01  # the chance from which a wrong reading is listed as reject
 OTHER_SUBJECT = 0.2  # the weight for "out of scope" from which a word is known to mean something that we cannot do
 
 
-@dataclass
-class Findings:
-    """What one turn has shown. Each `_from` method looks at one kind of evidence and adds what follows from it."""
+class Examiner(NamedTuple):
+    """Each `_from` method looks at one kind of evidence, and adds what follows from it to the findings."""
 
     speaker: Speaker
     phrasebook: Phrasebook
-    lessons: list[Lesson] = field(default_factory=list)
-    offer: list[Lesson] = field(default_factory=list)  # learned only if the user says yes
-    doubted: list[Wording] = field(default_factory=list)  # learned earlier, and now shown to be wrong
-    refused_turn: int | None = None
-    _stepped: frozenset[str] = frozenset()
+    study: Study  # as it stood before the turn
+    findings: Findings
 
-    def examine(self, study: Study, message: Message, move: Move, *, is_taken: bool) -> None:
-        """`move` is how this turn read that message, and `study` is as it stood before."""
-        self._stepped = study.stepped
+    def examine(self, message: Message, move: Move, *, is_taken: bool) -> None:
+        """`move` is how this turn read that message."""
+        study = self.study
         known, rephrased = study.message_of(move.hearing), study.message_of(move.hearing.rephrases)
         if (again := known or rephrased) and again.turn:
             self._from_refusal(again, move)
@@ -58,24 +55,28 @@ class Findings:
 
     def _from_refusal(self, message: Message, now_read: Move) -> None:
         """A message that was acted on is being read again, or said again, so what its reading taught is taken back."""
-        self.refused_turn = message.turn
+        self.findings.refused_turn = message.turn
         if now_read.hearing.was_refused:
             is_hopeless = isinstance(now_read, Decline)
             guessed = (INDUCED, CHOSEN, REPHRASED) if is_hopeless else (INDUCED,)
-            self.doubted += [wording for wording in self._in_force(message.used) if wording.how in guessed]
+            self.findings.doubted += [wording for wording in self._in_force(message.used) if wording.how in guessed]
 
     def _from_questions(self, message: Message, taken: Move) -> None:
         """The user has answered our questions about this message."""
         hearing = taken.hearing
-        self.lessons += self._namesakes(message, taken)
+        self.findings.lessons += self._namesakes(message, taken)
         words = [Wording((hearing.tokens[at].word,), means, CHOSEN) for at, means in hearing.hints.words]
-        self.lessons += self._settled(message, taken, taken.best.reading.meaning, _evidence(message, taken), words)
+        self.findings.lessons += self._settled(
+            message, taken, taken.best.reading.meaning, _evidence(message, taken), words
+        )
 
     def _from_later_answers(self, opening: Message, taken: Move) -> None:
         """A later message has added to the request, which bears on what its opening meant."""
         lessons = self._settled(opening, taken, opening.meaning, "later answers", [])
         # If our question about the opening went unanswered, the request may still rest on a guess.
-        self.lessons += [lesson for lesson in lessons if opening.meaning is not None or lesson.kind == "wording"]
+        self.findings.lessons += [
+            lesson for lesson in lessons if opening.meaning is not None or lesson.kind == "wording"
+        ]
 
     def _from_rephrasing(self, old: Message, taken: Move) -> None:
         """The user has said "I mean ...", which may also be a change of mind."""
@@ -84,14 +85,16 @@ class Findings:
         was_a_rival = any(answer_key(reading) == meant for reading in old.move.readings)
         if wordings or (was_a_rival and not _names_another(old.move, taken)):
             lessons = self._settled(old, taken, taken.best.reading.meaning, REPHRASED, wordings)
-            (self.offer if any(map(self._is_another_subject, wordings)) else self.lessons).extend(lessons)
+            (self.findings.offer if any(map(self._is_another_subject, wordings)) else self.findings.lessons).extend(
+                lessons
+            )
 
     def _from_retry(self, failed: Message, taken: Move) -> None:
         """A message that came to nothing has been followed by one that works, with no word that they mean the same."""
         old = failed.move.hearing
         is_close = isinstance(taken, Take) and likeness(old.tokens, taken.hearing.tokens) >= ALIKE
         if is_close and (wordings := self._wordings_between(old, taken)):
-            self.offer += self._settled(failed, taken, taken.best.reading.meaning, REPHRASED, wordings)
+            self.findings.offer += self._settled(failed, taken, taken.best.reading.meaning, REPHRASED, wordings)
 
     def _namesakes(self, message: Message, taken: Move) -> Iterable[Lesson]:
         """Those that the user picked, or took in place of a refused one."""
@@ -103,7 +106,7 @@ class Findings:
                 named = [span.meaning for span in spans if (span.start, span.end) == place]
                 others = {t.key for each in named if isinstance(each, Named) for t in each.things[:MAX_PASSED_OVER]}
                 body = {"name": describe(thing), "key": thing.key, "passed over": sorted(others - {thing.key})}
-                body["text"] = _typed(hearing)
+                body["text"] = typed_text(hearing)
                 yield Lesson("choice", body, favour(body, self.speaker.parser.model), message.key)
 
     def _settled(self, message: Message, taken: Move, first: object, how: str, taught: list[Wording]) -> list[Lesson]:
@@ -116,11 +119,11 @@ class Findings:
         inducer = Inducer(parser, hearing.context)
         readings, right = message.move.readings, is_right(message.move.readings)
         if not right[0]:
-            self.doubted += self._in_force(_misleading(message, inducer, is_right))
+            self.findings.doubted += self._in_force(_misleading(message, inducer, is_right))
         tokens, taught_since = self.phrasebook.apply(hearing.tokens, inducer)
-        wordings = taught or inducer.guessed(tokens, is_right)
+        wordings = taught or inducer.guessed(tokens, is_right, [final.domain])
         change: dict[str, float] = {}
-        if not (wordings or taught_since or message.key in self._stepped) and calls_for_a_step(how, right):
+        if not (wordings or taught_since or message.key in self.study.stepped) and calls_for_a_step(how, right):
             rivals = readings if any(right) else parser.read(tokens, hearing.context, THOROUGH)
             change = correction(rivals, is_right(rivals))
         lessons = [
@@ -132,7 +135,7 @@ class Findings:
                 r for r, is_so in zip(readings, right, strict=True) if not is_so and r.probability > WORTH_NOTING
             ]
             return [*lessons, Lesson("example", _example(hearing, label, final, rejected, how), change, message.key)]
-        return lessons + [Lesson("leaning", {"text": _typed(hearing)}, change, message.key)] * bool(change)
+        return lessons + [Lesson("leaning", {"text": typed_text(hearing)}, change, message.key)] * bool(change)
 
     def _in_force(self, wordings: Iterable[Wording]) -> list[Wording]:
         return [wording for wording in wordings if self.phrasebook.wordings.get(wording.said) == wording]
@@ -156,7 +159,8 @@ class Findings:
     def _wordings_between(self, old: Hearing, taken: Move) -> list[Wording]:
         inducer, new = Inducer(self.speaker.parser, old.context), taken.hearing.tokens
         # An answer that rests on a choice is more than either message says.
-        meant = answer_key(inducer.parser.read(new, old.context)[0] if taken.hearing.questions else taken.best.reading)
+        reading = inducer.parser.read(new, old.context)[0] if taken.hearing.questions else taken.best.reading
+        domain, meant = reading.domain, answer_key(reading)
 
         def is_right(readings: Sequence[Reading]) -> list[bool]:
             return [reading.domain is not None and answer_key(reading) == meant for reading in readings]
@@ -164,8 +168,8 @@ class Findings:
         # First as typed, so that a wording that was learned wrongly can be put right. A definition stands.
         typed = typed_tokens(old)
         defined = {said for said, wording in self.phrasebook.wordings.items() if wording.how == DEFINED}
-        found = [wording for wording in inducer.rephrased(typed, new, is_right) if wording.said not in defined]
-        return found or (inducer.rephrased(old.tokens, new, is_right) if typed != old.tokens else [])
+        found = [wording for wording in inducer.rephrased(typed, new, is_right, domain) if wording.said not in defined]
+        return found or (inducer.rephrased(old.tokens, new, is_right, domain) if typed != old.tokens else [])
 
     def _is_another_subject(self, wording: Wording) -> bool:
         """After "weather", "I mean population" is likelier a change of mind than a lesson."""
@@ -201,20 +205,9 @@ def _names_another(old: Move, new: Move) -> bool:
     return not named.issuperset(new.best.reading.bearers().values())
 
 
-def typed_tokens(hearing: Hearing) -> list[Token]:
-    """The message's tokens before any wording rewrote them."""
-    return tokenize(_typed(hearing))
-
-
-def _typed(hearing: Hearing) -> str:
-    """The user's words, less any "I mean" before them."""
-    start = min(token.start for token in hearing.tokens)
-    return hearing.text[start if tokenize(hearing.text[:start]) else 0 :].encode(errors="replace").decode()
-
-
 def _example(hearing: Hearing, label: Json, final: Reading, rejected: list[Reading], how: str) -> Json:
     return {
-        "text": _typed(hearing),
+        "text": typed_text(hearing),
         "now": hearing.context.now.isoformat(timespec="seconds"),
         **label,
         "settled": notation(final.meaning),

@@ -17,10 +17,10 @@ from assistant.learning.log_file import LogError, LogFile
 __all__ = ["Lesson", "Log", "LogError", "Turn", "Withdrawal"]
 
 # What the body of each kind of lesson holds, at the least.
-_BODIES: dict[str, set[str]] = {
+_BODIES = {
     "wording": {"said", "means", "how", "shown"},
     "choice": {"key", "name", "passed over", "text"},
-    "example": set(),
+    "example": {"text"},
     "leaning": {"text"},
     "forgotten": {"said"},
 }
@@ -153,7 +153,7 @@ class Log:
         rows = self.file.rows(f"SELECT {', '.join(Lesson._fields)} FROM lessons WHERE {where} ORDER BY id", *values)
         try:
             lessons = [Lesson(kind, json.loads(body), json.loads(change), *rest) for kind, body, change, *rest in rows]
-            is_whole = all(_BODIES[lesson.kind].issubset(lesson.body) for lesson in lessons)
+            is_whole = all(map(_is_whole, lessons))
         except (ValueError, TypeError, KeyError):
             is_whole = False
         if not is_whole:
@@ -162,6 +162,11 @@ class Log:
 
     def _meta(self, key: str) -> str | None:
         return next((value for (value,) in self.file.rows("SELECT value FROM meta WHERE key = ?", key)), None)
+
+
+def _is_whole(lesson: Lesson) -> bool:
+    is_conversation = lesson.kind == "example" and "turns" in lesson.body
+    return is_conversation or _BODIES[lesson.kind].issubset(lesson.body)
 
 
 def _add(connection: sqlite3.Connection, lesson: Lesson) -> None:

@@ -13,7 +13,6 @@ from assistant.domain import Domain
 from assistant.english.tokens import Token, tokenize
 from assistant.english.words import FUNCTION_WORDS, words
 from assistant.parser.reading import Reading
-from kb.notation import NotationError, read_notation
 
 _IDLE = FUNCTION_WORDS | words("again back bring recall remind repeat")
 
@@ -36,6 +35,8 @@ def recall_in(tokens: list[Token], speaker: Speaker) -> Recall | None:
 
 def bring_back(speaker: Speaker, state: State, text: str, recall: Recall, written: str, paraphrase: str) -> State:
     """Take up the request that was `written` in notation, and hear the rest of the message as a change to it."""
+    from kb.notation import NotationError, read_notation
+
     domain, context = recall.domain, replace(speaker.context, settings=state.settings)
     hearing = Hearing(paraphrase, tokenize(paraphrase), context)
     try:

@@ -128,12 +128,12 @@ def _induced(assistant: Assistant, lessons: Sequence[Lesson]) -> list[Lesson]:
     for lesson in {lesson.request: lesson for lesson in lessons if lesson.kind == "example"}.values():
         example = example_of(lesson.body)
         context, (text, label, _) = assistant.context(example.now), example.turns[0]
-        inducer = Inducer(assistant.parser, context)
+        if label.get("decline"):
+            continue
+        inducer, is_right = Inducer(assistant.parser, context), partial(agreeing, label=label, context=context)
         tokens, _ = assistant.memory.phrasebook.apply(tokenize(text), inducer)
         with suppress(TooComplex):
-            for wording in (
-                [] if label.get("decline") else inducer.guessed(tokens, partial(agreeing, label=label, context=context))
-            ):
+            for wording in inducer.guessed(tokens, is_right, assistant.domains):
                 support[wording] += 1
                 found[wording] = Lesson("wording", wording.as_typed(text)._asdict(), request=lesson.request)
     forgotten = {tuple(lesson.body["said"]) for lesson in lessons if lesson.kind == "forgotten"}

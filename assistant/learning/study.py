@@ -1,18 +1,20 @@
 """Follows a conversation for the learner: which message a turn is about, and which request that belongs to."""
 
-from dataclasses import dataclass, replace
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from assistant.dialog.hearing import Hearing
 from assistant.dialog.moves import Move
+from assistant.english.tokens import Token, tokenize
 from assistant.learning.log import Lesson
 from assistant.learning.wordings import Wording
 
 MAX_MESSAGES = 6
 
 
-@dataclass(frozen=True)
-class Message:
+class Message(Struct, frozen=True):
     """One message that was parsed. Settling it may take several turns."""
 
     key: str  # files the lessons about it
@@ -22,8 +24,7 @@ class Message:
     turn: int | None = None  # the turn in which it was
 
 
-@dataclass(frozen=True)
-class Study:
+class Study(Struct, frozen=True):
     """The learner's part of a conversation's state."""
 
     messages: tuple[Message, ...] = ()  # the latest first
@@ -56,3 +57,14 @@ class Study:
             return False
         is_open = context.unfinished == domain.name or (self.opening.meaning is None and context.topic == domain.name)
         return is_open and domain.continues(move.best.reading.meaning)
+
+
+def typed_tokens(hearing: Hearing) -> list[Token]:
+    """The message's tokens before any wording rewrote them."""
+    return tokenize(typed_text(hearing))
+
+
+def typed_text(hearing: Hearing) -> str:
+    """The user's words, less any "I mean" before them."""
+    start = min(token.start for token in hearing.tokens)
+    return hearing.text[start if tokenize(hearing.text[:start]) else 0 :].encode(errors="replace").decode()

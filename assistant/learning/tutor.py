@@ -4,27 +4,26 @@ import json
 import os
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
 from itertools import pairwise
+
+from msgspec import structs
 
 from assistant.dialog.commands import Command, command_in
 from assistant.dialog.hearing import rivals_among
 from assistant.dialog.moves import Move
-from assistant.dialog.phrasing import joined
 from assistant.dialog.reply import Reply
 from assistant.dialog.speaker import Speaker
 from assistant.dialog.state import State
 from assistant.dialog.turn import take_turn
 from assistant.domain import Domain
 from assistant.english.tokens import Token
-from assistant.english.words import listing
 from assistant.learning.definitions import Definition, Refusal, definition_in, wording_of
+from assistant.learning.findings import Findings
 from assistant.learning.induction import Inducer
-from assistant.learning.lessons import Findings, typed_tokens
 from assistant.learning.log import Lesson, LogError, Turn, Withdrawal
 from assistant.learning.memory import Memory
 from assistant.learning.recall import bring_back, recall_in
-from assistant.learning.study import Message, Study
+from assistant.learning.study import Message, Study, typed_tokens
 from assistant.learning.wordings import INDUCED, RECALLED, Wording
 from assistant.parser.chart import TooComplex
 from kb.store import QueryTooLarge
@@ -42,42 +41,62 @@ class Tutor:
 
     def take_turn(self, speaker: Speaker, before: State, text: str, tokens: list[Token]) -> State:
         """The turn is in the log when this returns. If the log is out of order, the reply still comes, and says so."""
-        try:
-            self._memory.refresh()
-        except LogError as fault:
-            return self._warned(self._respond(speaker, before, text, tokens), fault)
-        return self._respond(speaker, before, text, tokens)
+        fault = self._refresh()
+        after, study, findings, notes = self._respond(speaker, before, text, tokens)
+        if self._log.writable and not fault:
+            try:
+                return self._commit(speaker, before, after, text, study, findings, notes)
+            except LogError as error:
+                fault = error
+        if not fault:
+            return after
+        study = structs.replace(study, turn=None)
+        if findings.lessons and not notes and after.reply and after.reply.act == "acknowledge":  # it says "Learned"
+            return replace(before, reply=Reply("error", f"I can't remember that. {fault}"), study=study)
+        return self._warned(replace(after, study=structs.replace(study, offer=())), fault)
 
     def undo(self, state: State, earlier: State) -> None:
         """Take back what the turn between the two states taught. A change of settings is no turn. Raises `LogError`."""
         if state.study and state.study.turn and state.study is not earlier.study:
             self._log.undo_turn(state.study.turn)
 
-    def _respond(self, speaker: Speaker, before: State, text: str, tokens: list[Token]) -> State:
-        study, findings, notes = before.study or Study(), Findings(speaker, self._memory.phrasebook), ""
+    def _refresh(self) -> LogError | None:
+        try:
+            self._memory.refresh()
+        except LogError as fault:
+            return fault
+        return None
+
+    def _respond(
+        self, speaker: Speaker, before: State, text: str, tokens: list[Token]
+    ) -> tuple[State, Study, Findings, str]:
+        """The state after the turn, the study brought up to date, what the turn showed, and the notes for the user."""
+        study, findings, notes = before.study or Study(), Findings(), ""
         if definition := definition_in(text):
             after = self._define(speaker, before, definition, findings)
         elif study.offer and (command := command_in(tokens)) in (Command.YES, Command.NO):
             findings.lessons += study.offer if command is Command.YES else ()
-            after = speaker.say(before, _learned(findings.lessons) or "I won't remember it.")
+            after = speaker.say(before, findings.learned() or "I won't remember it.")
         else:
             after, used = self._hear(speaker, before, text, tokens)
             if self._log.writable:
                 with suppress(TooComplex, QueryTooLarge):  # a lesson that is too hard to draw must not cost the reply
                     for earlier, later in pairwise(_steps(speaker, before, after, text, tokens)):
-                        study = self._follow(study, earlier, later, used, findings)
-                notes = _notes(findings)
-        return self._commit(before, after, text, study, findings, notes) if self._log.writable else after
+                        study = self._follow(speaker, study, earlier, later, used, findings)
+                notes = findings.notes()
+        return after, study, findings, notes
 
     def _define(self, speaker: Speaker, state: State, definition: Definition, findings: Findings) -> State:
         try:
             if not self._log.writable:
                 raise Refusal("Learning is turned off, so I can't remember that.")
-            wording = wording_of(definition, Inducer(speaker.parser, speaker.context_of(state)), findings.phrasebook)
+            wording = wording_of(
+                definition, Inducer(speaker.parser, speaker.context_of(state)), self._memory.phrasebook
+            )
         except Refusal as refusal:
             return _declined(speaker, state, str(refusal))
         findings.lessons.append(Lesson("wording", wording._asdict(), request=self._new_key()))
-        return speaker.say(state, _learned(findings.lessons))
+        return speaker.say(state, findings.learned())
 
     def _hear(self, speaker: Speaker, state: State, text: str, tokens: list[Token]) -> tuple[State, list[Wording]]:
         """The turn with the user's own wordings spelt out, and which those were."""
@@ -103,46 +122,47 @@ class Tutor:
             return self._log.last_meaning(f"answer {domain.name}")
         return None
 
-    def _follow(self, study: Study, before: State, after: State, used: list[Wording], findings: Findings) -> Study:
+    def _follow(
+        self, speaker: Speaker, study: Study, before: State, after: State, used: list[Wording], findings: Findings
+    ) -> Study:
         """Find which message this turn was about and what it showed, and bring the study up to date."""
         taken = after.taken if after.taken is not before.taken else None
         move = taken or (after.heard if after.heard is not before.heard else None)
         if move is None:
             return study
         message = study.message_of(move.hearing) or Message(self._new_key(), move, tuple(used))
-        findings.examine(study, message, move, is_taken=taken is not None)
-        stepped = {lesson.request for lesson in findings.lessons if lesson.change and lesson.kind != "choice"}
-        return study.after(replace(message, meaning=taken and taken.best.reading.meaning), move, stepped)
+        if study.messages or move.hearing.questions:  # a first message teaches nothing until more is said
+            from assistant.learning.lessons import Examiner
 
-    def _commit(self, before: State, after: State, text: str, study: Study, findings: Findings, notes: str) -> State:
+            examiner = Examiner(speaker, self._memory.phrasebook, study, findings)
+            examiner.examine(message, move, is_taken=taken is not None)
+        stepped = {lesson.request for lesson in findings.lessons if lesson.change and lesson.kind != "choice"}
+        return study.after(structs.replace(message, meaning=taken and taken.best.reading.meaning), move, stepped)
+
+    def _commit(
+        self, speaker: Speaker, before: State, after: State, text: str, study: Study, findings: Findings, notes: str
+    ) -> State:
         """Log the turn with its lessons. Only then is the user told, in `notes`, what was learned."""
         assert after.reply is not None
         reply, heard = after.reply.followed_by(notes), after.heard if after.heard is not before.heard else None
-        try:
-            number = self._write(text, findings.speaker.context.now, heard, reply, findings)
-        except LogError as fault:
-            if findings.lessons and not notes and after.reply.act == "acknowledge":  # it says "Learned"
-                return replace(
-                    before, reply=Reply("error", f"I can't remember that. {fault}"), study=replace(study, turn=None)
-                )
-            return self._warned(replace(after, study=replace(study, offer=(), turn=None)), fault)
+        number = self._write(speaker, text, heard, reply, findings)
         self._fault = ""
         if after is before:  # "say that again" changes nothing, and leaves nothing to undo
             return before
         if after.taken and after.taken is not before.taken and (message := study.message_of(after.taken.hearing)):
-            study = study.with_message(replace(message, turn=number))
-        offer = tuple(findings.offer) if _wordings(findings.offer) else ()
-        return replace(after, reply=reply, study=replace(study, offer=offer, turn=number))
+            study = study.with_message(structs.replace(message, turn=number))
+        offer = tuple(findings.offer) if findings.offered() else ()
+        return replace(after, reply=reply, study=structs.replace(study, offer=offer, turn=number))
 
-    def _write(self, text: str, now: datetime, heard: Move | None, reply: Reply, findings: Findings) -> int:
+    def _write(self, speaker: Speaker, text: str, heard: Move | None, reply: Reply, findings: Findings) -> int:
         rivals = rivals_among(heard.readings)[:LOGGED_READINGS] if heard else []
         readings = [[reading.domain and notation(reading.meaning), round(share, 3)] for reading, share in rivals]
-        heading = self._conversation, now.isoformat(timespec="seconds"), text, json.dumps(readings)
+        heading = self._conversation, speaker.context.now.isoformat(timespec="seconds"), text, json.dumps(readings)
         turn = Turn(*heading, _move(reply), reply.text, reply.meaning, reply.paraphrase)
         stored = self._log.lessons("wording") if findings.doubted else []
         doubted = frozenset(lesson.id for lesson in stored if Wording.from_json(lesson.body) in findings.doubted)
         withdrawal = Withdrawal(findings.refused_turn, doubted)
-        return self._log.add_turn(turn, findings.lessons, withdrawal, findings.speaker.parser.model.edition)
+        return self._log.add_turn(turn, findings.lessons, withdrawal, speaker.parser.model.edition)
 
     def _warned(self, state: State, fault: LogError) -> State:
         """Once for each fault."""
@@ -182,24 +202,6 @@ def _declined(speaker: Speaker, state: State, text: str) -> State:
 
 def _is_declined(state: State) -> bool:
     return state.reply is not None and state.reply.act == "decline"
-
-
-def _wordings(lessons: list[Lesson]) -> list[str]:
-    return [str(Wording.from_json(lesson.body)) for lesson in lessons if lesson.kind == "wording"]
-
-
-def _learned(lessons: list[Lesson]) -> str:
-    return f"Learned: {listing(wordings)}." if (wordings := _wordings(lessons)) else ""
-
-
-def _notes(findings: Findings) -> str:
-    """What was learned, in a few words, and what could be."""
-    notes = [f"I'll lean to {lesson.body['name']}." for lesson in findings.lessons if lesson.kind == "choice"]
-    notes += [f"I no longer assume that {wording}." for wording in dict.fromkeys(findings.doubted)]
-    said = joined(*notes, _learned(findings.lessons))
-    said = said or "I'll lean to that reading." * any(lesson.change for lesson in findings.lessons)
-    offered = _wordings(findings.offer)
-    return joined(said and f"({said})", f"Shall I remember that {listing(offered)}?" if offered else "")
 
 
 def _move(reply: Reply) -> str:

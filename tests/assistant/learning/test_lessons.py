@@ -6,9 +6,10 @@ import pytest
 
 from assistant import Model
 from assistant.english.tokens import tokenize
+from assistant.learning.corrections import correction
 from assistant.learning.evaluation import evaluate
 from assistant.learning.examples import example_of
-from assistant.learning.memory import correction
+from assistant.learning.induction import Inducer
 from assistant.learning.review import forget, learned_items
 from assistant.parser.model import FAVOURED
 from assistant.parser.parser import THOROUGH
@@ -167,3 +168,10 @@ def test_a_correction_across_domains_moves_only_the_weights_of_words(pupil):
     readings = parser.read(tokenize("is morocco in africa"), pupil.assistant.context(WEDNESDAY), THOROUGH)
     change = correction(readings, [bool(reading.domain and reading.domain.bag) for reading in readings])
     assert change and all(" = " in feature for feature in change)
+
+
+def test_no_word_is_guessed_at_where_a_rephrasing_brings_in_a_name(pupil, monkeypatch):
+    """Each guess is a query, and some are slow."""
+    pupil.say("what is the capital of snorf")
+    monkeypatch.setattr(Inducer, "guessed", lambda *_: pytest.fail("guessed"))
+    assert "Lima" in pupil.go_on("I mean tell me the capital city of Peru please").text

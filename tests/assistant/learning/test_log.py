@@ -10,12 +10,14 @@ from contextlib import closing
 import pytest
 
 from assistant.learning import LOG_FILE
+from tests.capped import whichway
 
 DEFINITION = '"grobnik" means "capital"'
+LISTING_MODULES_AT_EXIT = "import atexit, sys; atexit.register(lambda: print(*sys.modules))"
 
 
 def query(home, sql):
-    with closing(sqlite3.connect(home / LOG_FILE)) as connection:
+    with closing(sqlite3.connect(home / LOG_FILE, isolation_level=None)) as connection:
         return connection.execute(sql).fetchall()
 
 
@@ -53,6 +55,8 @@ def test_without_learning_nothing_is_written_but_lessons_apply(start, home):
         (lambda home: (home / LOG_FILE).write_bytes(b"not a database" * 99), "not a database"),
         (lambda home: query(home, "PRAGMA user_version = 99"), "newer Whichway"),
         (lambda home: query(home, "PRAGMA application_id = 1"), "not a Whichway log"),
+        (lambda home: query(home, "UPDATE lessons SET body = replace(body, 'said', 'sxid')"), "lesson is damaged"),
+        (lambda home: query(home, "INSERT INTO weights VALUES ('a', '1 and a half')"), "weight is damaged"),
     ],
 )
 def test_an_unusable_log_is_reported_once_and_left_alone(start, home, harm, cause):
@@ -65,6 +69,7 @@ def test_an_unusable_log_is_reported_once_and_left_alone(start, home, harm, caus
     assert reply.act == "answer" and cause in reply.text
     assert pupil.go_on("capital of Chile").text == "The capital of Chile is Santiago."
     assert pupil.go_on('"blarg" means "area"').act == "error"
+    pupil.log.close()
     assert contents(home) == before
     pupil.log.file.erase()
     assert pupil.say(DEFINITION).act == "acknowledge"
@@ -101,3 +106,10 @@ def test_two_chats_that_are_killed_lose_no_turn(kb_path, home):
         other.kill()
     assert replies == {"The capital of Peru is Lima."}
     assert query(home, "SELECT count(*) FROM turns GROUP BY conversation") == [(20,), (20,)]
+
+
+def test_a_first_message_loads_nothing_that_only_lessons_and_commands_need(kb_path):
+    done = whichway("ask", "--kb", kb_path, "capital of Peru", before=LISTING_MODULES_AT_EXIT)
+    needless = ["learning.lessons", "learning.trials", "learning.examples", "chat.commands", "chat.transcript"]
+    assert "assistant.learning.tutor" in (loaded := done.stdout.split())
+    assert [name for name in needless if f"assistant.{name}" in loaded] == []
