@@ -1,9 +1,12 @@
 """Example files: JSON Lines, each line a message or a conversation with what is known of its meaning."""
 
 import json
+import sys
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from msgspec import UNSET, Meta, Struct, UnsetType, ValidationError, convert
 
 from assistant.domain import Json
 from assistant.faults import InputError
@@ -35,6 +38,36 @@ class Example(NamedTuple):
     kb: Path | None = None  # None for the default knowledge base
 
 
+_Figure = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
+
+
+class _Value(Struct):
+    name: str | None = None
+    aliases: tuple[str, ...] = ()
+    number: _Figure | UnsetType = UNSET
+    unit: str | None = None
+    boolean: bool | None = None
+
+    def __post_init__(self) -> None:
+        if self.name is None and self.number is UNSET and self.boolean is None:
+            raise ValueError('A value needs a "name", a "number" or a "boolean"')
+
+
+class _Line(Struct):
+    """The types of the fields that are not a domain's own."""
+
+    text: str | None = None
+    turns: "list[_Line] | None" = None
+    now: str = DEFAULT_NOW
+    asked: tuple[str, ...] = ()
+    meaning: str | None = None
+    meanings: tuple[str, ...] = ()
+    values: tuple[_Value, ...] = ()
+    also: tuple[tuple[_Value, ...], ...] = ()
+    tolerance: Annotated[float, Meta(ge=0)] = 0.0
+    decline: bool = False
+
+
 def read_examples(path: Path, kb: Path | None = None) -> list[Example]:
     return [example_of(line, kb) for line in read_lines(path)]
 
@@ -49,25 +82,32 @@ def read_lines(path: Path) -> list[Json]:
     for number, text in enumerate(texts, 1):
         try:
             if text.strip():
-                example_of(line := json.loads(text))
-                lines.append({"id": f"{path.name}:{number}"} | line)
-        except (ValueError, TypeError, RecursionError) as error:
+                lines.append({"id": f"{path.name}:{number}"} | _checked(text))
+        except (ValueError, ValidationError, RecursionError) as error:
             raise InputError(f"{path}, line {number}: {error}.") from error
     return lines
 
 
-def example_of(line: object, kb: Path | None = None) -> Example:
-    if not isinstance(line, dict):
-        raise ValueError("an example is a JSON object")
+def _checked(text: str) -> Json:
+    try:
+        line: Json = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"{error.msg} at column {error.colno}. Each line is one JSON object") from error
+    convert(line, _Line)
+    if any(turn.get("text") is None for turn in line.get("turns") or [line]):
+        raise ValueError('An example needs a "text", or "turns" that each have one')
+    if not all(turn.label for turn in example_of(line).turns):
+        raise ValueError("The example says nothing of what its text means")
+    return line
+
+
+def example_of(line: Json, kb: Path | None = None) -> Example:
     turns = []
     for turn in line.get("turns") or [line]:
-        if not isinstance(turn, dict) or not isinstance(turn.get("text"), str):
-            raise ValueError('an example needs a "text", or "turns" that each have one')
         label = {name: value for name, value in (line | turn).items() if name not in _NOT_LABELS}
-        if not label:
-            raise ValueError("the example says nothing of what its text means")
-        values = [*label.get("values", ()), *(value for other in label.get("also", ()) for value in other)]
-        if not all(isinstance(value, dict) and value.keys() & {"name", "number", "boolean"} for value in values):
-            raise ValueError('each of the "values" needs a "name", a "number" or a "boolean"')
         turns.append(Utterance(turn["text"], label, tuple(turn.get("asked", ()))))
-    return Example(str(line.get("id", "")), datetime.fromisoformat(line.get("now", DEFAULT_NOW)), tuple(turns), kb)
+    try:
+        now = datetime.fromisoformat(line.get("now", DEFAULT_NOW))
+    except ValueError as error:
+        raise ValueError(f'"now" must be a time such as "{DEFAULT_NOW}"') from error
+    return Example(str(line.get("id", "")), now, tuple(turns), kb)

@@ -1,10 +1,12 @@
 """Whether a reading agrees with an example: with its meaning, one of several, its answer, or a domain's own label."""
 
+import json
 import math
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 
 from assistant.domain import Context, Json
+from assistant.faults import InputError
 from assistant.parser.reading import Reading
 from kb.notation import NotationError, read_notation
 from kb.spelling import fold
@@ -12,6 +14,10 @@ from kb.terms import Frame, Symbol, notation, walk
 from kb.things import Thing
 
 DEFAULT_TOLERANCE = 1e-3
+
+
+class LabelError(InputError):
+    """A domain cannot read a label of its own kind."""
 
 
 def agreeing(readings: Sequence[Reading], label: Json, context: Context) -> list[bool]:
@@ -51,7 +57,12 @@ def _agrees(reading: Reading, label: Json, context: Context) -> bool:
     if reading.domain is None:
         return bool(label.get("decline"))
     if "values" not in label and not label.get("decline"):
-        return reading.domain.agrees(reading.meaning, label)
+        try:
+            return reading.domain.agrees(reading.meaning, label)
+        except (TypeError, AttributeError) as error:  # only the domain knows the shape that its labels have
+            raise LabelError(
+                f"the label {json.dumps(label)} is not of the form that {reading.domain.name} reads."
+            ) from error
     if reading.domain.need(reading.meaning, context) or "very long answer" in reading.notes:
         return False
     if label.get("decline") and "empty answer" not in reading.notes:

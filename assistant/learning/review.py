@@ -131,8 +131,8 @@ def _induced(assistant: Assistant, lessons: Sequence[Lesson]) -> list[Lesson]:
         if label.get("decline"):
             continue
         inducer, is_right = Inducer(assistant.parser, context), partial(agreeing, label=label, context=context)
-        tokens, _ = assistant.memory.phrasebook.apply(tokenize(text), inducer)
         with suppress(TooComplex):
+            tokens, _ = assistant.memory.phrasebook.apply(tokenize(text), inducer)
             for wording in inducer.guessed(tokens, is_right, assistant.domains):
                 support[wording] += 1
                 found[wording] = Lesson("wording", wording.as_typed(text)._asdict(), request=lesson.request)

@@ -87,13 +87,10 @@ def _some_in_context(examples: list[Example]) -> list[Example]:
         before = examples[number - 1]
         lone = len(before.turns) == len(example.turns) == 1 and before.kb == example.kb
         fits = lone and not (before.turns[0].is_frame and example.turns[0].is_frame)
-        mixed.append(
-            example._replace(
-                turns=before.turns + example.turns, now=before.now if before.turns[0].is_frame else example.now
-            )
-            if fits and number % IN_CONTEXT == 0
-            else example
-        )
+        if fits and number % IN_CONTEXT == 0:
+            now = before.now if before.turns[0].is_frame else example.now
+            example = example._replace(turns=before.turns + example.turns, now=now)
+        mixed.append(example)
     return mixed
 
 
@@ -107,14 +104,6 @@ def _cases(examples: list[Example], home: Path, weights: dict[str, float]) -> li
     for example in examples:
         assistant = _worker_assistant(home, example.kb)
         assistant.parser.model.weights = weights
-        found.append(
-            list(
-                filter(
-                    None,
-                    map(
-                        case_of, trials(assistant.parser, assistant.context(example.now), example, SEARCH, insist=True)
-                    ),
-                )
-            )
-        )
+        tried = trials(assistant.parser, assistant.context(example.now), example, SEARCH, insist=True)
+        found.append([case for case in map(case_of, tried) if case])
     return found

@@ -1,15 +1,16 @@
 """Puts an example to the parser, turn by turn, and marks which readings are right."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from assistant.domain import Context, Json
 from assistant.english.tokens import tokenize
+from assistant.faults import InputError
 from assistant.learning.examples import Example, Utterance
 from assistant.learning.induction import Inducer
-from assistant.learning.labels import agreeing
+from assistant.learning.labels import LabelError, agreeing
 from assistant.learning.wordings import Phrasebook
 from assistant.parser.chart import TooComplex
 from assistant.parser.parser import THOROUGH, Parser, Search
@@ -39,6 +40,7 @@ def trials(
     With `insist`, a turn with no right reading is searched again more widely.
     """
     context, unsaid, said = replace(context, now=example.now), list(example.turns), dict[str, Json]()
+    searches = (search, THOROUGH) if insist else (search,)
     while unsaid:
         turn = _next_turn(unsaid, context.asked) if len(unsaid) < len(example.turns) else unsaid[0]
         unsaid.remove(turn)
@@ -49,21 +51,31 @@ def trials(
         # A frame's label holds what this turn adds to the turns before.
         frames = {name: said.get(name, {}) | value for name, value in turn.label.items() if isinstance(value, dict)}
         said, label = said | frames, turn.label | frames
-        tokens = tokenize(turn.text)
-        tokens = phrasebook.apply(tokens, Inducer(parser, context))[0] if phrasebook else tokens
-        for attempt in (search, THOROUGH) if insist else (search,):
-            start = time.perf_counter()
-            try:
-                readings = parser.read(tokens, context, attempt)
-            except TooComplex:
-                return
-            seconds = time.perf_counter() - start
-            if any(right := agreeing(readings, label, context)):
-                break
-        yield Trial(turn.text, label, context, readings, right, seconds)
-        if not any(right):
+        try:
+            trial = _trial(parser, context, turn._replace(label=label), searches, phrasebook)
+        except TooComplex:
             return
-        context = _after(readings[right.index(True)], context) if unsaid else context
+        except LabelError as error:
+            raise InputError(f"Example {example.id}: {error}") from error
+        yield trial
+        if not any(trial.right):
+            return
+        context = _after(trial.readings[trial.right.index(True)], context) if unsaid else context
+
+
+def _trial(
+    parser: Parser, context: Context, turn: Utterance, searches: Sequence[Search], phrasebook: Phrasebook | None
+) -> Trial:
+    """By the first of the searches to find a right reading, or else by the last."""
+    tokens = tokenize(turn.text)
+    tokens = phrasebook.apply(tokens, Inducer(parser, context))[0] if phrasebook else tokens
+    for search in searches:
+        start = time.perf_counter()
+        readings = parser.read(tokens, context, search)
+        seconds = time.perf_counter() - start
+        if any(right := agreeing(readings, turn.label, context)):
+            break
+    return Trial(turn.text, turn.label, context, readings, right, seconds)
 
 
 def _next_turn(unsaid: list[Utterance], slot: str | None) -> Utterance:

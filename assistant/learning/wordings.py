@@ -10,6 +10,9 @@ from typing import NamedTuple, Protocol
 from assistant.domain import Json
 from assistant.english.tokens import Token, quote, tokenize
 from assistant.english.words import inflect, inflections
+from assistant.parser.chart import TooComplex
+
+MAX_REWRITTEN = 400  # words. Definitions could otherwise make a message many times longer than the longest allowed.
 
 # How a wording was taught.
 DEFINED, REPHRASED, CHOSEN = "definition", "rephrasing", "choice"
@@ -82,7 +85,10 @@ class Phrasebook:
             self._by_start.setdefault(_first_word(wording)[:2], []).append(wording)
 
     def apply(self, tokens: Sequence[Token], annotating: Annotating) -> tuple[list[Token], list[Wording]]:
-        """The message rewritten, and the wordings that did so. New tokens point at the words that they replace."""
+        """The message rewritten, and the wordings that did so. New tokens point at the words that they replace.
+
+        Raises `TooComplex`.
+        """
         if not self.wordings or not (candidates := self._candidates([token.word for token in tokens])):
             return list(tokens), []
         typed = annotating.phrases(tokens) if any(is_slot(p) for form, _ in candidates for p in form.said) else {}
@@ -100,6 +106,8 @@ class Phrasebook:
                 found = position + 1, [tokens[position]]
             position, new = found
             rewritten += new
+        if len(rewritten) > max(len(tokens), MAX_REWRITTEN):
+            raise TooComplex
         return rewritten, used
 
     def _candidates(self, words: list[str]) -> list[tuple[Wording, Wording]]:

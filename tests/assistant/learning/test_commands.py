@@ -1,6 +1,7 @@
 """`whichway learned`, `forget`, `export`, `train` and `eval`."""
 
 import json
+import re
 
 import pytest
 
@@ -87,3 +88,26 @@ def test_a_harmful_batch_is_refused(whichway, examples):
 def test_a_label_of_another_domain_is_a_miss_and_no_fault(whichway, examples):
     path = examples([{"text": "capital of Peru", "meaning": 'calc("+", 88, 77)'}])
     assert "accuracy 0.0%" in whichway("eval", path).out
+
+
+@pytest.mark.parametrize(
+    ("fields", "complaint"),
+    [
+        ({"meaning": 1}, "$.meaning"),
+        ({"meanings": [{}]}, "$.meanings[0]"),
+        ({"values": [{"number": "4"}]}, "$.values[0].number"),
+        ({"values": [{"number": float("nan")}]}, "$.values[0].number"),
+        ({"values": [{"unit": "km"}]}, 'needs a "name"'),
+        ({"values": [{"number": 4}], "tolerance": "1%"}, "$.tolerance"),
+        ({"decline": "false"}, "$.decline"),
+        ({"decline": True, "now": "4/1/2027"}, '"now" must be a time'),
+        ({"turns": [{"text": "Boston", "asked": [{}], "trip": {}}]}, "$.turns[0].asked[0]"),
+        ({"trip": []}, "not of the form that travel reads"),
+        ({"trip": {"destination": {"any": 1}}}, "not of the form that travel reads"),
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("command", ["eval", "train"])
+def test_a_label_of_the_wrong_type_is_reported_with_its_place(whichway, examples, command, fields, complaint):
+    status, _, err = whichway(command, examples([{"text": "fly to Denver"} | fields]))
+    assert status == 2 and complaint in err and re.search(r"examples\.jsonl(, line |:)1:", err)
