@@ -36,7 +36,6 @@ class Settings:
 
     def choosing(self, name: str, word: str) -> "Settings":
         """With one of `CHOICES` made."""
-        name = name.lower().replace("-", "_")
         if name not in CHOICES:
             raise InputError(f"There is no setting “{name}”. There are {', '.join(CHOICES)}.")
         if word.lower() not in CHOICES[name]:
@@ -46,6 +45,10 @@ class Settings:
     def choices(self) -> dict[str, str]:
         """The word for each of `CHOICES` as it stands."""
         return {name: word for name in CHOICES for word, value in CHOICES[name].items() if getattr(self, name) == value}
+
+
+def setting_name(typed: str) -> str:
+    return typed.lower().replace("-", "_")
 
 
 def default_home() -> Path:
@@ -95,13 +98,16 @@ def _stored(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} is not JSON: {error}. Mend it or delete it.") from error
     if not isinstance(stored, dict):
         raise InputError(f"{path} does not hold settings. Mend it or delete it.")
-    for name, value in stored.items():
-        if not _is_allowed(name, value):
-            raise InputError(f"{path}: {json.dumps(name)} cannot be {json.dumps(value)}. Mend it or delete it.")
-    return stored
+    try:
+        return {name: _value_of(name, written) for name, written in stored.items()}
+    except InputError as error:
+        raise InputError(f"{path}: {error} Mend it or delete it.") from error
 
 
-def _is_allowed(name: str, value: object) -> bool:
-    if name == "places":
-        return isinstance(value, dict) and all(isinstance(key, str) for key in value.values())
-    return value in CHOICES.get(name, {}).values()
+def _value_of(name: str, written: object) -> Any:
+    """A choice is written as its value, or by hand as the word that `/set` takes."""
+    if name != "places":
+        return getattr(Settings().choosing(name, "ask" if written is None else str(written).strip()), name)
+    if not isinstance(written, dict) or not all(isinstance(key, str) for key in written.values()):
+        raise InputError('"places" gives each name an id, as in {"home": "geonames:2996944"}.')
+    return written

@@ -20,7 +20,7 @@ class Said(NamedTuple):
 
     message: str
     now: datetime
-    reply: Reply
+    reply: str  # the text alone, since a long list's values take megabytes
 
 
 class Chat:
@@ -37,6 +37,7 @@ class Chat:
         self.is_live, self.keeps_settings = is_live, keeps_settings
         self.first_settings = conversation.state.settings
         self.history: list[Said] = []
+        self.last_answer: Reply | None = None
         self.is_over = False
 
     def now(self) -> datetime:
@@ -73,7 +74,9 @@ class Chat:
         except Exception as error:
             reply = Reply("error", explain(error))
         if is_recorded:
-            self.history.append(Said(line, now, reply))
+            self.history.append(Said(line, now, reply.text))
+        if reply.act == "answer":
+            self.last_answer = reply
         if self.keeps_settings and (after := self.conversation.state.settings) != before:
             try:
                 save_settings(self.conversation.assistant.home, before, after)

@@ -10,7 +10,7 @@ from assistant.dialog import phrasing
 from assistant.dialog.reply import Reply
 from assistant.domain import Table
 from assistant.faults import InputError
-from assistant.settings import CHOICES
+from assistant.settings import CHOICES, setting_name
 
 UNSET = "none"
 NO_MORE = Reply("acknowledge", "There is no more to show.")  # a screen that has cut a table shows the rest instead
@@ -68,7 +68,7 @@ def _named_settings(chat: Chat) -> dict[str, str]:
 
 def _set(chat: Chat, argument: str) -> Reply:
     name, _, value = argument.partition(" ")
-    name, settings, named = name.lower().replace("-", "_"), chat.conversation.state.settings, _named_settings(chat)
+    name, settings, named = setting_name(name), chat.conversation.state.settings, _named_settings(chat)
     if not name:
         return _settings(chat)
     if name in settings.places and value.lower() == UNSET:

@@ -18,14 +18,12 @@ def save(chat: Chat, argument: str) -> Reply:
     if not chat.history:
         raise InputError("There is nothing to save yet.")
     path = _path(chat, argument, ".txt")
-    lines = transcript_lines(chat.first_settings, chat.conversation.never_ask, chat.history)
-    _create(path, "".join(f"{printable(line)}\n" for line in lines))
+    _create(path, "".join(f"{printable(line)}\n" for line in transcript_lines(chat)))
     return Reply("acknowledge", f"Saved {path}. “whichway replay” plays it again.")
 
 
 def export(chat: Chat, argument: str) -> Reply:
-    reply = next((said.reply for said in reversed(chat.history) if said.reply.act == "answer"), None)
-    if reply is None:
+    if (reply := chat.last_answer) is None:
         raise InputError("There is no result to export yet.")
     path = _path(chat, f".{argument}" if argument in ("csv", "json") else argument, ".csv")
     if path.suffix.lower() == ".json":

@@ -2,19 +2,20 @@
 
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from assistant.chat.chat import Said
+from assistant.chat.chat import Chat
 from assistant.faults import InputError
-from assistant.settings import Settings
+from assistant.settings import Settings, setting_name
 
 DEFAULT_CLOCK = datetime(2027, 3, 10, 10, tzinfo=UTC)  # a Wednesday
 MAX_BYTES = 10_000_000
 WIDTH = 120
+NO_LEARN = "@no-learn"
 ESCAPE = "\\"
 MARKS = ("#", "==", ">", "@", ESCAPE)  # a line of a reply that starts with one of these is escaped
 
@@ -51,6 +52,7 @@ class Transcript(NamedTuple):
     path: Path
     lines: list[str]  # with their endings
     scenes: list[Scene]
+    learns: bool = True
 
 
 def read_transcript(path: Path) -> Transcript:
@@ -66,11 +68,15 @@ def read_transcript(path: Path) -> Transcript:
 def parse_transcript(lines: list[str], path: Path) -> Transcript:
     """`path` is for messages."""
     scenes = [Scene()]  # what is set before the first title holds for every conversation
-    opening = scenes[0]
+    opening, learns = scenes[0], True
     for number, line in enumerate(map(str.strip, lines), 1):
         try:
             if line.startswith("=="):
                 scenes.append(replace(opening, title=line.strip("= "), exchanges=[]))
+            elif line == NO_LEARN:
+                if len(scenes) > 1 or scenes[0].exchanges:
+                    raise InputError(f"{NO_LEARN} belongs at the top of the file.")
+                learns = False
             elif line and not line.startswith("#"):
                 _add_line(scenes[-1], number, line)
         except InputError as error:
@@ -79,7 +85,7 @@ def parse_transcript(lines: list[str], path: Path) -> Transcript:
             opening = replace(scenes[0])
     if not any(scene.exchanges for scene in scenes):
         raise InputError(f"{path} holds no message. A message is a line that starts with “>”.")
-    return Transcript(path, lines, [scene for scene in scenes if scene.exchanges])
+    return Transcript(path, lines, [scene for scene in scenes if scene.exchanges], learns)
 
 
 def _add_line(scene: Scene, number: int, line: str) -> None:
@@ -93,7 +99,7 @@ def _add_line(scene: Scene, number: int, line: str) -> None:
             raise InputError(f"{name} belongs before a conversation's first message.")
         _set_up(scene, name, *[*rest.split(maxsplit=1), "", ""][:2])
     elif not scene.exchanges:
-        raise InputError("Expected a message (“> ...”), a comment (“# ...”), @now, @set, @name or @never-ask.")
+        raise InputError("Expected a message (“> ...”), a comment (“# ...”) or a line such as @now or @set.")
     elif not line.startswith("@"):
         scene.exchanges[-1].expected[number] = line.removeprefix(ESCAPE)
     elif rest and re.fullmatch(r"@\w+(\.\w+)*", name):
@@ -104,7 +110,7 @@ def _add_line(scene: Scene, number: int, line: str) -> None:
 
 def _set_up(scene: Scene, directive: str, subject: str, value: str) -> None:
     if directive == "@set":
-        scene.settings = scene.settings.choosing(subject, value)
+        scene.settings = scene.settings.choosing(setting_name(subject), value)
     elif directive == "@never-ask":
         scene.never_ask = True
     elif value:
@@ -131,15 +137,16 @@ def reply_lines(text: str) -> list[str]:
     return [ESCAPE + line.strip() if line.strip().startswith(MARKS) else line for line in lines]
 
 
-def transcript_lines(settings: Settings, never_ask: bool, history: Iterable[Said]) -> Iterator[str]:
-    """A transcript of a chat that began with those settings."""
+def transcript_lines(chat: Chat) -> Iterator[str]:
+    settings = chat.first_settings
     yield from (f"@set {name} {word}" for name, word in settings.choices().items())
     yield from (f"@name {key} {label}" for label, key in settings.places.items())
-    yield from ["@never-ask"] * never_ask
+    yield from ["@never-ask"] * chat.conversation.never_ask
+    yield from [NO_LEARN] * (not chat.conversation.assistant.memory.log.writable)
     clock = None
-    for message, now, reply in history:
+    for message, now, reply in chat.history:
         yield ""
         if now != clock:
             yield f"@now {(clock := now).isoformat(' ')}"
         yield f"> {message}"
-        yield from reply_lines(reply.text)
+        yield from reply_lines(reply)

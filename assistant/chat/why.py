@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from assistant.annotators.names import Named
+from assistant.annotators.times import format_duration
 from assistant.chat.chat import Chat
 from assistant.dialog.hearing import Hearing, describe, rivals_among
 from assistant.dialog.moves import Move
 from assistant.dialog.reply import Reply
+from assistant.domain import Json
 from assistant.parser.chart import SKIPPED, WORD, Item
 from assistant.parser.model import Model
 from assistant.parser.parser import QUICK, Parser
@@ -18,6 +20,7 @@ MAX_ANNOTATIONS = 8
 MAX_RIVALS = 4
 MAX_FEATURES = 3
 MAX_STATEMENTS = 3
+MAX_JOURNEYS = 5
 INDENT = "  "
 
 
@@ -29,7 +32,8 @@ def explain_last(chat: Chat, _: str) -> Reply:
     is_answered = (
         state.taken and state.taken.best is move.best and not (state.asking and state.asking.domain is reading.domain)
     )
-    sources = state.answer.sources() if state.answer and is_answered else ()
+    answer = state.answer if is_answered else None
+    sources = answer.sources() if answer else ()
     sections: dict[str, Iterable[str]] = {
         "Message": [move.hearing.text],
         "Annotations": _annotations(move, parser),
@@ -37,6 +41,7 @@ def explain_last(chat: Chat, _: str) -> Reply:
         "Meaning": [notation(reading.meaning)] if reading.domain else [],
         "Readings": _rivals(move, parser.model),
         "SQL": _statements(reading, move.hearing) if is_answered else [],
+        "Journeys": _journeys(answer.fields.get("journeys", [])) if answer else [],
         "Sources": (f"{source.name} ({source.licence}), as of {source.as_of}" for source in dict.fromkeys(sources)),
     }
     lines = []
@@ -122,7 +127,25 @@ def _statements(reading: Reading, hearing: Hearing) -> Iterator[str]:
     finally:
         evaluator.trace = None
     statements = list(dict.fromkeys(trace))
+    if reading.domain.bag and not statements:
+        yield "None stands for this meaning. Its slots guide a search of the sources."
     for statement in statements[:MAX_STATEMENTS]:
         yield " ".join(statement.split())
     if len(statements) > MAX_STATEMENTS:
         yield f"-- and {len(statements) - MAX_STATEMENTS} more statements"
+
+
+def _journeys(journeys: list[Json]) -> Iterator[str]:
+    """From the JSON reply's field of that name: whether each is estimated, and the stops that it uses."""
+    for journey in journeys[:MAX_JOURNEYS]:
+        basis = "estimated" if journey["estimated"] else "from a timetable"
+        yield f"{journey['km']:,} km, {format_duration(journey['minutes'])}, {basis}"
+        for leg in journey["legs"]:
+            carrier = f", {leg['carrier']}" if "carrier" in leg else ""
+            yield f"{INDENT}{leg['mode']}{carrier}: {_stop(leg['from'])} to {_stop(leg['to'])}"
+    if len(journeys) > MAX_JOURNEYS:
+        yield f"and {len(journeys) - MAX_JOURNEYS} more, which /export json writes"
+
+
+def _stop(thing: Json) -> str:
+    return f"{thing['name']} ({thing['id']})" if "id" in thing else str(thing["name"])

@@ -118,7 +118,7 @@ def run_eval(arguments: argparse.Namespace) -> int:
         for miss in evaluation.misses[: arguments.show]:
             right = miss.right_reading or "not among the readings"
             print(printable(f"{miss.id}: {miss.text}\n    read as: {miss.read_as}\n    right:   {right}"))
-        print(f"{path.name}  {evaluation.summary()}")
+        print(printable(f"{path.name}  {evaluation.summary()}"))
     return 0
 
 

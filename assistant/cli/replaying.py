@@ -16,7 +16,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a transcript, or a folder of *.txt")
     parser.add_argument("--update", action="store_true", help="rewrite the replies that differ, and add missing ones")
     parser.add_argument("--show", action="store_true", help="print the conversations as they go")
-    parser.add_argument("--mine", action="store_true", help="use what you have taught and imported")
+    parser.add_argument("--mine", action="store_true", help="use what you have taught and imported, and learn nothing")
     add_assistant_options(parser)
 
 
@@ -42,15 +42,12 @@ def _replay(path: Path, arguments: argparse.Namespace) -> int:
     try:
         transcript = read_transcript(path)
     except (InputError, OSError) as error:
-        print(explain(error), file=sys.stderr)
+        print(printable(explain(error)), file=sys.stderr)
         return UNREADABLE
-    with (
-        TemporaryDirectory(prefix="whichway-") as blank,
-        closing(
-            open_assistant(arguments, None if arguments.mine else Path(blank), learn=not arguments.mine)
-        ) as assistant,
-    ):
-        played = player.play(transcript, assistant)
+    with TemporaryDirectory(prefix="whichway-") as blank:
+        home, learn = (None, False) if arguments.mine else (Path(blank), transcript.learns)
+        with closing(open_assistant(arguments, home, learn=learn)) as assistant:
+            played = player.play(transcript, assistant)
     found = [difference for each in played for difference in each.differences]
     lines = [*player.shown(played), ""] if arguments.show else []
     lines += player.report(path, found)

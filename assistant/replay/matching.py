@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from assistant.chat.transcript import Check, Exchange
 from assistant.dialog.reply import Reply
@@ -77,4 +78,4 @@ def _written(value: Any) -> str:
 
 
 def _plain(text: str) -> str:
-    return f" {' '.join(text.translate(_AS_TYPED).split())} "
+    return f" {' '.join(normalize('NFC', text).translate(_AS_TYPED).split())} "

@@ -1,5 +1,6 @@
 """Replies as plain text, for pipes and files. Nothing is cut, and the cells of a table are separated by tabs."""
 
+import io
 import re
 import sys
 from contextlib import suppress
@@ -34,6 +35,8 @@ def print_reply(reply: Reply) -> None:
 def converse(chat: Chat) -> None:
     """Reads standard input to its end, with a prompt only for a person at a terminal that can do no better."""
     prompt = "> " if sys.stdin.isatty() and sys.stdout.isatty() else ""
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(newline=None)  # any line endings
     with suppress(EOFError):
         while not chat.is_over:
             if line := input(prompt).removeprefix("\ufeff").strip():

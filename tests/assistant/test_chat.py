@@ -134,3 +134,10 @@ def test_any_point_can_be_mapped(point):
 def test_completion(chat, typed, completed):
     first = next(completions(chat, typed))
     assert (typed[: len(typed) + first.start_position] + first.text).startswith(completed)
+
+
+def test_why_shows_what_a_trip_was_worked_out_from(chat):
+    assert "None stands" not in [chat.say(line).text for line in ("fly to denver", "/why")][-1]
+    text = [chat.say(line).text for line in ("boston", "friday", "/why")][-1]
+    assert "SQL\n  None stands for this meaning." in text and "SELECT" not in text
+    assert ", estimated\n" in text and "air, United Airlines: Boston Logan International Airport (iata:BOS) to" in text

@@ -6,6 +6,7 @@ import pytest
 
 from assistant.cli import protocol
 from assistant.settings import Settings, load_settings, locale_settings, save_settings
+from tests import capped
 from tests.kb.feeds import write_feed
 
 
@@ -100,7 +101,7 @@ def test_two_chats_lose_none_of_each_others_settings(home):
     assert load_settings(home, Settings()) == Settings("imperial", None, 12, {"home": "a", "work": "b"})
 
 
-@pytest.mark.parametrize("text", ["{", "[]", '{"units": "cubits"}', '{"places": {"home": 1}}'])
+@pytest.mark.parametrize("text", ["{", "[]", '{"units": "cubits"}', '{"unit": "metric"}', '{"places": {"home": 1}}'])
 def test_damaged_settings_are_named_and_left(whichway, home, text):
     home.mkdir()
     (path := home / "settings.json").write_text(text)
@@ -140,3 +141,15 @@ def test_import_list_and_remove(whichway, tmp_path):
 def test_importing_a_missing_file(whichway, tmp_path, words):
     status, _, err = whichway("kb", "import", *words, tmp_path / "missing")
     assert status == 2 and "missing" in err and "fault of mine" not in err
+
+
+def test_settings_may_be_written_in_the_words_that_set_takes(home):
+    home.mkdir()
+    (home / "settings.json").write_text('{"units": " Imperial", "date_order": "dmy", "clock": "12"}')
+    assert load_settings(home, Settings()) == Settings("imperial", "DMY", 12)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_piped_chat_takes_any_line_endings(kb_path, ending):
+    said = f"2 + 3{ending}capital of peru{ending}".encode()
+    assert capped.whichway("--kb", kb_path, stdin=said).stdout == "2 + 3 = 5\nThe capital of Peru is Lima.\n"

@@ -23,6 +23,7 @@ def path(tmp_path):
     [
         ("a  b\nc", "a b c", True),
         ('"a"', "\u201ca\u201d", True),
+        ("Bogota\u0301", "Bogot\u00e1", True),
         ("a", "a b", False),
         ("a ... c", "a c", True),
         ("a...", "abc", True),
@@ -31,7 +32,7 @@ def path(tmp_path):
         ("ab...bc", "abc", False),
         ("...a" * 200 + "...b", "a" * 5_000, False),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_matching(pattern, text, verdict):
     assert matches(pattern, text) is verdict
@@ -59,6 +60,8 @@ def test_files_as_editors_save_them(whichway, path, mark, ending):
         (b"@set units cubits\n> hi", "metric or imperial"),
         (b"> hi\n@set units metric", "talk.txt:2: @set belongs before"),
         (b"> hi\n@act", "talk.txt:2: A check is"),
+        (b"== one\n@no-learn\n> hi", "talk.txt:2: @no-learn belongs at the top"),
+        (b"@now \x1b[2J\n> hi", "“\ufffd[2J” is not a time"),
         (b"# nothing", "holds no message"),
         ("> hi".encode("utf-16"), "not UTF-8"),
     ],
@@ -114,3 +117,23 @@ def test_any_text_is_read_or_refused_and_can_be_a_reply(text):
         parse_transcript(text.splitlines(), Path())
     [scene] = parse_transcript(["> hi", *reply_lines(text)], Path()).scenes
     assert matches("\n".join(scene.exchanges[0].expected.values()), text)
+
+
+def test_what_is_taught_lasts_to_the_end_of_its_file(whichway, path):
+    path.write_text('> "grobnik" means "capital"\n== the next conversation\n> grobnik of Peru\n@values Lima\n')
+    path.with_name("the next file.txt").write_text("> grobnik of Peru\n@not Lima\n")
+    assert whichway("replay", path.parent).status == 0
+
+
+@pytest.mark.parametrize("options", [[], ["--no-learn"]], ids=str)
+def test_a_saved_choice_replays_whether_or_not_it_was_learned(whichway, path, options):
+    whichway("chat", *options, stdin=f"population of portland\nthe one in Maine\n/save {path}".encode())
+    assert ("I'll lean" in path.read_text(encoding="utf-8")) == (not options)
+    assert whichway("replay", path).status == 0
+
+
+def test_update_keeps_a_file_private(whichway, path):
+    path.write_text(PERU)
+    path.chmod(0o600)
+    whichway("replay", "--update", path)
+    assert (path.read_text(), path.stat().st_mode & 0o777) == (PERU + LIMA, 0o600)
