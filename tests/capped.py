@@ -1,5 +1,6 @@
 """Runs the real command in a process whose memory, processor time and disk are capped."""
 
+import ctypes
 import json
 import subprocess
 import sys
@@ -10,6 +11,7 @@ resource = pytest.importorskip("resource")
 
 MEMORY_BYTES = 500_000_000
 PROCESSOR_SECONDS = 30  # several times what any test needs, so that only a runaway meets it
+PR_CAPBSET_DROP, CAP_DAC_OVERRIDE = 24, 1
 
 
 def whichway(*words, stdin=b"", file_bytes=resource.RLIM_INFINITY, before=""):
@@ -19,6 +21,8 @@ def whichway(*words, stdin=b"", file_bytes=resource.RLIM_INFINITY, before=""):
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
         resource.setrlimit(resource.RLIMIT_CPU, (PROCESSOR_SECONDS, PROCESSOR_SECONDS))
         resource.setrlimit(resource.RLIMIT_FSIZE, (file_bytes, file_bytes))
+        if sys.platform == "linux":  # so that a read-only folder is read-only to root too
+            ctypes.CDLL(None).prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE)
 
     program = f"{before}\nfrom assistant.cli import main\nraise SystemExit(main())"
     command = [sys.executable, "-B", "-c", program, *map(str, words)]

@@ -4,14 +4,22 @@ tests/kb/test_build.py has those of the first build, and tests/assistant/test_cl
 """
 
 import codecs
+import csv
 import json
 import os
+import random
 import shutil
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 
 import pytest
 
+from assistant import Assistant, Model
+from assistant.learning import LOG_FILE
+from assistant.learning.log import Log, LogError
+from assistant.learning.memory import Memory
+from assistant.learning.review import learned_items
 from tests.babble import NOISE
 from tests.capped import replies, whichway
 from tests.conftest import WEDNESDAY
@@ -21,6 +29,11 @@ KILLED_AT_THE_LAST_STEP = """
 import os, signal
 os.replace = os.rename = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
 """
+KILLED_BEFORE_THE_COMMIT = """
+import os, signal, assistant.learning.log as log
+log._set_meta = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+"""
+TEACHING = b'"grobnik" means "capital"\npopulation of portland\nthe one in Maine\n'
 ESCAPE = "\x1b]0;title\x07\x1b[2J"
 SAVED_BY_EDITORS = {
     "with a byte-order mark": lambda text: codecs.BOM_UTF8 + text.encode(),
@@ -76,6 +89,53 @@ def test_two_imports_at_once_both_arrive(tmp_path):
     assert "north (" in listed and "south (" in listed and "problem" not in listed
 
 
+@pytest.fixture
+def taught(kb_path):
+    """What `whichway learned` lists after a short lesson."""
+    whichway("--kb", kb_path, stdin=TEACHING)
+    listed = whichway("learned").stdout
+    assert "grobnik" in listed and "Portland, Maine" in listed
+    return listed
+
+
+@pytest.mark.parametrize(
+    "update",
+    [["ask", '"blarg" means "area"'], ["ask", "--weights", "{weights}", "hello"]],
+    ids=["a lesson", "an upgrade"],
+)
+def test_a_kill_while_learning_keeps_all_that_was_learned_before(taught, kb_path, tmp_path, update):
+    Model().save(weights := tmp_path / "weights.json")
+    words = [word.format(weights=weights) for word in update]
+    killed = whichway(*words, "--kb", kb_path, before=KILLED_BEFORE_THE_COMMIT)
+    assert (killed.returncode, killed.stdout) == (-signal.SIGKILL, "")
+    assert whichway("learned").stdout == taught
+    assert whichway("ask", "--kb", kb_path, "grobnik of Peru").stdout == "The capital of Peru is Lima.\n"
+
+
+@pytest.mark.parametrize("fault", ["a full disk", "a read-only folder"])
+def test_lessons_still_apply_where_nothing_can_be_written(taught, kb_path, home, fault):
+    caps = {"file_bytes": 0} if fault == "a full disk" else {}
+    home.chmod(0o755 if caps else 0o555)
+    answered, refused = replies(kb_path, ["grobnik of Peru", '"blarg" means "area"'], **caps)
+    assert "Lima" in answered["text"] and "log.sqlite cannot be used" in answered["text"]
+    assert refused["act"] == "error"
+    assert is_one_line_about(whichway("forget", 1, **caps), "log.sqlite")
+    assert whichway("learned").stdout == taught
+
+
+def test_damage_anywhere_in_the_log_costs_no_answer(taught, assistant, home):
+    whole, chance = (home / LOG_FILE).read_bytes(), random.Random(0)
+    in_use = [at for at, byte in enumerate(whole) if byte]
+    with closing(Assistant(home=home, kb=assistant.kb.path, learn=True)) as pupil:
+        for at in chance.sample(in_use, 150):
+            pupil.memory.log.close()
+            pupil.memory = Memory(Log(home, writable=True), pupil.parser, pupil.context)
+            (home / LOG_FILE).write_bytes(whole[:at] + chance.randbytes(1) + whole[at + 1 :])
+            assert "Lima" in pupil.conversation().say("capital of Peru", WEDNESDAY).text, at
+            with suppress(LogError):
+                learned_items(pupil.memory.log)
+
+
 def test_questions_are_answered_on_a_full_disk(kb_path):
     got = replies(kb_path, ["capital of peru", "how many cities are in asia or africa"], "--never-ask", file_bytes=0)
     assert [reply["act"] for reply in got] == ["answer", "answer"]
@@ -89,7 +149,6 @@ def test_a_setting_that_cannot_be_saved_leaves_the_old_ones(kb_path, home):
     assert (home / "settings.json").read_bytes() == before
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="no folder is read-only to root")
 def test_a_read_only_home(imported, kb_path, home):
     feed, before = imported
     for folder in (home / "imports", home):
@@ -124,6 +183,22 @@ def test_escape_sequences_in_a_message_or_an_imported_name_are_not_obeyed(kb_pat
     shown += whichway("--kb", kb_path, "--never-ask", "--now", "2027-03-10T10:00", stdin=said.encode()).stdout
     shown += whichway("kb", "remove", ESCAPE).stderr + whichway("ask", "--kb", ESCAPE, "hello").stderr
     assert "Valley" in shown and "\x1b" not in shown and "\x07" not in shown
+
+
+def test_an_imported_name_that_looks_like_a_formula_or_markup_stays_text(kb_path, tmp_path):
+    name = "=1+1 [/b]"
+    whichway("kb", "import", "gtfs", write_feed(tmp_path / "feed.zip", agency=TABLES["agency"].replace("Valley", name)))
+    said = f"train from Ashby station to Brill station on 2027-03-12\n/export {tmp_path / 'out.csv'}\n"
+    assert name in whichway("--kb", kb_path, "--never-ask", "--now", "2027-03-10T10:00", stdin=said.encode()).stdout
+    cells = [cell for row in csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()) for cell in row]
+    assert any(cell.startswith(f"'{name}") for cell in cells) and not any(cell.startswith("=") for cell in cells)
+
+
+def test_any_character_can_be_logged_and_listed(kb_path):
+    texts = [text for noise in NOISE for text in (f'"zor{noise}ble" means "capital"', f"capital of Peru {noise}")]
+    assert not any("out of order" in reply["text"] for reply in replies(kb_path, texts))
+    listed = whichway("learned").stdout
+    assert "means “capital”" in listed and set(listed).isdisjoint("\0\x1b\u202e")
 
 
 @pytest.mark.parametrize("noise", NOISE, ids=lambda noise: ascii(noise[:6]))

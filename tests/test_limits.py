@@ -6,7 +6,8 @@ from pkgutil import resolve_name
 
 import pytest
 
-from assistant.cli.protocol import MAX_SESSIONS
+from assistant.chat.transcript import MAX_BYTES
+from assistant.cli.protocol import MAX_LINE_BYTES, MAX_SESSIONS
 from assistant.dialog.conversation import MAX_CHARACTERS, MAX_UNDO
 from assistant.questions.answers import MAX_LISTED
 from tests.capped import replies, whichway
@@ -47,6 +48,32 @@ def test_long_and_deep_messages_get_a_reply_within_the_caps(kb_path):
     assert "Maine" in str(got["25 nested relations"]["values"])
 
 
+PAST_A_LIMIT = {
+    filled("states bordering ", end="texas"): "too involved",
+    filled("states bordering all ", end="states"): "too much work",
+    "the nearest airport to each city in france": "too much work",
+    "10 to the power of 400": "300 digits",
+    "a" * (MAX_CHARACTERS + 1): "The limit is",
+    "a" * MAX_LINE_BYTES: "over the limit",
+}
+
+
+def test_past_a_limit_the_refusal_says_so_within_the_caps(kb_path):
+    for reply, cause in zip(replies(kb_path, PAST_A_LIMIT, "--never-ask"), PAST_A_LIMIT.values(), strict=True):
+        assert reply["act"] in ("decline", "error") and cause in reply["text"]
+
+
+def test_a_definition_cannot_make_a_message_many_times_longer(kb_path):
+    taught, once, often = replies(kb_path, [f'"qq" means "{"from boston to denver " * 10}"', "qq", filled("qq ")])
+    assert (taught["act"], once["act"]) == ("acknowledge", "answer") and "too involved" in often["text"]
+
+
+def test_a_transcript_over_the_limit_is_refused(tmp_path):
+    (path := tmp_path / "long.txt").write_text("> hello\n".ljust(MAX_BYTES + 1))
+    done = whichway("replay", path)
+    assert done.returncode == 2 and f"{MAX_BYTES:,} bytes" in done.stderr
+
+
 def test_a_message_over_the_limit_changes_nothing(assistant):
     conversation = assistant.conversation()
     conversation.say("capital of peru", WEDNESDAY)
@@ -63,7 +90,7 @@ def test_a_list_over_the_limit_is_declined_but_can_be_counted(say):
 
 
 def test_a_question_that_runs_out_of_time_is_declined(say, monkeypatch):
-    monkeypatch.setattr("kb.store.QUERY_SECONDS", 0.02)
+    monkeypatch.setattr("kb.store.QUERY_SECONDS", 0)
     reply = say("the farthest city from london", never_ask=True)
     assert reply.act == "decline" and "too much work" in reply.text
 
