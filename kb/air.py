@@ -1,14 +1,13 @@
 """The airports that a place is reached by, and the nonstop routes between them, shipped and imported."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sqlalchemy import Select, select
 
-from kb.imports.folder import ROUTES, import_files
+from kb.imports.folder import ROUTES, Version, import_versions
 from kb.places import is_area, is_in, is_tagged, things_around
 from kb.schema import links, routes, texts, things
 from kb.store import KnowledgeBase, Source, parameter
@@ -52,7 +51,7 @@ class Airways:
 
     def __init__(self, kb: KnowledgeBase, home: Path) -> None:
         self._kb, self._home = kb, home
-        self._imports: list[tuple[Path, int, int]] = []
+        self._imports: list[Version] = []
         self.problems: list[str] = []  # why imports are left out
         self.gateways = lru_cache(_CACHED)(self._gateways)
         self.airport = lru_cache(_CACHED * 4)(self._airport)
@@ -62,11 +61,7 @@ class Airways:
 
     def refresh(self) -> None:
         """Takes notice of imports that were added, replaced or removed."""
-        imports = []
-        for path in import_files(self._home, ROUTES):
-            with suppress(OSError):  # removed this moment
-                imports.append((path, (status := path.stat()).st_ino, status.st_mtime_ns))
-        if imports != self._imports:
+        if (imports := import_versions(self._home, ROUTES)) != self._imports:
             self._imports, self.problems = imports, []
             self.network.cache_clear()
 

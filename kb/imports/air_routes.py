@@ -11,12 +11,14 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam
 
+from kb.build import Progress
+from kb.build.writer import insert
 from kb.errors import KnowledgeBaseError
 from kb.imports import schema
 from kb.imports.folder import ROUTES
 from kb.imports.shelf import Shelf
-from kb.imports.store import Import, ImportFile, Progress, begin_import, insert, plain, write_import
-from kb.imports.text import check_encoding, fault, numbered_rows, quoted, text_lines
+from kb.imports.store import Import, ImportFile, begin_import, write_import
+from kb.imports.text import check_encoding, fault, numbered_rows, plain, quoted, text_lines
 from kb.spelling import name_key
 
 LARGEST_FILE_BYTES = 200_000_000

@@ -1,6 +1,7 @@
 """Where imports live: one file each, apart from the default knowledge base so that they outlast its rebuilds."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from kb.errors import KnowledgeBaseError
@@ -10,6 +11,8 @@ TIMETABLE, ROUTES = "gtfs", "routes"
 LONGEST_NAME = 60
 
 _SUFFIX = ".sqlite"
+
+Version = tuple[Path, int, int]  # a file, with its inode and time of change
 
 
 def import_name(text: str) -> str:
@@ -38,3 +41,13 @@ def import_files(home: Path, kind: str | None = None) -> list[Path]:
         raise KnowledgeBaseError(f"Cannot read {home / 'imports'}: {error.strerror}") from error
     ending = f".{kind}{_SUFFIX}" if kind else _SUFFIX
     return [home / "imports" / name for name in sorted(names) if name.endswith(ending)]
+
+
+def import_versions(home: Path, kind: str) -> list[Version]:
+    """They differ once an import is added, replaced or removed."""
+    versions = []
+    for path in import_files(home, kind):
+        with suppress(OSError):  # removed this moment
+            status = path.stat()
+            versions.append((path, status.st_ino, status.st_mtime_ns))
+    return versions

@@ -1,33 +1,27 @@
 """Keeps the imports of one kind open, and notices when one is added, replaced or removed."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from kb.errors import KnowledgeBaseError
-from kb.imports.folder import import_files
+from kb.imports.folder import Version, import_versions
 from kb.imports.store import ImportFile
 
 Reader = TypeVar("Reader")
 Found = TypeVar("Found")
-_Version = tuple[Path, int, int]  # with its inode and time of change
 
 
 class Shelf(Generic[Reader]):
     def __init__(self, home: Path, kind: str, reader: Callable[[ImportFile], Reader]) -> None:
         self._home, self._kind, self._reader = home, kind, reader
-        self._files: dict[_Version, ImportFile] = {}
-        self._readers: dict[_Version, Reader] = {}
+        self._files: dict[Version, ImportFile] = {}
+        self._readers: dict[Version, Reader] = {}
         self.problems: list[str] = []  # why imports were passed over by the last `gather`
 
     def gather(self, ask: Callable[[Reader], Iterable[Found]]) -> list[Found]:
         """What every import gives. One that cannot be read does not stop the others."""
-        versions = []
-        for path in import_files(self._home, self._kind):
-            with suppress(OSError):  # removed this moment
-                status = path.stat()
-                versions.append((path, status.st_ino, status.st_mtime_ns))
+        versions = import_versions(self._home, self._kind)
         self._close(self._files.keys() - versions)
         found: list[Found] = []
         self.problems = []
@@ -38,7 +32,7 @@ class Shelf(Generic[Reader]):
                 self.problems.append(str(error))
         return found
 
-    def _ask(self, version: _Version, ask: Callable[[Reader], Iterable[Found]]) -> list[Found]:
+    def _ask(self, version: Version, ask: Callable[[Reader], Iterable[Found]]) -> list[Found]:
         if version not in self._files:
             self._files[version] = ImportFile(version[0])
         try:
@@ -49,7 +43,7 @@ class Shelf(Generic[Reader]):
             # SQLite has no checksums, so damage inside a row shows only as values that make no sense.
             raise self._files[version].damaged(repr(error)) from error
 
-    def _close(self, versions: Iterable[_Version]) -> None:
+    def _close(self, versions: Iterable[Version]) -> None:
         for version in versions:
             self._readers.pop(version, None)
             self._files.pop(version).close()

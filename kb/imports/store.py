@@ -1,29 +1,25 @@
 """Writes, opens, lists and removes the files of imports."""
 
 import json
-import os
 import time
-import uuid
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing, suppress
 from datetime import date
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Executable, MetaData, Table
+from sqlalchemy import Connection, Executable, MetaData
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.schema import CreateTable
 
-from kb.build.writer import PARTIAL_SUFFIX, connect, failures_explained
+from kb.build.writer import PARTIAL_SUFFIX, connect, insert, new_file
 from kb.errors import KnowledgeBaseError
 from kb.imports import schema
 from kb.imports.folder import import_file, import_files, import_name, name_and_kind
+from kb.imports.text import plain
 
-Progress = Callable[[str, float], None]  # the file or step in hand, and the share of the whole import that is done
-
-_ROWS_PER_BATCH = 2_000
+_SCRATCH_ON_DISK = ("temp_store = FILE", "temp.journal_mode = OFF")
 _ABANDONED_SECONDS = 24 * 3600
 
 
@@ -115,16 +111,9 @@ def begin_import(home: Path, kind: str, source: Path, name: str | None) -> tuple
 
 def write_import(home: Path, about: Import, tables: MetaData, fill: Callable[[Connection], Import]) -> Import:
     """Has `fill` load a new file, which takes the place of any earlier one only once it is whole and on disk."""
-    with _replacing(import_file(home, about.name, about.kind)) as partial, connect(partial, "rw") as connection:
-        for pragma in (
-            "journal_mode = OFF",
-            "synchronous = OFF",
-            "temp_store = FILE",
-            "temp.journal_mode = OFF",
-            f"user_version = {schema.FORMAT_VERSION}",
-            f"application_id = {schema.APPLICATION_ID}",
-        ):
-            connection.exec_driver_sql(f"PRAGMA {pragma}")
+    target = import_file(home, about.name, about.kind)
+    with new_file(target, schema.APPLICATION_ID, schema.FORMAT_VERSION, *_SCRATCH_ON_DISK) as connection:
+        _sweep(target.parent)
         for table in (schema.about, *tables.sorted_tables):
             connection.execute(CreateTable(table))
         about = fill(connection)
@@ -133,22 +122,7 @@ def write_import(home: Path, about: Import, tables: MetaData, fill: Callable[[Co
                 index.create(connection)
         stored = {field: value for field, value in about._asdict().items() if field not in ("name", "kind")}
         insert(connection, schema.about, [(json.dumps(stored),)])
-        connection.commit()
     return about
-
-
-def insert(connection: Connection, table: Table, rows: Iterable[tuple[object, ...]]) -> None:
-    """A bulk load that holds few rows at a time."""
-    statement, remaining = str(table.insert().compile(connection)), iter(rows)
-    while batch := list(islice(remaining, _ROWS_PER_BATCH)):
-        connection.exec_driver_sql(statement, batch)
-
-
-def plain(text: str) -> str:
-    """Imported text on one line, without the control characters that a terminal would obey."""
-    if not text.isprintable():
-        text = "".join(letter if letter.isprintable() else " " for letter in text)
-    return " ".join(text.split())[:200]
 
 
 def _describe(path: Path) -> Import:
@@ -159,21 +133,9 @@ def _describe(path: Path) -> Import:
         return Import(*name_and_kind(path), problem=str(error))
 
 
-@contextmanager
-def _replacing(target: Path) -> Iterator[Path]:
-    partial = target.with_name(f"{uuid.uuid4().hex}{PARTIAL_SUFFIX}")
-    try:
-        with failures_explained(target):
-            target.parent.mkdir(parents=True, exist_ok=True)
-            for killed in target.parent.glob(f"*{PARTIAL_SUFFIX}"):
-                with suppress(OSError):
-                    if time.time() - killed.stat().st_mtime > _ABANDONED_SECONDS:
-                        killed.unlink()
-            partial.touch()
-            yield partial
-            with partial.open("rb+") as file:
-                os.fsync(file.fileno())
-            partial.replace(target)
-    finally:
+def _sweep(folder: Path) -> None:
+    """Removes what killed imports left behind."""
+    for unfinished in folder.glob(f"*{PARTIAL_SUFFIX}"):
         with suppress(OSError):
-            partial.unlink()
+            if time.time() - unfinished.stat().st_mtime > _ABANDONED_SECONDS:
+                unfinished.unlink()

@@ -24,6 +24,13 @@ def quoted(value: str) -> str:
     return repr(value[:40])
 
 
+def plain(text: str) -> str:
+    """Imported text on one line, without the control characters that a terminal would obey."""
+    if not text.isprintable():
+        text = "".join(letter if letter.isprintable() else " " for letter in text)
+    return " ".join(text.split())[:200]
+
+
 def check_encoding(encoding: str) -> None:
     try:
         io.TextIOWrapper(io.BytesIO(), encoding)

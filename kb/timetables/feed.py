@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time
-from math import cos, radians
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -12,7 +11,7 @@ from sqlalchemy import Column, bindparam, func, select
 from kb.imports import schema
 from kb.imports.schema import unpack
 from kb.imports.store import ImportFile
-from kb.roads.geometry import KM_PER_DEGREE
+from kb.places import degrees_spanned
 from kb.things import Thing
 from kb.timetables.course import Course
 
@@ -118,8 +117,7 @@ class Feed:
 
     def stations_around(self, lat: float, lon: float, km: float) -> list[Station]:
         """Those in a box that reaches `km` each way."""
-        north = km / KM_PER_DEGREE
-        east = north / max(cos(radians(lat)), 0.01)
+        north, east = degrees_spanned(lat, km)
         box = {"south": lat - north, "north": lat + north, "west": lon - east, "east": lon + east}
         return [self._station(row) for row in self._file.rows(_STATIONS_IN_BOX, **box)]
 

@@ -10,9 +10,9 @@ from operator import itemgetter
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
+from kb.build import Progress
 from kb.errors import KnowledgeBaseError
-from kb.imports.store import Progress, plain
-from kb.imports.text import fault, numbered_rows, text_lines
+from kb.imports.text import fault, numbered_rows, plain, text_lines
 
 LARGEST_UNPACKED_BYTES = 4_000_000_000
 LARGEST_PACKING_RATIO = 200  # timetables pack about tenfold; this applies above _SMALL_BYTES

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from kb.build import Progress
+from kb.build.writer import insert
 from kb.errors import KnowledgeBaseError
 from kb.imports import schema
 from kb.imports.folder import TIMETABLE
@@ -16,8 +18,8 @@ from kb.imports.gtfs import fields
 from kb.imports.gtfs.archive import Archive, open_archive
 from kb.imports.gtfs.stations import Stops, search_keys
 from kb.imports.gtfs.trips import Route, Trips
-from kb.imports.store import Import, Progress, begin_import, insert, plain, write_import
-from kb.imports.text import check_encoding, fault
+from kb.imports.store import Import, begin_import, write_import
+from kb.imports.text import check_encoding, fault, plain
 from kb.spelling import name_key
 
 _FAIR_SHARE = 0.5

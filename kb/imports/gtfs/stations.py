@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from kb.imports.gtfs import fields
 from kb.imports.gtfs.archive import Archive
-from kb.imports.store import plain
+from kb.imports.text import plain
 from kb.roads.geometry import KM_PER_DEGREE
 from kb.spelling import name_key
 from kb.things import great_circle_km

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Column, Connection, Integer, LargeBinary, MetaData, Table, Text, select
 
+from kb.build.writer import insert
 from kb.errors import KnowledgeBaseError
 from kb.imports import schema
 from kb.imports.gtfs import fields
 from kb.imports.gtfs.archive import MOST_STOP_TIMES, Archive
 from kb.imports.gtfs.stations import Stops
 from kb.imports.schema import pack, unpack
-from kb.imports.store import insert, plain
-from kb.imports.text import fault
+from kb.imports.text import fault, plain
 
 MOST_CALLS_PER_TRIP = 10_000
 
