@@ -1,1 +1,1 @@
-"""The data that a user adds: timetables and air routes. See docs/imports.md."""
+"""The files that users bring: timetables and air routes (docs/imports.md), and Geobase (docs/data.md)."""

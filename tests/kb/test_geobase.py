@@ -6,7 +6,7 @@ import pytest
 
 from kb import schema
 from kb.errors import KnowledgeBaseError
-from kb.importers.geobase import import_geobase
+from kb.imports.geobase import import_geobase
 
 REAL_FACTS = Path(__file__).parents[3] / "shared" / "data" / "geobase.pl"
 FACTS = """\

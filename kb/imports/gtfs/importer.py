@@ -16,6 +16,7 @@ from kb.imports import schema
 from kb.imports.folder import TIMETABLE
 from kb.imports.gtfs import fields
 from kb.imports.gtfs.archive import Archive, open_archive
+from kb.imports.gtfs.changes import Changes, find_changes, read_transfers
 from kb.imports.gtfs.stations import Stops, search_keys
 from kb.imports.gtfs.trips import Route, Trips
 from kb.imports.store import Import, begin_import, write_import
@@ -57,7 +58,7 @@ def _fill(connection: Connection, archive: Archive, agencies: dict[str, _Agency]
     timezone = next(iter(agencies.values())).timezone
     insert(connection, schema.clock, [(timezone,)])
     stops = Stops(archive, timezone)
-    transfers = stops.read_transfers(archive)
+    transfers = read_transfers(stops, archive)
     services, days = _load_calendars(connection, archive)
     stated_days = _read_stated_days(archive)
     trips = Trips(archive, connection, stops)
@@ -73,7 +74,7 @@ def _fill(connection: Connection, archive: Archive, agencies: dict[str, _Agency]
     stations = stops.stations(sorted(trips.calls))
     _write_stations(connection, stops, stations, trips.modes, about)
     rail = [stop for stop, modes in trips.modes.items() if "train" in modes]
-    _write_stops(connection, stations, trips.calls, stops.changes(stations, rail, transfers))
+    _write_stops(connection, stations, trips.calls, find_changes(stops, stations, rail, transfers))
     return about._replace(
         first_day=date.fromordinal(first_day).isoformat(),
         last_day=date.fromordinal(last_day).isoformat(),
@@ -180,7 +181,7 @@ def _write_stops(
     connection: Connection,
     stations: dict[int, list[int]],
     calls: Mapping[int, bytearray],
-    changes: dict[int, dict[int, int]],
+    changes: Changes,
 ) -> None:
     def pairs(items: Iterable[tuple[int, int]]) -> bytes:
         return schema.pack(list(chain.from_iterable(items)))
