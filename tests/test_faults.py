@@ -1,6 +1,7 @@
 """Faults as a user meets them, through the real command: each ends in a clear message, and nothing is lost.
 
-tests/kb/test_build.py has those of the first build, and tests/assistant/test_cli.py those of the JSON stream.
+tests/kb/test_build.py has those of the first build, tests/assistant/test_cli.py those of the JSON stream, and
+tests/assistant/learning/test_log.py more of the log's.
 """
 
 import codecs
@@ -81,10 +82,8 @@ def test_a_truncated_zip_keeps_the_earlier_import(imported, home):
 def test_two_imports_at_once_both_arrive(tmp_path):
     feeds = [write_feed(tmp_path / f"{name}.zip") for name in ("north", "south")]
     with ThreadPoolExecutor() as pool:
-        assert [done.returncode for done in pool.map(lambda feed: whichway("kb", "import", "gtfs", feed), feeds)] == [
-            0,
-            0,
-        ]
+        statuses = list(pool.map(lambda feed: whichway("kb", "import", "gtfs", feed).returncode, feeds))
+    assert statuses == [0, 0]
     listed = whichway("kb", "list").stdout
     assert "north (" in listed and "south (" in listed and "problem" not in listed
 

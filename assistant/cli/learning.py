@@ -59,7 +59,7 @@ def run_train(arguments: argparse.Namespace) -> int:
     if arguments.with_kb:
         raise InputError("--with-kb needs --output.")
     from assistant.learning.examples import read_examples, read_lines
-    from assistant.learning.review import own_example_files, relearn
+    from assistant.learning.relearning import own_example_files, relearn
 
     lines = [line for path in arguments.files for line in read_lines(path)]
     if not lines and not _log().lessons():

@@ -40,11 +40,10 @@ class Evaluation:
     @property
     def calibration_error(self) -> float:
         """The expected gap between confidence and accuracy."""
-        gaps = [0.0] * (CALIBRATION_BINS + 1)
+        gaps = [0.0] * CALIBRATION_BINS
         for attempt in self.attempts:
-            gaps[min(CALIBRATION_BINS - 1, int(attempt.confidence * CALIBRATION_BINS))] += (
-                attempt.confidence - attempt.right
-            )
+            bin_number = min(CALIBRATION_BINS - 1, int(attempt.confidence * CALIBRATION_BINS))
+            gaps[bin_number] += attempt.confidence - attempt.right
         return sum(map(abs, gaps)) / len(self.attempts)
 
     def summary(self) -> str:

@@ -1,28 +1,11 @@
-"""Looking over what was learned: listing it, forgetting it, exporting it, and relearning it in one batch."""
+"""Looking over what was learned: listing it, forgetting it and exporting it."""
 
-import json
-import os
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from functools import partial
-from pathlib import Path
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from assistant.assistant import Assistant
-from assistant.domain import Json, Progress
-from assistant.english.tokens import tokenize
-from assistant.learning.evaluation import evaluate
-from assistant.learning.examples import Example, example_of
-from assistant.learning.induction import Inducer
-from assistant.learning.labels import agreeing
+from assistant.domain import Json
 from assistant.learning.log import Lesson, Log
-from assistant.learning.trials import trials
 from assistant.learning.wordings import Wording, in_force
-from assistant.parser.chart import TooComplex
-from assistant.parser.parser import QUICK
-
-SUPPORT_NEEDED = 2  # examples that must agree on a wording, where no conversation taught it outright
 
 
 class Item(NamedTuple):
@@ -30,19 +13,6 @@ class Item(NamedTuple):
     what: str
     taught: str  # when, and by what messages
     lessons: list[Lesson]
-
-
-class Relearning(NamedTuple):
-    examples: int
-    wordings: list[Wording]
-    # Of the messages in the domains' own examples:
-    messages: int
-    right_before: int
-    right_after: int
-
-    @property
-    def accepted(self) -> bool:
-        return self.right_after >= self.right_before
 
 
 def learned_items(log: Log) -> list[Item]:
@@ -73,72 +43,6 @@ def exported(log: Log) -> Iterator[Json]:
     """The last word on each request that a conversation settled."""
     latest = {lesson.request: lesson for lesson in log.lessons("example") if lesson.turn}
     return ({"id": f"log-{lesson.id}", **lesson.body} for lesson in latest.values())
-
-
-def own_example_files(assistant: Assistant) -> list[Path]:
-    return list(dict.fromkeys(path for domain in assistant.domains for path in domain.examples))
-
-
-def relearn(assistant: Assistant, lines: Sequence[Json], own: Sequence[Example], progress: Progress) -> Relearning:
-    """Learn again from the whole log and from those example lines, unless that does harm on the `own` examples."""
-    memory, log = assistant.memory, assistant.memory.log
-    memory.refresh()
-    progress("Measuring accuracy", 0.0)
-    before = evaluate(assistant, own).attempts
-    stored = log.lessons()
-    seen = {_content(lesson.body) for lesson in stored if lesson.kind == "example"}
-    new = {content: line for line in lines if (content := _content(line)) not in seen}
-    progress("Reading the examples", 0.3)
-    added = [
-        Lesson("example", line, request=os.urandom(6).hex()) for line in new.values() if _is_misread(assistant, line)
-    ]
-    progress("Inducing wording", 0.45)
-    wordings = _induced(assistant, [*stored, *added])
-    progress("Updating the weights", 0.6)
-    revised = memory.relearned([*stored, *wordings, *added])
-    progress("Measuring accuracy again", 0.7)
-    after = evaluate(assistant, own).attempts
-    result = Relearning(
-        len({lesson.request for lesson in stored if lesson.kind == "example"}) + len(new),
-        [Wording.from_json(lesson.body) for lesson in wordings],
-        len(before),
-        *(sum(attempt.right for attempt in attempts) for attempts in (before, after)),
-    )
-    if result.accepted:
-        changes = [lesson for lesson, old in zip(revised, stored, strict=False) if lesson != old]
-        log.revise(added=revised[len(stored) :], changes=changes, edition=assistant.parser.model.edition)
-    memory.refresh()
-    return result
-
-
-def _content(line: Json) -> str:
-    return json.dumps(line | {"id": None}, sort_keys=True)
-
-
-def _is_misread(assistant: Assistant, line: Json) -> bool:
-    example, phrasebook = example_of(line), assistant.memory.phrasebook
-    found = trials(assistant.parser, assistant.context(example.now), example, QUICK, phrasebook=phrasebook)
-    return not all(trial.right[0] for trial in found)
-
-
-def _induced(assistant: Assistant, lessons: Sequence[Lesson]) -> list[Lesson]:
-    """The wordings that several examples agree on, each filed with the last of them."""
-    support: Counter[Wording] = Counter()
-    found: dict[Wording, Lesson] = {}
-    for lesson in {lesson.request: lesson for lesson in lessons if lesson.kind == "example"}.values():
-        example = example_of(lesson.body)
-        context, (text, label, _) = assistant.context(example.now), example.turns[0]
-        if label.get("decline"):
-            continue
-        inducer, is_right = Inducer(assistant.parser, context), partial(agreeing, label=label, context=context)
-        with suppress(TooComplex):
-            tokens, _ = assistant.memory.phrasebook.apply(tokenize(text), inducer)
-            for wording in inducer.guessed(tokens, is_right, assistant.domains):
-                support[wording] += 1
-                found[wording] = Lesson("wording", wording.as_typed(text)._asdict(), request=lesson.request)
-    forgotten = {tuple(lesson.body["said"]) for lesson in lessons if lesson.kind == "forgotten"}
-    best = {wording.said: wording for wording, count in reversed(support.most_common()) if count >= SUPPORT_NEEDED}
-    return [found[wording] for said, wording in best.items() if said not in forgotten]
 
 
 def _opening(lesson: Lesson) -> str:

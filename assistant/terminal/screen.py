@@ -48,9 +48,9 @@ class Screen:
             text, footnote = (part.replace(in_full, state.doubt.question) for part in (text, footnote))
         above = self._wrapped(text, STYLES.get(reply.act, ""))
         notes = [self._wrapped(footnote), self._wrapped(read_as(reply), "dim")]
-        below = [
-            line for note in (notes[::-1] if "pending" in reply.fields else notes) for line in note
-        ]  # a question comes last
+        if "pending" in reply.fields:  # the question, which is in the footnote, comes last
+            notes.reverse()
+        below = list(chain.from_iterable(notes))
         room = self._room - len(above) - len(below)
         self._print(above)
         if reply.table and has_table:

@@ -21,7 +21,7 @@ from assistant import Assistant, Model
 from assistant.learning import LOG_FILE
 from assistant.learning.evaluation import evaluate
 from assistant.learning.examples import read_examples
-from assistant.learning.review import own_example_files
+from assistant.learning.relearning import own_example_files
 from assistant.settings import default_home
 from kb.build import ensure_built
 

@@ -28,7 +28,7 @@ def examples(tmp_path):
 def own_examples(examples, monkeypatch):
     """A few, in place of the thousands that guard a real batch."""
     path = examples(OWN, "own.jsonl")
-    monkeypatch.setattr("assistant.learning.review.own_example_files", lambda _: [path])
+    monkeypatch.setattr("assistant.learning.relearning.own_example_files", lambda _: [path])
 
 
 def test_the_first_run_alone_tells_of_the_log(whichway, home):
