@@ -1,6 +1,7 @@
 """Reads back what `kb.terms.notation` prints. docs/meanings.md describes the form."""
 
 import json
+import math
 import re
 import sys
 from collections.abc import Callable, Collection, Iterator
@@ -9,7 +10,7 @@ from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from kb.catalog import Relation
-from kb.terms import Symbol, Term, head_of
+from kb.terms import Frame, Record, Symbol, Term, head_of
 from kb.things import Thing
 
 MAX_DEPTH = 100
@@ -44,7 +45,7 @@ class _Reader:
     def __init__(self, text: str, symbols: Collection[Symbol], find_things: Callable[[list[str]], list[Thing]]) -> None:
         self._text, self._find_things = text, find_things
         self._symbols = {*symbols, *(symbol.inverse for symbol in symbols if isinstance(symbol, Relation))}
-        self._terms = {head_of(term.__name__): term for term in _terms_under(Term)}
+        self._terms = {head_of(term.__name__): term for term in _terms_under(Term) if term not in (Frame, Record)}
         self._start = self._position = 0
 
     def fault(self, cause: str) -> NotationError:
@@ -81,7 +82,9 @@ class _Reader:
         if token["date"]:
             return date.fromisoformat(token["date"])
         if token["constant"]:
-            return json.loads(token["constant"])
+            if (constant := json.loads(token["constant"])) in (math.inf, -math.inf):
+                raise self.fault("this number is too large")
+            return constant
         if name := token["symbol"]:
             bearers = [symbol for symbol in self._symbols if symbol.name == name and _fits(symbol, wanted)]
             if not bearers:

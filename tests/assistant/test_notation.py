@@ -61,3 +61,9 @@ def test_no_two_symbols_of_a_type_share_a_name(assistant):
     for domain in assistant.domains:
         names = [(type(symbol), symbol.name) for symbol in domain.symbols]
         assert len(names) == len(set(names)), domain.name
+
+
+@pytest.mark.parametrize("text", ['compare(population, ">", 1e999)', "frame()", "record()"])
+def test_what_could_not_be_printed_again_is_refused(assistant, text):
+    with pytest.raises(NotationError, match=r"too large|no term"):
+        assistant.read_meaning(text, "geography")
