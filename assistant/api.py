@@ -27,7 +27,7 @@ from assistant.domain import (
 from assistant.english.tokens import Token
 from assistant.english.words import listing, sentence, words
 from assistant.parser.bag import Bag, Fill, fill
-from assistant.parser.model import HABIT, Model
+from assistant.parser.model import FAR_APART, HABIT, Model
 from assistant.parser.rules import GUESS, UNLIKELY, Feature, GrammarError, Noted, Rule, rule
 from assistant.questions.answers import Answerer
 from assistant.questions.domain import QuestionDomain
@@ -74,6 +74,7 @@ from kb.things import Thing, km_between
 
 __all__ = [
     "ANYTHING",
+    "FAR_APART",
     "GUESS",
     "HABIT",
     "UNITS",

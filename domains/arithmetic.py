@@ -4,6 +4,7 @@ import math
 import operator
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial, reduce
 from typing import Any
@@ -139,17 +140,30 @@ def flipped(operation: Callable[[Any, Any], Calc]) -> Callable[[Any, Any], Calc]
     return lambda one, other: operation(other, one)
 
 
+def gap(one: Any, other: Any) -> Calc:
+    """The larger less the smaller."""
+    with suppress(ArithmeticError, Undefined, ValueError):  # left for the answer to explain, or not yet known
+        one, other = sorted((one, other), key=evaluate, reverse=True)
+    return subtract(one, other)
+
+
+def percent_change(old: Any, new: Any) -> Calc:
+    return multiply(divide(subtract(new, old), old), 100)
+
+
 def divided_into(one: Any, other: Any) -> Calc:
     """People divide both 20 into 4 and 4 into 20, and mean the same."""
     is_reversed = isinstance(one, int | float) and isinstance(other, int | float) and one < other
     return divide(other, one) if is_reversed else divide(one, other)
 
 
-def in_two_units(large: float, unit: Unit, small: float, lesser: Unit | None, into: Unit) -> Convert | None:
+def in_two_units(
+    large: float, unit: Unit, operation: Any, small: float, lesser: Unit | None, into: Unit
+) -> Convert | None:
     """Five foot ten."""
     lesser = lesser or (UNITS["inch"] if unit is UNITS["ft"] else None)
     whole = lesser and convert(large, unit, lesser)
-    return convert(add(whole, small), lesser, into) if whole and lesser else None
+    return convert((operation or add)(whole, small), lesser, into) if whole and lesser else None
 
 
 def convert(number: Any, unit: Unit, into: Unit) -> Convert | None:
@@ -253,10 +267,10 @@ RULES = [
     rule("Task", "$Sum and $Sum", add, unlikely=True),
     rule("Task", "add $Sum (to|with) $Sum", add),
     rule("Task", "(subtract*|take [away]|deduct|remove) $Sum [away] from $Sum", flipped(subtract)),
-    rule("Task", "difference (between|of) $Sum and $Sum", lambda one, other: subtract(one, other)),
+    rule("Task", "difference (between|of) $Sum and $Sum", gap),
     rule("Task", "multiply* $Sum (by|with) $Sum", multiply),
     rule("Task", "(multiply|product of) $List [together]", partial(reduce, multiply)),
-    rule("Task", "(divide*|quotient of|split|share) $Sum (by|and|between|among) $Sum", divide),
+    rule("Task", "(divide*|quotient of|split|share) $Sum (by|and|between|among) $Sum [people|friends|of us]", divide),
     rule("Task", "(divide*|split|share) $Sum into $Sum (parts|pieces|groups|shares)", divide),
     rule("Task", "(divide*|split|share) $Sum into $Sum", divided_into),
     rule("Task", "how many times does $Sum (go|fit) into $Sum", flipped(divide)),
@@ -287,11 +301,17 @@ RULES = [
         "how many $Unit [are|is] [in|to|make] [$Sum] $Unit",
         lambda into, number, unit: convert(1 if number is None else number, unit, into),
     ),
-    rule("Task", "$Number $Unit [and|plus|+] $Number [$Unit] (in|to|into|as) $Unit", in_two_units),
+    rule("Task", "$Number $Unit [and] [$Plus] $Number [$Unit] (in|to|into|as) $Unit", in_two_units),
     rule(
         "Task",
         f"({PERCENT}|percentage) (change|increase|growth) from $Sum to $Sum",
-        lambda old, new: multiply(divide(subtract(new, old), old), 100),
+        percent_change,
+    ),
+    rule("Task", f"$Sum is (what|how many) {PERCENT} (more|higher|greater|bigger) than $Sum", flipped(percent_change)),
+    rule(
+        "Task",
+        f"$Sum is (what|how many) {PERCENT} (less|lower|smaller) than $Sum",
+        lambda new, old: multiply(divide(subtract(old, new), old), 100),
     ),
     rule("Atom", "that|it|result", LastResult(), unlikely=True),
     rule("Task", "($Plus|$Times) $Sum", lambda operation, number: operation(LastResult(), number), unlikely=True),

@@ -115,11 +115,13 @@ class Picker:
         label = phrase.meaning[0][0] if phrase.meaning else "remark"
         rule, words, start = phrase.features[0], self._words, phrase.start + 2
         before = words[start - 1] if self._tokens[phrase.start].pause < 2 else "^"
+        runs_on = phrase.end < len(self._tokens) and not self._tokens[phrase.end].pause
         features: tuple[Feature, ...] = (
             label,
             f"{rule}, before: {before}",
             f"{rule}, before: {words[start - 2]} {before}",
             f"{rule}, next: {words[phrase.end + 2]}",
+            f"{rule}, next is {self._skips[phrase.end].meaning if runs_on else 'a pause'}",
             f"{rule}, {self._cues[phrase.start]}",
             f"{rule}, asked {self._asked}",
         )

@@ -15,6 +15,7 @@ FORMAT_VERSION = 1
 SHIPPED = Path(__file__).with_name("weights.json")
 
 NAMESAKE_GAP = "namesake: less famous by"
+FAR_APART = "far apart for the mode"
 HABIT = "habit: "  # starts the name of a feature that is learned for one user only, since people differ in it
 FAVOURED = f"{HABIT}means "  # and a thing's key: the user's own leaning among namesakes
 
@@ -70,13 +71,13 @@ PRIORS = {
     "bag: new part": -3.0,
     "slots clash": -4.0,
     "replaces a namesake": 5.0,
-    "far apart for the mode": -4.0,
+    FAR_APART: -4.0,
 }
 
 # Corpora name only big cities, and would teach that a smaller namesake is never meant. So a namesake's odds stay in
 # proportion to its fame, as if people asked about towns in proportion to their population. Nor do they show that
 # the Portland one drives to from Boston is the near one.
-UNTRAINED = (NAMESAKE_GAP, "name: behind another kind", HABIT, "far apart for the mode", "a long phrase")
+UNTRAINED = (NAMESAKE_GAP, "name: behind another kind", HABIT, FAR_APART, "a long phrase")
 
 
 class ModelError(Exception):

@@ -13,7 +13,7 @@ from assistant.english.tokens import Token
 from assistant.parser.chart import SKIPPED, Beam
 from assistant.parser.grammar import Grammar
 from assistant.parser.lexicon import Lexicon
-from assistant.parser.model import NAMESAKE_GAP, Model
+from assistant.parser.model import FAR_APART, NAMESAKE_GAP, Model
 from assistant.parser.reading import Place, Reading
 from assistant.parser.sentence import Sentence, Skipping
 from kb.database import keeps_to
@@ -22,6 +22,7 @@ from kb.things import Thing
 
 MAX_NAMESAKES = 5
 MAX_LENIENT_WORDS = 30
+MAX_FAR_APART = 0.5  # of that feature, for the nearest bearers of a parse's names
 CONVINCING = 0.95  # a strict reading this likely spares the lenient parse
 
 by_score = attrgetter("score")
@@ -138,10 +139,20 @@ class Parser:
             if parse.meaning in seen:
                 continue
             seen.add(parse.meaning)
+            readings = []
             for variant in (parse, *self._namesakes(parse, max(floor, parse.score - search.margin - 1))):
                 for reading in self._resolved(variant, context) if variant.score >= floor else ():
                     floor = max(floor, min(variant.score, reading.score) - search.margin)
-                    yield reading
+                    readings.append(reading)
+            yield from self._excused(readings)
+
+    def _excused(self, readings: list[Reading]) -> list[Reading]:
+        """Distance chooses among namesakes. Where all are far, it is no reason to drop a word such as "drive"."""
+        least = min((_distance(reading) for reading in readings), default=0.0)
+        for reading in readings if least > MAX_FAR_APART else ():
+            reading.notes += (excuse := ((FAR_APART, MAX_FAR_APART - least),))
+            reading.score += self.model.score(excuse)
+        return readings
 
     def _namesakes(self, parse: Reading, floor: float) -> Iterator[Reading]:
         """The parse with one name at a time taken for another of its bearers."""
@@ -168,6 +179,10 @@ class Parser:
             score = parse.score + self.model.score(notes)
             meaning = outcome.meaning or meaning
             yield replace(parse, meaning=meaning, score=score, notes=parse.notes + notes, outcome=outcome)
+
+
+def _distance(reading: Reading) -> float:
+    return sum(note[1] for note in reading.notes if not isinstance(note, str) and note[0] == FAR_APART)
 
 
 def _scope_words_ignored(reading: Reading) -> int:

@@ -10,15 +10,16 @@ from assistant.domain import Annotator, Answer, Context, Domain, Facet, Importer
 from assistant.english.tokens import Token
 from assistant.english.words import FUNCTION_WORDS, words
 from assistant.parser.rules import UNLIKELY, Feature, Noted, Rule
-from assistant.questions import follow_ups, lexical, phrases, queries
+from assistant.questions import follow_ups, lexical, phrases
 from assistant.questions import semantics as s
 from assistant.questions.answers import Answerer, is_blank
 from assistant.questions.inquiries import Inquiry
 from assistant.questions.paraphrase import Paraphraser
 from assistant.questions.phrases.bridges import bridge_rules
+from assistant.questions.phrases.fragments import Instead
 from assistant.questions.phrases.only_and_same import only_rules
+from assistant.questions.phrases.queries import FOREGOING
 from assistant.questions.phrases.space import HERE, space_rules
-from assistant.questions.queries import FOREGOING, Instead
 from assistant.questions.vocabulary import Vocabulary
 from kb.algebra import And, Best, Exist, Join, Value, Whether
 from kb.catalog import Kind
@@ -28,7 +29,7 @@ from kb.store import QueryTooLarge
 from kb.terms import Symbol, rewrite, substitute, walk
 from kb.things import Thing
 
-FILLER = words("the a an any some other there also please exactly actually really different")
+FILLER = words("the a an any some other there also please exactly actually really different still respectively")
 _AFTER_A_VERB = words("through with to by on")
 PREVIEW_ROWS = 400  # enough to tell two readings' answers apart
 
@@ -51,7 +52,7 @@ class QuestionDomain(Domain):
         self.database, self.importers, self.symbols = database, importers, {*vocabulary.symbols, *symbols}
         self.name, self.vocabulary, self.offers, self.samples = name, vocabulary, offers, samples
         self.filler = FILLER | frozenset(filler)
-        self.rules = [*lexical.lexical_rules(vocabulary), *phrases.RULES, *queries.RULES, *rules]
+        self.rules = [*lexical.lexical_rules(vocabulary), *phrases.RULES, *rules]
         self.rules += [rule for relation in lexical.bridges(vocabulary) for rule in bridge_rules(relation)]
         nouns = {s.kind_label(noun.kind): s.Nominal(noun.kind) for noun in reversed(vocabulary.nouns)}
         self.rules += only_rules(nouns)

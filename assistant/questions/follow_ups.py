@@ -9,7 +9,7 @@ from assistant.annotators.units import Unit
 from assistant.parser.rules import Noted
 from assistant.questions import semantics as s
 from assistant.questions.inquiries import Contest, InUnit
-from assistant.questions.queries import Place, Rivals
+from assistant.questions.phrases.fragments import Ranked, Rivals
 from assistant.questions.semantics import Aspect, Bound, Degree, Predicate, Ranking, Sense
 from kb.algebra import (
     And,
@@ -51,7 +51,7 @@ def changed(previous: Any, part: Any, focus: tuple[Set, ...]) -> Iterator[Noted]
     elif isinstance(part, Degree):
         if old := next((node for node in walk(previous) if isinstance(node, Best)), None):
             yield Noted(substitute(previous, old, replace(old, highest=part.highest, rank=part.rank)), ())
-    elif isinstance(part, Place):
+    elif isinstance(part, Ranked):
         if part.rank and (old := next((node for node in walk(previous) if isinstance(node, Best)), None)):
             yield Noted(substitute(previous, old, replace(old, rank=part.rank, count=1)), ("follow-up: a place",))
     elif isinstance(part, Rivals):

@@ -17,6 +17,7 @@ from kb.algebra import (
     Every,
     Key,
     Operator,
+    Or,
     Set,
     Tally,
     Value,
@@ -29,7 +30,7 @@ from kb.algebra import (
     negate,
     unit_of,
 )
-from kb.catalog import Kinds, Measure, Relation
+from kb.catalog import Kind, Kinds, Measure, Relation
 from kb.things import Thing
 
 REVERSED: dict[Operator, Operator] = {"<": ">", "<=": ">=", "=": "=", ">=": "<=", ">": "<"}
@@ -281,3 +282,12 @@ def alternatives(one: Set, other: Set) -> Noted | None:
         return None
     alike = f"alternatives: same kind {kinds_of(one) == kinds_of(other)}, same form {type(one) is type(other)}"
     return Noted(either(one, other), (alike,) if kinds_of(one) == kinds_of(other) else (alike, UNLIKELY))
+
+
+def listed(members: Set) -> Noted | None:
+    """A set as a question. What is given by name is none."""
+    if isinstance(members, Each):
+        members = members.members  # "list every river"
+    if isinstance(members, Thing) or (isinstance(members, Or) and any(isinstance(p, Thing) for p in members.parts)):
+        return None
+    return Noted(members, ("a whole kind",) if isinstance(members, Kind) else ())

@@ -7,10 +7,12 @@ from math import atan2, degrees, log, pi, radians, tan
 from assistant import (
     Answer,
     Answerer,
+    Best,
     Compare,
     Inquiry,
     Join,
     Measure,
+    Named,
     Nominal,
     Operator,
     Paraphraser,
@@ -117,6 +119,13 @@ def _beyond(measure: Measure, operator: Operator, landmark: Set | None = None) -
     return Predicate(Compare(measure, operator, 0 if landmark is None else Value(measure, landmark)), "direction")
 
 
+def _outermost_neighbour(measure: Measure, operator: Operator, noun: Nominal, named: Named) -> Set | None:
+    """Within a longer question a set is needed, which `NeighboursTo` is not."""
+    bordering = both(noun.members, Join(f.BORDERS, named.best))
+    beyond = bordering and both(bordering, Compare(measure, operator, Value(measure, named.best)))
+    return Best(beyond, measure, operator == ">") if beyond and not noun.plural else None
+
+
 def _rules() -> Iterator[Rule]:
     directions: list[tuple[str, Measure, Operator]] = [
         ("north", f.LATITUDE, ">"),
@@ -127,6 +136,8 @@ def _rules() -> Iterator[Rule]:
     for word, measure, operator in directions:
         beyond, line = partial(_beyond, measure, operator), "equator" if measure is f.LATITUDE else "prime meridian"
         yield rule("Adjunct", f"([to] {word} of|(further|farther) {word} than) $NP", beyond)
+        outermost = partial(_outermost_neighbour, measure, operator)
+        yield rule("NP", f"$Kind (just|directly|immediately) [to] {word} of $Name", outermost, unlikely=True)
         yield rule("Adjunct", f"{word} of {line} | in {word}ern hemisphere", beyond)
     for point in POINTS:
         yield rule("Point", f"{point.replace('-', ' ')} | {point.replace('-', '')}", point, name="a point")

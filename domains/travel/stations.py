@@ -46,7 +46,7 @@ def _stations(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
         distinctive = end - start > 1 and not places
         # Stations are not in the training data, so they are weighed as names are.
         features: list[Feature] = ["name: style primary", ("name: words", end - start - 1)]
-        features += ["name: qualified"] * distinctive + [("name: fame", -1)] * bool(places)
+        features += ["name: qualified", "a place as city"] * distinctive + [("name: fame", -1)] * bool(places)
         for station in found.get(key, [])[:MAX_NAMESAKES]:
             if not _goes_by_its_place(station, places):
                 told_apart = station._replace(region="the stop") if places else station

@@ -66,6 +66,10 @@ _NAMES = [slot.name for slot in fields(Trip)]
 PUBLIC_SLOTS = _NAMES[: _NAMES.index("alternatives")]
 ENDS = ("origin", "destination")
 PLACE_SLOTS = (*ENDS, "via", "return_from")
+DAY_SLOTS = ("depart_date", "depart_by", "arrive_date", "return_date", "other_return")
+TIME_SLOTS = ("depart_time", "arrive_time", "return_time")
+
+Slots = dict[str, Any]  # what one part of a message said
 
 
 def airline_code(airline: Thing) -> str:

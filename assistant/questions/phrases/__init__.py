@@ -1,4 +1,4 @@
-"""The phrases that questions are made of: nouns, noun phrases, predicates and figures.
+"""The English of questions: nouns, noun phrases, predicates, figures and whole questions.
 
     $Noun      a Nominal: "large cities in Ohio"        $NP         a set: "the largest of them"
     $VP        a Predicate: "borders Ohio"              $Adjunct    a Predicate: "in Ohio", "longer than 9 km"
@@ -8,8 +8,22 @@
 Articles are filler, so no rule mentions them.
 """
 
+from assistant.questions.phrases.fragments import FRAGMENTS
 from assistant.questions.phrases.nouns import NOUNS, SUPERLATIVES, VALUES
 from assistant.questions.phrases.only_and_same import ONLY_AND_SAME
 from assistant.questions.phrases.predicates import BOUNDS, POSSESSIONS, PREDICATES
+from assistant.questions.phrases.queries import QUERIES
+from assistant.questions.phrases.yes_or_no import YES_OR_NO
 
-RULES = [*NOUNS, *SUPERLATIVES, *BOUNDS, *POSSESSIONS, *PREDICATES, *VALUES, *ONLY_AND_SAME]
+RULES = [
+    *NOUNS,
+    *SUPERLATIVES,
+    *BOUNDS,
+    *POSSESSIONS,
+    *PREDICATES,
+    *VALUES,
+    *ONLY_AND_SAME,
+    *QUERIES,
+    *YES_OR_NO,
+    *FRAGMENTS,
+]

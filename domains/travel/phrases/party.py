@@ -14,6 +14,7 @@ COMPANIONS = (
     "(friend*|kid*|child|children|other*|colleague*|coworker*|son*|daughter*|grandchildren|buddies|mate*"
     "|infant*|baby|toddler*|teen*)"
 )
+AGE = "(year*|yr*|month*) old"
 DOLLARS = "(dollar*|usd|bucks|euro*|pound*|$)"
 
 
@@ -41,13 +42,14 @@ PARTY = [
     ),
     rule(
         "Phrase",
-        f"[with|and|plus|+] [my|our] ($Number|a|an) [of my] [best|little|young] {COMPANIONS}",
+        f"[(with|and|plus|+|take*|bring*) [my|our]] ($Number|a|an) [of my] [best|little|young] {COMPANIONS}",
         _companions,
         name="others",
     ),
     rule(
         "Phrase",
-        f"(with|and|plus|+|take*|bring*) [my|a] {COMPANION} | my {COMPANION} and (i|me|myself)",
+        f"(with|and|plus|+|take*|bring*) [my|a] {COMPANION} | (me|myself) my {COMPANION} "
+        f"| my {COMPANION} and (i|me|myself)",
         _companions(1),
         name="one other",
     ),
@@ -56,6 +58,13 @@ PARTY = [
         "alone|solo|on my own|(just|only|by|for) (me|myself)|a single (person|passenger)",
         _people(1),
         name="alone",
+    ),
+    rule("Phrase", f"(with|and|plus) (my|our|a|an) $Number {AGE}", _companions(1), name="a child"),
+    rule(
+        "Phrase",
+        f"$Number ({AGE}|bag*|suitcase*|dog*|cat*|minute*) | (turn*|aged|age|will be) $Number",
+        (),
+        name="another count",
     ),
     rule("Phrase", "$Number", _people, name="passengers", unlikely=True),
     rule("Money", f"($|€|£) $Number [{DOLLARS}] | $Number {DOLLARS}"),

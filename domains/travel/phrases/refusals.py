@@ -21,9 +21,10 @@ _FAULTS = words(
     sucks suck sucked stinks awful terrible horrible horrendous dreadful lousy bad worst worse nightmare disaster
     garbage trash rubbish crap crappy joke useless unreliable rude expensive pricey overpriced slow uncomfortable
     cramped lost loses stranded cancelled canceled cancels bumped scares terrifies frightens sick nauseous exhausting
-    impossible strike striking
+    impossible strike striking broke broken sold
     """
 )
+_EXCESSES = words("far long much dear late early tiring dangerous risky crowded")  # after "too"
 # What may stand between. None of these is a name or means anything for a trip.
 _BEFORE = words(
     """
@@ -35,7 +36,7 @@ _BEFORE = words(
 _AFTER = words(
     """
     is are was were has have had been gets always way far much too so very really just such a an the absolutely totally
-    pretty kind of makes me us on not
+    pretty kind of makes me us on not and but it they flight
     """
 )
 _TWISTS = words("not never")  # "not bad" is no complaint
@@ -45,9 +46,10 @@ def objections(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     """An $Objection comes before what it is to: "scared of". A $Complaint comes after: "is too slow"."""
     said = [token.word for token in tokens]
     for at, word in enumerate(said):
-        has_had_it = word == "had" and said[at + 1 : at + 3] == ["it", "with"]
+        is_an_idiom = said[at : at + 3] == ["had", "it", "with"] or said[max(0, at - 1) : at + 1] == ["gone", "off"]
         is_denied = not _TWISTS.isdisjoint(said[max(0, at - 1) : at])
-        if word in _DENIALS or has_had_it or ((word in _DISLIKES or word in _FAULTS) and not is_denied):
+        is_fault = word in _FAULTS or (word in _EXCESSES and said[at - 1 : at] == ["too"])
+        if word in _DENIALS or is_an_idiom or ((word in _DISLIKES or word in _FAULTS) and not is_denied):
             kind = f"objection: {'denial' if word in _DENIALS else 'fault' if word in _FAULTS else 'dislike'}"
             for end in range(at + 1, min(at + MAX_BRIDGE + 1, len(said) - 1) + 1):
                 if tokens[end].pause:
@@ -55,7 +57,7 @@ def objections(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
                 yield Span("Objection", at, end, True, (kind, f"objection: {word} … {said[end - 1]}"))
                 if said[end] not in _BEFORE or word == "no":
                     break
-        for start in range(at, max(0, at - MAX_BRIDGE), -1) if word in _FAULTS else ():
+        for start in range(at, max(0, at - MAX_BRIDGE), -1) if is_fault else ():
             if tokens[start].pause or said[start] in _TWISTS:
                 break
             yield Span("Complaint", start, at + 1, True)
@@ -64,7 +66,7 @@ def objections(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
 
 
 def _ruling_out(*parts: Any) -> Fill:
-    return fill(ruled_out=(next(part for part in parts if part is not True),))
+    return fill(ruled_out=(next(part for part in parts if part not in (True, None)),))
 
 
 def _lifting(*slots: str) -> Fill:
@@ -84,8 +86,13 @@ REFUSALS = [
     *(rule("Shunned", said, what) for what, said in SHUNNED.items()),
     rule("Shunned", "$Cabin", lambda cabin: f"{cabin.replace('_', ' ')} class"),
     rule("Shunned", "$Hours", lambda hours: "a time of day" if hours.bound is None else None),
-    rule("Phrase", f"{NOT} [on|in|to|from|by|via|through] ($Day|$Spot|$Mode|$Shunned)", _ruling_out, name="not that"),
+    rule(
+        "Phrase", f"{NOT} [on|in|to|from|by|via|through|a|an] ($Day|$Spot|$Mode|$Shunned)", _ruling_out, name="not that"
+    ),
     rule("Phrase", "$Objection ($Mode|$Shunned) | ($Mode|$Shunned) $Complaint", _ruling_out, name="objects to a way"),
+    rule(
+        "Phrase", "$Day ($Complaint|is (no|not) good|does not work) | not (do|make) $Day", _ruling_out, name="not then"
+    ),
     rule("Phrase", f"{NOT} (connect*|change*|stop*|go*|fly*) (in|at|through|via) $Spot", _ruling_out, name="not via"),
     # Taking back a wish.
     rule("Wish", "(nonstop|non stop|direct) [flight*]", ("max_stops",)),

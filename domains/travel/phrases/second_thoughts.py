@@ -11,7 +11,7 @@ def _corrected(first: Fill, second: Fill) -> Fill | None:
 
 
 OOPS = (
-    "(no wait|wait no|wait|[no|oh] sorry [i (mean|meant)]|[no] i (mean|meant)|oops|[no] make (that|it)|or rather"
+    "([no|oh] wait|wait no|[no|oh] sorry [i (mean|meant)]|[no] i (mean|meant)|oops|[no] make (that|it)|or rather"
     "|[no] actually|scratch that|correction)"
 )
 

@@ -79,11 +79,22 @@ TIMES = [
     rule("Phrase", "$Period", filling("stay"), name="a period", unlikely=True),
     rule("Phrase", "$Period later | (push*|move*|delay*) [it] [back] [by] $Period", filling("shift"), name="later"),
     rule("Phrase", "$Period (earlier|sooner)", lambda period: fill(shift=(-period[0], -period[1])), name="earlier"),
+    rule(
+        "Phrase",
+        "(push*|move*|shift*|delay*) (everything|it all|both [dates]|the whole (trip|thing)) [back] [by] "
+        "$Period [later]",
+        lambda period: fill(shift=period, return_shift=period),
+        name="all later",
+    ),
+    rule("Phrase", "$Period longer", filling("return_shift"), name="longer"),
     rule("Phrase", "the day before", fill(shift=(-1, 0)), name="the day before"),
     rule("Phrase", "the (day after|next day|following day)", fill(shift=(1, 0)), name="the day after"),
     rule("Phrase", "be in $Place", filling("destination"), name="be in"),
     rule(
-        "Phrase", "nothing before $Time", lambda clock: fill(depart_time=Hours("between", clock)), name="nothing before"
+        "Phrase",
+        "(nothing before|not (leave|go|depart|start) (before|until [after])|(work*|busy) (until|till)) $Time",
+        lambda clock: fill(depart_time=Hours("between", clock)),
+        name="nothing before",
     ),
     rule(
         "Phrase",
@@ -126,7 +137,7 @@ TIMES = [
     ),
     rule(
         "Phrase",
-        f"{RETURNING} $Period (earlier|sooner)",
+        f"{RETURNING} $Period (earlier|sooner) | $Period shorter",
         lambda period: fill(return_shift=(-period[0], -period[1])),
         name="back earlier",
     ),

@@ -1,74 +1,35 @@
 """Whole questions. Words before and after one, such as "can you tell me", are skipped at their learned cost."""
 
-from functools import partial
 from typing import Any
 
-from assistant.annotators.names import Named
 from assistant.annotators.units import Unit
-from assistant.parser.rules import FRAGMENT, Noted, rule
+from assistant.parser.rules import Noted, rule
 from assistant.questions import semantics as s
 from assistant.questions.inquiries import Contest, Dated, Difference, InUnit, Pair, Profile, Ratio
-from assistant.questions.phrases.little_words import BE, DO, HAVE, OF
-from assistant.questions.semantics import Aspect, Bound, Degree, Nominal, Predicate, Ranking, Sense
+from assistant.questions.phrases.little_words import BE, DO, HAVE, OF, WHAT
+from assistant.questions.semantics import Aspect, Degree, Nominal, Predicate, Ranking, Sense
 from kb.algebra import (
-    ANYTHING,
     Aggregate,
     Best,
     Count,
     Each,
-    Exist,
     Not,
     Or,
     Set,
-    Share,
     Summary,
     Value,
-    Whether,
     either,
     fits,
     join,
     kinds_of,
+    narrow,
     well_typed,
 )
 from kb.catalog import Kind, Relation, Rows
-from kb.terms import Record, substitute
+from kb.terms import substitute
 from kb.things import Thing
 
-WHAT = "(what|which)"
-WHAT_IS = f"[(what|which|who) [{BE}]]"
-
 FOREGOING = Kind("it", Rows("things", ("id",)), None)  # a pronoun for something earlier in the same message
-
-
-class Instead(Record, frozen=True):
-    """The last question again with one part changed: "what about Ohio?"."""
-
-    part: Any
-
-
-class Rivals(Record, frozen=True):
-    """Of the last two things spoken of: "which is bigger?"."""
-
-    best: Predicate
-
-
-class Place(Record, frozen=True):
-    """In the last ranking: "and the second?"."""
-
-    rank: int
-
-
-def _changed_alone(part: Any) -> Instead | None:
-    """With no "what about", a phrase that is a question in itself is taken as one."""
-    return None if isinstance(part, Set) and _listed(part) and not isinstance(part, Kind) else Instead(part)
-
-
-def _listed(members: Set) -> Noted | None:
-    if isinstance(members, Each):
-        members = members.members  # "list every river"
-    if isinstance(members, Thing) or (isinstance(members, Or) and any(isinstance(p, Thing) for p in members.parts)):
-        return None
-    return Noted(members, ("a whole kind",) if isinstance(members, Kind) else ())
 
 
 def _fronted(link: Relation, noun: Nominal, members: Set) -> Noted | None:
@@ -129,39 +90,8 @@ def _averaged_by(value: Value, noun: Nominal, link: Relation) -> Summary | None:
     return Summary("avg", value.key, found.meaning.members) if found else None
 
 
-def _whether(members: Set, predicate: Predicate | None) -> Noted | None:
-    if isinstance(members, Each):
-        members = members.members  # "does each ..." asks whether all do
-    if (
-        predicate is None
-        or (isinstance(members, Thing) and isinstance(predicate.test, Thing) and members != predicate.test)
-        or (found := s.restrict(Nominal(members), predicate)) is None
-        or isinstance(predicate.test, Ranking)
-    ):
-        return None
-    return Noted(Whether(members, predicate.test), found.features)
-
-
-def _is_of_another_kind(named: Named, noun: Nominal) -> Whether | None:
-    """Is Greenland a country?"""
-    return None if noun.plural or fits(named.best, kinds_of(noun.members)) else Whether(named.best, noun.members)
-
-
-def _any_so_named(named: Named, predicate: Predicate) -> Noted | None:
-    """Is there a Paris in Texas?"""
-    return _exist(None, Nominal(either(*named.things)), predicate) if len(named.things) > 1 else None
-
-
-def _exist(bound: Bound | None, noun: Nominal, predicate: Predicate | None = None) -> Noted | None:
-    found = s.restrict(noun, predicate) if predicate else Noted(noun, ())
-    if found is None:
-        return None
-    return Noted(Exist(found.meaning.members, *bound) if bound else Exist(found.meaning.members), found.features)
-
-
-def _share(noun: Nominal, predicate: Predicate) -> Noted | None:
-    found = _whether(noun.members, predicate)
-    return found and Noted(Share(noun.members, found.meaning.having), found.features)
+def _besides(others: Set, members: Set) -> Set | None:
+    return narrow(members, Not(others)) if isinstance(members, Best) else None
 
 
 def _contest(best: Predicate, rivals: Set) -> Noted | None:
@@ -193,7 +123,7 @@ def _owned_by_kind(noun: Nominal, aspect: Aspect, members: Set) -> Noted | None:
     return found if found and fits(found.meaning, kinds_of(noun.members)) else None
 
 
-RULES = [
+QUERIES = [
     # $Asked is a Nominal: the noun after "which" or "how many", with all that is said of it.
     rule("Asked", f"$Noun [{BE}]"),
     rule("Asked", "$Noun $VP", _asked),
@@ -213,7 +143,7 @@ RULES = [
     rule("Asked", "$Noun ['s] $Whose", s.restrict),
     rule("Asked", "[one|ones] (of|among) $NP $VP", s.restrict_phrase),
     rule("Asked", f"$Aspect ([{DO}] $NP {HAVE}|{HAVE} $NP got)", s.owned),
-    rule("Question", f"{WHAT} [(kind*|type*) of] $Asked", lambda noun: _listed(noun.members)),
+    rule("Question", f"{WHAT} [(kind*|type*) of] $Asked", lambda noun: s.listed(noun.members)),
     rule("Question", f"{WHAT} $Number $Asked", lambda _, noun: noun.members),
     rule(
         "Question",
@@ -232,7 +162,7 @@ RULES = [
         ),
     ),
     rule("Question", f"(what|who) {DO} $NP $Verb", lambda members, link: join(link.inverse, members)),
-    rule("Question", f"(what|which|who) {BE} $NP", _listed),
+    rule("Question", f"(what|which|who) {BE} $NP", s.listed),
     rule("Question", f"{WHAT} $Kind {BE} $Aspect {OF} $NP", _owned_by_kind),
     rule(
         "Question",
@@ -265,11 +195,6 @@ RULES = [
         "Question",
         f"by {WHAT} $Noun {BE} $NP $Passive",
         lambda noun, members, link: s.members_of(_fronted(link, noun, members)),
-    ),
-    rule(
-        "Question",
-        f"{DO} $NP and $NP $Verb [each other|one another]",
-        lambda one, other, link: _whether(one, s.related(link, other)),
     ),
     rule("Question", f"how much $Comparative {BE} $NP than $NP", _difference),
     rule("Calculation", "ratio in $Measure between $NP and $NP", _ratio),
@@ -337,28 +262,7 @@ RULES = [
             and s.value_of(sense, best.meaning)
         ),
     ),
-    rule("Question", f"{WHAT_IS} (percentage|percent|share|proportion|fraction|%) of $Noun [that|which] $VP", _share),
-    rule("Question", f"{DO} $NP $VP", _whether),
-    rule("Question", f"{BE} $NP $Complement", _whether),
-    rule("Question", f"{BE} $NP not $Complement", lambda members, predicate: _whether(members, s.denied(predicate))),
-    rule(
-        "Question",
-        f"{BE} $Value $Bound",
-        lambda value, bound: (
-            (found := s.compared(Sense(value.key, None, "figure"), bound)) and _whether(value.members, found.meaning)
-        ),
-    ),
-    rule("Question", f"{BE} there [$HowMany] $Noun", _exist),
-    rule("Question", f"{BE} there no $Noun", partial(_exist, None)),
-    rule("Question", f"{BE} there $Name $Adjunct", _any_so_named),
-    rule("Question", f"{BE} $Name (a|an) $Kind", _is_of_another_kind, unlikely=True),
-    rule("Question", f"{BE} not $NP $Complement | {DO} not $NP $VP", _whether),
-    rule("Question", f"({DO}|{BE}) (any|some|$HowMany) [of] $Noun $VP", _exist),
-    rule(
-        "Question",
-        f"({DO}|{BE}) (all [of]|every|each) $Noun ($VP|$Complement)",
-        lambda noun, vp: _whether(noun.members, vp),
-    ),
+    rule("Question", f"(besides|except [for]|apart from|other than) $NP {WHAT} [{BE}] $NP", _besides),
     rule("Winner", f"{BE} $Comparative", lambda sense: s.ranked(sense, Degree(highest=True))),
     rule(
         "Winner",
@@ -395,7 +299,7 @@ RULES = [
     ),
     rule("Query", "$Question"),
     rule("Query", "$Value | $Calculation", name="a figure alone"),
-    rule("Query", "$NP", _listed),
+    rule("Query", "$NP", s.listed),
     rule("Query", "$Name", lambda named: Profile(named.best), unlikely=True),
     rule("Query", f"{WHAT} (was|were) ($Value|$NP)", lambda asked: Dated(asked, None)),
     rule("Root", "$Query [now|today|currently|nowadays|right now]"),
@@ -412,25 +316,5 @@ RULES = [
         lambda one, aspect, owner: (other := s.members_of(s.owned(aspect, owner))) and _pair(one, other.meaning),
         unlikely=True,
     ),
-    rule("Question", "(whether|if) $NP $VP", _whether),
     rule("Root", "$Query [and] $Question", _pair, unlikely=True),
-    rule("Change", "[in|for|of] $NP | $Figure | $Aspect | $Superlative [one|ones] | in $Unit | $By"),
-    rule("FollowUp", "[and] (what about|how about|and|now|same for|i meant|i mean) $Change [instead]", Instead),
-    rule("Change", "$Greatest [one|ones] | $Most"),
-    rule("FollowUp", f"how many [{BE} (that|there|they)|of (them|those) [{BE}]] [in all]", Instead(Count(ANYTHING))),
-    rule(
-        "FollowUp", "[but] (not|except|excluding|without) $NP", lambda others: Instead(Predicate(Not(others), "except"))
-    ),
-    rule("Change", "$Ordinal [one]", Place),
-    rule("FollowUp", f"{WHAT} (ones|are they) | (name|list|show) them", Instead(ANYTHING)),
-    rule("FollowUp", f"{WHAT} [one] $Winner", lambda best: Instead(Rivals(best))),
-    rule("FollowUp", "(only|just) [those|ones] $Complement [ones]", Instead),
-    rule(
-        "FollowUp",
-        "(only|just) [those|ones] $Than ($Number|$Quantity)",
-        lambda bound, amount: Instead(bound._replace(amount=amount)),
-    ),
-    rule("FollowUp", "$Change [instead]", _changed_alone, name="a change alone"),
-    rule("Root", "$FollowUp", lambda change: Noted(change, (FRAGMENT,))),
-    rule("FollowUp", f"({WHAT} [one|ones]|(only|just) [those|ones] [that|which]) $VP", Instead),
 ]

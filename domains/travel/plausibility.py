@@ -1,0 +1,52 @@
+"""Features that tell the model how much sense a trip makes."""
+
+import math
+from collections.abc import Iterator
+
+from assistant import FAR_APART, UNLIKELY, Context, Feature, Thing, km_between
+from domains.travel.trip import DAY_SLOTS, TIME_SLOTS, Slots, Trip
+
+USUAL_KM = {"car": 400, "bus": 400, "train": 400, "boat": 1500, "bike": 200, "walk": 50, "taxi": 100, "transit": 100}
+
+
+def message_features(said: Slots, old: Trip | None, context: Context) -> list[Feature]:
+    """How much like a travel request the message is as a whole."""
+    signs: list[str] = [slot for slot in ("mode", "origin", "destination") if slot in said]
+    signs += ["travel"] if "mode" not in said and ("travel" in said or "request" in said) else []
+    if old is None:
+        only_back = (
+            [UNLIKELY]
+            if "return_date" in said and said.keys().isdisjoint(("return_from", "depart_date", "arrive_date"))
+            else []
+        )
+        return [f"new trip: {' '.join(signs)}", *only_back, *(f"new trip with {slot}" for slot in said)]
+    state = "after an answer" if context.asked is None else f"asked, answered {context.asked in said}"
+    notes: list[Feature] = [f"trip goes on: {state}"]
+    if all(getattr(old, slot, None) == value for slot, value in said.items() if slot != "travel"):
+        notes.append("trip goes on: nothing new")
+    if {"return_date", "depart_date"} & old.changed == {"return_date"}:
+        notes += [f"{slot} after talk of the return" for slot in said if slot in TIME_SLOTS]
+    for slot, value in said.items():
+        if isinstance(before := getattr(old, slot, None), Thing) and isinstance(value, Thing) and before != value:
+            notes.append("replaces a namesake" if before.name == value.name else f"replaces {slot}, {state}")
+        elif before is not None and slot in (*DAY_SLOTS, *TIME_SLOTS):
+            notes.append(f"replaces {slot}, {state}")
+    return notes
+
+
+def trip_features(trip: Trip, said: Slots) -> Iterator[Feature]:
+    if "origin" in said and said["origin"] == said.get("destination"):
+        yield "slots clash"
+    if trip.origin and trip.destination and (km := km_between(trip.origin, trip.destination)) is not None:
+        whole = sum(km_between(trip.via, end) or 0 for end in (trip.origin, trip.destination)) if trip.via else km
+        if whole > (usual := USUAL_KM.get(trip.mode or "", math.inf)):
+            yield FAR_APART, math.log10(whole / usual)
+        if trip.mode in USUAL_KM and trip.mode != "boat" and _landmass(trip.origin) != _landmass(trip.destination):
+            yield FAR_APART, 1.0
+        countries = {end.country or end.id for end in (trip.origin, trip.destination)}
+        yield f"ends in one country: {len(countries) == 1}"
+
+
+def _landmass(place: Thing) -> str:
+    region = (place.timezone or "").partition("/")[0]
+    return region if region in ("America", "Australia", "Pacific") else "the rest"

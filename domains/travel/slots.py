@@ -1,0 +1,115 @@
+"""Fills the slots of a trip that do not depend on the calendar."""
+
+from dataclasses import replace
+from typing import Any
+
+from assistant import Context, Day, Thing
+from domains.travel.phrases.places import HOME, STATION
+from domains.travel.phrases.ways import MODES
+from domains.travel.request import Companions, LastStop, OneOf, UnknownPlace
+from domains.travel.trip import DAY_SLOTS, ENDS, PLACE_SLOTS, TIME_SLOTS, Problem, Slots, Trip
+
+_SETTLED_LATER = frozenset(
+    (
+        *DAY_SLOTS,
+        *TIME_SLOTS,
+        "travel",
+        "return_to",
+        "ruled_out",
+        "named",
+        "reverse",
+        "goes_on",
+        "shift",
+        "return_shift",
+        "lifted",
+        "allowed",
+    )
+)
+_UNKNOWN = {
+    HOME: 'I don\'t know where home is (tell me with "I live in ...").',
+    STATION: "I know only the stations of imported timetables, and not that one.",
+}
+_BLANK = Trip()
+
+
+def first_of(trip: Trip, slot: str, value: Any) -> tuple[Trip, Any]:
+    """The first of the values offered for a slot, and the trip with the rest as its alternatives."""
+    first, *rest = value.options if isinstance(value, OneOf) else (value,)
+    rest = [option for option in rest if not isinstance(option, UnknownPlace)]
+    if rest or trip.alternatives:
+        kept = tuple(entry for entry in trip.alternatives if entry[0] != slot)
+        trip = replace(trip, alternatives=(*kept, (slot, tuple(rest))) if rest else kept)
+    return trip, first
+
+
+def placed(trip: Trip, said: Slots, context: Context) -> Trip:
+    """The trip with every slot that does not depend on the calendar."""
+    changes: Slots = {slot: getattr(_BLANK, slot) for slot in said.get("lifted", ())}
+    for slot in said.keys() - _SETTLED_LATER:
+        trip, value = first_of(trip, slot, said[slot])
+        if isinstance(value, UnknownPlace):
+            message = _UNKNOWN.get(value.name, f"I don't know a place called {value.name}.")
+            changes["problem"] = Problem(slot, message)
+        elif isinstance(value, Companions):
+            changes[slot] = value.count + 1
+        elif not isinstance(value, LastStop):
+            changes[slot] = value
+    if isinstance(named := said.get("named"), tuple) and isinstance(named[1], Thing):
+        changes["named"] = (named,)
+    if not said.keys().isdisjoint(("airlines", "avoid_airlines", "allowed")):
+        changes = (
+            {"mode": trip.mode or "air"}
+            | changes
+            | _airlines(replace(trip, **changes) if "lifted" in said else trip, said)
+        )
+    if trip.mode in said.get("ruled_out", ()):
+        changes.setdefault("mode", None)
+    if said.get("round_trip") is False:
+        changes |= dict.fromkeys(("return_date", "return_time", "return_from", "return_mode", "return_day", "stay"))
+    if isinstance(back_to := said.get("return_to"), Thing) and trip.origin is None:
+        changes.setdefault("origin", back_to)
+    if "origin" in changes:
+        changes["from_home"] = False
+    new = replace(trip, **changes, ruled_out=_ruled_out(said, trip))
+    if new.origin is not None and new.origin == new.destination:
+        slot, other = ENDS if "destination" not in changes else ENDS[::-1]
+        if trip.roles_guessed and other not in changes:  # we had put the place at the wrong end
+            moved: Slots = {other: None, "roles_guessed": False}
+            return replace(new, **moved)
+        problem = Problem(slot, f"That is {new.origin.name} at both ends.")
+        return replace(new, **{slot: getattr(trip, slot)}, problem=problem)
+    if new.origin is None and new.destination and not new.problem and (key := context.settings.places.get(HOME)):
+        home = next((thing for thing in context.kb.things([key]) if thing != new.destination), None)
+        return replace(new, origin=home, from_home=home is not None)
+    return new
+
+
+def _airlines(trip: Trip, said: Slots) -> Slots:
+    """Refusals add up. "Delta is fine" takes one back, and otherwise asks for Delta."""
+    allowed, refused = said.get("allowed", ()), said.get("avoid_airlines", ())
+    wanted = (*said.get("airlines", ()), *(each for each in allowed if each not in trip.avoid_airlines))
+    avoided = dict.fromkeys((*trip.avoid_airlines, *refused))
+    return {
+        "airlines": tuple(each for each in wanted or trip.airlines if each not in refused),
+        "avoid_airlines": tuple(each for each in avoided if each in refused or each not in (*wanted, *allowed)),
+    }
+
+
+def _ruled_out(said: Slots, trip: Trip) -> tuple[str, ...]:
+    """What was ruled out with nothing put in its place, as "not on Monday" is and "Tuesday, not Monday" is not."""
+    left = [word for word in trip.ruled_out if word in MODES and word != said.get("mode")]
+    for value in said.get("ruled_out", ()):
+        slots: tuple[str, ...]
+        if isinstance(value, str):
+            slots, word = ("mode",) * (value in MODES), value
+        elif isinstance(value, Day):
+            slots, word = tuple(slot for slot in DAY_SLOTS if not _is_a_span(said.get(slot))), "a day"
+        else:
+            slots, word = PLACE_SLOTS if trip.continues else ("via",), value.name
+        if not any(slot in said for slot in slots) or "depart_by" in said:
+            left.append(word)
+    return tuple(dict.fromkeys(left))
+
+
+def _is_a_span(said: object) -> bool:
+    return isinstance(said, Day) and said.is_span
