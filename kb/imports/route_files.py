@@ -3,13 +3,14 @@
 import csv
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from kb.build import Progress
 from kb.errors import KnowledgeBaseError
-from kb.imports.text import fault, numbered_rows, plain, text_lines
+from kb.imports.text import fault, numbered_rows, plain, quoted, text_lines
 from kb.spelling import name_key
 
 LARGEST_FILE_BYTES = 200_000_000
@@ -24,6 +25,7 @@ _HEADINGS = {
 }
 _AIRPORT_CODE = re.compile(r"[A-Za-z][A-Za-z0-9]{2,3}")
 _EMPTY = ("", "\\N")
+_YES, _NO = ("y", "yes", "true", "x"), ("n", "no", "false", "-", "none", "nonstop", "non-stop")
 
 
 class _Layout(NamedTuple):
@@ -59,10 +61,22 @@ def read_routes(path: Path, encoding: str, progress: Progress) -> Iterator[tuple
                 for heading, cell in (("airline", airline), ("origin", origin), ("destination", destination)):
                     if not cell or (heading == "airline" and cell in _EMPTY):
                         raise fault(str(path), line, f"the {heading} is missing")
-                shared = codeshare.lower() in ("y", "yes", "true", "1")
-                yield origin.upper(), destination.upper(), airline, shared, stops.rstrip("0.,") not in _EMPTY
+                shared, stopping = (
+                    _is_set(cell, heading, path, line) for heading, cell in (("codeshare", codeshare), ("stops", stops))
+                )
+                yield origin.upper(), destination.upper(), airline, shared, stopping
     except OSError as error:
         raise KnowledgeBaseError(f"Cannot read {path}: {error.strerror}") from error
+
+
+def _is_set(cell: str, heading: str, path: Path, line: int) -> bool:
+    """A yes or no, or a count."""
+    if cell in _EMPTY or cell.lower() in _NO + _YES:
+        return cell.lower() in _YES
+    with suppress(ValueError):
+        if (count := float(cell.replace(",", "."))).is_integer():
+            return bool(count)
+    raise fault(str(path), line, f"the {heading} {quoted(cell)} is not yes, no or a whole number")
 
 
 def _find_layout(head: list[str], path: Path) -> _Layout:
@@ -84,7 +98,7 @@ def _find_layout(head: list[str], path: Path) -> _Layout:
                 )
             if len(cells) >= 3 and not any(cells[3:]) and all(map(_AIRPORT_CODE.fullmatch, cells[1:3])):
                 return _Layout(delimiter, _title_lines(head, delimiter))
-    raise fault(str(path), 1, "expected the columns airline, origin and destination, or OpenFlights' nine columns")
+    raise fault(str(path), 1, "expected the columns airline, origin and destination. Name them in a header row")
 
 
 def _title_lines(head: list[str], delimiter: str) -> int:

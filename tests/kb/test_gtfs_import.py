@@ -59,6 +59,9 @@ def test_another_agencys_feed_of_the_same_file_name_does_not_replace_the_first(h
         ({"calendar": TABLES["calendar"].replace("1231", "1331")}, "calendar.txt, line 2: end_date"),
         ({"calendar": None, "routes": None}, "has no routes.txt, calendar.txt or calendar_dates.txt"),
         ({"frequencies": "trip_id,start_time,end_time,headway_secs\nt0,6:00:00,7:00:00,0"}, "line 2: headway_secs"),
+        ({"transfers": "from_stop_id;to_stop_id;transfer_type\nA;A;3"}, "transfers.txt, line 1: .* commas"),
+        ({"feed_info": "Our feed\nfeed_end_date\n20270601"}, "feed_info.txt, line 1: .* header first"),
+        ({"calendar_dates": "service_id,date,exception_type\n,20270101,2"}, "line 2: service_id is empty"),
         ({"transfers": "\n" * 20_000_000}, "200 times its size"),
     ],
 )
@@ -79,6 +82,19 @@ def test_the_encoding_is_for_the_files_that_need_it(home, tmp_path):
     assert import_gtfs(home, path, encoding="latin-1").agencies == ("Sør [31m Rail",)
     with pytest.raises(KnowledgeBaseError, match="not a text encoding"):
         import_gtfs(home, path, encoding="rot13")
+
+
+def test_whole_numbers_may_end_in_point_zero(home, tmp_path):
+    path = write_feed(
+        tmp_path / "feed.zip",
+        stops=TABLES["stops"] + "\nDoor,,,,,A,3.0",
+        routes="route_id,route_type\nrail,2.0",
+        calendar=TABLES["calendar"].replace(",1,", ",1.0,").replace("20271231", "20271130.0"),
+        stop_times=CALLS.replace("time\n", "time,pickup_type\n") + "t0,2.0,B,9:00:00,9:00:00,1.0",
+        feed_info="feed_publisher_name\nValley Rail",
+    )
+    imported = import_gtfs(home, path)
+    assert (dict(imported.counts)["trips"], imported.last_day) == (1, "2027-11-30")
 
 
 def test_unusable_trips_are_counted(home, tmp_path):

@@ -30,6 +30,8 @@ def leaving(home, *airports):
         "My routes\n\nTo\tFrom\tCarrier\tNotes\rJFK\tLHR\tBA\tdaily\r",
         'sep=,\n"Origin","Origin IATA","Dest IATA","Airline name"\n"London, UK","LHR","JFK","British Airways"\n',
         "BA,1355,LHR,507,JFK,\\N,,0,744 777\n",
+        "airline,origin,destination,codeshare,stops\nBA,LHR,JFK,FALSE,0E+00\n",
+        "airline;origin;destination;codeshare;stops\nBA;LHR;JFK;0,0;Nonstop\n",
     ],
 )
 def test_the_layouts_that_people_save(tmp_path, content):
@@ -61,6 +63,8 @@ def test_a_repeat_replaces_the_import(tmp_path):
     [
         ("airline,origin,destination\nBA,LHR,JFK\nBA,LHR", "2026", "routes.csv, line 3: the destination is missing"),
         (b"BA,LHR,JFK\nWider\xf8e,OSL,LHR", "2026", "line 2: this is not UTF-8"),
+        ("airline,from,to,stops\nBA,LHR,JFK,#DIV/0!", "2026", "line 2: the stops '#DIV/0!' is not"),
+        ("airline,from,to,codeshare\nBA,LHR,JFK,ja", "2026", "line 2: the codeshare 'ja' is not"),
         ("name,age\nAnn,3", "2026", "expected the columns airline, origin and destination"),
         ("", "2026", "expected the columns"),
         ("BA,AAA,BBB", "2026", "no route between known airports"),

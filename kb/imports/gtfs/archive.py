@@ -48,7 +48,7 @@ class Archive:
     def read(self, table: str, columns: str, parse: Callable[..., Record | None]) -> Iterator[Record]:
         """Passes each row's line and cells to `parse`, whose ValueError is put down to that line.
 
-        A column marked "?" may be absent, and reads as empty. An absent table has no rows.
+        A column marked "?" may be absent, and reads as empty, but not all of them. An absent table has no rows.
         """
         if table not in self._members:
             return
@@ -61,9 +61,11 @@ class Archive:
             if not header and table in _REQUIRED:
                 raise fault(label, 1, "the file is empty")
             header = [heading.strip().lower() for heading in header]
-            if header and (missing := [name for name in columns.split() if name[-1] != "?" and name not in header]):
-                raise fault(label, line, f"the comma-separated header has no column {missing[0]}")
             names = [name.rstrip("?") for name in columns.split()]
+            missing = [name for name in columns.split() if name[-1] != "?" and name not in header]
+            if header and (missing or set(names).isdisjoint(header)):
+                cause = f"the header has no column {(missing or names)[0]}. GTFS wants the header first, and commas between columns"
+                raise fault(label, line, cause)
             pick = itemgetter(*(header.index(name) if name in header else -1 for name in names))
             padding = [""] * len(header)
             for count, (line, row) in enumerate(rows, 1):

@@ -48,7 +48,7 @@ def find_changes(
 
 def read_transfers(stops: Stops, archive: Archive) -> list[Transfer]:
     def parse(_: int, start: str, end: str, kind: str, time: str, *only: str) -> Transfer | None:
-        if any(only) or kind in ("4", "5") or start not in stops.numbers or end not in stops.numbers:
+        if any(only) or fields.digits(kind) in ("4", "5") or start not in stops.numbers or end not in stops.numbers:
             return None
         seconds = fields.whole_number("min_transfer_time", time) if time else None
         return stops.numbers[start], stops.numbers[end], fields.choice("transfer_type", kind or "0", "0123"), seconds

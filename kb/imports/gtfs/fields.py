@@ -20,6 +20,11 @@ _EXTENDED_MODES = (  # by hundreds
 Value = TypeVar("Value")
 
 
+def digits(text: str) -> str:
+    """Data frames write "3.0" for 3 in any column that has an empty cell."""
+    return text.removesuffix(".0")
+
+
 def seconds(column: str, text: str) -> int:
     match = _TIME.fullmatch(text)
     if not match or int(match[1]) >= LATEST_HOUR:
@@ -29,22 +34,22 @@ def seconds(column: str, text: str) -> int:
 
 def day(column: str, text: str) -> int:
     try:
-        return date.fromisoformat(text).toordinal()
+        return date.fromisoformat(digits(text)).toordinal()
     except ValueError:
         raise ValueError(f"{column} {quoted(text)} is not a date such as 20270131") from None
 
 
 def whole_number(column: str, text: str) -> int:
-    if not (text.isdecimal() and len(text) < 10):
+    if not (digits(text).isdecimal() and len(digits(text)) < 10):
         raise ValueError(f"{column} {quoted(text)} is not a whole number")
-    return int(text)
+    return int(digits(text))
 
 
 def choice(column: str, text: str, allowed: str) -> str:
     """One of the digits in `allowed`."""
-    if len(text) != 1 or text not in allowed:
+    if len(digit := digits(text)) != 1 or digit not in allowed:
         raise ValueError(f"{column} {quoted(text)} is not one of {', '.join(allowed)}")
-    return text
+    return digit
 
 
 def degrees(column: str, text: str, most: int) -> float:

@@ -119,6 +119,8 @@ def _load_calendars(connection: Connection, archive: Archive) -> tuple[dict[str,
     days: dict[int, tuple[int, int]] = {}
 
     def note(code: str, *running: int) -> int:
+        if not code:
+            raise ValueError("service_id is empty")
         service = services.setdefault(code, len(services))
         if running:
             known = running + days.get(service, ())
@@ -156,10 +158,11 @@ def _main_days(days: dict[int, tuple[int, int]], trips: Mapping[int, int]) -> tu
 
 
 def _read_stated_days(archive: Archive) -> tuple[int, int]:
-    def parse(_: int, start: str, end: str) -> tuple[int, int]:
+    def parse(_: int, start: str, end: str, *_others: str) -> tuple[int, int]:
         return fields.day("feed_start_date", start or "00010101"), fields.day("feed_end_date", end or "99991231")
 
-    stated = list(archive.read("feed_info.txt", "feed_start_date? feed_end_date?", parse)) or [parse(0, "", "")]
+    columns = "feed_start_date? feed_end_date? feed_publisher_name? feed_version?"  # the others show a sound header
+    stated = list(archive.read("feed_info.txt", columns, parse)) or [parse(0, "", "")]
     return min(first for first, _ in stated), max(last for _, last in stated)
 
 

@@ -32,7 +32,7 @@ class Stops:
         self.numbers: dict[str, int] = {}
 
         def parse(_: int, code: str, name: str, lat: str, lon: str, kind: str, zone: str, parent: str) -> Stop | None:
-            if kind in ("2", "3", "4"):  # entrances, path nodes and boarding areas
+            if fields.digits(kind) in ("2", "3", "4"):  # entrances, path nodes and boarding areas
                 return None
             self.numbers[fields.new_id("stop_id", code, self.numbers)] = len(self.numbers)
             point = fields.degrees("stop_lat", lat, 90), fields.degrees("stop_lon", lon, 180)

@@ -141,8 +141,8 @@ class Trips:
                 self._on_demand.add(number)
                 return None
             if pickup not in _PICKUP or drop not in _DROP_OFF:
-                fields.choice("pickup_type", pickup or "0", "0123")
-                fields.choice("drop_off_type", drop, "0123")
+                pickup = fields.choice("pickup_type", pickup or "0", "0123")
+                drop = fields.choice("drop_off_type", drop or "0", "0123")
             arrival = seconds("arrival_time", arrives) if arrives else None
             departure = seconds("departure_time", departs) if departs else arrival
             return (
