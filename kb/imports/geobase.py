@@ -6,15 +6,16 @@ The facts are taken as they stand, even where they are wrong about the world.
 import ast
 import re
 from collections.abc import Callable, Iterator
-from math import isfinite
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from kb.build.draft import Draft, Entry
 from kb.build.writer import failures_explained, is_knowledge_base, write
 from kb.errors import KnowledgeBaseError
+from kb.imports.text import quoted
 from kb.spelling import name_key
 
+LARGEST_FILE_BYTES = 2_000_000  # Geobase has 37,000
 KM2_PER_SQUARE_MILE = 2.589988110336
 MAJOR_ABOVE = {"city": ("population", 150_000), "river": ("length", 750), "lake": ("area", 5_000)}
 FAME = {"country": 8.0, "state": 6.5, "river": 5.5, "city": 5.0, "town": 5.0, "point": 4.5}
@@ -33,8 +34,9 @@ SHAPES = {
     "lake": ("name", "number", "list of names"),
     "road": ("name", "list of names"),
 }
+_LONGEST_NAME = 200
 _FACT = re.compile(r"(\w+)\((.*)\)\s*\.\s*(?:%.*)?")
-_BLOCK_COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
+_BLOCK_COMMENT = re.compile(r"/\*.*?(\*/|\Z)", re.DOTALL)
 
 
 class _Fact(NamedTuple):
@@ -64,12 +66,14 @@ def import_geobase(source: Path, target: Path) -> None:
 
 def _read(source: Path) -> Iterator[_Fact]:
     try:
+        if source.stat().st_size > LARGEST_FILE_BYTES:
+            raise KnowledgeBaseError(f"{source} is larger than the limit of {LARGEST_FILE_BYTES // 10**6} MB")
         text = source.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise KnowledgeBaseError(f"Cannot read {source}: {error.strerror}") from error
     except UnicodeDecodeError as error:
         raise KnowledgeBaseError(f"Cannot read {source}: it is not UTF-8 text") from error
-    text = _BLOCK_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    text = _BLOCK_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n") if comment[1] else "/*", text)
     for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
         if line and not line.startswith("%"):
             try:
@@ -84,7 +88,7 @@ def _parse(line: str) -> tuple[str, list[Any]]:
         raise ValueError("expected one fact, such as city('texas','tx','austin',345496).")
     predicate = fact[1]
     if predicate not in SHAPES:
-        raise ValueError(f"unknown fact '{predicate}'; the known ones are {', '.join(SHAPES)}")
+        raise ValueError(f"unknown fact {quoted(predicate)}; the known ones are {', '.join(SHAPES)}")
     try:
         arguments = list(ast.literal_eval(f"[{fact[2]}]"))  # quoted atoms, numbers and lists are Python's too
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
@@ -96,9 +100,9 @@ def _parse(line: str) -> tuple[str, list[Any]]:
 
 def _shape(value: object) -> str | None:
     if isinstance(value, str):
-        return "name" if name_key(value) else None
+        return "name" if name_key(value) and value.isprintable() and len(value) <= _LONGEST_NAME else None
     if isinstance(value, int | float):
-        return "number" if abs(value) < 1e15 and isfinite(value) else None
+        return "number" if abs(value) < 1e15 else None
     if isinstance(value, list) and all(_shape(item) == "name" for item in value):
         return "list of names"
     return None
@@ -194,7 +198,7 @@ class _Geobase:
 
     def _state(self, name: str) -> Entry:
         if name not in self.states:
-            raise ValueError(f"there is no state fact for '{name}'")
+            raise ValueError(f"there is no state fact for {quoted(name)}")
         return self.states[name]
 
     def _is_in(self, entry: Entry, state: str) -> bool:

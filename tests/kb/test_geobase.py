@@ -107,6 +107,10 @@ def test_a_bare_lake_name_is_a_short_form(imported):
         ("city('north','no','beta',1e999).", "expected city"),
         ("river('short',1,['east']).", "no state fact for 'east'"),
         ("lake('deep',1,['north']).", "given twice"),
+        (r"road('7\ud800',['north']).", "expected road"),
+        (r"road('7\x1b[2J',['north']).", "expected road"),
+        pytest.param("x" * 1000 + "(1).", "unknown fact 'x{40}';", id="long fact"),
+        pytest.param("/* " * 100_000, "expected one fact", id="open comments"),
     ],
 )
 def test_a_bad_line_is_named_and_the_old_knowledge_base_stays(source, imported, line, cause):
@@ -117,7 +121,15 @@ def test_a_bad_line_is_named_and_the_old_knowledge_base_stays(source, imported, 
     assert imported.read_bytes() == before
 
 
-@pytest.mark.parametrize(("content", "cause"), [(None, "Cannot read"), (b"\xff\xfe", "UTF-8"), (b"", "not Geobase")])
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (None, "Cannot read"),
+        (b"\xff\xfe", "UTF-8"),
+        (b"", "not Geobase"),
+        pytest.param(b" " * 2_000_001, "limit", id="large"),
+    ],
+)
 def test_an_unusable_file_is_refused(tmp_path, content, cause):
     if content is not None:
         (tmp_path / "facts.pl").write_bytes(content)

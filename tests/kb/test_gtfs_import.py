@@ -125,6 +125,14 @@ def test_a_missing_cut_or_damaged_zip_is_refused(home, tmp_path):
     assert list_imports(home) == []
 
 
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_method_of_packing_that_can_exhaust_memory_is_refused(home, tmp_path, method):
+    with zipfile.ZipFile(path := write_feed(tmp_path / "feed.zip"), "a", method) as feed:
+        feed.writestr("transfers.txt", "")
+    with pytest.raises(KnowledgeBaseError, match="Deflate"):
+        import_gtfs(home, path)
+
+
 def test_an_interrupted_import_leaves_nothing_and_a_killed_one_is_swept_up(home, tmp_path):
     def interrupt(step, _):
         if step == "stop_times.txt":

@@ -1,7 +1,6 @@
 """The tables in a feed's zip file."""
 
 import codecs
-import lzma
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -23,7 +22,8 @@ _SMALL_BYTES = 10_000_000
 _REQUIRED = ("agency.txt", "stops.txt", "routes.txt", "trips.txt", "stop_times.txt")
 _CALENDARS = ("calendar.txt", "calendar_dates.txt")
 _OPTIONAL = (*_CALENDARS, "frequencies.txt", "transfers.txt", "feed_info.txt")
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, UnicodeError)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError)
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile unpacks the others with no bound on memory
 _SHARE_OF_WORK = 0.6  # reading, against arranging what was read
 
 Record = TypeVar("Record")
@@ -35,6 +35,8 @@ class Archive:
         self._members = self._find_members()
         self._bytes = sum(member.file_size for member in self._members.values())
         self._bytes_read = 0
+        if any(member.compress_type not in _METHODS for member in self._members.values()):
+            raise KnowledgeBaseError(f"{path} is packed by an unusual method. Zip its files again, with Deflate.")
         if self._bytes > LARGEST_UNPACKED_BYTES:
             raise KnowledgeBaseError(f"{path} unpacks to more than the limit of {LARGEST_UNPACKED_BYTES // 10**9} GB.")
         if self._bytes > max(_SMALL_BYTES, path.stat().st_size * LARGEST_PACKING_RATIO):
