@@ -27,12 +27,10 @@ _at = schema.things.c
 Index("things_by_degree", func.round(_at.lat), func.round(_at.lon), _at.fame, _at.kind, _at.lat, _at.lon)  # kb.places
 
 
-@contextmanager
-def connect(path: Path, mode: str, timeout: float = 5.0) -> Iterator[Connection]:
+def connect(path: Path, mode: str, timeout: float = 5.0) -> Connection:
     uri = f"{path.resolve().as_uri()}?mode={mode}"
     opened = partial(sqlite3.connect, uri, uri=True, timeout=timeout, check_same_thread=False)
-    with create_engine("sqlite://", creator=opened, poolclass=NullPool).connect() as connection:
-        yield connection
+    return create_engine("sqlite://", creator=opened, poolclass=NullPool).connect()
 
 
 def is_knowledge_base(path: Path) -> bool:

@@ -3,9 +3,8 @@
 import json
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, suppress
 from datetime import date
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,7 +43,10 @@ class ImportFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._open = ExitStack()
+        try:
+            self._connection = connect(path, "ro")
+        except DBAPIError as error:
+            raise self.damaged(error.orig) from error
         try:
             self.about = self._read_about()
         except KnowledgeBaseError:
@@ -52,7 +54,7 @@ class ImportFile:
             raise
 
     def close(self) -> None:
-        self._open.close()
+        self._connection.close()
 
     def rows(self, statement: Executable, **values: object) -> Sequence[Any]:
         try:
@@ -64,10 +66,6 @@ class ImportFile:
 
     def damaged(self, cause: object) -> KnowledgeBaseError:
         return KnowledgeBaseError(f"{self.path} is damaged ({plain(str(cause))}). Import it again, or remove it.")
-
-    @cached_property
-    def _connection(self) -> Connection:
-        return self._open.enter_context(connect(self.path, "ro"))
 
     def _read_about(self) -> Import:
         [(application, version)] = self.rows(schema.FORMAT)

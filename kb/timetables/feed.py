@@ -1,7 +1,7 @@
 """One imported timetable, read piece by piece as searches need it."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date, datetime, time
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
@@ -101,12 +101,11 @@ class Feed:
             self._cached_bytes += _LINE_BYTES + sum(map(len, row[4:])) - shared
         return courses
 
-    def station_at(self, stop: int) -> Thing:
-        self.load_stops([stop])
-        number = self.stops[stop].station
-        for row in self._missing(_STATIONS, [number], self._stations):
-            self._stations[number] = self._station(row)
-        return self._stations[number].thing
+    def stations_at(self, stops: Collection[int]) -> dict[int, Thing]:
+        self.load_stops(stops)
+        for row in self._missing(_STATIONS, (self.stops[stop].station for stop in stops), self._stations):
+            self._stations[row[0]] = self._station(row)
+        return {stop: self._stations[self.stops[stop].station].thing for stop in stops}
 
     def stations_named(self, keys: list[str]) -> Iterator[tuple[str, Station]]:
         return ((row[0], self._station(row[1:])) for row in self._file.rows(_STATIONS_NAMED, values=json.dumps(keys)))

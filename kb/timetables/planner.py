@@ -1,6 +1,6 @@
 """Answers a query from one feed."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
@@ -48,8 +48,11 @@ def plan(
             else Search(schedule, ends[0], ends[1], start, end)
         )
         found = [(ride,) for ride in search.direct()] + search.with_changes(min(query.max_changes, MOST_CHANGES) + 1)
+        called_at = feed.stations_at(
+            {it.course.stops[at] for rides in found for it in rides for at in (it.board, it.alight)}
+        )
         for rides in found:
-            legs = tuple(_leg(schedule, ride) for ride in rides)
+            legs = tuple(_leg(ride, called_at, mirrored) for ride in rides)
             journeys.append(Journey(legs[::-1] if mirrored else legs, feed.name))
         complete = search.complete
     if query.depart and query.arrive:
@@ -101,11 +104,11 @@ def _instants(window: Window, timezone: str | None) -> tuple[int, int]:
     return min(starts), max(ends)
 
 
-def _leg(schedule: Schedule, ride: Ride) -> Leg:
+def _leg(ride: Ride, stations: Mapping[int, Thing], mirrored: bool) -> Leg:
     course, board, alight, depart, arrive = ride.course, ride.board, ride.alight, ride.departure, ride.arrival
-    if schedule.mirrored:
+    if mirrored:
         board, alight, depart, arrive = alight, board, ~arrive, ~depart
-    origin, destination = (schedule.feed.station_at(course.stops[at]) for at in (board, alight))
+    origin, destination = stations[course.stops[board]], stations[course.stops[alight]]
     number, headsign = course.number_and_headsign(ride.run)
     boarding, alighting = course.rules[board], course.rules[alight]
     return Leg(
