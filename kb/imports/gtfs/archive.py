@@ -66,8 +66,8 @@ class Archive:
             names = [name.rstrip("?") for name in columns.split()]
             missing = [name for name in columns.split() if name[-1] != "?" and name not in header]
             if header and (missing or set(names).isdisjoint(header)):
-                cause = f"the header has no column {(missing or names)[0]}. GTFS wants the header first, and commas between columns"
-                raise fault(label, line, cause)
+                rule = "GTFS wants the header first, and commas between columns"
+                raise fault(label, line, f"the header has no column {(missing or names)[0]}. {rule}")
             pick = itemgetter(*(header.index(name) if name in header else -1 for name in names))
             padding = [""] * len(header)
             for count, (line, row) in enumerate(rows, 1):
