@@ -1,5 +1,7 @@
 """Answers the algebra's questions from a knowledge base."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -35,6 +37,7 @@ from kb.terms import Symbol, rewrite, substitute, walk
 from kb.things import Thing
 
 DEFAULT_SEVERAL = 10
+MOMENT = 0.01  # as a share of the time for a question
 MAX_GROUPS = 1_000
 SAMPLE_ROWS = 200  # of those behind a single figure or verdict
 SEARCH_RADII_KM = (8.0, 60.0, 400.0, 1_200.0, 3_000.0, 6_000.0)
@@ -72,10 +75,20 @@ class Evaluator:
             lambda best, rows: self.kb.run(*Compiler(self._planner).leaders(best, rows))[0][0],
         )
         self._deadline: float | None = None  # of the question under way
+        self._shared_deadline: float | None = None
+
+    @contextmanager
+    def sharing_time(self, share: float) -> Iterator[None]:
+        """The questions put meanwhile have that share of one question's time between them, and then a moment each."""
+        self._shared_deadline = deadline(share)
+        try:
+            yield
+        finally:
+            self._shared_deadline = None
 
     def evaluate(self, question: Question, limit: int | None = None) -> Result:
         """`limit` caps the rows of a list, for a quick look at a rival reading."""
-        self._deadline = deadline()
+        self._deadline = self._next_deadline()
         try:
             return self._evaluate(question, limit)
         finally:
@@ -136,7 +149,10 @@ class Evaluator:
     def _run(self, statement: Statement, limit: int | None = None) -> list[Any]:
         if self.trace is not None:
             self.trace.append(f"{statement.sql}\n-- {statement.values}" if statement.values else statement.sql)
-        return self.kb.run(*statement, limit, self._deadline)
+        return self.kb.run(*statement, limit, self._deadline or self._next_deadline())
+
+    def _next_deadline(self) -> float:
+        return max(self._shared_deadline, deadline(MOMENT)) if self._shared_deadline else deadline()
 
     def _count(self, members: Set) -> int:
         return self._count_as_planned(self._planned(members))
@@ -146,10 +162,10 @@ class Evaluator:
 
     def _summary(self, summary: Summary) -> Result:
         found = self.members(summary.members, summary.key, SAMPLE_ROWS)
-        if found.cut:
+        if found.cut and not any(isinstance(row.figure, str) for row in found.rows):
             planned = replace(summary, members=self._planned(summary.members))
             return replace(found, scalar=self._run(Compiler(self._planner).summary(planned))[0][0], cut=False)
-        figures = [row.figure for row in found.rows if row.figure is not None]
+        figures = [row.figure for row in found.rows if isinstance(row.figure, int | float)]
         return replace(found, scalar=_FOLDS[summary.aggregate](figures) if figures else None)
 
     def _whether(self, members: Set, having: Set) -> Result:

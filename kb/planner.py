@@ -113,5 +113,9 @@ def _indexed(rows: Rows, kind: Rows | None) -> Rows | None:
     if kind and (kind.table, kind.columns[0]) == (rows.table, rows.columns[0]):
         rows = replace(rows, where={**kind.where, **rows.where})
     wanted = [*rows.where, rows.columns[1]]
-    indexed = any(index.columns.keys()[: len(wanted)] == wanted for index in schema.metadata.tables[rows.table].indexes)
+    table = schema.metadata.tables[rows.table]
+    # By `expressions`, since `columns` also lists those that are only inside a function.
+    indexed = any(
+        [getattr(part, "name", None) for part in index.expressions[: len(wanted)]] == wanted for index in table.indexes
+    )
     return rows if indexed and all(isinstance(each, str) for each in rows.where.values()) else None

@@ -49,9 +49,9 @@ def compiled(statement: ClauseElement) -> str:
     return str(statement.compile(dialect=_DIALECT, compile_kwargs={"literal_binds": True}))
 
 
-def deadline() -> float:
-    """When a question that starts now runs out of time."""
-    return time.thread_time() + QUERY_SECONDS
+def deadline(share: float = 1.0) -> float:
+    """When a question that starts now runs out of time, or of that share of it."""
+    return time.thread_time() + share * QUERY_SECONDS
 
 
 def _longitude_spread(lat: float, km: float) -> float:

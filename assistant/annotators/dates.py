@@ -78,7 +78,7 @@ def _figures(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
         if days:
             yield Span("Date", start, end, EitherOrder(days) if len(days) > 1 else days[0])
         else:
-            yield Span("Date", start, end, Impossible(text))
+            yield Span("Date", start, end, Impossible(f"There is no such date as {text}"))
 
 
 def _calendar(day: int, month: int, year: int | None) -> CalendarDay:
@@ -107,6 +107,10 @@ def _period(count: float | None, length: tuple[int, int]) -> tuple[int, int] | N
     count = 1 if count is None else count
     days, months = length
     return (int(count) * days, int(count) * months) if count % 1 == 0 and count * (days or 31) < MAX_DAYS else None
+
+
+def _too_far_ahead(count: float, length: tuple[int, int]) -> Day | None:
+    return Impossible("That is more than ten years away") if count * (length[0] or 31) >= MAX_DAYS else None
 
 
 def _day_of_month(number: float) -> int | None:
@@ -145,6 +149,7 @@ RULES = [
     rule("Day", "[the] day after (tomorrow|tmrw)", Offset(2)),
     rule("Day", "yesterday", Offset(-1)),
     rule("Day", "in $Period [time]", lambda period: Offset(*period)),
+    rule("Day", "in $Number $Length", _too_far_ahead),
     rule("Day", "$Period ago", lambda period: Offset(-period[0], -period[1])),
     rule("Day", "$Period (from|after) $Day", lambda period, day: Offset(period[0], period[1], day)),
     rule(

@@ -210,12 +210,12 @@ class EitherOrder(Day, frozen=True):
 
 
 class Impossible(Day, frozen=True):
-    """Figures in the form of a date that no calendar has."""
+    """Something in the form of a date that cannot be taken as one."""
 
-    text: str
+    why: str
 
     def days(self, today: date, since: date) -> list[Days]:
-        raise NoSuchDay(f"There is no such date as {self.text}")
+        raise NoSuchDay(self.why)
 
 
 def format_day(day: date) -> str:

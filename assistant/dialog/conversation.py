@@ -48,7 +48,7 @@ class Conversation:
             return Reply("error", "That is too involved for me to work out. Try it in smaller steps.")
         if state is not self.state:
             self._earlier.append(self.state)
-            self.state = state
+            self.state = state.abridged()
         assert state.reply is not None
         return state.reply
 

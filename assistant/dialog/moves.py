@@ -12,7 +12,7 @@ from assistant.domain import Facet
 from assistant.english.words import FUNCTION_WORDS, common_words
 from assistant.parser.chart import WORD, Item
 from assistant.parser.lexicon import WEIGHTY
-from assistant.parser.parser import THOROUGH, Parser
+from assistant.parser.parser import GUESSING, Parser
 from assistant.parser.reading import Place, Reading
 from assistant.parser.rules import GUESS, UNLIKELY
 from kb.edits import edits_between
@@ -220,7 +220,7 @@ def _about_a_word(move: Move, parser: Parser) -> Choose | None:
     hints = hearing.hints._replace(words=((position, parser.key_words),))
     options: dict[str, Option] = {}
     answers = set()
-    guesses = parser.read(hearing.tokens, hearing.context, THOROUGH, hints)
+    guesses = parser.read(hearing.tokens, hearing.context, GUESSING, hints)
     floor = max(guesses[0].score - GUESS_MARGIN, *(reading.score - 1 for reading in guesses if reading.domain is None))
     is_english = hearing.tokens[position].word in common_words().frequencies
     for reading in guesses:

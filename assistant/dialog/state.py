@@ -1,7 +1,7 @@
 """Where a conversation stands. Each turn makes a new state, so undoing one is going back to the last."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from assistant.dialog.moves import Choose, Confirm, Move
@@ -12,6 +12,8 @@ from kb.algebra import Set
 
 if TYPE_CHECKING:
     from assistant.learning.study import Study
+
+MAX_VALUES_KEPT = 300
 
 
 class Asking(NamedTuple):
@@ -37,6 +39,15 @@ class State:
     answer: Answer | None = None  # the last one given
     reply: Reply | None = None  # the last one given
     study: "Study | None" = None  # what the learner keeps of the request under way
+    abridged_reply: Reply | None = None  # `reply`, for as long as it is one that has lost its list
+
+    def abridged(self) -> "State":
+        """Fit to be kept: a long list takes megabytes, and each open conversation keeps many states."""
+        if not (self.answer and self.reply and len(self.answer.values or ()) > MAX_VALUES_KEPT):
+            return self
+        answer = replace(self.answer, values=None, table=None, fields={})
+        reply = replace(self.reply, values=(self.reply.values or [])[:1], table=None, headline=None, fields={})
+        return replace(self, answer=answer, reply=reply, abridged_reply=reply)
 
     @property
     def is_waiting(self) -> bool:

@@ -109,6 +109,8 @@ def _obey(speaker: Speaker, state: State, command: Command) -> State:
             return speaker.say(State(state.settings, focus=state.focus), text)
         case Command.START_OVER:
             return speaker.say(State(state.settings), "Starting over.")
+        case Command.REPEAT if state.taken and state.reply is state.abridged_reply:
+            return speaker.act_on(state, state.taken)
         case Command.REPEAT if state.reply:
             return state
         case Command.WHY if state.asking:

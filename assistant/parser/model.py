@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec.json import decode
 
+from assistant.files import write_atomically
 from assistant.parser.rules import FRAGMENT, UNLIKELY, Feature
 
 FORMAT_VERSION = 1
@@ -103,9 +104,7 @@ class Model:
     def save(self, path: Path) -> None:
         weights = {name: round(weight, 2) for name, weight in sorted(self.weights.items())}
         stored = {"version": FORMAT_VERSION, "temperature": round(self.temperature, 2), "weights": weights}
-        draft = path.with_name(f"{path.name}.tmp")
-        draft.write_text(json.dumps(stored, indent=0, ensure_ascii=False) + "\n", encoding="utf-8")
-        draft.replace(path)
+        write_atomically(path, json.dumps(stored, indent=0, ensure_ascii=False) + "\n")
 
     def score(self, features: Iterable[Feature]) -> float:
         weight, total = self.weights.get, 0.0

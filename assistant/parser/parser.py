@@ -1,6 +1,7 @@
 """From a message to its readings in context, each with a probability."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -35,6 +36,7 @@ class Search(NamedTuple):
     readings: int  # how many parses are resolved and run
     margin: float  # how far behind the best reading one may be
     always_lenient: bool = False
+    time: float = 1.0  # for running all the readings, as a share of the time limit of a query
 
 
 class Hints(NamedTuple):
@@ -47,6 +49,7 @@ class Hints(NamedTuple):
 NO_HINTS = Hints()
 QUICK = Search(Beam(8, 6.0), readings=12, margin=5.0)
 THOROUGH = Search(Beam(14, 10.0), readings=24, margin=14.0, always_lenient=True)  # for training and for corrections
+GUESSING = THOROUGH._replace(time=0.05)  # a guess at a word that takes long to run is seldom the right one
 
 
 class Parser:
@@ -66,6 +69,12 @@ class Parser:
         self, tokens: list[Token], context: Context, search: Search = QUICK, hints: Hints = NO_HINTS
     ) -> list[Reading]:
         """The readings, the likeliest first. "Out of scope" is always among them."""
+        with ExitStack() as stack:
+            for evaluator in (context.evaluator, *context.databases.values()):
+                stack.enter_context(evaluator.sharing_time(search.time))
+            return self._read(tokens, context, search, hints)
+
+    def _read(self, tokens: list[Token], context: Context, search: Search, hints: Hints) -> list[Reading]:
         sentence = self.sentence(tokens, context, search, hints)
         out_of_scope = sentence.out_of_scope()
         # First a strict parse, by the domains that know the most of the words. That settles nearly every message.

@@ -28,7 +28,7 @@ from kb.algebra import (
     unit_of,
 )
 from kb.catalog import Kind
-from kb.evaluator import Result, Row
+from kb.evaluator import SAMPLE_ROWS, Result, Row
 from kb.store import Source
 from kb.terms import walk
 from kb.things import Thing
@@ -61,7 +61,7 @@ class Answerer:
             return Answer(lack, act="decline")
         answer = self._worded(question, result)
         mentioned = [node for node in walk(question) if isinstance(node, Thing)]
-        things = [row.thing for row in result.rows]
+        things = [row.thing for row in result.rows[:SAMPLE_ROWS]]
         answer = replace(answer, sources=lambda: self.sources(question, things + mentioned))
         caveats = "" if result.scalar is True else self._caveats(question, gaps)
         if caveats := f"{caveats} {self._comparison_caveats(question)}".strip():

@@ -31,6 +31,7 @@ from assistant import (
     thing_value,
 )
 from domains.geography import facts as f
+from domains.geography.inquiries import few_places, not_held
 
 POINTS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 SECTOR = 50  # degrees either side of a point within which a neighbour lies that way
@@ -49,17 +50,18 @@ def _degrees_off(angle: float, point: str) -> float:
 
 
 class Direction(Record, Inquiry, frozen=True):
-    place: Thing
-    start: Thing
+    place: Set
+    start: Set
     points: tuple[str, ...] = ()  # to choose between, if not all
 
     def paraphrase(self, words: Paraphraser) -> str:
         return f"the direction of {words.phrase(self.place)} from {words.phrase(self.start)}"
 
     def answer(self, answerer: Answerer) -> Answer:
-        if (angle := bearing(self.start, self.place)) is None:
-            return Answer(f"I don't hold {self.paraphrase(answerer.words)}.", act="decline")
-        point, ends = min(self.points or POINTS, key=partial(_degrees_off, angle)), [self.place, self.start]
+        ends = [*few_places(answerer, self.place), *few_places(answerer, self.start)]
+        if len(ends) != 2 or len(set(ends)) == 1 or (angle := bearing(ends[1], ends[0])) is None:
+            return not_held(self, answerer)
+        point = min(self.points or POINTS, key=partial(_degrees_off, angle))
         centres = ", centre to centre" * any(end.kind not in f.SPOTS for end in ends)
         place, start = map(answerer.words.phrase, ends)
         return Answer(
@@ -72,18 +74,19 @@ class Direction(Record, Inquiry, frozen=True):
 
 class NeighboursTo(Record, Inquiry, frozen=True):
     point: str
-    place: Thing
+    place: Set
 
     def paraphrase(self, words: Paraphraser) -> str:
         return f"what borders {words.phrase(self.place)} to the {self.point}"
 
     def answer(self, answerer: Answerer) -> Answer:
-        bordering = neighbours(self.place)
-        assert bordering is not None
-        place = answerer.words.phrase(self.place)
+        centres = few_places(answerer, self.place)
+        if len(centres) != 1 or (bordering := neighbours(centre := centres[0])) is None:
+            return not_held(self, answerer)
+        place = answerer.words.phrase(centre)
         if not (around := answerer.context.evaluator.things(bordering)):
             return answerer.answer(bordering)
-        angles = {thing: angle for thing in around if (angle := bearing(self.place, thing)) is not None}
+        angles = {thing: angle for thing in around if (angle := bearing(centre, thing)) is not None}
         found = [thing for thing, angle in angles.items() if _degrees_off(angle, self.point) <= SECTOR]
         names = listing(thing.name for thing in found) if found else "none"
         return Answer(
@@ -91,7 +94,7 @@ class NeighboursTo(Record, Inquiry, frozen=True):
             "centre to centre.",
             list(map(thing_value, found)),
             sources=lambda: answerer.sources(bordering, found),
-            focus=tuple(found[:1]) if len(found) == 1 else (self.place,),
+            focus=tuple(found[:1]) if len(found) == 1 else (centre,),
         )
 
 
@@ -108,9 +111,7 @@ def _beside(noun: Nominal | None, point: str, place: Set) -> NeighboursTo | None
 
 
 def _direction(place: Set, start: Set, *points: str) -> Direction | None:
-    if isinstance(place, Thing) and isinstance(start, Thing) and place != start:
-        return Direction(place, start, points) if {place.kind, start.kind} <= f.PLACES else None
-    return None
+    return Direction(place, start, points) if fits(place, f.PLACES) and fits(start, f.PLACES) else None
 
 
 def _beyond(measure: Measure, operator: Operator, landmark: Set | None = None) -> Predicate | None:

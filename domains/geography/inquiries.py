@@ -32,12 +32,12 @@ MAX_PLACES = 6
 _CONTAINERS = (("city", "state", "district", "country", "territory"), ("continent",), ("sea", "ocean"))
 
 
-def _places(answerer: Answerer, members: Set) -> list[Thing]:
+def few_places(answerer: Answerer, members: Set) -> list[Thing]:
     found = answerer.context.evaluator.members(members, limit=MAX_PLACES)
     return [] if found.cut else [row.thing for row in found.rows]
 
 
-def _not_held(inquiry: Inquiry, answerer: Answerer) -> Answer:
+def not_held(inquiry: Inquiry, answerer: Answerer) -> Answer:
     return Answer(f"I don't hold {inquiry.paraphrase(answerer.words)}.", act="decline")
 
 
@@ -48,13 +48,13 @@ class Where(Record, Inquiry, frozen=True):
         return f"the location of {words.phrase(self.members)}"
 
     def answer(self, answerer: Answerer) -> Answer:
-        places, said, found = _places(answerer, self.members), [], []
+        places, said, found = few_places(answerer, self.members), [], []
         if not places:
             return answerer.answer(And(frozenset((f.COUNTRY, Join(f.IN.inverse, self.members)))))
         for place in places:
             containers = self._containers(place, answerer)
             if not containers:
-                return _not_held(self, answerer)
+                return not_held(self, answerer)
             levels = [
                 [answerer.words.phrase(t._replace(region=None)) for t in containers if t.kind == kind]
                 for kind in dict.fromkeys(t.kind for t in containers)
@@ -94,9 +94,9 @@ class HowFar(Record, Inquiry, frozen=True):
         return f"the distance between {words.phrase(self.one)} and {words.phrase(self.other)}"
 
     def answer(self, answerer: Answerer) -> Answer:
-        ends = [*_places(answerer, self.one), *_places(answerer, self.other)]
+        ends = [*few_places(answerer, self.one), *few_places(answerer, self.other)]
         if len(ends) != 2 or (km := km_between(*ends)) is None:
-            return _not_held(self, answerer)
+            return not_held(self, answerer)
         distance = format_quantity(round(km), "km", answerer.context.settings, answerer.unit)
         centres = ", centre to centre" if any(end.kind not in f.SPOTS for end in ends) else ""
         text = (
@@ -108,7 +108,7 @@ class HowFar(Record, Inquiry, frozen=True):
 
 def _local_times(answerer: Answerer, members: Set) -> tuple[Thing, list[datetime]] | None:
     """The one place meant, and the time now in each of its zones that differ, the main one first."""
-    places = _places(answerer, members)
+    places = few_places(answerer, members)
     if len(places) != 1 or not (zones := zones_of(answerer.context.kb, places[0])):
         return None
     times = [answerer.context.now.astimezone(ZoneInfo(zone)) for zone in zones]
@@ -139,7 +139,7 @@ class TimeZone(Record, Inquiry, frozen=True):
 
     def answer(self, answerer: Answerer) -> Answer:
         if (found := _local_times(answerer, self.place)) is None:
-            return _not_held(self, answerer)
+            return not_held(self, answerer)
         place, times = found
         zones = listing(f"{time.tzinfo} (now {_offset(time)})" for time in times)
         text = sentence(f"{answerer.words.phrase(place)} is in the time zone{'s' * (len(times) > 1)} {zones}")
@@ -154,7 +154,7 @@ class ZoneCount(Record, Inquiry, frozen=True):
 
     def answer(self, answerer: Answerer) -> Answer:
         if (found := _local_times(answerer, self.place)) is None:
-            return _not_held(self, answerer)
+            return not_held(self, answerer)
         place, times = found
         offsets = listing(map(_offset, sorted(times, key=lambda time: time.utcoffset() or timedelta())))
         text = f"the towns of {answerer.words.phrase(place)} keep {len(times)} time{'s' * (len(times) > 1)} today"
@@ -169,7 +169,7 @@ class LocalTime(Record, Inquiry, frozen=True):
 
     def answer(self, answerer: Answerer) -> Answer:
         if (found := _local_times(answerer, self.place)) is None:
-            return _not_held(self, answerer)
+            return not_held(self, answerer)
         place, times = found
         text = (
             f"It is {_clock(times[0], answerer)} on {format_day(times[0])} in {answerer.words.phrase(place)} "
@@ -195,7 +195,7 @@ class TimeBetween(Record, Inquiry, frozen=True):
     def answer(self, answerer: Answerer) -> Answer:
         here, there = _local_times(answerer, self.one), _local_times(answerer, self.other)
         if here is None or there is None:
-            return _not_held(self, answerer)
+            return not_held(self, answerer)
         one, other = answerer.words.phrase(here[0]), answerer.words.phrase(there[0])
         notes = _zone_note(*here, answerer) + _zone_note(*there, answerer)
         start = here[1][0]
@@ -226,4 +226,4 @@ class NotHeld(Record, Inquiry, frozen=True):
         return f"the {self.fact} of {words.phrase(self.members)}"
 
     def answer(self, answerer: Answerer) -> Answer:
-        return _not_held(self, answerer)
+        return not_held(self, answerer)

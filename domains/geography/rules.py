@@ -115,6 +115,7 @@ RULES = [
             restrict(Nominal(f.POINT), predicate) if any(node is f.ELEVATION for node in walk(predicate.test)) else None
         ),
     ),
+    rule("Noun", "place* $Adjunct", partial(restrict, Nominal(ANYTHING)), unlikely=True),
     rule("Quantity", "sea level", Quantity(0, UNITS["m"]), name="sea level"),
     rule(
         "Measure",

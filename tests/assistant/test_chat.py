@@ -141,3 +141,10 @@ def test_why_shows_what_a_trip_was_worked_out_from(chat):
     text = [chat.say(line).text for line in ("boston", "friday", "/why")][-1]
     assert "SQL\n  None stands for this meaning." in text and "SELECT" not in text
     assert ", estimated\n" in text and "air, United Airlines: Boston Logan International Airport (iata:BOS) to" in text
+
+
+def test_a_long_list_is_not_kept_but_can_be_said_again(assistant):
+    conversation = assistant.conversation()
+    first = conversation.say("list the cities in texas")
+    assert len(first.values) > 1_000 and len(conversation.state.reply.values) == 1
+    assert conversation.say("say that again").values == first.values

@@ -1,5 +1,6 @@
 """What a result holds besides its members. test_compiler.py checks the members themselves."""
 
+from ast import literal_eval
 from math import inf
 
 import pytest
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 from kb.algebra import And, Best, Compare, Count, Distance, Each, Exist, Join, Not, Value, Whether
 from kb.catalog import Measure, Rows
 from kb.store import QueryTooLarge
-from tests.kb.naive import HEIGHT, IN, LAND, MOTTO, POSITION, SEVERAL, SIZE, TOWN
+from tests.kb.naive import HEIGHT, IN, LAND, LATITUDE, MOTTO, POSITION, SEVERAL, SIZE, TOWN
 
 
 def test_a_limit_cuts_a_list_and_says_so(evaluator):
@@ -65,3 +66,12 @@ def test_gaps_and_sources(evaluator):
     assert evaluator.gaps(question) == {"measure:depth": None, "measure:height": "some heights"}
     [source] = evaluator.source_ids(question, evaluator.things(question.members))
     assert evaluator.kb.sources[source].name == "Made up"
+
+
+def test_the_northernmost_of_a_kind_is_found_without_sorting(evaluator, monkeypatch):
+    monkeypatch.setattr("kb.planner.LARGE", 8)
+    evaluator.trace = []
+    evaluator.evaluate(Best(TOWN, LATITUDE, True))
+    sql, _, values = evaluator.trace[-1].partition("\n-- ")
+    plan = evaluator.kb.run(f"EXPLAIN QUERY PLAN {sql}", literal_eval(values))
+    assert not any("ORDER BY" in step[-1] for step in plan), plan

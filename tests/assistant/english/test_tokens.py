@@ -35,3 +35,7 @@ def test_quoting_gives_what_was_typed():
     text = "What's in  São Paulo?"
     assert quote(text, tokenize(text), 3, 5) == "São Paulo"
     assert quote(text, tokenize(text), 1, 2) == "What's"
+
+
+def test_an_accent_typed_as_a_mark_of_its_own_stays_in_its_word():
+    assert [token.word for token in tokenize("Zu\u0308rich cafe\u0301's")] == ["zurich", "cafe", "'s"]
