@@ -1,10 +1,12 @@
 """What a domain declares, and what passes between it and the engine."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, cast
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from assistant.english.tokens import Token
 from assistant.parser.bag import Bag
@@ -28,8 +30,7 @@ Progress = Callable[[str, float], None]  # is told a step's name, and how much o
 Resource = TypeVar("Resource")
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(Struct, frozen=True):
     """All that one turn may depend on."""
 
     kb: KnowledgeBase
@@ -88,8 +89,7 @@ class Table(NamedTuple):
     bars: Sequence[float] | None = None  # for a ranking, each row's figure
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(Struct, frozen=True):
     text: str
     values: list[Json] | None = None
     act: Literal["answer", "decline", "acknowledge"] = "answer"  # "decline" where the data is missing

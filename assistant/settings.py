@@ -4,9 +4,11 @@ import json
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
+
+from msgspec import Struct, field
+from msgspec.structs import asdict, replace
 
 from assistant.faults import InputError
 from assistant.files import write_atomically
@@ -27,8 +29,7 @@ _EITHER_ORDER = {"", "CA", "CN", "HU", "JP", "KE", "KR", "LT", "MN", "TW", "ZA"}
 _TWELVE_HOURS = {"AU", "BD", "CA", "EG", "IN", "NZ", "PH", "PK", "SA", "US"}
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Struct, frozen=True):
     units: Literal["metric", "imperial"] = "metric"
     date_order: Literal["MDY", "DMY"] | None = None  # with None, a date such as 3/4 is asked about
     clock: Literal[12, 24] = 24

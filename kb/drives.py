@@ -5,10 +5,10 @@ from functools import lru_cache, partial
 from itertools import groupby
 from math import log10
 
-from kb.places import Point, degrees_spanned, main_town, things_around, things_between
+from kb.places import degrees_spanned, main_town, things_around, things_between
 from kb.roads import Roads, Route, Waypoint
 from kb.store import KnowledgeBase, Source
-from kb.things import Thing
+from kb.things import Point, Thing
 
 _BESIDE_KM = 12
 _STRETCH_KM = 250  # of road searched for towns at once

@@ -8,11 +8,9 @@ from sqlalchemy import ColumnElement, Select, exists, func, select
 
 from kb.schema import links, names, tags, things
 from kb.store import KnowledgeBase, listed, parameter
-from kb.things import EARTH_RADIUS_KM, Thing, great_circle_km
+from kb.things import EARTH_RADIUS_KM, Point, Thing, great_circle_km
 
 _AREAS = frozenset(("continent", "country", "territory", "state", "district", "group", "island", "region"))
-
-Point = tuple[float, float]
 
 
 def is_area(place: Thing) -> bool:

@@ -1,6 +1,6 @@
 """The tables of a knowledge base. docs/data.md lists the kinds, relations, measures, texts and tags in them."""
 
-from sqlalchemy import Column, Float, Index, Integer, MetaData, Table, Text
+from sqlalchemy import Column, Float, Index, Integer, MetaData, Table, Text, func
 
 FORMAT_VERSION = 1  # PRAGMA user_version
 APPLICATION_ID = 0x57574B42  # PRAGMA application_id, "WWKB": tells our files from any other SQLite file
@@ -37,6 +37,8 @@ things = Table(
     Index("things_by_kind", "kind"),
     Index("things_by_position", "kind", "lat", "lon"),
 )
+_at = things.c
+Index("things_by_degree", func.round(_at.lat), func.round(_at.lon), _at.fame, _at.kind, _at.lat, _at.lon)  # kb.places
 
 names = Table(
     "names",

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import fields
 from datetime import date
 from functools import cache
 from typing import Any, ClassVar, TypeVar
@@ -17,7 +16,7 @@ T = TypeVar("T")
 
 
 class Term:
-    """A node of a meaning. Subclass `Record`, or make the subclass a frozen dataclass if equality must skip a field."""
+    """A node of a meaning. Subclass `Record` or `Frame`; a frozen dataclass will do too, but is slower."""
 
     __slots__ = ()
     __match_args__: ClassVar[tuple[str, ...]] = ()
@@ -36,16 +35,28 @@ class Record(Term, Struct, frozen=True, cache_hash=True):
         return astuple(self)
 
 
-class Frame(Term):
-    """A term with many optional fields, which is written as those of them that are set and take part in equality."""
+class Frame(Record, frozen=True):
+    """A term with many optional fields, which is written as those of them that are set."""
 
-    __slots__ = ()
+    first_note: ClassVar[str] = ""  # the fields from this one on are not written, and take no part in equality
 
     def written_arguments(self) -> list[str]:
-        values = [(field, getattr(self, field.name)) for field in fields(self)]  # type: ignore[arg-type]
-        return [
-            f"{field.name}={notation(value)}" for field, value in values if field.compare and value != field.default
-        ]
+        names, defaults = self.__struct_fields__, self.__struct_defaults__
+        unset = dict(zip(reversed(names), reversed(defaults), strict=False))
+        given = zip(names, self._meant(), strict=False)
+        return [f"{name}={notation(value)}" for name, value in given if name not in unset or value != unset[name]]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Frame) and type(other) is type(self) and self._meant() == other._meant()
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self._meant())
+
+    def _meant(self) -> tuple[Any, ...]:
+        return astuple(self)[: self.__struct_fields__.index(self.first_note) if self.first_note else None]
 
 
 class Symbol:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 EARTH_RADIUS_KM = 6371.0088
 
+Point = tuple[float, float]  # latitude and longitude
+
 
 class Thing(NamedTuple):
     """The columns of `kb.schema.things`, in order."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import groupby
+from operator import itemgetter
 
 from msgspec import Struct
 
@@ -12,6 +13,7 @@ from assistant.parser.model import FAVOURED, NAMESAKE_GAP, PRIORS, Model
 from assistant.parser.rules import Feature
 from kb.names import Bearer
 from kb.spelling import name_key
+from kb.terms import Frame, walk
 from kb.things import Thing
 
 CATEGORIES = ("Name", "Demonym", "Unknown")
@@ -21,6 +23,7 @@ MAX_WORDS = 7
 MAX_MISSPELT_WORDS = 3
 WELL_KNOWN = 6.0  # the fame at which a name's own spelling is not doubted
 KNOWN = 5.0  # the fame at which it is seldom a slip for another
+IN_HAND = 6.0  # added to the fame of a place that the open request already has
 CLOSE_IN_FAME = 0.5
 FAME_RANGE = 3.0  # how much less famous than the best-known bearer a thing of another kind may be
 # The fame that a bearer needs before an ordinary word of each frequency is, by itself, read as its name.
@@ -38,9 +41,6 @@ class Named(Struct, frozen=True):
 
     things: tuple[Thing, ...]
     behind: tuple[float, ...] = ()  # how far each is behind the first, in fame
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Named) and self.things == other.things
 
     def __hash__(self) -> int:
         return hash(self.things[0].id)
@@ -73,7 +73,10 @@ class NameAnnotator:
         matches += self._misspelt(words, keys, matches, context)
         matches += (qualified := list(_qualified(words, matches, matches)))
         matches += _qualified(words, qualified, matches)
-        spans = [span for match in matches for span in self._spans(match, words)]
+        # The places of a request that is being filled in keep their names: "to Portland" is the Portland agreed on.
+        latest = context.previous.get(context.topic or "")
+        in_hand = {node.id for node in walk(latest) if isinstance(node, Thing)} if isinstance(latest, Frame) else set()
+        spans = [span for match in matches for span in self._spans(match, words, in_hand)]
         yield from spans
         yield from self._unknown(words, spans)
 
@@ -111,12 +114,14 @@ class NameAnnotator:
             return self._is_strange(run[0])
         return run[0] not in FUNCTION_WORDS and run[-1] not in FUNCTION_WORDS and all(map(str.isalpha, run))
 
-    def _spans(self, match: Match, words: list[str]) -> Iterator[Span]:
+    def _spans(self, match: Match, words: list[str], in_hand: Container[int]) -> Iterator[Span]:
         run = words[match.start : match.end]
         frequency = 0 if match.qualified else min(self._frequencies.get(word, 0) for word in run)
         if frequency and len(run) > 1:
             frequency -= 2  # "long beach" is far rarer than either of its words
         needed = max(FAME_NEEDED.get(frequency, 0.0), match.bearers[0].thing.fame - FAME_RANGE)
+        if match.bearers[0].thing.fame < needed:
+            return
         is_function_word = len(run) == 1 and (run[0] in FUNCTION_WORDS or run[0] in NEGATIONS)
         groups: dict[tuple[bool, str], list[Bearer]] = {}
         for bearer in match.bearers:
@@ -125,9 +130,13 @@ class NameAnnotator:
             groups.setdefault((bearer.style == "demonym", bearer.thing.kind), []).append(bearer)
         after_the = match.start > 0 and words[match.start - 1] == "the"
         for (is_demonym, kind), bearers in groups.items():
-            standing = {bearer: _standing(bearer, run[0]) + self._favour(bearer.thing) for bearer in bearers}
-            bearers.sort(key=standing.__getitem__, reverse=True)
-            best, style = bearers[0]
+            if bearers[0].thing.fame < needed:  # they come the most famous first
+                continue
+            ranked = [(_standing(bearer, run[0]) + self._favour(bearer.thing), bearer) for bearer in bearers]
+            if in_hand:
+                ranked = [(standing + IN_HAND * (bearer.thing.id in in_hand), bearer) for standing, bearer in ranked]
+            ranked.sort(key=itemgetter(0), reverse=True)
+            highest, (best, style) = ranked[0]
             if best.fame < needed or (style == "code" and frequency > 3 and best.fame < WELL_KNOWN):
                 continue
             features: list[Feature] = [("name: fame", min(best.fame, 7.5) - 6), f"name: style {style}"]
@@ -138,13 +147,13 @@ class NameAnnotator:
                 features += [(RESPELT, match.edits), ("name: respelt, fame", min(best.fame, 7.5) - 6)]
                 features += ["name: respelt, first letter"] if name_key(best.name)[:1] != run[0][0] else []
                 features += ["name: respelt, though a name"] if match.has_bearers_as_typed else []
-            behind = match.bearers[0].thing.fame - best.fame - CLOSE_IN_FAME
+            behind = 0.0 if best.id in in_hand else match.bearers[0].thing.fame - best.fame - CLOSE_IN_FAME
             features += [("name: behind another kind", behind)] if behind > 0 else []
             features += ["name: qualified"] if match.qualified else []
             features += [f"name: the {kind}"] if after_the else []
-            namesakes: dict[Thing, float] = {}
-            for bearer in bearers:
-                namesakes.setdefault(bearer.thing, standing[bearers[0]] - standing[bearer])
+            namesakes: dict[int, tuple[Thing, float]] = {}
+            for standing, (thing, _) in ranked:
+                namesakes.setdefault(thing.id, (thing, highest - standing))
             sure = (
                 (best.fame > SURELY_A_NAME[min(frequency, 3)] or len(run) > 1 > frequency)
                 and not match.edits
@@ -156,7 +165,7 @@ class NameAnnotator:
                 category,
                 match.start,
                 match.end,
-                Named(tuple(namesakes), tuple(namesakes.values())),
+                Named(*zip(*namesakes.values(), strict=True)),
                 tuple(features),
                 sure,
             )

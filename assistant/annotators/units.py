@@ -1,16 +1,16 @@
 """Units of length and area: $Unit, and $Quantity for a number with one."""
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from assistant.parser.rules import rule
 from assistant.settings import Settings
 from kb.terms import Symbol
 
 
-@dataclass(frozen=True, eq=False)
-class Unit(Symbol):
+class Unit(Symbol, Struct, frozen=True, eq=False):
     name: str
     label: str
     dimension: str

@@ -1,9 +1,10 @@
 """A conversation together with its slash commands and a record of what was said."""
 
 import re
-from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from assistant.dialog.conversation import Conversation
 from assistant.dialog.reply import Reply

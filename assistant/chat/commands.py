@@ -1,8 +1,9 @@
 """The slash commands. This one table feeds dispatch, help and completion."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from assistant.chat import saving, why
 from assistant.chat.chat import Chat

@@ -3,10 +3,12 @@
 import re
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from assistant.chat.chat import Chat
 from assistant.faults import InputError
@@ -28,8 +30,7 @@ class Check(NamedTuple):
     pattern: str
 
 
-@dataclass
-class Exchange:
+class Exchange(Struct):
     line: int
     message: str
     now: datetime
@@ -37,8 +38,7 @@ class Exchange:
     checks: list[Check] = field(default_factory=list)
 
 
-@dataclass
-class Scene:
+class Scene(Struct):
     """One conversation."""
 
     title: str = ""

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import reduce
 from operator import and_
+
+from msgspec.structs import replace
 
 from assistant.annotators.names import Named
 from assistant.annotators.numbers import CARDINALS, ORDINALS

@@ -1,9 +1,10 @@
 """A conversation: the one object that the terminal, the JSON protocol, replays and programs all talk to."""
 
 from collections import deque
-from dataclasses import replace
 from datetime import datetime
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from assistant.dialog.commands import Command, command_in
 from assistant.dialog.reply import Reply

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from msgspec import structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from assistant.annotators.names import RESPELT
 from assistant.domain import Context, Facet
@@ -27,8 +27,7 @@ class Rival(NamedTuple):
     probability: float  # of them all
 
 
-@dataclass(frozen=True)
-class Hearing:
+class Hearing(Struct, frozen=True):
     text: str
     tokens: list[Token]
     context: Context
@@ -61,7 +60,7 @@ class Hearing:
         ]
         kept = kept or [reading for reading in readings if reading.domain is None]
         shares = softmax([reading.score / parser.model.temperature for reading in kept])
-        return [structs.replace(reading, probability=share) for reading, share in zip(kept, shares, strict=True)]
+        return [replace(reading, probability=share) for reading, share in zip(kept, shares, strict=True)]
 
     def facets(self, reading: Reading) -> dict[Hashable, Facet]:
         """The respects in which a reading may differ from others. A name's facet is keyed by its place."""

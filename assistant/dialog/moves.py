@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from assistant.annotators.names import RESPELT
+from msgspec import Struct
+from msgspec.structs import replace
+
+from assistant.annotators.names import RESPELT, Named
 from assistant.dialog.hearing import WHOLE, Hearing, Rival, answer_key, rivals_among
 from assistant.domain import Facet
 from assistant.english.words import FUNCTION_WORDS, common_words
@@ -34,30 +36,25 @@ class Option(NamedTuple):
     order: float | None = None
 
 
-@dataclass(frozen=True)
-class Move:
+class Move(Struct, frozen=True):
     hearing: Hearing
     readings: list[Reading]
     best: Rival
 
 
-@dataclass(frozen=True)
-class Take(Move):
+class Take(Move, frozen=True):
     pass
 
 
-@dataclass(frozen=True)
-class Confirm(Move):
+class Confirm(Move, frozen=True):
     pass
 
 
-@dataclass(frozen=True)
-class Decline(Move):
+class Decline(Move, frozen=True):
     pass
 
 
-@dataclass(frozen=True)
-class Choose(Move):
+class Choose(Move, frozen=True):
     facet: Hashable  # a name's place, an unknown word's position, or a key of the domain's
     question: str
     options: tuple[Option, ...]
@@ -122,7 +119,8 @@ def _ignores_a_denial(reading: Reading, hearing: Hearing) -> bool:
 
 def respelt(reading: Reading) -> list[Item]:
     """The names that were taken for others that are spelt much like them."""
-    return [node for node in reading.nodes() if any(feature[0] == RESPELT for feature in node.features)]
+    names = (node for node in reading.nodes() if type(node.meaning) is Named)
+    return [name for name in names if any(feature[0] == RESPELT for feature in name.features)]
 
 
 def _is_plainly_said(choice: Choose) -> bool:

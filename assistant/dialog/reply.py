@@ -1,15 +1,16 @@
 """What the assistant says in one turn."""
 
-from dataclasses import dataclass, field, replace
 from typing import Literal
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from assistant.domain import Json, Table
 
 Act = Literal["answer", "clarify", "decline", "acknowledge", "error"]
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Struct, frozen=True):
     kind: Literal["choose", "ask", "confirm"]
     options: tuple[str, ...] = ()
     slot: str | None = None
@@ -18,8 +19,7 @@ class Question:
         return _present({"kind": self.kind, "options": list(self.options) or None, "slot": self.slot})
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(Struct, frozen=True):
     """docs/protocol.md describes the fields down to `fields`."""
 
     act: Act

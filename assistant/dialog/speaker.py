@@ -1,7 +1,9 @@
 """Acts on a message once it is read: asks, answers or declines, and keeps track of what is open."""
 
-from dataclasses import dataclass, replace
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from assistant.dialog import phrasing
 from assistant.dialog.hearing import Hearing
@@ -17,8 +19,7 @@ from kb.terms import notation
 MAX_RECENT = 5
 
 
-@dataclass(frozen=True)
-class Speaker:
+class Speaker(Struct, frozen=True):
     parser: Parser
     context: Context  # the knowledge base and the clock; the rest comes from the state
     never_ask: bool = False

@@ -1,8 +1,10 @@
 """Where a conversation stands. Each turn makes a new state, so undoing one is going back to the last."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from assistant.dialog.moves import Choose, Confirm, Move
 from assistant.dialog.reply import Reply
@@ -23,8 +25,7 @@ class Asking(NamedTuple):
     need: Need
 
 
-@dataclass(frozen=True)
-class State:
+class State(Struct, frozen=True):
     settings: Settings
     previous: Mapping[str, Any] = field(default_factory=dict)  # each domain's latest meaning
     topic: str | None = None

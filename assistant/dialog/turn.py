@@ -1,7 +1,8 @@
 """One turn: is the message a command, an answer to our question, a correction, or something new?"""
 
-from dataclasses import replace
 from difflib import SequenceMatcher
+
+from msgspec.structs import replace
 
 from assistant.dialog import choices, phrasing
 from assistant.dialog.commands import Command, command_in, correction_marker, without_opener

@@ -1,6 +1,7 @@
 """Splits a message into tokens. Case, accents and most punctuation make no difference to them."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from kb.spelling import fold
@@ -73,6 +74,7 @@ def tokenize(text: str) -> list[Token]:
     return tokens
 
 
+@lru_cache(maxsize=5_000)
 def _split_contraction(word: str) -> tuple[str, ...]:
     if whole := _CONTRACTIONS.get(folded := fold(word)):
         return whole
@@ -81,7 +83,7 @@ def _split_contraction(word: str) -> tuple[str, ...]:
         return fold(stem), "is" if stem in _CONTRACTED_IS else "'s"
     if stem and clitic in _CLITICS:
         return fold(stem), _CLITICS[clitic]
-    return (_DRAWN_OUT.sub(r"\1", folded) if len(folded) > 4 and _DRAWN_OUT.search(folded) else folded,)
+    return (_DRAWN_OUT.sub(r"\1", folded) if len(folded) > 4 else folded,)
 
 
 def quote(text: str, tokens: list[Token], start: int, end: int) -> str:

@@ -1,9 +1,10 @@
 """Measures a model on examples, one message at a time."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from statistics import median
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from assistant.assistant import Assistant
 from assistant.dialog.hearing import rivals_among
@@ -29,8 +30,7 @@ class Attempt(NamedTuple):
     seconds: float
 
 
-@dataclass
-class Evaluation:
+class Evaluation(Struct):
     attempts: list[Attempt] = field(default_factory=list)
     misses: list[Miss] = field(default_factory=list)
 

@@ -1,9 +1,10 @@
 """Draws the lessons from one turn: from a choice, from later answers, from a rephrasing or from a refusal."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from assistant.annotators.names import Named
 from assistant.dialog.hearing import Hearing, answer_key, describe

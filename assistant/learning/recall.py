@@ -1,7 +1,8 @@
 """Brings back an earlier request for a phrase such as "my last one", even from an earlier run."""
 
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from assistant.annotators.units import UNITS
 from assistant.dialog.commands import command_in

@@ -3,10 +3,9 @@
 import json
 import os
 from contextlib import suppress
-from dataclasses import replace
 from itertools import pairwise
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from assistant.dialog.commands import Command, command_in
 from assistant.dialog.hearing import rivals_among
@@ -50,10 +49,10 @@ class Tutor:
                 fault = error
         if not fault:
             return after
-        study = structs.replace(study, turn=None)
+        study = replace(study, turn=None)
         if findings.lessons and not notes and after.reply and after.reply.act == "acknowledge":  # it says "Learned"
             return replace(before, reply=Reply("error", f"I can't remember that. {fault}"), study=study)
-        return self._warned(replace(after, study=structs.replace(study, offer=())), fault)
+        return self._warned(replace(after, study=replace(study, offer=())), fault)
 
     def undo(self, state: State, earlier: State) -> None:
         """Take back what the turn between the two states taught. A change of settings is no turn. Raises `LogError`."""
@@ -137,7 +136,7 @@ class Tutor:
             examiner = Examiner(speaker, self._memory.phrasebook, study, findings)
             examiner.examine(message, move, is_taken=taken is not None)
         stepped = {lesson.request for lesson in findings.lessons if lesson.change and lesson.kind != "choice"}
-        return study.after(structs.replace(message, meaning=taken and taken.best.reading.meaning), move, stepped)
+        return study.after(replace(message, meaning=taken and taken.best.reading.meaning), move, stepped)
 
     def _commit(
         self, speaker: Speaker, before: State, after: State, text: str, study: Study, findings: Findings, notes: str
@@ -150,9 +149,9 @@ class Tutor:
         if after is before:  # "say that again" changes nothing, and leaves nothing to undo
             return before
         if after.taken and after.taken is not before.taken and (message := study.message_of(after.taken.hearing)):
-            study = study.with_message(structs.replace(message, turn=number))
+            study = study.with_message(replace(message, turn=number))
         offer = tuple(findings.offer) if findings.offered() else ()
-        return replace(after, reply=reply, study=structs.replace(study, offer=offer, turn=number))
+        return replace(after, reply=reply, study=replace(study, offer=offer, turn=number))
 
     def _write(self, speaker: Speaker, text: str, heard: Move | None, reply: Reply, findings: Findings) -> int:
         rivals = rivals_among(heard.readings)[:LOGGED_READINGS] if heard else []

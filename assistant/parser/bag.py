@@ -1,8 +1,10 @@
 """The phrase bag: the best sets of non-overlapping phrases, in any order, whose slots do not conflict."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from itertools import accumulate
+from typing import Any
+
+from msgspec import Struct, field
 
 from assistant.english.tokens import Token
 from assistant.parser.chart import Beam, Item, by_score
@@ -17,8 +19,7 @@ def fill(**slots: Any) -> Fill:
     return tuple((slot, value) for slot, value in slots.items() if value is not None)
 
 
-@dataclass(frozen=True)
-class Bag:
+class Bag(Struct, frozen=True):
     """How a domain's phrases go together."""
 
     # The meaning of the filled slots, or None if they make no sense. There is one mapping for each part.
@@ -33,7 +34,7 @@ class Bag:
     governors: frozenset[str] = frozenset()
 
 
-class Selection(NamedTuple):
+class Selection(Struct, gc=False):
     gain: float  # over skipping every word
     parts: tuple[Part, ...]
     phrases: tuple[Item, ...]
@@ -58,8 +59,9 @@ class Picker:
             for phrase in phrases
             if _is_marked(phrase)
         }
+        costs = [0.0, *accumulate(map(by_score, self._skips))]
         for phrase in (self._in_context(phrase, marked) for phrase in phrases):
-            gain = phrase.score - sum(map(by_score, self._skips[phrase.start : phrase.end]))
+            gain = phrase.score - costs[phrase.end] + costs[phrase.start]
             if gain > -beam.margin:
                 ending_at.setdefault(phrase.end, []).append((gain, phrase))
         beams = [[Selection(0.0, (frozenset(),), (), "start")]]

@@ -4,9 +4,9 @@ import json
 import math
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec import Struct, field
 from msgspec.json import decode
 
 from assistant.files import write_atomically
@@ -70,6 +70,7 @@ PRIORS = {
     "bag: against its marker": -3.0,
     "bag: cut from its governor": -3.0,
     "bag: new part": -3.0,
+    "trip goes on: nothing new": -2.0,
     "slots clash": -4.0,
     "replaces a namesake": 5.0,
     FAR_APART: -4.0,
@@ -85,8 +86,7 @@ class ModelError(Exception):
     """A weights file cannot be used."""
 
 
-@dataclass
-class Model:
+class Model(Struct):
     weights: dict[str, float] = field(default_factory=lambda: dict(PRIORS))
     temperature: float = 1.0
     edition: str = ""  # tells one weights file from another

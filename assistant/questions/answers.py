@@ -1,8 +1,10 @@
 """Runs a question and words its answer. What is missing or only partly held is always said to be so."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from assistant.annotators.units import Unit, format_number, format_quantity, format_roughly
 from assistant.domain import Answer, Context, Json, Table, number_value, thing_value
@@ -39,8 +41,7 @@ FIGURES_IN_A_SENTENCE = 3
 ALPHABETICAL = 60  # a longer list starts with the best known
 
 
-@dataclass(frozen=True)
-class Answerer:
+class Answerer(Struct, frozen=True):
     words: Paraphraser
     context: Context
     unit: Unit | None = None  # the one asked for

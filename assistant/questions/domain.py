@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from assistant.annotators.shared import PRONOUN_CATEGORIES
 from assistant.domain import Annotator, Answer, Context, Domain, Facet, Importer, Outcome, Span

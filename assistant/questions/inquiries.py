@@ -1,7 +1,8 @@
 """Questions that are more than one query of the algebra."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar
+
+from msgspec.structs import replace
 
 from assistant.annotators.units import Unit, format_number
 from assistant.domain import Answer, Json, Table, number_value, thing_value

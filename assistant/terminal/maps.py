@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
 from rich.cells import cell_len
 from rich.text import Text
 
 from assistant.faults import printable
 from kb.outlines import outlines
+from kb.things import Point
 
-Point = tuple[float, float]  # latitude and longitude
 Cell = tuple[int, int]  # row and column
 
 BLANK = 0x2800
@@ -29,8 +30,7 @@ class Mark(NamedTuple):
     point: Point
 
 
-@dataclass(frozen=True)
-class View:
+class View(Struct, frozen=True):
     """An equirectangular projection, true to scale at its centre."""
 
     centre: Point

@@ -1,10 +1,11 @@
 """Travel's part in a conversation: what to ask for, and how its readings differ."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
 from datetime import date
 from types import MappingProxyType
 from typing import Any
+
+from msgspec.structs import replace
 
 from assistant import Answer, Context, Domain, Facet, Json, Need, Noted, Outcome, Set, Settings, Thing, sentence, words
 from domains import example_files

@@ -1,8 +1,9 @@
 """Whether a trip is the one that an example gives."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from assistant import Json, Thing
 from domains.travel.trip import PLACE_SLOTS, Trip, trip_json

@@ -1,9 +1,10 @@
 """Puts a trip's times on the clocks of the places where they fall."""
 
-from dataclasses import replace
 from datetime import datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
+
+from msgspec.structs import replace
 
 from domains.travel.trip import Problem, Trip
 

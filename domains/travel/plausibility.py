@@ -22,8 +22,6 @@ def message_features(said: Slots, old: Trip | None, context: Context) -> list[Fe
         return [f"new trip: {' '.join(signs)}", *only_back, *(f"new trip with {slot}" for slot in said)]
     state = "after an answer" if context.asked is None else f"asked, answered {context.asked in said}"
     notes: list[Feature] = [f"trip goes on: {state}"]
-    if all(getattr(old, slot, None) == value for slot, value in said.items() if slot != "travel"):
-        notes.append("trip goes on: nothing new")
     if {"return_date", "depart_date"} & old.changed == {"return_date"}:
         notes += [f"{slot} after talk of the return" for slot in said if slot in TIME_SLOTS]
     for slot, value in said.items():

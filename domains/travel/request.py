@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from functools import lru_cache
+from typing import Any, ClassVar
 
-from assistant import Bag, Fill, Hours, Record, Term, Thing, Token, km_between, merge_hours, words
+from assistant import Bag, Fill, Frame, Hours, Record, Thing, Token, km_between, merge_hours, words
 
 SAME_PLACE_KM = 80
 MAX_PARTS = 8
@@ -32,13 +32,14 @@ class LastStop(Record, frozen=True):
     """ "From there": wherever the part before ended."""
 
 
-@dataclass(frozen=True, slots=True)
-class Request(Term):
+class Request(Frame, frozen=True):
+    first_note: ClassVar[str] = "planned"
+
     parts: tuple[frozenset[tuple[str, Any]], ...]  # slots and values, for each part of an itinerary
-    planned: bool = field(default=False, compare=False)
-    corrects: bool = field(default=False, compare=False)
-    roles_guessed: bool = field(default=False, compare=False)
-    speaks_of_arriving: bool = field(default=False, compare=False)
+    planned: bool = False
+    corrects: bool = False
+    roles_guessed: bool = False
+    speaks_of_arriving: bool = False
 
 
 _INTENT = re.compile(
@@ -55,14 +56,18 @@ _CORRECTING = words("instead actually rather meant mean change switch no not abo
 def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Request | None:
     if len(parts) > MAX_PARTS or any("destination" not in part for part in parts[1:]):
         return None
-    said = [token.word for token in tokens]
-    frozen = tuple(frozenset(part.items()) for part in parts)
-    return Request(
-        frozen,
-        bool(_INTENT.search(" ".join(said))),
+    return Request(tuple(frozenset(part.items()) for part in parts), *_manner(tuple(token.word for token in tokens)))
+
+
+@lru_cache(maxsize=1)  # it is the same for all the readings of the message in hand
+def _manner(said: tuple[str, ...]) -> tuple[bool, bool, bool, bool]:
+    """The notes of a `Request`."""
+    text = " ".join(said)
+    return (
+        bool(_INTENT.search(text)),
         said[0] == "and" or not _CORRECTING.isdisjoint(said),
         _ROLE_WORDS.isdisjoint(said),
-        bool(_ARRIVING.search(" ".join(said))) or not set(said).isdisjoint(EVENTS),
+        bool(_ARRIVING.search(text)) or not set(said).isdisjoint(EVENTS),
     )
 
 

@@ -1,8 +1,9 @@
 """Turns what a message said into whole trips, given the clock and the trip so far."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import date
+
+from msgspec.structs import replace
 
 from assistant import Context, Day, Noted
 from domains.travel.continuing import is_the_way_back, relative_to, standing_alone, trip_continued
@@ -65,7 +66,8 @@ def resolve(request: Request, context: Context) -> Iterator[Noted]:
         trips = [found for trip in trips for found in _with_onward(trip, part, context)][:MAX_READINGS]
     for trip, more in trips:
         for whole, last in _with_return(trip, said, today):
-            yield Noted(in_local_time(whole, context.now), (*notes, *more, *last, *trip_features(whole, said)))
+            idle = ("trip goes on: nothing new",) if whole == old and "ruled_out" not in said else ()
+            yield Noted(in_local_time(whole, context.now), (*notes, *idle, *more, *last, *trip_features(whole, said)))
 
 
 def _with_onward(noted: Noted, said: Slots, context: Context) -> Iterator[Noted]:

@@ -1,7 +1,8 @@
 """Fills the slots of a trip that do not depend on the calendar."""
 
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from assistant import Context, Day, Thing
 from domains.travel.phrases.places import HOME, STATION

@@ -1,7 +1,8 @@
 """Fills the days and times of a trip, in each way that they can be read."""
 
-from dataclasses import replace
 from datetime import date
+
+from msgspec.structs import replace
 
 from assistant import HABIT, Day, Hours, NoSuchDay, Noted, Offset, format_day
 from domains.travel.request import OneOf

@@ -1,8 +1,7 @@
 """A trip: all that is known of a travel request."""
 
-from dataclasses import dataclass, field, fields
 from datetime import date
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from assistant import Day, Frame, Json, Thing, Unit, Window, thing_value
 
@@ -14,9 +13,10 @@ class Problem(NamedTuple):
     message: str
 
 
-@dataclass(frozen=True, slots=True)
-class Trip(Frame):
+class Trip(Frame, frozen=True):
     """The fields down to `alternatives` are those of docs/protocol.md."""
+
+    first_note: ClassVar[str] = "planned"
 
     request: str = "trip"
     mode: str | None = None
@@ -49,21 +49,20 @@ class Trip(Frame):
     named: tuple[tuple[str, Thing], ...] = ()  # places that the user has just given names to, such as "home"
 
     # How the conversation got here. Trips that differ only in these are the same trip.
-    planned: bool = field(default=False, compare=False)  # someone means to go, and is not just looking it up
-    skipped: frozenset[str] = field(default=frozenset(), compare=False)
-    changed: frozenset[str] = field(default=frozenset(), compare=False)  # by the last message
-    continues: bool = field(default=False, compare=False)  # an earlier message began it
-    roles_guessed: bool = field(default=False, compare=False)  # no word said which end is which
-    from_home: bool = field(default=False, compare=False)  # the origin was not said
-    ruled_out: tuple[str, ...] = field(default=(), compare=False)  # "not Monday": said, but no slot can hold it
-    doubts: tuple[tuple[str, str], ...] = field(default=(), compare=False)  # a slot, and the question to ask of it
-    zoned: tuple[tuple[str, Window, str], ...] = field(default=(), compare=False)  # times said in another zone
-    return_day: Day | None = field(default=None, compare=False)  # as said, to count again from a later departure
-    stay: tuple[int, int] | None = field(default=None, compare=False)  # days and months
+    planned: bool = False  # someone means to go, and is not just looking it up
+    skipped: frozenset[str] = frozenset()
+    changed: frozenset[str] = frozenset()  # by the last message
+    continues: bool = False  # an earlier message began it
+    roles_guessed: bool = False  # no word said which end is which
+    from_home: bool = False  # the origin was not said
+    ruled_out: tuple[str, ...] = ()  # "not Monday": said, but no slot can hold it
+    doubts: tuple[tuple[str, str], ...] = ()  # a slot, and the question to ask of it
+    zoned: tuple[tuple[str, Window, str], ...] = ()  # times said in another zone
+    return_day: Day | None = None  # as said, to count again from a later departure
+    stay: tuple[int, int] | None = None  # days and months
 
 
-_NAMES = [slot.name for slot in fields(Trip)]
-PUBLIC_SLOTS = _NAMES[: _NAMES.index("alternatives")]
+PUBLIC_SLOTS = Trip.__struct_fields__[: Trip.__struct_fields__.index("alternatives")]
 ENDS = ("origin", "destination")
 PLACE_SLOTS = (*ENDS, "via", "return_from")
 DAY_SLOTS = ("depart_date", "depart_by", "arrive_date", "return_date", "other_return")

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from kb.spelling import name_key
 
@@ -10,8 +11,7 @@ from kb.spelling import name_key
 STYLES = ("primary", "alias", "code", "demonym", "short", "foreign")
 
 
-@dataclass(slots=True, eq=False)
-class Entry:
+class Entry(Struct, eq=False):
     """A row of `kb.schema.things` that can still change."""
 
     id: int

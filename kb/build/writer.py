@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
-from sqlalchemy import Connection, Index, NullPool, Table, create_engine, func
+from sqlalchemy import Connection, NullPool, Table, create_engine
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.schema import CreateTable
 
@@ -22,9 +22,6 @@ PARTIAL_SUFFIX = ".partial"
 _PRAGMAS = ("page_size = 16384", "cache_size = -12000", "threads = 2")  # the threads sort the indexes
 _SHARE_OF_TIME = {"links": 0.35, "measures": 0.04, "misspellings": 0.3, "names": 0.06, "things": 0.17}
 _VALUES_PER_STATEMENT = 996  # many rows a statement load twice as fast; old SQLite versions allow 999 values
-
-_at = schema.things.c
-Index("things_by_degree", func.round(_at.lat), func.round(_at.lon), _at.fame, _at.kind, _at.lat, _at.lon)  # kb.places
 
 
 def connect(path: Path, mode: str, timeout: float = 5.0) -> Connection:

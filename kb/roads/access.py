@@ -3,10 +3,10 @@
 from math import inf
 from typing import NamedTuple
 
-from kb.roads.geometry import Point, between, closest_approach
+from kb.roads.geometry import between, closest_approach
 from kb.roads.network import LONGEST_STRETCH_KM, STEPS_PER_KM, Arc, Network
 from kb.roads.route import Route, Waypoint
-from kb.things import great_circle_km
+from kb.things import Point, great_circle_km
 
 SHORT_HOP_KM = 15  # in a straight line; the network's junctions are too coarse for less
 FARTHEST_HIGHWAY_KM = 50

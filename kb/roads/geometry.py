@@ -2,9 +2,7 @@
 
 from math import cos, hypot, radians
 
-from kb.things import EARTH_RADIUS_KM
-
-Point = tuple[float, float]  # latitude, longitude
+from kb.things import EARTH_RADIUS_KM, Point
 
 KM_PER_DEGREE = radians(EARTH_RADIUS_KM)
 

@@ -19,8 +19,9 @@ from weakref import finalize
 
 from kb.arrays import little_endian
 from kb.errors import KnowledgeBaseError
-from kb.roads.geometry import KM_PER_DEGREE, Point, km_per_degree_east
+from kb.roads.geometry import KM_PER_DEGREE, km_per_degree_east
 from kb.roads.raster import Raster
+from kb.things import Point
 
 NETWORK_FILE = Path(__file__).parent.parent / "data" / "roads" / "network.bin"
 

@@ -4,8 +4,8 @@ from array import array
 from bisect import bisect_right
 from typing import NamedTuple
 
-from kb.roads.geometry import Point, between
-from kb.things import great_circle_km
+from kb.roads.geometry import between
+from kb.things import Point, great_circle_km
 
 CELLS_PER_DEGREE = 100
 ROWS = 180 * CELLS_PER_DEGREE + 1

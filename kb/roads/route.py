@@ -1,11 +1,13 @@
 """What the router answers with."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from kb.roads.geometry import KM_PER_DEGREE, Point, closest_approach, km_per_degree_east
+from msgspec import Struct
+
+from kb.roads.geometry import KM_PER_DEGREE, closest_approach, km_per_degree_east
+from kb.things import Point
 
 
 class Waypoint(NamedTuple):
@@ -25,8 +27,7 @@ class Crossing(NamedTuple):
     end: Waypoint
 
 
-@dataclass(frozen=True)
-class Route:
+class Route(Struct, frozen=True, dict=True):
     """Distance and time include the crossings, with check-in but with no wait for a sailing."""
 
     points: tuple[Waypoint, ...]

@@ -6,11 +6,10 @@ from math import inf
 from pathlib import Path
 
 from kb.roads.access import LONGEST_HOP_KM, SHORT_HOP_KM, Access, accesses, short_hop
-from kb.roads.geometry import Point
 from kb.roads.network import NETWORK_FILE, STEPS_PER_KM, Network
 from kb.roads.route import Crossing, Route, Waypoint
 from kb.roads.search import Times, Way, quickest_way
-from kb.things import great_circle_km
+from kb.things import Point, great_circle_km
 
 TOP_SPEED_KMH = 120  # nothing is reached faster, which bounds the places worth asking about
 

@@ -1,10 +1,11 @@
 """A part of a trip by air."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date
 from functools import lru_cache
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from assistant import Context, Json, Table, Thing, km_between, listing
 from domains.drives import about

@@ -1,11 +1,12 @@
 """Finds routings over the air routes that are held, and estimates how long they take."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise, product, starmap
 from math import asin, atan2, cos, degrees, hypot, radians, sin
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from assistant import Thing, km_between
 from domains.drives import rounded
@@ -59,8 +60,7 @@ class Routing(NamedTuple):
         return list(dict.fromkeys(service.airline for service in self.services))
 
 
-@dataclass(frozen=True)
-class FlightSearch:
+class FlightSearch(Struct, frozen=True):
     airways: Airways
     origins: Sequence[Thing]
     destinations: Sequence[Thing]

@@ -1,9 +1,10 @@
 """Splits a trip into its parts: the way out, the onward ones and the way home."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from assistant import Context
 from domains.travel.answers.way import Part

@@ -1,8 +1,9 @@
 """A part of a trip by an imported timetable."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import date, datetime, time, timedelta
+
+from msgspec.structs import replace
 
 from assistant import Source, format_day
 from domains.drives import spot, stand_ins

@@ -1,9 +1,10 @@
 """What each mode of travel answers with."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from assistant import Context, Json, Source, Table, Thing, format_quantity, thing_value
 from domains.travel.trip import Trip
@@ -33,8 +34,7 @@ class Part(NamedTuple):
         }
 
 
-@dataclass
-class Way:
+class Way(Struct):
     """One part by one mode."""
 
     mode: str

@@ -7,7 +7,8 @@ from itertools import product
 from math import floor, hypot, inf
 from typing import NamedTuple
 
-from kb.roads.geometry import KM_PER_DEGREE, Point, km_per_degree_east
+from kb.roads.geometry import KM_PER_DEGREE, km_per_degree_east
+from kb.things import Point
 
 _CELL_DEGREES = 0.1
 

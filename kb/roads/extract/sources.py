@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 import shapefile
 
-from kb.roads.geometry import Point
 from kb.roads.raster import CELLS_PER_DEGREE, NOTHING, ROWS, Raster
+from kb.things import Point
 
 ROAD_CLASSES = EXPRESSWAY, MAIN, MINOR = "expressway", "main", "minor"
 SHAPEFILES = ("ne_10m_land", "ne_10m_lakes", "ne_10m_admin_0_countries", "ne_10m_urban_areas", "ne_10m_roads")

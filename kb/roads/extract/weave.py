@@ -11,8 +11,8 @@ from math import ceil
 from kb.build import tables
 from kb.roads.extract.graph import Edge, Graph
 from kb.roads.extract.sources import EXPRESSWAY, MAIN, MINOR, ROAD_CLASSES, Maps
-from kb.roads.geometry import Point, between, closest_approach
-from kb.things import great_circle_km
+from kb.roads.geometry import between, closest_approach
+from kb.things import Point, great_circle_km
 
 JUNCTION_KM = 5.0  # all roads this close to a node meet at it
 WIDEST_GAP_KM = 25  # separate pieces of the network are joined across this much land

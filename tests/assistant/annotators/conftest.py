@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from assistant import Settings
 from assistant.english.tokens import tokenize

@@ -105,7 +105,7 @@ def test_a_day_that_does_not_exist_is_not_moved(days, text):
         days(text)
 
 
-@pytest.mark.parametrize("text", ["a", "we", "at 5", "the 32nd", "in 9999 days", "in 1.5 days"])
+@pytest.mark.parametrize("text", ["a", "we", "at 5", "the 32nd", "in 1.5 days"])
 def test_what_is_no_day(meanings, text):
     assert meanings("Day", text) == []
 

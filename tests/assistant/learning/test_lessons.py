@@ -1,8 +1,7 @@
 """What conversations teach, and what they must not. dialogs/learning/ shows the replies."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from assistant import Model
 from assistant.english.tokens import tokenize
@@ -93,11 +92,11 @@ def test_an_unfinished_trip_is_a_label(pupil):
 
 def test_exported_lines_are_right_without_their_context(pupil):
     pupil.say(*ABUT)
-    pupil.say("flights outta Reno", "from Reno", "Denver")
+    pupil.say("flights outof Reno", "from Reno", "Denver")
     pupil.say("I live in Lyon", "start over", "I want to fly to Rome", "friday")
     pupil.say("capital of France", "and Springfield's population", "cancel", "how big is it", "1")
     lines = pupil.exported()
-    assert [line["text"] for line in lines] == [ABUT[0], "flights outta Reno", "I want to fly to Rome"]
+    assert [line["text"] for line in lines] == [ABUT[0], "flights outof Reno", "I want to fly to Rome"]
     assert evaluate(pupil.assistant, map(example_of, lines)).misses == []
 
 
@@ -156,9 +155,9 @@ def test_a_choice_with_more_after_it_is_learned(pupil):
 
 
 def test_an_induced_word_that_misleads_is_dropped_and_the_message_read_without_it(pupil):
-    pupil.say("flights outta Reno", "to Reno")
-    assert pupil.learned() == ["“outta” means “to”"]
-    reply = pupil.say("flights outta Boston", "that's wrong")
+    pupil.say("flights outof Reno", "to Reno")
+    assert pupil.learned() == ["“outof” means “to”"]
+    reply = pupil.say("flights outof Boston", "that's wrong")
     assert "from boston" in reply.text.lower()
     assert pupil.learned() == []
 

@@ -1,7 +1,7 @@
-from dataclasses import replace
 from itertools import permutations
 
 import pytest
+from msgspec.structs import replace
 
 from assistant.parser.bag import Bag, fill
 from assistant.parser.rules import rule

@@ -1,9 +1,9 @@
 """From the slots that a message filled to whole trips. Today is Wednesday 10 March 2027, at 10:00."""
 
-from dataclasses import replace
 from datetime import date
 
 import pytest
+from msgspec.structs import replace
 
 from assistant import Hours, Offset, Settings, Weekday
 from assistant.annotators.days import CalendarDay, Week

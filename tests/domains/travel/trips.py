@@ -1,7 +1,8 @@
 """Answers trips that are built directly, so that these tests do not depend on the parser's model."""
 
-from dataclasses import replace
 from datetime import date, datetime
+
+from msgspec.structs import replace
 
 from assistant import Settings
 from domains.travel.answers import answer_trip
