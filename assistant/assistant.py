@@ -1,6 +1,7 @@
 """Puts the parts together: a knowledge base, the installed domains and the model."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -8,11 +9,13 @@ from typing import Any
 from assistant.annotators.units import UNITS
 from assistant.dialog.conversation import Conversation
 from assistant.domain import Context, Domain, Progress
+from assistant.english.tokens import tokenize
 from assistant.installed import installed_domains
 from assistant.learning.log import Log
 from assistant.learning.memory import Memory
+from assistant.parser.chart import TooComplex
 from assistant.parser.model import Model
-from assistant.parser.parser import Parser
+from assistant.parser.parser import THOROUGH, Parser
 from assistant.settings import Settings, default_home
 from kb.build import ensure_built
 from kb.evaluator import Evaluator
@@ -56,6 +59,13 @@ class Assistant:
         """The context of a conversation's first message."""
         shared = self.kb, self._names, self._evaluator
         return Context(*shared, Settings(), now, self.home, resources=self._resources, databases=self._databases)
+
+    def warm_up(self) -> None:
+        """Build now what first messages would wait for, such as pieces of SQL. Worth it before many of them."""
+        context = self.context(datetime.now())
+        for sample in (sample for domain in self.domains for sample in domain.samples):
+            with suppress(TooComplex):
+                self.parser.read(tokenize(sample), context, THOROUGH)
 
     def read_meaning(self, text: str, domain: str) -> Any:
         """The meaning that a reply of that domain gives in notation. Raises `NotationError`."""

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 BAR_WIDTH = 20
+OBJECTS_BETWEEN_COLLECTIONS = 10_000  # the default would collect several times in each turn
 
 
 def add_command(
@@ -41,7 +42,9 @@ def knowledge_base(arguments: argparse.Namespace) -> Path:
         return arguments.kb or ensure_built(default_home(), progress)
 
 
-def open_assistant(arguments: argparse.Namespace, home: Path | None = None, *, learn: bool = False) -> "Assistant":
+def open_assistant(
+    arguments: argparse.Namespace, home: Path | None = None, *, learn: bool = False, warm: bool = False
+) -> "Assistant":
     """With another `home`, the default knowledge base is still the user's, so that it is built only once."""
     kb = knowledge_base(arguments)
     with _lasting_objects():
@@ -49,7 +52,10 @@ def open_assistant(arguments: argparse.Namespace, home: Path | None = None, *, l
         from assistant.parser.model import Model
 
         model = Model.load(arguments.weights) if arguments.weights else None
-        return Assistant(home=home, kb=kb, model=model, learn=learn)
+        assistant = Assistant(home=home, kb=kb, model=model, learn=learn)
+        if warm:
+            assistant.warm_up()
+        return assistant
 
 
 @contextmanager
@@ -61,6 +67,7 @@ def _lasting_objects() -> Iterator[None]:
     finally:
         if not gc.get_freeze_count():  # a replay goes on to open more assistants, which do not last
             gc.freeze()
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         gc.enable()
 
 

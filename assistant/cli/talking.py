@@ -32,7 +32,7 @@ def register(commands: Commands) -> None:
 
 def run_chat(arguments: argparse.Namespace) -> int:
     if arguments.json:
-        assistant = open_assistant(arguments, learn=arguments.learn)
+        assistant = open_assistant(arguments, learn=arguments.learn, warm=True)
         from assistant.cli.protocol import Server
 
         settings = load_settings(assistant.home, Settings())
@@ -44,7 +44,9 @@ def run_chat(arguments: argparse.Namespace) -> int:
 
         arguments.kb = knowledge_base(arguments)  # a first build shows its progress before the prompt does
         _announce_log(arguments)
-        Terminal(lambda: _open_chat(arguments), default_home() / HISTORY_FILE if arguments.learn else None).run()
+        Terminal(
+            lambda: _open_chat(arguments, warm=True), default_home() / HISTORY_FILE if arguments.learn else None
+        ).run()
     else:
         from assistant.terminal.plain import converse
 
@@ -80,9 +82,9 @@ def _announce_log(arguments: argparse.Namespace) -> None:
         print(f"Whichway learns from what you say, and logs it in {path}. {advice}", file=sys.stderr)
 
 
-def _open_chat(arguments: argparse.Namespace) -> "Chat":
+def _open_chat(arguments: argparse.Namespace, *, warm: bool = False) -> "Chat":
     """A program, which asks for JSON, gets the same replies in any locale and leaves the settings as they are."""
-    assistant = open_assistant(arguments, learn=arguments.learn)
+    assistant = open_assistant(arguments, learn=arguments.learn, warm=warm)
     from assistant.chat.chat import Chat  # only now, so that the bulk of the imports are lasting objects
 
     settings = load_settings(assistant.home, Settings() if arguments.json else locale_settings())

@@ -88,11 +88,10 @@ class Parser:
             readings = self._rank(parses, out_of_scope, context, search)
             if out_of_scope.probability < 1 - CONVINCING and not _leaves_much_out(readings[0]):
                 return readings
+        skipping = Skipping.ANYWHERE if len(tokens) <= MAX_LENIENT_WORDS else Skipping.EDGES
         for domain, grammar in self.grammars.items():
             if domain not in parses or not domain.bag:
-                parses[domain] = list(sentence.readings(domain, grammar, search.beam, Skipping.EDGES))
-            if not domain.bag and len(tokens) <= MAX_LENIENT_WORDS:
-                parses[domain] += sentence.readings(domain, grammar, search.beam, Skipping.ANYWHERE)
+                parses.setdefault(domain, []).extend(sentence.readings(domain, grammar, search.beam, skipping))
         return self._rank(parses, out_of_scope, context, search)
 
     def sentence(self, tokens: list[Token], context: Context, search: Search, hints: Hints) -> Sentence:

@@ -70,6 +70,11 @@ def chat(requests, *options):
     return times[1:], finish(process, start)
 
 
+def turns(requests, *options):
+    """Each request's quickest round trip in three fresh processes, since other work on a machine only adds time."""
+    return [min(times) for times in zip(*(chat(requests, *options)[0] for _ in range(3)), strict=True)]
+
+
 def spread(times):
     ms = [each for each, _ in times]
     answered = sum(act == "answer" for _, act in times)
@@ -111,8 +116,10 @@ def report(what, measured, target=""):
 
 def time_starts(scale):
     report("first build, with one answer", run(*COMMAND, "ask", "capital of peru"))
-    base = run(sys.executable, "-c", "import sqlalchemy", times=7).ms
-    asking = run(*COMMAND, "ask", "capital of peru", times=7).ms
+    by_turns = [
+        (run(sys.executable, "-c", "import sqlalchemy"), run(*COMMAND, "ask", "capital of peru")) for _ in range(15)
+    ]
+    base, asking = (min(runs).ms for runs in zip(*by_turns, strict=True))
     report("whichway ask", f"{asking:.0f} ms, {asking / base:.2f} times importing SQLAlchemy", "1.6 times")
     report("--help", f"{run(*COMMAND, '--help', times=7).ms:.0f} ms", f"{100 * scale:.0f}")
     report("the chat's prompt", f"{min(until_the_prompt() for _ in range(5)):.0f} ms", f"{300 * scale:.0f}")
@@ -127,11 +134,11 @@ def time_turns(examples, data, scratch, scale):
         "road route": (between(DRIVEN, "drive from {} to {} tomorrow"), slow),
     }
     quiet = "--no-learn", "--never-ask"
-    times, _ = chat(requests_in(examples("geo880")), *quiet, "--kb", geobase)
+    times = turns(requests_in(examples("geo880")), *quiet, "--kb", geobase)
     report("Geo880 turn", spread(times), f"{1.5 * scale:.1f} / {5 * scale:.1f}")
     for name, (requests, target) in sets.items():
-        report(name, spread(chat(requests, *quiet)[0]), target)
-    report("ATIS turn, logged", spread(chat(sets["ATIS turn"][0], "--never-ask")[0]))
+        report(name, spread(turns(requests, *quiet)), target)
+    report("ATIS turn, logged", spread(turns(sets["ATIS turn"][0], "--never-ask")))
     mixed = [request | {"session": "one"} for requests, _ in sets.values() for request in requests[:60]]
     report("peak memory in a chat", f"{chat(mixed)[1].mb:.0f} MB", "80")
 
@@ -139,7 +146,7 @@ def time_turns(examples, data, scratch, scale):
     described = subprocess.run(importing, check=True, capture_output=True, text=True).stdout
     first_day = re.findall(r"(\d{4}-\d\d-\d\d) to ", described)[-1]
     journeys = between(RIDDEN, "train from {} to {} tomorrow", f"{first_day}T09:00:00")
-    report("timetable journey", spread(chat(journeys, *quiet)[0]), slow)
+    report("timetable journey", spread(turns(journeys, *quiet)), slow)
     run(*COMMAND, "kb", "remove", "rail")
 
 
@@ -197,6 +204,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         os.environ["WHICHWAY_HOME"] = str(scratch / "home")
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
         time_starts(scale)
         time_turns(examples, arguments.corpora.parent / "data", scratch, scale)
         time_growth(examples, scratch, scale)
