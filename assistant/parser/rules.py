@@ -87,7 +87,8 @@ def expand(rule: Rule) -> Expansion:
             if piece is None or piece in (")", "]"):
                 raise GrammarError(f"{rule.place}: the brackets of {rule.pattern!r} do not match.")
             if piece == "|":
-                finished, current, at = finished + current, [()], position
+                finished += current
+                current, at = [()], position
                 continue
             if piece in _CLOSERS:
                 options, at = alternatives(at, _CLOSERS[piece])
@@ -98,9 +99,9 @@ def expand(rule: Rule) -> Expansion:
             else:
                 symbols.append((piece[1] if piece[0] == piece[-1] == "'" else piece, None))
                 options = [(symbols[-1],)]
-            current = [head + tail for head in current for tail in options]
+            current = options if current == [()] else [head + tail for head in current for tail in options]
             furthest = max(furthest, at)
         return finished + current, furthest
 
     sequences, arguments = alternatives(0, None)
-    return Expansion([sequence for sequence in dict.fromkeys(sequences) if sequence], arguments, symbols)
+    return Expansion(list(filter(None, sequences)), arguments, symbols)

@@ -43,6 +43,18 @@ def test_a_score_adds_up_rules_words_notes_and_annotations():
     assert parses(rules, "on y", weights=weights, given=[Item("$Given", 1, 2, "y", 0.5)]) == {"y": 1_311.5}
 
 
+def test_a_pattern_that_matches_in_two_ways_is_one_parse():
+    assert parses([rule("Root", "[x] [x]", 1)], "x") == {1: 0}
+
+
+def test_a_core_leaves_out_whole_parses_that_miss_it():
+    words = [[Item(WORD, at, at + 1, "x", 0.0)] for at in range(4)]
+    gaps = [[Gap(at, 0.0, ())] for at in range(5)]
+    grammar = Grammar([rule("Run", "x [$Run]", 1), rule("Root", "$Run")], [])
+    roots = Chart(grammar, Model({}), words, (), gaps, WIDE, core=(1, 3)).items("$Root")
+    assert {(root.start, root.end) for root in roots} == {(0, 3), (0, 4), (1, 3), (1, 4)}
+
+
 def test_a_rule_may_decline_but_zero_is_a_meaning():
     rules = [rule("N", "x", 0), rule("N", "x", 1), rule("Root", "$N", lambda number: None if number else number)]
     assert list(parses(rules, "x")) == [0]

@@ -14,7 +14,6 @@ from assistant.parser.rules import GrammarError, expand, rule
         ("(a|b) [c|d]", {"a,b c,d", "a,b"}),
         ("a [b [c]]", {"a", "a b", "a b c"}),
         ("a | $X b", {"a", "$X b"}),
-        ("[a] [a]", {"a", "a a"}),
         ("'(' $X ')' '*' $", {"( $X ) * $"}),
     ],
 )
