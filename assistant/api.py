@@ -1,9 +1,17 @@
 """The names that `assistant` exports."""
 
 from assistant.annotators.dates import same_day
-from assistant.annotators.days import Day, NoSuchDay, Offset, Weekday, format_day
+from assistant.annotators.days import SATURDAY, After, Day, NoSuchDay, Offset, Weekday, format_day
 from assistant.annotators.names import Named
-from assistant.annotators.times import Hours, Window, format_duration, format_time, merge_hours, narrowed_part
+from assistant.annotators.times import (
+    LAST_MINUTE,
+    Hours,
+    Window,
+    format_duration,
+    format_time,
+    merge_hours,
+    narrowed_part,
+)
 from assistant.annotators.units import UNITS, Quantity, Unit, format_number, format_quantity
 from assistant.assistant import Assistant
 from assistant.dialog.conversation import Conversation
@@ -69,7 +77,7 @@ from kb.database import Database
 from kb.errors import KnowledgeBaseError
 from kb.notation import NotationError
 from kb.store import Source
-from kb.terms import Frame, Record, Symbol, Term, notation, substitute, walk
+from kb.terms import Frame, Record, Symbol, Term, notation, rewrite, substitute, walk
 from kb.things import Thing, km_between
 
 __all__ = [
@@ -77,10 +85,13 @@ __all__ = [
     "FAR_APART",
     "GUESS",
     "HABIT",
+    "LAST_MINUTE",
+    "SATURDAY",
     "UNITS",
     "UNLIKELY",
     "Across",
     "Adjective",
+    "After",
     "And",
     "Annotator",
     "Answer",
@@ -176,6 +187,7 @@ __all__ = [
     "related",
     "related_to_each",
     "restrict",
+    "rewrite",
     "rule",
     "same_day",
     "sentence",

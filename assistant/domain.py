@@ -151,12 +151,15 @@ class Domain:
         return [Noted(meaning, ())]
 
     def outcome(self, meaning: Any, context: Context) -> Outcome:
+        """Runs a meaning as far as is needed to tell it from its rivals."""
         return Outcome(meaning)
 
     def paraphrase(self, meaning: Any, context: Context) -> str:
+        """The meaning in plain words, to follow "Do you mean"."""
         raise NotImplementedError
 
     def answer(self, meaning: Any, outcome: Outcome, context: Context) -> Answer:
+        """The reply to the reading that was taken."""
         raise NotImplementedError
 
     def facets(self, meaning: Any, context: Context) -> Mapping[str, Facet]:
@@ -203,6 +206,7 @@ class Domain:
         return {"meaning": notation(meaning)}
 
     def slot_of(self, meaning: Any, thing: Thing) -> str | None:
+        """The slot that a thing fills, which a question about its name is then about."""
         return None
 
     def mentions(self, meaning: Any) -> tuple[Set, ...]:

@@ -25,6 +25,7 @@ from assistant import (
     Unit,
     format_number,
     number_value,
+    rewrite,
     rule,
     substitute,
     walk,
@@ -33,6 +34,7 @@ from assistant import (
 from domains import example_files
 
 MAX_DIGITS = 300
+LARGEST_FLOAT = 10**15  # past this a float cannot hold the units
 
 
 class Undefined(Exception):
@@ -49,6 +51,13 @@ class Convert(Record, frozen=True):
     number: Any
     unit: Unit
     into: Unit
+
+
+class Gap(Record, frozen=True):
+    """A difference, until it is known which is the larger."""
+
+    one: Any
+    other: Any
 
 
 class LastResult(Record, frozen=True):
@@ -140,9 +149,11 @@ def flipped(operation: Callable[[Any, Any], Calc]) -> Callable[[Any, Any], Calc]
     return lambda one, other: operation(other, one)
 
 
-def gap(one: Any, other: Any) -> Calc:
-    """The larger less the smaller."""
-    with suppress(ArithmeticError, Undefined, ValueError):  # left for the answer to explain, or not yet known
+def larger_less_smaller(node: Any) -> Calc | None:
+    if not isinstance(node, Gap):
+        return None
+    one, other = rewrite((node.one, node.other), larger_less_smaller)
+    with suppress(ArithmeticError, Undefined):  # left for the answer to explain
         one, other = sorted((one, other), key=evaluate, reverse=True)
     return subtract(one, other)
 
@@ -211,7 +222,7 @@ RULES = [
         rule("Denominator", f"{word}*", n)
         for n, word in enumerate(("third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"), 3)
     ),
-    rule("Fraction", "[$Number] $Denominator", lambda parts, whole: divide(parts or 1, whole)),
+    rule("Fraction", "[$Number] $Denominator", lambda parts, whole: divide(1 if parts is None else parts, whole)),
     rule("Atom", "$Fraction"),
     rule("Atom", "$Number and $Fraction", add),
     rule("Atom", "$Number / $Number", divide, name="a fraction in figures", unlikely=True),
@@ -267,7 +278,7 @@ RULES = [
     rule("Task", "$Sum and $Sum", add, unlikely=True),
     rule("Task", "add $Sum (to|with) $Sum", add),
     rule("Task", "(subtract*|take [away]|deduct|remove) $Sum [away] from $Sum", flipped(subtract)),
-    rule("Task", "difference (between|of) $Sum and $Sum", gap),
+    rule("Task", "difference (between|of) $Sum and $Sum", Gap),
     rule("Task", "multiply* $Sum (by|with) $Sum", multiply),
     rule("Task", "(multiply|product of) $List [together]", partial(reduce, multiply)),
     rule("Task", "(divide*|quotient of|split|share) $Sum (by|and|between|among) $Sum [people|friends|of us]", divide),
@@ -330,10 +341,15 @@ class Arithmetic(Domain):
 
     def resolve(self, meaning: Any, context: Context) -> list[Noted]:
         if LastResult() not in walk(meaning):
-            return [Noted(meaning, ())]
+            return [Noted(rewrite(meaning, larger_less_smaller), ())]
         last = context.previous[self.name] if context.topic == self.name else None
         return (
-            [Noted(substitute(meaning, LastResult(), last), ("goes on from the last sum",))]
+            [
+                Noted(
+                    rewrite(substitute(meaning, LastResult(), last), larger_less_smaller),
+                    ("goes on from the last sum",),
+                )
+            ]
             if isinstance(last, Calc)
             else []
         )
@@ -354,7 +370,7 @@ class Arithmetic(Domain):
     def answer(self, meaning: Any, outcome: Outcome, context: Context) -> Answer:
         if not isinstance(exact := outcome.key, Fraction):
             return Answer(f"{written(meaning)} has no answer that I can give: {exact}.", act="decline")
-        number = exact.numerator if exact.denominator == 1 else float(exact)
+        number = round(exact) if exact.denominator == 1 or abs(exact) > LARGEST_FLOAT else float(exact)
         shown = format_number(number, 10) if abs(number) > 1e-9 or not number else f"{number:.6g}"
         sign = "=" if Fraction(shown.replace(",", "")) == exact else "≈"
         if isinstance(meaning, Convert):

@@ -58,7 +58,9 @@ def _read_figures(text: str, order: str, has_year: bool) -> CalendarDay | None:
     found = (
         DateDataParser(["en"], settings=settings).get_date_data(text if has_year else f"{text}/{_LEAP_YEAR}").date_obj
     )
-    return CalendarDay(found.day, found.month, found.year if has_year else None) if found else None
+    if not found or found.year not in YEARS or (order == "YMD" and found.month != int(re.split("[-/.]", text)[1])):
+        return None  # dateparser would take 2027-13-05 for 13 May
+    return CalendarDay(found.day, found.month, found.year if has_year else None)
 
 
 def _figures(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
@@ -79,10 +81,6 @@ def _figures(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
             yield Span("Date", start, end, EitherOrder(days) if len(days) > 1 else days[0])
         else:
             yield Span("Date", start, end, Impossible(f"There is no such date as {text}"))
-
-
-def _calendar(day: int, month: int, year: int | None) -> CalendarDay:
-    return CalendarDay(day, month, year)
 
 
 def _on_weekday(weekday: int, day: Day) -> Day | None:
@@ -128,8 +126,8 @@ RULES = [
     rule("MonthDay", "$Digits | $Words", _day_of_month),
     rule("Ahead", "(this|current|present)", 0),
     rule("Ahead", "[the] (next|following|coming)", 1),
-    rule("Date", "$Month [the] $MonthDay [$Year]", lambda month, day, year: _calendar(day, month, year)),
-    rule("Date", "[the] $MonthDay [day] [of] $Month [$Year]", _calendar),
+    rule("Date", "$Month [the] $MonthDay [$Year]", lambda month, day, year: CalendarDay(day, month, year)),
+    rule("Date", "[the] $MonthDay [day] [of] $Month [$Year]", CalendarDay),
     rule("Date", "[the] $MonthDay [day] [of|in] $Ahead month", lambda day, ahead: CalendarDay(day, months_on=ahead)),
     rule("Date", "$Ahead month [on] [the] $MonthDay", lambda ahead, day: CalendarDay(day, months_on=ahead)),
     rule("Date", "the $Ordinal [of the month]", lambda day: _day_of_month(day) and CalendarDay(day)),

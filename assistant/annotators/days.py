@@ -16,6 +16,7 @@ MONTHS = (
     *("July", "August", "September", "October", "November", "December"),
 )
 SATURDAY = 5
+SLIP_MONTHS = 6
 
 HOLIDAYS = {
     "new year's day": relativedelta(month=1, day=1),
@@ -108,10 +109,10 @@ class CalendarDay(Day, frozen=True):
         elif self.month is None:
             months = [since + relativedelta(months=ahead) for ahead in range(3)]
         else:
-            months = [
-                date(year, self.month, 1) for year in ([self.year] if self.year else (today.year, today.year + 1))
-            ]
-            since = today  # a named month does not slip a year to come after the departure, unless that is close
+            # A return that is named for just before the departure is a slip, and not one for nearly a year later.
+            since = max(today, since - relativedelta(months=SLIP_MONTHS))
+            years = [self.year] if self.year else [since.year, since.year + 1]
+            months = [date(year, self.month, 1) for year in years]
         real = [month.replace(day=self.day) for month in months if self.day <= monthrange(month.year, month.month)[1]]
         if not real or (len(months) > 1 and real[-1] < since):
             raise NoSuchDay(f"{MONTHS[months[0].month - 1]} has no {ordinal(self.day)}")
@@ -129,6 +130,15 @@ class Offset(Day, frozen=True):
         shift = relativedelta(days=self.days_on, months=self.months_on)
         bases = self.base.days(today, since) if self.base else [Days(today)]
         return [Days(base.first + shift, doubt=base.doubt) for base in bases]
+
+
+class After(Day, frozen=True):
+    """The first day past a day or a span."""
+
+    day: Day
+
+    def days(self, today: date, since: date) -> list[Days]:
+        return [Days((last or first) + timedelta(1), doubt=doubt) for first, last, doubt in self.day.days(today, since)]
 
 
 class NthWeekday(Day, frozen=True):

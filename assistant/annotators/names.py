@@ -6,6 +6,7 @@ from operator import itemgetter
 
 from msgspec import Struct
 
+from assistant.annotators.times import ZONE_CODES
 from assistant.domain import Context, Span
 from assistant.english.tokens import Token
 from assistant.english.words import FUNCTION_WORDS, NEGATIONS, common_words
@@ -116,6 +117,8 @@ class NameAnnotator:
 
     def _spans(self, match: Match, words: list[str], in_hand: Container[int]) -> Iterator[Span]:
         run = words[match.start : match.end]
+        if len(run) == 1 and run[0] in ZONE_CODES:  # not the airports and provinces that are spelt alike
+            return
         frequency = 0 if match.qualified else min(self._frequencies.get(word, 0) for word in run)
         if frequency and len(run) > 1:
             frequency -= 2  # "long beach" is far rarer than either of its words

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
 from assistant.domain import Annotator, Context, Span
 from assistant.english.tokens import Token
@@ -27,7 +28,8 @@ def _digits(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
         if not token.word.isalpha() and len(token.word) <= MAX_DIGITS and (match := _DIGITS.fullmatch(token.word)):
             whole, fraction, ending = match.groups("")
             number = float(whole.replace(",", "") + fraction) if fraction else int(whole.replace(",", ""))
-            yield Span("Ordinal" if ending else "Digits", position, position + 1, number)
+            if Decimal(repr(number)) == Decimal(whole.replace(",", "") + fraction):  # or a float has lost digits
+                yield Span("Ordinal" if ending else "Digits", position, position + 1, number)
 
 
 def _followed_by(large: float, rest: float | None) -> float | None:
@@ -36,6 +38,10 @@ def _followed_by(large: float, rest: float | None) -> float | None:
         return large
     zeros = len(digits := str(int(large))) - len(digits.rstrip("0"))
     return large + rest if rest < 10**zeros else None
+
+
+def _or_one(count: float | None) -> float:
+    return 1 if count is None else count
 
 
 def _times(number: float, scale: int) -> float:
@@ -53,7 +59,9 @@ RULES = [
     rule("Words", "$Small | $Tens"),
     rule("Words", "$Tens $Small", lambda tens, units: tens + units if 0 < units < 10 else None),
     rule("Hundreds", "$Words | $Digits"),
-    rule("Hundreds", "($Words|$Digits|[a]) hundred [[and] $Words]", lambda n, rest: _followed_by(100 * (n or 1), rest)),
+    rule(
+        "Hundreds", "($Words|$Digits|[a]) hundred [[and] $Words]", lambda n, rest: _followed_by(100 * _or_one(n), rest)
+    ),
     rule("Decimals", "$Small", lambda digit: str(digit) if digit < 10 else None),
     rule(
         "Decimals", "$Small $Decimals", lambda digit, rest: f"{digit}{rest}" if digit < 10 and len(rest) < 9 else None
@@ -66,5 +74,5 @@ RULES = [
     rule("Number", "a $Scale [[and] $Number]", _followed_by),
     rule("Number", "half [of] a $Scale", lambda scale: scale // 2),
     rule("Number", "[a] quarter [of] [a] $Scale", lambda scale: scale // 4),
-    rule("Number", "(a|$Hundreds) dozen", lambda dozens: 12 * (dozens or 1)),
+    rule("Number", "(a|$Hundreds) dozen", lambda dozens: 12 * _or_one(dozens)),
 ]

@@ -1,4 +1,4 @@
-"""Times of day: $Clock for a time as it was said, $Hours for a stretch such as "before 9 in the morning"."""
+"""Times of day: $Time for a time as it was said, $Hours for a stretch such as "before 9 in the morning"."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -34,6 +34,7 @@ _ZONES = {
     "bst": "Europe/London",
     "cet|cest": "Europe/Paris",
 }
+ZONE_CODES = frozenset(code for codes in _ZONES for code in codes.split("|") if len(code) in (3, 4))
 _WINDOWS = {
     words: [(first * HOUR, min(last * HOUR, LAST_MINUTE)) for first, last in stretches]
     for words, stretches in _PARTS_OF_DAY.items()
@@ -42,16 +43,16 @@ _WINDOWS = {
 
 class Clock(Record, frozen=True):
     minutes: int
-    certain: bool  # False where it could be am or pm; `minutes` is then before noon
+    certain: bool  # False where it could be am or pm; `minutes` is then before noon, or below 0 for "quarter to 12"
 
     def readings(self, part: Window | None = None) -> list[Noted]:
         """The minutes after midnight that could be meant. A part of the day settles am or pm."""
         if self.certain:
             return [Noted(self.minutes, ())]
-        both = (self.minutes, self.minutes + NOON)
+        both = (self.minutes % NOON, self.minutes % NOON + NOON)
         if part:
-            return [Noted(min(both, key=lambda minutes: abs(2 * minutes - sum(part))), ())]
-        usual, other = both if self.minutes >= 7 * HOUR else both[::-1]
+            return [Noted(min(both, key=lambda minutes: abs((minutes - sum(part) / 2 + NOON) % (2 * NOON) - NOON)), ())]
+        usual, other = both if both[0] >= 7 * HOUR else both[::-1]
         return [Noted(usual, ()), Noted(other, (UNLIKELY, "clock: unusual half of the day"))]
 
 
@@ -135,11 +136,12 @@ def _figures(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
 def _in_half(clock: Clock, start: int) -> Clock | None:
     if clock.certain and clock.minutes >= NOON > start:
         return None
-    return Clock(clock.minutes % NOON + start, True)
+    return Clock((min(clock.minutes, clock.minutes % NOON) + start) % (2 * NOON), True)
 
 
 def _shifted(clock: Clock, minutes: float) -> Clock | None:
-    return Clock(int(clock.minutes + minutes) % (2 * NOON if clock.certain else NOON), clock.certain)
+    shifted = int(clock.minutes + minutes)
+    return Clock(shifted % (2 * NOON) if clock.certain else shifted, clock.certain)
 
 
 ANNOTATOR = Annotator(("Dial", "Hour"), _figures)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from assistant.annotators.dates import YEARS
 from assistant.dialog.commands import Command, command_in
 from assistant.dialog.reply import Reply
 from assistant.dialog.speaker import Speaker
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 
 MAX_CHARACTERS = 2_000
 MAX_UNDO = 50
-CLOCK_YEARS = range(1900, 2200)
 
 
 class Conversation:
@@ -37,8 +37,8 @@ class Conversation:
         now = now or datetime.now().astimezone()
         if len(text) > MAX_CHARACTERS:
             return Reply("error", f"That message has {len(text):,} characters. The limit is {MAX_CHARACTERS:,}.")
-        if now.year not in CLOCK_YEARS:
-            return Reply("error", f"The clock must be between the years {CLOCK_YEARS[0]} and {CLOCK_YEARS[-1]}.")
+        if now.year not in YEARS:
+            return Reply("error", f"The clock must be between the years {YEARS[0]} and {YEARS[-1]}.")
         tokens = tokenize(text)
         if command_in(tokens) is Command.UNDO:
             return self.undo()

@@ -1,8 +1,10 @@
 """Rules compiled into a trie that the chart can walk."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from graphlib import CycleError, TopologicalSorter
+from inspect import CO_VARARGS
+from types import FunctionType
 from typing import Any
 
 from assistant.english.words import inflections
@@ -70,6 +72,8 @@ class Grammar:
             self._uses[symbol].append((category, sequences))
             if ((symbol, position),) in sequences:
                 self._made_from[category].append(symbol)
+        if not _takes(rule.meaning, arguments):
+            raise GrammarError(f"{rule.place}: the meaning must take one argument for each of {arguments} categories.")
         return [(sequence, rule, arguments) for sequence in sequences]
 
     def _only_at(self, edge: int) -> set[str]:
@@ -97,6 +101,15 @@ class Grammar:
             cycle = error.args[1]
             place = next(rule.place for rule in self.rules if f"${rule.category}" in cycle)
             raise GrammarError(f"{place}: rules form a cycle, {' → '.join(cycle)}.") from None
+
+
+def _takes(meaning: Callable[..., Any], arguments: int) -> bool:
+    """Only plain functions are checked, since `inspect.signature` would slow the start."""
+    if not isinstance(meaning, FunctionType):
+        return True
+    code = meaning.__code__
+    least = code.co_argcount - len(meaning.__defaults__ or ())
+    return least <= arguments and (arguments <= code.co_argcount or bool(code.co_flags & CO_VARARGS))
 
 
 def _forms(option: str) -> Iterable[str]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,7 +10,7 @@ from assistant.annotators import names, shared
 from assistant.annotators.names import NameAnnotator, Named
 from assistant.domain import Context, Domain, Span
 from assistant.english.tokens import Token
-from assistant.parser.chart import SKIPPED, Beam
+from assistant.parser.chart import SKIPPED, Beam, by_score
 from assistant.parser.grammar import Grammar
 from assistant.parser.lexicon import Lexicon
 from assistant.parser.model import FAR_APART, NAMESAKE_GAP, Model
@@ -25,8 +24,6 @@ MAX_NAMESAKES = 5
 MAX_LENIENT_WORDS = 30
 MAX_FAR_APART = 0.5  # of that feature, for the nearest bearers of a parse's names
 CONVINCING = 0.95  # a strict reading this likely spares the lenient parse
-
-by_score = attrgetter("score")
 
 
 class Search(NamedTuple):

@@ -144,6 +144,8 @@ class Sentence:
             return "function" if position and tokens[position - 1].word in _BEFORE_A_PRONOUN else "name"
         if word == "all" and domain and not domain.bag and position and tokens[position - 1].word not in FUNCTION_WORDS:
             return "pronoun"  # "borders all of them" is not "borders them"
+        if word == "-" and domain and not domain.bag and _is_a_sign(tokens, position):
+            return "number"
         if word == "or" and position + 1 in self._named:
             return "name"  # it offers that name as an alternative, and is as little to be lost
         word_class = self._lexicon.word_class(word, domain, grammar)
@@ -182,3 +184,8 @@ def _core(costs: Sequence[float]) -> tuple[int, int]:
     """The last start and first end that leave out little. `costs` are of skipping all words up to each position."""
     starts = [at for at, cost in enumerate(costs) if cost > -MAX_EDGE_COST]
     return starts[-1], next(at for at, cost in enumerate(costs) if costs[-1] - cost > -MAX_EDGE_COST)
+
+
+def _is_a_sign(tokens: Sequence[Token], position: int) -> bool:
+    """Whether a dash is written against the figures after it."""
+    return any(after.word[0].isdigit() and after.start == tokens[position].end for after in tokens[position + 1 :][:1])

@@ -61,7 +61,7 @@ class QuestionDomain(Domain):
         self.key_words = list(lexical.key_words(vocabulary))
         self._failing_that = {noun.kind: noun.failing_that for noun in vocabulary.nouns if noun.failing_that}
         # A vocabulary need not have words of every class, so their categories are declared here.
-        self.annotators = [Annotator(lexical.CATEGORIES, _pronouns_after_and), Annotator((), _idle_all)]
+        self.annotators = [Annotator(lexical.CATEGORIES, _pronouns_after_and), Annotator(("All",), _idle_all)]
 
     def resolve(self, meaning: Any, context: Context) -> Iterable[Noted]:
         if not isinstance(meaning, Instead):

@@ -14,7 +14,7 @@ from kb.catalog import Relation
 
 CATEGORIES = (
     *("Kind", "Quality", "Role", "Verb", "Preposition", "Participle", "Passive", "Relational"),
-    *("Measure", "Text", "Counted", "Scale", "Comparative", "Graded", "InUnit", "All"),
+    *("Measure", "Text", "Counted", "Scale", "Comparative", "Graded", "InUnit"),
 )
 
 

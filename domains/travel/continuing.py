@@ -1,12 +1,15 @@
 """How a message stands to the trip so far: whether it goes on with it, and what its relative phrases come to."""
 
 from datetime import date
+from typing import Any
 
-from assistant import Context, Day, NoSuchDay, Offset
+from msgspec.structs import replace
+
+from assistant import Context, Day, Hours, NoSuchDay, Offset
 from domains.travel.phrases.places import HOME
-from domains.travel.request import LastStop, Request, UnknownPlace
+from domains.travel.request import Cabin, LastStop, OneOf, Request, UnknownPlace
 from domains.travel.timing import day_after
-from domains.travel.trip import ENDS, Slots, Trip
+from domains.travel.trip import DAY_SLOTS, ENDS, Slots, Trip
 from domains.travel.wording import is_only_naming
 
 
@@ -44,13 +47,53 @@ def relative_to(old: Trip, said: Slots, today: date) -> Slots:
         said = {"origin": old.destination, "destination": old.origin} | said
     if "shift" in said and old.depart_date:
         said = {"depart_date": day_after(old.depart_date, said["shift"], today)} | said
-    refused = [day for day in said.get("ruled_out", ()) if isinstance(day, Day)]
-    if old.depart_date and not old.depart_by and any(_falls_on(day, old.depart_date, today) for day in refused):
-        others = tuple(value for value in said["ruled_out"] if value not in refused)
-        said = said | {"ruled_out": others, "lifted": ("depart_date", *said.get("lifted", ()))}
+    if "ruled_out" in said:
+        said = _lifting_the_refused(old, said, today)
     if "return_shift" in said and old.return_date:
         said = {"return_date": day_after(old.return_date, said["return_shift"], today)} | said
     return said
+
+
+def _lifting_the_refused(old: Trip, said: Slots, today: date) -> Slots:
+    """What is ruled out no longer stands in the trip, and an alternative to it takes its place."""
+    lifted, refused, instead = list(said.get("lifted", ())), list(said["ruled_out"]), dict[str, Any]()
+    for value in said["ruled_out"]:
+        if (
+            isinstance(value, Day)
+            and old.depart_date
+            and not old.depart_by
+            and _falls_on(value, old.depart_date, today)
+        ):
+            lifted.append("depart_date")
+            refused.remove(value)
+        elif isinstance(value, Hours) and value.part == old.depart_time:
+            lifted.append("depart_time")
+        elif isinstance(value, Cabin) and value.name == old.cabin:
+            lifted.append("cabin")
+    for slot in ("mode", "via", *ENDS):
+        options = [getattr(old, slot), *dict(old.alternatives).get(slot, ())]
+        if (kept := [option for option in options if option not in refused]) and kept != options:
+            instead[slot] = OneOf(tuple(kept))
+        elif not kept and slot not in ENDS:
+            lifted.append(slot)
+    return instead | said | {"ruled_out": tuple(refused), "lifted": tuple(lifted)}
+
+
+def following_changes(trip: Trip, old: Trip) -> Trip:
+    """The arrival and the onward legs follow a change to the first leg, unless they were changed too."""
+    onward = list(trip.onward)
+    if onward and onward[0].origin == old.destination:
+        onward[0] = replace(onward[0], origin=trip.destination)
+    if trip.depart_date and old.depart_date and (shift := trip.depart_date - old.depart_date):
+        if trip.arrive_date and "arrive_date" not in trip.changed:
+            trip = replace(trip, arrive_date=trip.arrive_date + shift)
+        days = [part.depart_date or part.arrive_date for part in onward]
+        if any(day and day < (trip.depart_date or day) for day in days):
+            onward = [
+                replace(part, **{slot: day + shift for slot in DAY_SLOTS if (day := getattr(part, slot))})
+                for part in onward
+            ]
+    return replace(trip, onward=tuple(onward))
 
 
 def _falls_on(said: Day, day: date, today: date) -> bool:

@@ -6,9 +6,8 @@ from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
+from assistant import LAST_MINUTE
 from domains.travel.trip import Problem, Trip
-
-LAST_MINUTE = 24 * 60 - 1
 
 
 def in_local_time(trip: Trip, now: datetime) -> Trip:
@@ -24,7 +23,8 @@ def in_local_time(trip: Trip, now: datetime) -> Trip:
             ahead = (
                 noon.astimezone(ZoneInfo(place.timezone)).replace(tzinfo=None) - noon.replace(tzinfo=None)
             ) // timedelta(minutes=1)
-            moved = tuple(minutes if minutes in (0, LAST_MINUTE) else minutes + ahead for minutes in window)
+            open_ends = (0, LAST_MINUTE) if window[0] != window[1] else ()
+            moved = tuple(minutes if minutes in open_ends else minutes + ahead for minutes in window)
             if all(0 <= minutes <= LAST_MINUTE for minutes in moved):
                 changes[slot] = moved
             else:

@@ -26,6 +26,11 @@ class Companions(Record, frozen=True):
     """Travellers besides those already counted, or besides the speaker."""
 
     count: int
+    are_new: bool = False  # they join the party that earlier messages gave
+
+
+class Cabin(Record, frozen=True):
+    name: str
 
 
 class LastStop(Record, frozen=True):

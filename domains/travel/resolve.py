@@ -6,7 +6,7 @@ from datetime import date
 from msgspec.structs import replace
 
 from assistant import Context, Day, Noted
-from domains.travel.continuing import is_the_way_back, relative_to, standing_alone, trip_continued
+from domains.travel.continuing import following_changes, is_the_way_back, relative_to, standing_alone, trip_continued
 from domains.travel.local_time import in_local_time
 from domains.travel.plausibility import message_features, trip_features
 from domains.travel.request import LastStop, Request
@@ -62,6 +62,8 @@ def resolve(request: Request, context: Context) -> Iterator[Noted]:
         today,
         today,
     )
+    if old:
+        trips = [Noted(following_changes(trip, old), features) for trip, features in trips]
     for part in later:
         trips = [found for trip in trips for found in _with_onward(trip, part, context)][:MAX_READINGS]
     for trip, more in trips:

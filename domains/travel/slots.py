@@ -4,10 +4,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from assistant import Context, Day, Thing
+from assistant import Context, Day, Hours, Thing
 from domains.travel.phrases.places import HOME, STATION
 from domains.travel.phrases.ways import MODES
-from domains.travel.request import Companions, LastStop, OneOf, UnknownPlace
+from domains.travel.request import Cabin, Companions, LastStop, OneOf, UnknownPlace
 from domains.travel.trip import DAY_SLOTS, ENDS, PLACE_SLOTS, TIME_SLOTS, Problem, Slots, Trip
 
 _SETTLED_LATER = frozenset(
@@ -52,7 +52,7 @@ def placed(trip: Trip, said: Slots, context: Context) -> Trip:
             message = _UNKNOWN.get(value.name, f"I don't know a place called {value.name}.")
             changes["problem"] = Problem(slot, message)
         elif isinstance(value, Companions):
-            changes[slot] = value.count + 1
+            changes[slot] = value.count + ((value.are_new and trip.passengers) or 1)
         elif not isinstance(value, LastStop):
             changes[slot] = value
     if isinstance(named := said.get("named"), tuple) and isinstance(named[1], Thing):
@@ -63,8 +63,6 @@ def placed(trip: Trip, said: Slots, context: Context) -> Trip:
             | changes
             | _airlines(replace(trip, **changes) if "lifted" in said else trip, said)
         )
-    if trip.mode in said.get("ruled_out", ()):
-        changes.setdefault("mode", None)
     if said.get("round_trip") is False:
         changes |= dict.fromkeys(("return_date", "return_time", "return_from", "return_mode", "return_day", "stay"))
     if isinstance(back_to := said.get("return_to"), Thing) and trip.origin is None:
@@ -103,6 +101,10 @@ def _ruled_out(said: Slots, trip: Trip) -> tuple[str, ...]:
         slots: tuple[str, ...]
         if isinstance(value, str):
             slots, word = ("mode",) * (value in MODES), value
+        elif isinstance(value, Cabin):
+            slots, word = ("cabin",), f"{value.name.replace('_', ' ')} class"
+        elif isinstance(value, Hours):
+            slots, word = TIME_SLOTS, "a time of day"
         elif isinstance(value, Day):
             slots, word = tuple(slot for slot in DAY_SLOTS if not _is_a_span(said.get(slot))), "a day"
         else:

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from assistant import Settings, Thing, Window, format_day, format_number, format_time, listing, sentence
+from assistant import LAST_MINUTE, Settings, Thing, Window, format_day, format_number, format_time, listing, sentence
 from domains.travel.trip import Trip
 
-LAST_MINUTE = 24 * 60 - 1
 UNMISTAKABLE = 6.6  # the fame from which a city goes without its region
 
 MODE_NAMES = {

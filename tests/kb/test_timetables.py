@@ -12,7 +12,7 @@ from tests.kb.feeds import TABLES, town, write_feed
 
 MONDAY = date(2027, 6, 7)
 ASHBY, BRILL, CORBY = town("Ashby", 40, -75), town("Brill", 40.5, -75), town("Corby", 41, -75)
-DENT, WESTBY = town("Dent", 41.5, -75), town("Westby", 41, -88)
+WESTBY = town("Westby", 41, -88)
 FREQUENCIES = "trip_id,start_time,end_time,headway_secs,exact_times\n"
 TRANSFERS = "from_stop_id,to_stop_id,transfer_type,min_transfer_time\n"
 

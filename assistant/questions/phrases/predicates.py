@@ -107,6 +107,8 @@ BOUNDS = [
     rule("Than", "at most | up to | (no|not) more than", Bound("<=", None)),
     rule("Than", "exactly | equal to", Bound("=", None)),
     rule("Amount", "$Number | $Quantity | $Value"),
+    rule("Amount", "(-|minus|negative) $Number", lambda number: -number),
+    rule("Amount", "(-|minus|negative) $Number $Unit", lambda number, unit: Quantity(-number, unit)),
     rule("Amount", "[that of] $NP [does|do|is|has]"),
     rule("Bound", "$Than $Amount", lambda bound, amount: bound._replace(amount=amount)),
     rule("Bound", "($Number|$Quantity) or (more|above|over)", lambda amount: Bound(">=", amount)),

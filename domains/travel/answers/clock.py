@@ -3,9 +3,8 @@
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from assistant import Settings, Thing, Window, format_day, format_duration, format_time
+from assistant import LAST_MINUTE, Settings, Thing, Window, format_day, format_duration, format_time
 from domains.travel.answers.way import Part
-from domains.travel.wording import LAST_MINUTE
 
 TIME_SLOTS = ("depart_time", "arrive_time", "arrive_date")
 

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 
 from msgspec.structs import replace
 
-from assistant import Source, format_day
+from assistant import LAST_MINUTE, Source, format_day
 from domains.drives import spot, stand_ins
 from domains.travel.answers import clock
 from domains.travel.answers.departures import journey_words, way_of, window_words
@@ -14,7 +14,6 @@ from domains.travel.answers.parts import offered
 from domains.travel.answers.straight import straight_line
 from domains.travel.answers.way import Part, Way
 from domains.travel.stations import timetables_of
-from domains.travel.wording import LAST_MINUTE
 from kb.timetables import Coverage, Findings, Journey, Query, Timetables, Window
 from kb.timetables.journeys import MOST_CHANGES
 

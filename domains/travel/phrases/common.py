@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from assistant import Fill, Hours
+from assistant import LAST_MINUTE, Fill, Hours
 from domains.travel.request import OneOf
 
-NIGHT = Hours(part=(20 * 60, 24 * 60 - 1))
+NIGHT = Hours(part=(20 * 60, LAST_MINUTE))
 
 LEAVING = "(leave*|depart*|start*|originate*|exit*)"
 

@@ -48,8 +48,7 @@ PARTY = [
     ),
     rule(
         "Phrase",
-        f"(with|and|plus|+|take*|bring*) [my|a] {COMPANION} | (me|myself) my {COMPANION} "
-        f"| my {COMPANION} and (i|me|myself)",
+        f"(with|and|take*|bring*) [my|a] {COMPANION} | (me|myself) my {COMPANION} | my {COMPANION} and (i|me|myself)",
         _companions(1),
         name="one other",
     ),
@@ -65,6 +64,13 @@ PARTY = [
         f"$Number ({AGE}|bag*|suitcase*|dog*|cat*|minute*) | (turn*|aged|age|will be) $Number",
         (),
         name="another count",
+    ),
+    rule(
+        "Phrase",
+        f"(plus|+|add) [my|a] {COMPANION} | my {COMPANION} (is|will be) (coming|joining) [too] "
+        "| (one|1) more (person|passenger|adult)",
+        fill(passengers=Companions(1, are_new=True)),
+        name="one more",
     ),
     rule("Phrase", "$Number", _people, name="passengers", unlikely=True),
     rule("Money", f"($|€|£) $Number [{DOLLARS}] | $Number {DOLLARS}"),

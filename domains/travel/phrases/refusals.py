@@ -5,6 +5,7 @@ from typing import Any
 
 from assistant import Context, Fill, Span, Token, fill, rule, words
 from domains.travel.phrases.common import NOT, filling
+from domains.travel.request import Cabin
 
 MAX_BRIDGE = 5  # words between an objection and what it is to
 SHUNNED = {"tolls": "toll* [road*]", "highways": "highway*|motorway*|freeway*", "night flights": "red eye*|redeye*"}
@@ -84,8 +85,8 @@ REFUSALS = [
         "Phrase", "any (airline*|carrier*) (but|except|other than) $Airline", filling("avoid_airlines"), name="any but"
     ),
     *(rule("Shunned", said, what) for what, said in SHUNNED.items()),
-    rule("Shunned", "$Cabin", lambda cabin: f"{cabin.replace('_', ' ')} class"),
-    rule("Shunned", "$Hours", lambda hours: "a time of day" if hours.bound is None else None),
+    rule("Shunned", "$Cabin", Cabin),
+    rule("Shunned", "$Hours", lambda hours: hours if hours.bound is None else None),
     rule(
         "Phrase", f"{NOT} [on|in|to|from|by|via|through|a|an] ($Day|$Spot|$Mode|$Shunned)", _ruling_out, name="not that"
     ),

@@ -5,11 +5,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from assistant import Fill, Hours, Offset, Rule, Weekday, fill, narrowed_part, rule, same_day
+from assistant import SATURDAY, After, Fill, Hours, Offset, Rule, Weekday, fill, narrowed_part, rule, same_day
 from domains.travel.phrases.common import ARRIVING, COMPANION, LEAVING, NIGHT, RETURNING, filling, one_of
 from domains.travel.request import EVENTS
 
-SATURDAY = 5
 EVENT = f"({'|'.join(EVENTS)})"
 
 
@@ -41,7 +40,7 @@ def _in_time_for(before: Any, when: tuple[Any, Hours], after: Any) -> Fill | Non
 TIMES = [
     rule("Days", "[a] $Day"),
     rule("Days", "$Day or $Days", one_of),
-    rule("Days", "[any time|anytime|sometime] after $Day", lambda day: Offset(1, base=day)),
+    rule("Days", "[any time|anytime|sometime] after $Day", After),
     rule("Days", "before $Day", lambda day: Offset(-1, base=day), unlikely=True),
     rule("DayAndHours", "[on] $Days $Hours", lambda day, hours: (day, hours)),
     rule("DayAndHours", "$Hours (on|of) $Days", lambda hours, day: (day, hours)),

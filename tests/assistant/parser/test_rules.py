@@ -42,6 +42,7 @@ def test_a_star_matches_the_forms_of_a_word():
         ([rule("Root", "a]")], "brackets"),
         ([rule("Root", "[a)")], "brackets"),
         ([rule("Root", "a [$Typo]")], r"makes the category \$Typo"),
+        ([rule("Root", "a", lambda part: part)], "one argument for each"),
         ([rule("Root", "$Root [a]")], "cycle"),
         ([rule("A", "$B"), rule("B", "$C"), rule("C", "[a] $A")], "cycle"),
     ],
