@@ -88,7 +88,7 @@ class LogFile:
         """The connection that writes if there can be one, or else one that leaves the folder untouched."""
         if self._connection and self._snapshot_of is None:
             return self._connection
-        main, journal = files = _state_of(self._path), _state_of(Path(f"{self._path}-wal"))
+        main, journal = files = _state_of(self._path), _state_of(f"{self._path}-wal")
         if self._snapshot_of != files:
             self.close()
             if main and self._writable:
@@ -129,9 +129,9 @@ class LogFile:
         return connection
 
 
-def _state_of(path: Path) -> tuple[int, int] | None:
+def _state_of(path: Path | str) -> tuple[int, int] | None:
     try:
-        status = path.stat()
+        status = os.stat(path)
     except (FileNotFoundError, NotADirectoryError):
         return None
     return status.st_size, status.st_mtime_ns

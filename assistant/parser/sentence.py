@@ -17,7 +17,7 @@ from assistant.parser.rules import FRAGMENT, Feature
 
 MAX_GAP = 4  # words skipped in a row inside a rule
 MAX_GAP_COST = 9.0
-MAX_EDGE_COST = 10.0
+MAX_EDGE_COST = 8.0
 TELLING = WEIGHTY | {"content"}
 LONG_PHRASE = 20  # words
 USUAL_LENGTH = 10  # words
