@@ -26,6 +26,7 @@ SURE_ENOUGH = 0.75
 COSTLY_SKIP = -2.5  # a word whose omission scores below this is not known to be harmless
 GUESS_MARGIN = 4.0  # how far behind the best guess at an unknown word another may score
 OFTEN_MISSPELT = 6.2  # the fame from which a near miss is taken for a name without asking
+COMMON = 5  # the frequency from which a word is seldom a slip for another
 MAX_OPTIONS = 5
 MAX_QUESTIONS = 4  # about one message
 
@@ -96,13 +97,24 @@ def decide(hearing: Hearing, parser: Parser, *, never_ask: bool = False) -> Move
         if not _is_plainly_said(choice):
             return choice
         best = best._replace(probability=best.probability + runner_up)
-    risky = not domain.bag and left_out(best.reading) and not any(key == WHOLE for key, _ in hearing.agreed)
+    is_strained = left_out(best.reading) or _swaps_a_common_word(best.reading, hearing)
+    risky = not domain.bag and is_strained and not any(key == WHOLE for key, _ in hearing.agreed)
     is_guess = any(GUESS in node.features for node in best.reading.nodes())
     unsure = not hearing.is_in_scope and (best.probability < SURE_ENOUGH or hearing.was_refused or is_guess)
     if unsure and "empty answer" in best.reading.notes and best.probability > 0.5 and not hearing.was_refused:
         answer = domain.answer(best.reading.meaning, best.reading.outcome, hearing.context)
         unsure = answer.act != "decline"  # saying what is not held can hardly be wrong
     return Confirm(*move) if risky or unsure or _ignores_a_denial(best.reading, hearing) else Take(*move)
+
+
+def _swaps_a_common_word(reading: Reading, hearing: Hearing) -> bool:
+    """As "county" may be taken for "country"."""
+    repaired = (node for node in reading.nodes() if node.category is WORD and node.features)
+    return any(
+        node.meaning not in FUNCTION_WORDS
+        and common_words().frequencies.get(hearing.tokens[node.start].word, 0) >= COMMON
+        for node in repaired
+    )
 
 
 def _ignores_a_denial(reading: Reading, hearing: Hearing) -> bool:

@@ -8,7 +8,8 @@ from kb.spelling import fold
 
 _TOKEN = re.compile(
     r"""
-      (?P<dotted>(?<![^\W\d_])(?:[^\W\d_]\.){1,3}[^\W\d_](?![^\W_])\.?)   # d.c., a.m., u.s.a
+      (?P<plain>[a-z]+(?=\s|$))   # most words, found before the rarer forms are tried
+    | (?P<dotted>(?<![^\W\d_])(?:[^\W\d_]\.){1,3}[^\W\d_](?![^\W_])\.?)   # d.c., a.m., u.s.a
     | \d{4}-\d\d?-\d\d?(?!\d) | \d\d?(?P<gap>[-/.])\d\d?(?P=gap)(?:\d{4}|\d\d)(?!\d)  # whole dates
     | \d\d?:\d\d(?!\d)
     | \d+(?:st|nd|rd|th)\b
@@ -64,10 +65,10 @@ def tokenize(text: str) -> list[Token]:
     pause = 0
     for match in _TOKEN.finditer(text):
         found = match[0]
-        if match["pause"]:
+        if match.lastgroup == "pause":
             pause = max(pause, 2 if found in ".?!" else 1)
             continue
-        if match["word"]:
+        if match.lastgroup in ("plain", "word"):
             words = _split_contraction(found)
         else:
             words = (_SAME_SYMBOL.get(found) or fold(found.replace(".", "") if match["dotted"] else found),)

@@ -50,6 +50,7 @@ class Picker:
         self._bag, self._model, self._tokens, self._skips, self._asked = bag, model, tokens, skips, asked
         self._words = ["^", "^", *(token.word for token in tokens), "$"]
         self._cues = self._nearest_cues()
+        self._linked: dict[tuple[str, str, bool, str], tuple[tuple[str, ...], float]] = {}
 
     def pick(self, phrases: list[Item], beam: Beam) -> list[tuple[list[dict[str, Any]], list[Item]]]:
         """The best selections: each one's slots by part, and its phrases and skipped words in order."""
@@ -80,10 +81,9 @@ class Picker:
                 if before.gain + gain + 2 < floor:  # what follows seldom adds more than that
                     break
                 last = before.phrases[-1].end if before.phrases else -9
-                link = f"{label} {'just after' if last == phrase.start else 'after'} {before.label}"
+                links, worth = self._links(label, before.label, last == phrase.start, cue)
                 for parts, notes in self._placings(before.parts, phrase):
-                    features = (link, f"{label} after {before.label}, {cue}", *notes)
-                    extra = self._model.score(features)
+                    features, extra = links + notes, worth + self._model.score(notes) if notes else worth
                     total, rival = before.gain + gain + extra, best.get((parts, label))
                     if total >= floor and (rival is None or rival.gain < total):
                         placed = Item(
@@ -93,6 +93,13 @@ class Picker:
                         floor = max(floor, total - beam.margin)
         ranked = sorted(best.values(), key=lambda selection: selection.gain, reverse=True)
         return [selection for selection in ranked[: beam.width] if selection.gain >= floor]
+
+    def _links(self, label: str, before: str, is_next: bool, cue: str) -> tuple[tuple[str, ...], float]:
+        """The features of one role's following another, and their score. Most selections end alike."""
+        if (found := self._linked.get(key := (label, before, is_next, cue))) is None:
+            features = f"{label} {'just after' if is_next else 'after'} {before}", f"{label} after {before}, {cue}"
+            found = self._linked[key] = features, self._model.score(features)
+        return found
 
     def _placings(self, parts: tuple[Part, ...], phrase: Item) -> list[tuple[tuple[Part, ...], tuple[str, ...]]]:
         """The phrase added to the last part, and as the start of a new one."""

@@ -45,7 +45,9 @@ def first_of(trip: Trip, slot: str, value: Any) -> tuple[Trip, Any]:
 
 def placed(trip: Trip, said: Slots, context: Context) -> Trip:
     """The trip with every slot that does not depend on the calendar."""
-    changes: Slots = {slot: getattr(_BLANK, slot) for slot in said.get("lifted", ())}
+    changes: Slots = {slot: getattr(_BLANK, slot) for slot in said.get("lifted", ()) if slot != "last_leg"}
+    if "last_leg" in said.get("lifted", ()):
+        changes["onward"] = trip.onward[:-1]
     for slot in said.keys() - _SETTLED_LATER:
         trip, value = first_of(trip, slot, said[slot])
         if isinstance(value, UnknownPlace):

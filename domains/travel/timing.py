@@ -57,8 +57,9 @@ def _with_day(trip: Trip, slot: str, said: Day | OneOf, today: date, since: date
     trips = []
     for number, (day, last, doubt) in enumerate(options):
         changes: Slots = {slot: day, "doubts": (*trip.doubts, (slot, doubt)) if doubt else trip.doubts}
-        if day < since:
-            why = "in the past" if day < today else f"before you leave on {format_day(since)}"
+        earliest = max(since, trip.depart_date or since) if slot == "arrive_date" else since
+        if day < earliest:
+            why = "in the past" if day < today else f"before you leave on {format_day(earliest)}"
             changes = {"problem": Problem(slot, f"{format_day(day)} is {why}.")}
         elif slot == "depart_date":
             changes["depart_by"] = last if last != day else None

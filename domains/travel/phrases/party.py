@@ -61,7 +61,8 @@ PARTY = [
     rule("Phrase", f"(with|and|plus) (my|our|a|an) $Number {AGE}", _companions(1), name="a child"),
     rule(
         "Phrase",
-        f"$Number ({AGE}|bag*|suitcase*|dog*|cat*|minute*) | (turn*|aged|age|will be) $Number",
+        f"$Number ({AGE}|bag*|suitcase*|dog*|cat*|minute*) | (turn*|aged|age|will be) $Number "
+        f"| (see*|visit*|meet*) (my|our) $Number {COMPANIONS}",
         (),
         name="another count",
     ),

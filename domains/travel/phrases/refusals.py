@@ -7,7 +7,7 @@ from assistant import Context, Fill, Span, Token, fill, rule, words
 from domains.travel.phrases.common import NOT, filling
 from domains.travel.request import Cabin
 
-MAX_BRIDGE = 5  # words between an objection and what it is to
+MAX_BRIDGE = 6  # words between an objection and what it is to
 SHUNNED = {"tolls": "toll* [road*]", "highways": "highway*|motorway*|freeway*", "night flights": "red eye*|redeye*"}
 
 _DENIALS = words("not never no neither nor without avoid avoiding except excluding skip")
@@ -37,9 +37,10 @@ _BEFORE = words(
 _AFTER = words(
     """
     is are was were has have had been gets always way far much too so very really just such a an the absolutely totally
-    pretty kind of makes me us on not and but it they flight
+    pretty kind of makes me us on not and but it they flight last time once
     """
 )
+_SIGNS = _DENIALS | _DISLIKES | _FAULTS | _EXCESSES | {"had", "off"}
 _TWISTS = words("not never")  # "not bad" is no complaint
 
 
@@ -47,6 +48,8 @@ def objections(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     """An $Objection comes before what it is to: "scared of". A $Complaint comes after: "is too slow"."""
     said = [token.word for token in tokens]
     for at, word in enumerate(said):
+        if word not in _SIGNS:
+            continue
         is_an_idiom = said[at : at + 3] == ["had", "it", "with"] or said[max(0, at - 1) : at + 1] == ["gone", "off"]
         is_denied = not _TWISTS.isdisjoint(said[max(0, at - 1) : at])
         is_fault = word in _FAULTS or (word in _EXCESSES and said[at - 1 : at] == ["too"])
@@ -100,12 +103,13 @@ REFUSALS = [
     rule("Wish", "(stop|stopover|layover|via)", ("via",)),
     rule("Wish", "(airline|carrier)", ("airlines", "avoid_airlines")),
     rule("Wish", "(budget|price limit|price cap)", ("max_price",)),
+    rule("Wish", "(last|final) (leg|part)", ("last_leg",)),
     rule("Wish", "time", ("depart_time", "arrive_time")),
     rule("Wish", "(class|cabin) | $Cabin", ("cabin",)),
     rule(
         "Phrase",
         "(not (have|need) to be|need not be|not necessarily|no need for|never mind|forget [about]|drop"
-        "|remove) [the] $Wish"
+        "|remove|scratch) [the|that] $Wish"
         " | $Wish (does not matter|is not (needed|necessary|required|important))",
         lambda slots: _lifting(*slots),
         name="lifts",
