@@ -209,7 +209,7 @@ class Compiler:
             lambda: sql.with_figures(self._once(members), row.name, self._figure(best.key, row.id)),
             stored=not isinstance(best.key, Measure),  # or SQLite works each figure out twice
         )
-        places = self._bound(rank), self._bound(rank + count - 1)
+        places = self._bound(rank), self._bound(last_place(best))
         return sql.ranked(figures, *places, highest=best.highest, dense=rank > 1)
 
     # Testing one thing

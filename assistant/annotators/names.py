@@ -123,8 +123,6 @@ class NameAnnotator:
         if frequency and len(run) > 1:
             frequency -= 2  # "long beach" is far rarer than either of its words
         needed = max(FAME_NEEDED.get(frequency, 0.0), match.bearers[0].thing.fame - FAME_RANGE)
-        if match.bearers[0].thing.fame < needed:
-            return
         is_function_word = len(run) == 1 and (run[0] in FUNCTION_WORDS or run[0] in NEGATIONS)
         groups: dict[tuple[bool, str], list[Bearer]] = {}
         for bearer in match.bearers:

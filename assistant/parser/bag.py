@@ -83,7 +83,7 @@ class Picker:
                 last = before.phrases[-1].end if before.phrases else -9
                 links, worth = self._links(label, before.label, last == phrase.start, cue)
                 for parts, notes in self._placings(before.parts, phrase):
-                    features, extra = links + notes, worth + self._model.score(notes) if notes else worth
+                    features, extra = links + notes, worth + self._model.score(notes)
                     total, rival = before.gain + gain + extra, best.get((parts, label))
                     if total >= floor and (rival is None or rival.gain < total):
                         placed = Item(

@@ -121,7 +121,8 @@ class Chart:
                 for category in (cells.keys() & self._grammar.uses) - GOALS:
                     del cells[category]
             while cells:
-                kept = [*cells.pop(category := min(cells, key=rank) if len(cells) > 1 else next(iter(cells))).values()]
+                category = min(cells, key=rank) if len(cells) > 1 else next(iter(cells))
+                kept = list(cells.pop(category).values())
                 if len(kept) > 1:
                     kept = self._prune(kept)
                 if category in here:
@@ -137,7 +138,8 @@ class Chart:
     def _prune(self, items: list[Item]) -> list[Item]:
         items.sort(key=by_score, reverse=True)
         floor = items[0].score - self._beam.margin
-        del items[self._beam.width if self._steps < RELAXED_STEPS else 2 if self._steps < 2 * RELAXED_STEPS else 1 :]
+        width = self._beam.width if self._steps < RELAXED_STEPS else 2 if self._steps < 2 * RELAXED_STEPS else 1
+        del items[width:]
         while items[-1].score < floor:
             items.pop()
         return items

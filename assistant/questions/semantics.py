@@ -137,9 +137,10 @@ def related(relation: Relation, objects: Set) -> Predicate | None:
     return Predicate(test, f"{relation.name} {kind_label(objects)}") if test else None
 
 
-def related_to_each(relation: Relation, one: Set, other: Set) -> Predicate | None:
-    first, second = join(relation, one), join(relation, other)
-    test = first and second and both(first, second)
+def related_to_each(relation: Relation, *objects: Set) -> Predicate | None:
+    test: Set | None = ANYTHING
+    for each in objects:
+        test = test and (found := join(relation, each)) and both(test, found)
     return Predicate(test, f"{relation.name} both") if test else None
 
 

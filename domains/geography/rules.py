@@ -66,10 +66,6 @@ def _where(members: Set) -> Any:
     return _place(members) and Where(members)
 
 
-def _neighbours(place: Set) -> Set | None:
-    return join(f.BORDERS, place) and neighbours(place)
-
-
 def _of_the_world(sense: Sense) -> Summary | None:
     return Summary("sum", sense.key, f.CONTINENT) if sense.key is f.POPULATION else None
 
@@ -180,7 +176,7 @@ RULES = [
         lambda rank, noun: Best(noun.members, f.STATEHOOD, False, rank) if fits(noun.members, f.STATES) else None,
     ),
     rule("Question", "what does $Name (stand for|mean)", lambda named: Profile(named.best)),
-    rule("Question", f"(what|who) (border*|neighbor*|neighbour*|surround*|{BE} (next|adjacent) to) $NP", _neighbours),
+    rule("Question", f"(what|who) (border*|neighbor*|neighbour*|surround*|{BE} (next|adjacent) to) $NP", neighbours),
     rule("Adjunct", f"(with no|without) {COAST}", Predicate(f.LANDLOCKED, "landlocked"), name="no coast"),
     rule("VP", f"(has|have) no {COAST}", Predicate(f.LANDLOCKED, "landlocked"), name="no coast"),
     rule("Adjunct", f"on {COAST}", Predicate(Not(f.LANDLOCKED), "coastal", kinds=f.NATIONS), name="on a coast"),

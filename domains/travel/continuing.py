@@ -84,11 +84,11 @@ def following_changes(trip: Trip, old: Trip) -> Trip:
     onward = list(trip.onward)
     if onward and onward[0].origin == old.destination:
         onward[0] = replace(onward[0], origin=trip.destination)
-    if trip.depart_date and old.depart_date and (shift := trip.depart_date - old.depart_date):
+    if (leaves := trip.depart_date) and old.depart_date and (shift := leaves - old.depart_date):
         if trip.arrive_date and "arrive_date" not in trip.changed:
             trip = replace(trip, arrive_date=trip.arrive_date + shift)
         days = [part.depart_date or part.arrive_date for part in onward]
-        if any(day and day < (trip.depart_date or day) for day in days):
+        if any(day and day < leaves for day in days):
             onward = [
                 replace(part, **{slot: day + shift for slot in DAY_SLOTS if (day := getattr(part, slot))})
                 for part in onward

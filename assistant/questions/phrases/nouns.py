@@ -65,6 +65,10 @@ def _alike(things: list[Thing]) -> tuple[Thing, ...] | None:
     return tuple(things) if len(things) <= MAX_NAMES and len({thing.kind for thing in things}) == 1 else None
 
 
+def _nth(rank: int, degree: Degree) -> Degree | None:
+    return Degree(degree.highest, rank) if rank and degree.rank == 1 else None
+
+
 def _relational(relation: Relation, noun: Nominal) -> Aspect:
     return Aspect(relation, noun.members, None, noun.plural)
 
@@ -159,18 +163,10 @@ NOUNS = [
 SUPERLATIVES = [
     rule("Most", "most | (largest|highest|greatest|biggest|maximum|most) (number|amount) of", Degree(True)),
     rule("Most", "(least|fewest) | (smallest|lowest|least|fewest|minimum) (number|amount) of", Degree(False)),
-    rule(
-        "Most",
-        "$Ordinal $Most",
-        lambda rank, degree: Degree(degree.highest, rank) if rank and degree.rank == 1 else None,
-    ),
+    rule("Most", "$Ordinal $Most", _nth),
     rule("Greatest", "(most|largest|highest|greatest|biggest|maximum|densest|longest|tallest|top)", Degree(True)),
     rule("Greatest", "(least|smallest|lowest|minimum|sparsest|fewest|shortest)", Degree(False)),
-    rule(
-        "Greatest",
-        "$Ordinal $Greatest",
-        lambda rank, degree: Degree(degree.highest, rank) if rank and degree.rank == 1 else None,
-    ),
+    rule("Greatest", "$Ordinal $Greatest", _nth),
     rule("Extreme", "$Graded"),
     rule("Extreme", "$Greatest $Scale", lambda degree, sense: s.ranked(sense, degree)),
     rule("Superlative", "$Extreme"),

@@ -6,8 +6,8 @@ from assistant.parser.rules import Rule, rule
 from assistant.questions import semantics as s
 from assistant.questions.inquiries import Only
 from assistant.questions.phrases.little_words import BE, DO, HAVE
-from assistant.questions.semantics import Aspect, Nominal, Predicate
-from kb.algebra import Compare, Exist, Not, Set, Tally, both, join
+from assistant.questions.semantics import Aspect, Bound, Nominal, Predicate
+from kb.algebra import Exist, Not, Set, both, join
 from kb.catalog import Relation
 from kb.things import Thing
 
@@ -61,10 +61,7 @@ ONLY_AND_SAME = [
     rule(
         "VP",
         f"{ONLY} $Verb $Number $Noun",
-        lambda link, count, noun: (
-            join(link, noun.members)
-            and Predicate(Compare(Tally(link, noun.members), "=", count), f"{link.name} counted")
-        ),
+        lambda link, count, noun: s.tallied(link, Bound("=", count), noun),
     ),
     rule(
         "Question",

@@ -8,7 +8,7 @@ from assistant.parser.rules import Noted, Rule, rule
 from assistant.questions import semantics as s
 from assistant.questions.phrases.little_words import BE, DO, HAVE, NAMED, THAT, WITH
 from assistant.questions.semantics import Aspect, Bound, Degree, Nominal, Predicate, Sense
-from kb.algebra import ANYTHING, Not, Set, conjunction, either, join, kinds_of
+from kb.algebra import ANYTHING, Not, Set, either, join
 from kb.catalog import Relation
 from kb.things import Thing
 
@@ -59,12 +59,6 @@ def _related_to_greater(relation: Relation, sense: Sense, noun: Nominal, amount:
     return s.related(relation, found.meaning.members) if found else None
 
 
-def _related_to_all(relation: Relation, things: tuple[Thing, ...]) -> Predicate | None:
-    joins = [found for thing in things if (found := join(relation, thing))]
-    test = conjunction(frozenset(joins))
-    return Predicate(test, f"{relation.name} both") if len(joins) == len(things) and kinds_of(test) else None
-
-
 def _objects(category: str, link: str) -> Iterator[Rule]:
     """A verb or preposition with each kind of object."""
     yield rule(category, f"{link} $NP", s.related)
@@ -87,9 +81,9 @@ def _objects(category: str, link: str) -> Iterator[Rule]:
     # Two rules, weighed apart: "every" mostly asks for an answer for each, and "all" does not.
     yield rule(category, f"{link} all [of] $Noun", s.related_to_all)
     yield rule(
-        category, f"{link} all [$Number] [of] $Names", lambda relation, _, names: _related_to_all(relation, names)
+        category, f"{link} all [$Number] [of] $Names", lambda relation, _, names: s.related_to_each(relation, *names)
     )
-    yield rule(category, f"{link} [both] $Names", _related_to_all)
+    yield rule(category, f"{link} [both] $Names", lambda relation, names: s.related_to_each(relation, *names))
     yield rule(category, f"{link} every $Noun", s.related_to_all, unlikely=True)
     yield rule(category, f"{link} $HowMany $Noun", s.tallied)
     yield rule(category, f"{link} $Most $Noun", s.most_related)

@@ -73,10 +73,6 @@ def _ruling_out(*parts: Any) -> Fill:
     return fill(ruled_out=(next(part for part in parts if part not in (True, None)),))
 
 
-def _lifting(*slots: str) -> Fill:
-    return fill(lifted=slots)
-
-
 FINE = "((is|are|would be) (fine|ok|okay|alright|all right|good)|will do|works)"
 
 REFUSALS = [
@@ -111,14 +107,14 @@ REFUSALS = [
         "(not (have|need) to be|need not be|not necessarily|no need for|never mind|forget [about]|drop"
         "|remove|scratch) [the|that] $Wish"
         " | $Wish (does not matter|is not (needed|necessary|required|important))",
-        lambda slots: _lifting(*slots),
+        filling("lifted"),
         name="lifts",
     ),
-    rule("Phrase", f"any $Wish [{FINE}]", lambda slots: _lifting(*slots), name="any"),
+    rule("Phrase", f"any $Wish [{FINE}]", filling("lifted"), name="any"),
     rule(
         "Phrase",
         f"(stop*|layover*|connection*|connecting) {FINE} | not mind [a] (stop*|layover*|connection*|connecting)",
-        _lifting("max_stops"),
+        fill(lifted=("max_stops",)),
         name="stops are fine",
     ),
     rule("Phrase", f"$Airline {FINE} | not mind $Airline", filling("allowed"), name="airline is fine"),
