@@ -1,18 +1,5 @@
 """The names that `assistant` exports."""
 
-from assistant.annotators.dates import same_day
-from assistant.annotators.days import SATURDAY, After, Day, NoSuchDay, Offset, Weekday, format_day
-from assistant.annotators.names import Named
-from assistant.annotators.times import (
-    LAST_MINUTE,
-    Hours,
-    Window,
-    format_duration,
-    format_time,
-    merge_hours,
-    narrowed_part,
-)
-from assistant.annotators.units import UNITS, Quantity, Unit, format_number, format_quantity
 from assistant.assistant import Assistant
 from assistant.dialog.conversation import Conversation
 from assistant.dialog.reply import Question, Reply
@@ -32,16 +19,24 @@ from assistant.domain import (
     number_value,
     thing_value,
 )
-from assistant.english.tokens import Token
-from assistant.english.words import listing, sentence, words
-from assistant.parser.bag import Bag, Fill, fill
-from assistant.parser.model import FAR_APART, HABIT, Model
-from assistant.parser.rules import GUESS, UNLIKELY, Feature, GrammarError, Noted, Rule, rule
-from assistant.questions.answers import Answerer
-from assistant.questions.domain import QuestionDomain
-from assistant.questions.inquiries import Inquiry, Pair, Profile
-from assistant.questions.paraphrase import Paraphraser
-from assistant.questions.semantics import (
+from assistant.english.annotators.dates import same_day
+from assistant.english.annotators.days import SATURDAY, After, Day, NoSuchDay, Offset, Weekday, format_day
+from assistant.english.annotators.names import Named
+from assistant.english.annotators.times import (
+    LAST_MINUTE,
+    Hours,
+    Window,
+    format_duration,
+    format_time,
+    merge_hours,
+    narrowed_part,
+)
+from assistant.english.annotators.units import UNITS, Quantity, Unit, format_number, format_quantity
+from assistant.english.questions.answers import Answerer
+from assistant.english.questions.domain import QuestionDomain
+from assistant.english.questions.inquiries import Inquiry, Pair, Profile
+from assistant.english.questions.paraphrase import Paraphraser
+from assistant.english.questions.semantics import (
     Nominal,
     Predicate,
     Sense,
@@ -52,9 +47,15 @@ from assistant.questions.semantics import (
     related_to_each,
     restrict,
 )
-from assistant.questions.vocabulary import Adjective, Figure, Link, Noun, Role, Scale, Vocabulary
+from assistant.english.questions.vocabulary import Adjective, Figure, Link, Noun, Role, Scale, Vocabulary
+from assistant.english.tokens import Token
+from assistant.english.words import listing, sentence, words
+from assistant.parser.bag import Bag, Fill, fill
+from assistant.parser.model import FAR_APART, HABIT, Model
+from assistant.parser.rules import GUESS, UNLIKELY, Feature, GrammarError, Noted, Rule, rule
 from assistant.settings import Settings
-from kb.algebra import (
+from kb.errors import KnowledgeBaseError
+from kb.query.algebra import (
     ANYTHING,
     Across,
     And,
@@ -72,13 +73,12 @@ from kb.algebra import (
     join,
     kinds_of,
 )
-from kb.catalog import Kind, Measure, Position, Relation, Rows
-from kb.database import Database
-from kb.errors import KnowledgeBaseError
-from kb.notation import NotationError
-from kb.store import Source
-from kb.terms import Frame, Record, Symbol, Term, notation, rewrite, substitute, walk
-from kb.things import Thing, km_between
+from kb.query.catalog import Kind, Measure, Position, Relation, Rows
+from kb.query.database import Database
+from kb.query.notation import NotationError
+from kb.query.store import Source
+from kb.query.terms import Frame, Record, Symbol, Term, notation, rewrite, substitute, walk
+from kb.query.things import Thing, km_between
 
 __all__ = [
     "ANYTHING",

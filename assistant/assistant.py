@@ -6,9 +6,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from assistant.annotators.units import UNITS
 from assistant.dialog.conversation import Conversation
 from assistant.domain import Context, Domain, Progress
+from assistant.english.annotators.units import UNITS
 from assistant.english.tokens import tokenize
 from assistant.installed import installed_domains
 from assistant.learning.log import Log
@@ -17,11 +17,11 @@ from assistant.parser.chart import TooComplex
 from assistant.parser.model import Model
 from assistant.parser.parser import THOROUGH, Parser
 from assistant.settings import Settings, default_home
-from kb.build import ensure_built
-from kb.evaluator import Evaluator
-from kb.names import NameIndex
-from kb.notation import read_notation
-from kb.store import KnowledgeBase
+from kb.query.evaluator import Evaluator
+from kb.query.names import NameIndex
+from kb.query.notation import read_notation
+from kb.query.store import KnowledgeBase
+from kb.world.build import ensure_built
 
 
 class Assistant:

@@ -12,18 +12,18 @@ from assistant.english.tokens import Token
 from assistant.parser.bag import Bag
 from assistant.parser.rules import Feature, Noted, Rule
 from assistant.settings import Settings
-from kb.algebra import Set
-from kb.evaluator import Evaluator
-from kb.names import NameIndex
-from kb.store import KnowledgeBase, Source
-from kb.terms import Symbol, notation, walk
-from kb.things import Thing
+from kb.query.algebra import Set
+from kb.query.evaluator import Evaluator
+from kb.query.names import NameIndex
+from kb.query.store import KnowledgeBase, Source
+from kb.query.terms import Symbol, notation, walk
+from kb.query.things import Thing
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
 
-    from kb.database import Database
-    from kb.imports.store import Import
+    from kb.query.database import Database
+    from kb.world.imports.store import Import
 
 Json = dict[str, Any]
 Progress = Callable[[str, float], None]  # is told a step's name, and how much of the whole is done
@@ -99,6 +99,9 @@ class Answer(Struct, frozen=True):
     fields: Json = field(default_factory=dict)  # more fields for the reply
     sources: Callable[[], Iterable[Source]] = tuple  # looked up only when someone asks
     focus: tuple[Set, ...] = ()
+    caveats: tuple[str, ...] = ()  # each follows the text, once in a conversation
+    exports: Mapping[str, Callable[[], str]] = field(default_factory=dict)  # the result as a file, by its suffix
+    export_now: str = ""  # the suffix of the one that the user has just asked for
 
 
 class Need(NamedTuple):

@@ -22,6 +22,9 @@ CHOICES: dict[str, dict[str, Any]] = {
     "clock": {"12": 12, "24": 24},
 }
 
+# The settings that hold the user's own names, and what each name stands for.
+NAMED = {"places": 'an id, as in {"home": "geonames:2996944"}', "saved": "a meaning in notation"}
+
 # By the territory in a locale's name.
 _IMPERIAL = {"LR", "MM", "US"}
 _MONTH_FIRST = {"PH", "US"}
@@ -34,6 +37,7 @@ class Settings(Struct, frozen=True):
     date_order: Literal["MDY", "DMY"] | None = None  # with None, a date such as 3/4 is asked about
     clock: Literal[12, 24] = 24
     places: Mapping[str, str] = field(default_factory=dict)  # the user's own names, such as "home", for things' keys
+    saved: Mapping[str, str] = field(default_factory=dict)  # meanings in notation, by the names that the user gave
 
     def choosing(self, name: str, word: str) -> "Settings":
         """With one of `CHOICES` made."""
@@ -82,10 +86,12 @@ def save_settings(home: Path, before: Settings, after: Settings) -> None:
     """Stores only what changed, so that the rest still follows the locale and two open chats lose nothing."""
     path = home / FILE_NAME
     stored = _stored(path)
-    places = {label: key for label, key in stored.get("places", {}).items() if label not in before.places}
-    stored |= {name: value for name, value in asdict(after).items() if value != getattr(before, name)}
-    if before.places != after.places:
-        stored["places"] = places | dict(after.places)
+    for name, new in asdict(after).items():
+        if name in NAMED and new != (old := getattr(before, name)):
+            kept = {label: value for label, value in stored.get(name, {}).items() if label in new or label not in old}
+            stored[name] = kept | {label: value for label, value in new.items() if old.get(label) != value}
+        elif new != getattr(before, name):
+            stored[name] = new
     home.mkdir(parents=True, exist_ok=True)
     write_atomically(path, json.dumps(stored, indent=2) + "\n")
 
@@ -107,8 +113,8 @@ def _stored(path: Path) -> dict[str, Any]:
 
 def _value_of(name: str, written: object) -> Any:
     """A choice is written as its value, or by hand as the word that `/set` takes."""
-    if name != "places":
+    if name not in NAMED:
         return getattr(Settings().choosing(name, "ask" if written is None else str(written).strip()), name)
     if not isinstance(written, dict) or not all(isinstance(key, str) for key in written.values()):
-        raise InputError('"places" gives each name an id, as in {"home": "geonames:2996944"}.')
+        raise InputError(f'"{name}" gives each name {NAMED[name]}.')
     return written

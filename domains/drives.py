@@ -3,17 +3,17 @@
 from typing import TYPE_CHECKING
 
 from assistant import Context, Thing, format_duration
-from kb.places import is_area
+from kb.world.places import is_area
 
 if TYPE_CHECKING:
-    from kb.drives import Drives
-    from kb.roads import Route
+    from kb.world.drives import Drives
+    from kb.world.roads import Route
 
 _POINTS_ON_A_MAP = 60
 
 
 def _open_drives(context: Context) -> "Drives":
-    from kb.drives import Drives  # most questions need no roads
+    from kb.world.drives import Drives  # most questions need no roads
 
     return Drives(context.kb)
 

@@ -24,7 +24,7 @@ def whichway(*words, stdin=b"", file_bytes=resource.RLIM_INFINITY, before=""):
         if sys.platform == "linux":  # so that a read-only folder is read-only to root too
             ctypes.CDLL(None).prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE)
 
-    program = f"{before}\nfrom assistant.cli import main\nraise SystemExit(main())"
+    program = f"{before}\nfrom assistant.interfaces.cli import main\nraise SystemExit(main())"
     command = [sys.executable, "-B", "-c", program, *map(str, words)]
     done = subprocess.run(command, input=stdin, capture_output=True, preexec_fn=cap)
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()

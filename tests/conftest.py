@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from assistant import Assistant
-from kb.build import ensure_built
+from kb.world.build import ensure_built
 
 ROOT = Path(__file__).parent.parent
 WEDNESDAY = datetime(2027, 3, 10, 10)

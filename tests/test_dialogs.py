@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from assistant import Assistant
-from assistant.chat.transcript import read_transcript
-from assistant.replay.player import play, report, transcript_paths
+from assistant.interfaces.chat.transcript import read_transcript
+from assistant.interfaces.replay.player import play, report, transcript_paths
 
 DIALOGS = Path(__file__).parent.parent / "dialogs"
 

@@ -13,11 +13,11 @@ from contextlib import closing
 import pytest
 
 from assistant import Assistant
-from assistant.chat.commands import COMMANDS
-from assistant.chat.transcript import parse_transcript
-from assistant.cli import argument_parser
-from assistant.cli.protocol import Server
-from assistant.replay.player import play, report
+from assistant.interfaces.chat.commands import COMMANDS
+from assistant.interfaces.chat.transcript import parse_transcript
+from assistant.interfaces.cli import argument_parser
+from assistant.interfaces.cli.protocol import Server
+from assistant.interfaces.replay.player import play, report
 from tests.markdown import ROOT, blocks
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -6,10 +6,10 @@ from pkgutil import resolve_name
 
 import pytest
 
-from assistant.chat.transcript import MAX_BYTES
-from assistant.cli.protocol import MAX_LINE_BYTES, MAX_SESSIONS
 from assistant.dialog.conversation import MAX_CHARACTERS, MAX_UNDO
-from assistant.questions.answers import MAX_LISTED
+from assistant.english.questions.answers import MAX_LISTED
+from assistant.interfaces.chat.transcript import MAX_BYTES
+from assistant.interfaces.cli.protocol import MAX_LINE_BYTES, MAX_SESSIONS
 from tests.capped import replies, whichway
 from tests.conftest import ROOT, WEDNESDAY
 from tests.kb.feeds import write_feed
@@ -90,7 +90,7 @@ def test_a_list_over_the_limit_is_declined_but_can_be_counted(say):
 
 
 def test_a_question_that_runs_out_of_time_is_declined(say, monkeypatch):
-    monkeypatch.setattr("kb.store.QUERY_SECONDS", 0)
+    monkeypatch.setattr("kb.query.store.QUERY_SECONDS", 0)
     reply = say("the farthest city from london", never_ask=True)
     assert reply.act == "decline" and "too much work" in reply.text
 

@@ -9,7 +9,7 @@ from assistant import And, Best, Compare, Join, Settings, Summary, Value, Whethe
 from assistant.english.tokens import tokenize
 from domains.geography import DOMAIN as GEOGRAPHY
 from domains.geography import facts
-from kb.algebra import Count, Each, Exist, Not, Tally
+from kb.query.algebra import Count, Each, Exist, Not, Tally
 from tests.babble import Babbler, examples
 from tests.conftest import WEDNESDAY
 

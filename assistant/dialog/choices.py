@@ -7,17 +7,17 @@ from operator import and_
 
 from msgspec.structs import replace
 
-from assistant.annotators.names import Named
-from assistant.annotators.numbers import CARDINALS, ORDINALS
 from assistant.dialog.commands import POLITENESS
 from assistant.dialog.hearing import Hearing, describe
 from assistant.dialog.moves import Choose, Move, Option, after_choosing
+from assistant.english.annotators.names import Named
+from assistant.english.annotators.numbers import CARDINALS, ORDINALS
 from assistant.english.tokens import Token, tokenize
 from assistant.english.words import words
 from assistant.parser.parser import Parser
 from assistant.parser.reading import Place
-from kb.edits import edits_between
-from kb.things import Thing
+from kb.query.edits import edits_between
+from kb.query.things import Thing
 
 _PADDING = POLITENESS | words(
     "the a an in of i mean meant want it is that option number choice no yes thanks by its on with near"

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from assistant.annotators.dates import YEARS
 from assistant.dialog.commands import Command, command_in
 from assistant.dialog.reply import Reply
 from assistant.dialog.speaker import Speaker
 from assistant.dialog.state import State
+from assistant.english.annotators.dates import YEARS
 from assistant.english.tokens import tokenize
 from assistant.learning.log import LogError
 from assistant.learning.tutor import Tutor
 from assistant.parser.chart import TooComplex
 from assistant.settings import Settings
-from kb.store import QueryTooLarge
+from kb.query.store import QueryTooLarge
 
 if TYPE_CHECKING:
     from assistant.assistant import Assistant

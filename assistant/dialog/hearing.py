@@ -7,14 +7,14 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from assistant.annotators.names import RESPELT
 from assistant.domain import Context, Facet
+from assistant.english.annotators.names import RESPELT
 from assistant.english.tokens import Token, quote
 from assistant.english.words import sentence
 from assistant.parser.model import softmax
 from assistant.parser.parser import NO_HINTS, QUICK, THOROUGH, Hints, Parser
 from assistant.parser.reading import Place, Reading
-from kb.things import Thing
+from kb.query.things import Thing
 
 FAR_FETCHED = 5.0  # a reading this far behind one that was refused is not offered in its place
 WHOLE = "whole"  # the facet in which all readings that give different answers differ

@@ -8,17 +8,17 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from assistant.annotators.names import RESPELT, Named
 from assistant.dialog.hearing import WHOLE, Hearing, Rival, answer_key, rivals_among
 from assistant.domain import Facet
+from assistant.english.annotators.names import RESPELT, Named
 from assistant.english.words import FUNCTION_WORDS, common_words
 from assistant.parser.chart import WORD, Item
 from assistant.parser.lexicon import WEIGHTY
 from assistant.parser.parser import GUESSING, Parser
 from assistant.parser.reading import Place, Reading
 from assistant.parser.rules import GUESS, UNLIKELY
-from kb.edits import edits_between
-from kb.spelling import name_key
+from kb.query.edits import edits_between
+from kb.query.spelling import name_key
 
 WORTH_ASKING = 0.1  # the chance of one other answer
 WORTH_OFFERING = 0.015  # the chance of an option, once a question is being asked

@@ -9,7 +9,7 @@ from assistant.domain import Domain
 from assistant.english.words import common_words, listing
 from assistant.parser.parser import Parser
 from assistant.parser.reading import Reading
-from kb.store import Source
+from kb.query.store import Source
 
 MAX_QUOTED = 3
 

@@ -1,5 +1,6 @@
 """What the assistant says in one turn."""
 
+from collections.abc import Callable, Mapping
 from typing import Literal
 
 from msgspec import Struct, field
@@ -36,6 +37,10 @@ class Reply(Struct, frozen=True):
     headline: str | None = None
     table: Table | None = None
     footnote: str = ""
+
+    # For a chat that may write files.
+    exports: Mapping[str, Callable[[], str]] = field(default_factory=dict)  # the result as a file, by its suffix
+    export_now: str = ""  # the suffix of the one that the user has just asked for
 
     def followed_by(self, more: str) -> "Reply":
         return replace(self, text=f"{self.text} {more}", footnote=f"{self.footnote} {more}".strip()) if more else self

@@ -14,7 +14,7 @@ from assistant.dialog.state import Asking, State
 from assistant.domain import Context, Domain, Outcome
 from assistant.parser.parser import Parser
 from assistant.parser.reading import Reading
-from kb.terms import notation
+from kb.query.terms import notation
 
 MAX_RECENT = 5
 
@@ -149,7 +149,10 @@ class Speaker(Struct, frozen=True):
             headline=answer.headline and joined(note, answer.headline),
             table=answer.table,
             footnote=answer.footnote,
-        )
+            exports=answer.exports,
+            export_now=answer.export_now,
+        ).followed_by(joined(*(caveat for caveat in answer.caveats if caveat not in state.caveats)))
+        state = replace(state, caveats=state.caveats.union(answer.caveats))
         focus = tuple(dict.fromkeys((*answer.focus, *domain.mentions(meaning), *state.focus[:1])))
         reply = _about(reply, domain, meaning, confidence, context)
         return self.resume(replace(state, answer=answer, focus=focus, reply=reply))

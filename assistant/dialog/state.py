@@ -10,7 +10,7 @@ from assistant.dialog.moves import Choose, Confirm, Move
 from assistant.dialog.reply import Reply
 from assistant.domain import Answer, Domain, Need
 from assistant.settings import Settings
-from kb.algebra import Set
+from kb.query.algebra import Set
 
 if TYPE_CHECKING:
     from assistant.learning.study import Study
@@ -39,6 +39,7 @@ class State(Struct, frozen=True):
     confidence: float = 1.0  # in the latest meaning
     answer: Answer | None = None  # the last one given
     reply: Reply | None = None  # the last one given
+    caveats: frozenset[str] = frozenset()  # those already said
     study: "Study | None" = None  # what the learner keeps of the request under way
     abridged_reply: Reply | None = None  # `reply`, for as long as it is one that has lost its list
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from kb.spelling import fold
+from kb.query.spelling import fold
 
 _TOKEN = re.compile(
     r"""

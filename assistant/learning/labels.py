@@ -8,10 +8,10 @@ from contextlib import suppress
 from assistant.domain import Context, Json
 from assistant.faults import InputError
 from assistant.parser.reading import Reading
-from kb.notation import NotationError, read_notation
-from kb.spelling import fold
-from kb.terms import Frame, Symbol, notation, walk
-from kb.things import Thing
+from kb.query.notation import NotationError, read_notation
+from kb.query.spelling import fold
+from kb.query.terms import Frame, Symbol, notation, walk
+from kb.query.things import Thing
 
 DEFAULT_TOLERANCE = 1e-3
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from assistant.annotators.names import Named
 from assistant.dialog.hearing import Hearing, answer_key, describe
 from assistant.dialog.moves import Confirm, Decline, Move, Take
 from assistant.dialog.speaker import Speaker
 from assistant.dialog.turn import ALIKE, likeness
 from assistant.domain import Json
+from assistant.english.annotators.names import Named
 from assistant.learning.corrections import calls_for_a_step, correction, favour
 from assistant.learning.examples import NAMESAKE
 from assistant.learning.findings import Findings
@@ -22,7 +22,7 @@ from assistant.learning.study import Message, Study, typed_text, typed_tokens
 from assistant.learning.wordings import CHOSEN, DEFINED, INDUCED, RECALLED, REPHRASED, Phrasebook, Wording
 from assistant.parser.parser import THOROUGH
 from assistant.parser.reading import Reading
-from kb.terms import notation
+from kb.query.terms import notation
 
 MAX_PASSED_OVER = 20  # namesakes
 WORTH_NOTING = 0.01  # the chance from which a wrong reading is listed as rejected

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from assistant.annotators.units import UNITS
 from assistant.dialog.commands import command_in
 from assistant.dialog.hearing import Hearing, Rival
 from assistant.dialog.moves import Take
 from assistant.dialog.speaker import Speaker
 from assistant.dialog.state import State
 from assistant.domain import Domain
+from assistant.english.annotators.units import UNITS
 from assistant.english.tokens import Token, tokenize
 from assistant.english.words import FUNCTION_WORDS, words
 from assistant.parser.reading import Reading
@@ -36,7 +36,7 @@ def recall_in(tokens: list[Token], speaker: Speaker) -> Recall | None:
 
 def bring_back(speaker: Speaker, state: State, text: str, recall: Recall, written: str, paraphrase: str) -> State:
     """Take up the request that was `written` in notation, and hear the rest of the message as a change to it."""
-    from kb.notation import NotationError, read_notation
+    from kb.query.notation import NotationError, read_notation
 
     domain, context = recall.domain, replace(speaker.context, settings=state.settings)
     hearing = Hearing(paraphrase, tokenize(paraphrase), context)

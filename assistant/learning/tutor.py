@@ -25,8 +25,8 @@ from assistant.learning.recall import bring_back, recall_in
 from assistant.learning.study import Message, Study, typed_tokens
 from assistant.learning.wordings import INDUCED, RECALLED, Wording
 from assistant.parser.chart import TooComplex
-from kb.store import QueryTooLarge
-from kb.terms import notation
+from kb.query.store import QueryTooLarge
+from kb.query.terms import notation
 
 LOGGED_READINGS = 5
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from assistant.domain import Domain
 from assistant.english.words import FUNCTION_WORDS, NEGATIONS, common_words, words
 from assistant.parser.grammar import Grammar
-from kb.edits import spelt_like
+from kb.query.edits import spelt_like
 
 MAX_REMEMBERED = 20_000
 MAX_REPAIRS = 4

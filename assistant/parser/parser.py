@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from assistant.annotators import names, shared
-from assistant.annotators.names import NameAnnotator, Named
 from assistant.domain import Context, Domain, Span
+from assistant.english.annotators import names, shared
+from assistant.english.annotators.names import NameAnnotator, Named
 from assistant.english.tokens import Token
 from assistant.parser.chart import SKIPPED, Beam, by_score
 from assistant.parser.grammar import Grammar
@@ -16,9 +16,9 @@ from assistant.parser.lexicon import Lexicon
 from assistant.parser.model import FAR_APART, NAMESAKE_GAP, Model
 from assistant.parser.reading import Place, Reading
 from assistant.parser.sentence import Sentence, Skipping
-from kb.database import keeps_to
-from kb.terms import substitute
-from kb.things import Thing
+from kb.query.database import keeps_to
+from kb.query.terms import substitute
+from kb.query.things import Thing
 
 MAX_NAMESAKES = 5
 MAX_LENIENT_WORDS = 30

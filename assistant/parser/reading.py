@@ -4,11 +4,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from assistant.annotators.names import Named
 from assistant.domain import Domain, Outcome
+from assistant.english.annotators.names import Named
 from assistant.parser.chart import SKIPPED, Item
 from assistant.parser.rules import Feature
-from kb.things import Thing
+from kb.query.things import Thing
 
 Place = tuple[int, int]  # a run of tokens
 

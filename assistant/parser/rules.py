@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from kb.terms import notation
+from kb.query.terms import notation
 
 Feature = str | tuple[str, float]
 Symbol = tuple[str, int | None]  # a word, or a category with the position of its argument

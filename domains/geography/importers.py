@@ -11,7 +11,7 @@ def _declare(parser: ArgumentParser) -> None:
 
 
 def _run(arguments: Namespace, home: Path, progress: Progress) -> Path:
-    from kb.imports.geobase import import_geobase
+    from kb.world.imports.geobase import import_geobase
 
     target: Path = arguments.kb
     import_geobase(arguments.file, target)

@@ -24,7 +24,7 @@ from assistant import (
     thing_value,
 )
 from domains.geography import facts as f
-from kb.zones import zones_of
+from kb.world.zones import zones_of
 
 MAX_PLACES = 6
 

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Select, select
 
 from assistant import Importer, Progress
-from kb import schema
-from kb.build import ensure_built
-from kb.store import KnowledgeBase
+from kb.query import schema
+from kb.query.store import KnowledgeBase
+from kb.world.build import ensure_built
 
 if TYPE_CHECKING:
-    from kb.imports.store import Import
+    from kb.world.imports.store import Import
 
 
 def _declare_common(parser: ArgumentParser) -> None:
@@ -27,13 +27,13 @@ def _declare_routes(parser: ArgumentParser) -> None:
 
 
 def _import_gtfs(arguments: Namespace, home: Path, progress: Progress) -> "Import":
-    from kb.imports.gtfs import import_gtfs
+    from kb.world.imports.gtfs import import_gtfs
 
     return import_gtfs(home, arguments.file, name=arguments.name, encoding=arguments.encoding, progress=progress)
 
 
 def _import_routes(arguments: Namespace, home: Path, progress: Progress) -> "Import":
-    from kb.imports.air_routes import import_routes
+    from kb.world.imports.air_routes import import_routes
 
     with closing(KnowledgeBase(ensure_built(home, progress))) as kb:
         airports = {key.removeprefix("iata:") for (key,) in kb.rows(_airport_keys)}

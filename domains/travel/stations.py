@@ -4,19 +4,19 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from assistant import Annotator, Context, Feature, Span, Thing, Token, km_between
-from kb.imports.folder import TIMETABLE, import_files
-from kb.places import OtherNames, is_area
-from kb.spelling import name_key
+from kb.query.spelling import name_key
+from kb.world.imports.folder import TIMETABLE, import_files
+from kb.world.places import OtherNames, is_area
 
 if TYPE_CHECKING:
-    from kb.timetables import Timetables
+    from kb.world.timetables import Timetables
 
 MAX_WORDS = 9
 MAX_NAMESAKES = 16
 
 
 def _open_timetables(context: Context) -> "Timetables":
-    from kb.timetables import Timetables
+    from kb.world.timetables import Timetables
 
     return Timetables(context.home, OtherNames(context.kb))
 
@@ -55,7 +55,7 @@ def _stations(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
 
 def _goes_by_its_place(station: Thing, namesakes: list[Thing]) -> bool:
     """Then the name means the town or sight, which leads to that station anyway."""
-    from kb.timetables.ends import NEAR_SPOT_KM, NEAR_TOWN_KM
+    from kb.world.timetables.ends import NEAR_SPOT_KM, NEAR_TOWN_KM
 
     return any(
         (km := km_between(place, station)) is not None and km < (NEAR_TOWN_KM if place.kind == "city" else NEAR_SPOT_KM)

@@ -7,10 +7,10 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from assistant import Reply, Table
-from assistant.chat.saving import as_csv
-from assistant.terminal.completion import completions
-from assistant.terminal.maps import Mark, draw_map
-from assistant.terminal.screen import Screen
+from assistant.interfaces.chat.saving import as_csv
+from assistant.interfaces.terminal.completion import completions
+from assistant.interfaces.terminal.maps import Mark, draw_map
+from assistant.interfaces.terminal.screen import Screen
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from assistant.cli import protocol
+from assistant.interfaces.cli import protocol
 from assistant.settings import Settings, load_settings, locale_settings, save_settings
 from tests import capped
 from tests.kb.feeds import write_feed
@@ -80,7 +80,7 @@ def test_a_closed_pipe_is_quiet(kb_path):
         assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
-@pytest.mark.parametrize("module", ["assistant.cli", "assistant.terminal.prompt"])
+@pytest.mark.parametrize("module", ["assistant.interfaces.cli", "assistant.interfaces.terminal.prompt"])
 def test_start_up_leaves_the_engine_for_later(module):
     code = f"import sys, {module}; print(*sys.modules)"
     assert {"sqlalchemy", "rich"}.isdisjoint(subprocess.check_output([sys.executable, "-c", code], text=True).split())

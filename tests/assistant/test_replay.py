@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assistant.chat.transcript import parse_transcript, reply_lines
 from assistant.faults import InputError
-from assistant.replay.matching import matches
+from assistant.interfaces.chat.transcript import parse_transcript, reply_lines
+from assistant.interfaces.replay.matching import matches
 
 PERU = "> what is the capital of peru\n"
 LIMA = "The capital of Peru is Lima.\n"

@@ -19,7 +19,7 @@ from assistant.learning.labels import agreeing
 from assistant.settings import default_home
 from domains.travel.labels import faults
 from domains.travel.trip import Trip, trip_json
-from kb.build import ensure_built
+from kb.world.build import ensure_built
 
 # Eight words each, with their inflections.
 DIALECTS = {

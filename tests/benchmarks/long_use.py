@@ -24,7 +24,7 @@ from assistant.learning.evaluation import evaluate
 from assistant.learning.examples import read_examples
 from assistant.learning.relearning import own_example_files
 from assistant.settings import default_home
-from kb.build import ensure_built
+from kb.world.build import ensure_built
 
 SCORED = ("geography", "trips", "out_of_scope")
 CARELESS_ANSWERS = {"choose": "1", "confirm": "yes"}

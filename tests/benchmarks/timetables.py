@@ -17,11 +17,11 @@ from datetime import date, timedelta
 from datetime import time as clock
 from pathlib import Path
 
-from kb.imports import schema
-from kb.imports.folder import import_files
-from kb.imports.gtfs import import_gtfs
-from kb.imports.store import ImportFile
-from kb.timetables import Query, Timetables, Window
+from kb.world.imports import schema
+from kb.world.imports.folder import import_files
+from kb.world.imports.gtfs import import_gtfs
+from kb.world.imports.store import ImportFile
+from kb.world.timetables import Query, Timetables, Window
 
 STOPS_PER_ROUTE, TRIPS_PER_ROUTE = 25, 200
 WINDOWS = {"morning": (clock(5), clock(12)), "whole day": (clock(0), clock(23, 59))}

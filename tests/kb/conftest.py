@@ -2,8 +2,8 @@ from contextlib import closing
 
 import pytest
 
-from kb.evaluator import Evaluator
-from kb.store import KnowledgeBase
+from kb.query.evaluator import Evaluator
+from kb.query.store import KnowledgeBase
 from tests.kb.naive import World
 
 

@@ -2,7 +2,7 @@
 
 import zipfile
 
-from kb.things import Thing
+from kb.query.things import Thing
 
 TABLES = {
     "agency": "agency_id,agency_name,agency_timezone\nR,Valley Rail,America/New_York",

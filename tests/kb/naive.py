@@ -6,7 +6,7 @@ from collections import defaultdict
 from functools import cache
 from math import acos, cos, radians, sin
 
-from kb.algebra import (
+from kb.query.algebra import (
     ANYTHING,
     Across,
     And,
@@ -27,10 +27,10 @@ from kb.algebra import (
     Value,
     Whether,
 )
-from kb.build.draft import Draft
-from kb.build.writer import write
-from kb.catalog import Kind, Measure, Position, Relation, Rows
-from kb.things import EARTH_RADIUS_KM, Thing
+from kb.query.catalog import Kind, Measure, Position, Relation, Rows
+from kb.query.things import EARTH_RADIUS_KM, Thing
+from kb.world.build.draft import Draft
+from kb.world.build.writer import write
 
 SIGNS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
 FOLDS = {"sum": sum, "avg": lambda figures: sum(figures) / len(figures), "max": max, "min": min}

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from kb.spelling import fragments, name_key
+from kb.query.spelling import fragments, name_key
 
 ASKS_WITHIN = 1.0  # of fame
 LINKS = "links JOIN things s ON s.id = links.subject JOIN things o ON o.id = links.object"

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from kb.algebra import (
+from kb.query.algebra import (
     And,
     Best,
     Compare,
@@ -20,10 +20,10 @@ from kb.algebra import (
     Value,
     Whether,
 )
-from kb.evaluator import figure_shown
-from kb.store import QueryTooLarge
-from kb.terms import notation, substitute, walk
-from kb.things import Thing
+from kb.query.evaluator import figure_shown
+from kb.query.store import QueryTooLarge
+from kb.query.terms import notation, substitute, walk
+from kb.query.things import Thing
 from tests.kb.naive import BORDERS, IN, LAND, MOTTO, POSITION, SEVERAL, SIZE, TOWN, Meanings
 
 SEEDS = range(400)
@@ -32,9 +32,9 @@ SEEDS = range(400)
 @pytest.fixture(params=[5_000, 8], ids=["all sets small", "most sets large"])
 def either_plan(request, monkeypatch):
     for module in ("planner", "compiler"):
-        monkeypatch.setattr(f"kb.{module}.LARGE", request.param)
-    monkeypatch.setattr("kb.compiler.SHORT_WALK", request.param)
-    monkeypatch.setattr("kb.evaluator.SAMPLE_ROWS", request.param)
+        monkeypatch.setattr(f"kb.query.{module}.LARGE", request.param)
+    monkeypatch.setattr("kb.query.compiler.SHORT_WALK", request.param)
+    monkeypatch.setattr("kb.query.evaluator.SAMPLE_ROWS", request.param)
 
 
 def check(world, question, result):

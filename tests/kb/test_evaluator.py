@@ -6,9 +6,9 @@ from math import inf
 import pytest
 from msgspec.structs import replace
 
-from kb.algebra import And, Best, Compare, Count, Distance, Each, Exist, Join, Not, Value, Whether
-from kb.catalog import Measure, Rows
-from kb.store import QueryTooLarge
+from kb.query.algebra import And, Best, Compare, Count, Distance, Each, Exist, Join, Not, Value, Whether
+from kb.query.catalog import Measure, Rows
+from kb.query.store import QueryTooLarge
 from tests.kb.naive import HEIGHT, IN, LAND, LATITUDE, MOTTO, POSITION, SEVERAL, SIZE, TOWN
 
 
@@ -46,7 +46,7 @@ def test_a_missing_figure_gives_no_verdict(small_world, evaluator, having):
 
 
 def test_too_many_groups_are_refused(evaluator, monkeypatch):
-    monkeypatch.setattr("kb.evaluator.MAX_GROUPS", 6)
+    monkeypatch.setattr("kb.query.evaluator.MAX_GROUPS", 6)
     with pytest.raises(QueryTooLarge, match="more than 6 groups"):
         evaluator.evaluate(Count(Join(IN, Each(LAND))))
 
@@ -69,7 +69,7 @@ def test_gaps_and_sources(evaluator):
 
 
 def test_the_northernmost_of_a_kind_is_found_without_sorting(evaluator, monkeypatch):
-    monkeypatch.setattr("kb.planner.LARGE", 8)
+    monkeypatch.setattr("kb.query.planner.LARGE", 8)
     evaluator.trace = []
     evaluator.evaluate(Best(TOWN, LATITUDE, True))
     sql, _, values = evaluator.trace[-1].partition("\n-- ")

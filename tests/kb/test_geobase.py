@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from kb import schema
 from kb.errors import KnowledgeBaseError
-from kb.imports.geobase import import_geobase
+from kb.query import schema
+from kb.world.imports.geobase import import_geobase
 
 REAL_FACTS = Path(__file__).parents[3] / "shared" / "data" / "geobase.pl"
 FACTS = """\

@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from kb.errors import KnowledgeBaseError
-from kb.imports.gtfs import archive, import_gtfs
-from kb.imports.store import list_imports, remove_import
+from kb.world.imports.gtfs import archive, import_gtfs
+from kb.world.imports.store import list_imports, remove_import
 from tests.kb.feeds import TABLES, write_feed
 
 CALLS = "trip_id,stop_sequence,stop_id,arrival_time,departure_time\nt0,1,A,8:00:00,8:00:00\n"

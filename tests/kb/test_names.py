@@ -2,10 +2,10 @@ from contextlib import closing
 
 import pytest
 
-from kb.build.draft import Draft
-from kb.build.writer import write
-from kb.names import MAX_COMPLETIONS, NameIndex
-from kb.store import KnowledgeBase
+from kb.query.names import MAX_COMPLETIONS, NameIndex
+from kb.query.store import KnowledgeBase
+from kb.world.build.draft import Draft
+from kb.world.build.writer import write
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_odd_text_is_no_name(names, key):
 
 
 def test_forgetting_changes_no_answer(names, monkeypatch):
-    monkeypatch.setattr("kb.names.MAX_REMEMBERED", 2)
+    monkeypatch.setattr("kb.query.names.MAX_REMEMBERED", 2)
     for number in range(2, 12):
         keys = [f"town {number}", f"town {number + 1}"]
         assert list(names.look_up(keys)) == keys

@@ -8,9 +8,9 @@ import airportsdata
 import pytest
 
 from kb.errors import KnowledgeBaseError
-from kb.imports.air_routes import ImportedRoutes, import_routes
-from kb.imports.gtfs import import_gtfs
-from kb.timetables import Query, Timetables, Window
+from kb.world.imports.air_routes import ImportedRoutes, import_routes
+from kb.world.imports.gtfs import import_gtfs
+from kb.world.timetables import Query, Timetables, Window
 from tests.kb.feeds import town
 
 DATA = Path(__file__).parents[3] / "shared" / "data"

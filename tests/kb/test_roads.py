@@ -4,11 +4,11 @@ from itertools import pairwise
 import pytest
 
 from kb.errors import KnowledgeBaseError
-from kb.roads import Roads
-from kb.roads.extract.graph import Edge, Graph, seconds_from
-from kb.roads.extract.hierarchy import write_hierarchy
-from kb.roads.network import NETWORK_FILE, Network
-from kb.things import great_circle_km
+from kb.query.things import great_circle_km
+from kb.world.roads import Roads
+from kb.world.roads.extract.graph import Edge, Graph, seconds_from
+from kb.world.roads.extract.hierarchy import write_hierarchy
+from kb.world.roads.network import NETWORK_FILE, Network
 
 BOSTON, NEW_YORK, CHICAGO = (42.358, -71.060), (40.714, -74.006), (41.850, -87.650)
 MILWAUKEE, GRAND_RAPIDS, CAMBRIDGE = (43.039, -87.906), (42.963, -85.668), (42.375, -71.106)

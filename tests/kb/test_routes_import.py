@@ -3,8 +3,8 @@ from contextlib import closing
 import pytest
 
 from kb.errors import KnowledgeBaseError
-from kb.imports.air_routes import AirRoute, ImportedRoutes, import_routes
-from kb.imports.store import list_imports
+from kb.world.imports.air_routes import AirRoute, ImportedRoutes, import_routes
+from kb.world.imports.store import list_imports
 
 AIRPORTS = {"LHR", "JFK", "OSL"}
 

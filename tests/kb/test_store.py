@@ -5,11 +5,11 @@ from contextlib import closing, suppress
 
 import pytest
 
-from kb.algebra import Join
 from kb.errors import KnowledgeBaseError
-from kb.evaluator import Evaluator
-from kb.names import NameIndex
-from kb.store import KnowledgeBase, QueryTooLarge
+from kb.query.algebra import Join
+from kb.query.evaluator import Evaluator
+from kb.query.names import NameIndex
+from kb.query.store import KnowledgeBase, QueryTooLarge
 from tests.kb.naive import IN, TOWN
 
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n"
@@ -64,7 +64,7 @@ def test_damage_anywhere_raises_nothing_but_our_own_error(copy):
 
 def test_a_query_is_stopped_in_time_and_the_next_one_runs(evaluator, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(QueryTooLarge):
-        patch.setattr("kb.store.QUERY_SECONDS", 0.01)
+        patch.setattr("kb.query.store.QUERY_SECONDS", 0.01)
         evaluator.kb.run(ENDLESS, {})
     assert evaluator.kb.run("SELECT 1", {}) == [(1,)]
 

@@ -5,9 +5,9 @@ from datetime import date, datetime, time, timedelta
 
 import pytest
 
-from kb.imports.gtfs import import_gtfs
-from kb.imports.store import remove_import
-from kb.timetables import Query, Timetables, Window
+from kb.world.imports.gtfs import import_gtfs
+from kb.world.imports.store import remove_import
+from kb.world.timetables import Query, Timetables, Window
 from tests.kb.feeds import TABLES, town, write_feed
 
 MONDAY = date(2027, 6, 7)
@@ -213,7 +213,7 @@ def test_imports_come_and_go_while_open_and_overlap_without_doubling(feed, tmp_p
 
 def test_without_imports_nothing_is_loaded(tmp_path):
     program = (
-        "import sys, pathlib, kb.timetables as t;"
+        "import sys, pathlib, kb.world.timetables as t;"
         "assert t.Timetables(pathlib.Path(sys.argv[1])).stations_named(['a']) == {} and 'sqlalchemy' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", program, tmp_path], check=False).returncode == 0

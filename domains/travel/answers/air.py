@@ -14,8 +14,8 @@ from domains.travel.answers.flights import CHANGE_MINUTES, FlightSearch, Routing
 from domains.travel.answers.links import flight_link
 from domains.travel.answers.way import Part, Way, leg, some_of
 from domains.travel.trip import Trip
-from kb.air import Airways, code_of
-from kb.places import is_area
+from kb.world.air import Airways, code_of
+from kb.world.places import is_area
 
 NO_FARES = "I hold no flight times or fares, and book nothing."
 AIRPORT_MINUTES = 120  # checking in, security, and getting out at the other end

@@ -6,7 +6,7 @@ from assistant import Json, Settings, Table, format_day, format_duration, listin
 from domains.travel.answers import clock
 from domains.travel.answers.parts import offered
 from domains.travel.answers.way import Part, Way, leg, line_through, some_of
-from kb.timetables import Journey, Leg, Query, Window
+from kb.world.timetables import Journey, Leg, Query, Window
 
 _DEPARTURES_NAMED = 4
 

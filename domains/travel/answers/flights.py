@@ -11,8 +11,8 @@ from msgspec import Struct
 from assistant import Thing, km_between
 from domains.drives import rounded
 from domains.travel.answers.way import Line
-from kb.air import Airways, Service, code_of
-from kb.things import EARTH_RADIUS_KM
+from kb.query.things import EARTH_RADIUS_KM
+from kb.world.air import Airways, Service, code_of
 
 CHANGE_MINUTES = 90
 MOST_CONNECTIONS = 3

@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 from assistant import Thing
 from domains.travel.trip import Trip
-from kb.air import code_of
+from kb.world.air import code_of
 
 _KNOWN_BY_NAME = 5.5  # the fame from which a map site will not take a namesake
 _MAP_MODES = {"car": "driving", "taxi": "driving", "bike": "bicycling", "walk": "walking"}

@@ -7,7 +7,7 @@ from domains.travel.answers.links import map_link
 from domains.travel.answers.parts import offered
 from domains.travel.answers.straight import straight_line
 from domains.travel.answers.way import Part, Way
-from kb.places import is_area
+from kb.world.places import is_area
 
 ROAD_MODES = ("car", "taxi", "bike", "walk")
 

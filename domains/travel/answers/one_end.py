@@ -5,7 +5,7 @@ from domains.travel.answers.air import airways_of, codes, date_words, flying
 from domains.travel.answers.links import flight_link, map_link
 from domains.travel.answers.way import some_of
 from domains.travel.trip import Trip
-from kb.air import Service, code_of
+from kb.world.air import Service, code_of
 
 _AIRPORTS_NAMED = 8
 

@@ -9,7 +9,7 @@ from domains.travel.answers import clock
 from domains.travel.answers.links import map_link
 from domains.travel.answers.straight import sources_of
 from domains.travel.answers.way import Part, Way, leg
-from kb.roads import Route
+from kb.world.roads import Route
 
 _OWN_POWER_KMH = {"bike": 16.0, "walk": 4.8}
 _HOURS_A_DAY = {"bike": 6, "walk": 7}

@@ -6,7 +6,7 @@ from assistant import Context, Source, Thing, km_between
 from domains.drives import spot, stand_ins
 from domains.travel.answers.links import map_link
 from domains.travel.answers.way import Part, Way, line_through
-from kb.places import is_area
+from kb.world.places import is_area
 
 
 def sources_of(context: Context, *places: Thing) -> list[Source]:

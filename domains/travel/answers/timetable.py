@@ -14,8 +14,8 @@ from domains.travel.answers.parts import offered
 from domains.travel.answers.straight import straight_line
 from domains.travel.answers.way import Part, Way
 from domains.travel.stations import timetables_of
-from kb.timetables import Coverage, Findings, Journey, Query, Timetables, Window
-from kb.timetables.journeys import MOST_CHANGES
+from kb.world.timetables import Coverage, Findings, Journey, Query, Timetables, Window
+from kb.world.timetables.journeys import MOST_CHANGES
 
 HOW_TO_IMPORT = 'For real departures, add the operator\'s GTFS feed with "whichway kb import gtfs FEED.zip".'
 

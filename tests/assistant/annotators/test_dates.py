@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from assistant.annotators.days import NoSuchDay
+from assistant.english.annotators.days import NoSuchDay
 from tests.conftest import WEDNESDAY
 
 TODAY = WEDNESDAY.date()

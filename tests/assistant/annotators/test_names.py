@@ -1,6 +1,6 @@
 import pytest
 
-from assistant.annotators.names import NameAnnotator
+from assistant.english.annotators.names import NameAnnotator
 from assistant.english.tokens import tokenize
 from assistant.parser.model import FAVOURED, Model
 from tests.conftest import WEDNESDAY

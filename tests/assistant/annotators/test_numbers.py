@@ -3,8 +3,8 @@
 import pytest
 
 from assistant import Settings
-from assistant.annotators.numbers import MAX_DIGITS
-from assistant.annotators.units import UNITS, format_number, format_quantity, format_roughly
+from assistant.english.annotators.numbers import MAX_DIGITS
+from assistant.english.annotators.units import UNITS, format_number, format_quantity, format_roughly
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from assistant import Settings
-from assistant.annotators.times import format_duration, format_time, merge_hours
+from assistant.english.annotators.times import format_duration, format_time, merge_hours
 
 
 def shown(hours):

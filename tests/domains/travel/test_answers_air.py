@@ -150,7 +150,7 @@ import sys, pathlib
 from assistant import Assistant
 from tests.domains.travel.trips import Traveller
 Traveller(Assistant(kb=pathlib.Path({str(kb_path)!r})))("Boston", "Denver", "air")
-print([name for name in sys.modules if name.startswith(("kb.roads", "kb.timetables"))])"""
+print([name for name in sys.modules if name.startswith(("kb.world.roads", "kb.world.timetables"))])"""
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "[]\n"
 
 

@@ -4,7 +4,7 @@ from datetime import date, datetime
 import pytest
 
 from assistant import Assistant
-from kb.imports.gtfs import import_gtfs
+from kb.world.imports.gtfs import import_gtfs
 from tests.domains.travel.trips import FRIDAY, Traveller, legs
 from tests.kb.feeds import write_feed
 

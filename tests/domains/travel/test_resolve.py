@@ -6,8 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from assistant import Hours, Offset, Settings, Weekday
-from assistant.annotators.days import CalendarDay, Week
-from assistant.annotators.times import Clock
+from assistant.english.annotators.days import CalendarDay, Week
+from assistant.english.annotators.times import Clock
 from domains.travel.request import Companions, OneOf, Request, UnknownPlace
 from domains.travel.resolve import resolve
 from domains.travel.trip import Trip

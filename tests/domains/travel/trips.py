@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from assistant import Settings
 from domains.travel.answers import answer_trip
 from domains.travel.trip import Trip
-from kb.spelling import name_key
+from kb.query.spelling import name_key
 
 FRIDAY = date(2027, 3, 12)  # US clocks go forward on the Sunday after
 

@@ -1,0 +1,194 @@
+"""The words for dates: $Day for a day or span, $DayRange for two of them, $Period for a length of time in days.
+
+The rules own weekdays, ordinals, offsets and ranges, which dateparser misreads. It reads the dates in figures.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from assistant.domain import Annotator, Context, Span
+from assistant.english.annotators.days import (
+    DAYS_FROM_EASTER,
+    HOLIDAYS,
+    MONTHS,
+    SATURDAY,
+    WEEKDAYS,
+    CalendarDay,
+    Day,
+    EitherOrder,
+    Holiday,
+    Impossible,
+    Month,
+    NthWeekday,
+    Offset,
+    Week,
+    Weekday,
+    WeekendOf,
+)
+from assistant.english.tokens import Token
+from assistant.parser.rules import rule
+
+MAX_DAYS = 3_660
+YEARS = range(1900, 2200)
+_LEAP_YEAR = 2028  # stands in for a missing year, so that 29 February is read
+_WHOLE_DATE = re.compile(r"\d+([-/.])\d+\1\d+")
+_SHORT_WEEKDAYS = ("mon", "tue|tues", "wed|weds", "thu|thur|thurs", "fri", "sat", "sun")
+_HOLIDAY_WORDS = {
+    "new year's day": "new (year 's|years|year) [day]",
+    "new year's eve": "new (year 's|years) eve",
+    "christmas day": "(christmas|xmas) [day]",
+    "labor day": "(labor|labour) day",
+    "easter": "easter [sunday]",
+    "thanksgiving": "thanksgiving [day]",
+    "valentine's day": "(valentine 's|valentines) day",
+    "st patrick's day": "st (patrick 's|patricks) day",
+}
+_THIRDS = {"early|start|beginning": (1, 10), "mid|middle": (11, 20), "late|end": (21, 31)}
+
+
+@lru_cache(maxsize=1024)
+def _read_figures(text: str, order: str, has_year: bool) -> CalendarDay | None:
+    from dateparser.date import DateDataParser  # slow to import, and most messages have no date in figures
+
+    settings: Any = {"PARSERS": ["absolute-time"], "REQUIRE_PARTS": ["day", "month"], "DATE_ORDER": order}
+    found = (
+        DateDataParser(["en"], settings=settings).get_date_data(text if has_year else f"{text}/{_LEAP_YEAR}").date_obj
+    )
+    if not found or found.year not in YEARS or (order == "YMD" and found.month != int(re.split("[-/.]", text)[1])):
+        return None  # dateparser would take 2027-13-05 for 13 May
+    return CalendarDay(found.day, found.month, found.year if has_year else None)
+
+
+def _figures(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    words = [token.word for token in tokens]
+    for start, word in enumerate(words):
+        if not word[0].isdigit():
+            continue
+        if _WHOLE_DATE.fullmatch(word):
+            text, end = word, start + 1
+        elif re.fullmatch(r"([0-2]?\d|3[01])/([0-2]?\d|3[01])", text := "".join(words[start : start + 3])):
+            end = start + 3
+        else:
+            continue
+        usual = context.settings.date_order
+        orders = ["YMD"] if re.match(r"\d{4}", text) else [usual] if usual else ["MDY", "DMY"]
+        days = tuple(dict.fromkeys(filter(None, (_read_figures(text, order, text == word) for order in orders))))
+        if days:
+            yield Span("Date", start, end, EitherOrder(days) if len(days) > 1 else days[0])
+        else:
+            yield Span("Date", start, end, Impossible(f"There is no such date as {text}"))
+
+
+def _on_weekday(weekday: int, day: Day) -> Day | None:
+    return replace(day, weekday=weekday) if isinstance(day, CalendarDay) and day.weekday is None else None
+
+
+def same_day(one: Day, other: Day) -> Day | None:
+    """A weekday and a date that were said apart, as in "Friday evening, June 4th"."""
+    return _on_weekday(one.weekday, other) if isinstance(one, Weekday) else None
+
+
+def _range(first: Day, last: Day) -> tuple[Day, Day]:
+    """An end with no month of its own, as in "6 to 9 April", takes the other's."""
+    if isinstance(first, CalendarDay) and isinstance(last, CalendarDay):
+        if first.month is None and first.day <= last.day:
+            first = replace(first, month=last.month, year=last.year, months_on=last.months_on)
+        first = replace(first, year=first.year or last.year) if first.month else first
+    return first, last
+
+
+def _period(count: float | None, length: tuple[int, int]) -> tuple[int, int] | None:
+    count = 1 if count is None else count
+    days, months = length
+    return (int(count) * days, int(count) * months) if count % 1 == 0 and count * (days or 31) < MAX_DAYS else None
+
+
+def _too_far_ahead(count: float, length: tuple[int, int]) -> Day | None:
+    return Impossible("That is more than ten years away") if count * (length[0] or 31) >= MAX_DAYS else None
+
+
+def _day_of_month(number: float) -> int | None:
+    return int(number) if number in range(1, 32) else None
+
+
+ANNOTATOR = Annotator(("Date",), _figures)
+RULES = [
+    *(rule("Weekday", f"({day.lower()}|{day.lower()}s) ['s]", n, name="full") for n, day in enumerate(WEEKDAYS)),
+    *(rule("Weekday", f"({short})", n, name="short") for n, short in enumerate(_SHORT_WEEKDAYS)),
+    *(rule("Month", f"({name.lower()}|{name[:3].lower()})", n, name="name") for n, name in enumerate(MONTHS, 1)),
+    rule("Month", "sept", 9, name="name"),
+    rule("Year", "[of] $Digits", lambda year: year if year in YEARS else None),
+    rule("MonthDay", "$Ordinal", _day_of_month),
+    rule("MonthDay", "$Digits | $Words", _day_of_month),
+    rule("Ahead", "(this|current|present)", 0),
+    rule("Ahead", "[the] (next|following|coming)", 1),
+    rule("Date", "$Month [the] $MonthDay [$Year]", lambda month, day, year: CalendarDay(day, month, year)),
+    rule("Date", "[the] $MonthDay [day] [of] $Month [$Year]", CalendarDay),
+    rule("Date", "[the] $MonthDay [day] [of|in] $Ahead month", lambda day, ahead: CalendarDay(day, months_on=ahead)),
+    rule("Date", "$Ahead month [on] [the] $MonthDay", lambda ahead, day: CalendarDay(day, months_on=ahead)),
+    rule("Date", "the $Ordinal [of the month]", lambda day: _day_of_month(day) and CalendarDay(day)),
+    rule("Date", "[the] $Digits", lambda day: _day_of_month(day) and CalendarDay(day), unlikely=True),
+    rule("Date", "$Ordinal", lambda day: _day_of_month(day) and CalendarDay(day), unlikely=True),
+    rule("Day", "$Date"),
+    rule("Day", "[this|next] $Weekday $Date", _on_weekday),
+    rule("Day", "$Date $Weekday", lambda day, weekday: _on_weekday(weekday, day)),
+    rule("Day", "[this] [coming|upcoming] $Weekday", Weekday),
+    rule("Day", "[the] (next|following) $Weekday", lambda weekday: Weekday(weekday, "next")),
+    rule("Day", "last $Weekday", lambda weekday: Weekday(weekday, "last")),
+    rule("Day", "$Weekday [of|in] $Ahead week", Weekday),
+    rule("Day", "$Ahead week [on] $Weekday", lambda ahead, weekday: Weekday(weekday, ahead)),
+    rule("Day", "$Weekday after next", lambda weekday: Offset(7, base=Weekday(weekday))),
+    rule("Day", "[later] today ['s] | tonight | [right] now", Offset(0)),
+    rule("Day", "(tomorrow|tmrw|tmr) ['s]", Offset(1)),
+    rule("Day", "[the] day after (tomorrow|tmrw)", Offset(2)),
+    rule("Day", "yesterday", Offset(-1)),
+    rule("Day", "in $Period [time]", lambda period: Offset(*period)),
+    rule("Day", "in $Number $Length", _too_far_ahead),
+    rule("Day", "$Period ago", lambda period: Offset(-period[0], -period[1])),
+    rule("Day", "$Period (from|after) $Day", lambda period, day: Offset(period[0], period[1], day)),
+    rule(
+        "Day",
+        "$Period on $Weekday",
+        lambda period, weekday: Offset(period[0], period[1], Weekday(weekday)) if period[0] % 7 == 0 else None,
+        unlikely=True,
+    ),
+    rule(
+        "Day",
+        "[the] $Ordinal $Weekday (of|in) $Month",
+        lambda nth, weekday, month: NthWeekday(nth, weekday, month) if 0 < nth < 5 else None,
+    ),
+    rule("Day", "[the] last $Weekday (of|in) $Month", partial(NthWeekday, -1)),
+    rule("Day", "$Period before $Day", lambda period, day: Offset(-period[0], -period[1], day)),
+    *(rule("Day", _HOLIDAY_WORDS.get(name, name), Holiday(name)) for name in (*HOLIDAYS, *DAYS_FROM_EASTER)),
+    rule("Day", "$Day weekend | [the] weekend of $Day", WeekendOf),
+    rule("Day", "$Ahead week", Week),
+    rule("Day", "[the] week after next", Week(2)),
+    rule("Day", "(the|$Ahead) weekend", lambda ahead: Week(ahead or 0, SATURDAY)),
+    rule("Day", "$Ahead month", lambda ahead: Month(months_on=ahead)),
+    rule("Day", "(in|during|next|this) $Month [$Year]", Month),
+    rule("Day", "$Month [$Year]", Month, unlikely=True),
+    *(rule("Third", f"[in] [the] ({words}) [of|in]", days) for words, days in _THIRDS.items()),
+    rule("Third", "[in] [the] $Ordinal week (of|in)", lambda week: (7 * week - 6, 7 * week) if 0 < week < 5 else None),
+    rule("Third", "[in] [the] last week (of|in)", (24, 31)),
+    rule("Day", "$Third $Month", lambda days, month: Month(month, None, 0, *days)),
+    rule("Day", "$Third (the|$Ahead) month", lambda days, ahead: Month(None, None, ahead or 0, *days)),
+    rule("Length", "(day*|night*)", (1, 0)),
+    rule("Length", "week*", (7, 0)),
+    rule("Length", "fortnight*", (14, 0)),
+    rule("Length", "month*", (0, 1)),
+    rule("Period", "([a|the]|$Number) $Length", _period),
+    rule("Period", "a couple [of] $Length", lambda length: _period(2, length)),
+    rule("Until", "(to|until|till|til|through|thru|-|/)"),
+    rule("DayRange", "[from] $Day $Until $Day", lambda first, _, last: _range(first, last)),
+    rule("DayRange", "between $Day and $Day", _range),
+    rule("DayRange", "([from] $Day $Until|between $Day and) $MonthDay", lambda day, _, n: _range(day, CalendarDay(n))),
+    rule(
+        "DayRange",
+        "([from] $MonthDay $Until|between $MonthDay and) $Day",
+        lambda n, _, day: _range(CalendarDay(n), day),
+    ),
+]

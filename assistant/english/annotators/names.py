@@ -1,0 +1,243 @@
+"""Finds the knowledge base's names in a message: exact, misspelt, or qualified as in "portland or"."""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
+
+from msgspec import Struct
+
+from assistant.domain import Context, Span
+from assistant.english.annotators.times import ZONE_CODES
+from assistant.english.tokens import Token
+from assistant.english.words import FUNCTION_WORDS, NEGATIONS, common_words
+from assistant.parser.model import FAVOURED, NAMESAKE_GAP, PRIORS, Model
+from assistant.parser.rules import Feature
+from kb.query.names import Bearer
+from kb.query.spelling import name_key
+from kb.query.terms import Frame, walk
+from kb.query.things import Thing
+
+CATEGORIES = ("Name", "Demonym", "Unknown")
+RESPELT = "name: edits"
+
+MAX_WORDS = 7
+MAX_MISSPELT_WORDS = 3
+WELL_KNOWN = 6.0  # the fame at which a name's own spelling is not doubted
+KNOWN = 5.0  # the fame at which it is seldom a slip for another
+IN_HAND = 6.0  # added to the fame of a place that the open request already has
+CLOSE_IN_FAME = 0.5
+FAME_RANGE = 3.0  # how much less famous than the best-known bearer a thing of another kind may be
+# The fame that a bearer needs before an ordinary word of each frequency is, by itself, read as its name.
+FAME_NEEDED = {2: 0.0, 3: 3.5, 4: 3.9, 5: 5.0, 6: 6.5, 7: 99.0}
+SURELY_A_NAME = {0: 4.0, 1: 4.0, 2: 5.5, 3: 6.5}  # the same for its words to be taken as nothing else
+_AFTER_A_PLACE = frozenset({"to", "from", "on", "at", "and", "for", "by", "in", "is", "please"})
+_LOOSENESS = {"primary": 0.0, "alias": 0.0, "demonym": 0.0, "code": 1.5, "short": 1.5, "foreign": 1.8}  # in fame
+
+
+class Named(Struct, frozen=True):
+    """The things of one kind that go by a name, the most famous first.
+
+    Rules build on `best`. Each namesake is tried in its place after parsing, so that it costs the chart nothing.
+    """
+
+    things: tuple[Thing, ...]
+    behind: tuple[float, ...] = ()  # how far each is behind the first, in fame
+
+    def __hash__(self) -> int:
+        return hash(self.things[0].id)
+
+    @property
+    def best(self) -> Thing:
+        return self.things[0]
+
+
+class Match(Struct, frozen=True):
+    start: int
+    end: int
+    bearers: Sequence[Bearer]
+    edits: int = 0
+    qualified: bool = False
+    has_bearers_as_typed: bool = False
+
+
+class NameAnnotator:
+    def __init__(self, vocabulary: Container[str], model: Model) -> None:
+        """`vocabulary` is the grammars' own words, which are never taken for misspelt names."""
+        self._vocabulary, self._model = vocabulary, model
+        self._frequencies = common_words().frequencies
+
+    def __call__(self, tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+        words = [token.word for token in tokens]
+        keys = _keys(tokens)
+        found = context.names.look_up(list(dict.fromkeys(keys.values())))
+        matches = [Match(start, end, found[key]) for (start, end), key in keys.items() if key in found]
+        matches += self._misspelt(words, keys, matches, context)
+        matches += (qualified := list(_qualified(words, matches, matches)))
+        matches += _qualified(words, qualified, matches)
+        # The places of a request that is being filled in keep their names: "to Portland" is the Portland agreed on.
+        latest = context.previous.get(context.topic or "")
+        in_hand = {node.id for node in walk(latest) if isinstance(node, Thing)} if isinstance(latest, Frame) else set()
+        spans = [span for match in matches for span in self._spans(match, words, in_hand)]
+        yield from spans
+        yield from self._unknown(words, spans)
+
+    def _misspelt(
+        self, words: list[str], keys: dict[tuple[int, int], str], exact: list[Match], context: Context
+    ) -> list[Match]:
+        settled = [range(match.start, match.end) for match in exact if match.bearers[0].thing.fame >= WELL_KNOWN]
+        known = {(match.start, match.end) for match in exact if match.bearers[0].thing.fame >= KNOWN}
+        doubtful = {at for at, word in enumerate(words) if self._is_uncommon(word)}
+        doubtful.difference_update(*settled)
+        matches = []
+        for (start, end), key in keys.items():
+            if end - start > MAX_MISSPELT_WORDS or len(key) < 4 or doubtful.isdisjoint(range(start, end)):
+                continue
+            if not self._may_be_misspelt(run := words[start:end]):
+                continue
+            strange = any(self._is_strange(word) for word in run)
+            spellings = context.names.spellings(key, 2 if strange and len(key) > 7 else 1)
+            found = context.names.look_up([name for name, _ in spellings])
+            for name, edits in spellings:
+                bearers = [bearer for bearer in found.get(name, ()) if bearer.style in ("primary", "alias")]
+                if bearers and _only_doubtful_words_differ(run, name):
+                    matches.append(Match(start, end, bearers, edits, has_bearers_as_typed=(start, end) in known))
+        return matches
+
+    def _is_uncommon(self, word: str) -> bool:
+        return word not in self._vocabulary and self._frequencies.get(word, 0) < 5
+
+    def _is_strange(self, word: str) -> bool:
+        return word.isalpha() and word not in self._frequencies and word not in self._vocabulary
+
+    def _may_be_misspelt(self, run: list[str]) -> bool:
+        """An ordinary word alone is never repaired, but "los angles" is."""
+        if len(run) == 1:
+            return self._is_strange(run[0])
+        return run[0] not in FUNCTION_WORDS and run[-1] not in FUNCTION_WORDS and all(map(str.isalpha, run))
+
+    def _spans(self, match: Match, words: list[str], in_hand: Container[int]) -> Iterator[Span]:
+        run = words[match.start : match.end]
+        if len(run) == 1 and run[0] in ZONE_CODES:  # not the airports and provinces that are spelt alike
+            return
+        frequency = 0 if match.qualified else min(self._frequencies.get(word, 0) for word in run)
+        if frequency and len(run) > 1:
+            frequency -= 2  # "long beach" is far rarer than either of its words
+        needed = max(FAME_NEEDED.get(frequency, 0.0), match.bearers[0].thing.fame - FAME_RANGE)
+        is_function_word = len(run) == 1 and (run[0] in FUNCTION_WORDS or run[0] in NEGATIONS)
+        groups: dict[tuple[bool, str], list[Bearer]] = {}
+        for bearer in match.bearers:
+            if is_function_word and bearer.style != "alias":
+                continue
+            groups.setdefault((bearer.style == "demonym", bearer.thing.kind), []).append(bearer)
+        after_the = match.start > 0 and words[match.start - 1] == "the"
+        for (is_demonym, kind), bearers in groups.items():
+            if bearers[0].thing.fame < needed:  # they come the most famous first
+                continue
+            ranked = [(_standing(bearer, run[0]) + self._favour(bearer.thing), bearer) for bearer in bearers]
+            if in_hand:
+                ranked = [(standing + IN_HAND * (bearer.thing.id in in_hand), bearer) for standing, bearer in ranked]
+            ranked.sort(key=itemgetter(0), reverse=True)
+            highest, (best, style) = ranked[0]
+            if best.fame < needed or (style == "code" and frequency > 3 and best.fame < WELL_KNOWN):
+                continue
+            features: list[Feature] = [("name: fame", min(best.fame, 7.5) - 6), f"name: style {style}"]
+            features += [FAVOURED + best.key] if self._favour(best) and not match.qualified else []
+            features += [("name: words", len(run) - 1)] if len(run) > 1 and not match.qualified else []
+            features += [("name: common word", frequency - 2), f"name: common {style}"] if frequency > 2 else []
+            if match.edits:
+                features += [(RESPELT, match.edits), ("name: respelt, fame", min(best.fame, 7.5) - 6)]
+                features += ["name: respelt, first letter"] if name_key(best.name)[:1] != run[0][0] else []
+                features += ["name: respelt, though a name"] if match.has_bearers_as_typed else []
+            behind = 0.0 if best.id in in_hand else match.bearers[0].thing.fame - best.fame - CLOSE_IN_FAME
+            features += [("name: behind another kind", behind)] if behind > 0 else []
+            features += ["name: qualified"] if match.qualified else []
+            features += [f"name: the {kind}"] if after_the else []
+            namesakes: dict[int, tuple[Thing, float]] = {}
+            for standing, (thing, _) in ranked:
+                namesakes.setdefault(thing.id, (thing, highest - standing))
+            sure = (
+                (best.fame > SURELY_A_NAME[min(frequency, 3)] or len(run) > 1 > frequency)
+                and not match.edits
+                and style != "code"
+                and not is_function_word
+            )
+            category = "Demonym" if is_demonym else "Name"
+            yield Span(
+                category,
+                match.start,
+                match.end,
+                Named(*zip(*namesakes.values(), strict=True)),
+                tuple(features),
+                sure,
+            )
+
+    def _favour(self, thing: Thing) -> float:
+        """What the user's own choices add to a thing's fame."""
+        return self._model.weights.get(FAVOURED + thing.key, 0.0) / -PRIORS[NAMESAKE_GAP]
+
+    def _unknown(self, words: list[str], names: list[Span]) -> Iterator[Span]:
+        """What looks like a name but is none that we hold: strange words, or a name placed where it is not."""
+        covered = {position for span in names if span.sure for position in range(span.start, span.end)}
+        position = 0
+        for strange, run in groupby(self._is_strange(word) and at not in covered for at, word in enumerate(words)):
+            start, position = position, position + len(list(run))
+            if strange and len(words[start]) > 2:
+                yield Span("Unknown", start, position, " ".join(words[start:position]).title())
+
+
+def _standing(bearer: Bearer, first_word: str) -> float:
+    """Its fame, less for a loose form of its name, or for "Saint" where the user wrote "St"."""
+    spelt_otherwise = bearer.style != "primary" or (
+        first_word in ("st", "saint") and first_word[1] != bearer.thing.name[1]
+    )
+    return bearer.thing.fame - _LOOSENESS[bearer.style] - 0.7 * spelt_otherwise
+
+
+def _keys(tokens: Sequence[Token]) -> dict[tuple[int, int], str]:
+    """The index key of each run of words that could be a name."""
+    words = [token.word for token in tokens]
+    pieces = [word if word == "'s" else name_key(word) for word in words]
+    keys = {}
+    for start, piece in enumerate(pieces):
+        if not piece or piece == "'s":
+            continue
+        keys[start, start + 1] = key = piece
+        if piece in FUNCTION_WORDS and piece not in ("the", "us", "a", "all", "do", "one", "my"):
+            continue
+        for end in range(start + 2, min(start + MAX_WORDS, len(words)) + 1):
+            if not (following := pieces[end - 1]):
+                continue
+            if following in ("to", "from", "is", "i", "that", "which", "what", "for", "with"):
+                break
+            is_attached = tokens[end - 2].end == tokens[end - 1].start  # as the 2 of "K2" is
+            key += "s" if following == "'s" else following if is_attached else f" {following}"
+            if following not in FUNCTION_WORDS or following in ("'s", "am", "may", "one"):
+                keys[start, end] = key
+    return keys
+
+
+def _only_doubtful_words_differ(run: list[str], name: str) -> bool:
+    """False where the repair would swallow a whole word, as in reading "a boston" as Boston."""
+    return len(run) == 1 or name.replace(" ", "") not in ("".join(run[1:]), "".join(run[:-1]))
+
+
+def _qualified(words: list[str], names: Iterable[Match], containers: list[Match]) -> Iterator[Match]:
+    """Names followed by the state or country that they lie in."""
+    for name in list(names):
+        start = name.end + (words[name.end : name.end + 1] == ["in"])
+        for container in containers:
+            if container.start in (name.end, start) and not container.qualified:
+                ids = {thing.id for thing, style in container.bearers if style != "demonym"}
+                inside = [bearer for bearer in name.bearers if bearer.thing.state in ids or bearer.thing.country in ids]
+                if (
+                    inside
+                    and words[name.start] not in FUNCTION_WORDS
+                    and not _is_plain_word(words, container, name, inside)
+                ):
+                    yield Match(name.start, container.end, inside, name.edits + container.edits, qualified=True)
+
+
+def _is_plain_word(words: list[str], code: Match, name: Match, inside: list[Bearer]) -> bool:
+    """Whether a state's code is rather the little word that it spells, as in "London on Friday"."""
+    goes_on = code.end < len(words) and words[code.end] not in _AFTER_A_PLACE
+    return words[code.start] in FUNCTION_WORDS and goes_on and bool(name.edits or inside[0] != name.bearers[0])

@@ -1,0 +1,197 @@
+"""Times of day: $Time for a time as it was said, $Hours for a stretch such as "before 9 in the morning"."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec.structs import replace
+
+from assistant.domain import Annotator, Context, Span
+from assistant.english.tokens import Token
+from assistant.parser.rules import UNLIKELY, Noted, rule
+from assistant.settings import Settings
+from kb.query.terms import Record
+
+HOUR, NOON, LAST_MINUTE = 60, 12 * 60, 24 * 60 - 1
+AROUND = 30  # minutes either side
+
+Window = tuple[int, int]  # minutes after midnight, both ends included
+
+# Each part of the day in hours, and its early and late stretches.
+_PARTS_OF_DAY = {
+    "morning*|breakfast": ((5, 12), (5, 9), (9, 12)),
+    "afternoon*": ((12, 18), (12, 15), (15, 18)),
+    "evening*": ((18, 22), (17, 20), (20, 24)),
+    "night*|nighttime|overnight": ((20, 24), (20, 24), (20, 24)),
+}
+# People say "EST" all year round, so each name stands for its zone's clock on the day in question.
+_ZONES = {
+    "eastern|est|edt|et": "America/New_York",
+    "central|cst|cdt|ct": "America/Chicago",
+    "mountain|mst|mdt": "America/Denver",
+    "pacific|pst|pdt|pt": "America/Los_Angeles",
+    "utc|gmt|zulu": "UTC",
+    "bst": "Europe/London",
+    "cet|cest": "Europe/Paris",
+}
+ZONE_CODES = frozenset(code for codes in _ZONES for code in codes.split("|") if len(code) in (3, 4))
+_WINDOWS = {
+    words: [(first * HOUR, min(last * HOUR, LAST_MINUTE)) for first, last in stretches]
+    for words, stretches in _PARTS_OF_DAY.items()
+}
+
+
+class Clock(Record, frozen=True):
+    minutes: int
+    certain: bool  # False where it could be am or pm; `minutes` is then before noon, or below 0 for "quarter to 12"
+
+    def readings(self, part: Window | None = None) -> list[Noted]:
+        """The minutes after midnight that could be meant. A part of the day settles am or pm."""
+        if self.certain:
+            return [Noted(self.minutes, ())]
+        both = (self.minutes % NOON, self.minutes % NOON + NOON)
+        if part:
+            return [Noted(min(both, key=lambda minutes: abs((minutes - sum(part) / 2 + NOON) % (2 * NOON) - NOON)), ())]
+        usual, other = both if both[0] >= 7 * HOUR else both[::-1]
+        return [Noted(usual, ()), Noted(other, (UNLIKELY, "clock: unusual half of the day"))]
+
+
+class Hours(Record, frozen=True):
+    bound: Literal["at", "around", "between"] | None = None  # "between" may be open at either end
+    first: Clock | None = None
+    last: Clock | None = None
+    part: Window | None = None  # of the day
+    zone: str | None = None  # an IANA name, where the time was not given as local
+
+    def windows(self) -> list[Noted]:
+        if self.bound is None:
+            return [Noted(self.part, ())]
+        starts = self.first.readings(self.part) if self.first else [Noted(0, ())]
+        if self.bound != "between":
+            slack = AROUND if self.bound == "around" else 0
+            return [Noted((max(0, at - slack), min(LAST_MINUTE, at + slack)), notes) for at, notes in starts]
+        ends = self.last.readings(self.part) if self.last else [Noted(LAST_MINUTE, ())]
+        windows = [
+            Noted((start, end or LAST_MINUTE), notes + more)
+            for start, notes in starts
+            for end, more in ends
+            if start <= (end or LAST_MINUTE)
+        ]
+        if self.first and self.last and not windows:  # it runs past midnight, and a window ends with its day
+            return [Noted((starts[0].meaning, LAST_MINUTE), ())]
+        if self.first and self.last:
+            return [Noted(min((window for window, _ in windows), key=lambda w: (w[1] - w[0], w[0] < 7 * HOUR)), ())]
+        return windows
+
+
+def merge_hours(one: Hours, other: Hours) -> Hours | None:
+    """Two remarks about the same time, as in "in the morning, before nine" or "after 2 and before 5"."""
+    if one.part and other.part and one.part != other.part:
+        inner, outer = sorted((one.part, other.part), key=lambda part: part[1] - part[0])
+        if not (outer[0] - HOUR <= inner[0] and inner[1] <= outer[1] + 2 * HOUR):
+            return None
+        one, other = replace(one, part=inner), replace(other, part=inner)
+    same_end = (one.first and other.first) or (one.last and other.last)
+    if one.bound and other.bound and (same_end or {one.bound, other.bound} != {"between"}):
+        return None
+    return Hours(
+        one.bound or other.bound,
+        one.first or other.first,
+        one.last or other.last,
+        one.part or other.part,
+        one.zone or other.zone,
+    )
+
+
+def narrowed_part(part: Window, end: Literal["early", "late"]) -> Window:
+    return next((windows[1 if end == "early" else 2] for windows in _WINDOWS.values() if windows[0] == part), part)
+
+
+def format_time(minutes: int, settings: Settings) -> str:
+    hour, minute = divmod(minutes, HOUR)
+    if settings.clock == 24:
+        return f"{hour:02}:{minute:02}"
+    return f"{hour % 12 or 12}:{minute:02} {'am' if hour < 12 else 'pm'}"
+
+
+def format_duration(minutes: float) -> str:
+    hours, rest = divmod(round(minutes), HOUR)
+    return " ".join([f"{hours:,} h"] * bool(hours) + [f"{rest} min"] * (rest > 0 or not hours))
+
+
+def _clock(hour: float, minute: float = 0, *, padded: bool = False) -> Clock | None:
+    if hour not in range(25) or minute not in range(60):
+        return None
+    certain = padded or not 1 <= hour <= 12
+    return Clock(int((hour % 24 if certain else hour % 12) * HOUR + minute), certain)
+
+
+def _figures(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    for position, token in enumerate(tokens):
+        match = token.word[0].isdigit() and re.fullmatch(r"(\d\d?)([:.]?)(\d\d)", token.word)
+        if match and (clock := _clock(int(match[1]), int(match[3]), padded=match[1][0] == "0")):
+            yield Span("Dial" if match[2] == ":" else "Hour", position, position + 1, clock)
+
+
+def _in_half(clock: Clock, start: int) -> Clock | None:
+    if clock.certain and clock.minutes >= NOON > start:
+        return None
+    return Clock((min(clock.minutes, clock.minutes % NOON) + start) % (2 * NOON), True)
+
+
+def _shifted(clock: Clock, minutes: float) -> Clock | None:
+    shifted = int(clock.minutes + minutes)
+    return Clock(shifted % (2 * NOON) if clock.certain else shifted, clock.certain)
+
+
+ANNOTATOR = Annotator(("Dial", "Hour"), _figures)
+RULES = [
+    # An $Hour is a bare number that needs a word such as "at" or "pm" to be a time; a $Dial is one by itself.
+    rule("Hour", "$Digits | $Words", _clock),
+    rule("Hour", "$Small $Words", lambda hour, minute: _clock(hour, minute) if minute >= 10 else None),
+    rule("Hour", "$Small (oh|o) $Small", _clock),
+    rule("Dial", "$Hour (oclock|o clock)"),
+    rule("Dial", "$Hour (h|hours|hrs)", lambda clock: replace(clock, certain=True), unlikely=True),
+    rule("Minutes", "half", 30),
+    rule("Minutes", "[a] quarter", 15),
+    rule("Minutes", "$Number [minutes]", lambda minutes: minutes if minutes in (5, 10, 20, 25) else None),
+    rule("Dial", "$Minutes (past|after) $Hour [oclock]", lambda minutes, clock: _shifted(clock, minutes)),
+    rule("Dial", "[a] quarter (to|till|before) $Hour [oclock]", lambda clock: _shifted(clock, -15)),
+    rule("Dial", "$Number minutes (to|till|before) $Hour", lambda minutes, clock: _shifted(clock, -minutes)),
+    rule("Clock", "$Dial"),
+    rule("Clock", "($Dial|$Hour) am", lambda clock: _in_half(clock, 0)),
+    rule("Clock", "($Dial|$Hour) pm", lambda clock: _in_half(clock, NOON)),
+    rule("Clock", "[$Hour|$Dial] (noon|midday|noontime|lunchtime)", Clock(NOON, True)),
+    rule("Clock", "[$Hour|$Dial] midnight", Clock(0, True)),
+    rule("Clock", "[in the|the] $Part ($Dial|$Hour)", lambda part, clock: Clock(clock.readings(part)[0].meaning, True)),
+    rule("Time", "$Clock"),
+    rule("Time", "$Hour", name="bare number"),
+    *(rule("Part", f"({words})", windows[0]) for words, windows in _WINDOWS.items()),
+    rule("Part", "early [in the|at] $Part", lambda part: narrowed_part(part, "early")),
+    rule("Part", "late [in the|at] $Part", lambda part: narrowed_part(part, "late")),
+    rule("Stretch", "$Clock", lambda clock: Hours("at", clock)),
+    rule("Stretch", "at [exactly] $Time", lambda clock: Hours("at", clock)),
+    rule(
+        "Stretch",
+        "([at] (around|about|approximately|near|roughly)|close to) $Time | $Time ish",
+        lambda clock: Hours("around", clock),
+    ),
+    rule(
+        "Stretch",
+        "([at or] (before|by)|prior to|(no|not) later than|earlier than|not after) $Time",
+        lambda clock: Hours("between", None, clock),
+    ),
+    rule(
+        "Stretch",
+        "([at or] after|later than|(no|not) earlier than|not before) $Time | $Clock or later",
+        lambda clock: Hours("between", clock),
+    ),
+    rule("Stretch", "between $Time and $Time", lambda first, last: Hours("between", first, last)),
+    rule("Stretch", "[from] $Time (to|until|-) $Clock", lambda first, last: Hours("between", first, last)),
+    *(rule("Zone", f"({words}) [standard|daylight] [time]", zone) for words, zone in _ZONES.items()),
+    rule("Hours", "$Stretch $Zone", lambda hours, zone: replace(hours, zone=zone)),
+    rule("Hours", "$Stretch"),
+    rule("Hours", "[in the|at] $Part", lambda part: Hours(part=part)),
+    rule("Hours", "$Stretch [in the|at|this] $Part", lambda hours, part: replace(hours, part=part)),
+    rule("Hours", "$Hour (in the|at) $Part", lambda clock, part: Hours("at", clock, None, part)),
+]

@@ -1,0 +1,171 @@
+"""A domain that answers composed questions about the facts that its vocabulary declares."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from assistant.domain import Annotator, Answer, Context, Domain, Facet, Importer, Outcome, Span
+from assistant.english.annotators.shared import PRONOUN_CATEGORIES
+from assistant.english.questions import follow_ups, lexical, phrases
+from assistant.english.questions import semantics as s
+from assistant.english.questions.answers import Answerer, is_blank
+from assistant.english.questions.inquiries import Inquiry
+from assistant.english.questions.paraphrase import Paraphraser
+from assistant.english.questions.phrases.bridges import bridge_rules
+from assistant.english.questions.phrases.fragments import Instead
+from assistant.english.questions.phrases.only_and_same import only_rules
+from assistant.english.questions.phrases.queries import FOREGOING
+from assistant.english.questions.phrases.space import HERE, space_rules
+from assistant.english.questions.vocabulary import Vocabulary
+from assistant.english.tokens import Token
+from assistant.english.words import FUNCTION_WORDS, words
+from assistant.parser.rules import UNLIKELY, Feature, Noted, Rule
+from kb.query.algebra import And, Best, Exist, Join, Value, Whether
+from kb.query.catalog import Kind
+from kb.query.database import Database
+from kb.query.evaluator import Result
+from kb.query.store import QueryTooLarge
+from kb.query.terms import Symbol, rewrite, substitute, walk
+from kb.query.things import Thing
+
+FILLER = words("the a an any some other there also please exactly actually really different still respectively")
+_AFTER_A_VERB = words("through with to by on")
+PREVIEW_ROWS = 400  # enough to tell two readings' answers apart
+
+
+class QuestionDomain(Domain):
+    def __init__(
+        self,
+        name: str,
+        vocabulary: Vocabulary,
+        *,
+        offers: str,
+        samples: Sequence[str] = (),
+        rules: Iterable[Rule] = (),
+        filler: Iterable[str] = (),
+        database: Database | None = None,
+        importers: Sequence[Importer] = (),
+        symbols: Iterable[Symbol] = (),
+    ) -> None:
+        """`rules` adds the domain's own constructions to the shared ones, and `symbols` those that only they use."""
+        self.database, self.importers, self.symbols = database, importers, {*vocabulary.symbols, *symbols}
+        self.name, self.vocabulary, self.offers, self.samples = name, vocabulary, offers, samples
+        self.filler = FILLER | frozenset(filler)
+        self.rules = [*lexical.lexical_rules(vocabulary), *phrases.RULES, *rules]
+        self.rules += [rule for relation in lexical.bridges(vocabulary) for rule in bridge_rules(relation)]
+        nouns = {s.kind_label(noun.kind): s.Nominal(noun.kind) for noun in reversed(vocabulary.nouns)}
+        self.rules += only_rules(nouns)
+        self.rules += space_rules(vocabulary.position) if vocabulary.position else ()
+        self.key_words = list(lexical.key_words(vocabulary))
+        self._failing_that = {noun.kind: noun.failing_that for noun in vocabulary.nouns if noun.failing_that}
+        # A vocabulary need not have words of every class, so their categories are declared here.
+        self.annotators = [Annotator(lexical.CATEGORIES, _pronouns_after_and), Annotator(("All",), _idle_all)]
+
+    def resolve(self, meaning: Any, context: Context) -> Iterable[Noted]:
+        if not isinstance(meaning, Instead):
+            stand_ins = [node for node in walk(meaning) if node is FOREGOING or node is HERE]
+            if FOREGOING in stand_ins or (stand_ins and not context.focus):
+                return ()
+            return [Noted(substitute(meaning, HERE, context.focus[0]) if stand_ins else meaning, ())]
+        if context.topic != self.name or (
+            context.asked and isinstance(meaning.part, Thing)
+        ):  # an open question comes first
+            return ()
+        return follow_ups.changed(context.previous[self.name], meaning.part, context.focus)
+
+    def outcome(self, meaning: Any, context: Context) -> Outcome:
+        context = context.over(self.database)
+        outcome = self._run(meaning, context)
+        if "empty answer" in outcome.features or "answer is no" in outcome.features:
+            wider = rewrite(meaning, lambda node: self._failing_that.get(node) if isinstance(node, Kind) else None)
+            if wider != meaning and self._has_none_at_all(meaning, context):
+                other = self._run(wider, context)
+                if not other.features or len(other.features) < len(outcome.features):
+                    return other._replace(meaning=wider, features=(*other.features, "a wider kind"))
+        return outcome
+
+    def _has_none_at_all(self, meaning: Any, context: Context) -> bool:
+        """Whether a noun is not held, or is said of a place that has no such thing, as Australia has no US states."""
+        nouns = [node for node in walk(meaning) if isinstance(node, Kind) and node in self._failing_that]
+        if None in context.evaluator.gaps(tuple(nouns)).values():
+            return True
+        placed = [
+            And(frozenset((noun, part)))
+            for node in walk(meaning)
+            if isinstance(node, And)
+            for noun in node.parts & self._failing_that.keys()
+            for part in node.parts
+            if isinstance(part, Join)
+        ]
+        return any(not self._run(members, context).key for members in placed)
+
+    def _run(self, meaning: Any, context: Context) -> Outcome:
+        try:
+            if isinstance(meaning, Inquiry):
+                answer = replace(self._answerer(context), limit=PREVIEW_ROWS).answer(meaning)
+                if answer.act == "decline" or not answer.values:
+                    return Outcome(answer.text, ("empty answer",), answer)
+                if len(answer.values) >= PREVIEW_ROWS:
+                    return Outcome(answer.text, ("very long answer",))
+                return Outcome(json.dumps(answer.values), (), answer)
+            result = context.evaluator.evaluate(meaning, PREVIEW_ROWS)
+        except QueryTooLarge:
+            too_large = Answer("That question takes too much work. Try a narrower one.", act="decline")
+            return Outcome("too large", ("empty answer",), too_large)
+        return Outcome(_gist(meaning, result), _answer_features(meaning, result, context), result)
+
+    def paraphrase(self, meaning: Any, context: Context) -> str:
+        return Paraphraser(self.vocabulary, context.settings).question(meaning)
+
+    def answer(self, meaning: Any, outcome: Outcome, context: Context) -> Answer:
+        if isinstance(outcome.result, Answer):
+            return outcome.result
+        return self._answerer(context.over(self.database)).answer(meaning, outcome.result)
+
+    def facets(self, meaning: Any, context: Context) -> Mapping[str, Facet]:
+        measured = next((node for node in walk(meaning) if isinstance(node, Value | Best)), None)
+        if measured is None or measured.key not in self.vocabulary.figure_for:
+            return {}
+        name = Paraphraser(self.vocabulary, context.settings).figure_name(measured.key)
+        return {"figure": Facet("By which measure?", name.capitalize())}
+
+    def _answerer(self, context: Context) -> Answerer:
+        return Answerer(Paraphraser(self.vocabulary, context.settings), context)
+
+
+def _pronouns_after_and(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    said = [token.word for token in tokens]
+    for position in range(said.index("and") + 1, len(said)) if "and" in said[1:] else ():
+        if category := PRONOUN_CATEGORIES.get(said[position]):
+            yield Span(category, position, position + 1, FOREGOING)
+
+
+def _idle_all(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    """An "all" that adds nothing, as in "list all rivers". After a verb, as in "borders all of them", it does add."""
+    for position, token in enumerate(tokens):
+        before = tokens[position - 1].word if position else "list"
+        if token.word == "all" and before in FUNCTION_WORDS:
+            yield Span("All", position, position + 1, True, (UNLIKELY,) if before in _AFTER_A_VERB else ())
+
+
+def _gist(question: Any, result: Result) -> object:
+    """What a user would take as the answer."""
+    if result.groups is not None:
+        return tuple(_gist(question, found) for _, found in result.groups)
+    if result.scalar is not None:
+        return type(result.scalar), result.scalar
+    return frozenset(row.figure if isinstance(question, Value) else row.thing.id for row in result.rows) - {None}
+
+
+def _answer_features(question: Any, result: Result, context: Context) -> tuple[Feature, ...]:
+    if is_blank(question, result):
+        if result.scalar is False and isinstance(question, Whether | Exist):
+            return ("answer is no",)
+        not_held = None in context.evaluator.gaps(question).values()
+        return ("empty answer", "empty answer: not held") if not_held else ("empty answer",)
+    is_one_thing = len(result.rows) == 1 and result.scalar is None and not isinstance(question, Value)
+    if is_one_thing and any(isinstance(node, Thing) and node == result.rows[0].thing for node in walk(question)):
+        return ("answer repeats the question",)
+    return ("very long answer",) if result.cut else ()

@@ -1,0 +1,320 @@
+"""Whole questions. Words before and after one, such as "can you tell me", are skipped at their learned cost."""
+
+from typing import Any
+
+from assistant.english.annotators.units import Unit
+from assistant.english.questions import semantics as s
+from assistant.english.questions.inquiries import Contest, Dated, Difference, InUnit, Pair, Profile, Ratio
+from assistant.english.questions.phrases.little_words import BE, DO, HAVE, OF, WHAT
+from assistant.english.questions.semantics import Aspect, Degree, Nominal, Predicate, Ranking, Sense
+from assistant.parser.rules import Noted, rule
+from kb.query.algebra import (
+    Aggregate,
+    Best,
+    Count,
+    Each,
+    Not,
+    Or,
+    Set,
+    Summary,
+    Value,
+    either,
+    fits,
+    join,
+    kinds_of,
+    narrow,
+    well_typed,
+)
+from kb.query.catalog import Kind, Relation, Rows
+from kb.query.terms import substitute
+from kb.query.things import Thing
+
+FOREGOING = Kind("it", Rows("things", ("id",)), None)  # a pronoun for something earlier in the same message
+
+
+def _fronted(link: Relation, noun: Nominal, members: Set) -> Noted | None:
+    predicate = s.related(link.inverse, members)
+    return predicate and s.restrict(noun, predicate)
+
+
+def _in_place(members: Set, link: Relation, noun: Nominal) -> Noted | None:
+    return _fronted(link, noun, members)
+
+
+def _owner(members: Set, aspect: Aspect, noun: Nominal) -> Noted | None:
+    predicate = s.owner_of(aspect, members)
+    return predicate and s.restrict(noun, predicate)
+
+
+def _whose(members: Set, aspect: Aspect) -> Set | None:
+    return join(aspect.relation.inverse, members)
+
+
+def _difference(sense: Sense, one: Set, other: Set, how: type[Difference] = Difference) -> Noted | None:
+    notes = s.fit(sense, one) if s.fit(sense, other) is not None else None
+    return None if notes is None else Noted(how(sense.key, one, other), notes)
+
+
+def _ratio(sense: Sense, one: Set, other: Set) -> Noted | None:
+    return _difference(sense, one, other, Ratio) if sense.highest else _difference(sense, other, one, Ratio)
+
+
+def _pair(one: Any, other: Any) -> Pair | None:
+    """A pronoun in the second question stands for what the first is about."""
+    subject = one if isinstance(one, Set) else getattr(one, "members", FOREGOING)
+    other = substitute(other, FOREGOING, subject)
+    return Pair(one, other) if well_typed(other) else None
+
+
+def _asked(noun: Nominal, predicate: Predicate) -> Noted | None:
+    """A main verb's superlative asks for the winner, however the noun is numbered."""
+    return s.restrict(Nominal(noun.members, noun.plural and predicate.label == "ranked"), predicate)
+
+
+def _counted(noted: Noted | None) -> Noted | None:
+    return noted and Noted(Count(noted.meaning.members), noted.features)
+
+
+def _summary(aggregate: Aggregate, value: Value | Noted | None) -> Noted | None:
+    if value is None:
+        return None
+    found, notes = value if isinstance(value, Noted) else (value, ())
+    if isinstance(found.members, Thing):
+        return Noted(found, notes) if aggregate == "sum" else None
+    return Noted(Summary(aggregate, found.key, found.members), notes)
+
+
+def _averaged_by(value: Value, noun: Nominal, link: Relation) -> Summary | None:
+    predicate = s.related(link, value.members)
+    found = predicate and s.restrict(noun, predicate)
+    return Summary("avg", value.key, found.meaning.members) if found else None
+
+
+def _besides(others: Set, members: Set) -> Set | None:
+    return narrow(members, Not(others)) if isinstance(members, Best) else None
+
+
+def _contest(best: Predicate, rivals: Set) -> Noted | None:
+    found = s.members_of(s.restrict_phrase(rivals, best)) if isinstance(rivals, Or) else None
+    return found and Noted(Contest(found.meaning), found.features)
+
+
+def _in_unit(measured: tuple[Sense, Unit], members: Set) -> Noted | None:
+    found = s.value_of(measured[0], members)
+    return found and Noted(InUnit(found.meaning, measured[1]), found.features)
+
+
+def _about(topic: Sense | Aspect, members: Set) -> Noted | None:
+    return s.value_of(topic, members) if isinstance(topic, Sense) else s.members_of(s.owned(topic, members))
+
+
+def _both_about(one: Sense | Aspect, other: Sense | Aspect, members: Set) -> Noted | None:
+    first, second = _about(one, members), _about(other, members)
+    return first and second and Noted(Pair(first.meaning, second.meaning), first.features + second.features)
+
+
+def _how_large(scale: Sense, value: Value) -> Value | None:
+    return value if scale.highest else None
+
+
+def _owned_by_kind(noun: Nominal, aspect: Aspect, members: Set) -> Noted | None:
+    """Which city is the capital of it: the kind only has to fit."""
+    found = s.members_of(s.owned(aspect, members))
+    return found if found and fits(found.meaning, kinds_of(noun.members)) else None
+
+
+QUERIES = [
+    # $Asked is a Nominal: the noun after "which" or "how many", with all that is said of it.
+    rule("Asked", f"$Noun [{BE}]"),
+    rule("Asked", "$Noun $VP", _asked),
+    rule("Asked", "$Noun $Gapped", s.restrict),
+    rule(
+        "Asked",
+        "$Noun $VP $Modifier",
+        lambda noun, vp, more: (
+            (
+                (found := _asked(noun, vp))
+                and isinstance(found.meaning.members, Best)
+                and s.restrict(found.meaning, more)
+            )
+            or None
+        ),
+    ),
+    rule("Asked", "$Noun ['s] $Whose", s.restrict),
+    rule("Asked", "[one|ones] (of|among) $NP $VP", s.restrict_phrase),
+    rule("Asked", f"$Aspect ([{DO}] $NP {HAVE}|{HAVE} $NP got)", s.owned),
+    rule("Question", f"{WHAT} [(kind*|type*) of] $Asked", lambda noun: s.listed(noun.members)),
+    rule("Question", f"{WHAT} $Number $Asked", lambda _, noun: noun.members),
+    rule(
+        "Question",
+        f"{WHAT} $Number $Noun $VP",
+        lambda count, noun, best: (best := s.placed(best, count=count)) and s.members_of(s.restrict(noun, best)),
+    ),
+    rule(
+        "Question",
+        "(what|who) $VP",
+        lambda predicate: (
+            None
+            if isinstance(predicate.test, Ranking | Thing)
+            or predicate.label == "is one"
+            or not kinds_of(predicate.test)
+            else predicate.test
+        ),
+    ),
+    rule("Question", f"(what|who) {DO} $NP $Verb", lambda members, link: join(link.inverse, members)),
+    rule("Question", f"(what|which|who) {BE} $NP", s.listed),
+    rule("Question", f"{WHAT} $Kind {BE} $Aspect {OF} $NP", _owned_by_kind),
+    rule(
+        "Question",
+        f"[out] (of|among) $NP {WHAT} [one|ones|$Kind] $VP",
+        lambda members, _, vp: s.members_of(s.restrict_phrase(members, vp)),
+    ),
+    rule(
+        "Question",
+        f"$Adjunct {WHAT} $Noun $VP",
+        lambda first, noun, vp: (found := s.restrict(noun, first)) and s.members_of(_asked(found.meaning, vp)),
+    ),
+    rule(
+        "Question", f"$Preposition {WHAT} $Noun [{DO}|{BE}] $NP [{BE}]", lambda *parts: s.members_of(_fronted(*parts))
+    ),
+    rule(
+        "Question",
+        f"$NP ([{BE}] ($Preposition|$Participle)|$Verb) {WHAT} $Noun",
+        lambda *parts: s.members_of(_in_place(*parts)),
+    ),
+    rule("Question", f"$NP {BE} $Aspect {OF} {WHAT} $Noun", lambda *parts: s.members_of(_owner(*parts))),
+    rule(
+        "Question",
+        f"of {WHAT} $Noun {BE} $NP $Aspect",
+        lambda noun, members, aspect: s.members_of(_owner(members, aspect, noun)),
+    ),
+    rule("Question", f"$NP {BE} $Aspect {OF} (what|where) | (what|where) {BE} $NP $Aspect of", _whose),
+    rule("Question", f"whose $Aspect {BE} $NP", lambda aspect, members: _whose(members, aspect)),
+    rule("Question", f"$Preposition what {DO} $NP", lambda link, members: join(link.inverse, members)),
+    rule(
+        "Question",
+        f"by {WHAT} $Noun {BE} $NP $Passive",
+        lambda noun, members, link: s.members_of(_fronted(link, noun, members)),
+    ),
+    rule("Question", f"how much $Comparative {BE} $NP than $NP", _difference),
+    rule("Calculation", "ratio in $Measure between $NP and $NP", _ratio),
+    rule("Question", f"how many times ($Comparative {BE} $NP than|as $Scale {BE} $NP as) $NP", _ratio),
+    rule(
+        "Question",
+        f"how (many|much) $More ($Counted|$Measure) [{BE}|{DO}] [in] $NP [{HAVE}] than [in] $NP",
+        lambda _, *parts: _difference(*parts),
+    ),
+    rule(
+        "Calculation",
+        "difference (in|of) $Measure between $NP and $NP | $Measure difference between $NP and $NP",
+        _difference,
+    ),
+    rule("Question", "how many $Asked", lambda noun: Count(noun.members)),
+    rule("Question", f"$Preposition how many $Noun [{DO}|{BE}] $NP", lambda *parts: _counted(_fronted(*parts))),
+    rule(
+        "Question",
+        f"$NP ([{BE}] ($Preposition|$Participle)|$Verb) how many $Noun",
+        lambda *parts: _counted(_in_place(*parts)),
+    ),
+    rule("Question", f"{WHAT} {BE} $Calculation | {WHAT} {BE} $Value"),
+    rule("Question", f"{WHAT} $Figure ({DO} $NP ({HAVE}|use)|{BE} $NP [in|at|on])", s.value_of),
+    rule("Question", f"how $Scale {BE} $NP", s.value_of),
+    rule("Question", f"how $Scale $NP {BE} | how $Scale ('s|up {BE}) $NP", s.value_of),
+    rule("Question", f"how $Scale {BE} $Value", _how_large),
+    rule("Question", f"how $Scale {BE} $NP $By", lambda _, members, sense: s.value_of(sense, members)),
+    rule(
+        "Question",
+        f"how $Scale {BE} $NP (combined|together|altogether|in total)",
+        lambda *parts: _summary("sum", s.value_of(*parts)),
+    ),
+    rule("Counting", f"how many $Counted ([{BE}|{DO}] [in|at|of] ($NP|$There)|{DO} $NP {HAVE})", s.value_of),
+    rule("Counting", f"how much $Measure ({BE} [in] $NP|{DO} $NP ({HAVE}|cover))", s.value_of),
+    rule("Question", "$Counting"),
+    rule("Question", "$Counting (combined|together|altogether|in total|in all)", lambda value: _summary("sum", value)),
+    rule(
+        "Question",
+        f"how many $InUnit [$Scale] [{BE}|{DO}] [in] $NP [{HAVE}|cover]",
+        lambda measured, scale, members: (
+            _in_unit(measured, members) if not scale or scale.key == measured[0].key else None
+        ),
+    ),
+    rule("Total", "(total|combined|overall|aggregate|whole) | sum of | add up", "sum"),
+    rule("Total", "(average|mean) [of]", "avg"),
+    rule("Calculation", "$Total $Value", _summary),
+    rule(
+        "Calculation",
+        "$Owner $Total $Figure",
+        lambda members, total, sense: _summary(total, s.value_of(sense, members)),
+    ),
+    rule("Calculation", "$Value (combined|together|altogether|in total)", lambda value: _summary("sum", value)),
+    rule(
+        "Calculation",
+        "average $Figure $Preposition $NP (by|per) $Noun",
+        lambda sense, link, members, noun: _averaged_by(Value(sense.key, members), noun, link),
+    ),
+    rule("Calculation", "[total] (number of|count [of]) [all [of]] $Asked", lambda noun: Count(noun.members)),
+    rule("Calculation", f"($Figure|$Aspect) and ($Figure|$Aspect) {OF} $NP", _both_about),
+    rule(
+        "Calculation",
+        f"$Greatest $Measure {OF} $Noun",
+        lambda degree, sense, noun: (
+            (best := s.members_of(s.restrict(noun._replace(plural=False), s.ranked(sense, degree))))
+            and s.value_of(sense, best.meaning)
+        ),
+    ),
+    rule("Question", f"(besides|except [for]|apart from|other than) $NP {WHAT} [{BE}] $NP", _besides),
+    rule("Winner", f"{BE} $Comparative", lambda sense: s.ranked(sense, Degree(highest=True))),
+    rule(
+        "Winner",
+        f"{BE} $More $Scale | {HAVE} $More ($Measure|$Counted)",
+        lambda more, sense: s.ranked(sense, Degree(more)),
+    ),
+    rule("Winner", f"{BE} $Superlative"),
+    rule("Winner", "$Verb $More $Head", lambda link, more, noun: s.most_related(link, Degree(more), noun)),
+    rule(
+        "Winner",
+        f"{HAVE} $More $Aspect",
+        lambda more, aspect: s.of_owners(
+            aspect, s.most_related(aspect.relation.inverse, Degree(more), Nominal(aspect.among))
+        ),
+    ),
+    rule("Question", "(what|which|who) [one|$Kind] $Winner $NP", lambda _, best, rivals: _contest(best, rivals)),
+    rule("Question", f"{BE} $NP $Comparative", lambda rivals, sense: _contest(s.ranked(sense, Degree(True)), rivals)),
+    rule(
+        "Question",
+        "(about|describe|(facts|info|information) on) $NP",
+        lambda members: Profile(members) if not isinstance(members, Each) else None,
+    ),
+    rule("Question", "compare $Value"),
+    rule("Question", f"what {BE} $Name", lambda named: Profile(named.best)),
+    rule(
+        "Question",
+        "(compare|[difference|comparison] between) $NP",
+        lambda members: Profile(members) if isinstance(members, Or) else None,
+    ),
+    rule(
+        "Question",
+        "[compare] $NP (vs|versus|compared (to|with)) $NP | compare $NP (to|with) $NP",
+        lambda one, other: Profile(either(one, other)),
+    ),
+    rule("Query", "$Question"),
+    rule("Query", "$Value | $Calculation", name="a figure alone"),
+    rule("Query", "$NP", s.listed),
+    rule("Query", "$Name", lambda named: Profile(named.best), unlikely=True),
+    rule("Query", f"{WHAT} (was|were) ($Value|$NP)", lambda asked: Dated(asked, None)),
+    rule("Root", "$Query [now|today|currently|nowadays|right now]"),
+    rule("Root", "$Query in $Unit", InUnit),
+    rule(
+        "Root",
+        "$Query [in|as of|during] $Year",
+        lambda asked, year: Dated(asked.question if isinstance(asked, Dated) else asked, year),
+    ),
+    rule("Root", "$Query and $Value", _pair, unlikely=True),
+    rule(
+        "Root",
+        f"$Query and $Aspect {OF} $NP",
+        lambda one, aspect, owner: (other := s.members_of(s.owned(aspect, owner))) and _pair(one, other.meaning),
+        unlikely=True,
+    ),
+    rule("Root", "$Query [and] $Question", _pair, unlikely=True),
+]

@@ -1,0 +1,1 @@
+"""The command line, the terminal, the JSON protocol and replays: thin skins over `Conversation.say`."""

@@ -1,0 +1,114 @@
+"""The slash commands. This one table feeds dispatch, help and completion."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from assistant.dialog import phrasing
+from assistant.dialog.reply import Reply
+from assistant.domain import Table
+from assistant.faults import InputError
+from assistant.interfaces.chat import saving, why
+from assistant.interfaces.chat.chat import Chat
+from assistant.settings import CHOICES, setting_name
+
+UNSET = "none"
+NO_MORE = Reply("acknowledge", "There is no more to show.")  # a screen that has cut a table shows the rest instead
+
+
+class SlashCommand(NamedTuple):
+    name: str
+    run: Callable[[Chat, str], Reply]  # is given what follows the name
+    summary: str
+    takes: str = ""
+    is_recorded: bool = False  # it changes the conversation, so a saved transcript needs it
+    writes: bool = False
+    completions: Callable[[Chat, list[str]], Iterable[str]] = lambda chat, words: ()  # what may follow those words
+
+
+def find_command(name: str) -> SlashCommand:
+    for command in COMMANDS:
+        if command.name == name.lower():
+            return command
+    raise InputError(f"There is no command /{name[:20]}. /help lists them.")
+
+
+def _listing(headline: str, rows: list[tuple[str, str]], footnote: str = "") -> Reply:
+    text = " ".join(filter(None, (headline, *(f"{name}: {what}." for name, what in rows), footnote)))
+    return Reply("acknowledge", text, headline=headline, table=Table(("", ""), rows), footnote=footnote)
+
+
+def _help(chat: Chat, _: str) -> Reply:
+    rows = [(f"/{command.name} {command.takes}".strip(), command.summary) for command in COMMANDS]
+    return _listing(phrasing.help_text(chat.conversation.assistant.domains), rows)
+
+
+def _undo(chat: Chat, _: str) -> Reply:
+    return chat.conversation.undo()
+
+
+def _new(chat: Chat, _: str) -> Reply:
+    return chat.conversation.say("start over", chat.now())
+
+
+def _more(chat: Chat, _: str) -> Reply:
+    return NO_MORE
+
+
+def _quit(chat: Chat, _: str) -> Reply:
+    chat.is_over = True
+    return Reply("acknowledge", "Goodbye.")
+
+
+def _named_settings(chat: Chat) -> dict[str, str]:
+    return {
+        name: says for domain in chat.conversation.assistant.domains for name, says in domain.named_settings.items()
+    }
+
+
+def _set(chat: Chat, argument: str) -> Reply:
+    name, _, value = argument.partition(" ")
+    name, settings, named = setting_name(name), chat.conversation.state.settings, _named_settings(chat)
+    if not name:
+        return _settings(chat)
+    if name in settings.places and value.lower() == UNSET:
+        kept = {label: key for label, key in settings.places.items() if label != name}
+        chat.conversation.change_settings(replace(settings, places=kept))
+    elif name in CHOICES:
+        chat.conversation.change_settings(settings.choosing(name, value))
+    elif name not in named:
+        raise InputError(f"There is no setting “{name[:20]}”. There are {', '.join([*CHOICES, *named])}.")
+    elif not value:
+        raise InputError(f"Give a value, as in /set {name} NAME, or /set {name} {UNSET}.")
+    elif value.lower() != UNSET:
+        return chat.conversation.say(named[name].format(value), chat.now())
+    return Reply("acknowledge", f"Set {name} to {value.lower()}.")
+
+
+def _settings(chat: Chat) -> Reply:
+    settings = chat.conversation.state.settings
+    rows = [(name, f"{word} ({', '.join(CHOICES[name])})") for name, word in settings.choices().items()]
+    things = {thing.key: thing.full_name for thing in chat.context().names.things(list(settings.places.values()))}
+    places = dict.fromkeys(_named_settings(chat), UNSET) | dict(settings.places)
+    rows += [(label, things.get(key, key)) for label, key in places.items()]
+    return _listing("Your settings:", rows, "Change one with /set NAME VALUE.")
+
+
+def _setting_words(chat: Chat, words: list[str]) -> Iterable[str]:
+    if not words:
+        return [*CHOICES, *_named_settings(chat)]
+    return CHOICES.get(words[0], ()) if len(words) == 1 else ()
+
+
+COMMANDS = (
+    SlashCommand("help", _help, "show this list"),
+    SlashCommand("why", why.explain_last, "show how the last message was read and answered"),
+    SlashCommand("more", _more, "show more of the last table"),
+    SlashCommand("undo", _undo, "take back the last message", is_recorded=True),
+    SlashCommand("new", _new, "start a new conversation", is_recorded=True),
+    SlashCommand("set", _set, "show or change the settings", "[NAME VALUE]", True, completions=_setting_words),
+    SlashCommand("save", saving.save, "write this chat as a transcript", "[FILE]", writes=True),
+    SlashCommand("export", saving.export, "write the last result as .csv or .json", "[FILE]", writes=True),
+    SlashCommand("quit", _quit, "leave, as Ctrl-D does"),
+)

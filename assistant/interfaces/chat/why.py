@@ -1,0 +1,151 @@
+"""`/why`: each step from the last message to its reply, as headed sections of indented lines."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from assistant.dialog.hearing import Hearing, describe, rivals_among
+from assistant.dialog.moves import Move
+from assistant.dialog.reply import Reply
+from assistant.domain import Json
+from assistant.english.annotators.names import Named
+from assistant.english.annotators.times import format_duration
+from assistant.interfaces.chat.chat import Chat
+from assistant.parser.chart import SKIPPED, WORD, Item
+from assistant.parser.model import Model
+from assistant.parser.parser import QUICK, Parser
+from assistant.parser.reading import Reading
+from kb.query.terms import notation
+
+MAX_ANNOTATIONS = 8
+MAX_RIVALS = 4
+MAX_FEATURES = 3
+MAX_STATEMENTS = 3
+MAX_JOURNEYS = 5
+INDENT = "  "
+
+
+def explain_last(chat: Chat, _: str) -> Reply:
+    state, parser = chat.conversation.state, chat.conversation.assistant.parser
+    if (move := state.heard) is None:
+        return Reply("acknowledge", "There is no message to explain yet.")
+    reading = move.best.reading
+    is_answered = (
+        state.taken and state.taken.best is move.best and not (state.asking and state.asking.domain is reading.domain)
+    )
+    answer = state.answer if is_answered else None
+    sources = answer.sources() if answer else ()
+    sections: dict[str, Iterable[str]] = {
+        "Message": [move.hearing.text],
+        "Annotations": _annotations(move, parser),
+        "Derivation": _derivation(reading, move.hearing),
+        "Meaning": [notation(reading.meaning)] if reading.domain else [],
+        "Readings": _rivals(move, parser.model),
+        "SQL": _statements(reading, move.hearing) if is_answered else [],
+        "Journeys": _journeys(answer.fields.get("journeys", [])) if answer else [],
+        "Sources": (f"{source.name} ({source.licence}), as of {source.as_of}" for source in dict.fromkeys(sources)),
+    }
+    lines = []
+    for title, content in sections.items():
+        if body := [INDENT + line for line in content]:
+            lines += [title, *body]
+    return Reply("acknowledge", "\n".join(lines))
+
+
+def _annotations(move: Move, parser: Parser) -> Iterator[str]:
+    """Those that the best reading uses, and the likeliest of the rest."""
+    hearing, reading = move.hearing, move.best.reading
+    used = {_identity(node) for node in reading.nodes()}
+    found = parser.sentence(hearing.tokens, hearing.context, QUICK, hearing.hints).annotations
+    likeliest = sorted(found, key=lambda item: (_identity(item) not in used, -item.score))[:MAX_ANNOTATIONS]
+    for item in sorted(likeliest, key=lambda item: (item.start, -item.end)):
+        unused = "" if _identity(item) in used else ", not used"
+        yield f"{hearing.quoted(item.start, item.end)} {item.category[1:]}: {_plainly(item.meaning)}{unused}"
+
+
+def _identity(item: Item) -> tuple[object, ...]:
+    return item.category, item.start, item.end, item.meaning
+
+
+def _plainly(meaning: Any) -> str:
+    if isinstance(meaning, Named):
+        others = len(meaning.things) - 1
+        return describe(meaning.best) + f" and {others} more" * bool(others)
+    try:
+        return notation(meaning)
+    except TypeError:  # a part of a meaning need not have a notation
+        return str(meaning)
+
+
+def _derivation(reading: Reading, hearing: Hearing) -> Iterator[str]:
+    bearers = reading.bearers()
+
+    def lines(item: Item, first: str, rest: str) -> Iterator[str]:
+        labels = [item.category.removeprefix("$")]
+        while len(item.children) == 1 and (item := item.children[0]).category is not WORD:
+            labels.append(item.category.removeprefix("$"))
+        words = hearing.quoted(item.start, item.end)
+        if item.category is SKIPPED:
+            yield f"{first}skipped {words}"
+        elif not any(child.category.startswith("$") for child in item.children):
+            thing = bearers.get((item.start, item.end))
+            yield f"{first}{' < '.join(labels)} {words}{f' = {describe(thing)}' if thing else ''}"
+        else:
+            yield f"{first}{' < '.join(labels)}"
+            for child in item.children:
+                branch, stem = ("└ ", "  ") if child is item.children[-1] else ("├ ", "│ ")
+                if child.category is WORD:
+                    yield f"{rest}{branch}“{child.meaning}”"
+                else:
+                    yield from lines(child, rest + branch, rest + stem)
+
+    for item in reading.items:
+        yield from lines(item, "", "")
+
+
+def _rivals(move: Move, model: Model) -> Iterator[str]:
+    """Each different answer, with the features that weigh most in putting it behind the first."""
+    for reading, probability in rivals_among(move.readings)[:MAX_RIVALS]:
+        domain = reading.domain
+        words = domain.paraphrase(reading.meaning, move.hearing.context) if domain else "out of scope"
+        yield f"{probability:6.1%} {words}"
+        if reading is not move.best.reading:
+            own, best = reading.features(), move.best.reading.features()
+            gaps = {name: model.score([(name, own.get(name, 0) - best.get(name, 0))]) for name in own | best}
+            for name in sorted(gaps, key=gaps.__getitem__)[:MAX_FEATURES]:
+                if gaps[name] < -0.05:
+                    yield f"{gaps[name]:12.1f} {'has' if own.get(name) else 'lacks'} {name}"
+
+
+def _statements(reading: Reading, hearing: Hearing) -> Iterator[str]:
+    """Found by running the reading again."""
+    assert reading.domain is not None
+    evaluator = hearing.context.over(reading.domain.database).evaluator
+    trace: list[str] = []
+    evaluator.trace = trace
+    try:
+        reading.domain.outcome(reading.meaning, hearing.context)
+    finally:
+        evaluator.trace = None
+    statements = list(dict.fromkeys(trace))
+    if reading.domain.bag and not statements:
+        yield "None stands for this meaning. Its slots guide a search of the sources."
+    for statement in statements[:MAX_STATEMENTS]:
+        yield " ".join(statement.split())
+    if len(statements) > MAX_STATEMENTS:
+        yield f"-- and {len(statements) - MAX_STATEMENTS} more statements"
+
+
+def _journeys(journeys: list[Json]) -> Iterator[str]:
+    """From the JSON reply's field of that name: whether each is estimated, and the stops that it uses."""
+    for journey in journeys[:MAX_JOURNEYS]:
+        basis = "estimated" if journey["estimated"] else "from a timetable"
+        yield f"{journey['km']:,} km, {format_duration(journey['minutes'])}, {basis}"
+        for leg in journey["legs"]:
+            carrier = f", {leg['carrier']}" if "carrier" in leg else ""
+            yield f"{INDENT}{leg['mode']}{carrier}: {_stop(leg['from'])} to {_stop(leg['to'])}"
+    if len(journeys) > MAX_JOURNEYS:
+        yield f"and {len(journeys) - MAX_JOURNEYS} more, which /export json writes"
+
+
+def _stop(thing: Json) -> str:
+    return f"{thing['name']} ({thing['id']})" if "id" in thing else str(thing["name"])

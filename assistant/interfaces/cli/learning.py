@@ -1,0 +1,165 @@
+"""`whichway train`, `eval`, `export`, `learned` and `forget`."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from assistant.faults import InputError, printable
+from assistant.interfaces.cli.options import (
+    Commands,
+    add_assistant_options,
+    add_command,
+    knowledge_base,
+    open_assistant,
+    progress_bar,
+)
+from assistant.interfaces.cli.talking import HISTORY_FILE
+from assistant.settings import Settings, default_home, load_settings, save_settings
+
+if TYPE_CHECKING:
+    from assistant.learning.log import Log
+
+
+def register(commands: Commands) -> None:
+    epilog = "Without --output, your own assistant relearns from its log and from the files."
+    train = add_command(commands, "train", run_train, "learn from example files and from your log", epilog)
+    train.add_argument("files", nargs="*", type=Path, metavar="FILE", help="examples, as JSON Lines")
+    train.add_argument(
+        "--output", type=Path, metavar="PATH", help="train a new model on the files alone, and write it here"
+    )
+    train.add_argument(
+        "--with-kb",
+        nargs=2,
+        type=Path,
+        action="append",
+        default=[],
+        metavar=("KB", "FILE"),
+        help="with --output: one more file, whose answers come from that knowledge base",
+    )
+    train.add_argument("--seed", type=int, default=0, help="with --output: decides the order of the examples")
+    evaluate = add_command(commands, "eval", run_eval, "measure the model on example files")
+    evaluate.add_argument("files", nargs="+", type=Path, metavar="FILE", help="examples, as JSON Lines")
+    evaluate.add_argument("--show", type=int, default=10, metavar="N", help="list the first N misses (default 10)")
+    evaluate.add_argument("--untrained", action="store_true", help="use the weights that training starts from")
+    for parser in (train, evaluate):
+        add_assistant_options(parser)
+    add_command(commands, "export", run_export, "print what your conversations settled, as example lines")
+    add_command(commands, "learned", run_learned, "list what you have taught")
+    forget = add_command(commands, "forget", run_forget, "remove what you have taught")
+    which = forget.add_mutually_exclusive_group(required=True)
+    which.add_argument("number", nargs="?", type=int, help="an item's number, from `whichway learned`")
+    which.add_argument("--all", action="store_true", help="remove every item, the log, the history and named places")
+
+
+def run_train(arguments: argparse.Namespace) -> int:
+    if arguments.output:
+        return _train_afresh(arguments)
+    if arguments.with_kb:
+        raise InputError("--with-kb needs --output.")
+    from assistant.learning.examples import read_examples, read_lines
+    from assistant.learning.relearning import own_example_files, relearn
+
+    lines = [line for path in arguments.files for line in read_lines(path)]
+    if not lines and not _log().lessons():
+        print("There is nothing to learn from yet.")
+        return 0
+    assistant = open_assistant(arguments, learn=True)
+    own = [example for path in own_example_files(assistant) for example in read_examples(path)]
+    with progress_bar("Relearning") as progress:
+        result = relearn(assistant, lines, own, progress)
+    accuracy = f"{result.right_after:,} of Whichway's own {result.messages:,} example messages"
+    if not result.accepted:
+        print(
+            f"Refused: only {accuracy} would be read rightly, against {result.right_before:,} now. Nothing has changed."
+        )
+        return 1
+    print(f"Relearned from {result.examples:,} example{'s' * (result.examples != 1)}.", end=" ")
+    print(f"{accuracy} are read rightly, against {result.right_before:,} before.")
+    for wording in result.wordings:
+        print(printable(f"Learned: {wording}."))
+    return 0
+
+
+def _train_afresh(arguments: argparse.Namespace) -> int:
+    from assistant.learning.examples import read_examples
+    from assistant.learning.training import train
+    from kb.query.store import KnowledgeBase
+
+    files = [*((knowledge_base(arguments), path) for path in arguments.files), *arguments.with_kb]
+    examples = [example for kb, path in files for example in read_examples(path, kb)]
+    if not examples or not arguments.output.parent.is_dir():
+        raise InputError(
+            f"There is no folder {arguments.output.parent}." if examples else "There are no examples to train on."
+        )
+    for kb, _ in files:
+        KnowledgeBase(kb).close()  # a wrong path is reported now, not by a worker
+    with progress_bar(f"Training on {len(examples):,} examples") as progress:
+        model = train(examples, default_home(), arguments.seed, progress)
+    model.save(arguments.output)
+    print(f"Wrote {len(model.weights):,} weights to {arguments.output}. Use them with --weights.")
+    return 0
+
+
+def run_eval(arguments: argparse.Namespace) -> int:
+    from assistant.learning.evaluation import evaluate
+    from assistant.learning.examples import read_examples
+    from assistant.parser.model import PRIORS
+
+    files = {path: read_examples(path) for path in arguments.files}
+    assistant = open_assistant(arguments)
+    if arguments.untrained:
+        assistant.parser.model.weights, assistant.parser.model.temperature = dict(PRIORS), 1.0
+    else:
+        assistant.memory.refresh()
+    for path, examples in files.items():
+        evaluation = evaluate(assistant, examples)
+        for miss in evaluation.misses[: arguments.show]:
+            right = miss.right_reading or "not among the readings"
+            print(printable(f"{miss.id}: {miss.text}\n    read as: {miss.read_as}\n    right:   {right}"))
+        print(printable(f"{path.name}  {evaluation.summary()}"))
+    return 0
+
+
+def run_export(_: argparse.Namespace) -> int:
+    from assistant.learning.review import exported
+
+    for line in exported(_log()):
+        print(json.dumps(line))
+    return 0
+
+
+def run_learned(_: argparse.Namespace) -> int:
+    from assistant.learning.review import learned_items
+
+    items = learned_items(_log())
+    lines = [f"{item.number:>4}  {item.what}\n      {item.taught}" for item in items]
+    print(printable("\n".join(lines)) or "Nothing has been learned.")
+    return 0
+
+
+def run_forget(arguments: argparse.Namespace) -> int:
+    from assistant.learning.review import forget, learned_items
+
+    log = _log(writable=True)
+    if arguments.all:
+        log.file.erase()
+        (default_home() / HISTORY_FILE).unlink(missing_ok=True)
+        settings = load_settings(default_home(), Settings())
+        if settings.places:
+            save_settings(default_home(), settings, replace(settings, places={}))
+        print("Forgot everything that was learned, with the log, the chat's history and your named places.")
+    elif item := next((item for item in learned_items(log) if item.number == arguments.number), None):
+        forget(log, item)
+        print(printable(f"Forgot {item.what}."))
+    else:
+        raise InputError(f"There is no item {arguments.number}. `whichway learned` lists them.")
+    return 0
+
+
+def _log(*, writable: bool = False) -> "Log":
+    from assistant.learning.log import Log
+
+    return Log(default_home(), writable=writable)

@@ -1,0 +1,101 @@
+"""What several commands share: the options that open an assistant, and the progress bar."""
+
+import argparse
+import gc
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from assistant.settings import default_home
+
+if TYPE_CHECKING:
+    from assistant.assistant import Assistant
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+BAR_WIDTH = 20
+OBJECTS_BETWEEN_COLLECTIONS = 10_000  # the default would collect several times in each turn
+
+
+def add_command(
+    commands: Commands, name: str, run: Callable[[argparse.Namespace], int], summary: str, epilog: str | None = None
+) -> argparse.ArgumentParser:
+    """`run` gives the exit status."""
+    parser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", epilog=epilog)
+    parser.set_defaults(run=run)
+    return parser
+
+
+def add_assistant_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--kb", type=Path, metavar="PATH", help="use this knowledge base instead of the default one")
+    parser.add_argument("--weights", type=Path, metavar="PATH", help="use these weights instead of the shipped ones")
+
+
+def knowledge_base(arguments: argparse.Namespace) -> Path:
+    """The one named, or else the default one, which is built if need be."""
+    from kb.world.build import ensure_built
+
+    with progress_bar("Building the knowledge base, once") as progress:
+        return arguments.kb or ensure_built(default_home(), progress)
+
+
+def open_assistant(
+    arguments: argparse.Namespace, home: Path | None = None, *, learn: bool = False, warm: bool = False
+) -> "Assistant":
+    """With another `home`, the default knowledge base is still the user's, so that it is built only once."""
+    kb = knowledge_base(arguments)
+    with _lasting_objects():
+        from assistant.assistant import Assistant
+        from assistant.parser.model import Model
+
+        model = Model.load(arguments.weights) if arguments.weights else None
+        assistant = Assistant(home=home, kb=kb, model=model, learn=learn)
+        if warm:
+            assistant.warm_up()
+        return assistant
+
+
+@contextmanager
+def _lasting_objects() -> Iterator[None]:
+    """Modules and grammars live to the end, so searching them for garbage only slows the start and the exit."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        if not gc.get_freeze_count():  # a replay goes on to open more assistants, which do not last
+            gc.freeze()
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        gc.enable()
+
+
+def clock(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a time such as 2027-01-04T09:00") from None
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[str, float], None]]:
+    """Shows nothing until it is told of a step. Where standard error is no terminal, it shows the title alone."""
+    from shutil import get_terminal_size
+
+    started, on_screen = False, sys.stderr.isatty()
+
+    def show(step: str, done: float) -> None:
+        nonlocal started
+        if not started:
+            print(f"{title}...", file=sys.stderr)
+            started = True
+        if on_screen:
+            line = f"[{'#' * round(done * BAR_WIDTH):.<{BAR_WIDTH}}] {done:4.0%} {step}"
+            print(f"\r\x1b[K{line[: get_terminal_size().columns - 1]}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if started and on_screen:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)

@@ -1,0 +1,99 @@
+"""`whichway chat` and `whichway ask`."""
+
+import argparse
+import os
+import sys
+from typing import TYPE_CHECKING
+
+from assistant.interfaces.cli.options import (
+    Commands,
+    add_assistant_options,
+    add_command,
+    clock,
+    knowledge_base,
+    open_assistant,
+)
+from assistant.learning import LOG_FILE
+from assistant.settings import Settings, default_home, load_settings, locale_settings
+
+if TYPE_CHECKING:
+    from assistant.interfaces.chat.chat import Chat
+
+HISTORY_FILE = "history"
+EXIT_STATUS = {"answer": 0, "acknowledge": 0, "decline": 1, "error": 2, "clarify": 3}
+
+
+def register(commands: Commands) -> None:
+    chat = add_command(commands, "chat", run_chat, "hold a conversation (the default)")
+    chat.add_argument("--json", action="store_true", help="read one JSON request a line, and write one reply a line")
+    statuses = "Exit status: 0 answered, 1 declined, 2 an error, 3 a question is open."
+    ask = add_command(commands, "ask", run_ask, "reply to one message", statuses)
+    ask.add_argument("words", nargs="+", metavar="MESSAGE", help="the message; quotes are optional")
+    ask.add_argument("--json", action="store_true", help="print the reply as JSON")
+    for parser in (chat, ask):
+        add_assistant_options(parser)
+        parser.add_argument("--no-learn", dest="learn", action="store_false", help="log nothing and learn nothing")
+        parser.add_argument("--never-ask", action="store_true", help="take the best reading instead of asking")
+        parser.add_argument("--now", type=clock, metavar="TIME", help="fix the clock, as in 2027-01-04T09:00")
+
+
+def run_chat(arguments: argparse.Namespace) -> int:
+    if arguments.json:
+        assistant = open_assistant(arguments, learn=arguments.learn, warm=True)
+        from assistant.interfaces.cli.protocol import Server
+
+        settings = load_settings(assistant.home, Settings())
+        server = Server(lambda: assistant.conversation(settings, never_ask=arguments.never_ask), arguments.now)
+        _announce_log(arguments)
+        server.serve(sys.stdin.buffer, sys.stdout.buffer)
+    elif sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown"):
+        from assistant.interfaces.terminal.prompt import Terminal
+
+        arguments.kb = knowledge_base(arguments)  # a first build shows its progress before the prompt does
+        _announce_log(arguments)
+        Terminal(
+            lambda: _open_chat(arguments, warm=True), default_home() / HISTORY_FILE if arguments.learn else None
+        ).run()
+    else:
+        from assistant.interfaces.terminal.plain import converse
+
+        chat = _open_chat(arguments)
+        _announce_log(arguments)
+        converse(chat)
+    return 0
+
+
+def run_ask(arguments: argparse.Namespace) -> int:
+    chat = _open_chat(arguments)
+    _announce_log(arguments)
+    reply = chat.say(" ".join(arguments.words).encode(errors="replace").decode())
+    if arguments.json:
+        from assistant.interfaces.cli.protocol import encode
+
+        sys.stdout.buffer.write(encode(reply))
+    elif sys.stdout.isatty():
+        from assistant.interfaces.terminal.screen import Screen
+
+        Screen(is_chat=False).show(reply, chat.conversation.state)
+    else:
+        from assistant.interfaces.terminal.plain import print_reply
+
+        print_reply(reply)
+    return EXIT_STATUS[reply.act]
+
+
+def _announce_log(arguments: argparse.Namespace) -> None:
+    """Until the first message has made the log."""
+    if arguments.learn and not (path := default_home() / LOG_FILE).exists():
+        advice = "--no-learn turns that off, and `whichway forget --all` erases it."
+        print(f"Whichway learns from what you say, and logs it in {path}. {advice}", file=sys.stderr)
+
+
+def _open_chat(arguments: argparse.Namespace, *, warm: bool = False) -> "Chat":
+    """A program, which asks for JSON, gets the same replies in any locale and leaves the settings as they are."""
+    assistant = open_assistant(arguments, learn=arguments.learn, warm=warm)
+    from assistant.interfaces.chat.chat import Chat  # only now, so that the bulk of the imports are lasting objects
+
+    settings = load_settings(assistant.home, Settings() if arguments.json else locale_settings())
+    conversation = assistant.conversation(settings, never_ask=arguments.never_ask)
+    return Chat(conversation, now=arguments.now, keeps_settings=arguments.learn and not arguments.json)

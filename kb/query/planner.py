@@ -1,0 +1,121 @@
+"""What the compiler needs to know to choose between ways of finding a set: its size, and the tables' indexes."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from math import inf, pi
+
+from msgspec.structs import replace
+
+from kb.query import schema
+from kb.query.algebra import ANYTHING, And, Best, Compare, Distance, Each, Every, Join, Not, Or, Set, Value, conjuncts
+from kb.query.catalog import Kind, Measure, Relation, Rows
+from kb.query.things import EARTH_RADIUS_KM, Thing
+
+LARGE = 5_000  # rows; counting stops here, and a set of this size is listed only if nothing smaller can be
+SHORT_WALK = 3_000  # rows of an index
+MAX_REMEMBERED = 5_000
+LAST_PLACE = 2**31  # in a ranking; a larger number may not fit SQLite's integers
+FARTHEST_KM = pi * EARTH_RADIUS_KM
+
+# Guesses at the rows of what was not counted to the end. Only their order matters much.
+_LARGE_JOIN, _LARGE_RANGE, _LARGE_CIRCLE, _LARGE_KIND, _EVERY_PAIR = (LARGE * times for times in (5, 10, 20, 30, 200))
+_SUBJECTS, _CROWD = 4, 1_000  # for each object of a relation, and of a crowded one
+_KM2_PER_THING = 40
+
+
+class Planner:
+    def __init__(self, count: Callable[[Set], int], count_leaders: Callable[[Best, Rows], int]) -> None:
+        """They run the compiler's `size` and `leaders`."""
+        self._count = lru_cache(MAX_REMEMBERED)(count)
+        self._count_leaders = lru_cache(MAX_REMEMBERED)(count_leaders)
+
+    def size(self, members: Set) -> float:
+        """Roughly how many rows it takes to list the set."""
+        match members:
+            case Thing() | Best():
+                return 1
+            case Kind():
+                return self._counted_or(members, _LARGE_KIND)
+            case Join(_, Thing()):
+                return self._counted_or(members, _LARGE_JOIN)
+            case Every(relation, _):
+                return _CROWD if relation.crowded else _SUBJECTS
+            case Join(relation, objects):
+                return min(self.size(objects) * (_CROWD if relation.crowded else _SUBJECTS), self.pairs(relation))
+            case And():
+                return min(map(self.size, members.parts))
+            case Or():
+                return sum(map(self.size, members.parts))
+            case Each():
+                return self.size(members.members)
+            case Compare(Distance() as distance, "<" | "<=", int() | float() as km):
+                return min(self.size(distance.objects) * (1 + 3 * km * km / _KM2_PER_THING), _LARGE_CIRCLE)
+            case Compare(Distance(_, Thing()) as distance, ">" | ">=", int() | float() as km) if km > FARTHEST_KM / 2:
+                return self.size(Compare(distance, "<=", FARTHEST_KM - km))
+            case Compare(Measure() as measure, _, bound):
+                if isinstance(bound, Value) or measure.rows.table == "things":  # too slow to count
+                    return _LARGE_RANGE
+                return self._counted_or(members, _LARGE_RANGE)
+        return inf
+
+    def pairs(self, relation: Relation) -> float:
+        if len(relation.hops) > 1:  # too slow to count
+            return _EVERY_PAIR
+        return self._counted_or(Join(relation, ANYTHING), _EVERY_PAIR)
+
+    def index_to_walk(self, best: Best) -> Rows | None:
+        """The figures in order, if the winners are found sooner from their best end than among all the members."""
+        if not isinstance(best.key, Measure) or (size := self.size(best.members)) <= LARGE:
+            return None
+        indexed = _in_index_order(best.key, best.members)
+        if indexed and size < _LARGE_KIND and self._count_leaders(best, indexed) < last_place(best):
+            return None
+        return indexed
+
+    def in_order(self, parts: frozenset[Set]) -> list[Set]:
+        """The smallest first."""
+        return sorted(parts, key=lambda part: (self.size(part), type(part).__name__))
+
+    def _counted_or(self, members: Set, guess: int) -> int:
+        return size if (size := self._count(members)) < LARGE else guess
+
+
+def last_place(best: Best) -> int:
+    return min(best.rank + (best.count or 1) - 1, LAST_PLACE)
+
+
+def is_simple(members: Set) -> bool:
+    """Whether a thing can be tested for membership by a few look-ups."""
+    match members:
+        case And():
+            return not any(isinstance(part, And) or not is_simple(part) for part in members.parts)
+        case Not(Thing() | Kind()) | Join(_, Thing()) | Compare(Measure(), _, int() | float() | str()):
+            return True
+    return isinstance(members, Thing | Kind) or members == ANYTHING
+
+
+@lru_cache(maxsize=1_000)
+def has_no_repeats(*hops: Rows, columns: int) -> bool:
+    """Whether no two of the rows agree in that many of their first columns."""
+    rows = hops[0]
+    fixed = {*rows.columns[:columns], *(name for name, wanted in rows.where.items() if isinstance(wanted, str))}
+    return len(hops) == 1 and fixed.issuperset(schema.metadata.tables[rows.table].primary_key.columns.keys())
+
+
+def _in_index_order(measure: Measure, members: Set) -> Rows | None:
+    """Rows that hold the members' figures and that an index lists by figure, if there are any."""
+    kinds = [part.rows for part in conjuncts(members) if isinstance(part, Kind)]
+    return next(filter(None, (_indexed(measure.rows, kind) for kind in (None, *kinds))), None)
+
+
+@lru_cache(maxsize=1_000)
+def _indexed(rows: Rows, kind: Rows | None) -> Rows | None:
+    if kind and (kind.table, kind.columns[0]) == (rows.table, rows.columns[0]):
+        rows = replace(rows, where={**kind.where, **rows.where})
+    wanted = [*rows.where, rows.columns[1]]
+    table = schema.metadata.tables[rows.table]
+    # By `expressions`, since `columns` also lists those that are only inside a function.
+    indexed = any(
+        [getattr(part, "name", None) for part in index.expressions[: len(wanted)]] == wanted for index in table.indexes
+    )
+    return rows if indexed and all(isinstance(each, str) for each in rows.where.values()) else None

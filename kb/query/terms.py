@@ -1,0 +1,119 @@
+"""What all meanings have in common: they are immutable trees that can be walked, rewritten and printed."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date
+from functools import cache
+from typing import Any, ClassVar, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from kb.query.things import Thing
+
+T = TypeVar("T")
+
+
+class Term:
+    """A node of a meaning. Subclass `Record` or `Frame`; a frozen dataclass will do too, but is slower."""
+
+    __slots__ = ()
+    __match_args__: ClassVar[tuple[str, ...]] = ()
+
+    def arguments(self) -> Sequence[Any]:
+        return [getattr(self, name) for name in self.__match_args__]
+
+    def written_arguments(self) -> list[str]:
+        return list(map(notation, self.arguments()))
+
+
+class Record(Term, Struct, frozen=True, cache_hash=True):
+    """A term that is quick to build, hash and compare, as the parser does with thousands of them."""
+
+    def arguments(self) -> Sequence[Any]:
+        return astuple(self)
+
+
+class Frame(Record, frozen=True):
+    """A term with many optional fields, which is written as those of them that are set."""
+
+    first_note: ClassVar[str] = ""  # the fields from this one on are not written, and take no part in equality
+
+    def written_arguments(self) -> list[str]:
+        names, defaults = self.__struct_fields__, self.__struct_defaults__
+        unset = dict(zip(reversed(names), reversed(defaults), strict=False))
+        given = zip(names, self._meant(), strict=False)
+        return [f"{name}={notation(value)}" for name, value in given if name not in unset or value != unset[name]]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Frame) and type(other) is type(self) and self._meant() == other._meant()
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self._meant())
+
+    def _meant(self) -> tuple[Any, ...]:
+        return astuple(self)[: self.__struct_fields__.index(self.first_note) if self.first_note else None]
+
+
+class Symbol:
+    """A leaf of a meaning that a domain declared, such as a kind, relation, measure or unit."""
+
+    __slots__ = ()
+    name: str
+
+
+def walk(meaning: object) -> Iterator[object]:
+    """The meaning and everything inside it."""
+    waiting = [meaning]
+    while waiting:
+        yield (node := waiting.pop())
+        if isinstance(node, Term):
+            waiting += reversed(node.arguments())
+        elif type(node) in (tuple, frozenset):
+            waiting += node  # type: ignore[arg-type]
+
+
+def rewrite(meaning: T, change: Callable[[Any], Any]) -> T:
+    """The meaning with each outermost node for which `change` gives something replaced by that."""
+
+    def visit(node: Any) -> Any:
+        if (changed := change(node)) is not None:
+            return changed
+        if isinstance(node, Term):
+            return type(node)(*map(visit, node.arguments()))
+        return type(node)(map(visit, node)) if type(node) in (tuple, frozenset) else node
+
+    return visit(meaning)  # type: ignore[no-any-return]
+
+
+def substitute(meaning: T, old: object, new: object) -> T:
+    return rewrite(meaning, lambda node: new if type(node) is type(old) and node == old else None)
+
+
+@cache
+def head_of(class_name: str) -> str:
+    return re.sub("(?<!^)(?=[A-Z])", "_", class_name).lower()
+
+
+def notation(meaning: object) -> str:
+    """The meaning as one line of text. Equal meanings print alike; docs/meanings.md describes the form."""
+    match meaning:
+        case Thing():
+            return f"{json.dumps(meaning.name, ensure_ascii=False)}@{meaning.key}"
+        case Symbol():
+            return meaning.name
+        case Term():
+            return f"{head_of(type(meaning).__name__)}({', '.join(meaning.written_arguments())})"
+        case frozenset():
+            return "{" + ", ".join(sorted(map(notation, meaning))) + "}"
+        case tuple():
+            return "[" + ", ".join(map(notation, meaning)) + "]"
+        case date():
+            return meaning.isoformat()
+        case float() if meaning.is_integer() and abs(meaning) < 1e15:
+            return str(int(meaning))
+    return json.dumps(meaning, ensure_ascii=False)

@@ -1,1 +1,0 @@
-"""The maintainer's command that makes kb/data/roads/network.bin. Nothing here is imported at run time."""

@@ -1,0 +1,178 @@
+"""The airports that a place is reached by, and the nonstop routes between them, shipped and imported."""
+
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from sqlalchemy import Select, select
+
+from kb.query.schema import links, routes, texts, things
+from kb.query.store import KnowledgeBase, Source, parameter
+from kb.query.things import Thing, km_between
+from kb.world.imports.folder import ROUTES, Version, import_versions
+from kb.world.places import is_area, is_in, is_tagged, things_around
+
+if TYPE_CHECKING:
+    from kb.world.imports.air_routes import ImportedRoutes
+
+MOST_AIRPORTS = 5
+
+_CACHED = 1024
+_LARGE_FAME, _SMALL_FAME = 5.0, 4.5
+_FAME_BEHIND_THE_MAIN = 0.8
+_SEARCH_KM = (150, 500, 2500)
+_NEARLY_AS_USEFUL = 1.25
+
+
+class Gateways(NamedTuple):
+    airports: tuple[Thing, ...]  # the main one first
+    nearby: bool = False  # the place has none of its own
+
+
+class Service(NamedTuple):
+    """An airline's nonstop route."""
+
+    airline: Thing
+    source: Source
+    codeshare: bool = False
+
+
+Network = Mapping[str, tuple[Service, ...]]  # by the code of the airport at the other end
+
+
+def code_of(thing: Thing) -> str:
+    """The IATA code of an airport or airline."""
+    return thing.key.split(":")[1]
+
+
+class Airways:
+    """Keep one for the life of the program: it remembers what it has looked up."""
+
+    def __init__(self, kb: KnowledgeBase, home: Path) -> None:
+        self._kb, self._home = kb, home
+        self._imports: list[Version] = []
+        self.problems: list[str] = []  # why imports are left out
+        self.gateways = lru_cache(_CACHED)(self._gateways)
+        self.airport = lru_cache(_CACHED * 4)(self._airport)
+        self.network = lru_cache(_CACHED)(self._network)
+        self._holder = lru_cache(_CACHED)(self._holder_in)
+        self._shipped = lru_cache(_CACHED)(self._shipped_service)  # one object for all of an airline's routes
+
+    def refresh(self) -> None:
+        """Takes notice of imports that were added, replaced or removed."""
+        if (imports := import_versions(self._home, ROUTES)) != self._imports:
+            self._imports, self.problems = imports, []
+            self.network.cache_clear()
+
+    def close(self) -> None:
+        if "_imported" in vars(self):
+            self._imported.close()
+
+    @cached_property
+    def ended(self) -> dict[Thing, str]:
+        """Each former airline's last year."""
+        return {Thing(*row): year for *row, year in self._kb.rows(_former_airlines)}
+
+    def is_scheduled(self, airport: Thing) -> bool:
+        return airport.id in self._scheduled
+
+    @cached_property
+    def _scheduled(self) -> frozenset[int]:
+        return frozenset(number for (number,) in self._kb.rows(_scheduled_airports))
+
+    @cached_property
+    def _imported(self) -> "ImportedRoutes":
+        from kb.world.imports.air_routes import ImportedRoutes
+
+        return ImportedRoutes(self._home)
+
+    def _airport(self, code: str) -> Thing | None:
+        return next(iter(self._kb.things([f"iata:{code}"])), None)
+
+    def _gateways(self, place: Thing) -> Gateways:
+        if place.kind == "airport":
+            return Gateways((place,))
+        own = [Thing(*row) for row in self._kb.rows(_serving, place=place.id)] if place.kind != "station" else []
+        if is_area(place):
+            own = list(dict.fromkeys(own + [Thing(*row) for row in self._kb.rows(_inside, place=place.id)]))
+        if not own:
+            return Gateways(tuple(self._nearby(place)), nearby=True)
+        least = min(_LARGE_FAME, own[0].fame - _FAME_BEHIND_THE_MAIN)
+        main = [airport for airport in own if airport.fame >= least]
+        if own[0].fame < _SMALL_FAME and place.kind == "city":
+            main += [airport for airport in self._nearby(place) if airport.fame > own[0].fame and airport not in main]
+        return Gateways(tuple(main[:MOST_AIRPORTS]))
+
+    def _nearby(self, place: Thing) -> list[Thing]:
+        """People go farther for a bigger airport, and less readily abroad."""
+
+        def effort(airport: Thing) -> float:
+            abroad = place.country is not None and airport.country != place.country
+            return float(((km_between(place, airport) or 0) + 20) * (1 + abroad) / 1.7**airport.fame)
+
+        if place.lat is None or place.lon is None:
+            return []
+        for km in _SEARCH_KM:
+            around = things_around(self._kb, "airport", (place.lat, place.lon), km)
+            if found := sorted(filter(self.is_scheduled, around), key=effort):
+                return [airport for airport in found[:3] if effort(airport) <= effort(found[0]) * _NEARLY_AS_USEFUL]
+        return []
+
+    def _network(self, airport: Thing, leaving: bool) -> Network:
+        """Where two sources list an airline on a route, the later stands."""
+        found: dict[str, dict[str, Service]] = {}
+        for key, airline, source in self._kb.rows(_leaving if leaving else _arriving, airport=airport.id):
+            found.setdefault(key.removeprefix("iata:"), {})[airline] = self._shipped(airline, source)
+        if self._imports:
+            for route in (self._imported.leaving if leaving else self._imported.arriving)([code_of(airport)]):
+                if (holder := self._holder(route.airline, route.as_of[:4])) not in self.ended:
+                    source = Source(f"the import {route.source}", "the user's own", route.as_of)
+                    services = found.setdefault(route.destination if leaving else route.origin, {})
+                    if holder.key not in services or services[holder.key].source.as_of < route.as_of:
+                        services[holder.key] = Service(holder, source, route.codeshare)
+            self.problems = self._imported.problems
+        return {code: tuple(services.values()) for code, services in found.items()}
+
+    def _shipped_service(self, airline: str, source: int) -> Service:
+        return Service(self._kb.things([airline])[0], self._kb.sources[source])
+
+    def _holder_in(self, code: str, year: str) -> Thing:
+        """The airline that had the code in that year. Codes are handed on when an airline closes."""
+        former = [airline for airline, ended in self.ended.items() if code_of(airline) == code and ended >= year]
+        known = former or self._kb.things([f"airline:{code}"])
+        return known[0] if known else Thing(0, f"airline:{code}", "airline", code)
+
+
+def _serving() -> Select[Any]:
+    serving = select(links.c.subject).where(links.c.relation == "serves", links.c.object == parameter("place"))
+    return select(things).where(things.c.id.in_(serving)).order_by(things.c.fame.desc())
+
+
+def _inside() -> Select[Any]:
+    inside = select(things).where(things.c.kind == "airport", is_tagged("scheduled"), is_in(parameter("place")))
+    return inside.order_by(things.c.fame.desc()).limit(MOST_AIRPORTS)
+
+
+def _scheduled_airports() -> Select[Any]:
+    return select(things.c.id).where(things.c.kind == "airport", is_tagged("scheduled"))
+
+
+def _former_airlines() -> Select[Any]:
+    ended = (texts.c.thing == things.c.id) & (texts.c.attribute == "ended")
+    return select(things, texts.c.value).join(texts, ended)
+
+
+def _routes(here: str, there: str) -> Select[Any]:
+    other = things.alias()
+    return select(other.c.key, things.c.key, routes.c.source).where(
+        routes.c[here] == parameter("airport"), other.c.id == routes.c[there], things.c.id == routes.c.airline
+    )
+
+
+def _leaving() -> Select[Any]:
+    return _routes("origin", "destination")
+
+
+def _arriving() -> Select[Any]:
+    return _routes("destination", "origin")

@@ -1,0 +1,179 @@
+"""Open airports with an IATA code: their names, their importance and the towns that they serve."""
+
+import re
+from collections import Counter
+from importlib.metadata import version
+from math import log10, sqrt
+from typing import NamedTuple
+
+import airportsdata
+from neobase import NeoBase
+
+from kb.query.spelling import name_key
+from kb.query.things import great_circle_km
+from kb.world.build import tables
+from kb.world.build.draft import Entry
+from kb.world.build.tables import items
+from kb.world.build.world import Corrected, World
+
+METRES_PER_FOOT = 0.3048
+NEAR_KM = 55
+UNSCHEDULED_FAME = 2.0
+MAJOR_FAME = 5.6
+DESTINATIONS_OF_A_FULL_RANK = 250  # puts the count of US routes on the scale of OpenTravelData's rank, 0 to 1
+RANK_WITHOUT_ROUTES = 0.006
+RANK_OF_A_NEW_AIRPORT = 0.05
+
+_ABBREVIATIONS = {
+    "Afb": "Air Force Base",
+    "Intcntl": "Intercontinental",
+    "Intl": "International",
+    "Nas": "Naval Air Station",
+    "Ntl": "National",
+    "Rgnl": "Regional",
+}
+_ABBREVIATION = re.compile(rf"\b({'|'.join(_ABBREVIATIONS)})\b")
+_GENERIC_ENDING = re.compile(r"(?: (?:International|Regional|Municipal|National))?(?: Airport)?$")
+
+
+class _OpenTravelData(NeoBase):
+    FIELDS = (("page_rank", 12, None), ("province", 20, None), ("cities", 38, None), ("types", 41, None))
+
+
+class _Listing(NamedTuple):
+    """What OpenTravelData knows of an airport."""
+
+    rank: float
+    province: str
+    cities: dict[str, str]  # GeoNames ids by IATA city code
+
+
+def add(world: World) -> None:
+    world.limits["kind:airport"] = "airports with an IATA code"
+    year = version("airportsdata")[:4]  # its versions are dates; OpenTravelData states none, and is as fresh
+    source = world.source("airportsdata, by Mike Borsetti", "MIT", year)
+    listed = world.source("OpenTravelData", "CC BY 4.0", year)
+    table, listings, us_ranks = corrected_airports(world), _listings(), _us_ranks(world)
+    records = airportsdata.load("IATA")
+    metro_codes = airportsdata.load_iata_macs().keys() - records.keys()  # LON, but DFW is an airport first
+    for code, record in records.items():
+        country, row = world.entries.get(f"iso:{record['country']}"), table.rows.get(code, {})
+        # OpenTravelData drops an airport when it closes.
+        if country is None or row.get("closed") or (code not in listings and not row.get("scheduled")):
+            continue
+        listing = listings.get(code, _Listing(0.0, "", {}))
+        name = row.get("name") or _ABBREVIATION.sub(lambda word: _ABBREVIATIONS[word[0]], record["name"])
+        name = name.replace(" Base Airport", " Base")
+        airport = world.add(f"iata:{code}", "airport", name, source, UNSCHEDULED_FAME)
+        airport.lat, airport.lon, airport.timezone = record["lat"], record["lon"], record["tz"] or None
+        world.name(airport, "alias", [record["name"]])
+        world.name(airport, "code", [code, row.get("other_code", "")])
+        world.text(airport, "code", [code], source)
+        world.measure(airport, "elevation", round(record["elevation"] * METRES_PER_FOOT), source)
+
+        towns = {code: town for code, it in listing.cities.items() if (town := world.entries.get(f"geonames:{it}"))}
+        addressed = [town for town in world.towns_by_name.get(name_key(record["city"]), ()) if _is_near(town, airport)]
+        served = list(towns.values()) or addressed[:1]
+        state = world.provinces.get(f"{record['country']}.{listing.province}")
+        world.locate(airport, [state or country], listed)
+        world.link(airport, "in", _home_town(airport, addressed, served), listed)
+        for metro_code in towns.keys() & metro_codes:
+            world.name(towns[metro_code], "code", [metro_code])
+
+        # In the US the rank also counts air taxis, except in Alaska, where they are the scheduled service.
+        rank = listing.rank
+        if record["country"] == "US" and (code in us_ranks or record["subd"] != "Alaska"):
+            rank = sqrt(us_ranks.get(code, 0.0) * (rank or RANK_WITHOUT_ROUTES))
+        if "scheduled" in row:
+            rank = (rank or RANK_OF_A_NEW_AIRPORT) if row["scheduled"] else 0.0
+        if rank:
+            _schedule(world, airport, rank, served, listed)
+            for town in filter(None, (*served[:1], towns.get(code))):
+                world.main_airport_rank[town] = max(rank, world.main_airport_rank.get(town, 0))
+        named_after = [town for town in served if _is_near(town, airport) or town.name in airport.name]
+        _add_variants(world, airport, (named_after or served[:1]) if rank else [])
+    _add_known_names(world)
+
+
+def corrected_airports(world: World) -> Corrected:
+    return world.corrected({}, "corrections/airports")
+
+
+def usual_codes(world: World) -> dict[str, str]:
+    """For airports that the route table knows by another code."""
+    return {row["other_code"]: code for code, row in corrected_airports(world).rows.items() if row["other_code"]}
+
+
+def _listings() -> dict[str, _Listing]:
+    base = _OpenTravelData()
+    listings = {}
+    for key in base:
+        point = base.get(key)
+        if "A" in point["types"]:
+            cities = [city.split("|") for city in point["cities"].split("=") if "|" in city]
+            listing = _Listing(float(point["page_rank"] or 0), point["province"], {it[0]: it[1] for it in cities})
+            listings[key[:3]] = listing
+    return listings
+
+
+def _us_ranks(world: World) -> dict[str, float]:
+    usual = usual_codes(world)
+    routes = {(row["origin"], end) for row in tables.read("extracted/routes") for end in items(row["destinations"])}
+    ranks = {row["iata"]: RANK_WITHOUT_ROUTES for row in tables.read("extracted/us_airports")}
+    for origin, destinations in Counter(origin for origin, _ in routes).items():
+        ranks[origin] = RANK_WITHOUT_ROUTES + destinations / DESTINATIONS_OF_A_FULL_RANK
+    return {usual.get(code, code): rank for code, rank in ranks.items()}
+
+
+def _is_near(town: Entry, airport: Entry) -> bool:
+    return great_circle_km(town.lat or 0, town.lon or 0, airport.lat or 0, airport.lon or 0) < NEAR_KM
+
+
+def _home_town(airport: Entry, addressed: list[Entry], served: list[Entry]) -> list[Entry]:
+    """Never a town across a state line: Cincinnati's airport is not in Ohio."""
+    candidates = [*(town for town in addressed if town in served), *served, *addressed]
+    return [town for town in candidates if town.country is airport.country and airport.state in (None, town.state)][:1]
+
+
+def _schedule(world: World, airport: Entry, rank: float, served: list[Entry], source: int) -> None:
+    world.tag(airport, "scheduled")
+    world.link(airport, "serves", served, source)
+    # The rank flatters the hub of a web of village airstrips, so the size of the town caps it.
+    people = max((world.value(town, "population") or 0 for town in served), default=0)
+    airport.fame = max(3.0, min(6.7 + 1.3 * log10(rank), log10(people + 10_000) + 1.2))
+    if airport.fame >= MAJOR_FAME:
+        world.tag(airport, "major")
+        world.name(airport, "alias", [f"{airport.key.removeprefix('iata:')} airport"])
+
+
+def _add_variants(world: World, airport: Entry, served: list[Entry]) -> None:
+    core = _GENERIC_ENDING.sub("", airport.name, count=1)
+    if core != airport.name:
+        world.name(airport, "alias", [f"{core} airport"])
+        if (without_airport := airport.name.removesuffix(" Airport")) != core:
+            world.name(airport, "alias", [without_airport])
+    for town in served:
+        world.name(airport, "alias", [f"{town.name} airport", f"{town.name.removesuffix(' City')} airport"])
+        own_name = name_key(core).removeprefix(f"{name_key(town.name)} ")
+        if own_name != name_key(core) and name_key(core) not in world.towns_by_name:  # "London Heathrow"
+            world.name(airport, "alias", [core])
+            world.name(airport, "alias", [f"{own_name} airport"] if airport in world.tags["major"] else [])
+
+
+def _add_known_names(world: World) -> None:
+    rows, source = tables.load("compiled/airport_names", world)
+    for row in rows:
+        for airport in world.airports(row["iata"]):
+            serve(world, airport, world.towns(row["cities"]), source)
+            for name in items(row["names"]):
+                core = _GENERIC_ENDING.sub("", name, count=1)
+                endings = (" airport", " international", " international airport")
+                world.name(airport, "alias", [core + ending for ending in endings])
+                served = world.linked(airport, "serves")
+                names_its_city = any(town in served for town in world.towns_by_name.get(name_key(name), ()))
+                world.name(airport, "short" if names_its_city else "alias", [name])
+
+
+def serve(world: World, airport: Entry, places: list[Entry], source: int) -> None:
+    if airport in world.tags["scheduled"]:
+        world.link(airport, "serves", places, source)

@@ -1,0 +1,25 @@
+"""The order in which the default knowledge base is put together."""
+
+from kb.world.build import Progress, airlines, airports, containment, countries, extremes, fame, features, states, towns
+from kb.world.build.world import World
+
+# The share of the time that is spent before each step, and the step.
+_STEPS = (
+    (0.0, "Countries", countries.add),
+    (0.02, "States", states.add),
+    (0.05, "Towns", towns.add),
+    (0.65, "Airports", airports.add),
+    (0.75, "Airlines", airlines.add),
+    (0.76, "Rivers, mountains and landmarks", features.add),
+    (0.78, "High and low points", extremes.add),
+    (0.8, "Ranking", fame.settle),
+    (0.9, "Linking", containment.close),
+)
+
+
+def assemble(progress: Progress) -> World:
+    world = World()
+    for done, label, step in _STEPS:
+        progress(label, done)
+        step(world)
+    return world

@@ -1,0 +1,90 @@
+"""Closes the relation `in`: a town in Texas is also in the United States and in North America."""
+
+from kb.world.build import tables
+from kb.world.build.draft import Entry
+from kb.world.build.world import COUNTRY_KINDS, STATE_KINDS, World
+
+# What is in one of these is in all that it is in. Not so for a range: Everest is not in Bhutan.
+WHOLLY_CONTAINING = (*COUNTRY_KINDS, *STATE_KINDS, "city", "borough", "sea")
+URALS_LONGITUDE = 59.0
+BOSPORUS = (40.5, 29.02)  # Turkey is European to the north-west of this
+
+Containers = dict[Entry, int]  # with the source of each link
+
+
+def close(world: World) -> None:
+    rows, source = tables.load("corrections/containment", world)
+    for row in rows:
+        continents = [world.continents[code] for code in tables.items(row["continents"])]
+        for entry in world.found(world.entries.get(row["key"]), row["key"]):
+            world.link(entry, "in", continents, source)
+    direct = world.links["in"]
+    closed: dict[Entry, Containers] = {}
+    inherited: dict[Entry, Containers] = {}
+    alike: dict[tuple[tuple[Entry, int], ...], Containers] = {}  # all the towns of a state have the same containers
+
+    def passed_on_by(place: Entry) -> Containers:
+        """A place on two continents passes on neither."""
+        if place not in inherited:
+            above = containers(place) if place.kind in WHOLLY_CONTAINING else {}
+            if len(_continents(above)) > 1:
+                above = {it: source for it, source in above.items() if it.kind != "continent"}
+            inherited[place] = above
+        return inherited[place]
+
+    def containers(entry: Entry) -> Containers:
+        if entry not in closed:
+            own = direct.get(entry, {})
+            if shared := alike.get(tuple(own.items())):
+                return shared
+            found: Containers = {}
+            for place in own:
+                found |= passed_on_by(place)
+            found |= own
+            if not straddlers.isdisjoint(found) and not _continents(own):
+                _add_own_side(world, entry, found, straddlers)
+            else:
+                alike[tuple(own.items())] = found
+            closed[entry] = found
+        return closed[entry]
+
+    straddlers = {country for country in world.of_kind("country") if len(_continents(direct[country])) > 1}
+    world.links["in"] = {entry: containers(entry) for entry in world.entries.values()}
+    _border_continents(world)
+
+
+def _continents(containers: Containers) -> list[Entry]:
+    return [place for place in containers if place.kind == "continent"]
+
+
+def _add_own_side(world: World, entry: Entry, found: Containers, straddlers: set[Entry]) -> None:
+    """Gives a thing in Russia or Turkey the continent that it lies on."""
+    if _continents(found) and entry.country:
+        return
+    for country in straddlers.intersection(found):
+        for witness in _witnesses(world, entry):
+            if witness.lat is not None and witness.lon is not None and witness.country in (country, None):
+                found[world.continents[_side(country, witness.lat, witness.lon)]] = found[country]
+
+
+def _witnesses(world: World, entry: Entry) -> list[Entry]:
+    """What shows where a thing lies. A river has no position, but its cities have, or what it flows into."""
+    if entry.lon is not None:
+        return [entry]
+    cities = [town for town, waters in world.links["on"].items() if entry in waters]
+    return cities or [it for mouth in world.linked(entry, "flows_into") for it in _witnesses(world, mouth)]
+
+
+def _side(country: Entry, lat: float, lon: float) -> str:
+    if country.key == "iso:TR":
+        return "EU" if lat > BOSPORUS[0] and lon < BOSPORUS[1] else "AS"
+    return "EU" if 0 < lon < URALS_LONGITUDE else "AS"
+
+
+def _border_continents(world: World) -> None:
+    """A sea borders the continents of its shores. Far-flung territories do not count."""
+    for water in world.of_kind("sea", "ocean"):
+        for shore, source in list(world.links["borders"].get(water, {}).items()):
+            continents = _continents(world.links["in"][shore])
+            if shore.kind == "country" and len(continents) == 1:
+                world.border(water, continents, source)

@@ -1,0 +1,95 @@
+"""The last word on fame, which decides between namesakes: what only the whole picture can tell."""
+
+from collections import defaultdict
+from math import log10
+
+from kb.world.build import tables
+from kb.world.build.draft import Entry, index_key
+from kb.world.build.world import ADDRESSED_BY_STATE, COUNTRY_KINDS, World
+
+CLEAR_LEAD = 1.3  # of a thing over a namesake that nobody means; the assistant asks below about 1
+NATIONAL_CAPITAL_LIFT = 0.35
+AIRPORT_LIFT = 0.6  # for a town with a hub of its own; less for a smaller airport
+RANK_OF_A_HUB = 0.3
+LEAST_OF_A_US_STATES_LARGEST_CITY = 5.5
+LEAST_OF_A_NATIONAL_CAPITAL = 5.3
+LEAST_OF_A_US_STATE = 6.8
+PROVINCE_DISCOUNT = 1.2  # few English speakers know a foreign province as well as a town of its size
+
+
+def settle(world: World) -> None:
+    _rank_towns(world)
+    _rank_states(world)
+    for row in tables.read("corrections/fame"):
+        for reference in tables.items(row["places"]):
+            for entry in world.towns(reference) if "/" in reference else world.places(reference):
+                entry.fame = float(row["fame"])
+    _separate_twins(world)
+    us_states = {state.name: state for state in world.tags["us_state"]}
+    for river in world.of_kind("river"):  # "Mississippi" is the state first
+        if river.name in us_states:
+            river.fame = min(river.fame, us_states[river.name].fame - 0.3)
+
+
+def _rank_towns(world: World) -> None:
+    for capital in world.tags["national_capital"]:
+        capital.fame = max(capital.fame + NATIONAL_CAPITAL_LIFT, LEAST_OF_A_NATIONAL_CAPITAL)
+    for state in world.tags["us_state"]:
+        for largest in world.towns_within[state][:1]:
+            largest.fame = max(largest.fame, LEAST_OF_A_US_STATES_LARGEST_CITY)
+    for town, rank in world.main_airport_rank.items():
+        town.fame += AIRPORT_LIFT * min(1.0, rank / RANK_OF_A_HUB) ** 0.7
+
+
+def _rank_states(world: World) -> None:
+    for state in world.provinces.values():
+        townspeople = sum(world.value(town, "population") or 0 for town in world.towns_within[state])
+        size = log10(world.value(state, "population") or townspeople + 1000)
+        if state in world.tags["us_state"] or state in world.tags["nation"]:
+            fame = max(size, LEAST_OF_A_US_STATE)
+        elif state.country and state.country.key in ADDRESSED_BY_STATE:
+            fame = max(size, 5.8)
+        else:
+            fame = size - PROVINCE_DISCOUNT
+        state.fame = max(state.fame, fame)  # a holiday region brings fame of its own
+
+
+def _separate_twins(world: World) -> None:
+    """Namesakes that are all but one place, like Madrid the city and the province, need no question."""
+    places = {entry.id: entry for entry in world.entries.values() if _precedence(entry) and entry.fame > 3}
+    namesakes: defaultdict[tuple[str, Entry], list[Entry]] = defaultdict(list)
+    for (name, thing), style in world.names.items():
+        if thing in places and style in ("primary", "alias"):
+            place = places[thing]
+            for country in filter(None, [place.country] if place.country else _countries(world, place)):
+                namesakes[name, country].append(place)
+    for (name, _), twins in namesakes.items():
+        if len(twins) > 1:
+            leader = max(twins, key=lambda it: (_precedence(it), it.fame))
+            for twin in twins:
+                if _yields_to(world, twin, leader) and (twin.kind != "city" or index_key(twin.name) == name):
+                    leader.fame = max(leader.fame, min(twin.fame, leader.fame + 0.5))
+                    twin.fame = min(twin.fame, leader.fame - CLEAR_LEAD)
+
+
+def _countries(world: World, place: Entry) -> list[Entry]:
+    return [place] if place.kind in COUNTRY_KINDS else [it for it in world.linked(place, "in") if it.kind == "country"]
+
+
+def _precedence(entry: Entry) -> int:
+    """Which of two twins a name means."""
+    if entry.kind == "state":
+        return 4 if entry.country and entry.country.key in (*ADDRESSED_BY_STATE, "iso:GB") else 1
+    return {"country": 5, "territory": 5, "island": 3, "landmark": 3, "city": 2, "park": 1}.get(entry.kind, 0)
+
+
+def _yields_to(world: World, twin: Entry, leader: Entry) -> bool:
+    if twin.kind == leader.kind:
+        return False
+    if leader.kind in COUNTRY_KINDS:
+        return True
+    if twin.kind == "city":  # New York City is no twin of its state, nor is the town of Bali of the island
+        return leader.kind == "island" and leader in world.linked(twin, "in") and leader.fame >= twin.fame
+    if leader.kind == "city":  # not a village that happens to share a large province's name
+        return leader.state is twin or leader.fame >= twin.fame
+    return True

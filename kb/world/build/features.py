@@ -1,0 +1,163 @@
+"""Seas, lakes, rivers, mountains, islands, deserts, landmarks and holiday regions, from the model-compiled tables."""
+
+import re
+from collections.abc import Iterator
+
+from kb.query.things import great_circle_km
+from kb.world.build import airports, tables
+from kb.world.build.draft import Entry, index_key
+from kb.world.build.feature_names import variants
+from kb.world.build.tables import Row, items, number
+from kb.world.build.world import COUNTRY_KINDS, World, slug
+
+# Each table and the kind of its rows, unless they state one.
+TABLES = {
+    "seas": "sea",
+    "lakes": "lake",
+    "rivers": "river",
+    "ranges": "range",
+    "mountains": "mountain",
+    "deserts": "desert",
+    "islands": "island",
+    "landmarks": "landmark",
+    "regions": "region",
+}
+MEASURES = {
+    "area_km2": "area",
+    "depth_m": "depth",
+    "elevation_m": "elevation",
+    "height_m": "height",
+    "length_km": "length",
+    "population": "population",
+}
+MAJOR_FROM = {
+    "river": ("length", 1000),
+    "lake": ("area", 5000),
+    "mountain": ("elevation", 4000),
+    "island": ("area", 10_000),
+}
+LIMITS = {
+    "kind:desert": "well-known deserts",
+    "kind:group": "well-known groups of countries and states",
+    "kind:island": "well-known islands",
+    "kind:lake": "well-known lakes",
+    "kind:landmark": "well-known landmarks",
+    "kind:mountain": "well-known mountains",
+    "kind:park": "well-known parks",
+    "kind:range": "well-known mountain ranges",
+    "kind:region": "well-known holiday regions and metropolitan areas",
+    "kind:river": "well-known rivers",
+    "kind:sea": "well-known seas, gulfs and straits",
+    "kind:waterfall": "well-known waterfalls",
+    "relation:flows_into": "well-known rivers",
+    "relation:on": "well-known cities on well-known rivers and lakes",
+    "tag:archipelago": "well-known archipelagos",
+    "tag:national_park": "well-known national parks",
+    "tag:volcano": "well-known volcanoes",
+}
+# Columns that name another feature: the relation to it, and the kinds that it may be.
+REFERENCES = {
+    "part_of": ("in", ("sea", "ocean")),
+    "sea": ("in", ("sea", "ocean", "lake")),
+    "range": ("in", ("range",)),
+    "mouth": ("flows_into", ("sea", "ocean", "lake", "river")),
+}
+
+
+def add(world: World) -> None:
+    world.limits.update(LIMITS)
+    added = []
+    for table, kind in TABLES.items():
+        rows, source = tables.load(f"compiled/{table}", world)
+        added += [(_add_feature(world, row.get("kind") or kind, row, source), row, source) for row in rows]
+    by_name: dict[str, list[Entry]] = {}
+    for feature, _, _ in added:
+        by_name.setdefault(feature.name, []).append(feature)
+    for feature, row, source in added:
+        for column, (relation, kinds) in REFERENCES.items():
+            for name in items(row.get(column, "")):
+                namesakes = [it for it in by_name.get(name, ()) if it.kind in kinds and it is not feature]
+                nearest = max(namesakes, key=lambda it: _shared_places(world, it, feature), default=None)
+                world.link(feature, relation, world.found(nearest, f"{name} ({column} of {feature.name})"), source)
+
+
+def _shared_places(world: World, one: Entry, other: Entry) -> int:
+    return len(set(world.linked(one, "in")) & set(world.linked(other, "in")))
+
+
+def _add_feature(world: World, kind: str, row: Row, source: int) -> Entry:
+    places = world.places(row.get("within", ""))
+    twin = _administrative_twin(world, row, places) if kind in ("island", "region") else None
+    if twin and kind == "region":  # Tuscany is one thing, not a region and a state
+        feature = twin
+        feature.fame = max(feature.fame, float(row["fame"]))
+        world.name(feature, "alias", [row["name"]])
+    else:
+        feature = _add_new(world, kind, row, places, source)
+    world.name(feature, "alias", items(row["aliases"]))
+    towns = world.towns(row.get("cities", ""))
+    if kind in ("river", "lake"):
+        for town in towns:
+            world.link(town, "on", [feature], source)
+    elif feature is not twin:
+        for town in [*towns, *(world.towns_within[twin] if twin else ())]:
+            world.link(town, "in", [feature], source)
+    world.link(feature, "in", world.towns(row.get("city", "")), source)
+    for airport in world.airports(row.get("airports", "")):
+        airports.serve(world, airport, [feature], source)
+    if kind in ("sea", "ocean", "lake"):
+        shores = world.places(row.get("shores", "")) or places
+        world.border(feature, {*shores, *filter(None, (shore.country for shore in shores))}, source)
+    return feature
+
+
+def _add_new(world: World, kind: str, row: Row, places: list[Entry], source: int) -> Entry:
+    key = f"{kind}:{slug(row['name'])}"
+    if key in world.entries:
+        key = f"{key}:{slug(row['within'])}"
+    feature = world.add(key, kind, row["name"], source, float(row["fame"]))
+    feature.lat, feature.lon = number(row.get("lat", "")), number(row.get("lon", ""))
+    world.locate(feature, places, source)
+    feature.timezone = _time_zone(world, feature) if kind not in ("range", "desert") else None
+    for style, name in variants(kind, feature.name, items(row["aliases"]), feature.fame):
+        world.name(feature, style, [name])
+    for column, measure in MEASURES.items():
+        world.measure(feature, measure, number(row.get(column, "")), source)
+    for tag in _tags(world, feature, row):
+        world.tag(feature, tag)
+    return feature
+
+
+def _tags(world: World, feature: Entry, row: Row) -> Iterator[str]:
+    yield from (tag for tag in ("volcano", "archipelago") if row.get(tag))
+    if re.search(r"National Parks?\b", f"{feature.name} {row['aliases']}") and feature.kind == "park":
+        yield "national_park"
+    if feature.kind in MAJOR_FROM:
+        measure, threshold = MAJOR_FROM[feature.kind]
+        if (world.value(feature, measure) or 0) >= threshold:
+            yield "major"
+
+
+def _administrative_twin(world: World, row: Row, places: list[Entry]) -> Entry | None:
+    """The state or country that is the same place as an island or region: Bali, Cuba, Tuscany."""
+    countries = {place if place.kind in COUNTRY_KINDS else place.country for place in places}
+    if len(countries) != 1:
+        return None
+    name = index_key(row["name"])
+    for place in (*filter(None, countries), *(it for it in world.provinces.values() if it.country in countries)):
+        if world.names.get((name, place.id)) in ("primary", "alias"):
+            area, own_area = world.value(place, "area"), number(row.get("area_km2", ""))
+            if not (area and own_area) or own_area > 0.85 * area:  # the island of Hawaii is not the state
+                return place
+    return None
+
+
+def _time_zone(world: World, feature: Entry) -> str | None:
+    """That of the nearest town in its state or country."""
+    lat, lon, place = feature.lat, feature.lon, feature.state or feature.country
+    if lat is None or lon is None or place is None or not world.towns_within[place]:
+        return None
+    towns = world.towns_within[place]
+    south, north, west, east = lat - 0.5, lat + 0.5, lon - 1, lon + 1
+    near = [town for town in towns if south < (town.lat or 0) < north and west < (town.lon or 0) < east]
+    return min(near or towns, key=lambda town: great_circle_km(lat, lon, town.lat or 0, town.lon or 0)).timezone

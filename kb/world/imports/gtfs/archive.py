@@ -1,0 +1,142 @@
+"""The tables in a feed's zip file."""
+
+import codecs
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from operator import itemgetter
+from pathlib import Path, PurePosixPath
+from typing import TypeVar
+
+from kb.errors import KnowledgeBaseError
+from kb.world.build import Progress
+from kb.world.imports.text import fault, numbered_rows, plain, text_lines
+
+LARGEST_UNPACKED_BYTES = 4_000_000_000
+LARGEST_PACKING_RATIO = 200  # timetables pack about tenfold; this applies above _SMALL_BYTES
+MOST_STOP_TIMES = 50_000_000
+MOST_ROWS = 3_000_000  # in any other table
+
+_SMALL_BYTES = 10_000_000
+_REQUIRED = ("agency.txt", "stops.txt", "routes.txt", "trips.txt", "stop_times.txt")
+_CALENDARS = ("calendar.txt", "calendar_dates.txt")
+_OPTIONAL = (*_CALENDARS, "frequencies.txt", "transfers.txt", "feed_info.txt")
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError)
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile unpacks the others with no bound on memory
+_SHARE_OF_WORK = 0.6  # reading, against arranging what was read
+
+Record = TypeVar("Record")
+
+
+class Archive:
+    def __init__(self, path: Path, zip_file: zipfile.ZipFile, encoding: str | None, progress: Progress) -> None:
+        self._path, self._zip, self._encoding, self._progress = path, zip_file, encoding, progress
+        self._members = self._find_members()
+        self._bytes = sum(member.file_size for member in self._members.values())
+        self._bytes_read = 0
+        if any(member.compress_type not in _METHODS for member in self._members.values()):
+            raise KnowledgeBaseError(f"{path} is packed by an unusual method. Zip its files again, with Deflate.")
+        if self._bytes > LARGEST_UNPACKED_BYTES:
+            raise KnowledgeBaseError(f"{path} unpacks to more than the limit of {LARGEST_UNPACKED_BYTES // 10**9} GB.")
+        if self._bytes > max(_SMALL_BYTES, path.stat().st_size * LARGEST_PACKING_RATIO):
+            raise KnowledgeBaseError(
+                f"{path} unpacks to more than the limit of {LARGEST_PACKING_RATIO} times its size."
+            )
+
+    def label(self, table: str) -> str:
+        return f"{self._path}: {table}"
+
+    def read(self, table: str, columns: str, parse: Callable[..., Record | None]) -> Iterator[Record]:
+        """Passes each row's line and cells to `parse`, whose ValueError is put down to that line.
+
+        A column marked "?" may be absent, and reads as empty, but not all of them. An absent table has no rows.
+        """
+        if table not in self._members:
+            return
+        member, label = self._members[table], self.label(table)
+        most_rows = MOST_STOP_TIMES if table == "stop_times.txt" else MOST_ROWS
+        self._report(table, 0)
+        with _reading(label), self._zip.open(member) as stream:
+            rows = numbered_rows(text_lines(stream, label, self._encoding_of(member)), label)
+            line, header = next(rows, (0, []))
+            if not header and table in _REQUIRED:
+                raise fault(label, 1, "the file is empty")
+            header = [heading.strip().lower() for heading in header]
+            names = [name.rstrip("?") for name in columns.split()]
+            missing = [name for name in columns.split() if name[-1] != "?" and name not in header]
+            if header and (missing or set(names).isdisjoint(header)):
+                rule = "GTFS wants the header first, and commas between columns"
+                raise fault(label, line, f"the header has no column {(missing or names)[0]}. {rule}")
+            pick = itemgetter(*(header.index(name) if name in header else -1 for name in names))
+            padding = [""] * len(header)
+            for count, (line, row) in enumerate(rows, 1):
+                if count % 20_000 == 0:
+                    self._report(table, stream.tell())
+                try:
+                    if count > most_rows:
+                        raise ValueError(f"there are more rows than the limit of {most_rows:,}")
+                    record = parse(line, *map(str.strip, pick(row + padding)))
+                except ValueError as error:
+                    raise fault(label, line, error) from error
+                if record is not None:
+                    yield record
+        self._bytes_read += member.file_size
+
+    def report_arranging(self, share: float) -> None:
+        self._progress("timetable", _SHARE_OF_WORK + (1 - _SHARE_OF_WORK) * share)
+
+    def _report(self, table: str, position: int) -> None:
+        self._progress(table, _SHARE_OF_WORK * (self._bytes_read + position) / (self._bytes or 1))
+
+    def _encoding_of(self, member: zipfile.ZipInfo) -> str:
+        """Feeds that break the rule do so file by file, so the user's encoding is for the files that need it."""
+        if self._encoding:
+            with self._zip.open(member) as stream:
+                try:
+                    for _ in codecs.iterdecode(iter(lambda: stream.read(1 << 20), b""), "utf-8"):
+                        pass
+                except UnicodeDecodeError:
+                    return self._encoding
+        return "utf-8"
+
+    def _find_members(self) -> dict[str, zipfile.ZipInfo]:
+        """The feed may lie in a folder inside the zip."""
+        folders: dict[PurePosixPath, dict[str, zipfile.ZipInfo]] = {}
+        for member in self._zip.infolist():
+            path = PurePosixPath(member.filename.replace("\\", "/").lower())
+            if path.name in _REQUIRED + _OPTIONAL:
+                folders.setdefault(path.parent, {})[path.name] = member
+        feeds = [folder for folder, members in folders.items() if "stop_times.txt" in members]
+        if len(feeds) > 1 and PurePosixPath() not in feeds:
+            names = plain(", ".join(map(str, feeds)))
+            raise KnowledgeBaseError(f"{self._path} holds several feeds ({names}). Zip and import each by itself.")
+        members = folders[min(feeds)] if feeds else max(folders.values(), key=len, default={})
+        missing = [table for table in _REQUIRED if table not in members]
+        if not members.keys() & _CALENDARS:
+            missing.append(" or ".join(_CALENDARS))
+        if missing:
+            raise KnowledgeBaseError(f"{self._path} is not a whole GTFS feed: it has no {', '.join(missing)}.")
+        return members
+
+
+@contextmanager
+def open_archive(path: Path, encoding: str | None, progress: Progress) -> Iterator[Archive]:
+    if path.is_dir():
+        raise KnowledgeBaseError(f"{path} is a folder. Import the feed's zip file.")
+    with _reading(str(path)):
+        zip_file = zipfile.ZipFile(path)
+    with zip_file:
+        yield Archive(path, zip_file, encoding, progress)
+
+
+@contextmanager
+def _reading(label: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise KnowledgeBaseError(f"Cannot read {label}: {error.strerror or error}") from error
+    except (*_ZIP_ERRORS, ValueError) as error:
+        raise KnowledgeBaseError(
+            f"Cannot read {label}: it is not a zip file, or is cut short, damaged or encrypted ({plain(str(error))})."
+        ) from error

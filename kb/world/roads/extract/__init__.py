@@ -1,0 +1,1 @@
+"""The maintainer's command that makes kb/world/data/roads/network.bin. Nothing here is imported at run time."""

@@ -1,0 +1,142 @@
+"""Answers a query from one feed."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import datetime, timedelta
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from kb.query.spelling import name_key
+from kb.query.things import Thing
+from kb.world.imports import schema
+from kb.world.timetables.ends import km_to, stations_for
+from kb.world.timetables.feed import Feed, Station
+from kb.world.timetables.journeys import MOST_CHANGES, Coverage, Journey, Leg, Query, Window
+from kb.world.timetables.rounds import Ride
+from kb.world.timetables.schedule import Schedule
+from kb.world.timetables.search import Search
+
+_NAME_KM = 1
+_SLOW_FACTOR, _SLOW_MINUTES = 2, 30
+_SEARCHABLE_YEARS = range(2, 9999)  # days either side of the window must exist too
+
+
+def plan(
+    feed: Feed, query: Query, other_names: Callable[[Thing], Iterable[str]]
+) -> Iterator[tuple[Coverage, list[Journey]]]:
+    """Nothing where the feed lacks a station at either end."""
+    feed.trim()
+    mode = None if query.mode == "transit" else query.mode
+    origins, destinations = _ends(feed, query, other_names, mode)
+    window = query.depart or query.arrive
+    if not (origins and destinations and window):
+        return
+    status = _status(feed, window)
+    journeys: list[Journey] = []
+    complete = True
+    # A vehicle that set out on the feed's last day may still be running.
+    running = status == "valid" or timedelta() < window.start.date() - feed.last_day <= timedelta(
+        hours=schema.LATEST_HOUR
+    )
+    if running and window.start.year in _SEARCHABLE_YEARS:
+        mirrored = not query.depart
+        ends = [_distances(query.origin, origins), _distances(query.destination, destinations)]
+        start, end = _instants(window, (destinations if mirrored else origins)[0].thing.timezone)
+        schedule = Schedule(feed, mode, mirrored)
+        search = (
+            Search(schedule, ends[1], ends[0], ~end, ~start)
+            if mirrored
+            else Search(schedule, ends[0], ends[1], start, end)
+        )
+        found = [(ride,) for ride in search.direct()] + search.with_changes(min(query.max_changes, MOST_CHANGES) + 1)
+        called_at = feed.stations_at(
+            {it.course.stops[at] for rides in found for it in rides for at in (it.board, it.alight)}
+        )
+        for rides in found:
+            legs = tuple(_leg(ride, called_at, mirrored) for ride in rides)
+            journeys.append(Journey(legs[::-1] if mirrored else legs, feed.name))
+        complete = search.complete
+    if query.depart and query.arrive:
+        start, end = _instants(query.arrive, destinations[0].thing.timezone)
+        journeys = [journey for journey in journeys if start <= journey.arrive.timestamp() <= end]
+    stations = (tuple(station.thing for station in end) for end in (origins, destinations))
+    thin = window.end.date() < feed.main_days[0] or window.start.date() > feed.main_days[1]
+    coverage = Coverage(
+        feed.name, status, feed.first_day, feed.last_day, feed.main_days, thin, next(stations), next(stations), complete
+    )
+    yield coverage, list(_worth_showing(journeys, by_arrival=not query.depart))
+
+
+def _ends(
+    feed: Feed, query: Query, other_names: Callable[[Thing], Iterable[str]], mode: str | None
+) -> tuple[list[Station], list[Station]]:
+    """A station that both places claim goes to the nearer."""
+    places = query.origin, query.destination
+    origins, destinations = (
+        stations_for(feed, place, () if place.kind == "station" else other_names(place), mode) for place in places
+    )
+    shared = {station.thing.id for station in origins} & {station.thing.id for station in destinations}
+
+    def own(stations: list[Station], place: Thing, other: Thing) -> list[Station]:
+        return [it for it in stations if it.thing.id not in shared or km_to(place, it) < km_to(other, it)]
+
+    return own(origins, *places), own(destinations, *places[::-1])
+
+
+def _distances(place: Thing, stations: list[Station]) -> dict[int, float]:
+    """A station that carries the place's name counts as nearer than a street corner beside it."""
+    name = name_key(place.name)
+    return {stop: km_to(place, it) - _NAME_KM * (name in it.key) for it in stations for stop in it.stops}
+
+
+def _status(feed: Feed, window: Window) -> Literal["valid", "expired", "not_yet_valid"]:
+    if window.start.date() > feed.last_day:
+        return "expired"
+    return "not_yet_valid" if window.end.date() < feed.first_day else "valid"
+
+
+def _instants(window: Window, timezone: str | None) -> tuple[int, int]:
+    """A clock time that happens twice, or never, is read so as to widen the window."""
+    zone = ZoneInfo(timezone or "UTC")
+    starts, ends = (
+        [int(time.replace(tzinfo=zone, fold=fold).timestamp()) for fold in (0, 1)]
+        for time in (window.start, window.end.replace(second=59))
+    )
+    return min(starts), max(ends)
+
+
+def _leg(ride: Ride, stations: Mapping[int, Thing], mirrored: bool) -> Leg:
+    course, board, alight, depart, arrive = ride.course, ride.board, ride.alight, ride.departure, ride.arrival
+    if mirrored:
+        board, alight, depart, arrive = alight, board, ~arrive, ~depart
+    origin, destination = stations[course.stops[board]], stations[course.stops[alight]]
+    number, headsign = course.number_and_headsign(ride.run)
+    boarding, alighting = course.rules[board], course.rules[alight]
+    return Leg(
+        course.mode,
+        course.carrier,
+        course.route,
+        number,
+        headsign,
+        origin,
+        destination,
+        datetime.fromtimestamp(depart, ZoneInfo(origin.timezone or "UTC")),
+        datetime.fromtimestamp(arrive, ZoneInfo(destination.timezone or "UTC")),
+        km=(course.metres[alight] - course.metres[board]) / 1000,
+        estimated=bool(course.headways or (boarding | alighting) & schema.UNTIMED),
+        every_minutes=course.headways[ride.run.trip] / 60 if course.headways else None,
+        on_request=bool(boarding & schema.PICKUP_ON_REQUEST or alighting & schema.DROP_OFF_ON_REQUEST),
+    )
+
+
+def _worth_showing(journeys: list[Journey], by_arrival: bool) -> Iterator[Journey]:
+    """Leaves out changes that repeat a journey by headways, or are far slower than one that gets there first."""
+    services = set()
+    quickest = float("inf")
+    for journey in sorted(journeys, key=lambda it: -it.depart.timestamp() if by_arrival else it.arrive.timestamp()):
+        service = tuple((leg.carrier, leg.route) for leg in journey.legs) if journey.every_minutes else object()
+        if len(journey.legs) == 1 or (
+            service not in services and journey.minutes <= quickest * _SLOW_FACTOR + _SLOW_MINUTES
+        ):
+            yield journey
+        services.add(service)
+        quickest = min(quickest, journey.minutes)
