@@ -2,7 +2,7 @@
 
 from assistant import QuestionDomain, Symbol
 from domains import example_files
-from domains.geography import compass, driving, facts
+from domains.geography import clocks, compass, driving, facts
 from domains.geography.importers import IMPORTERS
 from domains.geography.rules import RULES
 from domains.geography.words import FILLER, VOCABULARY
@@ -12,7 +12,7 @@ DOMAIN = QuestionDomain(
     VOCABULARY,
     offers="answer questions about countries, cities, rivers, mountains and airports",
     samples=("which countries border the country with the most people", "five largest cities in Kenya"),
-    rules=[*RULES, *compass.RULES, *driving.RULES],
+    rules=[*RULES, *clocks.RULES, *compass.RULES, *driving.RULES],
     filler=FILLER,
     importers=IMPORTERS,
     symbols=[fact for fact in vars(facts).values() if isinstance(fact, Symbol)],

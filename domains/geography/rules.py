@@ -38,7 +38,7 @@ from assistant import (
 )
 from domains.geography import facts as f
 from domains.geography.compass import neighbours
-from domains.geography.inquiries import HowFar, LocalTime, NotHeld, TimeBetween, TimeZone, Where, ZoneCount
+from domains.geography.inquiries import HowFar, NotHeld, Where
 from domains.geography.words import PEOPLED
 
 BE = "(is|are)"
@@ -88,10 +88,6 @@ def _how_far(one: Set, other: Set) -> HowFar | None:
 def _between_their(aspect: Any, one: Set, other: Set) -> HowFar | None:
     first, second = members_of(owned(aspect, one)), members_of(owned(aspect, other))
     return _how_far(first.meaning, second.meaning) if first and second and aspect.plural else None
-
-
-def _converted(clock: Any, one: Set, other: Set) -> Any:
-    return _pair(TimeBetween, one, other, clock.readings()[0].meaning)
 
 
 def _destinations(relation: Relation, origin: Set) -> Set | None:
@@ -249,45 +245,6 @@ RULES = [
     rule("Question", f"how far apart {BE} $NP and $NP", _how_far),
     rule("Question", f"(how far apart {BE}|[what is] distance between) $Aspect of $NP and $NP", _between_their),
     rule("Calculation", "distance (between $NP and|from $NP to) $NP", _how_far),
-    rule("Question", "what time is it [now] [in] ($NP|$There)", lambda place: _place(place) and LocalTime(place)),
-    rule(
-        "Calculation",
-        "[local] time [now] (in $NP|$There) | $NP local time",
-        lambda place: _place(place) and LocalTime(place),
-    ),
-    rule("Zone", "time zone* | timezone*"),
-    rule("Calculation", "$Zone [of|in|for] $NP", lambda _, place: _place(place) and TimeZone(place)),
-    rule("Calculation", "($Owner|$NP) $Zone", lambda place, _: _place(place) and TimeZone(place)),
-    rule(
-        "Question",
-        f"[in] (what|which) $Zone ({BE}|does) $NP [in|on|use|have]",
-        lambda _, place: _place(place) and TimeZone(place),
-    ),
-    rule(
-        "Question",
-        f"how many $Zone ({BE} in $NP|(does|do) $NP (have|span|use))",
-        lambda _, place: _place(place) and ZoneCount(place),
-    ),
-    rule("Calculation", "number of $Zone in $NP", lambda _, place: _place(place) and ZoneCount(place)),
-    rule("Question", f"{BE} $NP (ahead of|behind) $NP", lambda one, other: _pair(TimeBetween, other, one)),
-    rule("Calculation", "time [zone] difference [between|from] $NP (and|to) $NP", partial(_pair, TimeBetween)),
-    rule("Question", f"how (many hours|far) (ahead|behind) [of] $NP {BE} $NP", partial(_pair, TimeBetween)),
-    rule(
-        "Question",
-        f"how (many hours|far) (ahead|behind) {BE} $NP (of|from) $NP",
-        lambda one, other: _pair(TimeBetween, other, one),
-    ),
-    rule(
-        "Question",
-        "[(when|if) it is|convert|what [time] is] $Time [in] $NP [time] "
-        "(what time is it in|what is it in|in|to) $NP [time]",
-        _converted,
-    ),
-    rule(
-        "Question",
-        "what time is it in $NP (when it is|if it is|at) $Time [in] $NP [time]",
-        lambda other, clock, one: _converted(clock, one, other),
-    ),
     *(
         rule(
             "Question",

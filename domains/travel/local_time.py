@@ -2,12 +2,12 @@
 
 from datetime import datetime, time, timedelta
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
 from assistant import LAST_MINUTE
 from domains.travel.trip import Problem, Trip
+from kb.world.zones import time_zone
 
 
 def in_local_time(trip: Trip, now: datetime) -> Trip:
@@ -19,9 +19,9 @@ def in_local_time(trip: Trip, now: datetime) -> Trip:
         )
         if place and place.timezone:
             day = getattr(trip, slot.replace("time", "date")) or trip.depart_date or now.date()
-            noon = datetime.combine(day, time(12), ZoneInfo(zone))
+            noon = datetime.combine(day, time(12), time_zone(zone))
             ahead = (
-                noon.astimezone(ZoneInfo(place.timezone)).replace(tzinfo=None) - noon.replace(tzinfo=None)
+                noon.astimezone(time_zone(place.timezone)).replace(tzinfo=None) - noon.replace(tzinfo=None)
             ) // timedelta(minutes=1)
             open_ends = (0, LAST_MINUTE) if window[0] != window[1] else ()
             moved = tuple(minutes if minutes in open_ends else minutes + ahead for minutes in window)
@@ -33,7 +33,7 @@ def in_local_time(trip: Trip, now: datetime) -> Trip:
     trip = replace(trip, **changes) if changes else trip
     if trip.depart_date == now.date() and trip.depart_time and not trip.problem:
         local = (
-            now.astimezone(ZoneInfo(trip.origin.timezone))
+            now.astimezone(time_zone(trip.origin.timezone))
             if now.tzinfo and trip.origin and trip.origin.timezone
             else now
         )

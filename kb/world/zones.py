@@ -1,12 +1,41 @@
-"""The time zones of a place."""
+"""Time zones: their rules, and which of them a place keeps."""
 
+from functools import cache
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
 from typing import Any
+from zoneinfo import TZPATH, ZoneInfo, ZoneInfoNotFoundError
 
 from sqlalchemy import Select, select
 
 from kb.query.schema import texts
 from kb.query.store import KnowledgeBase, parameter
 from kb.query.things import Thing
+
+
+@cache
+def time_zone(name: str) -> ZoneInfo:
+    """The zone with that IANA name. `ZoneInfo(name)` would prefer the system's rules, however old they are."""
+    if name in files("tzdata").joinpath("zones").read_text().split():
+        for folder in _newest_first():
+            if (path := folder.joinpath(name)).is_file():
+                with path.open("rb") as file:
+                    return ZoneInfo.from_file(file, key=name)
+    raise ZoneInfoNotFoundError(name)
+
+
+@cache
+def _newest_first() -> list[Traversable]:
+    return sorted([files("tzdata").joinpath("zoneinfo"), *map(Path, TZPATH)], key=_release, reverse=True)
+
+
+def _release(folder: Traversable) -> bytes:
+    """A line such as "# version 2026b", which sorts by age."""
+    if not (path := folder.joinpath("tzdata.zi")).is_file():
+        return b""
+    with path.open("rb") as file:
+        return file.readline().strip()
 
 
 def zones_of(kb: KnowledgeBase, place: Thing) -> list[str]:

@@ -5,12 +5,13 @@ from zoneinfo import ZoneInfo
 
 from assistant import LAST_MINUTE, Settings, Thing, Window, format_day, format_duration, format_time
 from domains.travel.answers.way import Part
+from kb.world.zones import time_zone
 
 TIME_SLOTS = ("depart_time", "arrive_time", "arrive_date")
 
 
 def zone_of(place: Thing) -> ZoneInfo:
-    return ZoneInfo(place.timezone or "UTC")
+    return time_zone(place.timezone or "UTC")
 
 
 def clock_words(moment: datetime, settings: Settings, day: date | None = None, *, local: bool = False) -> str:

@@ -4,7 +4,6 @@ import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date, datetime, time
 from typing import Any, NamedTuple
-from zoneinfo import ZoneInfo
 
 from sqlalchemy import Column, bindparam, func, select
 
@@ -14,6 +13,7 @@ from kb.world.imports.schema import unpack
 from kb.world.imports.store import ImportFile
 from kb.world.places import degrees_spanned
 from kb.world.timetables.course import Course
+from kb.world.zones import time_zone
 
 STATION_FAME = 3.5
 CACHED_BYTES = 10_000_000  # past this, what was read is dropped between searches
@@ -71,7 +71,7 @@ class Feed:
         self.last_day = date.fromisoformat(file.about.last_day or "")
         first, last = map(date.fromisoformat, file.about.main_days)
         self.main_days = first, last
-        self._timezone = ZoneInfo(file.rows(schema.clock.select())[0][0])
+        self._timezone = time_zone(file.rows(schema.clock.select())[0][0])
         self.has_timed_lines = bool(file.rows(_ANY_TIMED_LINE))
         self._forget()
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
 from typing import Literal
-from zoneinfo import ZoneInfo
 
 from kb.query.spelling import name_key
 from kb.query.things import Thing
@@ -14,6 +13,7 @@ from kb.world.timetables.journeys import MOST_CHANGES, Coverage, Journey, Leg, Q
 from kb.world.timetables.rounds import Ride
 from kb.world.timetables.schedule import Schedule
 from kb.world.timetables.search import Search
+from kb.world.zones import time_zone
 
 _NAME_KM = 1
 _SLOW_FACTOR, _SLOW_MINUTES = 2, 30
@@ -96,7 +96,7 @@ def _status(feed: Feed, window: Window) -> Literal["valid", "expired", "not_yet_
 
 def _instants(window: Window, timezone: str | None) -> tuple[int, int]:
     """A clock time that happens twice, or never, is read so as to widen the window."""
-    zone = ZoneInfo(timezone or "UTC")
+    zone = time_zone(timezone or "UTC")
     starts, ends = (
         [int(time.replace(tzinfo=zone, fold=fold).timestamp()) for fold in (0, 1)]
         for time in (window.start, window.end.replace(second=59))
@@ -119,8 +119,8 @@ def _leg(ride: Ride, stations: Mapping[int, Thing], mirrored: bool) -> Leg:
         headsign,
         origin,
         destination,
-        datetime.fromtimestamp(depart, ZoneInfo(origin.timezone or "UTC")),
-        datetime.fromtimestamp(arrive, ZoneInfo(destination.timezone or "UTC")),
+        datetime.fromtimestamp(depart, time_zone(origin.timezone or "UTC")),
+        datetime.fromtimestamp(arrive, time_zone(destination.timezone or "UTC")),
         km=(course.metres[alight] - course.metres[board]) / 1000,
         estimated=bool(course.headways or (boarding | alighting) & schema.UNTIMED),
         every_minutes=course.headways[ride.run.trip] / 60 if course.headways else None,

@@ -4,10 +4,11 @@ import re
 from collections.abc import Container, Mapping
 from datetime import date
 from typing import TypeVar
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfoNotFoundError
 
 from kb.world.imports.schema import LATEST_HOUR
 from kb.world.imports.text import quoted
+from kb.world.zones import time_zone
 
 _TIME = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d))?", re.ASCII)
 _BASIC_MODES = {3: "bus", 4: "boat", 11: "bus"} | dict.fromkeys((0, 1, 2, 5, 7, 12), "train")
@@ -63,7 +64,7 @@ def degrees(column: str, text: str, most: int) -> float:
 
 def timezone(column: str, text: str) -> str:
     try:
-        return ZoneInfo(text).key
+        return time_zone(text).key
     except (ZoneInfoNotFoundError, ValueError, OSError):
         raise ValueError(f"{column} {quoted(text)} is not a time zone such as Europe/Oslo") from None
 
