@@ -78,7 +78,7 @@ from kb.query.database import Database
 from kb.query.notation import NotationError
 from kb.query.store import Source
 from kb.query.terms import Frame, Record, Symbol, Term, notation, rewrite, substitute, walk
-from kb.query.things import Thing, km_between
+from kb.query.things import Thing
 
 __all__ = [
     "ANYTHING",
@@ -176,7 +176,6 @@ __all__ = [
     "format_time",
     "join",
     "kinds_of",
-    "km_between",
     "listing",
     "members_of",
     "merge_hours",

@@ -219,8 +219,7 @@ class Domain:
 
 def thing_value(thing: Thing) -> Json:
     """A thing as the JSON protocol gives it."""
-    value: Json = {"name": thing.name, "kind": thing.kind, "id": thing.key}
-    return value if thing.lat is None else value | {"lat": thing.lat, "lon": thing.lon}
+    return {"name": thing.name, "kind": thing.kind, "id": thing.key, **thing.json_fields}
 
 
 def number_value(number: float, unit: str | None = None) -> Json:

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from assistant import Context, Thing, format_duration
+from assistant import Context, format_duration
+from kb.world.globe import Place
 from kb.world.places import is_area
 
 if TYPE_CHECKING:
@@ -22,12 +23,12 @@ def drives_of(context: Context) -> "Drives":
     return context.resource(_open_drives)
 
 
-def spot(place: Thing, context: Context) -> Thing:
+def spot(place: Place, context: Context) -> Place:
     """The place itself, or the town that stands for an area. It may still lack coordinates."""
     return (drives_of(context).main_town(place) or place) if is_area(place) else place
 
 
-def stand_ins(context: Context, *places: Thing | None) -> list[str]:
+def stand_ins(context: Context, *places: Place | None) -> list[str]:
     towns = {place: spot(place, context) for place in places if place}
     return [f"For {place.name} I took {town.name}." for place, town in towns.items() if town.name != place.name]
 

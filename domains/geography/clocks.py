@@ -11,7 +11,6 @@ from assistant import (
     Paraphraser,
     Record,
     Set,
-    Thing,
     format_day,
     format_duration,
     format_time,
@@ -22,10 +21,11 @@ from assistant import (
 )
 from domains.geography.inquiries import few_places, not_held
 from domains.geography.rules import BE, _pair, _place
+from kb.world.globe import Place
 from kb.world.zones import time_zone, zones_of
 
 
-def _local_times(answerer: Answerer, members: Set) -> tuple[Thing, list[datetime]] | None:
+def _local_times(answerer: Answerer, members: Set) -> tuple[Place, list[datetime]] | None:
     """The one place meant, and the time now in each of its zones that differ, the main one first."""
     places = few_places(answerer, members)
     if len(places) != 1 or not (zones := zones_of(answerer.context.kb, places[0])):
@@ -44,7 +44,7 @@ def _clock(time: datetime, answerer: Answerer) -> str:
     return format_time(time.hour * 60 + time.minute, answerer.context.settings)
 
 
-def _zone_note(place: Thing, times: list[datetime], answerer: Answerer) -> str:
+def _zone_note(place: Place, times: list[datetime], answerer: Answerer) -> str:
     if len(times) == 1:
         return ""
     return " " + sentence(f"{answerer.words.phrase(place)} has {len(times)} time zones; this is for {times[0].tzinfo}")

@@ -20,7 +20,6 @@ from assistant import (
     Record,
     Rule,
     Set,
-    Thing,
     Value,
     both,
     fits,
@@ -32,12 +31,13 @@ from assistant import (
 )
 from domains.geography import facts as f
 from domains.geography.inquiries import few_places, not_held
+from kb.world.globe import Place, places_among
 
 POINTS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 SECTOR = 50  # degrees either side of a point within which a neighbour lies that way
 
 
-def bearing(start: Thing, end: Thing) -> float | None:
+def bearing(start: Place, end: Place) -> float | None:
     """Degrees clockwise from north along a rhumb line, as on a wall map."""
     if start.lat is None or start.lon is None or end.lat is None or end.lon is None:
         return None
@@ -84,7 +84,7 @@ class NeighboursTo(Record, Inquiry, frozen=True):
         if len(centres) != 1 or (bordering := neighbours(centre := centres[0])) is None:
             return not_held(self, answerer)
         place = answerer.words.phrase(centre)
-        if not (around := answerer.context.evaluator.things(bordering)):
+        if not (around := places_among(answerer.context.evaluator.things(bordering))):
             return answerer.answer(bordering)
         angles = {thing: angle for thing in around if (angle := bearing(centre, thing)) is not None}
         found = [thing for thing, angle in angles.items() if _degrees_off(angle, self.point) <= SECTOR]
@@ -104,7 +104,7 @@ def neighbours(place: Set) -> Set | None:
 
 
 def _beside(noun: Nominal | None, point: str, place: Set) -> NeighboursTo | None:
-    if not isinstance(place, Thing) or place.kind not in f.NATIONS | f.STATES:
+    if not isinstance(place, Place) or place.kind not in f.NATIONS | f.STATES:
         return None
     around = neighbours(place)
     return NeighboursTo(point, place) if around and (not noun or fits(noun.members, kinds_of(around))) else None

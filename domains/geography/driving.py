@@ -8,7 +8,6 @@ from assistant import (
     Record,
     Set,
     Table,
-    Thing,
     fits,
     format_duration,
     format_quantity,
@@ -19,6 +18,7 @@ from assistant import (
 )
 from domains.drives import about, drives_of, rounded, spot, stand_ins, thinned
 from domains.geography import facts as f
+from kb.world.globe import Place, places_among
 
 LONGEST_DRIVE_MINUTES = 24 * 60
 TOWNS_NAMED = 8
@@ -27,13 +27,13 @@ _ENOUGH_TOWNS = 10
 _FAME_STEPS = (5.0, 4.3, 0.0)  # smaller towns are listed where there are few large ones
 
 
-def _spots(answerer: Answerer, *sets: Set) -> tuple[list[Thing], list[str]] | None:
+def _spots(answerer: Answerer, *sets: Set) -> tuple[list[Place], list[str]] | None:
     """The one point that each set stands for, and what has to be said of that."""
     context = answerer.context
     found = [context.evaluator.members(members, limit=2).rows for members in sets]
     if any(len(rows) != 1 for rows in found):
         return None
-    places = [rows[0].thing for rows in found]
+    places = places_among(rows[0].thing for rows in found)
     spots = [spot(place, context) for place in places]
     return None if any(it.lat is None for it in spots) else (spots, stand_ins(context, *places))
 
@@ -66,7 +66,7 @@ class Halfway(Record, Inquiry, frozen=True):
             )
         town, passed = halfway
 
-        def away(place: Thing, km: float, minutes: float) -> str:
+        def away(place: Place, km: float, minutes: float) -> str:
             distance = format_quantity(round(km), "km", answerer.context.settings, answerer.unit)
             return f"{about(minutes)} ({distance}) from {place.name}"
 

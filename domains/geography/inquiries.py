@@ -11,13 +11,13 @@ from assistant import (
     Set,
     Thing,
     format_quantity,
-    km_between,
     listing,
     number_value,
     sentence,
     thing_value,
 )
 from domains.geography import facts as f
+from kb.world.globe import Place, km_between, places_among
 
 MAX_PLACES = 6
 
@@ -25,9 +25,9 @@ MAX_PLACES = 6
 _CONTAINERS = (("city", "state", "district", "country", "territory"), ("continent",), ("sea", "ocean"))
 
 
-def few_places(answerer: Answerer, members: Set) -> list[Thing]:
+def few_places(answerer: Answerer, members: Set) -> list[Place]:
     found = answerer.context.evaluator.members(members, limit=MAX_PLACES)
-    return [] if found.cut else [row.thing for row in found.rows]
+    return [] if found.cut else places_among(row.thing for row in found.rows)
 
 
 def not_held(inquiry: Inquiry, answerer: Answerer) -> Answer:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Select, select
 
 from assistant import Importer, Progress
-from kb.query import schema
 from kb.query.store import KnowledgeBase
+from kb.world import schema
 from kb.world.build import ensure_built
 
 if TYPE_CHECKING:

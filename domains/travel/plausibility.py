@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from assistant import FAR_APART, UNLIKELY, Context, Feature, Thing, km_between
+from assistant import FAR_APART, UNLIKELY, Context, Feature
 from domains.travel.trip import DAY_SLOTS, TIME_SLOTS, Slots, Trip
+from kb.world.globe import Place, km_between
 
 USUAL_KM = {"car": 400, "bus": 400, "train": 400, "boat": 1500, "bike": 200, "walk": 50, "taxi": 100, "transit": 100}
 
@@ -25,7 +26,7 @@ def message_features(said: Slots, old: Trip | None, context: Context) -> list[Fe
     if {"return_date", "depart_date"} & old.changed == {"return_date"}:
         notes += [f"{slot} after talk of the return" for slot in said if slot in TIME_SLOTS]
     for slot, value in said.items():
-        if isinstance(before := getattr(old, slot, None), Thing) and isinstance(value, Thing) and before != value:
+        if isinstance(before := getattr(old, slot, None), Place) and isinstance(value, Place) and before != value:
             notes.append("replaces a namesake" if before.name == value.name else f"replaces {slot}, {state}")
         elif before is not None and slot in (*DAY_SLOTS, *TIME_SLOTS):
             notes.append(f"replaces {slot}, {state}")
@@ -45,6 +46,6 @@ def trip_features(trip: Trip, said: Slots) -> Iterator[Feature]:
         yield f"ends in one country: {len(countries) == 1}"
 
 
-def _landmass(place: Thing) -> str:
+def _landmass(place: Place) -> str:
     region = (place.timezone or "").partition("/")[0]
     return region if region in ("America", "Australia", "Pacific") else "the rest"

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, ClassVar
 
-from assistant import Bag, Fill, Frame, Hours, Record, Thing, Token, km_between, merge_hours, words
+from assistant import Bag, Fill, Frame, Hours, Record, Token, merge_hours, words
+from kb.world.globe import Place, km_between
 
 SAME_PLACE_KM = 80
 MAX_PARTS = 8
@@ -80,9 +81,9 @@ def _opens_part(slots: Mapping[str, Any], phrase: Fill) -> bool:
     return "destination" in slots and bool(phrase) and phrase[0][0] in ("mode", "origin", "destination")
 
 
-def _airport_of(one: object, other: object) -> Thing | None:
+def _airport_of(one: object, other: object) -> Place | None:
     """An airport named beside its city is meant by both."""
-    if not (isinstance(one, Thing) and isinstance(other, Thing)) or (one.kind == "airport") == (
+    if not (isinstance(one, Place) and isinstance(other, Place)) or (one.kind == "airport") == (
         other.kind == "airport"
     ):
         return None

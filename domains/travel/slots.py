@@ -4,11 +4,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from assistant import Context, Day, Hours, Thing
+from assistant import Context, Day, Hours
 from domains.travel.phrases.places import HOME, STATION
 from domains.travel.phrases.ways import MODES
 from domains.travel.request import Cabin, Companions, LastStop, OneOf, UnknownPlace
 from domains.travel.trip import DAY_SLOTS, ENDS, PLACE_SLOTS, TIME_SLOTS, Problem, Slots, Trip
+from kb.world.globe import Place
 
 _SETTLED_LATER = frozenset(
     (
@@ -57,7 +58,7 @@ def placed(trip: Trip, said: Slots, context: Context) -> Trip:
             changes[slot] = value.count + ((value.are_new and trip.passengers) or 1)
         elif not isinstance(value, LastStop):
             changes[slot] = value
-    if isinstance(named := said.get("named"), tuple) and isinstance(named[1], Thing):
+    if isinstance(named := said.get("named"), tuple) and isinstance(named[1], Place):
         changes["named"] = (named,)
     if not said.keys().isdisjoint(("airlines", "avoid_airlines", "allowed")):
         changes = (
@@ -67,7 +68,7 @@ def placed(trip: Trip, said: Slots, context: Context) -> Trip:
         )
     if said.get("round_trip") is False:
         changes |= dict.fromkeys(("return_date", "return_time", "return_from", "return_mode", "return_day", "stay"))
-    if isinstance(back_to := said.get("return_to"), Thing) and trip.origin is None:
+    if isinstance(back_to := said.get("return_to"), Place) and trip.origin is None:
         changes.setdefault("origin", back_to)
     if "origin" in changes:
         changes["from_home"] = False

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from assistant import Annotator, Context, Feature, Span, Thing, Token, km_between
+from assistant import Annotator, Context, Feature, Span, Token
 from kb.query.spelling import name_key
+from kb.world.globe import Place, km_between, places_among
 from kb.world.imports.folder import TIMETABLE, import_files
 from kb.world.places import OtherNames, is_area
 
@@ -42,7 +43,7 @@ def _stations(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     found |= {key: found[full] for key, full in in_full.items() if full in found and key not in found}
     namesakes = context.names.look_up(list(found))
     for (start, end), key in keys.items():
-        places = [bearer.thing for bearer in namesakes.get(key, ())]
+        places = places_among(bearer.thing for bearer in namesakes.get(key, ()))
         distinctive = end - start > 1 and not places
         # Stations are not in the training data, so they are weighed as names are.
         features: list[Feature] = ["name: style primary", ("name: words", end - start - 1)]
@@ -53,7 +54,7 @@ def _stations(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
                 yield Span("OwnPlace", start, end, told_apart, tuple(features), sure=distinctive)
 
 
-def _goes_by_its_place(station: Thing, namesakes: list[Thing]) -> bool:
+def _goes_by_its_place(station: Place, namesakes: list[Place]) -> bool:
     """Then the name means the town or sight, which leads to that station anyway."""
     from kb.world.timetables.ends import NEAR_SPOT_KM, NEAR_TOWN_KM
 

@@ -3,7 +3,8 @@
 from datetime import date
 from typing import Any, ClassVar, NamedTuple
 
-from assistant import Day, Frame, Json, Thing, Unit, Window, thing_value
+from assistant import Day, Frame, Json, Unit, Window, thing_value
+from kb.world.globe import Place
 
 
 class Problem(NamedTuple):
@@ -20,9 +21,9 @@ class Trip(Frame, frozen=True):
 
     request: str = "trip"
     mode: str | None = None
-    origin: Thing | None = None
-    destination: Thing | None = None
-    via: Thing | None = None
+    origin: Place | None = None
+    destination: Place | None = None
+    via: Place | None = None
     depart_date: date | None = None
     depart_by: date | None = None
     depart_time: Window | None = None
@@ -30,12 +31,12 @@ class Trip(Frame, frozen=True):
     arrive_time: Window | None = None
     return_date: date | None = None
     return_time: Window | None = None
-    return_from: Thing | None = None
+    return_from: Place | None = None
     return_mode: str | None = None
     other_return: date | None = None  # of a traveller who stays on
     onward: tuple["Trip", ...] = ()  # each has its origin and destination
-    airlines: tuple[Thing, ...] = ()
-    avoid_airlines: tuple[Thing, ...] = ()
+    airlines: tuple[Place, ...] = ()
+    avoid_airlines: tuple[Place, ...] = ()
     cabin: str | None = None
     passengers: int | None = None
     max_stops: int | None = None
@@ -46,7 +47,7 @@ class Trip(Frame, frozen=True):
 
     unit: Unit | None = None  # in which distances are wanted
     problem: Problem | None = None
-    named: tuple[tuple[str, Thing], ...] = ()  # places that the user has just given names to, such as "home"
+    named: tuple[tuple[str, Place], ...] = ()  # places that the user has just given names to, such as "home"
 
     # How the conversation got here. Trips that differ only in these are the same trip.
     planned: bool = False  # someone means to go, and is not just looking it up
@@ -71,7 +72,7 @@ TIME_SLOTS = ("depart_time", "arrive_time", "return_time")
 Slots = dict[str, Any]  # what one part of a message said
 
 
-def airline_code(airline: Thing) -> str:
+def airline_code(airline: Place) -> str:
     return airline.key.split(":")[1]
 
 
@@ -90,6 +91,6 @@ def _json(slot: str, value: Any) -> Any:
         return list(map(airline_code, value))
     if slot == "onward":
         return list(map(trip_json, value))
-    if isinstance(value, Thing):
+    if isinstance(value, Place):
         return thing_value(value)
     return value.isoformat() if isinstance(value, date) else value

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from assistant import LAST_MINUTE, Settings, Thing, Window, format_day, format_number, format_time, listing, sentence
+from assistant import LAST_MINUTE, Settings, Window, format_day, format_number, format_time, listing, sentence
 from domains.travel.trip import Trip
+from kb.world.globe import Place
 
 UNMISTAKABLE = 6.6  # the fame from which a city goes without its region
 
@@ -36,7 +37,7 @@ _ORDER = (
 )
 
 
-def place_name(place: Thing, *, in_full: bool = True) -> str:
+def place_name(place: Place, *, in_full: bool = True) -> str:
     has_namesakes = place.kind in ("city", "borough", "station")
     return place.full_name if in_full and has_namesakes and place.region != place.name else place.name
 
@@ -143,6 +144,6 @@ def echo(trip: Trip, settings: Settings) -> str:
 
 def _short(trip: Trip, slot: str, settings: Settings) -> str:
     """A place's phrase, without the region if nobody would take the name for any other."""
-    place: Thing = getattr(trip, slot)
+    place: Place = getattr(trip, slot)
     phrase = slot_words(trip, slot, settings)
     return phrase.replace(place_name(place), place.name, 1) if place.fame >= UNMISTAKABLE else phrase

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Mapping
 from msgspec import Struct, field
 
 from kb.errors import KnowledgeBaseError
-from kb.query import schema
 from kb.query.terms import Symbol
+from kb.world import schema
 
 Kinds = frozenset[str] | None  # the kinds of thing that a set may hold; None for any
 

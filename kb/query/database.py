@@ -12,11 +12,11 @@ from sqlalchemy import Connection, column, inspect, select, table
 from sqlalchemy.exc import DBAPIError
 
 from kb.errors import KnowledgeBaseError
-from kb.query import schema
 from kb.query.catalog import Kind, Measure, Relation, Rows, check_columns
 from kb.query.store import Source
 from kb.query.terms import walk
 from kb.query.things import Thing
+from kb.world import schema
 from kb.world.build import stamp
 from kb.world.build.draft import Draft, Entry
 from kb.world.build.writer import connect, write

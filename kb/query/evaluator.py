@@ -1,6 +1,6 @@
 """Answers the algebra's questions from a knowledge base."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -8,7 +8,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Select, select
 
-from kb.query import schema
 from kb.query.algebra import (
     SEVERAL,
     And,
@@ -35,6 +34,8 @@ from kb.query.planner import FARTHEST_KM, LAST_PLACE, Planner, last_place
 from kb.query.store import THING_COLUMNS, KnowledgeBase, QueryTooLarge, deadline, listed
 from kb.query.terms import Symbol, rewrite, substitute, walk
 from kb.query.things import Thing
+from kb.world import schema
+from kb.world.globe import Place
 
 DEFAULT_SEVERAL = 10
 MOMENT = 0.01  # as a share of the time for a question
@@ -119,7 +120,7 @@ class Evaluator:
 
     def members(self, members: Set, key: Key | None = None, limit: int | None = None) -> Result:
         found = self._run(Compiler(self._planner).listing(self._planned(members), key), limit and limit + 1)
-        rows = [Row(Thing._make(row[:THING_COLUMNS]), row[THING_COLUMNS]) for row in found[:limit]]
+        rows = [Row(Place(*row[:THING_COLUMNS]), row[THING_COLUMNS]) for row in found[:limit]]
         if any(type(row.thing.name) is not str or type(row.thing.key) is not str for row in rows):
             raise self.kb.unreadable("a fact is about something that it does not hold")
         rows.sort(key=lambda row: (row.thing.name, row.thing.key))
@@ -137,7 +138,7 @@ class Evaluator:
         topics = [topic for node in walk(question) for rows in _rows_of(node) for topic in rows.topics]
         return {topic: coverage.get(topic) for topic in sorted(topics) if coverage.get(topic, "") is not None}
 
-    def source_ids(self, question: object, things: list[Thing]) -> set[int]:
+    def source_ids(self, question: object, things: Sequence[Thing]) -> set[int]:
         """The sources of the facts about those things that a question rests on."""
         ids = [thing.id for thing in things[:SAMPLE_ROWS]]
         found: set[int] = set()

@@ -29,9 +29,9 @@ from sqlalchemy import (
 )
 from sqlalchemy.sql.expression import Grouping
 
-from kb.query import schema
 from kb.query.catalog import Rows
 from kb.query.store import compiled
+from kb.world import schema
 
 P = ParamSpec("P")
 Column = ColumnElement[Any]

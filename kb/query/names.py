@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Select, select
 
-from kb.query import schema
 from kb.query.edits import spelt_like
 from kb.query.spelling import fragments
 from kb.query.store import KnowledgeBase, listed, parameter
 from kb.query.things import Thing
+from kb.world import schema
+from kb.world.globe import Place
 
 MAX_REMEMBERED = 20_000
 MAX_SPELLINGS = 6
@@ -35,10 +36,10 @@ class NameIndex:
         if fresh := [key for key in keys if key not in known]:
             rows = self._rows(_bearers, keys=fresh)
             if len(self._kbs) > 1:
-                rows.sort(key=lambda row: -Thing(*row[2:]).fame)
+                rows.sort(key=lambda row: -Place(*row[2:]).fame)
             known.update((key, []) for key in fresh)
             for key, style, *thing in rows:
-                known[key].append(Bearer(Thing(*thing), style))
+                known[key].append(Bearer(Place(*thing), style))
         return {key: known[key] for key in keys if known[key]}
 
     def containing_or_within(self, things: list[int], others: list[int]) -> set[int]:
@@ -59,7 +60,7 @@ class NameIndex:
         """The most famous things with a name that starts so, for completion."""
         if not key.isprintable():  # SQLite takes no half of a surrogate pair
             return []
-        found = [Thing(*row) for row in self._rows(_starting_with, start=key, end=f"{key}\U0010ffff")]
+        found: list[Thing] = [Place(*row) for row in self._rows(_starting_with, start=key, end=f"{key}\U0010ffff")]
         return sorted(found, key=lambda thing: -thing.fame)[:MAX_COMPLETIONS]
 
     def things(self, keys: list[str]) -> list[Thing]:

@@ -4,7 +4,7 @@ import json
 import math
 import re
 import sys
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import date
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -32,7 +32,7 @@ class NotationError(Exception):
     """The text is not a meaning. The message says at which character."""
 
 
-def read_notation(text: str, symbols: Collection[Symbol], find_things: Callable[[list[str]], list[Thing]]) -> Any:
+def read_notation(text: str, symbols: Collection[Symbol], find_things: Callable[[list[str]], Sequence[Thing]]) -> Any:
     """A thing is found by its key. Where symbols share a name, the type of the field that holds one decides."""
     reader = _Reader(text, symbols, find_things)
     meaning = reader.value(Any, 0)
@@ -42,7 +42,9 @@ def read_notation(text: str, symbols: Collection[Symbol], find_things: Callable[
 
 
 class _Reader:
-    def __init__(self, text: str, symbols: Collection[Symbol], find_things: Callable[[list[str]], list[Thing]]) -> None:
+    def __init__(
+        self, text: str, symbols: Collection[Symbol], find_things: Callable[[list[str]], Sequence[Thing]]
+    ) -> None:
         self._text, self._find_things = text, find_things
         self._symbols = {*symbols, *(symbol.inverse for symbol in symbols if isinstance(symbol, Relation))}
         self._terms = {head_of(term.__name__): term for term in _terms_under(Term) if term not in (Frame, Record)}
@@ -97,7 +99,7 @@ class _Reader:
             return frozenset(self.value(inner, depth) for _ in self._items("}"))
         if token["mark"] == "[":
             items = tuple(self.value(Any, depth) for _ in self._items("]"))
-            named = next((each for each in _options(wanted) if hasattr(each, "_fields") and each is not Thing), None)
+            named = next((each for each in _options(wanted) if hasattr(each, "_fields")), None)
             return named(*items) if named else items
         raise self.fault("expected a value")
 

@@ -6,10 +6,11 @@ from math import inf, pi
 
 from msgspec.structs import replace
 
-from kb.query import schema
 from kb.query.algebra import ANYTHING, And, Best, Compare, Distance, Each, Every, Join, Not, Or, Set, Value, conjuncts
 from kb.query.catalog import Kind, Measure, Relation, Rows
-from kb.query.things import EARTH_RADIUS_KM, Thing
+from kb.query.things import Thing
+from kb.world import schema
+from kb.world.globe import EARTH_RADIUS_KM
 
 LARGE = 5_000  # rows; counting stops here, and a set of this size is listed only if nothing smaller can be
 SHORT_WALK = 3_000  # rows of an index

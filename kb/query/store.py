@@ -14,11 +14,11 @@ from sqlalchemy import ClauseElement, ColumnElement, Select, func, literal_colum
 from sqlalchemy.dialects.sqlite.pysqlite import SQLiteDialect_pysqlite
 
 from kb.errors import KnowledgeBaseError
-from kb.query import schema
-from kb.query.things import EARTH_RADIUS_KM, Thing, great_circle_km
+from kb.world import schema
+from kb.world.globe import EARTH_RADIUS_KM, Place, great_circle_km
 
 QUERY_SECONDS = 2.0  # of processor time, so that a busy machine gives the same answers
-THING_COLUMNS = len(Thing._fields)
+THING_COLUMNS = len(Place.__struct_fields__)
 
 _DIALECT = SQLiteDialect_pysqlite(paramstyle="named")
 _TOO_LARGE = ("interrupted", "parser stack overflow", "too many", "tree is too large", "recursion limit", "at most")
@@ -121,8 +121,8 @@ class KnowledgeBase:
         bound = {name: json.dumps(value) if isinstance(value, list) else value for name, value in values.items()}
         return self.run(self.sql(build, build), bound)
 
-    def things(self, keys: Iterable[str]) -> list[Thing]:
-        return [Thing(*row) for row in self.rows(_things_by_key, keys=list(keys))]
+    def things(self, keys: Iterable[str]) -> list[Place]:
+        return [Place(*row) for row in self.rows(_things_by_key, keys=list(keys))]
 
     @cached_property
     def meta(self) -> dict[str, str]:

@@ -1,42 +1,39 @@
-"""One row of the knowledge base, as meanings and answers carry it."""
+"""Something that has a name, as meanings and answers carry it."""
 
-from math import asin, cos, radians, sin, sqrt
-from typing import NamedTuple
+from typing import Any, Self
 
-EARTH_RADIUS_KM = 6371.0088
-
-Point = tuple[float, float]  # latitude and longitude
+from msgspec import Struct, structs
 
 
-class Thing(NamedTuple):
-    """The columns of `kb.query.schema.things`, in order."""
+class Thing(Struct, frozen=True, cache_hash=True, gc=False):
+    """A subject that knows more of its things subclasses this, with more fields."""
 
     id: int
-    key: str
+    key: str  # lasts, where the id may change from one run to the next
     kind: str
     name: str
-    region: str | None = None
+    region: str | None = None  # what tells it from namesakes
     fame: float = 0.0
-    lat: float | None = None
-    lon: float | None = None
-    timezone: str | None = None
-    state: int | None = None
-    country: int | None = None
     source: int | None = None
 
     @property
     def full_name(self) -> str:
         return f"{self.name}, {self.region}" if self.region else self.name
 
+    @property
+    def label(self) -> str:
+        """How it is offered as an option beside its namesakes."""
+        return f"{self.name} ({self.kind} in {self.region})" if self.region else f"{self.name} ({self.kind})"
 
-def great_circle_km(lat: float, lon: float, other_lat: float, other_lon: float) -> float:
-    north, east = radians(other_lat - lat), radians(other_lon - lon)
-    haversine = sin(north / 2) ** 2 + cos(radians(lat)) * cos(radians(other_lat)) * sin(east / 2) ** 2
-    return 2 * EARTH_RADIUS_KM * asin(min(1.0, sqrt(haversine)))
+    @property
+    def within(self) -> tuple[int, ...]:
+        """The ids of the things whose names may follow its own, to tell it from namesakes."""
+        return ()
 
+    @property
+    def json_fields(self) -> dict[str, Any]:
+        """What its value in a reply holds besides its name, kind and id."""
+        return {}
 
-def km_between(one: Thing, other: Thing) -> float | None:
-    """The great-circle distance, or None where either has no coordinates."""
-    if one.lat is None or one.lon is None or other.lat is None or other.lon is None:
-        return None
-    return great_circle_km(one.lat, one.lon, other.lat, other.lon)
+    def _replace(self, **changes: Any) -> Self:
+        return structs.replace(self, **changes)

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sqlalchemy import Select, select
 
-from kb.query.schema import links, routes, texts, things
 from kb.query.store import KnowledgeBase, Source, parameter
-from kb.query.things import Thing, km_between
+from kb.world.globe import Place, km_between
 from kb.world.imports.folder import ROUTES, Version, import_versions
 from kb.world.places import is_area, is_in, is_tagged, things_around
+from kb.world.schema import links, routes, texts, things
 
 if TYPE_CHECKING:
     from kb.world.imports.air_routes import ImportedRoutes
@@ -26,14 +26,14 @@ _NEARLY_AS_USEFUL = 1.25
 
 
 class Gateways(NamedTuple):
-    airports: tuple[Thing, ...]  # the main one first
+    airports: tuple[Place, ...]  # the main one first
     nearby: bool = False  # the place has none of its own
 
 
 class Service(NamedTuple):
     """An airline's nonstop route."""
 
-    airline: Thing
+    airline: Place
     source: Source
     codeshare: bool = False
 
@@ -41,7 +41,7 @@ class Service(NamedTuple):
 Network = Mapping[str, tuple[Service, ...]]  # by the code of the airport at the other end
 
 
-def code_of(thing: Thing) -> str:
+def code_of(thing: Place) -> str:
     """The IATA code of an airport or airline."""
     return thing.key.split(":")[1]
 
@@ -70,11 +70,11 @@ class Airways:
             self._imported.close()
 
     @cached_property
-    def ended(self) -> dict[Thing, str]:
+    def ended(self) -> dict[Place, str]:
         """Each former airline's last year."""
-        return {Thing(*row): year for *row, year in self._kb.rows(_former_airlines)}
+        return {Place(*row): year for *row, year in self._kb.rows(_former_airlines)}
 
-    def is_scheduled(self, airport: Thing) -> bool:
+    def is_scheduled(self, airport: Place) -> bool:
         return airport.id in self._scheduled
 
     @cached_property
@@ -87,15 +87,15 @@ class Airways:
 
         return ImportedRoutes(self._home)
 
-    def _airport(self, code: str) -> Thing | None:
+    def _airport(self, code: str) -> Place | None:
         return next(iter(self._kb.things([f"iata:{code}"])), None)
 
-    def _gateways(self, place: Thing) -> Gateways:
+    def _gateways(self, place: Place) -> Gateways:
         if place.kind == "airport":
             return Gateways((place,))
-        own = [Thing(*row) for row in self._kb.rows(_serving, place=place.id)] if place.kind != "station" else []
+        own = [Place(*row) for row in self._kb.rows(_serving, place=place.id)] if place.kind != "station" else []
         if is_area(place):
-            own = list(dict.fromkeys(own + [Thing(*row) for row in self._kb.rows(_inside, place=place.id)]))
+            own = list(dict.fromkeys(own + [Place(*row) for row in self._kb.rows(_inside, place=place.id)]))
         if not own:
             return Gateways(tuple(self._nearby(place)), nearby=True)
         least = min(_LARGE_FAME, own[0].fame - _FAME_BEHIND_THE_MAIN)
@@ -104,10 +104,10 @@ class Airways:
             main += [airport for airport in self._nearby(place) if airport.fame > own[0].fame and airport not in main]
         return Gateways(tuple(main[:MOST_AIRPORTS]))
 
-    def _nearby(self, place: Thing) -> list[Thing]:
+    def _nearby(self, place: Place) -> list[Place]:
         """People go farther for a bigger airport, and less readily abroad."""
 
-        def effort(airport: Thing) -> float:
+        def effort(airport: Place) -> float:
             abroad = place.country is not None and airport.country != place.country
             return float(((km_between(place, airport) or 0) + 20) * (1 + abroad) / 1.7**airport.fame)
 
@@ -119,7 +119,7 @@ class Airways:
                 return [airport for airport in found[:3] if effort(airport) <= effort(found[0]) * _NEARLY_AS_USEFUL]
         return []
 
-    def _network(self, airport: Thing, leaving: bool) -> Network:
+    def _network(self, airport: Place, leaving: bool) -> Network:
         """Where two sources list an airline on a route, the later stands."""
         found: dict[str, dict[str, Service]] = {}
         for key, airline, source in self._kb.rows(_leaving if leaving else _arriving, airport=airport.id):
@@ -137,11 +137,11 @@ class Airways:
     def _shipped_service(self, airline: str, source: int) -> Service:
         return Service(self._kb.things([airline])[0], self._kb.sources[source])
 
-    def _holder_in(self, code: str, year: str) -> Thing:
+    def _holder_in(self, code: str, year: str) -> Place:
         """The airline that had the code in that year. Codes are handed on when an airline closes."""
         former = [airline for airline, ended in self.ended.items() if code_of(airline) == code and ended >= year]
         known = former or self._kb.things([f"airline:{code}"])
-        return known[0] if known else Thing(0, f"airline:{code}", "airline", code)
+        return known[0] if known else Place(0, f"airline:{code}", "airline", code)
 
 
 def _serving() -> Select[Any]:

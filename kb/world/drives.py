@@ -6,7 +6,7 @@ from itertools import groupby
 from math import log10
 
 from kb.query.store import KnowledgeBase, Source
-from kb.query.things import Point, Thing
+from kb.world.globe import Place, Point
 from kb.world.places import degrees_spanned, main_town, things_around, things_between
 from kb.world.roads import Roads, Route, Waypoint
 
@@ -17,7 +17,7 @@ _MOST_CANDIDATES = 400
 _FAME_PER_SHARE_OFF_HALFWAY = 12  # a town ten times the size makes up for being a twelfth of the drive off
 
 
-def point_of(place: Thing) -> Point:
+def point_of(place: Place) -> Point:
     return place.lat or 0.0, place.lon or 0.0
 
 
@@ -33,14 +33,14 @@ class Drives:
         self._kb, self._roads = kb, Roads()
         self.main_town = lru_cache(256)(partial(main_town, kb))
 
-    def route(self, start: Thing, end: Thing) -> Route | None:
+    def route(self, start: Place, end: Place) -> Route | None:
         return None if start.lat is None or end.lat is None else self._roads.route(point_of(start), point_of(end))
 
-    def main_towns(self, route: Route, ends: tuple[Thing, Thing], most: int) -> list[Thing]:
+    def main_towns(self, route: Route, ends: tuple[Place, Place], most: int) -> list[Place]:
         """Well-known towns spread along the way, in order, without the ends' own suburbs."""
         apart = max(route.km / (most + 1) / 2, 25)
         taken = [0, route.km]
-        chosen: list[tuple[float, Thing]] = []
+        chosen: list[tuple[float, Place]] = []
         near = self._towns_near(route.points, least_fame=3 + log10(route.km + 1) / 2)
         home = ends[0].country if ends[0].country == ends[1].country else None
         # A town abroad may only face the road across a border, as Ciudad Juárez does at El Paso.
@@ -50,15 +50,15 @@ class Drives:
                 chosen.append((passed.km, town))
             if len(chosen) >= most:
                 break
-        return [town for _, town in sorted(chosen)]
+        return [town for _, town in sorted(chosen, key=lambda each: each[0])]
 
-    def halfway(self, route: Route) -> tuple[Thing, Waypoint] | None:
+    def halfway(self, route: Route) -> tuple[Place, Waypoint] | None:
         """A town beside the road near half of the driving time, and where the road passes it."""
 
         def off(point: Waypoint) -> float:
             return abs(point.minutes / (route.minutes or 1) - 0.5)
 
-        def cost(entry: tuple[Thing, Waypoint]) -> float:
+        def cost(entry: tuple[Place, Waypoint]) -> float:
             minutes_off = off(entry[1]) * route.minutes
             return max(off(entry[1]) * _FAME_PER_SHARE_OFF_HALFWAY, minutes_off / 45) - entry[0].fame
 
@@ -67,16 +67,16 @@ class Drives:
         found = _beside(route, self._towns_near(near, least_fame=0))
         return min((entry for entry in found if off(entry[1]) < 0.2), key=cost, default=None)
 
-    def within(self, start: Thing, minutes: float, least_fame: float) -> list[tuple[Thing, float]]:
+    def within(self, start: Place, minutes: float, least_fame: float) -> list[tuple[Place, float]]:
         """The best-known towns that are reached in that time, in that order, with their minutes."""
         around = things_around(self._kb, "city", point_of(start), Roads.farthest_km(minutes), least_fame)
         towns = [town for town in around[:_MOST_CANDIDATES] if town != start]
         times = self._roads.minutes_to(point_of(start), map(point_of, towns), minutes)
         return [(town, taken) for town, taken in zip(towns, times, strict=True) if taken is not None]
 
-    def _towns_near(self, points: Iterable[Waypoint], least_fame: float) -> list[Thing]:
+    def _towns_near(self, points: Iterable[Waypoint], least_fame: float) -> list[Place]:
         """The best known first."""
-        candidates: set[Thing] = set()
+        candidates: set[Place] = set()
         for _, group in groupby(points, lambda point: point.km // _STRETCH_KM):
             stretch = list(group)
             lats, lons = [point.lat for point in stretch], [point.lon for point in stretch]
@@ -86,5 +86,5 @@ class Drives:
         return sorted(candidates, key=lambda town: (-town.fame, town.key))
 
 
-def _beside(route: Route, towns: Iterable[Thing]) -> Iterator[tuple[Thing, Waypoint]]:
+def _beside(route: Route, towns: Iterable[Place]) -> Iterator[tuple[Place, Waypoint]]:
     return ((town, passed) for town in towns if (passed := route.passing(point_of(town), _BESIDE_KM)))

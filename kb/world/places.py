@@ -6,14 +6,14 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Select, exists, func, select
 
-from kb.query.schema import links, names, tags, things
 from kb.query.store import KnowledgeBase, listed, parameter
-from kb.query.things import EARTH_RADIUS_KM, Point, Thing, great_circle_km
+from kb.world.globe import EARTH_RADIUS_KM, Place, Point, great_circle_km
+from kb.world.schema import links, names, tags, things
 
 _AREAS = frozenset(("continent", "country", "territory", "state", "district", "group", "island", "region"))
 
 
-def is_area(place: Thing) -> bool:
+def is_area(place: Place) -> bool:
     """Whether it is too large to be the end of a journey."""
     return place.kind in _AREAS
 
@@ -28,12 +28,12 @@ def is_in(place: ColumnElement[Any]) -> ColumnElement[bool]:
 
 def things_between(
     kb: KnowledgeBase, kind: str, low: Point, high: Point, least_fame: float = 0, most: int = -1
-) -> list[Thing]:
+) -> list[Place]:
     """Those in the box with these corners, the best known first."""
     box = {"south": low[0], "west": low[1], "north": high[0], "east": high[1]}
     rows, columns = _whole_degrees(low[0], high[0]), _whole_degrees(low[1], high[1])
     found = kb.rows(_in_box, kind=kind, fame=least_fame, most=most, rows=rows, columns=columns, **box)
-    return [Thing(*row) for row in found]
+    return [Place(*row) for row in found]
 
 
 def degrees_spanned(lat: float, km: float) -> Point:
@@ -42,7 +42,7 @@ def degrees_spanned(lat: float, km: float) -> Point:
     return north, north / cos(radians(min(abs(lat) + north, 89.9)))
 
 
-def things_around(kb: KnowledgeBase, kind: str, centre: Point, km: float, least_fame: float = 0) -> list[Thing]:
+def things_around(kb: KnowledgeBase, kind: str, centre: Point, km: float, least_fame: float = 0) -> list[Place]:
     """Those within a straight line of that length, the best known first."""
     lat, lon = centre
     north, east = degrees_spanned(lat, km)
@@ -51,10 +51,10 @@ def things_around(kb: KnowledgeBase, kind: str, centre: Point, km: float, least_
     return [thing for thing in found if great_circle_km(lat, lon, thing.lat or 0, thing.lon or 0) <= km]
 
 
-def main_town(kb: KnowledgeBase, area: Thing) -> Thing | None:
+def main_town(kb: KnowledgeBase, area: Place) -> Place | None:
     """The best-known town in it."""
     rows = kb.rows(_main_major_town, area=area.id) or kb.rows(_main_town, area=area.id)
-    return Thing(*rows[0]) if rows else None
+    return Place(*rows[0]) if rows else None
 
 
 class OtherNames:
@@ -63,7 +63,7 @@ class OtherNames:
     def __init__(self, kb: KnowledgeBase) -> None:
         self._kb = kb
 
-    def __call__(self, town: Thing) -> list[str]:
+    def __call__(self, town: Place) -> list[str]:
         return self._by_thing[town.id].split(",") if town.id in self._by_thing else []
 
     @cached_property

@@ -9,9 +9,9 @@ from zoneinfo import TZPATH, ZoneInfo, ZoneInfoNotFoundError
 
 from sqlalchemy import Select, select
 
-from kb.query.schema import texts
 from kb.query.store import KnowledgeBase, parameter
-from kb.query.things import Thing
+from kb.world.globe import Place
+from kb.world.schema import texts
 
 
 @cache
@@ -38,7 +38,7 @@ def _release(folder: Traversable) -> bytes:
         return file.readline().strip()
 
 
-def zones_of(kb: KnowledgeBase, place: Thing) -> list[str]:
+def zones_of(kb: KnowledgeBase, place: Place) -> list[str]:
     """IANA names, the main one first. A country or state may have several."""
     others = [zone for (zone,) in kb.rows(_zones, thing=place.id)]
     return list(dict.fromkeys([place.timezone, *others] if place.timezone else others))

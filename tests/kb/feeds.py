@@ -2,7 +2,7 @@
 
 import zipfile
 
-from kb.query.things import Thing
+from kb.world.globe import Place
 
 TABLES = {
     "agency": "agency_id,agency_name,agency_timezone\nR,Valley Rail,America/New_York",
@@ -40,4 +40,4 @@ def write_feed(path, trips=("A 8:00 B 9:00",), folder="", **tables):
 
 
 def town(name, lat, lon, fame=5.0):
-    return Thing(1, f"town:{name}", "city", name, None, fame, lat, lon)
+    return Place(1, f"town:{name}", "city", name, None, fame, None, lat, lon)

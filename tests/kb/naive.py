@@ -28,9 +28,10 @@ from kb.query.algebra import (
     Whether,
 )
 from kb.query.catalog import Kind, Measure, Position, Relation, Rows
-from kb.query.things import EARTH_RADIUS_KM, Thing
+from kb.query.things import Thing
 from kb.world.build.draft import Draft
 from kb.world.build.writer import write
+from kb.world.globe import EARTH_RADIUS_KM, Place
 
 SIGNS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
 FOLDS = {"sum": sum, "avg": lambda figures: sum(figures) / len(figures), "max": max, "min": min}
@@ -90,7 +91,7 @@ class World:
         write(draft, path, {"several": str(SEVERAL)})
 
         self.path, entries = path, draft.entries.values()
-        self.things = [Thing(it.id, it.key, it.kind, it.name) for it in entries]
+        self.things = [Place(it.id, it.key, it.kind, it.name) for it in entries]
         self._positions = {it.id: (radians(it.lat), radians(it.lon)) for it in entries if it.lat is not None}
         self._figures = {m: {it.id: v for it, (v, _) in draft.measures[m.name].items()} for m in (SIZE, HEIGHT)}
         self._figures[LATITUDE] = {it.id: it.lat for it in entries}

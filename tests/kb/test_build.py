@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from kb.errors import KnowledgeBaseError
-from kb.query import schema
+from kb.world import schema
 from kb.world.build import assemble, ensure_built, stamp
 from kb.world.build.world import World
 

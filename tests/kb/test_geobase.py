@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from kb.errors import KnowledgeBaseError
-from kb.query import schema
+from kb.world import schema
 from kb.world.imports.geobase import import_geobase
 
 REAL_FACTS = Path(__file__).parents[3] / "shared" / "data" / "geobase.pl"

@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 
 from kb.errors import KnowledgeBaseError
-from kb.query.things import great_circle_km
+from kb.world.globe import great_circle_km
 from kb.world.roads import Roads
 from kb.world.roads.extract.graph import Edge, Graph, seconds_from
 from kb.world.roads.extract.hierarchy import write_hierarchy

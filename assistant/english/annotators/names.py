@@ -228,7 +228,7 @@ def _qualified(words: list[str], names: Iterable[Match], containers: list[Match]
         for container in containers:
             if container.start in (name.end, start) and not container.qualified:
                 ids = {thing.id for thing, style in container.bearers if style != "demonym"}
-                inside = [bearer for bearer in name.bearers if bearer.thing.state in ids or bearer.thing.country in ids]
+                inside = [bearer for bearer in name.bearers if not ids.isdisjoint(bearer.thing.within)]
                 if (
                     inside
                     and words[name.start] not in FUNCTION_WORDS

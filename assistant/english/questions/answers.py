@@ -82,7 +82,7 @@ class Answerer(Struct, frozen=True):
         figures = [f"{self.words.phrase(row.thing)} {self.figure(row.figure, key)}" for row in rows]
         return sentence(f"{self.words.figure_name(key)}: {'; '.join(figures[:NAMES_IN_A_SENTENCE])}")
 
-    def sources(self, question: object, things: list[Thing]) -> Iterable[Source]:
+    def sources(self, question: object, things: Sequence[Thing]) -> Iterable[Source]:
         ids = self.context.evaluator.source_ids(question, things)
         return [self.context.kb.sources[number] for number in sorted(ids)]
 

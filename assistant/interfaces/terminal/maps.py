@@ -11,7 +11,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from assistant.faults import printable
-from kb.query.things import Point
+from kb.world.globe import Point
 from kb.world.outlines import outlines
 
 Cell = tuple[int, int]  # row and column

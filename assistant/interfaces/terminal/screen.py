@@ -20,7 +20,7 @@ from assistant.interfaces.terminal.maps import Mark, draw_map
 from assistant.interfaces.terminal.plain import read_as
 from assistant.interfaces.terminal.tables import lay_out
 from kb.query.terms import walk
-from kb.query.things import Thing
+from kb.world.globe import Place
 
 INDENT = 2
 LINES_AROUND_A_REPLY = 6  # the message, a table's first and last lines, the next prompt and the toolbar
@@ -101,7 +101,7 @@ class Screen:
         path = [[(lat, lon) for lat, lon in line] for line in reply.fields.get("path", ()) if line]
         marks = [Mark(point["name"], (point["lat"], point["lon"])) for point in reply.fields.get("points", ())]
         if path and not marks:
-            named = [node for node in walk(state.previous.get(reply.domain or "")) if isinstance(node, Thing)]
+            named = [node for node in walk(state.previous.get(reply.domain or "")) if isinstance(node, Place)]
             marks = [Mark(it.name, (it.lat, it.lon)) for it in named if it.lat is not None and it.lon is not None]
         columns = min(MAP_COLUMNS, self._console.width - INDENT - 1)
         rows = min(MAP_ROWS, room)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from assistant import Context, Json, Table, Thing, km_between, listing
+from assistant import Context, Json, Table, listing
 from domains.drives import about
 from domains.travel.answers import clock
 from domains.travel.answers.flights import CHANGE_MINUTES, FlightSearch, Routing, flight_minutes, great_circle
@@ -15,6 +15,7 @@ from domains.travel.answers.links import flight_link
 from domains.travel.answers.way import Part, Way, leg, some_of
 from domains.travel.trip import Trip
 from kb.world.air import Airways, code_of
+from kb.world.globe import Place, km_between
 from kb.world.places import is_area
 
 NO_FARES = "I hold no flight times or fares, and book nothing."
@@ -38,7 +39,7 @@ def airways_of(context: Context) -> Airways:
     return airways
 
 
-def flying(airlines: Sequence[Thing], airways: Airways) -> list[Thing]:
+def flying(airlines: Sequence[Place], airways: Airways) -> list[Place]:
     return [airline for airline in airlines if airline not in airways.ended]
 
 
@@ -50,7 +51,7 @@ def former_airline_notes(trip: Trip, airways: Airways) -> list[str]:
     ]
 
 
-def codes(airports: Sequence[Thing], conjunction: str = "or") -> str:
+def codes(airports: Sequence[Place], conjunction: str = "or") -> str:
     return listing(map(code_of, airports), conjunction)
 
 
@@ -90,7 +91,7 @@ def by_air(part: Part) -> Way | None:
     return way
 
 
-def _airports(part: Part, airways: Airways) -> tuple[list[Thing], list[Thing]]:
+def _airports(part: Part, airways: Airways) -> tuple[list[Place], list[Place]]:
     """An airport that both ends claim goes to the one that is not an area, or else to the nearer."""
     places = part.origin, part.destination
     origins, destinations = (list(airways.gateways(place).airports) for place in places)
@@ -102,11 +103,11 @@ def _airports(part: Part, airways: Airways) -> tuple[list[Thing], list[Thing]]:
     return origins, destinations
 
 
-def _transfer(place: Thing, airport: Thing) -> float:
+def _transfer(place: Place, airport: Place) -> float:
     return 0 if is_area(place) else (km_between(place, airport) or 0) / _TRANSFER_KMH * 60
 
 
-def _timed(place: Thing, airport: Thing) -> Thing:
+def _timed(place: Place, airport: Place) -> Place:
     """What a time difference is said of. An area may have several zones, so its airport stands in."""
     if is_area(place) or place.kind == "airport" or not place.timezone:
         return airport._replace(name=code_of(airport))
@@ -125,7 +126,7 @@ def _summary(part: Part, routing: Routing) -> str:
     return f"{_chain(routing)} is {part.distance(routing.km)}, {about(routing.minutes)} {how} (an estimate)."
 
 
-def _airport_note(part: Part, place: Thing, airports: Sequence[Thing], airways: Airways) -> list[str]:
+def _airport_note(part: Part, place: Place, airports: Sequence[Place], airways: Airways) -> list[str]:
     if place.kind == "airport":
         return [] if airways.is_scheduled(place) else [f"I know of no scheduled flights at {place.name}."]
     if airways.gateways(place).nearby:

@@ -3,14 +3,15 @@
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from assistant import LAST_MINUTE, Settings, Thing, Window, format_day, format_duration, format_time
+from assistant import LAST_MINUTE, Settings, Window, format_day, format_duration, format_time
 from domains.travel.answers.way import Part
+from kb.world.globe import Place
 from kb.world.zones import time_zone
 
 TIME_SLOTS = ("depart_time", "arrive_time", "arrive_date")
 
 
-def zone_of(place: Thing) -> ZoneInfo:
+def zone_of(place: Place) -> ZoneInfo:
     return time_zone(place.timezone or "UTC")
 
 
@@ -20,7 +21,7 @@ def clock_words(moment: datetime, settings: Settings, day: date | None = None, *
     return clock if moment.date() == day else f"{clock} on {format_day(moment.date())}"
 
 
-def later(moment: datetime, minutes: float, place: Thing) -> datetime:
+def later(moment: datetime, minutes: float, place: Place) -> datetime:
     """The local time there. Adding in UTC keeps a change of the clocks from stretching the journey."""
     return (moment.astimezone(UTC) + timedelta(minutes=minutes)).astimezone(zone_of(place))
 
@@ -31,11 +32,11 @@ def day_of(part: Part, day: date | None, window: Window) -> date:
     return day or now.date() + timedelta(days=window[1] < now.hour * 60 + now.minute)
 
 
-def _at(day: date, minutes: int, place: Thing) -> datetime:
+def _at(day: date, minutes: int, place: Place) -> datetime:
     return later(datetime.combine(day, time(*divmod(minutes, 60)), zone_of(place)), 0, place)
 
 
-def departure(part: Part, start: Thing, end: Thing, minutes: float) -> datetime | None:
+def departure(part: Part, start: Place, end: Place, minutes: float) -> datetime | None:
     """When the user means to leave, or has to in order to arrive in time. None where no time was said."""
     trip = part.trip
     if not (start.timezone and end.timezone):
@@ -53,7 +54,7 @@ def departure(part: Part, start: Thing, end: Thing, minutes: float) -> datetime 
         day += timedelta(days=1)
 
 
-def timing(part: Part, start: Thing, end: Thing, minutes: float) -> tuple[list[str], set[str]]:
+def timing(part: Part, start: Place, end: Place, minutes: float) -> tuple[list[str], set[str]]:
     """When the journey would leave and arrive, in words, and the slots that this honours."""
     trip, settings = part.trip, part.context.settings
     if (leaves := departure(part, start, end, minutes)) is None:
@@ -73,14 +74,14 @@ def timing(part: Part, start: Thing, end: Thing, minutes: float) -> tuple[list[s
     return said, set(TIME_SLOTS)
 
 
-def _last_day_to_leave(part: Part, start: Thing, end: Thing, minutes: float) -> tuple[list[str], set[str]]:
+def _last_day_to_leave(part: Part, start: Place, end: Place, minutes: float) -> tuple[list[str], set[str]]:
     if not (part.trip.arrive_date and start.timezone and end.timezone):
         return [], set()
     leaves = later(_at(part.trip.arrive_date, LAST_MINUTE, end) + timedelta(minutes=1), -minutes, start)
     return [f"To arrive that day, leave before about {clock_words(leaves, part.context.settings)}."], {"arrive_date"}
 
 
-def time_difference(part: Part, start: Thing, end: Thing) -> list[str]:
+def time_difference(part: Part, start: Place, end: Place) -> list[str]:
     """On the day of travel. Nothing where the clocks agree."""
     if not (start.timezone and end.timezone) or start.timezone == end.timezone:
         return []

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from assistant import Thing, km_between
 from domains.drives import rounded
 from domains.travel.answers.way import Line
-from kb.query.things import EARTH_RADIUS_KM
 from kb.world.air import Airways, Service, code_of
+from kb.world.globe import EARTH_RADIUS_KM, Place, km_between
 
 CHANGE_MINUTES = 90
 MOST_CONNECTIONS = 3
@@ -29,12 +28,12 @@ _FLIGHTS_CACHED = 1024  # one search times the same flight in many connections
 
 
 @lru_cache(_FLIGHTS_CACHED)
-def flight_km(start: Thing, end: Thing) -> float:
+def flight_km(start: Place, end: Place) -> float:
     return km_between(start, end) or 0.0
 
 
 @lru_cache(_FLIGHTS_CACHED)
-def flight_minutes(start: Thing, end: Thing) -> int:
+def flight_minutes(start: Place, end: Place) -> int:
     """Gate to gate. Away from the tropics the wind favours flights to the east."""
     lat, other_lat = start.lat or 0, end.lat or 0
     east = (((end.lon or 0) - (start.lon or 0) + 180) % 360 - 180) * cos(radians((lat + other_lat) / 2))
@@ -44,7 +43,7 @@ def flight_minutes(start: Thing, end: Thing) -> int:
 
 
 class Routing(NamedTuple):
-    airports: tuple[Thing, ...]
+    airports: tuple[Place, ...]
     services: tuple[Service, ...] = ()  # one for each flight; none where no route is held
 
     @property
@@ -56,16 +55,16 @@ class Routing(NamedTuple):
         return sum(starmap(flight_minutes, pairwise(self.airports))) + CHANGE_MINUTES * (len(self.airports) - 2)
 
     @property
-    def airlines(self) -> list[Thing]:
+    def airlines(self) -> list[Place]:
         return list(dict.fromkeys(service.airline for service in self.services))
 
 
 class FlightSearch(Struct, frozen=True):
     airways: Airways
-    origins: Sequence[Thing]
-    destinations: Sequence[Thing]
-    wanted: Sequence[Thing] = ()
-    avoided: Sequence[Thing] = ()
+    origins: Sequence[Place]
+    destinations: Sequence[Place]
+    wanted: Sequence[Place] = ()
+    avoided: Sequence[Place] = ()
 
     def nonstops(self) -> list[Routing]:
         """Each airline on each pair of airports: the latest data first, and within that the main airports."""
@@ -73,17 +72,17 @@ class FlightSearch(Struct, frozen=True):
         found = [Routing(pair, (service,)) for pair in pairs for service in self._services(*pair)]
         return sorted(found, key=lambda routing: routing.services[0].source.as_of, reverse=True)
 
-    def connections(self, most_stops: int, via: Sequence[Thing] = ()) -> list[Routing]:
+    def connections(self, most_stops: int, via: Sequence[Place] = ()) -> list[Routing]:
         """The best with the fewest stops, each by another way."""
         found = self._best(self._one_stop(via), anywhere=bool(via))
         if not found and most_stops > 1:
             found = self._best(self._two_stops(via), anywhere=bool(via))
         return found
 
-    def _rank(self, airports: Sequence[Thing]) -> int:
+    def _rank(self, airports: Sequence[Place]) -> int:
         return self.origins.index(airports[0]) + self.destinations.index(airports[-1])
 
-    def _services(self, start: Thing, end: Thing) -> list[Service]:
+    def _services(self, start: Place, end: Place) -> list[Service]:
         """A codeshare counts only if its airline was asked for, or nobody is listed as flying the route."""
         if end in self.destinations and start not in self.origins:  # spares looking up every hub's routes
             held = self.airways.network(end, False).get(code_of(start), ())
@@ -94,18 +93,18 @@ class FlightSearch(Struct, frozen=True):
         flown = [service for service in held if not service.codeshare] or held
         return sorted((it for it in flown if it.airline not in self.avoided), key=lambda it: it.airline.name)
 
-    def _hubs(self, start: Thing, end: Thing) -> Iterator[Thing]:
+    def _hubs(self, start: Place, end: Place) -> Iterator[Place]:
         codes = self.airways.network(start, True).keys() & self.airways.network(end, False).keys()
         return (hub for hub in map(self.airways.airport, sorted(codes)) if hub and not self._is_end(hub))
 
-    def _is_end(self, airport: Thing) -> bool:
+    def _is_end(self, airport: Place) -> bool:
         return airport in self.origins or airport in self.destinations
 
-    def _one_stop(self, via: Sequence[Thing]) -> Iterator[tuple[Thing, ...]]:
+    def _one_stop(self, via: Sequence[Place]) -> Iterator[tuple[Place, ...]]:
         for start, end in product(self.origins, self.destinations):
             yield from ((start, hub, end) for hub in via or self._hubs(start, end))
 
-    def _two_stops(self, via: Sequence[Thing]) -> Iterator[tuple[Thing, ...]]:
+    def _two_stops(self, via: Sequence[Place]) -> Iterator[tuple[Place, ...]]:
         for start, end in product(self.origins[:2], self.destinations[:2]):
             if not self.airways.network(end, False):
                 continue
@@ -116,14 +115,14 @@ class FlightSearch(Struct, frozen=True):
                 if not self._is_end(first):
                     yield from ((start, first, hub, end) for hub in self._hubs(first, end))
 
-    def _best(self, chains: Iterator[tuple[Thing, ...]], anywhere: bool) -> list[Routing]:
+    def _best(self, chains: Iterator[tuple[Place, ...]], anywhere: bool) -> list[Routing]:
         """Choosing airlines is the costly part, so chains are tried in order of their cost without that."""
         direct = (chain for chain in chains if anywhere or not _is_detour(chain))
         least_costs = sorted(
             (Routing(chain).minutes + self._rank(chain) * _LESSER_AIRPORT_MINUTES, order, chain)
             for order, chain in enumerate(direct)
         )
-        by_hubs: dict[tuple[Thing, ...], tuple[int, int, Routing]] = {}
+        by_hubs: dict[tuple[Place, ...], tuple[int, int, Routing]] = {}
         best: list[tuple[int, int, Routing]] = []
         for cost, order, chain in least_costs:
             if len(best) == MOST_CONNECTIONS and cost > best[-1][0]:
@@ -134,7 +133,7 @@ class FlightSearch(Struct, frozen=True):
                 best = sorted(by_hubs.values())[:MOST_CONNECTIONS]
         return [routing for _, _, routing in best]
 
-    def _flown(self, airports: tuple[Thing, ...]) -> Routing | None:
+    def _flown(self, airports: tuple[Place, ...]) -> Routing | None:
         """With as few airlines as can be, and of those the best known."""
         flights = [self._services(*pair) for pair in pairwise(airports)]
         if not all(flights):
@@ -144,11 +143,11 @@ class FlightSearch(Struct, frozen=True):
         return Routing(airports, tuple(chosen))
 
 
-def _is_detour(airports: tuple[Thing, ...]) -> bool:
+def _is_detour(airports: tuple[Place, ...]) -> bool:
     return Routing(airports).km > flight_km(airports[0], airports[-1]) * _DETOUR_FACTOR + _DETOUR_KM
 
 
-def great_circle(start: Thing, end: Thing) -> Line:
+def great_circle(start: Place, end: Place) -> Line:
     """Points along the shortest way, for a map."""
     km = flight_km(start, end)
     angle, steps = km / EARTH_RADIUS_KM or 1e-9, int(km / _KM_PER_POINT) + 1
@@ -161,6 +160,6 @@ def great_circle(start: Thing, end: Thing) -> Line:
     return points
 
 
-def _vector(place: Thing) -> tuple[float, float, float]:
+def _vector(place: Place) -> tuple[float, float, float]:
     lat, lon = radians(place.lat or 0), radians(place.lon or 0)
     return cos(lat) * cos(lon), cos(lat) * sin(lon), sin(lat)

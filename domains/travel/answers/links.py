@@ -2,15 +2,15 @@
 
 from urllib.parse import urlencode
 
-from assistant import Thing
 from domains.travel.trip import Trip
 from kb.world.air import code_of
+from kb.world.globe import Place
 
 _KNOWN_BY_NAME = 5.5  # the fame from which a map site will not take a namesake
 _MAP_MODES = {"car": "driving", "taxi": "driving", "bike": "bicycling", "walk": "walking"}
 
 
-def flight_link(trip: Trip, origin: Thing | None, destination: Thing | None, airlines: list[Thing]) -> str:
+def flight_link(trip: Trip, origin: Place | None, destination: Place | None, airlines: list[Place]) -> str:
     words = ["Flights"]
     for word, place in (("from", origin), ("to", destination)):
         if place:
@@ -32,7 +32,7 @@ def flight_link(trip: Trip, origin: Thing | None, destination: Thing | None, air
     return f"https://www.google.com/travel/flights?{urlencode({'q': ' '.join(words)})}"
 
 
-def map_link(mode: str | None, origin: Thing | None, destination: Thing | None, via: Thing | None = None) -> str:
+def map_link(mode: str | None, origin: Place | None, destination: Place | None, via: Place | None = None) -> str:
     places = {"origin": origin, "destination": destination, "waypoints": via}
     query = {"api": "1"} | {role: _on_a_map(place) for role, place in places.items() if place}
     if mode:
@@ -40,6 +40,6 @@ def map_link(mode: str | None, origin: Thing | None, destination: Thing | None, 
     return f"https://www.google.com/maps/dir/?{urlencode(query, safe=',')}"
 
 
-def _on_a_map(place: Thing) -> str:
+def _on_a_map(place: Place) -> str:
     by_name = place.lat is None or (place.fame >= _KNOWN_BY_NAME and place.kind != "station")
     return place.full_name if by_name else f"{place.lat:.4f},{place.lon:.4f}"

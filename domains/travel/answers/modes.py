@@ -1,12 +1,12 @@
 """Picks the modes that a part of a trip is answered for. Roads and timetables are loaded only when they are used."""
 
-from assistant import Thing, km_between
 from domains.drives import about, spot
 from domains.travel.answers.air import by_air
 from domains.travel.answers.links import map_link
 from domains.travel.answers.parts import offered
 from domains.travel.answers.straight import straight_line
 from domains.travel.answers.way import Part, Way
+from kb.world.globe import Place, km_between
 from kb.world.places import is_area
 
 ROAD_MODES = ("car", "taxi", "bike", "walk")
@@ -31,7 +31,7 @@ def ways_for(part: Part) -> list[Way]:
     return ways if part.trip.request == "distance" else sorted(ways, key=lambda way: way.total_minutes)
 
 
-def _stands_for_both(part: Part) -> Thing | None:
+def _stands_for_both(part: Part) -> Place | None:
     """The town at both ends of a journey over land, as from Boston to Massachusetts."""
     if part.trip.mode == "air" or part.trip.via:
         return None

@@ -1,11 +1,12 @@
 """What can be said of a trip that lacks an end."""
 
-from assistant import Answer, Context, Table, Thing, listing
+from assistant import Answer, Context, Table, listing
 from domains.travel.answers.air import airways_of, codes, date_words, flying
 from domains.travel.answers.links import flight_link, map_link
 from domains.travel.answers.way import some_of
 from domains.travel.trip import Trip
 from kb.world.air import Service, code_of
+from kb.world.globe import Place
 
 _AIRPORTS_NAMED = 8
 
@@ -23,7 +24,7 @@ def answer_one_end(trip: Trip, context: Context, opening: list[str]) -> Answer:
         return Answer(" ".join([*opening, ask, f"Map: {link}"]), [], fields={"journeys": [], "link": link})
 
     wanted = flying(trip.airlines, airways)
-    reached: dict[Thing, list[Service]] = {}
+    reached: dict[Place, list[Service]] = {}
     for airport in airports:
         for code, services in airways.network(airport, bool(trip.origin)).items():
             allowed = [it for it in services if it.airline in (wanted or [it.airline])]

@@ -3,18 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from assistant import (
-    Answer,
-    Json,
-    Table,
-    Thing,
-    format_day,
-    format_duration,
-    listing,
-    number_value,
-    sentence,
-    thing_value,
-)
+from assistant import Answer, Json, Table, format_day, format_duration, listing, number_value, sentence, thing_value
 from domains.drives import about
 from domains.travel.answers.air import NO_FARES
 from domains.travel.answers.clock import TIME_SLOTS
@@ -22,6 +11,7 @@ from domains.travel.answers.parts import WHOLE_TRIP_SLOTS, Stage
 from domains.travel.answers.way import Part, Way
 from domains.travel.trip import Trip
 from domains.travel.wording import MODE_NAMES, slot_words
+from kb.world.globe import Place
 
 
 class Planned(NamedTuple):
@@ -122,7 +112,7 @@ def _each_in_words(planned: list[Planned]) -> Iterator[str]:
 
 def _time_differences(planned: list[Planned]) -> list[str]:
     """Once for each pair of ends, whichever way it is travelled."""
-    by_ends: dict[frozenset[Thing], str] = {}
+    by_ends: dict[frozenset[Place], str] = {}
     for each in planned:
         for said in (said for way in each.ways for said in way.time_difference):
             by_ends.setdefault(frozenset((each.part.origin, each.part.destination)), said)

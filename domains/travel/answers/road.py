@@ -3,12 +3,13 @@
 from itertools import pairwise
 from math import ceil
 
-from assistant import Json, Thing, listing
+from assistant import Json, listing
 from domains.drives import about, drives_of, rounded, spot, stand_ins, thinned
 from domains.travel.answers import clock
 from domains.travel.answers.links import map_link
 from domains.travel.answers.straight import sources_of
 from domains.travel.answers.way import Part, Way, leg
+from kb.world.globe import Place
 from kb.world.roads import Route
 
 _OWN_POWER_KMH = {"bike": 16.0, "walk": 4.8}
@@ -55,7 +56,7 @@ def _minutes(route: Route, mode: str) -> float:
     return km / _OWN_POWER_KMH[mode] * 60 + sum(crossing.end.minutes - crossing.start.minutes for crossing in carried)
 
 
-def _course(part: Part, routes: list[Route], stops: list[Thing]) -> list[str]:
+def _course(part: Part, routes: list[Route], stops: list[Place]) -> list[str]:
     drives, towns = drives_of(part.context), []
     for route, ends in zip(routes, pairwise(stops), strict=True):
         towns += [*(() if route.short_hop else drives.main_towns(route, ends, _MOST_TOWNS // len(routes))), ends[1]]
@@ -80,7 +81,7 @@ def _limits(routes: list[Route], mode: str) -> list[str]:
     return notes
 
 
-def _legs(part: Part, mode: str, stops: list[Thing], each_minutes: list[int]) -> list[Json]:
+def _legs(part: Part, mode: str, stops: list[Place], each_minutes: list[int]) -> list[Json]:
     leaves = clock.departure(part, stops[0], stops[-1], sum(each_minutes))
     legs = []
     for (start, end), minutes in zip(pairwise(stops), each_minutes, strict=True):

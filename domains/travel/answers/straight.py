@@ -2,14 +2,15 @@
 
 from itertools import pairwise
 
-from assistant import Context, Source, Thing, km_between
+from assistant import Context, Source
 from domains.drives import spot, stand_ins
 from domains.travel.answers.links import map_link
 from domains.travel.answers.way import Part, Way, line_through
+from kb.world.globe import Place, km_between
 from kb.world.places import is_area
 
 
-def sources_of(context: Context, *places: Thing) -> list[Source]:
+def sources_of(context: Context, *places: Place) -> list[Source]:
     return [context.kb.sources[place.source] for place in places if place.source in context.kb.sources]
 
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from msgspec import Struct, field
 
-from assistant import Context, Json, Source, Table, Thing, format_quantity, thing_value
+from assistant import Context, Json, Source, Table, format_quantity, thing_value
 from domains.travel.trip import Trip
+from kb.world.globe import Place
 
 Line = list[list[float]]  # of [lat, lon]
 
@@ -16,8 +17,8 @@ class Part(NamedTuple):
     """A stretch of a trip with one origin and one destination."""
 
     number: int
-    origin: Thing
-    destination: Thing
+    origin: Place
+    destination: Place
     trip: Trip  # its own days, times and constraints
     context: Context
 
@@ -49,7 +50,7 @@ class Way(Struct):
     table: Table | None = None
     notes: list[str] = field(default_factory=list)  # limits of the data, said once for the whole trip
     journeys: list[Json] = field(default_factory=list)
-    airlines: Sequence[Thing] = ()  # that fly it nonstop
+    airlines: Sequence[Place] = ()  # that fly it nonstop
     path: list[Line] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)
     applied: set[str] = field(default_factory=set)  # the slots that it took into account
@@ -59,7 +60,7 @@ class Way(Struct):
         return float("inf") if self.minutes is None else self.minutes + self.extra_minutes
 
 
-def leg(mode: str, start: Thing, end: Thing, carrier: str = "", times: Sequence[datetime] = ()) -> Json:
+def leg(mode: str, start: Place, end: Place, carrier: str = "", times: Sequence[datetime] = ()) -> Json:
     found: Json = {"mode": mode, "from": thing_value(start), "to": thing_value(end)}
     if carrier:
         found["carrier"] = carrier
@@ -72,5 +73,5 @@ def some_of(names: Sequence[str], most: int) -> list[str]:
     return [*names[:most], f"{len(names) - most} more"] if len(names) > most + 1 else list(names)
 
 
-def line_through(*places: Thing) -> Line:
+def line_through(*places: Place) -> Line:
     return [[place.lat, place.lon] for place in places if place.lat is not None and place.lon is not None]

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from assistant import Context, Named, Noted, Span, Thing, Token, fill, rule, words
+from assistant import Context, Named, Noted, Span, Token, fill, rule, words
 from domains.travel.phrases.common import ARRIVING, LEAVING, RETURNING, filling, one_of
 from domains.travel.request import LastStop, UnknownPlace
+from kb.world.globe import Place
 
 HOME = "home"
 
@@ -16,15 +17,15 @@ def _place(named: Named) -> Noted | None:
     return None if named.best.kind in NOT_PLACES else Noted(named.best, (f"a place as {named.best.kind}",))
 
 
-def _of_kind(*kinds: str) -> Callable[[Named], Thing | None]:
-    return lambda named: named.best if named.best.kind in kinds else None
+def _of_kind(*kinds: str) -> Callable[[Named], Place | None]:
+    return lambda named: named.best if isinstance(named.best, Place) and named.best.kind in kinds else None
 
 
 def _misplaced(town: Named, region: Named) -> UnknownPlace | None:
     """A town said to be where none of its name is. No namesake elsewhere will do."""
     if town.best.kind != "city" or region.best.kind not in ("state", "country"):
         return None
-    if any(region.best.id in (thing.state, thing.country) for thing in town.things):
+    if any(region.best.id in thing.within for thing in town.things):
         return None
     return UnknownPlace(f"{town.best.name}, {region.best.name}")
 
@@ -120,27 +121,27 @@ PLACES = [
     rule(
         "Phrase",
         "$There | to $It",
-        lambda place: fill(destination=place) if isinstance(place, Thing) else None,
+        lambda place: fill(destination=place) if isinstance(place, Place) else None,
         name="to there",
     ),
     rule(
         "Phrase",
         "from ($There|$It)",
-        lambda place: fill(origin=place) if isinstance(place, Thing) else None,
+        lambda place: fill(origin=place) if isinstance(place, Place) else None,
         name="from there",
     ),
     rule(
         "Phrase",
         "how far [away] is $It from $Place",
         lambda place, other: (
-            fill(request="distance", origin=other, destination=place) if isinstance(place, Thing) else None
+            fill(request="distance", origin=other, destination=place) if isinstance(place, Place) else None
         ),
         name="how far is it from",
     ),
     rule(
         "Phrase",
         "how far [away] is $It",
-        lambda place: fill(request="distance", destination=place) if isinstance(place, Thing) else None,
+        lambda place: fill(request="distance", destination=place) if isinstance(place, Place) else None,
         name="how far is it",
     ),
     rule("Phrase", "from there", fill(origin=LastStop()), name="from the last stop"),

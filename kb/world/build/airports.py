@@ -10,11 +10,11 @@ import airportsdata
 from neobase import NeoBase
 
 from kb.query.spelling import name_key
-from kb.query.things import great_circle_km
 from kb.world.build import tables
 from kb.world.build.draft import Entry
 from kb.world.build.tables import items
 from kb.world.build.world import Corrected, World
+from kb.world.globe import great_circle_km
 
 METRES_PER_FOOT = 0.3048
 NEAR_KM = 55

@@ -12,7 +12,7 @@ STYLES = ("primary", "alias", "code", "demonym", "short", "foreign")
 
 
 class Entry(Struct, eq=False):
-    """A row of `kb.query.schema.things` that can still change."""
+    """A row of `kb.world.schema.things` that can still change."""
 
     id: int
     key: str

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from kb.query.things import great_circle_km
 from kb.world.build import airports, tables
 from kb.world.build.draft import Entry, index_key
 from kb.world.build.feature_names import variants
 from kb.world.build.tables import Row, items, number
 from kb.world.build.world import COUNTRY_KINDS, World, slug
+from kb.world.globe import great_circle_km
 
 # Each table and the kind of its rows, unless they state one.
 TABLES = {

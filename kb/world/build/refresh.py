@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
 
-from kb.query import schema
+from kb.world import schema
 from kb.world.build import Progress, stamp
 from kb.world.build.writer import PARTIAL_SUFFIX, connect, failures_explained, write
 

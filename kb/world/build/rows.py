@@ -1,12 +1,12 @@
-"""A draft as the rows of `kb.query.schema`, with what is derived from it: densities, misspellings and coverage."""
+"""A draft as the rows of `kb.world.schema`, with what is derived from it: densities, misspellings and coverage."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from sqlalchemy import Table
 
-from kb.query import schema
 from kb.query.spelling import fragments
+from kb.world import schema
 from kb.world.build.draft import Draft
 
 Row = tuple[object, ...]
@@ -44,7 +44,7 @@ def rows_by_table(draft: Draft, meta: Mapping[str, str]) -> dict[Table, Iterable
 def _things(draft: Draft) -> Iterator[Row]:
     for it in draft.entries.values():
         position = (it.lat, it.lon, it.timezone, it.state and it.state.id, it.country and it.country.id)
-        yield (it.id, it.key, it.kind, it.name, it.region, round(it.fame, 3), *position, it.source)
+        yield (it.id, it.key, it.kind, it.name, it.region, round(it.fame, 3), it.source, *position)
 
 
 def _misspellings(draft: Draft) -> Iterator[Row]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from kb.errors import KnowledgeBaseError
 
 _PACKAGE = Path(__file__).parent.parent
-_OWN_INPUTS = ("../query/schema.py", "../query/spelling.py", "../query/things.py", "build/*.py", "data/*/*.tsv")
+_OWN_INPUTS = ("schema.py", "globe.py", "../query/spelling.py", "build/*.py", "data/*/*.tsv")
 # Too large to read at every start. A new release changes their sizes.
 _DEPENDENCY_FILES = {
     "airportsdata": "airports.csv",

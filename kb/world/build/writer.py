@@ -14,7 +14,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.schema import CreateTable
 
 from kb.errors import KnowledgeBaseError
-from kb.query import schema
+from kb.world import schema
 from kb.world.build.draft import Draft
 from kb.world.build.rows import Row, rows_by_table
 

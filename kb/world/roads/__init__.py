@@ -1,6 +1,6 @@
 """Driving distances and times between coordinates. See docs/roads.md."""
 
-from kb.query.things import Point
+from kb.world.globe import Point
 from kb.world.roads.route import Crossing, Route, Waypoint
 from kb.world.roads.router import Roads
 

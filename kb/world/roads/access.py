@@ -3,7 +3,7 @@
 from math import inf
 from typing import NamedTuple
 
-from kb.query.things import Point, great_circle_km
+from kb.world.globe import Point, great_circle_km
 from kb.world.roads.geometry import between, closest_approach
 from kb.world.roads.network import LONGEST_STRETCH_KM, STEPS_PER_KM, Arc, Network
 from kb.world.roads.route import Route, Waypoint

@@ -2,7 +2,7 @@
 
 from math import cos, hypot, radians
 
-from kb.query.things import EARTH_RADIUS_KM, Point
+from kb.world.globe import EARTH_RADIUS_KM, Point
 
 KM_PER_DEGREE = radians(EARTH_RADIUS_KM)
 

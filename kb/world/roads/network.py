@@ -18,8 +18,8 @@ from struct import Struct
 from weakref import finalize
 
 from kb.errors import KnowledgeBaseError
-from kb.query.things import Point
 from kb.world.arrays import little_endian
+from kb.world.globe import Point
 from kb.world.roads.geometry import KM_PER_DEGREE, km_per_degree_east
 from kb.world.roads.raster import Raster
 

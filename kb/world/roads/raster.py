@@ -4,7 +4,7 @@ from array import array
 from bisect import bisect_right
 from typing import NamedTuple
 
-from kb.query.things import Point, great_circle_km
+from kb.world.globe import Point, great_circle_km
 from kb.world.roads.geometry import between
 
 CELLS_PER_DEGREE = 100

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from kb.query.things import Point
+from kb.world.globe import Point
 from kb.world.roads.geometry import KM_PER_DEGREE, closest_approach, km_per_degree_east
 
 

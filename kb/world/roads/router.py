@@ -5,7 +5,7 @@ from functools import cached_property
 from math import inf
 from pathlib import Path
 
-from kb.query.things import Point, great_circle_km
+from kb.world.globe import Point, great_circle_km
 from kb.world.roads.access import LONGEST_HOP_KM, SHORT_HOP_KM, Access, accesses, short_hop
 from kb.world.roads.network import NETWORK_FILE, STEPS_PER_KM, Network
 from kb.world.roads.route import Crossing, Route, Waypoint

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from math import inf
 
 from kb.query.spelling import name_key
-from kb.query.things import Thing, km_between
+from kb.world.globe import Place, km_between
 from kb.world.timetables.feed import Feed, Station
 
 NEAR_TOWN_KM = 15  # a station farther out is not the town's, whatever its name
@@ -14,12 +14,12 @@ _CENTRE_KM = 1.5
 _SAME_STATION_KM = 0.4
 
 
-def km_to(place: Thing, station: Station) -> float:
+def km_to(place: Place, station: Station) -> float:
     km = km_between(place, station.thing)
     return inf if km is None else km
 
 
-def stations_for(feed: Feed, place: Thing, other_names: Iterable[str], mode: str | None) -> list[Station]:
+def stations_for(feed: Feed, place: Place, other_names: Iterable[str], mode: str | None) -> list[Station]:
     """The station that bears exactly the place's name, or else all of its stations, or else the nearest one."""
     if place.lat is None or place.lon is None:
         return []
@@ -44,6 +44,6 @@ def stations_for(feed: Feed, place: Thing, other_names: Iterable[str], mode: str
     return stations or [station for _, station in near[:1]]
 
 
-def _town_radius_km(town: Thing) -> float:
+def _town_radius_km(town: Place) -> float:
     """3 km for 10,000 people, 5 km for 100,000, 8 km for a million."""
     return float(3 * 1.65 ** (max(town.fame, 3) - 4))

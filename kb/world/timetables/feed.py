@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Column, bindparam, func, select
 
-from kb.query.things import Thing
+from kb.world.globe import Place
 from kb.world.imports import schema
 from kb.world.imports.schema import unpack
 from kb.world.imports.store import ImportFile
@@ -47,7 +47,7 @@ _ANY_TIMED_LINE = select(schema.lines.c.id).where(func.length(schema.lines.c.hea
 
 
 class Station(NamedTuple):
-    thing: Thing
+    thing: Place
     key: str
     modes: list[str]
     stops: Sequence[int]
@@ -101,7 +101,7 @@ class Feed:
             self._cached_bytes += _LINE_BYTES + sum(map(len, row[4:])) - shared
         return courses
 
-    def stations_at(self, stops: Collection[int]) -> dict[int, Thing]:
+    def stations_at(self, stops: Collection[int]) -> dict[int, Place]:
         self.load_stops(stops)
         for row in self._missing(_STATIONS, (self.stops[stop].station for stop in stops), self._stations):
             self._stations[row[0]] = self._station(row)
@@ -143,8 +143,8 @@ class Feed:
     def _station(self, row: Sequence[Any]) -> Station:
         number, code, name, key, lat, lon, timezone, modes, stops = row
         # Negative, so that it is never taken for a row of the knowledge base.
-        thing = Thing(
-            -1 - number, f"station:{self.name}:{code}", "station", name, None, STATION_FAME, lat, lon, timezone
+        thing = Place(
+            -1 - number, f"station:{self.name}:{code}", "station", name, None, STATION_FAME, None, lat, lon, timezone
         )
         return Station(thing, key, modes.split(), unpack(stops))
 

@@ -3,7 +3,7 @@
 from datetime import date, datetime, time
 from typing import Literal, NamedTuple
 
-from kb.query.things import Thing
+from kb.world.globe import Place
 
 MOST_CHANGES = 3
 LONGEST_WINDOW_DAYS = 7
@@ -25,8 +25,8 @@ class Window(NamedTuple):
 class Query(NamedTuple):
     """At least one window is needed."""
 
-    origin: Thing  # a town, a station or any other spot with coordinates
-    destination: Thing
+    origin: Place  # a town, a station or any other spot with coordinates
+    destination: Place
     depart: Window | None = None
     arrive: Window | None = None
     mode: str | None = None  # train, bus or boat, for every leg; None or "transit" for any
@@ -39,8 +39,8 @@ class Leg(NamedTuple):
     route: str
     number: str  # these three may be empty
     headsign: str
-    origin: Thing
-    destination: Thing
+    origin: Place
+    destination: Place
     depart: datetime  # in each station's own zone
     arrive: datetime
     km: float  # in straight lines from stop to stop
@@ -90,8 +90,8 @@ class Coverage(NamedTuple):
     last_day: date
     main_days: tuple[date, date]  # a few stray services often stretch a feed's dates far beyond these
     thin: bool  # the days asked about are outside `main_days`, so the feed lacks most of what runs then
-    origins: tuple[Thing, ...]  # the stations that each end was taken to mean, nearest first
-    destinations: tuple[Thing, ...]
+    origins: tuple[Place, ...]  # the stations that each end was taken to mean, nearest first
+    destinations: tuple[Place, ...]
     complete: bool  # False where the search for changes stopped partway through the window; directs are always whole
 
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from kb.query.spelling import name_key
-from kb.query.things import Thing
+from kb.world.globe import Place
 from kb.world.imports import schema
 from kb.world.timetables.ends import km_to, stations_for
 from kb.world.timetables.feed import Feed, Station
@@ -21,7 +21,7 @@ _SEARCHABLE_YEARS = range(2, 9999)  # days either side of the window must exist 
 
 
 def plan(
-    feed: Feed, query: Query, other_names: Callable[[Thing], Iterable[str]]
+    feed: Feed, query: Query, other_names: Callable[[Place], Iterable[str]]
 ) -> Iterator[tuple[Coverage, list[Journey]]]:
     """Nothing where the feed lacks a station at either end."""
     feed.trim()
@@ -67,7 +67,7 @@ def plan(
 
 
 def _ends(
-    feed: Feed, query: Query, other_names: Callable[[Thing], Iterable[str]], mode: str | None
+    feed: Feed, query: Query, other_names: Callable[[Place], Iterable[str]], mode: str | None
 ) -> tuple[list[Station], list[Station]]:
     """A station that both places claim goes to the nearer."""
     places = query.origin, query.destination
@@ -76,13 +76,13 @@ def _ends(
     )
     shared = {station.thing.id for station in origins} & {station.thing.id for station in destinations}
 
-    def own(stations: list[Station], place: Thing, other: Thing) -> list[Station]:
+    def own(stations: list[Station], place: Place, other: Place) -> list[Station]:
         return [it for it in stations if it.thing.id not in shared or km_to(place, it) < km_to(other, it)]
 
     return own(origins, *places), own(destinations, *places[::-1])
 
 
-def _distances(place: Thing, stations: list[Station]) -> dict[int, float]:
+def _distances(place: Place, stations: list[Station]) -> dict[int, float]:
     """A station that carries the place's name counts as nearer than a street corner beside it."""
     name = name_key(place.name)
     return {stop: km_to(place, it) - _NAME_KM * (name in it.key) for it in stations for stop in it.stops}
@@ -104,7 +104,7 @@ def _instants(window: Window, timezone: str | None) -> tuple[int, int]:
     return min(starts), max(ends)
 
 
-def _leg(ride: Ride, stations: Mapping[int, Thing], mirrored: bool) -> Leg:
+def _leg(ride: Ride, stations: Mapping[int, Place], mirrored: bool) -> Leg:
     course, board, alight, depart, arrive = ride.course, ride.board, ride.alight, ride.departure, ride.arrival
     if mirrored:
         board, alight, depart, arrive = alight, board, ~arrive, ~depart

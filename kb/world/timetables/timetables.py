@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kb.query.things import Thing
+from kb.world.globe import Place
 from kb.world.imports.folder import TIMETABLE, import_files
 from kb.world.timetables.journeys import LONGEST_WINDOW_DAYS, Findings, Journey, Query
 
@@ -17,24 +17,24 @@ if TYPE_CHECKING:
 class Timetables:
     """Loads nothing, not even its own code, until there is an import. Sees imports made after it was opened."""
 
-    def __init__(self, home: Path, other_names: Callable[[Thing], Iterable[str]] = lambda _: ()) -> None:
+    def __init__(self, home: Path, other_names: Callable[[Place], Iterable[str]] = lambda _: ()) -> None:
         """`other_names` gives a town's further names, by which its stations may go: Köln for Cologne."""
         self._home, self._other_names = home, other_names
 
     def __bool__(self) -> bool:
         return bool(import_files(self._home, TIMETABLE))
 
-    def stations_named(self, keys: Iterable[str]) -> dict[str, list[Thing]]:
+    def stations_named(self, keys: Iterable[str]) -> dict[str, list[Place]]:
         """The stations that go by each `name_key`, as things of the kind "station". Keys with none are left out."""
-        found: dict[str, list[Thing]] = {}
+        found: dict[str, list[Place]] = {}
         if self:
             wanted = list(keys)
             for key, station in self._shelf.gather(lambda feed: feed.stations_named(wanted)):
                 found.setdefault(key, []).append(station.thing)
         return found
 
-    def station(self, key: str) -> Thing | None:
-        """The station with that `Thing.key`."""
+    def station(self, key: str) -> Place | None:
+        """The station with that `Place.key`."""
         found = self._shelf.gather(lambda feed: feed.stations_with_key(key)) if self else []
         return found[0].thing if found else None
 

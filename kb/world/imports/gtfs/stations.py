@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from kb.query.spelling import name_key
-from kb.query.things import great_circle_km
+from kb.world.globe import great_circle_km
 from kb.world.imports.gtfs import fields
 from kb.world.imports.gtfs.archive import Archive
 from kb.world.imports.text import plain

@@ -7,7 +7,7 @@ from itertools import product
 from math import floor, hypot, inf
 from typing import NamedTuple
 
-from kb.query.things import Point
+from kb.world.globe import Point
 from kb.world.roads.geometry import KM_PER_DEGREE, km_per_degree_east
 
 _CELL_DEGREES = 0.1

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from math import ceil
 
-from kb.query.things import great_circle_km
+from kb.world.globe import great_circle_km
 from kb.world.roads.extract.graph import Edge, Graph, seconds_from
 from kb.world.roads.geometry import between, closest_approach
 from kb.world.roads.network import LONGEST_STRETCH_KM

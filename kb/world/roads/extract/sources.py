@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import shapefile
 
-from kb.query.things import Point
+from kb.world.globe import Point
 from kb.world.roads.raster import CELLS_PER_DEGREE, NOTHING, ROWS, Raster
 
 ROAD_CLASSES = EXPRESSWAY, MAIN, MINOR = "expressway", "main", "minor"

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from itertools import accumulate, pairwise
 from math import ceil
 
-from kb.query.things import Point, great_circle_km
 from kb.world.build import tables
+from kb.world.globe import Point, great_circle_km
 from kb.world.roads.extract.graph import Edge, Graph
 from kb.world.roads.extract.sources import EXPRESSWAY, MAIN, MINOR, ROAD_CLASSES, Maps
 from kb.world.roads.geometry import between, closest_approach

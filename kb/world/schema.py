@@ -27,12 +27,12 @@ things = Table(
     Column("name", Text, nullable=False),  # bare English name
     Column("region", Text),  # what tells it from namesakes, as in "Springfield, Illinois" or "Paris, France"
     Column("fame", Float, nullable=False),  # on the scale of log10(population) of an equally well-known town
+    Column("source", Integer, nullable=False),
     Column("lat", Float),
     Column("lon", Float),
     Column("timezone", Text),  # IANA name; for a large place, that of its capital
     Column("state", Integer),  # the one state that it lies in, if any
     Column("country", Integer),  # the one country or territory that it lies in, if any
-    Column("source", Integer, nullable=False),
     Index("things_by_key", "key", unique=True),
     Index("things_by_kind", "kind"),
     Index("things_by_position", "kind", "lat", "lon"),
