@@ -46,13 +46,16 @@ def watching(parser):
 
 
 def unreached(kb):
-    with tempfile.TemporaryDirectory() as folder:
-        with closing(Assistant(home=Path(folder), kb=kb)) as assistant, watching(assistant.parser) as waiting:
-            for path in sorted((ROOT / "domains" / "examples").glob("*.jsonl")):
-                evaluate(assistant, read_examples(path))
-            for number, path in enumerate(transcript_paths(ROOT / "dialogs")):
-                with closing(Assistant(home=Path(folder, str(number)), kb=kb, learn=True)) as player:
-                    list(play(read_transcript(path), player))
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(Assistant(home=Path(folder), kb=kb)) as assistant,
+        watching(assistant.parser) as waiting,
+    ):
+        for path in sorted((ROOT / "domains" / "examples").glob("*.jsonl")):
+            evaluate(assistant, read_examples(path))
+        for number, path in enumerate(transcript_paths(ROOT / "dialogs")):
+            with closing(Assistant(home=Path(folder, str(number)), kb=kb, learn=True)) as player:
+                list(play(read_transcript(path), player))
     return sorted(f"{Path(rule.place).relative_to(ROOT)}  {rule.category}: {rule.pattern}" for rule in waiting.values())
 
 
