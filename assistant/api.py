@@ -20,16 +20,35 @@ from assistant.domain import (
     thing_value,
 )
 from assistant.english.annotators.dates import same_day
-from assistant.english.annotators.days import SATURDAY, After, Day, NoSuchDay, Offset, Weekday, format_day
+from assistant.english.annotators.days import (
+    SATURDAY,
+    After,
+    CalendarDay,
+    Day,
+    Holiday,
+    InYear,
+    NoSuchDay,
+    Offset,
+    SameDay,
+    Tonight,
+    Weekday,
+    format_day,
+)
+from assistant.english.annotators.festivals import holidays_of
 from assistant.english.annotators.names import Named
+from assistant.english.annotators.numbers import number_in
 from assistant.english.annotators.times import (
+    DAWN,
     LAST_MINUTE,
+    MIDNIGHT,
+    ZONES,
     Hours,
     Window,
     format_duration,
     format_time,
     merge_hours,
     narrowed_part,
+    on_its_day,
 )
 from assistant.english.annotators.units import UNITS, Quantity, Unit, format_number, format_quantity
 from assistant.english.questions.answers import Answerer
@@ -52,7 +71,7 @@ from assistant.english.tokens import Token
 from assistant.english.words import listing, sentence, words
 from assistant.parser.bag import Bag, Fill, fill
 from assistant.parser.model import FAR_APART, HABIT, Model
-from assistant.parser.rules import GUESS, UNLIKELY, Feature, GrammarError, Noted, Rule, rule
+from assistant.parser.rules import GUESS, TELLTALE, UNLIKELY, Feature, GrammarError, Noted, Rule, rule
 from assistant.settings import Settings
 from kb.errors import KnowledgeBaseError
 from kb.query.algebra import (
@@ -82,13 +101,17 @@ from kb.query.things import Thing
 
 __all__ = [
     "ANYTHING",
+    "DAWN",
     "FAR_APART",
     "GUESS",
     "HABIT",
     "LAST_MINUTE",
+    "MIDNIGHT",
     "SATURDAY",
+    "TELLTALE",
     "UNITS",
     "UNLIKELY",
+    "ZONES",
     "Across",
     "Adjective",
     "After",
@@ -99,6 +122,7 @@ __all__ = [
     "Assistant",
     "Bag",
     "Best",
+    "CalendarDay",
     "Compare",
     "Context",
     "Conversation",
@@ -111,8 +135,10 @@ __all__ = [
     "Fill",
     "Frame",
     "GrammarError",
+    "Holiday",
     "Hours",
     "Importer",
+    "InYear",
     "Inquiry",
     "Join",
     "Json",
@@ -147,6 +173,7 @@ __all__ = [
     "Role",
     "Rows",
     "Rule",
+    "SameDay",
     "Scale",
     "Sense",
     "Set",
@@ -159,6 +186,7 @@ __all__ = [
     "Term",
     "Thing",
     "Token",
+    "Tonight",
     "Unit",
     "Value",
     "Vocabulary",
@@ -174,6 +202,7 @@ __all__ = [
     "format_number",
     "format_quantity",
     "format_time",
+    "holidays_of",
     "join",
     "kinds_of",
     "listing",
@@ -181,7 +210,9 @@ __all__ = [
     "merge_hours",
     "narrowed_part",
     "notation",
+    "number_in",
     "number_value",
+    "on_its_day",
     "owned",
     "related",
     "related_to_each",

@@ -3,30 +3,49 @@
 import re
 from functools import lru_cache
 from typing import NamedTuple
+from unicodedata import normalize
 
 from kb.query.spelling import fold
+
+LINE_BREAK = "⏎"  # a token, so that no phrase runs on over it. One line of text holds a break as this sign
 
 _TOKEN = re.compile(
     r"""
       (?P<plain>[a-z]+(?=\s|$))   # most words, found before the rarer forms are tried
     | (?P<dotted>(?<![^\W\d_])(?:[^\W\d_]\.){1,3}[^\W\d_](?![^\W_])\.?)   # d.c., a.m., u.s.a
+    | \d{1,3}(?:\.\d{3})+,\d+ | \d{1,3}(?:\.\d{3}){2,}(?!\d)   # 1.000,50
     | \d{4}-\d\d?-\d\d?(?!\d) | \d\d?(?P<gap>[-/.])\d\d?(?P=gap)(?:\d{4}|\d\d)(?!\d)  # whole dates
-    | \d\d?:\d\d(?!\d)
+    | (?P<clock>\d\d?[:h]\d\d)(?::00)?(?!\d)
     | \d+(?:st|nd|rd|th)\b
-    | \d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)? | \d+(?:\.\d+)? | (?<![\w.])\.\d+
+    | (?:\d+(?:\.\d+)?|\.\d+)e[-+\u2212]?\d+(?!\w)
+    | (?:\d{1,3}(?:[,'\u2019_]\d{3})+|\d\d?(?:,\d\d)+,\d{3})(?!\d)(?:\.\d+)?   # 1,000 and 1'000 and 1,00,000
+    | (?<!\d,)\d+,(?:\d\d?|(?!19|20)\d{4,})(?![\d:]|[,.]\d|st|nd|rd|th|[ap]m)   # a decimal comma
+    | \d+(?:\.\d+)? | (?<![\w.])\.\d+
     | (?:km|mi|m)[2²](?!\w)
-    | (?<=\d)[²³] | (?<=\d)!(?=\s*[-+*/^)=\u00d7÷\u2212]) | \|(?=[-\u2212\d]) | (?<=\d)\|
+    | (?P<fraction>[¼-¾\u2150-\u215e]) | (?P<raised>(?<=[\d)])⁻?[⁰¹²³⁴-⁹]+)
+    | (?<=\d)!(?=\s*[-+*/^)=\u00d7÷\u2212]) | (?P<bang>(?<=[\d)])!) | \|(?=[-\u2212\d]) | (?<=\d)\|
+    | (?<=\d)['\u2019\u2032](?=\s?\d) | (?<=\d)["\u201d\u2033](?=\s+(?:in|to)\b) | (?<=\d):(?=\d) | (?<=\d\ ):(?=\ \d)
+    | (?<=\d)\u2014(?=\d) | [π℃℉º]
     | (?P<word>[^\W\d_]+(?:[\u0300-\u036f]+[^\W\d_]*|['\u2019][^\W\d_]+)*)
     | (?<![^\W\d_])- | -(?![^\W\d_]) | \*\* | [+*/^%$€£()\[\]{}=\u00d7÷√\u2212\u2013&<>]
+    | [°±‰\u2044\u2200-\u22ff\u2715\u2716\u2795-\u2797\uff05-\uff0b\uff0d\uff0f]   # other signs of mathematics
+    | (?:(?<=[\d)])|(?<=[\d)]\ ))[·•#@~\\_|](?=\ ?[\d(])
+    | (?P<line>[\n\r\u2028⏎])
     | (?P<pause>[,;:.?!\u2014])
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _SAME_SYMBOL = {
-    "\u00d7": "*",
-    "÷": "/",
-    "\u2212": "-",
-    "\u2013": "-",
+    **dict.fromkeys("\u00d7·•\u2217\u2219\u22c5\u2715\u2716", "*"),
+    **dict.fromkeys("÷\u2044\u2215\u2797", "/"),
+    **dict.fromkeys("\u2212\u2013\u2014\u2796", "-"),
+    **dict.fromkeys("'\u2019\u2032", "ft"),
+    **dict.fromkeys('"\u201d\u2033', "inch"),
+    "\u2795": "+",
+    "π": "pi",
+    "º": "°",
+    "℃": "celsius",
+    "℉": "fahrenheit",
     "**": "^",
     "&": "and",
     "!": "factorial",
@@ -35,6 +54,7 @@ _SAME_SYMBOL = {
     "²": "squared",
     "³": "cubed",
 }
+_A_SUM = re.compile(r"[-+*/^\u00d7÷]\s*\(?\d|(?:^|is |'s )\d+!\s*[?=]|(?:what is|what'?s) \d+!", re.IGNORECASE)
 _DRAWN_OUT = re.compile(r"(.)\1{2,}")  # "pleeeease"
 _CLITICS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would"}
 _CONTRACTED_IS = frozenset({"what", "where", "who", "how", "that", "there", "it", "when", "here", "which", "he", "she"})
@@ -65,17 +85,42 @@ def tokenize(text: str) -> list[Token]:
     pause = 0
     for match in _TOKEN.finditer(text):
         found = match[0]
-        if match.lastgroup == "pause":
+        if match.lastgroup == "pause" or (match.lastgroup == "bang" and not _A_SUM.search(text)):
             pause = max(pause, 2 if found in ".?!" else 1)
             continue
-        if match.lastgroup in ("plain", "word"):
-            words = _split_contraction(found)
-        else:
-            words = (_SAME_SYMBOL.get(found) or fold(found.replace(".", "") if match["dotted"] else found),)
+        if match.lastgroup == "line":
+            if tokens and tokens[-1].word != LINE_BREAK:
+                tokens.append(Token(LINE_BREAK, match.start(), match.end(), 2))
+            pause = 2 if tokens else 0
+            continue
+        words = _split_contraction(found) if match.lastgroup in ("plain", "word") else _signs(match)
         for word in words:
             tokens.append(Token(word, match.start(), match.end(), pause))
             pause = 0
-    return tokens
+    return tokens[:-1] if tokens and tokens[-1].word == LINE_BREAK else tokens
+
+
+def _signs(match: re.Match[str]) -> tuple[str, ...]:
+    """The words for figures and symbols, each in one spelling."""
+    if match["bang"]:  # a factorial, or only an exclamation
+        return ("!",)
+    if same := _SAME_SYMBOL.get(found := match[0]):
+        return (same,)
+    if match["clock"]:
+        return (match["clock"].lower().replace("h", ":"),)
+    plain = normalize("NFKC", found).replace("\u2212", "-").replace("\u2044", "/")
+    if match["fraction"]:
+        return plain.partition("/")
+    if match["raised"]:
+        return ("^", "-", plain[1:]) if plain[0] == "-" else ("^", plain)
+    if match["dotted"]:
+        return (fold(found.replace(".", "")),)
+    return (fold(re.sub("['\u2019_]", ",", plain)) if plain[0].isalnum() else plain,)
+
+
+def on_one_line(text: str) -> str:
+    """With single spaces, and the sign for each line break."""
+    return f" {LINE_BREAK} ".join(" ".join(line.split()) for line in text.splitlines() if line.strip())
 
 
 @lru_cache(maxsize=5_000)

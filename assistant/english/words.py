@@ -20,7 +20,7 @@ FUNCTION_WORDS = words(
     off and or but if so then also too just only very really there here what which who whom whose when where why how
     please tell show give list name find get let know want need like see thanks thank hi hello hey ok okay yes well
     oh um uh er hmm wait sorry actually anyway btw
-    ( ) - / = * + %
+    ( ) - / = * + % ⏎
     """
 )
 

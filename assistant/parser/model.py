@@ -10,7 +10,7 @@ from msgspec import Struct, field
 from msgspec.json import decode
 
 from assistant.files import write_atomically
-from assistant.parser.rules import FRAGMENT, UNLIKELY, Feature
+from assistant.parser.rules import FRAGMENT, TELLTALE, UNLIKELY, Feature
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).with_name("weights.json")
@@ -23,6 +23,7 @@ FAVOURED = f"{HABIT}means "  # and a thing's key: the user's own leaning among n
 # Where training starts, and all that a domain has to go on before it is trained.
 PRIORS = {
     UNLIKELY: -3.0,
+    TELLTALE: 1.0,
     "out of scope": -5.0,
     "empty answer": -2.0,
     "empty answer: not held": -3.0,

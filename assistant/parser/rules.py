@@ -22,6 +22,7 @@ Sequence = tuple[Symbol, ...]
 
 UNLIKELY = "unlikely"  # a feature for readings that are possible but rare, so that they start out behind
 FRAGMENT = "fragment"  # a feature for readings that lean on an earlier message, which may leave no telling word out
+TELLTALE = "telltale"  # a feature for wording that can hardly mean anything else. Its value is how far ahead it starts
 GUESS = "guess"  # a feature for readings that are never taken without asking
 
 _PIECE = re.compile(r"'[()*]'|[()\[\]|]|[^\s()\[\]|]+")

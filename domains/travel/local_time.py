@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from assistant import LAST_MINUTE
+from assistant import LAST_MINUTE, MIDNIGHT
 from domains.travel.trip import Problem, Trip
 from kb.world.zones import time_zone
 
@@ -25,11 +25,12 @@ def in_local_time(trip: Trip, now: datetime) -> Trip:
             ) // timedelta(minutes=1)
             open_ends = (0, LAST_MINUTE) if window[0] != window[1] else ()
             moved = tuple(minutes if minutes in open_ends else minutes + ahead for minutes in window)
-            if all(0 <= minutes <= LAST_MINUTE for minutes in moved):
-                changes[slot] = moved
-            else:
-                message = f"That time falls on another day in {place.name}. Please give it in local time."
-                changes |= {slot: None, "problem": Problem(slot, message), "zoned": ()}
+            closed = [minutes for minutes, was in zip(moved, window, strict=True) if was not in open_ends]
+            days_on, date_slot = (closed or [0])[0] // MIDNIGHT, slot.replace("time", "date")
+            changes[slot] = tuple(minutes % MIDNIGHT for minutes in moved)
+            if days_on:
+                changes[date_slot] = day + timedelta(days_on)
+                changes["zoned"] = tuple(entry for entry in changes.get("zoned", trip.zoned) if entry[0] != slot)
     trip = replace(trip, **changes) if changes else trip
     if trip.depart_date == now.date() and trip.depart_time and not trip.problem:
         local = (
@@ -37,6 +38,9 @@ def in_local_time(trip: Trip, now: datetime) -> Trip:
             if now.tzinfo and trip.origin and trip.origin.timezone
             else now
         )
-        if local.date() == trip.depart_date and trip.depart_time[1] < local.hour * 60 + local.minute:
+        if (
+            local.date() == trip.depart_date
+            and trip.depart_time[0] <= trip.depart_time[1] < local.hour * 60 + local.minute
+        ):
             return replace(trip, problem=Problem("depart_time", "That time has already passed today."))
     return trip

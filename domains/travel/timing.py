@@ -1,10 +1,25 @@
 """Fills the days and times of a trip, in each way that they can be read."""
 
-from datetime import date
+from datetime import date, timedelta
 
 from msgspec.structs import replace
 
-from assistant import HABIT, Day, Hours, NoSuchDay, Noted, Offset, format_day
+from assistant import (
+    DAWN,
+    HABIT,
+    MIDNIGHT,
+    Day,
+    Hours,
+    NoSuchDay,
+    Noted,
+    Offset,
+    SameDay,
+    Tonight,
+    Window,
+    format_day,
+    on_its_day,
+)
+from domains.travel.phrases.common import NIGHT
 from domains.travel.request import OneOf
 from domains.travel.slots import first_of
 from domains.travel.trip import DAY_SLOTS, TIME_SLOTS, Problem, Slots, Trip
@@ -19,7 +34,7 @@ def day_after(day: date, period: tuple[int, int], today: date) -> Day:
 
 def timed(trip: Trip, said: Slots, today: date, since: date) -> list[Noted]:
     """Each way to read the days and times that were said."""
-    trips = [Noted(trip, ())]
+    trips, said = [Noted(trip, ())], _with_nights(said)
     for slot in (*DAY_SLOTS, *TIME_SLOTS):
         if slot in said:
             trips = [
@@ -32,15 +47,42 @@ def timed(trip: Trip, said: Slots, today: date, since: date) -> list[Noted]:
     return trips
 
 
+def _with_nights(said: Slots) -> Slots:
+    """ "Tonight" tells of the hours too, wherever in the message they are."""
+    nights = [slot for slot in TIME_SLOTS if isinstance(said.get(_date_slot(slot)), Tonight)]
+    hours = {slot: said.get(slot, NIGHT) for slot in nights}
+    return said | {slot: replace(each, part=each.part or NIGHT.part) for slot, each in hours.items()}
+
+
+def _date_slot(time_slot: str) -> str:
+    return time_slot.replace("time", "date")
+
+
+def _windows(hours: Hours, old: Window | None) -> list[Noted]:
+    """An hour and a part of the day settle each other, though they come in two messages."""
+    if old and hours.bound is None and hours.part and old[0] == old[1]:
+        other_half = (old[0] + MIDNIGHT // 2) % MIDNIGHT
+        if hours.part[0] <= other_half <= hours.part[1]:
+            return [Noted((other_half, other_half), ())]
+    if old and old == NIGHT.part and hours.part is None and any(start < DAWN for (start, _), _ in hours.windows()):
+        return replace(hours, part=old).windows() if hours.first else hours.windows()
+    return hours.windows()
+
+
 def _with_hours(trip: Trip, slot: str, hours: Hours, today: date, since: date) -> list[Noted]:
-    others = tuple(entry for entry in trip.zoned if entry[0] != slot)
-    return [
-        Noted(
-            replace(trip, zoned=(*others, (slot, window, hours.zone)) if hours.zone else others, **{slot: window}),
-            notes,
-        )
-        for window, notes in hours.windows()
-    ]
+    others, old, trips = tuple(entry for entry in trip.zoned if entry[0] != slot), getattr(trip, slot), []
+    day = getattr(trip, _date_slot(slot)) or (trip.depart_date if slot == "arrive_time" else None)
+    is_new_day = _date_slot(slot) in trip.changed
+    for (start, end), notes in _windows(hours, None if is_new_day else old):
+        if slot == "arrive_time" and end >= MIDNIGHT and hours.first is None:  # a deadline is on the day that it falls
+            start = MIDNIGHT
+        days_on, window = on_its_day((start, end))
+        changes: Slots = {slot: window, "zoned": (*others, (slot, window, hours.zone)) if hours.zone else others}
+        has_moved = old and old[0] < DAWN and old[1] < DAWN and not is_new_day  # it is in the small hours already
+        if days_on and day and not has_moved:
+            changes[_date_slot(slot)] = day + timedelta(days_on)
+        trips.append(Noted(replace(trip, **changes), notes))
+    return trips
 
 
 def _with_day(trip: Trip, slot: str, said: Day | OneOf, today: date, since: date) -> list[Noted]:
@@ -49,7 +91,8 @@ def _with_day(trip: Trip, slot: str, said: Day | OneOf, today: date, since: date
         since = trip.depart_date
     try:
         options = first.days(today, since)
-        if slot == "depart_date" and trip.depart_date and (trip.depart_date - today).days > WEEK:
+        is_far = trip.depart_date and ((trip.depart_date - today).days > WEEK or isinstance(first, SameDay))
+        if slot == "depart_date" and trip.depart_date and is_far:
             options = first.instead_of(trip.depart_date, today) or options
         trip, _ = first_of(trip, slot, OneOf((None, *(other.days(today, since)[0].first for other in rest))))
     except NoSuchDay as error:

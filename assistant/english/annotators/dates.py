@@ -12,8 +12,6 @@ from msgspec.structs import replace
 
 from assistant.domain import Annotator, Context, Span
 from assistant.english.annotators.days import (
-    DAYS_FROM_EASTER,
-    HOLIDAYS,
     MONTHS,
     SATURDAY,
     WEEKDAYS,
@@ -22,13 +20,18 @@ from assistant.english.annotators.days import (
     EitherOrder,
     Holiday,
     Impossible,
+    InYear,
     Month,
     NthWeekday,
     Offset,
+    SameDay,
+    Tonight,
     Week,
     Weekday,
+    WeekdayFrom,
     WeekendOf,
 )
+from assistant.english.annotators.festivals import FESTIVALS
 from assistant.english.tokens import Token
 from assistant.parser.rules import rule
 
@@ -37,16 +40,6 @@ YEARS = range(1900, 2200)
 _LEAP_YEAR = 2028  # stands in for a missing year, so that 29 February is read
 _WHOLE_DATE = re.compile(r"\d+([-/.])\d+\1\d+")
 _SHORT_WEEKDAYS = ("mon", "tue|tues", "wed|weds", "thu|thur|thurs", "fri", "sat", "sun")
-_HOLIDAY_WORDS = {
-    "new year's day": "new (year 's|years|year) [day]",
-    "new year's eve": "new (year 's|years) eve",
-    "christmas day": "(christmas|xmas) [day]",
-    "labor day": "(labor|labour) day",
-    "easter": "easter [sunday]",
-    "thanksgiving": "thanksgiving [day]",
-    "valentine's day": "(valentine 's|valentines) day",
-    "st patrick's day": "st (patrick 's|patricks) day",
-}
 _THIRDS = {"early|start|beginning": (1, 10), "mid|middle": (11, 20), "late|end": (21, 31)}
 
 
@@ -104,11 +97,20 @@ def _range(first: Day, last: Day) -> tuple[Day, Day]:
 def _period(count: float | None, length: tuple[int, int]) -> tuple[int, int] | None:
     count = 1 if count is None else count
     days, months = length
-    return (int(count) * days, int(count) * months) if count % 1 == 0 and count * (days or 31) < MAX_DAYS else None
+    return (
+        (int(count) * days, int(count) * months)
+        if count % 1 == 0 and count * (days or 31 * months) < MAX_DAYS
+        else None
+    )
 
 
 def _too_far_ahead(count: float, length: tuple[int, int]) -> Day | None:
     return Impossible("That is more than ten years away") if count * (length[0] or 31) >= MAX_DAYS else None
+
+
+def _in_year(day: Day, years_on: int) -> Day | None:
+    is_yearly = isinstance(day, Holiday) or (isinstance(day, CalendarDay) and day.month and not day.year)
+    return InYear(day, years_on) if is_yearly else None
 
 
 def _day_of_month(number: float) -> int | None:
@@ -142,7 +144,7 @@ RULES = [
     rule("Day", "$Weekday [of|in] $Ahead week", Weekday),
     rule("Day", "$Ahead week [on] $Weekday", lambda ahead, weekday: Weekday(weekday, ahead)),
     rule("Day", "$Weekday after next", lambda weekday: Offset(7, base=Weekday(weekday))),
-    rule("Day", "[later] today ['s] | tonight | [right] now", Offset(0)),
+    rule("Day", "[later] today ['s] | [right] now", Offset(0)),
     rule("Day", "(tomorrow|tmrw|tmr) ['s]", Offset(1)),
     rule("Day", "[the] day after (tomorrow|tmrw)", Offset(2)),
     rule("Day", "yesterday", Offset(-1)),
@@ -163,7 +165,23 @@ RULES = [
     ),
     rule("Day", "[the] last $Weekday (of|in) $Month", partial(NthWeekday, -1)),
     rule("Day", "$Period before $Day", lambda period, day: Offset(-period[0], -period[1], day)),
-    *(rule("Day", _HOLIDAY_WORDS.get(name, name), Holiday(name)) for name in (*HOLIDAYS, *DAYS_FROM_EASTER)),
+    *(rule("Holiday", words, Holiday(name), name="named") for name, words in (FESTIVALS | {"eid": "eid"}).items()),
+    rule(
+        "Day", "[this|next|the first (day|night) of] $Holiday [[in] $Year]", lambda day, year: replace(day, year=year)
+    ),
+    rule("Day", "($Holiday|$Date) [of] $Ahead year", _in_year),
+    rule("Day", "($Holiday|$Date) last year", lambda day: _in_year(day, -1)),
+    rule("Day", "[the] $Weekday before ($Holiday|$Date)", lambda weekday, day: WeekdayFrom(weekday, day, -1)),
+    rule("Day", "[the] $Weekday after ($Holiday|$Date)", lambda weekday, day: WeekdayFrom(weekday, day, 1)),
+    rule("Day", "[the] same (day|date) [of] $Ahead $Length", lambda n, length: SameDay(n * length[0], n * length[1])),
+    rule("Day", "[the] same (day|date) next year", SameDay(0, 12)),
+    rule("Day", "(a|$Number) year* from $Day", lambda n, day: (span := _period(n, (0, 12))) and Offset(*span, day)),
+    rule("Day", "this (time|day) next $Length", lambda length: Offset(*length)),
+    rule("Day", "$Weekday week", lambda weekday: Offset(7, base=Weekday(weekday))),
+    rule("Day", "$Weekday fortnight", lambda weekday: Offset(14, base=Weekday(weekday))),
+    rule("Day", "today week | a week today", Offset(7)),
+    rule("Day", "tomorrow week | a week tomorrow", Offset(8)),
+    rule("Day", "(tonight|tonite)", Tonight()),
     rule("Day", "$Day weekend | [the] weekend of $Day", WeekendOf),
     rule("Day", "$Ahead week", Week),
     rule("Day", "[the] week after next", Week(2)),

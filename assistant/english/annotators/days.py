@@ -4,9 +4,10 @@ from calendar import monthrange
 from datetime import date, timedelta
 from typing import ClassVar, Literal, NamedTuple
 
-from dateutil.easter import easter
-from dateutil.relativedelta import MO, TH, relativedelta, weekday
+from dateutil.relativedelta import relativedelta, weekday
+from msgspec.structs import replace
 
+from assistant.english.annotators.festivals import festival_days
 from assistant.english.words import ordinal
 from kb.query.terms import Record
 
@@ -17,24 +18,6 @@ MONTHS = (
 )
 SATURDAY = 5
 SLIP_MONTHS = 6
-
-HOLIDAYS = {
-    "new year's day": relativedelta(month=1, day=1),
-    "martin luther king day": relativedelta(month=1, day=1, weekday=MO(3)),
-    "valentine's day": relativedelta(month=2, day=14),
-    "presidents day": relativedelta(month=2, day=1, weekday=MO(3)),
-    "st patrick's day": relativedelta(month=3, day=17),
-    "memorial day": relativedelta(month=5, day=31, weekday=MO(-1)),
-    "independence day": relativedelta(month=7, day=4),
-    "labor day": relativedelta(month=9, day=1, weekday=MO(1)),
-    "halloween": relativedelta(month=10, day=31),
-    "thanksgiving": relativedelta(month=11, day=1, weekday=TH(4)),
-    "christmas eve": relativedelta(month=12, day=24),
-    "christmas day": relativedelta(month=12, day=25),
-    "boxing day": relativedelta(month=12, day=26),
-    "new year's eve": relativedelta(month=12, day=31),
-}
-DAYS_FROM_EASTER = {"good friday": -2, "easter": 0, "easter monday": 1}
 
 
 class Days(NamedTuple):
@@ -155,14 +138,64 @@ class NthWeekday(Day, frozen=True):
 
 class Holiday(Day, frozen=True):
     holiday: str
+    year: int | None = None
+
+    @property
+    def title(self) -> str:
+        return " ".join(word if word.startswith(("al-", "de")) else word.capitalize() for word in self.holiday.split())
 
     def days(self, today: date, since: date) -> list[Days]:
-        return [Days(next(day for year in (since.year, since.year + 1) if (day := self._in(year)) >= since))]
+        if self.holiday == "eid":  # there are two, and people call either just that
+            both = (replace(self, holiday=name).days(today, since)[0] for name in ("eid al-fitr", "eid al-adha"))
+            return sorted(days._replace(doubt="Eid al-Fitr and Eid al-Adha are both ahead. Which?") for days in both)
+        years = [self.year] if self.year else [since.year, since.year + 1]
+        found = (day for year in years for day in festival_days(self.holiday, year) if self.year or day >= since)
+        if (day := next(found, None)) is None:
+            raise NoSuchDay(f"I don't hold the date of {self.title} in {years[0]}")
+        return [Days(day)]
 
-    def _in(self, year: int) -> date:
-        if self.holiday in HOLIDAYS:
-            return date(year, 1, 1) + HOLIDAYS[self.holiday]
-        return easter(year) + timedelta(DAYS_FROM_EASTER[self.holiday])
+
+class Tonight(Day, frozen=True):
+    """Today, where any hour that is said of it is one of the night."""
+
+    def days(self, today: date, since: date) -> list[Days]:
+        return [Days(today)]
+
+
+class InYear(Day, frozen=True):
+    """A day that comes round every year, in this one or some years on."""
+
+    day: Day
+    years_on: int
+
+    def days(self, today: date, since: date) -> list[Days]:
+        start = date(today.year + self.years_on, 1, 1)
+        return self.day.days(start, start)
+
+
+class WeekdayFrom(Day, frozen=True):
+    """Such as the Friday before Easter."""
+
+    weekday: int
+    day: Day
+    step: Literal[-1, 1]
+
+    def days(self, today: date, since: date) -> list[Days]:
+        shift = relativedelta(days=self.step, weekday=weekday(self.weekday, self.step))
+        return [Days(base.first + shift, doubt=base.doubt) for base in self.day.days(today, since)]
+
+
+class SameDay(Day, frozen=True):
+    """The date under discussion, or else today's, some days and months on."""
+
+    days_on: int
+    months_on: int
+
+    def days(self, today: date, since: date) -> list[Days]:
+        return [Days(since + relativedelta(days=self.days_on, months=self.months_on))]
+
+    def instead_of(self, old: date, today: date) -> list[Days]:
+        return self.days(today, old)
 
 
 class Week(Day, frozen=True):

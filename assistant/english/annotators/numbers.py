@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import pairwise
 
 from assistant.domain import Annotator, Context, Span
 from assistant.english.tokens import Token
-from assistant.parser.rules import rule
+from assistant.parser.rules import UNLIKELY, rule
 
 MAX_DIGITS = 100
 
@@ -20,16 +21,56 @@ ORDINALS = {word: number for number, word in enumerate(_SMALL_ORDINALS.split(), 
 ORDINALS |= {re.sub("y$", "ie", word) + "th": number for word, number in CARDINALS.items() if number > 12}
 _SCALES = {"thousand|k|grand": 10**3, "million|mil|mn|m": 10**6, "billion|bn": 10**9, "trillion": 10**12}
 
-_DIGITS = re.compile(r"(\d[\d,]*)?(\.\d+)?(st|nd|rd|th)?")
+_FIGURES = re.compile(r"(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d{1,3})?")
+_DECIMAL_COMMA = re.compile(r"\d{1,3}(\.\d{3})+,\d+|\d{1,3}(\.\d{3}){2,}|\d+,(\d\d?|\d{4,})|0,\d+")
+
+
+def number_in(figures: str) -> float | None:
+    """What is written so, whichever marks the decimals. None where a float would lose some of its digits."""
+    plain = (
+        figures.replace(".", "").replace(",", ".") if _DECIMAL_COMMA.fullmatch(figures) else figures.replace(",", "")
+    )
+    if len(plain) > MAX_DIGITS or not _FIGURES.fullmatch(plain):
+        return None
+    exact = Decimal(plain)
+    number = int(exact) if plain.isdigit() or ("e" in plain and exact == int(exact)) else float(exact)
+    return number if Decimal(repr(number)) == exact and exact.adjusted() < MAX_DIGITS else None
+
+
+def half_of_day(tokens: Sequence[Token], position: int) -> str:
+    """The "am" or "pm" that makes the figures at that position a time of day, if there is one."""
+    token, after = tokens[position], tokens[min(position + 1, len(tokens) - 1)]
+    if after.pause or not re.fullmatch(r"(0?\d|1[0-2])([:.]?[0-5]\d)?", token.word):
+        return ""
+    if after.word in ("a", "p") and after.start == token.end:
+        return f"{after.word}m"
+    return after.word if after.word in ("am", "pm") and (after.start == token.end or len(token.word) > 2) else ""
 
 
 def _digits(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     for position, token in enumerate(tokens):
-        if not token.word.isalpha() and len(token.word) <= MAX_DIGITS and (match := _DIGITS.fullmatch(token.word)):
-            whole, fraction, ending = match.groups("")
-            number = float(whole.replace(",", "") + fraction) if fraction else int(whole.replace(",", ""))
-            if Decimal(repr(number)) == Decimal(whole.replace(",", "") + fraction):  # or a float has lost digits
-                yield Span("Ordinal" if ending else "Digits", position, position + 1, number)
+        if token.word.isalpha() or half_of_day(tokens, position) in ("am", "pm"):
+            continue
+        is_ordinal = token.word.endswith(("st", "nd", "rd", "th"))
+        if token.word.startswith("00") and position and tokens[position - 1].word.isdigit() and not token.pause:
+            continue  # the thousands of "10 000"
+        if (number := number_in(token.word[:-2] if is_ordinal else token.word)) is not None:
+            yield Span("Ordinal" if is_ordinal else "Digits", position, position + 1, number)
+            yield from _spaced(tokens, position)
+
+
+def _spaced(tokens: Sequence[Token], start: int) -> Iterator[Span]:
+    """Thousands that are set apart by spaces. "100 200" may as well be two numbers, but "10 000" cannot."""
+    groups = [tokens[start].word]
+    if not re.fullmatch(r"[1-9]\d{0,2}", groups[0]):
+        return
+    for before, token in pairwise(tokens[start : start + MAX_DIGITS // 3]):
+        if token.pause or token.start != before.end + 1 or not re.fullmatch(r"\d{3}([.,]\d\d?)?", token.word):
+            break
+        groups.append(token.word)
+    if len(groups) > 1 and (number := number_in("".join(groups))) is not None:
+        is_plain = any(group[0] == "0" for group in groups)
+        yield Span("Digits", start, start + len(groups), number, () if is_plain else (UNLIKELY,))
 
 
 def _followed_by(large: float, rest: float | None) -> float | None:

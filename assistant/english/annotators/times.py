@@ -7,15 +7,18 @@ from typing import Literal
 from msgspec.structs import replace
 
 from assistant.domain import Annotator, Context, Span
+from assistant.english.annotators.numbers import half_of_day
 from assistant.english.tokens import Token
 from assistant.parser.rules import UNLIKELY, Noted, rule
 from assistant.settings import Settings
 from kb.query.terms import Record
 
 HOUR, NOON, LAST_MINUTE = 60, 12 * 60, 24 * 60 - 1
+MIDNIGHT = 24 * 60  # the one that ends the day
+DAWN, DUSK = 6 * 60, 17 * 60  # an hour before dawn belongs to the night before
 AROUND = 30  # minutes either side
 
-Window = tuple[int, int]  # minutes after midnight, both ends included
+Window = tuple[int, int]  # minutes after midnight, both ends included. An end before the start is on the next day
 
 # Each part of the day in hours, and its early and late stretches.
 _PARTS_OF_DAY = {
@@ -25,7 +28,7 @@ _PARTS_OF_DAY = {
     "night*|nighttime|overnight": ((20, 24), (20, 24), (20, 24)),
 }
 # People say "EST" all year round, so each name stands for its zone's clock on the day in question.
-_ZONES = {
+ZONES = {
     "eastern|est|edt|et": "America/New_York",
     "central|cst|cdt|ct": "America/Chicago",
     "mountain|mst|mdt": "America/Denver",
@@ -34,7 +37,7 @@ _ZONES = {
     "bst": "Europe/London",
     "cet|cest": "Europe/Paris",
 }
-ZONE_CODES = frozenset(code for codes in _ZONES for code in codes.split("|") if len(code) in (3, 4))
+ZONE_CODES = frozenset(code for codes in ZONES for code in codes.split("|") if len(code) in (3, 4))
 _WINDOWS = {
     words: [(first * HOUR, min(last * HOUR, LAST_MINUTE)) for first, last in stretches]
     for words, stretches in _PARTS_OF_DAY.items()
@@ -63,25 +66,35 @@ class Hours(Record, frozen=True):
     part: Window | None = None  # of the day
     zone: str | None = None  # an IANA name, where the time was not given as local
 
+    @property
+    def is_at_night(self) -> bool:
+        return self.part is not None and self.part[0] >= DUSK
+
     def windows(self) -> list[Noted]:
+        """Counted from the start of the day that is named, so that the small hours of its night are past 24:00."""
         if self.bound is None:
             return [Noted(self.part, ())]
-        starts = self.first.readings(self.part) if self.first else [Noted(0, ())]
+        starts = self._readings(self.first) if self.first else [Noted(0, ())]
         if self.bound != "between":
             slack = AROUND if self.bound == "around" else 0
-            return [Noted((max(0, at - slack), min(LAST_MINUTE, at + slack)), notes) for at, notes in starts]
-        ends = self.last.readings(self.part) if self.last else [Noted(LAST_MINUTE, ())]
-        windows = [
-            Noted((start, end or LAST_MINUTE), notes + more)
-            for start, notes in starts
-            for end, more in ends
-            if start <= (end or LAST_MINUTE)
-        ]
-        if self.first and self.last and not windows:  # it runs past midnight, and a window ends with its day
-            return [Noted((starts[0].meaning, LAST_MINUTE), ())]
-        if self.first and self.last:
-            return [Noted(min((window for window, _ in windows), key=lambda w: (w[1] - w[0], w[0] < 7 * HOUR)), ())]
-        return windows
+            return [Noted((max(0, at - slack), at + slack), notes) for at, notes in starts]
+        if self.last is None:
+            return [Noted((at, at - at % MIDNIGHT + LAST_MINUTE), notes) for at, notes in starts]
+        ends = [Noted(LAST_MINUTE if at % MIDNIGHT == 0 else at, notes) for at, notes in self._readings(self.last)]
+        if self.first is None:
+            return [Noted((self.part[0] if self.part and at > MIDNIGHT else 0, at), notes) for at, notes in ends]
+        begins = [at if self.is_at_night else at % MIDNIGHT for at, _ in starts]
+        windows = [(start, start + (end - start) % MIDNIGHT) for start in begins for end, _ in ends]
+        return [Noted(min(windows, key=lambda w: (w[1] - w[0], w[1] > MIDNIGHT, w[0] < 7 * HOUR)), ())]
+
+    def _readings(self, clock: Clock) -> list[Noted]:
+        found = clock.readings(self.part)
+        return [Noted(at + MIDNIGHT * (self.is_at_night and at < DAWN), notes) for at, notes in found]
+
+
+def on_its_day(window: Window) -> tuple[int, Window]:
+    """One of `Hours.windows` as the days on to its start, and as a window of that day."""
+    return window[0] // MIDNIGHT, (window[0] % MIDNIGHT, window[1] % MIDNIGHT)
 
 
 def merge_hours(one: Hours, other: Hours) -> Hours | None:
@@ -108,7 +121,7 @@ def narrowed_part(part: Window, end: Literal["early", "late"]) -> Window:
 
 
 def format_time(minutes: int, settings: Settings) -> str:
-    hour, minute = divmod(minutes, HOUR)
+    hour, minute = divmod(minutes % MIDNIGHT, HOUR)
     if settings.clock == 24:
         return f"{hour:02}:{minute:02}"
     return f"{hour % 12 or 12}:{minute:02} {'am' if hour < 12 else 'pm'}"
@@ -123,13 +136,20 @@ def _clock(hour: float, minute: float = 0, *, padded: bool = False) -> Clock | N
     if hour not in range(25) or minute not in range(60):
         return None
     certain = padded or not 1 <= hour <= 12
-    return Clock(int((hour % 24 if certain else hour % 12) * HOUR + minute), certain)
+    return Clock(int((hour if certain else hour % 12) * HOUR + minute), certain)
 
 
 def _figures(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     for position, token in enumerate(tokens):
-        match = token.word[0].isdigit() and re.fullmatch(r"(\d\d?)([:.]?)(\d\d)", token.word)
-        if match and (clock := _clock(int(match[1]), int(match[3]), padded=match[1][0] == "0")):
+        if not token.word[0].isdigit():
+            continue
+        match, half = re.fullmatch(r"(\d\d?)(?:([:.]?)(\d\d))?", token.word), half_of_day(tokens, position)
+        if not match or not (clock := _clock(int(match[1]), int(match[3] or 0), padded=match[1][0] == "0")):
+            continue
+        if half:  # taken together here, or "am" could be skipped as the little word that it also is
+            features = (f"Clock: ($Dial|$Hour) {half}", f"Clock: ($Dial|$Hour) {half} = {half}")  # as if by that rule
+            yield Span("Clock", position, position + 2, _in_half(clock, NOON * (half == "pm")), features)
+        elif match[3]:
             yield Span("Dial" if match[2] == ":" else "Hour", position, position + 1, clock)
 
 
@@ -139,12 +159,16 @@ def _in_half(clock: Clock, start: int) -> Clock | None:
     return Clock((min(clock.minutes, clock.minutes % NOON) + start) % (2 * NOON), True)
 
 
+def _in_part(part: Window, clock: Clock) -> Clock:
+    return Clock(Hours("at", clock, None, part).windows()[0].meaning[0], True)
+
+
 def _shifted(clock: Clock, minutes: float) -> Clock | None:
     shifted = int(clock.minutes + minutes)
-    return Clock(shifted % (2 * NOON) if clock.certain else shifted, clock.certain)
+    return Clock(shifted % MIDNIGHT if clock.certain and shifted < 0 else shifted, clock.certain)
 
 
-ANNOTATOR = Annotator(("Dial", "Hour"), _figures)
+ANNOTATOR = Annotator(("Clock", "Dial", "Hour"), _figures)
 RULES = [
     # An $Hour is a bare number that needs a word such as "at" or "pm" to be a time; a $Dial is one by itself.
     rule("Hour", "$Digits | $Words", _clock),
@@ -156,14 +180,15 @@ RULES = [
     rule("Minutes", "[a] quarter", 15),
     rule("Minutes", "$Number [minutes]", lambda minutes: minutes if minutes in (5, 10, 20, 25) else None),
     rule("Dial", "$Minutes (past|after) $Hour [oclock]", lambda minutes, clock: _shifted(clock, minutes)),
+    rule("Dial", "half $Small", lambda hour: _clock(hour, 30), unlikely=True),
     rule("Dial", "[a] quarter (to|till|before) $Hour [oclock]", lambda clock: _shifted(clock, -15)),
     rule("Dial", "$Number minutes (to|till|before) $Hour", lambda minutes, clock: _shifted(clock, -minutes)),
     rule("Clock", "$Dial"),
     rule("Clock", "($Dial|$Hour) am", lambda clock: _in_half(clock, 0)),
     rule("Clock", "($Dial|$Hour) pm", lambda clock: _in_half(clock, NOON)),
     rule("Clock", "[$Hour|$Dial] (noon|midday|noontime|lunchtime)", Clock(NOON, True)),
-    rule("Clock", "[$Hour|$Dial] midnight", Clock(0, True)),
-    rule("Clock", "[in the|the] $Part ($Dial|$Hour)", lambda part, clock: Clock(clock.readings(part)[0].meaning, True)),
+    rule("Clock", "[$Hour|$Dial] midnight", Clock(MIDNIGHT, True)),
+    rule("Clock", "[in the|the] $Part ($Dial|$Hour)", _in_part),
     rule("Time", "$Clock"),
     rule("Time", "$Hour", name="bare number"),
     *(rule("Part", f"({words})", windows[0]) for words, windows in _WINDOWS.items()),
@@ -188,7 +213,7 @@ RULES = [
     ),
     rule("Stretch", "between $Time and $Time", lambda first, last: Hours("between", first, last)),
     rule("Stretch", "[from] $Time (to|until|-) $Clock", lambda first, last: Hours("between", first, last)),
-    *(rule("Zone", f"({words}) [standard|daylight] [time]", zone) for words, zone in _ZONES.items()),
+    *(rule("Zone", f"({words}) [standard|daylight] [time]", zone) for words, zone in ZONES.items()),
     rule("Hours", "$Stretch $Zone", lambda hours, zone: replace(hours, zone=zone)),
     rule("Hours", "$Stretch"),
     rule("Hours", "[in the|at] $Part", lambda part: Hours(part=part)),

@@ -10,6 +10,7 @@ from assistant.dialog.conversation import Conversation
 from assistant.dialog.reply import Reply
 from assistant.dialog.speaker import Speaker
 from assistant.domain import Context
+from assistant.english.tokens import on_one_line
 from assistant.faults import InputError, explain
 from assistant.settings import save_settings
 
@@ -57,7 +58,7 @@ class Chat:
 
     def say(self, line: str) -> Reply:
         """The reply to a message or a command. A fault becomes an `error` reply."""
-        line, now, is_recorded = " ".join(line.split()), self.now(), True
+        line, now, is_recorded = on_one_line(line), self.now(), True
         before = self.conversation.state.settings
         try:
             if found := line.startswith("/") and re.fullmatch(_COMMAND, line):

@@ -29,7 +29,7 @@ def later(moment: datetime, minutes: float, place: Place) -> datetime:
 def day_of(part: Part, day: date | None, window: Window) -> date:
     """A time with no day is its next occurrence."""
     now = part.context.now
-    return day or now.date() + timedelta(days=window[1] < now.hour * 60 + now.minute)
+    return day or now.date() + timedelta(days=window[0] <= window[1] < now.hour * 60 + now.minute)
 
 
 def _at(day: date, minutes: int, place: Place) -> datetime:
@@ -45,11 +45,15 @@ def departure(part: Part, start: Place, end: Place, minutes: float) -> datetime 
         return _at(day_of(part, trip.depart_date or trip.arrive_date, window), window[0] or window[1], start)
     if not (window := trip.arrive_time):
         return None
-    said, clock = trip.arrive_date or trip.depart_date, window[0] if window[1] == LAST_MINUTE else window[1]
-    day = said or part.context.now.date()
-    while True:  # with no day said, the first on which it is not too late to set out
+    said, clock = (
+        trip.arrive_date or trip.depart_date,
+        window[0] if window[0] and window[1] == LAST_MINUTE else window[1],
+    )
+    day = (said or part.context.now.date()) + timedelta(window[1] < window[0])
+    earliest = datetime.combine(said, time()) if said else part.context.now.replace(tzinfo=None)
+    while True:  # with no day of arrival said, the first on which it is not too late to set out
         leaves = later(_at(day, clock, end), -minutes, start)
-        if said or leaves.replace(tzinfo=None) >= part.context.now.replace(tzinfo=None):
+        if trip.arrive_date or leaves.replace(tzinfo=None) >= earliest:
             return leaves
         day += timedelta(days=1)
 

@@ -73,6 +73,7 @@ PARTY = [
         fill(passengers=Companions(1, are_new=True)),
         name="one more",
     ),
+    rule("Phrase", "(passengers|travellers|travelers|adults|pax) $Number", _people, name="passengers labelled"),
     rule("Phrase", "$Number", _people, name="passengers", unlikely=True),
     rule("Money", f"($|€|£) $Number [{DOLLARS}] | $Number {DOLLARS}"),
     rule(

@@ -5,7 +5,23 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from assistant import SATURDAY, After, Fill, Hours, Offset, Rule, Weekday, fill, narrowed_part, rule, same_day
+from assistant import (
+    SATURDAY,
+    TELLTALE,
+    After,
+    Fill,
+    Hours,
+    Noted,
+    Offset,
+    Rule,
+    Tonight,
+    Weekday,
+    Window,
+    fill,
+    narrowed_part,
+    rule,
+    same_day,
+)
 from domains.travel.phrases.common import ARRIVING, COMPANION, LEAVING, NIGHT, RETURNING, filling, one_of
 from domains.travel.request import EVENTS
 
@@ -26,8 +42,9 @@ def _timing_rules(role: str, verbs: str) -> Iterator[Rule]:
     yield rule("Phrase", f"{verbs} $DayAndHours", lambda both: at(*both), name=f"verb and {role} day and time")
 
 
-def _tonight(hours: Hours | None) -> Hours:
-    return replace(hours or Hours(), part=NIGHT.part)
+def _in_part(day: Any, part: Window | None, hours: Hours) -> Noted | None:
+    """As in "Friday night at 1", where even a bare number is plainly an hour."""
+    return Noted((day, replace(hours, part=hours.part or part)), ((TELLTALE, 3),)) if hours.bound else None
 
 
 def _in_time_for(before: Any, when: tuple[Any, Hours], after: Any) -> Fill | None:
@@ -51,8 +68,14 @@ TIMES = [
     ),
     rule("DayAndHours", "by $Days [at] $Time", lambda day, clock: (day, Hours("between", None, clock))),
     rule("DayAndHours", "[on] $Days am", lambda day: (day, Hours(part=(5 * 60, 12 * 60)))),
+    rule("DayAndHours", "[on] $Days $Part $Hours", _in_part),
+    rule("DayAndHours", "$Hours [on] $Days $Part", lambda hours, day, part: _in_part(day, part, hours)),
     rule("DayAndHours", "this $Part", lambda part: (Offset(0), Hours(part=part))),
-    rule("DayAndHours", "tonight [$Hours]", lambda hours: (Offset(0), _tonight(hours))),
+    rule(
+        "DayAndHours",
+        "tonight [$Hours]",
+        lambda hours: _in_part(Tonight(), NIGHT.part, hours) if hours else (Tonight(), NIGHT),
+    ),
     *_timing_rules("depart", LEAVING),
     *_timing_rules("arrive", f"({ARRIVING}|(get*|be) (there|in))"),
     *_timing_rules("return", RETURNING),

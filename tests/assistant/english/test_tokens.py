@@ -13,7 +13,7 @@ from assistant.english.tokens import quote, tokenize
         ("I'd go but can't, dont wanna", "i would go but can not do not want to"),
         ("O'Hare", "ohare"),
         ("pleeeease", "please"),
-        ("1,234.5 or .5 or 1,2", "1,234.5 or .5 or 1 2"),
+        ("1,234.5 or .5 or 1,2", "1,234.5 or .5 or 1,2"),
         ("2027-04-05 4/5/27 4/5", "2027-04-05 4/5/27 4 / 5"),
         ("the 21st at 7:30pm", "the 21st at 7:30 pm"),
         ("3\u00d74÷2\u22121", "3 * 4 / 2 - 1"),
