@@ -1,39 +1,70 @@
 """The maintainer's command that writes common_words.txt. It needs the `words` extra, and fetches one small model.
 
-    python -m assistant.english.extract_words WORD_LIST...
+    python -m assistant.english.extract_words SCOWL_FOLDER
 
-The word lists are SCOWL's, as in Debian's wamerican and wbritish.
+The folder holds SCOWL's lists by size, as /usr/share/dict/scowl does in Debian's package.
 """
 
 import sys
 from collections import defaultdict
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnxruntime
 from huggingface_hub import hf_hub_download
-from sklearn.cluster import KMeans
 from tokenizers import Tokenizer
-from wordfreq import top_n_list, zipf_frequency
+
+from assistant.english.words import common_words
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
-TOPICS = 500
 BATCH = 256
-RAREST = 2.5  # Zipf frequency
-HEADER = f"""\
-# Ordinary English words. Each line gives a Zipf frequency, rounded down (3 is once in a million words), a topic
-# number, and the words that have both. Frequencies are from wordfreq 3 (Robyn Speer, CC BY-SA 4.0), kept where SCOWL
-# (Kevin Atkinson, permissive licence) lists the word in lower case, which leaves proper names out. Topics are {TOPICS}
-# k-means clusters of the words' all-MiniLM-L6-v2 embeddings (Sentence Transformers, Apache-2.0).
+SPELLINGS = ("english", "american", "british", "variant_1")
+SIZES = (10, 20, 35, 40, 50)  # SCOWL's classes, from the commonest words to those of a desk dictionary
+WORDS_BY_FREQUENCY = {7: 10, 6: 90, 5: 920, 4: 5_300, 3: 15_500, 2: 11_700}
+LETTER_RANK = 150  # the vocabulary lists single letters apart, and not by frequency
+HEADER = """\
+# Ordinary English words. Each line gives a class of frequency (7 for "the", 2 for the rarest), a topic number, and
+# the words that have both. The words and their sizes are SCOWL's (Kevin Atkinson), in lower case, which leaves proper
+# names out. Their order in its vocabulary, and the 500 clusters of embeddings that are the topics, come from
+# all-MiniLM-L6-v2 (Sentence Transformers, Apache-2.0). LICENSES/ has the terms of both.
 """
 
 
-def embeddings(words: list[str]) -> Any:
-    tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
+def scowl_sizes(folder: Path) -> dict[str, int]:
+    sizes: dict[str, int] = {}
+    for size, spelling, kind in product(SIZES, SPELLINGS, ("words", "abbreviations")):
+        if (path := folder / f"{spelling}-{kind}.{size}").exists():
+            for word in path.read_text(encoding="utf-8").split():
+                if word.isascii() and word.isalpha() and word.islower() and (kind == "words" or len(word) > 2):
+                    sizes.setdefault(word, size)
+    return sizes
+
+
+def frequencies(sizes: dict[str, int], tokenizer: Tokenizer) -> dict[str, int]:
+    """A WordPiece vocabulary runs roughly from its commonest word down, and spells rarer words in pieces.
+
+    Of those the short come first: they are commoner, and the likeliest to be mistaken for a slip or a name.
+    """
+    first, last = tokenizer.token_to_id("the"), tokenizer.get_vocab_size()
+
+    def rarity(word: str) -> tuple[float, int, str]:
+        if len(word) == 1:
+            return 0 if word in "ai" else LETTER_RANK * SIZES[0], 1, word
+        pieces = tokenizer.encode(word, add_special_tokens=False).ids
+        rank = pieces[0] - first if len(pieces) == 1 else last * (len(pieces) * len(word)) ** 0.5 / 3
+        return rank * sizes[word], len(word), word
+
+    classes = [frequency for frequency, count in WORDS_BY_FREQUENCY.items() for _ in range(count)]
+    found = dict(zip(sorted({"i", *sizes}, key=rarity), classes, strict=False))
+    # A rare word of two letters is more often a code.
+    return {word: frequency for word, frequency in found.items() if len(word) > 2 or frequency >= 5}
+
+
+def embeddings(words: list[str], tokenizer: Tokenizer) -> Any:
     session = onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"))
-    encoded = {word: tokenizer.encode(word) for word in words}
-    pieces = {word: each.ids[: sum(each.attention_mask)] for word, each in encoded.items()}  # without the padding
+    pieces = {word: tokenizer.encode(word).ids for word in words}
     vectors: dict[str, Any] = {}
     for length in {len(ids) for ids in pieces.values()}:
         alike = [word for word in words if len(pieces[word]) == length]
@@ -45,17 +76,27 @@ def embeddings(words: list[str]) -> Any:
     return stacked / np.linalg.norm(stacked, axis=1, keepdims=True)
 
 
+def topics(words: list[str], tokenizer: Tokenizer) -> dict[str, int]:
+    """Trained weights name the topics, so a listed word keeps its own, and a new one joins the nearest."""
+    listed = {word: int(topic) for word, topic in common_words().topics.items()}
+    new = [word for word in words if word not in listed]
+    if not new:
+        return listed
+    vectors, members = embeddings(list(listed), tokenizer), np.array(list(listed.values()))
+    numbers = sorted(set(listed.values()))
+    centroids = np.array([vectors[members == number].mean(axis=0) for number in numbers])
+    nearness = embeddings(new, tokenizer) @ centroids.T - (centroids**2).sum(axis=1) / 2
+    return listed | {word: numbers[at] for word, at in zip(new, nearness.argmax(axis=1), strict=True)}
+
+
 def main() -> None:
-    listed = {word for path in sys.argv[1:] for word in Path(path).read_text(encoding="utf-8").split()}
-    candidates = (word for word in top_n_list("en", 60_000) if word in listed and word.isascii() and word.isalpha())
-    zipf = {word: zipf_frequency(word, "en") for word in candidates}
-    words = [word for word, frequency in zipf.items() if frequency >= RAREST and (len(word) > 2 or frequency > 5)]
-    # Common words count for more, so that topics form around what people really say.
-    weights = [zipf[word] ** 4 for word in words]
-    topics = KMeans(TOPICS, max_iter=40, random_state=0).fit_predict(embeddings(words), sample_weight=weights)
+    tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
+    tokenizer.no_padding()
+    found = frequencies(scowl_sizes(Path(sys.argv[1])), tokenizer)
+    topic_of = topics(list(found), tokenizer)
     groups = defaultdict(list)
-    for word, topic in zip(words, topics, strict=True):
-        groups[int(topic), int(zipf[word])].append(word)
+    for word, frequency in found.items():
+        groups[topic_of[word], frequency].append(word)
     lines = [f"{frequency} {topic} {' '.join(sorted(group))}\n" for (topic, frequency), group in sorted(groups.items())]
     Path(__file__).with_name("common_words.txt").write_text(HEADER + "".join(lines), encoding="utf-8")
 

@@ -37,6 +37,6 @@ def test_listing():
 
 def test_the_word_list_holds_ordinary_words_and_no_proper_names():
     frequencies, topics = common_words()
-    assert frequencies["the"] > frequencies["nice"] > frequencies["haystack"]
+    assert frequencies["the"] > frequencies["nice"] > frequencies["abut"]
     assert frequencies.keys().isdisjoint({"denver", "kenya"})
     assert topics.keys() == frequencies.keys()
