@@ -10,10 +10,12 @@ from kb.world.globe import Place, km_between
 from kb.world.places import is_area
 
 ROAD_MODES = ("car", "taxi", "bike", "walk")
+_RAIL_MODES = ("train", "transit")
 
 # In a straight line, where no mode is given.
 _LONGEST_KM = {"car": 2500, "bike": 15, "walk": 4}
 _SHORTEST_FLIGHT_KM = 250
+_SLOWEST_TRAIN = 1.75  # times the quickest other way
 
 
 def ways_for(part: Part) -> list[Way]:
@@ -51,8 +53,24 @@ def _found(part: Part, mode: str) -> Way | None:
     return by_timetable(part, mode)
 
 
+def _typical_train(part: Part) -> Way | None:
+    from domains.travel.answers.rail import by_rail
+
+    return by_rail(part)
+
+
 def _asked_for(part: Part, mode: str) -> list[Way]:
-    if way := _found(part, mode):
+    way = _found(part, mode)
+    if mode in _RAIL_MODES and not (way and way.journeys) and (train := _typical_train(part)):
+        from domains.travel.answers.timetable import without_timetable
+
+        if way:  # the timetable's word stands, even where it has no train
+            way.details.append(train.summary)
+            way.sources += train.sources
+            return [way]
+        train.notes += without_timetable(part, mode).notes
+        return [train]
+    if way:
         return [way]
     way = straight_line(part, mode)
     if way.km is None:
@@ -98,6 +116,11 @@ def _sensible(part: Part) -> list[Way]:
     quickest = min((way.total_minutes for way in ways), default=float("inf"))
     if "air" not in trip.ruled_out and (flight := by_air(part)):
         ways += [flight] * ((km or flight.km or 0) >= _SHORTEST_FLIGHT_KM or flight.total_minutes < quickest)
+    untimed = not any(way.mode in _RAIL_MODES for way in scheduled)
+    if untimed and set(_RAIL_MODES).isdisjoint(trip.ruled_out) and (train := _typical_train(part)):
+        quickest = min((way.total_minutes for way in ways), default=float("inf"))
+        if train.total_minutes <= quickest * _SLOWEST_TRAIN:
+            return [*ways, train]
     if not ways:
         ways = [straight_line(part, "")]
         ways[0].details += ["I hold no way to get there."] * (ways[0].km is not None)

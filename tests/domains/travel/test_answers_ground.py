@@ -89,15 +89,21 @@ def test_modes_are_compared_with_time_at_the_airport(go):
     near, far = go("Boston", "iata:JFK"), go("Boston", "Chicago")
     assert [row[0] for row in far.table.rows] == ["by air", "by car"] and "at the airports" in far.text
     assert {modes[0] for modes in legs(near, "mode")} == {"air", "car"}
-    assert legs(go("Boston", "Providence"), "mode") == [["car"]]
-    assert legs(go("Boston", "Chicago", ruled_out=("air",)), "mode") == [["car"]]
+    assert legs(go("Boston", "Providence"), "mode") == [["train"], ["car"]]
+    assert legs(go("Boston", "Chicago", ruled_out=("air",)), "mode") == [["car"], ["train"]]
 
 
 def test_a_train_with_no_timetable(go):
-    answer = go("Boston", "Providence", "train", depart_time=(300, 720), request="cost")
+    answer = go("Boston", "Nantucket", "train", depart_time=(300, 720), request="cost")
     assert answer.fields["journeys"] == [] and "travelmode=transit" in answer.fields["link"]
     for expected in ("straight line", "whichway kb import gtfs", "no fares", "Not applied: leaving between"):
         assert expected in answer.text
+
+
+def test_a_timetable_wins_over_typical_times(ride):
+    for mode in ("train", None):
+        assert ["Amtrak"] not in legs(ride("Boston", "Providence", mode, depart_date=FRIDAY), "carrier")
+    assert legs(ride("New York City", "Philadelphia", "train"), "carrier") == [["Amtrak"]]
 
 
 def test_departures_inside_the_window(ride):

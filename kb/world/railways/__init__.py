@@ -1,0 +1,5 @@
+"""Typical times on the main intercity railways. See docs/roads.md."""
+
+from kb.world.railways.railways import Railways, Ride, minutes_of
+
+__all__ = ["Railways", "Ride", "minutes_of"]
