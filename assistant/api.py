@@ -71,7 +71,7 @@ from assistant.english.tokens import Token
 from assistant.english.words import listing, sentence, words
 from assistant.parser.bag import Bag, Fill, fill
 from assistant.parser.model import FAR_APART, HABIT, Model
-from assistant.parser.rules import GUESS, TELLTALE, UNLIKELY, Feature, GrammarError, Noted, Rule, rule
+from assistant.parser.rules import FRAGMENT, GUESS, TELLTALE, UNLIKELY, Feature, GrammarError, Noted, Rule, rule
 from assistant.settings import Settings
 from kb.errors import KnowledgeBaseError
 from kb.query.algebra import (
@@ -103,6 +103,7 @@ __all__ = [
     "ANYTHING",
     "DAWN",
     "FAR_APART",
+    "FRAGMENT",
     "GUESS",
     "HABIT",
     "LAST_MINUTE",

@@ -134,6 +134,7 @@ class Domain:
     """Subclass this, or `QuestionDomain`, and name an instance in the entry-point group `whichway.domains`."""
 
     name: str
+    reported_as = ""  # the domain that its replies name, where that is not its own
     offers: str  # completes "I can ...", for help and declines
     samples: Sequence[str] = ()  # things to try
     examples: Sequence[Path] = ()  # files on which no batch of a user's lessons may lower accuracy
@@ -152,6 +153,10 @@ class Domain:
     def resolve(self, meaning: Any, context: Context) -> Iterable[Noted]:
         """What a parsed meaning can come to in this context."""
         return [Noted(meaning, ())]
+
+    def can_leave_out(self, meaning: Any, tokens: Sequence[Token], skipped: Mapping[int, str]) -> bool:
+        """Whether a parsed meaning stands without the skipped words, which are given by position with their class."""
+        return True
 
     def outcome(self, meaning: Any, context: Context) -> Outcome:
         """Runs a meaning as far as is needed to tell it from its rivals."""

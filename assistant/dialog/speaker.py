@@ -180,7 +180,7 @@ def _open_question(state: State) -> tuple[str, Question]:
 def _about(reply: Reply, domain: Domain, meaning: Any, confidence: float, context: Context) -> Reply:
     return replace(
         reply,
-        domain=domain.name,
+        domain=domain.reported_as or domain.name,
         meaning=notation(meaning),
         paraphrase=domain.paraphrase(meaning, context),
         confidence=confidence,

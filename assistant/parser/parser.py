@@ -81,15 +81,22 @@ class Parser:
         parses: dict[Domain, list[Reading]] = {}
         if not search.always_lenient:
             for domain in (domain for domain in self.grammars if unusable[domain] == min(unusable.values())):
-                parses[domain] = list(sentence.readings(domain, self.grammars[domain], search.beam, Skipping.LITTLE))
+                parses[domain] = self._parses(sentence, domain, search, Skipping.LITTLE)
             readings = self._rank(parses, out_of_scope, context, search)
             if out_of_scope.probability < 1 - CONVINCING and not _leaves_much_out(readings[0]):
                 return readings
         skipping = Skipping.ANYWHERE if len(tokens) <= MAX_LENIENT_WORDS else Skipping.EDGES
-        for domain, grammar in self.grammars.items():
+        for domain in self.grammars:
             if domain not in parses or not domain.bag:
-                parses.setdefault(domain, []).extend(sentence.readings(domain, grammar, search.beam, skipping))
+                parses.setdefault(domain, []).extend(self._parses(sentence, domain, search, skipping))
         return self._rank(parses, out_of_scope, context, search)
+
+    def _parses(self, sentence: Sentence, domain: Domain, search: Search, skipping: Skipping) -> list[Reading]:
+        return [
+            parse
+            for parse in sentence.readings(domain, self.grammars[domain], search.beam, skipping)
+            if domain.can_leave_out(parse.meaning, sentence.tokens, {s.start: s.meaning for s in parse.skipped()})
+        ]
 
     def sentence(self, tokens: list[Token], context: Context, search: Search, hints: Hints) -> Sentence:
         spans = list(self.find_names(tokens, context))

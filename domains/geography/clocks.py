@@ -1,53 +1,28 @@
-"""Questions about the clocks of a place."""
+"""The clocks of places that are described, as "the capital of Peru" is. `domains.clocks` takes those that are named."""
 
-from datetime import datetime, timedelta
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from assistant import (
-    Answer,
-    Answerer,
-    Inquiry,
-    Paraphraser,
-    Record,
-    Set,
-    format_day,
-    format_duration,
-    format_time,
-    listing,
-    number_value,
-    rule,
-    sentence,
-)
+from msgspec.structs import replace
+
+from assistant import Answer, Answerer, Inquiry, Paraphraser, Record, Set, Thing, fits, format_time, rule
+from domains.clocks.answers import answer
+from domains.clocks.question import ClockQuestion
+from domains.geography import facts as f
 from domains.geography.inquiries import few_places, not_held
-from domains.geography.rules import BE, _pair, _place
-from kb.world.globe import Place
-from kb.world.zones import time_zone, zones_of
+
+BE = "(is|are)"
 
 
-def _local_times(answerer: Answerer, members: Set) -> tuple[Place, list[datetime]] | None:
-    """The one place meant, and the time now in each of its zones that differ, the main one first."""
-    places = few_places(answerer, members)
-    if len(places) != 1 or not (zones := zones_of(answerer.context.kb, places[0])):
-        return None
-    times = [answerer.context.now.astimezone(time_zone(zone)) for zone in zones]
-    return places[0], list({time.utcoffset(): time for time in reversed(times)}.values())[::-1]
-
-
-def _offset(time: datetime) -> str:
-    minutes = round((time.utcoffset() or timedelta()).total_seconds() / 60)
-    hours, rest = divmod(abs(minutes), 60)
-    return f"UTC{'-' if minutes < 0 else '+'}{hours}{f':{rest:02}' if rest else ''}"
-
-
-def _clock(time: datetime, answerer: Answerer) -> str:
-    return format_time(time.hour * 60 + time.minute, answerer.context.settings)
-
-
-def _zone_note(place: Place, times: list[datetime], answerer: Answerer) -> str:
-    if len(times) == 1:
-        return ""
-    return " " + sentence(f"{answerer.words.phrase(place)} has {len(times)} time zones; this is for {times[0].tzinfo}")
+def _answer(
+    inquiry: Inquiry, answerer: Answerer, question: ClockQuestion, place: Set, base: Set | None = None
+) -> Answer:
+    places, bases = few_places(answerer, place), few_places(answerer, base) if base else [None]
+    if not places or len(bases) != 1:
+        return not_held(inquiry, answerer)
+    found = answer(replace(question, places=tuple(places), base=bases[0]), answerer.context)
+    return replace(found, focus=tuple(places[:1]))
 
 
 class TimeZone(Record, Inquiry, frozen=True):
@@ -57,12 +32,7 @@ class TimeZone(Record, Inquiry, frozen=True):
         return f"the time zone of {words.phrase(self.place)}"
 
     def answer(self, answerer: Answerer) -> Answer:
-        if (found := _local_times(answerer, self.place)) is None:
-            return not_held(self, answerer)
-        place, times = found
-        zones = listing(f"{time.tzinfo} (now {_offset(time)})" for time in times)
-        text = sentence(f"{answerer.words.phrase(place)} is in the time zone{'s' * (len(times) > 1)} {zones}")
-        return Answer(text, [{"name": str(time.tzinfo), "kind": "timezone"} for time in times], focus=(place,))
+        return _answer(self, answerer, ClockQuestion("zone"), self.place)
 
 
 class ZoneCount(Record, Inquiry, frozen=True):
@@ -72,12 +42,7 @@ class ZoneCount(Record, Inquiry, frozen=True):
         return f"the number of time zones in {words.phrase(self.place)}"
 
     def answer(self, answerer: Answerer) -> Answer:
-        if (found := _local_times(answerer, self.place)) is None:
-            return not_held(self, answerer)
-        place, times = found
-        offsets = listing(map(_offset, sorted(times, key=lambda time: time.utcoffset() or timedelta())))
-        text = f"the towns of {answerer.words.phrase(place)} keep {len(times)} time{'s' * (len(times) > 1)} today"
-        return Answer(sentence(f"{text}: {offsets}"), [number_value(len(times))], focus=(place,))
+        return _answer(self, answerer, ClockQuestion("zones"), self.place)
 
 
 class LocalTime(Record, Inquiry, frozen=True):
@@ -87,15 +52,7 @@ class LocalTime(Record, Inquiry, frozen=True):
         return f"the time in {words.phrase(self.place)}"
 
     def answer(self, answerer: Answerer) -> Answer:
-        if (found := _local_times(answerer, self.place)) is None:
-            return not_held(self, answerer)
-        place, times = found
-        text = (
-            f"It is {_clock(times[0], answerer)} on {format_day(times[0])} in {answerer.words.phrase(place)} "
-            f"({_offset(times[0])})."
-        )
-        values = [{"name": f"{times[0]:%H:%M}", "kind": "time", "time": times[0].isoformat(timespec="minutes")}]
-        return Answer(text + _zone_note(place, times, answerer), values, focus=(place,))
+        return _answer(self, answerer, ClockQuestion("time"), self.place)
 
 
 class TimeBetween(Record, Inquiry, frozen=True):
@@ -112,61 +69,49 @@ class TimeBetween(Record, Inquiry, frozen=True):
         return f"the time in {other} when it is {format_time(self.minutes, words.settings)} in {one}"
 
     def answer(self, answerer: Answerer) -> Answer:
-        here, there = _local_times(answerer, self.one), _local_times(answerer, self.other)
-        if here is None or there is None:
-            return not_held(self, answerer)
-        one, other = answerer.words.phrase(here[0]), answerer.words.phrase(there[0])
-        notes = _zone_note(*here, answerer) + _zone_note(*there, answerer)
-        start = here[1][0]
-        if self.minutes is None:
-            ahead = (there[1][0].replace(tzinfo=None) - start.replace(tzinfo=None)).total_seconds() / 60
-            relation = (
-                f"is {format_duration(abs(ahead))} {'ahead of' if ahead > 0 else 'behind'}"
-                if ahead
-                else "has the same time as"
-            )
-            return Answer(sentence(f"{other} {relation} {one} today") + notes, [number_value(abs(ahead), "min")])
-        start = start.replace(hour=self.minutes // 60, minute=self.minutes % 60, second=0, microsecond=0)
-        end = start.astimezone(there[1][0].tzinfo)
-        day = {-1: " the day before", 1: " the next day"}.get((end.date() - start.date()).days, "")
-        text = f"{_clock(start, answerer)} in {one} today is {_clock(end, answerer)}{day} in {other}."
-        return Answer(
-            text + notes, [{"name": f"{end:%H:%M}", "kind": "time", "time": end.isoformat(timespec="minutes")}]
+        question = (
+            ClockQuestion("difference") if self.minutes is None else ClockQuestion("time", minutes=(self.minutes,))
         )
+        return _answer(self, answerer, question, self.other, self.one)
 
 
-def _converted(clock: Any, one: Set, other: Set) -> Any:
-    return _pair(TimeBetween, one, other, clock.readings()[0].meaning)
+def _described(inquiry: Callable[..., Inquiry], *places: Set) -> Inquiry | None:
+    is_described = not all(isinstance(place, Thing) for place in places)
+    return inquiry(*places) if is_described and all(fits(place, f.PLACES) for place in places) else None
+
+
+def _converted(clock: Any, one: Set, other: Set) -> Inquiry | None:
+    return _described(partial(TimeBetween, minutes=clock.readings()[0].meaning), one, other)
 
 
 RULES = [
-    rule("Question", "what time is it [now] [in] ($NP|$There)", lambda place: _place(place) and LocalTime(place)),
+    rule("Question", "what time is it [now] [in] ($NP|$There)", lambda place: _described(LocalTime, place)),
     rule(
         "Calculation",
         "[local] time [now] (in $NP|$There) | $NP local time",
-        lambda place: _place(place) and LocalTime(place),
+        lambda place: _described(LocalTime, place),
     ),
     rule("Zone", "time zone* | timezone*"),
-    rule("Calculation", "$Zone [of|in|for] $NP", lambda _, place: _place(place) and TimeZone(place)),
-    rule("Calculation", "($Owner|$NP) $Zone", lambda place, _: _place(place) and TimeZone(place)),
+    rule("Calculation", "$Zone [of|in|for] $NP", lambda _, place: _described(TimeZone, place)),
+    rule("Calculation", "($Owner|$NP) $Zone", lambda place, _: _described(TimeZone, place)),
     rule(
         "Question",
         f"[in] (what|which) $Zone ({BE}|does) $NP [in|on|use|have]",
-        lambda _, place: _place(place) and TimeZone(place),
+        lambda _, place: _described(TimeZone, place),
     ),
     rule(
         "Question",
         f"how many $Zone ({BE} in $NP|(does|do) $NP (have|span|use))",
-        lambda _, place: _place(place) and ZoneCount(place),
+        lambda _, place: _described(ZoneCount, place),
     ),
-    rule("Calculation", "number of $Zone in $NP", lambda _, place: _place(place) and ZoneCount(place)),
-    rule("Question", f"{BE} $NP (ahead of|behind) $NP", lambda one, other: _pair(TimeBetween, other, one)),
-    rule("Calculation", "time [zone] difference [between|from] $NP (and|to) $NP", partial(_pair, TimeBetween)),
-    rule("Question", f"how (many hours|far) (ahead|behind) [of] $NP {BE} $NP", partial(_pair, TimeBetween)),
+    rule("Calculation", "number of $Zone in $NP", lambda _, place: _described(ZoneCount, place)),
+    rule("Question", f"{BE} $NP (ahead of|behind) $NP", lambda one, other: _described(TimeBetween, other, one)),
+    rule("Calculation", "time [zone] difference [between|from] $NP (and|to) $NP", partial(_described, TimeBetween)),
+    rule("Question", f"how (many hours|far) (ahead|behind) [of] $NP {BE} $NP", partial(_described, TimeBetween)),
     rule(
         "Question",
         f"how (many hours|far) (ahead|behind) {BE} $NP (of|from) $NP",
-        lambda one, other: _pair(TimeBetween, other, one),
+        lambda one, other: _described(TimeBetween, other, one),
     ),
     rule(
         "Question",

@@ -4,7 +4,9 @@ import pytest
 
 from assistant import Assistant
 from assistant.parser.model import Model
-from domains.arithmetic import DOMAIN, MAX_DIGITS, add, divide, evaluate, multiply, power, subtract, written
+from domains.arithmetic import DOMAIN
+from domains.arithmetic.sums import MAX_DIGITS, add, divide, evaluate, multiply, power, subtract
+from domains.arithmetic.wording import written
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,115 @@
+"""Sums in words and digits, and conversions of units."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from assistant import (
+    TELLTALE,
+    Annotator,
+    Answer,
+    Context,
+    Domain,
+    Noted,
+    Outcome,
+    Token,
+    format_number,
+    number_value,
+    rewrite,
+    walk,
+    words,
+)
+from domains import example_files
+from domains.arithmetic import follow_ups, measures, phrases, quantities
+from domains.arithmetic.sums import (
+    LARGEST_FLOAT,
+    MAX_DIGITS,
+    Again,
+    Convert,
+    LastResult,
+    Undefined,
+    evaluate,
+    larger_less_smaller,
+    unit_of,
+)
+from domains.arithmetic.wording import amount, with_unit, written
+
+_NO_PART_OF_A_SUM = words("$ € £ = ⏎ 's")
+_OPERATORS = words("plus minus times x divided multiplied over mod point")
+
+
+class Arithmetic(Domain):
+    name = follow_ups.NAME
+    offers = "do sums"
+    samples = ("15% of 240",)
+    examples = example_files("arithmetic")
+    rules = (*phrases.RULES, *quantities.RULES, *measures.RULES)
+    annotators = (Annotator(("Story",), phrases.stories), Annotator(("List",), phrases.lists))
+    filler = words("the a an $ € £ dollars dollar bucks euros there number now convert bill")
+    symbols = tuple(measures.MEASURES.values())
+
+    def can_leave_out(self, meaning: Any, tokens: Sequence[Token], skipped: Mapping[int, str]) -> bool:
+        return not any(_is_part_of_a_sum(tokens, position) for position in skipped)
+
+    def resolve(self, meaning: Any, context: Context) -> list[Noted]:
+        notes: tuple[Any, ...] = ()
+        if isinstance(meaning, Again):
+            meaning, notes = follow_ups.again(meaning, context), ("the last sum again", (TELLTALE, 2))
+        elif LastResult() in walk(meaning):
+            last = follow_ups.last_result(context)
+            meaning = None if last is None else follow_ups.going_on(meaning, LastResult(), last)
+            notes = ("goes on from the last sum",)
+        return [] if meaning is None else [Noted(rewrite(meaning, larger_less_smaller), notes)]
+
+    def outcome(self, meaning: Any, context: Context) -> Outcome:
+        try:
+            return Outcome(evaluate(meaning))
+        except ZeroDivisionError:
+            return Outcome("nothing can be divided by zero")
+        except OverflowError:
+            return Outcome(f"it would take more than {MAX_DIGITS} digits")
+        except Undefined as why:
+            return Outcome(str(why))
+
+    def paraphrase(self, meaning: Any, context: Context) -> str:
+        return written(meaning)
+
+    def answer(self, meaning: Any, outcome: Outcome, context: Context) -> Answer:
+        if not isinstance(exact := outcome.key, Fraction):
+            return Answer(f"{written(meaning)} has no answer that I can give: {exact}.", act="decline")
+        number = round(exact) if exact.denominator == 1 or abs(exact) > LARGEST_FLOAT else float(exact)
+        unit = unit_of(meaning)
+        digits = 6 if unit and Fraction(f"{number:.7g}") != exact else 10
+        shown = format_number(number, digits) if abs(number) > 1e-9 or not number else f"{number:.6g}"
+        sign = "=" if Fraction(shown.replace(",", "")) == exact else "≈"
+        asked = written(meaning)
+        if isinstance(meaning, Convert):
+            is_bare = meaning.unit is meaning.into or unit_of(meaning.number) is meaning.unit
+            asked = written(meaning.number) if is_bare else amount(meaning)
+        return Answer(f"{asked} {sign} {with_unit(shown, unit) if unit else shown}", [number_value(number)])
+
+
+def _runs_on(one: Token, other: Token) -> bool:
+    """A full stop with no space after it, as in "1.2.3", ends no sentence."""
+    return other.pause < 2 or other.start - one.end < 2
+
+
+def _is_part_of_a_sum(tokens: Sequence[Token], position: int) -> bool:
+    """A sign beside figures, figures beside a sign or more figures, or a letter that is written against them."""
+    token = tokens[position]
+    before = tokens[position - 1] if position and _runs_on(tokens[position - 1], token) else None
+    after = tokens[position + 1] if position + 1 < len(tokens) and _runs_on(token, tokens[position + 1]) else None
+    if token.word in _NO_PART_OF_A_SUM:
+        return False
+    if token.word == "!":
+        return True
+    if token.word.isalpha():
+        touching = [each for each in (before, after) if each and (each.end == token.start or each.start == token.end)]
+        return len(token.word) < 3 and any(each.word[0].isdigit() for each in touching)
+    if token.word == "-" and before and before.word.isalpha() and after and after.start > token.end:
+        return before.word in _OPERATORS  # a dash in a sentence
+    near = [each.word for each in (before, after) if each and each.word not in _NO_PART_OF_A_SUM]
+    return any(not word.isalpha() or word in _OPERATORS for word in near)
+
+
+DOMAIN = Arithmetic()

@@ -1,0 +1,67 @@
+"""Carries a sum on from the last one, or from the figure that another domain has just given."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from assistant import Context, substitute, walk
+from domains.arithmetic.measures import MEASURES
+from domains.arithmetic.sums import Again, Calc, Convert, convert, unit_of
+
+NAME = "arithmetic"
+
+
+def last_result(context: Context) -> Any:
+    if context.topic == NAME:
+        return context.previous[NAME]
+    if not (figures := getattr(context, "figures", ())):
+        return None
+    number, unit = float(f"{figures[0]['number']:.12g}"), MEASURES.get(figures[0].get("unit", ""))
+    return Convert(number, unit, unit) if unit else number
+
+
+def going_on(sum_: Any, stand_in: Any, last: Any) -> Any:
+    """The sum with the last result in it. One that is said to be in some unit is first put into that unit."""
+    if unit := unit_of(last):
+        for node in walk(sum_):
+            if isinstance(node, Convert) and node.number == stand_in:
+                if unit.dimension != node.into.dimension:
+                    return None
+                sum_ = substitute(sum_, node, Convert(last, unit, node.into))
+    return substitute(sum_, stand_in, last)
+
+
+def again(change: Again, context: Context) -> Any:
+    last = last_result(context)
+    if change.into:
+        return _in_unit(last, change, is_own=context.topic == NAME)
+    if context.topic != NAME:
+        return None
+    if change.rate is not None:
+        rates = [node for node in walk(last) if isinstance(node, Calc) and (node.operation, node.right) == ("/", 100)]
+        is_plain = len(rates) == 1 and not isinstance(rates[0].left, Calc)
+        return substitute(last, rates[0], replace(rates[0], left=change.rate)) if is_plain else None
+    if isinstance(last, Convert) and last.unit is not last.into:
+        if change.number is None:
+            return Convert(last.number, last.into, last.unit)
+        return convert(change.number, change.unit or last.unit, last.unit if change.unit is last.into else last.into)
+    if isinstance(last, Calc) and change.number is not None and not change.unit:
+        return _with_operand(last, change.number)
+    return None
+
+
+def _in_unit(last: Any, change: Again, *, is_own: bool) -> Convert | None:
+    """Other domains put their own lengths and areas into other units."""
+    unit, into = unit_of(last), change.into
+    if unit is None or into is None or (not is_own and unit.dimension != "time"):
+        return None
+    return convert(last.number, last.unit, into) if isinstance(last, Convert) else convert(last, unit, into)
+
+
+def _with_operand(last: Calc, number: Any) -> Calc | None:
+    """The number that was worked on: the whole of a percentage, the base of a power, or else the last one."""
+    if last.operation in ("^", "!"):
+        return replace(last, left=number)
+    if not isinstance(last.right, Calc):
+        return replace(last, right=number)
+    return substitute(last, last.left, number) if last.left in walk(last.right) else None

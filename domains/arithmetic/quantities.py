@@ -1,0 +1,99 @@
+"""The phrases for conversions, and for the fuel, time and pay that follow from a rate."""
+
+from typing import Any
+
+from assistant import TELLTALE, Noted, Unit, rule
+from domains.arithmetic.measures import COUNTERPARTS, MEASURES
+from domains.arithmetic.sums import Again, Calc, Convert, LastResult, add, convert, divide, multiply
+
+_LESSER = {"ft": "inch", "stone": "lb", "lb": "oz"}
+# For a rate, the unit of distance that it goes with, and the unit of what a distance over the rate gives.
+_RATES = {
+    "mph": ("mi", "hour"),
+    "kph": ("km", "hour"),
+    "knot": ("nmi", "hour"),
+    "mpg": ("mi", "gallon"),
+    "uk_mpg": ("mi", "uk_gallon"),
+    "kpl": ("km", "litre"),
+    "l100": ("km", "litre"),
+}
+EACH = "(a|an|per|/)"
+INTO = "(in|to|into|as)"
+
+
+def _plainly(meaning: Any) -> Noted | None:
+    """Two units of one dimension are seldom met by chance."""
+    return meaning and Noted(meaning, ((TELLTALE, 3),))
+
+
+def _converted(number: Any, unit: Unit, into: Unit) -> Noted | None:
+    is_fluid_ounces = unit.name == into.name == "floz"
+    return None if is_fluid_ounces else _plainly(convert(1 if number is None else number, unit, into))
+
+
+def _in_two_units(large: float, unit: Unit, operation: Any, small: float, lesser: Unit | None, into: Unit) -> Any:
+    """Five foot ten."""
+    lesser = lesser or MEASURES.get(_LESSER.get(unit.name, ""))
+    whole = lesser and convert(large, unit, lesser)
+    return (
+        _plainly(convert((operation or add)(whole, Convert(small, lesser, lesser)), lesser, into))
+        if whole and lesser
+        else None
+    )
+
+
+def _at_rate(distance: Any, unit: Unit, rate: float, per: Unit) -> Convert | None:
+    if per.name not in _RATES or unit.dimension != "length":
+        return None
+    length, result = (MEASURES[name] for name in _RATES[per.name])
+    distance = distance if unit is length else Convert(distance, unit, length)
+    amount = divide(multiply(distance, rate), 100) if per.name == "l100" else divide(distance, rate)
+    return Convert(amount, result, result)
+
+
+def _priced(amount: Convert, price: float, unit: Unit) -> Calc | None:
+    """Money has no unit here, so the quantity's is divided out."""
+    if unit is amount.unit:
+        return multiply(amount.number, price)
+    found = convert(amount.number, amount.unit, unit)
+    return found and multiply(divide(found, Convert(1, unit, unit)), price)
+
+
+RULES = [
+    rule("Task", "$Sum $Unit (in|to|into|as|is how many|equals how many) $Unit", _converted),
+    rule("Task", "$Sum $Unit (is|equals|=) (what|how much) [in] $Unit", _converted),
+    rule("Task", f"$Sum $Unit (what is|whats|how much is|how many is) (that|it) {INTO} $Unit", _converted),
+    rule("Task", "how many $Unit [are|is] [in|to|make] [$Sum] $Unit", lambda into, n, unit: _converted(n, unit, into)),
+    rule("Task", f"$Unit {INTO} $Unit", lambda unit, into: _converted(1, unit, into), unlikely=True),
+    rule("Task", "$Unit (to|into) $Unit [for] $Sum", lambda unit, into, number: _converted(number, unit, into)),
+    rule("Task", "$Number $Unit [and] [$Plus] $Number [$Unit] (in|to|into|as) $Unit", _in_two_units),
+    rule(
+        "Task",
+        f"convert $Sum $Unit | $Sum $Unit {INTO} (metric|imperial)",
+        lambda number, unit: convert(number, unit, COUNTERPARTS[unit]) if unit in COUNTERPARTS else None,
+    ),
+    rule(
+        "Task",
+        f"$Sum degree* {INTO} $Unit",
+        lambda n, into: _converted(n, COUNTERPARTS[into], into) if into.label in ("°C", "°F") else None,
+    ),
+    rule("Distance", "$Number $Unit", lambda number, unit: (number, unit)),
+    rule("Distance", "(that|it) [far|distance]", (LastResult(), MEASURES["km"]), name="that far"),
+    rule(
+        "Used",
+        "[(how much|how many $Unit [of]) (fuel|gas|petrol|diesel) [(do|will|would) i (need|use)] [for|to (drive|go)]"
+        "|how long [(does|will|would) it take] [for|to (drive|go|cover)]] "
+        "$Distance (at|doing|getting|if i get) $Number $Unit",
+        lambda _, distance, rate, per: _at_rate(*distance, rate, per),
+    ),
+    rule("Task", "$Used", _plainly),
+    rule("Amount", "$Used"),
+    rule("Amount", "$Number $Unit", lambda number, unit: Convert(number, unit, unit)),
+    rule(
+        "Task",
+        f"$Amount [and|with] (at|[fuel|gas|petrol] (at|is|costs)) $Number {EACH} $Unit",
+        lambda *parts: _plainly(_priced(*parts)),
+    ),
+    rule("Other", f"[that|it] {INTO} $Unit | how many $Unit [is (that|it)]", lambda into: Again(into=into)),
+    rule("Other", "$Sum $Unit", lambda number, unit: Again(number, unit=unit)),
+]

@@ -1,0 +1,158 @@
+"""What a sum is, and its exact value."""
+
+import math
+import operator
+from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from assistant import (
+    Record,
+    Unit,
+    rewrite,
+)
+from domains.arithmetic.measures import converted
+
+MAX_DIGITS = 300
+LARGEST_FLOAT = 10**15  # past this a float cannot hold the units
+
+
+class Undefined(Exception):
+    """The message says why a sum has no answer."""
+
+
+class Calc(Record, frozen=True):
+    operation: str
+    left: Any
+    right: Any
+
+
+class Convert(Record, frozen=True):
+    number: Any
+    unit: Unit
+    into: Unit
+
+
+class Gap(Record, frozen=True):
+    """A difference, until it is known which is the larger."""
+
+    one: Any
+    other: Any
+
+
+class LastResult(Record, frozen=True):
+    """Stands for the sum before, or for the figure that was just given."""
+
+
+class Again(Record, frozen=True):
+    """The last sum with one part changed: "and 12?", "in feet". With none, it is turned the other way round."""
+
+    number: Any = None
+    rate: Any = None
+    unit: Unit | None = None
+    into: Unit | None = None
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    if base and abs(exponent) * math.log10(max(abs(base.numerator), base.denominator)) > 10 * MAX_DIGITS:
+        raise OverflowError
+    if base < 0 and exponent.denominator % 2 == 0:
+        raise Undefined("a negative number has no even root among the real numbers")
+    if exponent.denominator == 1:
+        return base**exponent
+    return Fraction(f"{float(abs(base)) ** exponent:.15g}") * (-1 if base < 0 and exponent.numerator % 2 else 1)
+
+
+def _factorial(number: Fraction, _: Fraction) -> int:
+    if number < 0 or number.denominator > 1:
+        raise Undefined("only whole numbers have a factorial")
+    return math.factorial(min(number.numerator, MAX_DIGITS))  # at the cap it is already too long
+
+
+def _rounded(number: Fraction, places: Fraction) -> Fraction:
+    """Halves go away from zero, as at school."""
+    scale = _power(Fraction(10), places)
+    return Fraction(math.floor(abs(number) * scale + Fraction(1, 2)) / scale * (-1 if number < 0 else 1))
+
+
+# Each operation's function and how tightly it binds when written out.
+OPERATIONS: dict[str, tuple[Callable[[Any, Any], Any], int]] = {
+    "+": (operator.add, 1),
+    "-": (operator.sub, 1),
+    "*": (operator.mul, 2),
+    "/": (operator.truediv, 2),
+    "mod": (operator.mod, 2),
+    "^": (_power, 3),
+    "!": (_factorial, 4),
+    "round": (_rounded, 0),
+}
+add, subtract, multiply, divide, remainder, power, _, rounded = (partial(Calc, sign) for sign in OPERATIONS)
+
+
+def evaluate(sum_: Any) -> Fraction:
+    """Exactly, so that 0.1 + 0.2 is 0.3."""
+    if isinstance(sum_, Convert):
+        return converted(evaluate(sum_.number), sum_.unit, sum_.into)
+    result = (
+        OPERATIONS[sum_.operation][0](evaluate(sum_.left), evaluate(sum_.right))
+        if isinstance(sum_, Calc)
+        else Fraction(str(sum_))
+    )
+    if abs(result) > 10**MAX_DIGITS:
+        raise OverflowError
+    return Fraction(result)
+
+
+def percent(part: Any, whole: Any) -> Calc:
+    return multiply(divide(part, 100), whole)
+
+
+def by_percent(whole: Any, operation: Callable[[Any, Any], Calc], part: Any) -> Calc:
+    return operation(whole, percent(part, whole))
+
+
+def root(degree: Any, number: Any) -> Calc:
+    return power(number, divide(1, degree))
+
+
+def flipped(operation: Callable[[Any, Any], Calc]) -> Callable[[Any, Any], Calc]:
+    return lambda one, other: operation(other, one)
+
+
+def larger_less_smaller(node: Any) -> Calc | None:
+    if not isinstance(node, Gap):
+        return None
+    one, other = rewrite((node.one, node.other), larger_less_smaller)
+    with suppress(ArithmeticError, Undefined):  # left for the answer to explain
+        one, other = sorted((one, other), key=evaluate, reverse=True)
+    return subtract(one, other)
+
+
+def percent_change(old: Any, new: Any) -> Calc:
+    return multiply(divide(subtract(new, old), old), 100)
+
+
+def divided_into(one: Any, other: Any) -> Calc:
+    """People divide both 20 into 4 and 4 into 20, and mean the same."""
+    is_reversed = isinstance(one, int | float) and isinstance(other, int | float) and one < other
+    return divide(other, one) if is_reversed else divide(one, other)
+
+
+def convert(number: Any, unit: Unit, into: Unit) -> Convert | None:
+    return Convert(number, unit, into) if unit.dimension == into.dimension else None
+
+
+def unit_of(sum_: Any) -> Unit | None:
+    """That of the result, where a quantity is scaled by a plain number or added to."""
+    if isinstance(sum_, Convert):
+        return sum_.into
+    if not isinstance(sum_, Calc):
+        return None
+    left, right = unit_of(sum_.left), unit_of(sum_.right)
+    if sum_.operation in "+-":
+        return left or right
+    if sum_.operation == "*":
+        return None if left and right else left or right
+    return left if sum_.operation in ("/", "round") and not right else None

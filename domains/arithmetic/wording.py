@@ -1,0 +1,48 @@
+"""Sums written out."""
+
+from typing import Any
+
+from assistant import (
+    Unit,
+    format_number,
+)
+from domains.arithmetic.sums import OPERATIONS, Calc, Convert, divide
+
+
+def with_unit(number: str, unit: Unit) -> str:
+    one = unit.label.replace("feet", "foot").replace("inches", "inch")
+    one = one if "/" in one else one.removesuffix("s")
+    return f"{number} {one if number == '1' else unit.label}"
+
+
+def amount(conversion: Convert) -> str:
+    """What is converted, with its unit."""
+    number = conversion.number
+    is_negative = isinstance(number, Calc) and (number.operation, number.left) == ("-", 0)
+    return with_unit(written(number, 0 if is_negative else 3), conversion.unit)
+
+
+def written(sum_: Any, binding: int = 0) -> str:
+    if isinstance(sum_, Convert):
+        if sum_.unit is sum_.into:
+            return amount(sum_)
+        text = f"{amount(sum_)} in {sum_.into.label}"
+        return f"({text})" if binding else text
+    if not isinstance(sum_, Calc):
+        return format_number(sum_, 15) if not sum_ or abs(sum_) > 1e-9 else repr(sum_)
+    if sum_.operation == "round":
+        text = f"{written(sum_.left)} to {sum_.right} decimal place{'s' * (sum_.right != 1)}"
+        return f"({text})" if binding else text
+    own = OPERATIONS[sum_.operation][1]
+    if sum_.operation == "^" and sum_.right == divide(1, 2):
+        return f"√{written(sum_.left, 4)}"
+    if sum_.operation == "*" and isinstance(sum_.left, Calc) and (sum_.left.operation, sum_.left.right) == ("/", 100):
+        text = f"{written(sum_.left.left, 4)}% of {written(sum_.right, 3)}"
+        return f"({text})" if binding > 2 else text
+    if sum_.operation == "!":
+        return f"{written(sum_.left, own)}!"
+    if sum_.operation == "-" and sum_.left == 0:
+        text = f"-{written(sum_.right, 3)}"
+        return f"({text})" if binding > 1 else text
+    text = f"{written(sum_.left, own + (own == 3))} {sum_.operation} {written(sum_.right, own + 1)}"
+    return f"({text})" if own < binding else text

@@ -1,0 +1,5 @@
+"""Clocks and calendars: the time somewhere, conversions, dates, holidays and the sun."""
+
+from domains.clocks.domain import Clocks
+
+DOMAIN = Clocks()

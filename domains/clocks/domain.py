@@ -1,0 +1,100 @@
+"""The domain of clocks and calendars."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from assistant import Answer, Context, Domain, Facet, Need, Noted, Outcome, Token, format_day, words
+from domains import example_files
+from domains.clocks import answers
+from domains.clocks.phrases import RULES
+from domains.clocks.question import ClockQuestion, Here
+from domains.clocks.resolve import NAME, resolve
+from domains.clocks.said import BAG, Said
+from kb.world.globe import Place
+
+_BY_THE_CLOCK = ("time", "difference", "overlap")
+_LITTLE = ("function", "filler")
+_TELLING = words("same difference ahead behind until since")
+# What may stand in a question that is otherwise all in known phrases.
+_IDLE = words(
+    """
+    right currently exactly instead over down fall falls land lands left away go use uses observe observes keep keeps
+    share shares many much far long time times hours more again anyway roughly check quick question be going coming
+    happen occur look both everyone people team teams office offices say said remind current total apart
+    """
+)
+
+
+class Clocks(Domain):
+    name = NAME
+    reported_as = "geography"
+    offers = "convert times and count days"
+    samples = ("9am Tuesday in Sydney is what time in Denver",)
+    examples = example_files("clocks")
+    rules = RULES
+    bag = BAG
+    other_subjects = words(
+        """
+        alarm timer reminder weather forecast temperature open opens close closes closed hotel restaurant book
+        settings vacation pto school capital largest biggest smallest countries states cities cruise
+        """
+    )
+
+    def resolve(self, meaning: Said, context: Context) -> Iterable[Noted]:
+        return resolve(meaning, context)
+
+    def can_leave_out(self, meaning: Said, tokens: Sequence[Token], skipped: Mapping[int, str]) -> bool:
+        """Remarks are welcome in a clause of their own, and beside words that plainly ask about clocks."""
+        clauses = [sum(token.pause > 0 for token in tokens[: at + 1]) for at in range(len(tokens))]
+        used = {clause for at, clause in enumerate(clauses) if at not in skipped}
+        is_lenient = meaning.is_plain or "more" in meaning.marks
+        for at, word_class in skipped.items():
+            word, before = tokens[at].word, tokens[at - 1].word if at else ""
+            if clauses[at] not in used:
+                is_idle = bool(meaning.ask) or is_lenient or word_class in _LITTLE or word in _IDLE
+            elif (
+                word in _TELLING or word[0].isdigit() or word in self.other_subjects or (before, word) == ("in", "may")
+            ):
+                is_idle = False
+            elif word == "there":
+                is_idle = before in ("is", "are") or bool(meaning.places and (meaning.base or meaning.ask != "time"))
+            else:
+                is_a_place = word_class == "name" or (word_class in ("unknown", "misspelt") and before == "in")
+                is_idle = word_class in _LITTLE or word in _IDLE or (is_lenient and not is_a_place)
+            if not is_idle:
+                return False
+        return True
+
+    def outcome(self, meaning: ClockQuestion, context: Context) -> Outcome:
+        answer = answers.answer(meaning, context)
+        if answer.act == "decline":
+            return Outcome((meaning.ask, meaning.problem), ("empty answer",), answer)
+        return Outcome(json.dumps(answer.values or answer.text), (), answer)
+
+    def paraphrase(self, meaning: ClockQuestion, context: Context) -> str:
+        return answers.paraphrase(meaning, context.settings)
+
+    def answer(self, meaning: ClockQuestion, outcome: Outcome, context: Context) -> Answer:
+        return outcome.result if isinstance(outcome.result, Answer) else answers.answer(meaning, context)
+
+    def facets(self, meaning: ClockQuestion, context: Context) -> Mapping[str, Facet]:
+        if not (meaning.doubt and meaning.day):
+            return {}
+        return {"day": Facet(meaning.doubt, format_day(meaning.day), order=meaning.day.toordinal())}
+
+    def need(self, meaning: ClockQuestion, context: Context) -> Need | None:
+        """The user's clock tells how far they are from UTC today, but not on another day, nor where they are."""
+        is_today = meaning.day in (None, context.now.date())
+        if Here() not in meaning.everywhere or (meaning.ask in _BY_THE_CLOCK and context.now.tzinfo and is_today):
+            return None
+        return Need(
+            "place", "Where are you?" if meaning.ask in _BY_THE_CLOCK else "Where?", "It differs from place to place."
+        )
+
+    def continues(self, meaning: ClockQuestion) -> bool:
+        return meaning.continues
+
+    def mentions(self, meaning: ClockQuestion) -> tuple[Any, ...]:
+        places = [place for place in (*meaning.places, meaning.base) if isinstance(place, Place)]
+        return tuple(places)

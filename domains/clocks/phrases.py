@@ -1,0 +1,220 @@
+"""The phrases of a question about clocks. Each gives pieces, whose order `said.py` then makes sense of."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from assistant import ZONES, Fill, Hours, Named, Thing, Window, rule, words
+from domains.clocks.question import Here, NamedZone, Where
+
+NOT_PLACES = words("airline currency language river sea ocean road group continent")
+THEIRS = "theirs"  # stands for the place last spoken of
+MAX_LATER = 1_000 * 60  # minutes
+
+# Zones that trips do not know by name, since "IST" and the like are airports there.
+_MORE_ZONES = {
+    "ist": NamedZone("India time", "Asia/Kolkata"),
+    "jst": NamedZone("Japan time", "Asia/Tokyo"),
+    "kst": NamedZone("Korea time", "Asia/Seoul"),
+    "sgt": NamedZone("Singapore time", "Asia/Singapore"),
+    "hkt": NamedZone("Hong Kong time", "Asia/Hong_Kong"),
+    "pkt": NamedZone("Pakistan time", "Asia/Karachi"),
+    "msk": NamedZone("Moscow time", "Europe/Moscow"),
+    "sast": NamedZone("South Africa time", "Africa/Johannesburg"),
+    "brt": NamedZone("Brasília time", "America/Sao_Paulo"),
+    "hst": NamedZone("Hawaii time", "Pacific/Honolulu"),
+    "akst|akdt": NamedZone("Alaska time", "America/Anchorage"),
+    "nzst|nzdt|nzt": NamedZone("New Zealand time", "Pacific/Auckland"),
+    "aest|aedt|aet|australian eastern": NamedZone("Australian Eastern time", "Australia/Sydney"),
+    "acst|acdt": NamedZone("Australian Central time", "Australia/Adelaide"),
+    "awst": NamedZone("Australian Western time", "Australia/Perth"),
+    "eet|eest|eastern european": NamedZone("Eastern European time", "Europe/Athens"),
+    "ast|adt|atlantic time": NamedZone("Atlantic time", "America/Halifax"),
+}
+_LABELS = {
+    "America/New_York": ("Eastern time", "|east coast"),
+    "America/Chicago": ("Central time", ""),
+    "America/Denver": ("Mountain time", "|mt"),
+    "America/Los_Angeles": ("Pacific time", "|west coast"),
+    "UTC": ("UTC", "|greenwich mean"),
+    "Europe/London": ("UK time", "|british summer"),
+    "Europe/Paris": ("Central European time", "|central european"),
+}
+_ZONES = {said + _LABELS[zone][1]: NamedZone(_LABELS[zone][0], zone) for said, zone in ZONES.items()} | _MORE_ZONES
+
+
+class Piece(NamedTuple):
+    kind: str  # cue, place, time, day, later or detail
+    value: Any
+    marks: frozenset[str] = frozenset()  # what the words around it say of its role
+
+
+def _pieces(*pieces: Piece) -> Fill:
+    return (pieces[0].kind, True), ("pieces", pieces)
+
+
+def _marked(kind: str, marks: str = "") -> Callable[[Any], Fill]:
+    return lambda value: _pieces(Piece(kind, value, words(marks)))
+
+
+def _cue(ask: str, marks: str = "", detail: str = "") -> Fill:
+    return _pieces(Piece("cue", ask, words(marks)), *[Piece("detail", detail)] * bool(detail))
+
+
+def _with(cue: Fill, kind: str, marks: str = "") -> Callable[[Any], Fill]:
+    return lambda value: _pieces(*cue[1][1], Piece(kind, value, words(marks)))
+
+
+def _place(named: Named) -> Thing | None:
+    return None if named.best.kind in NOT_PLACES else named.best
+
+
+def _referent(members: Any) -> Thing | None:
+    return members if isinstance(members, Thing) and members.kind not in NOT_PLACES else None
+
+
+def _offset(sign: int, hours: Any) -> NamedZone | None:
+    minutes = round(hours * 60)
+    label = f"UTC{'+' if sign > 0 else '-'}{minutes // 60}" + f":{minutes % 60:02}" * bool(minutes % 60)
+    return NamedZone(label, sign * minutes) if minutes <= 14 * 60 else None
+
+
+def _given(hours: Hours) -> Hours | None:
+    """A time of day or a closed stretch. Its zone is a piece of its own."""
+    return hours if hours.first and not hours.zone and (hours.bound != "between" or hours.last) else None
+
+
+def _in_part(day: Any, part: Window, hours: Hours) -> Fill:
+    return _pieces(Piece("day", day), Piece("time", Hours(hours.bound, hours.first, hours.last, part)))
+
+
+def _later(sign: int) -> Callable[[float], Fill | None]:
+    return lambda minutes: _pieces(Piece("later", sign * round(minutes))) if minutes <= MAX_LATER else None
+
+
+def _base(claim: str) -> Callable[[Where], Fill]:
+    return _with(_cue("difference", "weak", claim), "place", "base")
+
+
+GOOD = "(good|best|decent|reasonable|convenient|suitable)"
+CALL = "(call*|meet*|meeting*|chat|talk|sync|standup|phone|ring)"
+_COUNTED = {"days|sleeps|nights": "days", "weeks": "weeks", "months": "months", "years": "years"}
+_COUNTED["(working|work|business) days|weekdays|workdays"] = "weekdays"
+_SUN = {
+    "sunrise": "sunrise* | sunup | sun (rise*|come* up|up)",
+    "sunset": "sunset* | sundown | sun (set*|go* down|down)",
+    "dusk": "dusk | get* dark",
+    "dawn": "(when|time) is dawn | get* light",
+    "daylight": "(hours of|much) (daylight|sunlight|light) | daylight hours | day length | how long is the day",
+}
+
+RULES = [
+    *(rule("Zone", f"({said}) [standard|daylight] [time]", zone, name="named") for said, zone in _ZONES.items()),
+    rule("Sign", "+ | plus", 1),
+    rule("Sign", "- | minus", -1),
+    rule("Zone", "(utc|gmt) $Sign $Number", _offset),
+    rule("Zone", "(utc|gmt) $Sign $Time", lambda sign, at: _offset(sign, at.minutes / 60) if at.minutes % 60 else None),
+    rule("Spot", "[the] $Name", _place),
+    rule("Spot", "$There | $It (city|town|country|place)", _referent),
+    rule("Local", "[the] $Zone | $Spot ['s] [local|standard] time"),
+    rule("Local", "$Demonym time", _place),
+    rule("Local", "(their|his|her) (time|end)", THEIRS),
+    rule("Local", "(my|our) [local] (time [zone]|timezone|end)", Here()),
+    rule("Spot", "here | [back] home | where i (am|live)", Here()),
+    rule("Where", "$Spot | $Local"),
+    rule("Phrase", "[for|at] $Spot", _marked("place"), name="a place"),
+    rule("Phrase", "in $Spot", _marked("place", "in"), name="in a place"),
+    rule("Phrase", "$Local", _marked("place", "zone"), name="a zone"),
+    rule("Phrase", "in $Local", _marked("place", "in zone"), name="in a zone"),
+    rule("Phrase", "(to|into) $Spot", _marked("place", "to"), name="to a place"),
+    rule("Phrase", "(to|into) $Local", _marked("place", "to zone"), name="to a zone"),
+    rule("Phrase", "(from|than|as|with|compared (to|with)|vs|versus) $Where", _marked("place", "base"), name="from"),
+    rule("Phrase", "(is|does|are) $It", lambda it: _referent(it) and _marked("place", "it")(it), name="it"),
+    rule("Phrase", "(for|from|than|as|of) me", _marked("place")(Here()), name="for me"),
+    rule("Phrase", "(i am|we are) [based] in $Where", _marked("place", "mine"), name="i am in"),
+    rule("At", "$Hours", _given),
+    rule("Phrase", "$At", _marked("time"), name="a time"),
+    rule("Phrase", "(when|if) it is $At", _marked("time", "when"), name="when it is"),
+    rule("Phrase", "(it is|about) $Time", lambda clock: _marked("time", "when")(Hours("at", clock)), name="an hour"),
+    rule("Phrase", "and $Time", lambda clock: _marked("time")(Hours("at", clock)), name="and an hour"),
+    rule("Phrase", "$Day $Part $At", _in_part),
+    rule("Phrase", "$At [on] $Day $Part", lambda hours, day, part: _in_part(day, part, hours)),
+    rule("Phrase", "[on|for] $Day", _marked("day"), name="a day"),
+    rule("Phrase", "(until|till|til|to|before) $Day", _marked("day", "until"), name="until"),
+    rule("Phrase", "since $Day", _marked("day", "since"), name="since"),
+    rule("Phrase", "$DayRange", lambda days: _pieces(*(Piece("day", day) for day in days)), name="two days"),
+    rule("Phrase", "[in|for] $Year", _marked("year"), name="a year"),
+    rule("Phrase", "this year | of the year", _marked("year")(0), name="this year"),
+    rule("Phrase", "next year", _marked("year")(1), name="next year"),
+    rule("Minutes", "(an|$Number) (hour*|hr*)", lambda hours: 60 * (1 if hours is None else hours)),
+    rule("Minutes", "$Number (minute*|min*)"),
+    rule("Minutes", "half an hour", 30),
+    rule("Minutes", "$Number hour* [and] $Number (minute*|min*)", lambda hours, minutes: 60 * hours + minutes),
+    rule("Phrase", "in $Minutes | $Minutes (from now|later|after)", _later(1), name="later"),
+    rule("Phrase", "$Minutes (ago|earlier|before)", _later(-1), name="earlier"),
+    rule("Phrase", f"$Minutes {CALL} | good (morning|afternoon|evening)", (), name="a remark"),
+    rule("Phrase", "[the] other way [round|around] | vice versa | reverse", _cue("swap"), name="swap"),
+    rule("Phrase", "by how (much|many hours)", _cue("again"), name="by how much"),
+    rule("Phrase", "(what|how) about | same for", _cue("more"), name="what about"),
+    rule(
+        "Phrase",
+        "what time (is it|it is|was it|(will|would) (it|that) be|is that|does that make it) | (current|local) time",
+        _cue("time"),
+        name="what time is it",
+    ),
+    rule("Phrase", "what time | what is the time | time now | time", _cue("time", "weak"), name="time"),
+    rule(
+        "Phrase",
+        "what is (that|it|this) | (is|be|equals) (what|when) | that is | convert* | translate* "
+        "| what (is|does|would) | when (is|was|does)",
+        _cue("what"),
+        name="what is that",
+    ),
+    rule(
+        "Phrase",
+        "(time [zone]|timezone|hour*) (difference|diff|gap) | difference in (time|hours) "
+        "| hours (ahead|behind|off|apart|different|earlier|later) | how (far|much) (ahead|behind)",
+        _cue("difference"),
+        name="difference",
+    ),
+    rule("Phrase", "how many hours | difference | ahead or behind", _cue("difference", "idle"), name="how many hours"),
+    rule("Phrase", "(ahead of|later than) $Where", _base("ahead")),
+    rule("Phrase", "(behind|earlier than) $Where", _base("behind")),
+    rule("Phrase", "ahead", _cue("difference", "weak", "ahead"), name="ahead"),
+    rule("Phrase", "behind", _cue("difference", "weak", "behind"), name="behind"),
+    rule("Phrase", "same (time zone|timezone)", _cue("difference", "", "same"), name="same zone"),
+    rule("Phrase", "same time", _cue("difference", "weak", "same"), name="same time"),
+    rule("Phrase", "time zone* | timezone* | (utc|gmt) offset", _cue("zone", "weak"), name="zone"),
+    rule("Phrase", "(what|which) (time zone*|timezone*)", _cue("zone"), name="what zone"),
+    rule("Phrase", "(how many|number of) (time zone*|timezone*)", _cue("zones"), name="zones"),
+    rule(
+        "Phrase",
+        "daylight saving* [time] | dst | summer time | clock* (change*|go* (forward|back)) "
+        "| change* (the|their|its) clocks",
+        _cue("change"),
+        name="clocks change",
+    ),
+    rule(
+        "Phrase",
+        f"{GOOD} (time*|hour*|slot*) (for|to) [a|an|the] [team|video] {CALL} "
+        f"| (time*|hour*|slot*) [that] [would] (suit*|work* for) | (working|business|office|work) hours overlap* "
+        f"| overlap* | meeting time* | when (can|could|should) (i|we) {CALL} | (schedule|find a time for) a {CALL}",
+        _cue("overlap"),
+        name="overlap",
+    ),
+    *(rule("Phrase", said, _cue("sun", "", event), name=event) for event, said in _SUN.items()),
+    rule("Phrase", "(public|bank|national|federal|statutory) holiday*", _cue("holidays"), name="public holidays"),
+    rule("Phrase", "holidays | a holiday", _cue("holidays", "weak"), name="holidays"),
+    rule("Phrase", "next [public|bank|national|federal] holiday", _cue("holidays", "", "next"), name="next holiday"),
+    rule(
+        "Phrase",
+        "(what|which) (day [of the week]|date|weekday) | day of the week | what is the date | date",
+        _cue("date", "weak"),
+        name="what day",
+    ),
+    *(
+        rule("Phrase", f"(how many|number of) [more] ({said})", _cue("count", "weak", unit), name="how many days")
+        for said, unit in _COUNTED.items()
+    ),
+    *(rule("Phrase", f"[in] ({said})", _cue("count", "idle", unit), name="days") for said, unit in _COUNTED.items()),
+    rule("Phrase", "how long | countdown", _cue("count", "idle"), name="how long"),
+]

@@ -1,0 +1,221 @@
+"""Turns what a message said into whole questions, given the clock and the conversation."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from typing import Any
+
+from msgspec.structs import replace
+
+from assistant import (
+    MIDNIGHT,
+    TELLTALE,
+    CalendarDay,
+    Context,
+    Day,
+    Holiday,
+    InYear,
+    NoSuchDay,
+    Noted,
+    Tonight,
+    rewrite,
+)
+from domains.clocks.phrases import NOT_PLACES, THEIRS
+from domains.clocks.question import ClockQuestion, Here, NamedZone
+from domains.clocks.said import Said
+from kb.world.globe import Place
+from kb.world.places import is_area
+
+NAME = "clocks"
+PLAIN, LIKELY, POSSIBLE = 9, 7, 3  # how far ahead a reading starts
+_NIGHT = (20 * 60, MIDNIGHT - 1)
+_EDITS = ("", "swap", "again")
+_NEED_NO_PLACE = ("time", "date", "count")
+
+
+def resolve(said: Said, context: Context) -> Iterator[Noted]:
+    old: ClockQuestion | None = context.previous[NAME] if context.topic == NAME else None
+    start = _edited(said, old, context) if old and said.ask in _EDITS else _asked(said, old, context)
+    if start is None:
+        return
+    is_borrowed = not said.places and not said.base and start.ask in ("difference", "overlap") and not old
+    lead = POSSIBLE if is_borrowed else PLAIN if said.is_plain else LIKELY
+    lead += said.weight - 4 * (
+        start.ask == "sun" and any(isinstance(each, Place) and is_area(each) for each in said.places)
+    )
+    for dated in _dated(_at_home(start, context), said, context.now.date()):
+        for question, notes in _timed(dated, said):
+            if _is_whole(question):
+                yield Noted(question, (*notes, (TELLTALE, lead), f"clocks: {said.ask or 'an edit'}"))
+
+
+def _asked(said: Said, old: ClockQuestion | None, context: Context) -> ClockQuestion | None:
+    """A new question. The places that it leaves out are those last spoken of."""
+    if said.ask in _EDITS or (said.hours and said.ask != "time"):
+        return None
+    recent = [each for each in (*(old.everywhere if old else ()), *context.focus) if _has_a_clock(each)]
+    if THEIRS in (said.base, *said.places):
+        theirs = next((each for each in recent if each not in (_home(context), *said.places, said.base)), None)
+        if theirs is None:
+            return None
+        said = rewrite(said, lambda node: theirs if node == THEIRS else None)
+    places, base = said.places, said.base
+    others = [each for each in dict.fromkeys(recent) if each not in (base, *places)]
+    question = ClockQuestion(said.ask, places, base, later=said.later, detail=said.detail)
+    if said.ask == "time" and said.hours:
+        if not (base or places) and not (old and old.minutes):
+            return question if said.later else None
+        base = base or (old.base if old and old.minutes and old.base not in places else None) or Here()
+        partner = others[:1] if old or context.topic != "travel" or base == Here() else []
+        return replace(question, base=base, places=places or tuple(partner) or (Here(),))
+    if said.ask == "time" and old and old.minutes and places and not said.days and "time" in said.marks:
+        return replace(old, places=places) if not said.is_plain or "that" in said.marks else question
+    if said.ask == "difference":
+        if not places and not base:
+            base, places = (others[0], (others[1],)) if len(others) > 1 else (Here(), tuple(others))
+        elif not places:
+            places = tuple(others[:1]) or (Here(),)
+        elif not base:
+            base = old.base if old and old.base and old.base not in places else Here()
+        return replace(question, places=places, base=base, detail=said.detail * ("yes or no" in said.marks))
+    if said.ask == "overlap" and len(places) < 2:
+        return replace(question, places=(*places, Here()) if places else tuple(others[:3]))
+    if said.ask in ("change", "holidays") and "yes or no" in said.marks:
+        question = replace(question, detail="whether")
+    if not places and said.ask not in _NEED_NO_PLACE:
+        question = replace(question, places=tuple(others[:1]) or (Here(),))
+    if old and not said.days and (said.ask == old.ask == "sun" or {said.ask, old.ask} <= {"date", "count"}):
+        is_about_it = said.ask != "date" or "that" in said.marks
+        day = old.last or old.day if said.ask != "sun" else old.day
+        return replace(question, day=day, holiday=old.holiday) if is_about_it else question
+    return question
+
+
+def _edited(said: Said, old: ClockQuestion, context: Context) -> ClockQuestion | None:
+    """The last question with a part changed: "and Anchorage?", "what about 3pm"."""
+    old = replace(old, continues=True, problem="", doubt="")
+    if said.ask == "again":
+        return replace(old, detail="") if old.ask == "difference" else None
+    if said.ask == "swap":
+        return replace(old, base=old.places[0], places=(old.base,)) if old.base and old.places else None
+    if THEIRS in (said.base, *said.places) or (said.places and old.ask == "count"):
+        return None
+    if context.asked and (named := said.places[:1] or [said.base]) and named[0]:
+        return rewrite(old, lambda node: named[0] if node == Here() else None)
+    if said.hours:
+        if old.ask not in ("time", "difference", "overlap", "zone") or not old.everywhere:
+            return None
+        known = old.everywhere if len(old.everywhere) > 1 else (Here(), *old.everywhere)
+        base = said.base or known[0]
+        places = said.places or tuple(place for place in known if place != base)
+        return replace(old, ask="time", base=base, places=places, detail="", later=0)
+    if not (said.places or said.days or said.later or said.year is not None or (said.detail and old.ask == "count")):
+        return None
+    if said.later and old.ask != "time":
+        return None
+    places = (*old.places, *said.places) if old.ask == "overlap" else said.places or old.places
+    detail = said.detail if old.ask == "count" and said.detail else old.detail
+    return replace(old, places=tuple(dict.fromkeys(places)), later=old.later + said.later, detail=detail)
+
+
+def _has_a_clock(where: Any) -> bool:
+    return where.kind not in NOT_PLACES if isinstance(where, Place) else isinstance(where, NamedZone | Here)
+
+
+def _home(context: Context) -> Place | None:
+    key = context.settings.places.get("home")
+    return next(iter(context.kb.things([key])), None) if key else None
+
+
+def _at_home(question: ClockQuestion, context: Context) -> ClockQuestion:
+    if Here() not in question.everywhere or (home := _home(context)) is None:
+        return question
+    return rewrite(question, lambda node: home if node == Here() else None)
+
+
+def _dated(question: ClockQuestion, said: Said, today: date) -> Iterator[ClockQuestion]:
+    year = said.year if said.year is None or said.year > 1 else today.year + said.year
+    days = said.days
+    if year and not days:
+        if question.holiday or (question.day and question.ask in ("date", "count")):
+            assert question.day is not None
+            days = (question.holiday or CalendarDay(question.day.day, question.day.month),)
+        elif question.ask in ("holidays", "change", "count"):
+            is_rest = question.ask == "count" and year == today.year and "left" in said.marks
+            yield replace(
+                question,
+                day=today if is_rest else date(year, 1, 1),
+                last=date(year, 12, 31) + timedelta(question.ask == "count" and not is_rest),
+            )
+            return
+        else:
+            return
+    if not days:
+        yield question
+        return
+    if len(days) > 1 and question.ask not in ("count", "holidays"):
+        return
+    first = days[0]
+    if year:
+        first = (
+            replace(first, year=year) if isinstance(first, Holiday | CalendarDay) else InYear(first, year - today.year)
+        )
+        days = (first, *days[1:])
+    if question.ask == "count" and said.ask and len(days) == 1 and not said.marks & {"until", "since"}:
+        if not first.is_span:
+            return  # "how many days in 3 weeks" is a sum
+        if "left" not in said.marks:
+            today = today.replace(day=1)
+    named = days[-1]
+    if isinstance(named, InYear) and isinstance(named.day, Holiday):
+        named = replace(named.day, year=today.year + named.years_on)
+    holiday = named if isinstance(named, Holiday) else None
+    try:
+        for day, last, doubt in _days(first, today, is_past="past" in said.marks):
+            if len(days) > 1:
+                day, last = _both_ends(day, *days, today)
+            elif question.ask == "count" and said.marks & {"until", "since"}:
+                last = None
+            elif question.ask == "count" and last:  # the length of a month takes in its last day
+                last += timedelta(1)
+            yield replace(question, day=day, last=last, holiday=holiday, doubt=doubt)
+    except NoSuchDay as error:
+        yield replace(question, problem=f"{error}.")
+
+
+def _both_ends(day: date, first: Day, last: Day, today: date) -> tuple[date, date]:
+    """From a date that has gone by this year to one that has not, both are this year's."""
+    ahead = last.days(today, today)[0].first
+    if ahead < day and isinstance(first, CalendarDay) and (past := _days(first, today, is_past=True)[0].first) < today:
+        return past, ahead
+    return day, last.days(min(day, today), day)[0].first
+
+
+def _days(day: Day, today: date, *, is_past: bool) -> list[Any]:
+    """A day with no year is its next occurrence, or in the past tense its last."""
+    found = day.days(today, today)
+    if is_past and found[0].first > today:
+        for back in (7, 31, 366):
+            since = today - timedelta(back)
+            earlier = day.days(since, since) if isinstance(day, CalendarDay | Holiday) else day.days(today, since)
+            if earlier[0].first <= today:
+                return earlier
+    return found
+
+
+def _timed(question: ClockQuestion, said: Said) -> Iterator[Noted]:
+    if (hours := said.hours) is None:
+        yield Noted(question, ())
+        return
+    hours = replace(hours, bound="at") if hours.bound == "around" else hours
+    for window, notes in (replace(hours, part=hours.part or _NIGHT) if Tonight() in said.days else hours).windows():
+        yield Noted(replace(question, minutes=tuple(dict.fromkeys(window))), notes)
+
+
+def _is_whole(question: ClockQuestion) -> bool:
+    if question.ask == "count":
+        return bool(question.day or question.problem) and not question.places
+    if question.ask == "overlap":
+        return len(question.places) > 1
+    if question.ask == "difference" or question.base:
+        return bool(question.places) and question.base not in question.places
+    return not question.later or question.ask == "time"

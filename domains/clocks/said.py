@@ -1,0 +1,150 @@
+"""What one message says of clocks or calendars, before the conversation is taken into account."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from assistant import Bag, Day, Holiday, Hours, InYear, Offset, Record, Token, words
+from domains.clocks.phrases import Piece
+from domains.clocks.question import Here
+
+MAX_PLACES = 8
+# Where a message has cues for several, the first of these is what it asks.
+_ASKS = (
+    "swap",
+    "again",
+    "sun",
+    "zones",
+    "change",
+    "holidays",
+    "overlap",
+    "difference",
+    "zone",
+    "count",
+    "date",
+    "time",
+)
+_YES_OR_NO = words("is are does do was will")
+
+
+class Said(Record, frozen=True):
+    ask: str  # empty where no word says what is asked
+    is_plain: bool  # that this is asked, so that other words may be said in passing
+    places: tuple[Any, ...]
+    base: Any
+    hours: Hours | None
+    days: tuple[Day, ...]
+    year: int | None  # 0 and 1 are this year and the next
+    later: int
+    detail: str
+    weight: int  # of the evidence that its pieces give
+    marks: frozenset[str]  # of all its pieces, and "yes or no" and "past" for the message
+
+
+def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Said | None:
+    pieces: tuple[Piece, ...] = parts[0]["pieces"]
+    values = {kind: [piece.value for piece in pieces if piece.kind == kind] for kind in {each.kind for each in pieces}}
+    times, days, years, laters = (values.get(kind, []) for kind in ("time", "day", "year", "later"))
+    if (
+        len(times) > 1
+        or len(days) > 2
+        or len(years) > 1
+        or len(laters) > 1
+        or len(values.get("place", ())) > MAX_PLACES
+    ):
+        return None
+    marks = {mark for piece in pieces if piece.kind != "cue" for mark in piece.marks}
+    marks |= {piece.value for piece in pieces if piece.kind == "cue"}
+    openings = {
+        token.word for at, token in enumerate(tokens) if not at or token.pause or tokens[at - 1].word in ("and", "so")
+    }
+    said = {token.word for token in tokens}
+    marks |= {"yes or no"} if openings & _YES_OR_NO and not said & {"or", "how", "what", "when"} else set()
+    marks |= {"past"} if said & {"was", "did", "since", "ago"} else set()
+    marks |= said & {"that", "left"}
+    ask, is_plain = _ask(pieces, marks, has_time=bool(times))
+    places, base = _roles(pieces, ask)
+    details = list(dict.fromkeys(values.get("detail", [""])))
+    if ask != "count":
+        days = [day for day in days if day != Offset(0)] or days[:1]
+    return Said(
+        ask,
+        is_plain,
+        places,
+        base,
+        times[0] if times else None,
+        tuple(days),
+        years[0] if years else None,
+        sum(laters),
+        "daylight" if ask == "sun" and len(details) > 1 else details[0],
+        _weight(pieces),
+        frozenset(marks),
+    )
+
+
+def _weight(pieces: Sequence[Piece]) -> int:
+    """Taking in a day or a detail counts for a reading. A stray place before the time counts against it."""
+    kinds = [piece.kind for piece in pieces]
+    is_scattered = "time" in kinds and kinds.count("place") > 2 and kinds[: kinds.index("time")] == ["place"]
+    return 2 * len(set(kinds) & {"day", "detail", "year", "later"}) - 4 * is_scattered
+
+
+def _ask(pieces: Sequence[Piece], marks: set[str], *, has_time: bool) -> tuple[str, bool]:
+    cues = [piece for piece in pieces if piece.kind == "cue"]
+    places = [piece for piece in pieces if piece.kind == "place"]
+    if has_time and not marks & {"difference", "sun", "holidays", "swap"}:
+        asks = any(cue.value in ("time", "what") for cue in cues)
+        is_plain = len(places) > 1 or "zone" in marks or any(cue.value == "time" and not cue.marks for cue in cues)
+        names_a_clock = len(places) > 1 and any({"zone", "in"} & each.marks for each in places[1:])
+        return ("time", asks and is_plain) if (asks and places) or names_a_clock or "time" in marks else ("", False)
+    is_counted = bool(marks & {"until", "since"}) or sum(piece.kind == "day" for piece in pieces) == 2
+    for ask in _ASKS:
+        found = [cue.marks for cue in cues if cue.value == ask]
+        is_backed = is_counted if ask == "count" else "time" in marks  # an idle cue asks nothing by itself
+        if any("idle" not in each for each in found) or (found and is_backed):
+            return ask, not all(found) or (len(found) > 1 and ask == "difference")
+    if "what" in marks and not places and any(piece.kind == "day" for piece in pieces):
+        return "date", False
+    if "what" in marks and any(isinstance(piece.value, Holiday | InYear) for piece in pieces):
+        return "date", False
+    return "", False
+
+
+def _roles(pieces: Sequence[Piece], ask: str) -> tuple[tuple[Any, ...], Any]:
+    """The places that are asked about, and the one that they are reckoned from."""
+    places = [piece for piece in pieces if piece.kind == "place"]
+    if len(places) > 2 or ask in ("time", "date", "count") or any(piece.kind == "time" for piece in pieces):
+        places = [piece for piece in places if "it" not in piece.marks]
+    if any(piece.kind == "time" for piece in pieces):
+        base = _whose_time([piece for piece in pieces if piece.kind in ("cue", "time") or piece in places])
+    elif ask == "difference":
+        marked = next((piece for piece in places if piece.marks & {"base", "mine"}), None)
+        is_claim = any(piece.kind == "detail" for piece in pieces)
+        base = marked or (places[-is_claim] if len(places) > 1 else None)
+    else:
+        base = None
+    mine = next((piece.value for piece in places if "mine" in piece.marks), Here())
+    named = [mine if piece.value == Here() else piece.value for piece in (base, *places) if piece]
+    others = tuple(place for place in dict.fromkeys(named) if not base or place != named[0])
+    return others, named[0] if base else None
+
+
+def _whose_time(pieces: list[Piece]) -> Piece | None:
+    """A time is that of the place just after it ("9am in Oslo"), or else of the one just before ("Oslo has 9am")."""
+    at = next(at for at, piece in enumerate(pieces) if piece.kind == "time")
+    before, after = (
+        pieces[near]
+        if 0 <= near < len(pieces) and pieces[near].kind == "place" and "to" not in pieces[near].marks
+        else None
+        for near in (at - 1, at + 1)
+    )
+    is_asked_about = at > 1 and pieces[at - 2].kind == "cue" and pieces[at - 2].value == "time"
+    before = None if is_asked_about else before
+    if before and after and "in" in after.marks and "when" not in pieces[at].marks and at + 2 == len(pieces):
+        return before  # "London 9am in Tokyo"
+    is_alone = sum(piece.kind == "place" for piece in pieces) == 1
+    if after and is_alone and after.marks >= {"in", "zone"}:
+        return None  # "9am in Tokyo time"
+    return after or before or next((piece for piece in pieces if piece.marks & {"base", "mine"}), None)
+
+
+BAG = Bag(assemble, mergers={"pieces": lambda earlier, more: earlier + more})
