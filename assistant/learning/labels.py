@@ -23,7 +23,10 @@ class LabelError(InputError):
 def agreeing(readings: Sequence[Reading], label: Json, context: Context) -> list[bool]:
     if "meaning" in label or "meanings" in label:
         meant = {label.get("meaning"), *label.get("meanings", ())}
-        named = [reading.domain is not None and notation(reading.meaning) in meant for reading in readings]
+        named = [
+            r.domain is not None and (notation(r.meaning) in meant or r.domain.agrees(r.meaning, label))
+            for r in readings
+        ]
         # Another way to put the same question is no error, unless the answer is empty, which many questions share.
         answers = {r.outcome.key for r, right in zip(readings, named, strict=True) if right and not is_trivial(r)}
         if not any(named):

@@ -42,11 +42,10 @@ class Arithmetic(Domain):
     name = follow_ups.NAME
     offers = "do sums"
     samples = ("15% of 240",)
-    examples = example_files("arithmetic")
+    examples = example_files("arithmetic", "quantities")
     rules = (*phrases.RULES, *quantities.RULES, *measures.RULES)
     annotators = (Annotator(("Story",), phrases.stories), Annotator(("List",), phrases.lists))
     filler = words("the a an $ € £ dollars dollar bucks euros there number now convert bill")
-    symbols = tuple(measures.MEASURES.values())
 
     def can_leave_out(self, meaning: Any, tokens: Sequence[Token], skipped: Mapping[int, str]) -> bool:
         return not any(_is_part_of_a_sum(tokens, position) for position in skipped)

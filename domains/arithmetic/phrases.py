@@ -81,6 +81,10 @@ def mixed(whole: float, parts: float, of: float) -> Noted | None:
     return Noted(add(whole, divide(parts, of)), ((TELLTALE, 2),)) if is_proper else None
 
 
+def is_rounded(sum_: Any) -> bool:
+    return isinstance(sum_, Calc) and sum_.operation == "round"
+
+
 def before(operation: Callable[[Any, Any], Calc], result: Any, rate: Any) -> Noted:
     """What a price was before so many percent were added or taken off."""
     return Noted(divide(result, divide(operation(100, rate), 100)), ((TELLTALE, 5),))
@@ -236,7 +240,7 @@ RULES = [
     ),
     rule("Places", "to $Number (decimal* [place*]|place*|dp)", lambda places: places if places in range(16) else None),
     rule("Task", "round $Sum [off] [$Places]", lambda sum_, places: rounded(sum_, places or 0)),
-    rule("Task", "$Task [rounded] $Places", rounded),
+    rule("Task", "$Task [rounded] $Places", lambda sum_, n: None if is_rounded(sum_) else rounded(sum_, n)),
     rule("Other", "[of] $Number", Again),
     rule("Other", "- $Number", lambda number: Again(subtract(0, number)), unlikely=True),
     rule("Other", "$Rate", lambda rate: Again(rate=rate)),

@@ -56,7 +56,7 @@ def _priced(amount: Convert, price: float, unit: Unit) -> Calc | None:
     if unit is amount.unit:
         return multiply(amount.number, price)
     found = convert(amount.number, amount.unit, unit)
-    return found and multiply(divide(found, Convert(1, unit, unit)), price)
+    return multiply(divide(found, Convert(1, unit, unit)), price) if found else None
 
 
 RULES = [
@@ -64,7 +64,8 @@ RULES = [
     rule("Task", "$Sum $Unit (is|equals|=) (what|how much) [in] $Unit", _converted),
     rule("Task", f"$Sum $Unit (what is|whats|how much is|how many is) (that|it) {INTO} $Unit", _converted),
     rule("Task", "how many $Unit [are|is] [in|to|make] [$Sum] $Unit", lambda into, n, unit: _converted(n, unit, into)),
-    rule("Task", f"$Unit {INTO} $Unit", lambda unit, into: _converted(1, unit, into), unlikely=True),
+    rule("Task", "$Unit (to|into) $Unit", lambda unit, into: _converted(1, unit, into), unlikely=True),
+    rule("Task", "$Unit in $Unit", lambda *both: _converted(1, *sorted(both, key=lambda u: -u.size)), unlikely=True),
     rule("Task", "$Unit (to|into) $Unit [for] $Sum", lambda unit, into, number: _converted(number, unit, into)),
     rule("Task", "$Number $Unit [and] [$Plus] $Number [$Unit] (in|to|into|as) $Unit", _in_two_units),
     rule(
@@ -84,7 +85,7 @@ RULES = [
         "[(how much|how many $Unit [of]) (fuel|gas|petrol|diesel) [(do|will|would) i (need|use)] [for|to (drive|go)]"
         "|how long [(does|will|would) it take] [for|to (drive|go|cover)]] "
         "$Distance (at|doing|getting|if i get) $Number $Unit",
-        lambda _, distance, rate, per: _at_rate(*distance, rate, per),
+        lambda _, distance, rate, per: _at_rate(distance[0], distance[1], rate, per),
     ),
     rule("Task", "$Used", _plainly),
     rule("Amount", "$Used"),

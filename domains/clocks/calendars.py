@@ -92,8 +92,11 @@ def day_count(question: ClockQuestion, context: Context) -> Answer:
     today, unit = context.now.date(), question.detail or "days"
     first, last = sorted((question.day, question.last or today))
     days = (last - first).days
+    is_a_month = bool(question.last) and first.day == last.day == 1 and days <= 31
     if unit == "weekdays":
-        number: float = sum((first + timedelta(each + 1)).weekday() < SATURDAY for each in range(days))
+        number: float = sum(
+            (first + timedelta(on)).weekday() < SATURDAY for on in range(not question.last, days + (not is_a_month))
+        )
         length = _counted(int(number), unit)
     elif unit == "days":
         number, length = days, _counted(days, unit)
@@ -105,14 +108,16 @@ def day_count(question: ClockQuestion, context: Context) -> Answer:
         number = whole + rest / (further - reached).days
         length = _counted(whole, unit) + f" and {_counted(rest, 'days')}" * bool(rest)
     named = f"{question.holiday.title}, " if question.holiday else ""
-    if question.last and first.day == last.day == 1 and days <= 31:
+    if is_a_month:
         span = f"in {first:%B %Y}"
     elif question.last:
         span = f"from {format_day(first)} to {format_day(last)}"
     else:
         span = f"{'since' if question.day < today else 'until'} {named}{format_day(question.day)}"
-    rule = ("Weekdays are counted from the day after the first, with public holidays among them.",)
-    return Answer(f"{length} {span}.", [number_value(number)], caveats=rule * (unit == "weekdays"))
+    counting = f", counting {'both ends and ' * bool(question.last and not is_a_month)}any public holidays" * (
+        unit == "weekdays"
+    )
+    return Answer(f"{length} {span}{counting}.", [number_value(number)])
 
 
 def _codes(place: Where, context: Context) -> tuple[str, str]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from assistant import Answer, Context, Domain, Facet, Need, Noted, Outcome, Token, format_day, words
+from assistant import Answer, Context, Domain, Facet, Json, Need, Noted, Outcome, Token, format_day, notation, words
 from domains import example_files
 from domains.clocks import answers
 from domains.clocks.phrases import RULES
@@ -14,8 +14,10 @@ from domains.clocks.said import BAG, Said
 from kb.world.globe import Place
 
 _BY_THE_CLOCK = ("time", "difference", "overlap")
+_AS_GEOGRAPHY = {"time": "local_time", "zone": "time_zone", "zones": "zone_count", "difference": "time_between"}
 _LITTLE = ("function", "filler")
 _TELLING = words("same difference ahead behind until since")
+_TELLING_PAIRS = (("in", "may"), ("the", "us"))
 # What may stand in a question that is otherwise all in known phrases.
 _IDLE = words(
     """
@@ -54,7 +56,7 @@ class Clocks(Domain):
             if clauses[at] not in used:
                 is_idle = bool(meaning.ask) or is_lenient or word_class in _LITTLE or word in _IDLE
             elif (
-                word in _TELLING or word[0].isdigit() or word in self.other_subjects or (before, word) == ("in", "may")
+                word in _TELLING or word[0].isdigit() or word in self.other_subjects or (before, word) in _TELLING_PAIRS
             ):
                 is_idle = False
             elif word == "there":
@@ -91,6 +93,16 @@ class Clocks(Domain):
         return Need(
             "place", "Where are you?" if meaning.ask in _BY_THE_CLOCK else "Where?", "It differs from place to place."
         )
+
+    def agrees(self, meaning: ClockQuestion, label: Json) -> bool:
+        """Geography's notation for the same question, which stored examples and lessons use, is as good a label."""
+        if meaning.ask not in _AS_GEOGRAPHY or len(meaning.places) != 1 or meaning.day or meaning.later:
+            return False
+        place = notation(meaning.places[0])
+        if meaning.base is None:
+            return label.get("meaning") == f"{_AS_GEOGRAPHY[meaning.ask]}({place})"
+        minutes = notation(meaning.minutes[0] if meaning.minutes else None)
+        return label.get("meaning") == f"time_between({notation(meaning.base)}, {place}, {minutes})"
 
     def continues(self, meaning: ClockQuestion) -> bool:
         return meaning.continues

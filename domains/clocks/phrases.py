@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from assistant import ZONES, Fill, Hours, Named, Thing, Window, rule, words
 from domains.clocks.question import Here, NamedZone, Where
+from domains.clocks.times import PARTS_OF_DAY
 
 NOT_PLACES = words("airline currency language river sea ocean road group continent")
 THEIRS = "theirs"  # stands for the place last spoken of
@@ -30,6 +31,7 @@ _MORE_ZONES = {
     "eet|eest|eastern european": NamedZone("Eastern European time", "Europe/Athens"),
     "ast|adt|atlantic time": NamedZone("Atlantic time", "America/Halifax"),
 }
+_MORE_CODES = frozenset(code for said in _MORE_ZONES for code in said.split("|"))
 _LABELS = {
     "America/New_York": ("Eastern time", "|east coast"),
     "America/Chicago": ("Central time", ""),
@@ -65,7 +67,8 @@ def _with(cue: Fill, kind: str, marks: str = "") -> Callable[[Any], Fill]:
 
 
 def _place(named: Named) -> Thing | None:
-    return None if named.best.kind in NOT_PLACES else named.best
+    is_a_zone = named.best.kind == "airport" and named.best.key.lower().removeprefix("iata:") in _MORE_CODES
+    return None if named.best.kind in NOT_PLACES or is_a_zone else named.best
 
 
 def _referent(members: Any) -> Thing | None:
@@ -143,7 +146,7 @@ RULES = [
     rule("Phrase", "since $Day", _marked("day", "since"), name="since"),
     rule("Phrase", "$DayRange", lambda days: _pieces(*(Piece("day", day) for day in days)), name="two days"),
     rule("Phrase", "[in|for] $Year", _marked("year"), name="a year"),
-    rule("Phrase", "this year | of the year", _marked("year")(0), name="this year"),
+    rule("Phrase", "[in|of] this year | (of|in) the year", _marked("year")(0), name="this year"),
     rule("Phrase", "next year", _marked("year")(1), name="next year"),
     rule("Minutes", "(an|$Number) (hour*|hr*)", lambda hours: 60 * (1 if hours is None else hours)),
     rule("Minutes", "$Number (minute*|min*)"),
@@ -153,6 +156,10 @@ RULES = [
     rule("Phrase", "$Minutes (ago|earlier|before)", _later(-1), name="earlier"),
     rule("Phrase", f"$Minutes {CALL} | good (morning|afternoon|evening)", (), name="a remark"),
     rule("Phrase", "[the] other way [round|around] | vice versa | reverse", _cue("swap"), name="swap"),
+    *(
+        rule("Phrase", f"is it [still|already] [the] {part} [time]", _cue("time", "weak", part), name="is it morning")
+        for part in PARTS_OF_DAY
+    ),
     rule("Phrase", "by how (much|many hours)", _cue("again"), name="by how much"),
     rule("Phrase", "(what|how) about | same for", _cue("more"), name="what about"),
     rule(
@@ -197,7 +204,7 @@ RULES = [
         "Phrase",
         f"{GOOD} (time*|hour*|slot*) (for|to) [a|an|the] [team|video] {CALL} "
         f"| (time*|hour*|slot*) [that] [would] (suit*|work* for) | (working|business|office|work) hours overlap* "
-        f"| overlap* | meeting time* | when (can|could|should) (i|we) {CALL} | (schedule|find a time for) a {CALL}",
+        f"| overlap* | meeting time* | when (can|could|should) (i|we) {CALL} | find a time for a {CALL}",
         _cue("overlap"),
         name="overlap",
     ),

@@ -34,6 +34,10 @@ _NEED_NO_PLACE = ("time", "date", "count")
 
 def resolve(said: Said, context: Context) -> Iterator[Noted]:
     old: ClockQuestion | None = context.previous[NAME] if context.topic == NAME else None
+    if said.ask == "reckon":  # "45 days after April 3" asks for a date, unless it is the day of a trip
+        if context.asked or context.topic == "travel":
+            return
+        said = replace(said, ask="date", weight=said.weight - 2)
     start = _edited(said, old, context) if old and said.ask in _EDITS else _asked(said, old, context)
     if start is None:
         return
@@ -71,7 +75,7 @@ def _asked(said: Said, old: ClockQuestion | None, context: Context) -> ClockQues
         return replace(old, places=places) if not said.is_plain or "that" in said.marks else question
     if said.ask == "difference":
         if not places and not base:
-            base, places = (others[0], (others[1],)) if len(others) > 1 else (Here(), tuple(others))
+            base, places = (others[1], (others[0],)) if len(others) > 1 else (Here(), tuple(others))
         elif not places:
             places = tuple(others[:1]) or (Here(),)
         elif not base:
@@ -82,6 +86,8 @@ def _asked(said: Said, old: ClockQuestion | None, context: Context) -> ClockQues
     if said.ask in ("change", "holidays") and "yes or no" in said.marks:
         question = replace(question, detail="whether")
     if not places and said.ask not in _NEED_NO_PLACE:
+        if not (others or said.is_plain):
+            return None
         question = replace(question, places=tuple(others[:1]) or (Here(),))
     if old and not said.days and (said.ask == old.ask == "sun" or {said.ask, old.ask} <= {"date", "count"}):
         is_about_it = said.ask != "date" or "that" in said.marks
@@ -172,7 +178,7 @@ def _dated(question: ClockQuestion, said: Said, today: date) -> Iterator[ClockQu
     try:
         for day, last, doubt in _days(first, today, is_past="past" in said.marks):
             if len(days) > 1:
-                day, last = _both_ends(day, *days, today)
+                day, last = _both_ends(day, days[0], days[1], today)
             elif question.ask == "count" and said.marks & {"until", "since"}:
                 last = None
             elif question.ask == "count" and last:  # the length of a month takes in its last day

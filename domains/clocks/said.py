@@ -64,6 +64,10 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Said | Non
     ask, is_plain = _ask(pieces, marks, has_time=bool(times))
     places, base = _roles(pieces, ask)
     details = list(dict.fromkeys(values.get("detail", [""])))
+    if "dusk" in details and not said & {"dusk", "dark"}:  # too short a word to be repaired from "desk" or "duck"
+        return None
+    if ask not in ("count", "") and "count" in marks:  # its unit is part of something else, as in "in 6 weeks"
+        return None
     if ask != "count":
         days = [day for day in days if day != Offset(0)] or days[:1]
     return Said(
@@ -85,7 +89,11 @@ def _weight(pieces: Sequence[Piece]) -> int:
     """Taking in a day or a detail counts for a reading. A stray place before the time counts against it."""
     kinds = [piece.kind for piece in pieces]
     is_scattered = "time" in kinds and kinds.count("place") > 2 and kinds[: kinds.index("time")] == ["place"]
-    return 2 * len(set(kinds) & {"day", "detail", "year", "later"}) - 4 * is_scattered
+    return (
+        2 * len(set(kinds) & {"day", "detail", "year", "later"})
+        + 3 * any("mine" in each.marks for each in pieces)
+        - 4 * is_scattered
+    )
 
 
 def _ask(pieces: Sequence[Piece], marks: set[str], *, has_time: bool) -> tuple[str, bool]:
@@ -102,8 +110,10 @@ def _ask(pieces: Sequence[Piece], marks: set[str], *, has_time: bool) -> tuple[s
         is_backed = is_counted if ask == "count" else "time" in marks  # an idle cue asks nothing by itself
         if any("idle" not in each for each in found) or (found and is_backed):
             return ask, not all(found) or (len(found) > 1 and ask == "difference")
-    if "what" in marks and not places and any(piece.kind == "day" for piece in pieces):
+    if "what" in marks and not places and any(piece.kind == "day" and not piece.value.is_span for piece in pieces):
         return "date", False
+    if len(pieces) == 1 and isinstance(day := pieces[0].value, Offset) and day.base:
+        return "reckon", False
     if "what" in marks and any(isinstance(piece.value, Holiday | InYear) for piece in pieces):
         return "date", False
     return "", False

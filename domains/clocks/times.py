@@ -18,6 +18,12 @@ from domains.clocks.question import ClockQuestion, Here, NamedZone, Where, at, c
 
 # The hours to try for a call, the most convenient first.
 _CALLING_HOURS = ((9, 17), (8, 20), (7, 22), (6, 24))
+PARTS_OF_DAY = {
+    "morning": range(5, 12),
+    "afternoon": range(12, 18),
+    "evening": range(18, 22),
+    "night": (*range(20, 24), *range(5)),
+}
 _STEP = timedelta(minutes=15)
 
 
@@ -89,7 +95,11 @@ def time_there(question: ClockQuestion, context: Context) -> Answer:
     ]
     ahead = (moment - moment_of(ClockQuestion("time"), context)).total_seconds()
     verb = "will be" if ahead > 0 else "was" if ahead else "is"
-    return _answer(f"It {verb} {listing(said)}.", list(map(time_value, times)), question, context)
+    text, values = f"it {verb} {listing(said)}", list(map(time_value, times))
+    if question.detail in PARTS_OF_DAY:
+        holds = all(each.hour in PARTS_OF_DAY[question.detail] for each in times)
+        text, values = f"{'Yes' if holds else 'No'}, {text}", [{"boolean": holds}, *values]
+    return _answer(sentence(text), values, question, context)
 
 
 def _converted(question: ClockQuestion, context: Context) -> Answer:
@@ -101,10 +111,12 @@ def _converted(question: ClockQuestion, context: Context) -> Answer:
         return Answer(text, act="decline")
     moments = [each.astimezone(UTC) + timedelta(minutes=question.later) for each in given]
 
+    is_dated = bool(question.day) or given[0].date() != day
+
     def stretch(where: Where) -> str:
         times = [local(where, moment, context) for moment in moments]
         days_on = (times[0].date() - given[0].date()).days if question.base or not question.later else 0
-        other_day = {-1: " the day before", 1: " the next day"}.get(days_on) if not question.day else None
+        other_day = {-1: " the day before", 1: " the next day"}.get(days_on) if not is_dated else None
         dated = other_day or f" on {format_day(times[0].date())}" * bool(days_on)
         is_named = isinstance(where, NamedZone) and times[0].dst() and str(times[0].tzname()).isalpha()
         whose = f" {at(where)}" * bool(question.base) + f" ({times[0].tzname()})" * bool(is_named)
@@ -112,7 +124,9 @@ def _converted(question: ClockQuestion, context: Context) -> Answer:
 
     if not question.base:
         return Answer(f"That is {stretch(base)}.", [time_value(local(base, moment, context)) for moment in moments])
-    text = f"{stretch(base)} {_when(question.day and given[0].date())} is {listing(map(stretch, question.places))}."
+    text = (
+        f"{stretch(base)} {_when(given[0].date() if is_dated else None)} is {listing(map(stretch, question.places))}."
+    )
     values = [time_value(local(place, moment, context)) for place in question.places for moment in moments]
     return _answer(text, values, question, context)
 
@@ -157,7 +171,8 @@ def zone_count(question: ClockQuestion, context: Context) -> Answer:
 
 
 def clock_changes(question: ClockQuestion, context: Context) -> Answer:
-    start, said, values, found = moment_of(question, context), [], [], []
+    start, said, found = moment_of(question, context), [], []
+    values: list[Json] = []
     for place in question.places:
         changes = _changes(zone_at(place, start, context), start)
         moves = [

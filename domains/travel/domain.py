@@ -59,7 +59,7 @@ class Travel(Domain):
     name = "travel"
     offers = "plan trips by air, road and timetable"
     samples = ("I want to fly to Lisbon on Friday", "how far is it from Lyon to Turin by car")
-    examples = example_files("trips", "trip_conversations", "out_of_scope")
+    examples = example_files("trips", "trip_conversations", "nights", "out_of_scope")
     rules = phrases.RULES
     annotators = phrases.ANNOTATORS
     key_words = ("from", "to", "via", "flights", "train", "bus", "drive", "morning", "evening", "cheapest", "nonstop")

@@ -32,10 +32,40 @@ def assistant(kb_path, tmp_path_factory):
         ("99999999999999999999 + 2", 10**20 + 1),
         ("10^299", 10**299),
         ("5 miles in km", 8.04672),
+        ("4.2e-3 * 1000", 4.2),
+        ("1.000,50 + 2", 1002.5),
+        ("2,75 * 4", 11),
+        ("2 1/2 + 1", 3.5),
+        ("10 000 / 4", 2500),
+        ("10\u202f000 / 4", 2500),
+        ("2½ * 2", 5),
+        ("1'000 + 1,00,000", 101_000),
+        ("2⁴ + 10⁻²", 16.01),
+        ("3 · 4", 12),
+        ("2(3+4)", 14),
+        ("add 3,4", 7),
+        ("90 after 25% off, what was it before", 120),
+        ("-40 f in c", -40),
+        ("100 celsius in fahrenheit", 212),
+        ("5'10\" in cm", 177.8),
+        ("how many ounces in a cup", 8),
+        ("how many ounces in a pound", 16),
+        ("5 l/100km in km/l", 20),
+        ("300 miles at 30 mpg at $3.50 a gallon", 35),
+        ("split 120 4 ways with a 20% tip", 36),
+        ("round 2.5", 3),
     ],
 )
 def test_sums_are_exact(say, text, number):
     assert say(text).values == [{"number": number}]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["(2+3)*4)", "5x + 3", "0x1F + 1", "1.2.3 + 4", "5 ± 2 * 3", "3 # 4 + 1", "1 < 2 + 3", "2 * * * 3", "∞ - 1 + 2"],
+)
+def test_no_character_of_a_sum_is_dropped(say, text):
+    assert say(text).act == "decline"
 
 
 @pytest.mark.parametrize(
