@@ -71,7 +71,7 @@ class Clocks(Domain):
     def outcome(self, meaning: ClockQuestion, context: Context) -> Outcome:
         answer = answers.answer(meaning, context)
         if answer.act == "decline":
-            return Outcome((meaning.ask, meaning.problem), ("empty answer",), answer)
+            return Outcome((meaning.ask, meaning.problem), () if meaning.minutes else ("empty answer",), answer)
         return Outcome(json.dumps(answer.values or answer.text), (), answer)
 
     def paraphrase(self, meaning: ClockQuestion, context: Context) -> str:
