@@ -20,8 +20,6 @@ from assistant.settings import Settings, default_home
 from kb.query.evaluator import Evaluator
 from kb.query.names import NameIndex
 from kb.query.notation import read_notation
-from kb.query.store import KnowledgeBase
-from kb.world.build import ensure_built
 
 
 class Assistant:
@@ -37,28 +35,30 @@ class Assistant:
         progress: Progress | None = None,
         learn: bool = False,
     ) -> None:
-        """With no `kb`, the default one is used, and first built in `home` if need be.
+        """Only the data that the domains bring is opened. `kb` stands in for the default knowledge base.
 
         What was learned in `home` always applies. With `learn`, conversations are logged there and learned from.
         """
         self.home = home or default_home()
-        self.kb = KnowledgeBase(kb or ensure_built(self.home, progress))
         self.domains = installed_domains() if domains is None else list(domains)
         self.parser = Parser(self.domains, model or Model.load())
-        brought = [domain.database for domain in self.domains if domain.database]
-        self._databases = {each: Evaluator(KnowledgeBase(each.ensure_copied(self.home))) for each in brought}
-        self._kbs = [self.kb, *(evaluator.kb for evaluator in self._databases.values())]
-        self._names, self._evaluator = NameIndex(*self._kbs), Evaluator(self.kb)
+        brought = dict.fromkeys(domain.database for domain in self.domains if domain.database)
+        self._data = {data: Evaluator(data.open(self.home, kb, progress)) for data in brought}
+        self._names = NameIndex(*(evaluator.kb.directory for evaluator in self._data.values()))
         self._resources: dict[object, object] = {}
         self.memory = Memory(Log(self.home, writable=learn), self.parser, self.context)
+
+    @property
+    def kb(self) -> Any:
+        """The default knowledge base, where a domain has brought it."""
+        return self.context(datetime.now()).kb
 
     def conversation(self, settings: Settings | None = None, *, never_ask: bool = False) -> Conversation:
         return Conversation(self, settings or Settings(), never_ask=never_ask)
 
     def context(self, now: datetime) -> Context:
         """The context of a conversation's first message."""
-        shared = self.kb, self._names, self._evaluator
-        return Context(*shared, Settings(), now, self.home, resources=self._resources, databases=self._databases)
+        return Context(self._names, self._data, Settings(), now, self.home, resources=self._resources)
 
     def warm_up(self) -> None:
         """Build now what first messages would wait for, such as pieces of SQL. Worth it before many of them."""
@@ -69,13 +69,13 @@ class Assistant:
 
     def read_meaning(self, text: str, domain: str) -> Any:
         """The meaning that a reply of that domain gives in notation. Raises `NotationError`."""
-        symbols = [symbol for each in self.domains if each.name == domain for symbol in each.symbols]
-        return read_notation(text, [*symbols, *UNITS.values()], self._names.things)
+        own = next((each for each in self.domains if each.name == domain), Domain())
+        return read_notation(text, [*own.symbols, *UNITS.values()], self.context(datetime.now()).finder(own.database))
 
     def close(self) -> None:
         for resource in self._resources.values():
             if close := getattr(resource, "close", None):
                 close()
         self.memory.log.close()
-        for kb in self._kbs:
-            kb.close()
+        for evaluator in self._data.values():
+            evaluator.kb.close()

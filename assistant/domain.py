@@ -1,6 +1,7 @@
 """What a domain declares, and what passes between it and the engine."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, cast
@@ -12,17 +13,18 @@ from assistant.english.tokens import Token
 from assistant.parser.bag import Bag
 from assistant.parser.rules import Feature, Noted, Rule
 from assistant.settings import Settings
+from kb.errors import KnowledgeBaseError
 from kb.query.algebra import Set
+from kb.query.data import Data
 from kb.query.evaluator import Evaluator
 from kb.query.names import NameIndex
-from kb.query.store import KnowledgeBase, Source
+from kb.query.store import Source
 from kb.query.terms import Symbol, notation, walk
 from kb.query.things import Thing
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
 
-    from kb.query.database import Database
     from kb.world.imports.store import Import
 
 Json = dict[str, Any]
@@ -33,9 +35,8 @@ Resource = TypeVar("Resource")
 class Context(Struct, frozen=True):
     """All that one turn may depend on."""
 
-    kb: KnowledgeBase
     names: NameIndex
-    evaluator: Evaluator
+    data: Mapping[Data, Evaluator]  # all that the domains have brought
     settings: Settings
     now: datetime
     home: Path  # the folder for what the user has stored
@@ -45,11 +46,35 @@ class Context(Struct, frozen=True):
     asked: str | None = None  # that slot
     focus: tuple[Set, ...] = ()  # what "it", "there" and "those" may refer to, the likeliest first
     resources: dict[object, object] = field(default_factory=dict)  # the assistant's, by what made them
-    databases: Mapping["Database", Evaluator] = field(default_factory=dict)  # those that domains have brought
+    database: Data | None = None  # the one in view, if not the default knowledge base
 
-    def over(self, database: "Database | None") -> "Context":
-        """With a domain's own database, if it has one, as the knowledge base."""
-        return replace(self, kb=self.databases[database].kb, evaluator=self.databases[database]) if database else self
+    def over(self, database: Data | None) -> "Context":
+        return self if database is self.database else replace(self, database=database)
+
+    @property
+    def evaluator(self) -> Evaluator:
+        """Of the data in view."""
+        for data, evaluator in self.data.items():
+            if data is self.database or (self.database is None and data.shared):
+                return evaluator
+        raise KnowledgeBaseError("A domain uses data that it does not name as its `database`.")
+
+    @property
+    def kb(self) -> Any:
+        """The data in view, of whatever class its domain opened."""
+        return self.evaluator.kb
+
+    def finder(self, database: Data | None) -> Callable[[list[str]], Sequence[Thing]]:
+        """Finds things by their keys, which two databases may share."""
+        return self.data[database].kb.things if database else self.names.things
+
+    @contextmanager
+    def querying(self, share: float = 1.0, trace: list[str] | None = None) -> Iterator[None]:
+        """The queries that run meanwhile have that share of a question's time, and `trace` collects their SQL."""
+        with ExitStack() as stack:
+            for evaluator in self.data.values():
+                stack.enter_context(evaluator.sharing_time(share, trace))
+            yield
 
     def resource(self, make: Callable[["Context"], Resource]) -> Resource:
         """What `make` gives, made at first use and kept until the assistant is closed. For indexes and caches."""
@@ -145,7 +170,7 @@ class Domain:
     key_words: Sequence[str] = ()  # offered when a word is not known
     recalled_by: Sequence[str] = ()  # phrases for the last thing answered, even in an earlier run
     bag: Bag | None = None
-    database: "Database | None" = None  # its own facts, where they are not in the default knowledge base
+    database: Data | None = None  # the facts and names that it brings
     importers: Sequence[Importer] = ()
     named_settings: Mapping[str, str] = {}  # for `/set NAME VALUE`: the message that says so, with {} for the value
     symbols: Collection[Symbol] = ()  # all that its meanings hold, so that the notation can be read back

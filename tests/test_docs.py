@@ -38,7 +38,7 @@ def test_conversation(block, kb_path, home):
 @pytest.mark.parametrize("block", PROGRAMS, ids=str)
 def test_program(block, kb_path, monkeypatch):
     """A sketch of the inner packages leaves names undefined, so only its imports are run."""
-    monkeypatch.setattr("assistant.assistant.ensure_built", lambda *_: kb_path)
+    monkeypatch.setattr("kb.world.store.ensure_built", lambda *_: kb_path)
     program = ast.parse(block.text)
     if "from assistant import" not in block.text:
         program.body = [line for line in program.body if isinstance(line, ast.Import | ast.ImportFrom)]

@@ -20,7 +20,7 @@ LAYERS = [
     "kb.world",
     "kb.query",
 ]
-OUT_OF_ORDER = {"assistant.dialog", "assistant.parser", "kb.query"}
+OUT_OF_ORDER = {"assistant.dialog", "assistant.parser"}
 CIRCULAR = {"assistant", "kb"}
 
 

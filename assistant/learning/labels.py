@@ -42,7 +42,7 @@ def _answers_of(meanings: list[str], readings: Sequence[Reading], context: Conte
     for domain in {reading.domain for reading in readings if reading.domain and reading.domain.symbols}:
         for text in meanings:
             with suppress(NotationError):
-                meaning = read_notation(text, domain.symbols, context.over(domain.database).kb.things)
+                meaning = read_notation(text, domain.symbols, context.finder(domain.database))
                 if isinstance(meaning, Frame) or not any(isinstance(node, Symbol | Thing) for node in walk(meaning)):
                     continue  # it reads in any domain, as a frame or a sum does, but is not this one's to run
                 outcome = domain.outcome(meaning, context)

@@ -1,7 +1,6 @@
 """From a message to its readings in context, each with a probability."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -16,7 +15,7 @@ from assistant.parser.lexicon import Lexicon
 from assistant.parser.model import FAR_APART, NAMESAKE_GAP, Model
 from assistant.parser.reading import Place, Reading
 from assistant.parser.sentence import Sentence, Skipping
-from kb.query.database import keeps_to
+from kb.query.data import keeps_to
 from kb.query.terms import substitute
 from kb.query.things import Thing
 
@@ -66,9 +65,7 @@ class Parser:
         self, tokens: list[Token], context: Context, search: Search = QUICK, hints: Hints = NO_HINTS
     ) -> list[Reading]:
         """The readings, the likeliest first. "Out of scope" is always among them."""
-        with ExitStack() as stack:
-            for evaluator in (context.evaluator, *context.databases.values()):
-                stack.enter_context(evaluator.sharing_time(search.time))
+        with context.querying(search.time):
             return self._read(tokens, context, search, hints)
 
     def _read(self, tokens: list[Token], context: Context, search: Search, hints: Hints) -> list[Reading]:
@@ -184,7 +181,7 @@ class Parser:
     def _resolved(self, parse: Reading, context: Context) -> Iterator[Reading]:
         assert parse.domain is not None
         for meaning, notes in parse.domain.resolve(parse.meaning, context):
-            if context.databases and not keeps_to(meaning, parse.domain.database, context.databases):
+            if not keeps_to(meaning, parse.domain.database, context.data):
                 continue
             outcome = parse.domain.outcome(meaning, context)
             notes = (*notes, *outcome.features, f"domain: {parse.domain.name}")

@@ -6,10 +6,12 @@ from domains.geography import clocks, compass, driving, facts
 from domains.geography.importers import IMPORTERS
 from domains.geography.rules import RULES
 from domains.geography.words import FILLER, VOCABULARY
+from kb.world.store import WORLD
 
 DOMAIN = QuestionDomain(
     "geography",
     VOCABULARY,
+    database=WORLD,
     offers="answer questions about countries, cities, rivers, mountains and airports",
     samples=("which countries border the country with the most people", "five largest cities in Kenya"),
     rules=[*RULES, *clocks.RULES, *compass.RULES, *driving.RULES],

@@ -37,7 +37,9 @@ def measure(name: str, unit: str | None = None) -> Measure:
 
 
 def text(name: str) -> Measure:
-    return Measure(name, Rows("texts", ("thing", "value"), {"attribute": name}, (f"text:{name}",), "source"))
+    return Measure(
+        name, Rows("texts", ("thing", "value"), {"attribute": name}, (f"text:{name}",), "source"), type="text"
+    )
 
 
 CITY, COUNTRY, STATE, CONTINENT = map(kind, ("city", "country", "state", "continent"))
@@ -60,7 +62,7 @@ LATITUDE = Measure("latitude", Rows("things", ("id", "lat"), source="source"), "
 LONGITUDE = Measure("longitude", Rows("things", ("id", "lon"), source="source"), "°")
 CALLING_CODE, DRIVING_SIDE, CODE = text("calling_code"), text("driving_side"), text("code")
 DEMONYM, NICKNAME = text("demonym"), text("nickname")
-POSITION = Position("position", Rows("things", ("id", "lat", "lon")))
+POSITION = Position("position", Rows("things", ("id", "lat", "lon")), "km")
 
 IN = Relation(
     "in",

@@ -16,6 +16,7 @@ from domains.travel.phrases.places import HOME
 from domains.travel.request import BAG, Request
 from domains.travel.resolve import resolve
 from domains.travel.trip import ENDS, PLACE_SLOTS, PUBLIC_SLOTS, Trip, trip_json
+from kb.world.store import WORLD
 
 QUESTIONS = {
     "origin": "Where from?",
@@ -57,6 +58,7 @@ _REASONS = {
 
 class Travel(Domain):
     name = "travel"
+    database = WORLD
     offers = "plan trips by air, road and timetable"
     samples = ("I want to fly to Lisbon on Friday", "how far is it from Lyon to Turin by car")
     examples = example_files("trips", "trip_conversations", "nights", "out_of_scope")

@@ -1,21 +1,25 @@
-"""The query algebra: sets of things, figures about them, and the questions that can be put.
+"""The query algebra: sets of things, figures about them, tables of those, and the questions that can be put.
 
 Build sets with `join`, `both` and `either`, which keep them canonical and give None where the kinds cannot fit.
+`kb.query.reports` does the same for formulas and tables.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from datetime import date
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
 from kb.query.catalog import Kind, Kinds, Measure, Position, Relation
-from kb.query.terms import Record, walk
+from kb.query.terms import Frame, Record, walk
 from kb.query.things import Thing
 
 Operator: TypeAlias = Literal["<", "<=", "=", ">=", ">"]
 Aggregate: TypeAlias = Literal["sum", "avg", "max", "min"]
+Calendar: TypeAlias = Literal["year", "quarter", "month", "day", "weekday", "hour", "year_month", "date"]
 
 SEVERAL = 0  # `Best.count` of a plural superlative with no number; the knowledge base says how many that is
 
@@ -54,11 +58,30 @@ class Not(Record, frozen=True):
 
 
 class Compare(Record, frozen=True):
-    """Whatever has a figure that compares so with a constant, or with the figures of some things."""
+    """Whatever has a figure that compares so with a constant, another figure, or the figures of some things."""
 
     key: Key
     operator: Operator
-    bound: float | str | Value
+    bound: Operand | str | date | Value
+
+
+class Matches(Record, frozen=True):
+    """Whatever has a text with that in it, in any case."""
+
+    key: Key
+    how: Literal["contains", "starts", "ends", "is"]
+    text: str
+
+
+class Missing(Record, frozen=True):
+    key: Key
+
+
+class Among(Record, frozen=True):
+    """Whatever has a figure that is in the first column of a table."""
+
+    key: Key
+    table: Tabular
 
 
 class Best(Record, frozen=True):
@@ -88,19 +111,81 @@ class Tally(Record, frozen=True):
 
 
 class Across(Record, frozen=True):
-    """A measure over the members of `objects` that a thing is related to, as in the height of its highest peak."""
+    """A figure over the members of `objects` that a thing is related to, as in the height of its highest peak."""
 
     aggregate: Aggregate
-    measure: Measure
+    measure: Key
     relation: Relation
     objects: Set
 
 
 class Distance(Record, frozen=True):
-    """Kilometres to the nearest member of `objects`."""
+    """To the nearest member of `objects`."""
 
     position: Position
     objects: Set
+
+
+class Via(Record, frozen=True):
+    """The figure of the one thing that a thing is related to, as in an order's customer's country."""
+
+    relation: Relation
+    key: Key
+
+
+class Formula(Record, frozen=True):
+    """Division keeps the fraction, and by zero gives no figure. "days" counts from the other date to the one."""
+
+    operator: Literal["+", "-", "*", "/", "days"]
+    one: Operand
+    other: Operand
+
+
+class DatePart(Record, frozen=True):
+    """A number, with Monday as weekday 0; or for the last two parts a text, such as 2027-03."""
+
+    part: Calendar
+    key: Key
+
+
+class Fold(Frame, frozen=True):
+    """A figure of a report's group, over those of its members that are in `among`. With no key it counts them."""
+
+    aggregate: Aggregate | Literal["count"]
+    key: Key | None = None
+    among: Set = Anything()
+    distinct: bool = False
+
+
+# Tables
+
+
+class Ordering(Record, frozen=True):
+    """Missing figures come last either way."""
+
+    key: Key
+    descending: bool
+
+
+class Report(Frame, frozen=True):
+    """A row for each member; or with `groups` or a `Fold`, for each group of them that is in `having`."""
+
+    members: Set
+    columns: tuple[Key, ...]
+    groups: frozenset[Key] = frozenset()
+    having: Set = Anything()
+    distinct: bool = False
+    order: tuple[Ordering, ...] = ()
+    limit: int | None = None
+    ties: bool = False  # whether rows that tie with the last are kept too
+
+
+class Combined(Record, frozen=True):
+    """Two tables taken as sets of rows."""
+
+    operator: Literal["union", "intersect", "except"]
+    one: Tabular
+    other: Tabular
 
 
 # Questions. A set by itself asks for its members.
@@ -119,6 +204,13 @@ class Summary(Record, frozen=True):
     aggregate: Aggregate
     key: Key
     members: Set
+
+
+class Overall(Record, frozen=True):
+    """How many rows a table has, or one figure over its last column."""
+
+    aggregate: Aggregate | Literal["count"]
+    table: Tabular
 
 
 class Share(Record, frozen=True):
@@ -143,9 +235,14 @@ class Whether(Record, frozen=True):
     having: Set
 
 
-Set: TypeAlias = Thing | Kind | Anything | Join | Every | And | Or | Not | Compare | Best | Each
-Key: TypeAlias = Measure | Tally | Across | Distance
-Question: TypeAlias = Set | Value | Count | Summary | Share | Exist | Whether
+Set: TypeAlias = (
+    Thing | Kind | Anything | Join | Every | And | Or | Not | Compare | Matches | Missing | Among | Best | Each
+)
+Key: TypeAlias = Measure | Tally | Across | Distance | Via | Formula | DatePart | Fold
+Scalar: TypeAlias = Count | Summary | Overall
+Operand: TypeAlias = Key | Scalar | float
+Tabular: TypeAlias = Report | Combined
+Question: TypeAlias = Set | Tabular | Scalar | Value | Share | Exist | Whether
 
 ANYTHING = Anything()
 
@@ -161,21 +258,43 @@ def kinds_of(members: Set) -> Kinds:
         case Join() | Every():
             return members.relation.subjects(kinds_of(members.objects))
         case And():
-            common: Kinds = None
-            for part in members.parts:
-                if (kinds := kinds_of(part)) is not None:
-                    common = kinds if common is None else common & kinds
-            return common
+            return common_kinds(map(kinds_of, members.parts))
+        case Best(key=Measure(owners=owners)):
+            return common_kinds([kinds_of(members.members), owners])
         case Best() | Each():
             return kinds_of(members.members)
         case Or():
             each = [kinds_of(part) for part in members.parts]
             return None if None in each else frozenset(kind for kinds in each for kind in kinds or ())
-        case Not(Join() | Compare() as denied):
+        case Not(Join() | Compare() | Matches() | Missing() | Among() as denied):
             return kinds_of(denied)  # only what could border Texas is said not to
         case Compare(Tally(relation, objects) | Across(_, _, relation, objects)):
             return relation.subjects(kinds_of(objects))
+        case Compare() | Matches() | Missing() | Among():
+            return owners_of(members.key)
     return None
+
+
+def owners_of(key: Operand) -> Kinds:
+    """The kinds that can have the figure."""
+    match key:
+        case Measure():
+            return key.owners
+        case Tally() | Across() | Via():
+            return key.relation.subjects(None)
+        case Formula():
+            return common_kinds([owners_of(key.one), owners_of(key.other)])
+        case DatePart() | Fold() if key.key:
+            return owners_of(key.key)
+    return None
+
+
+def common_kinds(each: Iterable[Kinds]) -> Kinds:
+    common: Kinds = None
+    for kinds in each:
+        if kinds is not None:
+            common = kinds if common is None else common & kinds
+    return common
 
 
 def well_typed(meaning: object) -> bool:
@@ -229,5 +348,7 @@ def unit_of(key: Key) -> str | None:
         case Measure():
             return key.unit
         case Across():
-            return key.measure.unit
-    return "km" if isinstance(key, Distance) else None
+            return unit_of(key.measure)
+        case Via() | Fold(aggregate="sum" | "avg" | "max" | "min") if key.key:
+            return unit_of(key.key)
+    return key.position.unit if isinstance(key, Distance) else None

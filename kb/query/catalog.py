@@ -1,24 +1,28 @@
-"""How a domain says where its facts lie: kinds, relations and measures, each over a table."""
+"""Where facts lie: a catalog of tables, columns and keys, and the kinds, relations and measures over it."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Set as AbstractSet
+from functools import cache
+from typing import Literal, NamedTuple
 
 from msgspec import Struct, field
 
 from kb.errors import KnowledgeBaseError
 from kb.query.terms import Symbol
-from kb.world import schema
 
 Kinds = frozenset[str] | None  # the kinds of thing that a set may hold; None for any
+Type = Literal["number", "text", "date", "flag"]  # a flag is the number 0 or 1
 
-_COLUMNS = {name: table.columns.keys() for name, table in schema.metadata.tables.items()}
+ROW = ""  # stands for the id in a table that has none. No statement needs to read it.
 
 
-def check_columns(holder: str, held: Mapping[str, Collection[str]], table: str, columns: Iterable[str]) -> None:
-    if table not in held:
-        raise KnowledgeBaseError(f"{holder} has no table {table!r}. It has {', '.join(held) or 'none'}.")
-    for column in columns:
-        if column not in held[table]:
-            raise KnowledgeBaseError(f"The table {table} has no column {column!r}. It has {', '.join(held[table])}.")
+class Table(NamedTuple):
+    columns: tuple[str, ...]
+    nullable: frozenset[str]
+    keys: set[frozenset[str]]  # the columns in which no two rows agree
+
+    def is_key(self, columns: AbstractSet[str]) -> bool:
+        return ROW in columns or any(key <= columns for key in self.keys)
 
 
 class Rows(Struct, frozen=True, eq=False):
@@ -29,11 +33,6 @@ class Rows(Struct, frozen=True, eq=False):
     where: Mapping[str, str | tuple[str, ...]] = field(default_factory=dict)
     topics: tuple[str, ...] = ()  # rows of the coverage table that say how complete these facts are
     source: str | None = None  # the column that names each fact's source
-
-    def __post_init__(self) -> None:
-        check_columns(
-            "A knowledge base", _COLUMNS, self.table, [*self.columns, *self.where, *filter(None, [self.source])]
-        )
 
     def reversed(self) -> "Rows":
         return Rows(self.table, self.columns[::-1], self.where, self.topics, self.source)
@@ -48,16 +47,22 @@ class Kind(Symbol, Struct, frozen=True, eq=False):
 
 
 class Measure(Symbol, Struct, frozen=True, eq=False):
-    """A figure or a short text that things have."""
+    """A figure, a date or a short text that things have."""
 
     name: str
     rows: Rows  # thing, value
     unit: str | None = None
+    type: Type = "number"
+    owners: Kinds = None
+    converted: bool = False  # whether some cells are stored as another type
 
 
 class Position(Symbol, Struct, frozen=True, eq=False):
+    """Where things are. The data that holds it says how far apart two positions are."""
+
     name: str
-    rows: Rows  # thing, latitude, longitude
+    rows: Rows  # thing, then its coordinates
+    unit: str  # of distances
 
 
 class Relation(Symbol):
@@ -97,3 +102,59 @@ class Relation(Symbol):
 
     def __repr__(self) -> str:
         return f"Relation({self.name})"
+
+
+class Home(NamedTuple):
+    """The table in which each thing of a kind has its row."""
+
+    rows: Rows
+    hop: Rows  # from an id to that row
+    shown: tuple[str, ...]  # the columns that a `Thing` is made from
+
+    @classmethod
+    def of(cls, table: str, id: str, shown: Iterable[str]) -> "Home":
+        return cls(Rows(table, (id,)), Rows(table, (id, id)), tuple(shown))
+
+
+class Catalog:
+    def __init__(self, title: str, tables: Mapping[str, Table], homes: Mapping[str | None, Home]) -> None:
+        """Each kind has a home and ids of its own, or else all share the home of None."""
+        self.title, self.tables, self.homes = title, tables, homes
+        self.folded_names = {name.lower() for name in tables}
+        self.is_unique = cache(self._is_unique)
+
+    def check(self, table: str, columns: Iterable[str]) -> None:
+        if table not in self.tables:
+            raise KnowledgeBaseError(f"{self.title} has no table {table!r}. It has {', '.join(self.tables) or 'none'}.")
+        held = self.tables[table].columns
+        for column in columns:
+            if column not in (*held, ROW):
+                raise KnowledgeBaseError(f"The table {table} has no column {column!r}. It has {', '.join(held)}.")
+
+    def spaces(self, kinds: Kinds) -> list[str | None]:
+        """The homes that things of those kinds may have."""
+        return [kind for kind in self.homes if kind is None or kinds is None or kind in kinds]
+
+    def space(self, kinds: frozenset[str]) -> str | None:
+        """The home of one end of a relation."""
+        return None if None in self.homes else min(kinds)
+
+    def may_repeat(self, hops: Sequence[Rows]) -> bool:
+        """Whether several ways may lead from one subject to one object. Not if they only narrow, and then fan out."""
+        while hops and self.is_unique(hops[0], 0):
+            hops = hops[1:]
+        while hops and self.is_unique(hops[-1], 1):
+            hops = hops[:-1]
+        return len(hops) > 1 or any(not self.is_unique(hop, 0, 1) for hop in hops)
+
+    def _is_unique(self, rows: Rows, *places: int) -> bool:
+        """Whether no two of the rows agree in the columns at those places."""
+        fixed = {name for name, wanted in rows.where.items() if isinstance(wanted, str)}
+        return self.tables[rows.table].is_key(fixed | {rows.columns[place] for place in places})
+
+
+def rows_of(node: object) -> tuple[Rows, ...]:
+    """Where the facts behind a symbol lie."""
+    if isinstance(node, Relation):
+        return node.hops
+    return (node.rows,) if isinstance(node, Kind | Measure | Position) else ()

@@ -1,152 +1,196 @@
-"""A domain's own SQLite database. What is declared of it is copied into a knowledge base, and again when it changes."""
+"""A domain's own database, on SQLite or PostgreSQL. It is queried where it lies."""
 
-import zlib
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from math import isfinite
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote
 
-from sqlalchemy import Connection, column, inspect, select, table
-from sqlalchemy.exc import DBAPIError
+import sqlalchemy as sa
 
+from kb import stamps
 from kb.errors import KnowledgeBaseError
-from kb.query.catalog import Kind, Measure, Relation, Rows, check_columns
-from kb.query.store import Source
-from kb.query.terms import walk
+from kb.query.catalog import ROW, Catalog, Home, Kind, Measure, Relation, Rows
+from kb.query.compiler import quoted
+from kb.query.data import Data, Dataset, Progress
+from kb.query.directory import Directory
+from kb.query.entities import FORMAT_VERSION, SOURCE, Entity, entities, write_index
+from kb.query.postgresql import PostgreSQLStore
+from kb.query.reflection import Typed, locate, read_schema, reading, survey
+from kb.query.store import Source, SQLiteStore, Store
 from kb.query.things import Thing
-from kb.world import schema
-from kb.world.build import stamp
-from kb.world.build.draft import Draft, Entry
-from kb.world.build.writer import connect, write
 
-FAME = 6.0  # as well known as a city of a million, so that these names hold their own beside the default ones
-ID_BITS = 32  # above these, a thing's id says which database it is from
-
-Copier = Callable[..., None]  # is given the draft, then one row's cells
+S = TypeVar("S")
 
 
-class Database:
-    """Each declaration is checked against the file at once, and gives the symbol that a vocabulary then uses."""
+class Reflection(NamedTuple):
+    """A kind for each table, a measure for each column, and for each foreign key a relation from child to parent."""
 
-    def __init__(self, name: str, path: Path, source: Source) -> None:
-        self.name, self.path, self._source = name, path, source
-        self._number = zlib.crc32(name.encode()) % 2**20 + 1
-        self._homes: dict[Kind, tuple[str, str]] = {}  # each kind's table and id column
+    kinds: dict[str, Kind]
+    measures: dict[tuple[str, str], Measure]  # by table and column
+    relations: dict[tuple[str, str, str], Relation]  # by table, column and parent
+
+    @property
+    def symbols(self) -> list[Kind | Measure | Relation]:
+        return [*self.kinds.values(), *self.measures.values(), *self.relations.values()]
+
+
+class Database(Data):
+    """Each declaration is checked against the database at once, and gives the symbol that a vocabulary then uses."""
+
+    def __init__(self, name: str, path: Path | str, source: Source, *, seconds: float | None = None) -> None:
+        """`path` may be an SQLAlchemy URL. `seconds` is the time limit of a question."""
+        self.name, self.source, self._location, self._seconds = name, source, locate(path), seconds
+        self._is_file = isinstance(self._location, Path)
+        with reading(self._location) as connection:
+            self._schema = read_schema(connection)
+        self._homes: dict[str | None, Home] = {}
         self._symbols: set[object] = set()
-        self._copies: list[tuple[str, str, Sequence[str], Copier]] = []  # what it gives, its table, columns and copier
-        if not path.is_file():
-            raise KnowledgeBaseError(f"There is no database at {path}.")
-        try:
-            with connect(path, "ro") as connection:
-                found = inspect(connection)
-                tables = [*found.get_table_names(), *found.get_view_names()]
-                self._columns = {each: [about["name"] for about in found.get_columns(each)] for each in tables}
-        except DBAPIError as error:
-            raise KnowledgeBaseError(f"{path} cannot be read: {error.orig}.") from error
+        self._numbers: list[tuple[str, str]] = []  # the tables and columns that are declared to hold them
+        title = self._location.name if isinstance(self._location, Path) else name
+        self.catalog = Catalog(title, self._schema.tables, self._homes)
 
-    def kind(self, kind: str, table: str, *, name: str, id: str = "id", region: str | None = None) -> Kind:
+    def kind(self, kind: str, table: str, *, name: str | None, id: str = "id", region: str | None = None) -> Kind:
         """The things in a table, one a row. `region` is a column that tells namesakes apart."""
-
-        def copy(draft: Draft, row_id: object, title: object, where: object = None) -> None:
-            if (key := _key(kind, row_id)) in draft.entries:
-                raise ValueError(f"the {id} {row_id!r} is given twice")
-            number = (self._number << ID_BITS) + len(draft.entries)
-            entry = draft.entries[key] = Entry(number, key, kind, str(title), draft.source(*self._source), FAME)
-            entry.region = None if where is None else str(where)
-            draft.name(entry, "primary", [entry.name])
-
-        self._declare(kind, table, (id, name, *filter(None, [region])), copy)
-        symbol = Kind(kind, Rows("things", ("id",), {"kind": kind}, (f"kind:{kind}",)), frozenset([kind]))
-        self._homes[symbol] = table, id
-        self._symbols.add(symbol)
-        return symbol
+        shown = [column for column in (id, name, name and region) if column] if id != ROW else []
+        self.catalog.check(table, shown)
+        self.catalog.tables[table].keys.add(frozenset([id]))
+        self._homes[kind] = home = Home.of(table, id, shown)
+        return self._declared(Kind(kind, home.rows, frozenset([kind])))
 
     def measure(self, name: str, kind: Kind, column: str, unit: str | None = None) -> Measure:
         """A column of numbers in the kind's table."""
-
-        def copy(draft: Draft, row_id: object, value: object) -> None:
-            if not isinstance(value, int | float) or not isfinite(value):
-                raise ValueError(f"the {column} {value!r} is not a number")
-            if entry := draft.entries.get(_key(kind.name, row_id)):
-                draft.measure(entry, name, value, entry.source)
-
-        rows = Rows("measures", ("thing", "value"), {"measure": name}, (f"measure:{name}",), "source")
-        return self._attribute(Measure(name, rows, unit), kind, column, copy)
+        declared = self._type(kind, column)
+        self._numbers.append((kind.rows.table, column))
+        typed = Typed("number", True) if self._is_file or declared.type in ("text", "date") else declared
+        return self._attribute(name, kind, column, typed, unit)
 
     def text(self, name: str, kind: Kind, column: str) -> Measure:
         """A column of short texts in the kind's table."""
-
-        def copy(draft: Draft, row_id: object, value: object) -> None:
-            if entry := draft.entries.get(_key(kind.name, row_id)):
-                draft.text(entry, name, [str(value)], entry.source)
-
-        rows = Rows("texts", ("thing", "value"), {"attribute": name}, (f"text:{name}",), "source")
-        return self._attribute(Measure(name, rows), kind, column, copy)
+        return self._attribute(name, kind, column, Typed("text", self._type(kind, column) != Typed("text")))
 
     def relation(self, name: str, subject: Kind, object: Kind, table: str, columns: tuple[str, str]) -> Relation:
         """`columns` hold the ids of a subject and its object."""
+        self.catalog.check(table, columns)
+        return self._linked(name, subject, object, [Rows(table, columns)])
 
-        def copy(draft: Draft, one_id: Any, other_id: Any) -> None:
-            ends = [draft.entries.get(_key(kind.name, id)) for kind, id in ((subject, one_id), (object, other_id))]
-            if not (ends[0] and ends[1]):
-                raise ValueError(f"there is no {subject.name} {one_id!r}, or no {object.name} {other_id!r}")
-            draft.link(ends[0], name, [ends[1]], ends[0].source)
+    def reflect(self, labels: Mapping[str, str] = {}) -> Reflection:
+        """Declares all that the database holds. `labels` gives, by table, the column whose values name its rows."""
+        schema, found, taken = self._schema, Reflection({}, {}, {}), {"true", "false", "null"}
 
-        self._declare(f"{name} {subject.name} {object.name}", table, columns, copy)
-        rows = Rows("links", ("subject", "object"), {"relation": name}, (f"relation:{name}",), "source")
-        symbol = Relation(name, [rows], [([subject.name], [object.name])])
-        self._symbols |= {symbol, symbol.inverse}
-        return symbol
+        def symbol(*parts: str) -> str:
+            name = ".".join(re.sub(r"\W|^(?=\d)|^$", "_", part) for part in parts)
+            while name in taken:
+                name += "_"
+            taken.add(name)
+            return name
 
-    def owns(self, node: Any) -> bool:
-        return node.id >> ID_BITS == self._number if isinstance(node, Thing) else node in self._symbols
+        if self._is_file:
+            with reading(self._location) as connection:
+                for table, held in schema.tables.items():
+                    schema.types[table], nullable = survey(connection, table, schema.types[table])
+                    schema.tables[table] = held._replace(
+                        nullable=held.nullable - ({schema.primary_keys.get(table)} - nullable)
+                    )
+        for table, held in schema.tables.items():
+            key = schema.primary_keys.get(table, ROW)
+            kind = self.kind(symbol(table), table, name=labels.get(table), id=ROW if key in held.nullable else key)
+            found.kinds[table] = kind
+            for column, typed in schema.types[table].items():
+                found.measures[table, column] = self._attribute(symbol(kind.name, column), kind, column, typed)
+        for table, column, parent, referred in schema.foreign_keys:
+            child, target = found.kinds[table], found.kinds[parent]
+            hops = [Rows(table, (child.rows.columns[0], column))]
+            if referred != (id := target.rows.columns[0]):
+                hops.append(Rows(parent, (referred, id)))
+            name = symbol(child.name, column, target.name)
+            found.relations[table, column, parent] = self._linked(name, child, target, hops)
+        return found
 
-    def ensure_copied(self, home: Path) -> Path:
-        """The knowledge base in `home` that holds these facts."""
-        target = home / "domains" / f"{quote(self.name, safe='')}.sqlite"
+    def owns(self, node: object) -> bool:
+        if isinstance(node, Thing):
+            return isinstance(node, Entity) and node.database == self.name
+        return node in self._symbols
+
+    def open(self, home: Path, instead: Path | None = None, progress: Progress | None = None) -> Dataset:
+        index = home / "domains" / f"{quote(self.name, safe='')}.sqlite"
+        if not (self._is_file and stamps.vouches_for(index, self._fingerprint())):  # a server tells of no change
+            fingerprint = self._fingerprint()
+            with reading(self._location) as connection:
+                self._check_numbers(connection)
+                write_index(index, self._named(connection))
+            stamps.record(index, fingerprint)
+        store = SQLiteStore(self._location) if isinstance(self._location, Path) else PostgreSQLStore(self._location)
+        store.seconds = self._seconds
+        return _Opened(self, store, Directory(SQLiteStore(index, immutable=True), entities, Entity))
+
+    def _fingerprint(self) -> str:
         versions = []
-        for path in (self.path, Path(f"{self.path}-wal")):
+        for path in (self._location, Path(f"{self._location}-wal")) if isinstance(self._location, Path) else ():
             with suppress(FileNotFoundError):
-                versions.append(((status := path.stat()).st_size, status.st_size and status.st_mtime_ns))
-        fingerprint = repr((schema.FORMAT_VERSION, versions, self._source, [copy[:3] for copy in self._copies]))
-        if not stamp.vouches_for(target, fingerprint):
-            with connect(self.path, "ro") as connection:
-                write(self._draft(connection), target, {"title": self.name})
-            stamp.record(target, fingerprint)
-        return target
+                versions.append(
+                    (path.resolve(), (status := path.stat()).st_size, status.st_size and status.st_mtime_ns)
+                )
+        declared = [(kind, home.rows.table, home.shown) for kind, home in self._homes.items()]
+        return ascii((FORMAT_VERSION, versions, declared, self._numbers))
 
-    def _draft(self, connection: Connection) -> Draft:
-        draft = Draft()
-        for _, name, columns, copy in self._copies:
-            cells: list[Any] = [column(each).label(f"c{at}") for at, each in enumerate(columns)]
-            try:
-                for row in connection.execute(select(*cells).select_from(table(name))).all():
-                    if None not in row[:2]:  # an empty cell states no fact
-                        copy(draft, *row)
-            except (ValueError, DBAPIError) as error:
-                raise KnowledgeBaseError(f"{self.path}, table {name}: {getattr(error, 'orig', error)}.") from error
-        return draft
+    def _named(self, connection: sa.Connection) -> Iterator[Entity]:
+        for kind, (rows, _, shown) in self._homes.items():
+            if len(shown) > 1:
+                id, *others = cells = [_column(column) for column in shown]
+                every = (
+                    sa.select(*(it.label(None) for it in cells))
+                    .select_from(sa.table(quoted(rows.table)))
+                    .where(id.is_not(None))
+                )
+                twice = every.with_only_columns(id).group_by(id).having(sa.func.count() > 1)
+                if (repeated := connection.scalar(twice.limit(1))) is not None:
+                    raise self._faulty(rows.table, f"the {shown[0]} {repeated!r} is given twice")
+                for row in connection.execute(every.where(others[0].is_not(None))):
+                    yield Entity.of(self.name, str(kind), *row)
 
-    def _attribute(self, symbol: Measure, kind: Kind, column: str, copy: Copier) -> Measure:
-        table, id = self._homes[kind]
-        self._declare(f"{symbol.name} {symbol.rows.table}", table, (id, column), copy)
+    def _check_numbers(self, connection: sa.Connection) -> None:
+        for table, column in self._numbers if self._is_file else ():
+            odd = sa.func.typeof(cell := _column(column)).in_(["text", "blob"])
+            if (
+                value := connection.scalar(sa.select(cell).select_from(sa.table(quoted(table))).where(odd).limit(1))
+            ) is not None:
+                raise self._faulty(table, f"the {column} {value!r} is not a number")
+
+    def _faulty(self, table: str, fault: str) -> KnowledgeBaseError:
+        return KnowledgeBaseError(f"{self.catalog.title}, table {table}: {fault}.")
+
+    def _type(self, kind: Kind, column: str) -> Typed:
+        self.catalog.check(kind.rows.table, [column])
+        return self._schema.types[kind.rows.table][column]
+
+    def _attribute(self, name: str, kind: Kind, column: str, typed: Typed, unit: str | None = None) -> Measure:
+        rows = Rows(kind.rows.table, (kind.rows.columns[0], column))
+        return self._declared(Measure(name, rows, unit, typed.type, kind.kinds, typed.converted))
+
+    def _linked(self, name: str, subject: Kind, object: Kind, hops: Sequence[Rows]) -> Relation:
+        relation = Relation(name, hops, [([subject.name], [object.name])])
+        self._declared(relation.inverse)
+        return self._declared(relation)
+
+    def _declared(self, symbol: S) -> S:
         self._symbols.add(symbol)
         return symbol
 
-    def _declare(self, gives: str, table: str, columns: Sequence[str], copy: Copier) -> None:
-        check_columns(self.path.name, self._columns, table, columns)
-        self._copies.append((gives, table, columns, copy))
+
+class _Opened(Dataset):
+    def __init__(self, database: Database, store: Store, directory: Directory) -> None:
+        super().__init__(store, database.catalog, directory)
+        self._database = database
+
+    def thing(self, kind: str | None, cells: Sequence[Any]) -> Thing:
+        return Entity.of(self._database.name, str(kind), *cells)
+
+    @property
+    def sources(self) -> Mapping[int, Source]:
+        return {SOURCE: self._database.source}
 
 
-def keeps_to(meaning: object, own: Database | None, databases: Iterable[Database]) -> bool:
-    """Whether a meaning speaks only of what that database holds, or with None of what none of them does."""
-    facts = [node for node in walk(meaning) if isinstance(node, Thing | Kind | Measure | Relation)]
-    if own:
-        return all(map(own.owns, facts))
-    return not any(database.owns(node) for database in databases for node in facts)
-
-
-def _key(kind: str, row_id: object) -> str:
-    return f"{kind}:{quote(str(row_id), safe='')}"
+def _column(name: str) -> sa.ColumnClause[Any]:
+    return sa.column(quoted(name))

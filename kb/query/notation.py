@@ -21,7 +21,7 @@ _TOKEN = re.compile(
       {_STRING}@(?P<thing>[^\s,()\[\]{{}}]+)
     | (?P<date>\d{{4}}-\d\d-\d\d)
     | (?P<constant>{_STRING} | -?\d+(?:\.\d+)?(?:[eE][-+]?\d+)? | (?:true|false|null)\b)
-    | (?P<head>\w+)\( | (?P<field>\w+)\s*= | (?P<symbol>~?\w+)
+    | (?P<head>\w+)\( | (?P<field>\w+)\s*= | (?P<symbol>~?\w+(?:\.\w+)*)
     | (?P<mark>[,)\[\]{{}}]) | (?P<end>\Z)
     )""",
     re.VERBOSE,
@@ -98,7 +98,8 @@ class _Reader:
             inner = next((get_args(each)[0] for each in _options(wanted) if get_origin(each) is frozenset), Any)
             return frozenset(self.value(inner, depth) for _ in self._items("}"))
         if token["mark"] == "[":
-            items = tuple(self.value(Any, depth) for _ in self._items("]"))
+            inner = next((get_args(each)[0] for each in _options(wanted) if get_args(each)[1:] == (...,)), Any)
+            items = tuple(self.value(inner, depth) for _ in self._items("]"))
             named = next((each for each in _options(wanted) if hasattr(each, "_fields")), None)
             return named(*items) if named else items
         raise self.fault("expected a value")

@@ -24,6 +24,10 @@ def name_key(name: str) -> str:
     return " ".join([_SHORT_FORMS.get(word, word) for word in _WORD.findall(fold(name.replace("&", " and ")))])
 
 
+def index_key(name: str) -> str:
+    return name_key(name).removeprefix("the ")
+
+
 def fragments(key: str) -> set[str]:
     """The key's first letters with up to two left out. Keys within two edits of each other share one."""
     head = key.replace(" ", "")[:FRAGMENT_LETTERS]

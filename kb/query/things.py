@@ -17,6 +17,11 @@ class Thing(Struct, frozen=True, cache_hash=True, gc=False):
     source: int | None = None
 
     @property
+    def row_id(self) -> object:
+        """What stands for it in its database."""
+        return self.id
+
+    @property
     def full_name(self) -> str:
         return f"{self.name}, {self.region}" if self.region else self.name
 

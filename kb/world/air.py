@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sqlalchemy import Select, select
 
-from kb.query.store import KnowledgeBase, Source, parameter
+from kb.query.store import Source, parameter
 from kb.world.globe import Place, km_between
 from kb.world.imports.folder import ROUTES, Version, import_versions
 from kb.world.places import is_area, is_in, is_tagged, things_around
 from kb.world.schema import links, routes, texts, things
+from kb.world.store import KnowledgeBase
 
 if TYPE_CHECKING:
     from kb.world.imports.air_routes import ImportedRoutes

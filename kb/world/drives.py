@@ -5,10 +5,11 @@ from functools import lru_cache, partial
 from itertools import groupby
 from math import log10
 
-from kb.query.store import KnowledgeBase, Source
+from kb.query.store import Source
 from kb.world.globe import Place, Point
 from kb.world.places import degrees_spanned, main_town, things_around, things_between
 from kb.world.roads import Roads, Route, Waypoint
+from kb.world.store import KnowledgeBase
 
 _BESIDE_KM = 12
 _STRETCH_KM = 250  # of road searched for towns at once

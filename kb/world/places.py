@@ -6,9 +6,10 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Select, exists, func, select
 
-from kb.query.store import KnowledgeBase, listed, parameter
+from kb.query.store import listed, parameter
 from kb.world.globe import EARTH_RADIUS_KM, Place, Point, great_circle_km
 from kb.world.schema import links, names, tags, things
+from kb.world.store import KnowledgeBase
 
 _AREAS = frozenset(("continent", "country", "territory", "state", "district", "group", "island", "region"))
 

@@ -2,6 +2,8 @@
 
 from sqlalchemy import Column, Float, Index, Integer, MetaData, Table, Text, func
 
+from kb.query import name_tables
+
 FORMAT_VERSION = 1  # PRAGMA user_version
 APPLICATION_ID = 0x57574B42  # PRAGMA application_id, "WWKB": tells our files from any other SQLite file
 
@@ -40,22 +42,7 @@ things = Table(
 _at = things.c
 Index("things_by_degree", func.round(_at.lat), func.round(_at.lon), _at.fame, _at.kind, _at.lat, _at.lon)
 
-names = Table(
-    "names",
-    metadata,
-    Column("name", Text, primary_key=True),  # kb.query.spelling.name_key
-    Column("thing", Integer, primary_key=True),
-    Column("style", Text, primary_key=True),  # primary, alias, foreign, short, code or demonym
-    sqlite_with_rowid=False,
-)
-
-misspellings = Table(
-    "misspellings",
-    metadata,
-    Column("fragment", Text, primary_key=True),  # kb.query.spelling.fragments
-    Column("name", Text, primary_key=True),
-    sqlite_with_rowid=False,
-)
+names, misspellings = name_tables.names, name_tables.misspellings
 
 measures = Table(
     "measures",
@@ -115,3 +102,5 @@ coverage = Table(
     Column("topic", Text, primary_key=True),  # kind:river, relation:borders, measure:area, text:code, tag:major
     Column("limits", Text),  # what is held, as in "well-known rivers"; NULL where the data is complete
 )
+
+TABLES = sorted([*metadata.tables.values(), names, misspellings], key=lambda table: table.name)

@@ -9,9 +9,10 @@ from zoneinfo import TZPATH, ZoneInfo, ZoneInfoNotFoundError
 
 from sqlalchemy import Select, select
 
-from kb.query.store import KnowledgeBase, parameter
+from kb.query.store import parameter
 from kb.world.globe import Place
 from kb.world.schema import texts, things
+from kb.world.store import KnowledgeBase
 
 
 @cache

@@ -10,8 +10,9 @@ from importlib.metadata import EntryPoint
 
 import pytest
 
-from assistant import Assistant, Domain, GrammarError, KnowledgeBaseError, Rows, rule
+from assistant import Assistant, Domain, GrammarError, KnowledgeBaseError, Measure, Rows, rule
 from assistant.installed import GROUP, installed_domains
+from kb.world.store import WORLD
 from tests.markdown import ROOT, blocks
 
 FILES = {block.title: block.text for block in blocks(ROOT / "docs" / "domains.md") if block.title}
@@ -53,14 +54,36 @@ def test_it_installs_and_replays(project, tmp_path, kb_path):
     assert (done.stdout, done.returncode) == ("1 transcript: 1 as expected.\n", 0)
 
 
-def test_a_changed_database_is_copied_again(project, films, kb_path):
-    def count():
-        with closing(Assistant(kb=kb_path, domains=films())) as assistant:
-            return assistant.conversation().say("how many films are there").values
+def test_the_database_is_read_in_place_and_its_names_again_at_the_next_start(project, films, kb_path):
+    with closing(Assistant(kb=kb_path, domains=films())) as assistant:
+        assert assistant.conversation().say("how many films are there").values == [{"number": 7}]
+        change(project, "INSERT INTO films VALUES (8, 'Zardoz', 1974, 102, NULL)")
+        assert assistant.conversation().say("how many films are there").values == [{"number": 8}]
+    with closing(Assistant(kb=kb_path, domains=films())) as assistant:
+        assert assistant.conversation().say("how long is zardoz").values == [{"number": 102, "unit": "min"}]
 
-    assert count() == [{"number": 7}]
-    change(project, "INSERT INTO films VALUES (8, 'Arrival', 2016, NULL, 3)")
-    assert count() == [{"number": 8}]
+
+@pytest.mark.parametrize(
+    ("module", "message", "reply", "kept"),
+    [
+        ("films", "who directed solaris", "Andrei Tarkovsky", ["films.sqlite", "films.stamp"]),
+        ("domains.arithmetic", "what is 6 times 7", "42", []),
+    ],
+)
+def test_a_domain_alone_neither_builds_nor_loads_the_world(project, home, module, message, reply, kept):
+    program = f"""
+import sys
+from assistant import Assistant
+from {module} import DOMAIN
+print(Assistant(domains=[DOMAIN]).conversation().say({message!r}).text)
+print([name for name in sys.modules if name.startswith("kb.world")])
+"""
+    path = os.pathsep.join(map(str, (ROOT, project)))
+    done = subprocess.run(
+        [sys.executable, "-c", program], env=os.environ | {"PYTHONPATH": path}, capture_output=True, text=True
+    )
+    assert reply in done.stdout and done.stdout.endswith("\n[]\n"), done
+    assert sorted(file.name for file in home.rglob("*.*")) == kept
 
 
 def test_domains_keep_to_their_own_facts(films, kb_path):
@@ -96,7 +119,7 @@ def test_a_bad_cell_is_named(project, films, kb_path):
 
 def test_an_unknown_column_of_the_knowledge_base():
     with pytest.raises(KnowledgeBaseError, match="things has no column 'height'"):
-        Rows("things", ("id", "height"))
+        WORLD.check([Measure("height", Rows("things", ("id", "height")))])
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from kb.query.evaluator import Evaluator
-from kb.query.store import KnowledgeBase
+from kb.world.store import KnowledgeBase
 from tests.kb.naive import World
 
 

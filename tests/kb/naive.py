@@ -52,7 +52,7 @@ SIZE, HEIGHT = (
 )
 LATITUDE = Measure("latitude", Rows("things", ("id", "lat")))
 MOTTO = Measure("motto", Rows("texts", ("thing", "value"), {"attribute": "motto"}))  # a thing may have several
-POSITION = Position("position", Rows("things", ("id", "lat", "lon")))
+POSITION = Position("position", Rows("things", ("id", "lat", "lon")), "km")
 IN = Relation("in", [_linked("in")], [(["town", "river"], ["land"])], crowded=True)
 BORDERS = Relation("borders", [_linked("borders")], [(["land"], ["land"])], symmetric=True)
 RULED_BY = Relation("ruled_by", [Rows("things", ("id", "country"))], [(["town"], ["land"])], crowded=True)

@@ -2,10 +2,10 @@ from contextlib import closing
 
 import pytest
 
-from kb.query.store import KnowledgeBase
 from kb.world.air import Airways, code_of
 from kb.world.imports.air_routes import import_routes
 from kb.world.imports.store import remove_import
+from kb.world.store import KnowledgeBase
 
 BOSTON, NEW_YORK, BROOKLYN = "geonames:4930956", "geonames:5128581", "geonames:5110302"
 

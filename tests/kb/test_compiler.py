@@ -31,9 +31,9 @@ SEEDS = range(400)
 
 @pytest.fixture(params=[5_000, 8], ids=["all sets small", "most sets large"])
 def either_plan(request, monkeypatch):
-    for module in ("planner", "compiler"):
-        monkeypatch.setattr(f"kb.query.{module}.LARGE", request.param)
-    monkeypatch.setattr("kb.query.compiler.SHORT_WALK", request.param)
+    for module in ("planner", "translator"):
+        monkeypatch.setattr(f"kb.world.{module}.LARGE", request.param)
+    monkeypatch.setattr("kb.world.translator.SHORT_WALK", request.param)
     monkeypatch.setattr("kb.query.evaluator.SAMPLE_ROWS", request.param)
 
 
@@ -93,13 +93,15 @@ def test_each_inside_each_stands_for_its_members(evaluator):
     assert nested == evaluator.evaluate(Count(Join(IN, Each(Join(BORDERS, LAND)))))
 
 
-def test_meanings_of_one_shape_share_a_statement_that_holds_none_of_their_text(small_world, evaluator):
-    evaluator.trace = []
+def test_meanings_of_one_shape_share_a_statement_that_holds_none_of_their_text(small_world, evaluator, monkeypatch):
+    statements, run = [], evaluator.kb.store.run
+    monkeypatch.setattr(evaluator.kb.store, "run", lambda sql, *rest: statements.append(sql) or run(sql, *rest))
+    last = []
     for land, motto in zip(small_world.things, ["'; DROP TABLE things; --", "{0} :p1"], strict=False):
         evaluator.things(Join(IN, Or(frozenset((land, Compare(MOTTO, "=", motto))))))
-    one, other = (statement.partition("\n-- ")[0] for statement in evaluator.trace)
-    assert one == other
-    assert "DROP" not in one
+        last.append(statements[-1])
+    assert last[0] is last[1]
+    assert not any("DROP" in sql for sql in statements)
 
 
 def test_deep_and_wide_meanings(small_world, evaluator):

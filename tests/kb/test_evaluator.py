@@ -1,6 +1,5 @@
 """What a result holds besides its members. test_compiler.py checks the members themselves."""
 
-from ast import literal_eval
 from math import inf
 
 import pytest
@@ -69,9 +68,8 @@ def test_gaps_and_sources(evaluator):
 
 
 def test_the_northernmost_of_a_kind_is_found_without_sorting(evaluator, monkeypatch):
-    monkeypatch.setattr("kb.query.planner.LARGE", 8)
+    monkeypatch.setattr("kb.world.planner.LARGE", 8)
     evaluator.trace = []
     evaluator.evaluate(Best(TOWN, LATITUDE, True))
-    sql, _, values = evaluator.trace[-1].partition("\n-- ")
-    plan = evaluator.kb.run(f"EXPLAIN QUERY PLAN {sql}", literal_eval(values))
+    plan = evaluator.kb.store.run(f"EXPLAIN QUERY PLAN {evaluator.trace[-1]}", {})
     assert not any("ORDER BY" in step[-1] for step in plan), plan

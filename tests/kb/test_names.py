@@ -2,10 +2,11 @@ from contextlib import closing
 
 import pytest
 
-from kb.query.names import MAX_COMPLETIONS, NameIndex
-from kb.query.store import KnowledgeBase
+from kb.query.directory import MAX_COMPLETIONS
+from kb.query.names import NameIndex
 from kb.world.build.draft import Draft
 from kb.world.build.writer import write
+from kb.world.store import KnowledgeBase
 
 
 @pytest.fixture
@@ -16,7 +17,7 @@ def names(evaluator, tmp_path):
     draft.name(draft.add("port:1", "port", "Saint-Étienne", source, 9.0), "alias", ["Town 1"])
     write(draft, tmp_path / "ports.sqlite", {})
     with closing(KnowledgeBase(tmp_path / "ports.sqlite")) as ports:
-        yield NameIndex(evaluator.kb, ports)
+        yield NameIndex(evaluator.kb.directory, ports.directory)
 
 
 def test_bearers_come_from_every_knowledge_base_the_most_famous_first(names):

@@ -2,10 +2,10 @@ from itertools import pairwise
 
 import pytest
 
-from kb.query.store import KnowledgeBase
 from kb.world.build import tables
 from kb.world.globe import km_between
 from kb.world.railways import Railways, minutes_of
+from kb.world.store import KnowledgeBase
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,8 @@ from kb.errors import KnowledgeBaseError
 from kb.query.algebra import Join
 from kb.query.evaluator import Evaluator
 from kb.query.names import NameIndex
-from kb.query.store import KnowledgeBase, QueryTooLarge
+from kb.query.store import QueryTooLarge
+from kb.world.store import KnowledgeBase
 from tests.kb.naive import IN, TOWN
 
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n"
@@ -24,7 +25,7 @@ def test_any_file_name_opens_and_nothing_can_be_written(copy):
     with closing(KnowledgeBase(copy)) as kb:
         assert [thing.name for thing in kb.things(["land:1", "no:such"])] == ["Land 1"]
         with pytest.raises(KnowledgeBaseError, match="readonly"):
-            kb.run("DELETE FROM things", {})
+            kb.store.run("DELETE FROM things", {})
 
 
 def test_a_missing_file_is_not_made(tmp_path):
@@ -56,7 +57,7 @@ def test_damage_anywhere_raises_nothing_but_our_own_error(copy):
         copy.write_bytes(whole[:at] + chance.randbytes(8) + whole[at + 8 :])
         refused += 1
         with suppress(KnowledgeBaseError), closing(KnowledgeBase(copy)) as kb:
-            NameIndex(kb).look_up(["town 1"])
+            NameIndex(kb.directory).look_up(["town 1"])
             Evaluator(kb).evaluate(Join(IN.inverse, TOWN))
             refused -= 1
     assert refused > 10
@@ -65,11 +66,11 @@ def test_damage_anywhere_raises_nothing_but_our_own_error(copy):
 def test_a_query_is_stopped_in_time_and_the_next_one_runs(evaluator, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(QueryTooLarge):
         patch.setattr("kb.query.store.QUERY_SECONDS", 0.01)
-        evaluator.kb.run(ENDLESS, {})
-    assert evaluator.kb.run("SELECT 1", {}) == [(1,)]
+        evaluator.kb.store.run(ENDLESS, {})
+    assert evaluator.kb.store.run("SELECT 1", {}) == [(1,)]
 
 
 @pytest.mark.parametrize("sql", ["SELECT " + "1 + " * 20_000 + "1", " UNION ".join(["SELECT 1"] * 2_000)], ids=len)
 def test_more_than_sqlite_can_take_is_not_blamed_on_the_file(evaluator, sql):
     with pytest.raises(QueryTooLarge):
-        evaluator.kb.run(sql, {})
+        evaluator.kb.store.run(sql, {})

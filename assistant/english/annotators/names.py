@@ -12,7 +12,7 @@ from assistant.english.tokens import Token
 from assistant.english.words import FUNCTION_WORDS, NEGATIONS, common_words
 from assistant.parser.model import FAVOURED, NAMESAKE_GAP, PRIORS, Model
 from assistant.parser.rules import Feature
-from kb.query.names import Bearer
+from kb.query.directory import Bearer
 from kb.query.spelling import name_key
 from kb.query.terms import Frame, walk
 from kb.query.things import Thing

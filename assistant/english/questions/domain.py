@@ -24,7 +24,7 @@ from assistant.english.words import FUNCTION_WORDS, words
 from assistant.parser.rules import UNLIKELY, Feature, Noted, Rule
 from kb.query.algebra import And, Best, Exist, Join, Value, Whether
 from kb.query.catalog import Kind
-from kb.query.database import Database
+from kb.query.data import Data
 from kb.query.evaluator import Result
 from kb.query.store import QueryTooLarge
 from kb.query.terms import Symbol, rewrite, substitute, walk
@@ -41,16 +41,17 @@ class QuestionDomain(Domain):
         name: str,
         vocabulary: Vocabulary,
         *,
+        database: Data,
         offers: str,
         samples: Sequence[str] = (),
         rules: Iterable[Rule] = (),
         filler: Iterable[str] = (),
-        database: Database | None = None,
         importers: Sequence[Importer] = (),
         symbols: Iterable[Symbol] = (),
     ) -> None:
         """`rules` adds the domain's own constructions to the shared ones, and `symbols` those that only they use."""
         self.database, self.importers, self.symbols = database, importers, {*vocabulary.symbols, *symbols}
+        database.check(self.symbols)
         self.name, self.vocabulary, self.offers, self.samples = name, vocabulary, offers, samples
         self.filler = FILLER | frozenset(filler)
         self.rules = [*lexical.lexical_rules(vocabulary), *phrases.RULES, *rules]
@@ -154,6 +155,8 @@ def _gist(question: Any, result: Result) -> object:
     """What a user would take as the answer."""
     if result.groups is not None:
         return tuple(_gist(question, found) for _, found in result.groups)
+    if result.table is not None:
+        return result.table
     if result.scalar is not None:
         return type(result.scalar), result.scalar
     return frozenset(row.figure if isinstance(question, Value) else row.thing.id for row in result.rows) - {None}

@@ -38,6 +38,7 @@ from kb.query.algebra import (
 )
 from kb.query.catalog import Kind
 from kb.query.spelling import name_key
+from kb.query.terms import notation
 from kb.query.things import Thing
 
 _THAN = {"<": "less than", "<=": "at most", "=": "exactly", ">=": "at least", ">": "more than"}
@@ -148,7 +149,7 @@ class Paraphraser(Struct, frozen=True):
                 return f"number of {self._related(key)}"
             case Across():
                 return f"{_AGGREGATES[key.aggregate]} {self.figure_name(key.measure)} of {self._related(key)}"
-        return f"distance from {self.phrase(key.objects)}" if isinstance(key, Distance) else key.name
+        return f"distance from {self.phrase(key.objects)}" if isinstance(key, Distance) else notation(key)
 
     def _related(self, key: Tally | Across, many: bool = True) -> str:
         if isinstance(key.objects, Anything) and (role := self.vocabulary.role_for.get(key.relation.inverse)):
@@ -247,6 +248,8 @@ class Paraphraser(Struct, frozen=True):
 
     def _comparison(self, part: Compare) -> str:
         key, than, bound = part.key, _THAN[part.operator], part.bound
+        if not isinstance(bound, int | float | str | Value):
+            return f"with {with_article(self.figure_name(key))} of {than} {notation(bound)}"
         figure = self.vocabulary.figure_for.get(key)
         if figure and part.operator in figure.compares:
             limit = self.phrase(bound.members) if isinstance(bound, Value) else bound

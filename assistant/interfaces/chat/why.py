@@ -119,18 +119,14 @@ def _rivals(move: Move, model: Model) -> Iterator[str]:
 def _statements(reading: Reading, hearing: Hearing) -> Iterator[str]:
     """Found by running the reading again."""
     assert reading.domain is not None
-    evaluator = hearing.context.over(reading.domain.database).evaluator
     trace: list[str] = []
-    evaluator.trace = trace
-    try:
+    with hearing.context.querying(trace=trace):
         reading.domain.outcome(reading.meaning, hearing.context)
-    finally:
-        evaluator.trace = None
     statements = list(dict.fromkeys(trace))
     if reading.domain.bag and not statements:
         yield "None stands for this meaning. Its slots guide a search of the sources."
     for statement in statements[:MAX_STATEMENTS]:
-        yield " ".join(statement.split())
+        yield statement.replace(" \n", " ").replace("\n", " ")
     if len(statements) > MAX_STATEMENTS:
         yield f"-- and {len(statements) - MAX_STATEMENTS} more statements"
 

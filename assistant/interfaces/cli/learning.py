@@ -86,7 +86,7 @@ def run_train(arguments: argparse.Namespace) -> int:
 def _train_afresh(arguments: argparse.Namespace) -> int:
     from assistant.learning.examples import read_examples
     from assistant.learning.training import train
-    from kb.query.store import KnowledgeBase
+    from kb.world.store import KnowledgeBase
 
     files = [*((knowledge_base(arguments), path) for path in arguments.files), *arguments.with_kb]
     examples = [example for kb, path in files for example in read_examples(path, kb)]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from kb import stamps
 from kb.world.build import stamp
 
 FILE_NAME = "world.sqlite"
@@ -16,7 +17,7 @@ def ensure_built(home: Path, progress: Progress | None = None) -> Path:
     `progress` is told each step of a build and the fraction done. It is not called when nothing is built.
     """
     path, fingerprint = home / FILE_NAME, stamp.fingerprint()
-    if not stamp.vouches_for(path, fingerprint):
+    if not stamps.vouches_for(path, fingerprint):
         from kb.world.build.refresh import refresh
 
         refresh(path, fingerprint, progress or (lambda _step, _done: None))

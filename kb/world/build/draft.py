@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from kb.query.spelling import name_key
+from kb.query.spelling import index_key
 
 # Where one thing has a spelling in several styles, only the first of these is kept.
 STYLES = ("primary", "alias", "code", "demonym", "short", "foreign")
@@ -97,7 +97,3 @@ class Draft:
 
     def tag(self, entry: Entry, tag: str) -> None:
         self.tags[tag].add(entry)
-
-
-def index_key(name: str) -> str:
-    return name_key(name).removeprefix("the ")

@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 
+from kb.query.spelling import index_key
 from kb.world.build import tables
-from kb.world.build.draft import Entry, index_key
+from kb.world.build.draft import Entry
 from kb.world.build.tables import Row, number
 from kb.world.build.world import World, slug
 

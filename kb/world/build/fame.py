@@ -3,8 +3,9 @@
 from collections import defaultdict
 from math import log10
 
+from kb.query.spelling import index_key
 from kb.world.build import tables
-from kb.world.build.draft import Entry, index_key
+from kb.world.build.draft import Entry
 from kb.world.build.world import ADDRESSED_BY_STATE, COUNTRY_KINDS, World
 
 CLEAR_LEAD = 1.3  # of a thing over a namesake that nobody means; the assistant asks below about 1

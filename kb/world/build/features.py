@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from kb.query.spelling import index_key
 from kb.world.build import airports, tables
-from kb.world.build.draft import Entry, index_key
+from kb.world.build.draft import Entry
 from kb.world.build.feature_names import variants
 from kb.world.build.tables import Row, items, number
 from kb.world.build.world import COUNTRY_KINDS, World, slug

@@ -8,9 +8,11 @@ from pathlib import Path
 from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
 
+from kb import stamps
+from kb.files import PARTIAL_SUFFIX, connect, failures_explained
 from kb.world import schema
-from kb.world.build import Progress, stamp
-from kb.world.build.writer import PARTIAL_SUFFIX, connect, failures_explained, write
+from kb.world.build import Progress
+from kb.world.build.writer import write
 
 LOCK_WAIT_SECONDS = 300
 ASSEMBLY_SHARE = 0.48  # of the build's time; writing takes the rest
@@ -26,7 +28,7 @@ def refresh(path: Path, fingerprint: str, progress: Progress) -> None:
                 with _collector_paused():
                     build(path, fingerprint, progress)
         progress("Done", 1.0)
-    stamp.record(path, fingerprint)
+    stamps.record(path, fingerprint)
 
 
 def build(path: Path, fingerprint: str, progress: Progress) -> None:

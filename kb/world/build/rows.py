@@ -1,18 +1,13 @@
 """A draft as the rows of `kb.world.schema`, with what is derived from it: densities, misspellings and coverage."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from sqlalchemy import Table
 
-from kb.query.spelling import fragments
+from kb.files import Row
+from kb.query.name_tables import misspelling_rows
 from kb.world import schema
 from kb.world.build.draft import Draft
-
-Row = tuple[object, ...]
-
-MISSPELT_NAMES = 35_000  # the index of misspellings holds this many names, the most famous first
-SHORTEST_MISSPELT_NAME = 4
 
 
 def rows_by_table(draft: Draft, meta: Mapping[str, str]) -> dict[Table, Iterable[Row]]:
@@ -51,15 +46,9 @@ def _misspellings(draft: Draft) -> Iterator[Row]:
     fame_by_id = {entry.id: entry.fame for entry in draft.entries.values()}
     fame: dict[str, float] = {}
     for (name, thing), style in draft.names.items():
-        if style in ("primary", "alias") and len(name) >= SHORTEST_MISSPELT_NAME:
+        if style in ("primary", "alias"):
             fame[name] = max(fame.get(name, 0.0), fame_by_id[thing])
-    names_by_fragment = defaultdict(list)
-    for name in sorted(sorted(fame, key=fame.__getitem__, reverse=True)[:MISSPELT_NAMES]):
-        for fragment in fragments(name):
-            names_by_fragment[fragment].append(name)
-    for fragment in sorted(names_by_fragment):  # rows in key order load fastest
-        for name in names_by_fragment[fragment]:
-            yield fragment, name
+    return misspelling_rows(fame)
 
 
 def _add_densities(draft: Draft) -> None:

@@ -1,14 +1,13 @@
-"""Tells, without opening it, that a built knowledge base is current and untouched."""
+"""What a built knowledge base depends on."""
 
 import zlib
-from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
 from kb.errors import KnowledgeBaseError
 
 _PACKAGE = Path(__file__).parent.parent
-_OWN_INPUTS = ("schema.py", "globe.py", "../query/spelling.py", "build/*.py", "data/*/*.tsv")
+_OWN_INPUTS = ("schema.py", "globe.py", "../query/spelling.py", "../query/name_tables.py", "build/*.py", "data/*/*.tsv")
 # Too large to read at every start. A new release changes their sizes.
 _DEPENDENCY_FILES = {
     "airportsdata": "airports.csv",
@@ -33,24 +32,3 @@ def dependency_file(package: str) -> Path:
     if path is None or not path.is_file():
         raise KnowledgeBaseError(f"The package {package} is missing or incomplete; reinstall Whichway")
     return path
-
-
-def vouches_for(path: Path, fingerprint: str) -> bool:
-    try:
-        return _stamp_file(path).read_bytes() == _stamp(path, fingerprint)
-    except OSError:
-        return False
-
-
-def record(path: Path, fingerprint: str) -> None:
-    with suppress(OSError):  # without a stamp, the next start only checks for longer
-        _stamp_file(path).write_bytes(_stamp(path, fingerprint))
-
-
-def _stamp_file(path: Path) -> Path:
-    return path.with_suffix(".stamp")
-
-
-def _stamp(path: Path, fingerprint: str) -> bytes:
-    status = path.stat()
-    return f"{fingerprint} {status.st_size} {status.st_mtime_ns}\n".encode()

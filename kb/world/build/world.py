@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from kb.query.spelling import name_key
+from kb.query.spelling import index_key, name_key
 from kb.world.build import tables
-from kb.world.build.draft import Draft, Entry, index_key
+from kb.world.build.draft import Draft, Entry
 from kb.world.build.tables import Row
 
 COUNTRY_KINDS = ("country", "territory")

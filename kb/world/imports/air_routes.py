@@ -10,9 +10,9 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam
 
 from kb.errors import KnowledgeBaseError
+from kb.files import insert
 from kb.query.spelling import name_key
 from kb.world.build import Progress
-from kb.world.build.writer import insert
 from kb.world.imports import schema
 from kb.world.imports.folder import ROUTES
 from kb.world.imports.route_files import read_routes

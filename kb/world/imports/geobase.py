@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kb.errors import KnowledgeBaseError
+from kb.files import failures_explained
 from kb.query.spelling import name_key
 from kb.world.build.draft import Draft, Entry
-from kb.world.build.writer import failures_explained, is_knowledge_base, write
+from kb.world.build.writer import is_knowledge_base, write
 from kb.world.imports.text import quoted
 
 LARGEST_FILE_BYTES = 2_000_000  # Geobase has 37,000

@@ -13,7 +13,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.schema import CreateTable
 
 from kb.errors import KnowledgeBaseError
-from kb.world.build.writer import PARTIAL_SUFFIX, connect, insert, new_file
+from kb.files import PARTIAL_SUFFIX, connect, insert, new_file
 from kb.world.imports import schema
 from kb.world.imports.folder import import_file, import_files, import_name, name_and_kind
 from kb.world.imports.text import plain

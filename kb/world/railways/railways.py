@@ -6,9 +6,10 @@ from heapq import heapify, heappop, heappush
 from itertools import accumulate, count, pairwise
 from typing import NamedTuple
 
-from kb.query.store import KnowledgeBase, Source
+from kb.query.store import Source
 from kb.world.build import tables
 from kb.world.globe import Place, km_between
+from kb.world.store import KnowledgeBase
 
 MOST_CHANGES = 3
 

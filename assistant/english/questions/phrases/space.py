@@ -11,17 +11,16 @@ from assistant.parser.rules import Noted, Rule, rule
 from kb.query.algebra import And, Compare, Distance, Not, Set, Value, both, kinds_of
 from kb.query.catalog import Kind, Position, Rows
 
-NEARBY_KM = 50.0
+NEARBY = Quantity(50.0, UNITS["km"])
 
 HERE = Kind("here", Rows("things", ("id",)), None)  # the place last spoken of, until the context says which
 
 
 def space_rules(position: Position) -> Iterator[Rule]:
-    def within(distance: Quantity | None, centre: Set) -> Predicate | None:
-        if distance and distance.unit.dimension != "length":
+    def within(distance: Quantity, centre: Set) -> Predicate | None:
+        if distance.unit.dimension != (unit := UNITS[position.unit]).dimension:
             return None
-        km = distance.unit.convert(distance.number, UNITS["km"]) if distance else NEARBY_KM
-        near = Compare(Distance(position, centre), "<=", km)
+        near = Compare(Distance(position, centre), "<=", distance.unit.convert(distance.number, unit))
         return Predicate(And(frozenset((near, Not(centre)))), "within")
 
     def nearest(highest: bool, centre: Set) -> Predicate:
@@ -34,7 +33,7 @@ def space_rules(position: Position) -> Iterator[Rule]:
         return s.members_of(s.restrict(Nominal(others, noun.plural), best)) if best and others else None
 
     yield rule("Adjunct", "(within|less than|under) $Quantity (of|from) $NP", within)
-    yield rule("Adjunct", "(near [to]|around|close to|nearby) $NP", partial(within, None))
+    yield rule("Adjunct", "(near [to]|around|close to|nearby) $NP", partial(within, NEARBY))
     yield rule("Nearer", "(nearer|closer) [to]", False)
     yield rule("Nearer", "(farther|further) [away] [from]", True)
     yield rule("Winner", f"{BE} $Nearer $Name", lambda highest, centre: nearest(highest, centre.best))

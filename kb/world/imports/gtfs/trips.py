@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Column, Connection, Integer, LargeBinary, MetaData, Table, Text, select
 
 from kb.errors import KnowledgeBaseError
-from kb.world.build.writer import insert
+from kb.files import insert
 from kb.world.imports import schema
 from kb.world.imports.gtfs import fields
 from kb.world.imports.gtfs.archive import MOST_STOP_TIMES, Archive

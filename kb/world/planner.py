@@ -1,22 +1,25 @@
-"""What the compiler needs to know to choose between ways of finding a set: its size, and the tables' indexes."""
+"""What the translator needs to know to choose between ways of finding a set: its size, and the tables' indexes."""
 
 from collections.abc import Callable
 from functools import lru_cache
 from math import inf, pi
+from typing import Any
 
 from msgspec.structs import replace
 
-from kb.query.algebra import ANYTHING, And, Best, Compare, Distance, Each, Every, Join, Not, Or, Set, Value, conjuncts
+from kb.query.algebra import ANYTHING, And, Best, Compare, Distance, Each, Every, Join, Not, Or, Set, conjuncts
 from kb.query.catalog import Kind, Measure, Relation, Rows
+from kb.query.terms import rewrite, walk
 from kb.query.things import Thing
+from kb.query.translator import LAST_PLACE
 from kb.world import schema
 from kb.world.globe import EARTH_RADIUS_KM
 
 LARGE = 5_000  # rows; counting stops here, and a set of this size is listed only if nothing smaller can be
 SHORT_WALK = 3_000  # rows of an index
 MAX_REMEMBERED = 5_000
-LAST_PLACE = 2**31  # in a ranking; a larger number may not fit SQLite's integers
 FARTHEST_KM = pi * EARTH_RADIUS_KM
+SEARCH_RADII_KM = (8.0, 60.0, 400.0, 1_200.0, 3_000.0, 6_000.0)
 
 # Guesses at the rows of what was not counted to the end. Only their order matters much.
 _LARGE_JOIN, _LARGE_RANGE, _LARGE_CIRCLE, _LARGE_KIND, _EVERY_PAIR = (LARGE * times for times in (5, 10, 20, 30, 200))
@@ -25,8 +28,8 @@ _KM2_PER_THING = 40
 
 
 class Planner:
-    def __init__(self, count: Callable[[Set], int], count_leaders: Callable[[Best, Rows], int]) -> None:
-        """They run the compiler's `size` and `leaders`."""
+    def __init__(self, count: Callable[[Set], int], count_leaders: Callable[[Best], int]) -> None:
+        """They run the translator's `size` and `leaders`."""
         self._count = lru_cache(MAX_REMEMBERED)(count)
         self._count_leaders = lru_cache(MAX_REMEMBERED)(count_leaders)
 
@@ -54,7 +57,7 @@ class Planner:
             case Compare(Distance(_, Thing()) as distance, ">" | ">=", int() | float() as km) if km > FARTHEST_KM / 2:
                 return self.size(Compare(distance, "<=", FARTHEST_KM - km))
             case Compare(Measure() as measure, _, bound):
-                if isinstance(bound, Value) or measure.rows.table == "things":  # too slow to count
+                if not isinstance(bound, int | float | str) or measure.rows.table == "things":  # too slow to count
                     return _LARGE_RANGE
                 return self._counted_or(members, _LARGE_RANGE)
         return inf
@@ -64,14 +67,35 @@ class Planner:
             return _EVERY_PAIR
         return self._counted_or(Join(relation, ANYTHING), _EVERY_PAIR)
 
-    def index_to_walk(self, best: Best) -> Rows | None:
-        """The figures in order, if the winners are found sooner from their best end than among all the members."""
+    def walks_an_index(self, best: Best) -> bool:
+        """Whether the winners are found sooner from the best end of the figures than among all the members."""
         if not isinstance(best.key, Measure) or (size := self.size(best.members)) <= LARGE:
-            return None
-        indexed = _in_index_order(best.key, best.members)
-        if indexed and size < _LARGE_KIND and self._count_leaders(best, indexed) < last_place(best):
-            return None
-        return indexed
+            return False
+        kinds = [part.rows for part in conjuncts(best.members) if isinstance(part, Kind)]
+        if _is_indexed(best.key.rows, None):
+            return size >= _LARGE_KIND or self._count_leaders(best) >= last_place(best)
+        return any(_is_indexed(best.key.rows, kind) for kind in kinds) and size >= _LARGE_KIND
+
+    def narrowed(self, members: Set, count: Callable[[Set], int]) -> Set:
+        """The nearest of many things are sought in the first circle that holds enough of them. So are the farthest."""
+
+        def sought_nearby(node: Any) -> Best | None:
+            if not _is_by_distance(node):
+                return None
+            best: Best = replace(
+                node, members=rewrite(node.members, sought_nearby), key=rewrite(node.key, sought_nearby)
+            )
+            last = last_place(best)
+            for km in SEARCH_RADII_KM:
+                circle = Compare(best.key, ">=", FARTHEST_KM - km) if best.highest else Compare(best.key, "<=", km)
+                if self.size(circle) >= self.size(best.members):
+                    break
+                close = And(conjuncts(best.members) | {circle})
+                if count(Best(close, best.key, best.highest, last) if last > 1 else close):
+                    return replace(best, members=close)
+            return best
+
+        return rewrite(members, sought_nearby) if any(map(_is_by_distance, walk(members))) else members
 
     def in_order(self, parts: frozenset[Set]) -> list[Set]:
         """The smallest first."""
@@ -95,22 +119,13 @@ def is_simple(members: Set) -> bool:
     return isinstance(members, Thing | Kind) or members == ANYTHING
 
 
-@lru_cache(maxsize=1_000)
-def has_no_repeats(*hops: Rows, columns: int) -> bool:
-    """Whether no two of the rows agree in that many of their first columns."""
-    rows = hops[0]
-    fixed = {*rows.columns[:columns], *(name for name, wanted in rows.where.items() if isinstance(wanted, str))}
-    return len(hops) == 1 and fixed.issuperset(schema.metadata.tables[rows.table].primary_key.columns.keys())
-
-
-def _in_index_order(measure: Measure, members: Set) -> Rows | None:
-    """Rows that hold the members' figures and that an index lists by figure, if there are any."""
-    kinds = [part.rows for part in conjuncts(members) if isinstance(part, Kind)]
-    return next(filter(None, (_indexed(measure.rows, kind) for kind in (None, *kinds))), None)
+def _is_by_distance(node: object) -> bool:
+    return isinstance(node, Best) and isinstance(node.key, Distance)
 
 
 @lru_cache(maxsize=1_000)
-def _indexed(rows: Rows, kind: Rows | None) -> Rows | None:
+def _is_indexed(rows: Rows, kind: Rows | None) -> bool:
+    """Whether an index lists the rows by their figures, or those of them that are of that kind."""
     if kind and (kind.table, kind.columns[0]) == (rows.table, rows.columns[0]):
         rows = replace(rows, where={**kind.where, **rows.where})
     wanted = [*rows.where, rows.columns[1]]
@@ -119,4 +134,4 @@ def _indexed(rows: Rows, kind: Rows | None) -> Rows | None:
     indexed = any(
         [getattr(part, "name", None) for part in index.expressions[: len(wanted)]] == wanted for index in table.indexes
     )
-    return rows if indexed and all(isinstance(each, str) for each in rows.where.values()) else None
+    return indexed and all(isinstance(each, str) for each in rows.where.values())
