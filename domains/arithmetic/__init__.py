@@ -32,9 +32,10 @@ from domains.arithmetic.sums import (
     larger_less_smaller,
     unit_of,
 )
-from domains.arithmetic.wording import amount, with_unit, written
+from domains.arithmetic.wording import amount, is_in_two_units, with_unit, written
 
 _NO_PART_OF_A_SUM = words("$ € £ = ⏎ 's")
+_ONLY_A_WORD = words("a one half third quarter")  # as in "a half marathon"
 _OPERATORS = words("plus minus times x divided multiplied over mod point")
 
 
@@ -48,6 +49,9 @@ class Arithmetic(Domain):
     filler = words("the a an $ € £ dollars dollar bucks euros there number now convert bill")
 
     def can_leave_out(self, meaning: Any, tokens: Sequence[Token], skipped: Mapping[int, str]) -> bool:
+        said = {tokens[position].word for position in range(len(tokens)) if position not in skipped}
+        if skipped and said <= _ONLY_A_WORD:
+            return False
         return not any(_is_part_of_a_sum(tokens, position) for position in skipped)
 
     def resolve(self, meaning: Any, context: Context) -> list[Noted]:
@@ -57,7 +61,7 @@ class Arithmetic(Domain):
         elif LastResult() in walk(meaning):
             last = follow_ups.last_result(context)
             meaning = None if last is None else follow_ups.going_on(meaning, LastResult(), last)
-            notes = ("goes on from the last sum",)
+            notes = ("goes on from the last sum", (TELLTALE, 2))
         return [] if meaning is None else [Noted(rewrite(meaning, larger_less_smaller), notes)]
 
     def outcome(self, meaning: Any, context: Context) -> Outcome:
@@ -84,7 +88,7 @@ class Arithmetic(Domain):
         asked = written(meaning)
         if isinstance(meaning, Convert):
             is_bare = meaning.unit is meaning.into or unit_of(meaning.number) is meaning.unit
-            asked = written(meaning.number) if is_bare else amount(meaning)
+            asked = written(meaning.number) if is_bare and not is_in_two_units(meaning.number) else amount(meaning)
         return Answer(f"{asked} {sign} {with_unit(shown, unit) if unit else shown}", [number_value(number)])
 
 

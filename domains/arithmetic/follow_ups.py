@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from assistant import Context, substitute, walk
 from domains.arithmetic.measures import MEASURES
-from domains.arithmetic.sums import Again, Calc, Convert, convert, unit_of
+from domains.arithmetic.sums import Again, Calc, Convert, add, convert, unit_of
 
 NAME = "arithmetic"
 
@@ -37,6 +37,9 @@ def again(change: Again, context: Context) -> Any:
         return _in_unit(last, change, is_own=context.topic == NAME)
     if context.topic != NAME:
         return None
+    if change.total:
+        is_a_share = isinstance(last, Calc) and last.operation == "*" and getattr(last.left, "right", None) == 100
+        return add(last.right, last) if is_a_share else None
     if change.rate is not None:
         rates = [node for node in walk(last) if isinstance(node, Calc) and (node.operation, node.right) == ("/", 100)]
         is_plain = len(rates) == 1 and not isinstance(rates[0].left, Calc)

@@ -94,6 +94,7 @@ def shared_with_tip(bill: Any, people: Any, rate: Any) -> Noted:
     return Noted(divide(by_percent(bill, add, rate), people), ((TELLTALE, 3),))
 
 
+COUNTED = "(night*|ticket*|seat*|room*|person|people|head|day*|week*|month*)"
 SIGNS = words("+ * / ^ % √")
 BEFORE = (
     "(what (was|is) (it|price) (before|originally|without [it|tax|vat]) | how much was it [before|originally] "
@@ -238,6 +239,12 @@ RULES = [
         "(split|share) $Sum [bill] (with|plus) $Rate $Ways",
         lambda bill, rate, people: shared_with_tip(bill, people, rate),
     ),
+    rule("Task", "square (it|that)", power(LastResult(), 2), name="square it"),
+    rule("Task", "$Sum $Ways [how much|what is that] [is that|does each pay] (each|per person)", divide),
+    rule("Counted", f"$Number {COUNTED}"),
+    rule("Task", f"$Counted at $Sum [each|(a|per) {COUNTED}]", multiply),
+    rule("Task", f"$Sum (each|per {COUNTED}|{COUNTED}) (for|times) $Counted", multiply),
+    rule("Other", "total | altogether", Again(total=True)),
     rule("Places", "to $Number (decimal* [place*]|place*|dp)", lambda places: places if places in range(16) else None),
     rule("Task", "round $Sum [off] [$Places]", lambda sum_, places: rounded(sum_, places or 0)),
     rule("Task", "$Task [rounded] $Places", lambda sum_, n: None if is_rounded(sum_) else rounded(sum_, n)),

@@ -31,6 +31,11 @@ def _converted(number: Any, unit: Unit, into: Unit) -> Noted | None:
     return None if is_fluid_ounces else _plainly(convert(1 if number is None else number, unit, into))
 
 
+def _from_degrees(number: Any, into: Unit) -> Noted | None:
+    """Degrees that are wanted on one of the two usual scales are on the other."""
+    return _converted(number, COUNTERPARTS[into], into) if into.name in ("celsius", "fahrenheit") else None
+
+
 def _in_two_units(large: float, unit: Unit, operation: Any, small: float, lesser: Unit | None, into: Unit) -> Any:
     """Five foot ten."""
     lesser = lesser or MEASURES.get(_LESSER.get(unit.name, ""))
@@ -62,7 +67,10 @@ def _priced(amount: Convert, price: float, unit: Unit) -> Calc | None:
 RULES = [
     rule("Task", "$Sum $Unit (in|to|into|as|is how many|equals how many) $Unit", _converted),
     rule("Task", "$Sum $Unit (is|equals|=) (what|how much) [in] $Unit", _converted),
-    rule("Task", f"$Sum $Unit (what is|whats|how much is|how many is) (that|it) {INTO} $Unit", _converted),
+    rule("Asked", f"(what is|how much is|how many is) (that|it|this) {INTO} $Unit | how many $Unit [is (that|it)]"),
+    rule("Task", "$Sum $Unit $Asked", _converted),
+    rule("Task", "[it is] $Sum degree* [in $Name] $Asked", lambda number, _, into: _from_degrees(number, into)),
+    rule("Task", "what is $Sum $Unit", lambda n, unit: _from_degrees(n, COUNTERPARTS.get(unit, unit))),
     rule("Task", "how many $Unit [are|is] [in|to|make] [$Sum] $Unit", lambda into, n, unit: _converted(n, unit, into)),
     rule("Task", "$Unit (to|into) $Unit", lambda unit, into: _converted(1, unit, into), unlikely=True),
     rule("Task", "$Unit in $Unit", lambda *both: _converted(1, *sorted(both, key=lambda u: -u.size)), unlikely=True),
@@ -73,11 +81,7 @@ RULES = [
         f"convert $Sum $Unit | $Sum $Unit {INTO} (metric|imperial)",
         lambda number, unit: convert(number, unit, COUNTERPARTS[unit]) if unit in COUNTERPARTS else None,
     ),
-    rule(
-        "Task",
-        f"$Sum degree* {INTO} $Unit",
-        lambda n, into: _converted(n, COUNTERPARTS[into], into) if into.label in ("°C", "°F") else None,
-    ),
+    rule("Task", f"$Sum degree* {INTO} $Unit", _from_degrees),
     rule("Distance", "$Number $Unit", lambda number, unit: (number, unit)),
     rule("Distance", "(that|it) [far|distance]", (LastResult(), MEASURES["km"]), name="that far"),
     rule(
@@ -95,6 +99,6 @@ RULES = [
         f"$Amount [and|with] (at|[fuel|gas|petrol] (at|is|costs)) $Number {EACH} $Unit",
         lambda *parts: _plainly(_priced(*parts)),
     ),
-    rule("Other", f"[that|it] {INTO} $Unit | how many $Unit [is (that|it)]", lambda into: Again(into=into)),
+    rule("Other", f"[[that|it] {INTO}] $Unit | how many $Unit [is (that|it)]", lambda into: Again(into=into)),
     rule("Other", "$Sum $Unit", lambda number, unit: Again(number, unit=unit)),
 ]

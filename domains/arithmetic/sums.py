@@ -53,6 +53,7 @@ class Again(Record, frozen=True):
     rate: Any = None
     unit: Unit | None = None
     into: Unit | None = None
+    total: bool = False  # of a bill with the tip or tax that was just worked out
 
 
 def _power(base: Any, exponent: Any) -> Any:

@@ -15,9 +15,17 @@ def with_unit(number: str, unit: Unit) -> str:
     return f"{number} {one if number == '1' else unit.label}"
 
 
+def is_in_two_units(sum_: Any) -> bool:
+    """As "6 feet 2 inches" is."""
+    is_a_total = isinstance(sum_, Calc) and sum_.operation == "+"
+    return is_a_total and all(isinstance(part, Convert) for part in (sum_.left, sum_.right))
+
+
 def amount(conversion: Convert) -> str:
     """What is converted, with its unit."""
     number = conversion.number
+    if is_in_two_units(number):
+        return f"{amount(number.left)} {amount(number.right)}"
     is_negative = isinstance(number, Calc) and (number.operation, number.left) == ("-", 0)
     return with_unit(written(number, 0 if is_negative else 3), conversion.unit)
 

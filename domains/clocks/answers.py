@@ -12,6 +12,7 @@ ASKS: dict[str, tuple[Callable[[ClockQuestion, Context], Answer], str]] = {
     "zone": (times.zone_names, "the time zone"),
     "zones": (times.zone_count, "the number of time zones"),
     "change": (times.clock_changes, "when the clocks change"),
+    "length": (times.length, "the length of time"),
     "overlap": (times.common_hours, "the hours that suit a call"),
     "date": (calendars.which_day, "the date"),
     "count": (calendars.day_count, "the number of {}"),
@@ -39,7 +40,8 @@ def paraphrase(question: ClockQuestion, settings: Settings) -> str:
         said.append(f"{format_duration(abs(question.later))} {'later' if question.later > 0 else 'earlier'}")
     if question.minutes:
         given = " to ".join(format_time(minutes, settings) for minutes in question.minutes)
-        said.append(f"when it is {given} {at(question.base)}" if question.base else f"than {given}")
+        alone = f"{'than' if question.later else 'from'} {given}"
+        said.append(f"when it is {given} {at(question.base)}" if question.base else alone)
     if question.day and question.last:
         said.append(f"from {format_day(question.day)} to {format_day(question.last)}")
     elif question.day:

@@ -16,14 +16,14 @@ from kb.world.globe import Place
 _BY_THE_CLOCK = ("time", "difference", "overlap")
 _AS_GEOGRAPHY = {"time": "local_time", "zone": "time_zone", "zones": "zone_count", "difference": "time_between"}
 _LITTLE = ("function", "filler")
-_TELLING = words("same difference ahead behind until since")
+_TELLING = words("same difference ahead behind until since far distance")
 _TELLING_PAIRS = (("in", "may"), ("the", "us"))
 # What may stand in a question that is otherwise all in known phrases.
 _IDLE = words(
     """
     right currently exactly instead over down fall falls land lands left away go use uses observe observes keep keeps
-    share shares many much far long time times hours more again anyway roughly check quick question be going coming
-    happen occur look both everyone people team teams office offices say said remind current total apart
+    share shares many much long time times hours more again anyway roughly quick question be going coming
+    happen occur look both everyone people team teams office offices say said current total apart
     """
 )
 
@@ -38,7 +38,8 @@ class Clocks(Domain):
     bag = BAG
     other_subjects = words(
         """
-        alarm timer reminder weather forecast temperature open opens close closes closed hotel restaurant book
+        alarm timer remind reminder weather forecast temperature open opens close closes closed
+        hotel restaurant book
         settings vacation pto school capital largest biggest smallest countries states cities cruise
         """
     )
@@ -50,7 +51,7 @@ class Clocks(Domain):
         """Remarks are welcome in a clause of their own, and beside words that plainly ask about clocks."""
         clauses = [sum(token.pause > 0 for token in tokens[: at + 1]) for at in range(len(tokens))]
         used = {clause for at, clause in enumerate(clauses) if at not in skipped}
-        is_lenient = meaning.is_plain or "more" in meaning.marks
+        is_lenient = meaning.is_plain or "more" in meaning.marks or bool(meaning.hours and "zone" in meaning.marks)
         for at, word_class in skipped.items():
             word, before = tokens[at].word, tokens[at - 1].word if at else ""
             if clauses[at] not in used:

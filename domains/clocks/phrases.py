@@ -90,6 +90,11 @@ def _in_part(day: Any, part: Window, hours: Hours) -> Fill:
     return _pieces(Piece("day", day), Piece("time", Hours(hours.bound, hours.first, hours.last, part)))
 
 
+def _on_clock(clock: Any, zone: NamedZone) -> Fill:
+    """Before a zone, even a bare number is a time."""
+    return _pieces(Piece("time", Hours("at", clock)), Piece("place", zone, words("zone")))
+
+
 def _later(sign: int) -> Callable[[float], Fill | None]:
     return lambda minutes: _pieces(Piece("later", sign * round(minutes))) if minutes <= MAX_LATER else None
 
@@ -133,17 +138,20 @@ RULES = [
     rule("Phrase", "(from|than|as|with|compared (to|with)|vs|versus) $Where", _marked("place", "base"), name="from"),
     rule("Phrase", "(is|does|are) $It", lambda it: _referent(it) and _marked("place", "it")(it), name="it"),
     rule("Phrase", "(for|from|than|as|of) me", _marked("place")(Here()), name="for me"),
+    rule("Phrase", "(for|than|of) us", _marked("place", "us")(Here()), name="for us"),
+    rule("Phrase", "for (them|him|her)", _marked("place", "them")(THEIRS), name="for them"),
     rule("Phrase", "(i am|we are) [based] in $Where", _marked("place", "mine"), name="i am in"),
     rule("At", "$Hours", _given),
     rule("Phrase", "$At", _marked("time"), name="a time"),
     rule("Phrase", "(when|if) it is $At", _marked("time", "when"), name="when it is"),
     rule("Phrase", "(it is|about) $Time", lambda clock: _marked("time", "when")(Hours("at", clock)), name="an hour"),
+    rule("Phrase", "$Time $Zone", _on_clock),
     rule("Phrase", "and $Time", lambda clock: _marked("time")(Hours("at", clock)), name="and an hour"),
     rule("Phrase", "$Day $Part $At", _in_part),
     rule("Phrase", "$At [on] $Day $Part", lambda hours, day, part: _in_part(day, part, hours)),
     rule("Phrase", "[on|for] $Day", _marked("day"), name="a day"),
     rule("Phrase", "(until|till|til|to|before) $Day", _marked("day", "until"), name="until"),
-    rule("Phrase", "since $Day", _marked("day", "since"), name="since"),
+    rule("Phrase", "(since|born [on]) $Day", _marked("day", "since"), name="since"),
     rule("Phrase", "$DayRange", lambda days: _pieces(*(Piece("day", day) for day in days)), name="two days"),
     rule("Phrase", "[in|for] $Year", _marked("year"), name="a year"),
     rule("Phrase", "[in|of] this year | (of|in) the year", _marked("year")(0), name="this year"),
@@ -214,7 +222,8 @@ RULES = [
     rule("Phrase", "next [public|bank|national|federal] holiday", _cue("holidays", "", "next"), name="next holiday"),
     rule(
         "Phrase",
-        "(what|which) (day [of the week]|date|weekday) | day of the week | what is the date | date",
+        "(what|which) (day [of the week]|date|weekday|year is it|month is it) "
+        "| day of the week | what is the date | date",
         _cue("date", "weak"),
         name="what day",
     ),
@@ -223,5 +232,6 @@ RULES = [
         for said, unit in _COUNTED.items()
     ),
     *(rule("Phrase", f"[in] ({said})", _cue("count", "idle", unit), name="days") for said, unit in _COUNTED.items()),
+    rule("Phrase", "how old [is (someone|somebody|a person)]", _cue("count", "idle", "years"), name="how old"),
     rule("Phrase", "how long | countdown", _cue("count", "idle"), name="how long"),
 ]

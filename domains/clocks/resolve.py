@@ -54,9 +54,13 @@ def resolve(said: Said, context: Context) -> Iterator[Noted]:
 
 def _asked(said: Said, old: ClockQuestion | None, context: Context) -> ClockQuestion | None:
     """A new question. The places that it leaves out are those last spoken of."""
+    if said.ask == "length":
+        return ClockQuestion("length")
     if said.ask in _EDITS or (said.hours and said.ask != "time"):
         return None
     recent = [each for each in (*(old.everywhere if old else ()), *context.focus) if _has_a_clock(each)]
+    if "us" in said.marks and old and old.base and not _home(context):
+        said = rewrite(said, lambda node: old.base if node == Here() else None)
     if THEIRS in (said.base, *said.places):
         theirs = next((each for each in recent if each not in (_home(context), *said.places, said.base)), None)
         if theirs is None:
@@ -99,13 +103,20 @@ def _asked(said: Said, old: ClockQuestion | None, context: Context) -> ClockQues
 def _edited(said: Said, old: ClockQuestion, context: Context) -> ClockQuestion | None:
     """The last question with a part changed: "and Anchorage?", "what about 3pm"."""
     old = replace(old, continues=True, problem="", doubt="")
+    if "yes or no" in said.marks and not old.detail:
+        return None
     if said.ask == "again":
         return replace(old, detail="") if old.ask == "difference" else None
     if said.ask == "swap":
         return replace(old, base=old.places[0], places=(old.base,)) if old.base and old.places else None
     if THEIRS in (said.base, *said.places) or (said.places and old.ask == "count"):
         return None
-    if context.asked and (named := said.places[:1] or [said.base]) and named[0]:
+    if (
+        (context.unfinished == NAME or "mine" in said.marks)
+        and Here() in old.everywhere
+        and (named := said.places[:1] or [said.base])
+        and named[0]
+    ):
         return rewrite(old, lambda node: named[0] if node == Here() else None)
     if said.hours:
         if old.ask not in ("time", "difference", "overlap", "zone") or not old.everywhere:
@@ -220,6 +231,8 @@ def _timed(question: ClockQuestion, said: Said) -> Iterator[Noted]:
 def _is_whole(question: ClockQuestion) -> bool:
     if question.ask == "count":
         return bool(question.day or question.problem) and not question.places
+    if question.ask == "length":
+        return len(question.minutes) == 2
     if question.ask == "overlap":
         return len(question.places) > 1
     if question.ask == "difference" or question.base:

@@ -1,9 +1,10 @@
 """What one message says of clocks or calendars, before the conversation is taken into account."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
-from assistant import Bag, Day, Holiday, Hours, InYear, Offset, Record, Token, words
+from assistant import Bag, Day, Holiday, Hours, InYear, Offset, Record, Thing, Token, words
 from domains.clocks.phrases import Piece
 from domains.clocks.question import Here
 
@@ -62,6 +63,8 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Said | Non
     marks |= {"past"} if said & {"was", "did", "since", "ago"} else set()
     marks |= said & {"that", "left"}
     ask, is_plain = _ask(pieces, marks, has_time=bool(times))
+    if ask == "time" and not times and "base" in marks:  # "Tokyo vs London time"
+        ask = "difference"
     places, base = _roles(pieces, ask)
     details = list(dict.fromkeys(values.get("detail", [""])))
     if "dusk" in details and not said & {"dusk", "dark"}:  # too short a word to be repaired from "desk" or "duck"
@@ -69,7 +72,7 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Said | Non
     if ask not in ("count", "") and "count" in marks:  # its unit is part of something else, as in "in 6 weeks"
         return None
     if ask != "count":
-        days = [day for day in days if day != Offset(0)] or days[:1]
+        days = [day for day in days if day != Offset(0)] or days[: ask != "time"]
     return Said(
         ask,
         is_plain,
@@ -91,7 +94,7 @@ def _weight(pieces: Sequence[Piece]) -> int:
     is_scattered = "time" in kinds and kinds.count("place") > 2 and kinds[: kinds.index("time")] == ["place"]
     return (
         2 * len(set(kinds) & {"day", "detail", "year", "later"})
-        + 3 * any("mine" in each.marks for each in pieces)
+        + 3 * any(each.marks & {"mine", "us"} for each in pieces)
         - 4 * is_scattered
     )
 
@@ -99,8 +102,10 @@ def _weight(pieces: Sequence[Piece]) -> int:
 def _ask(pieces: Sequence[Piece], marks: set[str], *, has_time: bool) -> tuple[str, bool]:
     cues = [piece for piece in pieces if piece.kind == "cue"]
     places = [piece for piece in pieces if piece.kind == "place"]
+    if has_time and not places and marks & {"difference", "count"}:
+        return "length", False
     if has_time and not marks & {"difference", "sun", "holidays", "swap"}:
-        asks = any(cue.value in ("time", "what") for cue in cues)
+        asks = any(cue.value in ("time", "what") for cue in cues) or ("more" in marks and len(places) > 1)
         is_plain = len(places) > 1 or "zone" in marks or any(cue.value == "time" and not cue.marks for cue in cues)
         names_a_clock = len(places) > 1 and any({"zone", "in"} & each.marks for each in places[1:])
         return ("time", asks and is_plain) if (asks and places) or names_a_clock or "time" in marks else ("", False)
@@ -122,9 +127,15 @@ def _ask(pieces: Sequence[Piece], marks: set[str], *, has_time: bool) -> tuple[s
 def _roles(pieces: Sequence[Piece], ask: str) -> tuple[tuple[Any, ...], Any]:
     """The places that are asked about, and the one that they are reckoned from."""
     places = [piece for piece in pieces if piece.kind == "place"]
-    if len(places) > 2 or ask in ("time", "date", "count") or any(piece.kind == "time" for piece in pieces):
+    has_time = any(piece.kind == "time" for piece in pieces)
+    if len(places) > 1 + has_time:  # "for him" is then someone whose town is named
+        places = [piece for piece in places if "them" not in piece.marks]
+    # In "10am California USA", the country only says where the state is.
+    wider = [a for pair in pairwise(pieces) for a, b in (pair, pair[::-1]) if _contains(a, b) and not pair[1].marks]
+    places = [piece for piece in places if piece not in wider]
+    if len(places) > 2 or ask in ("time", "date", "count") or has_time:
         places = [piece for piece in places if "it" not in piece.marks]
-    if any(piece.kind == "time" for piece in pieces):
+    if has_time:
         base = _whose_time([piece for piece in pieces if piece.kind in ("cue", "time") or piece in places])
     elif ask == "difference":
         marked = next((piece for piece in places if piece.marks & {"base", "mine"}), None)
@@ -136,6 +147,10 @@ def _roles(pieces: Sequence[Piece], ask: str) -> tuple[tuple[Any, ...], Any]:
     named = [mine if piece.value == Here() else piece.value for piece in (base, *places) if piece]
     others = tuple(place for place in dict.fromkeys(named) if not base or place != named[0])
     return others, named[0] if base else None
+
+
+def _contains(one: Piece, other: Piece) -> bool:
+    return isinstance(one.value, Thing) and isinstance(other.value, Thing) and one.value.id in other.value.within
 
 
 def _whose_time(pieces: list[Piece]) -> Piece | None:

@@ -131,6 +131,12 @@ def _converted(question: ClockQuestion, context: Context) -> Answer:
     return _answer(text, values, question, context)
 
 
+def length(question: ClockQuestion, context: Context) -> Answer:
+    start, end = question.minutes
+    ends = " to ".join(format_time(minutes, context.settings) for minutes in question.minutes)
+    return Answer(f"{format_duration(end - start)} from {ends}.", [number_value(end - start, "min")])
+
+
 def difference(question: ClockQuestion, context: Context) -> Answer:
     moment, base = moment_of(question, context), question.base or Here()
     start = _minutes_ahead(local(base, moment, context))
