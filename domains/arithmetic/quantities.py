@@ -31,9 +31,9 @@ def _converted(number: Any, unit: Unit, into: Unit) -> Noted | None:
     return None if is_fluid_ounces else _plainly(convert(1 if number is None else number, unit, into))
 
 
-def _from_degrees(number: Any, into: Unit) -> Noted | None:
+def _from_degrees(number: Any, into: Unit | None) -> Noted | None:
     """Degrees that are wanted on one of the two usual scales are on the other."""
-    return _converted(number, COUNTERPARTS[into], into) if into.name in ("celsius", "fahrenheit") else None
+    return _converted(number, COUNTERPARTS[into], into) if into and into.name in ("celsius", "fahrenheit") else None
 
 
 def _in_two_units(large: float, unit: Unit, operation: Any, small: float, lesser: Unit | None, into: Unit) -> Any:
@@ -70,7 +70,7 @@ RULES = [
     rule("Asked", f"(what is|how much is|how many is) (that|it|this) {INTO} $Unit | how many $Unit [is (that|it)]"),
     rule("Task", "$Sum $Unit $Asked", _converted),
     rule("Task", "[it is] $Sum degree* [in $Name] $Asked", lambda number, _, into: _from_degrees(number, into)),
-    rule("Task", "what is $Sum $Unit", lambda n, unit: _from_degrees(n, COUNTERPARTS.get(unit, unit))),
+    rule("Task", "what is $Sum $Unit", lambda n, unit: _from_degrees(n, COUNTERPARTS.get(unit))),
     rule("Task", "how many $Unit [are|is] [in|to|make] [$Sum] $Unit", lambda into, n, unit: _converted(n, unit, into)),
     rule("Task", "$Unit (to|into) $Unit", lambda unit, into: _converted(1, unit, into), unlikely=True),
     rule("Task", "$Unit in $Unit", lambda *both: _converted(1, *sorted(both, key=lambda u: -u.size)), unlikely=True),
