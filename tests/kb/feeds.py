@@ -20,12 +20,16 @@ mondays,1,0,0,0,0,0,0,20270101,20271231""",
 
 
 def write_feed(path, trips=("A 8:00 B 9:00",), folder="", **tables):
-    """A trip is "[route=R] [service=S] STOP TIME...". A time is H:MM or "-", then maybe "/" and pickup and drop-off."""
-    trip_rows = ["route_id,service_id,trip_id,trip_short_name"]
+    """A trip is "[route=R] [service=S] [block=B] STOP TIME...".
+
+    A time is H:MM or "-", then maybe "/" and pickup and drop-off.
+    """
+    trip_rows = ["route_id,service_id,trip_id,trip_short_name,block_id"]
     calls = ["trip_id,stop_sequence,stop_id,arrival_time,departure_time,pickup_type,drop_off_type"]
     for number, trip in enumerate(trips):
         options = dict(word.split("=") for word in trip.split() if "=" in word)
         trip_rows.append(f"{options.get('route', 'rail')},{options.get('service', 'daily')},t{number},{number}")
+        trip_rows[-1] += f",{options.get('block', '')}"
         words = [word for word in trip.split() if "=" not in word]
         for order, (stop, word) in enumerate(zip(words[::2], words[1::2], strict=True)):
             time, _, rules = word.partition("/")

@@ -1,4 +1,3 @@
-import os
 import random
 import sqlite3
 import zipfile
@@ -50,7 +49,7 @@ def test_another_agencys_feed_of_the_same_file_name_does_not_replace_the_first(h
         ({"stop_times": CALLS}, "no trip that ever runs"),
         ({"stop_times": ""}, "stop_times.txt, line 1: the file is empty"),
         ({"stops": "stop_id;stop_name"}, "stops.txt, line 1: .* no column stop_id"),
-        ({"stops": TABLES["stops"] + "\nX,Far,nan,0"}, "stops.txt, line 7: stop_lat"),
+        ({"stops": TABLES["stops"].replace("40.5", "nan")}, "stops.txt, line 3: stop_lat"),
         ({"stops": TABLES["stops"] + "\nA,Again,1,1"}, "stops.txt, line 7: stop_id 'A' is used twice"),
         ({"stops": TABLES["stops"] + '\nX,"Open,1,1\nY,Next,1,1'}, "stops.txt, line 7: a quotation mark"),
         ({"stops": TABLES["stops"].encode() + b"\nX,\xd8ya,1,1"}, "stops.txt, line 7: this is not UTF-8.*--encoding"),
@@ -141,7 +140,6 @@ def test_an_interrupted_import_leaves_nothing_and_a_killed_one_is_swept_up(home,
     killed = home / "imports" / "old.partial"
     killed.parent.mkdir(parents=True)
     killed.touch()
-    os.utime(killed, (0, 0))
     with pytest.raises(KeyboardInterrupt):
         import_gtfs(home, write_feed(tmp_path / "feed.zip"), progress=interrupt)
     assert list(killed.parent.iterdir()) == []

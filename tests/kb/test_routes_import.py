@@ -54,8 +54,8 @@ def test_unknown_airports_and_stopping_flights_are_counted_and_codeshares_marked
 
 def test_a_repeat_replaces_the_import(tmp_path):
     load(tmp_path, "BA,LHR,JFK")
-    load(tmp_path, "SK,LHR,OSL", "2027")
-    assert leaving(tmp_path, "LHR") == [AirRoute("LHR", "OSL", "SK", False, "routes", "2027")]
+    load(tmp_path, "BA,LHR,OSL", "2027")
+    assert leaving(tmp_path, "LHR") == [AirRoute("LHR", "OSL", "BA", False, "routes", "2027")]
 
 
 @pytest.mark.parametrize(

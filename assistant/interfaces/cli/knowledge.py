@@ -75,6 +75,7 @@ def _describe(about: "Import") -> str:
         "as of": about.as_of,
         "covers": about.first_day and f"{about.first_day} to {about.last_day}" + f" (mostly {mostly})" * bool(mostly),
         "skipped": ", ".join(f"{count:,} ({cause})" for cause, count in about.skipped),
+        "fault": about.first_fault,
     }
     lines = [f"{about.name} ({about.kind})", *(f"  {label:8}{fact}" for label, fact in facts.items() if fact)]
     return printable("\n".join(lines))

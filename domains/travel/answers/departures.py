@@ -61,7 +61,8 @@ def way_of(part: Part, mode: str, query: Query, journeys: list[Journey]) -> Way:
 
 def _service(ride: Leg) -> str:
     named = ride.route if ride.route.startswith(ride.carrier) else f"{ride.carrier} {ride.route}"
-    return f"{named} {ride.number * (ride.number != ride.route)}".strip() or ride.mode
+    named = f"{named} {ride.number * (ride.number != ride.route)}".strip() or ride.mode
+    return named + ", staying aboard" * ride.stays_aboard
 
 
 def _services(journey: Journey, settings: Settings) -> str:
@@ -77,7 +78,8 @@ def _services(journey: Journey, settings: Settings) -> str:
 def _times(journey: Journey, settings: Settings, day: date | None) -> tuple[str, str]:
     leaves = clock.clock_words(journey.depart, settings, day)
     if journey.every_minutes:
-        return f"every {format_duration(max(journey.every_minutes, 1))} from {leaves}", ""
+        bound = "until about" if journey.last_of_many else "from"
+        return f"every {format_duration(max(journey.every_minutes, 1))} {bound} {leaves}", ""
     arrives = clock.clock_words(journey.arrive, settings, journey.depart.date())
     return "about " * journey.estimated + leaves, "about " * journey.estimated + arrives
 
@@ -99,6 +101,7 @@ def _json(part: Part, journey: Journey) -> Json:
     legs = []
     for ride in journey.legs:
         more = {"route": ride.route, "number": ride.number, "every_minutes": ride.every_minutes}
+        more["stays_aboard"] = ride.stays_aboard
         found = leg(ride.mode, ride.origin, ride.destination, ride.carrier, (ride.depart, ride.arrive))
         legs.append(found | {name: value for name, value in more.items() if value})
     found = part.journey(journey.km, journey.minutes, legs, estimated=journey.estimated)

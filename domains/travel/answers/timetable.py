@@ -22,6 +22,7 @@ HOW_TO_IMPORT = 'For real departures, add the operator\'s GTFS feed with "whichw
 _VEHICLES = {"train": "train", "bus": "bus", "boat": "boat", "transit": "public transport"}
 _MOST_DAYS_SEARCHED = 7
 _HOURS_AROUND = 12
+_SMALL_HOURS, _DAWN = time(2), time(6)  # until the first, any departure is that night's; until the second, it may be
 
 
 def by_timetable(part: Part, mode: str) -> Way | None:
@@ -30,11 +31,14 @@ def by_timetable(part: Part, mode: str) -> Way | None:
     if (timetables := timetables_of(context)) is None:
         return None
     start, end = spot(part.origin, context), spot(part.destination, context)
-    base = Query(start, end, mode=mode, max_changes=MOST_CHANGES if trip.max_stops is None else trip.max_stops)
+    most_changes = MOST_CHANGES if trip.max_stops is None else trip.max_stops
+    base = Query(start, end, mode=mode, max_changes=most_changes, latest=trip.prefer == "latest")
+    if context.now.tzinfo and start.timezone:
+        part = part._replace(context=replace(context, now=context.now.astimezone(clock.zone_of(start))))
     searched: list[tuple[Query, Findings]] = []
     for day in _days(part):
         query = _within(base, part, day)
-        searched.append((query, timetables.journeys(query)))
+        searched.append((query, _found(query, timetables)))
         if not searched[-1][1].feeds or (trip.depart_by and searched[-1][1].journeys):
             break
     query, findings = next((entry for entry in searched if entry[1].journeys), searched[0])
@@ -76,21 +80,40 @@ def _days(part: Part) -> list[date | None]:
 
 def _window(part: Part, day: date | None, hours: tuple[int, int] | None) -> Window:
     hours = hours or (0, LAST_MINUTE)
-    return Window.on(clock.day_of(part, day, hours), *(time(*divmod(minutes, 60)) for minutes in hours))
+    midnight = datetime.combine(clock.day_of(part, day, hours), time())
+    start, end = (midnight + timedelta(minutes=minutes) for minutes in hours)
+    return Window(start, end + timedelta(days=end < start))
 
 
 def _within(query: Query, part: Part, day: date | None) -> Query:
-    """With no day or time said, the next 24 hours."""
+    """With no day or time said, the next 24 hours, or for the last service the rest of the day."""
     trip = part.trip
+    now = part.context.now.replace(second=0, microsecond=0, tzinfo=None)
     depart = arrive = None
     if trip.arrive_date or trip.arrive_time:
         arrive = _window(part, trip.arrive_date or day, trip.arrive_time)
-    if day or trip.depart_time:
+    if day or trip.depart_time or (query.latest and not arrive):
         depart = _window(part, day or trip.arrive_date, trip.depart_time)
-    if not (depart or arrive):
-        now = part.context.now.replace(second=0, microsecond=0, tzinfo=None)
-        depart = Window(now, now + timedelta(days=1, minutes=-1))
-    return query._replace(depart=depart, arrive=arrive)
+    window = depart or arrive
+    if window is None:
+        depart = window = Window(now, now + timedelta(days=1, minutes=-1))
+    if depart and depart.start < now <= depart.end:
+        depart = Window(now, depart.end)
+    # A day gone by can still be looked up, but the station's yesterday may be the user's today.
+    looks_back = window.end.date() < now.date() - timedelta(days=bool(part.context.now.tzinfo))
+    return query._replace(depart=depart, arrive=arrive, now=None if looks_back else part.context.now)
+
+
+def _found(query: Query, timetables: Timetables) -> Findings:
+    """The last service of a day may leave after midnight."""
+    window = query.depart
+    if not (query.latest and window and window.end.time() == time(23, 59)) or query.arrive:
+        return timetables.journeys(query)
+    morrow = window.end.date() + timedelta(days=1)
+    small_hours, dawn = (datetime.combine(morrow, hour) for hour in (_SMALL_HOURS, _DAWN))
+    findings = timetables.journeys(query._replace(depart=Window(window.start, small_hours - timedelta(minutes=1))))
+    later = timetables.journeys(query._replace(depart=Window(small_hours, dawn))).journeys
+    return findings._replace(journeys=(*findings.journeys, *(it for it in later if it.legs[0].after_midnight)))
 
 
 def _best_first(journeys: list[Journey], part: Part) -> list[Journey]:

@@ -21,7 +21,7 @@ ASSEMBLY_SHARE = 0.48  # of the build's time; writing takes the rest
 def refresh(path: Path, fingerprint: str, progress: Progress) -> None:
     if not _is_sound(path, fingerprint):
         progress("Starting", 0.0)
-        with failures_explained(path), _lock(path):
+        with failures_explained(path), lock(path):
             if not _is_sound(path, fingerprint):  # another process may have built it meanwhile
                 for left_by_a_kill in path.parent.glob(f"{path.name}.*{PARTIAL_SUFFIX}"):
                     left_by_a_kill.unlink()
@@ -50,7 +50,7 @@ def _is_sound(path: Path, fingerprint: str) -> bool:
 
 
 @contextmanager
-def _lock(path: Path) -> Iterator[None]:
+def lock(path: Path) -> Iterator[None]:
     """SQLite's own lock on an empty file: it works on every system, and dies with its process."""
     path.parent.mkdir(parents=True, exist_ok=True)
     lock_file = path.with_suffix(".lock")

@@ -1,6 +1,7 @@
 """Where imports live: one file each, apart from the default knowledge base so that they outlast its rebuilds."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,6 +12,7 @@ TIMETABLE, ROUTES = "gtfs", "routes"
 LONGEST_NAME = 60
 
 _SUFFIX = ".sqlite"
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # Windows allows no file of such a name, whatever its suffix
 
 Version = tuple[Path, int, int]  # a file, with its inode and time of change
 
@@ -24,12 +26,13 @@ def import_name(text: str) -> str:
 
 
 def import_file(home: Path, name: str, kind: str) -> Path:
-    return home / "imports" / f"{name}.{kind}{_SUFFIX}"
+    held = (path for path in import_files(home, kind) if name_and_kind(path)[0] == name)
+    return next(held, home / "imports" / f"{'_' * bool(_DEVICE.fullmatch(name))}{name}.{kind}{_SUFFIX}")
 
 
 def name_and_kind(path: Path) -> tuple[str, str]:
     name, _, kind = path.stem.partition(".")
-    return name, kind
+    return name.removeprefix("_"), kind
 
 
 def import_files(home: Path, kind: str | None = None) -> list[Path]:
@@ -48,6 +51,10 @@ def import_versions(home: Path, kind: str) -> list[Version]:
     versions = []
     for path in import_files(home, kind):
         with suppress(OSError):  # removed this moment
-            status = path.stat()
-            versions.append((path, status.st_ino, status.st_mtime_ns))
+            versions.append(version_of(path))
     return versions
+
+
+def version_of(path: Path) -> Version:
+    status = path.stat()
+    return path, status.st_ino, status.st_mtime_ns

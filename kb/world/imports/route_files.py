@@ -109,7 +109,7 @@ def _headed_columns(cells: list[str]) -> dict[str, int]:
     keys = [name_key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell)) for cell in cells]
     columns: dict[str, int] = {}
     # Beside "Origin IATA", a plain "Origin" is the town's name.
-    for ending in (r"( airport)? (iata|iata code|code)", r"( airport)?", r" name"):
+    for ending in (r"( airport)? (iata|iata code|code)", r"( airport)? icao( code)?", r"( airport)?", r" name"):
         for column, key in enumerate(keys):
             for field, words in _HEADINGS.items():
                 if re.fullmatch(f"({words}){ending}", key):

@@ -7,7 +7,7 @@ from sqlalchemy import Boolean, Column, Float, Index, Integer, LargeBinary, Meta
 
 from kb.world.arrays import little_endian
 
-FORMAT_VERSION = 1  # PRAGMA user_version
+FORMAT_VERSION = 2  # PRAGMA user_version. Version 1 has the same tables, without NEW_TRIP and some of `about`
 APPLICATION_ID = 0x5757494D  # PRAGMA application_id, "WWIM"
 FORMAT = text("SELECT * FROM pragma_application_id, pragma_user_version")
 
@@ -85,6 +85,8 @@ lines = Table(
     Column("labels", Text, nullable=False),  # by trip, one a line: number, tab, headsign
 )
 NO_PICKUP, NO_DROP_OFF, PICKUP_ON_REQUEST, DROP_OFF_ON_REQUEST, UNTIMED = 1, 2, 4, 8, 16
+NEW_TRIP = 32  # the vehicle starts another trip here, and its passengers stay aboard
+BETWEEN_TRIPS = "\t"  # in the `route` of such a line, which names that of each trip
 
 calendars = Table(
     "calendars",

@@ -1,4 +1,7 @@
-"""Keeps the imports of one kind open, and notices when one is added, replaced or removed."""
+"""Reads the imports of one kind, and notices when one is added, replaced or removed.
+
+No file stays open between questions, since Windows could then neither replace nor remove it.
+"""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -39,9 +42,11 @@ class Shelf(Generic[Reader]):
             if version not in self._readers:
                 self._readers[version] = self._reader(self._files[version])
             return list(ask(self._readers[version]))
-        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        except (ArithmeticError, AttributeError, LookupError, OSError, TypeError, ValueError) as error:
             # SQLite has no checksums, so damage inside a row shows only as values that make no sense.
             raise self._files[version].damaged(repr(error)) from error
+        finally:
+            self._files[version].close()
 
     def _close(self, versions: Iterable[Version]) -> None:
         for version in versions:

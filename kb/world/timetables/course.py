@@ -9,7 +9,7 @@ from itertools import cycle
 from operator import neg, sub
 from typing import Any, NamedTuple
 
-from kb.world.imports.schema import NO_DROP_OFF, NO_PICKUP, unpack
+from kb.world.imports.schema import BETWEEN_TRIPS, NEW_TRIP, NO_DROP_OFF, NO_PICKUP, unpack
 
 _INVERTED = bytes(range(255, -1, -1))
 
@@ -51,6 +51,14 @@ class Course:
 
     def arrival(self, run: Run, position: int) -> int:
         return self.arrivals[position * self.trips + run.trip] + run.offset
+
+    def new_trips(self, start: int, end: int) -> int:
+        """How often the vehicle begins another trip between two positions."""
+        if BETWEEN_TRIPS not in self.route:
+            return 0
+        return sum(
+            bool(rule & NEW_TRIP) for rule in self.rules[start + (not self._mirrored) : end + (not self._mirrored)]
+        )
 
     def number_and_headsign(self, run: Run) -> list[str]:
         labels: list[str] = self._labels.split("\n")

@@ -10,6 +10,7 @@ from sqlalchemy import Column, bindparam, func, select
 from kb.world.globe import Place
 from kb.world.imports import schema
 from kb.world.imports.schema import unpack
+from kb.world.imports.station_names import short_key
 from kb.world.imports.store import ImportFile
 from kb.world.places import degrees_spanned
 from kb.world.timetables.course import Course
@@ -108,7 +109,13 @@ class Feed:
         return {stop: self._stations[self.stops[stop].station].thing for stop in stops}
 
     def stations_named(self, keys: list[str]) -> Iterator[tuple[str, Station]]:
-        return ((row[0], self._station(row[1:])) for row in self._file.rows(_STATIONS_NAMED, values=json.dumps(keys)))
+        rows = self._file.rows(_STATIONS_NAMED, values=json.dumps(list({*keys, *map(short_key, keys)})))
+        found: dict[str, list[Station]] = {}
+        for row in rows:
+            found.setdefault(row[0], []).append(self._station(row[1:]))
+        return (
+            ((key, it) for key in keys for it in found.get(key) or found.get(short_key(key), ())) if rows else iter(())
+        )
 
     def stations_with_key(self, key: str) -> list[Station]:
         code = key.removeprefix(f"station:{self.name}:")
@@ -128,6 +135,8 @@ class Feed:
         services = {row[0] for row in self._file.rows(_SERVICES, day=day, weekday=1 << when.weekday())}
         for _, service, runs in self._file.rows(_EXCEPTIONS, day=day):
             (services.add if runs else services.discard)(service)
+        if not self.first_day <= when <= self.last_day:  # calendars often run on past what the publisher vouches for
+            services = set()
         # GTFS counts from 12 hours before noon, which is not midnight on the days when the clocks change.
         self._days[day] = int(datetime.combine(when, time(12), self._timezone).timestamp()) - 12 * 3600, services
         self._cached_bytes += _DAY_BYTES_PER_SERVICE * len(services)

@@ -31,6 +31,8 @@ class Query(NamedTuple):
     arrive: Window | None = None
     mode: str | None = None  # train, bus or boat, for every leg; None or "transit" for any
     max_changes: int = MOST_CHANGES
+    now: datetime | None = None  # nothing that left before it is found. With no zone, it is local to the station
+    latest: bool = False  # a service known by its headway is given by its last vehicle, not its first
 
 
 class Leg(NamedTuple):
@@ -47,11 +49,14 @@ class Leg(NamedTuple):
     estimated: bool  # from a headway, or at a stop for which the feed gives no time
     every_minutes: float | None
     on_request: bool  # getting on or off has to be arranged with the agency or the driver
+    stays_aboard: bool = False  # while the vehicle ends one trip and starts another
+    after_midnight: bool = False  # it runs as part of the day before
 
 
 class Journey(NamedTuple):
     legs: tuple[Leg, ...]
     feed: str
+    last_of_many: bool = False  # it stands for the last vehicle of a service known by its headway
 
     @property
     def depart(self) -> datetime:

@@ -7,11 +7,12 @@ from typing import Literal
 from kb.query.spelling import name_key
 from kb.world.globe import Place
 from kb.world.imports import schema
+from kb.world.timetables.approach import NEVER
 from kb.world.timetables.ends import km_to, stations_for
 from kb.world.timetables.feed import Feed, Station
 from kb.world.timetables.journeys import MOST_CHANGES, Coverage, Journey, Leg, Query, Window
 from kb.world.timetables.rounds import Ride
-from kb.world.timetables.schedule import Schedule
+from kb.world.timetables.schedule import DAY, Schedule
 from kb.world.timetables.search import Search
 from kb.world.zones import time_zone
 
@@ -31,6 +32,7 @@ def plan(
     if not (origins and destinations and window):
         return
     status = _status(feed, window)
+    now = _minute_of(query.now, origins[0].thing.timezone) if query.now else -NEVER
     journeys: list[Journey] = []
     complete = True
     # A vehicle that set out on the feed's last day may still be running.
@@ -41,23 +43,29 @@ def plan(
         mirrored = not query.depart
         ends = [_distances(query.origin, origins), _distances(query.destination, destinations)]
         start, end = _instants(window, (destinations if mirrored else origins)[0].thing.timezone)
+        start = start if mirrored else max(start, now)
         schedule = Schedule(feed, mode, mirrored)
         search = (
             Search(schedule, ends[1], ends[0], ~end, ~start)
             if mirrored
             else Search(schedule, ends[0], ends[1], start, end)
         )
-        found = [(ride,) for ride in search.direct()] + search.with_changes(min(query.max_changes, MOST_CHANGES) + 1)
+        found = [(ride,) for ride in search.direct(query.latest and not mirrored)] + search.with_changes(
+            min(query.max_changes, MOST_CHANGES) + 1
+        )
         called_at = feed.stations_at(
             {it.course.stops[at] for rides in found for it in rides for at in (it.board, it.alight)}
         )
         for rides in found:
             legs = tuple(_leg(ride, called_at, mirrored) for ride in rides)
-            journeys.append(Journey(legs[::-1] if mirrored else legs, feed.name))
+            journeys.append(
+                Journey(legs[::-1] if mirrored else legs, feed.name, len(legs) == 1 and (query.latest or mirrored))
+            )
         complete = search.complete
     if query.depart and query.arrive:
         start, end = _instants(query.arrive, destinations[0].thing.timezone)
         journeys = [journey for journey in journeys if start <= journey.arrive.timestamp() <= end]
+    journeys = [journey for journey in journeys if journey.depart.timestamp() >= now]
     stations = (tuple(station.thing for station in end) for end in (origins, destinations))
     thin = window.end.date() < feed.main_days[0] or window.start.date() > feed.main_days[1]
     coverage = Coverage(
@@ -94,6 +102,10 @@ def _status(feed: Feed, window: Window) -> Literal["valid", "expired", "not_yet_
     return "not_yet_valid" if window.end.date() < feed.first_day else "valid"
 
 
+def _minute_of(now: datetime, timezone: str | None) -> int:
+    return int(now.replace(second=0, tzinfo=now.tzinfo or time_zone(timezone or "UTC")).timestamp())
+
+
 def _instants(window: Window, timezone: str | None) -> tuple[int, int]:
     """A clock time that happens twice, or never, is read so as to widen the window."""
     zone = time_zone(timezone or "UTC")
@@ -106,7 +118,10 @@ def _instants(window: Window, timezone: str | None) -> tuple[int, int]:
 
 def _leg(ride: Ride, stations: Mapping[int, Place], mirrored: bool) -> Leg:
     course, board, alight, depart, arrive = ride.course, ride.board, ride.alight, ride.departure, ride.arrival
+    new_trips = course.new_trips(board, alight)
+    scheduled = course.departures[board * course.trips + ride.run.trip]
     if mirrored:
+        scheduled = ~course.arrivals[alight * course.trips + ride.run.trip]
         board, alight, depart, arrive = alight, board, ~arrive, ~depart
     origin, destination = stations[course.stops[board]], stations[course.stops[alight]]
     number, headsign = course.number_and_headsign(ride.run)
@@ -114,7 +129,7 @@ def _leg(ride: Ride, stations: Mapping[int, Place], mirrored: bool) -> Leg:
     return Leg(
         course.mode,
         course.carrier,
-        course.route,
+        " / ".join(dict.fromkeys(course.route.split(schema.BETWEEN_TRIPS)[: new_trips + 1])),
         number,
         headsign,
         origin,
@@ -125,6 +140,8 @@ def _leg(ride: Ride, stations: Mapping[int, Place], mirrored: bool) -> Leg:
         estimated=bool(course.headways or (boarding | alighting) & schema.UNTIMED),
         every_minutes=course.headways[ride.run.trip] / 60 if course.headways else None,
         on_request=bool(boarding & schema.PICKUP_ON_REQUEST or alighting & schema.DROP_OFF_ON_REQUEST),
+        stays_aboard=bool(new_trips),
+        after_midnight=scheduled + (course.spans[ride.run.trip] if course.spans else 0) >= DAY,
     )
 
 

@@ -33,16 +33,20 @@ class Search:
         self._steps = 0
         self.complete = True
 
-    def direct(self) -> list[Ride]:
-        """Each vehicle once, and each service known by its headway once."""
+    def direct(self, latest: bool = False) -> list[Ride]:
+        """Each vehicle once, and each service known by its headway once: its first vehicle, or its `latest`."""
         rides: dict[object, Ride] = {}
         for course, board, run in self._departures(self._direct_calls):
             alight = next(self._alightings(course, board), None)
             if alight is None:
                 continue
+            if self._needless_to_stay(course, board, alight):
+                continue
+            if latest and course.headways:
+                run = Run(run.trip, run.offset + min(run.slack, self._end - course.departure(run, board)))
             ride = self._centred(Ride(course, run, board, alight), first=True, last=True)
             same = (course.carrier, course.route) if course.headways else (course, run)
-            if same not in rides or (course.headways and ride.departure < rides[same].departure):
+            if same not in rides or (course.headways and (ride.departure < rides[same].departure) != latest):
                 rides[same] = ride
         return list(rides.values())
 
@@ -96,6 +100,11 @@ class Search:
                     yield from (
                         (course, board, run) for run in self._schedule.runs(course, board, self._start, self._end)
                     )
+
+    def _needless_to_stay(self, course: Course, board: int, alight: int) -> bool:
+        """Whether fewer of the vehicle's trips join the two ends. Those are listed by themselves."""
+        again = any(course.new_trips(board, at) for at in self._first_calls[course] if board < at < alight)
+        return again or any(course.new_trips(at, alight) for at in self._last_calls[course] if board < at < alight)
 
     def _alightings(self, course: Course, board: int) -> Iterator[int]:
         return (at for at in self._last_calls[course] if at > board and not course.rules[at] & course.no_alighting)

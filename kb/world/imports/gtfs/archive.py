@@ -22,6 +22,7 @@ _SMALL_BYTES = 10_000_000
 _REQUIRED = ("agency.txt", "stops.txt", "routes.txt", "trips.txt", "stop_times.txt")
 _CALENDARS = ("calendar.txt", "calendar_dates.txt")
 _OPTIONAL = (*_CALENDARS, "frequencies.txt", "transfers.txt", "feed_info.txt")
+_SUFFIXES = (".txt", ".csv", ".txt.txt", ".txt.csv", ".csv.txt")  # as editors and spreadsheets save a table
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError)
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile unpacks the others with no bound on memory
 _SHARE_OF_WORK = 0.6  # reading, against arranging what was read
@@ -35,6 +36,7 @@ class Archive:
         self._members = self._find_members()
         self._bytes = sum(member.file_size for member in self._members.values())
         self._bytes_read = 0
+        self.first_fault = ""  # among the rows that were passed over
         if any(member.compress_type not in _METHODS for member in self._members.values()):
             raise KnowledgeBaseError(f"{path} is packed by an unusual method. Zip its files again, with Deflate.")
         if self._bytes > LARGEST_UNPACKED_BYTES:
@@ -47,10 +49,16 @@ class Archive:
     def label(self, table: str) -> str:
         return f"{self._path}: {table}"
 
-    def read(self, table: str, columns: str, parse: Callable[..., Record | None]) -> Iterator[Record]:
+    def note_fault(self, table: str, line: int, cause: object) -> None:
+        self.first_fault = self.first_fault or f"{table}, line {line}: {cause}"
+
+    def read(
+        self, table: str, columns: str, parse: Callable[..., Record | None], faulty: set[str] | None = None
+    ) -> Iterator[Record]:
         """Passes each row's line and cells to `parse`, whose ValueError is put down to that line.
 
         A column marked "?" may be absent, and reads as empty, but not all of them. An absent table has no rows.
+        With `faulty`, a bad row does not stop the reading: its id, the first of `columns`, is added to that set.
         """
         if table not in self._members:
             return
@@ -73,12 +81,16 @@ class Archive:
             for count, (line, row) in enumerate(rows, 1):
                 if count % 20_000 == 0:
                     self._report(table, stream.tell())
+                if count > most_rows:
+                    raise fault(label, line, f"there are more rows than the limit of {most_rows:,}")
                 try:
-                    if count > most_rows:
-                        raise ValueError(f"there are more rows than the limit of {most_rows:,}")
                     record = parse(line, *map(str.strip, pick(row + padding)))
                 except ValueError as error:
-                    raise fault(label, line, error) from error
+                    if faulty is None:
+                        raise fault(label, line, error) from error
+                    faulty.add(pick(row + padding)[0].strip())
+                    self.note_fault(table, line, error)
+                    continue
                 if record is not None:
                     yield record
         self._bytes_read += member.file_size
@@ -103,21 +115,34 @@ class Archive:
     def _find_members(self) -> dict[str, zipfile.ZipInfo]:
         """The feed may lie in a folder inside the zip."""
         folders: dict[PurePosixPath, dict[str, zipfile.ZipInfo]] = {}
-        for member in self._zip.infolist():
-            path = PurePosixPath(member.filename.replace("\\", "/").lower())
-            if path.name in _REQUIRED + _OPTIONAL:
-                folders.setdefault(path.parent, {})[path.name] = member
+        for member in sorted(self._zip.infolist(), key=_preference):
+            path = _path_of(member)
+            if (table := f"{path.name.partition('.')[0]}.txt") in _REQUIRED + _OPTIONAL and not member.is_dir():
+                folders.setdefault(path.parent, {}).setdefault(table, member)
         feeds = [folder for folder, members in folders.items() if "stop_times.txt" in members]
         if len(feeds) > 1 and PurePosixPath() not in feeds:
             names = plain(", ".join(map(str, feeds)))
             raise KnowledgeBaseError(f"{self._path} holds several feeds ({names}). Zip and import each by itself.")
         members = folders[min(feeds)] if feeds else max(folders.values(), key=len, default={})
+        for table, member in members.items():
+            if _preference(member) == len(_SUFFIXES):
+                named = plain(member.filename)
+                raise KnowledgeBaseError(f"{self._path} holds {named}. Save it as {table}, with commas, or remove it.")
         missing = [table for table in _REQUIRED if table not in members]
         if not members.keys() & _CALENDARS:
             missing.append(" or ".join(_CALENDARS))
         if missing:
             raise KnowledgeBaseError(f"{self._path} is not a whole GTFS feed: it has no {', '.join(missing)}.")
         return members
+
+
+def _path_of(member: zipfile.ZipInfo) -> PurePosixPath:
+    return PurePosixPath(member.filename.replace("\\", "/").lower())
+
+
+def _preference(member: zipfile.ZipInfo) -> int:
+    suffix = "".join(_path_of(member).suffixes)
+    return _SUFFIXES.index(suffix) if suffix in _SUFFIXES else len(_SUFFIXES)
 
 
 @contextmanager

@@ -2,61 +2,63 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice, product
+from itertools import chain, islice, product
 from math import ceil, cos, floor, radians
 
-from kb.world.imports.gtfs import fields
-from kb.world.imports.gtfs.archive import Archive
+from kb.errors import KnowledgeBaseError
 from kb.world.imports.gtfs.stations import CROWDED_CELL, WALK_KM, Stops
+from kb.world.imports.gtfs.transfers import ANY, CHANGE_SECONDS, FORBIDDEN, TIMED, Transfers
 from kb.world.roads.geometry import KM_PER_DEGREE
 
 RAIL_WALK_KM = 2.0  # a longer walk joins a city's railway termini
-CHANGE_SECONDS = 120  # where transfers.txt gives no time
+MOST_CHANGES_BY_RULE = 5_000_000
 
 _WALK_SECONDS_PER_KM = 1000  # of straight line
 _NEAREST_WALKS, _NEAREST_RAIL_WALKS = 12, 2
 
 Changes = dict[int, dict[int, int]]  # seconds, by the stop left and the stop reached
-Transfer = tuple[int, int, str, int | None]  # a rule of transfers.txt: the two stops, its type and its seconds
 
 
-def find_changes(
-    stops: Stops, stations: dict[int, list[int]], rail: list[int], transfers: Iterable[Transfer]
-) -> Changes:
+def find_changes(stops: Stops, stations: dict[int, list[int]], rail: list[int], transfers: Transfers) -> Changes:
     changes: Changes = {stop: {} for members in stations.values() for stop in members}
-    in_stations = (pair for members in stations.values() for pair in product(members[:CROWDED_CELL], repeat=2))
-    walks = (
-        _walks(stops, list(changes), WALK_KM, _NEAREST_WALKS),
-        _walks(stops, rail, RAIL_WALK_KM, _NEAREST_RAIL_WALKS),
-    )
-    for pairs in (((stop, stop) for stop in changes), in_stations, *walks):
-        for one, other in pairs:
-            changes[one][other] = _usual_seconds(stops, one, other)
-    # A rule for whole stations gives way to one for their platforms.
-    for start, end, kind, seconds in sorted(transfers, key=lambda rule: -len(stops.children.keys() & rule[:2])):
-        for one, other in product(stops.children.get(start, [start]), stops.children.get(end, [end])):
-            if one not in changes or other not in changes:
-                continue
-            if kind == "3":
-                changes[one].pop(other, None)
-            elif kind == "1":  # the next vehicle waits
-                changes[one][other] = seconds or 0
+    usual = _usual_changes(stops, stations, rail)
+    callers = {
+        stop: [(vehicle, it) for vehicle, it in ((ANY, stop), *transfers.twins.get(stop, {}).items()) if it in changes]
+        for stop in _originals(stops, changes)
+    }
+    pairs = [(one, other) for one, other in usual | transfers.rules if one in callers and other in callers]
+    if sum(len(callers[one]) * len(callers[other]) - 1 for one, other in pairs) > MOST_CHANGES_BY_RULE:
+        raise KnowledgeBaseError(f"transfers.txt makes more than the limit of {MOST_CHANGES_BY_RULE:,} changes.")
+    for pair in pairs:
+        for (left, start), (boarded, end) in product(callers[pair[0]], callers[pair[1]]):
+            rule = transfers.rule(*pair, left, boarded) if pair in transfers.rules else None
+            if rule is None:
+                seconds = usual.get(pair)
+            elif rule.kind == FORBIDDEN:
+                seconds = None
+            elif rule.kind == TIMED:  # the next vehicle waits
+                seconds = rule.seconds or 0
             else:
-                changes[one][other] = _usual_seconds(stops, one, other) if seconds is None else seconds
+                seconds = _usual_seconds(stops, *pair) if rule.seconds is None else rule.seconds
+            if seconds is not None:
+                changes[start][end] = seconds
     return changes
 
 
-def read_transfers(stops: Stops, archive: Archive) -> list[Transfer]:
-    def parse(_: int, start: str, end: str, kind: str, time: str, *only: str) -> Transfer | None:
-        if any(only) or fields.digits(kind) in ("4", "5") or start not in stops.numbers or end not in stops.numbers:
-            return None
-        seconds = fields.whole_number("min_transfer_time", time) if time else None
-        return stops.numbers[start], stops.numbers[end], fields.choice("transfer_type", kind or "0", "0123"), seconds
+def _originals(stops: Stops, numbers: Iterable[int]) -> list[int]:
+    return list(dict.fromkeys(stops.originals.get(number, number) for number in numbers))
 
-    columns = "from_stop_id? to_stop_id? transfer_type? min_transfer_time?"
-    return list(
-        archive.read("transfers.txt", f"{columns} from_route_id? to_route_id? from_trip_id? to_trip_id?", parse)
+
+def _usual_changes(stops: Stops, stations: dict[int, list[int]], rail: list[int]) -> dict[tuple[int, int], int]:
+    members = [_originals(stops, numbers) for numbers in stations.values()]
+    served = list(chain.from_iterable(members))
+    pairs = chain(
+        ((stop, stop) for stop in served),
+        (pair for numbers in members for pair in product(numbers[:CROWDED_CELL], repeat=2)),
+        _walks(stops, served, WALK_KM, _NEAREST_WALKS),
+        _walks(stops, _originals(stops, rail), RAIL_WALK_KM, _NEAREST_RAIL_WALKS),
     )
+    return {pair: _usual_seconds(stops, *pair) for pair in pairs}
 
 
 def _usual_seconds(stops: Stops, one: int, other: int) -> int:

@@ -40,8 +40,8 @@ def day(column: str, text: str) -> int:
         raise ValueError(f"{column} {quoted(text)} is not a date such as 20270131") from None
 
 
-def whole_number(column: str, text: str) -> int:
-    if not (digits(text).isdecimal() and len(digits(text)) < 10):
+def whole_number(column: str, text: str, most_digits: int = 9) -> int:
+    if not (digits(text).isdecimal() and len(digits(text)) <= most_digits):
         raise ValueError(f"{column} {quoted(text)} is not a whole number")
     return int(digits(text))
 

@@ -7,7 +7,7 @@ from itertools import accumulate, chain
 from pathlib import Path
 from typing import NamedTuple
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from kb.errors import KnowledgeBaseError
 from kb.files import insert
@@ -17,14 +17,19 @@ from kb.world.imports import schema
 from kb.world.imports.folder import TIMETABLE
 from kb.world.imports.gtfs import fields
 from kb.world.imports.gtfs.archive import Archive, open_archive
-from kb.world.imports.gtfs.changes import Changes, find_changes, read_transfers
-from kb.world.imports.gtfs.stations import Stops, search_keys
-from kb.world.imports.gtfs.trips import Route, Trips
-from kb.world.imports.store import Import, begin_import, write_import
+from kb.world.imports.gtfs.blocks import Blocks
+from kb.world.imports.gtfs.calendars import Calendars
+from kb.world.imports.gtfs.changes import Changes, find_changes
+from kb.world.imports.gtfs.lines import Lines, Route
+from kb.world.imports.gtfs.stations import Stops
+from kb.world.imports.gtfs.transfers import Transfers
+from kb.world.imports.gtfs.trips import FAULTY, Trips
+from kb.world.imports.station_names import search_keys
+from kb.world.imports.store import Import, begin_import, check_successor, stored_rows, write_import
 from kb.world.imports.text import check_encoding, fault, plain
 
 _FAIR_SHARE = 0.5
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_TOLERATED_FAULTS = 10  # trips; with more, and more than are sound, the feed itself is at fault
 
 
 class _Agency(NamedTuple):
@@ -43,13 +48,17 @@ def import_gtfs(
         about, earlier = begin_import(home, TIMETABLE, path, name)
         agencies = _read_agencies(archive)
         about = about._replace(agencies=tuple(dict.fromkeys(agency.name for agency in agencies.values())))
-        # Many agencies publish as gtfs.zip or google_transit.zip.
-        if name is None and earlier and earlier.agencies and set(earlier.agencies).isdisjoint(about.agencies):
-            raise KnowledgeBaseError(
-                f"{path} would replace the timetable of {earlier.agencies[0]}, which is also named {about.name}. "
-                f"Choose another name with --name, or replace it with --name {about.name}."
-            )
-        imported = write_import(home, about, schema.timetable, lambda db: _fill(db, archive, agencies, about))
+
+        def fill(connection: Connection) -> Import:
+            filled = _fill(connection, archive, agencies, about)
+            if name is None and earlier:  # many agencies publish as gtfs.zip, and some publish several
+                stations = select(schema.stations.c.key)
+                before, now = stored_rows(home, earlier, stations), set(map(tuple, connection.execute(stations)))
+                same_agency = not set(earlier.agencies).isdisjoint(about.agencies)
+                check_successor(about, earlier, before, now if same_agency else set())
+            return filled
+
+        imported = write_import(home, about, schema.timetable, fill)
     report("timetable", 1.0)
     return imported
 
@@ -58,29 +67,35 @@ def _fill(connection: Connection, archive: Archive, agencies: dict[str, _Agency]
     timezone = next(iter(agencies.values())).timezone
     insert(connection, schema.clock, [(timezone,)])
     stops = Stops(archive, timezone)
-    transfers = read_transfers(stops, archive)
-    services, days = _load_calendars(connection, archive)
+    transfers, calendars = Transfers(archive, stops), Calendars(archive)
     stated_days = _read_stated_days(archive)
-    trips = Trips(archive, connection, stops)
-    trips.load(_read_routes(archive, agencies), services)
-    running = [day for service in trips.services for day in days.get(service, ())]
+    trips, lines = Trips(archive, connection, stops, transfers), Lines(connection, stops)
+    lines.add(trips.runs(_read_routes(archive, agencies), calendars.numbers))
+    days = {service: span for service in trips.services if (span := calendars.span(service))}
+    running = list(chain.from_iterable(days.values()))
+    if archive.first_fault and (not running or trips.skipped[FAULTY] > max(trips.kept, _TOLERATED_FAULTS)):
+        raise KnowledgeBaseError(f"{archive.label(archive.first_fault)}.")
     if not running:
         causes = "".join(f"; skipped {count:,} {cause}" for cause, count in trips.skipped.items())
         raise KnowledgeBaseError(f"{archive.label('trips.txt')} has no trip that ever runs{causes}.")
+    lines.add_through_runs(Blocks(trips.linked, stops, calendars, transfers).chains())
+    lines.write(lambda done: archive.report_arranging(0.6 + 0.3 * done))
+    calendars.write(connection)
     first_day, last_day = max(min(running), stated_days[0]), min(max(running), stated_days[1])
     if first_day > last_day:  # feed_info.txt was not kept up with the calendars
         first_day, last_day = min(running), max(running)
 
-    stations = stops.stations(sorted(trips.calls))
-    _write_stations(connection, stops, stations, trips.modes, about)
-    rail = [stop for stop, modes in trips.modes.items() if "train" in modes]
-    _write_stops(connection, stations, trips.calls, find_changes(stops, stations, rail, transfers))
+    stations = stops.stations(sorted(lines.calls))
+    _write_stations(connection, stops, stations, lines.modes, about)
+    rail = [stop for stop, modes in lines.modes.items() if "train" in modes]
+    _write_stops(connection, stations, lines.calls, find_changes(stops, stations, rail, transfers))
     return about._replace(
         first_day=date.fromordinal(first_day).isoformat(),
         last_day=date.fromordinal(last_day).isoformat(),
         main_days=tuple(date.fromordinal(day).isoformat() for day in _main_days(days, trips.services)),
         counts=(("stations", len(stations)), ("trips", trips.kept)),
-        skipped=tuple(trips.skipped.items()),
+        skipped=tuple((trips.skipped + Counter({"stops with a fault": len(stops.faulty)})).items()),
+        first_fault=archive.first_fault,
     )
 
 
@@ -107,41 +122,10 @@ def _read_routes(archive: Archive, agencies: dict[str, _Agency]) -> dict[str, Ro
         name = plain(" ".join(dict.fromkeys(names)))
         return fields.new_id("route_id", code, routes), Route(fields.mode(kind), carrier, name)
 
-    routes.update(
-        archive.read("routes.txt", "route_id route_type agency_id? route_short_name? route_long_name?", parse)
-    )
-    return routes
-
-
-def _load_calendars(connection: Connection, archive: Archive) -> tuple[dict[str, int], dict[int, tuple[int, int]]]:
-    """Returns the services' numbers, and the first and last day on which each may run."""
-    services: dict[str, int] = {}
-    days: dict[int, tuple[int, int]] = {}
-
-    def note(code: str, *running: int) -> int:
-        if not code:
-            raise ValueError("service_id is empty")
-        service = services.setdefault(code, len(services))
-        if running:
-            known = running + days.get(service, ())
-            days[service] = min(known), max(known)
-        return service
-
-    def calendar(_: int, code: str, start: str, end: str, *flags: str) -> tuple[object, ...]:
-        weekdays = sum(int(fields.choice(_WEEKDAYS[bit], flag, "01")) << bit for bit, flag in enumerate(flags))
-        span = fields.day("start_date", start), fields.day("end_date", end)
-        return note(code, *(span if weekdays else ())), weekdays, *span
-
-    def exception(_: int, code: str, when: str, kind: str) -> tuple[object, ...]:
-        day, runs = fields.day("date", when), fields.choice("exception_type", kind, "12") == "1"
-        return day, note(code, *([day] if runs else [])), runs
-
-    columns = f"service_id start_date end_date {' '.join(_WEEKDAYS)}"
-    insert(connection, schema.calendars, archive.read("calendar.txt", columns, calendar))
-    insert(
-        connection, schema.exceptions, archive.read("calendar_dates.txt", "service_id date exception_type", exception)
-    )
-    return services, days
+    faulty: set[str] = set()
+    columns = "route_id route_type agency_id? route_short_name? route_long_name?"
+    routes.update(archive.read("routes.txt", columns, parse, faulty))
+    return {code: route for code, route in routes.items() if code not in faulty}
 
 
 def _main_days(days: dict[int, tuple[int, int]], trips: Mapping[int, int]) -> tuple[int, int]:
