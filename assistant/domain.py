@@ -153,6 +153,7 @@ class Importer(NamedTuple):
     summary: str
     declare: Callable[["ArgumentParser"], None]  # adds its options
     run: Callable[["Namespace", Path, Progress], "Import | Path"]  # is given the home folder; tells what it wrote
+    command: Literal["import", "get"] = "import"  # `whichway kb get NAME` takes no file, and fetches its own
 
 
 class Domain:

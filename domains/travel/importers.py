@@ -1,16 +1,11 @@
-"""`whichway kb import gtfs` and `whichway kb import routes`. docs/imports.md describes the files."""
+"""`whichway kb import gtfs`, `kb import routes` and `kb get routes`. docs/imports.md describes them."""
 
 from argparse import ArgumentParser, Namespace
-from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-from sqlalchemy import Select, select
+from typing import TYPE_CHECKING
 
 from assistant import Importer, Progress
-from kb.world import schema
-from kb.world.build import ensure_built
-from kb.world.store import KnowledgeBase
+from domains.airways import get_world_routes, known_codes
 
 if TYPE_CHECKING:
     from kb.world.imports.store import Import
@@ -35,33 +30,32 @@ def _import_gtfs(arguments: Namespace, home: Path, progress: Progress) -> "Impor
 def _import_routes(arguments: Namespace, home: Path, progress: Progress) -> "Import":
     from kb.world.imports.air_routes import import_routes
 
-    with closing(KnowledgeBase(ensure_built(home, progress))) as kb:
-        airports = {key.removeprefix("iata:") for (key,) in kb.rows(_airport_keys)}
-        codes = {name: key.split(":")[1] for name, key in kb.rows(_airline_names)}
+    airports, airlines = known_codes(home, progress)
     return import_routes(
         home,
         arguments.file,
         arguments.date,
         airports,
-        airlines={name: code for name, code in codes.items() if len(code) == 2},
+        airlines=airlines,
         name=arguments.name,
         encoding=arguments.encoding or "utf-8",
         progress=progress,
     )
 
 
-def _airport_keys() -> Select[Any]:
-    return select(schema.things.c.key).where(schema.things.c.kind == "airport")
+def _declare_world_routes(parser: ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--from", dest="folder", type=Path, help="read the two archives from this folder")
+    source.add_argument("--url", help="download them from this address, a mirror of the usual one")
+    parser.add_argument("--name", help="what to call the import; by default, world-routes")
 
 
-def _airline_names() -> Select[Any]:
-    """The best-known bearer of a name comes last, and so prevails."""
-    names, things = schema.names, schema.things
-    named = select(names.c.name, things.c.key).join_from(names, things, names.c.thing == things.c.id)
-    return named.where(things.c.kind == "airline").order_by(things.c.fame)
+def _get_world_routes(arguments: Namespace, home: Path, progress: Progress) -> "Import":
+    return get_world_routes(home, arguments.folder or arguments.url, arguments.name, progress)
 
 
 IMPORTERS = (
     Importer("gtfs", "add a timetable from a GTFS zip", _declare_common, _import_gtfs),
     Importer("routes", "add air routes from a CSV file or OpenFlights' routes.dat", _declare_routes, _import_routes),
+    Importer("routes", "download the world's reported air routes", _declare_world_routes, _get_world_routes, "get"),
 )

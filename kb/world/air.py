@@ -1,7 +1,7 @@
 """The airports that a place is reached by, and the nonstop routes between them, shipped and imported."""
 
-from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -18,12 +18,20 @@ if TYPE_CHECKING:
     from kb.world.imports.air_routes import ImportedRoutes
 
 MOST_AIRPORTS = 5
+LONGEST_NONSTOP_KM = 15_500
 
 _CACHED = 1024
 _LARGE_FAME, _SMALL_FAME = 5.0, 4.5
 _FAME_BEHIND_THE_MAIN = 0.8
 _SEARCH_KM = (150, 500, 2500)
 _NEARLY_AS_USEFUL = 1.25
+_REPORTS = ("plane spotters' reports to Virtual Radar Server", "CC0")
+_REGIONAL_HUBS = {  # where regional operators fly under each airline's name; model-compiled
+    "AA": "BOS CLT DCA DFW JFK LAX LGA MIA ORD PHL PHX",
+    "AS": "ANC LAX PDX SAN SEA SFO",
+    "DL": "ATL AUS BOS DTW JFK LAX LGA MSP RDU SEA SLC",
+    "UA": "DEN EWR IAD IAH LAX ORD SFO",
+}
 
 
 class Gateways(NamedTuple):
@@ -37,6 +45,17 @@ class Service(NamedTuple):
     airline: Place
     source: Source
     codeshare: bool = False
+    reported: bool = False  # seen flown, not published by the airline
+    sold_by_one_of: tuple[Place, ...] = ()  # where `airline` is a regional operator, and its partner is not known
+
+    @property
+    def sellers(self) -> tuple[Place, ...]:
+        return self.sold_by_one_of or (self.airline,)
+
+    @property
+    def name(self) -> str:
+        """Whom to book with."""
+        return " or ".join(airline.name for airline in self.sellers)
 
 
 Network = Mapping[str, tuple[Service, ...]]  # by the code of the airport at the other end
@@ -45,6 +64,14 @@ Network = Mapping[str, tuple[Service, ...]]  # by the code of the airport at the
 def code_of(thing: Place) -> str:
     """The IATA code of an airport or airline."""
     return thing.key.split(":")[1]
+
+
+@cache
+def brands_by_operator() -> dict[str, list[str]]:
+    """The codes of the airlines that sell no tickets, and of those that they fly for."""
+    from kb.world.build import tables
+
+    return {row["iata"]: tables.items(row["sells_as"]) for row in tables.read("compiled/airlines") if row["sells_as"]}
 
 
 class Airways:
@@ -65,6 +92,14 @@ class Airways:
         if (imports := import_versions(self._home, ROUTES)) != self._imports:
             self._imports, self.problems = imports, []
             self.network.cache_clear()
+
+    @property
+    def has_imports(self) -> bool:
+        return bool(self._imports)
+
+    @property
+    def has_world_routes(self) -> bool:
+        return self.has_imports and self._imported.any_reported()
 
     def close(self) -> None:
         if "_imported" in vars(self):
@@ -91,21 +126,27 @@ class Airways:
     def _airport(self, code: str) -> Place | None:
         return next(iter(self._kb.things([f"iata:{code}"])), None)
 
-    def _gateways(self, place: Place) -> Gateways:
-        if place.kind == "airport":
+    def _gateways(self, place: Place, shunned: tuple[Place, ...] = ()) -> Gateways:
+        if place.kind == "airport" and place not in shunned:
             return Gateways((place,))
         own = [Place(*row) for row in self._kb.rows(_serving, place=place.id)] if place.kind != "station" else []
         if is_area(place):
             own = list(dict.fromkeys(own + [Place(*row) for row in self._kb.rows(_inside, place=place.id)]))
         if not own:
-            return Gateways(tuple(self._nearby(place)), nearby=True)
+            return Gateways(tuple(self._nearby(place, shunned)), nearby=True)
         least = min(_LARGE_FAME, own[0].fame - _FAME_BEHIND_THE_MAIN)
         main = [airport for airport in own if airport.fame >= least]
         if own[0].fame < _SMALL_FAME and place.kind == "city":
-            main += [airport for airport in self._nearby(place) if airport.fame > own[0].fame and airport not in main]
+            main += [it for it in self._nearby(place, shunned) if it.fame > own[0].fame and it not in main]
+        if place.kind == "city":  # Long Beach has an airport, though that of Los Angeles serves it too
+            towns = dict(self._kb.rows(_home_towns, place=place.id))
+            if towns.get(own[0].id, place.id) != place.id:
+                main = list(dict.fromkeys([*(airport for airport in own if towns.get(airport.id) == place.id), *main]))
+        if not (main := [airport for airport in main if airport not in shunned]):
+            return Gateways(tuple(self._nearby(place, shunned)), nearby=True)
         return Gateways(tuple(main[:MOST_AIRPORTS]))
 
-    def _nearby(self, place: Place) -> list[Place]:
+    def _nearby(self, place: Place, shunned: tuple[Place, ...]) -> list[Place]:
         """People go farther for a bigger airport, and less readily abroad."""
 
         def effort(airport: Place) -> float:
@@ -116,7 +157,7 @@ class Airways:
             return []
         for km in _SEARCH_KM:
             around = things_around(self._kb, "airport", (place.lat, place.lon), km)
-            if found := sorted(filter(self.is_scheduled, around), key=effort):
+            if found := sorted((it for it in around if self.is_scheduled(it) and it not in shunned), key=effort):
                 return [airport for airport in found[:3] if effort(airport) <= effort(found[0]) * _NEARLY_AS_USEFUL]
         return []
 
@@ -128,12 +169,36 @@ class Airways:
         if self._imports:
             for route in (self._imported.leaving if leaving else self._imported.arriving)([code_of(airport)]):
                 if (holder := self._holder(route.airline, route.as_of[:4])) not in self.ended:
-                    source = Source(f"the import {route.source}", "the user's own", route.as_of)
+                    own = f"the import {route.source}", "the user's own"
+                    source = Source(*(_REPORTS if route.reported else own), route.as_of)
                     services = found.setdefault(route.destination if leaving else route.origin, {})
                     if holder.key not in services or services[holder.key].source.as_of < route.as_of:
-                        services[holder.key] = Service(holder, source, route.codeshare)
+                        services[holder.key] = Service(holder, source, route.codeshare, route.reported)
             self.problems = self._imported.problems
-        return {code: tuple(services.values()) for code, services in found.items()}
+        return {code: self._as_sold(services, code_of(airport), code) for code, services in found.items()}
+
+    def served_by(self, airline: Place) -> Iterator[tuple[Place, Service]]:
+        """The airports at either end of its routes."""
+        codes = {key.removeprefix("iata:") for (key,) in self._kb.rows(_airports_of, airline=airline.id)}
+        codes.update(self._imported.airports_of(code_of(airline)) if self._imports else ())
+        for airport in filter(None, map(self.airport, sorted(codes))):
+            for code, services in self.network(airport, True).items():
+                if (own := [it for it in services if it.airline == airline]) and (other := self.airport(code)):
+                    yield from ((airport, own[0]), (other, own[0]))
+
+    def _as_sold(self, services: Mapping[str, Service], *ends: str) -> tuple[Service, ...]:
+        """A regional operator's flights are put down to the partner that has a hub at either end."""
+        brands = brands_by_operator()
+        sold = {key: service for key, service in services.items() if code_of(service.airline) not in brands}
+        for service in (service for key, service in services.items() if key not in sold):
+            partners = brands[code_of(service.airline)]
+            based = [code for code in partners if any(end in _REGIONAL_HUBS.get(code, "") for end in ends)]
+            sellers = tuple(self._holder(code, service.source.as_of[:4]) for code in based or partners)
+            if len(sellers) == 1:
+                sold.setdefault(sellers[0].key, service._replace(airline=sellers[0]))
+            elif not any(seller.key in services for seller in sellers):
+                sold[service.airline.key] = service._replace(sold_by_one_of=sellers)
+        return tuple(sold.values())
 
     def _shipped_service(self, airline: str, source: int) -> Service:
         return Service(self._kb.things([airline])[0], self._kb.sources[source])
@@ -150,6 +215,13 @@ def _serving() -> Select[Any]:
     return select(things).where(things.c.id.in_(serving)).order_by(things.c.fame.desc())
 
 
+def _home_towns() -> Select[Any]:
+    """Each airport that serves the place, and the town that it is in."""
+    inside = select(links.c.subject, links.c.object).join(things, things.c.id == links.c.object)
+    serving = _serving().with_only_columns(things.c.id).correlate(None)
+    return inside.where(links.c.relation == "in", things.c.kind == "city", links.c.subject.in_(serving))
+
+
 def _inside() -> Select[Any]:
     inside = select(things).where(things.c.kind == "airport", is_tagged("scheduled"), is_in(parameter("place")))
     return inside.order_by(things.c.fame.desc()).limit(MOST_AIRPORTS)
@@ -157,6 +229,11 @@ def _inside() -> Select[Any]:
 
 def _scheduled_airports() -> Select[Any]:
     return select(things.c.id).where(things.c.kind == "airport", is_tagged("scheduled"))
+
+
+def _airports_of() -> Select[Any]:
+    origins = select(routes.c.origin).where(routes.c.airline == parameter("airline"))
+    return select(things.c.key).where(things.c.id.in_(origins))
 
 
 def _former_airlines() -> Select[Any]:

@@ -17,31 +17,35 @@ MAX_NAMED = 3
 
 
 def register(commands: Commands) -> None:
-    kb = commands.add_parser("kb", help="import, list and remove data")
+    kb = commands.add_parser("kb", help="import, download, list and remove data")
     actions = kb.add_subparsers(required=True, metavar="ACTION")
     # The formats are known only once the domains are loaded, so the rest of the line is parsed then.
-    importing = actions.add_parser("import", help="import a file", add_help=False, prefix_chars="\0")
-    importing.add_argument("rest", nargs=argparse.REMAINDER)
-    importing.set_defaults(run=run_import)
+    for command, summary in (("import", "import a file"), ("get", "download data and import it")):
+        adding = actions.add_parser(command, help=summary, add_help=False, prefix_chars="\0")
+        adding.add_argument("rest", nargs=argparse.REMAINDER)
+        adding.set_defaults(run=partial(run_import, command, summary))
     add_command(actions, "list", run_list, "list what has been imported")
     add_command(actions, "remove", run_remove, "remove an import").add_argument("name", metavar="NAME")
 
 
-def run_import(arguments: argparse.Namespace) -> int:
+def run_import(command: str, summary: str, arguments: argparse.Namespace) -> int:
     from assistant.installed import installed_domains
 
-    parser = argparse.ArgumentParser(prog="whichway kb import", description="Import a file.")
-    formats = parser.add_subparsers(title="formats", required=True, metavar="FORMAT")
-    for importer in (each for domain in installed_domains() for each in domain.importers):
+    parser = argparse.ArgumentParser(prog=f"whichway kb {command}", description=f"{summary.capitalize()}.")
+    title, metavar = ("formats", "FORMAT") if command == "import" else ("data", "DATA")
+    formats = parser.add_subparsers(title=title, required=True, metavar=metavar)
+    for importer in (each for domain in installed_domains() for each in domain.importers if each.command == command):
         own = add_command(formats, importer.name, partial(_import_with, importer), importer.summary)
-        own.add_argument("file", type=Path, metavar="FILE")
+        if command == "import":
+            own.add_argument("file", type=Path, metavar="FILE")
         importer.declare(own)
     chosen = parser.parse_args(arguments.rest)
     return int(chosen.run(chosen))
 
 
 def _import_with(importer: "Importer", arguments: argparse.Namespace) -> int:
-    with progress_bar(printable(f"Importing {arguments.file.name}")) as progress:
+    title = f"Importing {arguments.file.name}" if importer.command == "import" else f"Getting {importer.name}"
+    with progress_bar(printable(title)) as progress:
         written = importer.run(arguments, default_home(), progress)
     if isinstance(written, Path):
         print(f"Wrote {written}. Open it with --kb.")

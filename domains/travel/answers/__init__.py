@@ -3,7 +3,8 @@
 from itertools import islice
 
 from assistant import Answer, Context, sentence
-from domains.travel.answers.air import airways_of, former_airline_notes
+from domains.airways import airways_of
+from domains.travel.answers.air import former_airline_notes
 from domains.travel.answers.modes import ways_for
 from domains.travel.answers.one_end import answer_one_end
 from domains.travel.answers.parts import stages, variants

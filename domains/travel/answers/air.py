@@ -1,21 +1,29 @@
 """A part of a trip by air."""
 
 from collections.abc import Sequence
-from datetime import date
-from functools import lru_cache
 from itertools import pairwise
 
 from msgspec.structs import replace
 
-from assistant import Context, Json, Table, listing
+from assistant import Json, Table, listing
+from domains.airways import HOW_TO_GET, REPORTED, airways_of, dated
 from domains.drives import about
 from domains.travel.answers import clock
-from domains.travel.answers.flights import CHANGE_MINUTES, FlightSearch, Routing, flight_minutes, great_circle
+from domains.travel.answers.flights import (
+    CHANGE_MINUTES,
+    FlightSearch,
+    Routing,
+    flight_minutes,
+    great_circle,
+    is_likely_nonstop,
+)
 from domains.travel.answers.links import flight_link
 from domains.travel.answers.way import Part, Way, leg, some_of
 from domains.travel.trip import Trip
-from kb.world.air import Airways, code_of
-from kb.world.globe import Place, km_between
+from domains.travel.wording import MODE_NAMES
+from kb.query.spelling import name_key
+from kb.world.air import LONGEST_NONSTOP_KM, Airways, code_of
+from kb.world.globe import Place, km_between, places_among
 from kb.world.places import is_area
 
 NO_FARES = "I hold no flight times or fares, and book nothing."
@@ -23,20 +31,8 @@ AIRPORT_MINUTES = 120  # checking in, security, and getting out at the other end
 
 _TRANSFER_KMH = 45
 _NEIGHBOURS_KM = 120
-_LONGEST_NONSTOP_KM = 15_500
 _MOST_STOPS = 2
 _AIRLINES_NAMED = 8
-_FLY_FOR_OTHERS = ("OO", "YX")
-
-
-def _open_airways(context: Context) -> Airways:
-    return Airways(context.kb, context.home)
-
-
-def airways_of(context: Context) -> Airways:
-    airways = context.resource(_open_airways)
-    airways.refresh()
-    return airways
 
 
 def flying(airlines: Sequence[Place], airways: Airways) -> list[Place]:
@@ -58,17 +54,18 @@ def codes(airports: Sequence[Place], conjunction: str = "or") -> str:
 def by_air(part: Part) -> Way | None:
     """None where the ends share their airports, or one has none."""
     trip, airways = part.trip, airways_of(part.context)
-    origins, destinations = _airports(part, airways)
+    shunned = _shunned(part, airways)
+    origins, destinations = _airports(part, airways, shunned)
     if not (origins and destinations):
         return None
     wanted = flying(trip.airlines, airways)
-    search = FlightSearch(airways, origins, destinations, wanted, trip.avoid_airlines)
+    search = FlightSearch(airways, origins, destinations, wanted, trip.avoid_airlines, shunned)
     most_stops = _MOST_STOPS if trip.max_stops is None else trip.max_stops
     stops = airways.gateways(trip.via).airports if trip.via and most_stops else ()
-    via = [airport for airport in stops if airport not in (*origins, *destinations)]
+    via = [airport for airport in stops if airport not in (*origins, *destinations, *shunned)]
     nonstops = [] if via else search.nonstops()
     routings = nonstops or (search.connections(most_stops, via) if most_stops else [])
-    best = routings[0] if routings else Routing((origins[0], *via[:1], destinations[0]))
+    best = routings[0] if routings else _estimate(search, via, most_stops)
     start, end = best.airports[0], best.airports[-1]
 
     way = Way("air", _summary(part, best), flight_link(trip, start, end, wanted), best.km, best.minutes)
@@ -76,6 +73,7 @@ def by_air(part: Part) -> Way | None:
     timing, way.applied = clock.timing(part, start, end, best.minutes)
     way.applied |= {"airlines", "avoid_airlines", "max_stops", "passengers", *["via"] * bool(via)}
     way.applied |= {"prefer"} if trip.prefer == "fastest" else set()
+    way.applied |= {"ruled_out"} if shunned else set()
     way.time_difference = clock.time_difference(part, _timed(part.origin, start), _timed(part.destination, end))
     way.details = [*way.time_difference, *timing]
     way.notes = _airport_note(part, part.origin, origins, airways)
@@ -87,14 +85,35 @@ def by_air(part: Part) -> Way | None:
     else:
         way.details += _none_held(part, search, best)
         way.journeys = [_journey(part, best)]
+    way.notes += [REPORTED] * any(service.reported for routing in routings for service in routing.services)
+    way.notes += [HOW_TO_GET] * (not routings and not airways.has_world_routes)
     way.notes += [*airways.problems, NO_FARES]
     return way
 
 
-def _airports(part: Part, airways: Airways) -> tuple[list[Place], list[Place]]:
+def _estimate(search: FlightSearch, via: Sequence[Place], most_stops: int) -> Routing:
+    """For want of a route. Once the world's routes are held, one that they lack is likely to need a change."""
+    start, end = (max(airports, key=lambda it: it.fame) for airports in (search.origins, search.destinations))
+    if via:
+        return Routing((start, via[0], end))
+    nonstop = is_likely_nonstop(start, end) and not search.airways.has_world_routes
+    estimate = Routing((start, end))
+    return estimate._replace(unplaced_change=estimate.km > LONGEST_NONSTOP_KM or bool(most_stops and not nonstop))
+
+
+def _shunned(part: Part, airways: Airways) -> list[Place]:
+    """The airports that were ruled out, and those of a town that was."""
+    keys = [name_key(name) for name in part.trip.ruled_out if name not in MODE_NAMES]
+    found = part.context.names.look_up(keys) if keys else {}
+    places = places_among(bearers[0].thing for bearers in found.values() if bearers)
+    named = (place for place in places if place.name in part.trip.ruled_out and not airways.gateways(place).nearby)
+    return [airport for place in named for airport in airways.gateways(place).airports]
+
+
+def _airports(part: Part, airways: Airways, shunned: Sequence[Place]) -> tuple[list[Place], list[Place]]:
     """An airport that both ends claim goes to the one that is not an area, or else to the nearer."""
     places = part.origin, part.destination
-    origins, destinations = (list(airways.gateways(place).airports) for place in places)
+    origins, destinations = (list(airways.gateways(place, tuple(shunned)).airports) for place in places)
     for shared in set(origins) & set(destinations):
         if not any(map(is_area, places)) and (km_between(*places) or 0) < _NEIGHBOURS_KM:
             return [], []
@@ -120,8 +139,9 @@ def _chain(routing: Routing) -> str:
 
 
 def _summary(part: Part, routing: Routing) -> str:
-    changes = len(routing.airports) - 2
+    changes = routing.changes
     how = f"with {CHANGE_MINUTES} min for {'each' if changes > 1 else 'the'} change" if changes else "nonstop"
+    how = "with one change" if routing.unplaced_change else how
     how = how if changes or routing.services else "if flown nonstop"
     return f"{_chain(routing)} is {part.distance(routing.km)}, {about(routing.minutes)} {how} (an estimate)."
 
@@ -129,7 +149,7 @@ def _summary(part: Part, routing: Routing) -> str:
 def _airport_note(part: Part, place: Place, airports: Sequence[Place], airways: Airways) -> list[str]:
     if place.kind == "airport":
         return [] if airways.is_scheduled(place) else [f"I know of no scheduled flights at {place.name}."]
-    if airways.gateways(place).nearby:
+    if airways.gateways(place).nearby or airports[0] not in airways.gateways(place).airports:
         main = airports[0]
         others = f", or else {codes(airports[1:])}" if airports[1:] else ""
         away = part.distance(km_between(place, main) or 0)
@@ -139,44 +159,33 @@ def _airport_note(part: Part, place: Place, airports: Sequence[Place], airways: 
     return [f"The main airport for {place.name} is {airports[0].name} ({codes(airports)})."] * (place.kind != "city")
 
 
-@lru_cache
-def date_words(as_of: str) -> str:
-    """A source's YYYY, YYYY-MM or YYYY-MM-DD."""
-    day = date.fromisoformat(f"{as_of}-01-01"[:10])
-    return as_of if len(as_of) == 4 else f"{day.day} " * (len(as_of) > 7) + f"{day:%B %Y}"
-
-
-def _dated(routing: Routing) -> str:
-    return date_words(min(service.source.as_of for service in routing.services))
-
-
 def _list_routings(way: Way, part: Part, routings: list[Routing]) -> None:
     """One row and one journey for each nonstop airline, or for each connection."""
     nonstop = len(routings[0].airports) == 2
     groups: dict[object, list[Routing]] = {}
     for routing in routings:
-        groups.setdefault(routing.services[0].airline if nonstop else routing, []).append(routing)
+        groups.setdefault(routing.services[0].name if nonstop else routing, []).append(routing)
     several_pairs = len({routing.airports for routing in routings}) > 1
     rows, by_date = [], dict[str, list[str]]()
     for group in groups.values():
-        first, dated = group[0], _dated(group[0])
-        airlines = ", then ".join(airline.name for airline in first.airlines)
+        first, as_of = group[0], dated(group[0].services)
+        airlines = ", then ".join(first.airlines)
         chains = ", ".join("-".join(map(code_of, routing.airports)) for routing in group)
-        rows.append((airlines, chains, about(first.minutes), dated))
+        rows.append(
+            (airlines, chains, about(first.minutes), as_of.removeprefix("routes as of ").replace(" as of", ","))
+        )
         words = f"{airlines} ({'-'.join(map(code_of, first.airports))})" if several_pairs else airlines
-        by_date.setdefault(dated, []).append(words if nonstop else f"{chains} on {airlines} ({about(first.minutes)})")
+        by_date.setdefault(as_of, []).append(words if nonstop else f"{chains} on {airlines} ({about(first.minutes)})")
         way.journeys.append(_journey(part, first))
-    lists = (f"{listing(some_of(names, _AIRLINES_NAMED))} (routes as of {dated})" for dated, names in by_date.items())
+    lists = (f"{listing(some_of(names, _AIRLINES_NAMED))} ({as_of})" for as_of, names in by_date.items())
     way.options = f"{'Nonstop' if nonstop else 'Connections'}: {'; '.join(lists)}."
     way.table = Table(("Airline", "Route", "Time", "As of"), rows)
-    way.airlines = [group[0].services[0].airline for group in groups.values()] if nonstop else []
+    firsts = (group[0].services[0] for group in groups.values())
+    way.airlines = [service.airline for service in firsts if nonstop and not service.sold_by_one_of]
     services = [service for routing in routings for service in routing.services]
     way.sources += dict.fromkeys(service.source for service in services)
     if not nonstop and not part.trip.via:
-        way.details.append(f"I hold no nonstop route{_on_airlines(part.trip, airways_of(part.context))}.")
-    if part.trip.avoid_airlines:
-        regional = {it.airline.name: None for it in services if code_of(it.airline) in _FLY_FOR_OTHERS}
-        way.notes += [f"{name} flies for other airlines, perhaps one that you avoid." for name in regional]
+        way.details.append(f"I know of no nonstop{_on_airlines(part.trip, airways_of(part.context))}.")
 
 
 def _on_airlines(trip: Trip, airways: Airways) -> str:
@@ -191,14 +200,12 @@ def _none_held(part: Part, search: FlightSearch, estimate: Routing) -> list[str]
     kind = "nonstop route" if trip.max_stops == 0 else "route"
     said = [f"I hold no {kind} for this{_on_airlines(trip, airways)}, which does not mean that there is no flight."]
     if search.wanted and (others := replace(search, wanted=()).nonstops()):
-        names = list(dict.fromkeys(routing.airlines[0].name for routing in others))
-        said.append(f"Others fly it nonstop: {listing(some_of(names, _AIRLINES_NAMED))} (as of {_dated(others[0])}).")
+        names = list(dict.fromkeys(routing.airlines[0] for routing in others))
+        said.append(f"Others fly it nonstop: {listing(some_of(names, _AIRLINES_NAMED))} ({dated(others[0].services)}).")
     elif trip.max_stops == 0 and (others := search.connections(1)):
-        said.append(f"With one stop there is {_chain(others[0])} (as of {_dated(others[0])}).")
-    elif held := part.context.kb.coverage.get("relation:nonstop"):
-        said.append(f"Apart from imports I hold only {held}.")
-    if len(estimate.airports) == 2 and estimate.km > _LONGEST_NONSTOP_KM:
-        said.append("At this distance, expect a stop.")
+        said.append(f"With one stop there is {_chain(others[0])} ({dated(others[0].services)}).")
+    if estimate.unplaced_change and estimate.km > LONGEST_NONSTOP_KM:
+        said.append("It is beyond an airliner's range.")
     return said
 
 
@@ -207,7 +214,8 @@ def _journey(part: Part, routing: Routing) -> Json:
     leaves = clock.departure(part, routing.airports[0], routing.airports[-1], minutes)
     legs = []
     for number, (start, end) in enumerate(pairwise(routing.airports)):
-        times = (leaves, clock.later(leaves, flight_minutes(start, end), end)) if leaves else ()
-        legs.append(leg("air", start, end, routing.services[number].airline.name if routing.services else "", times))
+        taken = minutes if routing.unplaced_change else flight_minutes(start, end)
+        times = (leaves, clock.later(leaves, taken, end)) if leaves else ()
+        legs.append(leg("air", start, end, routing.services[number].name if routing.services else "", times))
         leaves = clock.later(times[1], CHANGE_MINUTES, end) if times else None
-    return part.journey(routing.km, minutes, legs)
+    return part.journey(routing.km, minutes, legs) | ({"changes": routing.changes} if routing.changes else {})

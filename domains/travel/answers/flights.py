@@ -1,6 +1,6 @@
 """Finds routings over the air routes that are held, and estimates how long they take."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise, product, starmap
 from math import asin, atan2, cos, degrees, hypot, radians, sin
@@ -10,16 +10,20 @@ from msgspec import Struct
 
 from domains.drives import rounded
 from domains.travel.answers.way import Line
-from kb.world.air import Airways, Service, code_of
+from kb.world.air import LONGEST_NONSTOP_KM, Airways, Service, code_of
 from kb.world.globe import EARTH_RADIUS_KM, Place, km_between
 
 CHANGE_MINUTES = 90
 MOST_CONNECTIONS = 3
 
+_ROUNDABOUT = 1.1  # how much a change at an unknown airport lengthens the way
+# Up to each distance, the fame that the lesser airport and the greater need for a nonstop to be likely.
+_LIKELY_NONSTOPS = ((600, 0, 4.5), (2500, 4.4, 5.3), (5000, 5, 5.6), (10_000, 5.3, 5.8), (LONGEST_NONSTOP_KM, 5.7, 6))
 _GROUND_MINUTES = 40  # taxiing, climbing and the approach
 _CRUISE_KMH, _WESTERLY_KMH = 830, 65
 _WINDIEST_LATITUDE = 40
 _OTHER_AIRLINE_MINUTES = 120  # what a change of airline is worth avoiding
+_MINUTES_PER_FAME, _WELL_KNOWN = 30, 6.0  # the same for an airline that few have heard of
 _LESSER_AIRPORT_MINUTES = 15  # the same for each step down an end's list of airports
 _DETOUR_FACTOR, _DETOUR_KM = 1.6, 1200
 _FIRST_HUBS = 8
@@ -45,6 +49,7 @@ def flight_minutes(start: Place, end: Place) -> int:
 class Routing(NamedTuple):
     airports: tuple[Place, ...]
     services: tuple[Service, ...] = ()  # one for each flight; none where no route is held
+    unplaced_change: bool = False  # an estimate has one, at an airport that is not known
 
     @property
     def km(self) -> float:
@@ -52,11 +57,32 @@ class Routing(NamedTuple):
 
     @property
     def minutes(self) -> int:
-        return sum(starmap(flight_minutes, pairwise(self.airports))) + CHANGE_MINUTES * (len(self.airports) - 2)
+        flying = sum(starmap(flight_minutes, pairwise(self.airports)))
+        if self.unplaced_change:
+            flying = rounded(flying * _ROUNDABOUT + _GROUND_MINUTES)
+        return flying + CHANGE_MINUTES * self.changes
 
     @property
-    def airlines(self) -> list[Place]:
-        return list(dict.fromkeys(service.airline for service in self.services))
+    def changes(self) -> int:
+        return len(self.airports) - 2 + self.unplaced_change
+
+    @property
+    def airlines(self) -> list[str]:
+        return list(dict.fromkeys(service.name for service in self.services))
+
+
+def is_likely_nonstop(start: Place, end: Place) -> bool:
+    lesser, greater = sorted((start.fame, end.fame))
+    return any(flight_km(start, end) <= km and lesser >= low and greater >= high for km, low, high in _LIKELY_NONSTOPS)
+
+
+def allowed(services: Iterable[Service], wanted: Sequence[Place], avoided: Sequence[Place]) -> list[Service]:
+    """One that an avoided airline may be selling is left out too."""
+    return [
+        service
+        for service in services
+        if (not wanted or set(wanted).intersection(service.sellers)) and set(avoided).isdisjoint(service.sellers)
+    ]
 
 
 class FlightSearch(Struct, frozen=True):
@@ -65,6 +91,7 @@ class FlightSearch(Struct, frozen=True):
     destinations: Sequence[Place]
     wanted: Sequence[Place] = ()
     avoided: Sequence[Place] = ()
+    shunned: Sequence[Place] = ()  # airports not to change at
 
     def nonstops(self) -> list[Routing]:
         """Each airline on each pair of airports: the latest data first, and within that the main airports."""
@@ -88,10 +115,8 @@ class FlightSearch(Struct, frozen=True):
             held = self.airways.network(end, False).get(code_of(start), ())
         else:
             held = self.airways.network(start, True).get(code_of(end), ())
-        if self.wanted:
-            return [service for service in held if service.airline in self.wanted]
-        flown = [service for service in held if not service.codeshare] or held
-        return sorted((it for it in flown if it.airline not in self.avoided), key=lambda it: it.airline.name)
+        flown = held if self.wanted else [service for service in held if not service.codeshare] or held
+        return sorted(allowed(flown, self.wanted, self.avoided), key=lambda it: (-it.airline.fame, it.name))
 
     def _hubs(self, start: Place, end: Place) -> Iterator[Place]:
         codes = self.airways.network(start, True).keys() & self.airways.network(end, False).keys()
@@ -117,7 +142,8 @@ class FlightSearch(Struct, frozen=True):
 
     def _best(self, chains: Iterator[tuple[Place, ...]], anywhere: bool) -> list[Routing]:
         """Choosing airlines is the costly part, so chains are tried in order of their cost without that."""
-        direct = (chain for chain in chains if anywhere or not _is_detour(chain))
+        direct = (chain for chain in chains if anywhere or not (_is_detour(chain) or _strays_abroad(chain)))
+        direct = (chain for chain in direct if not any(hub in self.shunned for hub in chain))
         least_costs = sorted(
             (Routing(chain).minutes + self._rank(chain) * _LESSER_AIRPORT_MINUTES, order, chain)
             for order, chain in enumerate(direct)
@@ -128,7 +154,9 @@ class FlightSearch(Struct, frozen=True):
             if len(best) == MOST_CONNECTIONS and cost > best[-1][0]:
                 break
             if routing := self._flown(chain):
-                scored = cost + (len(routing.airlines) - 1) * _OTHER_AIRLINE_MINUTES, order, routing
+                obscurity = max(_WELL_KNOWN - min(it.sellers[0].fame for it in routing.services), 0)
+                dislike = (len(routing.airlines) - 1) * _OTHER_AIRLINE_MINUTES + round(obscurity * _MINUTES_PER_FAME)
+                scored = cost + dislike, order, routing
                 by_hubs[chain[1:-1]] = min(scored, by_hubs.get(chain[1:-1], scored))
                 best = sorted(by_hubs.values())[:MOST_CONNECTIONS]
         return [routing for _, _, routing in best]
@@ -145,6 +173,11 @@ class FlightSearch(Struct, frozen=True):
 
 def _is_detour(airports: tuple[Place, ...]) -> bool:
     return Routing(airports).km > flight_km(airports[0], airports[-1]) * _DETOUR_FACTOR + _DETOUR_KM
+
+
+def _strays_abroad(airports: tuple[Place, ...]) -> bool:
+    """A foreign airline may not sell a journey within a country."""
+    return airports[0].country == airports[-1].country and len({airport.country for airport in airports}) > 1
 
 
 def great_circle(start: Place, end: Place) -> Line:

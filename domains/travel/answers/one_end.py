@@ -1,7 +1,9 @@
 """What can be said of a trip that lacks an end."""
 
 from assistant import Answer, Context, Table, listing
-from domains.travel.answers.air import airways_of, codes, date_words, flying
+from domains.airways import HOW_TO_GET, REPORTED, airways_of, date_words
+from domains.travel.answers.air import codes, flying
+from domains.travel.answers.flights import allowed
 from domains.travel.answers.links import flight_link, map_link
 from domains.travel.answers.way import some_of
 from domains.travel.trip import Trip
@@ -27,10 +29,8 @@ def answer_one_end(trip: Trip, context: Context, opening: list[str]) -> Answer:
     reached: dict[Place, list[Service]] = {}
     for airport in airports:
         for code, services in airways.network(airport, bool(trip.origin)).items():
-            allowed = [it for it in services if it.airline in (wanted or [it.airline])]
-            allowed = [it for it in allowed if it.airline not in trip.avoid_airlines]
-            if allowed and (other := airways.airport(code)):
-                reached.setdefault(other, []).extend(allowed)
+            if (usable := allowed(services, wanted, trip.avoid_airlines)) and (other := airways.airport(code)):
+                reached.setdefault(other, []).extend(usable)
     others = sorted(reached, key=lambda airport: -airport.fame)
     sources = list(dict.fromkeys(service.source for services in reached.values() for service in services))
     link = flight_link(trip, trip.origin, trip.destination, wanted)
@@ -38,14 +38,14 @@ def answer_one_end(trip: Trip, context: Context, opening: list[str]) -> Answer:
     closing = f"{ask} Search: {link}"
     fields = {"journeys": [], "link": link}
     if not others:
-        return Answer(
-            " ".join([*said, "I hold no such routes there, though there may be flights.", closing]), [], fields=fields
-        )
+        text = " ".join([*said, "I hold no such routes there, though there may be flights.", closing])
+        return Answer(text, [], fields=fields, caveats=(HOW_TO_GET,) * (not airways.has_world_routes))
+    reported = any(service.reported for services in reached.values() for service in services)
     dates = listing(map(date_words, sorted({source.as_of for source in sources})))
     count = f"{len(others)} airport{'s' * (len(others) > 1)}"
-    held = f"I hold nonstop routes {'to' if trip.origin else 'from'} {count} (as of {dates})"
+    held = f"I hold {'reported ' * reported}nonstop routes {'to' if trip.origin else 'from'} {count} (as of {dates})"
     named = listing(some_of([code_of(airport) for airport in others], _AIRPORTS_NAMED))
-    rows = [(code_of(it), it.name, ", ".join(sorted({one.airline.name for one in reached[it]}))) for it in others]
+    rows = [(code_of(it), it.name, ", ".join(sorted({one.name for one in reached[it]}))) for it in others]
     return Answer(
         " ".join([*said, f"{held}: {named}.", closing]),
         [],
@@ -54,4 +54,5 @@ def answer_one_end(trip: Trip, context: Context, opening: list[str]) -> Answer:
         footnote=closing,
         fields=fields,
         sources=lambda: sources,
+        caveats=(REPORTED,) * reported,
     )

@@ -80,9 +80,7 @@ def _days(part: Part) -> list[date | None]:
 
 def _window(part: Part, day: date | None, hours: tuple[int, int] | None) -> Window:
     hours = hours or (0, LAST_MINUTE)
-    midnight = datetime.combine(clock.day_of(part, day, hours), time())
-    start, end = (midnight + timedelta(minutes=minutes) for minutes in hours)
-    return Window(start, end + timedelta(days=end < start))
+    return Window.on(clock.day_of(part, day, hours), *(time(*divmod(minutes, 60)) for minutes in hours))
 
 
 def _within(query: Query, part: Part, day: date | None) -> Query:

@@ -47,6 +47,14 @@ class ImportedRoutes:
     def arriving(self, airports: Iterable[str]) -> list[AirRoute]:
         return self._routes("destination", list(airports))
 
+    def airports_of(self, airline: str) -> list[str]:
+        """Those that its routes leave from."""
+        statement = select(schema.air_routes.c.origin).where(schema.air_routes.c.airline == airline).distinct()
+        return self._shelf.gather(lambda file: (code for (code,) in file.rows(statement)))
+
+    def any_reported(self) -> bool:
+        return any(self._shelf.gather(lambda file: [file.about.reported]))
+
     @property
     def problems(self) -> list[str]:
         """Why imports were left out of the last answer."""

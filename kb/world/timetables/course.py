@@ -56,9 +56,8 @@ class Course:
         """How often the vehicle begins another trip between two positions."""
         if BETWEEN_TRIPS not in self.route:
             return 0
-        return sum(
-            bool(rule & NEW_TRIP) for rule in self.rules[start + (not self._mirrored) : end + (not self._mirrored)]
-        )
+        passed = self.rules[start:end] if self._mirrored else self.rules[start + 1 : end + 1]
+        return sum(bool(rule & NEW_TRIP) for rule in passed)
 
     def number_and_headsign(self, run: Run) -> list[str]:
         labels: list[str] = self._labels.split("\n")

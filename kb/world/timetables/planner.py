@@ -13,7 +13,7 @@ from kb.world.timetables.feed import Feed, Station
 from kb.world.timetables.journeys import MOST_CHANGES, Coverage, Journey, Leg, Query, Window
 from kb.world.timetables.rounds import Ride
 from kb.world.timetables.schedule import DAY, Schedule
-from kb.world.timetables.search import Search
+from kb.world.timetables.search import Rides, Search
 from kb.world.zones import time_zone
 
 _NAME_KM = 1
@@ -50,9 +50,8 @@ def plan(
             if mirrored
             else Search(schedule, ends[0], ends[1], start, end)
         )
-        found = [(ride,) for ride in search.direct(query.latest and not mirrored)] + search.with_changes(
-            min(query.max_changes, MOST_CHANGES) + 1
-        )
+        found: list[Rides] = [(ride,) for ride in search.direct(query.latest and not mirrored)]
+        found += search.with_changes(min(query.max_changes, MOST_CHANGES) + 1)
         called_at = feed.stations_at(
             {it.course.stops[at] for rides in found for it in rides for at in (it.board, it.alight)}
         )

@@ -2,7 +2,6 @@
 
 import codecs
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from operator import itemgetter
@@ -12,6 +11,7 @@ from typing import TypeVar
 from kb.errors import KnowledgeBaseError
 from kb.world.build import Progress
 from kb.world.imports.text import fault, numbered_rows, plain, text_lines
+from kb.world.imports.zips import check_packing, reading
 
 LARGEST_UNPACKED_BYTES = 4_000_000_000
 LARGEST_PACKING_RATIO = 200  # timetables pack about tenfold; this applies above _SMALL_BYTES
@@ -23,8 +23,6 @@ _REQUIRED = ("agency.txt", "stops.txt", "routes.txt", "trips.txt", "stop_times.t
 _CALENDARS = ("calendar.txt", "calendar_dates.txt")
 _OPTIONAL = (*_CALENDARS, "frequencies.txt", "transfers.txt", "feed_info.txt")
 _SUFFIXES = (".txt", ".csv", ".txt.txt", ".txt.csv", ".csv.txt")  # as editors and spreadsheets save a table
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError)
-_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile unpacks the others with no bound on memory
 _SHARE_OF_WORK = 0.6  # reading, against arranging what was read
 
 Record = TypeVar("Record")
@@ -37,10 +35,7 @@ class Archive:
         self._bytes = sum(member.file_size for member in self._members.values())
         self._bytes_read = 0
         self.first_fault = ""  # among the rows that were passed over
-        if any(member.compress_type not in _METHODS for member in self._members.values()):
-            raise KnowledgeBaseError(f"{path} is packed by an unusual method. Zip its files again, with Deflate.")
-        if self._bytes > LARGEST_UNPACKED_BYTES:
-            raise KnowledgeBaseError(f"{path} unpacks to more than the limit of {LARGEST_UNPACKED_BYTES // 10**9} GB.")
+        check_packing(str(path), self._members.values(), LARGEST_UNPACKED_BYTES)
         if self._bytes > max(_SMALL_BYTES, path.stat().st_size * LARGEST_PACKING_RATIO):
             raise KnowledgeBaseError(
                 f"{path} unpacks to more than the limit of {LARGEST_PACKING_RATIO} times its size."
@@ -65,7 +60,7 @@ class Archive:
         member, label = self._members[table], self.label(table)
         most_rows = MOST_STOP_TIMES if table == "stop_times.txt" else MOST_ROWS
         self._report(table, 0)
-        with _reading(label), self._zip.open(member) as stream:
+        with reading(label), self._zip.open(member) as stream:
             rows = numbered_rows(text_lines(stream, label, self._encoding_of(member)), label)
             line, header = next(rows, (0, []))
             if not header and table in _REQUIRED:
@@ -149,19 +144,7 @@ def _preference(member: zipfile.ZipInfo) -> int:
 def open_archive(path: Path, encoding: str | None, progress: Progress) -> Iterator[Archive]:
     if path.is_dir():
         raise KnowledgeBaseError(f"{path} is a folder. Import the feed's zip file.")
-    with _reading(str(path)):
+    with reading(str(path)):
         zip_file = zipfile.ZipFile(path)
     with zip_file:
         yield Archive(path, zip_file, encoding, progress)
-
-
-@contextmanager
-def _reading(label: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise KnowledgeBaseError(f"Cannot read {label}: {error.strerror or error}") from error
-    except (*_ZIP_ERRORS, ValueError) as error:
-        raise KnowledgeBaseError(
-            f"Cannot read {label}: it is not a zip file, or is cut short, damaged or encrypted ({plain(str(error))})."
-        ) from error
