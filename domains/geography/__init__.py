@@ -1,14 +1,15 @@
 """Questions about places."""
 
-from assistant import QuestionDomain, Symbol
+from assistant import Symbol
 from domains import example_files
 from domains.geography import clocks, compass, driving, facts
+from domains.geography.flights import WithFlights
 from domains.geography.importers import IMPORTERS
 from domains.geography.rules import RULES
 from domains.geography.words import FILLER, VOCABULARY
 from kb.world.store import WORLD
 
-DOMAIN = QuestionDomain(
+DOMAIN = WithFlights(
     "geography",
     VOCABULARY,
     database=WORLD,

@@ -18,6 +18,7 @@ MOST_AIRPORTS = 300  # whose routes are looked up for one question
 MOST_LISTED = 20_000
 AIRLINES_NAMED = 6
 
+_SCHEDULED = f.tagged("scheduled", ["airport"])
 _BY_NAME = {relation.name: relation for relation in (*f.NONSTOP, *f.FLIES_TO)}
 # How each relation's subjects and objects lead to airports. None: they are airports, or airlines.
 _ENDS: dict[Relation, tuple[Relation | None, Relation | None]] = {
@@ -119,7 +120,7 @@ class _Lookup:
     def _airports(self, way: Relation, places: Set) -> Set | None:
         """Those with scheduled flights."""
         airports = join(way, places)
-        return airports and both(airports, f.tagged("scheduled", ["airport"]))
+        return airports and both(airports, _SCHEDULED)
 
     def _things(self, members: Set | None) -> list[Place]:
         rows = self._context.evaluator.members(members, limit=MOST_AIRPORTS + 1).rows if members else ()

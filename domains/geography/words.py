@@ -85,6 +85,7 @@ ADJECTIVES = [
 ]
 
 _NEXT_TO = "next to|adjacent to|beside|alongside|along|contiguous (to|with)"
+_FLIGHTS = "[a|any] ((nonstop|direct|non stop) (flight*|service|route*)|flight*|nonstop*)"
 LINKS = [
     Link(
         f.SERVES,
@@ -152,10 +153,10 @@ LINKS = [
             relation,
             "with nonstop flights to {}",
             "with nonstop flights from {}",
-            verbs="(has|have) (nonstop|direct|non stop) (flights|service) to",
-            prepositions="with (nonstop|direct|non stop) (flights|service) to",
-            verbs_back="(has|have) (nonstop|direct|non stop) (flights|service) from",
-            prepositions_back="(with (nonstop|direct|non stop) (flights|service)|reachable [nonstop|directly]) from",
+            verbs=f"(has|have|offer*) {_FLIGHTS} to",
+            prepositions=f"with {_FLIGHTS} to",
+            verbs_back=f"(has|have|get*) {_FLIGHTS} from",
+            prepositions_back=f"(with {_FLIGHTS}|reachable [nonstop|directly]) from",
         )
         for relation in f.NONSTOP
     ),

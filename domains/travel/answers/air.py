@@ -171,9 +171,7 @@ def _list_routings(way: Way, part: Part, routings: list[Routing]) -> None:
         first, as_of = group[0], dated(group[0].services)
         airlines = ", then ".join(first.airlines)
         chains = ", ".join("-".join(map(code_of, routing.airports)) for routing in group)
-        rows.append(
-            (airlines, chains, about(first.minutes), as_of.removeprefix("routes as of ").replace(" as of", ","))
-        )
+        rows.append((airlines, chains, about(first.minutes), as_of.replace("as of ", "").removeprefix("routes ")))
         words = f"{airlines} ({'-'.join(map(code_of, first.airports))})" if several_pairs else airlines
         by_date.setdefault(as_of, []).append(words if nonstop else f"{chains} on {airlines} ({about(first.minutes)})")
         way.journeys.append(_journey(part, first))
