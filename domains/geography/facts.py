@@ -112,4 +112,5 @@ NONSTOP = [
     Relation("nonstop_from_place", [_SERVES.reversed(), _NONSTOP], [(_SERVED, ["airport"])]),
     Relation("nonstop_to_place", [_NONSTOP, _SERVES], [(["airport"], ["city"])]),
     Relation("nonstop_between_places", [_SERVES.reversed(), _NONSTOP, _SERVES], [(["city"], ["city"])]),
+    Relation("nonstop_into", [_SERVES.reversed(), _NONSTOP, linked("in")], [(["city"], STATES | NATIONS)]),
 ]

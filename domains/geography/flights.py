@@ -5,12 +5,24 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from assistant import Answer, Context, Outcome, QuestionDomain, Set, listing
+from assistant import (
+    Answer,
+    Context,
+    Join,
+    Outcome,
+    QuestionDomain,
+    Relation,
+    Set,
+    Whether,
+    both,
+    either,
+    join,
+    listing,
+    rewrite,
+    walk,
+)
 from domains.airways import HOW_TO_GET, REPORTED, airways_of, dated
 from domains.geography import facts as f
-from kb.query.algebra import Join, Whether, both, either, join
-from kb.query.catalog import Relation
-from kb.query.terms import rewrite, walk
 from kb.world.air import Service, brands_by_operator, code_of
 from kb.world.globe import Place, places_among
 
@@ -18,6 +30,7 @@ MOST_AIRPORTS = 300  # whose routes are looked up for one question
 MOST_LISTED = 20_000
 AIRLINES_NAMED = 6
 
+_WORLD_ROUTES = "US routes and those that plane spotters reported, some of which may have ended"
 _SCHEDULED = f.tagged("scheduled", ["airport"])
 _BY_NAME = {relation.name: relation for relation in (*f.NONSTOP, *f.FLIES_TO)}
 # How each relation's subjects and objects lead to airports. None: they are airports, or airlines.
@@ -26,6 +39,7 @@ _ENDS: dict[Relation, tuple[Relation | None, Relation | None]] = {
     _BY_NAME["nonstop_from_place"]: (f.SERVES, None),
     _BY_NAME["nonstop_to_place"]: (None, f.SERVES),
     _BY_NAME["nonstop_between_places"]: (f.SERVES, f.SERVES),
+    _BY_NAME["nonstop_into"]: (f.SERVES, f.IN),
     _BY_NAME["flies_to"]: (None, None),
     _BY_NAME["flies_to_place"]: (None, f.SERVES),
     _BY_NAME["flies_into"]: (None, f.IN),
@@ -72,15 +86,17 @@ class _Lookup:
         services = [service for found in self._found.values() for service in found]
         text, headline = answer.text, answer.headline
         if airways.has_imports and shipped:
-            held = "reported routes, which are not all" if airways.has_world_routes else f"{shipped}, and your imports"
+            held = _WORLD_ROUTES if airways.has_world_routes else f"{shipped}, and your imports"
             text, headline = text.replace(shipped, held), headline and headline.replace(shipped, held)
         if isinstance(meaning, Whether) and answer.values == [{"boolean": True}]:
             services = self._bearing_out(meaning) or services
+            if is_an_airline := self._last in f.FLIES_TO or (self._last and self._last.inverse in f.FLIES_TO):
+                services = [service for service in services if not service.reported] or services
             names = list(dict.fromkeys(it.name for it in sorted(services, key=lambda it: -it.airline.fame)))
             more = [f"{len(names) - AIRLINES_NAMED} more"] * (len(names) > AIRLINES_NAMED)
-            who = f": {listing([*names[:AIRLINES_NAMED], *more])}" * (self._last not in f.FLIES_TO)
+            who = f": {listing([*names[:AIRLINES_NAMED], *more])}" * (not is_an_airline)
             text = f"{text[:-1]}{who} ({dated(services)})." if services else text
-        caveats = (REPORTED,) * any(service.reported for service in services)
+        caveats = (REPORTED,) * (_WORLD_ROUTES not in text and any(service.reported for service in services))
         caveats += (HOW_TO_GET,) * (answer.act == "decline" and not airways.has_world_routes)
         sources = dict.fromkeys(service.source for service in services)
         return replace(answer, text=text, headline=headline, caveats=caveats, sources=lambda: sources)

@@ -116,7 +116,7 @@ class FlightSearch(Struct, frozen=True):
         else:
             held = self.airways.network(start, True).get(code_of(end), ())
         flown = held if self.wanted else [service for service in held if not service.codeshare] or held
-        return sorted(allowed(flown, self.wanted, self.avoided), key=lambda it: (-it.airline.fame, it.name))
+        return sorted(allowed(flown, self.wanted, self.avoided), key=lambda it: it.name)
 
     def _hubs(self, start: Place, end: Place) -> Iterator[Place]:
         codes = self.airways.network(start, True).keys() & self.airways.network(end, False).keys()

@@ -1,0 +1,113 @@
+import threading
+from contextlib import closing, suppress
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from kb.errors import KnowledgeBaseError
+from kb.world.imports.air_routes import ImportedRoutes, import_routes
+from kb.world.imports.reported import download, get_routes, snapshot
+from kb.world.imports.reported.importer import ARCHIVES
+from tests.kb.standing_data import AIRPORTS, write_snapshots
+
+CODES = set(AIRPORTS.values())
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return write_snapshots(tmp_path / "archives", ARCHIVES)
+
+
+@pytest.fixture
+def server(folder, monkeypatch):
+    """Serves the archives on loopback. Its `send` may spoil the second."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            with suppress(ConnectionError):
+                send = self.server.send if self.path.endswith(ARCHIVES[1]) else whole
+                send(self, (folder / self.path[1:]).read_bytes())
+
+        def log_message(self, *_):
+            pass
+
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), Handler) as running:
+        running.send, running.url = whole, f"http://127.0.0.1:{running.server_port}"
+        threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
+        yield running
+        running.shutdown()
+
+
+def whole(handler, content, length=True):
+    handler.send_response(200)
+    if length:
+        handler.send_header("Content-Length", str(len(content) if length is True else length))
+    handler.end_headers()
+    handler.wfile.write(content)
+
+
+def held(home):
+    with closing(ImportedRoutes(home)) as routes:
+        return {f"{it.airline} {'-'.join(sorted(it[:2]))}" for it in routes.leaving(CODES) if it.reported}
+
+
+def test_live_routes_are_kept_under_the_airline_that_sells_them(home, folder):
+    imported = get_routes(home, folder, CODES, {"lufthansa": "LH"})
+    assert held(home) == {"BA LHR-ORD", "LH BOS-FRA", "U2 LIS-LYS", "TP BOS-LIS", "Newcomer Air FRA-LIS"}
+    assert imported.as_of == "2026-08" and [count for _, count in imported.skipped] == [8, 2, 2, 2]
+
+
+def test_a_download_shows_its_progress_and_replaces_the_last(home, server):
+    steps = []
+    assert not get_routes(home, server.url, CODES, {}, progress=lambda _, done: steps.append(done)).replaced
+    assert steps == sorted(steps) and (steps[0], steps[-1]) == (0, 1)
+    assert get_routes(home, server.url, CODES, {}).replaced and "BA LHR-ORD" in held(home)
+
+
+@pytest.mark.parametrize(
+    ("send", "message"),
+    [
+        (lambda to, content: whole(to, content[:500], len(content)), "cut short"),
+        (lambda to, content: whole(to, content[:500], None), "cut short"),
+        (lambda to, content: whole(to, content.replace(b"BAW1,", b"BAW7,")), "damaged"),
+        (lambda to, content: whole(to, b"<html>Sign in</html>"), "not a zip"),
+        (lambda to, content: whole(to, content, 10**10), "larger than the limit"),
+        (lambda to, content: whole(to, content * 100, None), "larger than the limit"),
+        (lambda to, content: to.send_error(404), "Not Found"),
+        (lambda to, content: None, "closed connection"),
+        (lambda to, content: to.rfile.read(1), "timed out"),
+    ],
+)
+def test_a_bad_transfer_changes_nothing(home, folder, server, monkeypatch, send, message):
+    get_routes(home, folder, CODES, {})
+    before = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+    monkeypatch.setattr(download, "LARGEST_BYTES", 50_000)
+    monkeypatch.setattr(download, "SILENCE_SECONDS", 0.5 if message == "timed out" else 20)
+    server.send = send
+    with pytest.raises(KnowledgeBaseError, match=message):
+        get_routes(home, server.url, CODES, {})
+    assert {path: path.read_bytes() for path in home.rglob("*") if path.is_file()} == before
+
+
+@pytest.mark.parametrize(("module", "limit"), [(download, "LONGEST_SECONDS"), (snapshot, "LARGEST_UNPACKED_BYTES")])
+def test_the_limits_on_time_and_on_unpacking(home, server, monkeypatch, module, limit):
+    monkeypatch.setattr(module, limit, -1)
+    with pytest.raises(KnowledgeBaseError, match="the limit"):
+        get_routes(home, server.url, CODES, {})
+    assert not home.exists()
+
+
+def test_a_folder_that_lacks_an_archive_names_both(home, folder):
+    (folder / ARCHIVES[0]).unlink()
+    with pytest.raises(KnowledgeBaseError, match=" and .*".join(ARCHIVES)):
+        get_routes(home, folder, CODES, {})
+    with pytest.raises(KnowledgeBaseError, match="No such file"):
+        get_routes(home, folder / "nowhere", CODES, {})
+
+
+def test_the_users_own_routes_of_that_name_are_kept(home, folder):
+    (folder / "world-routes.csv").write_text("BA,LHR,BOS")
+    import_routes(home, folder / "world-routes.csv", "2026", CODES)
+    with pytest.raises(KnowledgeBaseError, match="--name"):
+        get_routes(home, folder, CODES, {})
