@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Select, select
 
 from assistant import Context, Progress
-from kb.query.store import KnowledgeBase
 from kb.world import schema
 from kb.world.air import Airways, Service
 from kb.world.build import ensure_built
+from kb.world.store import KnowledgeBase
 
 if TYPE_CHECKING:
     from kb.world.imports.store import Import

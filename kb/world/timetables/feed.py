@@ -113,7 +113,7 @@ class Feed:
         found: dict[str, list[Station]] = {}
         for row in rows:
             found.setdefault(row[0], []).append(self._station(row[1:]))
-        return ((key, it) for key in keys for it in found.get(key) or found.get(short_key(key), ()))
+        return ((key, it) for key in keys for it in found.get(key) or found.get(short_key(key), []))
 
     def stations_with_key(self, key: str) -> list[Station]:
         code = key.removeprefix(f"station:{self.name}:")

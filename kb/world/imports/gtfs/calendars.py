@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from kb.world.build.writer import insert
+from kb.files import insert
 from kb.world.imports import schema
 from kb.world.imports.gtfs import fields
 from kb.world.imports.gtfs.archive import Archive

@@ -58,7 +58,7 @@ def _usual_changes(stops: Stops, stations: dict[int, list[int]], rail: list[int]
         _walks(stops, served, WALK_KM, _NEAREST_WALKS),
         _walks(stops, _originals(stops, rail), RAIL_WALK_KM, _NEAREST_RAIL_WALKS),
     )
-    return {pair: _usual_seconds(stops, *pair) for pair in pairs}
+    return {(one, other): _usual_seconds(stops, one, other) for one, other in pairs}
 
 
 def _usual_seconds(stops: Stops, one: int, other: int) -> int:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Column, Connection, Index, Integer, LargeBinary, MetaData, Table, Text, bindparam, select
 
-from kb.world.build.writer import insert
+from kb.files import insert
 from kb.world.imports import schema
 from kb.world.imports.gtfs.blocks import DAY, Chain
 from kb.world.imports.gtfs.stations import Stops
