@@ -33,7 +33,7 @@ def go(assistant):
         ("does Chicago have a flight to London", [True], "British Airways (reported as of August 2026)"),
         ("does Lufthansa serve Boston", [True], "reported"),
         ("does Lufthansa fly to Germany", [True], "reported"),
-        ("does Oslo have direct flights to Bergen", [True], "Scandinavian Airlines (routes as of 2026)"),
+        ("does Oslo have direct flights to Bergen Norway", [True], "Scandinavian Airlines (routes as of 2026)"),
         ("which airlines fly to Lisbon", ["TAP Air Portugal", "easyJet"], "reported"),
         ("which cities in France have nonstop flights to Lisbon", ["Lyon"], "reported"),
         ("which countries can I fly to from Lisbon", ["France", "Germany", "United States"], "reported"),
