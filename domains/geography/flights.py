@@ -82,11 +82,14 @@ class _Lookup:
 
     def worded(self, meaning: Any, answer: Answer) -> Answer:
         """Says which routes were held, and after a yes, who flies."""
-        airways, shipped = airways_of(self._context), self._context.kb.coverage.get("relation:nonstop") or ""
+        airways = airways_of(self._context)
+        shipped, airlines = (self._context.kb.coverage.get(it) or "" for it in ("relation:nonstop", "kind:airline"))
         services = [service for found in self._found.values() for service in found]
         text, headline = answer.text, answer.headline
         if airways.has_imports and shipped:
             held = _WORLD_ROUTES if airways.has_world_routes else f"{shipped}, and your imports"
+            shipped = f"{airlines} and {shipped}" if f"{airlines} and {shipped}" in text else shipped
+            held = f"well-known airlines, {held}" if airlines and shipped.startswith(airlines) else held
             text, headline = text.replace(shipped, held), headline and headline.replace(shipped, held)
         if isinstance(meaning, Whether) and answer.values == [{"boolean": True}]:
             services = self._bearing_out(meaning) or services

@@ -16,8 +16,8 @@ from tests.kb.standing_data import AIRPORTS, write_snapshots
 def worldly(kb_path, tmp_path_factory):
     home = tmp_path_factory.mktemp("worldly")
     get_routes(home, write_snapshots(home / "archives"), set(AIRPORTS.values()), {})
-    (home / "mine.csv").write_text("SK,OSL,BGO")
-    import_routes(home, home / "mine.csv", "2026", {"OSL", "BGO"})
+    (home / "mine.csv").write_text("SK,OSL,TRD")
+    import_routes(home, home / "mine.csv", "2026", {"OSL", "TRD"})
     with closing(Assistant(home=home, kb=kb_path)) as assistant:
         yield assistant
 
@@ -33,7 +33,7 @@ def go(assistant):
         ("does Chicago have a flight to London", [True], "British Airways (reported as of August 2026)"),
         ("does Lufthansa serve Boston", [True], "reported"),
         ("does Lufthansa fly to Germany", [True], "reported"),
-        ("does Oslo have direct flights to Bergen Norway", [True], "Scandinavian Airlines (routes as of 2026)"),
+        ("does Oslo have a flight to Trondheim", [True], "Scandinavian Airlines (routes as of 2026)"),
         ("which airlines fly to Lisbon", ["TAP Air Portugal", "easyJet"], "reported"),
         ("which cities in France have nonstop flights to Lisbon", ["Lyon"], "reported"),
         ("which countries can I fly to from Lisbon", ["France", "Germany", "United States"], "reported"),
