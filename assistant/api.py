@@ -1,7 +1,7 @@
 """The names that `assistant` exports."""
 
 from assistant.assistant import Assistant
-from assistant.dialog.conversation import Conversation
+from assistant.conversation import Conversation
 from assistant.dialog.reply import Question, Reply
 from assistant.domain import (
     Annotator,
@@ -9,9 +9,11 @@ from assistant.domain import (
     Context,
     Domain,
     Facet,
+    Form,
     Importer,
     Json,
     Need,
+    Offer,
     Outcome,
     Progress,
     Span,
@@ -35,7 +37,6 @@ from assistant.english.annotators.days import (
     format_day,
 )
 from assistant.english.annotators.festivals import holidays_of
-from assistant.english.annotators.names import Named
 from assistant.english.annotators.numbers import number_in
 from assistant.english.annotators.times import (
     DAWN,
@@ -67,11 +68,12 @@ from assistant.english.questions.semantics import (
     restrict,
 )
 from assistant.english.questions.vocabulary import Adjective, Figure, Link, Noun, Role, Scale, Vocabulary
-from assistant.english.tokens import Token
 from assistant.english.words import listing, sentence, words
 from assistant.parser.bag import Bag, Fill, fill
-from assistant.parser.model import FAR_APART, HABIT, Model
+from assistant.parser.language import Named
+from assistant.parser.model import HABIT, MISFIT, REMOTE, Model
 from assistant.parser.rules import FRAGMENT, GUESS, TELLTALE, UNLIKELY, Feature, GrammarError, Noted, Rule, rule
+from assistant.parser.tokens import Token
 from assistant.settings import Settings
 from kb.errors import KnowledgeBaseError
 from kb.query.algebra import (
@@ -103,12 +105,13 @@ from kb.query.things import Thing
 __all__ = [
     "ANYTHING",
     "DAWN",
-    "FAR_APART",
     "FRAGMENT",
     "GUESS",
     "HABIT",
     "LAST_MINUTE",
     "MIDNIGHT",
+    "MISFIT",
+    "REMOTE",
     "SATURDAY",
     "TELLTALE",
     "UNITS",
@@ -135,6 +138,7 @@ __all__ = [
     "Feature",
     "Figure",
     "Fill",
+    "Form",
     "Frame",
     "GrammarError",
     "Holiday",
@@ -157,6 +161,7 @@ __all__ = [
     "NotationError",
     "Noted",
     "Noun",
+    "Offer",
     "Offset",
     "Operator",
     "Outcome",

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from threading import RLock
 from typing import Any
 
-from assistant.dialog.conversation import Conversation
+from assistant.conversation import Conversation
 from assistant.domain import Context, Domain, Progress
 from assistant.english.annotators.units import UNITS
+from assistant.english.language import english
 from assistant.english.tokens import tokenize
 from assistant.installed import installed_domains
 from assistant.learning.log import Log
@@ -23,7 +25,7 @@ from kb.query.notation import read_notation
 
 
 class Assistant:
-    """Open one, then hold any number of conversations with it, from one thread at a time."""
+    """Open one, then hold any number of conversations with it. Threads that share it take turns."""
 
     def __init__(
         self,
@@ -41,20 +43,27 @@ class Assistant:
         """
         self.home = home or default_home()
         self.domains = installed_domains() if domains is None else list(domains)
-        self.parser = Parser(self.domains, model or Model.load())
+        self.parser = Parser(english(), self.domains, model or Model.load())
         brought = dict.fromkeys(domain.database for domain in self.domains if domain.database)
         self._data = {data: Evaluator(data.open(self.home, kb, progress)) for data in brought}
         self._names = NameIndex(*(evaluator.kb.directory for evaluator in self._data.values()))
         self._resources: dict[object, object] = {}
         self.memory = Memory(Log(self.home, writable=learn), self.parser, self.context)
+        self._lock = RLock()
 
     @property
     def kb(self) -> Any:
         """The default knowledge base, where a domain has brought it."""
         return self.context(datetime.now()).kb
 
-    def conversation(self, settings: Settings | None = None, *, never_ask: bool = False) -> Conversation:
-        return Conversation(self, settings or Settings(), never_ask=never_ask)
+    def conversation(
+        self, settings: Settings | None = None, *, session: str | None = None, never_ask: bool = False
+    ) -> Conversation:
+        """A named `session` recalls only what was said under that name."""
+        with self._lock:
+            return Conversation(
+                self.memory, self.context, self._lock, settings or Settings(), session=session, never_ask=never_ask
+            )
 
     def context(self, now: datetime) -> Context:
         """The context of a conversation's first message."""
@@ -64,13 +73,16 @@ class Assistant:
         """Build now what first messages would wait for, such as pieces of SQL. Worth it before many of them."""
         context = self.context(datetime.now())
         for sample in (sample for domain in self.domains for sample in domain.samples):
-            with suppress(TooComplex):
+            with self._lock, suppress(TooComplex):
                 self.parser.read(tokenize(sample), context, THOROUGH)
 
     def read_meaning(self, text: str, domain: str) -> Any:
         """The meaning that a reply of that domain gives in notation. Raises `NotationError`."""
         own = next((each for each in self.domains if each.name == domain), Domain())
-        return read_notation(text, [*own.symbols, *UNITS.values()], self.context(datetime.now()).finder(own.database))
+        with self._lock:
+            return read_notation(
+                text, [*own.symbols, *UNITS.values()], self.context(datetime.now()).finder(own.database)
+            )
 
     def close(self) -> None:
         for resource in self._resources.values():

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, cast
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from assistant.english.tokens import Token
 from assistant.parser.bag import Bag
 from assistant.parser.rules import Feature, Noted, Rule
+from assistant.parser.tokens import Token
 from assistant.settings import Settings
 from kb.errors import KnowledgeBaseError
 from kb.query.algebra import Set
@@ -32,6 +32,32 @@ Progress = Callable[[str, float], None]  # is told a step's name, and how much o
 Resource = TypeVar("Resource")
 
 
+class Need(NamedTuple):
+    """A slot to ask for."""
+
+    slot: str
+    question: str
+    why: str
+
+
+class Topic(Struct, frozen=True):
+    """A trip, form, question or sum, as it now stands."""
+
+    domain: "Domain"
+    meaning: Any
+    need: Need | None = None
+    confidence: float = 1.0
+    opened_by: int = 0  # the number of the message that began it
+
+
+class Referent(NamedTuple):
+    """Something that either side mentioned: a thing, a set, a date, or a figure as the JSON protocol gives it."""
+
+    value: Any
+    age: int = 0  # in topics taken up since
+    is_answer: bool = False
+
+
 class Context(Struct, frozen=True):
     """All that one turn may depend on."""
 
@@ -40,11 +66,10 @@ class Context(Struct, frozen=True):
     settings: Settings
     now: datetime
     home: Path  # the folder for what the user has stored
-    previous: Mapping[str, Any] = field(default_factory=dict)  # each domain's latest meaning
-    topic: str | None = None  # the domain of the latest of them
-    unfinished: str | None = None  # the domain whose latest meaning still awaits a slot
+    topics: tuple[Topic, ...] = ()  # the latest first
+    unfinished: str | None = None  # the domain whose topic still awaits a slot
     asked: str | None = None  # that slot
-    focus: tuple[Set, ...] = ()  # what "it", "there" and "those" may refer to, the likeliest first
+    referents: tuple[Referent, ...] = ()  # the likeliest first
     resources: dict[object, object] = field(default_factory=dict)  # the assistant's, by what made them
     database: Data | None = None  # the one in view, if not the default knowledge base
 
@@ -75,6 +100,30 @@ class Context(Struct, frozen=True):
             for evaluator in self.data.values():
                 stack.enter_context(evaluator.sharing_time(share, trace))
             yield
+
+    @property
+    def topic(self) -> str | None:
+        """The domain of the topic in hand."""
+        return self.topics[0].domain.name if self.topics else None
+
+    @property
+    def previous(self) -> dict[str, Any]:
+        """Each domain's latest meaning."""
+        return {topic.domain.name: topic.meaning for topic in reversed(self.topics)}
+
+    @property
+    def focus(self) -> tuple[Set, ...]:
+        """What "it", "there" and "those" may refer to, the likeliest first."""
+        return tuple(each.value for each in self.referents if isinstance(each.value, Set))
+
+    @property
+    def figures(self) -> tuple[Json, ...]:
+        """The numbers that the last answers have given, with their units, the latest first."""
+        return tuple(each.value for each in self.referents if isinstance(each.value, dict) and each.age < 2)
+
+    def resuming(self, topic: Topic) -> "Context":
+        """With that topic in hand, as if nothing had come between."""
+        return replace(self, topics=(topic, *(other for other in self.topics if other is not topic)))
 
     def resource(self, make: Callable[["Context"], Resource]) -> Resource:
         """What `make` gives, made at first use and kept until the assistant is closed. For indexes and caches."""
@@ -114,6 +163,13 @@ class Table(NamedTuple):
     bars: Sequence[float] | None = None  # for a ranking, each row's figure
 
 
+class Offer(NamedTuple):
+    """Something that is done only after a plain yes, and only in a conversation that may write."""
+
+    question: str
+    accept: Callable[[Context], str]  # does it, and says so
+
+
 class Answer(Struct, frozen=True):
     text: str
     values: list[Json] | None = None
@@ -127,14 +183,7 @@ class Answer(Struct, frozen=True):
     caveats: tuple[str, ...] = ()  # each follows the text, once in a conversation
     exports: Mapping[str, Callable[[], str]] = field(default_factory=dict)  # the result as a file, by its suffix
     export_now: str = ""  # the suffix of the one that the user has just asked for
-
-
-class Need(NamedTuple):
-    """A slot to ask for."""
-
-    slot: str
-    question: str
-    why: str
+    offer: Offer | None = None  # made once in a conversation
 
 
 class Facet(NamedTuple):
@@ -157,27 +206,27 @@ class Importer(NamedTuple):
 
 
 class Domain:
-    """Subclass this, or `QuestionDomain`, and name an instance in the entry-point group `whichway.domains`."""
+    """A subject whose messages each compose into one meaning. Name an instance in the entry points `whichway.domains`.
+
+    `QuestionDomain` and `Form` are the two ready shapes.
+    """
 
     name: str
     reported_as = ""  # the domain that its replies name, where that is not its own
-    offers: str  # completes "I can ...", for help and declines
+    offers: str  # completes "I can ...", for help
     samples: Sequence[str] = ()  # things to try
     examples: Sequence[Path] = ()  # files on which no batch of a user's lessons may lower accuracy
-    rules: Sequence[Rule] = ()  # a whole message is a $Root, or with a bag any number of $Phrase
+    rules: Sequence[Rule] = ()  # a whole message is a $Root
     annotators: Sequence[Annotator] = ()
+    priors: Mapping[str, float] = {}  # where the weights of its own features start
     filler: frozenset[str] = frozenset()  # words that may stand anywhere without changing the meaning
-    other_subjects: frozenset[str] = frozenset()  # words that suggest that a message is not for this domain
     key_words: Sequence[str] = ()  # offered when a word is not known
-    recalled_by: Sequence[str] = ()  # phrases for the last thing answered, even in an earlier run
-    bag: Bag | None = None
     database: Data | None = None  # the facts and names that it brings
     importers: Sequence[Importer] = ()
-    named_settings: Mapping[str, str] = {}  # for `/set NAME VALUE`: the message that says so, with {} for the value
     symbols: Collection[Symbol] = ()  # all that its meanings hold, so that the notation can be read back
 
     def resolve(self, meaning: Any, context: Context) -> Iterable[Noted]:
-        """What a parsed meaning can come to in this context."""
+        """What a parsed meaning can come to with the topic in hand. If nothing, it is tried with earlier topics."""
         return [Noted(meaning, ())]
 
     def can_leave_out(self, meaning: Any, tokens: Sequence[Token], skipped: Mapping[int, str]) -> bool:
@@ -200,6 +249,23 @@ class Domain:
         """The parts of a meaning that a question can single out. Ambiguous names need no entry."""
         return {}
 
+    def mentions(self, meaning: Any) -> tuple[Any, ...]:
+        """What later messages may refer to, the likeliest first."""
+        return tuple(node for node in walk(meaning) if isinstance(node, Thing))
+
+    def suggestions(self, thing: Thing) -> Iterable[str]:
+        """Messages about a thing that it could answer, to offer when another about that thing is declined."""
+        return ()
+
+
+class Form(Domain):
+    """A subject whose slots are filled over several messages, each of which is any number of $Phrase."""
+
+    bag: Bag
+    other_subjects: frozenset[str] = frozenset()  # words that suggest that a message is not for this form
+    recalled_by: Sequence[str] = ()  # phrases for the last one answered, even in an earlier run
+    named_settings: Mapping[str, str] = {}  # for `/set NAME VALUE`: the message that says so, with {} for the value
+
     def need(self, meaning: Any, context: Context) -> Need | None:
         """The slot to ask for before answering, if any."""
         return None
@@ -208,8 +274,12 @@ class Domain:
         """The meaning with that slot empty: while it is asked about, or for good once the user has skipped it."""
         return meaning
 
+    def continues(self, meaning: Any) -> bool:
+        """Whether this meaning is an edit of the topic in hand, rather than a new one."""
+        return False
+
     def settings(self, meaning: Any, settings: Settings) -> Settings:
-        """The user's settings after saying this."""
+        """The settings that this asks for. The policy decides whether they were said plainly enough to keep."""
         return settings
 
     def echo(self, meaning: Any, context: Context) -> str:
@@ -217,19 +287,19 @@ class Domain:
         return ""
 
     def status(self, meaning: Any, context: Context) -> str:
-        """What the chat's toolbar shows while this is the domain's latest meaning."""
+        """What the chat's toolbar shows while this is the form's latest meaning."""
         return ""
 
     def fields(self, meaning: Any, context: Context) -> Json:
         """More fields for every reply about this meaning."""
         return {}
 
-    def agrees(self, meaning: Any, label: Json) -> bool:
-        """Whether an example that is labelled with the domain's own fields, not a meaning or values, means this."""
-        return False
+    def slot_of(self, meaning: Any, thing: Thing) -> str | None:
+        """The slot that a thing fills, which a question about its name is then about."""
+        return None
 
-    def continues(self, meaning: Any) -> bool:
-        """Whether this meaning carries on from the domain's last one, rather than starting afresh."""
+    def agrees(self, meaning: Any, label: Json) -> bool:
+        """Whether an example that is labelled with the form's own fields, not a meaning or values, means this."""
         return False
 
     def label(self, meaning: Any, first: Any, named: Collection[Thing]) -> Json:
@@ -238,14 +308,6 @@ class Domain:
         `named` are the things that its names could stand for.
         """
         return {"meaning": notation(meaning)}
-
-    def slot_of(self, meaning: Any, thing: Thing) -> str | None:
-        """The slot that a thing fills, which a question about its name is then about."""
-        return None
-
-    def mentions(self, meaning: Any) -> tuple[Set, ...]:
-        """What later pronouns may refer to, the likeliest first."""
-        return tuple(node for node in walk(meaning) if isinstance(node, Thing))
 
 
 def thing_value(thing: Thing) -> Json:

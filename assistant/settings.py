@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -92,8 +93,25 @@ def save_settings(home: Path, before: Settings, after: Settings) -> None:
             stored[name] = kept | {label: value for label, value in new.items() if old.get(label) != value}
         elif new != getattr(before, name):
             stored[name] = new
-    home.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, json.dumps(stored, indent=2) + "\n")
+    _write(path, stored)
+
+
+def erase_names(home: Path) -> None:
+    """Keeps only the choices that can be read. Whatever else the file holds, however mistyped, may be personal."""
+    path, kept = home / FILE_NAME, dict[str, Any]()
+    with suppress(OSError, ValueError, AttributeError, RecursionError):
+        for name, written in json.loads(path.read_bytes()).items():
+            with suppress(InputError):
+                kept |= {name: _value_of(name, written)} if name in CHOICES else {}
+    if kept:
+        _write(path, kept)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def _write(path: Path, stored: Mapping[str, Any]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, json.dumps(stored, indent=2) + "\n", is_private=True)
 
 
 def _stored(path: Path) -> dict[str, Any]:

@@ -48,7 +48,7 @@ class Babbler:
         self._words = sorted(assistant.parser.lexicon.words)
         self._examples = [text for name in ("geography", "trips", "arithmetic") for text in examples(name)]
         self._grammars = []
-        for grammar in assistant.parser.grammars.values():
+        for grammar in (composer.grammar for composer in assistant.parser.composers.values()):
             self._grammars.append(rules := defaultdict(list))
             for rule in grammar.rules:
                 rules[f"${rule.category}"].append(expand(rule)[0])

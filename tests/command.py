@@ -19,7 +19,8 @@ def whichway(*words, stdin=""):
 def last_replies(conversations, *options):
     """The reply to the last message of each conversation, whose messages are joined by " / "."""
     turns = [(each, text) for each in conversations for text in each.split(" / ")]
-    requests = "".join(json.dumps({"session": each, "text": text, "now": NOW}) + "\n" for each, text in turns)
+    sessions = {each: None if "my last" in each else each for each in conversations}  # a named one recalls only its own
+    requests = "".join(json.dumps({"session": sessions[each], "text": text, "now": NOW}) + "\n" for each, text in turns)
     lines = whichway("chat", "--json", *options, stdin=requests).splitlines()
     return {each: json.loads(line) for (each, _), line in zip(turns, lines, strict=True)}
 

@@ -28,7 +28,11 @@ ROOT = Path(__file__).parent.parent
 @contextmanager
 def watching(parser):
     """Gives the rules by where they are declared, and drops each that a reading uses. Only this knows the parser."""
-    rules = [rule for grammar in (parser._shared, *parser.grammars.values()) for rule in grammar.rules]
+    rules = [
+        rule
+        for grammar in (parser._shared, *(each.grammar for each in parser.composers.values()))
+        for rule in grammar.rules
+    ]
     waiting, places = {rule.place: rule for rule in rules}, defaultdict(set)
     for rule in rules:
         places[rule.name].add(rule.place)

@@ -108,7 +108,10 @@ def test_a_kill_while_learning_keeps_all_that_was_learned_before(taught, kb_path
     killed = whichway(*words, "--kb", kb_path, before=KILLED_BEFORE_THE_COMMIT)
     assert (killed.returncode, killed.stdout) == (-signal.SIGKILL, "")
     assert whichway("learned").stdout == taught
-    assert whichway("ask", "--kb", kb_path, "grobnik of Peru").stdout == "The capital of Peru is Lima.\n"
+    assert (
+        whichway("ask", "--kb", kb_path, "grobnik of Peru").stdout
+        == "The capital of Peru is Lima. (As you taught me, “grobnik” means “capital”.)\n"
+    )
 
 
 @pytest.mark.parametrize("fault", ["a full disk", "a read-only folder"])
@@ -143,7 +146,7 @@ def test_questions_are_answered_on_a_full_disk(kb_path):
 def test_a_setting_that_cannot_be_saved_leaves_the_old_ones(kb_path, home):
     whichway("--kb", kb_path, stdin=b"I live in Lyon\n")
     before = (home / "settings.json").read_bytes()
-    done = whichway("--kb", kb_path, stdin=b"I live in Oslo\ncapital of peru\n", file_bytes=0)
+    done = whichway("--kb", kb_path, stdin=b"I live in Oslo\nyes\ncapital of peru\n", file_bytes=0)
     assert "settings.json" in done.stdout + done.stderr and "Lima" in done.stdout
     assert (home / "settings.json").read_bytes() == before
 

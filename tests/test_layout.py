@@ -20,8 +20,6 @@ LAYERS = [
     "kb.world",
     "kb.query",
 ]
-OUT_OF_ORDER = {"assistant.dialog", "assistant.parser"}
-CIRCULAR = {"assistant", "kb"}
 
 
 def within(module, package):
@@ -53,17 +51,13 @@ def imports_between(package, others):
     return sorted(f"{module} → {name}" for module, name in found if any(within(name, other) for other in others))
 
 
-def expected(package, faulty):
-    return pytest.param(package, marks=[pytest.mark.xfail(strict=True)] * (package in faulty))
-
-
-@pytest.mark.parametrize("package", [expected(package, CIRCULAR) for package in ("assistant", "domains", "kb")])
+@pytest.mark.parametrize("package", [pytest.param("assistant", marks=pytest.mark.xfail), "domains", "kb"])
 def test_no_import_circle(package):
     graph = {module: names - {module} for module, names in imports().items() if within(module, package)}
     TopologicalSorter(graph).prepare()  # raises CycleError, which names the circle
 
 
-@pytest.mark.parametrize("layer", [expected(layer, OUT_OF_ORDER) for layer in LAYERS[1:]])
+@pytest.mark.parametrize("layer", LAYERS[1:])
 def test_a_layer_imports_none_above_it(layer):
     assert not imports_between(layer, LAYERS[: LAYERS.index(layer)])
 

@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 
 import pytest
 
-from assistant.dialog.conversation import MAX_CHARACTERS, MAX_UNDO
+from assistant.conversation import MAX_CHARACTERS, MAX_UNDO
 from assistant.english.questions.answers import MAX_LISTED
 from assistant.interfaces.chat.transcript import MAX_BYTES
 from assistant.interfaces.cli.protocol import MAX_LINE_BYTES, MAX_SESSIONS
@@ -64,7 +64,7 @@ def test_past_a_limit_the_refusal_says_so_within_the_caps(kb_path):
 
 
 def test_a_definition_cannot_make_a_message_many_times_longer(kb_path):
-    taught, once, often = replies(kb_path, [f'"qq" means "{"from boston to denver " * 10}"', "qq", filled("qq ")])
+    taught, once, often = replies(kb_path, [f'"qqqq" means "{"from boston to denver " * 10}"', "qqqq", filled("qqqq ")])
     assert (taught["act"], once["act"]) == ("acknowledge", "answer") and "too involved" in often["text"]
 
 

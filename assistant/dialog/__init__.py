@@ -1,1 +1,1 @@
-"""Conversations: what is open, what to ask, and how answers to questions are taken."""
+"""A turn: `acts` reads the message, `policy` gives events, `state` folds them, `responses` replies."""

@@ -45,6 +45,9 @@ class Reply(Struct, frozen=True):
     def followed_by(self, more: str) -> "Reply":
         return replace(self, text=f"{self.text} {more}", footnote=f"{self.footnote} {more}".strip()) if more else self
 
+    def preceded_by(self, more: str) -> "Reply":
+        return replace(self, text=f"{more} {self.text}".strip(), headline=self.headline and f"{more} {self.headline}")
+
     def to_json(self) -> Json:
         return _present(
             {

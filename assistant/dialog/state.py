@@ -1,56 +1,186 @@
-"""Where a conversation stands. Each turn makes a new state, so undoing one is going back to the last."""
+"""Where a conversation stands, and the one reducer that the chat, undo, replays and training share."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterable
+from functools import reduce as fold_left
+from typing import Any
 
-from msgspec import Struct, field
+from msgspec import Struct
 from msgspec.structs import replace
 
-from assistant.dialog.moves import Choose, Confirm, Move
+from assistant.dialog import events as e
+from assistant.dialog.doubts import Choose, Doubt
+from assistant.dialog.message import Ranking, Word
 from assistant.dialog.reply import Reply
-from assistant.domain import Answer, Domain, Need
+from assistant.domain import Answer, Context, Form, Referent, Topic
 from assistant.settings import Settings
-from kb.query.algebra import Set
 
-if TYPE_CHECKING:
-    from assistant.learning.study import Study
-
+MAX_TOPICS = 6  # of each domain
+MAX_REFERENTS = 16
+MAX_FIGURES = 3  # from one answer
+MAX_RECORDS = 6
 MAX_VALUES_KEPT = 300
+LAPSES_AFTER = 3  # other topics, a slot is no longer being asked for
 
 
-class Asking(NamedTuple):
-    """A slot that a domain's latest meaning waits for."""
+class Record(Struct, frozen=True):
+    """What became of one message. Settling it may take several turns."""
 
-    domain: Domain
-    need: Need
+    first: Ranking
+    taken: Ranking | None = None
+    turn: int | None = None  # in which it was taken, as the log numbers them
 
 
 class State(Struct, frozen=True):
     settings: Settings
-    previous: Mapping[str, Any] = field(default_factory=dict)  # each domain's latest meaning
-    topic: str | None = None
-    focus: tuple[Set, ...] = ()
-    doubt: Choose | Confirm | None = None  # an open question about what a message meant
-    asking: Asking | None = None  # waits behind `doubt`
+    topics: tuple[Topic, ...] = ()  # the latest first
+    referents: tuple[Referent, ...] = ()
+    doubt: Doubt | None = None  # an open question about what a message meant
+    offer: e.Offered | None = None
     times_asked: int = 0  # the open question, without its being answered
-    taken: Move | None = None  # how the last message to be acted on was read
-    heard: Move | None = None  # how the last message was read, whatever came of it
-    recent: tuple[Move, ...] = ()  # how the last few messages were first read, the latest first
-    confidence: float = 1.0  # in the latest meaning
+    said_once: frozenset[str] = frozenset()  # caveats and offers that are not to be repeated
+    messages: int = 0
+    records: tuple[Record, ...] = ()  # the latest first
+    read: Ranking | None = None  # how the last message was read, whatever came of it
+    taken: Ranking | None = None  # the last one that was acted on, unless it has been refused
     answer: Answer | None = None  # the last one given
-    reply: Reply | None = None  # the last one given
-    caveats: frozenset[str] = frozenset()  # those already said
-    study: "Study | None" = None  # what the learner keeps of the request under way
-    abridged_reply: Reply | None = None  # `reply`, for as long as it is one that has lost its list
+    reply: Reply | None = None
+    is_abridged: bool = False  # those two have lost a long list, which would take megabytes in each kept state
+    turn: int | None = None
 
-    def abridged(self) -> "State":
-        """Fit to be kept: a long list takes megabytes, and each open conversation keeps many states."""
-        if not (self.answer and self.reply and len(self.answer.values or ()) > MAX_VALUES_KEPT):
-            return self
-        answer = replace(self.answer, values=None, table=None, fields={})
-        reply = replace(self.reply, values=(self.reply.values or [])[:1], table=None, headline=None, fields={})
-        return replace(self, answer=answer, reply=reply, abridged_reply=reply)
+    @property
+    def asking(self) -> Topic | None:
+        """The topic that waits for a slot. Its question comes after any doubt."""
+        return next((topic for topic in self.topics[:LAPSES_AFTER] if topic.need), None)
 
     @property
     def is_waiting(self) -> bool:
         return bool(self.doubt or self.asking)
+
+    @property
+    def previous(self) -> dict[str, Any]:
+        return {topic.domain.name: topic.meaning for topic in reversed(self.topics)}
+
+    def record_of(self, number: int | None) -> Record | None:
+        return next((record for record in self.records if record.first.message.number == number), None)
+
+    def context(self, blank: Context) -> Context:
+        """While a reading is in doubt it stands as the topic in hand, so that the user can correct it."""
+        topics, asking = self.topics, self.asking
+        unfinished, asked = (asking.domain.name, asking.need.slot) if asking and asking.need else (None, None)
+        if self.doubt and (domain := (reading := self.doubt.ranking.best.reading).domain):
+            meaning = reading.meaning
+            if isinstance(self.doubt, Choose) and self.doubt.slot and isinstance(domain, Form):
+                meaning = domain.without(meaning, self.doubt.slot, for_good=False)
+                unfinished, asked = domain.name, self.doubt.slot
+            opened_by = reading.edits.opened_by if reading.edits else self.doubt.ranking.message.number
+            doubted = Topic(domain, meaning, opened_by=opened_by)
+            topics = _with(doubted, topics, reading.edits)
+        return replace(
+            blank, settings=self.settings, topics=topics, unfinished=unfinished, asked=asked, referents=self.referents
+        )
+
+
+def fold(state: State, events: Iterable[e.Event]) -> State:
+    return fold_left(reduce, events, state)
+
+
+def reduce(state: State, event: e.Event) -> State:
+    match event:
+        case e.Read(ranking):
+            is_new = state.record_of(number := ranking.message.number) is None
+            records = (Record(ranking), *state.records[: MAX_RECORDS - 1]) if is_new else state.records
+            return replace(state, read=ranking, records=records, messages=max(state.messages, number))
+        case e.Took():
+            return _after_taking(state, event)
+        case e.Retracted(message):
+            before = message.context
+            return replace(
+                state, topics=before.topics, referents=before.referents, doubt=None, taken=None, times_asked=0
+            )
+        case e.Refused():
+            return replace(state, taken=None)
+        case e.Doubted(doubt):
+            return replace(state, doubt=doubt, times_asked=0)
+        case e.Settled():
+            return replace(state, doubt=None)
+        case e.Dropped(None):
+            return State(state.settings, messages=state.messages)
+        case e.Dropped(domain):
+            kept = tuple(topic for topic in state.topics if topic.domain is not domain)
+            return replace(state, topics=kept, doubt=None, taken=None, records=(), times_asked=0)
+        case e.Configured(settings):
+            return replace(state, settings=settings)
+        case e.Offered(question):
+            return replace(state, offer=event, said_once=state.said_once | {question})
+        case e.Replied(reply, turn):
+            return _after_replying(state, reply, turn)
+    return state
+
+
+def _after_taking(state: State, took: e.Took) -> State:
+    topic, asking, records = took.topic, state.asking, state.records
+    if (ranking := took.ranking) and (record := state.record_of(ranking.message.number)):
+        records = tuple(Record(each.first, ranking) if each is record else each for each in records)
+    is_asked_again = asking and asking.need and topic.need and asking.need.slot == topic.need.slot
+    return replace(
+        state,
+        topics=_with(topic, state.topics, took.edits),
+        referents=_referents(took, state.referents),
+        doubt=state.doubt if _outlasts(state, took) else None,
+        times_asked=0 if topic.need and not is_asked_again else state.times_asked,
+        records=records,
+        taken=took.ranking or state.taken,
+        answer=took.answer or state.answer,
+        said_once=state.said_once.union(took.answer.caveats) if took.answer else state.said_once,
+    )
+
+
+def _with(topic: Topic, topics: tuple[Topic, ...], edits: Topic | None) -> tuple[Topic, ...]:
+    """A domain asks about one topic at a time."""
+    others = [old for old in topics if not (edits and (old.domain, old.opened_by) == (edits.domain, edits.opened_by))]
+    oldest = [old for old in others if old.domain is topic.domain][MAX_TOPICS - 1 :]
+    kept = (old for old in others if not any(old is each for each in oldest))
+    return topic, *(replace(old, need=None) if old.need and old.domain is topic.domain else old for old in kept)
+
+
+def _referents(took: e.Took, earlier: tuple[Referent, ...]) -> tuple[Referent, ...]:
+    """What was answered comes before what was asked about, and both before what is older."""
+    answer, mentioned = took.answer, took.topic.domain.mentions(took.topic.meaning)
+    figures = [value for value in (answer.values or ())[: MAX_FIGURES + 1] if "number" in value] if answer else []
+    answered = (*answer.focus, *(figures if len(figures) <= MAX_FIGURES else ())) if answer else ()
+    found: list[Referent] = []
+    new = *(Referent(value, 0, True) for value in answered), *map(Referent, mentioned)
+    for referent in (*new, *(old._replace(age=old.age + 1) for old in earlier)):
+        if isinstance(referent.value, dict) or all(referent.value != other.value for other in found):
+            found.append(referent)
+    return tuple(found[:MAX_REFERENTS])
+
+
+def _outlasts(state: State, took: e.Took) -> bool:
+    """Whether an open choice is still worth raising after this: it is if this was a digression, and the first one."""
+    if not isinstance(state.doubt, Choose) or isinstance(state.doubt.key, Word) or took.topic.need or not took.ranking:
+        return False
+    doubted, reading = state.doubt.ranking.best.reading, took.ranking.best.reading
+    if doubted.domain is not reading.domain and isinstance(doubted.domain, Form):
+        return True
+    same_names = {thing.name for thing in doubted.bearers().values()} & {t.name for t in reading.bearers().values()}
+    is_fragment = all(item.meaning != reading.meaning for item in reading.items) and reading.domain is doubted.domain
+    return state.times_asked < 2 and not same_names and not is_fragment
+
+
+def _after_replying(state: State, reply: Reply, turn: int | None) -> State:
+    answer, is_long = state.answer, len(reply.values or ()) > MAX_VALUES_KEPT
+    has_asked = reply.act == "clarify" or "pending" in reply.fields
+    if is_long and answer:
+        answer = replace(answer, values=None, table=None, fields={})
+        reply = replace(reply, values=(reply.values or [])[:1], table=None, headline=None, fields={})
+    return replace(
+        state,
+        answer=answer,
+        reply=reply,
+        is_abridged=is_long,
+        offer=state.offer if state.offer and state.offer.question in reply.text else None,
+        times_asked=state.times_asked + has_asked,
+        records=tuple(replace(each, turn=turn) if each.taken and not each.turn else each for each in state.records),
+        turn=turn,
+    )

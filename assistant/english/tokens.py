@@ -2,9 +2,9 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
 from unicodedata import normalize
 
+from assistant.parser.tokens import Token as Token
 from kb.query.spelling import fold
 
 LINE_BREAK = "⏎"  # a token, so that no phrase runs on over it. One line of text holds a break as this sign
@@ -73,13 +73,6 @@ _CONTRACTIONS = {
 }
 
 
-class Token(NamedTuple):
-    word: str  # folded
-    start: int  # offsets into the message
-    end: int
-    pause: int  # what stands before it: 0 nothing, 1 a comma or the like, 2 the end of a sentence
-
-
 def tokenize(text: str) -> list[Token]:
     tokens: list[Token] = []
     pause = 0
@@ -133,8 +126,3 @@ def _split_contraction(word: str) -> tuple[str, ...]:
     if stem and clitic in _CLITICS:
         return fold(stem), _CLITICS[clitic]
     return (_DRAWN_OUT.sub(r"\1", folded) if len(folded) > 4 else folded,)
-
-
-def quote(text: str, tokens: list[Token], start: int, end: int) -> str:
-    """Those tokens as the user wrote them."""
-    return text[tokens[start].start : tokens[end - 1].end]

@@ -1,6 +1,6 @@
 """Word lists and word forms."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -95,3 +95,23 @@ def sentence(text: str) -> str:
 
 def with_article(noun: str) -> str:
     return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def analogies(said: str, means: str, is_known: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
+    """Once "abut" means "border", "abutting" means "bordering", and the other way round."""
+    stems = [said]
+    for ending in ("s", "ing", "ed"):
+        if said.endswith(ending) and (base := next(filter(is_known, _stems(means, ending)), None)):
+            stems, means = _stems(said, ending), base
+            break
+    for stem in stems:
+        for form in sorted(inflections(stem)):
+            if not is_known(form) and (like := inflect(means, like=form, of=stem, is_known=is_known)):
+                yield form, like
+
+
+def _stems(word: str, ending: str) -> list[str]:
+    """The words of which this could be the form with that ending."""
+    cut = word.removesuffix(ending)
+    stems = (cut, f"{cut}e", cut[:-1], f"{cut[:-2]}y") if cut != word else ()
+    return [stem for stem in stems if len(stem) > 2 and word in inflections(stem)]

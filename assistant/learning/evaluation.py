@@ -7,10 +7,9 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from assistant.assistant import Assistant
-from assistant.dialog.hearing import rivals_among
 from assistant.learning.examples import Example
 from assistant.learning.trials import Trial, trials
-from assistant.parser.parser import QUICK
+from assistant.parser.reading import rivals_among
 
 CALIBRATION_BINS = 10
 
@@ -60,9 +59,7 @@ class Evaluation(Struct):
 def evaluate(assistant: Assistant, examples: Iterable[Example]) -> Evaluation:
     evaluation = Evaluation()
     for example in examples:
-        for trial in trials(
-            assistant.parser, assistant.context(example.now), example, QUICK, phrasebook=assistant.memory.phrasebook
-        ):
+        for trial in trials(assistant.parser, assistant.context(example.now), example):
             best = rivals_among(trial.readings)[0]
             at = next(at for at, reading in enumerate(trial.readings) if reading is best.reading)
             covered = any(reading.domain for reading in trial.readings)

@@ -5,7 +5,7 @@ import math
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 
-from assistant.domain import Context, Json
+from assistant.domain import Context, Form, Json
 from assistant.faults import InputError
 from assistant.parser.reading import Reading
 from kb.query.notation import NotationError, read_notation
@@ -24,7 +24,8 @@ def agreeing(readings: Sequence[Reading], label: Json, context: Context) -> list
     if "meaning" in label or "meanings" in label:
         meant = {label.get("meaning"), *label.get("meanings", ())}
         named = [
-            r.domain is not None and (notation(r.meaning) in meant or r.domain.agrees(r.meaning, label))
+            r.domain is not None
+            and (notation(r.meaning) in meant or (isinstance(r.domain, Form) and r.domain.agrees(r.meaning, label)))
             for r in readings
         ]
         # Another way to put the same question is no error, unless the answer is empty, which many questions share.
@@ -61,12 +62,13 @@ def _agrees(reading: Reading, label: Json, context: Context) -> bool:
         return bool(label.get("decline"))
     if "values" not in label and not label.get("decline"):
         try:
-            return reading.domain.agrees(reading.meaning, label)
+            return isinstance(reading.domain, Form) and reading.domain.agrees(reading.meaning, label)
         except (TypeError, AttributeError) as error:  # only the domain knows the shape that its labels have
             raise LabelError(
                 f"the label {json.dumps(label)} is not of the form that {reading.domain.name} reads."
             ) from error
-    if reading.domain.need(reading.meaning, context) or "very long answer" in reading.notes:
+    is_incomplete = isinstance(reading.domain, Form) and reading.domain.need(reading.meaning, context)
+    if is_incomplete or "very long answer" in reading.notes:
         return False
     if label.get("decline") and "empty answer" not in reading.notes:
         return False

@@ -1,4 +1,4 @@
-"""Draws the lessons from one turn: from a choice, from later answers, from a rephrasing or from a refusal."""
+"""Draws the lessons from a turn's events: from a choice, from later answers, from a rephrasing or from a refusal."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -6,212 +6,214 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from assistant.dialog.hearing import Hearing, answer_key, describe
-from assistant.dialog.moves import Confirm, Decline, Move, Take
-from assistant.dialog.speaker import Speaker
-from assistant.dialog.turn import ALIKE, likeness
-from assistant.domain import Json
-from assistant.english.annotators.names import Named
-from assistant.learning.corrections import calls_for_a_step, correction, favour
-from assistant.learning.examples import NAMESAKE
-from assistant.learning.findings import Findings
+from assistant.dialog import events as e
+from assistant.dialog.acts import ALIKE, likeness
+from assistant.dialog.message import Message, Ranking
+from assistant.dialog.state import Record, State
+from assistant.domain import Form
+from assistant.learning.examples import ASKED, NAMESAKE
 from assistant.learning.induction import Inducer, IsRight
 from assistant.learning.labels import agreeing
-from assistant.learning.log import Lesson
-from assistant.learning.study import Message, Study, typed_text, typed_tokens
-from assistant.learning.wordings import CHOSEN, DEFINED, INDUCED, RECALLED, REPHRASED, Phrasebook, Wording
-from assistant.parser.parser import THOROUGH
+from assistant.learning.learner import favour, step
+from assistant.learning.log import Lesson, Log
+from assistant.learning.memory import Findings
+from assistant.parser.lexicon import DEFINED, INFERRED, Entry
+from assistant.parser.parser import THOROUGH, Parser
 from assistant.parser.reading import Reading
 from kb.query.terms import notation
 
 MAX_PASSED_OVER = 20  # namesakes
 WORTH_NOTING = 0.01  # the chance from which a wrong reading is listed as rejected
 OTHER_SUBJECT = 0.2  # the weight for "out of scope" from which a word is known to mean something that we cannot do
+ONE_CONVERSATION = 1.0  # what it adds to the weight of an inferred entry: half of what that needs
+REFUSED = -3.0  # the weight of one that the user has said no to
 
 
-class Examiner(NamedTuple):
+class Lessons(NamedTuple):
     """Each `_from` method looks at one kind of evidence, and adds what follows from it to the findings."""
 
-    speaker: Speaker
-    phrasebook: Phrasebook
-    study: Study  # as it stood before the turn
+    parser: Parser
+    log: Log
+    conversation: str
+    before: State
+    after: State
     findings: Findings
 
-    def examine(self, message: Message, move: Move, *, is_taken: bool) -> None:
-        """`move` is how this turn read that message."""
-        study = self.study
-        known, rephrased = study.message_of(move.hearing), study.message_of(move.hearing.rephrases)
-        if (again := known or rephrased) and again.turn:
-            self._from_refusal(again, move)
-        if not is_taken:
-            return
-        if move.hearing.questions:
-            self._from_questions(message, move)
-        if rephrased and rephrased.move.hearing.text != move.hearing.text:
-            self._from_rephrasing(rephrased, move)
-        elif study.opening and study.is_continued_by(move):
-            self._from_later_answers(study.opening, move)
-        elif not known and study.messages and study.messages[0].meaning is None:
-            self._from_retry(study.messages[0], move)
+    def draw(self, events: Sequence[e.Event]) -> None:
+        for event in events:
+            if isinstance(event, e.Retracted):
+                self._from_refusal(event.message.number)
+            elif isinstance(event, e.Refused) and self.after.read:
+                self._from_refusal(self.after.read.message.number, is_hopeless=True)
+            elif isinstance(event, e.Took) and event.ranking:
+                self._from_taking(event, event.ranking)
 
-    def _from_refusal(self, message: Message, now_read: Move) -> None:
+    def _from_refusal(self, number: int, *, is_hopeless: bool = False) -> None:
         """A message that was acted on is being read again, or said again, so what its reading taught is taken back."""
-        self.findings.refused_turn = message.turn
-        if now_read.hearing.was_refused:
-            is_hopeless = isinstance(now_read, Decline)
-            guessed = (INDUCED, CHOSEN, REPHRASED) if is_hopeless else (INDUCED,)
-            self.findings.doubted += [wording for wording in self._in_force(message.used) if wording.how in guessed]
+        record, now = self.before.record_of(number), self.after.read
+        if record and record.taken and now:
+            self.findings.refused_turn = record.turn
+            has_other_names = now.best.reading.bearers() != record.taken.best.reading.bearers()
+            if now.message.was_refused and (is_hopeless or not has_other_names):
+                self.findings.doubted += [entry for entry in now.message.entries if entry.how != DEFINED]
 
-    def _from_questions(self, message: Message, taken: Move) -> None:
-        """The user has answered our questions about this message."""
-        hearing = taken.hearing
-        self.findings.lessons += self._namesakes(message, taken)
-        words = [Wording((hearing.tokens[at].word,), means, CHOSEN) for at, means in hearing.hints.words]
-        self.findings.lessons += self._settled(
-            message, taken, taken.best.reading.meaning, _evidence(message, taken), words
+    def _from_taking(self, took: e.Took, taken: Ranking) -> None:
+        message, last = taken.message, next(iter(self.before.records), None)
+        record, rephrased = self.after.record_of(message.number), self.before.record_of(message.rephrases)
+        opening = self.after.record_of(took.edits.opened_by) if took.edits else None
+        if record and message.questions:
+            self._from_questions(record, taken, is_confirmed=took.is_confirmed)
+        if rephrased:
+            self._from_rephrasing(rephrased.first, taken)
+        elif opening and opening is not record and took.edits and (took.edits.need or not opening.taken):
+            self._from_later_answers(opening, taken)
+        elif last and not last.taken and not message.questions:
+            self._from_retry(last.first, taken)
+
+    def _from_questions(self, record: Record, taken: Ranking, *, is_confirmed: bool) -> None:
+        """The user has answered our questions about this message. A yes teaches no wording that it did not name."""
+        message, earlier = taken.message, self.before.record_of(taken.message.number)
+        self.findings.lessons += self._namesakes(record.first, taken)
+        how = "correction" if message.was_refused or (earlier and earlier.taken) else "choice"
+        how = NAMESAKE if message.hints.bearers and not message.agreed else how
+        how = "confirmation" if is_confirmed and not message.was_refused else how
+        entries = [Entry((message.tokens[at].word,), means, INFERRED) for at, means in message.hints.words]
+        self._settle(record.first, taken, taken.best.reading.meaning, how, entries or ([] if is_confirmed else None))
+
+    def _from_later_answers(self, opening: Record, taken: Ranking) -> None:
+        """A later message has added to a form, which bears on what its opening meant."""
+        first = opening.taken.best.reading.meaning if opening.taken else None
+        # If our question about the opening went unanswered, the form may still rest on a guess.
+        self._settle(opening.first, taken, first, "later answers", None, is_an_example=bool(opening.taken))
+
+    def _from_rephrasing(self, old: Ranking, taken: Ranking) -> None:
+        """The user has said "I mean ...", which may also be a change of mind."""
+        entries, reading = self._entries_between(old.message, taken), taken.best.reading
+        named = {thing for each in old.readings for thing in each.bearers().values()}
+        was_a_rival = any(each.answer == reading.answer for each in old.readings)
+        if entries or (was_a_rival and named.issuperset(reading.bearers().values())):
+            self._settle(old, taken, reading.meaning, "rephrasing", entries)
+
+    def _from_retry(self, failed: Ranking, taken: Ranking) -> None:
+        """A message that came to nothing has been followed by one that works, with no word that they mean the same."""
+        is_close = likeness(failed.message.tokens, taken.message.tokens) >= ALIKE
+        if is_close and (entries := self._entries_between(failed.message, taken)):
+            self._settle(failed, taken, taken.best.reading.meaning, "rephrasing", entries, evidence=0.0)
+
+    def _namesakes(self, first: Ranking, taken: Ranking) -> Iterable[Lesson]:
+        """Those that the user picked, or took in place of a refused one."""
+        message, at_first = taken.message, first.best.reading.bearers()
+        picked = {run for run, things in message.hints.bearers if len(things) == 1}
+        for run, thing in taken.best.reading.bearers().items():
+            if run in picked or (message.was_refused and at_first.get(run, thing) != thing):
+                others = sorted(it.key for it in taken.bearers(run, self.parser)[:MAX_PASSED_OVER] if it != thing)
+                body = {"name": thing.label, "key": thing.key, "passed over": others, "text": self._typed(message)}
+                yield Lesson("choice", body, favour(body, self.parser.model), self._key(message))
+
+    def _settle(
+        self,
+        old: Ranking,
+        taken: Ranking,
+        first: object,
+        how: str,
+        entries: list[Entry] | None,
+        *,
+        evidence: float = ONE_CONVERSATION,
+        is_an_example: bool = True,
+    ) -> None:
+        """What follows from knowing a message's meaning: an example, and new entries or else a step for the weights.
+
+        With None for `entries`, they are induced.
+        """
+        message, final, key = old.message, taken.best.reading, self._key(old.message)
+        domain, named = final.domain, {thing for reading in old.readings for thing in reading.bearers().values()}
+        assert domain is not None
+        settled = notation(final.meaning)
+        label = domain.label(final.meaning, first, named) if isinstance(domain, Form) else {"meaning": settled}
+        is_right, inducer = (
+            partial(agreeing, label=label, context=message.context),
+            Inducer(self.parser, message.context),
+        )
+        tokens, taught_since = self.parser.rewrite(message.tokens, message.context)
+        entries = inducer.guessed(tokens, is_right, [domain]) if entries is None else entries
+        right, change = is_right(old.readings), dict[str, float]()
+        has_moved = any(each.change and each.kind not in ("choice", "wording") for each in self.log.lessons_of(key))
+        if not (entries or taught_since or has_moved) and how != NAMESAKE and (how in ASKED or not right[0]):
+            rivals = old.readings if any(right) else self.parser.read(tokens, message.context, THOROUGH)
+            change = step(rivals, is_right(rivals), self.parser.priors)
+        text, lessons = self._typed(message), []
+        if is_an_example and self._stands_alone(message, entries, is_right):
+            wrong = (each for each, is_so in zip(old.readings, right, strict=True) if not is_so and each.domain)
+            rejected = [notation(each.meaning) for each in wrong if each.probability > WORTH_NOTING]
+            now = message.context.now.isoformat(timespec="seconds")
+            body = {"text": text, "now": now, **label, "settled": settled, "rejected": rejected}
+            lessons.append(Lesson("example", body | {"how": how}, change, key))
+        elif is_an_example and change:
+            lessons.append(Lesson("leaning", {"text": text}, change, key))
+        self._weigh(
+            [inducer.shown(entry, message.text, taken.message.text) for entry in entries], evidence, lessons, key
         )
 
-    def _from_later_answers(self, opening: Message, taken: Move) -> None:
-        """A later message has added to the request, which bears on what its opening meant."""
-        lessons = self._settled(opening, taken, opening.meaning, "later answers", [])
-        # If our question about the opening went unanswered, the request may still rest on a guess.
-        self.findings.lessons += [
-            lesson for lesson in lessons if opening.meaning is not None or lesson.kind == "wording"
-        ]
+    def _weigh(self, entries: list[Entry], evidence: float, lessons: list[Lesson], key: str) -> None:
+        """An entry comes into force with a second conversation or a yes, and the lessons that rest on it with it."""
+        findings, waiting = self.findings, False
+        for entry in entries:
+            known = self.parser.lexicon.taught.entries.get(entry.said)
+            if known and known.means == entry.means:
+                continue
+            counted = [each for each in self.log.lessons("wording") if entry.feature in each.change]
+            is_repeat = any(each.request.rpartition("-")[0] == self.conversation for each in counted)
+            gain = 0.0 if is_repeat or known or self._is_another_subject(entry) else evidence
+            weight, lesson = entry.weight(self.parser.model) + gain, Lesson("wording", entry._asdict(), request=key)
+            findings.lessons += [lesson._replace(change={entry.feature: gain})] if gain else []
+            if gain and weight >= 0:
+                findings.learned.append(entry)
+            else:
+                waiting = True
+                findings.if_yes.append(lesson._replace(change={entry.feature: max(0.0, -weight)}))
+                findings.if_no.append(lesson._replace(change={entry.feature: REFUSED - weight}))
+        (findings.if_yes if waiting else findings.lessons).extend(lessons)
 
-    def _from_rephrasing(self, old: Message, taken: Move) -> None:
-        """The user has said "I mean ...", which may also be a change of mind."""
-        wordings = self._wordings_between(old.move.hearing, taken)
-        meant = answer_key(taken.best.reading)
-        was_a_rival = any(answer_key(reading) == meant for reading in old.move.readings)
-        if wordings or (was_a_rival and not _names_another(old.move, taken)):
-            lessons = self._settled(old, taken, taken.best.reading.meaning, REPHRASED, wordings)
-            (self.findings.offer if any(map(self._is_another_subject, wordings)) else self.findings.lessons).extend(
-                lessons
-            )
-
-    def _from_retry(self, failed: Message, taken: Move) -> None:
-        """A message that came to nothing has been followed by one that works, with no word that they mean the same."""
-        old = failed.move.hearing
-        is_close = isinstance(taken, Take) and likeness(old.tokens, taken.hearing.tokens) >= ALIKE
-        if is_close and (wordings := self._wordings_between(old, taken)):
-            self.findings.offer += self._settled(failed, taken, taken.best.reading.meaning, REPHRASED, wordings)
-
-    def _namesakes(self, message: Message, taken: Move) -> Iterable[Lesson]:
-        """Those that the user picked, or took in place of a refused one."""
-        hearing, first = taken.hearing, message.move.best.reading.bearers()
-        picked = {place for place, things in hearing.hints.bearers if len(things) == 1}
-        for place, thing in taken.best.reading.bearers().items():
-            if place in picked or (hearing.was_refused and first.get(place, thing) != thing):
-                spans = self.speaker.parser.find_names(hearing.tokens, hearing.context)
-                named = [span.meaning for span in spans if (span.start, span.end) == place]
-                others = {t.key for each in named if isinstance(each, Named) for t in each.things[:MAX_PASSED_OVER]}
-                body = {"name": describe(thing), "key": thing.key, "passed over": sorted(others - {thing.key})}
-                body["text"] = typed_text(hearing)
-                yield Lesson("choice", body, favour(body, self.speaker.parser.model), message.key)
-
-    def _settled(self, message: Message, taken: Move, first: object, how: str, taught: list[Wording]) -> list[Lesson]:
-        """What follows from knowing a message's meaning: an example, and new wording or else a step for the weights."""
-        parser, hearing, final = self.speaker.parser, message.move.hearing, taken.best.reading
-        assert final.domain is not None
-        named = {thing for reading in message.move.readings for thing in reading.bearers().values()}
-        label = final.domain.label(final.meaning, first, named)
-        is_right = partial(agreeing, label=label, context=hearing.context)
-        inducer = Inducer(parser, hearing.context)
-        readings, right = message.move.readings, is_right(message.move.readings)
-        if not right[0]:
-            self.findings.doubted += self._in_force(_misleading(message, inducer, is_right))
-        tokens, taught_since = self.phrasebook.apply(hearing.tokens, inducer)
-        wordings = taught or inducer.guessed(tokens, is_right, [final.domain])
-        change: dict[str, float] = {}
-        if not (wordings or taught_since or message.key in self.study.stepped) and calls_for_a_step(how, right):
-            rivals = readings if any(right) else parser.read(tokens, hearing.context, THOROUGH)
-            change = correction(rivals, is_right(rivals))
-        lessons = [
-            Lesson("wording", wording.as_typed(hearing.text, taken.hearing.text)._asdict(), request=message.key)
-            for wording in filter(self._is_news, wordings)
-        ]
-        if self._stands_alone(message, wordings, is_right):
-            rejected = [
-                r for r, is_so in zip(readings, right, strict=True) if not is_so and r.probability > WORTH_NOTING
-            ]
-            return [*lessons, Lesson("example", _example(hearing, label, final, rejected, how), change, message.key)]
-        return lessons + [Lesson("leaning", {"text": typed_text(hearing)}, change, message.key)] * bool(change)
-
-    def _in_force(self, wordings: Iterable[Wording]) -> list[Wording]:
-        return [wording for wording in wordings if self.phrasebook.wordings.get(wording.said) == wording]
-
-    def _is_news(self, wording: Wording) -> bool:
-        known = self.phrasebook.wordings.get(wording.said)
-        return known is None or known.means != wording.means or (known.how == INDUCED and wording.how != INDUCED)
-
-    def _stands_alone(self, message: Message, wordings: list[Wording], is_right: IsRight) -> bool:
+    def _stands_alone(self, message: Message, entries: list[Entry], is_right: IsRight) -> bool:
         """Whether it would mean the same as the first message of another user, as an example must."""
-        context = message.move.hearing.context
-        if any(wording.how == RECALLED for wording in message.used):
-            return False
-        if context.topic is None and not context.settings.places:
+        context = message.context
+        if not context.topics and not context.settings.places:
             return True
-        blank = replace(self.speaker.context, now=context.now)
-        inducer = Inducer(self.speaker.parser, blank)
-        tokens, _ = self.phrasebook.apply(inducer.rewritten(message.move.hearing.tokens, wordings), inducer)
-        return any(is_right(self.speaker.parser.read(tokens, blank)))
+        settings = replace(context.settings, places={})
+        blank = replace(context, settings=settings, topics=(), unfinished=None, asked=None, referents=())
+        tokens, _ = self.parser.rewrite(self.parser.rewrite(message.tokens, blank, entries)[0], blank)
+        return any(is_right(self.parser.read(tokens, blank)))
 
-    def _wordings_between(self, old: Hearing, taken: Move) -> list[Wording]:
-        inducer, new = Inducer(self.speaker.parser, old.context), taken.hearing.tokens
+    def _entries_between(self, old: Message, taken: Ranking) -> list[Entry]:
+        inducer, new = Inducer(self.parser, old.context), taken.message.tokens
         # An answer that rests on a choice is more than either message says.
-        reading = inducer.parser.read(new, old.context)[0] if taken.hearing.questions else taken.best.reading
-        domain, meant = reading.domain, answer_key(reading)
+        meant = self.parser.read(new, old.context)[0] if taken.message.questions else taken.best.reading
 
         def is_right(readings: Sequence[Reading]) -> list[bool]:
-            return [reading.domain is not None and answer_key(reading) == meant for reading in readings]
+            return [reading.domain is not None and reading.answer == meant.answer for reading in readings]
 
-        # First as typed, so that a wording that was learned wrongly can be put right. A definition stands.
-        typed = typed_tokens(old)
-        defined = {said for said, wording in self.phrasebook.wordings.items() if wording.how == DEFINED}
-        found = [wording for wording in inducer.rephrased(typed, new, is_right, domain) if wording.said not in defined]
-        return found or (inducer.rephrased(old.tokens, new, is_right, domain) if typed != old.tokens else [])
+        # First as typed, so that an entry that was learned wrongly can be put right. A definition stands.
+        typed = self.parser.language.tokenize(self._typed(old))
+        defined = {entry.said for entry in old.entries if entry.how == DEFINED}
+        found = [entry for entry in inducer.rephrased(typed, new, is_right, meant.domain) if entry.said not in defined]
+        if old.entries and not any(entry.said not in self.parser.lexicon.taught.entries for entry in found):
+            found += inducer.rephrased(old.tokens, new, is_right, meant.domain)
+        return found
 
-    def _is_another_subject(self, wording: Wording) -> bool:
+    def _is_another_subject(self, entry: Entry) -> bool:
         """After "weather", "I mean population" is likelier a change of mind than a lesson."""
-        weights, domains = self.speaker.parser.model.weights, self.speaker.parser.grammars
-        if any(not domain.other_subjects.isdisjoint(wording.said) for domain in domains):
-            return True
-        return any(weights.get(f"out of scope = {word}", 0.0) > OTHER_SUBJECT for word in wording.said)
+        forms = [domain for domain in self.parser.domains if isinstance(domain, Form)]
+        return any(
+            self.parser.model.weights.get(f"out of scope = {word}", 0.0) > OTHER_SUBJECT
+            or any(word in form.other_subjects for form in forms)
+            for word in entry.said
+        )
 
+    def _key(self, message: Message) -> str:
+        return f"{self.conversation}-{message.number}"
 
-def _evidence(message: Message, taken: Move) -> str:
-    hearing = taken.hearing
-    if isinstance(taken, Confirm) and not hearing.was_refused:
-        return "confirmation"
-    if hearing.hints.bearers and not hearing.agreed:
-        return NAMESAKE
-    return "correction" if hearing.was_refused or message.turn else "choice"
-
-
-def _misleading(message: Message, inducer: Inducer, is_right: IsRight) -> list[Wording]:
-    """The induced wordings without which the message would have been read better."""
-    induced = [wording for wording in message.used if wording.how == INDUCED]
-    if not induced:
-        return []
-    typed = typed_tokens(message.move.hearing)
-    fit = inducer.fit(typed, is_right, message.used)
-    others = {wording: [other for other in message.used if other != wording] for wording in induced}
-    return [wording for wording in induced if inducer.fit(typed, is_right, others[wording]) > fit]
-
-
-def _names_another(old: Move, new: Move) -> bool:
-    """Whether the second message names something that no reading of the first does."""
-    named = {thing for reading in old.readings for thing in reading.bearers().values()}
-    return not named.issuperset(new.best.reading.bearers().values())
-
-
-def _example(hearing: Hearing, label: Json, final: Reading, rejected: list[Reading], how: str) -> Json:
-    return {
-        "text": typed_text(hearing),
-        "now": hearing.context.now.isoformat(timespec="seconds"),
-        **label,
-        "settled": notation(final.meaning),
-        "rejected": [notation(reading.meaning) for reading in rejected if reading.domain],
-        "how": how,
-    }
+    def _typed(self, message: Message) -> str:
+        """The user's words, less any "I mean" before them."""
+        start = min(token.start for token in message.tokens)
+        text = message.text[start if self.parser.language.tokenize(message.text[:start]) else 0 :]
+        return text.encode(errors="replace").decode()

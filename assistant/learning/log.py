@@ -6,7 +6,7 @@ Its statements are fixed, and are plain SQL because building and compiling them 
 import json
 import os
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -72,7 +72,7 @@ class Log:
             self._withdraw(connection, withdrawal, by=number)
             for lesson in lessons:
                 _add(connection, lesson._replace(turn=number))
-            if any(lesson.change for lesson in lessons) and self.edition() is None:
+            if any(lesson.change for lesson in lessons) and self.meta("edition") is None:
                 _set_meta(connection, "edition", edition)
         return number
 
@@ -94,8 +94,9 @@ class Log:
         dropped: Sequence[Lesson] = (),
         changes: Sequence[Lesson] = (),
         edition: str | None = None,
+        erased: Callable[[str], bool] | None = None,
     ) -> None:
-        """`changes` are stored lessons, each with a new change to the weights."""
+        """`changes` are stored lessons, each with a new change to the weights. `erased` tells the texts to remove."""
         with self.file.writing() as connection:
             stored = {lesson.id: lesson for lesson in self.lessons()}  # another chat may have dropped some since
             for lesson in (lesson for lesson in changes if lesson.id in stored):
@@ -108,6 +109,13 @@ class Log:
                 _add(connection, lesson)
             if edition is not None:
                 _set_meta(connection, "edition", edition)
+            if erased:
+                connection.create_function("is_erased", 1, erased)
+                connection.execute("DELETE FROM turns WHERE is_erased(text) OR is_erased(reply)")
+                connection.execute("DELETE FROM lessons WHERE withdrawn_by AND is_erased(body)")
+                connection.execute("DELETE FROM weights WHERE abs(change) <= 1e-6")
+        if erased:
+            self.file.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def lessons(self, kind: str | None = None) -> list[Lesson]:
         """Those in force, the oldest first."""
@@ -120,23 +128,30 @@ class Log:
             raise self.file.fault("a weight is damaged")
         return dict(rows)
 
-    def revision(self) -> str | None:
-        """Changes whenever the weights or the wordings do, in this process or another."""
-        return self._meta("revision")
+    def lessons_of(self, request: str) -> list[Lesson]:
+        return self._lessons(f"{_STANDING} AND request = ?", request)
 
-    def edition(self) -> str | None:
-        """Of the shipped weights that the changes were worked out against."""
-        return self._meta("edition")
+    def meta(self, key: str) -> str | None:
+        """docs/learning.md lists the keys."""
+        return next((value for (value,) in self.file.rows("SELECT value FROM meta WHERE key = ?", key)), None)
+
+    def erase(self) -> None:
+        """Leaves nothing of the user's behind, but a mark by which open chats know to forget too."""
+        self.file.erase()
+        with self.file.writing() as connection:
+            for key in ("erased", "revision"):
+                _set_meta(connection, key, os.urandom(8).hex())
 
     def turn(self, number: int) -> tuple[str, str] | None:
         """When it was, and what the user said."""
         return next(iter(self.file.rows("SELECT at, text FROM turns WHERE id = ?", number)), None)
 
-    def last_meaning(self, move: str) -> tuple[str, str] | None:
-        """That of the latest such move that still stands, and its paraphrase."""
-        where = f"move = ? AND meaning IS NOT NULL AND NOT undone AND {_STANDING}"
-        rows = self.file.rows(f"SELECT meaning, paraphrase FROM turns WHERE {where} ORDER BY id DESC LIMIT 1", move)
-        return next(iter(rows), None)
+    def last_meaning(self, move: str, owner: str) -> tuple[str, str] | None:
+        """That of the latest such move that still stands, and its paraphrase. `owner` is a session's prefix."""
+        is_own = "substr(conversation, 1, instr(conversation, ':')) = ?"
+        where = f"move = ? AND {is_own} AND meaning IS NOT NULL AND NOT undone AND {_STANDING}"
+        latest = f"SELECT meaning, paraphrase FROM turns WHERE {where} ORDER BY id DESC LIMIT 1"
+        return next(iter(self.file.rows(latest, move, owner)), None)
 
     def _withdraw(self, connection: sqlite3.Connection, withdrawal: Withdrawal, by: int) -> None:
         withdrawn = [
@@ -159,9 +174,6 @@ class Log:
         if not is_whole:
             raise self.file.fault("a lesson is damaged")
         return lessons
-
-    def _meta(self, key: str) -> str | None:
-        return next((value for (value,) in self.file.rows("SELECT value FROM meta WHERE key = ?", key)), None)
 
 
 def _is_whole(lesson: Lesson) -> bool:

@@ -11,23 +11,23 @@ from typing import NamedTuple
 
 from assistant.assistant import Assistant
 from assistant.domain import Json, Progress
-from assistant.english.tokens import tokenize
 from assistant.learning.evaluation import evaluate
 from assistant.learning.examples import Example, example_of
 from assistant.learning.induction import Inducer
 from assistant.learning.labels import agreeing
 from assistant.learning.log import Lesson
+from assistant.learning.memory import entry_of
+from assistant.learning.review import digest
 from assistant.learning.trials import trials
-from assistant.learning.wordings import Wording
 from assistant.parser.chart import TooComplex
-from assistant.parser.parser import QUICK
+from assistant.parser.lexicon import Entry
 
 SUPPORT_NEEDED = 2  # examples that must agree on a wording, where no conversation taught it outright
 
 
 class Relearning(NamedTuple):
     examples: int
-    wordings: list[Wording]
+    wordings: list[Entry]
     # Of the messages in the domains' own examples:
     messages: int
     right_before: int
@@ -63,7 +63,7 @@ def relearn(assistant: Assistant, lines: Sequence[Json], own: Sequence[Example],
     after = evaluate(assistant, own).attempts
     result = Relearning(
         len({lesson.request for lesson in stored if lesson.kind == "example"}) + len(new),
-        [Wording.from_json(lesson.body) for lesson in wordings],
+        [entry_of(lesson) for lesson in wordings],
         len(before),
         *(sum(attempt.right for attempt in attempts) for attempts in (before, after)),
     )
@@ -79,15 +79,13 @@ def _content(line: Json) -> str:
 
 
 def _is_misread(assistant: Assistant, line: Json) -> bool:
-    example, phrasebook = example_of(line), assistant.memory.phrasebook
-    found = trials(assistant.parser, assistant.context(example.now), example, QUICK, phrasebook=phrasebook)
-    return not all(trial.right[0] for trial in found)
+    example = example_of(line)
+    return not all(trial.right[0] for trial in trials(assistant.parser, assistant.context(example.now), example))
 
 
 def _induced(assistant: Assistant, lessons: Sequence[Lesson]) -> list[Lesson]:
     """The wordings that several examples agree on, each filed with the last of them."""
-    support: Counter[Wording] = Counter()
-    found: dict[Wording, Lesson] = {}
+    parser, support, found = assistant.parser, Counter[Entry](), dict[Entry, Lesson]()
     for lesson in {lesson.request: lesson for lesson in lessons if lesson.kind == "example"}.values():
         example = example_of(lesson.body)
         context, (text, label, _) = assistant.context(example.now), example.turns[0]
@@ -95,10 +93,11 @@ def _induced(assistant: Assistant, lessons: Sequence[Lesson]) -> list[Lesson]:
             continue
         inducer, is_right = Inducer(assistant.parser, context), partial(agreeing, label=label, context=context)
         with suppress(TooComplex):
-            tokens, _ = assistant.memory.phrasebook.apply(tokenize(text), inducer)
-            for wording in inducer.guessed(tokens, is_right, assistant.domains):
-                support[wording] += 1
-                found[wording] = Lesson("wording", wording.as_typed(text)._asdict(), request=lesson.request)
-    forgotten = {tuple(lesson.body["said"]) for lesson in lessons if lesson.kind == "forgotten"}
-    best = {wording.said: wording for wording, count in reversed(support.most_common()) if count >= SUPPORT_NEEDED}
-    return [found[wording] for said, wording in best.items() if said not in forgotten]
+            tokens, _ = parser.rewrite(parser.language.tokenize(text), context)
+            for entry in inducer.guessed(tokens, is_right, assistant.domains):
+                support[entry] += 1
+                body, change = inducer.shown(entry, text, "")._asdict(), {entry.feature: -entry.weight(parser.model)}
+                found[entry] = Lesson("wording", body, change, lesson.request)
+    forgotten = {digest(lesson.body["said"]) for lesson in lessons if lesson.kind == "forgotten"}
+    best = {entry.said: entry for entry, count in reversed(support.most_common()) if count >= SUPPORT_NEEDED}
+    return [found[entry] for said, entry in best.items() if digest(said) not in forgotten]

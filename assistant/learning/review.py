@@ -1,11 +1,16 @@
 """Looking over what was learned: listing it, forgetting it and exporting it."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Callable, Iterator, Sequence
+from hashlib import blake2s
 from typing import NamedTuple
 
 from assistant.domain import Json
+from assistant.english.tokens import tokenize
 from assistant.learning.log import Lesson, Log
-from assistant.learning.wordings import Wording, in_force
+from assistant.learning.memory import in_force
+from assistant.parser.lexicon import is_slot
+from assistant.parser.model import PRIORS, Model
 
 
 class Item(NamedTuple):
@@ -17,26 +22,47 @@ class Item(NamedTuple):
 
 def learned_items(log: Log) -> list[Item]:
     lessons = log.lessons()
-    wordings = in_force(Wording.from_json(lesson.body) for lesson in lessons if lesson.kind == "wording")
-    openings = {
-        lesson.request: _opening(lesson) for lesson in lessons if lesson.kind in ("example", "choice", "leaning")
-    }
+    entries = {entry.said: entry for entry in in_force(lessons, Model(PRIORS | log.weights()))}
+    openings = {each.request: _opening(each) for each in lessons if each.kind in ("example", "choice", "leaning")}
     groups: dict[str, list[Lesson]] = {}
     for lesson in lessons:
         if lesson.kind == "wording":  # with any earlier meaning of the same words, which must not come back
-            groups.setdefault(str(wordings[tuple(lesson.body["said"])]), []).append(lesson)
+            if entry := entries.get(tuple(lesson.body["said"])):
+                groups.setdefault(entry.shown, []).append(lesson)
         elif lesson.change:
             what = lesson.body["name"] if lesson.kind == "choice" else f"your reading of “{_opening(lesson)}”"
             groups.setdefault(f"a leaning to {what}", []).append(lesson)
     return [Item(some[0].id, what, _taught(log, some, openings), some) for what, some in groups.items()]
 
 
-def forget(log: Log, item: Item) -> None:
-    """With the examples that taught it, and for a wording a mark, so that relearning does not bring it back."""
+def forget(log: Log, item: Item) -> Callable[[str], bool]:
+    """With every turn and example that holds its text. Gives the test for such a text.
+
+    A wording leaves a digest behind, so that relearning does not bring it back.
+    """
+    first, lessons = item.lessons[0], log.lessons()
     requests = {lesson.request for lesson in item.lessons}
-    examples = [lesson for lesson in log.lessons("example") if lesson.request in requests]
-    marks = [Lesson("forgotten", {"said": first.body["said"]}) for first in item.lessons[:1] if first.kind == "wording"]
-    log.revise(dropped=[*item.lessons, *examples], added=marks)
+    related = [
+        each for each in lessons if each in item.lessons or (each.kind == "example" and each.request in requests)
+    ]
+    texts = {_opening(each) for each in related if each.kind != "wording"}
+    texts |= {found[1] for each in related if each.turn and (found := log.turn(each.turn))}
+    words = {part for part in first.body.get("said", ()) if not is_slot(part)}
+
+    def is_its_text(text: str) -> bool:
+        return text in texts or bool(words and words <= {token.word for token in tokenize(text)})
+
+    quoting = [
+        each for each in lessons if words and each.kind in ("example", "leaning") and is_its_text(_opening(each))
+    ]
+    marks = [Lesson("forgotten", {"said": digest(first.body["said"])})] if words else []
+    log.revise(dropped=[*related, *quoting], added=marks, erased=is_its_text)
+    return is_its_text
+
+
+def digest(said: Sequence[str]) -> str:
+    """Of a forgotten wording. Earlier releases stored the words themselves."""
+    return said if isinstance(said, str) else blake2s(json.dumps(list(said)).encode(), digest_size=8).hexdigest()
 
 
 def exported(log: Log) -> Iterator[Json]:
@@ -51,7 +77,11 @@ def _opening(lesson: Lesson) -> str:
 
 def _taught(log: Log, lessons: list[Lesson], openings: dict[str, str]) -> str:
     latest = lessons[-1]
-    at, text = (latest.turn and log.turn(latest.turn)) or ("", "")
-    said = [f"“{each}”" for each in dict.fromkeys((openings.get(latest.request), text)) if each]
-    times = f", {len(lessons)} times" * (len(lessons) > 1)
-    return f"{at[:10] or 'from examples'}{times}: {', then '.join(said)}"
+    turns = [
+        found for each in lessons if each.request == latest.request and each.turn and (found := log.turn(each.turn))
+    ]
+    said = [f"“{each}”" for each in dict.fromkeys((openings.get(latest.request), *(text for _, text in turns))) if each]
+    times = len({lesson.request for lesson in lessons})
+    return (
+        f"{turns[-1][0][:10] if turns else 'from examples'}{f', {times} times' * (times > 1)}: {', then '.join(said)}"
+    )

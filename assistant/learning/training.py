@@ -8,6 +8,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from functools import cache
 from itertools import repeat
 from pathlib import Path
@@ -15,10 +16,11 @@ from pathlib import Path
 from assistant.assistant import Assistant
 from assistant.domain import Progress
 from assistant.learning.examples import Example
-from assistant.learning.optimizer import Case, Optimizer, case_of
-from assistant.learning.trials import trials
+from assistant.learning.labels import is_trivial
+from assistant.learning.learner import Case, Optimizer, case_of
+from assistant.learning.trials import Trial, trials
 from assistant.parser.chart import Beam
-from assistant.parser.model import PRIORS, Model
+from assistant.parser.model import Model
 from assistant.parser.parser import Search
 
 SEARCH = Search(Beam(10, 8.0), readings=14, margin=10.0)
@@ -29,6 +31,7 @@ EPOCHS_BETWEEN, EPOCHS_AFTER = 2, 3
 RUNS, EPOCHS_TO_CATCH_UP, EPOCHS_AVERAGED = 3, 7, 3
 IN_CONTEXT = 5  # every so many examples
 CHUNK = 40
+LUCKY_WEIGHT = 0.3
 NEGLIGIBLE = 0.05  # smaller weights are not kept
 
 
@@ -37,7 +40,9 @@ def train(
 ) -> Model:
     shuffled = _some_in_context(random.Random(seed).sample(examples, len(examples)))
     held_out = set(random.Random(seed).sample(range(len(shuffled)), int(HELD_OUT * len(shuffled))))
-    optimizer = Optimizer(PRIORS, seed)
+    with closing(Assistant(home=home, kb=examples[0].kb, model=Model())) as untrained:
+        priors = untrained.parser.priors
+    optimizer = Optimizer(priors, seed)
     cases: dict[int, list[Case]] = {}
 
     def gathered(wanted: Callable[[int], bool]) -> list[Case]:
@@ -60,10 +65,10 @@ def train(
     progress("Calibrating", 0.95)
     temperature = optimizer.best_temperature(gathered(held_out.__contains__))
     averages = _averaged(
-        [optimizer, *(Optimizer(PRIORS, seed + run) for run in range(1, RUNS))], gathered(lambda _: True)
+        [optimizer, *(Optimizer(priors, seed + run) for run in range(1, RUNS))], gathered(lambda _: True)
     )
     progress("Done", 1.0)
-    weights = {name: weight for name, weight in averages.items() if abs(weight) > NEGLIGIBLE or name in PRIORS}
+    weights = {name: weight for name, weight in averages.items() if abs(weight) > NEGLIGIBLE or name in priors}
     return Model(weights, temperature)
 
 
@@ -105,5 +110,16 @@ def _cases(examples: list[Example], home: Path, weights: dict[str, float]) -> li
         assistant = _worker_assistant(home, example.kb)
         assistant.parser.model.weights = weights
         tried = trials(assistant.parser, assistant.context(example.now), example, SEARCH, insist=True)
-        found.append([case for case in map(case_of, tried) if case])
+        found.append([case for case in map(case_in, tried) if case])
     return found
+
+
+def case_in(trial: Trial) -> Case | None:
+    """An answer can be hit by luck. Readings that ignore more of the message than another right one get no credit for
+    it, and an empty answer or a yes or no counts for less."""
+    if "values" not in trial.label or not any(trial.right):
+        return case_of(trial.readings, trial.right)
+    ignored = [reading.weighty_skips() for reading in trial.readings]
+    fewest = min(count for count, is_right in zip(ignored, trial.right, strict=True) if is_right)
+    right = [is_right and count == fewest for count, is_right in zip(ignored, trial.right, strict=True)]
+    return case_of(trial.readings, right, LUCKY_WEIGHT if is_trivial(trial.readings[right.index(True)]) else 1.0)

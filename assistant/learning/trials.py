@@ -6,15 +6,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from assistant.dialog.policy import taking
+from assistant.dialog.state import State, reduce
 from assistant.domain import Context, Json
-from assistant.english.tokens import tokenize
 from assistant.faults import InputError
 from assistant.learning.examples import Example, Utterance
-from assistant.learning.induction import Inducer
 from assistant.learning.labels import LabelError, agreeing
-from assistant.learning.wordings import Phrasebook
 from assistant.parser.chart import TooComplex
-from assistant.parser.parser import THOROUGH, Parser, Search
+from assistant.parser.parser import QUICK, THOROUGH, Parser, Search
 from assistant.parser.reading import Reading
 
 
@@ -28,21 +27,16 @@ class Trial(NamedTuple):
 
 
 def trials(
-    parser: Parser,
-    context: Context,
-    example: Example,
-    search: Search,
-    *,
-    insist: bool = False,
-    phrasebook: Phrasebook | None = None,
+    parser: Parser, blank: Context, example: Example, search: Search = QUICK, *, insist: bool = False
 ) -> Iterator[Trial]:
     """Each later turn is read as if those before had been understood; if one cannot be, the rest are left.
 
     With `insist`, a turn with no right reading is searched again more widely.
     """
-    context, unsaid, said = replace(context, now=example.now), list(example.turns), dict[str, Json]()
+    state, unsaid, said = State(blank.settings), list(example.turns), dict[str, Json]()
     searches = (search, THOROUGH) if insist else (search,)
     while unsaid:
+        context = state.context(blank)
         turn = _next_turn(unsaid, context.asked) if len(unsaid) < len(example.turns) else unsaid[0]
         unsaid.remove(turn)
         if turn.asked and not (context.asked and turn.gives(context.asked)):
@@ -53,7 +47,7 @@ def trials(
         frames = {name: said.get(name, {}) | value for name, value in turn.label.items() if isinstance(value, dict)}
         said, label = said | frames, turn.label | frames
         try:
-            trial = _trial(parser, context, turn._replace(label=label), searches, phrasebook)
+            trial = _trial(parser, context, turn._replace(label=label), searches)
         except TooComplex:
             return
         except LabelError as error:
@@ -61,15 +55,13 @@ def trials(
         yield trial
         if not any(trial.right):
             return
-        context = _after(trial.readings[trial.right.index(True)], context) if unsaid else context
+        if unsaid and (reading := trial.readings[trial.right.index(True)]).domain:
+            state = reduce(state, taking(reading, context, len(example.turns) - len(unsaid)))
 
 
-def _trial(
-    parser: Parser, context: Context, turn: Utterance, searches: Sequence[Search], phrasebook: Phrasebook | None
-) -> Trial:
+def _trial(parser: Parser, context: Context, turn: Utterance, searches: Sequence[Search]) -> Trial:
     """By the first of the searches to find a right reading, or else by the last."""
-    tokens = tokenize(turn.text)
-    tokens = phrasebook.apply(tokens, Inducer(parser, context))[0] if phrasebook else tokens
+    tokens, _ = parser.rewrite(parser.language.tokenize(turn.text), context)
     for search in searches:
         start = time.perf_counter()
         readings = parser.read(tokens, context, search)
@@ -83,21 +75,3 @@ def _next_turn(unsaid: list[Utterance], slot: str | None) -> Utterance:
     """The recorded questions came in another order than ours, so an answer to ours is taken first."""
     answers = (turn for turn in unsaid if slot and unsaid[0].asked and turn.asked and turn.gives(slot))
     return next(answers, unsaid[0])
-
-
-def _after(reading: Reading, context: Context) -> Context:
-    if (domain := reading.domain) is None:
-        return context
-    need, focus = domain.need(reading.meaning, context), domain.mentions(reading.meaning)
-    if not domain.bag:
-        focus = tuple(
-            dict.fromkeys((*domain.answer(reading.meaning, reading.outcome, context).focus, *focus, *context.focus[:1]))
-        )
-    return replace(
-        context,
-        previous={**context.previous, domain.name: reading.meaning},
-        topic=domain.name,
-        unfinished=need and domain.name,
-        asked=need and need.slot,
-        focus=focus,
-    )

@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from assistant.english.tokens import Token
 from assistant.parser.chart import Beam, Item, by_score
 from assistant.parser.model import Model
 from assistant.parser.rules import UNLIKELY, Feature
+from assistant.parser.tokens import Token
 
 Fill = tuple[tuple[str, Any], ...]  # what a $Phrase means: slots and their values
 Part = frozenset[tuple[str, Any]]

@@ -7,9 +7,9 @@ from inspect import CO_VARARGS
 from types import FunctionType
 from typing import Any
 
-from assistant.english.words import inflections
 from assistant.parser.rules import GrammarError, Rule, Sequence, expand
 
+Inflect = Callable[[str], Iterable[str]]  # gives the forms of a word
 Path = tuple[Sequence, Rule, int]  # symbols, the rule that accepts them, and how many arguments it takes
 # A rule that is complete at some node, and where each matched category goes among its arguments; None if in order.
 Ending = tuple[Rule, str, tuple[int, ...] | None, int]
@@ -42,7 +42,7 @@ class Node:
 
 
 class Grammar:
-    def __init__(self, rules: Iterable[Rule], given: Iterable[str]) -> None:
+    def __init__(self, rules: Iterable[Rule], given: Iterable[str], inflect: Inflect) -> None:
         """`given` names the categories that come from outside, as annotations."""
         self.rules = list(rules)
         self.categories = {rule.category for rule in self.rules}
@@ -56,7 +56,7 @@ class Grammar:
         self.openers, self.closers = self._only_at(0), self._only_at(-1)
         symbols: dict[str, list[str]] = defaultdict(list)
         for terminal in self._terminals:
-            for word in {form for option in terminal.split(",") for form in _forms(option)}:
+            for word in {form for option in terminal.split(",") for form in _forms(option, inflect)}:
                 symbols[word].append(terminal)
         self.symbols = dict(symbols)  # for each word, the terminals that it matches
 
@@ -112,5 +112,5 @@ def _takes(meaning: Callable[..., Any], arguments: int) -> bool:
     return least <= arguments and (arguments <= code.co_argcount or bool(code.co_flags & CO_VARARGS))
 
 
-def _forms(option: str) -> Iterable[str]:
-    return inflections(option[:-1]) if len(option) > 1 and option.endswith("*") else (option,)
+def _forms(option: str, inflect: Inflect) -> Iterable[str]:
+    return inflect(option[:-1]) if len(option) > 1 and option.endswith("*") else (option,)

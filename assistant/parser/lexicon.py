@@ -1,41 +1,63 @@
-"""What is known of single words: how they may be respelt, and what it costs to leave them out."""
+"""The lexicon: the grammars' words, and weighted entries that lead from other wording to them.
 
-from collections.abc import Iterable, Sequence
+An entry is made of words, not of one grammar's categories, so it works in every construction and outlasts upgrades.
+One whose weight is not below zero rewrites the message. A slip of spelling competes in the chart, at its weight.
+"""
 
-from assistant.domain import Domain
-from assistant.english.words import FUNCTION_WORDS, NEGATIONS, common_words, words
-from assistant.parser.grammar import Grammar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from assistant.parser.chart import TooComplex
+from assistant.parser.language import Language, Words
+from assistant.parser.model import OF_A_WORD, Model
+from assistant.parser.tokens import Token
 from kb.query.edits import spelt_like
 
 MAX_REMEMBERED = 20_000
 MAX_REPAIRS = 4
+MAX_REWRITTEN = 400  # words. Definitions could otherwise make a message many times longer than the longest allowed.
 
-# Leaving out a word of these classes may change the meaning, so the reply says so.
-WEIGHTY = frozenset({"negation", "number", "name", "pronoun"})
-# The grammar of numbers and dates has these, but by themselves they give no figure or day.
-_ALSO_PLAIN_WORDS = words(
-    "time day days right now later early late new good close near around current present start end middle beginning "
-    "coming upcoming following standard central mountain point exactly until during past foot st"
-)
-_SEASONS = words("spring summer autumn winter")  # they name a time, but which depends on the hemisphere
-_STAND_FOR_SOMETHING = words("him her his its their them those these each every")
-_DENY_THE_REST = words("only same")  # in a question
+# Where an entry comes from.
+DEFINED = "definition"
+INFERRED = "inferred"  # it starts below zero, and gains weight with each sign that it is right
 
 Spelling = tuple[str, tuple[str, ...]]  # a word of the grammars, and the features of reading a token as it
+# For a message, where phrases of each type start and the furthest that each reaches: {("$Name", 2): 4}
+Phrases = Mapping[tuple[str, int], int]
+
+
+class Entry(NamedTuple):
+    """A part is a word, or a typed slot such as "$Name1" that both sides share."""
+
+    said: Words
+    means: Words
+    how: str
+    shown: str = ""  # in the user's own spelling
+
+    @property
+    def feature(self) -> str:
+        return f"lexicon{OF_A_WORD}{' '.join(self.said)} > {' '.join(self.means)}"
+
+    def weight(self, model: Model) -> float:
+        return model.score((f"lexicon: {self.how}", self.feature))
+
+
+def is_slot(part: str) -> bool:
+    return len(part) > 1 and part[0] == "$"
 
 
 class Lexicon:
-    def __init__(self, shared: Grammar, grammars: Iterable[Grammar]) -> None:
-        self._shared = shared
-        self._frequencies, self._topics = common_words()
-        self.words = frozenset(word for grammar in (shared, *grammars) for word in grammar.symbols) | FUNCTION_WORDS
-        self._targets = sorted(word for word in self.words if word in self._frequencies or len(word) > 5)
+    def __init__(self, language: Language, words: Iterable[str]) -> None:
+        self.language = language
+        self.words = frozenset(words) | language.function_words
+        self._targets = sorted(word for word in self.words if word in language.frequencies or len(word) > 5)
         self._repairs: dict[str, list[Spelling]] = {}
+        self.taught = Rewriter((), self)
 
     def repairs(self, word: str) -> Sequence[Spelling]:
         """The grammars' words that this one could be a slip for."""
-        if word == "then":  # the one slip between two of the grammars' own words that is common
-            return [("than", ("spelling repaired",))]
+        if meant := self.language.confusions.get(word):
+            return [(meant, ("spelling repaired",))]
         if word in self.words or len(word) < 3 or not word.isalpha():
             return ()
         if word not in self._repairs:
@@ -45,14 +67,14 @@ class Lexicon:
         return self._repairs[word]
 
     def topic(self, word: str) -> str | None:
-        return None if word in FUNCTION_WORDS else self._topics.get(word)
+        return None if word in self.language.function_words else self.language.topics.get(word)
 
     def is_rare(self, word: str) -> bool:
         """Whether a word is in no grammar and too rare to be taken for a change of subject."""
-        return word.isalpha() and word not in self.words and self._frequencies.get(word, 0) < 3
+        return word.isalpha() and word not in self.words and self.language.frequencies.get(word, 0) < 3
 
     def _find_repairs(self, word: str) -> list[Spelling]:
-        is_real = word in self._frequencies
+        is_real = word in self.language.frequencies
         edits = 2 if len(word) > 7 and not is_real else 1
         found = spelt_like(word, self._targets, edits)[:MAX_REPAIRS]
         features: tuple[str, ...] = ("spelling repaired",)
@@ -60,20 +82,80 @@ class Lexicon:
         features += ("spelling repaired: a short word",) if len(word) < 5 else ()
         return [(other, features) for other, distance in found if distance == found[0][1]]
 
-    def word_class(self, word: str, domain: Domain | None = None, grammar: Grammar | None = None) -> str:
-        if word in NEGATIONS or (word in _DENY_THE_REST and domain and not domain.bag):
-            return "negation"
-        if domain and word in domain.filler:
-            return "filler"
-        if word in FUNCTION_WORDS:
-            return "pronoun" if domain and not domain.bag and word in _STAND_FOR_SOMETHING else "function"
-        if (
-            word[-1].isdigit()
-            or word[0].isdigit()
-            or word in _SEASONS
-            or (word in self._shared.symbols and word not in _ALSO_PLAIN_WORDS)
-        ):
-            return "number"
-        if grammar and word in grammar.symbols:
-            return "content"
-        return "english" if word in self._frequencies or word in self.words else "unknown"
+
+class Rewriter:
+    """Applies some entries. Of two for the same words, the later holds."""
+
+    def __init__(self, entries: Iterable[Entry], lexicon: Lexicon) -> None:
+        self.entries, self._lexicon = {entry.said: entry for entry in entries}, lexicon
+        # Each is filed under the start of its first word, which its inflections share. They are made when needed.
+        self._by_start: dict[str, list[Entry]] = {}
+        self._forms: dict[Entry, list[Entry]] = {}
+        for entry in self.entries.values():
+            self._by_start.setdefault(_first_word(entry)[:2], []).append(entry)
+
+    def apply(
+        self, tokens: list[Token], annotate: Callable[[], tuple[Phrases, list[range]]]
+    ) -> tuple[list[Token], tuple[Entry, ...]]:
+        """The message rewritten, and the entries that did so. New tokens point at the words that they replace.
+
+        `annotate` gives the phrases that can fill slots, and the names that must stay whole. Raises `TooComplex`.
+        """
+        if not self.entries or not (candidates := self._candidates([token.word for token in tokens])):
+            return tokens, ()
+        phrases, names = annotate()
+        rewritten: list[Token] = []
+        used = []
+        position = 0
+        while position < len(tokens):
+            for form, entry in candidates:
+                found = _match(form, tokens, position, phrases)
+                if found and not any(name.start < at < name.stop for name in names for at in (position, found[0])):
+                    used.append(entry)
+                    break
+            else:
+                found = position + 1, [tokens[position]]
+            position, new = found
+            rewritten += new
+        if len(rewritten) > max(len(tokens), MAX_REWRITTEN):
+            raise TooComplex
+        return rewritten, tuple(dict.fromkeys(used))
+
+    def _candidates(self, words: list[str]) -> list[tuple[Entry, Entry]]:
+        """The forms that may match, each with its entry: the longest first, and as taught before inflected."""
+        found = [
+            (form, entry)
+            for start in dict.fromkeys(word[:2] for word in words)
+            for entry in self._by_start.get(start, ())
+            for form in self._forms_of(entry)
+            if _first_word(form) in words
+        ]
+        return sorted(found, key=lambda pair: (-len(pair[0].said), pair[0] is not pair[1]))
+
+    def _forms_of(self, entry: Entry) -> list[Entry]:
+        if entry not in self._forms:
+            self._forms[entry] = [entry]
+            if len(entry.said) == len(entry.means) == 1:
+                pairs = self._lexicon.language.analogies(
+                    entry.said[0], entry.means[0], self._lexicon.words.__contains__
+                )
+                self._forms[entry] += [Entry((said,), (means,), entry.how) for said, means in pairs]
+        return self._forms[entry]
+
+
+def _first_word(entry: Entry) -> str:
+    return next(part for part in entry.said if not is_slot(part))
+
+
+def _match(entry: Entry, tokens: Sequence[Token], start: int, phrases: Phrases) -> tuple[int, list[Token]] | None:
+    position, slots = start, {}
+    for part in entry.said:
+        if is_slot(part) and (end := phrases.get((part.rstrip("0123456789"), position))):
+            slots[part], position = tokens[position:end], end
+        elif position < len(tokens) and tokens[position].word == part:
+            position += 1
+        else:
+            return None
+    first, last = tokens[start], tokens[position - 1]
+    new = [token for part in entry.means for token in slots.get(part) or [Token(part, first.start, last.end, 0)]]
+    return position, [new[0]._replace(pause=first.pause), *new[1:]]

@@ -16,35 +16,27 @@ FORMAT_VERSION = 1
 SHIPPED = Path(__file__).with_name("weights.json")
 
 NAMESAKE_GAP = "namesake: less famous by"
-FAR_APART = "far apart for the mode"
+# A domain gives these two where it can tell that the bearer of a name suits the rest of the message badly.
+MISFIT = "namesake: fits badly by"
+REMOTE = "namesake: remote by"  # which has no weight, but sets a habit aside
 HABIT = "habit: "  # starts the name of a feature that is learned for one user only, since people differ in it
 FAVOURED = f"{HABIT}means "  # and a thing's key: the user's own leaning among namesakes
+OLDER_TOPIC = "topic: older by"
+OF_A_WORD = " = "  # stands before the word in the name of any feature that is tied to one
 
-# Where training starts, and all that a domain has to go on before it is trained.
+# Where training starts, with the priors of the language and of each domain.
 PRIORS = {
     UNLIKELY: -3.0,
     TELLTALE: 1.0,
+    FRAGMENT: 2.0,
+    OLDER_TOPIC: -1.0,
+    NAMESAKE_GAP: -math.log(10),
+    MISFIT: -4.0,
     "out of scope": -5.0,
-    "empty answer": -2.0,
-    "empty answer: not held": -3.0,
-    "answer repeats the question": -2.0,
-    "modifier after another": -1.0,
-    "a wider kind": -0.5,
-    "answer is no": -1.0,
-    "follow-up: another kind": -2.0,
+    "a long phrase": 1.0,
     "spelling repaired": -1.5,
     "spelling repaired: a real word": -3.0,
-    "name: fame": 1.0,
-    "name: common word": -1.0,
-    "name: edits": -1.5,
-    "name: respelt, though a name": -2.0,
-    "name: qualified": 2.0,
-    "name: style code": -1.0,
-    "name: style foreign": -2.0,
-    "name: style short": -2.0,
-    NAMESAKE_GAP: -math.log(10),
-    "pronoun: older by": -2.5,
-    "pronoun: agrees False": -3.0,
+    "lexicon: inferred": -2.0,
     "skip: filler": -0.1,
     "skip: function": -0.8,
     "skip: english": -3.0,
@@ -54,9 +46,6 @@ PRIORS = {
     "skip: number": -7.0,
     "skip: name": -7.0,
     "skip: another subject": -2.0,
-    "name: behind another kind": -math.log(10),
-    FRAGMENT: 2.0,
-    "a long phrase": 1.0,
     "skip: pronoun": -3.0,
     "skip: negation": -8.0,
     "bag skip: function": -0.2,
@@ -71,16 +60,11 @@ PRIORS = {
     "bag: against its marker": -3.0,
     "bag: cut from its governor": -3.0,
     "bag: new part": -3.0,
-    "trip goes on: nothing new": -2.0,
-    "slots clash": -4.0,
-    "replaces a namesake": 5.0,
-    FAR_APART: -4.0,
 }
 
-# Corpora name only big cities, and would teach that a smaller namesake is never meant. So a namesake's odds stay in
-# proportion to its fame, as if people asked about towns in proportion to their population. Nor do they show that
-# the Portland one drives to from Boston is the near one.
-UNTRAINED = (NAMESAKE_GAP, "name: behind another kind", HABIT, FAR_APART, "a long phrase")
+# Corpora name only the best-known things, and would teach that a lesser namesake is never meant, wherever it stands.
+# So a namesake's odds stay in proportion to its fame, and to how well it fits.
+UNTRAINED = (NAMESAKE_GAP, MISFIT, REMOTE, HABIT, "name: behind another kind", "a long phrase")
 
 
 class ModelError(Exception):
@@ -88,7 +72,7 @@ class ModelError(Exception):
 
 
 class Model(Struct):
-    weights: dict[str, float] = field(default_factory=lambda: dict(PRIORS))
+    weights: dict[str, float] = field(default_factory=dict)  # the parser adds the priors of the features that it lacks
     temperature: float = 1.0
     edition: str = ""  # tells one weights file from another
 
@@ -98,7 +82,7 @@ class Model(Struct):
             stored = decode(content := path.read_bytes())
             if stored["version"] > FORMAT_VERSION:
                 raise ModelError(f"{path} was made by a newer Whichway. Upgrade to use it.")
-            return cls(PRIORS | stored["weights"], float(stored["temperature"]), f"{zlib.crc32(content):x}")
+            return cls(dict(stored["weights"]), float(stored["temperature"]), f"{zlib.crc32(content):x}")
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise ModelError(f"{path} cannot be read as a weights file: {error}.") from error
 

@@ -5,24 +5,24 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from assistant.domain import Context, Domain, Span
-from assistant.english.annotators import names, shared
-from assistant.english.annotators.names import NameAnnotator, Named
-from assistant.english.tokens import Token
+from assistant.domain import Context, Domain, Form, Span
 from assistant.parser.chart import SKIPPED, Beam, by_score
+from assistant.parser.composers import Composer, FormComposer, Skipping
 from assistant.parser.grammar import Grammar
-from assistant.parser.lexicon import Lexicon
-from assistant.parser.model import FAR_APART, NAMESAKE_GAP, Model
-from assistant.parser.reading import Place, Reading
-from assistant.parser.sentence import Sentence, Skipping
+from assistant.parser.language import Language, Named
+from assistant.parser.lexicon import Entry, Lexicon, Phrases, Rewriter
+from assistant.parser.model import PRIORS, Model
+from assistant.parser.namesakes import compared, variants
+from assistant.parser.reading import RESPELT, Reading, Run
+from assistant.parser.sentence import Sentence
+from assistant.parser.tokens import Token
 from kb.query.data import keeps_to
-from kb.query.terms import substitute
 from kb.query.things import Thing
 
-MAX_NAMESAKES = 5
 MAX_LENIENT_WORDS = 30
-MAX_FAR_APART = 0.5  # of that feature, for the nearest bearers of a parse's names
 CONVINCING = 0.95  # a strict reading this likely spares the lenient parse
+SLOT_TYPES = ("$Name", "$Day", "$Number")  # that a lexicon's entry may leave open
+_LOOSE_NAMES = (RESPELT, "name: style code", "name: style foreign")
 
 
 class Search(NamedTuple):
@@ -38,7 +38,7 @@ class Search(NamedTuple):
 class Hints(NamedTuple):
     """What is known of a message besides its text, once the user has been asked."""
 
-    bearers: tuple[tuple[Place, tuple[Thing, ...]], ...] = ()  # the things that a name may stand for
+    bearers: tuple[tuple[Run, tuple[Thing, ...]], ...] = ()  # the things that a name may stand for
     words: tuple[tuple[int, tuple[str, ...]], ...] = ()  # the known words that a token may stand for
 
 
@@ -49,53 +49,32 @@ GUESSING = THOROUGH._replace(time=0.05)  # a guess at a word that takes long to 
 
 
 class Parser:
-    def __init__(self, domains: Sequence[Domain], model: Model) -> None:
-        self.model = model
-        self._shared = Grammar(shared.RULES, [name for annotator in shared.ANNOTATORS for name in annotator.categories])
-        given = [*shared.CATEGORIES, *shared.PRONOUNS.categories, *names.CATEGORIES]
-        self.grammars = {
-            domain: Grammar(domain.rules, [*given, *(name for own in domain.annotators for name in own.categories)])
-            for domain in domains
-        }
-        self.lexicon = Lexicon(self._shared, self.grammars.values())
+    def __init__(self, language: Language, domains: Sequence[Domain], model: Model) -> None:
+        self.language, self.domains, self.model = language, list(domains), model
+        self.priors = {**PRIORS, **language.priors, **{name: w for each in domains for name, w in each.priors.items()}}
+        model.weights = self.priors | model.weights
+        annotated = [name for annotator in language.annotators for name in annotator.categories]
+        self._shared = Grammar(language.rules, annotated, language.inflect)
+        self.composers: dict[Domain, Composer] = {}
+        for domain in domains:
+            own = (name for annotator in (language.names(()), *domain.annotators) for name in annotator.categories)
+            grammar = Grammar(domain.rules, [*language.categories, *annotated, *own], language.inflect)
+            self.composers[domain] = (FormComposer if isinstance(domain, Form) else Composer)(domain, grammar)
+        grammars = [self._shared, *(composer.grammar for composer in self.composers.values())]
+        self.lexicon = Lexicon(language, (word for grammar in grammars for word in grammar.symbols))
         self.key_words = tuple(dict.fromkeys(word for domain in domains for word in domain.key_words))
-        self.find_names = NameAnnotator(self.lexicon.words, model)
+        self.find_names = language.names(self.lexicon.words).annotate
 
     def read(
         self, tokens: list[Token], context: Context, search: Search = QUICK, hints: Hints = NO_HINTS
     ) -> list[Reading]:
         """The readings, the likeliest first. "Out of scope" is always among them."""
         with context.querying(search.time):
-            return self._read(tokens, context, search, hints)
+            return self._read(self.sentence(tokens, context, search, hints), search)
 
-    def _read(self, tokens: list[Token], context: Context, search: Search, hints: Hints) -> list[Reading]:
-        sentence = self.sentence(tokens, context, search, hints)
-        out_of_scope = sentence.out_of_scope()
-        # First a strict parse, by the domains that know the most of the words. That settles nearly every message.
-        unusable = {
-            domain: sentence.unusable_words(grammar, domain.filler) for domain, grammar in self.grammars.items()
-        }
-        parses: dict[Domain, list[Reading]] = {}
-        if not search.always_lenient:
-            for domain in (domain for domain in self.grammars if unusable[domain] == min(unusable.values())):
-                parses[domain] = self._parses(sentence, domain, search, Skipping.LITTLE)
-            readings = self._rank(parses, out_of_scope, context, search)
-            if out_of_scope.probability < 1 - CONVINCING and not _leaves_much_out(readings[0]):
-                return readings
-        skipping = Skipping.ANYWHERE if len(tokens) <= MAX_LENIENT_WORDS else Skipping.EDGES
-        for domain in self.grammars:
-            if domain not in parses or not domain.bag:
-                parses.setdefault(domain, []).extend(self._parses(sentence, domain, search, skipping))
-        return self._rank(parses, out_of_scope, context, search)
-
-    def _parses(self, sentence: Sentence, domain: Domain, search: Search, skipping: Skipping) -> list[Reading]:
-        return [
-            parse
-            for parse in sentence.readings(domain, self.grammars[domain], search.beam, skipping)
-            if domain.can_leave_out(parse.meaning, sentence.tokens, {s.start: s.meaning for s in parse.skipped()})
-        ]
-
-    def sentence(self, tokens: list[Token], context: Context, search: Search, hints: Hints) -> Sentence:
+    def sentence(
+        self, tokens: list[Token], context: Context, search: Search = QUICK, hints: Hints = NO_HINTS
+    ) -> Sentence:
         spans = list(self.find_names(tokens, context))
         for (start, end), things in hints.bearers:
             spans = [span for span in spans if span.end <= start or span.start >= end]
@@ -106,11 +85,33 @@ class Parser:
                 spans.append(Span("Name", start, end, named, features, sure=True))
         guessed = {position for position, _ in hints.words}
         spans = [span for span in spans if guessed.isdisjoint(range(span.start, span.end))]
-        for annotator in (*shared.ANNOTATORS, shared.PRONOUNS):
+        for annotator in self.language.annotators:
             spans += annotator.annotate(tokens, context)
-        sentence = Sentence(tokens, spans, self.lexicon, self.model, context, dict(hints.words))
-        sentence.annotate(self._shared, shared.CATEGORIES, search.beam)
+        sentence = Sentence(tokens, spans, self._shared, self.lexicon, self.model, context, dict(hints.words))
+        sentence.annotate(search.beam)
         return sentence
+
+    def rewrite(
+        self, tokens: list[Token], context: Context, entries: Sequence[Entry] | None = None
+    ) -> tuple[list[Token], tuple[Entry, ...]]:
+        """The message in the grammars' own words, by those entries or else the lexicon's, and the entries used."""
+        rewriter = self.lexicon.taught if entries is None else Rewriter(entries, self.lexicon)
+        return rewriter.apply(tokens, lambda: (self.phrases(tokens, context), self.exact_names(tokens, context)))
+
+    def phrases(self, tokens: list[Token], context: Context) -> Phrases:
+        ends: dict[tuple[str, int], int] = {}
+        for item in self.sentence(tokens, context).annotations:
+            if item.category in SLOT_TYPES and tokens[item.start].word not in self.language.function_words:
+                ends[item.category, item.start] = max(item.end, ends.get((item.category, item.start), 0))
+        return ends
+
+    def exact_names(self, tokens: Sequence[Token], context: Context) -> list[range]:
+        return [
+            range(span.start, span.end)
+            for span in self.find_names(tokens, context)
+            if isinstance(span.meaning, Named)
+            and not any((each if isinstance(each, str) else each[0]) in _LOOSE_NAMES for each in span.features)
+        ]
 
     def unknown_words(self, tokens: Sequence[Token], context: Context) -> list[int]:
         """The positions of the words that are neither in a grammar nor surely a name."""
@@ -118,14 +119,32 @@ class Parser:
         words = [(at, token.word) for at, token in enumerate(tokens) if at not in named]
         return [at for at, word in words if word.isalpha() and word not in self.lexicon.words]
 
+    def _read(self, sentence: Sentence, search: Search) -> list[Reading]:
+        out_of_scope = sentence.out_of_scope()
+        parses: dict[Composer, list[Reading]] = {}
+        if not search.always_lenient:
+            # First a strict parse, by the domains that know the most of the words. That settles nearly every message.
+            unusable = {composer: composer.unusable_words(sentence) for composer in self.composers.values()}
+            for composer in (composer for composer, count in unusable.items() if count == min(unusable.values())):
+                parses[composer] = list(composer.parses(sentence, search.beam, Skipping.LITTLE))
+            best, *_ = readings = self._rank(parses, out_of_scope, sentence, search)
+            is_convincing = out_of_scope.probability < 1 - CONVINCING
+            if is_convincing and best.domain and not self.composers[best.domain].leaves_much_out(best):
+                return readings
+        skipping = Skipping.ANYWHERE if len(sentence.tokens) <= MAX_LENIENT_WORDS else Skipping.EDGES
+        for composer in self.composers.values():
+            if composer not in parses or not composer.skips_anywhere:
+                parses.setdefault(composer, []).extend(composer.parses(sentence, search.beam, skipping))
+        return self._rank(parses, out_of_scope, sentence, search)
+
     def _rank(
-        self, parses: Mapping[Domain, list[Reading]], out_of_scope: Reading, context: Context, search: Search
+        self, parses: Mapping[Composer, list[Reading]], out_of_scope: Reading, sentence: Sentence, search: Search
     ) -> list[Reading]:
         found: dict[object, Reading] = {}
         # Context adds little to a score, so another domain's parses can be too far behind to be worth running.
         hopeless = max((parse.score for some in parses.values() for parse in some), default=0.0) - 3 * search.margin
-        for some in parses.values():
-            for reading in self._best_resolved(some, context, search, hopeless):
+        for composer, some in parses.items():
+            for reading in self._best_resolved(composer, some, sentence, search, hopeless):
                 rival = found.get(key := (reading.domain, reading.meaning))
                 if rival is not None:  # of two ways to one meaning, one that takes in a "not" or an "each" is kept
                     score = max(rival.score, reading.score)
@@ -138,68 +157,33 @@ class Parser:
         return readings
 
     def _best_resolved(
-        self, parses: list[Reading], context: Context, search: Search, floor: float
+        self, composer: Composer, parses: list[Reading], sentence: Sentence, search: Search, floor: float
     ) -> Iterator[Reading]:
         """Resolve and run one domain's parses from the best down, until the rest are too far behind to matter."""
         seen: set[object] = set()
         for parse in sorted(parses, key=by_score, reverse=True):
             if parse.score < floor or len(seen) >= search.readings:
                 return
-            if parse.meaning in seen:
+            if parse.meaning in seen or not composer.stands(parse, sentence.tokens):
                 continue
             seen.add(parse.meaning)
-            readings = []
-            for variant in (parse, *self._namesakes(parse, max(floor, parse.score - search.margin - 1))):
-                for reading in self._resolved(variant, context) if variant.score >= floor else ():
+            parse.omissions, readings = composer.omissions(parse), []
+            for variant in variants(parse, self.model, max(floor, parse.score - search.margin - 1)):
+                for reading in self._resolved(composer, variant, sentence.context):
                     floor = max(floor, min(variant.score, reading.score) - search.margin)
                     readings.append(reading)
-            yield from self._excused(readings)
+            yield from compared(readings, self.model)
 
-    def _excused(self, readings: list[Reading]) -> list[Reading]:
-        """Distance chooses among namesakes. Where all are far, it is no reason to drop a word such as "drive"."""
-        least = min((_distance(reading) for reading in readings), default=0.0)
-        for reading in readings if least > MAX_FAR_APART else ():
-            reading.notes += (excuse := ((FAR_APART, MAX_FAR_APART - least),))
-            reading.score += self.model.score(excuse)
-        return readings
-
-    def _namesakes(self, parse: Reading, floor: float) -> Iterator[Reading]:
-        """The parse with one name at a time taken for another of its bearers."""
-        for place, named in parse.names().items():
-            for thing, behind in zip(named.things[1 : MAX_NAMESAKES + 1], named.behind[1:], strict=False):
-                notes = ((NAMESAKE_GAP, behind * self.model.temperature),)  # calibration leaves these odds alone
-                if parse.score + (cost := self.model.score(notes)) >= floor:
-                    meaning = substitute(parse.meaning, named.best, thing)
-                    yield replace(
-                        parse,
-                        meaning=meaning,
-                        score=parse.score + cost,
-                        notes=parse.notes + notes,
-                        namesakes=((place, thing),),
-                    )
-
-    def _resolved(self, parse: Reading, context: Context) -> Iterator[Reading]:
-        assert parse.domain is not None
-        for meaning, notes in parse.domain.resolve(parse.meaning, context):
-            if not keeps_to(meaning, parse.domain.database, context.data):
+    def _resolved(self, composer: Composer, parse: Reading, context: Context) -> Iterator[Reading]:
+        domain = composer.domain
+        for (meaning, notes), edits in composer.resolved(parse.meaning, context):
+            if not keeps_to(meaning, domain.database, context.data):
                 continue
-            outcome = parse.domain.outcome(meaning, context)
-            notes = (*notes, *outcome.features, f"domain: {parse.domain.name}")
-            score = parse.score + self.model.score(notes)
-            meaning = outcome.meaning or meaning
-            yield replace(parse, meaning=meaning, score=score, notes=parse.notes + notes, outcome=outcome)
-
-
-def _distance(reading: Reading) -> float:
-    return sum(note[1] for note in reading.notes if not isinstance(note, str) and note[0] == FAR_APART)
+            outcome = domain.outcome(meaning, context)
+            notes = (*notes, *outcome.features, f"domain: {domain.name}")
+            score, meaning = parse.score + self.model.score(notes), outcome.meaning or meaning
+            yield replace(parse, meaning=meaning, score=score, notes=parse.notes + notes, outcome=outcome, edits=edits)
 
 
 def _scope_words_ignored(reading: Reading) -> int:
     return sum(item.category is SKIPPED and item.meaning in ("negation", "pronoun") for item in reading.items)
-
-
-def _leaves_much_out(reading: Reading) -> bool:
-    """In a bag of phrases, remarks are to be expected, but stray numbers may be another domain's."""
-    if reading.domain and reading.domain.bag:
-        return sum(skip.meaning == "number" for skip in reading.skipped()) > 1
-    return reading.weighty_skips() > 0

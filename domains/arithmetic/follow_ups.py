@@ -14,7 +14,7 @@ NAME = "arithmetic"
 def last_result(context: Context) -> Any:
     if context.topic == NAME:
         return context.previous[NAME]
-    if not (figures := getattr(context, "figures", ())):
+    if not (figures := context.figures):
         return None
     number, unit = float(f"{figures[0]['number']:.12g}"), MEASURES.get(figures[0].get("unit", ""))
     return Convert(number, unit, unit) if unit else number

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any
 
-from assistant import Answer, Context, Domain, Facet, Json, Need, Noted, Outcome, Token, format_day, notation, words
+from assistant import Answer, Context, Facet, Form, Json, Need, Noted, Outcome, Token, format_day, notation, words
 from domains import example_files
 from domains.clocks import answers
 from domains.clocks.phrases import RULES
@@ -28,13 +29,14 @@ _IDLE = words(
 )
 
 
-class Clocks(Domain):
+class Clocks(Form):
     name = NAME
     reported_as = "geography"
     offers = "convert times and count days"
     samples = ("9am Tuesday in Sydney is what time in Denver",)
     examples = example_files("clocks")
     rules = RULES
+    priors = MappingProxyType({f"{NAME} topic: resumed": -8.0})
     bag = BAG
     other_subjects = words(
         """

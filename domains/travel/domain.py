@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from assistant import Answer, Context, Domain, Facet, Json, Need, Noted, Outcome, Set, Settings, Thing, sentence, words
+from assistant import Answer, Context, Facet, Form, Json, Need, Noted, Outcome, Set, Settings, Thing, sentence, words
 from domains import example_files
 from domains.travel import phrases, wording
 from domains.travel.importers import IMPORTERS
@@ -56,7 +56,7 @@ _REASONS = {
 }
 
 
-class Travel(Domain):
+class Travel(Form):
     name = "travel"
     database = WORLD
     offers = "plan trips by air, road and timetable"
@@ -67,6 +67,14 @@ class Travel(Domain):
     key_words = ("from", "to", "via", "flights", "train", "bus", "drive", "morning", "evening", "cheapest", "nonstop")
     recalled_by = ("my last trip", "my previous trip", "my latest trip", "the same trip as last time")
     other_subjects = OTHER_SUBJECTS
+    priors = MappingProxyType(
+        {
+            "trip goes on: nothing new": -2.0,
+            "slots clash": -4.0,
+            "replaces a namesake": 5.0,
+            "travel topic: resumed": 2.0,
+        }
+    )
     bag = BAG
     importers = IMPORTERS
     named_settings = MappingProxyType({HOME: "I live in {}"})
@@ -148,6 +156,9 @@ class Travel(Domain):
 
     def mentions(self, meaning: Trip) -> tuple[Set, ...]:
         return tuple(filter(None, (meaning.destination, meaning.origin)))
+
+    def suggestions(self, thing: Thing) -> Iterable[str]:
+        return [f"how do I get to {thing.name}"] if thing.kind in ("city", "airport", "country", "island") else []
 
     def answer(self, meaning: Trip, outcome: Outcome, context: Context) -> Answer:
         if wording.is_only_naming(meaning):

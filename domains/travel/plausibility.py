@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from assistant import FAR_APART, UNLIKELY, Context, Feature
+from assistant import MISFIT, REMOTE, UNLIKELY, Context, Feature
 from domains.travel.trip import DAY_SLOTS, TIME_SLOTS, Slots, Trip
 from kb.world.globe import Place, km_between
 
@@ -38,10 +38,11 @@ def trip_features(trip: Trip, said: Slots) -> Iterator[Feature]:
         yield "slots clash"
     if trip.origin and trip.destination and (km := km_between(trip.origin, trip.destination)) is not None:
         whole = sum(km_between(trip.via, end) or 0 for end in (trip.origin, trip.destination)) if trip.via else km
+        yield REMOTE, math.log10(whole + 1)
         if whole > (usual := USUAL_KM.get(trip.mode or "", math.inf)):
-            yield FAR_APART, math.log10(whole / usual)
+            yield MISFIT, math.log10(whole / usual)
         if trip.mode in USUAL_KM and trip.mode != "boat" and _landmass(trip.origin) != _landmass(trip.destination):
-            yield FAR_APART, 1.0
+            yield MISFIT, 1.0
         countries = {end.country or end.id for end in (trip.origin, trip.destination)}
         yield f"ends in one country: {len(countries) == 1}"
 

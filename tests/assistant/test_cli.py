@@ -69,7 +69,7 @@ def test_a_wrong_file_is_one_line(whichway, tmp_path, option):
 
 
 def test_an_unforeseen_fault_does_not_end_the_stream(whichway, monkeypatch):
-    monkeypatch.setattr("assistant.dialog.conversation.tokenize", lambda text: 1 / 0)
+    monkeypatch.setattr("assistant.conversation.respond", lambda *_: 1 / 0)
     assert [reply["act"] for reply in replies(whichway, {"text": "a"}, {"text": "b"})] == ["error", "error"]
 
 

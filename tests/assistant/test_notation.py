@@ -18,7 +18,7 @@ def test_readings_print_and_read_back(assistant, name):
     for line in lines[:: len(lines) // 40 or 1]:
         conversation = assistant.conversation()
         conversation.say(json.loads(line)["text"], WEDNESDAY)
-        heard = conversation.state.heard
+        heard = conversation.state.read
         readings += [reading for reading in (heard.readings if heard else ()) if reading.domain]
     assert len(readings) > 20
     for reading in readings:

@@ -12,7 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from assistant import Assistant
-from assistant.dialog.moves import Choose
+from assistant.dialog.doubts import Choose
+from assistant.dialog.message import Word
 from assistant.learning.evaluation import evaluate
 from assistant.learning.examples import read_examples
 from assistant.learning.labels import agreeing
@@ -63,7 +64,7 @@ class User:
         if isinstance(state.doubt, Choose):
             return self._choice(state.doubt) or refusal
         if state.doubt:
-            return "yes" if self._is_right(state.doubt) else refusal
+            return "yes" if self._is_right(state.doubt.ranking) else refusal
         return self._slot(state.asking.need.slot) if state.asking else None
 
     def _rephrasing(self, state):
@@ -73,15 +74,15 @@ class User:
         return f"I mean {self.plain}"
 
     def _is_right(self, move):
-        return agreeing([move.best.reading], self.label, move.hearing.context)[0]
+        return agreeing([move.best.reading], self.label, move.message.context)[0]
 
     def _choice(self, choice):
         readings = [option.reading for option in choice.options]
-        fitting = agreeing(readings, self.label, choice.hearing.context)
-        if isinstance(choice.facet, int):  # "do you mean one of these words?"
-            asked = choice.hearing.tokens[choice.facet].word
+        fitting = agreeing(readings, self.label, choice.ranking.message.context)
+        if isinstance(choice.key, Word):  # "do you mean one of these words?"
+            asked = choice.ranking.message.tokens[choice.key.position].word
             meant = next((plain for plain, own in self.dialect.items() if own == asked), None)
-            fitting = [option.label == meant for option in choice.options]
+            fitting = [label == meant for label in choice.labels]
         elif not any(fitting) and all(isinstance(reading.meaning, Trip) for reading in readings):
             # Something else is still wrong, but the part that is asked about can be put right.
             asked = {choice.slot} if choice.slot else {"origin", "destination"}
@@ -106,7 +107,7 @@ def learning_curve(kb, lessons, unseen, dialect, may_rephrase):
                 User(example, dialect, may_rephrase).converse(assistant.conversation())
             assistant.memory.refresh()
             yield end, *(evaluate(assistant, examples).share("right") for examples in (swapped, unseen))
-        wordings = assistant.memory.phrasebook.wordings
+        wordings = assistant.parser.lexicon.taught.entries
         right = sum(tuple(map(dialect.get, wording.means)) == said for said, wording in wordings.items())
         print(f"  {len(wordings)} wordings learned, of which {right} are the dialect's own")
 

@@ -10,7 +10,8 @@ from assistant.domain import Context, Span
 from assistant.english.annotators.times import ZONE_CODES
 from assistant.english.tokens import Token
 from assistant.english.words import FUNCTION_WORDS, NEGATIONS, common_words
-from assistant.parser.model import FAVOURED, NAMESAKE_GAP, PRIORS, Model
+from assistant.parser.language import Named
+from assistant.parser.reading import RESPELT
 from assistant.parser.rules import Feature
 from kb.query.directory import Bearer
 from kb.query.spelling import name_key
@@ -18,7 +19,6 @@ from kb.query.terms import Frame, walk
 from kb.query.things import Thing
 
 CATEGORIES = ("Name", "Demonym", "Unknown")
-RESPELT = "name: edits"
 
 MAX_WORDS = 7
 MAX_MISSPELT_WORDS = 3
@@ -34,23 +34,6 @@ _AFTER_A_PLACE = frozenset({"to", "from", "on", "at", "and", "for", "by", "in", 
 _LOOSENESS = {"primary": 0.0, "alias": 0.0, "demonym": 0.0, "code": 1.5, "short": 1.5, "foreign": 1.8}  # in fame
 
 
-class Named(Struct, frozen=True):
-    """The things of one kind that go by a name, the most famous first.
-
-    Rules build on `best`. Each namesake is tried in its place after parsing, so that it costs the chart nothing.
-    """
-
-    things: tuple[Thing, ...]
-    behind: tuple[float, ...] = ()  # how far each is behind the first, in fame
-
-    def __hash__(self) -> int:
-        return hash(self.things[0].id)
-
-    @property
-    def best(self) -> Thing:
-        return self.things[0]
-
-
 class Match(Struct, frozen=True):
     start: int
     end: int
@@ -61,9 +44,9 @@ class Match(Struct, frozen=True):
 
 
 class NameAnnotator:
-    def __init__(self, vocabulary: Container[str], model: Model) -> None:
+    def __init__(self, vocabulary: Container[str]) -> None:
         """`vocabulary` is the grammars' own words, which are never taken for misspelt names."""
-        self._vocabulary, self._model = vocabulary, model
+        self._vocabulary = vocabulary
         self._frequencies = common_words().frequencies
 
     def __call__(self, tokens: Sequence[Token], context: Context) -> Iterator[Span]:
@@ -133,7 +116,7 @@ class NameAnnotator:
         for (is_demonym, kind), bearers in groups.items():
             if bearers[0].thing.fame < needed:  # they come the most famous first
                 continue
-            ranked = [(_standing(bearer, run[0]) + self._favour(bearer.thing), bearer) for bearer in bearers]
+            ranked = [(_standing(bearer, run[0]), bearer) for bearer in bearers]
             if in_hand:
                 ranked = [(standing + IN_HAND * (bearer.thing.id in in_hand), bearer) for standing, bearer in ranked]
             ranked.sort(key=itemgetter(0), reverse=True)
@@ -141,7 +124,6 @@ class NameAnnotator:
             if best.fame < needed or (style == "code" and frequency > 3 and best.fame < WELL_KNOWN):
                 continue
             features: list[Feature] = [("name: fame", min(best.fame, 7.5) - 6), f"name: style {style}"]
-            features += [FAVOURED + best.key] if self._favour(best) and not match.qualified else []
             features += [("name: words", len(run) - 1)] if len(run) > 1 and not match.qualified else []
             features += [("name: common word", frequency - 2), f"name: common {style}"] if frequency > 2 else []
             if match.edits:
@@ -170,10 +152,6 @@ class NameAnnotator:
                 tuple(features),
                 sure,
             )
-
-    def _favour(self, thing: Thing) -> float:
-        """What the user's own choices add to a thing's fame."""
-        return self._model.weights.get(FAVOURED + thing.key, 0.0) / -PRIORS[NAMESAKE_GAP]
 
     def _unknown(self, words: list[str], names: list[Span]) -> Iterator[Span]:
         """What looks like a name but is none that we hold: strange words, or a name placed where it is not."""

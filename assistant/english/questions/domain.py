@@ -18,7 +18,7 @@ from assistant.english.questions.phrases.fragments import Instead
 from assistant.english.questions.phrases.only_and_same import only_rules
 from assistant.english.questions.phrases.queries import FOREGOING
 from assistant.english.questions.phrases.space import HERE, space_rules
-from assistant.english.questions.vocabulary import Vocabulary
+from assistant.english.questions.vocabulary import Vocabulary, first
 from assistant.english.tokens import Token
 from assistant.english.words import FUNCTION_WORDS, words
 from assistant.parser.rules import UNLIKELY, Feature, Noted, Rule
@@ -32,10 +32,21 @@ from kb.query.things import Thing
 
 FILLER = words("the a an any some other there also please exactly actually really different still respectively")
 _AFTER_A_VERB = words("through with to by on")
+PRIORS = {
+    "empty answer": -2.0,
+    "empty answer: not held": -3.0,
+    "answer repeats the question": -2.0,
+    "answer is no": -1.0,
+    "modifier after another": -1.0,
+    "a wider kind": -0.5,
+    "follow-up: another kind": -2.0,
+}
 PREVIEW_ROWS = 400  # enough to tell two readings' answers apart
 
 
 class QuestionDomain(Domain):
+    priors = PRIORS
+
     def __init__(
         self,
         name: str,
@@ -131,6 +142,10 @@ class QuestionDomain(Domain):
             return {}
         name = Paraphraser(self.vocabulary, context.settings).figure_name(measured.key)
         return {"figure": Facet("By which measure?", name.capitalize())}
+
+    def suggestions(self, thing: Thing) -> Iterable[str]:
+        figures = (each for each in self.vocabulary.figures if thing.kind in each.kinds and not each.obscure)
+        return [f"{first(figure.words)} of {thing.name}" for figure in figures]
 
     def _answerer(self, context: Context) -> Answerer:
         return Answerer(Paraphraser(self.vocabulary, context.settings), context)

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from assistant.english.annotators.names import Named
 from assistant.english.annotators.units import UNITS, Quantity
+from assistant.parser.language import Named
 from assistant.parser.rules import UNLIKELY, Noted
 from kb.query.algebra import (
     ANYTHING,

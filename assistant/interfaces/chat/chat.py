@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from assistant.dialog.conversation import Conversation
+from assistant.conversation import Conversation
 from assistant.dialog.reply import Reply
-from assistant.dialog.speaker import Speaker
-from assistant.domain import Context
+from assistant.domain import Context, Form
 from assistant.english.tokens import on_one_line
 from assistant.faults import InputError, explain
 from assistant.settings import save_settings
@@ -37,6 +36,7 @@ class Chat:
         """`now` fixes the clock. A chat that is not live, such as a replay, refuses the commands that write files."""
         self.conversation, self.fixed_clock = conversation, now
         self.is_live, self.keeps_settings = is_live, keeps_settings
+        conversation.may_write = is_live and keeps_settings
         self.first_settings = conversation.state.settings
         self.history: list[Said] = []
         self.last_answer: Reply | None = None
@@ -48,17 +48,18 @@ class Chat:
 
     def context(self) -> Context:
         """That of the next message."""
-        assistant = self.conversation.assistant
-        return Speaker(assistant.parser, assistant.context(self.now())).context_of(self.conversation.state)
+        return self.conversation.context(self.now())
 
     def status(self) -> str:
         context = self.context()
-        domains = [domain for domain in self.conversation.assistant.domains if domain.name in context.previous]
-        return "; ".join(filter(None, (domain.status(context.previous[domain.name], context) for domain in domains)))
+        forms = (domain for domain in self.conversation.parser.domains if isinstance(domain, Form))
+        shown = (form.status(context.previous[form.name], context) for form in forms if form.name in context.previous)
+        return "; ".join(filter(None, shown))
 
     def say(self, line: str) -> Reply:
         """The reply to a message or a command. A fault becomes an `error` reply."""
         line, now, is_recorded = on_one_line(line), self.now(), True
+        self.conversation.catch_up()
         before = self.conversation.state.settings
         try:
             if found := line.startswith("/") and re.fullmatch(_COMMAND, line):
@@ -81,7 +82,7 @@ class Chat:
             self.last_answer = reply
         if self.keeps_settings and (after := self.conversation.state.settings) != before:
             try:
-                save_settings(self.conversation.assistant.home, before, after)
+                save_settings(self.context().home, before, after)
             except (OSError, InputError) as error:
                 return replace(reply, text=f"{reply.text} That lasts for this chat only. {explain(error)}")
         return reply

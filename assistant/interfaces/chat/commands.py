@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from assistant.dialog import phrasing
 from assistant.dialog.reply import Reply
-from assistant.domain import Table
+from assistant.domain import Form, Table
+from assistant.english import replies
 from assistant.faults import InputError
 from assistant.interfaces.chat import saving, why
 from assistant.interfaces.chat.chat import Chat
@@ -41,11 +41,11 @@ def _listing(headline: str, rows: list[tuple[str, str]], footnote: str = "") -> 
 
 def _help(chat: Chat, _: str) -> Reply:
     rows = [(f"/{command.name} {command.takes}".strip(), command.summary) for command in COMMANDS]
-    return _listing(phrasing.help_text(chat.conversation.assistant.domains), rows)
+    return _listing(replies.help_text(chat.conversation.parser.domains), rows)
 
 
 def _undo(chat: Chat, _: str) -> Reply:
-    return chat.conversation.undo()
+    return chat.conversation.undo(chat.now())
 
 
 def _new(chat: Chat, _: str) -> Reply:
@@ -62,9 +62,8 @@ def _quit(chat: Chat, _: str) -> Reply:
 
 
 def _named_settings(chat: Chat) -> dict[str, str]:
-    return {
-        name: says for domain in chat.conversation.assistant.domains for name, says in domain.named_settings.items()
-    }
+    forms = (domain for domain in chat.conversation.parser.domains if isinstance(domain, Form))
+    return {name: says for form in forms for name, says in form.named_settings.items()}
 
 
 def _set(chat: Chat, argument: str) -> Reply:
@@ -82,7 +81,7 @@ def _set(chat: Chat, argument: str) -> Reply:
     elif not value:
         raise InputError(f"Give a value, as in /set {name} NAME, or /set {name} {UNSET}.")
     elif value.lower() != UNSET:
-        return chat.conversation.say(named[name].format(value), chat.now())
+        return chat.conversation.say(named[name].format(value), chat.now(), is_a_setting=True)
     return Reply("acknowledge", f"Set {name} to {value.lower()}.")
 
 

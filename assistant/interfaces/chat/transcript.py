@@ -142,7 +142,7 @@ def transcript_lines(chat: Chat) -> Iterator[str]:
     yield from (f"@set {name} {word}" for name, word in settings.choices().items())
     yield from (f"@name {key} {label}" for label, key in settings.places.items())
     yield from ["@never-ask"] * chat.conversation.never_ask
-    yield from [NO_LEARN] * (not chat.conversation.assistant.memory.log.writable)
+    yield from [NO_LEARN] * (not chat.conversation.memory.log.writable)
     clock = None
     for message, now, reply in chat.history:
         yield ""

@@ -3,17 +3,16 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from assistant.dialog.hearing import Hearing, describe, rivals_among
-from assistant.dialog.moves import Move
+from assistant.dialog.message import Message, Ranking
 from assistant.dialog.reply import Reply
-from assistant.domain import Json
-from assistant.english.annotators.names import Named
+from assistant.domain import Form, Json
 from assistant.english.annotators.times import format_duration
 from assistant.interfaces.chat.chat import Chat
 from assistant.parser.chart import SKIPPED, WORD, Item
+from assistant.parser.language import Named
 from assistant.parser.model import Model
 from assistant.parser.parser import QUICK, Parser
-from assistant.parser.reading import Reading
+from assistant.parser.reading import Reading, Run, rivals_among
 from kb.query.terms import notation
 
 MAX_ANNOTATIONS = 8
@@ -25,22 +24,24 @@ INDENT = "  "
 
 
 def explain_last(chat: Chat, _: str) -> Reply:
-    state, parser = chat.conversation.state, chat.conversation.assistant.parser
-    if (move := state.heard) is None:
+    state, parser = chat.conversation.state, chat.conversation.parser
+    if (ranking := state.read) is None:
         return Reply("acknowledge", "There is no message to explain yet.")
-    reading = move.best.reading
+    reading = ranking.best.reading
     is_answered = (
-        state.taken and state.taken.best is move.best and not (state.asking and state.asking.domain is reading.domain)
+        state.taken
+        and state.taken.best is ranking.best
+        and not (state.asking and state.asking.domain is reading.domain)
     )
     answer = state.answer if is_answered else None
     sources = answer.sources() if answer else ()
     sections: dict[str, Iterable[str]] = {
-        "Message": [move.hearing.text],
-        "Annotations": _annotations(move, parser),
-        "Derivation": _derivation(reading, move.hearing),
+        "Message": [ranking.message.text],
+        "Annotations": _annotations(ranking, parser),
+        "Derivation": _derivation(reading, ranking.message),
         "Meaning": [notation(reading.meaning)] if reading.domain else [],
-        "Readings": _rivals(move, parser.model),
-        "SQL": _statements(reading, move.hearing) if is_answered else [],
+        "Readings": _rivals(ranking, parser.model),
+        "SQL": _statements(reading, ranking.message) if is_answered else [],
         "Journeys": _journeys(answer.fields.get("journeys", [])) if answer else [],
         "Sources": (f"{source.name} ({source.licence}), as of {source.as_of}" for source in dict.fromkeys(sources)),
     }
@@ -51,15 +52,15 @@ def explain_last(chat: Chat, _: str) -> Reply:
     return Reply("acknowledge", "\n".join(lines))
 
 
-def _annotations(move: Move, parser: Parser) -> Iterator[str]:
+def _annotations(ranking: Ranking, parser: Parser) -> Iterator[str]:
     """Those that the best reading uses, and the likeliest of the rest."""
-    hearing, reading = move.hearing, move.best.reading
+    message, reading = ranking.message, ranking.best.reading
     used = {_identity(node) for node in reading.nodes()}
-    found = parser.sentence(hearing.tokens, hearing.context, QUICK, hearing.hints).annotations
+    found = parser.sentence(message.tokens, message.context, QUICK, message.hints).annotations
     likeliest = sorted(found, key=lambda item: (_identity(item) not in used, -item.score))[:MAX_ANNOTATIONS]
     for item in sorted(likeliest, key=lambda item: (item.start, -item.end)):
         unused = "" if _identity(item) in used else ", not used"
-        yield f"{hearing.quoted(item.start, item.end)} {item.category[1:]}: {_plainly(item.meaning)}{unused}"
+        yield f"{message.quoted(item.start, item.end)} {item.category[1:]}: {_plainly(item.meaning)}{unused}"
 
 
 def _identity(item: Item) -> tuple[object, ...]:
@@ -69,26 +70,26 @@ def _identity(item: Item) -> tuple[object, ...]:
 def _plainly(meaning: Any) -> str:
     if isinstance(meaning, Named):
         others = len(meaning.things) - 1
-        return describe(meaning.best) + f" and {others} more" * bool(others)
+        return meaning.best.label + f" and {others} more" * bool(others)
     try:
         return notation(meaning)
     except TypeError:  # a part of a meaning need not have a notation
         return str(meaning)
 
 
-def _derivation(reading: Reading, hearing: Hearing) -> Iterator[str]:
+def _derivation(reading: Reading, message: Message) -> Iterator[str]:
     bearers = reading.bearers()
 
     def lines(item: Item, first: str, rest: str) -> Iterator[str]:
         labels = [item.category.removeprefix("$")]
         while len(item.children) == 1 and (item := item.children[0]).category is not WORD:
             labels.append(item.category.removeprefix("$"))
-        words = hearing.quoted(item.start, item.end)
+        words = message.quoted(item.start, item.end)
         if item.category is SKIPPED:
             yield f"{first}skipped {words}"
         elif not any(child.category.startswith("$") for child in item.children):
-            thing = bearers.get((item.start, item.end))
-            yield f"{first}{' < '.join(labels)} {words}{f' = {describe(thing)}' if thing else ''}"
+            thing = bearers.get(Run(item.start, item.end))
+            yield f"{first}{' < '.join(labels)} {words}{f' = {thing.label}' if thing else ''}"
         else:
             yield f"{first}{' < '.join(labels)}"
             for child in item.children:
@@ -102,28 +103,28 @@ def _derivation(reading: Reading, hearing: Hearing) -> Iterator[str]:
         yield from lines(item, "", "")
 
 
-def _rivals(move: Move, model: Model) -> Iterator[str]:
+def _rivals(ranking: Ranking, model: Model) -> Iterator[str]:
     """Each different answer, with the features that weigh most in putting it behind the first."""
-    for reading, probability in rivals_among(move.readings)[:MAX_RIVALS]:
+    for reading, probability in rivals_among(ranking.readings)[:MAX_RIVALS]:
         domain = reading.domain
-        words = domain.paraphrase(reading.meaning, move.hearing.context) if domain else "out of scope"
+        words = domain.paraphrase(reading.meaning, ranking.message.context) if domain else "out of scope"
         yield f"{probability:6.1%} {words}"
-        if reading is not move.best.reading:
-            own, best = reading.features(), move.best.reading.features()
+        if reading is not ranking.best.reading:
+            own, best = reading.features(), ranking.best.reading.features()
             gaps = {name: model.score([(name, own.get(name, 0) - best.get(name, 0))]) for name in own | best}
             for name in sorted(gaps, key=gaps.__getitem__)[:MAX_FEATURES]:
                 if gaps[name] < -0.05:
                     yield f"{gaps[name]:12.1f} {'has' if own.get(name) else 'lacks'} {name}"
 
 
-def _statements(reading: Reading, hearing: Hearing) -> Iterator[str]:
+def _statements(reading: Reading, message: Message) -> Iterator[str]:
     """Found by running the reading again."""
     assert reading.domain is not None
     trace: list[str] = []
-    with hearing.context.querying(trace=trace):
-        reading.domain.outcome(reading.meaning, hearing.context)
+    with message.context.querying(trace=trace):
+        reading.domain.outcome(reading.meaning, message.context)
     statements = list(dict.fromkeys(trace))
-    if reading.domain.bag and not statements:
+    if isinstance(reading.domain, Form) and not statements:
         yield "None stands for this meaning. Its slots guide a search of the sources."
     for statement in statements[:MAX_STATEMENTS]:
         yield statement.replace(" \n", " ").replace("\n", " ")

@@ -5,9 +5,8 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from assistant.faults import InputError, printable
+from assistant.files import write_atomically
 from assistant.interfaces.cli.options import (
     Commands,
     add_assistant_options,
@@ -17,7 +16,7 @@ from assistant.interfaces.cli.options import (
     progress_bar,
 )
 from assistant.interfaces.cli.talking import HISTORY_FILE
-from assistant.settings import Settings, default_home, load_settings, save_settings
+from assistant.settings import default_home, erase_names
 
 if TYPE_CHECKING:
     from assistant.learning.log import Log
@@ -79,7 +78,7 @@ def run_train(arguments: argparse.Namespace) -> int:
     print(f"Relearned from {result.examples:,} example{'s' * (result.examples != 1)}.", end=" ")
     print(f"{accuracy} are read rightly, against {result.right_before:,} before.")
     for wording in result.wordings:
-        print(printable(f"Learned: {wording}."))
+        print(printable(f"Learned: {wording.shown}."))
     return 0
 
 
@@ -106,12 +105,11 @@ def _train_afresh(arguments: argparse.Namespace) -> int:
 def run_eval(arguments: argparse.Namespace) -> int:
     from assistant.learning.evaluation import evaluate
     from assistant.learning.examples import read_examples
-    from assistant.parser.model import PRIORS
 
     files = {path: read_examples(path) for path in arguments.files}
     assistant = open_assistant(arguments)
     if arguments.untrained:
-        assistant.parser.model.weights, assistant.parser.model.temperature = dict(PRIORS), 1.0
+        assistant.parser.model.weights, assistant.parser.model.temperature = dict(assistant.parser.priors), 1.0
     else:
         assistant.memory.refresh()
     for path, examples in files.items():
@@ -143,16 +141,17 @@ def run_learned(_: argparse.Namespace) -> int:
 def run_forget(arguments: argparse.Namespace) -> int:
     from assistant.learning.review import forget, learned_items
 
-    log = _log(writable=True)
+    log, history = _log(writable=True), default_home() / HISTORY_FILE
     if arguments.all:
-        log.file.erase()
-        (default_home() / HISTORY_FILE).unlink(missing_ok=True)
-        settings = load_settings(default_home(), Settings())
-        if settings.places:
-            save_settings(default_home(), settings, replace(settings, places={}))
+        log.erase()
+        history.unlink(missing_ok=True)
+        erase_names(default_home())
         print("Forgot everything that was learned, with the log, the chat's history and your named places.")
     elif item := next((item for item in learned_items(log) if item.number == arguments.number), None):
-        forget(log, item)
+        is_its_text = forget(log, item)
+        if history.exists():  # prompt_toolkit writes each line of a message after a plus sign
+            lines = history.read_text(encoding="utf-8", errors="replace").splitlines(keepends=True)
+            write_atomically(history, "".join(line for line in lines if not is_its_text(line[1:].rstrip("\n"))))
         print(printable(f"Forgot {item.what}."))
     else:
         raise InputError(f"There is no item {arguments.number}. `whichway learned` lists them.")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import BinaryIO
 
-from assistant.dialog.conversation import Conversation
+from assistant.conversation import Conversation
 from assistant.dialog.reply import Reply
 from assistant.faults import InputError, explain
 
@@ -20,8 +20,8 @@ def encode(reply: Reply) -> bytes:
 
 
 class Server:
-    def __init__(self, new_conversation: Callable[[], Conversation], now: datetime | None = None) -> None:
-        """`now` is the clock of requests that give none."""
+    def __init__(self, new_conversation: Callable[..., Conversation], now: datetime | None = None) -> None:
+        """`new_conversation` is given the `session`. `now` is the clock of requests that give none."""
         self._new_conversation, self._now = new_conversation, now
         self._sessions: OrderedDict[str | None, Conversation] = OrderedDict()
 
@@ -43,7 +43,7 @@ class Server:
         if session not in self._sessions:
             if len(self._sessions) >= MAX_SESSIONS:
                 self._sessions.popitem(last=False)
-            self._sessions[session] = self._new_conversation()
+            self._sessions[session] = self._new_conversation(session=session)
         self._sessions.move_to_end(session)
         return self._sessions[session]
 

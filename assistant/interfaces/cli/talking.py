@@ -5,6 +5,8 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from assistant.interfaces.cli.options import (
     Commands,
     add_assistant_options,
@@ -17,6 +19,7 @@ from assistant.learning import LOG_FILE
 from assistant.settings import Settings, default_home, load_settings, locale_settings
 
 if TYPE_CHECKING:
+    from assistant.conversation import Conversation
     from assistant.interfaces.chat.chat import Chat
 
 HISTORY_FILE = "history"
@@ -42,8 +45,14 @@ def run_chat(arguments: argparse.Namespace) -> int:
         assistant = open_assistant(arguments, learn=arguments.learn, warm=True)
         from assistant.interfaces.cli.protocol import Server
 
-        settings = load_settings(assistant.home, Settings())
-        server = Server(lambda: assistant.conversation(settings, never_ask=arguments.never_ask), arguments.now)
+        def new_conversation(session: str | None) -> "Conversation":
+            """The settings are read each time, since the user may have erased some. Saved meanings are theirs alone."""
+            settings = load_settings(assistant.home, Settings())
+            settings = settings if session is None else replace(settings, saved={})
+            return assistant.conversation(settings, session=session, never_ask=arguments.never_ask)
+
+        load_settings(assistant.home, Settings())  # a damaged file is reported now
+        server = Server(new_conversation, arguments.now)
         _announce_log(arguments)
         server.serve(sys.stdin.buffer, sys.stdout.buffer)
     elif sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown"):

@@ -30,7 +30,7 @@ def completions(chat: Chat, typed: str) -> Iterator[Completion]:
 
 def _words(chat: Chat, typed: str) -> Iterator[Completion]:
     last = typed.rpartition(" ")[2].lower()
-    known = {word for domain in chat.conversation.assistant.domains for word in domain.key_words}
+    known = {word for domain in chat.conversation.parser.domains for word in domain.key_words}
     if len(last) >= FEWEST_LETTERS:
         yield from (Completion(word, -len(last)) for word in sorted(known) if word.startswith(last))
 

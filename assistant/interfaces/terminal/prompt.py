@@ -71,7 +71,7 @@ class Terminal(Completer):
         line = self._read(pre_run=self._start_opening)
         assert self._opening is not None
         chat = self._opening.result()
-        from assistant.dialog.moves import Choose
+        from assistant.dialog.doubts import Choose
         from assistant.interfaces.terminal.screen import Screen
 
         screen, self._is_first = Screen(), False
@@ -79,7 +79,7 @@ class Terminal(Completer):
             try:
                 screen.show(chat.say(line), chat.conversation.state)
                 doubt, self._status = chat.conversation.state.doubt, printable(chat.status())
-                self._options = [printable(each.label) for each in doubt.options] if isinstance(doubt, Choose) else []
+                self._options = list(map(printable, doubt.labels)) if isinstance(doubt, Choose) else []
             except KeyboardInterrupt:
                 print("Stopped.")
             except OSError:
@@ -159,7 +159,7 @@ class Terminal(Completer):
 
     def _welcome(self) -> StyleAndTextTuples:
         """Each domain's first sample comes before any second one. Their lines are kept free until they are known."""
-        domains = self._chat.conversation.assistant.domains if self._chat else []
+        domains = self._chat.conversation.parser.domains if self._chat else []
         rounds = zip_longest(*sorted((domain.samples for domain in domains), key=len, reverse=True))
         samples = [*filter(None, chain.from_iterable(rounds)), *[""] * SAMPLES][:SAMPLES]
         listed = "".join(f"  {self._wrapped(sample, 4)}\n" for sample in samples)

@@ -9,8 +9,7 @@ from rich.padding import Padding
 from rich.segment import Segments
 from rich.text import Text
 
-from assistant.dialog import phrasing
-from assistant.dialog.moves import Choose
+from assistant.dialog.doubts import Choose
 from assistant.dialog.reply import Reply
 from assistant.dialog.state import State
 from assistant.domain import Table
@@ -44,7 +43,7 @@ class Screen:
         has_table = reply.headline and reply.table
         text, footnote = (reply.headline or "", reply.footnote) if has_table else (reply.text, "")
         if self._is_chat and isinstance(state.doubt, Choose):
-            in_full, _ = phrasing.question_about(state.doubt)
+            in_full = state.doubt.text
             text, footnote = (part.replace(in_full, state.doubt.question) for part in (text, footnote))
         above = self._wrapped(text, STYLES.get(reply.act, ""))
         notes = [self._wrapped(footnote), self._wrapped(read_as(reply), "dim")]

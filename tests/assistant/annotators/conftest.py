@@ -2,6 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from assistant import Settings
+from assistant.english.language import english
 from assistant.english.tokens import tokenize
 from assistant.parser.model import Model
 from assistant.parser.parser import NO_HINTS, QUICK, Parser
@@ -11,7 +12,7 @@ from tests.conftest import WEDNESDAY
 @pytest.fixture(scope="session")
 def meanings(assistant):
     """What the whole text may mean as a category, the likeliest first by the untrained model."""
-    parser = Parser([], Model())
+    parser = Parser(english(), [], Model())
 
     def annotate(category, text, **settings):
         tokens, context = tokenize(text), replace(assistant.context(WEDNESDAY), settings=Settings(**settings))

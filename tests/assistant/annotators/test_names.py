@@ -2,14 +2,13 @@ import pytest
 
 from assistant.english.annotators.names import NameAnnotator
 from assistant.english.tokens import tokenize
-from assistant.parser.model import FAVOURED, Model
 from tests.conftest import WEDNESDAY
 
 
 @pytest.fixture
 def spans(assistant):
-    def annotate(text, vocabulary=(), model=None):
-        return list(NameAnnotator(vocabulary, model or Model())(tokenize(text), assistant.context(WEDNESDAY)))
+    def annotate(text, vocabulary=()):
+        return list(NameAnnotator(vocabulary)(tokenize(text), assistant.context(WEDNESDAY)))
 
     return annotate
 
@@ -78,8 +77,3 @@ def test_a_repair_does_not_swallow_a_word(meanings):
 def test_strange_words_are_an_unknown_name(spans):
     found = [span[1:4] for span in spans("to zxqv wqzzk today") if span.category == "Unknown"]
     assert found == [(1, 3, "Zxqv Wqzzk")]
-
-
-def test_the_users_leaning_reorders_namesakes(spans, meanings):
-    maine = meanings("Name", "portland maine")[0].best
-    assert spans("portland", model=Model({FAVOURED + maine.key: 5.0}))[0].meaning.best == maine

@@ -1,6 +1,7 @@
 import pytest
 
-from assistant.english.tokens import quote, tokenize
+from assistant.english.tokens import tokenize
+from assistant.parser.tokens import quote
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,14 @@
 
 import json
 import re
+import stat
 
 import pytest
 
+from assistant.interfaces.chat.chat import Chat
 from assistant.learning import LOG_FILE
 
-TEACHING = b"which states abut Texas\nI mean which states border Texas\n"
+TEACHING = b"which states abut Texas\nI mean which states border Texas\nyes\n"
 OWN = [{"text": "population of Ohio", "meaning": 'value(population, "Ohio"@iso:US-OH)'}]
 GROBNIK = [
     {"text": f"what is the grobnik of {country}", "values": [{"name": capital}]}
@@ -55,6 +57,35 @@ def test_forgetting_everything_leaves_no_trace(whichway, home):
     left = b"".join(path.read_bytes() for path in home.iterdir())
     assert not any(word in left for word in (b"abut", b"Lyon", b"geonames"))
     assert b"imperial" in left
+
+
+def test_forgetting_an_item_removes_its_text(whichway, home):
+    whichway(stdin=TEACHING + b"which states abut Ohio\ncapital of Peru\n")
+    (home / "history").write_text("\n# 2027\n+which states abut Ohio\n\n# 2027\n+capital of Peru\n")
+    whichway("forget", whichway("learned").out.split()[0])
+    left = b"".join(path.read_bytes() for path in home.iterdir())
+    assert b"abut" not in left and left.count(b"+capital of Peru") == 1 and b"Lima" in left
+
+
+@pytest.mark.parametrize(
+    "text", ['{"units": "imprial", "places": {"home": "iso:FR"}}', '{"places": {"home": "iso:FR"},']
+)
+def test_forgetting_everything_needs_no_readable_settings(whichway, home, text):
+    home.mkdir()
+    (home / "settings.json").write_text(text)
+    assert whichway("forget", "--all").status == 0
+    assert not any(b"iso:FR" in path.read_bytes() for path in home.iterdir())
+
+
+def test_an_open_chat_writes_nothing_back(whichway, pupil, home):
+    chat = Chat(pupil.assistant.conversation(), keeps_settings=True)
+    chat.say("I live in Lyon")
+    chat.say("I need to go to Oslo tomorrow")
+    assert stat.S_IMODE((home / "settings.json").stat().st_mode) == 0o600
+    whichway("forget", "--all")
+    for line in ("/undo", "/set units imperial", "I need to go to Rome tomorrow", "my last trip"):
+        chat.say(line)
+    assert not any(word in path.read_bytes() for path in home.iterdir() for word in (b"Lyon", b"2996944"))
 
 
 def test_exported_lines_teach_another_home(whichway, tmp_path, monkeypatch):

@@ -1,20 +1,22 @@
 """What conversations teach, and what they must not. dialogs/learning/ shows the replies."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from msgspec.structs import replace
 
-from assistant import Model
+from assistant import Form, Model
 from assistant.english.tokens import tokenize
-from assistant.learning.corrections import correction
 from assistant.learning.evaluation import evaluate
 from assistant.learning.examples import example_of
 from assistant.learning.induction import Inducer
+from assistant.learning.learner import step
 from assistant.learning.review import forget, learned_items
 from assistant.parser.model import FAVOURED
 from assistant.parser.parser import THOROUGH
 from tests.conftest import WEDNESDAY
 
-ABUT = ("which states abut Texas", "I mean which states border Texas")
+ABUT = ("which states abut Texas", "I mean which states border Texas", "yes")
 MAINE = ("population of portland", "the one in Maine")
 
 
@@ -92,7 +94,7 @@ def test_an_unfinished_trip_is_a_label(pupil):
 
 def test_exported_lines_are_right_without_their_context(pupil):
     pupil.say(*ABUT)
-    pupil.say("flights outof Reno", "from Reno", "Denver")
+    pupil.say("flights outof Reno", "from Reno", "yes", "Denver")
     pupil.say("I live in Lyon", "start over", "I want to fly to Rome", "friday")
     pupil.say("capital of France", "and Springfield's population", "cancel", "how big is it", "1")
     lines = pupil.exported()
@@ -101,8 +103,8 @@ def test_exported_lines_are_right_without_their_context(pupil):
 
 
 def test_a_wrong_rephrasing_is_put_right_by_the_next(pupil):
-    pupil.say("what is the grobnik of Peru", "I mean what is the currency of Peru")
-    pupil.say("what is the grobnik of Chile", "I mean what is the capital of Chile")
+    pupil.say("what is the grobnik of Peru", "I mean what is the currency of Peru", "yes")
+    pupil.say("what is the grobnik of Chile", "I mean what is the capital of Chile", "yes")
     assert "Madrid" in pupil.say("grobnik of Spain").text
     assert pupil.learned() == ["“grobnik” means “capital”"]
 
@@ -130,7 +132,7 @@ def test_lessons_are_worked_out_again_for_other_weights(start):
     new = start(model=Model({name: 1.05 * weight for name, weight in shipped.weights.items()}, edition="next"))
     assert new.say("population of portland").text.startswith("Portland, Maine")
     assert "Spain" in new.say("which countries abut France").text
-    assert new.log.edition() == "next"
+    assert new.log.meta("edition") == "next"
     assert any(not feature.startswith(FAVOURED) for feature in new.log.weights())
 
 
@@ -154,18 +156,44 @@ def test_a_choice_with_more_after_it_is_learned(pupil):
     assert [line["text"] for line in pupil.exported()] == ["fly to Springfield"]
 
 
-def test_an_induced_word_that_misleads_is_dropped_and_the_message_read_without_it(pupil):
-    pupil.say("flights outof Reno", "to Reno")
+def test_an_inferred_word_that_misleads_is_dropped(pupil):
+    pupil.say("flights outof Reno", "to Reno", "yes")
     assert pupil.learned() == ["“outof” means “to”"]
-    reply = pupil.say("flights outof Boston", "that's wrong")
-    assert "from boston" in reply.text.lower()
+    assert "no longer assume" in pupil.say("flights outof Reykjavik", "that's wrong").text
     assert pupil.learned() == []
+
+
+def test_an_inferred_word_needs_two_conversations_and_no_refusal(pupil):
+    pupil.say(*ABUT[:2], *ABUT[:2])
+    assert pupil.learned() == []
+    pupil.say(*ABUT[:2])
+    assert pupil.learned() == ["“abut” means “border”"]
+    guess = ("what is the grobnik of Peru", "I mean what is the capital of Peru")
+    pupil.say(*guess, "no")
+    pupil.say(*guess)
+    assert pupil.say("grobnik of Chile").act != "answer"
+
+
+def test_a_named_session_recalls_only_its_own(pupil):
+    def last_trip(session, *messages):
+        conversation = pupil.assistant.conversation(session=session)
+        return [conversation.say(text, WEDNESDAY) for text in (*messages, "my last trip")][-1].text
+
+    assert "Oslo" in last_trip("a", "fly from Rome to Oslo")
+    assert "Oslo" in last_trip("a")
+    assert all("nothing stored" in last_trip(session) for session in ("b", "", None))
+
+
+def test_threads_can_share_one_assistant(pupil):
+    with ThreadPoolExecutor(8) as pool:
+        texts = pool.map(lambda _: pupil.assistant.conversation().say("which states border Texas").text, range(40))
+    assert {"Oklahoma" in text for text in texts} == {True}
 
 
 def test_a_correction_across_domains_moves_only_the_weights_of_words(pupil):
     parser = pupil.assistant.parser
     readings = parser.read(tokenize("is morocco in africa"), pupil.assistant.context(WEDNESDAY), THOROUGH)
-    change = correction(readings, [bool(reading.domain and reading.domain.bag) for reading in readings])
+    change = step(readings, [isinstance(reading.domain, Form) for reading in readings], parser.priors)
     assert change and all(" = " in feature for feature in change)
 
 

@@ -26,8 +26,8 @@ def contents(home):
 
 
 def test_turns_are_logged_for_the_user_alone(pupil, home):
-    pupil.say("population of springfield", "illinois", "say that again")
-    (text, readings, move), answer, _ = query(home, "SELECT text, readings, move FROM turns")
+    pupil.say("population of springfield", "illinois")
+    (text, readings, move), answer = query(home, "SELECT text, readings, move FROM turns")
     assert (text, answer[2]) == ("population of springfield", "answer geography")
     assert len(json.loads(readings)) > 1
     assert move.startswith("choose") and "Springfield, Illinois" in move
@@ -91,7 +91,10 @@ def test_a_full_disk_loses_nothing_and_claims_nothing(pupil):
     assert replies[-1].act == "answer" and "lean" not in replies[-1].text
     assert "disk is full" in pupil.say(f"capital of Peru{padding}").text
     connection.execute("PRAGMA max_page_count = 10000")
-    assert pupil.say("grobnik of Peru").text == "The capital of Peru is Lima."
+    assert (
+        pupil.say("grobnik of Peru").text
+        == "The capital of Peru is Lima. (As you taught me, “grobnik” means “capital”.)"
+    )
 
 
 def test_two_chats_that_are_killed_lose_no_turn(kb_path, home):
@@ -110,6 +113,12 @@ def test_two_chats_that_are_killed_lose_no_turn(kb_path, home):
 
 def test_a_first_message_loads_nothing_that_only_lessons_and_commands_need(kb_path):
     done = whichway("ask", "--kb", kb_path, "capital of Peru", before=LISTING_MODULES_AT_EXIT)
-    needless = ["learning.lessons", "learning.trials", "learning.examples", "chat.commands", "chat.transcript"]
-    assert "assistant.learning.tutor" in (loaded := done.stdout.split())
+    needless = [
+        "learning.lessons",
+        "learning.trials",
+        "learning.examples",
+        "interfaces.chat.commands",
+        "interfaces.chat.transcript",
+    ]
+    assert "assistant.learning.recorder" in (loaded := done.stdout.split())
     assert [name for name in needless if f"assistant.{name}" in loaded] == []

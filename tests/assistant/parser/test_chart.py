@@ -1,5 +1,6 @@
 import pytest
 
+from assistant.english.words import inflections
 from assistant.parser import chart
 from assistant.parser.chart import WORD, Beam, Chart, Gap, Item, TooComplex
 from assistant.parser.grammar import Grammar
@@ -14,7 +15,7 @@ def parses(rules, text, beam=WIDE, weights=(), given=()):
     """The scores of the whole text's meanings."""
     words = [[Item(WORD, at, at + 1, word, 0.0)] for at, word in enumerate(text.split())]
     gaps = [[Gap(at, 0.0, ())] for at in range(len(words) + 1)]
-    items = Chart(Grammar(rules, ["Given"]), Model(dict(weights)), words, given, gaps, beam).items("$Root")
+    items = Chart(Grammar(rules, ["Given"], inflections), Model(dict(weights)), words, given, gaps, beam).items("$Root")
     whole = [item for item in items if (item.start, item.end) == (0, len(words))]
     scores = {item.meaning: item.score for item in whole}
     assert len(scores) == len(whole), "a meaning is held twice"
@@ -50,7 +51,7 @@ def test_a_pattern_that_matches_in_two_ways_is_one_parse():
 def test_a_core_leaves_out_whole_parses_that_miss_it():
     words = [[Item(WORD, at, at + 1, "x", 0.0)] for at in range(4)]
     gaps = [[Gap(at, 0.0, ())] for at in range(5)]
-    grammar = Grammar([rule("Run", "x [$Run]", 1), rule("Root", "$Run")], [])
+    grammar = Grammar([rule("Run", "x [$Run]", 1), rule("Root", "$Run")], [], inflections)
     roots = Chart(grammar, Model({}), words, (), gaps, WIDE, core=(1, 3)).items("$Root")
     assert {(root.start, root.end) for root in roots} == {(0, 3), (0, 4), (1, 3), (1, 4)}
 

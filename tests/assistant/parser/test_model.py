@@ -2,13 +2,13 @@ import json
 
 import pytest
 
-from assistant.parser.model import FORMAT_VERSION, PRIORS, UNTRAINED, Model, ModelError
+from assistant.parser.model import FORMAT_VERSION, UNTRAINED, Model, ModelError
 
 
-def test_saved_weights_load_over_the_priors(tmp_path):
+def test_saved_weights_load_again(tmp_path):
     Model({"skip = café": 1.234, "unlikely": 0.0}, 1.5).save(path := tmp_path / "weights.json")
     loaded = Model.load(path)
-    assert (loaded.weights, loaded.temperature) == (PRIORS | {"skip = café": 1.23, "unlikely": 0.0}, 1.5)
+    assert (loaded.weights, loaded.temperature) == ({"skip = café": 1.23, "unlikely": 0.0}, 1.5)
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,7 @@ def test_a_higher_temperature_is_less_sure_and_large_scores_do_not_overflow():
     assert warm == pytest.approx([0.731, 0.269], abs=1e-3)
 
 
-def test_the_shipped_weights_leave_the_untrained_priors_alone():
+def test_the_shipped_weights_leave_the_untrained_priors_alone(assistant):
     for name, weight in Model.load().weights.items():
         if name.startswith(UNTRAINED):
-            assert weight == pytest.approx(PRIORS[name], abs=0.01)
+            assert weight == pytest.approx(assistant.parser.priors[name], abs=0.01)

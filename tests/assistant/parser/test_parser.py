@@ -2,11 +2,10 @@
 
 import pytest
 
-from assistant.dialog.moves import left_out
 from assistant.english.tokens import tokenize
+from assistant.parser.composers import MAX_GAP
 from assistant.parser.model import PRIORS
 from assistant.parser.rules import rule
-from assistant.parser.sentence import MAX_GAP
 from tests.assistant.parser.toys import in_scope, toy_parser
 
 RULES = [rule("Root", "paint* fence*", "paint"), rule("Root", "visit $Name", lambda named: named.best)]
@@ -34,7 +33,7 @@ def test_a_skipped_word_costs_by_its_class(parser, context, text, classes, is_me
     [reading] = in_scope(parser, text, context)
     assert [skip.meaning for skip in reading.skipped()] == classes
     assert reading.score == pytest.approx(sum(PRIORS[f"skip: {each}"] for each in classes))
-    assert bool(left_out(reading)) == is_mentioned
+    assert bool(reading.omissions) == is_mentioned
 
 
 def test_a_negation_is_never_skipped_inside_a_rule(parser, context):

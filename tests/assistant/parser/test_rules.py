@@ -2,6 +2,7 @@
 
 import pytest
 
+from assistant.english.words import inflections
 from assistant.parser.grammar import Grammar
 from assistant.parser.rules import GrammarError, expand, rule
 
@@ -30,7 +31,7 @@ def test_alternatives_share_their_argument_and_optionals_keep_theirs():
 
 
 def test_a_star_matches_the_forms_of_a_word():
-    grammar = Grammar([rule("Root", "(leave*|go) '*'")], [])
+    grammar = Grammar([rule("Root", "(leave*|go) '*'")], [], inflections)
     assert {"leave", "leaves", "leaving", "go", "*"} <= grammar.symbols.keys()
     assert "going" not in grammar.symbols
 
@@ -49,15 +50,15 @@ def test_a_star_matches_the_forms_of_a_word():
 )
 def test_a_mistake_is_reported_with_its_file_and_line(rules, complaint):
     with pytest.raises(GrammarError, match=rf"test_rules\.py:\d+: .*{complaint}"):
-        Grammar(rules, [])
+        Grammar(rules, [], inflections)
 
 
 def test_categories_that_stand_only_at_an_edge():
     rules = [rule("Root", "$First [and] $Inner $Last | $Whole"), rule("Whole", "$Inner")]
-    grammar = Grammar(rules, ["First", "Inner", "Last"])
+    grammar = Grammar(rules, ["First", "Inner", "Last"], inflections)
     assert (grammar.openers, grammar.closers) == ({"$Root", "$Whole", "$First"}, {"$Root", "$Whole", "$Last"})
 
 
 def test_recursion_that_takes_a_word_is_no_cycle():
-    order = Grammar([rule("Root", "$Root and $Root | $Inner"), rule("Inner", "$Given")], ["Given"]).order
+    order = Grammar([rule("Root", "$Root and $Root | $Inner"), rule("Inner", "$Given")], ["Given"], inflections).order
     assert order["$Given"] < order["$Inner"] < order["$Root"]

@@ -11,8 +11,8 @@ from assistant import Assistant
 from assistant.faults import InputError
 from assistant.learning.evaluation import Attempt, Evaluation, evaluate
 from assistant.learning.examples import example_of, read_examples
-from assistant.learning.optimizer import LUCKY_WEIGHT, Case, Optimizer, case_of
-from assistant.learning.training import SEARCH, train
+from assistant.learning.learner import Case, Optimizer
+from assistant.learning.training import LUCKY_WEIGHT, SEARCH, case_in, train
 from assistant.learning.trials import Trial, trials
 from assistant.parser.model import NAMESAKE_GAP, Model
 from assistant.parser.rules import rule
@@ -151,7 +151,7 @@ def test_a_reading_that_ignores_more_gets_no_credit_for_the_same_answer(context)
     rules = [rule("Root", "red fence", "whole"), rule("Root", "fence", "lucky")]
     readings = in_scope(toy_parser(rules, {"skip: content": -1, "skip: name": -1}), "red fence", context)
     assert [reading.meaning for reading in readings] == ["whole", "lucky"]
-    assert case_of(Trial("red fence", {"values": []}, context, readings, [True, True], 0)).right == [True, False]
+    assert case_in(Trial("red fence", {"values": []}, context, readings, [True, True], 0)).right == [True, False]
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,7 @@ def test_a_reading_that_ignores_more_gets_no_credit_for_the_same_answer(context)
 )
 def test_a_yes_or_no_counts_for_less(untrained, context, text, value, weight):
     [trial] = trials(untrained.parser, context, example_of({"text": text, "values": [value]}), SEARCH)
-    assert case_of(trial).weight == weight
+    assert case_in(trial).weight == weight
 
 
 def test_the_odds_among_namesakes_are_not_trained():

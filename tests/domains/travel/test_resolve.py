@@ -5,9 +5,11 @@ from datetime import date
 import pytest
 from msgspec.structs import replace
 
-from assistant import Hours, Offset, Settings, Weekday
+from assistant import MISFIT, Hours, Offset, Settings, Weekday
+from assistant.domain import Topic
 from assistant.english.annotators.days import CalendarDay, Week
 from assistant.english.annotators.times import Clock
+from domains.travel import DOMAIN
 from domains.travel.request import Companions, OneOf, Request, UnknownPlace
 from domains.travel.resolve import resolve
 from domains.travel.trip import Trip
@@ -29,7 +31,7 @@ def places(traveller):
 @pytest.fixture
 def readings(traveller):
     def read(*parts, after=None, corrects=False, **context):
-        context = ({"previous": {"travel": after}, "topic": "travel"} if after else {}) | context
+        context = ({"topics": (Topic(DOMAIN, after),)} if after else {}) | context
         request = Request(tuple(frozenset(part.items()) for part in parts), corrects=corrects)
         return list(resolve(request, replace(traveller.context, **context)))
 
@@ -131,12 +133,6 @@ def test_a_new_trip_inherits_nothing(trip, booked, places):
         assert trip(said, after=booked) == Trip(**said)
 
 
-def test_after_a_change_of_subject_only_an_unfinished_trip_goes_on(trip, booked):
-    said, elsewhere = {"cabin": "economy"}, {"after": booked, "topic": "geography"}
-    assert trip(said, **elsewhere) == Trip(**said)
-    assert trip(said, **elsewhere, unfinished="travel") == replace(booked, **said)
-
-
 def test_each_onward_part_starts_where_and_when_the_last_ended(trip, places):
     boston, denver, reno = places
     found = trip(
@@ -167,6 +163,6 @@ def test_an_airline_means_flying_and_is_not_both_wanted_and_avoided(trip, travel
 def test_distant_ends_count_against_a_drive_but_not_a_flight(readings, places):
     def is_far(mode):
         [(_, features)] = readings({"mode": mode, "origin": places[0], "destination": places[1]})
-        return any(feature[0] == "far apart for the mode" for feature in features)
+        return any(feature[0] == MISFIT for feature in features)
 
     assert is_far("car") and not is_far("air")

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from assistant.english.annotators.names import Named
 from assistant.english.questions import semantics as s
 from assistant.english.questions.phrases.little_words import BE, OF
 from assistant.english.questions.phrases.nouns import owner_set
 from assistant.english.questions.semantics import Aspect, Nominal, Predicate
+from assistant.parser.language import Named
 from assistant.parser.rules import UNLIKELY, Noted, Rule, rule
 from kb.query.algebra import Set, join
 from kb.query.catalog import Relation

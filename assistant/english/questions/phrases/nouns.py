@@ -1,9 +1,9 @@
 """Nouns, noun phrases, superlatives and figures."""
 
-from assistant.english.annotators.names import Named
 from assistant.english.questions import semantics as s
 from assistant.english.questions.phrases.little_words import BE, DO, NAMED, OF, THAT
 from assistant.english.questions.semantics import Aspect, Degree, Nominal, Predicate, Ranking, Sense
+from assistant.parser.language import Named
 from assistant.parser.rules import Noted, rule
 from kb.query.algebra import (
     ANYTHING,

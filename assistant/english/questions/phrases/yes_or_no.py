@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from assistant.english.annotators.names import Named
 from assistant.english.questions import semantics as s
 from assistant.english.questions.phrases.little_words import BE, DO, WHAT_IS
 from assistant.english.questions.semantics import Bound, Nominal, Predicate, Ranking, Sense
+from assistant.parser.language import Named
 from assistant.parser.rules import Noted, rule
 from kb.query.algebra import Each, Exist, Join, Or, Set, Share, Whether, both, either, fits, join, kinds_of
 from kb.query.catalog import Relation

@@ -1,0 +1,125 @@
+"""A conversation: the one object that the terminal, the JSON protocol, replays and programs all talk to.
+
+A turn is one straight line:  text → tokens → acts and readings → events → state → reply → log and lessons.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from datetime import datetime
+from threading import RLock
+
+from msgspec.structs import replace
+
+from assistant.dialog import events as e
+from assistant.dialog.acts import ActReader
+from assistant.dialog.message import Message
+from assistant.dialog.policy import Policy
+from assistant.dialog.reply import Reply
+from assistant.dialog.responses import about_topic, respond
+from assistant.dialog.state import State, fold, reduce
+from assistant.domain import Context
+from assistant.english import replies
+from assistant.english.acts import Command
+from assistant.english.annotators.dates import YEARS
+from assistant.learning.log import LogError
+from assistant.learning.memory import Memory
+from assistant.learning.recorder import Recorder
+from assistant.parser.chart import TooComplex
+from assistant.settings import Settings
+from kb.query.store import QueryTooLarge
+
+MAX_CHARACTERS = 2_000
+MAX_UNDO = 50
+
+
+class Conversation:
+    def __init__(
+        self,
+        memory: Memory,
+        context_at: Callable[[datetime], Context],
+        lock: RLock,
+        settings: Settings,
+        *,
+        session: str | None = None,
+        never_ask: bool = False,
+    ) -> None:
+        """`Assistant.conversation` makes one."""
+        self.parser, self.never_ask, self.state = memory.parser, never_ask, State(settings)
+        self.may_write = False  # whether domains may offer to fetch or store things, as in a live chat
+        self.memory, self._context_at, self._lock = memory, context_at, lock
+        self._recorder = Recorder(memory, session)
+        self._recorder.refresh()
+        self._erased = memory.erased
+        self._earlier: deque[State] = deque(maxlen=MAX_UNDO)  # the fold as it stood before each turn
+
+    def say(self, text: str, now: datetime | None = None, *, is_a_setting: bool = False) -> Reply:
+        """The reply to one message. `now` is the user's clock; with no time zone it is taken as local."""
+        now = now or datetime.now().astimezone()
+        if len(text) > MAX_CHARACTERS:
+            return Reply("error", f"That message has {len(text):,} characters. The limit is {MAX_CHARACTERS:,}.")
+        if now.year not in YEARS:
+            return Reply("error", f"The clock must be between the years {YEARS[0]} and {YEARS[-1]}.")
+        with self._lock:
+            self.catch_up()
+            try:
+                return self._turn(text, self._context_at(now), is_a_setting)
+            except (TooComplex, QueryTooLarge, RecursionError):
+                return Reply("error", replies.TOO_INVOLVED)
+
+    def context(self, now: datetime) -> Context:
+        """That of the next message."""
+        return self.state.context(self._context_at(now))
+
+    def change_settings(self, settings: Settings) -> None:
+        """Like a message, this can be undone."""
+        self._earlier.append(self.state)
+        self.state = reduce(self.state, e.Configured(settings))
+
+    def undo(self, now: datetime | None = None) -> Reply:
+        """Take back the last message."""
+        with self._lock:
+            self.catch_up()
+            if not self._earlier:
+                return Reply("acknowledge", replies.NOTHING_TO_UNDO)
+            try:
+                self._recorder.undo(self.state, self._earlier[-1])
+            except LogError as fault:
+                return Reply("error", f"That cannot be undone yet. {fault}")
+            self.state = self._earlier.pop()
+            if (reply := self.state.reply) and reply.act == "clarify":
+                return reply.preceded_by(replies.UNDONE)
+            return about_topic(Reply("acknowledge", replies.UNDONE), self.context(now or datetime.now().astimezone()))
+
+    def _turn(self, text: str, blank: Context, is_a_setting: bool) -> Reply:
+        before = state = self.state
+        tokens, entries = self.parser.rewrite(self.parser.language.tokenize(text), blank)
+        events: list[e.Event] = []
+        while True:  # once for each act in the message
+            message = Message(
+                state.messages + 1, text, tokens, state.context(blank), entries, is_a_setting=is_a_setting
+            )
+            act, tokens = ActReader(message, state, self.parser).read()
+            if act is Command.UNDO:
+                return self.undo(blank.now)
+            if act is Command.REPEAT and state.reply and not state.is_abridged:
+                return state.reply
+            policy = Policy(message, state, self.parser, self.never_ask, self.may_write, self._recorder.last_answered)
+            decided = policy.decide(act)
+            if events and any(isinstance(event, e.Declined) for event in decided):
+                break  # what follows an act that was understood may be a mere remark
+            state, events = fold(state, decided), events + decided
+            if not tokens:
+                break
+        reply = respond(events, before, state, state.context(blank), self.parser)
+        closing = self._recorder.record(message, events, before, state, reply)
+        self._earlier.append(before)
+        self.state = fold(state, closing)
+        return next(event.reply for event in closing if isinstance(event, e.Replied))
+
+    def catch_up(self) -> None:
+        """With other chats' lessons. If the user has erased everything meanwhile, nothing here may bring it back."""
+        with self._lock:
+            self._recorder.refresh()
+            if self._erased != self.memory.erased:
+                self._erased, self.state = self.memory.erased, State(replace(self.state.settings, places={}, saved={}))
+                self._earlier.clear()

@@ -1,0 +1,214 @@
+"""Reads a message as an act on the conversation.
+
+Each act that the words and the state allow is scored by the model. A request to the domains is one of them, and its
+readings share its probability. A message may hold several acts, so each tells which words it leaves over.
+"""
+
+from collections.abc import Callable, Iterator
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from assistant.dialog.doubts import Choose, Confirm
+from assistant.dialog.message import Message, Ranking
+from assistant.dialog.state import State
+from assistant.domain import Form
+from assistant.english import choices
+from assistant.english.acts import QUOTES, Command, Defining, Marker, act_phrases, is_idle, starts_more
+from assistant.parser.parser import Parser
+from assistant.parser.reading import Run
+from assistant.parser.rules import Feature
+from assistant.parser.tokens import Token
+from kb.query.things import Thing
+
+MAX_LEADING_WORDS = 5  # of an answer to a choice that goes on to say more
+ALIKE = 0.45  # the share of words that a rephrasing has in common with what it rephrases
+CONVINCING = 3.0  # an act that scores this is taken without asking the domains
+
+WHOLE, MARKED, WITH_MORE, LOOSE, IF_NO_REQUEST = (
+    f"act: {name}" for name in ("whole", "marked", "with more", "loose", "if no request")
+)
+
+
+class Request(Struct, frozen=True):
+    """A message for the domains: this one, or an earlier one that this has said more about."""
+
+    ranking: Ranking
+    settles: bool = False  # it answers the open doubt
+    retracts: Message | None = None  # what this led to is taken back
+
+
+class Several(Struct, frozen=True):
+    """Every option of the open choice is meant."""
+
+    rankings: list[Ranking]
+
+
+class Define(Struct, frozen=True):
+    said: str
+    means: str
+    is_marked: bool
+
+
+class Recall(Struct, frozen=True):
+    domain: Form
+    phrase: str
+
+
+class Mispick(Struct, frozen=True):
+    """It points at an option, but at none of those that were offered."""
+
+    is_a_number: bool
+
+
+Act = Request | Several | Define | Recall | Mispick | Command | None  # None for an aside, which only opens a message
+
+
+class Candidate(NamedTuple):
+    act: Callable[[], Act]  # only the best one is worked out
+    features: tuple[Feature, ...]
+    rest: list[Token]
+
+
+class ActReader(NamedTuple):
+    message: Message
+    state: State
+    parser: Parser
+
+    def read(self) -> tuple[Act, list[Token]]:
+        """The likeliest act, and the words after it. A request scores zero, so an act must do better than that."""
+        score, candidates = self.parser.model.score, list(self._candidates())
+        best = max(candidates, key=lambda each: (score(each.features), -len(each.rest)), default=None)
+        if best and score(best.features) >= CONVINCING:
+            return best.act(), best.rest
+        request = self.message.ranked(self.parser)
+        no_request = (IF_NO_REQUEST, sum(reading.probability for reading in request.readings if not reading.domain))
+        if best and score((*best.features, no_request)) > 0:
+            return best.act(), best.rest
+        return Request(request), []
+
+    def _candidates(self) -> Iterator[Candidate]:
+        text, tokens, doubt = self.message.text, self.message.tokens, self.state.doubt
+        for phrase, end in act_phrases(text, tokens):
+            rest = tokens[end:]
+            if isinstance(phrase, Command):
+                yield from self._command(phrase, rest)
+            elif rest and isinstance(phrase, Defining):
+                means = text[rest[0].start :].strip().rstrip(".!").rstrip(QUOTES)
+                is_new_word = self.parser.lexicon.is_rare(tokens[0].word)
+                definition = Define(phrase.said, means, phrase.is_marked)
+                yield Candidate(_given(definition), (WHOLE if phrase.is_marked or is_new_word else LOOSE,), [])
+            elif rest and phrase is Marker.ASIDE:
+                yield Candidate(_given(None), (MARKED, WITH_MORE), rest)
+            elif rest:
+                yield from self._correction(rest, says_meant=phrase is Marker.MEANT)
+        if isinstance(doubt, Choose) and not doubt.is_yes_or_no and tokens:
+            yield from self._choice(doubt, tokens, [])
+            for end in (end for end in range(1, min(MAX_LEADING_WORDS + 1, len(tokens))) if starts_more(tokens[end])):
+                yield from self._choice(doubt, tokens[:end], tokens[end:])
+        if tokens and choices.points_at_an_option(tokens):
+            yield from self._correction(tokens, says_meant=False)
+            if isinstance(doubt, Choose):
+                yield Candidate(_given(Mispick(len(tokens) == 1)), (MARKED, WITH_MORE), [])
+        yield from self._recall()
+
+    def _command(self, command: Command, rest: list[Token]) -> Iterator[Candidate]:
+        state = self.state
+        if command is Command.CONTRADICT:
+            if state.reply and state.reply.values and not state.is_waiting:
+                yield Candidate(_given(Command.DISPUTE), (MARKED,), [])
+        elif command is Command.ANY:  # with no question to skip, "any time" takes back a wish
+            if not rest and (state.is_waiting or not state.topics):
+                yield Candidate(lambda: self._in_context(Command.SKIP), (WHOLE,), [])
+        elif not rest:
+            yield Candidate(lambda: self._in_context(command), (WHOLE,), [])
+        elif starts_more(rest[0]) and command is Command.YES and (state.offer or self._invites_a_yes()):
+            yield Candidate(lambda: self._in_context(command), (WHOLE, WITH_MORE), rest)
+
+    def _invites_a_yes(self) -> bool:
+        return isinstance(doubt := self.state.doubt, Confirm) or bool(doubt and doubt.is_yes_or_no)
+
+    def _in_context(self, command: Command) -> Act:
+        """Some commands say more about an earlier message, which is then read again."""
+        state, doubt = self.state, self.state.doubt
+        is_refusal = command in (Command.NO, Command.NONE, Command.WRONG)
+        if state.offer and command in (Command.YES, Command.NO):
+            return command
+        if isinstance(doubt, Confirm) and is_refusal:
+            return self._settling(doubt.ranking.message.refusing(doubt.ranking.best.reading).asked_about())
+        if isinstance(doubt, Choose):
+            if command is Command.YES and (len(doubt.options) == 1 or doubt.is_yes_or_no):
+                return self._settling(doubt.taking(doubt.options[0]))
+            if command is Command.NO and doubt.is_yes_or_no:
+                return self._settling(doubt.taking(doubt.options[-1]))
+            if is_refusal:
+                return self._settling(doubt.refusing(doubt.labels, self.parser))
+            if command is Command.ALL and not isinstance(doubt.options[0].reading.domain, Form):
+                return Several([doubt.taking(option).ranked(self.parser) for option in doubt.options])
+        was_answered = not state.asking and state.reply and state.reply.act == "answer"
+        if (taken := state.taken) and (command is Command.WRONG or (is_refusal and was_answered)):
+            return self._retracting(taken, replace(taken.message.refusing(taken.best.reading), questions=1))
+        return command
+
+    def _choice(self, choice: Choose, tokens: list[Token], rest: list[Token]) -> Iterator[Candidate]:
+        if pick := choices.picked([option.facet for option in choice.options], tokens):
+            meant = [option for at, option in enumerate(choice.options) if (at == pick.option) == pick.is_wanted]
+            unwanted = (choice.labels[pick.option],)
+            message = choice.taking(meant[0]) if len(meant) == 1 else choice.refusing(unwanted, self.parser)
+        elif isinstance(choice.key, Run) and (things := self._described(choice.ranking, choice.key, tokens)):
+            message = choice.ranking.message.asked_about().with_bearers(choice.key, things)
+        else:
+            return
+        yield Candidate(lambda: self._settling(message), (WHOLE, WITH_MORE) if rest else (WHOLE,), rest)
+
+    def _correction(self, tokens: list[Token], *, says_meant: bool) -> Iterator[Candidate]:
+        """ "No, the one in Maine" picks another bearer of a name; "I mean ..." may say the whole message again."""
+        state = self.state
+        if ranking := state.doubt.ranking if state.doubt else state.taken:
+            for run, taken in reversed(ranking.best.reading.bearers().items()):
+                is_any = choices.asks_for_another(tokens)
+                things = ranking.bearers(run, self.parser) if is_any else self._described(ranking, run, tokens)
+                if others := [thing for thing in things if thing != taken]:
+                    message = replace(ranking.message, questions=1, agreed=()).with_bearers(run, others)
+                    yield Candidate(lambda again=message: self._retracting(ranking, again), (WHOLE, LOOSE), [])  # type: ignore[misc]
+                    return
+        if says_meant and state.records:
+            alike = (each for each in state.records if likeness(each.first.message.tokens, tokens) >= ALIKE)
+            if not (earlier := next(alike, None)) or len(tokens) < 3:
+                earlier = state.records[0]
+                if earlier.taken is earlier.first or (earlier.first.best.reading.domain and len(tokens) < 4):
+                    return  # a fragment, which the domains fit into what came before
+            old = earlier.first.message
+            context = replace(old.context, now=self.message.context.now, settings=state.settings)
+            again = replace(self.message, tokens=tokens, context=context, rephrases=old.number)
+            yield Candidate(lambda: self._retracting(earlier.first, again), (MARKED,), [])
+
+    def _recall(self) -> Iterator[Candidate]:
+        tokens = self.message.tokens
+        said = f" {' '.join([token.word for token in tokens])} "
+        for domain in (domain for domain in self.parser.domains if isinstance(domain, Form)):
+            for phrase in (phrase for phrase in domain.recalled_by if f" {phrase} " in said):
+                start = said.count(" ", 0, said.index(f" {phrase} "))
+                rest = tokens[:start] + tokens[start + len(phrase.split()) :]
+                yield Candidate(_given(Recall(domain, phrase)), (WHOLE,), [] if is_idle(rest) else rest)
+
+    def _described(self, ranking: Ranking, run: Run, tokens: list[Token]) -> list[Thing]:
+        context = ranking.message.context
+        names = self.parser.find_names(tokens, context)
+        return choices.described(ranking.bearers(run, self.parser), tokens, names, context.names)
+
+    def _settling(self, message: Message) -> Request:
+        return Request(message.ranked(self.parser), settles=True)
+
+    def _retracting(self, old: Ranking, message: Message) -> Request:
+        return Request(message.ranked(self.parser), retracts=old.message)
+
+
+def likeness(one: list[Token], other: list[Token]) -> float:
+    return SequenceMatcher(None, [token.word for token in one], [token.word for token in other]).ratio()
+
+
+def _given(act: Act) -> Callable[[], Act]:
+    return lambda: act

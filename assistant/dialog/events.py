@@ -1,0 +1,96 @@
+"""What can happen in a conversation. The state is a fold over these, and the reply and the lessons follow from them."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from assistant.dialog.doubts import Doubt
+from assistant.dialog.message import Message, Ranking
+from assistant.dialog.reply import Act, Reply
+from assistant.domain import Answer, Domain, Topic
+from assistant.settings import Settings
+
+
+class Event(Struct, frozen=True):
+    pass
+
+
+class Read(Event, frozen=True):
+    """A message was read, for the first time or in the light of what the user has said about it."""
+
+    ranking: Ranking
+
+
+class Took(Event, frozen=True):
+    """A meaning was acted on: it is answered, unless the topic needs a slot."""
+
+    topic: Topic
+    answer: Answer | None
+    edits: Topic | None = None
+    ranking: Ranking | None = None  # in which it was the best, if it came from a message
+    is_confirmed: bool = False
+
+
+class Retracted(Event, frozen=True):
+    """The topics are again as they were before that message."""
+
+    message: Message
+
+
+class Refused(Event, frozen=True):
+    """The user has called the last answer wrong, and there is no other. It stands so that it can be corrected."""
+
+
+class Doubted(Event, frozen=True):
+    doubt: Doubt
+
+
+class Settled(Event, frozen=True):
+    """The doubt is no longer open."""
+
+
+class Declined(Event, frozen=True):
+    ranking: Ranking
+
+
+class Dropped(Event, frozen=True):
+    """A domain's topics were given up; with None, all topics and referents."""
+
+    domain: Domain | None
+
+
+class Configured(Event, frozen=True):
+    settings: Settings
+
+
+class Offered(Event, frozen=True):
+    """A yes or no is invited, beside the reply. It lapses with the next message."""
+
+    question: str
+    accept: Callable[[], list[Event]]
+    reject: Callable[[], list[Event]] = list
+
+
+class Defined(Event, frozen=True):
+    said: str
+    means: str
+
+
+class Taught(Event, frozen=True):
+    """The user has agreed to the learner's lessons."""
+
+    lessons: tuple[Any, ...]
+
+
+class Said(Event, frozen=True):
+    """Words of ours that change nothing. With the act "clarify", the open question is put again after them."""
+
+    text: str
+    act: Act = "acknowledge"
+    reminds: bool = True  # of any open question
+
+
+class Replied(Event, frozen=True):
+    reply: Reply
+    turn: int | None = None  # its number in the log

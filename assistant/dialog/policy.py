@@ -1,0 +1,204 @@
+"""Decides what an act leads to: an answer, a question, a decline, or a change to the conversation."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from assistant.dialog import events as e
+from assistant.dialog.acts import Act, Define, Mispick, Recall, Request, Several
+from assistant.dialog.doubts import Choose, Confirm, weighed
+from assistant.dialog.message import Message, Ranking
+from assistant.dialog.state import State
+from assistant.domain import Context, Domain, Form, Outcome, Topic
+from assistant.english import replies
+from assistant.english.acts import Command, is_plain_statement
+from assistant.english.annotators.units import UNITS
+from assistant.parser.parser import Parser
+from assistant.parser.reading import Reading
+
+
+def taking(reading: Reading, context: Context, number: int, *, may_ask: bool = True) -> e.Took:
+    """A reading acted on, as a message of that number."""
+    assert reading.domain is not None
+    topic = Topic(reading.domain, reading.meaning, opened_by=reading.edits.opened_by if reading.edits else number)
+    return _carried_out(topic, reading.outcome, context, reading.edits, may_ask)
+
+
+def _carried_out(topic: Topic, outcome: Outcome, context: Context, edits: Topic | None, may_ask: bool) -> e.Took:
+    domain, meaning = topic.domain, topic.meaning
+    need = domain.need(meaning, context) if may_ask and isinstance(domain, Form) else None
+    return e.Took(replace(topic, need=need), None if need else domain.answer(meaning, outcome, context), edits)
+
+
+class Policy(NamedTuple):
+    message: Message
+    state: State
+    parser: Parser
+    never_ask: bool
+    may_write: bool  # so that a domain's offers can be made
+    last_answered: Callable[[Domain], tuple[str, str] | None]  # from the log: a meaning in notation and in words
+
+    def decide(self, act: Act) -> list[e.Event]:
+        match act:
+            case Request():
+                return self._request(act)
+            case Several(rankings):
+                readable = (ranking for ranking in rankings if ranking.best.reading.domain)
+                return [e.Settled(), *(replace(self._took(ranking), ranking=None) for ranking in readable)]
+            case Command():
+                return self._answer_to_a_question(act) or self._command(act)
+            case Define(said, means, is_marked):
+                if is_marked:
+                    return [e.Defined(said, means)]
+                question = replies.shall_remember(f"“{said}” means “{means}”")
+                return [e.Offered(question, lambda: [e.Defined(said, means)], lambda: [e.Said(replies.NOT_REMEMBERED)])]
+            case Recall():
+                return self._recall(act)
+            case Mispick(is_a_number):
+                return [e.Said(replies.NOT_AN_OPTION if is_a_number else replies.CANNOT_TELL, "clarify")]
+        return []
+
+    def _request(self, request: Request) -> list[e.Event]:
+        ranking, message = request.ranking, request.ranking.message
+        before: list[e.Event] = [e.Retracted(request.retracts)] if request.retracts else [e.Settled()] * request.settles
+        move = (ranking if ranking.best.reading.domain else None) if self.never_ask else weighed(ranking, self.parser)
+        if isinstance(move, Ranking):
+            return [*before, e.Read(ranking), *self._take(move)]
+        if move:
+            return [*before, e.Read(ranking), e.Doubted(move)]
+        if request.retracts and message.was_refused:
+            return [e.Read(ranking), e.Refused(), e.Declined(ranking)]
+        return [*before, e.Read(ranking), e.Declined(ranking)]
+
+    def _took(self, ranking: Ranking) -> e.Took:
+        message, (reading, confidence) = ranking.message, ranking.best
+        context = replace(message.context, settings=self.state.settings)
+        took = taking(reading, context, message.number, may_ask=not self.never_ask)
+        return replace(took, topic=replace(took.topic, confidence=confidence), ranking=ranking)
+
+    def _take(self, ranking: Ranking, *, is_confirmed: bool = False) -> list[e.Event]:
+        took = replace(self._took(ranking), is_confirmed=is_confirmed)
+        offer = took.answer.offer if took.answer and self.may_write and not self.never_ask else None
+        if offer and offer.question not in self.state.said_once:
+            context = ranking.message.context
+            return [
+                *self._with_settings(took, ranking),
+                e.Offered(offer.question, lambda: [e.Said(offer.accept(context))]),
+            ]
+        return self._with_settings(took, ranking)
+
+    def _with_settings(self, took: e.Took, ranking: Ranking) -> list[e.Event]:
+        """A name is given to a thing only by a plain statement, and taken from another only after a yes."""
+        domain, message, old = took.topic.domain, ranking.message, self.state.settings
+        if not isinstance(domain, Form) or (new := domain.settings(took.topic.meaning, old)) == old:
+            return [took]
+        given = {label: key for label, key in new.places.items() if old.places.get(label) != key}
+        if not given:
+            return [e.Configured(new), took]
+        lost = {label: old.places[label] for label in given if label in old.places}
+        names = {
+            thing.key: thing.full_name for thing in message.context.names.things([*given.values(), *lost.values()])
+        }
+        fact, was = ({label: names.get(key, key) for label, key in each.items()} for each in (given, lost))
+        is_all_it_says = bool(took.answer and took.answer.act == "acknowledge")
+        left_out = [message.tokens[skip.start] for skip in ranking.best.reading.skipped()]
+        is_plain = message.is_a_setting or is_plain_statement(message.text, left_out)
+        if is_plain and (not lost or message.is_a_setting or self.never_ask):
+            return [
+                e.Configured(new),
+                took,
+                *[e.Said(replies.will_remember(replies.naming(fact)))] * (not is_all_it_says),
+            ]
+        if not is_plain and not is_all_it_says:
+            return [took]
+        question = (
+            replies.shall_replace(replies.naming(was), replies.naming(fact))
+            if lost
+            else replies.shall_remember(replies.naming(fact))
+        )
+        kept: list[e.Event] = [e.Configured(new), e.Said(replies.will_remember(replies.naming(fact)))]
+        offered = e.Offered(question, lambda: kept, lambda: [e.Said(replies.ALL_RIGHT)])
+        return [offered] if is_all_it_says else [took, offered]
+
+    def _answer_to_a_question(self, command: Command) -> list[e.Event]:
+        offer, doubt, asking = self.state.offer, self.state.doubt, self.state.asking
+        match command:
+            case Command.YES if offer:
+                return offer.accept()
+            case Command.NO if offer:
+                return offer.reject() or [e.Said(replies.ALL_RIGHT)]
+            case Command.YES if isinstance(doubt, Confirm):
+                ranking = replace(doubt.ranking, message=doubt.ranking.message.asked_about())
+                return [e.Settled(), *self._take(ranking, is_confirmed=True)]
+            case Command.ALL if doubt:
+                return [e.Said(replies.ONE_AT_A_TIME, "clarify")]
+            case Command.SKIP if isinstance(doubt, Choose) and doubt.slot:
+                return [e.Settled(), self._without(self.message.context.topics[0], doubt.slot)]
+            case Command.SKIP if doubt:
+                return [e.Settled(), e.Said(replies.LEFT_OPEN)]
+            case Command.SKIP if asking and asking.need:
+                return [self._without(asking, asking.need.slot)]
+            case Command.WHY if doubt:
+                return [e.Said(replies.WHY_CONFIRM if isinstance(doubt, Confirm) else replies.WHY_CHOOSE, "clarify")]
+            case Command.WHY if asking and asking.need:
+                return [e.Said(asking.need.why, "clarify")]
+        return []
+
+    def _command(self, command: Command) -> list[e.Event]:
+        state, domains = self.state, self.parser.domains
+        match command:
+            case Command.NEVER_MIND if not state.is_waiting:
+                return [e.Said(replies.ALL_RIGHT)]
+            case Command.CANCEL | Command.NEVER_MIND:
+                topics = self.message.context.topics
+                open_topic = (None if state.doubt else state.asking) or next(iter(topics), None)
+                if open_topic:
+                    return [e.Dropped(open_topic.domain), e.Said(replies.CANCELLED)]
+                return [e.Settled(), e.Said(replies.CANCELLED if state.doubt else replies.NOTHING_OPEN)]
+            case Command.START_OVER:
+                return [e.Dropped(None), e.Said(replies.STARTING_OVER)]
+            case Command.REPEAT if state.is_abridged:
+                return [self._again(state.topics[0], state.topics[0].meaning)]
+            case Command.WHY if state.reply and state.reply.paraphrase:
+                return [e.Said(replies.read_as(state.reply.paraphrase))]
+            case Command.DISPUTE if state.answer:
+                return [e.Said(replies.sources(list(state.answer.sources())))]
+            case Command.HELP:
+                return [e.Said(replies.help_text(domains))]
+            case Command.GREETING:
+                return [e.Said(replies.joined(replies.HELLO, "" if state.is_waiting else replies.offers(domains)))]
+            case Command.GOODBYE:
+                return [e.Said(replies.GOODBYE, reminds=False)]
+            case Command.THANKS if not state.is_waiting:
+                return [e.Said(replies.WELCOME)]
+        if state.is_waiting:
+            return [e.Said("", "clarify")]
+        return [e.Said(replies.joined(replies.NO_QUESTION * (command is not Command.REMARK), replies.offers(domains)))]
+
+    def _without(self, topic: Topic, slot: str) -> e.Took:
+        assert isinstance(topic.domain, Form)
+        return self._again(topic, topic.domain.without(topic.meaning, slot, for_good=True))
+
+    def _again(self, topic: Topic, meaning: Any) -> e.Took:
+        context = self.message.context
+        outcome = topic.domain.outcome(meaning, context)
+        return _carried_out(replace(topic, meaning=meaning), outcome, context, topic, not self.never_ask)
+
+    def _recall(self, recall: Recall) -> list[e.Event]:
+        """From the log, which outlasts this conversation, or from the topics where nothing is logged."""
+        from kb.query.notation import NotationError, read_notation
+
+        domain, message = recall.domain, self.message
+        if not (stored := self.last_answered(domain)):
+            topic = next((topic for topic in self.state.topics if topic.domain is domain), None)
+            return [
+                self._again(topic, topic.meaning) if topic else e.Said(replies.nothing_stored(recall.phrase), "decline")
+            ]
+        try:
+            meaning = read_notation(stored[0], [*domain.symbols, *UNITS.values()], message.context.names.things)
+        except NotationError:  # an upgrade has changed the meanings, but the words still serve
+            blank = replace(message.context, topics=(), unfinished=None, asked=None)
+            again = replace(message, text=stored[1], tokens=self.parser.language.tokenize(stored[1]), context=blank)
+            return self._request(Request(again.ranked(self.parser)))
+        return [e.Settled(), self._again(Topic(domain, meaning, opened_by=message.number), meaning)]

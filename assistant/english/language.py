@@ -1,0 +1,99 @@
+"""English as the parser is told of it."""
+
+from collections.abc import Container, Sequence
+from functools import cache
+
+from assistant.domain import Annotator
+from assistant.english.annotators import names, shared
+from assistant.english.tokens import tokenize
+from assistant.english.words import FUNCTION_WORDS, NEGATIONS, analogies, common_words, inflections, words
+from assistant.parser.language import Language
+from assistant.parser.model import NAMESAKE_GAP, PRIORS
+from assistant.parser.tokens import Token
+
+_PRIORS = {
+    "name: fame": 1.0,
+    "name: common word": -1.0,
+    "name: edits": -1.5,
+    "name: respelt, though a name": -2.0,
+    "name: qualified": 2.0,
+    "name: style code": -1.0,
+    "name: style foreign": -2.0,
+    "name: style short": -2.0,
+    "name: behind another kind": PRIORS[NAMESAKE_GAP],
+    "pronoun: older by": -2.5,
+    "pronoun: agrees False": -3.0,
+    # The acts of `assistant.english.acts`, against a request to some domain.
+    "act: whole": 9.0,
+    "act: marked": 6.0,
+    "act: with more": -3.0,
+    "act: if no request": 4.0,
+    "act: loose": -2.0,
+}
+
+# The grammar of numbers and dates has these, but by themselves they give no figure or day.
+_ALSO_PLAIN_WORDS = words(
+    "time day days right now later early late new good close near around current present start end middle beginning "
+    "coming upcoming following standard central mountain point exactly until during past foot st"
+)
+_SEASONS = words("spring summer autumn winter")  # they name a time, but which depends on the hemisphere
+_SIGNS = words("-")
+_ALTERNATIVES = words("or")
+_QUESTION_WORDS, _AUXILIARIES = words("what which who"), words("is are do does")
+# What a question cannot lose:
+_STAND_FOR_SOMETHING = words("him her his its their them those these each every")
+_DENY_THE_REST = words("only same")
+_QUANTIFIERS = words("all")  # after a verb: "borders all of them" is not "borders them"
+_ALSO_NAMES = words("us")  # unless it follows a word that takes a pronoun
+_BEFORE_A_PRONOUN = FUNCTION_WORDS - {"the", "in", "of"}
+
+
+@cache
+def english() -> Language:
+    frequencies, topics = common_words()
+    return Language(
+        tokenize=tokenize,
+        inflect=inflections,
+        analogies=analogies,
+        names=lambda known: Annotator(names.CATEGORIES, names.NameAnnotator(known)),
+        annotators=[*shared.ANNOTATORS, shared.PRONOUNS],
+        rules=shared.RULES,
+        categories=shared.CATEGORIES,
+        priors=_PRIORS,
+        function_words=FUNCTION_WORDS,
+        frequencies=frequencies,
+        topics=topics,
+        confusions={"then": "than"},
+        classes=_classes,
+        may_part=lambda before, first: not (before in _QUESTION_WORDS and first in _AUXILIARIES),
+    )
+
+
+def _classes(tokens: Sequence[Token], named: Container[int], own: Container[str], is_tree: bool) -> dict[int, str]:
+    classes = {}
+    for at, token in enumerate(tokens):
+        word, before = token.word, tokens[at - 1].word if at else ""
+        after = tokens[at + 1] if at + 1 < len(tokens) else None
+        if word in NEGATIONS:  # but a "no" that opens a message and stands apart denies nothing in what follows
+            classes[at] = "function" if not at and after and (after.pause or after.word == "i") else "negation"
+        elif word in _ALTERNATIVES and at + 1 in named:
+            classes[at] = "name"  # it is as little to be lost as the name that it offers
+        elif is_tree and word in _DENY_THE_REST:
+            classes[at] = "negation"
+        elif is_tree and word in _ALSO_NAMES and before not in _BEFORE_A_PRONOUN:
+            classes[at] = "name"
+        elif is_tree and (
+            word in _STAND_FOR_SOMETHING or (word in _QUANTIFIERS and at and before not in FUNCTION_WORDS)
+        ):
+            classes[at] = "pronoun"
+        elif (is_tree and word in _SIGNS and after and after.start == token.end and after.word[0].isdigit()) or (
+            word not in FUNCTION_WORDS and _gives_a_figure(word, own)
+        ):
+            classes[at] = "number"
+    return classes
+
+
+def _gives_a_figure(word: str, own: Container[str]) -> bool:
+    return (
+        word[0].isdigit() or word[-1].isdigit() or word in _SEASONS or (word in own and word not in _ALSO_PLAIN_WORDS)
+    )

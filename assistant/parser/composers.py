@@ -1,0 +1,182 @@
+"""The two ways in which a domain's phrases make up a message: as one tree, or as a bag of slots."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
+from itertools import accumulate
+from typing import Any
+
+from assistant.domain import Context, Domain, Form, Topic
+from assistant.parser.bag import Picker
+from assistant.parser.chart import SKIPPED, Beam, Chart, Gap, Item, by_score
+from assistant.parser.grammar import Grammar
+from assistant.parser.model import OLDER_TOPIC
+from assistant.parser.reading import LITTLE, Reading
+from assistant.parser.rules import FRAGMENT, Feature, Noted
+from assistant.parser.sentence import Sentence
+from assistant.parser.tokens import Token
+
+MAX_GAP = 4  # words skipped in a row inside a rule
+MAX_GAP_COST = 9.0
+MAX_EDGE_COST = 8.0
+MAX_TOPICS = 3  # that one message is tried against
+LONG_PHRASE = 20  # words
+COSTLY_SKIP = -2.5  # a word whose omission scores below this is not known to be harmless
+UNKNOWN_VALUE = "skip: unknown after "  # and a little word, which suggests that the unknown one fills a slot
+WEIGHTY = frozenset({"negation", "number", "name", "pronoun"})  # the classes of word that may change a meaning
+TELLING = WEIGHTY | {"content"}
+
+
+class Skipping(Enum):
+    """What a parse may leave out, besides filler."""
+
+    LITTLE = auto()  # words at the two edges, up to MAX_EDGE_COST at each
+    EDGES = auto()
+    ANYWHERE = auto()
+
+
+class Composer:
+    """Parses a message as one tree."""
+
+    skips_anywhere = False  # so that a more lenient parse would find nothing new
+
+    def __init__(self, domain: Domain, grammar: Grammar) -> None:
+        self.domain, self.grammar = domain, grammar
+
+    def unusable_words(self, sentence: Sentence) -> int:
+        """How many words, little ones aside, none of its rules could take in."""
+        used = (item for item in sentence.annotations if item.category in self.grammar.uses)
+        covered = {at for item in used for at in range(item.start, item.end)}
+        little = sentence.lexicon.language.function_words
+        return sum(
+            token.word not in little and not any(word.meaning in self.grammar.symbols for word in spellings)
+            for at, (token, spellings) in enumerate(zip(sentence.tokens, sentence.words, strict=True))
+            if at not in covered and token.word not in self.domain.filler
+        )
+
+    def parses(self, sentence: Sentence, beam: Beam, skipping: Skipping) -> Iterator[Reading]:
+        classes = sentence.classes(self.domain.filler, self.grammar, is_tree=True)
+        skips = [_skip(sentence, at, kind, self._costs(sentence, at, kind, "skip")) for at, kind in enumerate(classes)]
+        costs = [0.0, *accumulate(map(by_score, skips))]
+        gaps = _gaps(skips, lenient=skipping is Skipping.ANYWHERE)
+        chart = self._chart(sentence, gaps, beam, _core(costs) if skipping is Skipping.LITTLE else None)
+        roots = {root: costs[root.start] + root.score + costs[-1] - costs[root.end] for root in chart.items("$Root")}
+        floor = max(roots.values(), default=0.0) - 3 * beam.margin
+        for root in (root for root, score in roots.items() if score > floor):
+            edge = [token.word for token in sentence.tokens[max(0, root.start - 1) : root.start + 1]]
+            if root.start and not sentence.lexicon.language.may_part(*edge):
+                continue
+            notes: tuple[Feature, ...] = (f"{self.domain.name} starts = {' | '.join(edge)}",) if root.start else ()
+            if root.end - root.start > LONG_PHRASE:  # nothing out of scope parses so far by chance
+                notes += (("a long phrase", root.end - root.start - LONG_PHRASE),)
+            score, items = roots[root] + sentence.model.score(notes), (*skips[: root.start], root, *skips[root.end :])
+            reading = Reading(self.domain, root.meaning, score, items, notes)
+            if FRAGMENT not in root.features or all(skip.meaning not in TELLING for skip in reading.skipped()):
+                yield reading
+
+    def stands(self, parse: Reading, tokens: Sequence[Token]) -> bool:
+        return self.domain.can_leave_out(parse.meaning, tokens, {skip.start: skip.meaning for skip in parse.skipped()})
+
+    def resolved(self, meaning: Any, context: Context) -> Iterable[tuple[Noted, Topic | None]]:
+        """What a parse comes to, each with the topic that it edits. A fragment leans on the latest that it fits."""
+        if found := [(noted, None) for noted in self.domain.resolve(meaning, context)]:
+            return found
+        for age, topic in self._topics(context):
+            if age and (resumed := list(self.domain.resolve(meaning, context.resuming(topic)))):
+                return [(Noted(noted.meaning, (*noted.features, (OLDER_TOPIC, age))), None) for noted in resumed]
+        return ()
+
+    def omissions(self, reading: Reading) -> tuple[Item, ...]:
+        """The skipped words that may have mattered."""
+        skips = reading.skipped()
+        return tuple(s for s in skips if s.meaning in WEIGHTY or (s.score < COSTLY_SKIP and s.meaning not in LITTLE))
+
+    def leaves_much_out(self, reading: Reading) -> bool:
+        """Whether other domains and a lenient parse should be tried too."""
+        return reading.weighty_skips() > 0
+
+    def _topics(self, context: Context) -> list[tuple[int, Topic]]:
+        return [(age, topic) for age, topic in enumerate(context.topics) if topic.domain is self.domain][:MAX_TOPICS]
+
+    def _chart(self, sentence: Sentence, gaps: list[list[Gap]], beam: Beam, core: tuple[int, int] | None) -> Chart:
+        spans = (span for each in self.domain.annotators for span in each.annotate(sentence.tokens, sentence.context))
+        given = sentence.annotations + sentence.items(spans)
+        return Chart(self.grammar, sentence.model, sentence.words, given, gaps, beam, core)
+
+    def _costs(self, sentence: Sentence, position: int, word_class: str, shape: str) -> tuple[str, ...]:
+        name, word = self.domain.name, sentence.tokens[position].word
+        costs = f"{shape}: {word_class}", f"{name} skip: {word_class}"
+        if word_class == "name":
+            return costs
+        topic = sentence.lexicon.topic(word)
+        return *costs, f"{name} skip = {word}", *[f"{name} skip: topic {topic}"] * bool(topic)
+
+
+class FormComposer(Composer):
+    """Parses a message as phrases in any order, among which remarks are to be expected."""
+
+    domain: Form
+    skips_anywhere = True
+
+    def parses(self, sentence: Sentence, beam: Beam, skipping: Skipping) -> Iterator[Reading]:
+        classes = sentence.classes(self.domain.filler, self.grammar)
+        skips = [_skip(sentence, at, kind, self._remark_costs(sentence, at, kind)) for at, kind in enumerate(classes)]
+        phrases = self._chart(sentence, sentence.no_gaps, beam, None).items("$Phrase")
+        picker = Picker(self.domain.bag, sentence.model, sentence.tokens, skips, sentence.context.asked)
+        for parts, items in picker.pick(phrases, beam):
+            if any(parts) and (meaning := self.domain.bag.assemble(parts, sentence.tokens)) is not None:
+                yield Reading(self.domain, meaning, sum(map(by_score, items)), tuple(items))
+
+    def resolved(self, meaning: Any, context: Context) -> Iterable[tuple[Noted, Topic | None]]:
+        """The same slots may begin a new topic, or edit any of the last few, whatever has come between."""
+        topics = self._topics(context)
+        latest = topics[0][1] if topics else None
+        for noted in self.domain.resolve(meaning, context):
+            yield noted, latest if self.domain.continues(noted.meaning) else None
+        for rank, (age, topic) in enumerate(topics):
+            for whole, features in self.domain.resolve(meaning, context.resuming(topic)) if age else ():
+                if self.domain.continues(whole):
+                    resumed = f"{self.domain.name} topic: resumed", (OLDER_TOPIC, 3.0 * rank)
+                    yield Noted(whole, (*features, *resumed)), topic
+
+    def omissions(self, reading: Reading) -> tuple[Item, ...]:
+        return tuple(
+            skip
+            for skip in reading.skipped()
+            if skip.meaning == "name"
+            or (skip.meaning in WEIGHTY and skip.score < COSTLY_SKIP / 5)
+            or str(skip.features[-1]).startswith(UNKNOWN_VALUE)
+        )
+
+    def leaves_much_out(self, reading: Reading) -> bool:
+        """Stray numbers may be another domain's."""
+        return sum(skip.meaning == "number" for skip in reading.skipped()) > 1
+
+    def _remark_costs(self, sentence: Sentence, position: int, word_class: str) -> tuple[Feature, ...]:
+        plain = self._costs(sentence, position, word_class, "bag skip")
+        costs = plain if word_class in TELLING else sentence.diluted(plain)
+        costs += ("skip: another subject",) if sentence.tokens[position].word in self.domain.other_subjects else ()
+        before = sentence.tokens[position - 1].word if position else ""
+        is_marked = word_class == "unknown" and before in sentence.lexicon.language.function_words
+        return (*costs, UNKNOWN_VALUE + before) if is_marked else costs
+
+
+def _skip(sentence: Sentence, position: int, word_class: str, costs: tuple[Feature, ...]) -> Item:
+    return Item(SKIPPED, position, position + 1, word_class, sentence.model.score(costs), costs)
+
+
+def _gaps(skips: Sequence[Item], *, lenient: bool) -> list[list[Gap]]:
+    gaps = [[Gap(position, 0.0, ())] for position in range(len(skips) + 1)]
+    for skip in reversed(skips):
+        if skip.meaning == "filler" or (lenient and skip.meaning not in ("negation", "number")):
+            gaps[skip.start] += [
+                Gap(position, score + skip.score, (skip, *skipped))
+                for position, score, skipped in gaps[skip.end]
+                if len(skipped) < MAX_GAP and score + skip.score > -MAX_GAP_COST
+            ]
+    return gaps
+
+
+def _core(costs: Sequence[float]) -> tuple[int, int]:
+    """The last start and first end that leave out little. `costs` are of skipping all words up to each position."""
+    starts = [at for at, cost in enumerate(costs) if cost > -MAX_EDGE_COST]
+    return starts[-1], next(at for at, cost in enumerate(costs) if costs[-1] - cost > -MAX_EDGE_COST)

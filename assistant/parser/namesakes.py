@@ -1,0 +1,51 @@
+"""Chooses among the bearers of a name: by fame, by how each fits the rest of the message, and by the user's habit."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from assistant.parser.model import FAVOURED, MISFIT, NAMESAKE_GAP, REMOTE, Model
+from assistant.parser.reading import Reading
+from assistant.parser.rules import Feature
+from kb.query.terms import substitute
+
+MAX_NAMESAKES = 5
+MAX_MISFIT = 0.5  # of that feature, for the bearers that fit best
+MUCH_MORE_REMOTE = 0.5
+
+
+def variants(parse: Reading, model: Model, floor: float) -> Iterator[Reading]:
+    """The parse, and the same with one name at a time taken for another of its bearers."""
+    yield parse
+    for run, named in parse.names().items():
+        for rank, (thing, behind) in enumerate(zip(named.things[1:], named.behind[1:], strict=False)):
+            if (is_habit := model.weights.get(FAVOURED + thing.key, 0.0) > 0) or rank < MAX_NAMESAKES:
+                notes = ((NAMESAKE_GAP, behind * model.temperature),)  # calibration leaves these odds alone
+                if (score := parse.score + model.score(notes)) >= floor or is_habit:
+                    meaning, namesakes = substitute(parse.meaning, named.best, thing), ((run, thing),)
+                    yield replace(parse, meaning=meaning, score=score, notes=parse.notes + notes, namesakes=namesakes)
+
+
+def compared(readings: list[Reading], model: Model) -> list[Reading]:
+    """The resolved variants of one parse, with the features that depend on how they stand to each other."""
+    # Where every bearer fits badly, that says nothing about which is meant, nor that a word should be left out.
+    least = min((_amount(reading, MISFIT) for reading in readings), default=0.0)
+    for reading in readings:
+        notes: list[Feature] = [(MISFIT, MAX_MISFIT - least)] if least > MAX_MISFIT else []
+        habits = [name for thing in reading.bearers().values() if (name := FAVOURED + thing.key) in model.weights]
+        if habits and not _context_says_otherwise(reading, readings) and not reading.has("name: qualified"):
+            notes += [(habit, model.temperature) for habit in habits]
+        if notes:
+            reading.notes += tuple(notes)
+            reading.score += model.score(notes)
+    return readings
+
+
+def _context_says_otherwise(reading: Reading, rivals: list[Reading]) -> bool:
+    """Whether a bearer that is at least as well known suits the rest of the message much better."""
+    gap, bound = _amount(reading, NAMESAKE_GAP), _amount(reading, REMOTE) - MUCH_MORE_REMOTE
+    return any(_amount(rival, NAMESAKE_GAP) <= gap and _amount(rival, REMOTE) < bound for rival in rivals)
+
+
+def _amount(reading: Reading, feature: str) -> float:
+    return sum(note[1] for note in reading.notes if note[0] == feature and not isinstance(note, str))
