@@ -13,6 +13,7 @@ from domains.clocks.question import ClockQuestion, Here
 from domains.clocks.resolve import NAME, resolve
 from domains.clocks.said import BAG, Said
 from kb.world.globe import Place
+from kb.world.store import WORLD
 
 _BY_THE_CLOCK = ("time", "difference", "overlap")
 _AS_GEOGRAPHY = {"time": "local_time", "zone": "time_zone", "zones": "zone_count", "difference": "time_between"}
@@ -31,6 +32,7 @@ _IDLE = words(
 
 class Clocks(Form):
     name = NAME
+    database = WORLD
     reported_as = "geography"
     offers = "convert times and count days"
     samples = ("9am Tuesday in Sydney is what time in Denver",)

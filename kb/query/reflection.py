@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,7 +20,7 @@ from kb.query.postgresql import PostgreSQLStore
 Location = Path | sa.URL
 
 _ISO_DATE = re.compile(r"\d{4}-[01]\d-[0-3]\d([ T]\d\d:\d\d.*)?")
-_COLUMNS_A_PASS = 500  # SQLite gives at most 2,000 figures in a row
+_COLUMNS_A_PASS = 400  # SQLite gives at most 2,000 figures in a row
 
 
 class Typed(NamedTuple):
@@ -60,21 +62,23 @@ def locate(where: Path | str) -> Location:
 @contextmanager
 def reading(location: Location) -> Iterator[sa.Connection]:
     """Read-only, and with no time limit: for what is read once, as the database is opened."""
-    server = None if isinstance(location, Path) else PostgreSQLStore(location)
-    try:
-        with connect(location, "ro") if isinstance(location, Path) else server.engine.connect() as connection:  # type: ignore[union-attr]
-            yield connection
-    except DBAPIError as error:
-        cause = str(error.orig).splitlines()[0]
-        raise KnowledgeBaseError(f"{server.title if server else location} cannot be read: {cause}.") from error
-    finally:
-        if server:
-            server.close()
+    with ExitStack() as stack:
+        if isinstance(location, Path):
+            title, connected = str(location), partial(connect, location, "ro")
+        else:
+            server = stack.enter_context(closing(PostgreSQLStore(location)))
+            title, connected = server.title, partial(server.engine.connect)
+        try:
+            yield stack.enter_context(connected())
+        except DBAPIError as error:
+            raise KnowledgeBaseError(f"{title} cannot be read: {str(error.orig).splitlines()[0]}.") from error
 
 
 def read_schema(connection: sa.Connection) -> Schema:
     found, schema = sa.inspect(connection), Schema({}, {}, {}, [])
     every: dict[str, Any] = {"kind": sa.engine.ObjectKind.ANY}
+    if connection.dialect.name == "sqlite":  # which keeps a view whose tables are gone
+        every["filter_names"] = [*found.get_table_names(), *_readable_views(found)]
     primary, unique = found.get_multi_pk_constraint(**every), found.get_multi_unique_constraints(**every)
     for at, columns in found.get_multi_columns(**every).items():
         name, key = at[1], primary[at]["constrained_columns"]
@@ -104,24 +108,31 @@ def survey(connection: sa.Connection, name: str, declared: dict[str, Typed]) -> 
     for start in range(0, len(names), _COLUMNS_A_PASS):
         some, f = names[start : start + _COLUMNS_A_PASS], sa.func
         cells: list[Any] = [sa.column(quoted(column)) for column in some]
-        figures = [it for cell in cells for it in (f.min(f.nullif(cell, "")), f.max(cell), f.count() - f.count(cell))]
-        row = connection.execute(sa.select(*figures).select_from(sa.table(quoted(name)))).one()
+        each = [(f.min(it), f.min(f.nullif(it, "")), f.max(it), f.count() - f.count(it)) for it in cells]
+        row = connection.execute(sa.select(*chain(*each)).select_from(sa.table(quoted(name)))).one()
         for at, column in enumerate(some):
-            least, greatest, empty = row[3 * at : 3 * at + 3]
-            types[column] = _held(least, greatest, declared[column])
+            first, least, greatest, empty = row[4 * at : 4 * at + 4]
+            types[column] = _held(least, greatest, declared[column], has_blanks=first == "")
             nullable |= {column} if empty else set()
     return types, frozenset(nullable)
 
 
-def _held(least: object, greatest: object, declared: Typed) -> Typed:
+def _readable_views(found: sa.Inspector) -> Iterator[str]:
+    for view in found.get_view_names():
+        with suppress(sa.exc.OperationalError):
+            found.get_columns(view)
+            yield view
+
+
+def _held(least: object, greatest: object, declared: Typed, *, has_blanks: bool) -> Typed:
     if least is None:
-        return Typed(declared.type, converted=greatest is not None)
+        return Typed("number" if declared.type == "flag" else declared.type, converted=has_blanks)
     if isinstance(least, int | float):
         if isinstance(greatest, int | float):
             return Typed("flag" if declared.type == "flag" else "number")
         return Typed("number" if declared.type == "number" else "text", converted=True)
     if all(isinstance(it, str) and _ISO_DATE.fullmatch(it) for it in (least, greatest)):
-        return Typed("date", converted=True)  # some may be empty texts
+        return Typed("date", converted=has_blanks)
     return Typed("text", converted=not isinstance(greatest, str))
 
 

@@ -1,114 +1,47 @@
-"""A small made-up world, random meanings about it, and their answers worked out by plain loops over Python sets."""
+"""The whole algebra, worked out by plain loops over Python sets."""
 
 import operator
-import random
 from collections import defaultdict
-from functools import cache
-from math import acos, cos, radians, sin
+from datetime import date, datetime, timedelta
+from functools import cache, cmp_to_key
 
-from kb.query.algebra import (
-    ANYTHING,
-    Across,
-    And,
-    Anything,
-    Best,
-    Compare,
-    Count,
-    Distance,
-    Each,
-    Every,
-    Exist,
-    Join,
-    Not,
-    Or,
-    Share,
-    Summary,
-    Tally,
-    Value,
-    Whether,
-)
-from kb.query.catalog import Kind, Measure, Position, Relation, Rows
+from kb.query import algebra as a
+from kb.query.catalog import Kind, Measure
 from kb.query.things import Thing
-from kb.world.build.draft import Draft
-from kb.world.build.writer import write
-from kb.world.globe import EARTH_RADIUS_KM, Place
 
 SIGNS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
 FOLDS = {"sum": sum, "avg": lambda figures: sum(figures) / len(figures), "max": max, "min": min}
-SEVERAL = 3
-MOTTOES = ["aye", "o'er {0}", ":p0 %s"]
+FORMULAS = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": lambda one, other: one / other if other else None,
+    "days": lambda one, other: (datetime.fromisoformat(one) - datetime.fromisoformat(other)) / timedelta(1),
+}
+PARTS = {
+    **{part: operator.attrgetter(part) for part in ("year", "month", "day", "hour")},
+    "quarter": lambda moment: [1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4][moment.month - 1],
+    "weekday": datetime.weekday,
+    "year_month": lambda moment: f"{moment:%Y-%m}",
+    "date": lambda moment: f"{moment:%Y-%m-%d}",
+}
+MATCHES = {"contains": str.__contains__, "starts": str.startswith, "ends": str.endswith, "is": str.__eq__}
+COMBINATIONS = {"union": operator.or_, "intersect": operator.and_, "except": operator.sub}
 
 
-def _linked(relation):
-    return Rows("links", ("subject", "object"), {"relation": relation}, (f"relation:{relation}",), "source")
+class Naive:
+    """A subclass fills `_kinds` and `_figures`. A thing is its id, and a report's group is a tuple of them."""
 
+    _texts = {}  # noqa: RUF012 - the measures of which a thing may have several
 
-LAND, TOWN, RIVER = (Kind(k, Rows("things", ("id",), {"kind": k}), frozenset([k])) for k in ("land", "town", "river"))
-OLD = Kind("old", Rows("tags", ("thing",), {"tag": "old"}), None)
-LINKED = Kind("linked", Rows("links", ("subject",), {"relation": ("in", "borders")}), None)  # its rows repeat
-SIZE, HEIGHT = (
-    Measure(name, Rows("measures", ("thing", "value"), {"measure": name}, (f"measure:{name}",), "source"))
-    for name in ("size", "height")
-)
-LATITUDE = Measure("latitude", Rows("things", ("id", "lat")))
-MOTTO = Measure("motto", Rows("texts", ("thing", "value"), {"attribute": "motto"}))  # a thing may have several
-POSITION = Position("position", Rows("things", ("id", "lat", "lon")), "km")
-IN = Relation("in", [_linked("in")], [(["town", "river"], ["land"])], crowded=True)
-BORDERS = Relation("borders", [_linked("borders")], [(["land"], ["land"])], symmetric=True)
-RULED_BY = Relation("ruled_by", [Rows("things", ("id", "country"))], [(["town"], ["land"])], crowded=True)
-NEXT_DOOR = Relation("next_door", [_linked("in"), _linked("borders")], [(["town", "river"], ["land"])])
-
-
-class World:
-    """It has ties, missing figures, towns on one spot, and towns by the pole and on both sides of the date line."""
-
-    def __init__(self, path):
-        chance, draft = random.Random(0), Draft()
-        source = draft.source("Made up", "CC0", "2027")
-        lands, towns, rivers = (
-            [draft.add(f"{kind}:{n}", kind, f"{kind.title()} {n}", source, n) for n in range(count)]
-            for kind, count in (("land", 7), ("town", 24), ("river", 5))
-        )
-        for land in lands[:-1]:
-            draft.border(land, chance.sample(lands[:-1], 2), source)
-        for river in rivers:
-            draft.link(river, "in", chance.sample(lands, chance.randrange(5)), source)
-        for town in towns[:-2]:
-            town.country = chance.choice(lands[1:])
-            draft.link(town, "in", [town.country], source)
-            lat, lon = chance.choice(
-                [(0, 179.8), (0, -179.8), (60, 10), (-60, -170), (89.3, chance.uniform(-170, 170))]
-            )
-            town.lat, town.lon = lat + chance.uniform(-0.6, 0.6), lon + chance.uniform(-0.19, 0.19)
-        towns[0].lat, towns[0].lon = towns[1].lat, towns[1].lon
-        for entry in draft.entries.values():
-            draft.measure(entry, "size", chance.choice([None, *range(8)]), source)
-            draft.measure(entry, "height", chance.choice([None, None, -1, 0, 2.5, 6]), source)
-            draft.text(entry, "motto", chance.sample(MOTTOES, chance.randrange(3)), source)
-            if chance.random() < 0.4:
-                draft.tag(entry, "old")
-        draft.limits["measure:height"] = "some heights"
-        write(draft, path, {"several": str(SEVERAL)})
-
-        self.path, entries = path, draft.entries.values()
-        self.things = [Place(it.id, it.key, it.kind, it.name) for it in entries]
-        self._positions = {it.id: (radians(it.lat), radians(it.lon)) for it in entries if it.lat is not None}
-        self._figures = {m: {it.id: v for it, (v, _) in draft.measures[m.name].items()} for m in (SIZE, HEIGHT)}
-        self._figures[LATITUDE] = {it.id: it.lat for it in entries}
-        self._mottoes = [(thing, motto) for _, thing, motto in draft.texts]
-        pairs = {r: {(it.id, to.id) for it in entries for to in draft.linked(it, r.name)} for r in (IN, BORDERS)}
-        pairs[RULED_BY] = {(it.id, it.country.id) for it in entries if it.country}
-        pairs[NEXT_DOOR] = {(one, end) for one, mid in pairs[IN] for start, end in pairs[BORDERS] if mid == start}
+    def __init__(self, ids, pairs):
         self._objects = defaultdict(set)
         for relation, some in pairs.items():
             for one, other in some:
                 self._objects[relation, one].add(other)
                 self._objects[relation.inverse, other].add(one)
-        self._kinds = {kind: {it.id for it in entries if it.kind == kind.name} for kind in (LAND, TOWN, RIVER)}
-        self._kinds[OLD] = {it.id for it in draft.tags["old"]}
-        self._kinds[LINKED] = {one for one, _ in pairs[IN] | pairs[BORDERS]}
-        self.members = cache(lambda members: {it.id for it in self.things if self.holds(members, it.id)})
-        self._winners = cache(self._best)
+        self.members = cache(lambda members: {it for it in ids if self.holds(members, it)})
+        self._winners, self.scalar, self.table = cache(self._best), cache(self._scalar), cache(self._table)
 
     def holds(self, members, thing):
         """True, False, or None where it turns on a figure that is missing."""
@@ -117,55 +50,87 @@ class World:
                 return thing == members.id
             case Kind():
                 return thing in self._kinds[members]
-            case Anything():
+            case a.Anything():
                 return True
-            case Join(relation, objects):
+            case a.Join(relation, objects):
                 return bool(self._objects[relation, thing] & self.members(objects))
-            case Every(relation, objects):
+            case a.Every(relation, objects):
                 return set() < self.members(objects) <= self._objects[relation, thing]
-            case And(parts) | Or(parts):
-                verdicts, decisive = {self.holds(part, thing) for part in parts}, isinstance(members, Or)
+            case a.And(parts) | a.Or(parts):
+                verdicts, decisive = {self.holds(part, thing) for part in parts}, isinstance(members, a.Or)
                 return decisive if decisive in verdicts else None if None in verdicts else not decisive
-            case Not(part):
+            case a.Not(part):
                 return None if (verdict := self.holds(part, thing)) is None else not verdict
-            case Compare(key, sign, str() as text):
-                own = [SIGNS[sign](motto, text) for owner, motto in self._mottoes if owner == thing]
-                return any(own) if own else None
-            case Compare(key, sign, bound):
-                if isinstance(bound, Value):
-                    bound = self.fold("min" if "<" in sign else "max", bound.key, self.members(bound.members))
-                figure = self.figure(key, thing)
-                return None if figure is None or bound is None else SIGNS[sign](figure, bound)
-            case Best():
+            case a.Best():
                 return thing in self._winners(members)
+            case a.Missing(key):
+                return self.figure(key, thing) is None
+        if members.key in self._texts:
+            own = [self._passes(members, text, thing) for owner, text in self._texts[members.key] if owner == thing]
+            return any(own) if own else None
+        return self._passes(members, self.figure(members.key, thing), thing)
+
+    def _passes(self, test, figure, thing):
+        match test:
+            case a.Among(_, table):
+                values = {row[0] for row in self.table(table)} - {None}
+                return None if values and figure is None else figure in values
+            case _ if figure is None:
+                return None
+            case a.Matches(_, how, text):
+                return MATCHES[how](figure.lower(), text.lower())
+            case a.Compare(_, sign, date() as day):
+                return SIGNS[sign](datetime.fromisoformat(figure).date(), day)
+            case a.Compare(_, sign, a.Value(key, members)):
+                bound = self.fold("min" if "<" in sign else "max", key, self.members(members))
+            case a.Compare(_, sign, bound):
+                bound = bound if isinstance(bound, str) else self.figure(bound, thing)
+        return None if bound is None else SIGNS[sign](figure, bound)
 
     def figure(self, key, thing):
         match key:
+            case int() | float():
+                return key
+            case a.Count() | a.Summary() | a.Overall():
+                return self.scalar(key)
+            case a.Formula(sign, one, other):
+                both = self.figure(one, thing), self.figure(other, thing)
+                return None if None in both else FORMULAS[sign](*both)
+            case a.DatePart(part, day):
+                return (moment := self.figure(day, thing)) and PARTS[part](datetime.fromisoformat(moment))
+            case a.Fold(aggregate, inner, among, distinct):
+                figures = [self.figure(inner or 1, it) for it in thing if self.holds(among, it)]
+                return _folded(aggregate, set(figures) if distinct else figures)
+            case _ if isinstance(thing, tuple):
+                return self.figure(key, thing[0])
             case Measure():
                 return self._figures[key].get(thing)
-            case Tally(relation, objects):
+            case a.Tally(relation, objects):
                 return len(self._objects[relation, thing] & self.members(objects))
-            case Across(aggregate, measure, relation, objects):
+            case a.Across(aggregate, measure, relation, objects):
                 return self.fold(aggregate, measure, self._objects[relation, thing] & self.members(objects))
-            case Distance(_, objects) if thing in self._positions:
-                return min((self._km(thing, it) for it in self.members(objects) if it in self._positions), default=None)
+            case a.Via(relation, inner):
+                related = self._objects[relation, thing]
+                return self.figure(inner, *related) if len(related) == 1 else None
 
     def fold(self, aggregate, key, things):
-        figures = [figure for thing in things if (figure := self.figure(key, thing)) is not None]
-        return FOLDS[aggregate](figures) if figures else None
+        return _folded(aggregate, [self.figure(key, thing) for thing in things])
 
-    def scalar(self, question):
+    def _scalar(self, question):
+        if isinstance(question, a.Overall):
+            rows = self.table(question.table)
+            return len(rows) if question.aggregate == "count" else _folded(question.aggregate, [it[-1] for it in rows])
         things = self.members(question.members)
         match question:
-            case Count():
+            case a.Count():
                 return len(things)
-            case Summary(aggregate, key):
+            case a.Summary(aggregate, key):
                 return self.fold(aggregate, key, things)
-            case Share(_, having):
+            case a.Share(_, having):
                 return 100 * len(things & self.members(having)) / len(things) if things else None
-            case Exist(_, sign, bound):
+            case a.Exist(_, sign, bound):
                 return SIGNS[sign](len(things), bound)
-            case Whether(_, having):
+            case a.Whether(_, having):
                 verdicts = {self.holds(having, thing) for thing in things}
                 return False if False in verdicts else True if verdicts == {True} else None
 
@@ -174,72 +139,39 @@ class World:
         places = sorted(set(figures.values()) if best.rank > 1 else figures.values(), reverse=best.highest)
         return {it for it, figure in figures.items() if figure in places[best.rank - 1 :][: best.count or 1]}
 
-    def _km(self, one, other):
-        """By the law of cosines, which the knowledge base does not use."""
-        (lat, lon), (lat2, lon2) = sorted((self._positions[one], self._positions[other]))
-        if (lat, lon) == (lat2, lon2):
-            return 0.0
-        return EARTH_RADIUS_KM * acos(sin(lat) * sin(lat2) + cos(lat) * cos(lat2) * cos(lon - lon2))
+    def _table(self, table):
+        if isinstance(table, a.Combined):
+            return in_order(COMBINATIONS[table.operator](set(self.table(table.one)), set(self.table(table.other))))
+        rows, keys = self.members(table.members), [by.key for by in table.order]
+        if table.groups or any(map(_is_folded, (*table.columns, *keys))):
+            groups = defaultdict(tuple, {} if table.groups else {(): ()})
+            for thing in rows:
+                groups[tuple(self.figure(key, thing) for key in table.groups)] += (thing,)
+            rows = [group for group in groups.values() if self.holds(table.having, group)]
+        rows = [tuple(self.figure(key, row) for key in (*keys, *table.columns)) for row in rows]
+        rows = in_order(set(rows) if table.distinct else rows, [by.descending for by in table.order])
+        kept = rows[: table.limit]
+        if table.ties and kept:
+            kept += [row for row in rows[table.limit :] if row[: len(keys)] == kept[-1][: len(keys)]]
+        return [row[len(keys) :] for row in kept]
 
 
-class Meanings:
-    """Draws from the whole algebra, without regard to what makes sense."""
+def in_order(rows, descending=()):
+    def compared(one, other):
+        for at, (left, right) in enumerate(zip(one, other, strict=True)):
+            if left != right:
+                if left is None or right is None:
+                    return 1 if left is None else -1
+                return 1 if (left > right) != (at < len(descending) and descending[at]) else -1
+        return 0
 
-    def __init__(self, world, seed):
-        self._things, self._pick = world.things, random.Random(seed).choice
+    return sorted(rows, key=cmp_to_key(compared))
 
-    def question(self, depth):
-        pick, members = self._pick, self.members(depth)
-        return pick(
-            [
-                lambda: members,
-                lambda: members,
-                lambda: Value(self.key(1), members),
-                lambda: Count(members),
-                lambda: Summary(pick(list(FOLDS)), self.key(1), members),
-                lambda: Share(members, self.members(1)),
-                lambda: Exist(members, pick(list(SIGNS)), pick([0, 1, 2, 5])),
-                lambda: Whether(members, self.members(1)),
-            ]
-        )()
 
-    def each(self):
-        return Each(And(frozenset((self._pick([LAND, RIVER]), self._pick([OLD, LINKED, ANYTHING])))))
+def _is_folded(key):
+    return _is_folded(key.one) or _is_folded(key.other) if isinstance(key, a.Formula) else isinstance(key, a.Fold)
 
-    def members(self, depth):
-        pick = self._pick
-        if depth <= 0:
-            return pick([pick(self._things), pick(self._things[:7]), LAND, TOWN, TOWN, RIVER, OLD, LINKED, ANYTHING])
 
-        def inner():
-            return self.members(depth - pick([1, 1, 2]))
-
-        return pick(
-            [
-                lambda: Join(self.relation(), inner()),
-                lambda: Join(self.relation(), inner()),
-                lambda: Every(self.relation(), inner()),
-                lambda: And(frozenset((self.members(0), self.members(depth - 1), inner()))),
-                lambda: And(frozenset((pick([LAND, TOWN]), self.members(depth)))),
-                lambda: Or(frozenset((inner(), inner(), pick(self._things)))),
-                lambda: Or(frozenset(pick(self._things) for _ in range(3))),
-                lambda: Not(self.members(depth - pick([0, 1]))),
-                lambda: Compare(self.key(depth), pick(list(SIGNS)), pick([0, 1, 2.5, 4])),
-                lambda: Compare(key := self.key(depth), pick(list(SIGNS)), Value(key, inner())),
-                lambda: Compare(
-                    Distance(POSITION, inner()), pick(["<", "<=", ">"]), pick([0, 30, 90, 4000, 15000, 30000])
-                ),
-                lambda: Compare(MOTTO, "=", pick(MOTTOES)),
-                lambda: Best(inner(), self.key(depth), pick([True, False]), pick([1, 1, 2, 3]), pick([0, 1, 1, 2, 4])),
-                lambda: Best(TOWN, Distance(POSITION, inner()), pick([False, True]), pick([1, 2, 5]), pick([1, 3, 9])),
-            ]
-        )()
-
-    def key(self, depth):
-        pick, objects = self._pick, self.members(depth - 1)
-        across = Across(pick(list(FOLDS)), pick([SIZE, HEIGHT]), self.relation(), objects)
-        return pick([SIZE, HEIGHT, LATITUDE, Tally(self.relation(), objects), across, Distance(POSITION, objects)])
-
-    def relation(self):
-        relation = self._pick([IN, IN, BORDERS, RULED_BY, NEXT_DOOR])
-        return self._pick([relation, relation.inverse])
+def _folded(aggregate, figures):
+    figures = [figure for figure in figures if figure is not None]
+    return len(figures) if aggregate == "count" else FOLDS[aggregate](figures) if figures else None

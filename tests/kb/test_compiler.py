@@ -24,7 +24,7 @@ from kb.query.evaluator import figure_shown
 from kb.query.store import QueryTooLarge
 from kb.query.terms import notation, substitute, walk
 from kb.query.things import Thing
-from tests.kb.naive import BORDERS, IN, LAND, MOTTO, POSITION, SEVERAL, SIZE, TOWN, Meanings
+from tests.kb.small_world import BORDERS, IN, LAND, MOTTO, POSITION, SEVERAL, SIZE, TOWN, Meanings
 
 SEEDS = range(400)
 

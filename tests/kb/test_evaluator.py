@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from kb.query.algebra import And, Best, Compare, Count, Distance, Each, Exist, Join, Not, Value, Whether
 from kb.query.catalog import Measure, Rows
 from kb.query.store import QueryTooLarge
-from tests.kb.naive import HEIGHT, IN, LAND, LATITUDE, MOTTO, POSITION, SEVERAL, SIZE, TOWN
+from kb.query.terms import notation
+from tests.kb.small_world import HEIGHT, IN, LAND, LATITUDE, MOTTO, POSITION, SEVERAL, SIZE, TOWN
 
 
 def test_a_limit_cuts_a_list_and_says_so(evaluator):
@@ -73,3 +74,23 @@ def test_the_northernmost_of_a_kind_is_found_without_sorting(evaluator, monkeypa
     evaluator.evaluate(Best(TOWN, LATITUDE, True))
     plan = evaluator.kb.store.run(f"EXPLAIN QUERY PLAN {evaluator.trace[-1]}", {})
     assert not any("ORDER BY" in step[-1] for step in plan), plan
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        'and({every(through, and({country, join(borders, "Portugal"@iso:PT)})), river})',
+        'and({compare(depth, ">", 304.8), lake})',
+        "and({not(join(~in, mountain)), us_state})",
+        "best(us_state, tally(~in, lake), true, 1, 1)",
+        'best(us_state, across("min", elevation, ~lowest_point, anything()), false, 1, 1)',
+        'best(city, distance(position, "Mount Fuji"@mountain:mt-fuji), false, 1, 1)',
+        'value(area, "Brazil"@iso:BR)',
+        'summary("sum", area, us_state)',
+        "share(country, landlocked)",
+        'exist(and({join(in, each(continent)), river}), ">", 1)',
+        'whether("Bolivia"@iso:BO, landlocked)',
+    ],
+)
+def test_meanings_that_the_first_release_stored_still_read(assistant, stored):
+    assert notation(assistant.read_meaning(stored, "geography")) == stored

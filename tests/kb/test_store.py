@@ -11,7 +11,7 @@ from kb.query.evaluator import Evaluator
 from kb.query.names import NameIndex
 from kb.query.store import QueryTooLarge
 from kb.world.store import KnowledgeBase
-from tests.kb.naive import IN, TOWN
+from tests.kb.small_world import IN, TOWN
 
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n"
 
