@@ -17,7 +17,7 @@ class Run(NamedTuple):
 @pytest.fixture
 def whichway(kb_path, monkeypatch, capsys):
     """Runs the command in this process, over the knowledge base that the tests share."""
-    for module in ("kb.world.build", "domains.travel.importers"):
+    for module in ("kb.world.build", "domains.airways"):
         monkeypatch.setattr(f"{module}.ensure_built", lambda *_: kb_path)
     monkeypatch.setenv("LC_ALL", "C")
     monkeypatch.delenv("WHICHWAY_DEBUG", raising=False)
