@@ -51,7 +51,7 @@ from assistant.english.annotators.times import (
     narrowed_part,
     on_its_day,
 )
-from assistant.english.annotators.units import UNITS, Quantity, Unit, format_number, format_quantity
+from assistant.english.annotators.units import UNITS, Quantity, Unit, format_number, format_quantity, usual_unit
 from assistant.english.questions.answers import Answerer
 from assistant.english.questions.domain import QuestionDomain
 from assistant.english.questions.inquiries import Inquiry, Pair, Profile
@@ -231,6 +231,7 @@ __all__ = [
     "sentence",
     "substitute",
     "thing_value",
+    "usual_unit",
     "walk",
     "words",
 ]

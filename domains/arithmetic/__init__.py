@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from types import MappingProxyType
 from typing import Any
 
 from assistant import (
@@ -36,6 +37,7 @@ from domains.arithmetic.wording import amount, is_in_two_units, with_unit, writt
 
 _NO_PART_OF_A_SUM = words("$ € £ = ⏎ 's")
 _ONLY_A_WORD = words("a one half third quarter")  # as in "a half marathon"
+_IDLE = words("the a an and so ok okay now then what is about please thanks sorry oh actually if it that for of")
 _OPERATORS = words("plus minus times x divided multiplied over mod point")
 
 
@@ -46,9 +48,12 @@ class Arithmetic(Domain):
     examples = example_files("arithmetic", "quantities")
     rules = (*phrases.RULES, *quantities.RULES, *measures.RULES)
     annotators = (Annotator(("Story",), phrases.stories), Annotator(("List",), phrases.lists))
+    priors = MappingProxyType({f"{follow_ups.NAME} topic: resumed": -8.0})
     filler = words("the a an $ € £ dollars dollar bucks euros there number now convert bill")
 
     def can_leave_out(self, meaning: Any, tokens: Sequence[Token], skipped: Mapping[int, str]) -> bool:
+        if isinstance(meaning, Again) and any(tokens[position].word not in _IDLE for position in skipped):
+            return False
         said = {tokens[position].word for position in range(len(tokens)) if position not in skipped}
         if skipped and said <= _ONLY_A_WORD:
             return False
@@ -89,6 +94,8 @@ class Arithmetic(Domain):
         if isinstance(meaning, Convert):
             is_bare = meaning.unit is meaning.into or unit_of(meaning.number) is meaning.unit
             asked = written(meaning.number) if is_bare and not is_in_two_units(meaning.number) else amount(meaning)
+        if asked == shown and unit:
+            return Answer(f"That is {with_unit(shown, unit)}.", [number_value(number)])
         return Answer(f"{asked} {sign} {with_unit(shown, unit) if unit else shown}", [number_value(number)])
 
 

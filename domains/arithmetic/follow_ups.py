@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from assistant import Context, substitute, walk
+from assistant import Context, Unit, substitute, usual_unit, walk
 from domains.arithmetic.measures import MEASURES
 from domains.arithmetic.sums import Again, Calc, Convert, add, convert, unit_of
 
@@ -17,25 +17,36 @@ def last_result(context: Context) -> Any:
     if not (figures := context.figures):
         return None
     number, unit = float(f"{figures[0]['number']:.12g}"), MEASURES.get(figures[0].get("unit", ""))
-    return Convert(number, unit, unit) if unit else number
+    if unit is None:
+        return number
+    shown = _unit_shown(unit, context)
+    number = number if shown is unit else float(f"{unit.convert(number, shown):.6g}")
+    return Convert(number, shown, shown)
+
+
+def _unit_shown(unit: Unit, context: Context) -> Unit:
+    """A figure is kept in the protocol's unit, but the user goes on from the one that they saw."""
+    asked = (node for topic in context.topics[:1] for node in walk(topic.meaning) if isinstance(node, Unit))
+    return next((each for each in asked if each.dimension == unit.dimension), usual_unit(unit, context.settings))
 
 
 def going_on(sum_: Any, stand_in: Any, last: Any) -> Any:
-    """The sum with the last result in it. One that is said to be in some unit is first put into that unit."""
-    if unit := unit_of(last):
-        for node in walk(sum_):
-            if isinstance(node, Convert) and node.number == stand_in:
-                if unit.dimension != node.into.dimension:
-                    return None
-                sum_ = substitute(sum_, node, Convert(last, unit, node.into))
+    """The sum with the last result in it. Where that is wanted in some unit, it must have one of that kind."""
+    for node in walk(sum_):
+        if isinstance(node, Convert) and node.number == stand_in:
+            if (wanted := _in_unit(last, node.into)) is None:
+                return None
+            sum_ = substitute(sum_, node, wanted)
     return substitute(sum_, stand_in, last)
 
 
 def again(change: Again, context: Context) -> Any:
     last = last_result(context)
     if change.into:
-        return _in_unit(last, change, is_own=context.topic == NAME)
-    if context.topic != NAME:
+        is_theirs = context.topic != NAME and change.into.dimension != "time"  # others convert their own lengths
+        return None if is_theirs else _in_unit(last, change.into)
+    is_latest = context.topic == NAME and all(each.opened_by <= context.topics[0].opened_by for each in context.topics)
+    if not is_latest or context.unfinished:  # a bare number is then more likely meant for something else
         return None
     if change.total:
         is_a_share = isinstance(last, Calc) and last.operation == "*" and getattr(last.left, "right", None) == 100
@@ -53,10 +64,8 @@ def again(change: Again, context: Context) -> Any:
     return None
 
 
-def _in_unit(last: Any, change: Again, *, is_own: bool) -> Convert | None:
-    """Other domains put their own lengths and areas into other units."""
-    unit, into = unit_of(last), change.into
-    if unit is None or into is None or (not is_own and unit.dimension != "time"):
+def _in_unit(last: Any, into: Unit) -> Convert | None:
+    if (unit := unit_of(last)) is None:
         return None
     return convert(last.number, last.unit, into) if isinstance(last, Convert) else convert(last, unit, into)
 

@@ -51,7 +51,7 @@ def _at_rate(distance: Any, unit: Unit, rate: float, per: Unit) -> Convert | Non
     if per.name not in _RATES or unit.dimension != "length":
         return None
     length, result = (MEASURES[name] for name in _RATES[per.name])
-    distance = distance if unit is length else Convert(distance, unit, length)
+    distance = distance if unit is length and distance != LastResult() else Convert(distance, unit, length)
     amount = divide(multiply(distance, rate), 100) if per.name == "l100" else divide(distance, rate)
     return Convert(amount, result, result)
 

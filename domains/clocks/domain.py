@@ -5,10 +5,24 @@ from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
-from assistant import Answer, Context, Facet, Form, Json, Need, Noted, Outcome, Token, format_day, notation, words
+from assistant import (
+    Annotator,
+    Answer,
+    Context,
+    Facet,
+    Form,
+    Json,
+    Need,
+    Noted,
+    Outcome,
+    Token,
+    format_day,
+    notation,
+    words,
+)
 from domains import example_files
 from domains.clocks import answers
-from domains.clocks.phrases import RULES
+from domains.clocks.phrases import RULES, then
 from domains.clocks.question import ClockQuestion, Here
 from domains.clocks.resolve import NAME, resolve
 from domains.clocks.said import BAG, Said
@@ -24,7 +38,7 @@ _TELLING_PAIRS = (("in", "may"), ("the", "us"))
 _IDLE = words(
     """
     right currently exactly instead over down fall falls land lands left away go use uses observe observes keep keeps
-    share shares many much long time times hours more again anyway roughly quick question be going coming
+    share shares many much long time hours more again anyway roughly quick question be going coming
     happen occur look both everyone people team teams office offices say said current total apart
     """
 )
@@ -39,6 +53,7 @@ class Clocks(Form):
     examples = example_files("clocks")
     rules = RULES
     priors = MappingProxyType({f"{NAME} topic: resumed": -8.0})
+    annotators = (Annotator(("Then",), then),)
     bag = BAG
     other_subjects = words(
         """

@@ -1,9 +1,10 @@
 """The phrases of a question about clocks. Each gives pieces, whose order `said.py` then makes sense of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date
 from typing import Any, NamedTuple
 
-from assistant import ZONES, Fill, Hours, Named, Thing, Window, rule, words
+from assistant import ZONES, CalendarDay, Context, Fill, Hours, Named, Span, Thing, Token, Window, rule, walk, words
 from domains.clocks.question import Here, NamedZone, Where
 from domains.clocks.times import PARTS_OF_DAY
 
@@ -64,6 +65,17 @@ def _cue(ask: str, marks: str = "", detail: str = "") -> Fill:
 
 def _with(cue: Fill, kind: str, marks: str = "") -> Callable[[Any], Fill]:
     return lambda value: _pieces(*cue[1][1], Piece(kind, value, words(marks)))
+
+
+def then(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    """ "Then" and "that day" are the first date of the latest topic that has one."""
+    said = [token.word for token in tokens]
+    for at, word in enumerate(said[1:], 1):
+        is_that_day = said[at - 1 : at + 1] in (["that", "day"], ["that", "date"])
+        if is_that_day or (word == "then" and said[at - 1] in ("until", "till", "til", "since")):
+            dates = (node for topic in context.topics for node in walk(topic.meaning) if isinstance(node, date))
+            if day := next(dates, None):
+                yield Span("Then", at - is_that_day, at + 1, CalendarDay(day.day, day.month, day.year))
 
 
 def _place(named: Named) -> Thing | None:
@@ -149,9 +161,9 @@ RULES = [
     rule("Phrase", "and $Time", lambda clock: _marked("time")(Hours("at", clock)), name="and an hour"),
     rule("Phrase", "$Day $Part $At", _in_part),
     rule("Phrase", "$At [on] $Day $Part", lambda hours, day, part: _in_part(day, part, hours)),
-    rule("Phrase", "[on|for] $Day", _marked("day"), name="a day"),
-    rule("Phrase", "(until|till|til|to|before) $Day", _marked("day", "until"), name="until"),
-    rule("Phrase", "(since|born [on]) $Day", _marked("day", "since"), name="since"),
+    rule("Phrase", "[on|for] ($Day|$Then)", _marked("day"), name="a day"),
+    rule("Phrase", "(until|till|til|to|before) ($Day|$Then)", _marked("day", "until"), name="until"),
+    rule("Phrase", "(since|born [on]) ($Day|$Then)", _marked("day", "since"), name="since"),
     rule("Phrase", "$DayRange", lambda days: _pieces(*(Piece("day", day) for day in days)), name="two days"),
     rule("Phrase", "[in|for] $Year", _marked("year"), name="a year"),
     rule("Phrase", "[in|of] this year | (of|in) the year", _marked("year")(0), name="this year"),

@@ -103,7 +103,8 @@ def _asked(said: Said, old: ClockQuestion | None, context: Context) -> ClockQues
 def _edited(said: Said, old: ClockQuestion, context: Context) -> ClockQuestion | None:
     """The last question with a part changed: "and Anchorage?", "what about 3pm"."""
     old = replace(old, continues=True, problem="", doubt="")
-    if "yes or no" in said.marks and not old.detail:
+    is_an_answer = context.unfinished not in (None, NAME) and "more" not in said.marks  # to another domain's question
+    if is_an_answer or ("yes or no" in said.marks and not old.detail):
         return None
     if said.ask == "again":
         return replace(old, detail="") if old.ask == "difference" else None

@@ -78,6 +78,11 @@ def format_roughly(number: float) -> str:
     return format_number(float(f"{number:.3g}"))
 
 
+def usual_unit(unit: Unit, settings: Settings) -> Unit:
+    """The one in which the user is shown a figure that is held in that unit."""
+    return UNITS[_IMPERIAL[unit.name]] if settings.units == "imperial" and unit.name in _IMPERIAL else unit
+
+
 def format_quantity(number: float, unit_name: str | None, settings: Settings, wanted: Unit | None = None) -> str:
     """A figure in the unit asked for if that fits, or else in the user's usual one."""
     if (unit := UNITS.get(unit_name or "")) is None:
@@ -85,5 +90,5 @@ def format_quantity(number: float, unit_name: str | None, settings: Settings, wa
     if wanted and unit.dimension == "area" and wanted.dimension == "length":
         wanted = _SQUARES.get(wanted)  # an area "in miles"
     if wanted is None or wanted.dimension != unit.dimension:
-        wanted = UNITS[_IMPERIAL.get(unit.name, unit.name)] if settings.units == "imperial" else unit
+        wanted = usual_unit(unit, settings)
     return f"{format_number(unit.convert(number, wanted))} {wanted.label}"
