@@ -68,13 +68,14 @@ from assistant.english.questions.semantics import (
     restrict,
 )
 from assistant.english.questions.vocabulary import Adjective, Figure, Link, Noun, Role, Scale, Vocabulary
-from assistant.english.words import listing, sentence, words
+from assistant.english.words import common_words, listing, sentence, words
 from assistant.parser.bag import Bag, Fill, fill
 from assistant.parser.language import Named
 from assistant.parser.model import HABIT, MISFIT, REMOTE, Model
 from assistant.parser.rules import FRAGMENT, GUESS, TELLTALE, UNLIKELY, Feature, GrammarError, Noted, Rule, rule
 from assistant.parser.tokens import Token
 from assistant.settings import Settings
+from assistant.spreadsheets import csv_text
 from kb.errors import KnowledgeBaseError
 from kb.query.algebra import (
     ANYTHING,
@@ -201,6 +202,8 @@ __all__ = [
     "Whether",
     "Window",
     "both",
+    "common_words",
+    "csv_text",
     "denied",
     "either",
     "fill",

@@ -6,8 +6,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from assistant import Context, Day, Hours, NoSuchDay, Offset
+from domains.travel.edits import UnknownPlace
 from domains.travel.phrases.places import HOME
-from domains.travel.request import Cabin, LastStop, OneOf, Request, UnknownPlace
+from domains.travel.request import Cabin, LastStop, OneOf, Request
 from domains.travel.timing import day_after
 from domains.travel.trip import DAY_SLOTS, ENDS, Slots, Trip
 from domains.travel.wording import is_only_naming

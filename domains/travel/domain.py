@@ -12,9 +12,11 @@ from domains import example_files
 from domains.travel import phrases, wording
 from domains.travel.importers import IMPORTERS
 from domains.travel.labels import faults, label_of
+from domains.travel.message import FILING, OUTINGS
 from domains.travel.phrases.places import HOME
 from domains.travel.request import BAG, Request
 from domains.travel.resolve import resolve
+from domains.travel.saved import stored
 from domains.travel.trip import ENDS, PLACE_SLOTS, PUBLIC_SLOTS, Trip, trip_json
 from kb.world.store import WORLD
 
@@ -49,6 +51,7 @@ OTHER_SUBJECTS = words(
     cancel refund rebook
     """
 )
+_OF_THE_WAY = ("onward", "return_from")
 _REASONS = {
     "origin": "I need both ends of a trip to work out the way.",
     "destination": "I need both ends of a trip to work out the way.",
@@ -98,7 +101,7 @@ class Travel(Form):
         return wording.echo(meaning, context.settings)
 
     def status(self, meaning: Trip, context: Context) -> str:
-        return "" if wording.is_only_naming(meaning) else sentence(self.paraphrase(meaning, context))[:-1]
+        return "" if wording.is_only_naming(meaning) else wording.outline(meaning, context.settings)
 
     def fields(self, meaning: Trip, context: Context) -> Json:
         return {"trip": trip_json(meaning)}
@@ -108,10 +111,16 @@ class Travel(Form):
             slot, message = meaning.problem
             if slot in QUESTIONS and getattr(meaning, slot) is None:
                 return Need(slot, f"{message} {QUESTIONS[slot]}", message)
-        if wording.is_only_naming(meaning):
+        about = meaning.question.about if meaning.question else ""
+        if wording.is_only_naming(meaning) or about in FILING:
             return None
+        if about in OUTINGS:
+            return None if meaning.origin else Need("origin", "Starting from where?", "I look for places near it.")
+        for end in ENDS:
+            if (place := getattr(meaning, end)) and place.kind == "continent" and end not in meaning.skipped:
+                return Need(end, f"Where in {place.name}?", "The way depends on the town or country.")
         needed = list(ENDS)
-        if meaning.planned and meaning.request == "trip" and not meaning.arrive_date:
+        if meaning.planned and meaning.request == "trip" and not (meaning.arrive_date or about or meaning.onward):
             needed.append("depart_date")
         slot = next((slot for slot in needed if getattr(meaning, slot) is None and slot not in meaning.skipped), "")
         return Need(slot, QUESTIONS[slot], _REASONS[slot]) if slot else None
@@ -123,6 +132,7 @@ class Travel(Form):
 
     def settings(self, meaning: Trip, settings: Settings) -> Settings:
         named = {label: place.key for label, place in meaning.named}
+        settings = stored(meaning, settings)
         return replace(settings, places={**settings.places, **named}) if named else settings
 
     def facets(self, meaning: Trip, context: Context) -> Mapping[str, Facet]:
@@ -130,7 +140,12 @@ class Travel(Form):
         ends = " ".join(filter(None, (wording.slot_words(meaning, end, context.settings) for end in ENDS)))
         is_loose = meaning.roles_guessed and not (meaning.origin and meaning.destination)  # one place, at either end
         facets = {"way": Facet("Which way?", sentence(ends)[:-1], "origin" if is_loose else None)}
-        for slot in (slot for slot in PUBLIC_SLOTS if slot not in ENDS):
+        if meaning.onward:  # a further stop makes no sense as an option by itself
+            facets["way"] = Facet("Which way?", wording.route(meaning))
+            facets["legs"] = Facet("Which do you mean?", wording.route(meaning, in_detail=True))
+        for slot in (
+            slot for slot in PUBLIC_SLOTS if slot not in ENDS and not (meaning.onward and slot in _OF_THE_WAY)
+        ):
             value: Any = getattr(meaning, slot)
             alone = replace(meaning, return_from=None, return_mode=None) if slot == "return_date" else meaning
             option = wording.slot_words(alone, slot, context.settings) or "and back" * (value is True)
@@ -155,7 +170,8 @@ class Travel(Form):
         return next((slot for slot in PLACE_SLOTS if getattr(meaning, slot) == thing), None)
 
     def mentions(self, meaning: Trip) -> tuple[Set, ...]:
-        return tuple(filter(None, (meaning.destination, meaning.origin)))
+        stops = (meaning.destination, *(part.destination for part in meaning.onward), meaning.origin)
+        return tuple(filter(None, stops))
 
     def suggestions(self, thing: Thing) -> Iterable[str]:
         return [f"how do I get to {thing.name}"] if thing.kind in ("city", "airport", "country", "island") else []

@@ -36,15 +36,21 @@ def message_features(said: Slots, old: Trip | None, context: Context) -> list[Fe
 def trip_features(trip: Trip, said: Slots) -> Iterator[Feature]:
     if "origin" in said and said["origin"] == said.get("destination"):
         yield "slots clash"
+    if not (trip.depart_date or trip.arrive_date) and any(part.depart_date for part in trip.onward):
+        yield UNLIKELY  # a day was more likely given to the wrong leg
     if trip.origin and trip.destination and (km := km_between(trip.origin, trip.destination)) is not None:
         whole = sum(km_between(trip.via, end) or 0 for end in (trip.origin, trip.destination)) if trip.via else km
         yield REMOTE, math.log10(whole + 1)
         if whole > (usual := USUAL_KM.get(trip.mode or "", math.inf)):
             yield MISFIT, math.log10(whole / usual)
-        if trip.mode in USUAL_KM and trip.mode != "boat" and _landmass(trip.origin) != _landmass(trip.destination):
+        if trip.mode in USUAL_KM and trip.mode != "boat" and is_overseas(trip.origin, trip.destination):
             yield MISFIT, 1.0
         countries = {end.country or end.id for end in (trip.origin, trip.destination)}
         yield f"ends in one country: {len(countries) == 1}"
+
+
+def is_overseas(one: Place, other: Place) -> bool:
+    return bool(one.timezone and other.timezone) and _landmass(one) != _landmass(other)
 
 
 def _landmass(place: Place) -> str:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, ClassVar
 
 from assistant import Bag, Fill, Frame, Hours, Record, Token, merge_hours, words
+from domains.travel.edits import Visit
 from kb.world.globe import Place, km_between
 
 SAME_PLACE_KM = 80
-MAX_PARTS = 8
 EVENTS = sorted(
     words("meeting wedding interview appointment conference concert game funeral party dinner show ceremony")
 )
@@ -17,10 +18,6 @@ EVENTS = sorted(
 
 class OneOf(Record, frozen=True):
     options: tuple[Any, ...]
-
-
-class UnknownPlace(Record, frozen=True):
-    name: str
 
 
 class Companions(Record, frozen=True):
@@ -60,9 +57,18 @@ _CORRECTING = words("instead actually rather meant mean change switch no not abo
 
 
 def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Request | None:
-    if len(parts) > MAX_PARTS or any("destination" not in part for part in parts[1:]):
+    if any("destination" not in part for part in parts[1:]):
+        return None
+    if _run_together(parts, tokens):
         return None
     return Request(tuple(frozenset(part.items()) for part in parts), *_manner(tuple(token.word for token in tokens)))
+
+
+def _run_together(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> bool:
+    """Whether two names with no comma between were taken for a list. They are one place, as Dallas Fort Worth is."""
+    joins = [pair for part in parts for pair in pairwise(part.get("route", ()))]
+    unmarked = sum(not (other.link or other.day or other.stay or one.day or one.stay) for one, other in joins)
+    return unmarked == 1 and not any(token.pause for token in tokens)
 
 
 @lru_cache(maxsize=1)  # it is the same for all the readings of the message in hand
@@ -78,7 +84,25 @@ def _manner(said: tuple[str, ...]) -> tuple[bool, bool, bool, bool]:
 
 
 def _opens_part(slots: Mapping[str, Any], phrase: Fill) -> bool:
-    return "destination" in slots and bool(phrase) and phrase[0][0] in ("mode", "origin", "destination")
+    """A day opens one only after a part that has its own."""
+    if not phrase or slots.keys().isdisjoint(("destination", "route")):
+        return False
+    return phrase[0][0] in ("mode", "origin", "destination") or (
+        phrase[0][0] == "depart_date" and "depart_date" in slots
+    )
+
+
+def listed_after(some: tuple[Visit, ...], more: tuple[Visit, ...]) -> tuple[Visit, ...] | None:
+    """The two lists as one, unless the names where they meet are of one place, as "Paris, Texas" is."""
+    last, first = some[-1], more[0]
+    if first.link == "from" or last.place == first.place:
+        return None
+    if not (first.link or last.stay or last.day) and isinstance(last.place, Place) and isinstance(first.place, Place):
+        bearers = last.namesakes or (last.place,)
+        is_its_region = any(f"{first.place.name} ".startswith(f"{it.region} ") for it in bearers)
+        if is_its_region or any(first.place.id in it.within or _airport_of(it, first.place) for it in bearers):
+            return None
+    return some + more
 
 
 def _airport_of(one: object, other: object) -> Place | None:
@@ -96,8 +120,14 @@ def _together(one: tuple[Any, ...], other: tuple[Any, ...]) -> tuple[Any, ...]:
 
 
 def _party(one: int | Companions, other: int | Companions) -> int | Companions | None:
+    if isinstance(one, int) != isinstance(other, int) and any(getattr(it, "are_new", False) for it in (one, other)):
+        return other if isinstance(other, int) else None  # "one dropped out, so it is three of us"
     if isinstance(one, Companions):
-        return Companions(one.count + other.count) if isinstance(other, Companions) else other + one.count
+        return (
+            Companions(one.count + other.count, one.are_new and other.are_new)
+            if isinstance(other, Companions)
+            else other + one.count
+        )
     return one + other.count if isinstance(other, Companions) else None
 
 
@@ -117,9 +147,10 @@ BAG = Bag(
     assemble,
     mergers={
         "passengers": _party,
+        "route": lambda some, more: listed_after(some, more) if more[0].link or more[0].stay else None,
         **dict.fromkeys(("origin", "destination"), _airport_of),
         **dict.fromkeys(("depart_time", "arrive_time", "return_time"), _hours),
-        **dict.fromkeys(("airlines", "avoid_airlines", "allowed", "ruled_out", "lifted"), _together),
+        **dict.fromkeys(("airlines", "avoid_airlines", "allowed", "ruled_out", "lifted", "edits"), _together),
     },
     cues={word: group for group, listed in _CUES.items() for word in listed.split()}
     | {"from home": "leave", "at home": "go"},

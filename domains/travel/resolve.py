@@ -6,10 +6,17 @@ from datetime import date
 from msgspec.structs import replace
 
 from assistant import Context, Day, Noted
+from domains.travel.changes import news
 from domains.travel.continuing import following_changes, is_the_way_back, relative_to, standing_alone, trip_continued
+from domains.travel.editing import edited
+from domains.travel.edits import Period, Reorder
+from domains.travel.itinerary import MAX_STOPS, Itinerary
 from domains.travel.local_time import in_local_time
+from domains.travel.message import Message, spelt_out
 from domains.travel.plausibility import message_features, trip_features
 from domains.travel.request import LastStop, Request
+from domains.travel.routes import TOO_MANY
+from domains.travel.saved import filed
 from domains.travel.slots import placed
 from domains.travel.timing import MAX_READINGS, day_after, last_day, timed
 from domains.travel.trip import ENDS, Problem, Slots, Trip
@@ -19,6 +26,7 @@ _RETURN_SLOTS = (
     "return_time",
     "return_from",
     "return_mode",
+    "return_minutes",
     "return_to",
     "other_return",
     "round_trip",
@@ -27,22 +35,57 @@ _RETURN_SLOTS = (
 
 
 def resolve(request: Request, context: Context) -> Iterator[Noted]:
-    said, *later = map(dict, request.parts)
+    if (message := spelt_out(request, context)) is None:
+        return
+    for trip, notes in _filled(request, message, context):
+        if message.edits and not (trip.origin or trip.destination):
+            continue
+        for whole, more in edited(trip, message.edits, context):
+            yield Noted(_finished(whole, message, context), (*notes, *more))
+
+
+def _finished(trip: Trip, message: Message, context: Context) -> Trip:
+    """With what the message asks of the trip, and what it has changed."""
+    old: Trip = message.trip or context.previous.get("travel") or Trip()
+    if Itinerary(trip).end > MAX_STOPS:
+        trip = replace(
+            old if trip.continues else Trip(), problem=Problem("edit" if trip.continues else "destination", TOO_MANY)
+        )
+    if message.ask and message.ask.about in ("save", "delete"):
+        trip = filed(trip, message.ask, context)
+    is_whole = old.origin and old.destination and old.destination.kind != "continent" and trip.destination
+    tells = (
+        is_whole and trip.continues and (trip.onward or old.onward or message.edits or context.unfinished != "travel")
+    )
+    said = news(old, trip, context.settings) if tells else ""
+    if Reorder() in message.edits and not trip.problem:
+        said = f"{said} That is the shortest order." if trip != old else "That is the shortest order already."
+    trip = replace(trip, roles_guessed=False) if trip.continues and trip.onward and trip.origin != old.origin else trip
+    return replace(trip, question=message.ask, news=said.strip())
+
+
+def _filled(request: Request, message: Message, context: Context) -> Iterator[Noted]:
+    """The trip with the message's slots in it."""
+    said, *later = map(dict, message.parts)
     for part in later:  # wherever the way home was mentioned, it belongs to the trip as a whole
         said |= {slot: part.pop(slot) for slot in (*_RETURN_SLOTS, "ruled_out", "travel") if slot in part}
     arrives = "arrive_date" in said or "arrive_time" in said
     if arrives and not request.speaks_of_arriving and not (context.asked or "").startswith("arrive"):
         return
-    old = trip_continued(request, said, context)
+    old = message.trip or trip_continued(request, said, context)
+    does_more = bool(message.edits or message.ask)
     if old and old.destination and "destination" in said and ("goes_on" in said or said.get("origin") == LastStop()):
-        said, later = {slot: said.pop(slot) for slot in _RETURN_SLOTS if slot in said}, [said, *later]
+        whole_trip = (*_RETURN_SLOTS, "has_set_end", "passengers")
+        said, later = {slot: said.pop(slot) for slot in whole_trip if slot in said}, [said, *later]
+        if old.onward and old.return_from == old.onward[-1].destination:
+            old = replace(old, return_from=None)
     elif old:
         said = relative_to(old, said, context.now.date())
     if "return_shift" in said and "return_date" not in said:  # with no return yet, it counts from the departure
         said["stay"] = said["return_shift"]
-    if not old and not said.keys() - {"lifted", "allowed"}:
+    if not old and not message.ask and not said.keys() - {"lifted", "allowed"}:
         return
-    notes = message_features(said, old, context)
+    notes = message_features(said, old, context) if old or said else []
     if not old:
         said = standing_alone(said, context)
     if old and not later and "return_date" not in said and is_the_way_back(said, old):
@@ -55,6 +98,8 @@ def resolve(request: Request, context: Context) -> Iterator[Noted]:
         changed=frozenset(said),
         roles_guessed=start.roles_guessed if old else request.roles_guessed,
     )
+    if old and (insisted := {end for end in ENDS if context.asked == end and said.get(end, "") == getattr(old, end)}):
+        start, does_more = replace(start, skipped=start.skipped | insisted), True  # a continent, named again
     today = context.now.date()
     trips = timed(
         placed(start, said, context),
@@ -68,7 +113,11 @@ def resolve(request: Request, context: Context) -> Iterator[Noted]:
         trips = [found for trip in trips for found in _with_onward(trip, part, context)][:MAX_READINGS]
     for trip, more in trips:
         for whole, last in _with_return(trip, said, today):
-            idle = ("trip goes on: nothing new",) if whole == old and "ruled_out" not in said else ()
+            idle = ("trip goes on: nothing new",) if whole == old and "ruled_out" not in said and not does_more else ()
+            if whole.onward:
+                plan = Itinerary(whole)
+                plan.schedule()
+                whole = plan.trip()
             yield Noted(in_local_time(whole, context.now), (*notes, *idle, *more, *last, *trip_features(whole, said)))
 
 
@@ -76,9 +125,13 @@ def _with_onward(noted: Noted, said: Slots, context: Context) -> Iterator[Noted]
     trip: Trip = noted.meaning
     today = context.now.date()
     before = trip.onward[-1] if trip.onward else trip
-    if (wait := said.get("shift") or before.stay) and (arrival := last_day(trip)):
-        said = {"depart_date": day_after(arrival, wait, today)} | said
-    trip = replace(trip, stay=None, changed=trip.changed | {"onward"})
+    if "depart_date" in said or "arrive_date" in said:
+        trip = _with_last_stay(trip, None) if before.depart_date or before.arrive_date else trip
+    elif wait := said.get("shift") or before.stay:
+        trip = _with_last_stay(trip, wait)
+        if (arrival := before.arrive_date or before.depart_date) and not before.depart_by:
+            said = {"depart_date": day_after(arrival, wait, today)} | said
+    trip = replace(trip, changed=trip.changed | {"onward"})
     for part, notes in timed(
         placed(Trip(origin=before.destination), said, context), said, today, last_day(trip) or today
     ):
@@ -90,20 +143,27 @@ def _with_onward(noted: Noted, said: Slots, context: Context) -> Iterator[Noted]
             )
 
 
+def _with_last_stay(trip: Trip, stay: Period | None) -> Trip:
+    if not trip.onward:
+        return replace(trip, stay=stay)
+    return replace(trip, onward=(*trip.onward[:-1], replace(trip.onward[-1], stay=stay)))
+
+
 def _with_return(trip: Trip, said: Slots, today: date) -> Iterator[Noted]:
     """The way home, counted from the last departure."""
     leaves = last_day(trip)
     back: Slots = {slot: said[slot] for slot in ("return_date", "return_time", "other_return") if slot in said}
     if isinstance(back.get("return_date"), Day):
-        trip = replace(trip, return_day=back["return_date"], stay=None)
-    elif (stay := (trip.onward[-1] if trip.onward else trip).stay) and leaves and "return_date" not in back:
+        trip = _with_last_stay(replace(trip, return_day=back["return_date"]), None)
+    elif (stay := trip.stay) and not trip.onward and leaves and "return_date" not in back:
         if not trip.depart_by:  # with only a span to leave in, the day of the return is open too
             back["return_date"] = day_after(leaves, stay, today)
     elif trip.return_date and leaves and trip.return_date < leaves and trip.return_day:
         back["return_date"], trip = trip.return_day, replace(trip, return_date=None)
     for found, notes in timed(trip, back, today, leaves or today):
-        returns = found.return_date or found.return_time or found.return_mode or found.return_from or found.stay
-        if returns or "return_to" in said or "return_from" in said:
+        returns = found.return_date or found.return_time or found.return_mode or found.return_from
+        is_a_stay = found.stay and not found.onward
+        if returns or is_a_stay or "return_to" in said or "return_from" in said:
             start = found.return_from or (found.onward[-1].destination if found.onward else None)
             mode = None if found.return_mode == found.mode and not found.onward else found.return_mode
             found = replace(

@@ -5,9 +5,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from assistant import Context, Day, Hours
-from domains.travel.phrases.places import HOME, STATION
+from domains.travel.edits import UnknownPlace
+from domains.travel.phrases.places import HOME, SOMEWHERE, STATION
 from domains.travel.phrases.ways import MODES
-from domains.travel.request import Cabin, Companions, LastStop, OneOf, UnknownPlace
+from domains.travel.request import Cabin, Companions, LastStop, OneOf
 from domains.travel.trip import DAY_SLOTS, ENDS, PLACE_SLOTS, TIME_SLOTS, Problem, Slots, Trip
 from kb.world.globe import Place
 
@@ -29,6 +30,7 @@ _SETTLED_LATER = frozenset(
 )
 _UNKNOWN = {
     HOME: 'I don\'t know where home is (tell me with "I live in ...").',
+    SOMEWHERE: "I hold no weather or prices to choose a place by.",
     STATION: "I know only the stations of imported timetables, and not that one.",
 }
 _BLANK = Trip()
@@ -55,7 +57,7 @@ def placed(trip: Trip, said: Slots, context: Context) -> Trip:
             message = _UNKNOWN.get(value.name, f"I don't know a place called {value.name}.")
             changes["problem"] = Problem(slot, message)
         elif isinstance(value, Companions):
-            changes[slot] = value.count + ((value.are_new and trip.passengers) or 1)
+            changes[slot] = max(value.count + ((value.are_new and trip.passengers) or 1), 1)
         elif not isinstance(value, LastStop):
             changes[slot] = value
     if isinstance(named := said.get("named"), tuple) and isinstance(named[1], Place):

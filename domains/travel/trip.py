@@ -4,6 +4,7 @@ from datetime import date
 from typing import Any, ClassVar, NamedTuple
 
 from assistant import Day, Frame, Json, Unit, Window, thing_value
+from domains.travel.edits import Ask
 from kb.world.globe import Place
 
 
@@ -45,6 +46,10 @@ class Trip(Frame, frozen=True):
     prefer: str | None = None
     alternatives: tuple[tuple[str, tuple[Any, ...]], ...] = ()  # a slot, and its values after the first
 
+    stay: tuple[int, int] | None = None  # at the destination, in days and months
+    minutes: int | None = None  # that the user says the leg takes
+    return_minutes: int | None = None
+    has_set_end: bool | None = None  # the last stop is where it has to finish
     unit: Unit | None = None  # in which distances are wanted
     problem: Problem | None = None
     named: tuple[tuple[str, Place], ...] = ()  # places that the user has just given names to, such as "home"
@@ -60,7 +65,13 @@ class Trip(Frame, frozen=True):
     doubts: tuple[tuple[str, str], ...] = ()  # a slot, and the question to ask of it
     zoned: tuple[tuple[str, Window, str], ...] = ()  # times said in another zone
     return_day: Day | None = None  # as said, to count again from a later departure
-    stay: tuple[int, int] | None = None  # days and months
+    title: str = ""  # under which it is saved
+    question: Ask | None = None  # what the last message asked of it
+    news: str = ""  # what the last message changed in it
+
+    @property
+    def returns(self) -> bool:
+        return bool(self.round_trip or self.return_date or self.return_time or self.return_from or self.return_mode)
 
 
 PUBLIC_SLOTS = Trip.__struct_fields__[: Trip.__struct_fields__.index("alternatives")]
@@ -68,6 +79,8 @@ ENDS = ("origin", "destination")
 PLACE_SLOTS = (*ENDS, "via", "return_from")
 DAY_SLOTS = ("depart_date", "depart_by", "arrive_date", "return_date", "other_return")
 TIME_SLOTS = ("depart_time", "arrive_time", "return_time")
+
+WHOLE_TRIP_SLOTS = ("airlines", "avoid_airlines", "cabin", "passengers", "max_stops", "max_price", "prefer", "unit")
 
 Slots = dict[str, Any]  # what one part of a message said
 

@@ -1,8 +1,22 @@
 """A trip in plain words."""
 
+from datetime import date
 from typing import Any
 
-from assistant import LAST_MINUTE, Settings, Window, format_day, format_number, format_time, listing, sentence
+from msgspec.structs import replace
+
+from assistant import (
+    LAST_MINUTE,
+    Settings,
+    Window,
+    format_day,
+    format_duration,
+    format_number,
+    format_time,
+    listing,
+    sentence,
+)
+from domains.travel.itinerary import Itinerary, Stop
 from domains.travel.trip import Trip
 from kb.world.globe import Place
 
@@ -28,10 +42,25 @@ _REQUESTS = {
     "cost": "the cost of a trip",
     "schedule": "the schedule",
 }
+_ASKED = {
+    **dict.fromkeys(("arrival", "departure", "time difference", "airports", "airlines"), "the {about} for {trip}"),
+    **dict.fromkeys(("distance", "duration", "nights", "map", "links"), "the {about} of {trip}"),
+    **dict.fromkeys((".csv", ".txt", ".ics"), "a {about} file of {trip}"),
+    **dict.fromkeys(("day out", "weekend away"), "places for a {about}, on {trip}"),
+    **dict.fromkeys(("open", "unreadable"), 'the saved trip "{name}"'),
+    "legs": "the details of {trip}",
+    "nonstop": "whether there is a nonstop for {trip}",
+    "night stop": "where to stop for the night on {trip}",
+    "sights": "what to see on {trip}",
+    "save": "saving {trip}",
+    "list": "your saved trips",
+    "delete": 'deleting the saved trip "{name}"',
+}
 _DAY_WORDS = {"depart": "on", "arrive": "arriving", "return": "back", "other": "with one traveller back"}
 _TIME_WORDS = {"depart": "leaving", "arrive": "arriving", "return": "leaving for home"}
 _ORDER = (
-    *("mode", "origin", "destination", "via", "depart_date", "depart_time", "arrive_date", "arrive_time", "onward"),
+    *("mode", "origin", "destination", "via", "depart_date", "depart_time", "arrive_date", "arrive_time"),
+    *("minutes", "stay", "onward"),
     *("return_from", "return_mode", "return_date", "return_time", "other_return", "round_trip", "airlines"),
     *("avoid_airlines", "cabin", "passengers", "max_stops", "max_price", "prefer"),
 )
@@ -40,6 +69,15 @@ _ORDER = (
 def place_name(place: Place, *, in_full: bool = True) -> str:
     has_namesakes = place.kind in ("city", "borough", "station")
     return place.full_name if in_full and has_namesakes and place.region != place.name else place.name
+
+
+def short_day(day: date) -> str:
+    weekday, number, month, _ = format_day(day).split()
+    return f"{weekday[:3]} {number} {month[:3]}"
+
+
+def nights_words(nights: int) -> str:
+    return f"{nights or 'no'} night{'s' * (nights != 1)}"
 
 
 def window_words(window: Window, settings: Settings) -> str:
@@ -95,6 +133,14 @@ def slot_words(trip: Trip, slot: str, settings: Settings) -> str:
             return f"for {value} {'person' if value == 1 else 'people'}"
         case "max_stops":
             return f"with at most {value} stop{'s' * (value > 1)}" if value else "nonstop"
+        case "minutes":
+            return f"taking {format_duration(value)}"
+        case "stay" if trip.onward or not trip.return_date:
+            return (
+                f"for {value[1]} month{'s' * (value[1] > 1)}"
+                if value[1]
+                else f"for {nights_words(value[0])}" * bool(value[0])
+            )
         case "max_price":
             return f"for at most {format_number(value, 6)}"
     return f"the {value}" if slot == "prefer" else ""
@@ -113,7 +159,31 @@ def paraphrase(trip: Trip, settings: Settings) -> str:
         return listing(f"{label} is {place_name(place)}" for label, place in trip.named)
     refused = [MODE_NAMES[mode] for mode in trip.ruled_out if mode in MODE_NAMES]
     text = f"{_REQUESTS[trip.request]} {_phrases(trip, settings)}".rstrip()
-    return f"{text}, not {listing(refused, 'or')}" if refused else text
+    text = f"{text}, not {listing(refused, 'or')}" if refused else text
+    if trip.question is None:
+        return text
+    return _ASKED[trip.question.about].format(trip=text, about=trip.question.about, name=trip.question.name)
+
+
+def route(trip: Trip, *, in_detail: bool = False) -> str:
+    """Its stops in a row, and in detail with the day, mode and stay of each."""
+
+    def words(stop: Stop) -> str:
+        mode = MODE_NAMES.get(stop.leg.mode or "") if stop.leg else None
+        details = (stop.leaving_day and short_day(stop.leaving_day), mode, stop.stay and nights_words(stop.stay[0]))
+        return (
+            f"{stop.name} ({', '.join(map(str, filter(None, details)))})" if in_detail and any(details) else stop.name
+        )
+
+    return " to ".join(words(stop) for stop in Itinerary(trip).stops if stop.place)
+
+
+def outline(trip: Trip, settings: Settings) -> str:
+    """For a line that stays on the screen."""
+    if not trip.onward:
+        return sentence(paraphrase(replace(trip, question=None), settings))[:-1]
+    day = trip.depart_date or trip.arrive_date
+    return f"{route(trip)}, from {format_day(day)}" if day else route(trip)
 
 
 def is_only_naming(trip: Trip) -> bool:
@@ -123,9 +193,11 @@ def is_only_naming(trip: Trip) -> bool:
 
 def echo(trip: Trip, settings: Settings) -> str:
     """What the last message added."""
+    if trip.news:
+        return trip.news
     changed = trip.changed | ({"origin"} if trip.from_home and "destination" in trip.changed else set())
     changed -= {trip.problem.slot} if trip.problem else set()
-    kept = trip.problem.message if trip.problem and getattr(trip, trip.problem.slot) else ""
+    kept = trip.problem.message if trip.problem and getattr(trip, trip.problem.slot, True) else ""
     phrases = []
     if trip.destination and "destination" in changed:
         going = _GOING.get(trip.mode or "", "going") if "mode" in changed and not trip.alternatives else "going"

@@ -78,6 +78,10 @@ class Chat:
             reply = Reply("error", explain(error))
         if is_recorded:
             self.history.append(Said(line, now, reply.text))
+        if reply.export_now and self.is_live:
+            from assistant.interfaces.chat.saving import export_as_asked
+
+            reply = export_as_asked(self, reply)
         if reply.act == "answer":
             self.last_answer = reply
         if self.keeps_settings and (after := self.conversation.state.settings) != before:

@@ -108,6 +108,12 @@ COMMANDS = (
     SlashCommand("new", _new, "start a new conversation", is_recorded=True),
     SlashCommand("set", _set, "show or change the settings", "[NAME VALUE]", True, completions=_setting_words),
     SlashCommand("save", saving.save, "write this chat as a transcript", "[FILE]", writes=True),
-    SlashCommand("export", saving.export, "write the last result as .csv or .json", "[FILE]", writes=True),
+    SlashCommand(
+        "export",
+        saving.export,
+        "write the last result as .csv or .json, or a plan as .txt or .ics",
+        "[FILE]",
+        writes=True,
+    ),
     SlashCommand("quit", _quit, "leave, as Ctrl-D does"),
 )

@@ -1,17 +1,21 @@
 """`/save` and `/export`. Neither ever replaces a file."""
 
-import csv
-import io
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import count
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from assistant.dialog.reply import Reply
-from assistant.faults import InputError, printable
+from assistant.english.words import listing
+from assistant.faults import InputError, explain, printable
 from assistant.interfaces.chat.chat import Chat
 from assistant.interfaces.chat.transcript import transcript_lines
+from assistant.spreadsheets import csv_text
 
-FORMULA_MARKS = ("=", "+", "-", "@")
+OWN_SUFFIXES = (".ics", ".txt")  # that only some results have
 
 
 def save(chat: Chat, argument: str) -> Reply:
@@ -25,19 +29,35 @@ def save(chat: Chat, argument: str) -> Reply:
 def export(chat: Chat, argument: str) -> Reply:
     if (reply := chat.last_answer) is None:
         raise InputError("There is no result to export yet.")
-    path = _path(chat, f".{argument}" if argument in ("csv", "json") else argument, ".csv")
-    if path.suffix.lower() == ".json":
-        table = {"table": {"columns": reply.table.columns, "rows": reply.table.rows}} if reply.table else {}
-        _create(path, json.dumps(reply.to_json() | table, indent=2, ensure_ascii=False) + "\n")
-    elif path.suffix.lower() == ".csv":
-        _create(path, as_csv(reply))
-    else:
-        raise InputError("Name a file that ends in .csv or .json.")
+    writers: dict[str, Callable[[], str]] = {
+        ".csv": partial(as_csv, reply),
+        ".json": partial(_as_json, reply),
+        **reply.exports,
+    }
+    path = _path(chat, f".{argument}" if f".{argument}" in (*writers, *OWN_SUFFIXES) else argument, ".csv")
+    if path.suffix.lower() not in writers:
+        raise InputError(f"Name a file that ends in {listing(writers, 'or')}.")
+    _create(path, writers[path.suffix.lower()]())
     return Reply("acknowledge", f"Wrote {path}.")
 
 
+def export_as_asked(chat: Chat, reply: Reply) -> Reply:
+    """Writes the file that a message asked for in words."""
+    try:
+        path = _path(chat, reply.export_now, reply.export_now)
+        _create(path, reply.exports[reply.export_now]())
+    except (OSError, InputError) as error:
+        return Reply("error", explain(error))
+    return replace(reply, text=f"Wrote {path.absolute()}. {reply.text}")
+
+
+def _as_json(reply: Reply) -> str:
+    table = {"table": {"columns": reply.table.columns, "rows": reply.table.rows}} if reply.table else {}
+    return json.dumps(reply.to_json() | table, indent=2, ensure_ascii=False) + "\n"
+
+
 def as_csv(reply: Reply) -> str:
-    """The table if it has figures to add, or else the values. The byte-order mark is what Excel needs for UTF-8."""
+    """The table if it has figures to add, or else the values."""
     rows: list[Sequence[object]]
     if reply.table and len(reply.table.columns) > 1:
         rows = [[reply.table.columns[0] or "name", *reply.table.columns[1:]], *reply.table.rows]
@@ -45,23 +65,16 @@ def as_csv(reply: Reply) -> str:
         values = reply.values or [{"text": reply.text}]
         columns = list(dict.fromkeys(name for value in values for name in value))
         rows = [columns, *([value.get(name) for name in columns] for value in values)]
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_inert, row) for row in rows)
-    return f"\ufeff{text.getvalue()}"
-
-
-def _inert(cell: object) -> object:
-    """A spreadsheet takes text that starts with an apostrophe as text."""
-    if not isinstance(cell, str):
-        return cell
-    return "'" * cell.lstrip().startswith(FORMULA_MARKS) + printable(cell)
+    return csv_text(rows)
 
 
 def _path(chat: Chat, argument: str, suffix: str) -> Path:
-    """With no name, or only an ending, the name is made from the clock."""
+    """With no name, or only an ending, the name is made from the clock, and is one that no file has."""
     name = argument.strip("\"'")
-    if name in ("", ".csv", ".json"):
-        name = f"whichway-{chat.now():%Y%m%d-%H%M}{name}"
+    if name in ("", ".csv", ".json", *OWN_SUFFIXES):
+        stem = f"whichway-{chat.now():%Y%m%d-%H%M}"
+        paths = (Path(f"{stem}{f'-{number}' * (number > 1)}{name or suffix}") for number in count(1))
+        return next(path for path in paths if not path.exists())
     try:
         path = Path(name).expanduser()
         return path if path.suffix else path.with_suffix(suffix)

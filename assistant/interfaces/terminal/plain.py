@@ -14,7 +14,7 @@ _WORD = re.compile(r"\w+")
 
 def read_as(reply: Reply) -> str:
     """How an answered message was read, unless the answer says all of that itself."""
-    if reply.act not in ("answer", "decline") or not reply.paraphrase:
+    if reply.act not in ("answer", "decline") or not reply.paraphrase or reply.fields.get("restates"):
         return ""
     said = {"a", "an", "the", *_WORD.findall((reply.headline or reply.text).lower())}
     return "" if said.issuperset(_WORD.findall(reply.paraphrase.lower())) else f"Read as: {reply.paraphrase}"

@@ -1,5 +1,6 @@
 """Shows replies on a terminal. Every word goes to rich as `Text`, so that nothing in it is taken for markup."""
 
+import re
 import textwrap
 from collections.abc import Iterable
 from itertools import chain
@@ -26,6 +27,7 @@ LINES_AROUND_A_REPLY = 6  # the message, a table's first and last lines, the nex
 FEWEST_ROWS = 4
 MAP_COLUMNS, MAP_ROWS = 72, 14
 SMALLEST_MAP = 30, 6
+_AFTER_A_LINK = re.compile(r"(https://\S+) +")
 STYLES = {"error": "red", "clarify": "bold"}
 
 
@@ -35,6 +37,7 @@ class Screen:
         self._console, self._is_chat = console or Console(highlight=False), is_chat
         self._can_draw = self._console.encoding.startswith("utf")
         self._rest: tuple[Table, int] | None = None  # the last table that was cut, and its first row not yet shown
+        self._drawn: object = None  # the route on the last map
 
     def show(self, reply: Reply, state: State) -> None:
         if reply is NO_MORE and self._rest:
@@ -68,7 +71,7 @@ class Screen:
 
     def _wrapped(self, text: str, style: str = "") -> list[Text]:
         """Indented lines keep their indent, under bold headings. A long link stays whole, so that it can be opened."""
-        lines, wrapped = printable(text).splitlines(), []
+        lines, wrapped = _AFTER_A_LINK.sub("\\1\n", printable(text)).splitlines(), []
         is_outline = any(line.startswith(" ") for line in lines)
         for line in lines:
             indent = line[: len(line) - len(line.lstrip())]
@@ -96,12 +99,16 @@ class Screen:
         return len(lines)
 
     def _map(self, reply: Reply, state: State, room: int) -> None:
-        """Of the reply's `points`, or of its `path` with the things that the message named."""
+        """Of the reply's `points`, or of its `path` with the things that the message named. A route is drawn once."""
         path = [[(lat, lon) for lat, lon in line] for line in reply.fields.get("path", ()) if line]
         marks = [Mark(point["name"], (point["lat"], point["lon"])) for point in reply.fields.get("points", ())]
         if path and not marks:
             named = [node for node in walk(state.previous.get(reply.domain or "")) if isinstance(node, Place)]
             marks = [Mark(it.name, (it.lat, it.lon)) for it in named if it.lat is not None and it.lon is not None]
+        if path and path == self._drawn and not reply.fields.get("show_map"):
+            return
+        self._drawn = path or self._drawn
+        room = MAP_ROWS if reply.fields.get("show_map") else room
         columns = min(MAP_COLUMNS, self._console.width - INDENT - 1)
         rows = min(MAP_ROWS, room)
         if (path or marks) and self._can_draw and columns >= SMALLEST_MAP[0] and rows >= SMALLEST_MAP[1]:

@@ -1,35 +1,86 @@
 """Works out the ways to make a trip. See docs/travel.md."""
 
-from itertools import islice
+from msgspec.structs import replace
 
-from assistant import Answer, Context, sentence
+from assistant import Answer, Context, Table, sentence
 from domains.airways import airways_of
+from domains.travel import saved
+from domains.travel.answers import exports
 from domains.travel.answers.air import former_airline_notes
-from domains.travel.answers.modes import ways_for
 from domains.travel.answers.one_end import answer_one_end
-from domains.travel.answers.parts import stages, variants
-from domains.travel.answers.report import Planned, report
+from domains.travel.answers.overview import overview
+from domains.travel.answers.plan import MOST_VARIANTS, main_legs, plan
+from domains.travel.answers.questions import answer_question
+from domains.travel.answers.report import report
+from domains.travel.edits import Ask
+from domains.travel.message import OUTINGS
 from domains.travel.trip import Trip
-from domains.travel.wording import paraphrase, place_name
-
-MOST_VARIANTS = 6
+from domains.travel.wording import paraphrase, place_name, route, short_day
 
 
 def answer_trip(trip: Trip, context: Context) -> Answer:
-    opening = [sentence(paraphrase(trip, context.settings))]
-    if trip.problem:
-        opening.append(trip.problem.message)
-    if trip.from_home and trip.origin:
-        opening.append(f"You named no start, so I took your home, {place_name(trip.origin)}.")
+    ask = trip.question
+    if ask and ask.about in ("list", "delete", "save", "unreadable"):
+        return _about_saved_trips(trip, ask, context)
+    if ask and ask.about in OUTINGS:
+        from domains.travel.answers.suggestions import outings  # brings in the roads
+
+        return outings(trip, ask, context)
+    if trip.problem and trip.problem.slot == "edit":
+        return Answer(f"{trip.problem.message} The trip is as it was.", act="decline", fields={"restates": True})
+    if vast := next((it for it in (trip.origin, trip.destination) if it and it.kind == "continent"), None):
+        return Answer(
+            f"Name a town or a country in {vast.name} and I will work out the way.", [], fields={"journeys": []}
+        )
+    opening = list(_notices(trip, context))
+    planned, is_cut = plan(trip, context)
+    opening += [f"I looked at only the first {MOST_VARIANTS} choices of places."] * is_cut
+    if not (trip.origin and trip.destination and planned):
+        return answer_one_end(trip, context, [sentence(paraphrase(trip, context.settings)), *opening])
+    legs = main_legs(planned)
+    if ask and ask.about != "open":
+        answer = answer_question(trip, ask, planned, context)
+        if said := " ".join(filter(None, (trip.problem and trip.problem.message, trip.news))):
+            answer = replace(answer, text=f"{answer.text} {said}", footnote=f"{answer.footnote} {said}".strip())
+    else:
+        answer = (overview if len(legs) > 1 else report)(trip, planned, opening)
+    kept = (f'Changes are saved to "{trip.title}".',) if trip.title and trip.news else ()
+    files = exports.files(trip, legs)
+    if answer.table and any(answer.table.columns):  # its airlines or departures are the table to export
+        del files[".csv"]
+    return replace(answer, exports=files, caveats=(*answer.caveats, *kept))
+
+
+def _notices(trip: Trip, context: Context) -> list[str]:
+    said = [trip.problem.message] if trip.problem else []
+    if trip.from_home and trip.origin and not trip.news:
+        said.append(f"You named no start, so I took your home, {place_name(trip.origin)}.")
     for part in (trip, *trip.onward):
         if part.airlines or part.avoid_airlines:
-            opening += former_airline_notes(part, airways_of(context))
-    planned = []
-    for stage in stages(trip):
-        parts = variants(stage, context)
-        planned += [Planned(stage, part, ways_for(part)) for part in islice(parts, MOST_VARIANTS)]
-        if next(parts, None):
-            opening.append(f"I looked at only the first {MOST_VARIANTS} choices of places.")
-    if not (trip.origin and trip.destination and planned):
-        return answer_one_end(trip, context, opening)
-    return report(trip, planned, opening)
+            said += former_airline_notes(part, airways_of(context))
+    return said
+
+
+def _about_saved_trips(trip: Trip, ask: Ask, context: Context) -> Answer:
+    if ask.about == "unreadable":
+        return Answer(f'I can no longer read "{ask.name}". It is still in settings.json.', act="decline")
+    if ask.about == "delete":
+        return Answer(f'Deleted the saved trip "{ask.name}". "Undo" brings it back.', act="acknowledge")
+    if ask.about == "save" and trip.problem:
+        return Answer(trip.problem.message, act="decline", fields={"restates": True})
+    if ask.about == "save":
+        return Answer(f'Saved as "{trip.title}". Say "open {trip.title}" to come back to it.', act="acknowledge")
+    rows = [(name, _outline(saved.opened(name, context))) for name in saved.names(context.settings)]
+    if not rows:
+        return Answer('You have no saved trips. Plan one, and say "save this as" and a name.', act="acknowledge")
+    headline = f"You have {len(rows)} saved trip{'s' * (len(rows) > 1)}:"
+    text = f"{headline} {'; '.join(f'{name} ({outline})' for name, outline in rows)}."
+    values = [{"name": name, "kind": "trip", "id": f"trip:{name}"} for name, _ in rows]
+    return Answer(text, values, headline=headline, table=Table(("", ""), rows), fields={"restates": True})
+
+
+def _outline(trip: Trip | None) -> str:
+    if trip is None:
+        return "no longer readable"
+    day = trip.depart_date or trip.arrive_date
+    return f"{route(trip)}, {short_day(day)} {day.year}" if day else route(trip)

@@ -85,12 +85,16 @@ def _last_day_to_leave(part: Part, start: Place, end: Place, minutes: float) -> 
     return [f"To arrive that day, leave before about {clock_words(leaves, part.context.settings)}."], {"arrive_date"}
 
 
-def time_difference(part: Part, start: Place, end: Place) -> list[str]:
-    """On the day of travel. Nothing where the clocks agree."""
-    if not (start.timezone and end.timezone) or start.timezone == end.timezone:
-        return []
+def minutes_ahead(part: Part, start: Place, end: Place) -> float | None:
+    """How far the clocks at the end are ahead, on the day of travel."""
+    if not (start.timezone and end.timezone):
+        return None
     noon = _at(part.trip.depart_date or part.trip.arrive_date or part.context.now.date(), 12 * 60, start)
-    ahead = (later(noon, 0, end).replace(tzinfo=None) - noon.replace(tzinfo=None)).total_seconds() / 60
-    if not ahead:
+    return (later(noon, 0, end).replace(tzinfo=None) - noon.replace(tzinfo=None)).total_seconds() / 60
+
+
+def time_difference(part: Part, start: Place, end: Place) -> list[str]:
+    """Nothing where the clocks agree."""
+    if not (ahead := minutes_ahead(part, start, end)):
         return []
     return [f"{end.name} is {format_duration(abs(ahead))} {'ahead of' if ahead > 0 else 'behind'} {start.name}."]

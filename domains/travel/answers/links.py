@@ -32,9 +32,11 @@ def flight_link(trip: Trip, origin: Place | None, destination: Place | None, air
     return f"https://www.google.com/travel/flights?{urlencode({'q': ' '.join(words)})}"
 
 
-def map_link(mode: str | None, origin: Place | None, destination: Place | None, via: Place | None = None) -> str:
-    places = {"origin": origin, "destination": destination, "waypoints": via}
+def map_link(mode: str | None, origin: Place | None, destination: Place | None, *via: Place | None) -> str:
+    places = {"origin": origin, "destination": destination}
     query = {"api": "1"} | {role: _on_a_map(place) for role, place in places.items() if place}
+    if any(via):
+        query["waypoints"] = "|".join(_on_a_map(place) for place in via if place)
     if mode:
         query["travelmode"] = _MAP_MODES.get(mode, "transit")
     return f"https://www.google.com/maps/dir/?{urlencode(query, safe=',')}"

@@ -8,14 +8,12 @@ from msgspec.structs import replace
 
 from assistant import Context
 from domains.travel.answers.way import Part
-from domains.travel.trip import Trip
-
-WHOLE_TRIP_SLOTS = ("airlines", "avoid_airlines", "cabin", "passengers", "max_stops", "max_price", "prefer", "unit")
+from domains.travel.itinerary import Itinerary
+from domains.travel.trip import WHOLE_TRIP_SLOTS, Trip
 
 
 class Stage(NamedTuple):
     number: int
-    label: str
     trip: Trip
     other_traveller: bool = False
 
@@ -26,21 +24,25 @@ def offered(trip: Trip, slot: str) -> list[Any]:
 
 
 def stages(trip: Trip) -> list[Stage]:
-    returns = trip.round_trip or trip.return_date or trip.return_time or trip.return_from or trip.return_mode
-    if not (returns or trip.onward or trip.other_return):
-        return [Stage(0, "", trip)]
+    if not (trip.returns or trip.onward or trip.other_return):
+        return [Stage(0, trip)]
+    plan = Itinerary(trip)
+    modes = [plan.mode(at) for at in plan.leg_ends]
     # One search covers both ways only where the way home is the way out reversed.
     reversed_home = not (trip.onward or trip.return_from) and trip.return_mode in (None, trip.mode)
-    found = [Stage(0, "Out", trip if reversed_home else replace(trip, return_date=None, round_trip=None))]
+    one_way = dict.fromkeys(("return_date", "return_time", "return_from", "return_mode", "round_trip"))
+    found = [Stage(0, trip if reversed_home else replace(trip, onward=(), **one_way))]
     for number, part in enumerate(trip.onward, 1):
-        inherited = {slot: getattr(trip, slot) for slot in (*WHOLE_TRIP_SLOTS, "mode") if _is_empty(part, slot)}
-        found.append(Stage(number, "Then", replace(part, request=trip.request, ruled_out=trip.ruled_out, **inherited)))
+        inherited = {slot: getattr(trip, slot) for slot in WHOLE_TRIP_SLOTS if _is_empty(part, slot)}
+        own = replace(part, request=trip.request, ruled_out=trip.ruled_out, mode=modes[number], **inherited)
+        found.append(Stage(number, own))
     number = len(found)
-    if returns:
-        found.append(Stage(number, "Back", _way_home(trip, "return_date")))
+    if trip.returns:
+        home = _way_home(trip, "return_date")
+        found.append(Stage(number, replace(home, mode=modes[-1], minutes=trip.return_minutes)))
     if trip.other_return:
         home = replace(_way_home(trip, "other_return"), depart_time=None, passengers=None)
-        found.append(Stage(number, "The other traveller, back", home, other_traveller=True))
+        found.append(Stage(number, home, other_traveller=True))
     return found
 
 

@@ -1,52 +1,78 @@
-"""Puts the ways found for each part of a trip together as one answer."""
+"""A trip of one leg in full, and what the replies about any trip have in common."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
-from assistant import Answer, Json, Table, format_day, format_duration, listing, number_value, sentence, thing_value
+from assistant import (
+    Answer,
+    Json,
+    Source,
+    Table,
+    format_duration,
+    listing,
+    number_value,
+    sentence,
+    thing_value,
+)
 from domains.drives import about
 from domains.travel.answers.air import NO_FARES
 from domains.travel.answers.clock import TIME_SLOTS
-from domains.travel.answers.parts import WHOLE_TRIP_SLOTS, Stage
-from domains.travel.answers.way import Part, Way
-from domains.travel.trip import Trip
-from domains.travel.wording import MODE_NAMES, slot_words
+from domains.travel.answers.plan import Planned, main_legs
+from domains.travel.answers.searches import trip_links
+from domains.travel.answers.way import Way
+from domains.travel.trip import ENDS, WHOLE_TRIP_SLOTS, Trip
+from domains.travel.wording import MODE_NAMES, paraphrase, slot_words
 from kb.world.globe import Place
 
-
-class Planned(NamedTuple):
-    stage: Stage
-    part: Part
-    ways: list[Way]  # the best first
+_ON_THE_FACTS = "Times are estimates unless from a timetable. I hold no fares, and book nothing."
 
 
 def report(trip: Trip, planned: list[Planned], opening: list[str]) -> Answer:
+    """A figure that was asked for comes first. Otherwise the reply opens with how the trip was read."""
     ways = [way for each in planned for way in each.ways]
-    values, total = _values(trip, planned)
-    closing = " ".join([*_notes(trip, planned), f"{'Search' if ways[0].mode == 'air' else 'Map'}: {ways[0].link}"])
+    values, _ = values_of(trip, planned)
+    link = f"{'Search' if ways[0].mode == 'air' else 'Map'}: {ways[0].link}"
+    closing = " ".join([*_of_its_places(planned), *not_applied(trip, planned), link])
+    reading = [trip.news or sentence(paraphrase(trip, planned[0].part.context.settings))]
     if len(ways) == 1:
         [way] = ways
-        headline = [*opening, way.summary, *way.details]
+        is_a_figure = trip.request in ("distance", "duration") and values
+        headline = [_figure(planned[0]), *opening] if is_a_figure else [*reading, *opening, way.summary]
+        headline += way.details
         text, table = [*headline, way.options], way.table
     else:
-        headline = [*opening, *total, *_time_differences(planned)]
-        text, table = [*opening, *total, *_each_in_words(planned)], _side_by_side(planned)
-    fields = {
-        "journeys": _journeys(planned),
-        "link": ways[0].link,
-        "path": [line for each in planned for line in each.ways[0].path],
-    }
-    if len(links := list(dict.fromkeys(way.link for way in ways))) > 1:
-        fields["links"] = links
+        headline = [*reading, *opening, *_time_differences(planned)]
+        text, table = [*reading, *opening, *_each_in_words(planned)], _side_by_side(planned)
     return Answer(
         " ".join(filter(None, [*text, closing])),
         values,
-        headline=" ".join(headline) if table else None,
+        headline=" ".join(filter(None, headline)) if table else None,
         table=table,
         footnote=closing if table else "",
-        fields=fields,
-        sources=lambda: dict.fromkeys(source for way in ways for source in way.sources),
+        fields=fields_of(planned),
+        sources=lambda: sources_of(planned),
+        caveats=caveats(trip, planned),
     )
+
+
+def _figure(each: Planned) -> str:
+    ends = " ".join(filter(None, (slot_words(each.part.trip, it, each.part.context.settings) for it in (*ENDS, "via"))))
+    summary = each.way.summary
+    return f"{sentence(ends)[:-1]}{f' it{summary[2:]}' if summary.startswith('It ') else f': {summary}'}"
+
+
+def fields_of(planned: list[Planned]) -> Json:
+    ways = [way for each in planned for way in each.ways]
+    fields = {
+        "journeys": _journeys(planned),
+        "link": next(iter(trip_links(planned))),
+        "path": [line for each in planned for line in each.way.path],
+    }
+    links = list(dict.fromkeys(way.link for way in ways))
+    return fields | {"links": links} if len(links) > 1 else fields
+
+
+def sources_of(planned: list[Planned]) -> list[Source]:
+    return list(dict.fromkeys(source for each in planned for way in each.ways for source in way.sources))
 
 
 def _journeys(planned: list[Planned]) -> list[Json]:
@@ -58,15 +84,13 @@ def _journeys(planned: list[Planned]) -> list[Json]:
     ]
 
 
-def _values(trip: Trip, planned: list[Planned]) -> tuple[list[Json], list[str]]:
-    """The values, and where they add up several parts, the sum in words."""
+def values_of(trip: Trip, planned: list[Planned]) -> tuple[list[Json], list[str]]:
+    """The values, and for a trip of several legs the figure in words. It is that of the way out."""
     if trip.request not in ("distance", "duration"):
         out = (way for each in planned if each.part.number == 0 for way in each.ways if trip.mode == way.mode)
         return [thing_value(airline) for airline in dict.fromkeys(it for way in out for it in way.airlines)], []
-    best: dict[int, Way] = {}
-    for each in planned:
-        best.setdefault(each.part.number, each.ways[0])
-    figures = [way.km if trip.request == "distance" else way.minutes for way in best.values()]
+    legs = main_legs(planned)
+    figures = [it.way.km if trip.request == "distance" else it.way.minutes for it in legs[: len(trip.onward) + 1]]
     if None in figures:
         return [], []
     total = sum(filter(None, figures))
@@ -74,19 +98,12 @@ def _values(trip: Trip, planned: list[Planned]) -> tuple[list[Json], list[str]]:
         value, words = number_value(round(total, 1), "km"), planned[0].part.distance(total)
     else:
         value, words = number_value(round(total), "min"), about(total)
-    return [value], [f"In all it is {words}."] * (len(best) > 1)
+    return [value], [f"{'The way out' if trip.returns else 'In all it'} is {words}."]
 
 
 def _label(each: Planned, planned: list[Planned]) -> str:
-    """What tells this part from the others."""
-    stage, part = each.stage, each.part
-    words = [stage.label]
-    if sum(other.stage is stage for other in planned) > 1 or any(other.stage.label == "Then" for other in planned):
-        words.append(f"from {part.origin.name} to {part.destination.name}")
-        words += [f"via {part.trip.via.name}"] if part.trip.via else []
-    if stage.other_traveller and part.trip.depart_date:
-        words.append(f"on {format_day(part.trip.depart_date)}")
-    return sentence(" ".join(filter(None, words)))[:-1]
+    """What tells this choice of places from the others."""
+    return f"From {each.ends}" if len(planned) > 1 else ""
 
 
 def _door_to_door(way: Way, each: Planned) -> list[str]:
@@ -133,15 +150,35 @@ def _side_by_side(planned: list[Planned]) -> Table:
             how = MODE_NAMES.get(way.mode, "straight line")
             rows.append((_label(each, planned), how, distance, time, " ".join(filter(None, details))))
     skip = 0 if any(row[0] for row in rows) else 1
-    return Table(("Part", "How", "Distance", "Time", "Details")[skip:], [row[skip:] for row in rows])
+    return Table(("Ends", "How", "Distance", "Time", "Details")[skip:], [row[skip:] for row in rows])
 
 
-def _notes(trip: Trip, planned: list[Planned]) -> list[str]:
-    notes = dict.fromkeys(note for each in planned for way in each.ways for note in way.notes)
-    priced = trip.request == "cost" or trip.prefer == "cheapest" or trip.max_price is not None
-    fares = [NO_FARES] if NO_FARES in notes else ["I hold no fares or prices, and book nothing."] * priced
+def _names_a_place(note: str, each: Planned) -> bool:
+    return any(place.name in note for place in (each.part.origin, each.part.destination))
+
+
+def _of_its_places(planned: list[Planned]) -> list[str]:
+    """What holds of this trip alone, such as which airport stands for a town."""
+    notes = (note for each in planned for way in each.ways for note in way.notes if _names_a_place(note, each))
+    return list(dict.fromkeys(notes))
+
+
+def caveats(trip: Trip, planned: list[Planned], *, briefly: bool = False) -> tuple[str, ...]:
+    """The limits of the data. An itinerary leaves those of single legs for when one of them is asked about."""
+    if briefly:
+        stand_ins = (note for each in planned for note in each.way.notes if " I took " in note)
+        untimed = [note for each in planned if each.way.minutes is None for note in each.way.notes]
+        return (*dict.fromkeys((*stand_ins, *untimed)), _ON_THE_FACTS)
+    own = _of_its_places(planned)
+    notes = dict.fromkeys(note for each in planned for way in each.ways for note in way.notes if note not in own)
+    priced = trip.prefer == "cheapest" or trip.max_price is not None
+    return (*notes, *["I hold no fares or prices, and book nothing."] * (priced and NO_FARES not in notes))
+
+
+def not_applied(trip: Trip, planned: list[Planned]) -> list[str]:
+    """A question about the price is answered each time, though the caveat has been said."""
     left = list(dict.fromkeys(_not_applied(trip, planned)))
-    return [*(note for note in notes if note != NO_FARES), *fares, *[f"Not applied: {'; '.join(left)}."] * bool(left)]
+    return [*["I hold no fares."] * (trip.request == "cost"), *[f"Not applied: {'; '.join(left)}."] * bool(left)]
 
 
 def _applied(planned: Iterable[Planned]) -> set[str]:
@@ -149,7 +186,7 @@ def _applied(planned: Iterable[Planned]) -> set[str]:
 
 
 def _not_applied(trip: Trip, planned: list[Planned]) -> Iterator[str]:
-    anywhere = _applied(planned) | {"unit"}
+    anywhere = _applied(planned) | {"unit", "passengers"}
     for each in planned:
         here, settings = _applied([each]), each.part.context.settings
         slots = [slot for slot in ("via", *TIME_SLOTS) if slot not in here]

@@ -4,18 +4,25 @@ A place, day or time may also stand bare in any role. The model then judges by t
 """
 
 from assistant import Annotator
+from domains.travel.phrases.known_stops import known_stops
 from domains.travel.phrases.party import PARTY
 from domains.travel.phrases.places import PLACES, user_places
+from domains.travel.phrases.questions import ASKING
 from domains.travel.phrases.refusals import REFUSALS, objections
 from domains.travel.phrases.second_thoughts import SECOND_THOUGHTS
+from domains.travel.phrases.stops import STOPS, pauses
 from domains.travel.phrases.times import TIMES
 from domains.travel.phrases.ways import AIRLINES, WAYS
+from domains.travel.saved import trip_names
 from domains.travel.stations import STATIONS
 
-RULES = [*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY, *REFUSALS, *SECOND_THOUGHTS]
+RULES = [*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY, *REFUSALS, *SECOND_THOUGHTS, *STOPS, *ASKING]
 
 ANNOTATORS = [
     Annotator(("OwnPlace", "Label"), user_places),
     Annotator(("Objection", "Complaint"), objections),
+    Annotator(("SavedTrip", "TripName"), trip_names),
+    Annotator(("KnownStop", "Suggested"), known_stops),
+    Annotator(("Comma", "NoPause", "InATrip"), pauses),
     STATIONS,
 ]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from assistant import LAST_MINUTE, Fill, Hours
+from assistant import LAST_MINUTE, TELLTALE, Fill, Hours, Noted
 from domains.travel.request import OneOf
 
 NIGHT = Hours(part=(20 * 60, LAST_MINUTE))
@@ -15,7 +15,7 @@ RETURNING = "(return*|back|home)"
 
 COMPANION = (
     "(wife|husband|partner|spouse|friend|girlfriend|boyfriend|son|daughter|mom|mother|dad|father|sister"
-    "|brother|colleague)"
+    "|brother|colleague|roommate|flatmate|grandson|granddaughter|other half|gf|bf|mum|fiance|fiancee|boss)"
 )
 
 NOT = (
@@ -27,6 +27,11 @@ NOT = (
 def one_of(first: Any, rest: Any) -> OneOf | None:
     options = (first, *(rest.options if isinstance(rest, OneOf) else (rest,)))
     return OneOf(options) if len(set(options)) == len(options) else None
+
+
+def plainly(meaning: Any, worth: float) -> Noted:
+    """A phrase whose words leave little doubt of it, and so need no training to be taken."""
+    return Noted(meaning, ((TELLTALE, worth),))
 
 
 def filling(slot: str) -> Callable[[Any], Fill]:

@@ -1,7 +1,7 @@
 """Who travels, and what they will pay."""
 
-from assistant import Fill, fill, rule
-from domains.travel.phrases.common import COMPANION, filling
+from assistant import Fill, Noted, fill, rule
+from domains.travel.phrases.common import COMPANION, filling, plainly
 from domains.travel.request import Companions
 
 MAX_PASSENGERS = 99
@@ -12,7 +12,7 @@ TRAVELLERS = (
 
 COMPANIONS = (
     "(friend*|kid*|child|children|other*|colleague*|coworker*|son*|daughter*|grandchildren|buddies|mate*"
-    "|infant*|baby|toddler*|teen*)"
+    "|infant*|baby|toddler*|teen*|student*|teacher*|parents)"
 )
 AGE = "(year*|yr*|month*) old"
 DOLLARS = "(dollar*|usd|bucks|euro*|pound*|$)"
@@ -25,6 +25,11 @@ def _people(count: float) -> Fill | None:
 def _companions(count: float | None) -> Fill | None:
     count = 1 if count is None else count
     return fill(passengers=Companions(int(count))) if count in range(1, MAX_PASSENGERS) else None
+
+
+def _joining(count: float) -> Noted | None:
+    fits = abs(count) in range(1, MAX_PASSENGERS)
+    return plainly(fill(passengers=Companions(int(count), are_new=True)), 4) if fits else None
 
 
 PARTY = [
@@ -48,7 +53,7 @@ PARTY = [
     ),
     rule(
         "Phrase",
-        f"(with|and|take*|bring*) [my|a] {COMPANION} | (me|myself) my {COMPANION} | my {COMPANION} and (i|me|myself)",
+        f"(with|and|take*|bring*) [my|a] {COMPANION} | (me|myself) my {COMPANION}",
         _companions(1),
         name="one other",
     ),
@@ -57,6 +62,13 @@ PARTY = [
         "alone|solo|on my own|(just|only|by|for) (me|myself)|a single (person|passenger)",
         _people(1),
         name="alone",
+    ),
+    rule(
+        "Phrase",
+        f"my {COMPANION} and (i|me|myself) | (me|myself) and my {COMPANION} | w my {COMPANION} "
+        "| (the two|both) of us | as a couple",
+        plainly(_companions(1), 3),
+        name="the two of us",
     ),
     rule("Phrase", f"(with|and|plus) (my|our|a|an) $Number {AGE}", _companions(1), name="a child"),
     rule(
@@ -74,6 +86,22 @@ PARTY = [
         name="one more",
     ),
     rule("Phrase", "(passengers|travellers|travelers|adults|pax) $Number", _people, name="passengers labelled"),
+    rule(
+        "Phrase",
+        f"($Number [of (us|them)|more|{TRAVELLERS}|{COMPANIONS}]|someone|somebody|my {COMPANION}) "
+        "[has|have|just|is|are] (drop* out|bail*|cancel*|(back*|pull*) out|[can|will] not (come|coming|make it|go))"
+        " | (minus|down) $Number (person|people) | $Number (less|fewer) (person|people|of us)",
+        lambda count: _joining(-(count or 1)),
+        name="drops out",
+    ),
+    rule(
+        "Phrase",
+        f"$Number [more] [{TRAVELLERS}|{COMPANIONS}] (is|are|will be) (joining|coming (too|along|as well)) [us] "
+        f"| $Number more ({TRAVELLERS}|{COMPANIONS}) | (my|his|her|our) {COMPANION} (is|'s|will) [now|also] [be] "
+        "(coming (too|along|as well|with)|join*|accompany*|tagging along) [me|us|him|her]",
+        lambda count: _joining(count or 1),
+        name="joins",
+    ),
     rule("Phrase", "$Number", _people, name="passengers", unlikely=True),
     rule("Money", f"($|€|£) $Number [{DOLLARS}] | $Number {DOLLARS}"),
     rule(

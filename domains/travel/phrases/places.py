@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from assistant import Context, Named, Noted, Span, Token, fill, rule, words
+from domains.travel.edits import UnknownPlace
 from domains.travel.phrases.common import ARRIVING, LEAVING, RETURNING, filling, one_of
-from domains.travel.request import LastStop, UnknownPlace
+from domains.travel.request import LastStop
 from kb.world.globe import Place
 
 HOME = "home"
 
 STATION = "station"
+SOMEWHERE = "somewhere"
 NOT_PLACES = words("airline currency language river sea ocean point road")
 
 

@@ -10,7 +10,8 @@ from assistant.domain import Topic
 from assistant.english.annotators.days import CalendarDay, Week
 from assistant.english.annotators.times import Clock
 from domains.travel import DOMAIN
-from domains.travel.request import Companions, OneOf, Request, UnknownPlace
+from domains.travel.edits import UnknownPlace
+from domains.travel.request import Companions, OneOf, Request
 from domains.travel.resolve import resolve
 from domains.travel.trip import Trip
 from tests.domains.travel.trips import FRIDAY, Traveller

@@ -25,7 +25,8 @@ class Traveller:
     def __call__(self, origin, destination, mode=None, settings=None, **slots):
         origin, destination = (self[end] if isinstance(end, str) else end for end in (origin, destination))
         trip = Trip(origin=origin, destination=destination, mode=mode, **slots)
-        return answer_trip(trip, replace(self.context, settings=settings or Settings()))
+        answer = answer_trip(trip, replace(self.context, settings=settings or Settings()))
+        return replace(answer, text=" ".join((answer.text, *answer.caveats)))  # as in a first reply
 
 
 def legs(answer, field):

@@ -1,0 +1,62 @@
+"""The order of stops that makes for the least travel."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import combinations, pairwise
+
+from assistant import Context
+from domains.drives import drives_of, spot
+from kb.world.globe import Place, km_between
+
+MAX_ORDERED = 12  # stops after the start. The search doubles with each
+Costs = tuple[tuple[float, ...], ...]
+
+
+def _km(one: Place | None, other: Place | None) -> float:
+    return (km_between(one, other) or 0.0) if one and other else 0.0
+
+
+def least_detour(places: Sequence[Place | None], new: Place, *, returns: bool) -> int:
+    """The position at which a further stop adds least. Of equals, the later."""
+    added = [_km(one, new) + _km(new, other) - _km(one, other) for one, other in pairwise(places)]
+    added += [] if returns else [_km(places[-1], new)]
+    return 1 + min(reversed(range(len(added))), key=lambda at: round(added[at]))
+
+
+def _road_km(_: Context) -> dict[frozenset[Place | None], float]:
+    return {}
+
+
+def shortest_order(places: Sequence[Place | None], context: Context, *, keeps_end: bool, by_road: bool) -> list[int]:
+    """Positions, starting with 0. The order stays as it is unless another is shorter."""
+    known = context.resource(_road_km) if by_road else {}
+    for one, other in combinations(places, 2):
+        if (pair := frozenset((one, other))) not in known:
+            route = None
+            if by_road and one and other and one != other:
+                route = drives_of(context).route(spot(one, context), spot(other, context))
+            known[pair] = route.km if route else _km(one, other)
+    costs = tuple(tuple(known.get(frozenset((one, other)), 0.0) for other in places) for one in places)
+    best = _held_karp(costs, keeps_end)
+    as_it_is, shortest = (sum(costs[a][b] for a, b in pairwise(order)) for order in (range(len(places)), best))
+    return list(best if shortest < as_it_is - 1 else range(len(places)))
+
+
+@lru_cache(4)  # each reading of a message asks again
+def _held_karp(costs: Costs, keeps_end: bool) -> tuple[int, ...]:
+    """For each set of stops and the last of them, only the shortest way there is kept."""
+    last = len(costs) - 1
+    free = range(1, last + (not keeps_end))
+    ways: dict[tuple[int, int], tuple[float, tuple[int, ...]]] = {(0, 0): (0.0, (0,))}
+    for _ in free:
+        longer: dict[tuple[int, int], tuple[float, tuple[int, ...]]] = {}
+        for (seen, at), (cost, order) in ways.items():
+            for to in free:
+                if not seen >> to & 1:
+                    key, total = (seen | 1 << to, to), cost + costs[at][to]
+                    if key not in longer or total < longer[key][0]:
+                        longer[key] = total, (*order, to)
+        ways = longer
+    return min(
+        (cost + costs[order[-1]][last] * keeps_end, order + (last,) * keeps_end) for cost, order in ways.values()
+    )[1]

@@ -1,0 +1,52 @@
+"""Names that the conversation makes plain, though they are little known or are also common words."""
+
+from collections.abc import Iterator, Sequence
+
+from assistant import TELLTALE, Context, Span, Token, common_words, words
+from domains.travel.edits import Bearers, UnknownPlace, Visit
+from domains.travel.itinerary import Itinerary
+from domains.travel.trip import Trip
+from kb.query.spelling import name_key
+from kb.world.globe import Place, km_between, places_among
+
+NEARBY_KM = 300
+SMALLEST_TOWN = 3.5  # in fame
+_ADDING = words("add include insert visit")
+_NOT_TOWNS = words("a an the my our another one two some it in on to and then by home back please thanks return")
+
+
+def _spans(category: str, said: list[str], place: Place, meaning: object, worth: float) -> Iterator[Span]:
+    """By its name, or by the start of it, as "Bryce" is of Bryce Canyon."""
+    name = name_key(place.name).split()
+    for at in (at for at, word in enumerate(said) if word == name[0]):
+        length = max(count for count in range(len(name) + 1) if said[at : at + count] == name[:count])
+        if length == len(name) or (place.kind == "park" and len(name) - length <= 2):
+            yield Span(category, at, at + length, meaning, ((TELLTALE, worth),))
+
+
+def known_stops(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    """The stops of the trip in hand, the places just suggested, and towns that are added or listed."""
+    said = [token.word for token in tokens]
+    trip: Trip = context.previous.get("travel") or Trip()
+    stops = [stop.place for stop in Itinerary(trip).stops if stop.place] if context.previous else []
+    for place in dict.fromkeys(stops if trip.onward else ()):
+        yield from _spans("KnownStop", said, place, Visit(place), 2)
+    for offered in context.focus if trip.question and not trip.destination else ():
+        if isinstance(offered, Place) and offered != trip.origin:
+            yield from _spans("Suggested", said, offered, offered, 7)
+    is_a_list = sum(token.pause == 1 for token in tokens) > 1
+    for at, word in enumerate(said):
+        is_added = bool(stops) and at > 0 and said[at - 1] in _ADDING
+        is_listed = is_a_list and tokens[at].pause == 1 and any(after.pause == 1 for after in tokens[at + 1 : at + 2])
+        if not (is_added or is_listed) or word in _NOT_TOWNS or not word.isalpha():
+            continue
+        bearers = context.names.look_up([word]).get(word, [])
+        towns = [it for it in places_among(each.thing for each in bearers) if name_key(it.name) == word]
+        towns = [town for town in towns if town.kind == "city" and town.fame >= SMALLEST_TOWN]
+        if is_added:
+            towns = [town for town in towns if any((km_between(town, it) or 0) < NEARBY_KM for it in stops)]
+        if towns:
+            visit = Visit(towns[0], Bearers(towns if towns[1:] else ()))
+            yield Span("KnownStop", at, at + 1, visit, ((TELLTALE, 1 if is_added else 0),))
+        elif not bearers and is_listed and word not in common_words().frequencies:
+            yield Span("KnownStop", at, at + 1, Visit(UnknownPlace(word.title())), ((TELLTALE, 0),))

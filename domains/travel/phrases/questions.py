@@ -1,0 +1,218 @@
+"""Questions about the trip in hand, and things to do with it."""
+
+from collections.abc import Callable
+
+from assistant import Noted, fill, rule
+from domains.travel.edits import HOME_LEG, LAST, Ask
+from domains.travel.itinerary import MAX_STOPS
+from domains.travel.phrases.common import plainly
+
+WE = "(i|we|it|that|she|he)"
+WHEN = f"(when|what (time|day|date)) (do|does|will|would|should|shall|am|are|is|must|can) {WE}"
+PLAN = "(trip|itinerary|plan|route|schedule)"
+THE_PLAN = f"(the|my|our|this|that) [whole|full|entire] {PLAN}"
+IT = f"(it|this|that|them|everything|it all|all (of it|this|that)|{THE_PLAN})"
+SHOW = "(show [me|us]|give me|list|print|display|see|view|read [me] back|send me)"
+ON_THE_WAY = "(on|along) the (way|route|road|drive) | en route"
+OUT = "(trip*|getaway*|break*|escape*|outing*|excursion*)"
+
+QUESTIONS = {
+    "arrival": (
+        f"{WHEN} [be] (land*|arrive*|get* (there|in|to)|reach*|be there|touch down) "
+        "| [what is] (my|our|the) (eta|arrival time) | eta"
+    ),
+    "departure": f"{WHEN} [need to|have to] (leave*|depart*|set (off|out)|head out|take off)",
+    "time difference": (
+        "time (zone difference|difference|change) | (hours|far) (ahead|behind) | change time zones | jet lag"
+    ),
+    "airports": (
+        f"(which|what) airport* [(do|does|will|would|should|am|are|is) {WE} [(use|land*|arrive*|leave*|fly*|go*) "
+        "[into|in|at|to|from|out of]]]"
+    ),
+    "airlines": (
+        "who (flies|goes) (it|that [route]|there) | (which|what) airline* (fly*|flies|do|does) (it|that [route])"
+    ),
+    "nonstop": (
+        "(is|are) there (a|any) (nonstop*|non stop*|direct) [flight*] | is (it|that) (nonstop|non stop|direct) "
+        "| any (nonstops|direct flights|nonstop flights) on (that|this|the) route"
+    ),
+    "nights": (
+        f"how (many (nights|days)|long) (do|will|are|am|is|does) {WE} (have|stay*|spend*|away|gone|there) "
+        "| how many nights | how many days (is|in) (it|that|the [whole] trip|all|total)"
+    ),
+    "legs": (
+        f"{SHOW} {THE_PLAN} [again|so far] | [the|my|our] itinerary "
+        f"| what (is|does) {THE_PLAN} (look like|so far|now|again) "
+        f"| what is the plan | recap | (summarize|summarise|sum up) [{IT}] | summary "
+        "| what (do|have) (we|i) (have|got) so far"
+    ),
+    "map": f"{SHOW} [{IT} on] (a|the) map | (draw|map) {IT} | draw (a|the) map | on a map",
+    "links": f"[{SHOW}] [the] [booking|search|map] (links|link)",
+    ".ics": (
+        f"(put|add|save|export|send|stick|get) [{IT}] (in|into|on|to) [my|the|a|our] (calendar|diary) | ics "
+        "| ical | icalendar | calendar file"
+    ),
+    ".csv": f"[(export|save|put|give me|write) [{IT}]] [as|in|into|to] [a] (csv|spreadsheet) [file]",
+    ".txt": f"(export|write out) {IT} | [(export|save|write) [{IT}]] (as|to|in) [a] [plain] (text [file]|file)",
+    "night stop": (
+        f"where (should|can|could|do|would|to) [{WE}] (stop [for the night|overnight|to sleep]|sleep|stay "
+        "(overnight|the night)"
+        f"|spend the night|overnight|break {IT} [up]|break the (drive|journey)) [{ON_THE_WAY}] "
+        "| (place|somewhere|town) to (stop (for the night|overnight)|sleep|spend the night) | overnight stop*"
+    ),
+    "sights": (
+        "(what|anything|something|things|places|sights|stuff) [is there|is|else|good|interesting|fun|nice|cool] "
+        f"[(to|worth|(should|can|could|will) {WE}) (see*|do*|visit*|stop* (at|for)|a (stop|look|detour))] "
+        f"({ON_THE_WAY})"
+    ),
+}
+_WORTH = {"time difference": 10}  # the clocks can answer it too, and there is no need to ask which should
+OUTINGS = {
+    "day out": f"day ({OUT}|out) | for (a|the) day",
+    "weekend away": f"weekend ({OUT}|away) | [for] (a|the|this|next) [long|free] weekend | for a (few|couple of) days",
+}
+SCENERY = {"coast": "(beach*|coast|sea|seaside|ocean)", "nature": "(nature|outdoors|hiking|mountains|park*)"}
+
+
+def _asking(about: str, worth: float = 5) -> Callable[[str | None], Noted]:
+    return lambda name: plainly(fill(ask=Ask(about, name=name or "")), worth)
+
+
+def _leg(number: float) -> int | None:
+    return int(number) - 1 if number in range(1, MAX_STOPS + 1) else None
+
+
+def _takes(hours: float | None, minutes: float | None = None) -> int | None:
+    total = round((1 if hours is None else hours) * 60 + (minutes or 0))
+    return total if 0 < total < 10_000 else None
+
+
+ASKING = [
+    *(
+        rule("Phrase", said, plainly(fill(ask=Ask(about)), _WORTH.get(about, 5)), name=f"asks {about}")
+        for about, said in QUESTIONS.items()
+    ),
+    rule(
+        "Phrase",
+        f"{WHEN} (get*|be|arrive*|land*) (home|back)",
+        plainly(fill(ask=Ask("arrival"), leg=HOME_LEG), 6),
+        name="asks home",
+    ),
+    rule(
+        "Phrase",
+        f"{WHEN} (come*|go*|fly*|head*) (home|back) | {WHEN} return*",
+        plainly(fill(ask=Ask("departure"), leg=HOME_LEG), 6),
+        name="asks back",
+    ),
+    rule(
+        "Phrase",
+        f"how long (are|am|is|do|will) {WE} [stay*|have|spend*] (in|at) $Listed",
+        lambda at: plainly(fill(ask=Ask("nights"), at=at), 5),
+        name="asks stay",
+    ),
+    rule("Phrase", "(in|at|for|with) $InATrip $Listed", lambda _, visit: fill(at=visit), name="at a stop"),
+    rule("Phrase", "time wise | timewise", plainly(fill(request="duration"), 4), name="time wise"),
+    rule(
+        "Phrase",
+        "[in] total | in all | altogether | all (together|told|up|in) | overall | add* up to "
+        "| [the] (whole|entire) (thing|trip|way|route|journey|loop|drive)",
+        plainly(fill(total=True), 1),
+        name="in total",
+    ),
+    rule(
+        "Phrase",
+        "how much $Mode | total $Mode [time]",
+        lambda mode: plainly(fill(request="duration", mode=mode, total=True), 2),
+        name="how much driving",
+    ),
+    rule("Leg", "[the] $Ordinal (leg|part|stretch|stage|segment) | leg $Number", _leg),
+    rule("Leg", "[the] (last|final) (leg|part|stretch|stage|segment)", LAST),
+    rule("Leg", "the (outbound|outward) [leg|flight|trip|journey] | the way (out|there)", 0),
+    rule(
+        "Leg",
+        "the return [leg|flight|trip|journey|drive] | the (way|trip|flight|drive|journey|leg) (back|home)",
+        HOME_LEG,
+    ),
+    rule("Phrase", "[for|on] $Leg", lambda leg: plainly(fill(leg=leg), 1), name="a leg"),
+    rule(
+        "Phrase",
+        f"what (does|is) $Leg [look] like | {SHOW} $Leg | (details (of|for|on)|tell me about) $Leg",
+        lambda leg: plainly(fill(ask=Ask("legs"), leg=leg), 5),
+        name="asks a leg",
+    ),
+    # How long the user says that it takes.
+    rule("Takes", "($Number|an) (hour*|hr*|h) [[and] $Number [minute*|min*|m]]", _takes),
+    rule("Takes", "$Number (minute*|min*)", lambda minutes: _takes(0, minutes)),
+    rule(
+        "Takes", "($Number and a half (hour*|hr*)|($Number|an) (hour*|hr*) and a half)", lambda hours: _takes(hours, 30)
+    ),
+    rule(
+        "Phrase",
+        "((it|that|which) (is|will be)|take*|last*|assume|say|allow|call it) [actually|really|only] "
+        "[about|around|more like] [a] $Takes",
+        lambda minutes: plainly(fill(minutes=minutes), 4),
+        name="it takes",
+    ),
+    rule(
+        "Phrase",
+        "$Mode (is|will be) [actually|really|only] [about|around|more like] $Takes",
+        lambda mode, minutes: plainly(fill(minutes=minutes, mode=mode), 5),
+        name="the mode takes",
+    ),
+    rule(
+        "Phrase",
+        "$Takes $Mode",
+        lambda minutes, mode: plainly(fill(minutes=minutes, mode=mode), 2),
+        name="so long a ride",
+    ),
+    # Where to go.
+    *(rule("Outing", said, about) for about, said in OUTINGS.items()),
+    *(rule("Scenery", said, kind) for kind, said in SCENERY.items()),
+    rule(
+        "Phrase",
+        f"where (can|could|should|shall|to) [{WE}] (go|drive|get away|head) | (ideas|suggestions|suggest|recommend) "
+        "| (somewhere|anywhere|places) [nice|fun|good] to (go|visit)",
+        plainly(fill(wants_ideas=True), 3),
+        name="where to go",
+    ),
+    rule("Phrase", "$Outing", lambda about: plainly(fill(outing=about), 1), name="an outing"),
+    rule(
+        "Phrase", "[somewhere] [on|by|near|with|in] [the|a] $Scenery", lambda kind: fill(scenery=kind), name="scenery"
+    ),
+    rule("Phrase", "(near|around|close to) $Spot", lambda place: fill(origin=place, wants_ideas=True), name="near"),
+    rule(
+        "Phrase",
+        "(somewhere|anywhere|someplace|some place) "
+        "(warm|hot|sunny|tropical|cold|snowy|cheap|nice|fun|exotic|quiet|romantic|new)",
+        plainly(fill(somewhere=True), 4),
+        name="somewhere",
+    ),
+    # Saved trips.
+    rule(
+        "Phrase",
+        f"(save|call|name|remember|store) {IT} [as] $TripName | save as $TripName",
+        _asking("save", 9),
+        name="save as",
+    ),
+    rule("Phrase", f"save {IT}", plainly(fill(ask=Ask("save")), 5), name="save"),
+    rule(
+        "Phrase",
+        f"(open|reopen|load|resume|{SHOW}|(pull|bring) up|[go] back to) [the|my|our] $SavedTrip [{PLAN}]",
+        _asking("open", 8),
+        name="open",
+    ),
+    rule("Phrase", f"(the|my|our) $SavedTrip {PLAN}", _asking("open"), name="that trip"),
+    rule(
+        "Phrase",
+        f"(delete|forget|remove|discard) [the|my|our] [saved] [trip] $SavedTrip [{PLAN}]",
+        _asking("delete", 6),
+        name="delete",
+    ),
+    rule(
+        "Phrase",
+        f"[{SHOW}] [all] (my|our|the saved|saved) [saved] (trips|itineraries|plans) "
+        "| (what|which) trips (do|have) (i|we) [saved|have|got|planned]",
+        plainly(fill(ask=Ask("list")), 6),
+        name="list",
+    ),
+]

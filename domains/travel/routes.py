@@ -1,0 +1,99 @@
+"""Spells out a list of places as the parts of a trip."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from math import log10
+
+from msgspec.structs import replace
+
+from domains.travel.edits import UnknownPlace, Visit
+from domains.travel.itinerary import MAX_STOPS
+from domains.travel.trip import Slots
+from kb.world.globe import Place, km_between
+from kb.world.places import is_area
+
+TOO_MANY = f"A trip has at most {MAX_STOPS} stops."
+# The fame that makes up for being ten times as far from the other stops.
+_FAME_PER_DISTANCE, _FAME_PER_DISTANCE_OVER_LAND = 1.5, 3.0
+_NEAR_KM = 100
+_OF_A_LEG = {"depart_date", "mode"}
+
+
+def bearer(visit: Visit, others: Sequence[object], mode: object) -> Place | UnknownPlace:
+    """The bearer of its name that best fits among the other stops."""
+    placed = [other for other in others if isinstance(other, Place)]
+    if not (visit.namesakes and placed):
+        return visit.place
+    weight = _FAME_PER_DISTANCE if mode in (None, "air") else _FAME_PER_DISTANCE_OVER_LAND
+
+    def fit(place: Place) -> float:
+        nearest = sorted(km_between(place, other) or 0 for other in placed)[:2]
+        return place.fame - weight * sum(log10(km + _NEAR_KM) for km in nearest) / len(nearest)
+
+    return max(visit.namesakes, key=fit)
+
+
+def _settled(route: Sequence[Visit], said: Slots, around: Sequence[object]) -> list[Visit]:
+    visits = list(route)
+    for at, visit in [*enumerate(route)] * 2:  # the first are judged again, beside the right bearers of the last
+        others = [*around, said.get("origin"), said.get("destination")]
+        others += [other.place for each, other in enumerate(visits) if each != at]
+        visits[at] = replace(visit, place=bearer(visit, others, said.get("mode")))
+    return visits
+
+
+def _part(visit: Visit) -> Slots:
+    slots = {"destination": visit.place, "stay": visit.stay, "depart_date": visit.day, "mode": visit.mode}
+    return {slot: value for slot, value in slots.items() if value is not None}
+
+
+def _holds(area: object, visit: Visit) -> bool:
+    if not (isinstance(area, Place) and isinstance(visit.place, Place) and is_area(area)):
+        return False
+    return area.id in visit.place.within or (area.kind not in ("country", "state") and not is_area(visit.place))
+
+
+def as_parts(said: Slots, around: Sequence[object], *, has_start: bool) -> list[Slots] | None:
+    """One part of a message with its list spelt out, or None where the list makes no sense beside the rest.
+
+    `around` are the stops of the trip so far. With `has_start`, the first of a bare list is not where the trip starts.
+    """
+    said = dict(said)
+    visits = _settled(said.pop("route"), said, around)
+    first = visits[0]
+    if _holds(said.get("destination"), first):  # "to Italy: Rome, Florence and Venice"
+        del said["destination"]
+        has_start = True
+    is_bare = first.link == "" and not (first.stay or first.day)
+    if first.link == "from" or (is_bare and not has_start and "origin" not in said):
+        if said.setdefault("origin", first.place) != first.place or (is_bare and "destination" in said):
+            return None
+        visits = visits[1:]
+    elif (is_bare and "destination" in said) or (first.link == "and" and "destination" not in said):
+        return None
+    if not visits:
+        return None
+    parts = [_part(visit) for visit in visits]
+    if "destination" in said:
+        own: Slots = {slot: said.pop(slot) for slot in ("destination", "stay") if slot in said}
+        on_the_way = len(list(takewhile(lambda it: it.link in ("via", "and", ""), visits))) * (visits[0].link == "via")
+        if same := next((part for part in parts if part["destination"] == own["destination"]), None):
+            same |= own
+        else:
+            parts.insert(on_the_way, own)
+    if "via" in said:
+        parts.insert(0, {"destination": said.pop("via")})
+    if any(visit.link in ("via", "end") for visit in visits):
+        said["has_set_end"] = True
+    if visits[-1].link != "then" and len(parts) > 1:  # a day or a mode after the whole list is that of the whole
+        for slot in ("depart_date", "mode"):
+            if slot not in said and [slot in part for part in parts] == [False] * (len(parts) - 1) + [True]:
+                said[slot] = parts[-1].pop(slot)
+    if len(parts) > 1 and parts[-1]["destination"] == said.get("origin"):
+        home = parts.pop()
+        said |= {"round_trip": True} | {f"return_{slot.split('_')[-1]}": home[slot] for slot in home.keys() & _OF_A_LEG}
+    if first.link == "then" and "origin" not in said and parts[0]["destination"] == first.place:
+        said["goes_on"] = True
+    if any(said.get(slot, value) != value for slot, value in parts[0].items()):
+        return None
+    return [said | parts[0], *parts[1:]]
