@@ -24,6 +24,7 @@ from assistant.domain import (
 from assistant.english.annotators.dates import same_day
 from assistant.english.annotators.days import (
     SATURDAY,
+    WEEKDAYS,
     After,
     CalendarDay,
     Day,
@@ -117,6 +118,7 @@ __all__ = [
     "TELLTALE",
     "UNITS",
     "UNLIKELY",
+    "WEEKDAYS",
     "ZONES",
     "Across",
     "Adjective",

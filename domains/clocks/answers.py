@@ -15,6 +15,7 @@ ASKS: dict[str, tuple[Callable[[ClockQuestion, Context], Answer], str]] = {
     "length": (times.length, "the length of time"),
     "overlap": (times.common_hours, "the hours that suit a call"),
     "date": (calendars.which_day, "the date"),
+    "leap": (calendars.leap_year, "whether it is a leap year"),
     "count": (calendars.day_count, "the number of {}"),
     "holidays": (calendars.public_holidays, "the public holidays"),
     "sun": (calendars.sun_hours, "the time of {}"),
@@ -32,6 +33,8 @@ def answer(question: ClockQuestion, context: Context) -> Answer:
 
 def paraphrase(question: ClockQuestion, settings: Settings) -> str:
     said = [ASKS[question.ask][1].format(question.detail or "days")]
+    if question.detail in ("dark", "light"):
+        said = [f"whether it is {question.detail}"]
     if question.ask == "difference":
         said.append(f"between {listing(map(name_of, question.everywhere))}")
     elif question.places:

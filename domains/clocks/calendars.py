@@ -1,12 +1,15 @@
 """Answers about dates: which day, how many days, public holidays, and the sun's hours."""
 
+from calendar import isleap
 from datetime import date, timedelta
+from itertools import count
 
 from dateutil.relativedelta import relativedelta
 from msgspec.structs import replace
 
 from assistant import (
     SATURDAY,
+    WEEKDAYS,
     Answer,
     Context,
     Json,
@@ -34,6 +37,7 @@ _NATIONAL = {
     "veterans day": "veteran",
     "presidents day": "president",
 }
+_CIVIL_TWILIGHT = -6  # degrees of the sun above the horizon
 _BY_THE_MOON = "Islamic holidays follow the sighting of the moon, so they may move by a day."
 
 
@@ -52,6 +56,23 @@ def _from_today(day: date, context: Context) -> str:
 
 
 def which_day(question: ClockQuestion, context: Context) -> Answer:
+    answer = _the_day(question, context)
+    if not (question.detail and answer.values):
+        return answer
+    holds = WEEKDAYS[date.fromisoformat(answer.values[0]["name"]).weekday()] == question.detail
+    return replace(answer, text=f"{'Yes' if holds else 'No'}. {answer.text}", values=[{"boolean": holds}])
+
+
+def leap_year(question: ClockQuestion, context: Context) -> Answer:
+    year = (question.day or context.now).year
+    following = next(later for later in count(year + 1) if isleap(later))
+    text = (
+        f"Yes, {year} is a leap year." if isleap(year) else f"No, {year} is not a leap year. The next is {following}."
+    )
+    return Answer(text, [{"boolean": isleap(year)}])
+
+
+def _the_day(question: ClockQuestion, context: Context) -> Answer:
     if question.holiday and question.day:
         return _day_of_holiday(question, question.day, context)
     if question.places:
@@ -103,7 +124,7 @@ def day_count(question: ClockQuestion, context: Context) -> Answer:
     else:
         apart = relativedelta(last, first)
         whole = {"weeks": days // 7, "months": 12 * apart.years + apart.months, "years": apart.years}[unit]
-        reached, further = (first + relativedelta(**{unit: count}) for count in (whole, whole + 1))  # type: ignore[arg-type]
+        reached, further = (first + relativedelta(**{unit: each}) for each in (whole, whole + 1))  # type: ignore[arg-type]
         rest = (last - reached).days
         number = whole + rest / (further - reached).days
         length = _counted(whole, unit) + f" and {_counted(rest, 'days')}" * bool(rest)
@@ -159,8 +180,8 @@ def _holidays_in(place: Where, question: ClockQuestion, context: Context) -> Ans
         )
         return Answer(text, [{"boolean": bool(found)}], caveats=caveats)
     span = f"from {format_day(first)} to {format_day(question.last)}" if question.last else "in the year ahead"
-    count = _counted(len(found), "public holidays") if found else "no public holiday"
-    headline = sentence(f"{('Yes, ' if found else 'No, ') * bool(question.detail)}{name} has {count} {span}")
+    number = _counted(len(found), "public holidays") if found else "no public holiday"
+    headline = sentence(f"{('Yes, ' if found else 'No, ') * bool(question.detail)}{name} has {number} {span}")
     listed = "; ".join(f"{title}, {day.day} {day:%B}" for day, title in found)
     return Answer(
         f"{headline[:-1]}: {listed}." if found else headline,
@@ -178,7 +199,8 @@ def _holiday_value(day: date, title: str) -> Json:
 def sun_hours(question: ClockQuestion, context: Context) -> Answer:
     from astral import Observer, sun  # seldom needed
 
-    said, values = [], []
+    said: list[str] = []
+    values: list[Json] = []
     for place in question.places:
         if getattr(place, "lat", None) is None:
             return Answer(f"The sun's hours need a town, and I have only {name_of(place)}.", act="decline")
@@ -186,6 +208,14 @@ def sun_hours(question: ClockQuestion, context: Context) -> Answer:
         day, observer = question.day or moment.astimezone(zone).date(), Observer(place.lat, place.lon)
         middle = "the middle of " * (place.kind in ("country", "state", "province", "territory"))
         there = f"in {middle}{name_of(place)} on {format_day(day)}"
+        if question.detail in ("dark", "light"):
+            state = "light" if sun.elevation(observer, moment) > _CIVIL_TWILIGHT else "dark"
+            now = clock(moment.astimezone(zone), context)
+            said.append(
+                f"{'yes' if state == question.detail else 'no'}, it is {state} in {middle}{name_of(place)} at {now}"
+            )
+            values.append({"boolean": state == question.detail})
+            continue
         events = ("sunrise", "sunset") if question.detail == "daylight" else (question.detail,)
         try:
             times = [getattr(sun, event)(observer, day, tzinfo=zone) + timedelta(seconds=30) for event in events]

@@ -4,7 +4,24 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
-from assistant import ZONES, CalendarDay, Context, Fill, Hours, Named, Span, Thing, Token, Window, rule, walk, words
+from assistant import (
+    WEEKDAYS,
+    ZONES,
+    CalendarDay,
+    Context,
+    Day,
+    Fill,
+    Hours,
+    Named,
+    Span,
+    Thing,
+    Token,
+    Weekday,
+    Window,
+    rule,
+    walk,
+    words,
+)
 from domains.clocks.question import Here, NamedZone, Where
 from domains.clocks.times import PARTS_OF_DAY
 
@@ -111,6 +128,10 @@ def _later(sign: int) -> Callable[[float], Fill | None]:
     return lambda minutes: _pieces(Piece("later", sign * round(minutes))) if minutes <= MAX_LATER else None
 
 
+def _weekday_claim(day: Day) -> Fill | None:
+    return _cue("date", "weak", WEEKDAYS[day.weekday]) if isinstance(day, Weekday) and day.which == "first" else None
+
+
 def _base(claim: str) -> Callable[[Where], Fill]:
     return _with(_cue("difference", "weak", claim), "place", "base")
 
@@ -180,6 +201,11 @@ RULES = [
         rule("Phrase", f"is it [still|already] [the] {part} [time]", _cue("time", "weak", part), name="is it morning")
         for part in PARTS_OF_DAY
     ),
+    rule("Phrase", f"is it [too] (late|early) [to {CALL}]", _cue("time"), name="is it late"),
+    rule("Phrase", "is it [still|already] dark", _cue("sun", "", "dark"), name="is it dark"),
+    rule("Phrase", "is it [still|already] (light|daytime)", _cue("sun", "", "light"), name="is it light"),
+    rule("Phrase", "a leap year", _cue("leap"), name="leap year"),
+    rule("Phrase", "(on a|fall* on [a]|is a) $Day", _weekday_claim),
     rule("Phrase", "by how (much|many hours)", _cue("again"), name="by how much"),
     rule("Phrase", "(what|how) about | same for", _cue("more"), name="what about"),
     rule(

@@ -29,7 +29,7 @@ NAME = "clocks"
 PLAIN, LIKELY, POSSIBLE = 9, 7, 3  # how far ahead a reading starts
 _NIGHT = (20 * 60, MIDNIGHT - 1)
 _EDITS = ("", "swap", "again")
-_NEED_NO_PLACE = ("time", "date", "count")
+_NEED_NO_PLACE = ("time", "date", "count", "leap")
 
 
 def resolve(said: Said, context: Context) -> Iterator[Noted]:
@@ -157,7 +157,7 @@ def _dated(question: ClockQuestion, said: Said, today: date) -> Iterator[ClockQu
         if question.holiday or (question.day and question.ask in ("date", "count")):
             assert question.day is not None
             days = (question.holiday or CalendarDay(question.day.day, question.day.month),)
-        elif question.ask in ("holidays", "change", "count"):
+        elif question.ask in ("holidays", "change", "count", "leap"):
             is_rest = question.ask == "count" and year == today.year and "left" in said.marks
             yield replace(
                 question,
@@ -232,6 +232,8 @@ def _timed(question: ClockQuestion, said: Said) -> Iterator[Noted]:
 def _is_whole(question: ClockQuestion) -> bool:
     if question.ask == "count":
         return bool(question.day or question.problem) and not question.places
+    if question.detail in ("dark", "light") and question.day and question.ask == "sun":
+        return False  # that needs an hour too
     if question.ask == "length":
         return len(question.minutes) == 2
     if question.ask == "overlap":

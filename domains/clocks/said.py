@@ -13,6 +13,7 @@ MAX_PLACES = 8
 _ASKS = (
     "swap",
     "again",
+    "leap",
     "sun",
     "zones",
     "change",
@@ -67,12 +68,16 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Said | Non
         ask = "difference"
     places, base = _roles(pieces, ask)
     details = list(dict.fromkeys(values.get("detail", [""])))
+    if ask == "date" and details[0] and not (days and "yes or no" in marks):
+        return None
     if "dusk" in details and not said & {"dusk", "dark"}:  # too short a word to be repaired from "desk" or "duck"
         return None
     if ask not in ("count", "") and "count" in marks:  # its unit is part of something else, as in "in 6 weeks"
         return None
     if ask != "count":
-        days = [day for day in days if day != Offset(0)] or days[: ask != "time"]
+        days = [day for day in days if day != Offset(0)] or days[
+            : ask != "time" and details[0] not in ("dark", "light")
+        ]
     return Said(
         ask,
         is_plain,
@@ -133,7 +138,7 @@ def _roles(pieces: Sequence[Piece], ask: str) -> tuple[tuple[Any, ...], Any]:
     # In "10am California USA", the country only says where the state is.
     wider = [a for pair in pairwise(pieces) for a, b in (pair, pair[::-1]) if _contains(a, b) and not pair[1].marks]
     places = [piece for piece in places if piece not in wider]
-    if len(places) > 2 or ask in ("time", "date", "count") or has_time:
+    if len(places) > 2 or ask in ("", "time", "date", "count") or has_time:
         places = [piece for piece in places if "it" not in piece.marks]
     if has_time:
         base = _whose_time([piece for piece in pieces if piece.kind in ("cue", "time") or piece in places])
