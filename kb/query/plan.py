@@ -84,6 +84,8 @@ def op(name: str, *operands: Expr) -> Op:
 
 
 def all_of(*conditions: Expr) -> Expr:
-    parts = (part for it in conditions for part in (it.operands if isinstance(it, Op) and it.name == "and" else (it,)))
-    kept = tuple(dict.fromkeys(part for part in parts if part is not TRUE))
-    return Op("and", kept) if len(kept) > 1 else kept[0] if kept else TRUE
+    parts: list[Expr] = []
+    for it in conditions:
+        if it is not TRUE:
+            parts += it.operands if type(it) is Op and it.name == "and" else (it,)
+    return Op("and", tuple(dict.fromkeys(parts))) if len(parts) > 1 else parts[0] if parts else TRUE
