@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Select, select
 
-from assistant import Context, Progress
+from assistant import Context, Offer, Progress
+from kb.errors import KnowledgeBaseError
 from kb.world import schema
 from kb.world.air import Airways, Service
 from kb.world.build import ensure_built
@@ -62,6 +63,17 @@ def get_world_routes(
 
     codes = known_codes(home, progress)
     return reported.get_routes(home, source or reported.ADDRESS, *codes, name=name, progress=progress)
+
+
+def _fetch(context: Context) -> str:
+    try:
+        counts = dict(get_world_routes(context.home).counts)
+    except KnowledgeBaseError as error:
+        return f"{error} {HOW_TO_GET}"
+    return f"I now hold {counts['routes']:,} reported routes of {counts['airlines']:,} airlines. Ask again to see them."
+
+
+WORLD_ROUTES = Offer("Shall I download the world's reported air routes (12 MB, from GitHub)?", _fetch)
 
 
 def _airport_keys() -> Select[Any]:

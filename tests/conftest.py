@@ -24,6 +24,12 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(autouse=True)
+def offline(monkeypatch):
+    """A yes to the offer of a download reaches no real server."""
+    monkeypatch.setattr("kb.world.imports.reported.ADDRESS", "")
+
+
 @pytest.fixture(scope="session")
 def assistant(kb_path, tmp_path_factory):
     return Assistant(home=tmp_path_factory.mktemp("home"), kb=kb_path)

@@ -21,7 +21,7 @@ from assistant import (
     rewrite,
     walk,
 )
-from domains.airways import HOW_TO_GET, REPORTED, airways_of, dated
+from domains.airways import HOW_TO_GET, REPORTED, WORLD_ROUTES, airways_of, dated
 from domains.geography import facts as f
 from kb.world.air import Service, brands_by_operator, code_of
 from kb.world.globe import Place, places_among
@@ -30,7 +30,7 @@ MOST_AIRPORTS = 300  # whose routes are looked up for one question
 MOST_LISTED = 20_000
 AIRLINES_NAMED = 6
 
-_WORLD_ROUTES = "US routes and those that plane spotters reported, some of which may have ended"
+_HELD_WITH_REPORTS = "US routes and those that plane spotters reported, some of which may have ended"
 _SCHEDULED = f.tagged("scheduled", ["airport"])
 _BY_NAME = {relation.name: relation for relation in (*f.NONSTOP, *f.FLIES_TO)}
 # How each relation's subjects and objects lead to airports. None: they are airports, or airlines.
@@ -87,7 +87,7 @@ class _Lookup:
         services = [service for found in self._found.values() for service in found]
         text, headline = answer.text, answer.headline
         if airways.has_imports and shipped:
-            held = _WORLD_ROUTES if airways.has_world_routes else f"{shipped}, and your imports"
+            held = _HELD_WITH_REPORTS if airways.has_world_routes else f"{shipped}, and your imports"
             shipped = f"{airlines} and {shipped}" if f"{airlines} and {shipped}" in text else shipped
             held = f"well-known airlines, {held}" if airlines and shipped.startswith(airlines) else held
             text, headline = text.replace(shipped, held), headline and headline.replace(shipped, held)
@@ -99,8 +99,9 @@ class _Lookup:
             more = [f"{len(names) - AIRLINES_NAMED} more"] * (len(names) > AIRLINES_NAMED)
             who = f": {listing([*names[:AIRLINES_NAMED], *more])}" * (not is_an_airline)
             text = f"{text[:-1]}{who} ({dated(services)})." if services else text
-        caveats = (REPORTED,) * (_WORLD_ROUTES not in text and any(service.reported for service in services))
-        caveats += (HOW_TO_GET,) * (answer.act == "decline" and not airways.has_world_routes)
+        caveats = (REPORTED,) * (_HELD_WITH_REPORTS not in text and any(service.reported for service in services))
+        if answer.act == "decline" and not airways.has_world_routes:
+            answer, caveats = replace(answer, offer=WORLD_ROUTES), (*caveats, HOW_TO_GET)
         sources = dict.fromkeys(service.source for service in services)
         return replace(answer, text=text, headline=headline, caveats=caveats, sources=lambda: sources)
 

@@ -102,6 +102,8 @@ def _airlines(trip: Trip, said: Slots) -> Slots:
 def _ruled_out(said: Slots, trip: Trip) -> tuple[str, ...]:
     """What was ruled out with nothing put in its place, as "not on Monday" is and "Tuesday, not Monday" is not."""
     left = [word for word in trip.ruled_out if word in MODES and word != said.get("mode")]
+    chosen = [place.name for slot in PLACE_SLOTS if isinstance(place := said.get(slot), Place)]
+    left += [word for word in trip.ruled_out if not word.islower() and word not in chosen]  # places stay ruled out
     for value in said.get("ruled_out", ()):
         slots: tuple[str, ...]
         if isinstance(value, str):
@@ -113,7 +115,8 @@ def _ruled_out(said: Slots, trip: Trip) -> tuple[str, ...]:
         elif isinstance(value, Day):
             slots, word = tuple(slot for slot in DAY_SLOTS if not _is_a_span(said.get(slot))), "a day"
         else:
-            slots, word = PLACE_SLOTS if trip.continues else ("via",), value.name
+            is_an_airport = isinstance(value, Place) and value.kind == "airport"  # which its town does not replace
+            slots, word = PLACE_SLOTS if trip.continues and not is_an_airport else ("via",), value.name
         if not any(slot in said for slot in slots) or "depart_by" in said:
             left.append(word)
     return tuple(dict.fromkeys(left))

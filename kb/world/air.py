@@ -101,6 +101,10 @@ class Airways:
     def has_world_routes(self) -> bool:
         return self.has_imports and self._imported.any_reported()
 
+    def lacks_routes(self, *airports: Place) -> bool:
+        """Whether the world's routes would help: they are not held, and one of these has no route at all."""
+        return not self.has_world_routes and not all(self.network(airport, True) for airport in airports)
+
     def close(self) -> None:
         if "_imported" in vars(self):
             self._imported.close()

@@ -4,7 +4,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from assistant import Assistant
 from kb.errors import KnowledgeBaseError
+from kb.world.imports import reported
 from kb.world.imports.air_routes import ImportedRoutes, import_routes
 from kb.world.imports.reported import download, get_routes, snapshot
 from kb.world.imports.reported.importer import ARCHIVES
@@ -111,3 +113,36 @@ def test_the_users_own_routes_of_that_name_are_kept(home, folder):
     import_routes(home, folder / "world-routes.csv", "2026", CODES)
     with pytest.raises(KnowledgeBaseError, match="--name"):
         get_routes(home, folder, CODES, {})
+
+
+@pytest.fixture
+def chat(home, kb_path, server, monkeypatch):
+    monkeypatch.setattr(reported, "ADDRESS", server.url)
+    monkeypatch.setattr("domains.airways.ensure_built", lambda *_: kb_path)
+    with closing(Assistant(home=home, kb=kb_path)) as assistant:
+        conversation = assistant.conversation()
+        conversation.may_write = True
+        yield lambda text: conversation.say(text).text
+
+
+@pytest.mark.parametrize("need", ["flights from Chicago to London", "does Lufthansa serve Boston"])
+def test_the_chat_offers_the_routes_when_they_are_needed_and_fetches_them_after_a_yes(home, chat, need):
+    assert "download" not in chat("flights from Boston to Denver")
+    assert "download" in chat(need) and not held(home)
+    assert "10 reported routes" in chat("yes")
+    assert "reported as of August 2026" in chat(need)
+
+
+@pytest.mark.parametrize("reply", ["no", "what is the capital of Peru"])
+def test_nothing_is_fetched_without_a_yes_and_the_offer_is_made_once(home, chat, reply):
+    chat("flights from Chicago to London")
+    chat(reply)
+    assert "download" not in chat("flights from Lyon to Lisbon")
+    chat("yes")
+    assert not held(home)
+
+
+def test_the_chat_goes_on_after_a_failed_download(chat, server):
+    server.send = lambda to, _: to.send_error(503)
+    chat("flights from Chicago to London")
+    assert "Cannot download" in chat("yes") and "Lima" in chat("what is the capital of Peru")

@@ -6,7 +6,7 @@ from assistant import Answer, Context, Table, sentence
 from domains.airways import airways_of
 from domains.travel import saved
 from domains.travel.answers import exports
-from domains.travel.answers.air import former_airline_notes
+from domains.travel.answers.air import former_airline_notes, offering_routes
 from domains.travel.answers.one_end import answer_one_end
 from domains.travel.answers.overview import overview
 from domains.travel.answers.plan import MOST_VARIANTS, main_legs, plan
@@ -48,7 +48,7 @@ def answer_trip(trip: Trip, context: Context) -> Answer:
     files = exports.files(trip, legs)
     if answer.table and any(answer.table.columns):  # its airlines or departures are the table to export
         del files[".csv"]
-    return replace(answer, exports=files, caveats=(*answer.caveats, *kept))
+    return offering_routes(replace(answer, exports=files, caveats=(*answer.caveats, *kept)), context)
 
 
 def _notices(trip: Trip, context: Context) -> list[str]:

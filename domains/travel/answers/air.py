@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from assistant import Json, Table, listing
-from domains.airways import HOW_TO_GET, REPORTED, airways_of, dated
+from assistant import Answer, Context, Json, Table, listing
+from domains.airways import HOW_TO_GET, REPORTED, WORLD_ROUTES, airways_of, dated
 from domains.drives import about
 from domains.travel.answers import clock
 from domains.travel.answers.flights import (
@@ -54,7 +54,8 @@ def codes(airports: Sequence[Place], conjunction: str = "or") -> str:
 def by_air(part: Part) -> Way | None:
     """None where the ends share their airports, or one has none."""
     trip, airways = part.trip, airways_of(part.context)
-    shunned = _shunned(part, airways)
+    refused = _ruled_out(part, airways)
+    shunned = [airport for place in refused for airport in airways.gateways(place).airports]
     origins, destinations = _airports(part, airways, shunned)
     if not (origins and destinations):
         return None
@@ -73,7 +74,7 @@ def by_air(part: Part) -> Way | None:
     timing, way.applied = clock.timing(part, start, end, best.minutes)
     way.applied |= {"airlines", "avoid_airlines", "max_stops", "passengers", *["via"] * bool(via)}
     way.applied |= {"prefer"} if trip.prefer == "fastest" else set()
-    way.applied |= {"ruled_out"} if shunned else set()
+    way.applied |= {place.name for place in refused}
     way.time_difference = clock.time_difference(part, _timed(part.origin, start), _timed(part.destination, end))
     way.details = [*way.time_difference, *timing]
     way.notes = _airport_note(part, part.origin, origins, airways)
@@ -86,9 +87,18 @@ def by_air(part: Part) -> Way | None:
         way.details += _none_held(part, search, best)
         way.journeys = [_journey(part, best)]
     way.notes += [REPORTED] * any(service.reported for routing in routings for service in routing.services)
-    way.notes += [HOW_TO_GET] * (not routings and not airways.has_world_routes)
+    way.notes += [HOW_TO_GET] * (not routings and airways.lacks_routes(start, end))
     way.notes += [*airways.problems, NO_FARES]
     return way
+
+
+def offering_routes(answer: Answer, context: Context) -> Answer:
+    """Offers the world's routes where a flight had to be estimated for want of them."""
+    flights = (it for journey in answer.fields.get("journeys", ()) for it in journey["legs"] if it["mode"] == "air")
+    ends = [it[end]["id"].removeprefix("iata:") for it in flights if "carrier" not in it for end in ("from", "to")]
+    if ends and (airways := airways_of(context)).lacks_routes(*filter(None, map(airways.airport, ends))):
+        return replace(answer, offer=WORLD_ROUTES)
+    return answer
 
 
 def _estimate(search: FlightSearch, via: Sequence[Place], most_stops: int) -> Routing:
@@ -101,13 +111,18 @@ def _estimate(search: FlightSearch, via: Sequence[Place], most_stops: int) -> Ro
     return estimate._replace(unplaced_change=estimate.km > LONGEST_NONSTOP_KM or bool(most_stops and not nonstop))
 
 
-def _shunned(part: Part, airways: Airways) -> list[Place]:
-    """The airports that were ruled out, and those of a town that was."""
+def _ruled_out(part: Part, airways: Airways) -> list[Place]:
+    """The airports that are not to be used, and the places not to change in."""
     keys = [name_key(name) for name in part.trip.ruled_out if name not in MODE_NAMES]
     found = part.context.names.look_up(keys) if keys else {}
     places = places_among(bearers[0].thing for bearers in found.values() if bearers)
-    named = (place for place in places if place.name in part.trip.ruled_out and not airways.gateways(place).nearby)
-    return [airport for place in named for airport in airways.gateways(place).airports]
+    return [
+        place
+        for place in places
+        if place.name in part.trip.ruled_out
+        and not airways.gateways(place).nearby
+        and (place.kind == "airport" or place not in (part.origin, part.destination))
+    ]
 
 
 def _airports(part: Part, airways: Airways, shunned: Sequence[Place]) -> tuple[list[Place], list[Place]]:

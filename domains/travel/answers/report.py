@@ -192,5 +192,5 @@ def _not_applied(trip: Trip, planned: list[Planned]) -> Iterator[str]:
         slots = [slot for slot in ("via", *TIME_SLOTS) if slot not in here]
         slots += [slot for slot in WHOLE_TRIP_SLOTS if slot not in anywhere]
         yield from filter(None, (slot_words(each.part.trip, slot, settings) for slot in slots))
-    if ruled_out := [it for it in trip.ruled_out if it not in MODE_NAMES]:
+    if ruled_out := [it for it in trip.ruled_out if it not in MODE_NAMES and it not in anywhere]:
         yield f"ruling out {listing(ruled_out)}"

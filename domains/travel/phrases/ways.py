@@ -50,6 +50,7 @@ WAYS = [
     *(rule("Mode", said, mode) for mode, said in MODES.items()),
     rule("Mode", "coach*", "bus", name="coach", unlikely=True),
     rule("Phrase", "[by] $Mode", filling("mode"), name="mode"),
+    rule("Phrase", "next $Mode", filling("mode"), name="next departure"),
     rule(
         "Phrase",
         "[by] $Mode (or|vs|versus) [by|take] [a|the] $Mode",
