@@ -50,7 +50,9 @@ def test_mexico_citys_metro_runs_by_headway(tmp_path):
 def test_the_specifications_sample(tmp_path):
     ends = "nye county airport", "furnace creek resort"
     [journey] = search(tmp_path, "sample-feed-1", *ends, Window.on(date(2007, 6, 5)))
-    assert [f"{leg.depart:%H:%M}-{leg.arrive:%H:%M}" for leg in journey.legs] == ["08:00-08:10", "08:20-09:20"]
+    assert [f"{leg.depart:%H:%M}-{leg.arrive:%H:%M}" for leg in journey.legs] == [
+        "08:00-09:20"
+    ]  # one block, so one stays aboard
 
 
 def test_openflights(tmp_path):
