@@ -138,7 +138,6 @@ RULES = [
         name="stop halfway",
     ),
     rule("DriveTime", "[$Number] (hour*|hr*|h) ['s]", lambda hours: (1 if hours is None else hours) * 60),
-    rule("DriveTime", "$Number and half (hour*|hr*)", lambda hours: hours * 60 + 30),
     rule("DriveTime", "half hour ['s]", 30),
     rule("DriveTime", "$Number (minute*|min*) ['s]", float),
     rule(

@@ -28,6 +28,7 @@ class Drives:
     sources = (
         Source("OpenStreetMap's highways, through scgraph-data 2.0.0", "ODbL 1.0", "an unstated date"),
         Source("Natural Earth", "public domain", "2022"),
+        Source("GeoNames' elevations", "CC BY 4.0", "an unstated date"),
     )
 
     def __init__(self, kb: KnowledgeBase) -> None:

@@ -107,3 +107,22 @@ def test_a_damaged_network_is_reported(tmp_path, kept):
     (tmp_path / "cut.bin").write_bytes(NETWORK_FILE.read_bytes()[:kept])
     with pytest.raises(KnowledgeBaseError, match=r"cut\.bin"):
         Roads(tmp_path / "cut.bin").route(BOSTON, NEW_YORK)
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "km"),
+    [
+        ((39.739, -104.985), (40.761, -111.891), 837),  # Denver to Salt Lake City
+        ((-12.043, -77.028), (-13.523, -71.967), 1100),  # Lima to Cusco
+        ((4.610, -74.082), (6.245, -75.572), 415),  # Bogotá to Medellín
+    ],
+)
+def test_roads_wind_in_the_mountains(roads, start, end, km):
+    assert roads.route(start, end).km == pytest.approx(km, rel=0.1)
+
+
+def test_a_route_names_its_main_highways_in_order(roads):
+    seattle, boise = (47.606, -122.332), (43.614, -116.203)
+    assert list(roads.route(seattle, boise).highways()) == ["I-90", "I-82", "I-84"]
+    assert list(roads.route(boise, seattle).highways()) == ["I-84", "I-82", "I-90"]
+    assert not roads.route(BOSTON, CAMBRIDGE).highways()

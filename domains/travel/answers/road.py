@@ -37,9 +37,12 @@ def by_road(part: Part, mode: str) -> Way | None:
     timing, way.applied = clock.timing(part, start, end, minutes)
     way.applied |= {"via", *["prefer"] * (trip.prefer == "fastest")}
     way.time_difference = clock.time_difference(part, start, end)
-    way.details = [*_course(part, routes, stops), *_days(minutes, mode), *way.time_difference, *timing]
+    highways = [] if mode in _OWN_POWER_KMH else _highways(routes)
+    way.details = [*_course(part, routes, stops, highways), *_days(minutes, mode), *way.time_difference, *timing]
     way.notes = [*stand_ins(context, part.origin, trip.via, part.destination), *_limits(routes, mode)]
     way.journeys = [part.journey(km, minutes, _legs(part, mode, stops, each_minutes))]
+    if highways:
+        way.journeys[0]["highways"] = highways
     if crossings := [crossing.name for route in routes for crossing in route.crossings]:
         way.details.insert(0, f"It takes the {listing(crossings)}.")
         way.journeys[0]["crossings"] = crossings
@@ -56,11 +59,20 @@ def _minutes(route: Route, mode: str) -> float:
     return km / _OWN_POWER_KMH[mode] * 60 + sum(crossing.end.minutes - crossing.start.minutes for crossing in carried)
 
 
-def _course(part: Part, routes: list[Route], stops: list[Place]) -> list[str]:
+def _highways(routes: list[Route]) -> list[str]:
+    """None unless they carry most of the way: one number out of many would mislead."""
+    driven = [each for route in routes for each in route.highways().items()]
+    enough = sum(km for _, km in driven) > sum(route.km for route in routes) / 2
+    return list(dict.fromkeys(number for number, _ in driven)) if enough else []
+
+
+def _course(part: Part, routes: list[Route], stops: list[Place], highways: list[str]) -> list[str]:
     drives, towns = drives_of(part.context), []
     for route, ends in zip(routes, pairwise(stops), strict=True):
         towns += [*(() if route.short_hop else drives.main_towns(route, ends, _MOST_TOWNS // len(routes))), ends[1]]
-    return [f"The way passes {listing(town.name for town in towns[:-1])}."] if towns[:-1] else []
+    said = [f"is mostly on {listing(highways)}"] if highways else []
+    said += [f"passes {listing(town.name for town in towns[:-1])}"] if towns[:-1] else []
+    return [f"The way {', and '.join(said)}."] if said else []
 
 
 def _days(minutes: float, mode: str) -> list[str]:

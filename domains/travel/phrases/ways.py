@@ -60,6 +60,7 @@ WAYS = [
     rule("Phrase", "$Mode (back|home) | (back|return*|home) by $Mode", filling("return_mode"), name="mode back"),
     *(rule("Phrase", said, fill(request=request), name=request) for request, said in REQUESTS.items()),
     rule("Phrase", "airfare*|airfair*|air (fare*|fair*)", fill(request="cost", mode="air"), name="airfare"),
+    rule("Phrase", "(which|what) (highway*|interstate*|motorway*|freeway*)", fill(request="directions", mode="car")),
     rule("Phrase", "$Mode time", lambda mode: fill(request="duration", mode=mode), name="mode and time"),
     rule(
         "Phrase",

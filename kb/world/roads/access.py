@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kb.world.globe import Point, great_circle_km
 from kb.world.roads.geometry import between, closest_approach
-from kb.world.roads.network import LONGEST_STRETCH_KM, STEPS_PER_KM, Arc, Network
+from kb.world.roads.network import LONGEST_STRETCH_KM, Arc, Network, km_of
 from kb.world.roads.route import Route, Waypoint
 
 SHORT_HOP_KM = 15  # in a straight line; the network's junctions are too coarse for less
@@ -45,7 +45,7 @@ def accesses(network: Network, point: Point) -> dict[int, Access]:
     for radius, close_enough, wet_share in _SEARCHES:
         found: dict[int, Access] = {}
         limit, joined = float(close_enough), 0
-        for km, share, node, (other, seconds, length) in _stretches_by_distance(network, point, radius):
+        for km, share, node, (other, seconds, road) in _stretches_by_distance(network, point, radius):
             if km > limit or joined == _STRETCHES_JOINED:
                 break
             junction = between(network.point(node), network.point(other), share)
@@ -60,7 +60,7 @@ def accesses(network: Network, point: Point) -> dict[int, Access]:
             for end, part in ((node, share), (other, 1 - share)):
                 minutes = joins.minutes + part * seconds / 60
                 if minutes < (found[end].minutes if end in found else inf):
-                    found[end] = Access(minutes, local_km + part * (length / STEPS_PER_KM), joins, (node, other))
+                    found[end] = Access(minutes, local_km + part * km_of(road), joins, (node, other))
         if found:
             return found
     return {}
@@ -84,7 +84,7 @@ def _stretches_by_distance(network: Network, point: Point, radius: float) -> lis
     for node in network.nodes_around(point, radius):
         here = network.point(node)
         for arc in network.arcs(node):
-            other, _, length = arc
-            if length >= 0 and (node, other) not in network.crossings:
+            other, _, road = arc
+            if road >= 0 and (node, other) not in network.crossings:
                 stretches.append((*closest_approach(point, here, network.point(other)), node, arc))
     return sorted(stretches)

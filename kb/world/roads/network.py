@@ -30,12 +30,22 @@ STEPS_PER_BAND = 20
 STEPS_PER_KM = 10
 LONGEST_STRETCH_KM = 30
 
-# The node reached, the seconds, and for a stretch of road its length in steps, or for a shortcut ~the node skipped.
+# The node reached, the seconds, and for a stretch of road what `pack_road` gives, or for a shortcut ~the node skipped.
 Arc = tuple[int, int, int]
 Crossings = Mapping[tuple[int, int], tuple[str, str]]  # name and kind, by the two ends in either order
 
+_LENGTH_BITS = 16
 _ARC = Struct("<iii")
 _TYPECODES = {"lats": "h", "lons": "h", "arc_starts": "i", "row_starts": "i", "run_columns": "H", "run_areas": "H"}
+
+
+def pack_road(km: float, highway: int) -> int:
+    """A stretch's length, and its place in the list of highways."""
+    return highway << _LENGTH_BITS | round(km * STEPS_PER_KM)
+
+
+def km_of(road: int) -> float:
+    return road % (1 << _LENGTH_BITS) / STEPS_PER_KM
 
 
 class Network:
@@ -56,6 +66,11 @@ class Network:
         self._lats, self._lons, self._arc_starts = columns["lats"], columns["lons"], columns["arc_starts"]
         self.land = Raster(*(columns[name] for name in Raster._fields))
         self.crossings: Crossings = {(one, other): (name, kind) for one, other, name, kind in header["crossings"]}
+        self._highways: list[str] = header["highways"]
+
+    def highway(self, road: int) -> str:
+        """The number that a stretch is signed with, or ""."""
+        return self._highways[road >> _LENGTH_BITS]
 
     def point(self, node: int) -> Point:
         return self._lats[node] / STEPS_PER_DEGREE, self._lons[node] / STEPS_PER_DEGREE
@@ -81,14 +96,14 @@ class Network:
         """Unpacks a chain of arcs from a node into stretches of road, in order."""
         pending = list(reversed(arcs))
         while pending:
-            end, _, length = arc = pending.pop()
-            if length >= 0:
+            end, _, road = arc = pending.pop()
+            if road >= 0:
                 start = end
                 yield arc
                 continue
             # The node skipped is less important than both ends, so it holds both halves.
-            halves = {half[0]: half for half in self.arcs(~length)}
-            pending += halves[end], (~length, *halves[start][1:])
+            halves = {half[0]: half for half in self.arcs(~road)}
+            pending += halves[end], (~road, *halves[start][1:])
 
 
 def _column(file: BufferedReader, typecode: str, length: int) -> "array[int]":
@@ -99,7 +114,12 @@ def _column(file: BufferedReader, typecode: str, length: int) -> "array[int]":
 
 
 def write_network(
-    path: Path, steps: Sequence[Sequence[int]], arcs: Sequence[Sequence[Arc]], land: Raster, crossings: Crossings
+    path: Path,
+    steps: Sequence[Sequence[int]],
+    arcs: Sequence[Sequence[Arc]],
+    land: Raster,
+    crossings: Crossings,
+    highways: list[str],
 ) -> None:
     """`steps` are each node's latitude and longitude, and `arcs` those that it holds."""
     values: dict[str, Iterable[int]] = {
@@ -112,6 +132,7 @@ def write_network(
     header = {
         "lengths": {name: len(column) for name, column in columns.items()},
         "crossings": [(*ends, *crossing) for ends, crossing in crossings.items()],
+        "highways": highways,
     }
     with path.open("wb") as file:
         file.write(f"{json.dumps(header)}\n".encode())

@@ -9,6 +9,8 @@ from msgspec import Struct
 from kb.world.globe import Point
 from kb.world.roads.geometry import KM_PER_DEGREE, closest_approach, km_per_degree_east
 
+_SHORTEST_HIGHWAY_KM, _LEAST_HIGHWAY_SHARE = 25, 0.07
+
 
 class Waypoint(NamedTuple):
     lat: float
@@ -33,6 +35,7 @@ class Route(Struct, frozen=True, dict=True):
     points: tuple[Waypoint, ...]
     crossings: tuple[Crossing, ...] = ()
     short_hop: bool = False  # estimated from the straight line, not found on the network
+    roads: tuple[tuple[str, float], ...] = ()  # each stretch's highway number, or "", and its km
 
     @property
     def km(self) -> float:
@@ -41,6 +44,15 @@ class Route(Struct, frozen=True, dict=True):
     @property
     def minutes(self) -> float:
         return self.points[-1].minutes
+
+    def highways(self, most: int = 4) -> dict[str, float]:
+        """The km on the numbered highways that carry much of it, in order. The map is too coarse for short ones."""
+        driven: dict[str, float] = {}
+        for number, km in self.roads:
+            driven[number] = driven.get(number, 0) + km
+        least = max(_SHORTEST_HIGHWAY_KM, self.km * _LEAST_HIGHWAY_SHARE)
+        longest = sorted(filter(None, driven), key=driven.__getitem__, reverse=True)[:most]
+        return {number: km for number, km in driven.items() if number in longest and km >= least}
 
     def halfway(self) -> Waypoint:
         """The point reached after half of the time. It may lie on a crossing."""

@@ -5,9 +5,11 @@ from functools import cached_property
 from math import inf
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from kb.world.globe import Point, great_circle_km
 from kb.world.roads.access import LONGEST_HOP_KM, SHORT_HOP_KM, Access, accesses, short_hop
-from kb.world.roads.network import NETWORK_FILE, STEPS_PER_KM, Network
+from kb.world.roads.network import NETWORK_FILE, Network, km_of
 from kb.world.roads.route import Crossing, Route, Waypoint
 from kb.world.roads.search import Times, Way, quickest_way
 
@@ -32,10 +34,10 @@ class Roads:
         way = quickest_way(self._network, _seconds(entries), _seconds(exits))
         along = min(_along_one_stretch(entries, exits), default=None)
         if along and not (way and way.seconds / 60 <= along.minutes):
-            return _finished([Waypoint(*start, 0, 0)], [], along, end)
+            return _finished(Route((Waypoint(*start, 0, 0),)), along, end)
         if way:
             last = way.arcs[-1][0] if way.arcs else way.first
-            return _finished(*self._driven(start, entries[way.first], way), exits[last], end)
+            return _finished(self._driven(start, entries[way.first], way), exits[last], end)
         return short_hop(self._network, start, end, LONGEST_HOP_KM)
 
     def minutes_to(self, start: Point, places: Iterable[Point], limit: float = inf) -> list[float | None]:
@@ -63,17 +65,19 @@ class Roads:
         """No place farther than this in a straight line is reached within the time."""
         return minutes / 60 * TOP_SPEED_KMH
 
-    def _driven(self, start: Point, entry: Access, way: Way) -> tuple[list[Waypoint], list[Crossing]]:
+    def _driven(self, start: Point, entry: Access, way: Way) -> Route:
         """From the start to the way's last node."""
         network, node, km, minutes = self._network, way.first, entry.km, entry.minutes
         points, crossings = [Waypoint(*start, 0, 0), entry.joins, Waypoint(*network.point(node), km, minutes)], []
-        for reached, seconds, length in network.stretches(node, way.arcs):
-            km, minutes = km + length / STEPS_PER_KM, minutes + seconds / 60
+        roads = []
+        for reached, seconds, road in network.stretches(node, way.arcs):
+            km, minutes = km + km_of(road), minutes + seconds / 60
+            roads.append((network.highway(road), km_of(road)))
             points.append(Waypoint(*network.point(reached), km, minutes))
             if (node, reached) in network.crossings:
                 crossings.append(Crossing(*network.crossings[node, reached], *points[-2:]))
             node = reached
-        return points, crossings
+        return Route(tuple(points), tuple(crossings), roads=tuple(roads))
 
 
 def _seconds(ways_on: Mapping[int, Access]) -> dict[int, float]:
@@ -91,7 +95,7 @@ def _along_one_stretch(entries: Mapping[int, Access], exits: Mapping[int, Access
             )
 
 
-def _finished(points: list[Waypoint], crossings: list[Crossing], rest: Access, end: Point) -> Route:
-    km, minutes = points[-1].km + rest.km, points[-1].minutes + rest.minutes
+def _finished(route: Route, rest: Access, end: Point) -> Route:
+    km, minutes = route.km + rest.km, route.minutes + rest.minutes
     leaves = rest.joins._replace(km=km - rest.joins.km, minutes=minutes - rest.joins.minutes)
-    return Route((*points, leaves, Waypoint(*end, km, minutes)), tuple(crossings))
+    return replace(route, points=(*route.points, leaves, Waypoint(*end, km, minutes)))

@@ -18,6 +18,7 @@ class Edge(NamedTuple):
     km: float
     crossing: tuple[str, str] | None = None  # name and kind
     skips: int | None = None  # in a shortcut, the node between its ends
+    highway: str = ""  # its number, such as I-80
 
 
 Edges = dict[int, dict[int, Edge]]

@@ -6,7 +6,7 @@ from math import inf
 from pathlib import Path
 
 from kb.world.roads.extract.graph import Edge, Edges, Graph, seconds_from
-from kb.world.roads.network import STEPS_PER_BAND, STEPS_PER_DEGREE, STEPS_PER_KM, Arc, write_network
+from kb.world.roads.network import STEPS_PER_BAND, STEPS_PER_DEGREE, Arc, pack_road, write_network
 from kb.world.roads.raster import Raster
 
 _WITNESS_EFFORT = 40  # a search cut short only costs a needless shortcut
@@ -17,10 +17,12 @@ def write_hierarchy(graph: Graph, land: Raster, path: Path) -> None:
     steps = {node: [round(degrees * STEPS_PER_DEGREE) for degrees in graph.points[node]] for node in upward}
     order = sorted(upward, key=lambda node: (steps[node][0] // STEPS_PER_BAND, steps[node][1]))
     numbers = {node: number for number, node in enumerate(order)}
+    named = sorted({edge.highway for edges in upward.values() for edge in edges.values()})
+    highways = {name: number for number, name in enumerate(named)}
 
     def arc(other: int, edge: Edge) -> Arc:
-        length = round(edge.km * STEPS_PER_KM) if edge.skips is None else ~numbers[edge.skips]
-        return numbers[other], edge.seconds, length
+        road = pack_road(edge.km, highways[edge.highway]) if edge.skips is None else ~numbers[edge.skips]
+        return numbers[other], edge.seconds, road
 
     arcs = [[arc(*held) for held in upward[node].items()] for node in order]
     crossings = {
@@ -30,7 +32,7 @@ def write_hierarchy(graph: Graph, land: Raster, path: Path) -> None:
         if edge.crossing
         for ends in ((numbers[node], numbers[other]), (numbers[other], numbers[node]))
     }
-    write_network(path, [steps[node] for node in order], arcs, land, crossings)
+    write_network(path, [steps[node] for node in order], arcs, land, crossings, named)
 
 
 def _contract(graph: Graph) -> Edges:

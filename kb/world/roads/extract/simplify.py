@@ -55,7 +55,8 @@ def _straighten(graph: Graph) -> None:
             and closest_approach(graph.points[node], start, end)[0] <= _NEGLIGIBLE_BEND_KM
         ):
             graph.remove_node(node)
-            graph.join(one, other, Edge(first.seconds + second.seconds, first.km + second.km))
+            highway = max(first, second, key=lambda edge: edge.km).highway
+            graph.join(one, other, Edge(first.seconds + second.seconds, first.km + second.km, highway=highway))
 
 
 def _split_long_edges(graph: Graph, land: Raster) -> None:
@@ -67,4 +68,4 @@ def _split_long_edges(graph: Graph, land: Raster) -> None:
             graph.cut(one, other)
             points = [between(start, end, part / parts) for part in range(1, parts)]
             for pair in pairwise([one, *(graph.add_node(point, land.near(*point)) for point in points), other]):
-                graph.join(*pair, Edge(round(edge.seconds / parts), edge.km / parts))
+                graph.join(*pair, edge._replace(seconds=round(edge.seconds / parts), km=edge.km / parts))

@@ -19,6 +19,7 @@ SHAPEFILES = ("ne_10m_land", "ne_10m_lakes", "ne_10m_admin_0_countries", "ne_10m
 
 _SMALLEST_LAKE_SQUARE_DEGREES = 0.04  # smaller lakes are bridged, or cost little to drive round
 _INHABITED_LATITUDES = (-56, 72)
+_US_PREFIXES = {"Interstate": "I-", "Federal": "US-"}
 
 
 class Maps(NamedTuple):
@@ -39,15 +40,24 @@ def read_highways(module: Path) -> Iterator[tuple[Point, Point, float]]:
         yield from ((points[node], points[int(other)], km) for other, km in edges.items() if node < int(other))
 
 
-def read_roads(files: dict[str, Path]) -> list[tuple[str, list[Point]]]:
-    """Each road's class and course, the best roads first."""
+def read_roads(files: dict[str, Path]) -> list[tuple[str, str, list[Point]]]:
+    """Each road's class, number and course, the best roads first."""
     roads = []
     for item in _items(files["ne_10m_roads"]):
         kind = item.record["type"]
         if item.record["featurecla"] == "Road" and kind not in ("Ferry Route", "Track"):
             road_class = EXPRESSWAY if item.record["expressway"] else MINOR if kind == "Unknown" else MAIN
-            roads += [(road_class, line) for line in _lines(item)]
+            roads += [(road_class, _number(item.record), line) for line in _lines(item)]
     return sorted(roads, key=lambda road: ROAD_CLASSES.index(road[0]))
+
+
+def _number(road: Any) -> str:
+    """As it is signed, or "" where the map has none that would mean something to a driver."""
+    if road["sov_a3"] in ("USA", "CAN", "MEX"):
+        prefix = _US_PREFIXES.get(road["level"], "Route ") if road["sov_a3"] == "USA" else "Highway "
+        return prefix + road["name"] if re.fullmatch(r"\d+[A-Z]?", road["name"]) else ""
+    # A European route's label is its E number. The map's national numbers for those are often a neighbour's.
+    return str(road["label"]) if re.fullmatch(r"[A-Z]{1,2}\d+", road["label"]) else ""
 
 
 def read_maps(files: dict[str, Path]) -> Maps:

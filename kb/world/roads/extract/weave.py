@@ -4,14 +4,17 @@ OpenStreetMap's highways have true lengths but no classes, no course between jun
 Natural Earth's roads have classes and courses but are fewer. Each fills the other's gaps.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
 from math import ceil
+from statistics import fmean
 
 from kb.world.build import tables
 from kb.world.globe import Point, great_circle_km
 from kb.world.roads.extract.graph import Edge, Graph
 from kb.world.roads.extract.sources import EXPRESSWAY, MAIN, MINOR, ROAD_CLASSES, Maps
+from kb.world.roads.extract.terrain import Terrain
 from kb.world.roads.geometry import between, closest_approach
 
 JUNCTION_KM = 5.0  # all roads this close to a node meet at it
@@ -23,15 +26,20 @@ _LINK_WINDING = 1.3
 # The bends that a source leaves out, by class. Tuned, like the speeds, on tests/benchmarks/road_pairs.tsv.
 _UNDRAWN_BENDS = {EXPRESSWAY: 1.02, MAIN: 1.07, MINOR: 1.10}
 _HIGHWAY_BENDS = 1.04
+_MOUNTAIN_BENDS = {EXPRESSWAY: 0.1, MAIN: 0.4, MINOR: 0.4}  # hairpins are too fine for either source
+_HIGH_BENDS = {EXPRESSWAY: 0, MAIN: 0.3, MINOR: 0.3}  # more where the towns lie as high as in the Andes
+_MOUNTAIN_DELAY = 0.15  # on an expressway; other roads slow with their winding
 _SHARE_OF_SPEED_IN_TOWNS = {EXPRESSWAY: 0.86, MAIN: 0.68, MINOR: 0.68}
-_GENTLE_WINDING, _WORST_WINDING = 1.08, 1.6  # length over straight line; between the two, speed falls in step
+_WORST_WINDING = 1.6
+_GENTLE_WINDING, _SLOWEST_WINDING = 1.08, 1.45  # length over straight line; between the two, speed falls in step
 _STRAIT_KM = 6  # unnamed roads this close to the middle of a named crossing are that crossing
 
 
 class Weaver:
-    def __init__(self, maps: Maps) -> None:
+    def __init__(self, maps: Maps, terrain: Terrain) -> None:
         self.graph = Graph()
-        self._maps = maps
+        self._maps, self._terrain = maps, terrain
+        self._numbers: defaultdict[int, list[str]] = defaultdict(list)  # of the roads through a node, the best first
         self._junctions: dict[Point, int] = {}
         self._speeds = {
             country: {road_class: float(row[road_class]) for road_class in ROAD_CLASSES}
@@ -39,20 +47,22 @@ class Weaver:
             for country in tables.items(row["countries"])
         }
 
-    def add_roads(self, roads: Iterable[tuple[str, list[Point]]]) -> None:
-        for road_class, course in roads:
+    def add_roads(self, roads: Iterable[tuple[str, str, list[Point]]]) -> None:
+        for road_class, number, course in roads:
             samples = course[:1]
             for start, end in pairwise(course):
                 steps = ceil(great_circle_km(*start, *end) / _SAMPLE_KM)
                 samples += [between(start, end, step / steps) for step in range(1, steps + 1)]
             along = list(accumulate((great_circle_km(*a, *b) for a, b in pairwise(samples)), initial=0.0))
             nodes = [self._junction(sample) for sample in samples]
+            for node in set(nodes) if number else ():
+                self._numbers[node].append(number)
             entered = 0
             for index, (before, node) in enumerate(pairwise(nodes), 1):
                 if node != before:
                     straight = great_circle_km(*samples[entered], *samples[index])
                     winding = min((along[index] - along[entered]) / (straight or 1), _WORST_WINDING)
-                    self._join(before, node, road_class, max(winding, 1) * _UNDRAWN_BENDS[road_class])
+                    self._join(before, node, road_class, max(winding, 1) * _UNDRAWN_BENDS[road_class], number)
                     entered = index
 
     def add_highways(self, highways: Iterable[tuple[Point, Point, float]]) -> None:
@@ -61,7 +71,8 @@ class Weaver:
             if one != other:
                 straight = self._km(one, other)
                 bends = max(km - great_circle_km(*start, *end), 0)
-                self._join(one, other, MAIN, (1 + bends / (straight or 1)) * _HIGHWAY_BENDS)
+                number = next((each for each in self._numbers[one] if each in self._numbers[other]), "")
+                self._join(one, other, MAIN, (1 + bends / (straight or 1)) * _HIGHWAY_BENDS, number)
 
     def close_gaps(self) -> None:
         """Joins each smaller piece of the network to its nearest neighbours on the same landmass."""
@@ -153,14 +164,23 @@ class Weaver:
     def _km(self, one: int, other: int) -> float:
         return great_circle_km(*self.graph.points[one], *self.graph.points[other])
 
-    def _join(self, one: int, other: int, road_class: str, winding: float) -> None:
+    def _join(self, one: int, other: int, road_class: str, winding: float, number: str = "") -> None:
         start, end = self.graph.points[one], self.graph.points[other]
         if abs(start[1] - end[1]) > 180:  # the router's geometry does not wrap round the date line
             return
-        kmh = self._speeds.get(self._maps.country(start), self._speeds["*"])[road_class]
+        country = self._maps.country(start)
+        if country == "GB" and number.startswith("E"):  # Britain does not sign its European routes
+            number = ""
+        kmh = self._speeds.get(country, self._speeds["*"])[road_class]
         if self._maps.towns.at(*between(start, end, 0.5)):
             kmh *= _SHARE_OF_SPEED_IN_TOWNS[road_class]
-        if road_class != EXPRESSWAY and self._km(one, other) < 100:  # a longer edge turns without winding
-            kmh /= min(max(winding, _GENTLE_WINDING), _WORST_WINDING) / _GENTLE_WINDING
+        rugged, high = map(fmean, zip(self._terrain.relief(start), self._terrain.relief(end), strict=True))
+        if rugged:
+            least = _UNDRAWN_BENDS[EXPRESSWAY if road_class == EXPRESSWAY else MAIN]
+            winding = max(winding, least + (_MOUNTAIN_BENDS[road_class] + _HIGH_BENDS[road_class] * high) * rugged)
+        if road_class == EXPRESSWAY:
+            kmh /= 1 + _MOUNTAIN_DELAY * rugged
+        elif self._km(one, other) < 100:  # a longer edge turns without winding
+            kmh /= min(max(winding, _GENTLE_WINDING), _SLOWEST_WINDING) / _GENTLE_WINDING
         km = self._km(one, other) * winding
-        self.graph.join(one, other, Edge(max(round(km / kmh * 3600), 1), km))
+        self.graph.join(one, other, Edge(max(round(km / kmh * 3600), 1), km, highway=number))
