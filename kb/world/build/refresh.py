@@ -1,7 +1,7 @@
 """The slow path of `ensure_built`: check the file in earnest, and build it under a lock if it fails."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,14 +11,13 @@ from sqlalchemy.exc import DBAPIError
 from kb import stamps
 from kb.files import PARTIAL_SUFFIX, connect, failures_explained
 from kb.world import schema
-from kb.world.build import Progress
 from kb.world.build.writer import write
 
 LOCK_WAIT_SECONDS = 300
 ASSEMBLY_SHARE = 0.48  # of the build's time; writing takes the rest
 
 
-def refresh(path: Path, fingerprint: str, progress: Progress) -> None:
+def refresh(path: Path, fingerprint: str, progress: Callable[[str, float], None]) -> None:
     if not _is_sound(path, fingerprint):
         progress("Starting", 0.0)
         with failures_explained(path), lock(path):
@@ -31,7 +30,7 @@ def refresh(path: Path, fingerprint: str, progress: Progress) -> None:
     stamps.record(path, fingerprint)
 
 
-def build(path: Path, fingerprint: str, progress: Progress) -> None:
+def build(path: Path, fingerprint: str, progress: Callable[[str, float], None]) -> None:
     from kb.world.build.assemble import assemble
 
     world = assemble(lambda step, done: progress(step, done * ASSEMBLY_SHARE))
