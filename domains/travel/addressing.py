@@ -12,6 +12,7 @@ from kb.world.globe import Place
 
 FIGURES = ("distance", "duration")
 _POINTERS = (*ENDS, "leg", "return_from", "return_to", "at")
+_OF_THE_WAY_HOME = ("return_from", "return_to")
 _IDLE = frozenset({"travel", "unit", "total", "round_trip", "request", "mode", "goes_on", *_POINTERS})
 
 
@@ -44,6 +45,12 @@ def about_the_trip(said: Slots, trip: Trip) -> Slots | None:
     None where it is not plainly about this trip.
     """
     plan = Itinerary(trip)
+    if trip.onward and isinstance(said.get("mode"), str) and not said.keys().isdisjoint(_OF_THE_WAY_HOME):
+        return {"return_mode" if slot == "mode" else slot: it for slot, it in said.items()}
+    if "total" in said and not all(end in said for end in ENDS):  # "how far is it in all" points to no one stop
+        said = {slot: value for slot, value in said.items() if slot not in ENDS}
+    if said.get("ask") == Ask("time difference") and "at" in said and 0 in plan.positions(said["at"]):
+        said = {slot: value for slot, value in said.items() if slot != "at"}
     if "route" in said:
         return _listed_again(said, plan, trip)
     if (legs := legs_meant(said, plan)) is None:
@@ -63,7 +70,7 @@ def about_the_trip(said: Slots, trip: Trip) -> Slots | None:
     if "leg" in said or (trip.onward and len(legs) == 1 and "goes_on" not in said and "return_from" not in said):
         return _changing(rest, legs[0], plan)
     if trip.onward and not legs:
-        return _changing_the_whole(rest)
+        return _changing_the_whole(rest, plan)
     return said if "edits" in said else None
 
 
@@ -116,7 +123,7 @@ def _changing(rest: Slots, leg: int, plan: Itinerary) -> Slots | None:
     return rest | {"ask": Ask("legs", (leg,))} if rest.keys() <= _IDLE else None
 
 
-def _changing_the_whole(rest: Slots) -> Slots | None:
+def _changing_the_whole(rest: Slots, plan: Itinerary) -> Slots | None:
     """What would change only the first leg of a longer trip is meant for all of it."""
     more: list[Edit] = []
     if rest.pop("reverse", None):
@@ -126,6 +133,10 @@ def _changing_the_whole(rest: Slots) -> Slots | None:
     if "shift" in rest:
         more.append(edits.Shift(rest.pop("shift")))
         rest.pop("return_shift", None)
+    if "stay" in rest:  # it is for the first stop that has none, or else for the last
+        stops = range(1, plan.end)
+        place = plan.stops[next((at for at in stops if not plan.nights(at)), stops[-1])].place
+        more += [edits.Stay(Visit(place), rest.pop("stay"))] if place else []
     if isinstance(rest.get("via"), Place):
         more.append(edits.Add(Visit(rest.pop("via"))))
     if rest.get("ruled_out") and all(isinstance(it, Place) for it in rest["ruled_out"]):

@@ -82,4 +82,4 @@ def _of_legs(before: Itinerary, after: Itinerary, settings: Settings) -> Iterato
         )
     elif moved and moved[-1][0] == len(after.stops) - 1:
         yield f"the last leg is now on {short_day(moved[-1][1])}"
-    yield from times
+    yield from times if len(before.stops) == len(after.stops) else ()

@@ -11,6 +11,7 @@ from assistant import Answer, Context, Facet, Form, Json, Need, Noted, Outcome, 
 from domains import example_files
 from domains.travel import phrases, wording
 from domains.travel.importers import IMPORTERS
+from domains.travel.itinerary import Itinerary
 from domains.travel.labels import faults, label_of
 from domains.travel.message import FILING, OUTINGS
 from domains.travel.phrases.places import HOME
@@ -89,10 +90,12 @@ class Travel(Form):
         """A city-state is the same end as its city, and all requests but those for one figure get the same ways."""
         ends = [
             end and (end.name, round(end.lat or 0), round(end.lon or 0))
-            for end in (meaning.origin, meaning.destination)
+            for end in (stop.place for stop in Itinerary(meaning).stops)
         ]
         request = meaning.request if meaning.request in ("distance", "duration") else "trip"
-        return Outcome((*ends, replace(meaning, origin=None, destination=None, request=request)))
+        onward = tuple(replace(part, origin=None, destination=None) for part in meaning.onward)
+        rest = replace(meaning, origin=None, destination=None, return_from=None, onward=onward, request=request)
+        return Outcome((*ends, rest))
 
     def paraphrase(self, meaning: Trip, context: Context) -> str:
         return wording.paraphrase(meaning, context.settings)

@@ -61,7 +61,7 @@ def _apply(trip: Trip, edit: Edit, context: Context) -> Iterator[Noted]:
         case edits.Reorder(visits):
             _reorder(plan, visits, trip, context)
         case edits.Stay(visit, period, is_extra):
-            for at in [_stay_at(plan, visit)] if visit else range(1, len(plan.stops) - 1):
+            for at in [_stay_at(plan, visit)] if visit else range(1, plan.end):
                 _stay(plan, at, period, is_extra=is_extra)
         case edits.Shift(period, leg):
             _shift(plan, leg_end(plan, leg), span(period), context)

@@ -147,7 +147,9 @@ BAG = Bag(
     assemble,
     mergers={
         "passengers": _party,
-        "route": lambda some, more: listed_after(some, more) if more[0].link or more[0].stay else None,
+        "route": lambda some, more: (
+            listed_after(some, more) if more[0].link not in ("", "via") or more[0].stay else None
+        ),
         **dict.fromkeys(("origin", "destination"), _airport_of),
         **dict.fromkeys(("depart_time", "arrive_time", "return_time"), _hours),
         **dict.fromkeys(("airlines", "avoid_airlines", "allowed", "ruled_out", "lifted", "edits"), _together),

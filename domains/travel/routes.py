@@ -74,6 +74,10 @@ def as_parts(said: Slots, around: Sequence[object], *, has_start: bool) -> list[
     if not visits:
         return None
     parts = [_part(visit) for visit in visits]
+    if visits[-1].link != "then" and len(parts) > 1:  # a day or a mode after the whole list is that of the whole
+        for slot in ("depart_date", "mode"):
+            if slot not in said and [slot in part for part in parts] == [False] * (len(parts) - 1) + [True]:
+                said[slot] = parts[-1].pop(slot)
     if "destination" in said:
         own: Slots = {slot: said.pop(slot) for slot in ("destination", "stay") if slot in said}
         on_the_way = len(list(takewhile(lambda it: it.link in ("via", "and", ""), visits))) * (visits[0].link == "via")
@@ -85,10 +89,6 @@ def as_parts(said: Slots, around: Sequence[object], *, has_start: bool) -> list[
         parts.insert(0, {"destination": said.pop("via")})
     if any(visit.link in ("via", "end") for visit in visits):
         said["has_set_end"] = True
-    if visits[-1].link != "then" and len(parts) > 1:  # a day or a mode after the whole list is that of the whole
-        for slot in ("depart_date", "mode"):
-            if slot not in said and [slot in part for part in parts] == [False] * (len(parts) - 1) + [True]:
-                said[slot] = parts[-1].pop(slot)
     if len(parts) > 1 and parts[-1]["destination"] == said.get("origin"):
         home = parts.pop()
         said |= {"round_trip": True} | {f"return_{slot.split('_')[-1]}": home[slot] for slot in home.keys() & _OF_A_LEG}

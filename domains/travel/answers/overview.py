@@ -27,7 +27,7 @@ def overview(trip: Trip, planned: list[Planned], opening: list[str]) -> Answer:
     rows = [_row(trip, each, legs) for each in planned]
     kept = [at for at in range(len(rows[0])) if any(row[at] for row in rows)]
     table = Table(("",) * len(kept), [tuple(row[at] for at in kept) for row in rows])
-    remarks = [*_troubles(legs), *not_applied(trip, planned)]
+    remarks = list(_troubles(legs))
     if not trip.news:
         remarks = [*_of_two_legs(legs), *remarks, *_links(planned)]
     footnote = " ".join(remarks)
@@ -40,7 +40,7 @@ def overview(trip: Trip, planned: list[Planned], opening: list[str]) -> Answer:
         footnote=footnote,
         fields=fields_of(planned) | {"restates": True},
         sources=lambda: sources_of(planned),
-        caveats=(*_hints(trip, legs), *caveats(trip, planned, briefly=True)),
+        caveats=(*not_applied(trip, planned), *_hints(trip, legs), *caveats(trip, planned, briefly=True)),
     )
 
 

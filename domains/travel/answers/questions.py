@@ -94,7 +94,16 @@ def _figure(trip: Trip, legs: list[Planned], what: str, *, is_whole: bool) -> Sa
 
 
 def _arrival(trip: Trip, legs: list[Planned]) -> Said:
-    return " ".join(map(_arrives, legs)), []
+    """Of several legs, those that have a time. Where none has a day or a stay of its own, the end of the last."""
+    first, *rest = legs
+    plan = Itinerary(trip)
+    goes_on = not any(each.day or plan.stops[plan.leg_ends[each.part.number - 1]].stay for each in rest)
+    if rest and first.times and goes_on and all(each.way.mode == "car" and each.way.minutes for each in legs):
+        end, minutes = rest[-1].part.destination, sum(each.way.minutes or 0 for each in rest)
+        moment = clock.later(first.times[1], minutes, end)
+        words = clock.clock_words(moment, first.part.context.settings, None if first.day else first.times[0].date())
+        return f"You reach {end.name} at about {words}, if you drive straight on at each stop.", []
+    return " ".join(map(_arrives, [each for each in legs if each.times] or legs[:1])), []
 
 
 def _arrives(each: Planned) -> str:
@@ -202,14 +211,16 @@ def _nights(trip: Trip, legs: list[Planned]) -> Said:
     stays = [(plan.stops[at].name, plan.nights(at)) for at in ends]
     if len(stays) > 1 and stays[-1][1] is None and not trip.returns:
         stays.pop()
-    each = listing(f"{nights_words(nights)} in {name}" for name, nights in stays if nights is not None)
+    each = listing(f"{nights_words(nights)} in {name}" for name, nights in stays if nights)
     if unset := [name for name, nights in stays if nights is None]:
         if len(legs) > 1 and legs[0].day and legs[-1].day and trip.returns:
             total = (legs[-1].day - legs[0].day).days
             return f"You are away for {nights_words(total)}.", [number_value(total)]
         return f"{f'You have {each}. ' if each else ''}No stay is set for {listing(unset)}.", []
     total = sum(nights or 0 for _, nights in stays)
-    return f"You have {nights_words(total)}: {each}." if stays[1:] else f"You have {each}.", [number_value(total)]
+    return f"You have {nights_words(total)}: {each}." if stays[1:] else f"You have {each or 'no night there'}.", [
+        number_value(total)
+    ]
 
 
 def _links(legs: list[Planned]) -> str:

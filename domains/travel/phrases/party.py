@@ -70,6 +70,12 @@ PARTY = [
         plainly(_companions(1), 3),
         name="the two of us",
     ),
+    rule(
+        "Phrase",
+        f"(me [and] my {COMPANION}|my {COMPANION} [and] (i|me)) (and|plus|with) [our|my|the] $Number {COMPANIONS}",
+        lambda count: (people := _people(count + 2)) and plainly(people, 7),
+        name="a family",
+    ),
     rule("Phrase", f"(with|and|plus) (my|our|a|an) $Number {AGE}", _companions(1), name="a child"),
     rule(
         "Phrase",

@@ -19,7 +19,8 @@ OUT = "(trip*|getaway*|break*|escape*|outing*|excursion*)"
 QUESTIONS = {
     "arrival": (
         f"{WHEN} [be] (land*|arrive*|get* (there|in|to)|reach*|be there|touch down) "
-        "| [what is] (my|our|the) (eta|arrival time) | eta"
+        "| [what is] (my|our|the) (eta|arrival time) | eta "
+        "| (when|what time) (do|should|shall|can) (i|we) (pick (him|her|them) up|meet (him|her|them))"
     ),
     "departure": f"{WHEN} [need to|have to] (leave*|depart*|set (off|out)|head out|take off)",
     "time difference": (
@@ -37,7 +38,7 @@ QUESTIONS = {
         "| any (nonstops|direct flights|nonstop flights) on (that|this|the) route"
     ),
     "nights": (
-        f"how (many (nights|days)|long) (do|will|are|am|is|does) {WE} (have|stay*|spend*|away|gone|there) "
+        f"how (many (nights|days)|long) (do|will|are|am|is|does) {WE} (have|stay*|spend*|away|gone|there|here) "
         "| how many nights | how many days (is|in) (it|that|the [whole] trip|all|total)"
     ),
     "legs": (
@@ -111,6 +112,30 @@ ASKING = [
         name="asks stay",
     ),
     rule("Phrase", "(in|at|for|with) $InATrip $Listed", lambda _, visit: fill(at=visit), name="at a stop"),
+    rule(
+        "Phrase",
+        f"{WHEN} (land*|arrive*|get*|be|reach*) [in|at|to|into] $InATrip $Listed",
+        lambda _, at: plainly(fill(ask=Ask("arrival"), at=at), 9),
+        name="asks arrival at",
+    ),
+    rule(
+        "Phrase",
+        f"{WHEN} [need to|have to] (leave*|depart*) [from] $InATrip $Listed",
+        lambda _, at: plainly(fill(ask=Ask("departure"), at=at), 9),
+        name="asks departure from",
+    ),
+    rule(
+        "Phrase",
+        "time (difference|change) (in|with|to|for|from) $InATrip $Listed",
+        lambda _, at: plainly(fill(ask=Ask("time difference"), at=at), 15),
+        name="asks time difference with",
+    ),
+    rule(
+        "Phrase",
+        "how far $InATrip is (it|that)",
+        lambda has_stops: plainly(fill(request="distance"), 8) if has_stops else None,
+        name="how far is all that",
+    ),
     rule("Phrase", "time wise | timewise", plainly(fill(request="duration"), 4), name="time wise"),
     rule(
         "Phrase",

@@ -66,6 +66,12 @@ def _run_on(visits: Visits, visit: Visit) -> Noted | None:
     return _joined(visits, visit, 1.5) if is_plain and not (last.day or last.link == "via") else None
 
 
+def _for_so_many(visits: Visits, visit: Visit, count: float) -> Noted | None:
+    """After "Paris for 3 nights", "Rome for 2" is of nights and not of people."""
+    staying = _nights(count, visit) if visits[-1].stay else None
+    return staying and _joined(visits, staying, 5)
+
+
 def _with_unknown(visits: Visits, link: Any, name: str) -> Noted | None:
     """So that the reply can say that it is not known."""
     is_a_list = len(visits) > 2 or link == "then" or (len(visits) == 2 and visits[1].link == "")
@@ -84,11 +90,12 @@ def _route(visits: Visits) -> Noted | None:
 
 def pauses(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     """Spans of no words, by which a rule can ask for a comma, for none, or for there being a trip in hand."""
+    trip = context.previous.get("travel")
     for at, token in enumerate(tokens):
         if token.pause < 2:
             yield Span("Comma" if token.pause else "NoPause", at, at, True)
-        if "travel" in context.previous:
-            yield Span("InATrip", at, at, True)
+        if trip:
+            yield Span("InATrip", at, at, bool(trip.onward))  # whether it has several stops
 
 
 def _edit(make: Callable[..., Any], worth: float = 4) -> Callable[..., Noted | None]:
@@ -166,7 +173,15 @@ STOPS = [
     *(rule("Link", said, plainly(link, 0.5)) for link, said in LINKS.items()),
     rule("Link", "[to] (visit*|see*)", plainly("to", 4), name="to see"),
     rule("Linked", "$Link $Hop", lambda link, visit: replace(visit, link=link)),
-    rule("List", "$Hop | $Linked", lambda visit: (visit,)),
+    rule("List", "$Hop", lambda visit: plainly((visit,), -3 * (getattr(visit.place, "fame", 0) < WELL_KNOWN))),
+    rule("List", "$Linked", lambda visit: plainly((visit,), 1.5 * (visit.link != "then"))),
+    rule(
+        "List",
+        "$List ($Link|$Comma) $Listed for $Number",
+        lambda visits, link, visit, count: _for_so_many(
+            visits, replace(visit, link="" if link is True else link), count
+        ),
+    ),
     rule("List", "$List ($Comma|$NoPause) $Linked", lambda visits, _, visit: _joined(visits, visit, 2.5)),
     rule("List", "$List $Comma $Hop", lambda visits, _, visit: _joined(visits, visit, 3)),
     rule("List", "$List $NoPause $Hop", lambda visits, _, visit: _run_on(visits, visit)),
@@ -190,7 +205,7 @@ STOPS = [
     rule(
         "Phrase",
         f"{ADD} [a (stop|stopover|detour|visit) (in|at|to)] $Visits [in|too|as well|to {TRIP}] [$Position] "
-        "[for $Period]",
+        "[[for] $Period]",
         _edit(_added),
         name="add",
     ),
@@ -254,7 +269,8 @@ STOPS = [
     ),
     rule(
         "Phrase",
-        "[in] [the|a] (best|shortest|optimal|most efficient|smartest|right|better|sensible|quickest) (order|sequence) "
+        "[in] [the|a] (best|shortest|optimal|most efficient|smartest|right|better|sensible|quickest|fastest) "
+        "(order|sequence) "
         f"| (what|which|any|whatever) order | (optimize|optimise|reorder|rearrange) [it|them|the (stops|order)|{TRIP}] "
         "| (least|less|minimize|minimise) [the] (driving|backtracking)",
         _edit(edits.Reorder),
@@ -306,7 +322,14 @@ STOPS = [
         name="on every leg",
     ),
     rule("Phrase", f"(my|our) {COMPANION} (is|will be|has|needs|wants)", plainly((), 1), name="who travels"),
+    rule("Phrase", "$Period there", lambda period: plainly(fill(stay=period), 3), name="so long there"),
     # Single legs.
+    rule(
+        "Phrase",
+        "(then|and) [we|i] $Mode (home|back)",
+        lambda mode: plainly(fill(return_mode=mode), 3),
+        name="then home by",
+    ),
     rule(
         "Phrase",
         "(be|get*) (in|at|to) $Place $HoursAndDay",
