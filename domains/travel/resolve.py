@@ -138,8 +138,9 @@ def _with_onward(noted: Noted, said: Slots, context: Context) -> Iterator[Noted]
         if part.problem:
             yield Noted(replace(trip, problem=Problem("onward", part.problem.message)), noted.features + notes)
         else:
+            as_it_goes = replace(part, mode=part.mode or before.mode or trip.mode)
             yield Noted(
-                replace(trip, onward=(*trip.onward, part)), (*noted.features, *notes, *trip_features(part, said))
+                replace(trip, onward=(*trip.onward, part)), (*noted.features, *notes, *trip_features(as_it_goes, said))
             )
 
 

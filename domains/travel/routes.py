@@ -65,11 +65,12 @@ def as_parts(said: Slots, around: Sequence[object], *, has_start: bool) -> list[
         del said["destination"]
         has_start = True
     is_bare = first.link == "" and not (first.stay or first.day)
+    goes_via = any(visit.link == "via" for visit in visits)
     if first.link == "from" or (is_bare and not has_start and "origin" not in said):
         if said.setdefault("origin", first.place) != first.place or (is_bare and "destination" in said):
             return None
         visits = visits[1:]
-    elif (is_bare and "destination" in said) or (first.link == "and" and "destination" not in said):
+    elif (is_bare and ("destination" in said or goes_via)) or (first.link == "and" and "destination" not in said):
         return None
     if not visits:
         return None

@@ -146,8 +146,9 @@ def _departure(trip: Trip, legs: list[Planned]) -> Said:
 
 
 def _time_difference(trip: Trip, legs: list[Planned]) -> Said:
-    """From the start of the trip, unless one leg was asked about."""
-    start, said, values = legs[0].part.origin, [], []
+    """From the start of the trip, or on the way home from where that begins."""
+    start = trip.origin if trip.origin and trip.origin != legs[0].part.destination else legs[0].part.origin
+    said, values = [], []
     for each in legs:
         end = each.part.destination
         if (ahead := clock.minutes_ahead(each.part, start, end)) is None:

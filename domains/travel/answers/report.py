@@ -32,7 +32,7 @@ def report(trip: Trip, planned: list[Planned], opening: list[str]) -> Answer:
     values, _ = values_of(trip, planned)
     link = f"{'Search' if ways[0].mode == 'air' else 'Map'}: {ways[0].link}"
     closing = " ".join([*_of_its_places(planned), *not_applied(trip, planned), link])
-    reading = [trip.news or sentence(paraphrase(trip, planned[0].part.context.settings))]
+    reading = [trip.news or sentence(paraphrase(replace(trip, question=None), planned[0].part.context.settings))]
     if len(ways) == 1:
         [way] = ways
         is_a_figure = trip.request in ("distance", "duration") and values

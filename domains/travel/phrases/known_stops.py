@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from assistant import TELLTALE, Context, Span, Token, common_words, words
 from domains.travel.edits import Bearers, UnknownPlace, Visit
 from domains.travel.itinerary import Itinerary
+from domains.travel.phrases.stops import WELL_KNOWN
 from domains.travel.trip import Trip
 from kb.query.spelling import name_key
 from kb.world.globe import Place, km_between, places_among
@@ -41,6 +42,8 @@ def known_stops(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
         if not (is_added or is_listed) or word in _NOT_TOWNS or not word.isalpha():
             continue
         bearers = context.names.look_up([word]).get(word, [])
+        if any(each.thing.fame >= WELL_KNOWN for each in bearers):
+            continue
         towns = [it for it in places_among(each.thing for each in bearers) if name_key(it.name) == word]
         towns = [town for town in towns if town.kind == "city" and town.fame >= SMALLEST_TOWN]
         if is_added:

@@ -45,6 +45,7 @@ QUESTIONS = {
         f"{SHOW} {THE_PLAN} [again|so far] | [the|my|our] itinerary "
         f"| what (is|does) {THE_PLAN} (look like|so far|now|again) "
         f"| what is the plan | recap | (summarize|summarise|sum up) [{IT}] | summary "
+        "| how many (stops|legs) (is (it|that)|are there) | what is (my|our) (route|plan) "
         "| what (do|have) (we|i) (have|got) so far"
     ),
     "map": f"{SHOW} [{IT} on] (a|the) map | (draw|map) {IT} | draw (a|the) map | on a map",

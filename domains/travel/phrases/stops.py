@@ -69,7 +69,7 @@ def _run_on(visits: Visits, visit: Visit) -> Noted | None:
 def _for_so_many(visits: Visits, visit: Visit, count: float) -> Noted | None:
     """After "Paris for 3 nights", "Rome for 2" is of nights and not of people."""
     staying = _nights(count, visit) if visits[-1].stay else None
-    return staying and _joined(visits, staying, 5)
+    return staying and _joined(visits, staying, 8)
 
 
 def _with_unknown(visits: Visits, link: Any, name: str) -> Noted | None:
@@ -170,7 +170,7 @@ STOPS = [
     rule("Hop", "$Stop $NoPause [on] $Day", lambda visit, _, day: plainly(replace(visit, day=day), 1.5)),
     rule("Hop", "[on] $Day $NoPause [in] $Stop", lambda day, _, visit: plainly(replace(visit, day=day), 1)),
     rule("Hop", "$Hop by $Mode", lambda visit, mode: None if visit.mode else plainly(replace(visit, mode=mode), 1)),
-    *(rule("Link", said, plainly(link, 0.5)) for link, said in LINKS.items()),
+    *(rule("Link", said, plainly(link, 0.5), name=link) for link, said in LINKS.items()),
     rule("Link", "[to] (visit*|see*)", plainly("to", 4), name="to see"),
     rule("Linked", "$Link $Hop", lambda link, visit: replace(visit, link=link)),
     rule("List", "$Hop", lambda visit: plainly((visit,), -3 * (getattr(visit.place, "fame", 0) < WELL_KNOWN))),
@@ -189,7 +189,7 @@ STOPS = [
     rule("List", "then [[on] to] $Unknown", lambda name: plainly((Visit(UnknownPlace(name), link="then"),), -2)),
     rule("Visits", "$Unknown", lambda name: plainly((Visit(UnknownPlace(name)),), -1)),
     rule("Phrase", "$List", _route, name="a list"),
-    rule("Visits", "$Hop", lambda visit: plainly((visit,), 3 * bool(visit.day) + 2 * bool(visit.stay))),
+    rule("Visits", "$Hop", lambda visit: plainly((visit,), 5 * bool(visit.day) + 2 * bool(visit.stay))),
     rule("Visits", "$Stop and $Hop | $Stop $Stop and $Hop", lambda *visits: tuple(filter(None, visits))),
     # Where a stop goes.
     rule("Position", "[right|just|straight] after $Listed", lambda it: Position("after", it)),
