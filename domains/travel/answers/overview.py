@@ -109,7 +109,8 @@ def _of_two_legs(legs: list[Planned]) -> Iterator[str]:
     out = legs[0]
     yield from out.way.time_difference
     if out.way.airlines:
-        yield f"Nonstop: {listing(some_of([airline.name for airline in out.way.airlines], _AIRLINES_NAMED))}."
+        names = listing(some_of([airline.name for airline in out.way.airlines], _AIRLINES_NAMED))
+        yield f"{'Reported nonstop' if out.is_reported else 'Nonstop'}: {names}."
     for way in out.ways[1:2]:
         if way.minutes:
             yield f"Or {HOW.get(way.mode, f'by {way.mode}')}: {about(way.minutes)} each way."

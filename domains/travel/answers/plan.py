@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from assistant import Context, Json, format_duration
+from domains.airways import REPORTED
 from domains.drives import about
 from domains.travel.answers import clock
 from domains.travel.answers.modes import ways_for
@@ -34,6 +35,11 @@ class Planned(NamedTuple):
     @property
     def is_timetabled(self) -> bool:
         return bool(self.way.journeys) and not self.way.journeys[0]["estimated"]
+
+    @property
+    def is_reported(self) -> bool:
+        """Whether its air routes are only reported, and not from a schedule."""
+        return REPORTED in self.way.notes
 
     @property
     def rides(self) -> list[Json]:

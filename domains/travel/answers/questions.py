@@ -181,7 +181,8 @@ def _nonstops(each: Planned) -> str:
     if not each.way.airlines:
         return f"I hold no nonstop route from {each.ends}, though there may be one."
     names = listing(some_of([airline.name for airline in each.way.airlines], _AIRLINES_NAMED))
-    return f"{names} {'fly' if each.way.airlines[1:] else 'flies'} {each.ends} nonstop."
+    one, several = ("is reported to fly", "are reported to fly") if each.is_reported else ("flies", "fly")
+    return f"{names} {several if each.way.airlines[1:] else one} {each.ends} nonstop."
 
 
 def _by_air(legs: list[Planned]) -> list[Planned]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from assistant import (
     Answer,
     Json,
@@ -13,6 +15,7 @@ from assistant import (
     sentence,
     thing_value,
 )
+from domains.airways import HOW_TO_GET, REPORTED
 from domains.drives import about
 from domains.travel.answers.air import NO_FARES
 from domains.travel.answers.clock import TIME_SLOTS
@@ -168,7 +171,8 @@ def caveats(trip: Trip, planned: list[Planned], *, briefly: bool = False) -> tup
     if briefly:
         stand_ins = (note for each in planned for note in each.way.notes if " I took " in note)
         untimed = [note for each in planned if each.way.minutes is None for note in each.way.notes]
-        return (*dict.fromkeys((*stand_ins, *untimed)), _ON_THE_FACTS)
+        of_routes = (note for each in planned for note in each.way.notes if note in (REPORTED, HOW_TO_GET))
+        return (*dict.fromkeys((*stand_ins, *untimed, *of_routes)), _ON_THE_FACTS)
     own = _of_its_places(planned)
     notes = dict.fromkeys(note for each in planned for way in each.ways for note in way.notes if note not in own)
     priced = trip.prefer == "cheapest" or trip.max_price is not None
