@@ -4,6 +4,7 @@ A place, day or time may also stand bare in any role. The model then judges by t
 """
 
 from assistant import Annotator
+from domains.travel.phrases.editing import EDITING
 from domains.travel.phrases.known_stops import known_stops
 from domains.travel.phrases.party import PARTY
 from domains.travel.phrases.places import PLACES, user_places
@@ -16,7 +17,7 @@ from domains.travel.phrases.ways import AIRLINES, WAYS
 from domains.travel.saved import trip_names
 from domains.travel.stations import STATIONS
 
-RULES = [*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY, *REFUSALS, *SECOND_THOUGHTS, *STOPS, *ASKING]
+RULES = [*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY, *REFUSALS, *SECOND_THOUGHTS, *STOPS, *EDITING, *ASKING]
 
 ANNOTATORS = [
     Annotator(("OwnPlace", "Label"), user_places),
