@@ -9,8 +9,10 @@ from typing import Any, ClassVar
 from assistant import Bag, Fill, Frame, Hours, Record, Token, merge_hours, words
 from domains.travel.edits import Visit
 from kb.world.globe import Place, km_between
+from kb.world.places import is_area
 
 SAME_PLACE_KM = 80
+_REGIONS = ("state", "district", "country", "territory")
 EVENTS = sorted(
     words("meeting wedding interview appointment conference concert game funeral party dinner show ceremony")
 )
@@ -97,12 +99,20 @@ def listed_after(some: tuple[Visit, ...], more: tuple[Visit, ...]) -> tuple[Visi
     last, first = some[-1], more[0]
     if first.link == "from" or last.place == first.place:
         return None
-    if not (first.link or last.stay or last.day) and isinstance(last.place, Place) and isinstance(first.place, Place):
-        bearers = last.namesakes or (last.place,)
-        is_its_region = any(f"{first.place.name} ".startswith(f"{it.region} ") for it in bearers)
-        if is_its_region or any(first.place.id in it.within or _airport_of(it, first.place) for it in bearers):
-            return None
-    return some + more
+    return None if not (first.link or last.stay or last.day) and _qualifies(first.place, last) else some + more
+
+
+def _qualifies(place: object, visit: Visit) -> bool:
+    """Whether a name that follows another says which one that is. A region after a town always does."""
+    if not (isinstance(place, Place) and isinstance(visit.place, Place)):
+        return False
+    if place.name.startswith(visit.place.name) or (place.kind in _REGIONS and not is_area(visit.place)):
+        return True
+    bearers = visit.namesakes or (visit.place,)
+    return any(
+        f"{place.name} ".startswith(f"{it.region} ") or place.id in it.within or _airport_of(it, place)
+        for it in bearers
+    )
 
 
 def _airport_of(one: object, other: object) -> Place | None:

@@ -5,7 +5,7 @@ from datetime import date
 
 from msgspec.structs import replace
 
-from assistant import Context, Day, Noted
+from assistant import TELLTALE, Context, Day, Noted
 from domains.travel.changes import news
 from domains.travel.continuing import following_changes, is_the_way_back, relative_to, standing_alone, trip_continued
 from domains.travel.editing import edited
@@ -100,6 +100,7 @@ def _filled(request: Request, message: Message, context: Context) -> Iterator[No
     )
     if old and (insisted := {end for end in ENDS if context.asked == end and said.get(end, "") == getattr(old, end)}):
         start, does_more = replace(start, skipped=start.skipped | insisted), True  # a continent, named again
+        notes.append((TELLTALE, 2))
     today = context.now.date()
     trips = timed(
         placed(start, said, context),

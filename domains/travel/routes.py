@@ -69,6 +69,8 @@ def as_parts(said: Slots, around: Sequence[object], *, has_start: bool) -> list[
     if first.link == "from" or (is_bare and not has_start and "origin" not in said):
         if said.setdefault("origin", first.place) != first.place or (is_bare and "destination" in said):
             return None
+        if "destination" in said and [visit.link for visit in visits[1:2]] == [""]:
+            return None  # "from Newark, New York to Boston" names one start
         visits = visits[1:]
     elif (is_bare and ("destination" in said or goes_via)) or (first.link == "and" and "destination" not in said):
         return None

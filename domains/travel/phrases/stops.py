@@ -50,6 +50,9 @@ def _joined(visits: Visits, visit: Visit, worth: float) -> Noted | None:
         return None
     if len(visits) == 1 and visits[0].day and (visits[0].link, visit.link) == ("", "to"):
         return None  # that day is the day of leaving it
+    is_bare = [not (it.link or it.stay or it.day) for it in visits[1:]]
+    if visit.link == "to" and any(is_bare) and all(it.link != "via" for it in visits):
+        return None  # in "London, Paddington to Bath" the comma joins no stops
     longer = listed_after(visits, (visit,))
     return plainly(longer, worth) if longer and len(longer) <= 2 * MAX_STOPS else None
 
