@@ -55,15 +55,21 @@ from assistant.english.annotators.times import (
 from assistant.english.annotators.units import UNITS, Quantity, Unit, format_number, format_quantity, usual_unit
 from assistant.english.questions.answers import Answerer
 from assistant.english.questions.domain import QuestionDomain
-from assistant.english.questions.inquiries import Inquiry, Pair, Profile
+from assistant.english.questions.expert import Expert
+from assistant.english.questions.inquiries import Contest, Difference, InUnit, Pair, Profile
+from assistant.english.questions.inquiry import Inquiry
 from assistant.english.questions.paraphrase import Paraphraser
+from assistant.english.questions.phrases.queries import HERE
 from assistant.english.questions.semantics import (
     Nominal,
     Predicate,
+    Ranking,
     Sense,
+    conjoined,
     denied,
     members_of,
     owned,
+    placed,
     related,
     related_to_each,
     restrict,
@@ -84,14 +90,23 @@ from kb.query.algebra import (
     And,
     Best,
     Compare,
+    Count,
+    Distance,
+    Each,
+    Exist,
     Join,
+    Key,
     Not,
     Operator,
+    Or,
     Set,
+    Share,
     Summary,
     Value,
     Whether,
     both,
+    conjunction,
+    conjuncts,
     either,
     fits,
     join,
@@ -99,8 +114,9 @@ from kb.query.algebra import (
 )
 from kb.query.catalog import Kind, Measure, Position, Relation, Rows
 from kb.query.database import Database
+from kb.query.evaluator import Result, Row
 from kb.query.notation import NotationError
-from kb.query.store import Source
+from kb.query.store import QueryTooLarge, Source
 from kb.query.terms import Frame, Record, Symbol, Term, notation, rewrite, substitute, walk
 from kb.query.things import Thing
 
@@ -110,6 +126,7 @@ __all__ = [
     "FRAGMENT",
     "GUESS",
     "HABIT",
+    "HERE",
     "LAST_MINUTE",
     "MIDNIGHT",
     "MISFIT",
@@ -132,11 +149,18 @@ __all__ = [
     "Best",
     "CalendarDay",
     "Compare",
+    "Contest",
     "Context",
     "Conversation",
+    "Count",
     "Database",
     "Day",
+    "Difference",
+    "Distance",
     "Domain",
+    "Each",
+    "Exist",
+    "Expert",
     "Facet",
     "Feature",
     "Figure",
@@ -147,10 +171,12 @@ __all__ = [
     "Holiday",
     "Hours",
     "Importer",
+    "InUnit",
     "InYear",
     "Inquiry",
     "Join",
     "Json",
+    "Key",
     "Kind",
     "KnowledgeBaseError",
     "Link",
@@ -167,6 +193,7 @@ __all__ = [
     "Offer",
     "Offset",
     "Operator",
+    "Or",
     "Outcome",
     "Pair",
     "Paraphraser",
@@ -175,12 +202,16 @@ __all__ = [
     "Profile",
     "Progress",
     "Quantity",
+    "QueryTooLarge",
     "Question",
     "QuestionDomain",
+    "Ranking",
     "Record",
     "Relation",
     "Reply",
+    "Result",
     "Role",
+    "Row",
     "Rows",
     "Rule",
     "SameDay",
@@ -188,6 +219,7 @@ __all__ = [
     "Sense",
     "Set",
     "Settings",
+    "Share",
     "Source",
     "Span",
     "Summary",
@@ -205,6 +237,9 @@ __all__ = [
     "Window",
     "both",
     "common_words",
+    "conjoined",
+    "conjunction",
+    "conjuncts",
     "csv_text",
     "denied",
     "either",
@@ -227,6 +262,7 @@ __all__ = [
     "number_value",
     "on_its_day",
     "owned",
+    "placed",
     "related",
     "related_to_each",
     "restrict",

@@ -2,7 +2,8 @@
 
 from assistant import Symbol
 from domains import example_files
-from domains.geography import clocks, compass, driving, facts
+from domains.geography import clocks, compass, driving, everyday, facts, nearness, spelling
+from domains.geography.expert import Geographer
 from domains.geography.flights import WithFlights
 from domains.geography.importers import IMPORTERS
 from domains.geography.rules import RULES
@@ -15,9 +16,11 @@ DOMAIN = WithFlights(
     database=WORLD,
     offers="answer questions about countries, cities, rivers, mountains and airports",
     samples=("which countries border the country with the most people", "five largest cities in Kenya"),
-    rules=[*RULES, *clocks.RULES, *compass.RULES, *driving.RULES],
+    rules=[*RULES, *clocks.RULES, *compass.RULES, *driving.RULES, *everyday.RULES, *nearness.RULES, *spelling.RULES],
     filler=FILLER,
     importers=IMPORTERS,
+    expert=Geographer(),
     symbols=[fact for fact in vars(facts).values() if isinstance(fact, Symbol)],
 )
 DOMAIN.examples = example_files("geography", "geography_conversations")
+DOMAIN.annotators = [*DOMAIN.annotators, nearness.ANNOTATOR, spelling.ANNOTATOR]

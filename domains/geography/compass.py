@@ -5,6 +5,7 @@ from functools import partial
 from math import atan2, degrees, log, pi, radians, tan
 
 from assistant import (
+    UNLIKELY,
     Answer,
     Answerer,
     Best,
@@ -14,6 +15,7 @@ from assistant import (
     Measure,
     Named,
     Nominal,
+    Noted,
     Operator,
     Paraphraser,
     Predicate,
@@ -111,13 +113,24 @@ def _beside(noun: Nominal | None, point: str, place: Set) -> NeighboursTo | None
 
 
 def _direction(place: Set, start: Set, *points: str) -> Direction | None:
-    return Direction(place, start, points) if fits(place, f.PLACES) and fits(start, f.PLACES) else None
+    centred = f.PLACES - {"line"}
+    return Direction(place, start, points) if fits(place, centred) and fits(start, centred) else None
 
 
 def _beyond(measure: Measure, operator: Operator, landmark: Set | None = None) -> Predicate | None:
     if landmark is not None and not fits(landmark, f.PLACES):
         return None
     return Predicate(Compare(measure, operator, 0 if landmark is None else Value(measure, landmark)), "direction")
+
+
+def _beyond_a_place(measure: Measure, operator: Operator, landmark: Set) -> Noted | None:
+    """With no article, "west of Colorado" is west of the state."""
+    found = _beyond(measure, operator, landmark)
+    return found and Noted(found, (UNLIKELY,) if kinds_of(landmark) == f.kind("river").kinds else ())
+
+
+def _beyond_a_river(measure: Measure, operator: Operator, named: Named) -> Predicate | None:
+    return _beyond(measure, operator, named.best) if named.best.kind == "river" else None
 
 
 def _outermost_neighbour(measure: Measure, operator: Operator, noun: Nominal, named: Named) -> Set | None:
@@ -136,12 +149,24 @@ def _rules() -> Iterator[Rule]:
     ]
     for word, measure, operator in directions:
         beyond, line = partial(_beyond, measure, operator), "equator" if measure is f.LATITUDE else "prime meridian"
-        yield rule("Adjunct", f"([to] {word} of|(further|farther) {word} than) $NP", beyond)
+        yield rule(
+            "Adjunct",
+            f"([to] {word} of|(further|farther) {word} than) $NP",
+            partial(_beyond_a_place, measure, operator),
+        )
+        yield rule("Adjunct", f"[to the] {word} of the $Name", partial(_beyond_a_river, measure, operator))
         outermost = partial(_outermost_neighbour, measure, operator)
         yield rule("NP", f"$Kind (just|directly|immediately) [to] {word} of $Name", outermost, unlikely=True)
         yield rule("Adjunct", f"{word} of {line} | in {word}ern hemisphere", beyond)
     for point in POINTS:
         yield rule("Point", f"{point.replace('-', ' ')} | {point.replace('-', '')}", point, name="a point")
+    for word, point in (("above", "north"), ("(below|under|beneath)", "south")):
+        yield rule(
+            "Question",
+            f"(what|which) $Kind is [right|directly|just] {word} $NP",
+            lambda noun, place, point=point: _beside(noun, point, place),
+            name=f"{point} on the map",
+        )
     yield rule("Question", "(what|who) [is] [directly|just|immediately|due] [to] $Point of $NP", partial(_beside, None))
     yield rule(
         "Question",

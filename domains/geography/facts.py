@@ -13,9 +13,17 @@ TOWNS = words("city town borough")
 WATERS = words("sea ocean lake")
 SIGHTS = words("landmark park waterfall")
 SPOTS = TOWNS | SIGHTS | words("mountain point airport")
-STRETCHES = words("river lake range desert island region road")
+STRETCHES = words("river lake range desert island region road line")
 AREAS = NATIONS | STATES | words("continent group")
 PLACES = AREAS | SPOTS | STRETCHES | WATERS
+PEOPLED = AREAS | TOWNS | words("island")
+EQUATOR, PRIME_MERIDIAN = "line:equator", "line:prime-meridian"
+PARALLELS = {  # the latitudes of the other lines
+    "line:arctic-circle": 66.56,
+    "line:tropic-of-cancer": 23.44,
+    "line:tropic-of-capricorn": -23.44,
+    "line:antarctic-circle": -66.56,
+}
 
 
 @cache
@@ -44,7 +52,12 @@ def text(name: str) -> Measure:
 
 CITY, COUNTRY, STATE, CONTINENT = map(kind, ("city", "country", "state", "continent"))
 US_STATE = tagged("us_state", ["state"])
-LANDLOCKED = tagged("landlocked", NATIONS)
+LANDLOCKED = tagged("landlocked", NATIONS | STATES)
+COASTAL = tagged("coastal", NATIONS | STATES)  # of what is neither, nothing is known
+MAJOR = tagged("major", TOWNS | words("river lake airport"))
+FEDERAL_TERRITORY = tagged("federal_territory", ["state"])
+NATION = tagged("nation", ["state"])
+NATIONAL_PARK = tagged("national_park", ["park"])
 AIRPORT = tagged("scheduled", ["airport"])
 SIGHT = kind("landmark", "park", "waterfall")
 # Renamed, since the notation tells kinds apart by name alone.
@@ -57,6 +70,7 @@ POINT = Kind(
 
 POPULATION, AREA, DENSITY = measure("population"), measure("area", "km2"), measure("density", "per_km2")
 LENGTH, ELEVATION, HEIGHT = measure("length", "km"), measure("elevation", "m"), measure("height", "m")
+METRO_POPULATION, PLUGS, VOLTAGE = measure("metro_population"), text("plugs"), text("voltage")
 DEPTH, STATEHOOD = measure("depth", "m"), measure("statehood")
 LATITUDE = Measure("latitude", Rows("things", ("id", "lat"), source="source"), "°")
 LONGITUDE = Measure("longitude", Rows("things", ("id", "lon"), source="source"), "°")
@@ -78,7 +92,7 @@ IN = Relation(
     ],
     crowded=True,
 )
-THROUGH = Relation("through", [linked("in")], [(["river", "road", "range", "desert"], AREAS)], crowded=True)
+THROUGH = Relation("through", [linked("in")], [(["river", "road", "range", "desert", "line"], AREAS)], crowded=True)
 BORDERS = Relation(
     "borders", [linked("borders")], [(NATIONS | STATES, NATIONS | STATES), (WATERS, AREAS - {"group"})], symmetric=True
 )
@@ -90,6 +104,7 @@ LANGUAGE = Relation("language", [linked("language")], [(["language"], NATIONS)])
 HIGHEST_POINT = Relation("highest_point", [linked("highest_point")], [(["mountain", "point"], AREAS)])
 LOWEST_POINT = Relation("lowest_point", [linked("lowest_point")], [(["point"], AREAS)])
 DEPENDENCY = Relation("dependency", [linked("dependency")], [(["territory"], ["country"])])
+LONGEST_RIVER = Relation("longest_river", [linked("longest_river")], [(["river"], NATIONS)])
 BASED_IN = Relation("based_in", [linked("based_in")], [(["airline"], NATIONS)])
 
 _INSIDE_A_COUNTRY = STATES | SPOTS | words("island region")
@@ -97,6 +112,10 @@ _COUNTRY_OF = Rows("things", ("id", "country"))
 LOCAL_CURRENCY = Relation(
     "local_currency", [linked("currency"), _COUNTRY_OF.reversed()], [(["currency"], _INSIDE_A_COUNTRY)]
 )
+LOCAL_LANGUAGE = Relation(
+    "local_language", [linked("language"), _COUNTRY_OF.reversed()], [(["language"], _INSIDE_A_COUNTRY)]
+)
+IN_A_COUNTRY = NATIONS | _INSIDE_A_COUNTRY
 
 _SERVED = TOWNS | SIGHTS | words("island region")
 _SERVES, _NONSTOP, _FLIES_TO = linked("serves"), linked("nonstop"), linked("flies_to")

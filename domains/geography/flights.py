@@ -85,12 +85,12 @@ class _Lookup:
         airways = airways_of(self._context)
         shipped, airlines = (self._context.kb.coverage.get(it) or "" for it in ("relation:nonstop", "kind:airline"))
         services = [service for found in self._found.values() for service in found]
-        text, headline = answer.text, answer.headline
+        text, limits = answer.text, " ".join(answer.caveats)
         if airways.has_imports and shipped:
             held = _HELD_WITH_REPORTS if airways.has_world_routes else f"{shipped}, and your imports"
-            shipped = f"{airlines} and {shipped}" if f"{airlines} and {shipped}" in text else shipped
+            shipped = f"{airlines} and {shipped}" if f"{airlines} and {shipped}" in text + limits else shipped
             held = f"well-known airlines, {held}" if airlines and shipped.startswith(airlines) else held
-            text, headline = text.replace(shipped, held), headline and headline.replace(shipped, held)
+            text, limits = text.replace(shipped, held), limits.replace(shipped, held)
         if isinstance(meaning, Whether) and answer.values == [{"boolean": True}]:
             services = self._bearing_out(meaning) or services
             if is_an_airline := self._last in f.FLIES_TO or (self._last and self._last.inverse in f.FLIES_TO):
@@ -99,11 +99,14 @@ class _Lookup:
             more = [f"{len(names) - AIRLINES_NAMED} more"] * (len(names) > AIRLINES_NAMED)
             who = f": {listing([*names[:AIRLINES_NAMED], *more])}" * (not is_an_airline)
             text = f"{text[:-1]}{who} ({dated(services)})." if services else text
-        caveats = (REPORTED,) * (_HELD_WITH_REPORTS not in text and any(service.reported for service in services))
+        caveats = (limits,) * bool(limits)
+        caveats += (REPORTED,) * (
+            _HELD_WITH_REPORTS not in text + limits and any(service.reported for service in services)
+        )
         if answer.act == "decline" and not airways.has_world_routes:
             answer, caveats = replace(answer, offer=WORLD_ROUTES), (*caveats, HOW_TO_GET)
         sources = dict.fromkeys(service.source for service in services)
-        return replace(answer, text=text, headline=headline, caveats=caveats, sources=lambda: sources)
+        return replace(answer, text=text, caveats=caveats, sources=lambda: sources)
 
     def _bearing_out(self, meaning: Whether) -> list[Service]:
         way = _ENDS[self._last][0] if self._last else None

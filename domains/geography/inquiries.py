@@ -1,9 +1,13 @@
 """The questions about space and time that only geography has."""
 
+from msgspec.structs import replace
+
 from assistant import (
     And,
     Answer,
     Answerer,
+    Best,
+    Distance,
     Inquiry,
     Join,
     Paraphraser,
@@ -17,7 +21,9 @@ from assistant import (
     thing_value,
 )
 from domains.geography import facts as f
-from kb.world.globe import Place, km_between, places_among
+from domains.geography.extents import is_extended
+from domains.geography.territories import holding
+from kb.world.globe import Place, places_among
 
 MAX_PLACES = 6
 
@@ -26,7 +32,7 @@ _CONTAINERS = (("city", "state", "district", "country", "territory"), ("continen
 
 
 def few_places(answerer: Answerer, members: Set) -> list[Place]:
-    found = answerer.context.evaluator.members(members, limit=MAX_PLACES)
+    found = answerer.evaluate(members, MAX_PLACES)
     return [] if found.cut else places_among(row.thing for row in found.rows)
 
 
@@ -52,12 +58,21 @@ class Where(Record, Inquiry, frozen=True):
                 [answerer.words.phrase(t._replace(region=None)) for t in containers if t.kind == kind]
                 for kind in dict.fromkeys(t.kind for t in containers)
             ]
+            levels[1:] = [
+                [name.removeprefix("the ") for name in level] if len(level) == 1 else level for level in levels[1:]
+            ]
             name = answerer.words.phrase(place._replace(region=None))
             subject = (
-                name if place == self.members or len(places) > 1 else f"{answerer.words.phrase(self.members)}, {name},"
+                name
+                if place == self.members or len(places) > 1
+                else f"{answerer.words.phrase(self.members, many=False)}, {name},"
             )
             verb = "borders" if place.kind in ("sea", "ocean") and containers[0].kind == "continent" else "is in"
             said.append(sentence(f"{subject} {verb} {', '.join(map(listing, levels))}"))
+            if held := holding(place, answerer.context):
+                said.append(
+                    sentence(f"{answerer.words.phrase(held[0])} is a territory of {answerer.words.phrase(held[1])}")
+                )
             found += containers
         return Answer(
             " ".join(said),
@@ -87,16 +102,44 @@ class HowFar(Record, Inquiry, frozen=True):
         return f"the distance between {words.phrase(self.one)} and {words.phrase(self.other)}"
 
     def answer(self, answerer: Answerer) -> Answer:
-        ends = [*few_places(answerer, self.one), *few_places(answerer, self.other)]
-        if len(ends) != 2 or (km := km_between(*ends)) is None:
+        one, other = sorted((self.one, self.other), key=lambda end: len(few_places(answerer, end)) != 1)
+        starts = few_places(answerer, one)
+        if len(starts) != 1:
             return not_held(self, answerer)
-        distance = format_quantity(round(km), "km", answerer.context.settings, answerer.unit)
-        centres = ", centre to centre" if any(end.kind not in f.SPOTS for end in ends) else ""
-        text = (
-            f"{answerer.words.phrase(ends[0])} is {distance} from {answerer.words.phrase(ends[1])} in a "
-            f"straight line{centres}"
-        )
+        nearest = answerer.evaluate(Best(other, Distance(f.POSITION, starts[0]), highest=False)).rows
+        if not nearest:
+            return not_held(self, answerer)
+        ends, km = [starts[0], *places_among([nearest[0].thing])], nearest[0].figure
+        start, end = (answerer.words.phrase(it) for it in ends)
+        distance = format_quantity(max(round(km), 1), "km", answerer.context.settings, answerer.unit)
+        edges = ", at the nearest" * any(map(is_extended, ends))
+        text = f"{start} is {distance} from {end} in a straight line{edges}" if km else _together(ends, start, end)
         return Answer(sentence(text), [number_value(km, "km")], sources=lambda: answerer.sources(f.LATITUDE, ends))
+
+
+def _together(ends: list[Place], start: str, end: str) -> str:
+    if all(map(is_extended, ends)):
+        return f"{start} and {end} meet"
+    spot, whole, kind = (end, start, ends[0].kind) if is_extended(ends[0]) else (start, end, ends[1].kind)
+    return f"{spot} is {'on' if kind in f.WATERS | {'river', 'line'} else 'in'} {whole}"
+
+
+class ByTheSea(Record, Inquiry, frozen=True):
+    """How far a town is from the sea, or with `km` whether it is that close."""
+
+    place: Set
+    km: float | None = None
+
+    def paraphrase(self, words: Paraphraser) -> str:
+        place = words.phrase(self.place)
+        return f"whether {place} is by the sea" if self.km else f"the distance from {place} to the sea"
+
+    def answer(self, answerer: Answerer) -> Answer:
+        answer = HowFar(self.place, f.kind("sea", "ocean")).answer(answerer)
+        if self.km is None or not answer.values:
+            return answer
+        is_close = answer.values[0]["number"] <= self.km
+        return replace(answer, text=f"{'Yes' if is_close else 'No'}. {answer.text}", values=[{"boolean": is_close}])
 
 
 class NotHeld(Record, Inquiry, frozen=True):

@@ -8,10 +8,12 @@ from assistant import (
     UNITS,
     Best,
     Compare,
+    InUnit,
     Join,
     Named,
     Nominal,
     Not,
+    Noted,
     Pair,
     Predicate,
     Profile,
@@ -21,8 +23,8 @@ from assistant import (
     Set,
     Summary,
     Thing,
+    Unit,
     Value,
-    Whether,
     both,
     denied,
     fits,
@@ -38,17 +40,15 @@ from assistant import (
 )
 from domains.geography import facts as f
 from domains.geography.compass import neighbours
+from domains.geography.facts import PEOPLED
 from domains.geography.inquiries import HowFar, NotHeld, Where
-from domains.geography.words import PEOPLED
+from domains.geography.little_words import BE, SOMEONE, WORLD
 
-BE = "(is|are)"
-WORLD = "(world|earth|planet|globe)"
-SOMEONE = "(they|you|i|we|people|one)"
 USE = "(use*|accept*|need*|take*|bring*|spend*|speak*|spoken|talk*|called|have|has|carry|get|pay with)"
 NOT_HELD = (
     "GDP, GDP per capita, economy, president, prime minister, mayor, governor, flag, anthem, religion, climate, "
     "life expectancy, literacy rate, birth rate, crime rate, unemployment rate, population growth, median age, "
-    "metro population, metro area population, forest area, rainfall, history, source, width, volume, discharge"
+    "forest area, rainfall, history, source, width, volume, discharge"
 )
 COAST = "(coast|coastline|sea coast|access to sea)"
 NONSTOP = "(nonstop|direct|directly|non stop)"
@@ -70,6 +70,36 @@ def _of_the_world(sense: Sense) -> Summary | None:
     return Summary("sum", sense.key, f.CONTINENT) if sense.key is f.POPULATION else None
 
 
+def _per_square(length: Unit) -> Unit | None:
+    return UNITS.get(f"per_{length.name}2")
+
+
+def _density(unit: Unit, place: Set) -> Any:
+    if not fits(place, PEOPLED):
+        return None
+    return (
+        Value(f.DENSITY, place)
+        if unit.name == f.DENSITY.unit
+        else Noted(InUnit(Value(f.DENSITY, place), unit), ("unit of density",))
+    )
+
+
+def _metropolitan(sense: Sense, city: Set) -> Any:
+    if not fits(city, f.TOWNS):
+        return None
+    return Value(f.METRO_POPULATION, city) if sense.key is f.POPULATION else NotHeld(f"metropolitan {sense.word}", city)
+
+
+def _in_the_sea(noun: Nominal, named: Named) -> Set | None:
+    """An island state is said to be in the ocean that it borders."""
+    is_water = (kinds_of(noun.members) or f.PLACES) <= f.WATERS
+    return (
+        both(noun.members, Join(f.BORDERS, named.best))
+        if is_water and named.best.kind in f.NATIONS | f.STATES
+        else None
+    )
+
+
 def _using(named: Named) -> Predicate | None:
     return related(f.LANGUAGE.inverse, named.best) or related(f.CURRENCY.inverse, named.best)
 
@@ -82,6 +112,8 @@ def _how_far(one: Set, other: Set) -> HowFar | None:
     """Between two named places it is travel's question, which can go on to a trip."""
     if isinstance(one, Join) and kinds_of(one.objects) == kinds_of(other) != kinds_of(one):
         return None  # "the capitals of Spain and Italy"
+    if any(isinstance(end, Thing) and end.kind in ("river", "sea", "ocean", "line") for end in (one, other)):
+        return HowFar(one, other) if _place(one) and _place(other) else None  # no trip ends there
     return None if isinstance(one, Thing) and isinstance(other, Thing) else _pair(HowFar, one, other)
 
 
@@ -110,10 +142,21 @@ RULES = [
     rule("Noun", "place* $Adjunct", partial(restrict, Nominal(ANYTHING)), unlikely=True),
     rule("Quantity", "sea level", Quantity(0, UNITS["m"]), name="sea level"),
     rule(
-        "Measure",
-        "[average] (population|people) per (square|sq) $Unit",
-        Sense(f.DENSITY, PEOPLED, "density"),
-        name="density",
+        "Density",
+        "[average] (population|people|inhabitants|population density|density) per (square|sq) $Unit",
+        _per_square,
+    ),
+    rule("Measure", "$Density", lambda _: Sense(f.DENSITY, PEOPLED, "density"), name="density"),
+    rule(
+        "Question",
+        f"[what {BE}|how many] $Density [{BE}|do|does] (of|in|for) $NP | how many $Density (do|does) $NP have",
+        _density,
+    ),
+    rule(
+        "Question",
+        f"[what {BE}] [population] (density|population) (of|in|for) $NP per (square|sq) $Unit "
+        f"| how many people [{BE}] in $NP per (square|sq) $Unit",
+        lambda place, length: (unit := _per_square(length)) and _density(unit, place),
     ),
     rule(
         "Value",
@@ -129,19 +172,16 @@ RULES = [
         owned,
     ),
     rule("Noun", f"$Aspect [do|does] $NP {USE}", owned),
-    rule("Question", f"what [do|does] {SOMEONE} speak in $NP", lambda place: join(f.LANGUAGE, place)),
+    rule(
+        "Question",
+        f"what [do|does] {SOMEONE} speak in $NP",
+        lambda place: join(f.LANGUAGE, place) or join(f.LOCAL_LANGUAGE, place),
+    ),
     rule("Question", f"$NP {USE} (what|which) $Aspect", lambda place, aspect: members_of(owned(aspect, place))),
     rule(
         "Question",
         f"what (do|does) {SOMEONE} (pay with|use (for|as) money|spend) in $NP",
         lambda place: join(f.CURRENCY, place) or join(f.LOCAL_CURRENCY, place),
-    ),
-    rule(
-        "Question",
-        f"do {SOMEONE} $Verb $Name in $NP",
-        lambda link, named, place: (
-            ((used := join(link, named.best)) and fits(place, kinds_of(used)) and Whether(place, used)) or None
-        ),
     ),
     rule("Question", f"where {BE} $NP (based|from|headquartered)", lambda airline: join(f.BASED_IN.inverse, airline)),
     rule("Question", f"[in] (what|which) part of {WORLD} {BE} $NP [in]", _where),
@@ -175,19 +215,42 @@ RULES = [
     rule("Question", f"(what|who) (border*|neighbor*|neighbour*|surround*|{BE} (next|adjacent) to) $NP", neighbours),
     rule("Adjunct", f"(with no|without) {COAST}", Predicate(f.LANDLOCKED, "landlocked"), name="no coast"),
     rule("VP", f"(has|have) no {COAST}", Predicate(f.LANDLOCKED, "landlocked"), name="no coast"),
-    rule("Adjunct", f"on {COAST}", Predicate(Not(f.LANDLOCKED), "coastal", kinds=f.NATIONS), name="on a coast"),
-    rule("Had", COAST, Predicate(Not(f.LANDLOCKED), "coastal", kinds=f.NATIONS), name="a coast"),
+    rule(
+        "Adjunct", f"on {COAST}", Predicate(Not(f.LANDLOCKED), "coastal", kinds=f.NATIONS | f.STATES), name="on a coast"
+    ),
+    rule("Had", COAST, Predicate(Not(f.LANDLOCKED), "coastal", kinds=f.NATIONS | f.STATES), name="a coast"),
     *(rule("Unheld", fact.lower(), fact, name="a fact") for fact in NOT_HELD.split(", ")),
     rule(
         "Query",
         f"[(what|who) {BE}] ($Unheld (of|in|for) $NP | ($Owner|$NP) $Unheld)",
         lambda one, other: NotHeld(*((one, other) if isinstance(one, str) else (other, one))),
     ),
+    rule("Metro", "$NP (metro|metropolitan|urban) [area|region] | (greater|metro|metropolitan) $NP [area]"),
+    rule("Metro", "(metro|metropolitan|urban) (area|region) of $NP | $NP (including|with|and) [its] suburbs"),
+    rule("Calculation", "$Figure (of|in|for) $Metro", _metropolitan),
+    rule("Question", f"how many $Counted [{BE}] in $Metro | how many $Counted does $Metro have", _metropolitan),
     rule(
-        "Query",
-        f"[what {BE}] $Figure of $NP (metro|metropolitan) [area]",
-        lambda _, city: NotHeld("metropolitan figures", city),
+        "Question",
+        f"how (big|large) {BE} $Metro",
+        lambda city: Value(f.METRO_POPULATION, city) if fits(city, f.TOWNS) else None,
     ),
+    rule(
+        "NP",
+        "[$Ordinal] [$Number] (largest|biggest|most populous) (metro|metropolitan|urban) area* [$Adjunct]",
+        lambda rank, count, where: members_of(
+            restrict(
+                Nominal(Best(f.CITY, f.METRO_POPULATION, True, rank or 1, int(count or 1))),
+                where or Predicate(ANYTHING, "anywhere"),
+            )
+        ),
+    ),
+    rule(
+        "Question",
+        f"how (high|far) [up] above sea level {BE} $NP | how (high|far) [up] {BE} $NP above sea level",
+        lambda place: Value(f.ELEVATION, place),
+    ),
+    rule("Question", f"[in] (what|which) $Kind {BE} $Name [in]", _in_the_sea),
+    rule("Gapped", f"[do|does|{BE}] $NP between", lambda place: related(f.BORDERS, place)),
     rule("Query", f"how wide {BE} $NP", partial(NotHeld, "width")),
     rule(
         "Adjunct",
@@ -213,9 +276,7 @@ RULES = [
         f"(what|which) side [of road] (do {SOMEONE} drive [on] in $NP|(does|do) $NP drive on)",
         lambda place: Value(f.DRIVING_SIDE, place),
     ),
-    rule(
-        "Question", f"do {SOMEONE} drive on $Side [or $Side] in $NP", lambda _, __, place: Value(f.DRIVING_SIDE, place)
-    ),
+    rule("Question", f"do {SOMEONE} drive on $Side or $Side in $NP", lambda _, __, place: Value(f.DRIVING_SIDE, place)),
     rule(
         "Question",
         f"what ({BE} people (from|in|of) $NP called|do you call (people|someone|person) from $NP)",

@@ -2,9 +2,9 @@
 
 from assistant import Across, Adjective, Figure, Link, Noun, Role, Scale, Thing, Vocabulary, words
 from domains.geography import facts as f
-from domains.geography.facts import kind, tagged
+from domains.geography import spelling
+from domains.geography.facts import PEOPLED, kind, tagged
 
-PEOPLED = f.AREAS | f.TOWNS | words("island")
 SURFACES = f.AREAS | f.WATERS | words("island desert park")
 PEAKS = words("mountain point airport")
 STRUCTURES = words("landmark waterfall")
@@ -12,7 +12,10 @@ LINES = words("river")
 STATE_CAPITAL = tagged("state_capital", ["city", "town"])
 
 _STATES_WITH_NAMESAKES = ("Georgia", "New York", "Washington")
-_WITH_THE = words("river sea ocean desert range")
+_WITH_THE = words("river sea ocean desert range line")
+_BARE_ENDINGS = ("Africa", "Asia", "Europe", "America", "nesia", "Canada", "England", "avia", "china")
+_BUILT = ("Tower", "Building", "Canyon", "Canal", "Museum", "Memorial", "Monument", "House", "Reef", "Gate Bridge")
+_BARE_GROUPS = ("NATO", "ASEAN", "BRICS", "Mercosur", "Benelux")
 _PLURAL_NAMES = (
     "USA",
     "Schengen",
@@ -37,18 +40,26 @@ def title(thing: Thing) -> str:
     if thing.kind in _WITH_THE or (thing.kind != "airline" and thing.name.startswith(_PLURAL_NAMES)):
         return f"the {thing.name}"
     if thing.kind == "currency":
+        return f"the {thing.name.replace('Euro', 'euro')}"
+    if thing.kind == "group" and not thing.name.endswith(_BARE_ENDINGS) and thing.name not in _BARE_GROUPS:
+        return f"the {thing.name}"
+    if thing.kind == "landmark" and (thing.name.endswith(_BUILT) or " of " in thing.name):
+        return f"the {thing.name}"
+    if thing.kind in ("lake", "point") and thing.name.endswith((" Sea", " Ocean")):
         return f"the {thing.name}"
     if thing.name in _STATES_WITH_NAMESAKES and thing.kind in ("state", "country"):
         return f"the {thing.kind} of {thing.name}"
     if thing.kind in f.NATIONS and thing.name.endswith(("Republic", "Islands")):
         return f"the {thing.name}"
+    if thing.key.startswith("iso:GB-"):
+        return thing.name
     return thing.full_name if thing.kind in f.TOWNS | f.STATES and thing.region != thing.name else thing.name
 
 
 NOUNS = [
     Noun("city|town|village|municipality|metropolis", f.CITY),
     Noun("country|nation", f.COUNTRY, failing_that=kind("territory")),
-    Noun("nation|country|constituent country", tagged("nation", ["state"]), unlikely=True),
+    Noun("nation|country|constituent country", f.NATION, unlikely=True),
     Noun("territory|dependency|overseas territory", kind("territory")),
     Noun("US state|state", f.US_STATE, failing_that=f.STATE),
     Noun("state or province|province|region|prefecture|canton|department|subdivision", f.STATE),
@@ -58,6 +69,7 @@ NOUNS = [
     Noun("borough|neighborhood|neighbourhood", kind("borough")),
     Noun("river|stream|waterway", kind("river")),
     Noun("lake", kind("lake")),
+    Noun("Great Lake", tagged("great_lake", ["lake"])),
     Noun("sea|gulf|bay|strait", kind("sea"), failing_that=f.BODY_OF_WATER),
     Noun("ocean", kind("ocean")),
     Noun("body of water|sea", f.BODY_OF_WATER, unlikely=True),
@@ -68,7 +80,7 @@ NOUNS = [
     Noun("desert", kind("desert")),
     Noun("waterfall", kind("waterfall")),
     Noun("park", kind("park")),
-    Noun("national park", tagged("national_park", ["park"])),
+    Noun("national park", f.NATIONAL_PARK),
     Noun("sight|landmark|attraction|tourist attraction|monument", f.SIGHT),
     Noun("road|highway|interstate|freeway", kind("road")),
     Noun("airport|international airport", f.AIRPORT),
@@ -78,9 +90,9 @@ NOUNS = [
 ]
 
 ADJECTIVES = [
-    Adjective("major|big|large|main|principal|important", tagged("major", f.TOWNS | words("river lake airport"))),
+    Adjective("major|big|large|main|principal|important", f.MAJOR),
     Adjective("landlocked|land locked", f.LANDLOCKED),
-    Adjective("island", tagged("island_country", f.NATIONS)),
+    Adjective("island", tagged("island_country", f.NATIONS), reads="an island country"),
     Adjective("former|defunct", tagged("former", ["airline"])),
 ]
 
@@ -141,8 +153,22 @@ LINKS = [
         prepositions="into|to",
     ),
     Link(f.CURRENCY, "used in {}", "using {}", verbs_back="use*|accept*", prepositions="used (in|by)"),
-    Link(f.LANGUAGE, "spoken in {}", "speaking {}", verbs_back="speak*|use*", prepositions="spoken (in|by)"),
-    Link(f.DEPENDENCY, "belonging to {}", "holding {}", verbs="belong* to", verbs_back="own*|govern*", bridges=True),
+    Link(
+        f.LANGUAGE,
+        "spoken in {}",
+        "with {} as an official language",
+        verbs_back="speak*|use*",
+        prepositions="spoken (in|by)",
+    ),
+    Link(
+        f.DEPENDENCY,
+        "belonging to {}",
+        "governing {}",
+        verbs="belong* to",
+        prepositions="part of|(owned|governed|ruled) by",
+        verbs_back="own*|govern*",
+        bridges=True,
+    ),
     Link(f.BASED_IN, "based in {}", "home to {}", prepositions="based in|from", bridges=True),
     *(
         Link(relation, "flying to {}", "served by {}", verbs="fly* (to|into|from|out of)|serve*|operate* (at|in|from)")
@@ -163,11 +189,13 @@ LINKS = [
 ]
 
 _MONEY = "currency|money|money currency|money system|currency name|monetary unit|unit of currency|legal tender|cash"
+_LANGUAGE = "official language|language|main language|national language|primary language"
 ROLES = [
     Role("capital|state capital|capitol|seat of government", f.CAPITAL),
     Role(_MONEY, f.CURRENCY),
     Role(_MONEY, f.LOCAL_CURRENCY),
-    Role("language|official language|main language|national language|primary language", f.LANGUAGE),
+    Role(_LANGUAGE, f.LANGUAGE),
+    Role(_LANGUAGE, f.LOCAL_LANGUAGE),
     Role(
         "highest point|high point|highest spot|highest place|highest elevation|highest altitude|tallest point"
         "|maximum elevation|greatest elevation",
@@ -187,11 +215,13 @@ ROLES = [
     Role("mouth", f.FLOWS_INTO.inverse),
 ]
 
-_CALLING_CODE = "calling code|dialing code|dialling code|phone code|telephone code|country code|international code"
-_BY_CENTRES = dict.fromkeys(f.PLACES - f.SPOTS, "Areas are compared by their centres.")
+_CALLING_CODE = (
+    "calling code|dialing code|dialling code|phone code|telephone code|country code|international code"
+    "|isd code|idd code|dial code|phone prefix|dialing prefix|dialling prefix|country calling code|international prefix"
+)
 FIGURES = [
     Figure(
-        "population|pop|populace|population size",
+        "population|pop|populace|population size|population figure|population count",
         f.POPULATION,
         PEOPLED,
         counts="people|ppl|folks|inhabitants|residents|citizens|persons|humans",
@@ -199,6 +229,14 @@ FIGURES = [
         rough=True,
         patchy=["state", "island", "group"],
         also={"size": f.TOWNS},
+    ),
+    Figure(
+        "metropolitan population|metro population|metro area population|metropolitan area population"
+        "|urban area population",
+        f.METRO_POPULATION,
+        f.TOWNS,
+        says="the metropolitan area of {thing} has about {figure} people",
+        rough=True,
     ),
     Figure(
         "area|surface area|land area|land mass|landmass|land size|square mileage|land",
@@ -218,9 +256,10 @@ FIGURES = [
         also={"size": LINES},
     ),
     Figure(
-        "elevation|altitude",
+        "elevation|altitude|height above sea level|elevation above sea level|altitude above sea level",
         f.ELEVATION,
-        PEAKS,
+        PEAKS | f.TOWNS,
+        patchy=f.TOWNS,
         compares={">": "higher than {}", "<": "lower than {}"},
         also={"height|size": PEAKS},
     ),
@@ -240,7 +279,7 @@ FIGURES = [
         obscure=True,
         compares={">": "north of {}", "<": "south of {}"},
         zero="the equator",
-        caveats=_BY_CENTRES,
+        signs=("N", "S"),
     ),
     Figure(
         "longitude",
@@ -249,14 +288,28 @@ FIGURES = [
         obscure=True,
         compares={">": "east of {}", "<": "west of {}"},
         zero="the prime meridian",
-        caveats=_BY_CENTRES,
+        signs=("E", "W"),
     ),
     Figure("order of statehood", f.STATEHOOD, ["state"]),
-    Figure(_CALLING_CODE, f.CALLING_CODE, f.NATIONS, is_text=True),
+    Figure(_CALLING_CODE, f.CALLING_CODE, f.IN_A_COUNTRY, is_text=True),
+    Figure(
+        "plug type|plug|socket|socket type|power plug|power socket|power outlet|outlet|electrical outlet|wall socket",
+        f.PLUGS,
+        f.IN_A_COUNTRY,
+        says="{thing} uses plugs of type {figure}",
+        is_text=True,
+    ),
+    Figure(
+        "voltage|mains voltage|electricity|mains electricity",
+        f.VOLTAGE,
+        f.IN_A_COUNTRY,
+        says="the mains in {thing} is {figure}",
+        is_text=True,
+    ),
     Figure(
         "driving side|side of the road",
         f.DRIVING_SIDE,
-        f.NATIONS,
+        f.IN_A_COUNTRY,
         says="{thing} drives on the {figure}",
         compares={"=": "driving on the {}"},
         is_text=True,
@@ -267,13 +320,16 @@ FIGURES = [
         f.NATIONS | f.STATES | words("airport airline currency"),
         is_text=True,
     ),
-    Figure("demonym|nationality", f.DEMONYM, f.NATIONS | f.STATES, is_text=True),
+    Figure(
+        "demonym|nationality", f.DEMONYM, f.NATIONS | f.STATES, says="people from {thing} are {figure}", is_text=True
+    ),
     Figure("nickname", f.NICKNAME, f.STATES, is_text=True),
+    *spelling.FIGURES,
 ]
 
 _LARGE, _SMALL = (
     "large/larger/largest|big/bigger/biggest|great/greater/greatest",
-    "small/smaller/smallest|tiny/tinier/tiniest",
+    "small/smaller/smallest|tiny/tinier/tiniest|little/littler/littlest",
 )
 
 
@@ -284,6 +340,7 @@ def _towards(point: str) -> str:
     )
 
 
+_POSITIONED = f.SPOTS | f.NATIONS | f.STATES | words("continent island")
 SCALES = [
     Scale(_LARGE, _SMALL, f.AREA, SURFACES),
     Scale(_LARGE, _SMALL, f.POPULATION, f.TOWNS),
@@ -298,22 +355,21 @@ SCALES = [
     Scale("long/longer/longest", "short/shorter/shortest", f.LENGTH, LINES),
     Scale(_LARGE, _SMALL, f.LENGTH, LINES),
     Scale("high/higher/highest|tall/taller/tallest", "low/lower/lowest|short/shorter/shortest", f.ELEVATION, PEAKS),
+    Scale("high/higher/highest", "low/lower/lowest", f.ELEVATION, f.TOWNS),
     Scale(_LARGE, _SMALL, f.ELEVATION, ["mountain"]),
     Scale("tall/taller/tallest|high/higher/highest", "short/shorter/shortest", f.HEIGHT, STRUCTURES),
     Scale("deep/deeper/deepest", "shallow/shallower/shallowest", f.DEPTH, f.WATERS),
-    Scale(_towards("north"), _towards("south"), f.LATITUDE, f.SPOTS),
-    Scale(_towards("east"), _towards("west"), f.LONGITUDE, f.SPOTS),
+    Scale(_towards("north"), _towards("south"), f.LATITUDE, _POSITIONED),
+    Scale(_towards("east"), _towards("west"), f.LONGITUDE, _POSITIONED),
     Scale("new/newer/newest|young/younger/youngest", "old/older/oldest", f.STATEHOOD, ["state"]),
 ]
 
 FILLER = words(
     """
     located situated found lie lies lying sit sits stand exist exists run runs running flow flows flowing pass passes
-    passing go goes going travels live lives living reside resides residing stay dwell current currently present modern
+    passing go goes going travels live lives living reside resides residing current currently present modern
     official approximate approximately roughly again pls plz whole entire
     """
 )
 
-VOCABULARY = Vocabulary(
-    NOUNS, LINKS, ROLES, FIGURES, SCALES, ADJECTIVES, f.POSITION, title, cutoffs=frozenset({"kind:city"})
-)
+VOCABULARY = Vocabulary(NOUNS, LINKS, ROLES, FIGURES, SCALES, ADJECTIVES, title, frozenset({"kind:city"}), "place")

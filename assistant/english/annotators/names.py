@@ -23,6 +23,7 @@ CATEGORIES = ("Name", "Demonym", "Unknown")
 MAX_WORDS = 7
 MAX_MISSPELT_WORDS = 3
 WELL_KNOWN = 6.0  # the fame at which a name's own spelling is not doubted
+HOUSEHOLD = 7.3  # the fame of a name that people know by ear, and spell like another
 KNOWN = 5.0  # the fame at which it is seldom a slip for another
 IN_HAND = 6.0  # added to the fame of a place that the open request already has
 CLOSE_IN_FAME = 0.5
@@ -31,6 +32,7 @@ FAME_RANGE = 3.0  # how much less famous than the best-known bearer a thing of a
 FAME_NEEDED = {2: 0.0, 3: 3.5, 4: 3.9, 5: 5.0, 6: 6.5, 7: 99.0}
 SURELY_A_NAME = {0: 4.0, 1: 4.0, 2: 5.5, 3: 6.5}  # the same for its words to be taken as nothing else
 _AFTER_A_PLACE = frozenset({"to", "from", "on", "at", "and", "for", "by", "in", "is", "please"})
+_NEARNESS = frozenset({"near", "nearest", "nearer", "close", "closest", "closer", "within", "around"})
 _LOOSENESS = {"primary": 0.0, "alias": 0.0, "demonym": 0.0, "code": 1.5, "short": 1.5, "foreign": 1.8}  # in fame
 
 
@@ -54,6 +56,8 @@ class NameAnnotator:
         keys = _keys(tokens)
         found = context.names.look_up(list(dict.fromkeys(keys.values())))
         matches = [Match(start, end, found[key]) for (start, end), key in keys.items() if key in found]
+        matches = [match for match in matches if not _is_the_pronoun(words, match)]
+        matches += self._confused(words, matches, context)
         matches += self._misspelt(words, keys, matches, context)
         matches += (qualified := list(_qualified(words, matches, matches)))
         matches += _qualified(words, qualified, matches)
@@ -84,6 +88,19 @@ class NameAnnotator:
                 bearers = [bearer for bearer in found.get(name, ()) if bearer.style in ("primary", "alias")]
                 if bearers and _only_doubtful_words_differ(run, name):
                     matches.append(Match(start, end, bearers, edits, has_bearers_as_typed=(start, end) in known))
+        return matches
+
+    def _confused(self, words: list[str], exact: list[Match], context: Context) -> list[Match]:
+        """Household names that are a letter away from a lesser name as typed: "Columbia" for Colombia."""
+        matches = []
+        for match in exact:
+            word = words[match.start]
+            is_long = match.end - match.start == 1 and len(word) > 7 and word not in self._vocabulary
+            if is_long and WELL_KNOWN <= match.bearers[0].thing.fame < HOUSEHOLD - CLOSE_IN_FAME:
+                spellings = [name for name, _ in context.names.spellings(word, 1) if len(name) == len(word)]
+                for bearers in context.names.look_up(spellings).values():
+                    if famous := [it for it in bearers if it.thing.fame >= HOUSEHOLD and it.style == "primary"]:
+                        matches.append(Match(match.start, match.end, famous, 1))
         return matches
 
     def _is_uncommon(self, word: str) -> bool:
@@ -163,6 +180,17 @@ class NameAnnotator:
                 yield Span("Unknown", start, position, " ".join(words[start:position]).title())
 
 
+def _is_the_pronoun(words: list[str], match: Match) -> bool:
+    """In "the closest to us" it is the speaker who is meant. Elsewhere people do leave the article off the name."""
+    before, after = words[: match.start], words[match.end : match.end + 1]
+    return (
+        words[match.start : match.end] == ["us"]
+        and before[-1:] in (["to"], ["near"], ["from"], ["around"], ["of"])
+        and not _NEARNESS.isdisjoint(before)
+        and FUNCTION_WORDS.issuperset(after)
+    )
+
+
 def _standing(bearer: Bearer, first_word: str) -> float:
     """Its fame, less for a loose form of its name, or for "Saint" where the user wrote "St"."""
     spelt_otherwise = bearer.style != "primary" or (
@@ -204,7 +232,11 @@ def _qualified(words: list[str], names: Iterable[Match], containers: list[Match]
     for name in list(names):
         start = name.end + (words[name.end : name.end + 1] == ["in"])
         for container in containers:
-            if container.start in (name.end, start) and not container.qualified:
+            # "Is Lyon in France?" asks what a qualified name would take for granted.
+            is_asked = (
+                name.start == 1 and words[0] == "is" and container.start > name.end and container.end == len(words)
+            )
+            if container.start in (name.end, start) and not container.qualified and not is_asked:
                 ids = {thing.id for thing, style in container.bearers if style != "demonym"}
                 inside = [bearer for bearer in name.bearers if not ids.isdisjoint(bearer.thing.within)]
                 if (
@@ -217,5 +249,7 @@ def _qualified(words: list[str], names: Iterable[Match], containers: list[Match]
 
 def _is_plain_word(words: list[str], code: Match, name: Match, inside: list[Bearer]) -> bool:
     """Whether a state's code is rather the little word that it spells, as in "London on Friday"."""
+    if words[code.start :] == ["in"] and not {"what", "which"}.isdisjoint(words):
+        return True  # "Which hemisphere is Brazil in?"
     goes_on = code.end < len(words) and words[code.end] not in _AFTER_A_PLACE
     return words[code.start] in FUNCTION_WORDS and goes_on and bool(name.edits or inside[0] != name.bearers[0])

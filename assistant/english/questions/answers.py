@@ -1,21 +1,27 @@
-"""Runs a question and words its answer. What is missing or only partly held is always said to be so."""
+"""Runs a question and words its answer."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
-from assistant.domain import Answer, Context, Json, Table, number_value, thing_value
+from assistant.domain import Answer, Context, Json, Table, thing_value
 from assistant.english.annotators.units import Unit, format_number, format_quantity, format_roughly
-from assistant.english.questions.inquiries import Inquiry
+from assistant.english.questions.expert import Expert
+from assistant.english.questions.gaps import Gaps
+from assistant.english.questions.inquiry import Inquiry
 from assistant.english.questions.paraphrase import Paraphraser
-from assistant.english.words import listing, plural, sentence
+from assistant.english.questions.semantics import EVERY, are_named
+from assistant.english.questions.values import is_blank, values_of
+from assistant.english.words import listing, sentence
 from kb.query.algebra import (
+    SEVERAL,
     And,
     Best,
     Compare,
     Count,
+    Distance,
     Each,
     Exist,
     Join,
@@ -24,9 +30,8 @@ from kb.query.algebra import (
     Summary,
     Value,
     Whether,
+    conjunction,
     conjuncts,
-    fits,
-    kinds_of,
     unit_of,
 )
 from kb.query.catalog import Kind
@@ -38,6 +43,8 @@ from kb.query.things import Thing
 MAX_LISTED = 20_000
 NAMES_IN_A_SENTENCE = 12
 FIGURES_IN_A_SENTENCE = 3
+_WHERE = ("in {}", "on {}", "based in {}")
+SLACK = 4  # so few more are named rather than counted
 ALPHABETICAL = 60  # a longer list starts with the best known
 
 
@@ -46,34 +53,52 @@ class Answerer(Struct, frozen=True):
     context: Context
     unit: Unit | None = None  # the one asked for
     limit: int | None = None  # on the rows of a list, for a quick look at a rival reading
+    expert: Expert = field(default_factory=Expert)
 
     def answer(self, question: Any, result: Result | None = None) -> Answer:
-        if isinstance(question, Inquiry):
-            return question.answer(self)
+        asked = self.expert.restate(question, self.context)
+        return asked.answer(self) if isinstance(asked, Inquiry) else self.as_it_stands(asked, result)
+
+    def evaluate(self, question: Any, limit: int | None = None) -> Result:
+        return self.expert.evaluate(question, self.context, limit or self.limit or MAX_LISTED)
+
+    def as_it_stands(self, question: Any, result: Result | None = None) -> Answer:
         if result is None or result.cut:
-            result = self.context.evaluator.evaluate(question, self.limit or MAX_LISTED)
+            result = self.evaluate(question)
         if result.cut and not self.limit:
             return Answer(
                 f"That is more than {MAX_LISTED:,} things, too many to list. Narrow it down, or ask how many.",
                 act="decline",
             )
-        gaps = self.context.evaluator.gaps(question)
-        if lack := self._lack(question, result, gaps):
-            return Answer(lack, act="decline")
-        answer = self._worded(question, result)
-        mentioned = [node for node in walk(question) if isinstance(node, Thing)]
+        gaps = Gaps(question, result, self.words, self.context, self.expert)
+        if refusal := self._false_premise(question, result) or gaps.refusal():
+            return Answer(refusal, act="decline", fields={"partial": True} if gaps.limits else {})
+        answer = self._worded(question, result, hedged=bool(gaps.limits))
+        is_settled = result.scalar is True or (result.rows and (self._placed(question) or self._is_owned(question)))
+        doubts = () if is_settled else tuple(gaps.caveats())
+        left_out = gaps.left_out()
+        remarks = "".join(
+            f" {remark}"
+            for remark in (*self.expert.remarks(question, result, self.words, self.context), left_out)
+            if remark
+        )
         things = [row.thing for row in result.rows[:SAMPLE_ROWS]]
-        answer = replace(answer, sources=lambda: self.sources(question, things + mentioned))
-        caveats = "" if result.scalar is True else self._caveats(question, gaps)
-        if caveats := f"{caveats} {self._comparison_caveats(question)}".strip():
-            headline = answer.headline and f"{answer.headline} {caveats}"
-            return replace(answer, text=f"{answer.text} {caveats}", headline=headline, fields={"partial": True})
-        return answer
+        things += [node for node in walk(question) if isinstance(node, Thing)]
+        return replace(
+            answer,
+            text=answer.text + remarks,
+            footnote=remarks.strip() if answer.table else "",
+            caveats=(*doubts, *self.expert.caveats(question, result, self.context)),
+            fields=answer.fields | ({"partial": True} if doubts or left_out else {}),
+            sources=lambda: self.sources(question, things),
+        )
 
     def figure(self, figure: Any, key: Key | None) -> str:
         if figure is None or isinstance(figure, str):
             return figure or ""
         described = key and self.words.vocabulary.figure_for.get(key)
+        if described and described.signs:
+            return f"{abs(figure):.2f}{unit_of(described.key)}{described.signs[figure < 0]}"
         if described and described.rough:
             return format_roughly(figure)
         return format_quantity(figure, unit_of(key) if key else None, self.context.settings, self.unit)
@@ -86,98 +111,19 @@ class Answerer(Struct, frozen=True):
         ids = self.context.evaluator.source_ids(question, things)
         return [self.context.kb.sources[number] for number in sorted(ids)]
 
-    def _lack(self, question: Any, result: Result, gaps: dict[str, str | None]) -> str | None:
-        """Why the result cannot stand as an answer, if it cannot."""
-        if missing := next((topic for topic, held in gaps.items() if held is None), None):
-            return f"This knowledge base holds nothing on {missing.partition(':')[2].replace('_', ' ')}."
-        if unheld := self._figure_not_held(question):
-            return unheld
+    def _false_premise(self, question: Any, result: Result) -> str | None:
+        """What is wrong with a name that the question describes, as in "the population of Lyon, the capital"."""
         if result.groups is not None or not is_blank(question, result):
             return None
-        lacking = f"I don't hold {self.words.question(question)}."
-        if isinstance(question, Value | Summary | Share):
-            owners = self.context.evaluator.members(question.members, limit=1).rows
-            return lacking if owners or self._partial(gaps) or self._wants_owner(question.members) else None
-        if isinstance(question, Whether) and result.scalar is None:
-            return f"I don't hold enough to say {self.words.question(question)}."
-        if limits := self._partial(gaps):
-            members = question.members if isinstance(question, Count | Exist) else question
-            if isinstance(question, Whether):
-                return f"I can't tell {self.words.question(question)}: I hold only {limits}."
-            return f"I know of no {self.words.noun(members)}, but I hold only {limits}."
-        if (
-            isinstance(question, Best)
-            and question.rank == 1
-            and self.context.evaluator.members(question.members, limit=1).rows
-        ):
-            return f"I don't hold the {self.words.figure_name(question.key)} of {self.words.phrase(question.members)}."
-        return lacking if self._wants_owner(question) or self._relation_unknown(question) else None
-
-    def _wants_owner(self, members: Any) -> bool:
-        """A role such as "the capital of" presumes that there is one."""
-        return (
-            isinstance(members, Join)
-            and members.relation in self.words.vocabulary.role_for
-            and isinstance(members.objects, Thing)
-        )
-
-    def _relation_unknown(self, question: Any) -> bool:
-        unknown = {link.relation: link.unknown_for for link in self.words.vocabulary.links if link.unknown_for}
-        joins = [node for node in walk(question) if isinstance(node, Join) and node.relation in unknown]
-        doubted = [
-            And(frozenset((node.objects, unknown[node.relation]))) for node in joins if isinstance(node.objects, Thing)
-        ]
-        return any(map(self.context.evaluator.things, doubted))
-
-    def _figure_not_held(self, question: Any) -> str | None:
         for node in walk(question):
-            if isinstance(node, Best | Summary):
-                measured = [(node.key, node.members)]
-            else:
-                parts = node.parts if isinstance(node, And) else ()
-                measured = [(part.key, node) for part in parts if isinstance(part, Compare)]  # type: ignore[misc]
-            for key, members in measured:
-                if (figure := self.words.vocabulary.figure_for.get(key)) and not fits(members, frozenset(figure.kinds)):
-                    kinds = listing(map(plural, sorted(kinds_of(members) or ())))
-                    return f"I don't hold the {self.words.figure_name(key)} of {kinds}."
+            named = [part for part in node.parts if isinstance(part, Thing)] if isinstance(node, And) else []
+            if len(named) == 1 and isinstance(node, And):
+                premise = Whether(named[0], conjunction(node.parts - {named[0]}))
+                if (found := self.evaluate(premise)).scalar is False and not self.context.evaluator.gaps(premise):
+                    return self._verdict(premise, found, []).text.removeprefix("No. ")
         return None
 
-    def _partial(self, gaps: dict[str, str | None]) -> str:
-        limits = [held for topic, held in gaps.items() if held and topic not in self.words.vocabulary.cutoffs]
-        return (
-            listing(
-                dict.fromkeys(held for held in limits if not any(other != held and other in held for other in limits))
-            )
-            if limits
-            else ""
-        )
-
-    def _caveats(self, question: Any, gaps: dict[str, str | None]) -> str:
-        caveats = []
-        reaches_the_smallest = isinstance(question, Count | Share) or (
-            isinstance(question, Best) and not question.highest
-        )
-        if limits := self._partial(gaps):
-            caveats.append(f"I hold only {limits}{', so there may be more' * isinstance(question, Count)}.")
-        elif gaps and reaches_the_smallest:
-            caveats.append(f"I hold {listing(filter(None, gaps.values()))}, and only a few below that.")
-        if isinstance(question, Best | Summary) and (figure := self.words.vocabulary.figure_for.get(question.key)):
-            measured = And(conjuncts(question.members) | {Compare(question.key, ">", -1e18)})
-            patchy = not frozenset(figure.patchy).isdisjoint(kinds_of(question.members) or figure.patchy)
-            counts = (self.context.evaluator.evaluate(Count(some)).scalar for some in (measured, question.members))
-            if patchy and next(counts) != next(counts):
-                caveats.append(f"That leaves out those whose {self.words.figure_name(question.key)} I don't hold.")
-        return " ".join(caveats)
-
-    def _comparison_caveats(self, question: Any) -> str:
-        figures = self.words.vocabulary.figure_for
-        compared = [node.key for node in walk(question) if isinstance(node, Compare) and node.key in figures]
-        if not (caveats := {kind: text for key in compared for kind, text in figures[key].caveats.items()}):
-            return ""
-        kinds = [kind for node in walk(question) if isinstance(node, Thing | Kind) for kind in kinds_of(node) or ()]
-        return next(filter(None, map(caveats.get, kinds)), "")
-
-    def _worded(self, question: Any, result: Result) -> Answer:
+    def _worded(self, question: Any, result: Result, *, hedged: bool) -> Answer:
         if result.groups is not None:
             return self._grouped(question, result)
         values = values_of(question, result)
@@ -195,7 +141,7 @@ class Answerer(Struct, frozen=True):
             case Summary() | Share():
                 return Answer(f"There are no {self.words.noun(question.members)}.", [])
             case Exist(members):
-                found = self._listed(members, self.context.evaluator.evaluate(members, self.limit or MAX_LISTED), [])
+                found = self._listed(members, self.evaluate(members), [])
                 verdict = "Yes." if result.scalar else "No."
                 return replace(
                     found,
@@ -205,63 +151,86 @@ class Answerer(Struct, frozen=True):
                 )
             case Whether():
                 return self._verdict(question, result, values)
-        return self._listed(question, result, values)
+        return self._listed(question, result, values, hedged=hedged)
 
     def _verdict(self, question: Whether, result: Result, values: list[Json]) -> Answer:
         verdict = "Yes." if result.scalar else "No."
+        if result.key and len(result.rows) == 1:
+            return Answer(f"{verdict} {self._figures(Value(result.key, question.members), result, []).text}", values)
         if result.key and len(result.rows) <= NAMES_IN_A_SENTENCE:
             return Answer(f"{verdict} {self.side_by_side(result.rows, result.key)}", values)
-        claim = self.words.claim(question, holds=bool(result.scalar))
-        owned = question.having
-        if not result.scalar and self._wants_owner(owned) and (actual := self.context.evaluator.things(owned)):
-            claim += f": that is {listing(thing.name for thing in actual)}"
-        return Answer(f"{verdict} {sentence(claim)}", values)
+        claim, having = sentence(self.words.claim(question, holds=bool(result.scalar))), question.having
+        subject = question.members
+        if not result.scalar and isinstance(having, Join):
+            # The next thing that anyone asks is what is so instead.
+            for owned in (having, Join(having.relation.inverse, subject)):
+                if self.words.is_role(owned) and (actual := self.evaluate(owned)).rows:
+                    return Answer(f"No. {claim} {self._listed(owned, actual, []).text}", values)
+        if not result.scalar and isinstance(having, Compare) and isinstance(subject, Thing) and having.operator == "=":
+            actual = self.evaluate(figure := Value(having.key, subject))
+            if not is_blank(figure, actual):
+                return Answer(f"No. {self._figures(figure, actual, []).text}", values)
+        return Answer(f"{verdict} {claim}", values)
 
-    def _listed(self, members: Any, result: Result, values: list[Json]) -> Answer:
+    def _listed(self, members: Any, result: Result, values: list[Json], *, hedged: bool = False) -> Answer:
         rows = result.rows
         if not rows:
             while isinstance(members, Best) and members.rank == 1:
                 members = members.members
-            return Answer(f"There are no {self.words.noun(members)}.", values)
+            return Answer(sentence(self.words.nothing(members)), values)
         if len(rows) > ALPHABETICAL and not result.key:
             rows = tuple(sorted(rows, key=lambda row: -row.thing.fame))
-        names = self._names(members, [row.thing for row in rows])
         focus = (rows[0].thing,) if len(rows) == 1 else (members,)
-        figures = [self.figure(row.figure, result.key) for row in rows] if result.key else None
-        shown = [f"{name} ({figure})" for name, figure in zip(names, figures, strict=True)] if figures else names
-        subject = self.words.phrase(members, many=len(rows) > 1)
-        known = (
-            " that I hold" if isinstance(members, Best) and self._partial(self.context.evaluator.gaps(members)) else ""
+        if rows[0].thing in conjuncts(members):
+            return Answer(f"That is {self.words.phrase(rows[0].thing)}.", values, focus=focus)
+        in_a_sentence = len(rows) <= (FIGURES_IN_A_SENTENCE if result.key else NAMES_IN_A_SENTENCE // 2)
+        in_a_sentence = in_a_sentence and not (isinstance(members, Best) and members.count == EVERY and len(rows) > 1)
+        if in_a_sentence and not result.key and (said := self._from_the_other_end(members, rows)):
+            return Answer(sentence(said), values, focus=focus)
+        names = self._names(members, [row.thing for row in rows], titled=in_a_sentence)
+        figures = [self.figure(row.figure, result.key) for row in rows] if result.key else [""] * len(rows)
+        # One low point may be held once for each of the places that share it.
+        cells = list(dict.fromkeys(zip(names, figures, strict=True)))
+        shown = [f"{name} ({figure})" if figure else name for name, figure in cells]
+        subject = self.words.phrase(members, many=len(shown) > 1) + " that I hold" * (
+            hedged and isinstance(members, Best)
         )
-        subject += known
-        if len(rows) < NAMES_IN_A_SENTENCE // 2 and (placed := self._as_a_place(members, rows)):
-            return Answer(placed, values, focus=focus)
-        if len(rows) <= (FIGURES_IN_A_SENTENCE if figures else NAMES_IN_A_SENTENCE // 2):
-            return Answer(
-                sentence(f"{subject} {'are' if len(rows) > 1 else 'is'} {listing(shown)}"), values, focus=focus
-            )
-        headline = sentence(subject)[:-1] if isinstance(members, Best) else f"{len(rows):,} {self.words.noun(members)}"
-        table = Table(("",), [(name,) for name in names])
-        if figures and result.key:
-            bars = [row.figure for row in rows] if isinstance(members, Best) else None
-            table = Table(("", self.words.figure_name(result.key)), list(zip(names, figures, strict=True)), bars)
-        return Answer(f"{headline}: {_abridged(shown)}.", values, headline=f"{headline}:", table=table, focus=focus)
+        if in_a_sentence:
+            text = f"{subject} {'are' if len(shown) > 1 else 'is'} {_series(shown)}"
+            return Answer(sentence(text), values, focus=focus)
+        headline = f"{len(shown):,} {self.words.noun(members)}"
+        if isinstance(members, Best) and members.count != EVERY:
+            headline = f"The {len(shown):,} {subject.removeprefix('the ')}" if members.count == SEVERAL else subject
+            headline = sentence(headline)[:-1]
+        table = Table(("",), [(name,) for name, _ in cells])
+        if result.key:
+            bars = [row.figure for row in rows] if isinstance(members, Best) and len(cells) == len(rows) else None
+            table = Table(("", self.words.figure_name(result.key)), cells, bars)
+        most = ALPHABETICAL if isinstance(members, Best) else NAMES_IN_A_SENTENCE
+        text = f"{headline}: {_abridged(shown, most=most)}."
+        return Answer(text, values, headline=f"{headline}:", table=table, focus=focus)
 
-    def _as_a_place(self, members: Any, rows: Sequence[Row]) -> str | None:
+    def _is_owned(self, members: Any) -> bool:
+        """What is held of a named thing's own mouth or capital is whole, however few such things are held."""
+        return self.words.is_role(_sole_join(members))
+
+    def _placed(self, members: Any) -> Join | None:
+        """The one condition of a question that asks where a named thing is."""
+        join = _sole_join(members)
+        return join if join and self.words.vocabulary.reading_of[join.relation.inverse] in _WHERE else None
+
+    def _from_the_other_end(self, members: Any, rows: Sequence[Row]) -> str | None:
         """ "Lyon is in France" reads better than "The country containing Lyon is France"."""
-        joins = [part for part in conjuncts(members) if not isinstance(part, Kind)]
-        if len(joins) != 1 or not isinstance(joins[0], Join) or not isinstance(thing := joins[0].objects, Thing):
+        if (join := _sole_join(members)) is None or not isinstance(thing := join.objects, Thing):
             return None
-        reading = self.words.vocabulary.reading_of[joins[0].relation.inverse]
-        if reading not in ("in {}", "on {}"):
+        if not self._placed(members) and join.relation.inverse not in self.words.vocabulary.role_for:
             return None
         holders = [row.thing for row in rows]
-        shown = thing._replace(region=None) if thing.region in {holder.name for holder in holders} else thing
+        is_plain = thing.region in {holder.name for holder in holders} or not self._placed(members)
+        subject = self.words.phrase(thing._replace(region=None) if is_plain else thing)
         names = listing(self.words.phrase(holder._replace(region=None)) for holder in holders)
-        return sentence(
-            f"{self.words.phrase(shown)}{',' * bool(shown.region and ',' in self.words.phrase(shown))} is "
-            f"{reading.format(names)}"
-        )
+        reading = self.words.vocabulary.reading_of[join.relation.inverse]
+        return f"{subject}{',' * (', ' in subject)} is {reading.format(names)}"
 
     def _figures(self, question: Value, result: Result, values: list[Json]) -> Answer:
         rows, key = result.rows, question.key
@@ -270,12 +239,14 @@ class Answerer(Struct, frozen=True):
         figures = [self.figure(row.figure, key) or "not held" for row in rows]
         if len(rows) == 1:
             owner = self.words.phrase(rows[0].thing)
-            if not isinstance(question.members, Thing):
+            if rows[0].thing not in conjuncts(question.members):
                 owner = (
                     f"{self.words.phrase(question.members, many=False)}, {self._names(question, [rows[0].thing])[0]},"
                 )
             described = self.words.vocabulary.figure_for.get(key)
             says = described.says if described and described.says else "the {name} of {thing} is {figure}"
+            if isinstance(key, Distance):
+                says, figures[0] = "{thing} is {figure}", f"{figures[0]} from {self.words.phrase(key.objects)}"
             text = says.format(name=self.words.figure_name(key), thing=owner, figure=figures[0])
             return Answer(sentence(text), values, focus=(rows[0].thing,))
         names = self._names(question, [row.thing for row in rows])
@@ -313,59 +284,36 @@ class Answerer(Struct, frozen=True):
                 return ", ".join(self.figure(row.figure, question.key) for row in result.rows) or "not held"
         return _abridged([row.thing.name for row in result.rows]) if result.rows else "none"
 
-    def _names(self, question: object, things: list[Thing]) -> list[str]:
+    def _names(self, question: object, things: list[Thing], *, titled: bool = False) -> list[str]:
         """Each with its region, unless the question names that and no two are then alike."""
         mentioned = {node.name for node in walk(question) if isinstance(node, Thing)}
         mentioned |= {node.region for node in walk(question) if isinstance(node, Thing) and node.region}
-        plain = isinstance(question, Join) and len({thing.name for thing in things}) == len(things)
+        plain = isinstance(question, Join)
         plain = plain or len({thing.region for thing in things}) == 1 < len(things)
+        plain = plain and len({thing.name for thing in things}) == len(things)
         titles = [(thing, self.words.phrase(thing)) for thing in things]
         return [
             thing.name
             if thing.region and (plain or thing.region in mentioned) and title == thing.full_name
             else title
-            if len(things) == 1 or title == thing.full_name
+            if (titled and " of " not in title.removesuffix(thing.name)) or len(things) == 1 or title == thing.full_name
             else thing.name
             for thing, title in titles
         ]
 
 
-def is_blank(question: Any, result: Result) -> bool:
-    """Whether nothing was found: no members, no figures, a count of none or a "no"."""
-    if result.groups is not None:
-        return all(is_blank(question, found) for _, found in result.groups)
-    if isinstance(question, Value):
-        return all(row.figure is None for row in result.rows)
-    if isinstance(question, Summary | Share):
-        return result.scalar is None
-    return not (result.scalar if isinstance(question, Count | Exist | Whether) else result.rows)
+def _sole_join(members: Any) -> Join | None:
+    """The condition of a set that is otherwise told only by its kind, or by the options offered."""
+    parts = [part for part in conjuncts(members) if not isinstance(part, Kind) and not are_named(part)]
+    return parts[0] if len(parts) == 1 and isinstance(parts[0], Join) and isinstance(parts[0].objects, Thing) else None
 
 
-def values_of(question: Any, result: Result) -> list[Json]:
-    if isinstance(result.scalar, bool):
-        return [{"boolean": result.scalar}]
-    if result.groups is not None:
-        return [value for _, found in result.groups for value in values_of(question, found)]
-    if isinstance(question, Value):
-        figures = [row.figure for row in result.rows if row.figure is not None]
-        unit = unit_of(question.key)
-        return [
-            {"name": figure, "kind": "text"} if isinstance(figure, str) else _number(figure, unit) for figure in figures
-        ]
-    if isinstance(question, Count | Share | Summary | Whether):
-        return (
-            []
-            if result.scalar is None
-            else [_number(result.scalar, unit_of(question.key) if isinstance(question, Summary) else None)]
-        )
-    return [thing_value(row.thing) for row in result.rows]
+def _series(names: list[str]) -> str:
+    return "; ".join(names) if len(names) > 2 and any(", " in name for name in names) else listing(names)
 
 
-def _number(figure: float, unit: str | None) -> Json:
-    return number_value(int(figure) if unit is None and figure == int(figure) else figure, unit)
-
-
-def _abridged(names: list[str], separator: str = ", ") -> str:
-    separator = "; " if any(", " in name for name in names[:NAMES_IN_A_SENTENCE]) else separator
-    more = len(names) - NAMES_IN_A_SENTENCE
-    return separator.join(names[:NAMES_IN_A_SENTENCE]) + (f" and {more:,} more" if more > 0 else "")
+def _abridged(names: list[str], separator: str = ", ", most: int = NAMES_IN_A_SENTENCE) -> str:
+    separator = "; " if any(", " in name for name in names[:most]) else separator
+    most = len(names) if len(names) <= most + SLACK else most
+    more = len(names) - most
+    return separator.join(names[:most]) + (f" and {more:,} more" if more > 0 else "")

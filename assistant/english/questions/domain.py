@@ -10,14 +10,15 @@ from assistant.domain import Annotator, Answer, Context, Domain, Facet, Importer
 from assistant.english.annotators.shared import PRONOUN_CATEGORIES
 from assistant.english.questions import follow_ups, lexical, phrases
 from assistant.english.questions import semantics as s
-from assistant.english.questions.answers import Answerer, is_blank
-from assistant.english.questions.inquiries import Inquiry
+from assistant.english.questions.answers import Answerer
+from assistant.english.questions.expert import Expert
+from assistant.english.questions.inquiry import Inquiry
 from assistant.english.questions.paraphrase import Paraphraser
 from assistant.english.questions.phrases.bridges import bridge_rules
 from assistant.english.questions.phrases.fragments import Instead
 from assistant.english.questions.phrases.only_and_same import only_rules
-from assistant.english.questions.phrases.queries import FOREGOING
-from assistant.english.questions.phrases.space import HERE, space_rules
+from assistant.english.questions.phrases.queries import FOREGOING, HERE
+from assistant.english.questions.values import is_blank
 from assistant.english.questions.vocabulary import Vocabulary, first
 from assistant.english.tokens import Token
 from assistant.english.words import FUNCTION_WORDS, words
@@ -59,17 +60,18 @@ class QuestionDomain(Domain):
         filler: Iterable[str] = (),
         importers: Sequence[Importer] = (),
         symbols: Iterable[Symbol] = (),
+        expert: Expert | None = None,
     ) -> None:
         """`rules` adds the domain's own constructions to the shared ones, and `symbols` those that only they use."""
         self.database, self.importers, self.symbols = database, importers, {*vocabulary.symbols, *symbols}
         database.check(self.symbols)
         self.name, self.vocabulary, self.offers, self.samples = name, vocabulary, offers, samples
+        self.expert = expert or Expert()
         self.filler = FILLER | frozenset(filler)
         self.rules = [*lexical.lexical_rules(vocabulary), *phrases.RULES, *rules]
         self.rules += [rule for relation in lexical.bridges(vocabulary) for rule in bridge_rules(relation)]
         nouns = {s.kind_label(noun.kind): s.Nominal(noun.kind) for noun in reversed(vocabulary.nouns)}
         self.rules += only_rules(nouns)
-        self.rules += space_rules(vocabulary.position) if vocabulary.position else ()
         self.key_words = list(lexical.key_words(vocabulary))
         self._failing_that = {noun.kind: noun.failing_that for noun in vocabulary.nouns if noun.failing_that}
         # A vocabulary need not have words of every class, so their categories are declared here.
@@ -114,22 +116,24 @@ class QuestionDomain(Domain):
         return any(not self._run(members, context).key for members in placed)
 
     def _run(self, meaning: Any, context: Context) -> Outcome:
+        answerer = replace(self._answerer(context), limit=PREVIEW_ROWS)
         try:
-            if isinstance(meaning, Inquiry):
-                answer = replace(self._answerer(context), limit=PREVIEW_ROWS).answer(meaning)
+            if isinstance(meaning := self.expert.restate(meaning, context), Inquiry):
+                answer = meaning.answer(answerer)
                 if answer.act == "decline" or not answer.values:
                     return Outcome(answer.text, ("empty answer",), answer)
                 if len(answer.values) >= PREVIEW_ROWS:
                     return Outcome(answer.text, ("very long answer",))
                 return Outcome(json.dumps(answer.values), (), answer)
-            result = context.evaluator.evaluate(meaning, PREVIEW_ROWS)
+            result = answerer.evaluate(meaning)
         except QueryTooLarge:
             too_large = Answer("That question takes too much work. Try a narrower one.", act="decline")
             return Outcome("too large", ("empty answer",), too_large)
         return Outcome(_gist(meaning, result), _answer_features(meaning, result, context), result)
 
     def paraphrase(self, meaning: Any, context: Context) -> str:
-        return Paraphraser(self.vocabulary, context.settings).question(meaning)
+        asked = self.expert.restate(meaning, context.over(self.database))
+        return Paraphraser(self.vocabulary, context.settings).question(meaning if isinstance(asked, Inquiry) else asked)
 
     def answer(self, meaning: Any, outcome: Outcome, context: Context) -> Answer:
         if isinstance(outcome.result, Answer):
@@ -148,7 +152,7 @@ class QuestionDomain(Domain):
         return [f"{first(figure.words)} of {thing.name}" for figure in figures]
 
     def _answerer(self, context: Context) -> Answerer:
-        return Answerer(Paraphraser(self.vocabulary, context.settings), context)
+        return Answerer(Paraphraser(self.vocabulary, context.settings), context, expert=self.expert)
 
 
 def _pronouns_after_and(tokens: Sequence[Token], context: Context) -> Iterator[Span]:

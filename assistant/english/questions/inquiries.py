@@ -1,44 +1,31 @@
 """Questions that are more than one query of the algebra."""
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
 from assistant.domain import Answer, Json, Table, number_value, thing_value
 from assistant.english.annotators.units import Unit, format_number
+from assistant.english.questions.answers import Answerer
+from assistant.english.questions.inquiry import Inquiry
+from assistant.english.questions.paraphrase import Paraphraser
 from assistant.english.questions.vocabulary import first
 from assistant.english.words import listing, plural, sentence, with_article
-from kb.query.algebra import Best, Join, Key, Set, Value, both, either, fits, unit_of
-from kb.query.terms import Record, Term
+from kb.query.algebra import Best, Join, Key, Set, Value, Whether, both, either, fits, unit_of
+from kb.query.terms import Record
 from kb.query.things import Thing
 
-if TYPE_CHECKING:
-    from assistant.english.questions.answers import Answerer
-    from assistant.english.questions.paraphrase import Paraphraser
-
 MAX_COMPARED = 8
-
-
-class Inquiry(Term):
-    """A meaning that puts itself into words and answers itself. A domain may add its own."""
-
-    __slots__ = ()
-
-    def paraphrase(self, words: "Paraphraser") -> str:
-        raise NotImplementedError
-
-    def answer(self, answerer: "Answerer") -> Answer:
-        raise NotImplementedError
 
 
 class InUnit(Record, Inquiry, frozen=True):
     question: Any
     unit: Unit
 
-    def paraphrase(self, words: "Paraphraser") -> str:
-        return f"{words.question(self.question)} in {self.unit.label}"
+    def paraphrase(self, words: Paraphraser) -> str:
+        return f"{words.question(self.question)} {'in ' * (not self.unit.label.startswith('per '))}{self.unit.label}"
 
-    def answer(self, answerer: "Answerer") -> Answer:
+    def answer(self, answerer: Answerer) -> Answer:
         return replace(answerer, unit=self.unit).answer(self.question)
 
 
@@ -48,10 +35,10 @@ class Pair(Record, Inquiry, frozen=True):
     one: Any
     other: Any
 
-    def paraphrase(self, words: "Paraphraser") -> str:
+    def paraphrase(self, words: Paraphraser) -> str:
         return f"{words.question(self.one)}, and {words.question(self.other)}"
 
-    def answer(self, answerer: "Answerer") -> Answer:
+    def answer(self, answerer: Answerer) -> Answer:
         one, other = answerer.answer(self.one), answerer.answer(self.other)
         return Answer(
             f"{one.text} {other.text}",
@@ -59,6 +46,7 @@ class Pair(Record, Inquiry, frozen=True):
             act=one.act if one.act == other.act else "answer",
             sources=lambda: [*one.sources(), *other.sources()],
             focus=other.focus,
+            caveats=tuple(dict.fromkeys(one.caveats + other.caveats)),
         )
 
 
@@ -68,10 +56,10 @@ class Dated(Record, Inquiry, frozen=True):
     question: Any
     year: int | None
 
-    def paraphrase(self, words: "Paraphraser") -> str:
+    def paraphrase(self, words: Paraphraser) -> str:
         return f"{words.question(self.question)} in {self.year or 'the past'}"
 
-    def answer(self, answerer: "Answerer") -> Answer:
+    def answer(self, answerer: Answerer) -> Answer:
         if self.year == answerer.context.now.year:
             return answerer.answer(self.question)
         return Answer(f"I hold only present-day facts, not {self.paraphrase(answerer.words)}.", act="decline")
@@ -82,11 +70,11 @@ class Profile(Record, Inquiry, frozen=True):
 
     members: Set
 
-    def paraphrase(self, words: "Paraphraser") -> str:
+    def paraphrase(self, words: Paraphraser) -> str:
         return f"the facts about {words.phrase(self.members).replace(' or ', ' and ')}"
 
-    def answer(self, answerer: "Answerer") -> Answer:
-        found = answerer.context.evaluator.members(self.members, limit=MAX_COMPARED)
+    def answer(self, answerer: Answerer) -> Answer:
+        found = answerer.evaluate(self.members, MAX_COMPARED)
         things = [row.thing for row in found.rows]
         if found.cut or not things:
             return answerer.answer(self.members)
@@ -127,17 +115,20 @@ class Contest(Record, Inquiry, frozen=True):
 
     best: Best
 
-    def paraphrase(self, words: "Paraphraser") -> str:
+    def paraphrase(self, words: Paraphraser) -> str:
         return words.phrase(self.best)
 
-    def answer(self, answerer: "Answerer") -> Answer:
-        rivals = answerer.context.evaluator.members(self.best.members, self.best.key).rows
+    def answer(self, answerer: Answerer) -> Answer:
+        rivals = answerer.evaluate(Value(self.best.key, self.best.members)).rows
         if any(row.figure is None for row in rivals):
             return replace(answerer.answer(Value(self.best.key, self.best.members)), act="decline")
         winner = answerer.answer(self.best)
         if not winner.values:
             return winner
-        names = listing(value["name"] for value in winner.values)
+        won = {value["id"] for value in winner.values}
+        names = listing(
+            answerer.words.phrase(row.thing._replace(region=None)) for row in rivals if row.thing.key in won
+        )
         return replace(winner, text=f"{sentence(names)} {answerer.side_by_side(rivals, self.best.key)}", table=None)
 
 
@@ -147,15 +138,29 @@ class Only(Record, Inquiry, frozen=True):
     thing: Thing
     members: Set
 
-    def paraphrase(self, words: "Paraphraser") -> str:
+    def paraphrase(self, words: Paraphraser) -> str:
         return f"whether {words.phrase(self.thing)} is the only {words.noun(self.members, many=False)}"
 
-    def answer(self, answerer: "Answerer") -> Answer:
+    def answer(self, answerer: Answerer) -> Answer:
         if (found := answerer.answer(self.members)).act != "answer":
             return found
         verdict = found.values == [thing_value(self.thing)]
         text = f"{'Yes' if verdict else 'No'}. {found.text}"
         return replace(found, text=text, values=[{"boolean": verdict}], headline=None, table=None)
+
+
+class Why(Record, Inquiry, frozen=True):
+    """No reasons are held, but a claim that is false needs none."""
+
+    claim: Whether
+
+    def paraphrase(self, words: Paraphraser) -> str:
+        return f"why {words.claim(self.claim)}"
+
+    def answer(self, answerer: Answerer) -> Answer:
+        if (found := answerer.answer(self.claim)).values == [{"boolean": False}]:
+            return found
+        return Answer(f"I don't hold reasons, so I can't say {self.paraphrase(answerer.words)}.", act="decline")
 
 
 class Difference(Record, Inquiry, frozen=True):
@@ -165,16 +170,16 @@ class Difference(Record, Inquiry, frozen=True):
     one: Set
     other: Set
 
-    def paraphrase(self, words: "Paraphraser") -> str:
+    def paraphrase(self, words: Paraphraser) -> str:
         rivals = f"{words.phrase(self.one)} and {words.phrase(self.other)}"
         return f"the {self.name} in {words.figure_name(self.key)} between {rivals}"
 
-    def compare(self, one: float, other: float, answerer: "Answerer") -> tuple[str, Json] | None:
+    def compare(self, one: float, other: float, answerer: Answerer) -> tuple[str, Json] | None:
         """The outcome, in words and as a value."""
         return answerer.figure(gap := abs(one - other), self.key), number_value(gap, unit_of(self.key))
 
-    def answer(self, answerer: "Answerer") -> Answer:
-        found = [answerer.context.evaluator.members(members, self.key, 2).rows for members in (self.one, self.other)]
+    def answer(self, answerer: Answerer) -> Answer:
+        found = [answerer.evaluate(Value(self.key, members), 2).rows for members in (self.one, self.other)]
         rows = [rows[0] for rows in found if len(rows) == 1 and isinstance(rows[0].figure, int | float)]
         if len(rows) < 2 or not (outcome := self.compare(rows[0].figure, rows[1].figure, answerer)):
             return Answer(f"I don't hold {self.paraphrase(answerer.words)}.", act="decline")
@@ -188,5 +193,5 @@ class Difference(Record, Inquiry, frozen=True):
 class Ratio(Difference, frozen=True):
     name: ClassVar[str] = "ratio"
 
-    def compare(self, one: float, other: float, answerer: "Answerer") -> tuple[str, Json] | None:
+    def compare(self, one: float, other: float, answerer: Answerer) -> tuple[str, Json] | None:
         return (f"{format_number(one / other)} to 1", number_value(one / other)) if min(one, other) > 0 else None

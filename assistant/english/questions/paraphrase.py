@@ -5,13 +5,15 @@ from typing import Any
 from msgspec import Struct
 
 from assistant.english.annotators.units import format_quantity
-from assistant.english.questions.inquiries import Inquiry
+from assistant.english.questions.inquiry import Inquiry
+from assistant.english.questions.semantics import EVERY
 from assistant.english.questions.vocabulary import Vocabulary, first
 from assistant.english.words import listing, ordinal, plural, verb_behind, with_article
 from assistant.settings import Settings
 from kb.query.algebra import (
     SEVERAL,
     Across,
+    And,
     Anything,
     Best,
     Compare,
@@ -38,7 +40,7 @@ from kb.query.algebra import (
 )
 from kb.query.catalog import Kind
 from kb.query.spelling import name_key
-from kb.query.terms import notation
+from kb.query.terms import notation, walk
 from kb.query.things import Thing
 
 _THAN = {"<": "less than", "<=": "at most", "=": "exactly", ">=": "at least", ">": "more than"}
@@ -74,8 +76,12 @@ class Paraphraser(Struct, frozen=True):
 
     def claim(self, whether: Whether, *, holds: bool = True) -> str:
         members, having = whether.members, whether.having
+        if isinstance(members, Thing) and any(
+            isinstance(it, Thing) and it.name == members.region for it in walk(having)
+        ):
+            members = members._replace(region=None)
         subject, one = self.phrase(members, conjunction="and"), self.is_singular(members)
-        if one and having in self.vocabulary.noun_for:
+        if one and not conjuncts(having).isdisjoint(self.vocabulary.noun_for):
             return f"{subject} is{' not' * (not holds)} {with_article(self.noun(having, many=False))}"
         if one and isinstance(having, Not) and not isinstance(having.part, Thing | Or):
             return self.claim(Whether(members, having.part), holds=not holds)
@@ -102,8 +108,22 @@ class Paraphraser(Struct, frozen=True):
             case Each():
                 return f"each {self.noun(members.members, many=False)}"
         if named := next((part for part in conjuncts(members) if isinstance(part, Thing)), None):
-            return f"{self.phrase(named)} {self.conditions(_without(members, named))}"
+            rest = frozenset(part for part in conjuncts(members) - {named} if not isinstance(part, Kind))
+            return f"{self.phrase(named)} {self.conditions(And(rest))}".rstrip()
         return f"the {self.noun(members, not self.is_singular(members) if many is None else many)}"
+
+    def nothing(self, members: Set) -> str:
+        """That a set is empty."""
+        one = isinstance(members, Best)
+        return f"there {'is' if one else 'are'} no {self.noun(members, not one)}"
+
+    def is_role(self, members: Any) -> bool:
+        """Whether it is a phrase such as "the capital of Peru", which presumes that there is one."""
+        return (
+            isinstance(members, Join)
+            and members.relation in self.vocabulary.role_for
+            and isinstance(members.objects, Thing)
+        )
 
     def is_singular(self, members: Set) -> bool:
         if isinstance(members, Join):
@@ -115,6 +135,10 @@ class Paraphraser(Struct, frozen=True):
         if isinstance(members, Best):
             return self._superlative(members, many)
         head, rest = self._head(members, many)
+        if len(rest) == 1 and isinstance(whole := getattr(next(iter(rest)), "objects", None), Thing):
+            is_inside = self.conditions(conjunction(rest)).startswith("in ")
+            if is_inside and whole.name.endswith(f" {head}"):
+                return whole.name  # not "countries in the Nordic countries"
         adjectives = sorted(filter(None, map(self.vocabulary.adjective_for.get, rest)))
         others = conjunction(frozenset(part for part in rest if part not in self.vocabulary.adjective_for))
         return " ".join([*adjectives, head, self.conditions(others)]).rstrip()
@@ -129,6 +153,12 @@ class Paraphraser(Struct, frozen=True):
             self.vocabulary.reading_of[each.relation].format(f"only {self._object(each.objects)}")
             for each in only.values()
         ]
+        named = [part for part in parts if isinstance(part, Join) and isinstance(part.objects, Thing)]
+        for relation in {part.relation for part in named}:
+            if len(alike := [part for part in named if part.relation is relation]) == 2:
+                pair = " and ".join(sorted(self.phrase(part.objects) for part in alike))
+                said.append(self.vocabulary.reading_of[relation].format(f"both {pair}"))
+                parts -= {*alike}
         said += map(self._condition, parts)
         said.sort(key=lambda text: (not text.startswith("in "), len(text.split()), text))
         placed = {self._condition(p) for p in parts if isinstance(p, Join) and isinstance(p.objects, Thing)}
@@ -136,10 +166,12 @@ class Paraphraser(Struct, frozen=True):
             len(said) > 1
             and said[0] in placed
             and said[0].startswith("in ")
-            and not said[1].startswith(("in ", "not "))
+            and not said[1].startswith(("in ", "not in "))
         ):
             said[:2] = [f"{said[0]} {said[1]}"]  # nothing that follows "in France" can be taken as part of it
-        return " and ".join(said)
+        exceptions = [text for text in said if text.startswith("other than ")]
+        conditions = " and ".join(text for text in said if text not in exceptions)
+        return ", ".join(filter(None, (conditions, *exceptions)))
 
     def figure_name(self, key: Key) -> str:
         if figure := self.vocabulary.figure_for.get(key):
@@ -156,6 +188,10 @@ class Paraphraser(Struct, frozen=True):
             return plural(first(role.words)) if many else first(role.words)
         return self.noun(key.objects, many)
 
+    def _tallied(self, key: Tally, objects: str) -> str:
+        is_owned = isinstance(key.objects, Anything) and key.relation.inverse in self.vocabulary.role_for
+        return f"with {objects}" if is_owned else self.vocabulary.reading_of[key.relation].format(objects)
+
     def _head(self, members: Set, many: bool) -> tuple[str, frozenset[Set]]:
         """The noun itself, and the parts that it leaves unsaid."""
         parts, inflect = conjuncts(members), plural if many else str
@@ -167,19 +203,24 @@ class Paraphraser(Struct, frozen=True):
             role = min(roles, key=self._condition)
             word = inflect(first(self.vocabulary.role_for[role.relation].words))
             owner = "" if isinstance(role.objects, Anything) else f" of {self.phrase(role.objects, conjunction='and')}"
-            implied = {noun for noun in nouns if kinds_of(noun) == kinds_of(role)}
+            if sharers := [it for it in roles if it.relation is role.relation and it != role]:
+                owners = sorted(self.phrase(it.objects) for it in (role, *sharers))
+                owner, parts = f" of {'both' if len(owners) == 2 else 'all of'} {listing(owners)}", parts - {*sharers}
+            implied = {noun for noun in nouns if kinds_of(noun) == kinds_of(role) or _is_plain(noun)}
             return word + owner, parts - {role} - implied
         if nouns:
             return inflect(self.vocabulary.noun_for[nouns[0]]), parts - {nouns[0]}
+        if unlisted := [part for part in parts if isinstance(part, Kind) and _is_plain(part)]:
+            return inflect(unlisted[0].name), parts - {unlisted[0]}
         kinds = kinds_of(members)
-        return inflect(
-            next(iter(kinds)) if kinds and len(kinds) == 1 else "place" if self.vocabulary.position else "thing"
-        ), parts
+        return inflect(next(iter(kinds)) if kinds and len(kinds) == 1 else self.vocabulary.anything), parts
 
     def _superlative(self, best: Best, many: bool) -> str:
-        number = f"{best.count} " if best.count not in (1, SEVERAL) else ""
+        number = f"{best.count:,} " if best.count not in (1, SEVERAL) else ""
         rank = f"{ordinal(best.rank)} " if best.rank > 1 else ""
         key, members = best.key, best.members
+        if best.count == EVERY:
+            return f"{self.noun(members)}, by {self.figure_name(key)}{' from the lowest' * (not best.highest)}"
         if isinstance(key, Distance):
             others = _without(members, Not(key.objects))
             word = "farthest {} from" if best.highest else "nearest {} to"
@@ -193,7 +234,7 @@ class Paraphraser(Struct, frozen=True):
         degree = "highest" if best.highest else "lowest"
         if isinstance(key, Tally):
             objects = f"the {rank}{'most' if best.highest else 'fewest'} {self._related(key)}"
-            said = self.vocabulary.reading_of[key.relation].format(objects)
+            said = self._tallied(key, objects)
         elif isinstance(key, Across) and key not in self.vocabulary.figure_for:
             owned = Join(key.relation.inverse, key.objects) if isinstance(key.objects, Anything) else key.objects
             winner = self.phrase(Best(owned, key.measure, best.highest, best.rank))
@@ -213,6 +254,10 @@ class Paraphraser(Struct, frozen=True):
 
     def _condition(self, part: Set) -> str:
         match part:
+            case Join(relation, Anything()) if role := self.vocabulary.role_for.get(relation.inverse):
+                return f"with {with_article(first(role.words))}"
+            case Not(Join(relation, Anything())) if role := self.vocabulary.role_for.get(relation.inverse):
+                return f"with no {first(role.words)}"
             case Join(relation, objects):
                 return self.vocabulary.reading_of[relation].format(self._object(objects))
             case Every(relation, objects):
@@ -231,8 +276,8 @@ class Paraphraser(Struct, frozen=True):
                 return f"named {names[0]}" if is_one else f"among {self.phrase(part, conjunction='and')}"
             case Or(parts):
                 return "either " + " or ".join(sorted(map(self.conditions, parts)))
-        if adjective := self.vocabulary.adjective_for.get(part):
-            return adjective
+        if adjective := next((it for it in self.vocabulary.adjectives if it.members == part), None):
+            return adjective.reads or first(adjective.words)
         if isinstance(part, Kind):
             return f"among the {plural(self.vocabulary.noun_for.get(part, part.name))}"
         return self.phrase(part) if self.is_singular(part) else f"among {self.phrase(part)}"
@@ -264,7 +309,7 @@ class Paraphraser(Struct, frozen=True):
                 objects = f"{than.removesuffix(' than')} {self._related(key)} than {self.phrase(bound.members)}"
             else:
                 objects = f"{than} {bound:g} {self._related(key, many=bound != 1)}"
-            return self.vocabulary.reading_of[key.relation].format(objects)
+            return self._tallied(key, objects)
         if isinstance(bound, Value):
             return f"with {with_article(self.figure_name(key))} of {than} that of {self.phrase(bound.members)}"
         amount = format_quantity(bound, unit_of(key), self.settings)
@@ -286,3 +331,8 @@ def _saying_only(parts: frozenset[Set]) -> dict[Set, Join]:
 
 def _without(members: Set, part: Set) -> Set:
     return conjunction(conjuncts(members) - {part})
+
+
+def _is_plain(noun: Set) -> bool:
+    """Whether it says no more than what kind its members are."""
+    return isinstance(noun, Kind) and noun.name in (noun.kinds or ())

@@ -22,6 +22,7 @@ from kb.query.algebra import (
     Tally,
     Value,
     both,
+    conjuncts,
     either,
     fits,
     join,
@@ -33,6 +34,7 @@ from kb.query.algebra import (
 from kb.query.catalog import Kind, Kinds, Measure, Relation
 from kb.query.things import Thing
 
+EVERY = 20_000  # `Best.count` of a list that is sorted and not cut
 REVERSED: dict[Operator, Operator] = {"<": ">", "<=": ">=", "=": "=", ">=": "<=", ">": "<"}
 
 
@@ -94,6 +96,11 @@ class Bound(NamedTuple):
 def kind_label(members: Set) -> str:
     kinds = kinds_of(members)
     return next(iter(kinds)) if kinds and len(kinds) == 1 else "several"
+
+
+def are_named(members: Set) -> bool:
+    """Whether it is a choice of things given by name."""
+    return isinstance(members, Or) and all(isinstance(part, Thing) for part in members.parts)
 
 
 def fit(sense: Sense | None, members: Set) -> tuple[str, ...] | None:
@@ -271,6 +278,14 @@ def typed_name(noun: Nominal, named: Named) -> Thing | None:
 def all_named(noun: Nominal, named: Named) -> Nominal | None:
     members = both(noun.members, either(*named.things))
     return Nominal(members, noun.plural) if members else None
+
+
+def called(noun: Nominal, named: Named) -> Nominal | None:
+    """With no word such as "named": "the city of Paris", but "the capital of Paris" is no capital called Paris."""
+    is_a_plain_kind = all(
+        not isinstance(part, Kind) or part.name in (part.kinds or ()) for part in conjuncts(noun.members)
+    )
+    return all_named(noun, named) if is_a_plain_kind and not noun.plural else None
 
 
 def equally_famous(named: Named) -> Set | None:

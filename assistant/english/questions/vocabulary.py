@@ -11,7 +11,7 @@ from msgspec import Struct, field
 from msgspec.structs import astuple
 
 from kb.query.algebra import ANYTHING, Key, Set
-from kb.query.catalog import Kind, Position, Relation
+from kb.query.catalog import Kind, Relation
 from kb.query.terms import Symbol, walk
 from kb.query.things import Thing
 
@@ -30,6 +30,7 @@ class Adjective(Struct, frozen=True):
 
     words: str
     members: Set
+    reads: str = ""  # after "is", if not the word itself
 
 
 class Link(Struct, frozen=True):
@@ -72,7 +73,7 @@ class Figure(Struct, frozen=True):
     compares: Mapping[str, str] = field(default_factory=dict)  # its own words for an operator: {">": "north of {}"}
     zero: str = ""  # what a bound of zero is called
     also: Mapping[str, Iterable[str]] = field(default_factory=dict)  # words that mean it for some kinds only: "size"
-    caveats: Mapping[str, str] = field(default_factory=dict)  # for a kind, what to add when it is compared by this
+    signs: tuple[str, ...] = ()  # what follows a positive and a negative figure, in place of a sign
 
 
 class Scale(Struct, frozen=True):
@@ -96,14 +97,14 @@ class Vocabulary(Struct, frozen=True, dict=True):
     figures: Sequence[Figure] = ()
     scales: Sequence[Scale] = ()
     adjectives: Sequence[Adjective] = ()
-    position: Position | None = None  # gives "nearest" and "within 50 km of"
     title: Callable[[Thing], str] = _full_name  # a thing's name within a sentence
     cutoffs: frozenset[str] = frozenset()  # coverage topics that are complete down to a stated size
+    anything: str = "thing"  # the noun for things of several kinds
 
     @cached_property
     def symbols(self) -> set[Symbol]:
         entries = (*self.nouns, *self.links, *self.roles, *self.figures, *self.scales, *self.adjectives)
-        parts = (self.position, *(part for entry in entries for part in astuple(entry)))
+        parts = tuple(part for entry in entries for part in astuple(entry))
         return {node for node in walk(parts) if isinstance(node, Symbol)}
 
     @cached_property

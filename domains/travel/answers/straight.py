@@ -9,6 +9,9 @@ from domains.travel.answers.way import Part, Way, line_through
 from kb.world.globe import Place, km_between
 from kb.world.places import is_area
 
+_POINTS = frozenset(("city", "borough", "airport", "landmark", "mountain", "station"))
+_TOUCHING_KM = 5  # outlines are no truer than this
+
 
 def sources_of(context: Context, *places: Place) -> list[Source]:
     return [context.kb.sources[place.source] for place in places if place.source in context.kb.sources]
@@ -25,6 +28,20 @@ def straight_line(part: Part, mode: str) -> Way:
     way.km = sum(km_between(one, other) or 0 for one, other in pairwise(ends))
     lines = "straight lines" if part.trip.via else "a straight line"
     way.summary = f"It is {part.distance(way.km)} in {lines}{', centre to centre' * any(map(is_area, ends))}."
+    if not mode and not part.trip.via and not {end.kind for end in ends} <= _POINTS:
+        _between_outlines(way, part)
     way.notes = stand_ins(part.context, *(place for place in places if place and place.lat is None))
     way.path, way.sources, way.applied = [line_through(*ends)], sources_of(part.context, *ends), {"via"}
     return way
+
+
+def _between_outlines(way: Way, part: Part) -> None:
+    """A lake or a country is as far away as its nearest point."""
+    from kb.world.shapes import km_apart
+
+    if way.km is None or (km := km_apart(part.origin, part.destination)) is None:
+        return
+    middles = f"Centre to centre it is {part.distance(way.km)}."
+    way.km = km if km > _TOUCHING_KM else 0.0
+    nearest = f"It is about {part.distance(km)} in a straight line between their nearest points"
+    way.summary = f"{nearest if way.km else 'They touch, or one lies in the other'}. {middles}"

@@ -12,7 +12,7 @@ HOME = "home"
 
 STATION = "station"
 SOMEWHERE = "somewhere"
-NOT_PLACES = words("airline currency language river sea ocean point road")
+NOT_PLACES = words("airline currency language river sea ocean point road line")
 
 
 def _place(named: Named) -> Noted | None:

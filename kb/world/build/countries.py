@@ -24,6 +24,10 @@ def add(world: World) -> None:
     for country in world.of_kind("country", "territory"):
         if world.value(country, "population"):
             world.text(country, "driving_side", ["left" if country in on_the_left else "right"], source)
+    for row in tables.read("extracted/country_names"):
+        if named := world.entries.get(f"iso:{row['code']}"):
+            world.name(named, "foreign", items(row["names"]))
+    _add_electricity(world)
     _add_currencies(world)
     _add_languages(world)
 
@@ -61,7 +65,7 @@ def _add_countries(world: World) -> None:
         country = world.add(f"iso:{code}", "country" if row["independent"] else "territory", row["name"], listed, 0)
         country.lat, country.lon = number(row["lat"]), number(row["lon"])
         world.name(country, "alias", [row["official_name"], *items(row["aliases"])])
-        world.name(country, "foreign", filter(tables.is_latin, items(row["local_names"])))
+        world.name(country, "foreign", items(row["local_names"]))
         world.demonyms(country, row["demonym"], table.source(code, "demonym", listed))
         world.text(country, "code", [code], listed)
         world.text(country, "calling_code", [row["calling_code"]], table.source(code, "calling_code", listed))
@@ -104,6 +108,14 @@ def _add_time_zones(world: World) -> None:
             zone = line.split("\t")[2]
             world.text(country, "timezone", [zone], source)
             country.timezone = country.timezone or zone  # until its capital is known
+
+
+def _add_electricity(world: World) -> None:
+    rows, source = tables.load("compiled/electricity", world)
+    for row in rows:
+        for country in world.places(row["countries"]):
+            world.text(country, "plugs", [row["plugs"]], source)
+            world.text(country, "voltage", [f"{row['volts']} V at {row['hertz']} Hz"], source)
 
 
 def _add_currencies(world: World) -> None:

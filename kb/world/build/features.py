@@ -8,9 +8,11 @@ from kb.world.build import airports, tables
 from kb.world.build.draft import Entry
 from kb.world.build.feature_names import variants
 from kb.world.build.tables import Row, items, number
-from kb.world.build.world import COUNTRY_KINDS, World, slug
+from kb.world.build.world import ADDRESSED_BY_STATE, COUNTRY_KINDS, World, slug
 from kb.world.globe import great_circle_km
+from kb.world.shapes import shape_of
 
+SHORE_KM = 1.5  # how far outside an island's rough outline its ports may lie
 # Each table and the kind of its rows, unless they state one.
 TABLES = {
     "seas": "sea",
@@ -22,6 +24,7 @@ TABLES = {
     "islands": "island",
     "landmarks": "landmark",
     "regions": "region",
+    "lines": "line",
 }
 MEASURES = {
     "area_km2": "area",
@@ -80,6 +83,45 @@ def add(world: World) -> None:
                 namesakes = [it for it in by_name.get(name, ()) if it.kind in kinds and it is not feature]
                 nearest = max(namesakes, key=lambda it: _shared_places(world, it, feature), default=None)
                 world.link(feature, relation, world.found(nearest, f"{name} ({column} of {feature.name})"), source)
+    rows, source = tables.load("compiled/longest_rivers", world)
+    for row in rows:
+        for river in world.found(world.entries.get(f"river:{slug(row['river'])}"), row["river"]):
+            world.link(river, "longest_river", world.places(row["countries"]), source)
+    for row in tables.read("compiled/sets"):
+        for key in items(row["members"]):
+            world.tags[row["tag"]].update(world.found(world.entries.get(key), key))
+    _tag_landlocked_states(world)
+    _put_towns_on_islands(world)
+
+
+def _put_towns_on_islands(world: World) -> None:
+    source = world.source("Natural Earth", "public domain", "2022")
+    for island in world.of_kind("island"):
+        if outline := shape_of(island.key):
+            (south, west), (north, east) = outline.points.min(axis=0) - 0.1, outline.points.max(axis=0) + 0.1
+            places = [it for it in world.linked(island, "in") if it.kind in COUNTRY_KINDS]
+            towns = [
+                town
+                for place in places
+                for town in world.towns_within[place]
+                if south < (town.lat or 0) < north and west < (town.lon or 0) < east
+            ]
+            distances = outline.km_to_points([(town.lat or 0, town.lon or 0) for town in towns])
+            for town, km in zip(towns, distances, strict=True):
+                if km <= SHORE_KM:
+                    world.link(town, "in", [island], source)
+
+
+def _tag_landlocked_states(world: World) -> None:
+    """The seas' shores name the states of a few countries only, so of other countries' nothing is known."""
+    for state in world.provinces.values():
+        if state.country and state.country.key in ADDRESSED_BY_STATE:
+            is_coastal = any(water.kind in ("sea", "ocean") for water in world.linked(state, "borders"))
+            world.tag(state, "coastal" if is_coastal else "landlocked")
+    for country in world.of_kind(*COUNTRY_KINDS):
+        if country not in world.tags["landlocked"]:
+            world.tag(country, "coastal")
+    world.tags["coastal"].update(world.tags["nation"])
 
 
 def _shared_places(world: World, one: Entry, other: Entry) -> int:
@@ -119,7 +161,7 @@ def _add_new(world: World, kind: str, row: Row, places: list[Entry], source: int
     feature = world.add(key, kind, row["name"], source, float(row["fame"]))
     feature.lat, feature.lon = number(row.get("lat", "")), number(row.get("lon", ""))
     world.locate(feature, places, source)
-    feature.timezone = _time_zone(world, feature) if kind not in ("range", "desert") else None
+    feature.timezone = _time_zone(world, feature) if kind not in ("range", "desert", "line") else None
     for style, name in variants(kind, feature.name, items(row["aliases"]), feature.fame):
         world.name(feature, style, [name])
     for column, measure in MEASURES.items():

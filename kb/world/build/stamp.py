@@ -7,7 +7,15 @@ from pathlib import Path
 from kb.errors import KnowledgeBaseError
 
 _PACKAGE = Path(__file__).parent.parent
-_OWN_INPUTS = ("schema.py", "globe.py", "../query/spelling.py", "../query/name_tables.py", "build/*.py", "data/*/*.tsv")
+_OWN_INPUTS = (
+    "schema.py",
+    "globe.py",
+    "../query/spelling.py",
+    "../query/name_tables.py",
+    "build/*.py",
+    "data/*/*.tsv",
+    "data/*/shapes.txt",
+)
 # Too large to read at every start. A new release changes their sizes.
 _DEPENDENCY_FILES = {
     "airportsdata": "airports.csv",

@@ -18,6 +18,7 @@ SMALLEST = 1000
 MAJOR_POPULATION = 150_000
 SIZEABLE_POPULATION = 100_000  # from here up, a town is found by its foreign and clipped names too
 KNOWN_POPULATION = 20_000
+WORLD_CITY_POPULATION = 500_000  # from here up, and for a capital, by its names in other scripts
 UNKNOWN_POPULATION_FAME = 2.8
 NAMES_LIFT = 0.2  # for each tenfold of names in other languages: the world has names for the towns that it talks of
 ENGLISH_SPEAKING_LIFT = 0.15
@@ -25,9 +26,14 @@ ENGLISH_SPEAKING = ("US", "GB", "CA", "AU", "NZ", "IE")
 BOROUGH_DISCOUNT = 0.3
 
 _MACRONS = str.maketrans("āēīōūĀĒĪŌŪ", "aeiouAEIOU")  # English drops those that only transliterate
+# How they are typed on a keyboard that lacks them: Fuessen, Aalborg, Tromsoe.
+_DIGRAPHS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"})
+_WRITTEN_WITH_DIGRAPHS = ("AT", "CH", "DE", "DK", "FI", "LI", "LU", "NO", "SE")
 _WRITTEN_WITH_MACRONS = ("LT", "LV", "NZ")
 _QUALIFIER = re.compile(r"[ -](?:am|an der|im|upon|on)[ -].*| \(.*|-(?:si|shi)$")  # Frankfurt am Main
 _CLIPPABLE = re.compile(r" (?:de|del|do|da|di|dos|das) .*| City$")  # Rio de Janeiro
+_OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u3040-\ud7af].")
+_URBAN_AREAS = {"New Delhi": "Delhi", "Kitakyushu-Fukuoka": "Fukuoka", "West Yorkshire": "Leeds"}
 _ONLY_A_WORD = ("Ciudad", "Puerto", "Villa", "Playa", "Mar", "Juiz", "Foz", "Duque", "Campos")
 
 
@@ -48,6 +54,8 @@ def add(world: World) -> None:
     _add_state_capitals(world)
     _describe_states_by_their_towns(world)
     _add_foreign_names(world, records)
+    _add_elevations(world)
+    _add_metro_areas(world)
     _tag_major(world)
 
 
@@ -70,6 +78,8 @@ def _add_town(world: World, record: City) -> None:
     world.towns_within[country].append(town)
     if state:
         world.towns_within[state].append(town)
+    if not name.isascii() and code in _WRITTEN_WITH_DIGRAPHS:
+        world.name(town, "alias", [name.lower().translate(_DIGRAPHS)])
     if " / " in name and "(" not in name:
         world.name(town, "alias", name.split(" / "))
     if population >= KNOWN_POPULATION and _QUALIFIER.search(name):
@@ -172,6 +182,8 @@ def _add_foreign_names(world: World, records: list[City]) -> None:
     for record in sizeable:
         if town := world.entries.get(f"geonames:{record['geonameid']}"):
             world.name(town, "foreign", sorted(set(map(name_key, _real_names(record))) - taken))
+            if record["population"] >= WORLD_CITY_POPULATION or town in world.tags["national_capital"]:
+                world.name(town, "foreign", filter(_OTHER_SCRIPT.match, record["alternatenames"]))
 
 
 def _real_names(record: City) -> Iterator[str]:
@@ -179,6 +191,29 @@ def _real_names(record: City) -> Iterator[str]:
     for name in record["alternatenames"]:
         if len(name) > 3 and name[0].isupper() and not name.isupper() and name.count(" ") < 3 and tables.is_latin(name):
             yield name
+
+
+def _add_elevations(world: World) -> None:
+    rows, source = tables.load("extracted/elevations", world)
+    for row in rows:
+        for geonames_id in items(row["towns"]):
+            if town := world.entries.get(f"geonames:{geonames_id}"):
+                world.measure(town, "elevation", float(row["elevation_m"]), source)
+
+
+def _add_metro_areas(world: World) -> None:
+    """An area that is named after several cities, like Dallas-Fort Worth, goes to the first."""
+    rows, source = tables.load("extracted/urban_areas", world)
+    for row in rows:
+        country = world.entries.get(f"iso:{row['code']}")
+        name = _URBAN_AREAS.get(row["city"], row["city"])
+        found = world.town(name, country) or world.town(re.split("[-/]", name)[0], country)
+        if found and found.kind == "city":
+            world.measure(found, "metro_population", float(row["population"]), source)
+    rows, source = tables.load("compiled/metro_areas", world)
+    for row in rows:
+        for town in world.towns(row["city"]):
+            world.measure(town, "metro_population", float(row["population"]), source)
 
 
 def _tag_major(world: World) -> None:

@@ -82,6 +82,17 @@ def _top(noun: Nominal, sense: Sense, count: float | None) -> Noted | None:
     return best and s.members_of(s.restrict(noun, best))
 
 
+def _sorted(noun: Nominal, sense: Sense, highest_first: bool | None = None) -> Noted | None:
+    best = s.placed(s.ranked(sense, Degree(highest_first is not False)), count=s.EVERY)
+    return best and s.members_of(s.restrict(noun, best))
+
+
+def _described(named: Named, members: Set) -> Set | None:
+    """A name in apposition, which may be wrong: "Lyon, the capital of France"."""
+    is_role = isinstance(members, Join) and isinstance(members.objects, Thing)
+    return both(named.best, members) if is_role else None
+
+
 NOUNS = [
     rule("Head", "$Kind"),
     rule("Head", "$Kind (or|and) $Kind", lambda one, other: one if one.members == other.members else None),
@@ -95,7 +106,7 @@ NOUNS = [
     rule("Noun", "$Head"),
     rule("Noun", "$Noun $Modifier", _modified),
     rule("Noun", f"$Head [[{THAT}] {BE}] {NAMED} $Name", s.all_named),
-    rule("Noun", "$Head (of|with name) $Name", s.all_named, unlikely=True),
+    rule("Noun", "$Head (of|with name) $Name", s.called, unlikely=True),
     rule("Noun", "$Noun ($Preposition|$Participle) (it|them)", lambda noun, _: noun),
     rule("Aspect", "[(kind*|type*|sort*) of] $Role"),
     rule(
@@ -146,7 +157,24 @@ NOUNS = [
         lambda best, aspect, owner: (found := s.owned(aspect, owner)) and s.members_of(s.restrict(found.meaning, best)),
     ),
     rule("NP", "top $Number $Noun by $Measure", lambda count, noun, sense: _top(noun, sense, count)),
-    rule("NP", "$Noun [ranked|sorted|ordered] by $Measure", lambda noun, sense: _top(noun, sense, None), unlikely=True),
+    rule("NP", "$Noun [ranked|sorted|ordered] by $Measure", _sorted, unlikely=True),
+    rule(
+        "Order",
+        "(descending|decreasing) [order] | $Most first | $Greatest first",
+        lambda degree: not degree or degree.highest,
+    ),
+    rule("Order", "(ascending|increasing) [order]", False),
+    rule("Order", "[from] $Greatest to $Greatest", lambda first, last: first.highest if first != last else None),
+    rule("NP", "$Noun [ranked|sorted|ordered|listed] (by|in order of) $Measure [in] $Order", _sorted),
+    rule("NP", "$Noun (ranked by|sorted by|ordered by|in order of) $Measure", _sorted),
+    rule("NP", "(rank|sort|order) $Noun by $Measure [[in] $Order]", _sorted),
+    rule(
+        "NP",
+        "[rank|sort|order] $Noun [ranked|sorted|ordered] from $Extreme to $Extreme",
+        lambda noun, first, _: (best := s.placed(first, count=s.EVERY)) and s.members_of(s.restrict(noun, best)),
+    ),
+    rule("NP", "$Name $NP", _described, unlikely=True),
+    rule("NP", "$NP $Name", lambda members, named: _described(named, members), unlikely=True),
     rule("NP", "$NP (after|behind) $Name", _runner_up),
     rule("NP", "$NP $By", s.ranked_by),
     rule(

@@ -22,12 +22,6 @@ def _owner_that(aspect: Aspect, predicate: Predicate) -> Predicate | None:
     return s.best_related(aspect.relation.inverse, members) or s.owner_of(aspect, members)
 
 
-def _owner_measuring(aspect: Aspect, quantity: Quantity) -> Predicate | None:
-    """Whose lowest point is 100 feet."""
-    found = aspect.extreme and s.compared(Sense(aspect.extreme[0], None, "extreme"), Bound("=", quantity))
-    return s.owner_of(aspect, found.meaning.test) if found else None
-
-
 def _holding(relation: Relation, members: Set | None, predicate: Predicate) -> Predicate | None:
     """Where some of the members, of which the predicate holds, stand in the relation."""
     found = members and s.restrict(Nominal(members, plural=False), predicate)
@@ -228,7 +222,6 @@ PREDICATES = [
     rule("Whose", f"$Measure {BE} between $Amount and $Amount", _between),
     rule("Whose", f"$Measure {BE} $Greatest", s.ranked),
     rule("Whose", f"$Aspect {BE} $NP", s.owner_of),
-    rule("Whose", f"$Aspect {BE} [at] $Quantity", _owner_measuring),
     rule("Whose", "$Aspect $VP", _owner_that),
     rule("Modifier", "$Adjunct"),
     rule("Modifier", f"{THAT} $VP"),

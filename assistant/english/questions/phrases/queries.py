@@ -23,6 +23,7 @@ from kb.query.algebra import (
     join,
     kinds_of,
     narrow,
+    unit_of,
     well_typed,
 )
 from kb.query.catalog import Kind, Relation, Rows
@@ -30,6 +31,7 @@ from kb.query.terms import substitute
 from kb.query.things import Thing
 
 FOREGOING = Kind("it", Rows("things", ("id",)), None)  # a pronoun for something earlier in the same message
+HERE = Kind("here", Rows("things", ("id",)), None)  # the thing last spoken of, until the context says which
 
 
 def _fronted(link: Relation, noun: Nominal, members: Set) -> Noted | None:
@@ -84,12 +86,6 @@ def _summary(aggregate: Aggregate, value: Value | Noted | None) -> Noted | None:
     return Noted(Summary(aggregate, found.key, found.members), notes)
 
 
-def _averaged_by(value: Value, noun: Nominal, link: Relation) -> Summary | None:
-    predicate = s.related(link, value.members)
-    found = predicate and s.restrict(noun, predicate)
-    return Summary("avg", value.key, found.meaning.members) if found else None
-
-
 def _besides(others: Set, members: Set) -> Set | None:
     return narrow(members, Not(others)) if isinstance(members, Best) else None
 
@@ -104,8 +100,21 @@ def _in_unit(measured: tuple[Sense, Unit], members: Set) -> Noted | None:
     return found and Noted(InUnit(found.meaning, measured[1]), found.features)
 
 
+def _converted(question: Any, unit: Unit) -> InUnit | None:
+    """A figure with no unit, such as a population, is not what was asked for in square miles."""
+    is_unitless = isinstance(question, Value | Summary) and unit_of(question.key) is None
+    return None if is_unitless else InUnit(question, unit)
+
+
 def _about(topic: Sense | Aspect, members: Set) -> Noted | None:
     return s.value_of(topic, members) if isinstance(topic, Sense) else s.members_of(s.owned(topic, members))
+
+
+def _for_each(noun: Nominal, topic: Sense | Aspect) -> Noted | None:
+    """ "The provinces and their capitals" is a table, with a row for each."""
+    if not noun.plural and isinstance(topic, Aspect) and not topic.plural:
+        return None
+    return _about(topic, noun.members if isinstance(topic, Sense) else Each(noun.members))
 
 
 def _both_about(one: Sense | Aspect, other: Sense | Aspect, members: Set) -> Noted | None:
@@ -247,11 +256,6 @@ QUERIES = [
         lambda members, total, sense: _summary(total, s.value_of(sense, members)),
     ),
     rule("Calculation", "$Value (combined|together|altogether|in total)", lambda value: _summary("sum", value)),
-    rule(
-        "Calculation",
-        "average $Figure $Preposition $NP (by|per) $Noun",
-        lambda sense, link, members, noun: _averaged_by(Value(sense.key, members), noun, link),
-    ),
     rule("Calculation", "[total] (number of|count [of]) [all [of]] $Asked", lambda noun: Count(noun.members)),
     rule("Calculation", f"($Figure|$Aspect) and ($Figure|$Aspect) {OF} $NP", _both_about),
     rule(
@@ -279,6 +283,26 @@ QUERIES = [
         ),
     ),
     rule("Question", "(what|which|who) [one|$Kind] $Winner $NP", lambda _, best, rivals: _contest(best, rivals)),
+    rule("Question", f"[between|of] $NP {WHAT} [one|$Kind] $Winner", lambda rivals, _, best: _contest(best, rivals)),
+    rule(
+        "Question",
+        f"$NP (vs|versus) $NP {WHAT} [one|$Kind] $Winner",
+        lambda one, other, _, best: _contest(best, either(one, other)),
+    ),
+    rule(
+        "Question",
+        f"{WHAT} [one|$Kind] (of|among|out of) $Names $Winner",
+        lambda _, names, best: _contest(best, either(*names)),
+    ),
+    rule(
+        "Question",
+        f"{WHAT} [one|$Kind] (of|among|out of) $NP $Winner",
+        lambda _, rivals, best: _contest(best, rivals),
+    ),
+    rule("Winner", "$Comparative", lambda sense: s.ranked(sense, Degree(highest=True)), unlikely=True),
+    rule("Winner", "$Superlative", unlikely=True),
+    rule("Question", "$Noun (and|with) (their|its) ($Figure|$Aspect)", _for_each),
+    rule("Question", "($Figure|$Aspect) (by|per) $Noun", lambda topic, noun: _for_each(noun, topic), unlikely=True),
     rule("Question", f"{BE} $NP $Comparative", lambda rivals, sense: _contest(s.ranked(sense, Degree(True)), rivals)),
     rule(
         "Question",
@@ -303,7 +327,7 @@ QUERIES = [
     rule("Query", "$Name", lambda named: Profile(named.best), unlikely=True),
     rule("Query", f"{WHAT} (was|were) ($Value|$NP)", lambda asked: Dated(asked, None)),
     rule("Root", "$Query [now|today|currently|nowadays|right now]"),
-    rule("Root", "$Query in $Unit", InUnit),
+    rule("Root", "$Query in $Unit", _converted),
     rule(
         "Root",
         "$Query [in|as of|during] $Year",

@@ -3,11 +3,12 @@
 from functools import partial
 
 from assistant.english.questions import semantics as s
+from assistant.english.questions.inquiries import Why
 from assistant.english.questions.phrases.little_words import BE, DO, WHAT_IS
 from assistant.english.questions.semantics import Bound, Nominal, Predicate, Ranking, Sense
 from assistant.parser.language import Named
 from assistant.parser.rules import Noted, rule
-from kb.query.algebra import Each, Exist, Join, Or, Set, Share, Whether, both, either, fits, join, kinds_of
+from kb.query.algebra import Best, Each, Exist, Join, Or, Set, Share, Whether, both, either, fits, join, kinds_of
 from kb.query.catalog import Relation
 from kb.query.things import Thing
 
@@ -59,6 +60,15 @@ def _share(noun: Nominal, predicate: Predicate) -> Noted | None:
     return found and Noted(Share(noun.members, found.meaning.having), found.features)
 
 
+def _is_that(members: Set, named: Named) -> Whether | None:
+    return Whether(named.best, members) if isinstance(members, Join | Best) and both(named.best, members) else None
+
+
+def _why(members: Set, predicate: Predicate) -> Noted | None:
+    found = _whether(members, predicate) if isinstance(members, Thing) else None
+    return found and Noted(Why(found.meaning), found.features)
+
+
 YES_OR_NO = [
     rule(
         "Question",
@@ -93,5 +103,18 @@ YES_OR_NO = [
         f"({DO}|{BE}) (all [of]|every|each) $Noun ($VP|$Complement)",
         lambda noun, vp: _whether(noun.members, vp),
     ),
+    rule("Claim", "$Name $VP", lambda named, predicate: _whether(named.best, predicate)),
+    rule("Claim", f"$NP {BE} $Name", _is_that),
+    rule(
+        "Question",
+        f"$Claim (right|correct|true|yes|no|yeah|{BE} not (it|they)|{DO} not (it|they)|is that (right|so|true))",
+    ),
+    rule(
+        "Question",
+        "(is it (true|right|correct)|am i right) [that] $Claim | true or false $Claim | $Claim true or false",
+    ),
+    rule("Question", "$Claim", name="a claim alone", unlikely=True),
+    rule("Question", "(why|how come) $Claim", Why),
+    rule("Question", f"why ({BE} $NP $Complement|{DO} $NP $VP)", _why),
     rule("Question", "(whether|if) $NP $VP", _whether),
 ]

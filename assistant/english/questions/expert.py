@@ -1,0 +1,31 @@
+"""What a domain knows about its questions that no catalog can say."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from assistant.domain import Context
+from assistant.english.questions.paraphrase import Paraphraser
+from kb.query.evaluator import Result
+
+
+class Expert:
+    """Takes every question as it stands. A domain overrides what it knows better."""
+
+    def restate(self, question: Any, context: Context) -> Any:
+        """The question or inquiry to answer in its place. The reply is worded from this."""
+        return question
+
+    def evaluate(self, question: Any, context: Context, limit: int | None) -> Result:
+        return context.evaluator.evaluate(question, limit)
+
+    def is_complete(self, question: Any, result: Result, context: Context) -> bool:
+        """Whether the result is sure although it draws on a list that is held only in part."""
+        return False
+
+    def remarks(self, question: Any, result: Result, words: Paraphraser, context: Context) -> Iterable[str]:
+        """Sentences without which this answer would mislead."""
+        return ()
+
+    def caveats(self, question: Any, result: Result, context: Context) -> Iterable[str]:
+        """How such answers are worked out. Each is said once in a conversation."""
+        return ()

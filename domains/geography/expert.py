@@ -1,0 +1,315 @@
+"""What someone who knows geography takes a question to mean, and what they would add to the answer."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from assistant import (
+    And,
+    Best,
+    Compare,
+    Contest,
+    Context,
+    Count,
+    Difference,
+    Distance,
+    Exist,
+    Expert,
+    Inquiry,
+    Join,
+    Not,
+    Or,
+    Paraphraser,
+    Profile,
+    Result,
+    Set,
+    Share,
+    Summary,
+    Thing,
+    Value,
+    Whether,
+    conjunction,
+    conjuncts,
+    either,
+    fits,
+    kinds_of,
+    listing,
+    rewrite,
+    substitute,
+    walk,
+)
+from domains.geography import facts as f
+from domains.geography import territories
+from domains.geography.extents import is_extended, is_placed, km_from, outline
+from domains.geography.inquiries import NotHeld
+from domains.geography.survey import Survey, are_points
+from kb.world.globe import Place
+
+SHORE_KM = 15  # within this of an island's outline or a region's reach, a town may be in it for all that we hold
+REGION_KM = 150
+MOST_NAMED = 3
+
+_NATIONAL = (f.CALLING_CODE, f.DRIVING_SIDE, f.PLUGS, f.VOLTAGE, f.CURRENCY.inverse, f.LANGUAGE.inverse)
+# The partial lists lack nothing above these figures.
+_COMPLETE_ABOVE: dict[tuple[str, object], float] = {
+    ("mountain", f.ELEVATION): 8_000,
+    ("river", f.LENGTH): 3_000,
+    ("lake", f.AREA): 25_000,
+    ("island", f.AREA): 50_000,
+}
+
+
+class Geographer(Expert):
+    def restate(self, question: Any, context: Context) -> Any:
+        if lacking := _unknown(question, context):
+            return lacking
+        question = _of_the_country(question, context)
+        question = _of_the_twin(question, context)
+        question = _like_with_like(question, context)
+        if isinstance(question, Profile) and isinstance(group := question.members, Place) and _is_a_list(group):
+            return members_of_group(group)
+        if isinstance(question, Count) and (divisions := territories.divisions(question.members)):
+            return divisions
+        return territories.restate(rewrite(question, _as_meant), context)
+
+    def evaluate(self, question: Any, context: Context, limit: int | None) -> Result:
+        if "keeps_anchor" not in context.kb.meta:
+            question = rewrite(question, _without_the_anchor)
+            question = rewrite(question, lambda node: _leader_within(node, context))
+        return Survey(context).evaluate(question, limit)
+
+    def is_complete(self, question: Any, result: Result, context: Context) -> bool:
+        members = question.members if isinstance(question, Value | Count | Exist | Share | Summary) else question
+        if isinstance(members, Best) and members.highest and members.rank > 1:
+            found = self.evaluate(members, context, None).rows
+            return bool(found) and all(context.evaluator.things(And(frozenset((row.thing, f.MAJOR)))) for row in found)
+        if isinstance(members, Best) and members.highest and (found := self.evaluate(members, context, None).rows):
+            last = found[-1]
+            if last.figure >= _COMPLETE_ABOVE.get((last.thing.kind, members.key), float("inf")):
+                return True
+            if _leader_within(members, context) or _is_the_summit(members, last.thing, context):
+                return True
+        return _is_whole(members.members if isinstance(members, Best) else members)
+
+    def remarks(self, question: Any, result: Result, words: Paraphraser, context: Context) -> Iterator[str]:
+        yield from territories.remarks(question, result, words, context)
+        longest = question.members if isinstance(question, Value) else question
+        if _leader_within(longest, context):
+            longer = context.evaluator.things(longest)[0]
+            if longer != result.rows[0].thing:
+                yield f"The {longer.name} is longer in all, but less of it is there."
+        if isinstance(question, Whether) and isinstance(question.members, Place):
+            yield from _where_it_is(question.members, question.having, bool(result.scalar), words, context)
+
+    def caveats(self, question: Any, result: Result, context: Context) -> Iterator[str]:
+        nodes = list(walk(question))
+        marks = [node.members for node in nodes if isinstance(node, Value) and isinstance(node.members, Place)]
+        has_areas = any(is_extended(it) and it.kind not in ("river", "line") for it in [*marks, *_found(result)])
+        compared = [node for node in nodes if isinstance(node, Compare) and node.key in (f.LATITUDE, f.LONGITUDE)]
+        if any(isinstance(test.bound, Value) for test in compared) and has_areas:
+            yield "Areas are compared by their centres."
+        elif compared and not isinstance(question, Whether) and any(map(is_extended, _found(result))):
+            yield "That includes those that lie on both sides of the line."
+        distances = [node for node in nodes if isinstance(node, Distance)]
+        if distances and (any(map(is_extended, _found(result))) or not all(are_points(it.objects) for it in distances)):
+            yield "Distances are between the nearest points of rough outlines."
+        if f.METRO_POPULATION in nodes and not isinstance(question, Value):
+            yield "I compare whole metropolitan areas, since countries draw their city limits differently."
+        elif result.key is f.POPULATION and len({it.country for it in _found(result) if it.kind == "city"}) > 1:
+            yield "Each city is counted within its own limits, which countries draw differently."
+
+
+def _where_it_is(place: Place, having: Set, holds: bool, words: Paraphraser, context: Context) -> Iterator[str]:
+    things = context.evaluator.things
+    if isinstance(having, Compare) and having.key in (f.LATITUDE, f.LONGITUDE) and having.bound == 0:
+        for line in context.kb.things([f.EQUATOR if having.key is f.LATITUDE else f.PRIME_MERIDIAN]):
+            if things(And(frozenset((line, Join(f.IN, place))))):
+                yield f"The {line.name} crosses it, so it lies on both sides."
+    if having is f.NATION and holds:
+        yield "It is a country within the United Kingdom, and not a sovereign state."
+    area = having.objects if isinstance(having, Join) and having.relation is f.IN else None
+    if isinstance(area, Thing) and area.kind in ("country", "state", "continent"):
+        holders = things(And(frozenset((f.kind(area.kind), Join(f.IN.inverse, place)))))
+        names = [words.phrase(it._replace(region=None)) for it in holders if it != area]
+        if holds and 0 < len(names) <= MOST_NAMED:
+            yield f"It is also in {listing(names)}."
+        elif not holds and len(holders) == 1 and (holders[0].name != place.region or place.kind not in f.TOWNS):
+            yield f"It is in {names[0]}."
+
+
+def members_of_group(group: Place) -> Set:
+    return And(frozenset((f.STATE if group.country else f.COUNTRY, Join(f.IN, group))))
+
+
+def _is_a_list(place: Place) -> bool:
+    """ "The Baltic states" are several things, where "Scandinavia" is one."""
+    return place.kind == "group" and place.name.endswith(("states", "countries", "Colonies", "Council"))
+
+
+def _found(result: Result) -> list[Place]:
+    return [row.thing for row in result.rows[:20] if isinstance(row.thing, Place)]
+
+
+def _unknown(question: Any, context: Context) -> Inquiry | None:
+    """What would otherwise be answered with a false "none" or "no"."""
+    for node in walk(question):
+        if isinstance(node, Distance) and isinstance(node.objects, Place) and not is_placed(node.objects, context):
+            return NotHeld("course" if node.objects.kind == "river" else "outline", node.objects)
+        if isinstance(node, Compare) and node.key in (f.LATITUDE, f.LONGITUDE) and isinstance(node.bound, Value):
+            mark = node.bound.members
+            if isinstance(mark, Place) and mark.kind == "river" and not is_placed(mark, context):
+                return NotHeld("course", mark)
+        asked = (
+            conjuncts(node)
+            if isinstance(node, And)
+            else {node.members, node.having}
+            if isinstance(node, Whether)
+            else set()
+        )
+        if coast := asked & {f.LANDLOCKED, Not(f.LANDLOCKED)}:
+            members = conjunction(frozenset(asked - coast))
+            unknown = And(conjuncts(members) | {Not(f.LANDLOCKED), Not(f.COASTAL)})
+            if "tag:coastal" in context.kb.coverage and context.evaluator.members(unknown, limit=1).rows:
+                return NotHeld("coasts", members)
+    if isinstance(question, Best) and question.key is f.POPULATION and not question.highest:
+        kinds = {
+            part for part in conjuncts(question.members) if not isinstance(part, Join) or part.relation is not f.IN
+        }
+        if kinds == {f.CITY} and context.kb.coverage.get("kind:city"):
+            return NotHeld(
+                "smallest villages", next((it for it in walk(question) if isinstance(it, Thing)), f.CONTINENT)
+            )
+    if isinstance(question, Whether) and isinstance(question.having, Join) and question.having.relation is f.IN:
+        town, area = question.members, question.having.objects
+        if isinstance(town, Place) and isinstance(area, Place) and area.kind in ("island", "region"):
+            [km] = km_from(area, [town], context)
+            reach = SHORE_KM if outline(area, context) else REGION_KM
+            if not context.evaluator.evaluate(question).scalar and km is not None and km < reach:
+                return NotHeld("exact bounds", area)
+    return None
+
+
+def _of_the_country(question: Any, context: Context) -> Any:
+    """The plugs, money and calling code of a town are those of its country."""
+    if isinstance(question, Join) and question.relation is f.LOCAL_LANGUAGE:
+        country = country_of(question.objects, context)
+        return Join(f.LANGUAGE, country) if country else question
+    test = question.having if isinstance(question, Whether) else question
+    topic = test.relation if isinstance(test, Join) else test.key if isinstance(test, Value | Compare) else None
+    if (
+        isinstance(question, Value | Whether)
+        and topic in _NATIONAL
+        and (country := country_of(question.members, context))
+    ):
+        return substitute(question, question.members, country)
+    return question
+
+
+def _of_the_twin(question: Any, context: Context) -> Any:
+    """Of an island and the state that shares its name, one is an island, and the other is what may be in a country."""
+    if not isinstance(question, Whether) or not isinstance(place := question.members, Place):
+        return question
+    having = question.having
+    if having == f.kind("island") and place.kind in f.NATIONS | f.STATES:
+        twins = And(frozenset((having, Join(f.IN, place))))
+    elif place.kind == "island" and isinstance(having, Join) and fits(having.objects, f.NATIONS):
+        twins = And(frozenset((f.COUNTRY, Join(f.IN.inverse, place))))
+    else:
+        return question
+    return next((Whether(it, having) for it in context.evaluator.things(twins) if it.name == place.name), question)
+
+
+def country_of(place: Set, context: Context) -> Thing | None:
+    if not isinstance(place, Place) or place.kind in f.NATIONS or not place.country:
+        return None
+    around = context.evaluator.things(Join(f.IN.inverse, place))
+    return next((it for it in around if it.id == place.country), None)
+
+
+def _like_with_like(question: Any, context: Context) -> Any:
+    """Cities of different countries are compared by their metropolitan areas, where those are held for all."""
+    best = question.best if isinstance(question, Contest) else question
+    if isinstance(question, Difference) and question.key is f.POPULATION:
+        rivals = either(question.one, question.other)
+    elif isinstance(question, Whether) and isinstance(test := question.having, Compare) and test.key is f.POPULATION:
+        rivals = either(question.members, test.bound.members) if isinstance(test.bound, Value) else None  # type: ignore[assignment]
+    elif isinstance(best, Best) and best.key is f.POPULATION and best.highest and f.CITY in conjuncts(best.members):
+        rivals = Best(best.members, f.POPULATION, True, 1, max(best.rank + best.count, 5))
+    elif isinstance(best, Best) and best.key is f.POPULATION and isinstance(best.members, Or):
+        rivals = best.members
+    else:
+        return question
+    if rivals is None or kinds_of(rivals) != f.CITY.kinds or "measure:metro_population" not in context.kb.coverage:
+        return question
+    found = Survey(context).evaluate(Value(f.METRO_POPULATION, rivals), 40)
+    places = [row.thing for row in found.rows if isinstance(row.thing, Place)]
+    is_abroad = len({it.country for it in places}) > 1 or (isinstance(best, Best) and best.members == f.CITY)
+    if found.cut or not is_abroad or any(row.figure is None for row in found.rows):
+        return question
+    return substitute(question, f.POPULATION, f.METRO_POPULATION)
+
+
+def _as_meant(node: Any) -> Any:
+    """The states of a group of countries are those countries, and all US states are in the United States."""
+    if isinstance(node, Whether) and node.having is f.COUNTRY and isinstance(node.members, Place):
+        return Whether(node.members, f.NATION) if node.members.key.startswith("iso:GB-") else None
+    if isinstance(node, And) and (states := node.parts & {f.US_STATE, f.STATE}):
+        wholes = [part.objects for part in node.parts if isinstance(part, Join) and part.relation is f.IN]
+        if any(isinstance(it, Place) and it.kind == "group" and not it.country for it in wholes):
+            return And(node.parts - states | {f.COUNTRY})
+    if isinstance(node, And) and f.US_STATE in node.parts:
+        said = {
+            part
+            for part in node.parts
+            if isinstance(part, Join) and _is(part.objects, "iso:US") and part.relation is f.IN
+        }
+        return conjunction(node.parts - said) if said else None
+    return None
+
+
+def _without_the_anchor(node: Any) -> Set | None:
+    """Nobody counts Brazil among the countries that do not border it, or among its neighbours' neighbours."""
+    inner = node.part if isinstance(node, Not) else node
+    if not isinstance(inner, Join) or inner.relation is not f.BORDERS:
+        return None
+    if isinstance(node, Not):
+        return And(frozenset((node, Not(inner.objects)))) if isinstance(inner.objects, Thing | Or | Best) else None
+    steps = [part for part in conjuncts(inner.objects) if isinstance(part, Join) and part.relation is f.BORDERS]
+    anchors = [Not(step.objects) for step in steps if isinstance(step.objects, Thing)]
+    return And(frozenset((node, *anchors))) if anchors else None
+
+
+def _leader_within(node: Any, context: Context) -> Best | None:
+    """The longest river in a country is the one with the longest course there."""
+    if not isinstance(node, Best) or node.key is not f.LENGTH or not node.highest or (node.rank, node.count) != (1, 1):
+        return None
+    parts = conjuncts(node.members) - {f.kind("river")}
+    if len(parts) != 1 or not isinstance(inside := next(iter(parts)), Join) or inside.relation is not f.IN:
+        return None
+    own = Join(f.LONGEST_RIVER, inside.objects)
+    return Best(own, f.LENGTH, True) if isinstance(inside.objects, Thing) and context.evaluator.things(own) else None
+
+
+def _is_the_summit(best: Best, mountain: Thing, context: Context) -> bool:
+    """No mountain of a place is higher than its highest point."""
+    places = [part.objects for part in conjuncts(best.members) if isinstance(part, Join) and part.relation is f.IN]
+    summits = (context.evaluator.things(Join(f.HIGHEST_POINT, it)) for it in places if isinstance(it, Thing))
+    return best.key is f.ELEVATION and best.count == 1 and [mountain] in summits
+
+
+def _is_whole(members: Any) -> bool:
+    parts = conjuncts(members)
+    if f.NATIONAL_PARK in parts:  # all of the US's are held
+        places = [part.objects for part in parts if isinstance(part, Join) and part.relation is f.IN]
+        return any(isinstance(it, Thing) and it.key.startswith("iso:US") for it in places)
+    kinds = kinds_of(members) if isinstance(members, And) else None
+    return any(
+        isinstance(part, Compare)
+        and part.operator.startswith(">")
+        and isinstance(part.bound, int | float)
+        and part.bound >= _COMPLETE_ABOVE.get((min(kinds or {""}), part.key), float("inf"))
+        for part in parts
+    )
+
+
+def _is(place: Set, key: str) -> bool:
+    return isinstance(place, Thing) and place.key == key

@@ -1,0 +1,125 @@
+"""The English of nearness: "within 50 km of", "the nearest", "near me"."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from assistant import (
+    HERE,
+    UNITS,
+    And,
+    Annotator,
+    Answer,
+    Answerer,
+    Compare,
+    Context,
+    Distance,
+    Inquiry,
+    Nominal,
+    Not,
+    Noted,
+    Paraphraser,
+    Predicate,
+    Quantity,
+    Ranking,
+    Record,
+    Set,
+    Span,
+    Token,
+    Value,
+    both,
+    kinds_of,
+    members_of,
+    placed,
+    restrict,
+    rule,
+    words,
+)
+from domains.geography import facts as f
+from domains.geography.little_words import BE
+
+NEARBY_KM = 50.0
+THAT = "(that|which|who)"
+_NEARNESS = words("near nearest nearer close closest closer far farthest furthest within around")
+
+
+class WhereAreYou(Record, Inquiry, frozen=True):
+    def paraphrase(self, words: Paraphraser) -> str:
+        return "what is near you"
+
+    def answer(self, answerer: Answerer) -> Answer:
+        return Answer('Where are you? Ask again with the name of a place, or tell me "I live in ...".', act="decline")
+
+
+def home_of(context: Context) -> Set | None:
+    return next(iter(context.kb.things([context.settings.places.get("home", "")])), None)
+
+
+def _home(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    """Whoever asks what is near "me" or "us" is taken to be at home."""
+    said = [token.word for token in tokens]
+    for at in range(1, len(said)):
+        if said[at - 1] in ("to", "from", "of", "near", "around") and not _NEARNESS.isdisjoint(said[:at]):
+            length = 2 if said[at] in ("my", "our") and said[at + 1 : at + 2] in (["home"], ["house"], ["place"]) else 1
+            if length == 2 or said[at] in ("me", "us", "here", "home"):
+                home = home_of(context)
+                yield Span("Home" if home else "Nowhere", at, at + length, home or True)
+
+
+ANNOTATOR = Annotator(("Home", "Nowhere"), _home)
+
+
+def _within(distance: Quantity | None, centre: Set) -> Predicate | None:
+    if distance and distance.unit.dimension != "length":
+        return None
+    km = distance.unit.convert(distance.number, UNITS["km"]) if distance else NEARBY_KM
+    near = Compare(Distance(f.POSITION, centre), "<=", km)
+    return Predicate(And(frozenset((near, Not(centre)))), "within")
+
+
+def _nearest(highest: bool, centre: Set) -> Predicate:
+    return Predicate(Ranking(Distance(f.POSITION, centre), highest), "nearest")
+
+
+def _picked(order: tuple[bool, int | None, float | None], noun: Nominal, centre: Set) -> Noted | None:
+    highest, rank, count = order
+    others = both(noun.members, Not(centre)) if kinds_of(noun.members) == kinds_of(centre) else noun.members
+    best = placed(_nearest(highest, centre), rank, count)
+    return members_of(restrict(Nominal(others, noun.plural), best)) if best and others else None
+
+
+RULES = [
+    rule("Adjunct", "(within|less than|under) $Quantity (of|from) $NP", _within),
+    rule("Adjunct", "(near [to]|around|close to|nearby) $NP", partial(_within, None)),
+    rule("Nearer", "(nearer|closer) [to]", False),
+    rule("Nearer", "(farther|further) [away] [from]", True),
+    rule("Winner", f"{BE} $Nearer $Name", lambda highest, centre: _nearest(highest, centre.best)),
+    rule(
+        "Adjunct",
+        "$Nearer $NP than $NP [is]",
+        lambda highest, centre, rival: Predicate(
+            Compare(key := Distance(f.POSITION, centre), ">" if highest else "<", Value(key, rival)), "nearer"
+        ),
+    ),
+    rule("Nearness", "(nearest|closest)", False),
+    rule("Nearness", "(farthest|furthest) [away]", True),
+    rule("Nearest", "[$Ordinal] [$Number] $Nearness", lambda rank, count, highest: (highest, rank, count)),
+    rule("NP", "$Nearest $Noun", lambda order, noun: _picked(order, noun, HERE), name="nearest to the last place"),
+    rule("NP", "$Nearest $Noun (to|from|for|of|near) ($NP|$There)", _picked),
+    rule(
+        "NP",
+        f"$Noun [[{THAT}] {BE}] $Nearest [to|from] ($NP|$There)",
+        lambda noun, order, centre: _picked(order, noun, centre),
+    ),
+    rule("NP", "$Home"),
+    rule(
+        "Query",
+        f"[(what|which|where) {BE}] ($Nearest $Noun (to|from)|$Noun [{BE}] (near|around|close to)) $Nowhere",
+        WhereAreYou(),
+    ),
+    rule(
+        "Query",
+        f"(what|which) $Noun {BE} ($Nearest (to|from)|near|close to) $Nowhere",
+        WhereAreYou(),
+        name="which is near",
+    ),
+]

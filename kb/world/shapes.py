@@ -1,0 +1,123 @@
+"""Where things lie that are not points: the outlines of areas and waters, and the courses of rivers.
+
+It loads numpy, so import it only when a question needs it.
+"""
+
+from collections.abc import Sequence
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kb.world.globe import EARTH_RADIUS_KM, Place
+
+FILE = Path(__file__).parent / "data" / "outlines" / "shapes.txt"
+STEPS_PER_DEGREE = 100
+SAMPLES = 3_000  # about how many points stand for a long outline
+FINEST_DEGREES = 0.01
+_THINNING = 12  # of the samples, for a first look at which parts of two shapes are close
+_FAR_KM = 2_500  # from here up, that first look is true enough
+_BLOCK = 500  # points measured at once, which bounds the memory
+
+Array = NDArray[np.float64]
+
+
+class Shape:
+    """Lines of latitudes and longitudes, none of which crosses the 180th meridian. Those of an area are rings."""
+
+    def __init__(self, lines: Sequence[Sequence[Sequence[float]] | Array], *, is_area: bool) -> None:
+        self.lines, self.is_area = [np.array(line, dtype=float) for line in lines], is_area
+
+    @cached_property
+    def points(self) -> Array:
+        """Evenly spaced along the lines."""
+        alongs = [np.append(0, np.cumsum(np.hypot(*np.diff(line, axis=0).T))) for line in self.lines]
+        step = max(sum(along[-1] for along in alongs) / SAMPLES, FINEST_DEGREES)
+        sampled = []
+        for line, along in zip(self.lines, alongs, strict=True):
+            at = np.union1d(along, np.arange(0, along[-1], step))
+            sampled.append(np.column_stack([np.interp(at, along, line[:, 0]), np.interp(at, along, line[:, 1])]))
+        return np.concatenate(sampled)
+
+    def km_to_points(self, points: Sequence[Sequence[float]] | Array) -> Array:
+        """Nothing for a point inside an area."""
+        given = np.array(points, dtype=float).reshape(-1, 2)
+        return np.where(self._contains(given), 0.0, _nearest_km(given, self.points))
+
+    def km_to(self, other: "Shape") -> float:
+        """Between their nearest points."""
+        mine, theirs = self.points[::_THINNING], other.points[::_THINNING]
+        if (roughly := float(_nearest_km(mine, theirs).min())) > _FAR_KM:
+            return roughly
+        if self._contains(theirs).any() or other._contains(mine).any():
+            return 0.0
+        close = [
+            _closest(whole.points, _nearest_km(whole.points, rough)) for whole, rough in ((self, theirs), (other, mine))
+        ]
+        return float(_nearest_km(*close).min())
+
+    def degrees_beyond(self, points: Sequence[Sequence[float]], axis: int) -> Array:
+        """How far north (axis 0) or east (axis 1) each point is of the part of the line that is level with it."""
+        beyond = []
+        for block in _blocks(np.array(points, dtype=float).reshape(-1, 2)):
+            apart = (block[:, None] - self.points[None, ::3] + 180) % 360 - 180
+            level = (20 * np.abs(apart[..., 1 - axis]) + np.abs(apart[..., axis])).argmin(axis=1)
+            beyond.append(apart[np.arange(len(block)), level, axis])
+        return np.concatenate(beyond)
+
+    def _contains(self, points: Array) -> NDArray[np.bool_]:
+        """By whether a ray to the east crosses the rings an odd number of times."""
+        if not self.is_area:
+            return np.zeros(len(points), dtype=bool)
+        starts, ends = (np.concatenate([line[part] for line in self.lines]) for part in (np.s_[:-1], np.s_[1:]))
+        inside = []
+        for block in _blocks(points):
+            point, edge = np.nonzero((starts[:, 0] > block[:, :1]) != (ends[:, 0] > block[:, :1]))
+            start, step = starts[edge], ends[edge] - starts[edge]
+            crossed = start[:, 1] + (block[point, 0] - start[:, 0]) * step[:, 1] / step[:, 0] > block[point, 1]
+            inside.append(np.bincount(point[crossed], minlength=len(block)) % 2 == 1)
+        return np.concatenate(inside)
+
+
+def km_apart(one: Place, other: Place) -> float | None:
+    """Between the nearest points of two places of which at least one has an outline."""
+    first, second = shape_of(one.key), shape_of(other.key)
+    if first and second:
+        return first.km_to(second)
+    shape, spot = (first, other) if first else (second, one)
+    return float(shape.km_to_points([(spot.lat, spot.lon or 0)])[0]) if shape and spot.lat is not None else None
+
+
+@lru_cache(maxsize=600)
+def shape_of(key: str) -> Shape | None:
+    if (encoded := _encoded().get(key)) is None:
+        return None
+    steps = [np.array(line.split(), dtype=int).reshape(-1, 2) for line in encoded.split("\t")]
+    return Shape([line.cumsum(axis=0) / STEPS_PER_DEGREE for line in steps], is_area=not key.startswith("river:"))
+
+
+@cache
+def _encoded() -> dict[str, str]:
+    rows = (line.partition("\t") for line in FILE.read_text(encoding="utf-8").splitlines()[1:])
+    return {key: lines for key, _, lines in rows}
+
+
+def _blocks(points: Array) -> list[Array]:
+    return np.array_split(points, len(points) // _BLOCK + 1)
+
+
+def _closest(points: Array, km: Array) -> Array:
+    return points[np.argsort(km)[:_BLOCK]]
+
+
+def _nearest_km(points: Array, others: Array) -> Array:
+    targets = _directions(others).T
+    cosines = np.concatenate([(block @ targets).max(axis=1) for block in _blocks(_directions(points))])
+    km: Array = EARTH_RADIUS_KM * np.arccos(cosines.clip(-1, 1))
+    return km
+
+
+def _directions(points: Array) -> Array:
+    lat, lon = np.radians(points).T
+    return np.column_stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
