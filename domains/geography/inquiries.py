@@ -26,6 +26,7 @@ from domains.geography.territories import holding
 from kb.world.globe import Place, places_among
 
 MAX_PLACES = 6
+CITY_KM = 30  # how far a large city may reach from its centre
 
 # The containers worth naming, in order; the later groups are used only where the earlier ones give nothing.
 _CONTAINERS = (("city", "state", "district", "country", "territory"), ("continent",), ("sea", "ocean"))
@@ -138,6 +139,8 @@ class ByTheSea(Record, Inquiry, frozen=True):
         answer = HowFar(self.place, f.kind("sea", "ocean")).answer(answerer)
         if self.km is None or not answer.values:
             return answer
+        if self.km < answer.values[0]["number"] < CITY_KM:
+            return Answer(f"I can't tell, since I know only where its centre is. {answer.text}", act="decline")
         is_close = answer.values[0]["number"] <= self.km
         return replace(answer, text=f"{'Yes' if is_close else 'No'}. {answer.text}", values=[{"boolean": is_close}])
 

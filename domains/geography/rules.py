@@ -100,6 +100,10 @@ def _in_the_sea(noun: Nominal, named: Named) -> Set | None:
     )
 
 
+def _area_of_a_town(town: Set, unit: Unit) -> NotHeld | None:
+    return NotHeld("area", town) if unit.dimension == "area" and fits(town, f.TOWNS) else None
+
+
 def _using(named: Named) -> Predicate | None:
     return related(f.LANGUAGE.inverse, named.best) or related(f.CURRENCY.inverse, named.best)
 
@@ -251,6 +255,7 @@ RULES = [
     ),
     rule("Question", f"[in] (what|which) $Kind {BE} $Name [in]", _in_the_sea),
     rule("Gapped", f"[do|does|{BE}] $NP between", lambda place: related(f.BORDERS, place)),
+    rule("Question", f"how (big|large) {BE} $NP in $Unit", _area_of_a_town),
     rule("Query", f"how wide {BE} $NP", partial(NotHeld, "width")),
     rule(
         "Adjunct",

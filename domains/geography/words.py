@@ -37,6 +37,8 @@ def title(thing: Thing) -> str:
         return (
             f"the {thing.name}" if "River" in thing.name or thing.name.startswith("Rio ") else f"the {thing.name} River"
         )
+    if thing.name.endswith((" Sound", " Bay")):
+        return thing.name
     if thing.kind in _WITH_THE or (thing.kind != "airline" and thing.name.startswith(_PLURAL_NAMES)):
         return f"the {thing.name}"
     if thing.kind == "currency":

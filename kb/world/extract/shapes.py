@@ -67,6 +67,7 @@ def extract(natural_earth: Path) -> None:
             parts = [part for name in names for part in named[_bare(name)] if _is_there(world, entry, part, found)]
             if parts:
                 found[entry] = shapely.union_all(parts)
+    _add_unlisted_waters(world, found, natural_earth)
     for sea in world.of_kind("sea"):  # Natural Earth's seas leave out the lesser seas within them
         for whole in world.linked(sea, "in"):
             if whole.kind == "sea" and sea in found and whole in found:
@@ -76,6 +77,19 @@ def extract(natural_earth: Path) -> None:
         if entry.kind != "state" or entry.fame >= LEAST_FAME_OF_A_STATE:
             lines.append("\t".join([entry.key, *_encoded(geometry)]))
     FILE.write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+
+def _add_unlisted_waters(world: World, found: dict[Entry, Any], natural_earth: Path) -> None:
+    """A strait or bay that we do not name joins the sea that it opens widest to, so that no coast is left out."""
+    seas = [sea for sea in world.of_kind("sea", "ocean") if sea in found]
+    waters = [water for _, water in _read(natural_earth, "10m_geography_marine_polys")]
+    for _ in range(2):  # a fjord may open to a strait
+        for water in waters:
+            near = [sea for sea in seas if shapely.dwithin(found[sea], water, FINEST)]
+            if near and not any(found[sea].contains(water.representative_point()) for sea in near):
+                margin = water.buffer(FINEST, quad_segs=1)
+                host = max(near, key=lambda sea: margin.intersection(found[sea]).area)
+                found[host] = shapely.union_all([found[host], water])
 
 
 def _administrative(world: World, natural_earth: Path) -> dict[Entry, Any]:
