@@ -1,14 +1,12 @@
 """Builds the default knowledge base. Every start imports this file, so what builds is imported only when needed."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from kb import stamps
 from kb.world.build import stamp
+from kb.world.build.progress import Progress as Progress
 
 FILE_NAME = "world.sqlite"
-
-Progress = Callable[[str, float], None]
 
 
 def ensure_built(home: Path, progress: Progress | None = None) -> Path:

@@ -1,6 +1,7 @@
 """The order in which the default knowledge base is put together."""
 
-from kb.world.build import Progress, airlines, airports, containment, countries, extremes, fame, features, states, towns
+from kb.world.build import airlines, airports, containment, countries, extremes, fame, features, states, towns
+from kb.world.build.progress import Progress
 from kb.world.build.world import World
 
 # The share of the time that is spent before each step, and the step.

@@ -1,7 +1,7 @@
 """The slow path of `ensure_built`: check the file in earnest, and build it under a lock if it fails."""
 
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,13 +11,14 @@ from sqlalchemy.exc import DBAPIError
 from kb import stamps
 from kb.files import PARTIAL_SUFFIX, connect, failures_explained
 from kb.world import schema
+from kb.world.build.progress import Progress
 from kb.world.build.writer import write
 
 LOCK_WAIT_SECONDS = 300
 ASSEMBLY_SHARE = 0.48  # of the build's time; writing takes the rest
 
 
-def refresh(path: Path, fingerprint: str, progress: Callable[[str, float], None]) -> None:
+def refresh(path: Path, fingerprint: str, progress: Progress) -> None:
     if not _is_sound(path, fingerprint):
         progress("Starting", 0.0)
         with failures_explained(path), lock(path):
@@ -30,7 +31,7 @@ def refresh(path: Path, fingerprint: str, progress: Callable[[str, float], None]
     stamps.record(path, fingerprint)
 
 
-def build(path: Path, fingerprint: str, progress: Callable[[str, float], None]) -> None:
+def build(path: Path, fingerprint: str, progress: Progress) -> None:
     from kb.world.build.assemble import assemble
 
     world = assemble(lambda step, done: progress(step, done * ASSEMBLY_SHARE))
