@@ -1,17 +1,16 @@
-"""Builds a plan's SQLAlchemy statement. All that differs between SQLite and PostgreSQL is here."""
+"""Turns a plan into SQL, through SQLAlchemy. All that differs between SQLite and PostgreSQL is here."""
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, partial
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache, partial, reduce
 from typing import Any
 
 import sqlalchemy as sa
 
-from kb.query.catalog import Table
-from kb.query.plan import TRUE, Alias, Cell, Compound, Definition, Node, Op, Plan, Select, Slot
+from kb.query.plan import TRUE, Alias, Cell, Compound, Expr, Op, Plan, Select, Slot
+from kb.query.templates import Blank, Sql, blanks
 
-MAX_SHAPES = 2_000  # of the statements that are kept
-MAX_PIECES = 5_000
+MAX_KEPT = 2_000  # statements, and as many of their expressions and of templates
 
 SIGNS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
@@ -44,6 +43,10 @@ def _over(one: Any, other: Any) -> Any:
     return one.op("/", precedence=8)(other)
 
 
+def _of_distinct(fold: str, figure: Any) -> Any:
+    return getattr(_f, fold)(sa.distinct(figure))
+
+
 def _letters(start: int, length: int, day: Any) -> Any:
     return _f.substr(day, _fixed(start), _fixed(length))
 
@@ -68,14 +71,17 @@ _SHARED: Operations = {
     "surely": lambda test: _f.coalesce(test, sa.false()),
     "missing": lambda figure: figure.is_(None),
     "present": lambda figure: figure.is_not(None),
+    "subquery": lambda rows: rows.as_query().scalar_subquery(),
+    "exists": lambda rows: rows.as_query().exists(),
+    "in": lambda figure, rows: figure.in_(rows.as_query()),
     "one of": lambda figure, *options: figure.in_(options),
     "like": lambda text, pattern: _f.lower(text).like(pattern, escape="!"),
     "if": lambda test, figure: sa.case((test, figure)),
     "or zero": lambda figure: _f.coalesce(figure, _fixed(0)),
     "negative": operator.neg,
     "ever": lambda test: _f.max(_integer(test)),
-    "distinct": sa.distinct,
-    "filter": lambda fold, test: fold.filter(test),
+    **{f"{fold} distinct": partial(_of_distinct, fold) for fold in ("count", "sum", "avg", "min", "max")},
+    "filter": sa.funcfilter,
     "rank": lambda *order: _f.rank().over(order_by=order),
     "dense rank": lambda *order: _f.dense_rank().over(order_by=order),
     "descending": sa.desc,
@@ -122,81 +128,120 @@ _DIALECTS: dict[str, Operations] = {
 
 
 class Compiler:
-    def __init__(self, dialect: sa.Dialect, tables: Mapping[str, Table]) -> None:
-        self._dialect, self._tables = dialect, tables
-        self._with_parameters = _Statements(dialect, tables, lambda number: sa.bindparam(f"p{number}"))
-        self.sql = lru_cache(MAX_SHAPES)(self._sql)  # compiling takes ten times as long as most statements run
-
-    def _sql(self, plan: Plan) -> str:
-        """For the driver, with the parameters p0, p1 and so on."""
-        return str(self._with_parameters.statement(plan).compile(dialect=self._dialect))
+    def __init__(self, dialect: sa.Dialect) -> None:
+        self._dialect = dialect
+        self.sql = lru_cache(MAX_KEPT)(_Writer(dialect).statement)  # for the driver, with parameters p0, p1 and so on
 
     def as_it_stands(self, plan: Plan, values: Sequence[object]) -> str:
         """With the values written in, for people to read and run."""
-        statement = _Statements(self._dialect, self._tables, lambda number: sa.literal(values[number])).statement(plan)
         dialect = type(self._dialect)(paramstyle="named")  # type: ignore[call-arg]  # which doubles no percent sign
-        return str(statement.compile(dialect=dialect, compile_kwargs={"literal_binds": True}))
+        return _Writer(dialect, values).statement(plan)
 
 
-class _Statements:
-    """Keeps the pieces that it builds, since plans of different shapes have many in common."""
+class _Writer:
+    """Fills in templates. Names and values are quoted by the dialect, and are never part of a template."""
 
-    def __init__(self, dialect: sa.Dialect, tables: Mapping[str, Table], slot: Callable[[int], Any]) -> None:
-        self._operations, self._tables, self._slot = _SHARED | _DIALECTS[dialect.name], tables, slot
-        self._built: dict[Node, Any] = {}
+    def __init__(self, dialect: sa.Dialect, values: Sequence[object] | None = None) -> None:
+        self._dialect, self._values = dialect, values
+        self._quoted = dialect.identifier_preparer.quote_identifier
+        self._template = lru_cache(MAX_KEPT)(self._compiled)
+        self._expression = lru_cache(MAX_KEPT)(self._written)
 
-    def statement(self, plan: Plan) -> Any:
-        if len(self._built) > MAX_PIECES:
-            self._built.clear()  # between statements, since within one an alias must stay the same object
-        return self._query(plan.query).add_cte(*map(self._piece, plan.definitions))
+    def statement(self, plan: Plan) -> str:
+        query = self._query(plan.query)
+        if not plan.definitions:
+            return query
+        parts = [part for it in plan.definitions for part in (self._query(it.query, labelled=True), it.name)]
+        return self._template(_with, *(it.stored for it in plan.definitions)).text.format(query, *parts)
 
-    def _piece(self, node: Node) -> Any:
-        if (piece := self._built.get(node)) is None:
-            piece = self._built[node] = self._build(node)
-        return piece
+    def _compiled(self, build: Callable[..., Any], *shape: Hashable) -> Sql:
+        return Sql.of(build(*shape), self._dialect)
 
-    def _build(self, node: Node) -> Any:
+    def _written(self, node: Expr) -> Sql:
         match node:
             case Cell(alias, column):
-                return self._piece(alias).c[column]
-            case Slot(number):
-                return self._slot(number)
-            case Op("exists", (Select() as rows,)):
-                return self._query(rows).exists()
-            case Op("in", (figure, Select() as rows)):
-                return self._piece(figure).in_(self._query(rows))
+                return Sql(f"t{alias.number}.{column if alias.width else self._quoted(column)}")
+            case Slot(number) if self._values is None:
+                return self._template(sa.bindparam, f"p{number}")
+            case Slot(number) if self._values is not None:
+                value = sa.literal(self._values[number])
+                return Sql(str(value.compile(dialect=self._dialect, compile_kwargs={"literal_binds": True})))
+            case Op("exists" | "in" as name, (*figures, Select() as rows)):
+                return self._applied(name, *map(self._expression, figures), Sql(self._query(rows)))
+            case Op("and" | "or" as name, operands):  # two at a time, which takes few templates
+                return reduce(partial(self._applied, name), map(self._expression, operands))
             case Op(name, operands):
-                return (self._operations.get(name) or getattr(_f, name))(*map(self._piece, operands))
-            case Select():
-                return self._query(node).scalar_subquery()
-            case Alias(table, number, width):
-                columns = [f"c{at}" for at in range(width)] or map(quoted, self._tables[table].columns)
-                return sa.table(table if width else quoted(table), *map(sa.column, columns)).alias(f"t{number}")
-            case Definition(name, query, stored):
-                defined = self._query(query, labelled=True).cte(name)
-                return defined.prefix_with("MATERIALIZED") if stored else defined
+                return self._applied(name, *map(self._expression, operands))
+        assert isinstance(node, Select)
+        return self._applied("subquery", Sql(self._query(node)))
 
-    def _query(self, node: Select | Compound, *, labelled: bool = False) -> Any:
+    def _applied(self, name: str, *operands: Sql) -> Sql:
+        text, outermost = self._template(_operation, self._dialect.name, name, *[it.operator for it in operands])
+        return Sql(text.format(*[it.text for it in operands]), outermost)
+
+    def _query(self, node: Select | Compound, *, labelled: bool = False) -> str:
         if isinstance(node, Compound):
-            return _COMPOUNDS[node.operator](*(self._query(part, labelled=labelled) for part in node.parts))
-        piece = self._piece
-        found = sa.select(*(piece(it).label(f"c{at}") if labelled else piece(it) for at, it in enumerate(node.columns)))
-        if node.sources:
-            joined, *others = aliases = [piece(source.alias) for source in node.sources]
-            for alias, source in zip(others, node.sources[1:], strict=True):
-                joined = joined.join(alias, piece(source.on), isouter=source.outer)
-            found = found.select_from(joined).correlate_except(*aliases)
-        if node.where is not TRUE:
-            found = found.where(piece(node.where))
-        if node.groups:
-            found = found.group_by(*map(piece, node.groups))
-        if node.having is not TRUE:
-            found = found.having(piece(node.having))
-        if node.order:
-            found = found.order_by(*map(piece, node.order))
-        if node.limit:  # with no offset, SQLAlchemy would bind one of its own
-            found = found.limit(piece(node.limit)).offset(piece(node.offset) if node.offset else _fixed(0))
-        return found.distinct() if node.distinct else found
+            parts = [self._query(part, labelled=labelled) for part in node.parts]
+            return self._template(_compound, node.operator, len(parts)).text.format(*parts)
+        clauses = {
+            "where": () if node.where is TRUE else (node.where,),
+            "group_by": node.groups,
+            "having": () if node.having is TRUE else (node.having,),
+            "order_by": node.order,
+            "limit": (node.limit,) if node.limit else (),
+            "offset": (node.offset,) if node.limit and node.offset else (),
+        }
+        parts = [self._expression(it).text for it in node.columns]
+        for at, source in enumerate(node.sources):
+            parts += self._table(source.alias), f"t{source.alias.number}"
+            parts += [self._expression(source.on).text] if at else []
+        parts += [self._expression(it).text for clause in clauses.values() for it in clause]
+        outer = tuple([source.outer for source in node.sources])
+        sizes = [(name, len(clause)) for name, clause in clauses.items() if clause]
+        return self._template(_select, len(node.columns), labelled, node.distinct, outer, *sizes).text.format(*parts)
+
+    def _table(self, alias: Alias) -> str:
+        return alias.table if alias.width else self._quoted(alias.table)
+
+
+# The templates
+
+
+def _operation(dialect: str, name: str, *outermost: Any) -> Any:
+    build = _DIALECTS[dialect].get(name) or _SHARED.get(name) or getattr(_f, name)
+    return build(*(Blank(at, it) for at, it in enumerate(outermost)))
+
+
+def _select(width: int, labelled: bool, distinct: bool, outer: Sequence[bool], *clauses: tuple[str, int]) -> Any:
+    blank = blanks()
+
+    def source() -> Any:
+        return sa.table(blank().as_name()).alias(blank().as_name())
+
+    found = sa.select(*(blank().label(f"c{at}") if labelled else blank() for at in range(width)))
+    if outer:
+        joined = source()
+        for is_outer in outer[1:]:
+            joined = joined.join(source(), blank(), isouter=is_outer)
+        found = found.select_from(joined)
+    for name, size in clauses:
+        found = getattr(found, name)(*(blank() for _ in range(size)))
+        if name == "limit":  # with no offset, SQLAlchemy would bind one of its own
+            found = found.offset(_fixed(0))
+    return found.distinct() if distinct else found
+
+
+def _compound(name: str, parts: int) -> Any:
+    return _COMPOUNDS[name](*(Blank(at).as_query() for at in range(parts)))
+
+
+def _with(*stored: bool) -> Any:
+    blank = blanks()
+    query = blank().as_query()
+    for is_stored in stored:
+        defined = blank().as_query().cte(blank().as_name())
+        query = query.add_cte(defined.prefix_with("MATERIALIZED") if is_stored else defined)
+    return query
 
 
 def quoted(name: str) -> sa.quoted_name:

@@ -24,7 +24,7 @@ class Dataset:
 
     def __init__(self, store: Store, catalog: Catalog, directory: Directory) -> None:
         self.store, self.catalog, self.directory = store, catalog, directory
-        self._compiler = Compiler(store.dialect, catalog.tables)
+        self._compiler = Compiler(store.dialect)
 
     def select(
         self,

@@ -284,8 +284,8 @@ class Translator(Builder):
             case a.Count() | a.Summary() | a.Overall():
                 return self.inner((key, "scalar"), lambda: self.scalar(key))
             case a.Fold(aggregate, inner, among, distinct):
-                folded = [] if inner is None else [self.figure(inner, subject)]
-                fold = Op(aggregate, tuple(op("distinct", it) if distinct else it for it in folded))
+                folded = () if inner is None else (self.figure(inner, subject),)
+                fold = Op(f"{aggregate} distinct" if distinct and folded else aggregate, folded)
                 return fold if among == a.ANYTHING else op("filter", fold, self.holds(among, subject))
             case a.Tally(relation, objects):
                 return op("or zero", self.folded("count", None, relation, objects, subject))
