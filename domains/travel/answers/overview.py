@@ -104,7 +104,7 @@ def _row(trip: Trip, each: Planned, legs: list[Planned]) -> tuple[str, ...]:
 
 def _of_two_legs(legs: list[Planned]) -> Iterator[str]:
     """There is room for what matters most of a simple return."""
-    if len(legs) != 2:
+    if len(legs) != 2 or legs[0].part.origin != legs[1].part.destination:
         return
     out = legs[0]
     yield from out.way.time_difference

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from assistant import Context, Named, Noted, Span, Token, fill, rule
+from assistant import Context, Named, Noted, Span, Token, fill, rule, words
 from domains.travel.edits import Bearers, UnknownPlace, Visit
 from domains.travel.itinerary import MAX_STOPS
 from domains.travel.phrases.common import filling, plainly
@@ -17,6 +17,13 @@ from kb.world.places import is_area
 MAX_NAMESAKES = 12
 WELL_KNOWN = 5.0  # the fame below which a name may well be a word that happens to be a town
 _WORTH_AS_A_STOP = {"state": -2.5, "country": -2.5, "continent": -2.5, "territory": -2.5, "borough": -1}
+_ABOUT = words("in of about near between")
+_GOING = words(
+    """
+    from to then via trip drive driving fly flying train bus car order tour loop start starting stop stops night nights
+    days week weeks add visit by
+    """
+)
 Visits = tuple[Visit, ...]
 _OF_ONE_LEG = {
     ("", "to"),
@@ -64,7 +71,7 @@ def _run_on(visits: Visits, visit: Visit) -> Noted | None:
         return _joined(visits, visit, 2.5)
     is_plain = isinstance(first.place, Place) and first.place.fame >= WELL_KNOWN and not is_area(first.place)
     is_plain &= getattr(visit.place, "kind", "") != "airport"  # any three letters may be a code
-    return _joined(visits, visit, 1.5) if is_plain and not (last.day or last.link == "via") else None
+    return _joined(visits, visit, 1.5) if is_plain and not (last.day or any(it.link for it in visits)) else None
 
 
 def _for_so_many(visits: Visits, visit: Visit, count: float) -> Noted | None:
@@ -86,14 +93,17 @@ def _route(visits: Visits) -> Noted | None:
         return plainly(fill(route=visits), 2 if len(visits) == 1 else 0)
     if len(links) == 1 or links in _OF_ONE_LEG or (len(links) == 3 and links[1:] == ("via", "to")):
         return None
+    if len(visits) == 2 and any(isinstance(it.place, Place) and is_area(it.place) for it in visits):
+        return plainly(fill(route=visits), -4)
     return plainly(fill(route=visits), -4 if links in (("", ""), ("", "and")) else -1.5 * (len(links) == 2))
 
 
 def pauses(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     """Spans of no words, by which a rule can ask for a comma, for none, or for there being a trip in hand."""
-    trip = context.previous.get("travel")
+    trip, said = context.previous.get("travel"), {token.word for token in tokens}
+    is_about_them = said & _ABOUT and not said & _GOING  # "hotels in Rome, Paris and London" lists no route
     for at, token in enumerate(tokens):
-        if token.pause < 2:
+        if token.pause < 2 and not is_about_them:
             yield Span("Comma" if token.pause else "NoPause", at, at, True)
         if trip:
             yield Span("InATrip", at, at, bool(trip.onward))  # whether it has several stops
