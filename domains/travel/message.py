@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from assistant import SATURDAY, Context, Weekday
+from assistant import SATURDAY, Context, Day, Offset, Weekday
 from domains.travel import edits
 from domains.travel.addressing import FIGURES, about_the_trip
 from domains.travel.edits import Ask, Edit, UnknownPlace, Visit
@@ -142,6 +142,9 @@ def _about_an_outing(parts: list[Slots], held: Trip | None, context: Context) ->
         if wants_ideas or outing or scenery:
             return None
         return _sorted(parts, held if "origin" not in said else None, held, context)
+    if wants_ideas and isinstance(day := said.get("depart_date"), Day) and "stay" not in said:
+        outing = outing or OUTINGS[day.is_span]  # "next weekend", or "on Sunday"
+        said["depart_date"] = Offset(0, 0, day)
     if not (asked or (wants_ideas and (outing or "stay" in said)) or (outing and "origin" in said)):
         return None
     stay = said.pop("stay", None)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import timedelta
 
 from assistant import Answer, Table, listing
 from domains.drives import about
@@ -12,10 +13,12 @@ from domains.travel.answers.searches import trip_links
 from domains.travel.answers.way import some_of
 from domains.travel.itinerary import Itinerary
 from domains.travel.trip import Trip
-from domains.travel.wording import nights_words, place_name, short_day, slot_words
+from domains.travel.wording import nights_words, place_name, short_day, slot_words, window_words
 
 HOW = {"air": "fly", "car": "drive", "bike": "cycle", "transit": "transit", "": "-"}
+_COLUMNS = 80
 _LINKS_SHOWN = 1
+_SMALL_HOURS = 4  # one who arrives within them still sleeps there
 _AIRLINES_NAMED = 3
 _PLAIN_FAME = 5.7  # below it, a town is named with its region
 
@@ -25,9 +28,13 @@ def overview(trip: Trip, planned: list[Planned], opening: list[str]) -> Answer:
     values, total = values_of(trip, planned)
     headline = " ".join([*opening, trip.news, *total] if trip.news else [*opening, *total, title(trip, legs)])
     rows = [_row(trip, each, legs) for each in planned]
+    if _width(rows) > _COLUMNS and trip.request != "distance":  # the distances give way first, and then the airports
+        rows = [(*row[:3], "", *row[4:]) for row in rows]
+    if _width(rows) > _COLUMNS and len(planned) == len(legs):
+        rows = [(*row[:2], row[2].partition(" ")[0], *row[3:]) for row in rows]
     kept = [at for at in range(len(rows[0])) if any(row[at] for row in rows)]
     table = Table(("",) * len(kept), [tuple(row[at] for at in kept) for row in rows])
-    remarks = list(_troubles(legs))
+    remarks = list(_troubles(trip, legs))
     if not trip.news:
         remarks = [*_of_two_legs(legs), *remarks, *_links(planned)]
     footnote = " ".join(remarks)
@@ -42,6 +49,10 @@ def overview(trip: Trip, planned: list[Planned], opening: list[str]) -> Answer:
         sources=lambda: sources_of(planned),
         caveats=(*not_applied(trip, planned), *_hints(trip, legs), *caveats(trip, planned, briefly=True)),
     )
+
+
+def _width(rows: list[tuple[str, ...]]) -> int:
+    return sum(max(map(len, column)) + 2 for column in zip(*rows, strict=True) if any(column))
 
 
 def title(trip: Trip, legs: list[Planned]) -> str:
@@ -71,7 +82,11 @@ def how(each: Planned) -> str:
     return f"{HOW.get(each.way.mode, each.way.mode)} {codes}".strip()
 
 
-def hours(each: Planned) -> str:
+def _is_due_later(each: Planned) -> bool:
+    return each.part.trip.arrive_date not in (None, each.day)
+
+
+def hours(each: Planned, *, briefly: bool = False) -> str:
     """The times that a timetable or the user gave. A window is not made into a departure."""
     trip, settings = each.part.trip, each.part.context.settings
     if each.is_set and (times := each.times):
@@ -79,8 +94,8 @@ def hours(each: Planned) -> str:
         days = (times[1].date() - times[0].date()).days
         return f"{leaves}-{'~' * (not each.is_timetabled)}{arrives}" + f" ({days:+})" * bool(days)
     said = [slot_words(Trip(**{it: getattr(trip, it)}), it, settings) for it in ("depart_time", "arrive_time")]
-    if trip.arrive_date and trip.arrive_date != each.day:
-        said[1] = f"{said[1] or 'arriving'} {short_day(trip.arrive_date)}"
+    if trip.arrive_date and _is_due_later(each):
+        said[1] = "" if briefly else f"{said[1] or 'arriving'} {short_day(trip.arrive_date)}"
     return (
         ", ".join(filter(None, said)).replace("leaving between ", "").replace(" and ", "-").replace("arriving", "due")
     )
@@ -99,7 +114,14 @@ def _row(trip: Trip, each: Planned, legs: list[Planned]) -> tuple[str, ...]:
     ends = re.sub(r" (National Park|(International )?Airport)", "", each.ends)
     distance = each.part.distance(each.way.km or 0) if is_far else ""
     duration = each.duration.replace("about ", "~")
-    return day, ends, how(each), distance, duration, "; ".join(filter(None, (hours(each), who or stay(trip, each))))
+    return (
+        day,
+        ends,
+        how(each),
+        distance,
+        duration,
+        "; ".join(filter(None, (hours(each, briefly=True), who or stay(trip, each)))),
+    )
 
 
 def _of_two_legs(legs: list[Planned]) -> Iterator[str]:
@@ -116,10 +138,21 @@ def _of_two_legs(legs: list[Planned]) -> Iterator[str]:
             yield f"Or {HOW.get(way.mode, f'by {way.mode}')}: {about(way.minutes)} each way."
 
 
-def _troubles(legs: list[Planned]) -> Iterator[str]:
+def _troubles(trip: Trip, legs: list[Planned]) -> Iterator[str]:
     for each, following in zip(legs, [*legs[1:], None], strict=True):
         if each.way.minutes is None and each.way.mode in ("car", "taxi", "bike", "walk", ""):
             yield f"{each.ends}: {each.way.summary}"
+        if (due := each.part.trip.arrive_date) and _is_due_later(each):
+            window = each.part.trip.arrive_time
+            by = f" {window_words(window, each.part.context.settings)}" if window else ""
+            yield f"Due in {each.part.destination.name}{by} on {short_day(due)}."
+        if each.day and each.times and not _is_due_later(each) and stay(trip, each):
+            arrives = each.times[1]
+            if (lost := ((arrives - timedelta(hours=_SMALL_HOURS)).date() - each.day).days) > 0:
+                yield (
+                    f"You reach {each.part.destination.name} on {short_day(arrives.date())}, so {nights_words(lost)} "
+                    f"of that stay {'is' if lost == 1 else 'are'} spent on the way."
+                )
         if any("later than you want" in said for said in each.way.details):
             yield f"You would reach {each.part.destination.name} later than you want."
         if following and following.day and each.day and each.way.minutes:

@@ -156,7 +156,8 @@ def outings(trip: Trip, ask: Ask, context: Context) -> Answer:
         return Answer("Tell me where you start and I will look for places near it.", [])
     start, (least, most) = spot(trip.origin, context), _OUTING_MINUTES[ask.about]
     found = _attractions(point_of(start), most * 1.6, context) if start.lat is not None else {}
-    wanted = [it for it in found if found[it] in _SCENERY.get(ask.name, (found[it],))]
+    around = context.names.containing_or_within([it.id for it in found], [start.id])
+    wanted = [it for it in found if found[it] in _SCENERY.get(ask.name, (found[it],)) and it.id not in around]
     away = [it for it in wanted if (km_between(start, it) or 0) > _OWN_TOWN_KM / 1.5]
     likely = sorted(away, key=lambda it: log10(km_between(start, it) or 1) / 2 - _appeal(it, found[it]))[:24]
     routes = {place: drives_of(context).route(start, place) for place in likely}

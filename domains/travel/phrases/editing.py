@@ -185,6 +185,7 @@ EDITING = [
     rule("Phrase", f"(my|our) {COMPANION} (is|will be|has|needs|wants)", plainly((), 1), name="who travels"),
     rule("Phrase", "$Period there", lambda period: plainly(fill(stay=period), 3), name="so long there"),
     # Single legs.
+    rule("Phrase", "[then|and] home [on] $Days", lambda day: plainly(fill(return_date=day), 6), name="home and day"),
     rule(
         "Phrase",
         "(then|and) [we|i] $Mode (home|back)",

@@ -71,7 +71,7 @@ QUESTIONS = {
 _WORTH = {"time difference": 10}  # the clocks can answer it too, and there is no need to ask which should
 OUTINGS = {
     "day out": f"day ({OUT}|out) | for (a|the) day",
-    "weekend away": f"weekend ({OUT}|away) | [for] (a|the|this|next) [long|free] weekend | for a (few|couple of) days",
+    "weekend away": f"weekend ({OUT}|away) | [for] (a|the) [long|free] weekend | for a (few|couple of) days",
 }
 SCENERY = {"coast": "(beach*|coast|sea|seaside|ocean)", "nature": "(nature|outdoors|hiking|mountains|park*)"}
 

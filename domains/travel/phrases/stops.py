@@ -17,6 +17,7 @@ from kb.world.places import is_area
 MAX_NAMESAKES = 12
 WELL_KNOWN = 5.0  # the fame below which a name may well be a word that happens to be a town
 _WORTH_AS_A_STOP = {"state": -2.5, "country": -2.5, "continent": -2.5, "territory": -2.5, "borough": -1}
+_WORTH_AS_A_STOP |= {"park": 2, "mountain": -1}  # a peak often shares its name with the park round it
 _ABOUT = words("in of about near between")
 _GOING = words(
     """
