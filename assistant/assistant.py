@@ -9,6 +9,8 @@ from typing import Any
 
 from assistant.conversation import Conversation
 from assistant.domain import Context, Domain, Progress
+from assistant.encoder.files import folder_in
+from assistant.encoder.reader import Reader
 from assistant.english.annotators.units import UNITS
 from assistant.english.language import english
 from assistant.english.tokens import tokenize
@@ -43,7 +45,8 @@ class Assistant:
         """
         self.home = home or default_home()
         self.domains = installed_domains() if domains is None else list(domains)
-        self.parser = Parser(english(), self.domains, model or Model.load())
+        encoder = folder_in(self.home)
+        self.parser = Parser(english(), self.domains, model or Model.load(), Reader(encoder) if encoder else None)
         brought = dict.fromkeys(domain.database for domain in self.domains if domain.database)
         self._data = {data: Evaluator(data.open(self.home, kb, progress)) for data in brought}
         self._names = NameIndex(*(evaluator.kb.directory for evaluator in self._data.values()))

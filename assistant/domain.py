@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, cast
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from assistant.parser.bag import Bag
+from assistant.parser.bag import Bag, Fill
 from assistant.parser.rules import Feature, Noted, Rule
 from assistant.parser.tokens import Token
 from assistant.settings import Settings
@@ -121,6 +121,16 @@ class Context(Struct, frozen=True):
         """The numbers that the last answers have given, with their units, the latest first."""
         return tuple(each.value for each in self.referents if isinstance(each.value, dict) and each.age < 2)
 
+    def tagged_referents(self) -> list[tuple[str, Referent]]:
+        """Each with the tag by which the learned reader says that a message refers to it."""
+        tagged, seen = [], set[str]()
+        for referent in self.referents:
+            group = f"{'answer' if referent.is_answer else 'mention'} of {referent.age} back"
+            which = "an older one" if referent.age > 2 else f"{'a later' if group in seen else 'the first'} {group}"
+            tagged.append((f"refers to {which}", referent))
+            seen |= set() if isinstance(referent.value, dict) else {group}
+        return tagged
+
     def resuming(self, topic: Topic) -> "Context":
         """With that topic in hand, as if nothing had come between."""
         return replace(self, topics=(topic, *(other for other in self.topics if other is not topic)))
@@ -195,6 +205,14 @@ class Facet(NamedTuple):
     order: float | None = None  # what "the later one" or "the bigger one" goes by
 
 
+class Pieces(NamedTuple):
+    """What a message holds and calls for, whatever its grammar."""
+
+    anchors: Mapping[str, list[Any]]  # the meanings of its annotations by category, the likeliest first
+    odds: Callable[[str], float]  # that it calls for a symbol or an operator, by name, in log units
+    best: Callable[[Iterable[Any], int], list[Any]]  # so many of some meanings, whole or part, that suit it best
+
+
 class Importer(NamedTuple):
     """Adds the command `whichway kb import NAME FILE`."""
 
@@ -253,6 +271,10 @@ class Domain:
         """What later messages may refer to, the likeliest first."""
         return tuple(node for node in walk(meaning) if isinstance(node, Thing))
 
+    def assemble(self, pieces: Pieces, context: Context) -> Iterable[Any]:
+        """The likeliest meanings that a message's pieces make, in any order that their types allow."""
+        return ()
+
     def suggestions(self, thing: Thing) -> Iterable[str]:
         """Messages about a thing that it could answer, to offer when another about that thing is declined."""
         return ()
@@ -293,6 +315,18 @@ class Form(Domain):
     def fields(self, meaning: Any, context: Context) -> Json:
         """More fields for every reply about this meaning."""
         return {}
+
+    def tags(self, meaning: Any, before: Any) -> Iterable[str]:
+        """More for the learned reader to know of an edit, besides the slots that it sets. `before` may be None."""
+        return ()
+
+    def proposals(self, chance: Callable[[str], float], context: Context) -> Iterable[tuple[Fill, float]]:
+        """What a message may say in words that no rule knows, given the reader's chance of each tag."""
+        return ()
+
+    def meaning_of(self, label: Json, context: Context) -> Any:
+        """What an example's label stands for, so that training can go on past a turn that it cannot parse."""
+        return None
 
     def slot_of(self, meaning: Any, thing: Thing) -> str | None:
         """The slot that a thing fills, which a question about its name is then about."""

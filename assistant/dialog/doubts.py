@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from assistant.dialog.message import WHOLE, FacetKey, Message, Ranking, Word
 from assistant.domain import Facet, Form
 from assistant.english import replies
-from assistant.english.annotators.shared import PRONOUN_CATEGORIES
+from assistant.english.annotators.references import PRONOUN_CATEGORIES
 from assistant.parser.chart import WORD, Item
 from assistant.parser.parser import GUESSING, Parser
 from assistant.parser.reading import Reading, Rival, Run, rivals_among
@@ -103,7 +103,7 @@ def weighed(ranking: Ranking, parser: Parser) -> Doubt | Ranking | None:
     runner_up = next((rival.probability for rival in others if rival.reading.domain), 0.0)
     scattered = sum(rival.probability for rival in contenders[1:]) > 1 - SURE_ENOUGH
     is_open = len(contenders) > 1 and (runner_up >= WORTH_ASKING or scattered or message.was_refused)
-    chance = best.probability
+    chance = ranking.best.probability
     if is_open and (choice := _most_informative(ranking, [rival.reading for rival in contenders])):
         if not _is_plainly_said(choice):
             return choice

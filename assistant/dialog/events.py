@@ -30,6 +30,7 @@ class Took(Event, frozen=True):
     edits: Topic | None = None
     ranking: Ranking | None = None  # in which it was the best, if it came from a message
     is_confirmed: bool = False
+    named: tuple[Any, ...] = ()  # the things that the message named, in its order
 
 
 class Retracted(Event, frozen=True):

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from assistant.domain import Context, Facet, Form
 from assistant.english import replies
 from assistant.english.words import sentence
+from assistant.parser.confidence import confidence
+from assistant.parser.evidence import Evidence
 from assistant.parser.lexicon import Entry
-from assistant.parser.model import softmax
 from assistant.parser.parser import NO_HINTS, QUICK, THOROUGH, Hints, Parser
 from assistant.parser.reading import Reading, Rival, Run, rivals_among
 from assistant.parser.tokens import Token
@@ -60,9 +61,10 @@ class Message(Struct, frozen=True):
             floor = readings[0].score - FAR_FETCHED if self.was_refused else -math.inf
             kept = [each for each in readings if (each.score > floor or _is_a_namesake(each)) and self._allows(each)]
             kept = kept or [reading for reading in readings if reading.domain is None]
-            shares = softmax([reading.score / parser.model.temperature for reading in kept])
+            shares = parser.model.probabilities([reading.score for reading in kept])
             readings = [replace(reading, probability=share) for reading, share in zip(kept, shares, strict=True)]
-        return Ranking(self, readings, rivals_among(readings)[0])
+        best = rivals_among(readings)[0]
+        return Ranking(self, readings, best._replace(probability=confidence(best, parser.model)))
 
     def facets(self, reading: Reading) -> dict[FacetKey, Facet]:
         """The respects in which a reading may differ from others."""
@@ -118,6 +120,11 @@ class Ranking(Struct, frozen=True):
         read_as = {thing.name for reading in self.readings if (thing := reading.bearers().get(run))}
         things = {thing for named in names if any(t.name in read_as for t in named.things) for thing in named.things}
         return sorted(things, key=lambda thing: (-thing.fame, thing.key))
+
+
+def evidence_of(readings: list[Reading]) -> Evidence | None:
+    """The reader's scores, if it was consulted. "Out of scope" carries them."""
+    return next((reading.outcome.result for reading in readings if reading.domain is None), None)
 
 
 def _is_a_namesake(reading: Reading) -> bool:

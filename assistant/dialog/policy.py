@@ -1,6 +1,7 @@
 """Decides what an act leads to: an answer, a question, a decline, or a change to the conversation."""
 
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -22,7 +23,8 @@ def taking(reading: Reading, context: Context, number: int, *, may_ask: bool = T
     """A reading acted on, as a message of that number."""
     assert reading.domain is not None
     topic = Topic(reading.domain, reading.meaning, opened_by=reading.edits.opened_by if reading.edits else number)
-    return _carried_out(topic, reading.outcome, context, reading.edits, may_ask)
+    took = _carried_out(topic, reading.outcome, context, reading.edits, may_ask)
+    return replace(took, named=tuple(thing for _, thing in sorted(reading.bearers().items(), key=itemgetter(0))))
 
 
 def _carried_out(topic: Topic, outcome: Outcome, context: Context, edits: Topic | None, may_ask: bool) -> e.Took:

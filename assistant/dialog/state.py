@@ -146,6 +146,8 @@ def _with(topic: Topic, topics: tuple[Topic, ...], edits: Topic | None) -> tuple
 def _referents(took: e.Took, earlier: tuple[Referent, ...]) -> tuple[Referent, ...]:
     """What was answered comes before what was asked about, and both before what is older."""
     answer, mentioned = took.answer, took.topic.domain.mentions(took.topic.meaning)
+    if not isinstance(took.topic.domain, Form):  # a meaning's sets have no order, but "the first one" needs one
+        mentioned = tuple(sorted(mentioned, key=lambda each: took.named.index(each) if each in took.named else -1))
     figures = [value for value in (answer.values or ())[: MAX_FIGURES + 1] if "number" in value] if answer else []
     answered = (*answer.focus, *(figures if len(figures) <= MAX_FIGURES else ())) if answer else ()
     found: list[Referent] = []

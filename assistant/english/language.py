@@ -56,7 +56,7 @@ def english() -> Language:
         inflect=inflections,
         analogies=analogies,
         names=lambda known: Annotator(names.CATEGORIES, names.NameAnnotator(known)),
-        annotators=[*shared.ANNOTATORS, shared.PRONOUNS],
+        annotators=shared.ANNOTATORS,
         rules=shared.RULES,
         categories=shared.CATEGORIES,
         priors=_PRIORS,

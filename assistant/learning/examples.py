@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -15,13 +16,15 @@ DEFAULT_NOW = "2027-01-04T09:00:00"  # fixed, so that an example with no clock a
 # An example from a conversation says "how" we know. With these, the user had to be asked about the message itself.
 ASKED = ("choice", "confirmation", "correction")
 NAMESAKE = "choice of namesake"  # which moves a leaning to that one thing, and no other weight
-_NOT_LABELS = frozenset({"id", "text", "now", "turns", "asked", "settled", "rejected", "how"})
+_NOT_LABELS = frozenset({"id", "text", "now", "turns", "asked", "settled", "rejected", "how", "new", "spans"})
 
 
 class Utterance(NamedTuple):
     text: str
     label: Json
     asked: tuple[str, ...] = ()  # the slots that the speaker had just been asked for
+    is_new: bool = False  # its frame takes nothing from the turns before
+    spans: Sequence[tuple[int, int, str]] | None = None  # of its text, each with its role
 
     @property
     def is_frame(self) -> bool:
@@ -66,6 +69,10 @@ class _Line(Struct):
     also: tuple[tuple[_Value, ...], ...] = ()
     tolerance: Annotated[float, Meta(ge=0)] = 0.0
     decline: bool = False
+    same_as: str | None = None
+    act: str | None = None
+    new: bool = False
+    spans: tuple[tuple[int, int, str], ...] = ()
 
 
 def read_examples(path: Path, kb: Path | None = None) -> list[Example]:
@@ -105,7 +112,9 @@ def example_of(line: Json, kb: Path | None = None) -> Example:
     turns = []
     for turn in line.get("turns") or [line]:
         label = {name: value for name, value in (line | turn).items() if name not in _NOT_LABELS}
-        turns.append(Utterance(turn["text"], label, tuple(turn.get("asked", ()))))
+        turns.append(
+            Utterance(turn["text"], label, tuple(turn.get("asked", ())), turn.get("new", False), turn.get("spans"))
+        )
     try:
         now = datetime.fromisoformat(line.get("now", DEFAULT_NOW))
     except ValueError as error:

@@ -20,6 +20,12 @@ class LabelError(InputError):
     """A domain cannot read a label of its own kind."""
 
 
+def alike(readings: Sequence[Reading], meant: Reading) -> list[bool]:
+    """Whether each means the same, or gives the same answer where that can hardly be luck."""
+    is_telling = not is_trivial(meant)
+    return [each.answer == meant.answer and (is_telling or each.meaning == meant.meaning) for each in readings]
+
+
 def agreeing(readings: Sequence[Reading], label: Json, context: Context) -> list[bool]:
     if "meaning" in label or "meanings" in label:
         meant = {label.get("meaning"), *label.get("meanings", ())}
@@ -59,7 +65,7 @@ def is_trivial(reading: Reading) -> bool:
 
 def _agrees(reading: Reading, label: Json, context: Context) -> bool:
     if reading.domain is None:
-        return bool(label.get("decline"))
+        return bool(label.get("decline") or label.get("act"))
     if "values" not in label and not label.get("decline"):
         try:
             return isinstance(reading.domain, Form) and reading.domain.agrees(reading.meaning, label)

@@ -6,6 +6,7 @@ lesson is one bounded step, on the features that say little about other messages
 
 import math
 import random
+from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
@@ -71,22 +72,24 @@ def gradient(case: Case, weights: Mapping[str, float]) -> Vector:
 class Optimizer:
     """Stochastic gradient ascent, with AdaGrad's rate for each feature."""
 
-    def __init__(self, start: Mapping[str, float], seed: int) -> None:
-        self.weights = dict(start)
+    def __init__(self, start: Mapping[str, float], seed: int, rate: float = RATE, fixed: tuple[str, ...] = ()) -> None:
+        self.weights, self._rate, self._fixed = dict(start), rate, UNTRAINED + fixed
         self._start, self._random = dict(start), random.Random(seed)
         self._squares: Vector = {}
+        self.epochs = 0
 
     def epoch(self, cases: Sequence[Case]) -> None:
         weights, squares, chance = self.weights, self._squares, self._random.random
         for case in self._random.sample(cases, len(cases)):
             hidden = {name: weights.pop(name, 0.0) for name in case.lexical if chance() < WORD_DROPOUT}
             for name, slope in gradient(case, weights).items():
-                if abs(slope) > 1e-3 and name not in hidden and not name.startswith(UNTRAINED):
+                if abs(slope) > 1e-3 and name not in hidden and not name.startswith(self._fixed):
                     weight = weights.get(name, 0.0)
                     slope -= PULL * (weight - self._start.get(name, 0.0))
                     squares[name] = square = squares.get(name, 0.3) + slope * slope
-                    weights[name] = weight + RATE * slope / math.sqrt(square)
+                    weights[name] = weight + self._rate * slope / math.sqrt(square)
             weights.update(hidden)
+        self.epochs += 1
 
     def best_temperature(self, unseen: Sequence[Case]) -> float:
         """The one that makes the right readings of cases not trained on likeliest."""
@@ -99,6 +102,16 @@ class Optimizer:
             )
 
         return max(TEMPERATURES, key=likelihood) if scored else 1.0
+
+
+def averaged(optimizers: Sequence[Optimizer], cases: Sequence[Case], epochs: int, last: int) -> Vector:
+    """The mean of several runs over their last epochs, which depends far less on the order of the examples."""
+    totals: Counter[str] = Counter()
+    for optimizer in optimizers:
+        for epoch in range(max(last, epochs - optimizer.epochs), 0, -1):
+            optimizer.epoch(cases)
+            totals.update(optimizer.weights if epoch <= last else {})
+    return {name: total / (len(optimizers) * last) for name, total in totals.items()}
 
 
 def step(readings: Sequence[Reading], right: Sequence[bool], priors: Container[str]) -> Vector:

@@ -88,7 +88,7 @@ def _induced(assistant: Assistant, lessons: Sequence[Lesson]) -> list[Lesson]:
     parser, support, found = assistant.parser, Counter[Entry](), dict[Entry, Lesson]()
     for lesson in {lesson.request: lesson for lesson in lessons if lesson.kind == "example"}.values():
         example = example_of(lesson.body)
-        context, (text, label, _) = assistant.context(example.now), example.turns[0]
+        context, (text, label, *_) = assistant.context(example.now), example.turns[0]
         if label.get("decline"):
             continue
         inducer, is_right = Inducer(assistant.parser, context), partial(agreeing, label=label, context=context)

@@ -8,13 +8,14 @@ from msgspec.structs import replace
 
 from assistant.dialog.policy import taking
 from assistant.dialog.state import State, reduce
-from assistant.domain import Context, Json
+from assistant.domain import Context, Form, Json
 from assistant.faults import InputError
 from assistant.learning.examples import Example, Utterance
-from assistant.learning.labels import LabelError, agreeing
+from assistant.learning.labels import LabelError, agreeing, alike
 from assistant.parser.chart import TooComplex
 from assistant.parser.parser import QUICK, THOROUGH, Parser, Search
-from assistant.parser.reading import Reading
+from assistant.parser.reading import Reading, rivals_among
+from assistant.parser.tokens import Token
 
 
 class Trial(NamedTuple):
@@ -24,6 +25,9 @@ class Trial(NamedTuple):
     readings: list[Reading]
     right: list[bool]
     seconds: float
+    tokens: list[Token]
+    gold: Reading | None  # the best right reading, or else what the label stands for, if that can be told
+    spans: Sequence[tuple[int, int, str]] | None
 
 
 def trials(
@@ -34,41 +38,62 @@ def trials(
     With `insist`, a turn with no right reading is searched again more widely.
     """
     state, unsaid, said = State(blank.settings), list(example.turns), dict[str, Json]()
-    searches = (search, THOROUGH) if insist else (search,)
+    searches, frame = (search, THOROUGH) if insist else (search,), 0  # `frame` is the turn that began the form
     while unsaid:
         context = state.context(blank)
         turn = _next_turn(unsaid, context.asked) if len(unsaid) < len(example.turns) else unsaid[0]
         unsaid.remove(turn)
         if turn.asked and not (context.asked and turn.gives(context.asked)):
-            context = replace(
-                context, asked=next(filter(turn.gives, turn.asked), turn.asked[0]), unfinished=context.topic
-            )
+            asked = next(filter(turn.gives, turn.asked), turn.asked[0])
+            context = replace(context, asked=asked, unfinished=context.topic)
         # A frame's label holds what this turn adds to the turns before.
+        said, frame = ({}, 0) if turn.is_new else (said, frame)
         frames = {name: said.get(name, {}) | value for name, value in turn.label.items() if isinstance(value, dict)}
-        said, label = said | frames, turn.label | frames
+        said, turn = said | frames, turn._replace(label=turn.label | frames)
         try:
-            trial = _trial(parser, context, turn._replace(label=label), searches)
+            if (trial := _trial(parser, context, turn, searches, frame)) is None:
+                continue
         except TooComplex:
             return
         except LabelError as error:
             raise InputError(f"Example {example.id}: {error}") from error
         yield trial
-        if not any(trial.right):
+        if trial.gold is None:
             return
-        if unsaid and (reading := trial.readings[trial.right.index(True)]).domain:
-            state = reduce(state, taking(reading, context, len(example.turns) - len(unsaid)))
+        if unsaid and trial.gold.domain:
+            state = reduce(state, took := taking(trial.gold, context, len(example.turns) - len(unsaid)))
+            frame = took.topic.opened_by if frames else frame
 
 
-def _trial(parser: Parser, context: Context, turn: Utterance, searches: Sequence[Search]) -> Trial:
-    """By the first of the searches to find a right reading, or else by the last."""
+def _trial(parser: Parser, context: Context, turn: Utterance, searches: Sequence[Search], frame: int) -> Trial | None:
+    """By the first of the searches to find a right reading, or else by the last. None if the label cannot be read."""
     tokens, _ = parser.rewrite(parser.language.tokenize(turn.text), context)
+    by_wording = turn.label.keys() == {"same_as"}
+    meant = _understood(parser, turn.label["same_as"], context) if by_wording else None
+    if by_wording and meant is None:
+        return None
     for search in searches:
         start = time.perf_counter()
         readings = parser.read(tokens, context, search)
         seconds = time.perf_counter() - start
-        if any(right := agreeing(readings, turn.label, context)):
+        if any(right := alike(readings, meant) if meant else agreeing(readings, turn.label, context)):
             break
-    return Trial(turn.text, turn.label, context, readings, right, seconds)
+    gold = readings[right.index(True)] if any(right) else meant or _labelled(parser, turn.label, context, frame)
+    return Trial(turn.text, turn.label, context, readings, right, seconds, tokens, gold, turn.spans)
+
+
+def _understood(parser: Parser, text: str, context: Context) -> Reading | None:
+    """The reading of a sentence that the grammar alone takes in whole."""
+    best = rivals_among(parser.read(parser.language.tokenize(text), context, QUICK._replace(reads=False)))[0].reading
+    return best if best.domain and not best.omissions and not best.weighty_skips() > 1 else None
+
+
+def _labelled(parser: Parser, label: Json, context: Context, frame: int) -> Reading | None:
+    for form in (domain for domain in parser.domains if isinstance(domain, Form)):
+        if (meaning := form.meaning_of(label, context)) is not None:
+            edits = next((topic for topic in context.topics if topic.opened_by == frame), None)
+            return Reading(form, meaning, 0.0, outcome=form.outcome(meaning, context), edits=edits)
+    return None
 
 
 def _next_turn(unsaid: list[Utterance], slot: str | None) -> Utterance:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Any
 
 from assistant.domain import Context, Domain, Form, Topic
 from assistant.parser.bag import Picker
 from assistant.parser.chart import SKIPPED, Beam, Chart, Gap, Item, by_score
+from assistant.parser.evidence import phrase_roles, tree_roles
+from assistant.parser.floating import with_proposals
 from assistant.parser.grammar import Grammar
 from assistant.parser.model import OLDER_TOPIC
 from assistant.parser.reading import LITTLE, Reading
@@ -22,6 +24,7 @@ MAX_TOPICS = 3  # that one message is tried against
 LONG_PHRASE = 20  # words
 COSTLY_SKIP = -2.5  # a word whose omission scores below this is not known to be harmless
 UNKNOWN_VALUE = "skip: unknown after "  # and a little word, which suggests that the unknown one fills a slot
+IN_PASSING = 0.7  # the reader's chance from which a word is treated as filler
 WEIGHTY = frozenset({"negation", "number", "name", "pronoun"})  # the classes of word that may change a meaning
 TELLING = WEIGHTY | {"content"}
 
@@ -37,6 +40,7 @@ class Skipping(Enum):
 class Composer:
     """Parses a message as one tree."""
 
+    shape = "skip"  # names its features
     skips_anywhere = False  # so that a more lenient parse would find nothing new
 
     def __init__(self, domain: Domain, grammar: Grammar) -> None:
@@ -55,7 +59,7 @@ class Composer:
 
     def parses(self, sentence: Sentence, beam: Beam, skipping: Skipping) -> Iterator[Reading]:
         classes = sentence.classes(self.domain.filler, self.grammar, is_tree=True)
-        skips = [_skip(sentence, at, kind, self._costs(sentence, at, kind, "skip")) for at, kind in enumerate(classes)]
+        skips = [self._skip(sentence, at, word_class) for at, word_class in enumerate(classes)]
         costs = [0.0, *accumulate(map(by_score, skips))]
         gaps = _gaps(skips, lenient=skipping is Skipping.ANYWHERE)
         chart = self._chart(sentence, gaps, beam, _core(costs) if skipping is Skipping.LITTLE else None)
@@ -73,8 +77,12 @@ class Composer:
             if FRAGMENT not in root.features or all(skip.meaning not in TELLING for skip in reading.skipped()):
                 yield reading
 
+    def roles(self, reading: Reading, meaning: Any) -> dict[int, str]:
+        return tree_roles(reading, meaning)
+
     def stands(self, parse: Reading, tokens: Sequence[Token]) -> bool:
-        return self.domain.can_leave_out(parse.meaning, tokens, {skip.start: skip.meaning for skip in parse.skipped()})
+        skipped = {skip.start: skip.meaning for skip in parse.skipped()}
+        return self.domain.can_leave_out(parse.meaning, tokens, skipped)
 
     def resolved(self, meaning: Any, context: Context) -> Iterable[tuple[Noted, Topic | None]]:
         """What a parse comes to, each with the topic that it edits. A fragment leans on the latest that it fits."""
@@ -102,29 +110,48 @@ class Composer:
         given = sentence.annotations + sentence.items(spans)
         return Chart(self.grammar, sentence.model, sentence.words, given, gaps, beam, core)
 
-    def _costs(self, sentence: Sentence, position: int, word_class: str, shape: str) -> tuple[str, ...]:
+    def _skip(self, sentence: Sentence, position: int, word_class: str) -> Item:
+        costs, evidence = self._costs(sentence, position, word_class), sentence.evidence
+        if evidence:
+            costs = (*evidence.skipping(position, self.shape), *costs)
+            word_class = "filler" if evidence.passing[position] > IN_PASSING else word_class
+        return Item(SKIPPED, position, position + 1, word_class, sentence.model.score(costs), costs)
+
+    def _costs(
+        self, sentence: Sentence, position: int, word_class: str, *, diluted: bool = False
+    ) -> tuple[Feature, ...]:
         name, word = self.domain.name, sentence.tokens[position].word
-        costs = f"{shape}: {word_class}", f"{name} skip: {word_class}"
-        if word_class == "name":
-            return costs
-        topic = sentence.lexicon.topic(word)
-        return *costs, f"{name} skip = {word}", *[f"{name} skip: topic {topic}"] * bool(topic)
+        costs = [f"{self.shape}: {word_class}", f"{name} skip: {word_class}"]
+        if word_class != "name":
+            costs.append(f"{name} skip = {word}")
+            costs += [f"{name} skip: topic {topic}"] if (topic := sentence.lexicon.topic(word)) else []
+        return sentence.weighted(costs, position, diluted=diluted)
 
 
 class FormComposer(Composer):
     """Parses a message as phrases in any order, among which remarks are to be expected."""
 
     domain: Form
+    shape = "bag skip"
     skips_anywhere = True
 
     def parses(self, sentence: Sentence, beam: Beam, skipping: Skipping) -> Iterator[Reading]:
         classes = sentence.classes(self.domain.filler, self.grammar)
-        skips = [_skip(sentence, at, kind, self._remark_costs(sentence, at, kind)) for at, kind in enumerate(classes)]
+        skips = [self._skip(sentence, at, word_class) for at, word_class in enumerate(classes)]
         phrases = self._chart(sentence, sentence.no_gaps, beam, None).items("$Phrase")
+        for phrase in phrases if sentence.evidence else ():
+            assert sentence.evidence is not None
+            phrase.features += (roles := sentence.evidence.taking(phrase_roles(phrase), self.shape))
+            phrase.score += sentence.model.score(roles)
         picker = Picker(self.domain.bag, sentence.model, sentence.tokens, skips, sentence.context.asked)
-        for parts, items in picker.pick(phrases, beam):
+        selections = picker.pick(phrases, beam)
+        for parts, items in chain(selections, with_proposals(self.domain, selections, sentence)):
             if any(parts) and (meaning := self.domain.bag.assemble(parts, sentence.tokens)) is not None:
                 yield Reading(self.domain, meaning, sum(map(by_score, items)), tuple(items))
+
+    def roles(self, reading: Reading, meaning: Any) -> dict[int, str]:
+        """None is left to score once the meaning is resolved, since each phrase was scored for its own."""
+        return {}
 
     def resolved(self, meaning: Any, context: Context) -> Iterable[tuple[Noted, Topic | None]]:
         """The same slots may begin a new topic, or edit any of the last few, whatever has come between."""
@@ -144,24 +171,22 @@ class FormComposer(Composer):
             for skip in reading.skipped()
             if skip.meaning == "name"
             or (skip.meaning in WEIGHTY and skip.score < COSTLY_SKIP / 5)
-            or str(skip.features[-1]).startswith(UNKNOWN_VALUE)
+            or (skip.meaning == "unknown" and UNKNOWN_VALUE in str(skip.features[-1]))
         )
 
     def leaves_much_out(self, reading: Reading) -> bool:
         """Stray numbers may be another domain's."""
         return sum(skip.meaning == "number" for skip in reading.skipped()) > 1
 
-    def _remark_costs(self, sentence: Sentence, position: int, word_class: str) -> tuple[Feature, ...]:
-        plain = self._costs(sentence, position, word_class, "bag skip")
-        costs = plain if word_class in TELLING else sentence.diluted(plain)
-        costs += ("skip: another subject",) if sentence.tokens[position].word in self.domain.other_subjects else ()
+    def _costs(
+        self, sentence: Sentence, position: int, word_class: str, *, diluted: bool = False
+    ) -> tuple[Feature, ...]:
         before = sentence.tokens[position - 1].word if position else ""
-        is_marked = word_class == "unknown" and before in sentence.lexicon.language.function_words
-        return (*costs, UNKNOWN_VALUE + before) if is_marked else costs
-
-
-def _skip(sentence: Sentence, position: int, word_class: str, costs: tuple[Feature, ...]) -> Item:
-    return Item(SKIPPED, position, position + 1, word_class, sentence.model.score(costs), costs)
+        more = ["skip: another subject"] if sentence.tokens[position].word in self.domain.other_subjects else []
+        if word_class == "unknown" and before in sentence.lexicon.language.function_words:
+            more.append(UNKNOWN_VALUE + before)
+        costs = super()._costs(sentence, position, word_class, diluted=word_class not in TELLING)
+        return costs + sentence.weighted(more, position) if more else costs
 
 
 def _gaps(skips: Sequence[Item], *, lenient: bool) -> list[list[Gap]]:

@@ -60,11 +60,21 @@ PRIORS = {
     "bag: against its marker": -3.0,
     "bag: cut from its governor": -3.0,
     "bag: new part": -3.0,
+    "confidence: odds": 1.0,
+    "reader: domain": 1.5,
+    **{
+        f"reader: {shape} {what}": 1.0 for shape in ("skip", "bag skip", "floating") for what in ("leaves out", "roles")
+    },
+    "reader: out of scope lacks": 0.3,
+    "reader: floating": -2.0,
+    "floating: level with the grammar": 1.0,
+    "reader: proposed": -2.0,
+    "reader: proposed, by": 0.5,
 }
 
 # Corpora name only the best-known things, and would teach that a lesser namesake is never meant, wherever it stands.
 # So a namesake's odds stay in proportion to its fame, and to how well it fits.
-UNTRAINED = (NAMESAKE_GAP, MISFIT, REMOTE, HABIT, "name: behind another kind", "a long phrase")
+UNTRAINED = (NAMESAKE_GAP, MISFIT, REMOTE, HABIT, "name: behind another kind", "a long phrase", "floating: level")
 
 
 class ModelError(Exception):

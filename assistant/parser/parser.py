@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from assistant.domain import Context, Domain, Form, Span
 from assistant.parser.chart import SKIPPED, Beam, by_score
 from assistant.parser.composers import Composer, FormComposer, Skipping
+from assistant.parser.evidence import MAX_WORDS, PREFIX, Reader
+from assistant.parser.floating import assembled, grammar_score
 from assistant.parser.grammar import Grammar
 from assistant.parser.language import Language, Named
 from assistant.parser.lexicon import Entry, Lexicon, Phrases, Rewriter
@@ -20,6 +22,8 @@ from kb.query.data import keeps_to
 from kb.query.things import Thing
 
 MAX_LENIENT_WORDS = 30
+PLAINLY = 0.98
+NOT_WORTH_RUNNING = 2.0  # below the floor, once the reader's features are counted
 CONVINCING = 0.95  # a strict reading this likely spares the lenient parse
 SLOT_TYPES = ("$Name", "$Day", "$Number")  # that a lexicon's entry may leave open
 _LOOSE_NAMES = (RESPELT, "name: style code", "name: style foreign")
@@ -32,6 +36,8 @@ class Search(NamedTuple):
     readings: int  # how many parses are resolved and run
     margin: float  # how far behind the best reading one may be
     always_lenient: bool = False
+    reads: bool = True  # with the learned reader, if there is one and the grammar leaves doubt
+    least_chance: float = 0.01  # by the reader, of a domain that is worth parsing for
     time: float = 1.0  # for running all the readings, as a share of the time limit of a query
 
 
@@ -44,14 +50,20 @@ class Hints(NamedTuple):
 
 NO_HINTS = Hints()
 QUICK = Search(Beam(8, 6.0), readings=12, margin=5.0)
-THOROUGH = Search(Beam(14, 10.0), readings=24, margin=14.0, always_lenient=True)  # for training and for corrections
+THOROUGH = Search(
+    Beam(14, 10.0), readings=24, margin=14.0, always_lenient=True, least_chance=0.0005
+)  # for training and for corrections
 GUESSING = THOROUGH._replace(time=0.05)  # a guess at a word that takes long to run is seldom the right one
 
 
 class Parser:
-    def __init__(self, language: Language, domains: Sequence[Domain], model: Model) -> None:
+    def __init__(
+        self, language: Language, domains: Sequence[Domain], model: Model, reader: Reader | None = None
+    ) -> None:
+        self.reader = reader
         self.language, self.domains, self.model = language, list(domains), model
         self.priors = {**PRIORS, **language.priors, **{name: w for each in domains for name, w in each.priors.items()}}
+        self.priors |= {f"{PREFIX}{each.name} {what}": 1.0 for each in domains for what in ("has", "lacks")}
         model.weights = self.priors | model.weights
         annotated = [name for annotator in language.annotators for name in annotator.categories]
         self._shared = Grammar(language.rules, annotated, language.inflect)
@@ -127,14 +139,56 @@ class Parser:
             unusable = {composer: composer.unusable_words(sentence) for composer in self.composers.values()}
             for composer in (composer for composer, count in unusable.items() if count == min(unusable.values())):
                 parses[composer] = list(composer.parses(sentence, search.beam, Skipping.LITTLE))
-            best, *_ = readings = self._rank(parses, out_of_scope, sentence, search)
-            is_convincing = out_of_scope.probability < 1 - CONVINCING
-            if is_convincing and best.domain and not self.composers[best.domain].leaves_much_out(best):
+            readings = self._rank(parses, out_of_scope, sentence, search)
+            if self._settles(readings, out_of_scope, search):
                 return readings
-        skipping = Skipping.ANYWHERE if len(sentence.tokens) <= MAX_LENIENT_WORDS else Skipping.EDGES
+            if search.reads and self._needs_the_reader(sentence):
+                return self._read_with_evidence(sentence, search)
+        elif search.reads and self._needs_the_reader(sentence):
+            return self._read_with_evidence(sentence, search)
         for composer in self.composers.values():
             if composer not in parses or not composer.skips_anywhere:
-                parses.setdefault(composer, []).extend(composer.parses(sentence, search.beam, skipping))
+                parses.setdefault(composer, []).extend(composer.parses(sentence, search.beam, _lenient(sentence)))
+        return self._rank(parses, out_of_scope, sentence, search)
+
+    def _settles(self, readings: list[Reading], out_of_scope: Reading, search: Search) -> bool:
+        """With a reader to turn to, it takes a reading that leaves out nothing and has no rival but namesakes."""
+        if (best := readings[0]).domain is None or out_of_scope.probability > 1 - CONVINCING:
+            return False
+        if self.reader is None or not search.reads:
+            return not self.composers[best.domain].leaves_much_out(best)
+        alike = (each for each in readings if each.answer == best.answer or each.items is best.items)
+        return not best.weighty_skips() and sum(each.probability for each in alike) > PLAINLY
+
+    def _needs_the_reader(self, sentence: Sentence) -> bool:
+        """It can tell nothing of a domain that it was not trained on."""
+        if self.reader is None or not 0 < len(sentence.tokens) <= MAX_WORDS:
+            return False
+        sentence.consult(self.reader)
+        assert sentence.evidence is not None
+        strange = [
+            composer for each, composer in self.composers.items() if f"domain {each.name}" not in sentence.evidence.odds
+        ]
+        unusable = (
+            {composer: composer.unusable_words(sentence) for composer in self.composers.values()} if strange else {}
+        )
+        if any(unusable[composer] <= min(unusable.values()) < len(sentence.tokens) for composer in strange):
+            sentence.evidence = None
+        return sentence.evidence is not None
+
+    def _read_with_evidence(self, sentence: Sentence, search: Search) -> list[Reading]:
+        """The domains that the reader finds possible parse again with its scores, and assemble what it calls for."""
+        evidence = sentence.evidence
+        assert evidence is not None
+        out_of_scope, parses = sentence.out_of_scope(), {}
+        for domain, composer in self.composers.items():
+            if evidence.chance(f"domain {domain.name}") > search.least_chance:
+                parses[composer] = list(composer.parses(sentence, search.beam, _lenient(sentence)))
+        level = max(
+            [grammar_score(out_of_scope, self.model), *(parse.score for some in parses.values() for parse in some)]
+        )
+        for composer, some in parses.items():
+            some += assembled(composer.domain, composer.grammar, sentence, level)
         return self._rank(parses, out_of_scope, sentence, search)
 
     def _rank(
@@ -145,13 +199,17 @@ class Parser:
         hopeless = max((parse.score for some in parses.values() for parse in some), default=0.0) - 3 * search.margin
         for composer, some in parses.items():
             for reading in self._best_resolved(composer, some, sentence, search, hopeless):
-                rival = found.get(key := (reading.domain, reading.meaning))
+                rival = found.get(key := (reading.answer, reading.meaning))
                 if rival is not None:  # of two ways to one meaning, one that takes in a "not" or an "each" is kept
                     score = max(rival.score, reading.score)
                     reading = max((rival, reading), key=lambda each: (-_scope_words_ignored(each), each.score))
                     reading.score = score
                 found[key] = reading
-        readings = sorted([*found.values(), out_of_scope], key=by_score, reverse=True)
+        readings = [*found.values(), out_of_scope]
+        for reading in readings if sentence.evidence else ():  # how far the grammar is trusted beside the reader
+            reading.notes += (trust := ((f"{PREFIX}grammar", grammar_score(reading, self.model)),))
+            reading.score += self.model.score(trust)
+        readings.sort(key=by_score, reverse=True)
         for reading, probability in zip(readings, self.model.probabilities(list(map(by_score, readings))), strict=True):
             reading.probability = probability
         return readings
@@ -167,22 +225,32 @@ class Parser:
             if parse.meaning in seen or not composer.stands(parse, sentence.tokens):
                 continue
             seen.add(parse.meaning)
-            parse.omissions, readings = composer.omissions(parse), []
+            parse.omissions, readings = tuple(filter(sentence.may_matter, composer.omissions(parse))), []
             for variant in variants(parse, self.model, max(floor, parse.score - search.margin - 1)):
-                for reading in self._resolved(composer, variant, sentence.context):
+                for reading in self._resolved(composer, variant, sentence, floor):
                     floor = max(floor, min(variant.score, reading.score) - search.margin)
                     readings.append(reading)
             yield from compared(readings, self.model)
 
-    def _resolved(self, composer: Composer, parse: Reading, context: Context) -> Iterator[Reading]:
-        domain = composer.domain
+    def _resolved(self, composer: Composer, parse: Reading, sentence: Sentence, floor: float) -> Iterator[Reading]:
+        domain, context, evidence = composer.domain, sentence.context, sentence.evidence
         for (meaning, notes), edits in composer.resolved(parse.meaning, context):
-            if not keeps_to(meaning, domain.database, context.data):
-                continue
-            outcome = domain.outcome(meaning, context)
-            notes = (*notes, *outcome.features, f"domain: {domain.name}")
-            score, meaning = parse.score + self.model.score(notes), outcome.meaning or meaning
-            yield replace(parse, meaning=meaning, score=score, notes=parse.notes + notes, outcome=outcome, edits=edits)
+            if evidence:
+                notes += evidence.agreement(evidence.tags(domain, meaning, edits), domain.name)
+                notes += evidence.taking(composer.roles(parse, meaning), composer.shape)
+                if parse.score + self.model.score(notes) < floor - NOT_WORTH_RUNNING:
+                    continue
+            if keeps_to(meaning, domain.database, context.data):
+                outcome = domain.outcome(meaning, context)
+                notes = (*notes, *outcome.features, f"domain: {domain.name}")
+                score, meaning = parse.score + self.model.score(notes), outcome.meaning or meaning
+                yield replace(
+                    parse, meaning=meaning, score=score, notes=parse.notes + notes, outcome=outcome, edits=edits
+                )
+
+
+def _lenient(sentence: Sentence) -> Skipping:
+    return Skipping.ANYWHERE if len(sentence.tokens) <= MAX_LENIENT_WORDS else Skipping.EDGES
 
 
 def _scope_words_ignored(reading: Reading) -> int:

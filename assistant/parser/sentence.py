@@ -1,10 +1,10 @@
 """One message, annotated once and then parsed by each domain's grammar."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
 
-from assistant.domain import Context, Span
+from assistant.domain import Context, Outcome, Span
 from assistant.parser.chart import WORD, Beam, Chart, Gap, Item
+from assistant.parser.evidence import OUT_OF_SCOPE, Evidence, Inputs, Reader, inputs_of
 from assistant.parser.grammar import Grammar
 from assistant.parser.lexicon import Lexicon
 from assistant.parser.model import Model
@@ -12,6 +12,7 @@ from assistant.parser.reading import LITTLE, Reading
 from assistant.parser.rules import Feature
 from assistant.parser.tokens import Token
 
+HARMLESS = 0.9  # the reader's chance from which leaving a word out is not worth a mention
 USUAL_LENGTH = 10  # words
 
 
@@ -36,6 +37,7 @@ class Sentence:
         self.no_gaps = [[Gap(position, 0.0, ())] for position in range(len(tokens) + 1)]
         # In a long message each stray word says less about whether it is in scope.
         self._dilution = min(1.0, (USUAL_LENGTH / len(tokens)) ** 0.75) if tokens else 1.0
+        self.evidence: Evidence | None = None
         self._marked: dict[bool, Mapping[int, str]] = {}
 
     def annotate(self, beam: Beam) -> None:
@@ -46,6 +48,14 @@ class Sentence:
         self.annotations = [item for item in self.annotations if item.category not in grammar.uses]
         for found in chart.starting_at:
             self.annotations += [item for category in found if category in wanted for item in found[category]]
+
+    def inputs(self) -> Inputs:
+        return inputs_of(self.tokens, self.classes(), self.annotations, self.context)
+
+    def consult(self, reader: Reader) -> None:
+        self.evidence = Evidence(reader(self.inputs()), self.classes(), self.annotations, self.context)
+        length = max(1.0, len(self.tokens) - sum(self.evidence.passing))
+        self._dilution = min(1.0, (USUAL_LENGTH / length) ** 0.75)
 
     def items(self, spans: Iterable[Span]) -> list[Item]:
         return [
@@ -77,16 +87,26 @@ class Sentence:
 
     def out_of_scope(self) -> Reading:
         words = ["<name>" if at in self.named else token.word for at, token in enumerate(self.tokens)]
-        signs = [f"out of scope: {word_class}" for word_class in self.classes()]
-        signs += [f"out of scope = {word}" for word in dict.fromkeys(words)]
-        signs += [f"out of scope: topic {topic}" for word in words if (topic := self.lexicon.topic(word))]
-        signs += [f"out of scope = {one} {other}" for one, other in pairwise(["^", *words])]
+        features: list[Feature] = []
+        for at, (word_class, word) in enumerate(zip(self.classes(), words, strict=True)):
+            signs = [f"out of scope: {word_class}", f"out of scope = {words[at - 1] if at else '^'} {word}"]
+            signs += [f"out of scope = {word}"] if word not in words[:at] else []
+            signs += [f"out of scope: topic {topic}"] if (topic := self.lexicon.topic(word)) else []
+            features += self.weighted(signs, at, diluted=True)
         state = "asked" if self.context.asked else "after an answer" if self.context.topics else "at the start"
-        features = ("out of scope", f"out of scope: {state}", *self.diluted(signs))
-        return Reading(None, None, self.model.score(features), notes=features)
+        features += "out of scope", f"out of scope: {state}"
+        features += self.evidence.agreement({OUT_OF_SCOPE}, OUT_OF_SCOPE) if self.evidence else ()
+        return Reading(
+            None, None, self.model.score(features), notes=tuple(features), outcome=Outcome(None, (), self.evidence)
+        )
 
-    def diluted(self, features: Sequence[str]) -> tuple[Feature, ...]:
-        return tuple(features if self._dilution == 1 else [(feature, self._dilution) for feature in features])
+    def may_matter(self, skip: Item) -> bool:
+        return not self.evidence or self.evidence.idle[skip.start] < HARMLESS
+
+    def weighted(self, features: Sequence[str], position: int, *, diluted: bool = False) -> tuple[Feature, ...]:
+        """Those of one word. A word counts for as little as the reader thinks it is said in passing."""
+        share = (self._dilution if diluted else 1.0) * (1 - self.evidence.passing[position] if self.evidence else 1.0)
+        return tuple(features if share > 0.98 else [(feature, share) for feature in features])
 
     def _spellings(self, position: int, word: str) -> list[Item]:
         spellings = [Item(WORD, position, position + 1, word, 0.0)]

@@ -40,7 +40,7 @@ from assistant import (
 from domains.geography import facts as f
 from domains.geography import territories
 from domains.geography.extents import is_extended, is_placed, km_from, outline
-from domains.geography.inquiries import NotHeld
+from domains.geography.inquiries import NotHeld, Where
 from domains.geography.survey import Survey, are_points
 from kb.world.globe import Place
 
@@ -59,6 +59,11 @@ _COMPLETE_ABOVE: dict[tuple[str, object], float] = {
 
 
 class Geographer(Expert):
+    inquiries = (Where,)
+
+    def keys(self, thing: Thing) -> Iterator[Distance]:
+        yield Distance(f.POSITION, thing)
+
     def restate(self, question: Any, context: Context) -> Any:
         if lacking := _unknown(question, context):
             return lacking

@@ -1,18 +1,33 @@
 """Travel's part in a conversation: what to ask for, and how its readings differ."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import date
 from types import MappingProxyType
 from typing import Any
 
 from msgspec.structs import replace
 
-from assistant import Answer, Context, Facet, Form, Json, Need, Noted, Outcome, Set, Settings, Thing, sentence, words
+from assistant import (
+    Answer,
+    Context,
+    Facet,
+    Fill,
+    Form,
+    Json,
+    Need,
+    Noted,
+    Outcome,
+    Set,
+    Settings,
+    Thing,
+    sentence,
+    words,
+)
 from domains import example_files
-from domains.travel import phrases, wording
+from domains.travel import phrases, proposals, wording
 from domains.travel.importers import IMPORTERS
 from domains.travel.itinerary import Itinerary
-from domains.travel.labels import faults, label_of
+from domains.travel.labels import faults, label_of, trip_of
 from domains.travel.message import FILING, OUTINGS
 from domains.travel.phrases.places import HOME
 from domains.travel.request import BAG, Request
@@ -95,7 +110,10 @@ class Travel(Form):
         request = meaning.request if meaning.request in ("distance", "duration") else "trip"
         onward = tuple(replace(part, origin=None, destination=None) for part in meaning.onward)
         rest = replace(meaning, origin=None, destination=None, return_from=None, onward=onward, request=request)
-        return Outcome((*ends, rest))
+        ask, is_total = meaning.question, meaning.question and meaning.question.legs == tuple(range(len(ends) - 1))
+        return Outcome(
+            (*ends, rest, replace(ask, legs=(), name="") if ask and is_total and not meaning.returns else ask)
+        )
 
     def paraphrase(self, meaning: Trip, context: Context) -> str:
         return wording.paraphrase(meaning, context.settings)
@@ -162,6 +180,15 @@ class Travel(Form):
 
     def agrees(self, meaning: Trip, label: Json) -> bool:
         return "trip" in label and not faults(label["trip"], trip_json(meaning), label.get("ignore", []))
+
+    def meaning_of(self, label: Json, context: Context) -> Trip | None:
+        return trip_of(label["trip"], context) if "trip" in label else None
+
+    def tags(self, meaning: Trip, before: Trip | None) -> Iterable[str]:
+        return proposals.tags(meaning, before)
+
+    def proposals(self, chance: Callable[[str], float], context: Context) -> Iterable[tuple[Fill, float]]:
+        return proposals.proposals(chance, context)
 
     def continues(self, meaning: Trip) -> bool:
         return meaning.continues

@@ -1,19 +1,25 @@
 """Whether a trip is the one that an example gives."""
 
 from collections.abc import Collection
+from datetime import date
+from functools import partial
+from itertools import groupby, pairwise
 from typing import Any
 
 from msgspec.structs import replace
 
-from assistant import Json, Thing
-from domains.travel.trip import PLACE_SLOTS, Trip, trip_json
+from assistant import Context, Json, Thing
+from domains.travel.trip import DAY_SLOTS, PLACE_SLOTS, PUBLIC_SLOTS, TIME_SLOTS, Trip, trip_json
 
 # An example that leaves these out says nothing about them.
 _OPTIONAL = frozenset({"depart_by", "return_from", "return_mode", "other_return", "onward", "alternatives"})
+_OF_THE_ROUTE = ("origin", "destination", "via", "onward", "round_trip")
 
 
 def faults(wanted: Json, found: Json, ignore: list[str]) -> list[str]:
     """The fields in which they differ."""
+    if stops := wanted.get("stops"):  # all the places in order, however the legs hold them
+        found, ignore = found | {"stops": _stops(found, len(stops))}, [*ignore, *_OF_THE_ROUTE]
     names = sorted((wanted.keys() | (found.keys() - _OPTIONAL)) - set(ignore))
     return [name for name in names if not _same(name, wanted.get(name), found.get(name))]
 
@@ -30,11 +36,50 @@ def _same(name: str, wanted: Any, found: Any) -> bool:
             faults(part, other, [] if "origin" in part else ["origin"])
             for part, other in zip(wanted, found, strict=True)
         )
+    if name == "stops" and wanted:
+        return len(wanted) == len(found) and all(map(partial(_same, "stop"), wanted, found))
     if name == "alternatives" and wanted and found:
         return bool(wanted.keys() == found.keys())
     if isinstance(wanted, dict) and "ids" in wanted:
         return isinstance(found, dict) and found.get("id") in wanted["ids"]
     return bool(wanted == found)
+
+
+def _stops(trip: Json, count: int) -> list[Json]:
+    named = (part.get(slot) for part in (trip, *trip.get("onward", ())) for slot in ("origin", "via", "destination"))
+    places = [place for place, _ in groupby(filter(None, named))]
+    return places + places[: len(places) == count - 1 and bool(trip.get("round_trip"))]
+
+
+def trip_of(label: Json, context: Context) -> Trip | None:
+    """The first of the trips that a label allows. None if it holds what the knowledge base does not."""
+
+    def value(slot: str, written: Any) -> Any:
+        if isinstance(written, dict) and "any" in written:
+            return value(slot, written["any"][0])
+        if isinstance(written, dict):
+            return context.kb.things(written["ids"][:1])[0]
+        if written and slot.endswith("airlines"):
+            named = context.names.look_up([code.lower() for code in written]).values()
+            return tuple(next(it for it, _ in bearers if it.kind == "airline") for bearers in named)
+        if written and slot in TIME_SLOTS:
+            return tuple(60 * int(time[:2]) + int(time[3:]) for time in written)
+        return date.fromisoformat(written) if written and slot in DAY_SLOTS else written
+
+    try:
+        slots = {
+            slot: value(slot, written)
+            for slot, written in label.items()
+            if slot in PUBLIC_SLOTS and written is not None
+        }
+        if stops := [value("stop", stop) for stop in label.get("stops") or ()]:
+            slots |= {"round_trip": True} if stops[0] == stops[-1] else {}
+            first, *legs = pairwise(stops[: -1 if stops[0] == stops[-1] else None])
+            slots |= {"origin": first[0], "destination": first[1], "via": None}
+            slots["onward"] = tuple(Trip(origin=start, destination=end) for start, end in legs)
+        return None if "onward" in label or "alternatives" in label else Trip(**slots, planned=True)
+    except (LookupError, ValueError, TypeError, StopIteration, RuntimeError):
+        return None
 
 
 def label_of(final: Trip, first: Trip, named: Collection[Thing]) -> Json:

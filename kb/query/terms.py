@@ -43,19 +43,19 @@ class Frame(Record, frozen=True):
     def written_arguments(self) -> list[str]:
         names, defaults = self.__struct_fields__, self.__struct_defaults__
         unset = dict(zip(reversed(names), reversed(defaults), strict=False))
-        given = zip(names, self._meant(), strict=False)
+        given = zip(names, self.meant(), strict=False)
         return [f"{name}={notation(value)}" for name, value in given if name not in unset or value != unset[name]]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Frame) and type(other) is type(self) and self._meant() == other._meant()
+        return isinstance(other, Frame) and type(other) is type(self) and self.meant() == other.meant()
 
     def __ne__(self, other: object) -> bool:
         return not self == other
 
     def __hash__(self) -> int:
-        return hash(self._meant())
+        return hash(self.meant())
 
-    def _meant(self) -> tuple[Any, ...]:
+    def meant(self) -> tuple[Any, ...]:
         return astuple(self)[: self.__struct_fields__.index(self.first_note) if self.first_note else None]
 
 

@@ -50,7 +50,7 @@ class User:
 
     def __init__(self, example, dialect, may_rephrase):
         self.example, self.dialect, self.may_rephrase = example, dialect, may_rephrase
-        self.plain, self.label, _ = example.turns[0]
+        self.plain, self.label, *_ = example.turns[0]
 
     def converse(self, conversation):
         message = in_dialect(self.example, self.dialect).turns[0].text

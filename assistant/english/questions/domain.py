@@ -6,11 +6,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from assistant.domain import Annotator, Answer, Context, Domain, Facet, Importer, Outcome, Span
-from assistant.english.annotators.shared import PRONOUN_CATEGORIES
+from assistant.domain import Annotator, Answer, Context, Domain, Facet, Importer, Outcome, Pieces, Span
+from assistant.english.annotators.references import PRONOUN_CATEGORIES
 from assistant.english.questions import follow_ups, lexical, phrases
 from assistant.english.questions import semantics as s
 from assistant.english.questions.answers import Answerer
+from assistant.english.questions.assembly import Assembly
 from assistant.english.questions.expert import Expert
 from assistant.english.questions.inquiry import Inquiry
 from assistant.english.questions.paraphrase import Paraphraser
@@ -40,6 +41,7 @@ PRIORS = {
     "answer is no": -1.0,
     "modifier after another": -1.0,
     "a wider kind": -0.5,
+    "follow-up: while asked": -6.0,
     "follow-up: another kind": -2.0,
 }
 PREVIEW_ROWS = 400  # enough to tell two readings' answers apart
@@ -83,11 +85,15 @@ class QuestionDomain(Domain):
             if FOREGOING in stand_ins or (stand_ins and not context.focus):
                 return ()
             return [Noted(substitute(meaning, HERE, context.focus[0]) if stand_ins else meaning, ())]
-        if context.topic != self.name or (
-            context.asked and isinstance(meaning.part, Thing)
-        ):  # an open question comes first
+        if context.topic != self.name:
             return ()
-        return follow_ups.changed(context.previous[self.name], meaning.part, context.focus)
+        is_rival = context.asked and isinstance(meaning.part, Thing)  # to an answer to the open question
+        notes = ("follow-up: while asked", f"follow-up: while asked {context.asked}") if is_rival else ()
+        found = follow_ups.changed(context.previous[self.name], meaning.part, context.focus)
+        return [Noted(changed, (*features, *notes)) for changed, features in found]
+
+    def assemble(self, pieces: Pieces, context: Context) -> Iterable[Any]:
+        return Assembly(self.vocabulary, self.expert, pieces, context).questions()
 
     def outcome(self, meaning: Any, context: Context) -> Outcome:
         context = context.over(self.database)

@@ -1,15 +1,23 @@
 """What a domain knows about its questions that no catalog can say."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from assistant.domain import Context
 from assistant.english.questions.paraphrase import Paraphraser
+from kb.query.algebra import Key
 from kb.query.evaluator import Result
+from kb.query.things import Thing
 
 
 class Expert:
     """Takes every question as it stands. A domain overrides what it knows better."""
+
+    inquiries: Sequence[type] = ()  # its own questions about one set, for the phrase bag
+
+    def keys(self, thing: Thing) -> Iterable[Key]:
+        """Figures that are reckoned from a thing, such as the distance to it. The phrase bag may rank by them."""
+        return ()
 
     def restate(self, question: Any, context: Context) -> Any:
         """The question or inquiry to answer in its place. The reply is worded from this."""

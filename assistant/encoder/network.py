@@ -1,0 +1,145 @@
+"""Trains the learned reader on the frozen encoder's vectors. Only this file needs PyTorch."""
+
+import json
+import random
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import onnx
+import torch
+from torch import nn
+
+from assistant.encoder.pretrained import WIDTH
+from assistant.encoder.reader import Labels, Numbering, Row
+from assistant.parser.evidence import FOREIGN, PASSING, PLAIN
+
+HIDDEN = 160
+BATCH = 64
+RATE = 3e-3
+DROPOUT = 0.15
+RAREST = 6  # a label seen fewer times than this is left out
+WORD_DROPOUT = 0.05
+_MASKED = -1e4
+
+
+class Network(nn.Module):
+    """A BiLSTM over the words. Tags come from its pooled states, and a gate can carry over those of the last topic."""
+
+    def __init__(self, labels: Labels) -> None:
+        super().__init__()
+        marks, state, roles, tags = map(len, labels)
+        self.norm, self.drop = nn.LayerNorm(WIDTH, elementwise_affine=False), nn.Dropout(DROPOUT)
+        self.words, self.marks = nn.Linear(WIDTH, 192), nn.Linear(marks, 192, bias=False)
+        self.context = nn.Linear(state + tags, 64)
+        self.lstm = nn.LSTM(192 + 64, HIDDEN, batch_first=True, bidirectional=True)
+        self.mix = nn.Linear(2 * HIDDEN + 192, 256)
+        self.roles = nn.Linear(256, roles)
+        self.of_a_word = nn.Linear(256, tags)
+        self.whole = nn.Linear(2 * 256 + 64, 256)
+        self.tags, self.gate = nn.Linear(256, tags), nn.Linear(256, 1)
+        self.carried = nn.Parameter(torch.ones(tags))
+        nn.init.constant_(self.tags.bias, -4.0)
+
+    def logits(self, vectors: Any, marks: Any, state: Any, last: Any) -> tuple[Any, Any]:
+        words = nn.functional.gelu(self.words(self.norm(vectors)) + self.marks(marks))
+        context = torch.tanh(self.context(torch.cat([state, last], 1)))
+        states, _ = self.lstm(self.drop(torch.cat([words, context[:, None].expand(-1, words.shape[1], -1)], 2)))
+        mixed = self.drop(nn.functional.gelu(self.mix(torch.cat([states, words], 2))))
+        whole = self.drop(nn.functional.gelu(self.whole(torch.cat([mixed.amax(1), mixed[:, 0], context], 1))))
+        tags = self.tags(whole) + self.of_a_word(mixed).amax(1) + 3 * self.gate(whole) * self.carried * last
+        return self.roles(mixed), tags
+
+    def forward(self, vectors: Any, marks: Any, state: Any, last: Any) -> tuple[Any, Any]:
+        roles, tags = self.logits(vectors, marks, state, last)
+        return roles.softmax(2), tags
+
+
+class Batch(NamedTuple):
+    """Rows of one length, so that nothing is padded."""
+
+    vectors: Any
+    marks: Any
+    state: Any
+    last: Any
+    allowed: Any  # the roles that each word may have
+    tags: Any
+
+
+def labels_of(rows: Sequence[Row]) -> Labels:
+    def common(names: Any) -> list[str]:
+        return sorted(name for name, count in Counter(names).items() if count >= RAREST)
+
+    return Labels(
+        common(mark for row in rows for marks in row.inputs.marks for mark in marks),
+        common(name for row in rows for name in row.inputs.state),
+        sorted({PASSING, PLAIN, FOREIGN, *common(role for row in rows for some in row.roles for role in some.among)}),
+        common(tag for row in rows for tag in row.tags),
+    )
+
+
+class Trainer:
+    def __init__(self, labels: Labels, seed: int) -> None:
+        torch.manual_seed(seed)
+        self._numbering, self._random = Numbering(labels), random.Random(seed)
+        self._network = Network(labels)
+
+    def fit(
+        self, rows: Sequence[Row], vectors: Sequence[Any], epochs: int, rate: float, step: Callable[[], None]
+    ) -> None:
+        by_length: dict[int, list[Batch]] = {}
+        for row, encoded in zip(rows, vectors, strict=True):
+            by_length.setdefault(len(encoded), []).append(self._arrays(row, encoded))
+        steps = epochs * sum(-(-len(some) // BATCH) for some in by_length.values())
+        optimizer = torch.optim.AdamW(self._network.parameters(), weight_decay=0.05, fused=True)
+        schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate * RATE, total_steps=steps, pct_start=0.1)
+        self._network.train()
+        for _ in range(epochs):
+            shuffled = [self._random.sample(some, len(some)) for some in by_length.values()]
+            batches = [some[start : start + BATCH] for some in shuffled for start in range(0, len(some), BATCH)]
+            for batch in self._random.sample(batches, len(batches)):
+                optimizer.zero_grad()
+                self._loss(Batch(*(torch.from_numpy(np.stack(each)) for each in zip(*batch, strict=True)))).backward()
+                nn.utils.clip_grad_norm_(self._network.parameters(), 2.0)
+                optimizer.step()
+                schedule.step()
+            step()
+
+    def save(self, path: Path) -> None:
+        """As an ONNX graph that names its own labels."""
+        labels, names = self._numbering.labels, ["vectors", "marks", "state", "last"]
+        sizes = (1, 3, WIDTH), (1, 3, len(labels.marks)), (1, len(labels.state)), (1, len(labels.tags))
+        torch.onnx.export(
+            self._network.eval(),
+            tuple(torch.zeros(size) for size in sizes),
+            str(path),
+            input_names=names,
+            output_names=["roles", "tags"],
+            dynamic_axes={name: {1: "words"} for name in ("vectors", "marks", "roles")},
+            dynamo=False,
+        )
+        graph = onnx.load(path)
+        onnx.helper.set_model_props(graph, {"labels": json.dumps(labels)})
+        onnx.save(graph, path)
+
+    def _arrays(self, row: Row, vectors: Any) -> Batch:
+        numbers = self._numbering
+        allowed = np.ones((len(vectors), len(numbers.roles)), dtype=bool)
+        for at, (among, is_excluded) in enumerate(row.roles, 1):
+            if listed := [numbers.roles[role] for role in among if role in numbers.roles]:
+                allowed[at], allowed[at, listed] = is_excluded, not is_excluded
+        tags = np.zeros(len(numbers.tags), dtype=bool)
+        tags[[numbers.tags[tag] for tag in row.tags if tag in numbers.tags]] = True
+        marks, state, last = (array.astype(bool) for array in numbers.arrays(row.inputs))
+        return Batch(vectors, marks, state, last, allowed, tags)
+
+    def _loss(self, batch: Batch) -> Any:
+        """A word's label may allow several roles, and then it is their total probability that counts."""
+        kept = torch.rand(*batch.vectors.shape[:2], 1) > WORD_DROPOUT
+        given = batch.vectors.float() * kept, batch.marks.float(), batch.state.float(), batch.last.float()
+        roles, tags = self._network.logits(*given)
+        of_roles = roles.logsumexp(2) - roles.masked_fill(~batch.allowed, _MASKED).logsumexp(2)
+        of_tags = nn.functional.binary_cross_entropy_with_logits(tags, batch.tags.float(), reduction="sum")
+        return (of_roles.sum() + of_tags) / BATCH

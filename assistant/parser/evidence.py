@@ -1,0 +1,221 @@
+"""What the learned reader is told of a message, and how its scores become features of readings.
+
+The reader gives each word a role, and the message tags: its domain, and the symbols, operators, slots and references
+that it calls for. It never writes a meaning. A reading's own roles and tags are worked out here, to train the reader on
+and to compare with what it says.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from assistant.domain import Context, Domain, Form, Topic
+from assistant.parser.chart import Item
+from assistant.parser.language import Named
+from assistant.parser.reading import LITTLE, Reading
+from assistant.parser.rules import Feature
+from assistant.parser.tokens import Token
+from kb.query.terms import Frame, Symbol, Term, head_of, walk
+from kb.query.things import Thing
+
+# The roles of a word that no reading takes in: said in passing, part of the wording, or beyond what any domain knows.
+PASSING, PLAIN, FOREIGN = "passing", "plain", "foreign"
+OUT_OF_SCOPE = "out of scope"
+HINT = "~"  # starts a tag that only proposes readings, and is not held against those that lack it
+EITHER = "|"  # joins tags of which one is enough
+PREFIX = "reader: "
+MAX_WORDS = 120
+MOST_SURE = 9.0  # in log-odds
+UNSEEN = -2.0  # the log-odds of a tag that the reader does not know
+SMALL = 12  # numbers up to this are told apart in tags
+
+
+class Inputs(NamedTuple):
+    words: list[str]
+    pauses: list[int]
+    marks: list[list[str]]  # what the annotators and the lexicon say of each word
+    state: list[str]
+    last_tags: list[str]  # of the topic in hand
+
+
+class Scores(NamedTuple):
+    roles: list[dict[str, float]]  # for each word, as probabilities
+    tags: dict[str, float]  # as log-odds
+
+
+Reader = Callable[[Inputs], Scores]
+
+
+def inputs_of(tokens: Sequence[Token], classes: Sequence[str], annotations: Sequence[Item], context: Context) -> Inputs:
+    marks = [[f"class {word_class}", f"pause {token.pause}"] for token, word_class in zip(tokens, classes, strict=True)]
+    referents = {each.value.id: each for each in reversed(context.referents) if isinstance(each.value, Thing)}
+    form = next(
+        (topic for topic in context.topics if isinstance(topic.domain, Form) and topic.domain.recalled_by), None
+    )
+    held = roles_in(form.meaning) if form else {}
+    for item in annotations:
+        found = [item.category]
+        if isinstance(item.meaning, Named):
+            best = item.meaning.best
+            found += [f"kind {best.kind}", f"name scores {max(-4, round(item.score))}"]
+            found += [f"mentioned {min(referents[best.id].age, 2)}"] if best.id in referents else []
+            found += [f"held as {held[best]}"] if best in held else []
+        for at in range(item.start, item.end):
+            marks[at] += found if at == item.start else [*found, f"within {item.category}"]
+    state = [f"asked {context.asked}", f"topic {context.topic}", *(f"earlier {name}" for name in context.previous)]
+    state += [f"holds {tag}" for tag in _frame_tags(form.meaning, None) if not tag.startswith(HINT)] if form else []
+    state += [f"{tag} is {_kind_of(each.value)}" for tag, each in context.tagged_referents()[:6]]
+    last = tags_of(context.topics[0].domain, context.topics[0].meaning, None, context) if context.topics else ()
+    words, pauses = [token.word for token in tokens], [token.pause for token in tokens]
+    return Inputs(words, pauses, marks, state, [each for tag in last for each in tag.split(EITHER)])
+
+
+def tags_of(
+    domain: Domain, meaning: Any, edits: Topic | None, context: Context, named: Iterable[int] | None = None
+) -> set[str]:
+    """What a message must call for to mean this. `named` are the ids of the things that it could itself name."""
+    before = edits.meaning if edits else None
+    known = {} if named is None else _referent_tags(context)
+    if isinstance(domain, Form):
+        tags = {*_frame_tags(meaning, before), *domain.tags(meaning, before), *["edit"] * bool(edits)}
+        old = set(roles_in(before))
+        borrowed: Iterable[Any] = (thing for thing in roles_in(meaning) if thing not in old)
+    else:
+        borrowed, tags = [], set()
+        _add_term_tags(meaning, tags, known, borrowed)
+    said = set(named or ())
+    tags.update(known[each] for each in borrowed if each in known and getattr(each, "id", None) not in said)
+    return tags | {f"domain {domain.name}"}
+
+
+def roles_in(meaning: Any, role: str = "") -> dict[Thing, str]:
+    """Each thing's place in a meaning: the outermost field of a frame, or else which argument of what term."""
+    if isinstance(meaning, Thing):
+        return {meaning: role}
+    if isinstance(meaning, Frame):
+        parts = list(zip(meaning.meant(), meaning.__struct_fields__, strict=False))
+        return {thing: name for part, name in parts if part for thing in walk(part) if isinstance(thing, Thing)}
+    if isinstance(meaning, Term):
+        parts = [(part, f"{head_of(type(meaning).__name__)} {at}") for at, part in enumerate(meaning.arguments())]
+    else:
+        parts = [(part, role) for part in meaning] if type(meaning) in (tuple, frozenset) else []
+    return {thing: found for part, name in parts for thing, found in roles_in(part, name).items()}
+
+
+def phrase_roles(phrase: Item) -> dict[int, str]:
+    """The slot that each word of a form's phrase helps to fill."""
+    slots = phrase.meaning
+    roles = dict.fromkeys(range(phrase.start, phrase.end), slots[0][0] if slots else PASSING)
+    for child in phrase.children if len(slots) > 1 else ():
+        if slot := next((slot for slot, value in slots if value == child.meaning), None):
+            roles.update(dict.fromkeys(range(child.start, child.end), slot))
+    return roles
+
+
+def tree_roles(reading: Reading, meaning: Any) -> dict[int, str]:
+    """The place in the meaning of each word that is part of a name."""
+    roles = roles_in(meaning)
+    return {at: roles[thing] for run, thing in reading.bearers().items() if thing in roles for at in range(*run)}
+
+
+class Evidence:
+    """The reader's scores for one message."""
+
+    def __init__(self, scores: Scores, classes: Sequence[str], annotations: Sequence[Item], context: Context) -> None:
+        self._roles, self._classes, self._context = scores.roles, classes, context
+        self.odds = {tag: max(-MOST_SURE, min(MOST_SURE, odds)) for tag, odds in scores.tags.items()}
+        self.passing = [roles[PASSING] for roles in scores.roles]
+        self.idle = [roles[PASSING] + roles[PLAIN] for roles in scores.roles]  # the chance that it can be left out
+        self.named = named_ids(annotations)
+        self._expected = {tag: odds for tag, odds in self.odds.items() if odds > -5 and not tag.startswith(HINT)}
+
+    def chance(self, tag: str) -> float:
+        return 1 / (1 + math.exp(-self.odds.get(tag, -MOST_SURE)))
+
+    def role(self, position: int, role: str) -> float:
+        """Its chance. A role that the reader does not know shares what is left by those of the words left out."""
+        roles = self._roles[position]
+        return roles.get(role, 0.5 * (1 - self.idle[position] - roles[FOREIGN]) + 0.05)
+
+    def skipping(self, position: int, shape: str) -> tuple[Feature, ...]:
+        is_little = self._classes[position] in LITTLE
+        return () if is_little else ((f"{PREFIX}{shape} leaves out", _log(self.idle[position])),)
+
+    def taking(self, roles: Mapping[int, str], shape: str) -> tuple[Feature, ...]:
+        chances = [self.role(at, role) for at, role in roles.items() if self._classes[at] not in LITTLE]
+        return ((f"{PREFIX}{shape} roles", sum(map(_log, chances))),) if chances else ()
+
+    def tags(self, domain: Domain, meaning: Any, edits: Topic | None = None) -> set[str]:
+        return tags_of(domain, meaning, edits, self._context, self.named)
+
+    def agreement(self, tags: set[str], name: str) -> tuple[Feature, ...]:
+        """The log-likelihood of a reading's tags: of those that it has, and of its lacking those that were expected."""
+        own = f"domain {name}" if name != OUT_OF_SCOPE else name
+        groups = [tag.split(EITHER) for tag in tags if tag != own and (EITHER in tag or not tag.startswith(HINT))]
+        has = sum(_log_sigmoid(max(self.odds.get(tag, UNSEEN) for tag in group)) for group in groups)
+        absent = (
+            odds for tag, odds in self._expected.items() if tag not in tags and not tag.startswith(("domain", "act"))
+        )
+        lacks = sum(_log_sigmoid(-odds) for odds in absent)
+        whole = (f"{PREFIX}domain", _log_sigmoid(self.odds.get(own, UNSEEN)))
+        return f"{PREFIX}{name}", whole, (f"{PREFIX}{name} has", has), (f"{PREFIX}{name} lacks", lacks)
+
+
+def named_ids(annotations: Iterable[Item]) -> set[int]:
+    return {thing.id for item in annotations if isinstance(item.meaning, Named) for thing in item.meaning.things[:20]}
+
+
+def _add_term_tags(node: Any, tags: set[str], known: Mapping[Any, str], borrowed: Any) -> None:
+    """What has been spoken of is only referred to, so its parts add no tags."""
+    if isinstance(node, Symbol):
+        tags.add(node.name)
+    elif isinstance(node, Thing) or (isinstance(node, Term) and node in known):
+        borrowed.append(node)
+    elif isinstance(node, Term):
+        tags.add(head := head_of(type(node).__name__))
+        for at, part in enumerate(node.arguments()):
+            if isinstance(part, bool | str) or (type(part) is int and part <= 1 and not isinstance(node, Frame)):
+                tags.add(f"{head} {at}={part}")
+            else:
+                _add_term_tags(part, tags, known, borrowed)
+    elif type(node) in (tuple, frozenset):
+        for part in node:
+            _add_term_tags(part, tags, known, borrowed)
+
+
+def _frame_tags(frame: Any, before: Any) -> Iterator[str]:
+    """The slots that were set or emptied. A value from a short list is part of the tag."""
+    if not isinstance(frame, Frame):
+        return
+    unset = dict(zip(reversed(frame.__struct_fields__), reversed(frame.__struct_defaults__), strict=False))
+    for name, value in zip(frame.__struct_fields__, frame.meant(), strict=False):
+        if value == (old := getattr(before, name) if before else unset.get(name)):
+            continue
+        if value == unset.get(name):
+            yield f"no {name}"
+        elif isinstance(value, bool) or (isinstance(value, str) and len(value) < 20):
+            yield f"{name}={value}"
+        else:
+            yield name
+            if type(value) is int and value <= SMALL:
+                change = [f"{HINT}{name}{value - old:+}"] if type(old) is int and before else []
+                yield EITHER.join([f"{HINT}{name}={value}", *change])
+
+
+def _referent_tags(context: Context) -> dict[Any, str]:
+    topics = {
+        topic.meaning: "refers to the topic" for topic in context.topics[:1] if not isinstance(topic.meaning, Frame)
+    }
+    return topics | {each.value: tag for tag, each in context.tagged_referents() if not isinstance(each.value, dict)}
+
+
+def _kind_of(value: Any) -> str:
+    return value.kind if isinstance(value, Thing) else "a figure" if isinstance(value, dict) else "a set"
+
+
+def _log(chance: float) -> float:
+    return math.log(chance + 1e-3)
+
+
+def _log_sigmoid(odds: float) -> float:
+    return -math.log1p(math.exp(-odds))
