@@ -22,5 +22,5 @@ DOMAIN = WithFlights(
     expert=Geographer(),
     symbols=[fact for fact in vars(facts).values() if isinstance(fact, Symbol)],
 )
-DOMAIN.examples = example_files("geography", "geography_conversations")
+DOMAIN.examples = example_files("geography", "geography_everyday", "geography_conversations")
 DOMAIN.annotators = [*DOMAIN.annotators, nearness.ANNOTATOR, spelling.ANNOTATOR]

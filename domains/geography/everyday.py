@@ -30,8 +30,9 @@ from assistant import (
     sentence,
 )
 from domains.geography import facts as f
-from domains.geography.expert import SHORE_KM, country_of, members_of_group
+from domains.geography.expert import country_of, members_of_group
 from domains.geography.inquiries import ByTheSea, few_places, not_held
+from domains.geography.limits import SHORE_KM
 from domains.geography.little_words import BE, DO, SOMEONE, WHAT
 from domains.geography.nearness import NEARBY_KM, home_of
 from kb.world.globe import Place
@@ -201,7 +202,9 @@ RULES = [
         "Question",
         f"[in] {WHAT} part of $Name {BE} $NP [in]",
         lambda whole, place: (
-            both(f.STATE, Join(f.IN.inverse, place)) if whole.best.kind in f.NATIONS and fits(place, f.SPOTS) else None
+            both(f.STATE, Join(f.IN.inverse, And(frozenset((place, Join(f.IN, whole.best))))))
+            if whole.best.kind in f.NATIONS and fits(place, f.SPOTS)
+            else None
         ),
     ),
     rule("Dialled", "(+|00) $Number"),

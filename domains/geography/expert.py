@@ -14,7 +14,6 @@ from assistant import (
     Distance,
     Exist,
     Expert,
-    Inquiry,
     Join,
     Not,
     Or,
@@ -39,23 +38,21 @@ from assistant import (
 )
 from domains.geography import facts as f
 from domains.geography import territories
-from domains.geography.extents import is_extended, is_placed, km_from, outline
-from domains.geography.inquiries import NotHeld, Where
+from domains.geography.extents import is_extended
+from domains.geography.inquiries import Where
+from domains.geography.limits import (
+    COMPLETE_ABOVE,
+    is_the_summit,
+    is_whole,
+    ranks_truly,
+    unknown_in,
+)
 from domains.geography.survey import Survey, are_points
 from kb.world.globe import Place
 
-SHORE_KM = 15  # within this of an island's outline or a region's reach, a town may be in it for all that we hold
-REGION_KM = 150
 MOST_NAMED = 3
 
 _NATIONAL = (f.CALLING_CODE, f.DRIVING_SIDE, f.PLUGS, f.VOLTAGE, f.CURRENCY.inverse, f.LANGUAGE.inverse)
-# The partial lists lack nothing above these figures.
-_COMPLETE_ABOVE: dict[tuple[str, object], float] = {
-    ("mountain", f.ELEVATION): 8_000,
-    ("river", f.LENGTH): 3_000,
-    ("lake", f.AREA): 25_000,
-    ("island", f.AREA): 50_000,
-}
 
 
 class Geographer(Expert):
@@ -65,7 +62,7 @@ class Geographer(Expert):
         yield Distance(f.POSITION, thing)
 
     def restate(self, question: Any, context: Context) -> Any:
-        if lacking := _unknown(question, context):
+        if lacking := unknown_in(question, context):
             return lacking
         question = _of_the_country(question, context)
         question = _of_the_twin(question, context)
@@ -84,16 +81,15 @@ class Geographer(Expert):
 
     def is_complete(self, question: Any, result: Result, context: Context) -> bool:
         members = question.members if isinstance(question, Value | Count | Exist | Share | Summary) else question
-        if isinstance(members, Best) and members.highest and members.rank > 1:
-            found = self.evaluate(members, context, None).rows
-            return bool(found) and all(context.evaluator.things(And(frozenset((row.thing, f.MAJOR)))) for row in found)
         if isinstance(members, Best) and members.highest and (found := self.evaluate(members, context, None).rows):
             last = found[-1]
-            if last.figure >= _COMPLETE_ABOVE.get((last.thing.kind, members.key), float("inf")):
+            if last.figure >= COMPLETE_ABOVE.get((last.thing.kind, members.key), float("inf")):
                 return True
-            if _leader_within(members, context) or _is_the_summit(members, last.thing, context):
+            if members.rank + members.count > 2 and ranks_truly(members, last.thing, context):
                 return True
-        return _is_whole(members.members if isinstance(members, Best) else members)
+            if _leader_within(members, context) or is_the_summit(members, last.thing, context):
+                return True
+        return is_whole(members.members if isinstance(members, Best) else members)
 
     def remarks(self, question: Any, result: Result, words: Paraphraser, context: Context) -> Iterator[str]:
         yield from territories.remarks(question, result, words, context)
@@ -152,45 +148,6 @@ def _is_a_list(place: Place) -> bool:
 
 def _found(result: Result) -> list[Place]:
     return [row.thing for row in result.rows[:20] if isinstance(row.thing, Place)]
-
-
-def _unknown(question: Any, context: Context) -> Inquiry | None:
-    """What would otherwise be answered with a false "none" or "no"."""
-    for node in walk(question):
-        if isinstance(node, Distance) and isinstance(node.objects, Place) and not is_placed(node.objects, context):
-            return NotHeld("course" if node.objects.kind == "river" else "outline", node.objects)
-        if isinstance(node, Compare) and node.key in (f.LATITUDE, f.LONGITUDE) and isinstance(node.bound, Value):
-            mark = node.bound.members
-            if isinstance(mark, Place) and mark.kind == "river" and not is_placed(mark, context):
-                return NotHeld("course", mark)
-        asked = (
-            conjuncts(node)
-            if isinstance(node, And)
-            else {node.members, node.having}
-            if isinstance(node, Whether)
-            else set()
-        )
-        if coast := asked & {f.LANDLOCKED, Not(f.LANDLOCKED)}:
-            members = conjunction(frozenset(asked - coast))
-            unknown = And(conjuncts(members) | {Not(f.LANDLOCKED), Not(f.COASTAL)})
-            if "tag:coastal" in context.kb.coverage and context.evaluator.members(unknown, limit=1).rows:
-                return NotHeld("coasts", members)
-    if isinstance(question, Best) and question.key is f.POPULATION and not question.highest:
-        kinds = {
-            part for part in conjuncts(question.members) if not isinstance(part, Join) or part.relation is not f.IN
-        }
-        if kinds == {f.CITY} and context.kb.coverage.get("kind:city"):
-            return NotHeld(
-                "smallest villages", next((it for it in walk(question) if isinstance(it, Thing)), f.CONTINENT)
-            )
-    if isinstance(question, Whether) and isinstance(question.having, Join) and question.having.relation is f.IN:
-        town, area = question.members, question.having.objects
-        if isinstance(town, Place) and isinstance(area, Place) and area.kind in ("island", "region"):
-            [km] = km_from(area, [town], context)
-            reach = SHORE_KM if outline(area, context) else REGION_KM
-            if not context.evaluator.evaluate(question).scalar and km is not None and km < reach:
-                return NotHeld("exact bounds", area)
-    return None
 
 
 def _of_the_country(question: Any, context: Context) -> Any:
@@ -292,28 +249,6 @@ def _leader_within(node: Any, context: Context) -> Best | None:
         return None
     own = Join(f.LONGEST_RIVER, inside.objects)
     return Best(own, f.LENGTH, True) if isinstance(inside.objects, Thing) and context.evaluator.things(own) else None
-
-
-def _is_the_summit(best: Best, mountain: Thing, context: Context) -> bool:
-    """No mountain of a place is higher than its highest point."""
-    places = [part.objects for part in conjuncts(best.members) if isinstance(part, Join) and part.relation is f.IN]
-    summits = (context.evaluator.things(Join(f.HIGHEST_POINT, it)) for it in places if isinstance(it, Thing))
-    return best.key is f.ELEVATION and best.count == 1 and [mountain] in summits
-
-
-def _is_whole(members: Any) -> bool:
-    parts = conjuncts(members)
-    if f.NATIONAL_PARK in parts:  # all of the US's are held
-        places = [part.objects for part in parts if isinstance(part, Join) and part.relation is f.IN]
-        return any(isinstance(it, Thing) and it.key.startswith("iso:US") for it in places)
-    kinds = kinds_of(members) if isinstance(members, And) else None
-    return any(
-        isinstance(part, Compare)
-        and part.operator.startswith(">")
-        and isinstance(part.bound, int | float)
-        and part.bound >= _COMPLETE_ABOVE.get((min(kinds or {""}), part.key), float("inf"))
-        for part in parts
-    )
 
 
 def _is(place: Set, key: str) -> bool:

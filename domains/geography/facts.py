@@ -5,7 +5,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from assistant import Kind, Measure, Position, Relation, Rows, words
+from assistant import Across, Kind, Measure, Position, Relation, Rows, words
 
 NATIONS = words("country territory")
 STATES = words("state district")
@@ -92,6 +92,7 @@ IN = Relation(
     ],
     crowded=True,
 )
+URBAN_POPULATION = Across("sum", POPULATION, IN.inverse, CITY)
 THROUGH = Relation("through", [linked("in")], [(["river", "road", "range", "desert", "line"], AREAS)], crowded=True)
 BORDERS = Relation(
     "borders", [linked("borders")], [(NATIONS | STATES, NATIONS | STATES), (WATERS, AREAS - {"group"})], symmetric=True
@@ -104,7 +105,7 @@ LANGUAGE = Relation("language", [linked("language")], [(["language"], NATIONS)])
 HIGHEST_POINT = Relation("highest_point", [linked("highest_point")], [(["mountain", "point"], AREAS)])
 LOWEST_POINT = Relation("lowest_point", [linked("lowest_point")], [(["point"], AREAS)])
 DEPENDENCY = Relation("dependency", [linked("dependency")], [(["territory"], ["country"])])
-LONGEST_RIVER = Relation("longest_river", [linked("longest_river")], [(["river"], NATIONS)])
+LONGEST_RIVER = Relation("longest_river", [linked("longest_river")], [(["river"], NATIONS | STATES)])
 BASED_IN = Relation("based_in", [linked("based_in")], [(["airline"], NATIONS)])
 
 _INSIDE_A_COUNTRY = STATES | SPOTS | words("island region")

@@ -6,6 +6,7 @@ from typing import Any
 from assistant import (
     ANYTHING,
     UNITS,
+    And,
     Best,
     Compare,
     InUnit,
@@ -116,6 +117,8 @@ def _how_far(one: Set, other: Set) -> HowFar | None:
     """Between two named places it is travel's question, which can go on to a trip."""
     if isinstance(one, Join) and kinds_of(one.objects) == kinds_of(other) != kinds_of(one):
         return None  # "the capitals of Spain and Italy"
+    if any(isinstance(end, And) and not fits(end, f.TOWNS) for end in (one, other)):
+        return None  # "Lake Ontario" is not the lakes in Ontario
     if any(isinstance(end, Thing) and end.kind in ("river", "sea", "ocean", "line") for end in (one, other)):
         return HowFar(one, other) if _place(one) and _place(other) else None  # no trip ends there
     return None if isinstance(one, Thing) and isinstance(other, Thing) else _pair(HowFar, one, other)

@@ -134,7 +134,9 @@ class Survey:
             land = Join(f.IN, And(frozenset((lands, Join(f.IN.inverse, mark)))))
             places = [it for it in self._places(And(conjuncts(scope) | {land})) if it.lat is not None]
             degrees = course.degrees_beyond([(it.lat or 0, it.lon or 0) for it in places], _AXES[test.key])
-            return _listed([it for it, beyond in zip(places, degrees, strict=True) if (beyond > 0) == onward])
+            return _listed(
+                [it for it, beyond in zip(places, degrees, strict=True) if (beyond > 0 if onward else beyond < 0)]
+            )
         if mark.kind == "line":
             plain = Compare(test.key, test.operator, f.PARALLELS.get(mark.key, 0))
             runs_across = (mark.key == f.PRIME_MERIDIAN) == (test.key is f.LONGITUDE)

@@ -18,6 +18,7 @@ SAMPLES = 3_000  # about how many points stand for a long outline
 FINEST_DEGREES = 0.01
 _THINNING = 12  # of the samples, for a first look at which parts of two shapes are close
 _FAR_KM = 2_500  # from here up, that first look is true enough
+_ABREAST = 3  # degrees past the end of a line
 _BLOCK = 500  # points measured at once, which bounds the memory
 
 Array = NDArray[np.float64]
@@ -63,7 +64,9 @@ class Shape:
         for block in _blocks(np.array(points, dtype=float).reshape(-1, 2)):
             apart = (block[:, None] - self.points[None, ::3] + 180) % 360 - 180
             level = (20 * np.abs(apart[..., 1 - axis]) + np.abs(apart[..., axis])).argmin(axis=1)
-            beyond.append(apart[np.arange(len(block)), level, axis])
+            beside = apart[np.arange(len(block)), level]
+            # Few rivers span a country from east to west, and California is not north of the Ohio.
+            beyond.append(np.where((axis == 0) & (np.abs(beside[:, 1]) > _ABREAST), np.nan, beside[:, axis]))
         return np.concatenate(beyond)
 
     def _contains(self, points: Array) -> NDArray[np.bool_]:

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from assistant.domain import Answer, Context, Json, Table, thing_value
-from assistant.english.annotators.units import Unit, format_number, format_quantity, format_roughly
+from assistant.english.annotators.units import UNITS, Unit, format_number, format_quantity, format_roughly
 from assistant.english.questions.expert import Expert
 from assistant.english.questions.gaps import Gaps
 from assistant.english.questions.inquiry import Inquiry
@@ -101,7 +101,10 @@ class Answerer(Struct, frozen=True):
             return f"{abs(figure):.2f}{unit_of(described.key)}{described.signs[figure < 0]}"
         if described and described.rough:
             return format_roughly(figure)
-        return format_quantity(figure, unit_of(key) if key else None, self.context.settings, self.unit)
+        unit, wanted = unit_of(key) if key else None, self.unit
+        if wanted and (unit or "").startswith("per_"):
+            wanted = UNITS.get(f"per_{wanted.name}", wanted)  # a density "in square miles"
+        return format_quantity(figure, unit, self.context.settings, wanted)
 
     def side_by_side(self, rows: Sequence[Row], key: Key) -> str:
         figures = [f"{self.words.phrase(row.thing)} {self.figure(row.figure, key)}" for row in rows]

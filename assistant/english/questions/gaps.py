@@ -100,16 +100,16 @@ class Gaps:
             return lacking if has_owners or self.limits or words.is_role(question.members) else None
         if isinstance(question, Whether) and self._result.scalar is None:
             return f"I don't hold enough to say {words.question(question)}."
+        if isinstance(question, Best) and question.rank == 1 and self._has_members(question.members):
+            return f"I don't hold the {words.figure_name(question.key)} of {words.phrase(question.members)}."
         if self.limits:
             members = question.members if isinstance(question, Count | Exist) else question
-            if isinstance(question, Whether):
+            if isinstance(question, Whether) or self._result.rows:
                 return f"I can't tell {words.question(question)}: I hold only {self.limits}."
             if isinstance(members, Best) and members.rank > 1:
                 return self._needs_the_whole_list()
             members = members.members if isinstance(members, Best) else members
             return f"I know of no {words.noun(members)}, but I hold only {self.limits}."
-        if isinstance(question, Best) and question.rank == 1 and self._has_members(question.members):
-            return f"I don't hold the {words.figure_name(question.key)} of {words.phrase(question.members)}."
         return lacking if words.is_role(question) or self._relation_unknown() else None
 
     def _has_members(self, members: Any) -> bool:
@@ -139,7 +139,8 @@ class Gaps:
 
 def _draws_on_every_member(node: object) -> bool:
     if isinstance(node, Best):
-        return node.rank > 1 or not (node.highest or isinstance(node.key, Distance))
+        is_far_down = node.rank > 1 or node.count > 1
+        return (is_far_down or not node.highest) and not isinstance(node.key, Distance)
     if isinstance(node, Exist):
         return node.operator not in (">", ">=")
     return isinstance(node, Count | Share | Summary | Tally)

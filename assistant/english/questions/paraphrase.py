@@ -86,7 +86,7 @@ class Paraphraser(Struct, frozen=True):
         if one and isinstance(having, Not) and not isinstance(having.part, Thing | Or):
             return self.claim(Whether(members, having.part), holds=not holds)
         opening, _, rest = self.conditions(having).partition(" ")
-        is_simple = len(conjuncts(having) - _saying_only(conjuncts(having)).keys()) == 1
+        is_simple = len(conjuncts(having) - _saying_only(conjuncts(having)).keys()) == 1 or opening == "within"
         if not holds and not is_simple:
             return f"it is not so that {self.claim(whether)}"
         verb = "have" if opening == "with" else verb_behind(opening) if is_simple else None

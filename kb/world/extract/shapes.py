@@ -142,7 +142,7 @@ def _encoded(geometry: Any) -> Iterator[str]:
     parts = shapely.get_parts(shapely.get_parts(geometry if is_area else shapely.line_merge(geometry)))
     west, south, east, north = max(parts, key=lambda part: part.length).bounds
     tolerance = min(max(SHARE_OF_EXTENT * max(east - west, north - south), FINEST), COARSEST)
-    speck = min(20 * tolerance**2, max(part.area for part in parts) / 20)
+    speck = min(2 * tolerance**2, max(part.area for part in parts) / 20)
     for part in parts:
         rings = shapely.get_rings(part.simplify(tolerance)) if is_area else [part.simplify(FINEST)]
         for ring in rings:

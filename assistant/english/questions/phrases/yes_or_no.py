@@ -103,6 +103,11 @@ YES_OR_NO = [
         f"({DO}|{BE}) (all [of]|every|each) $Noun ($VP|$Complement)",
         lambda noun, vp: _whether(noun.members, vp),
     ),
+    rule(
+        "Question",
+        f"[what|which|who] {BE} $NP $Name or $Name",
+        lambda members, one, other: members if _is_that(members, one) and _is_that(members, other) else None,
+    ),
     rule("Claim", "$Name $VP", lambda named, predicate: _whether(named.best, predicate)),
     rule("Claim", f"$NP {BE} $Name", _is_that),
     rule(
