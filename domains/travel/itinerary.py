@@ -7,13 +7,12 @@ from dateutil.relativedelta import relativedelta
 from msgspec.structs import replace
 
 from domains.travel.edits import Period, Visit
-from domains.travel.plausibility import is_overseas
+from domains.travel.plausibility import SHORTEST_FLIGHT_KM, is_overseas
 from domains.travel.trip import Trip
 from kb.world.globe import Place, km_between
 
 MAX_STOPS = 20  # the start among them
 SAME_STOP_KM = 30
-SHORTEST_FLIGHT_KM = 250
 EVENING = (18 * 60, 22 * 60)
 LEG_SLOTS = ("mode", "via", "depart_date", "depart_by", "depart_time", "arrive_date", "arrive_time", "minutes")
 HOME_SLOTS = {

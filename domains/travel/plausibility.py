@@ -7,6 +7,8 @@ from assistant import MISFIT, REMOTE, UNLIKELY, Context, Feature
 from domains.travel.trip import DAY_SLOTS, TIME_SLOTS, Slots, Trip
 from kb.world.globe import Place, km_between
 
+SHORTEST_FLIGHT_KM = 250
+SMALL_TOWN = 5.3  # in fame
 USUAL_KM = {"car": 400, "bus": 400, "train": 400, "boat": 1500, "bike": 200, "walk": 50, "taxi": 100, "transit": 100}
 
 
@@ -45,6 +47,8 @@ def trip_features(trip: Trip, said: Slots) -> Iterator[Feature]:
             yield MISFIT, math.log10(whole / usual)
         if trip.mode in USUAL_KM and trip.mode != "boat" and is_overseas(trip.origin, trip.destination):
             yield MISFIT, 1.0
+        if trip.mode == "air" and km < SHORTEST_FLIGHT_KM and min(trip.origin.fame, trip.destination.fame) < SMALL_TOWN:
+            yield MISFIT, 0.5  # nobody flies to a small town near by, so a namesake is meant
         countries = {end.country or end.id for end in (trip.origin, trip.destination)}
         yield f"ends in one country: {len(countries) == 1}"
 
