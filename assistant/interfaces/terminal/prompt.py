@@ -79,7 +79,8 @@ class Terminal(Completer):
             try:
                 screen.show(chat.say(line), chat.conversation.state)
                 doubt, self._status = chat.conversation.state.doubt, printable(chat.status())
-                self._options = list(map(printable, doubt.labels)) if isinstance(doubt, Choose) else []
+                labels = doubt.labels if isinstance(doubt, Choose) and not doubt.is_yes_or_no else ()
+                self._options = list(map(printable, labels))
             except KeyboardInterrupt:
                 print("Stopped.")
             except OSError:

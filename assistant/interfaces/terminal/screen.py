@@ -45,7 +45,7 @@ class Screen:
             return
         has_table = reply.headline and reply.table
         text, footnote = (reply.headline or "", reply.footnote) if has_table else (reply.text, "")
-        if self._is_chat and isinstance(state.doubt, Choose):
+        if self._is_chat and isinstance(state.doubt, Choose) and not state.doubt.is_yes_or_no:
             in_full = state.doubt.text
             text, footnote = (part.replace(in_full, state.doubt.question) for part in (text, footnote))
         above = self._wrapped(text, STYLES.get(reply.act, ""))

@@ -184,6 +184,12 @@ EDITING = [
     ),
     rule("Phrase", f"(my|our) {COMPANION} (is|will be|has|needs|wants)", plainly((), 1), name="who travels"),
     rule("Phrase", "$Period there", lambda period: plainly(fill(stay=period), 3), name="so long there"),
+    rule(
+        "Phrase",
+        f"(my|our) {COMPANION} (is|will be) coming [over|up|down] from $Place",
+        lambda place: plainly(fill(origin=place), 6),
+        name="a visitor",
+    ),
     # Single legs.
     rule("Phrase", "[then|and] home [on] $Days", lambda day: plainly(fill(return_date=day), 6), name="home and day"),
     rule(

@@ -170,3 +170,10 @@ def test_two_legs_fit_in_ten_lines_and_their_map_is_drawn_once(chat):
     lines, has_map = shown("fly from Boston to Denver on Friday, back Sunday")
     assert lines <= 10 and has_map
     assert (shown("back on Monday instead")[1], shown("show me the map")[1]) == (False, True)
+
+
+def test_a_yes_or_no_choice_is_shown_as_a_question(chat):
+    reply = chat.say("do we have a 745 flight from Reno to Boise")
+    assert chat.conversation.state.doubt.is_yes_or_no
+    Screen(console := Console(file=io.StringIO(), width=80)).show(reply, chat.conversation.state)
+    assert console.file.getvalue().startswith("Do you mean")
