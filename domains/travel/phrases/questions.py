@@ -147,10 +147,11 @@ ASKING = [
     ),
     rule(
         "Phrase",
-        "how much $Mode | total $Mode [time]",
-        lambda mode: plainly(fill(request="duration", mode=mode, total=True), 2),
+        "how much $Going | total ($Going [time]|$Mode time)",
+        lambda mode: plainly(fill(request="duration", mode=mode, total=True), 6),
         name="how much driving",
     ),
+    *(rule("Going", said, mode) for said, mode in (("driving", "car"), ("flying", "air"), ("walking", "walk"))),
     rule("Leg", "[the] $Ordinal (leg|part|stretch|stage|segment) | leg $Number", _leg),
     rule("Leg", "[the] (last|final) (leg|part|stretch|stage|segment)", LAST),
     rule("Leg", "the (outbound|outward) [leg|flight|trip|journey] | the way (out|there)", 0),
