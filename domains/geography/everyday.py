@@ -161,6 +161,12 @@ def _by_the_sea(place: Set, km: float | None) -> ByTheSea | None:
     return ByTheSea(place, km) if fits(place, f.SPOTS if km else f.PLACES) else None
 
 
+def _washed_by(water: Named) -> Predicate | None:
+    """The countries "in the Pacific" are those that it borders."""
+    is_a_sea = water.best.kind in ("sea", "ocean")
+    return Predicate(Join(f.BORDERS, water.best), "in a sea", kinds=f.NATIONS) if is_a_sea else None
+
+
 def _group(named: Named) -> Nominal | None:
     group = named.best
     return Nominal(members_of_group(group)) if isinstance(group, Place) and group.kind == "group" else None
@@ -207,6 +213,7 @@ RULES = [
             else None
         ),
     ),
+    rule("Adjunct", "in $Name", _washed_by, unlikely=True),
     rule("Dialled", "(+|00) $Number"),
     rule("Question", f"$Dialled [{BE}] [for] {WHAT} $Noun", _dialled),
     rule("Question", f"{WHAT} $Noun ({BE}|has|uses) [for] $Dialled", lambda noun, code: _dialled(code, noun)),

@@ -109,7 +109,7 @@ FIGURES = [
         is_text=True,
     ),
     Figure(
-        "code|abbreviation|airport code|iata code|iso code|postal abbreviation",
+        "code|abbreviation|airport code|iata code|iso code|postal abbreviation|three letter code|two letter code",
         f.CODE,
         f.NATIONS | f.STATES | words("airport airline currency"),
         is_text=True,

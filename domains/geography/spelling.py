@@ -103,7 +103,7 @@ RULES = [
     rule("Modifier", "(whose|with) name* [that] $Spelt"),
     rule("Had", "name* [that] $Spelt"),
     rule("Adjunct", "$Number letters long", lambda count: Predicate(Compare(LETTERS, "=", count), "spelt")),
-    rule("Quality", "$Number letter", lambda count: Compare(LETTERS, "=", count)),
+    rule("Quality", "$Number letter", lambda count: Compare(LETTERS, "=", count), unlikely=True),
     *(
         rule("Had", f"{word} name*", Predicate(Ranking(LETTERS, word == "longest"), "has most"), name=f"{word} name")
         for word in ("longest", "shortest")

@@ -170,8 +170,9 @@ class Paraphraser(Struct, frozen=True):
         ):
             said[:2] = [f"{said[0]} {said[1]}"]  # nothing that follows "in France" can be taken as part of it
         exceptions = [text for text in said if text.startswith("other than ")]
+        excepted = " and ".join(text.removeprefix("other than ") if at else text for at, text in enumerate(exceptions))
         conditions = " and ".join(text for text in said if text not in exceptions)
-        return ", ".join(filter(None, (conditions, *exceptions)))
+        return ", ".join(filter(None, (conditions, excepted)))
 
     def figure_name(self, key: Key) -> str:
         if figure := self.vocabulary.figure_for.get(key):

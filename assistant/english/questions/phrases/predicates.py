@@ -123,6 +123,12 @@ POSSESSIONS = [
         "$Greatest $Measure | $Most $Counted",
         lambda degree, sense: s.ranked(sense, degree)._replace(label="has most"),
     ),
+    rule(
+        "Had",
+        "$Graded $Measure",
+        lambda best, sense: best._replace(label="has most") if best.test.key is sense.key else None,
+        unlikely=True,
+    ),
     rule("Had", "$Aspect", s.most_extreme),
     rule("Had", f"$Aspect [of|{NAMED}|as] $NP", s.owner_of),
     rule("Had", "$NP as [its|their] $Aspect", lambda members, aspect: s.owner_of(aspect, members)),

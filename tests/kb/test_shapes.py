@@ -1,0 +1,39 @@
+import pytest
+
+from kb.world.globe import great_circle_km
+from kb.world.shapes import Shape, shape_of
+
+
+def square(south, west, size):
+    north, east = south + size, west + size
+    return [(south, west), (north, west), (north, east), (south, east), (south, west)]
+
+
+def test_a_point_is_as_far_as_the_nearest_edge_and_no_distance_inside():
+    island = Shape([square(0, 0, 4), square(1, 1, 2)], is_area=True)  # with a lake in it
+    on_land, at_sea, in_the_lake = island.km_to_points([(0.5, 0.5), (2, 6), (2, 1.5)])
+    assert on_land == 0
+    assert at_sea == pytest.approx(great_circle_km(2, 4, 2, 6), abs=1)
+    assert in_the_lake == pytest.approx(great_circle_km(2, 1, 2, 1.5), abs=1)
+
+
+def test_shapes_are_measured_across_the_180th_meridian():
+    west, east = Shape([square(0, 178, 1)], is_area=True), Shape([square(0, -179, 1)], is_area=True)
+    assert west.km_to(east) == pytest.approx(great_circle_km(1, 179, 1, -179), abs=1)
+
+
+def test_an_enclave_is_no_distance_from_what_surrounds_it():
+    assert Shape([square(0, 0, 9)], is_area=True).km_to(Shape([square(4, 4, 1)], is_area=True)) == 0
+
+
+def test_a_side_of_a_river_goes_by_the_stretch_that_is_level():
+    slanting = Shape([[(0, 0), (10, 10)]], is_area=False)
+    east, west = slanting.degrees_beyond([(1, 3), (9, 7)], axis=1)
+    assert west < 0 < east
+
+
+def test_an_overseas_region_is_not_in_its_countrys_outline():
+    paris, cayenne = (48.86, 2.35), (4.93, -52.33)
+    near, far = shape_of("iso:FR").km_to_points([paris, cayenne])
+    assert near == 0
+    assert far > 6000
