@@ -187,7 +187,6 @@ RULES = [
     ),
     rule("Question", f"({BE} $NP on|{DO} $NP {_TAKE}) $Name", _uses),
     rule("Question", f"{DO} ({SOMEONE}|cars) drive on $Side [side] [of road] (in $NP|$There)", _drives),
-    rule("Question", f"{DO} $NP drive on $Side [side] [of road]", lambda place, side: _drives(side, place)),
     rule("Sea", "(coast|sea|ocean|seaside|beach|shore)"),
     rule(
         "Question",

@@ -47,6 +47,7 @@ from domains.geography.limits import (
     ranks_truly,
     unknown_in,
 )
+from domains.geography.spelling import LETTERS
 from domains.geography.survey import Survey, are_points
 from kb.world.globe import Place
 
@@ -214,6 +215,12 @@ def _as_meant(node: Any) -> Any:
     """The states of a group of countries are those countries, and all US states are in the United States."""
     if isinstance(node, Whether) and node.having is f.COUNTRY and isinstance(node.members, Place):
         return Whether(node.members, f.NATION) if node.members.key.startswith("iso:GB-") else None
+    if isinstance(node, And) and any(
+        isinstance(it, Join) and it.relation is f.CAPITAL and isinstance(it.objects, Thing) for it in node.parts
+    ):
+        # "The capital of Peru, four letters" has one answer, and the clue does not carry over to the next country.
+        clues = {part for part in node.parts if isinstance(part, Compare) and part.key is LETTERS}
+        return conjunction(node.parts - clues) if clues else None
     if isinstance(node, And) and (states := node.parts & {f.US_STATE, f.STATE}):
         wholes = [part.objects for part in node.parts if isinstance(part, Join) and part.relation is f.IN]
         if any(isinstance(it, Place) and it.kind == "group" and not it.country for it in wholes):

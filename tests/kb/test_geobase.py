@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from assistant import Assistant
 from kb.errors import KnowledgeBaseError
 from kb.world import schema
 from kb.world.imports.geobase import import_geobase
@@ -155,3 +156,9 @@ def test_the_real_geobase_imports_whole(tmp_path):
     import_geobase(REAL_FACTS, tmp_path / "geo.sqlite")
     counts = dict(query(tmp_path / "geo.sqlite", "SELECT kind, count(*) FROM things GROUP BY kind"))
     assert {"state": 51, "city": 386, "river": 46, "lake": 22, "mountain": 50, "point": 102}.items() <= counts.items()
+
+
+def test_a_state_is_among_those_that_do_not_border_it_as_in_geo880(imported, home):
+    with closing(Assistant(home=home, kb=imported)) as assistant:
+        reply = assistant.conversation().say("which states do not border the largest state")
+    assert [value["name"] for value in reply.values] == ["North"]

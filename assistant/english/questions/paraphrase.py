@@ -155,9 +155,9 @@ class Paraphraser(Struct, frozen=True):
         ]
         named = [part for part in parts if isinstance(part, Join) and isinstance(part.objects, Thing)]
         for relation in {part.relation for part in named}:
-            if len(alike := [part for part in named if part.relation is relation]) == 2:
-                pair = " and ".join(sorted(self.phrase(part.objects) for part in alike))
-                said.append(self.vocabulary.reading_of[relation].format(f"both {pair}"))
+            if len(alike := [part for part in named if part.relation is relation]) > 1:
+                names = _all_of([self.phrase(part.objects) for part in alike])
+                said.append(self.vocabulary.reading_of[relation].format(names))
                 parts -= {*alike}
         said += map(self._condition, parts)
         said.sort(key=lambda text: (not text.startswith("in "), len(text.split()), text))
@@ -205,8 +205,8 @@ class Paraphraser(Struct, frozen=True):
             word = inflect(first(self.vocabulary.role_for[role.relation].words))
             owner = "" if isinstance(role.objects, Anything) else f" of {self.phrase(role.objects, conjunction='and')}"
             if sharers := [it for it in roles if it.relation is role.relation and it != role]:
-                owners = sorted(self.phrase(it.objects) for it in (role, *sharers))
-                owner, parts = f" of {'both' if len(owners) == 2 else 'all of'} {listing(owners)}", parts - {*sharers}
+                owner = f" of {_all_of([self.phrase(it.objects) for it in (role, *sharers)])}"
+                parts -= {*sharers}
             implied = {noun for noun in nouns if kinds_of(noun) == kinds_of(role) or _is_plain(noun)}
             return word + owner, parts - {role} - implied
         if nouns:
@@ -337,3 +337,7 @@ def _without(members: Set, part: Set) -> Set:
 def _is_plain(noun: Set) -> bool:
     """Whether it says no more than what kind its members are."""
     return isinstance(noun, Kind) and noun.name in (noun.kinds or ())
+
+
+def _all_of(names: list[str]) -> str:
+    return f"{'both' if len(names) == 2 else 'all of'} {listing(sorted(names))}"

@@ -299,7 +299,6 @@ QUERIES = [
         f"{WHAT} [one|$Kind] (of|among|out of) $NP $Winner",
         lambda _, rivals, best: _contest(best, rivals),
     ),
-    rule("Winner", "$Comparative", lambda sense: s.ranked(sense, Degree(highest=True)), unlikely=True),
     rule("Winner", "$Superlative", unlikely=True),
     rule("Question", "$Noun (and|with) (their|its) ($Figure|$Aspect)", _for_each),
     rule("Question", "($Figure|$Aspect) (by|per) $Noun", lambda topic, noun: _for_each(noun, topic), unlikely=True),
