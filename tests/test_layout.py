@@ -51,7 +51,7 @@ def imports_between(package, others):
     return sorted(f"{module} → {name}" for module, name in found if any(within(name, other) for other in others))
 
 
-@pytest.mark.parametrize("package", [pytest.param("assistant", marks=pytest.mark.xfail), "domains", "kb"])
+@pytest.mark.parametrize("package", ["assistant", "domains", "kb"])
 def test_no_import_circle(package):
     graph = {module: names - {module} for module, names in imports().items() if within(module, package)}
     TopologicalSorter(graph).prepare()  # raises CycleError, which names the circle

@@ -10,7 +10,7 @@ from assistant.domain import Form, Table
 from assistant.english import replies
 from assistant.faults import InputError
 from assistant.interfaces.chat import saving, why
-from assistant.interfaces.chat.chat import Chat
+from assistant.interfaces.chat.state import ChatState
 from assistant.settings import CHOICES, setting_name
 
 UNSET = "none"
@@ -19,12 +19,12 @@ NO_MORE = Reply("acknowledge", "There is no more to show.")  # a screen that has
 
 class SlashCommand(NamedTuple):
     name: str
-    run: Callable[[Chat, str], Reply]  # is given what follows the name
+    run: Callable[[ChatState, str], Reply]  # is given what follows the name
     summary: str
     takes: str = ""
     is_recorded: bool = False  # it changes the conversation, so a saved transcript needs it
     writes: bool = False
-    completions: Callable[[Chat, list[str]], Iterable[str]] = lambda chat, words: ()  # what may follow those words
+    completions: Callable[[ChatState, list[str]], Iterable[str]] = lambda chat, words: ()  # what may follow those words
 
 
 def find_command(name: str) -> SlashCommand:
@@ -39,34 +39,34 @@ def _listing(headline: str, rows: list[tuple[str, str]], footnote: str = "") -> 
     return Reply("acknowledge", text, headline=headline, table=Table(("", ""), rows), footnote=footnote)
 
 
-def _help(chat: Chat, _: str) -> Reply:
+def _help(chat: ChatState, _: str) -> Reply:
     rows = [(f"/{command.name} {command.takes}".strip(), command.summary) for command in COMMANDS]
     return _listing(replies.help_text(chat.conversation.parser.domains), rows)
 
 
-def _undo(chat: Chat, _: str) -> Reply:
+def _undo(chat: ChatState, _: str) -> Reply:
     return chat.conversation.undo(chat.now())
 
 
-def _new(chat: Chat, _: str) -> Reply:
+def _new(chat: ChatState, _: str) -> Reply:
     return chat.conversation.say("start over", chat.now())
 
 
-def _more(chat: Chat, _: str) -> Reply:
+def _more(chat: ChatState, _: str) -> Reply:
     return NO_MORE
 
 
-def _quit(chat: Chat, _: str) -> Reply:
+def _quit(chat: ChatState, _: str) -> Reply:
     chat.is_over = True
     return Reply("acknowledge", "Goodbye.")
 
 
-def _named_settings(chat: Chat) -> dict[str, str]:
+def _named_settings(chat: ChatState) -> dict[str, str]:
     forms = (domain for domain in chat.conversation.parser.domains if isinstance(domain, Form))
     return {name: says for form in forms for name, says in form.named_settings.items()}
 
 
-def _set(chat: Chat, argument: str) -> Reply:
+def _set(chat: ChatState, argument: str) -> Reply:
     name, _, value = argument.partition(" ")
     name, settings, named = setting_name(name), chat.conversation.state.settings, _named_settings(chat)
     if not name:
@@ -85,7 +85,7 @@ def _set(chat: Chat, argument: str) -> Reply:
     return Reply("acknowledge", f"Set {name} to {value.lower()}.")
 
 
-def _settings(chat: Chat) -> Reply:
+def _settings(chat: ChatState) -> Reply:
     settings = chat.conversation.state.settings
     rows = [(name, f"{word} ({', '.join(CHOICES[name])})") for name, word in settings.choices().items()]
     things = {thing.key: thing.full_name for thing in chat.context().names.things(list(settings.places.values()))}
@@ -94,7 +94,7 @@ def _settings(chat: Chat) -> Reply:
     return _listing("Your settings:", rows, "Change one with /set NAME VALUE.")
 
 
-def _setting_words(chat: Chat, words: list[str]) -> Iterable[str]:
+def _setting_words(chat: ChatState, words: list[str]) -> Iterable[str]:
     if not words:
         return [*CHOICES, *_named_settings(chat)]
     return CHOICES.get(words[0], ()) if len(words) == 1 else ()

@@ -11,14 +11,14 @@ from msgspec.structs import replace
 from assistant.dialog.reply import Reply
 from assistant.english.words import listing
 from assistant.faults import InputError, explain, printable
-from assistant.interfaces.chat.chat import Chat
+from assistant.interfaces.chat.state import ChatState
 from assistant.interfaces.chat.transcript import transcript_lines
 from assistant.spreadsheets import csv_text
 
 OWN_SUFFIXES = (".ics", ".txt")  # that only some results have
 
 
-def save(chat: Chat, argument: str) -> Reply:
+def save(chat: ChatState, argument: str) -> Reply:
     if not chat.history:
         raise InputError("There is nothing to save yet.")
     path = _path(chat, argument, ".txt")
@@ -26,7 +26,7 @@ def save(chat: Chat, argument: str) -> Reply:
     return Reply("acknowledge", f"Saved {path}. “whichway replay” plays it again.")
 
 
-def export(chat: Chat, argument: str) -> Reply:
+def export(chat: ChatState, argument: str) -> Reply:
     if (reply := chat.last_answer) is None:
         raise InputError("There is no result to export yet.")
     writers: dict[str, Callable[[], str]] = {
@@ -41,7 +41,7 @@ def export(chat: Chat, argument: str) -> Reply:
     return Reply("acknowledge", f"Wrote {path}.")
 
 
-def export_as_asked(chat: Chat, reply: Reply) -> Reply:
+def export_as_asked(chat: ChatState, reply: Reply) -> Reply:
     """Writes the file that a message asked for in words."""
     try:
         path = _path(chat, reply.export_now, reply.export_now)
@@ -68,7 +68,7 @@ def as_csv(reply: Reply) -> str:
     return csv_text(rows)
 
 
-def _path(chat: Chat, argument: str, suffix: str) -> Path:
+def _path(chat: ChatState, argument: str, suffix: str) -> Path:
     """With no name, or only an ending, the name is made from the clock, and is one that no file has."""
     name = argument.strip("\"'")
     if name in ("", ".csv", ".json", *OWN_SUFFIXES):

@@ -11,7 +11,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from assistant.faults import InputError
-from assistant.interfaces.chat.chat import Chat
+from assistant.interfaces.chat.state import ChatState
 from assistant.settings import Settings, setting_name
 
 DEFAULT_CLOCK = datetime(2027, 3, 10, 10, tzinfo=UTC)  # a Wednesday
@@ -137,7 +137,7 @@ def reply_lines(text: str) -> list[str]:
     return [ESCAPE + line.strip() if line.strip().startswith(MARKS) else line for line in lines]
 
 
-def transcript_lines(chat: Chat) -> Iterator[str]:
+def transcript_lines(chat: ChatState) -> Iterator[str]:
     settings = chat.first_settings
     yield from (f"@set {name} {word}" for name, word in settings.choices().items())
     yield from (f"@name {key} {label}" for label, key in settings.places.items())

@@ -7,7 +7,7 @@ from assistant.dialog.message import Message, Ranking
 from assistant.dialog.reply import Reply
 from assistant.domain import Form, Json
 from assistant.english.annotators.times import format_duration
-from assistant.interfaces.chat.chat import Chat
+from assistant.interfaces.chat.state import ChatState
 from assistant.parser.chart import SKIPPED, WORD, Item
 from assistant.parser.language import Named
 from assistant.parser.model import Model
@@ -23,7 +23,7 @@ MAX_JOURNEYS = 5
 INDENT = "  "
 
 
-def explain_last(chat: Chat, _: str) -> Reply:
+def explain_last(chat: ChatState, _: str) -> Reply:
     state, parser = chat.conversation.state, chat.conversation.parser
     if (ranking := state.read) is None:
         return Reply("acknowledge", "There is no message to explain yet.")

@@ -1,0 +1,49 @@
+"""What the slash commands work on: a conversation, its clock, and a record of what was said."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from assistant.conversation import Conversation
+from assistant.dialog.reply import Reply
+from assistant.domain import Context, Form
+
+
+class Said(NamedTuple):
+    """An exchange of a chat."""
+
+    message: str
+    now: datetime
+    reply: str  # the text alone, since a long list's values take megabytes
+
+
+class ChatState:
+    def __init__(
+        self,
+        conversation: Conversation,
+        *,
+        now: datetime | None = None,
+        is_live: bool = True,
+        keeps_settings: bool = False,
+    ) -> None:
+        """`now` fixes the clock. A chat that is not live, such as a replay, refuses the commands that write files."""
+        self.conversation, self.fixed_clock = conversation, now
+        self.is_live, self.keeps_settings = is_live, keeps_settings
+        conversation.may_write = is_live and keeps_settings
+        self.first_settings = conversation.state.settings
+        self.history: list[Said] = []
+        self.last_answer: Reply | None = None
+        self.is_over = False
+
+    def now(self) -> datetime:
+        """To the minute, as a transcript holds it."""
+        return self.fixed_clock or datetime.now().astimezone().replace(second=0, microsecond=0)
+
+    def context(self) -> Context:
+        """That of the next message."""
+        return self.conversation.context(self.now())
+
+    def status(self) -> str:
+        context = self.context()
+        forms = (domain for domain in self.conversation.parser.domains if isinstance(domain, Form))
+        shown = (form.status(context.previous[form.name], context) for form in forms if form.name in context.previous)
+        return "; ".join(filter(None, shown))
