@@ -1,6 +1,6 @@
 """The names that `assistant` exports."""
 
-from assistant.assistant import Assistant
+from assistant.assistant import Assistant, fetch_encoder
 from assistant.conversation import Conversation
 from assistant.dialog.reply import Question, Reply
 from assistant.domain import (
@@ -21,6 +21,7 @@ from assistant.domain import (
     number_value,
     thing_value,
 )
+from assistant.encoder.files import EncoderError
 from assistant.english.annotators.dates import same_day
 from assistant.english.annotators.days import (
     SATURDAY,
@@ -159,6 +160,7 @@ __all__ = [
     "Distance",
     "Domain",
     "Each",
+    "EncoderError",
     "Exist",
     "Expert",
     "Facet",
@@ -243,6 +245,7 @@ __all__ = [
     "csv_text",
     "denied",
     "either",
+    "fetch_encoder",
     "fill",
     "fits",
     "format_day",

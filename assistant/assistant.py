@@ -9,7 +9,7 @@ from typing import Any
 
 from assistant.conversation import Conversation
 from assistant.domain import Context, Domain, Progress
-from assistant.encoder.files import folder_in
+from assistant.encoder import files
 from assistant.encoder.reader import Reader
 from assistant.english.annotators.units import UNITS
 from assistant.english.language import english
@@ -18,6 +18,7 @@ from assistant.installed import installed_domains
 from assistant.learning.log import Log
 from assistant.learning.memory import Memory
 from assistant.parser.chart import TooComplex
+from assistant.parser.evidence import ReaderFailed
 from assistant.parser.model import Model
 from assistant.parser.parser import THOROUGH, Parser
 from assistant.settings import Settings, default_home
@@ -38,15 +39,16 @@ class Assistant:
         model: Model | None = None,
         progress: Progress | None = None,
         learn: bool = False,
+        encoder: Path | bool = True,
     ) -> None:
         """Only the data that the domains bring is opened. `kb` stands in for the default knowledge base.
 
         What was learned in `home` always applies. With `learn`, conversations are logged there and learned from.
+        The pretrained encoder is used if the user has it, and never fetched. `encoder` is another folder, or False.
         """
         self.home = home or default_home()
         self.domains = installed_domains() if domains is None else list(domains)
-        encoder = folder_in(self.home)
-        self.parser = Parser(english(), self.domains, model or Model.load(), Reader(encoder) if encoder else None)
+        self.parser = Parser(english(), self.domains, model or Model.load(), _reader(self.home, encoder))
         brought = dict.fromkeys(domain.database for domain in self.domains if domain.database)
         self._data = {data: Evaluator(data.open(self.home, kb, progress)) for data in brought}
         self._names = NameIndex(*(evaluator.kb.directory for evaluator in self._data.values()))
@@ -73,8 +75,11 @@ class Assistant:
         return Context(self._names, self._data, Settings(), now, self.home, resources=self._resources)
 
     def warm_up(self) -> None:
-        """Build now what first messages would wait for, such as pieces of SQL. Worth it before many of them."""
+        """Build now what first messages would wait for, such as the reader and pieces of SQL."""
         context = self.context(datetime.now())
+        if reader := self.parser.reader:
+            with self._lock, suppress(ReaderFailed):  # the parser drops it when it fails again
+                self.parser.sentence(tokenize("hello"), context).consult(reader)
         for sample in (sample for domain in self.domains for sample in domain.samples):
             with self._lock, suppress(TooComplex):
                 self.parser.read(tokenize(sample), context, THOROUGH)
@@ -94,3 +99,21 @@ class Assistant:
         self.memory.log.close()
         for evaluator in self._data.values():
             evaluator.kb.close()
+
+
+def fetch_encoder(home: Path | None = None, *, source: Path | None = None, progress: Progress | None = None) -> Path:
+    """Downloads the pretrained encoder unless `home` has it, or copies it from `source`. Raises `EncoderError`."""
+    from assistant.encoder.fetching import fetch
+
+    home = home or default_home()
+    fetch(home, source, progress or (lambda _step, _done: None))
+    return home / files.FOLDER
+
+
+def _reader(home: Path, encoder: Path | bool) -> Reader | None:
+    if encoder is False or not files.NETWORK.exists():
+        return None
+    if encoder is not True and (fault := files.fault_in(encoder)):
+        raise files.EncoderError(fault)
+    folder = files.folder_in(home) if encoder is True else encoder
+    return Reader(folder, files.NETWORK) if folder else None

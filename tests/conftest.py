@@ -4,17 +4,37 @@ from pathlib import Path
 
 import pytest
 
-from assistant import Assistant
+from assistant import Assistant, EncoderError, fetch_encoder
+from assistant.encoder import files
 from kb.world.build import ensure_built
 
 ROOT = Path(__file__).parent.parent
 WEDNESDAY = datetime(2027, 3, 10, 10)
+
+# For the whole run and its subprocesses, so that nothing fetches the encoder or finds the user's.
+os.environ[files.VARIABLE] = "off"
 
 
 @pytest.fixture(scope="session")
 def kb_path(request):
     """The default knowledge base, kept in pytest's cache between runs."""
     return ensure_built(request.config.cache.mkdir("whichway"))
+
+
+@pytest.fixture(scope="session")
+def encoder(request):
+    """A folder with the real encoder: WHICHWAY_TEST_ENCODER, or else one in pytest's cache, which is fetched once."""
+    named = os.environ.get("WHICHWAY_TEST_ENCODER")
+    if named == "off" or not files.NETWORK.exists():
+        pytest.skip("needs the encoder and reader.onnx")
+    if named:
+        return Path(named).absolute()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv(files.VARIABLE)
+        try:
+            return fetch_encoder(request.config.cache.mkdir("whichway"))
+        except EncoderError as error:
+            pytest.skip(str(error))
 
 
 @pytest.fixture(autouse=True)

@@ -1,4 +1,4 @@
-"""Every transcript in dialogs/ still goes as it is written."""
+"""Every transcript in dialogs/ still goes as it is written, without the encoder and with it."""
 
 from contextlib import closing
 from pathlib import Path
@@ -10,11 +10,21 @@ from assistant.interfaces.chat.transcript import read_transcript
 from assistant.interfaces.replay.player import play, report, transcript_paths
 
 DIALOGS = Path(__file__).parent.parent / "dialogs"
+PATHS = {path.relative_to(DIALOGS).as_posix(): path for path in transcript_paths(DIALOGS)}
 
 
-@pytest.mark.parametrize("path", transcript_paths(DIALOGS), ids=lambda path: path.relative_to(DIALOGS).as_posix())
-def test_transcript(path, kb_path, home):
-    with closing(Assistant(home=home, kb=kb_path, learn=True)) as assistant:
+@pytest.mark.parametrize("name", [name for name in PATHS if not name.startswith("reader/")])
+def test_transcript(name, kb_path, home):
+    replay(PATHS[name], kb_path, home, False)
+
+
+@pytest.mark.parametrize("name", PATHS)
+def test_transcript_with_the_encoder(name, kb_path, home, encoder):
+    replay(PATHS[name], kb_path, home, encoder)
+
+
+def replay(path, kb_path, home, encoder):
+    with closing(Assistant(home=home, kb=kb_path, learn=True, encoder=encoder)) as assistant:
         differences = [found for played in play(read_transcript(path), assistant) for found in played.differences]
     if differences:
         pytest.fail("\n".join(report(path, differences)), pytrace=False)

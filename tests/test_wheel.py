@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from assistant.encoder.files import NETWORK
+
 ROOT = Path(__file__).parent.parent
 IDENTIFIERS = {"CC BY 4.0": "CC-BY-4.0", "ODbL 1.0": "ODbL-1.0", "Unicode License v3": "Unicode-3.0"}
 
@@ -35,6 +37,13 @@ def test_the_metadata_names_each_licence_and_its_text_is_there(wheel, notices):
     assert declared == {licence for _, _, licence in notices} - {"public domain"}
     for licence in declared:
         assert len(wheel["info/licenses/" + ("LICENSE" if licence == "MIT" else f"LICENSES/{licence}.txt")]) > 1000
+
+
+def test_it_holds_the_network_but_not_what_only_training_reads(wheel):
+    assert ("assistant/encoder/reader.onnx" in wheel) == NETWORK.exists()
+    assert len(wheel.get("assistant/encoder/reader.onnx", b"")) < 8_000_000
+    assert "domains/examples/trips.jsonl" in wheel
+    assert not [name for name in wheel if name.startswith("domains/examples/talks/")]
 
 
 def test_each_data_file_has_a_notice_that_agrees_with_its_header(wheel, notices):

@@ -9,7 +9,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from assistant.encoder.files import GRAPH, VOCABULARY
+from assistant.encoder.files import GRAPH, VOCABULARY, read
 
 # The last layer of a sentence encoder blurs single words, so the embeddings and a middle layer are read too.
 LAYERS = (
@@ -33,9 +33,9 @@ def session(graph: bytes) -> Any:
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(folder / VOCABULARY))
+        self._tokenizer = Tokenizer.from_str(read(folder, VOCABULARY).decode())
         self._tokenizer.no_padding()
-        self._session = session((folder / GRAPH).read_bytes() + _as_outputs(LAYERS[:-1]))
+        self._session = session(read(folder, GRAPH) + _as_outputs(LAYERS[:-1]))
         self._pieces = lru_cache(maxsize=5_000)(self._pieces_of)
 
     def __call__(self, words: Sequence[str], pauses: Sequence[int]) -> Any:

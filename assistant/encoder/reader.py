@@ -6,9 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from assistant.parser.evidence import Inputs, Scores
-
-SHIPPED = Path(__file__).with_name("reader.onnx")
+from assistant.encoder.files import WITHOUT, EncoderError, warn
+from assistant.parser.evidence import Inputs, ReaderFailed, Scores
 
 
 class Labels(NamedTuple):
@@ -57,7 +56,7 @@ class Numbering:
 class Reader:
     """Loads at its first use, since most tidy messages never need it."""
 
-    def __init__(self, encoder: Path, network: Path = SHIPPED) -> None:
+    def __init__(self, encoder: Path, network: Path) -> None:
         self._folder, self._path = encoder, network
 
     def __call__(self, inputs: Inputs) -> Scores:
@@ -73,8 +72,15 @@ class Reader:
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any, Numbering]:
-        from assistant.encoder.pretrained import Encoder, session
+        try:
+            from assistant.encoder.pretrained import Encoder, session
 
-        network = session(self._path.read_bytes())
-        labels = Labels(*json.loads(network.get_modelmeta().custom_metadata_map["labels"]))
-        return Encoder(self._folder), network, Numbering(labels)
+            network = session(self._path.read_bytes())
+            labels = Labels(*json.loads(network.get_modelmeta().custom_metadata_map["labels"]))
+            return Encoder(self._folder), network, Numbering(labels)
+        except EncoderError as error:  # the files have changed since the start
+            warn(f"{error} {WITHOUT} `whichway encoder get` fetches a sound copy.")
+            raise ReaderFailed from error
+        except Exception as error:  # the runtime's errors have no other base in common
+            warn(f"Cannot load {self._path}: {' '.join(str(error).split()).rstrip('.')}. {WITHOUT}")
+            raise ReaderFailed from error

@@ -46,6 +46,10 @@ class Scores(NamedTuple):
 Reader = Callable[[Inputs], Scores]
 
 
+class ReaderFailed(Exception):
+    """The reader cannot be loaded, and has said why."""
+
+
 def inputs_of(tokens: Sequence[Token], classes: Sequence[str], annotations: Sequence[Item], context: Context) -> Inputs:
     marks = [[f"class {word_class}", f"pause {token.pause}"] for token, word_class in zip(tokens, classes, strict=True)]
     referents = {each.value.id: each for each in reversed(context.referents) if isinstance(each.value, Thing)}

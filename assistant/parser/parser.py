@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from assistant.domain import Context, Domain, Form, Span
 from assistant.parser.chart import SKIPPED, Beam, by_score
 from assistant.parser.composers import Composer, FormComposer, Skipping
-from assistant.parser.evidence import MAX_WORDS, PREFIX, Reader
+from assistant.parser.evidence import MAX_WORDS, PREFIX, Reader, ReaderFailed
 from assistant.parser.floating import assembled, grammar_score
 from assistant.parser.grammar import Grammar
 from assistant.parser.language import Language, Named
@@ -81,8 +81,12 @@ class Parser:
         self, tokens: list[Token], context: Context, search: Search = QUICK, hints: Hints = NO_HINTS
     ) -> list[Reading]:
         """The readings, the likeliest first. "Out of scope" is always among them."""
-        with context.querying(search.time):
-            return self._read(self.sentence(tokens, context, search, hints), search)
+        try:
+            with context.querying(search.time):
+                return self._read(self.sentence(tokens, context, search, hints), search)
+        except ReaderFailed:
+            self.reader = None
+            return self.read(tokens, context, search, hints)
 
     def sentence(
         self, tokens: list[Token], context: Context, search: Search = QUICK, hints: Hints = NO_HINTS

@@ -7,9 +7,9 @@ import sys
 from collections.abc import Sequence
 
 from assistant.faults import explain, printable
-from assistant.interfaces.cli import knowledge, learning, replaying, talking
+from assistant.interfaces.cli import encoder, knowledge, learning, replaying, talking
 
-GROUPS = (talking, replaying, knowledge, learning)
+GROUPS = (talking, replaying, knowledge, encoder, learning)
 
 FAILED = 2
 INTERRUPTED = 130

@@ -9,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from assistant.encoder.files import folder_in
 from assistant.settings import default_home
 
 if TYPE_CHECKING:
@@ -45,14 +46,14 @@ def knowledge_base(arguments: argparse.Namespace) -> Path:
 def open_assistant(
     arguments: argparse.Namespace, home: Path | None = None, *, learn: bool = False, warm: bool = False
 ) -> "Assistant":
-    """With another `home`, the default knowledge base is still the user's, so that it is built only once."""
+    """With another `home`, the default knowledge base and the encoder are still the user's."""
     kb = knowledge_base(arguments)
     with _lasting_objects():
         from assistant.assistant import Assistant
         from assistant.parser.model import Model
 
         model = Model.load(arguments.weights) if arguments.weights else None
-        assistant = Assistant(home=home, kb=kb, model=model, learn=learn)
+        assistant = Assistant(home=home, kb=kb, model=model, learn=learn, encoder=folder_in(default_home()) or False)
         if warm:
             assistant.warm_up()
         return assistant

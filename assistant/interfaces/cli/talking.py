@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from assistant.encoder.files import folder_in
+from assistant.interfaces.cli.encoder import prepare
 from assistant.interfaces.cli.options import (
     Commands,
     add_assistant_options,
     add_command,
     clock,
-    knowledge_base,
     open_assistant,
 )
 from assistant.learning import LOG_FILE
@@ -41,6 +42,7 @@ def register(commands: Commands) -> None:
 
 
 def run_chat(arguments: argparse.Namespace) -> int:
+    arguments.kb = prepare(arguments)  # a first run shows its progress before the prompt does
     if arguments.json:
         assistant = open_assistant(arguments, learn=arguments.learn, warm=True)
         from assistant.interfaces.cli.protocol import Server
@@ -58,7 +60,7 @@ def run_chat(arguments: argparse.Namespace) -> int:
     elif sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown"):
         from assistant.interfaces.terminal.prompt import Terminal
 
-        arguments.kb = knowledge_base(arguments)  # a first build shows its progress before the prompt does
+        folder_in(default_home())  # what is wrong with the encoder is said now, and not over the prompt
         _announce_log(arguments)
         Terminal(
             lambda: _open_chat(arguments, warm=True), default_home() / HISTORY_FILE if arguments.learn else None
@@ -73,6 +75,7 @@ def run_chat(arguments: argparse.Namespace) -> int:
 
 
 def run_ask(arguments: argparse.Namespace) -> int:
+    arguments.kb = prepare(arguments)
     chat = _open_chat(arguments)
     _announce_log(arguments)
     reply = chat.say(" ".join(arguments.words).encode(errors="replace").decode())
