@@ -6,13 +6,14 @@ readings share its probability. A message may hold several acts, so each tells w
 
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
+from functools import partial
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant.dialog.doubts import Choose, Confirm
-from assistant.dialog.message import Message, Ranking
+from assistant.dialog.message import Message, Ranking, evidence_of
 from assistant.dialog.state import State
 from assistant.domain import Form
 from assistant.english import choices
@@ -27,9 +28,8 @@ MAX_LEADING_WORDS = 5  # of an answer to a choice that goes on to say more
 ALIKE = 0.45  # the share of words that a rephrasing has in common with what it rephrases
 CONVINCING = 3.0  # an act that scores this is taken without asking the domains
 
-WHOLE, MARKED, WITH_MORE, LOOSE, IF_NO_REQUEST = (
-    f"act: {name}" for name in ("whole", "marked", "with more", "loose", "if no request")
-)
+WHOLE, MARKED, WITH_MORE, LOOSE = "act: whole", "act: marked", "act: with more", "act: loose"
+IF_NO_REQUEST, HEARD, BY_THE_READER = "act: if no request", "act: heard", "act: heard, by"
 
 
 class Request(Struct, frozen=True):
@@ -87,7 +87,15 @@ class ActReader(NamedTuple):
         no_request = (IF_NO_REQUEST, sum(reading.probability for reading in request.readings if not reading.domain))
         if best and score((*best.features, no_request)) > 0:
             return best.act(), best.rest
-        return Request(request), []
+        heard = max(self._heard(request), key=lambda each: score((*each.features, no_request)), default=None)
+        return (heard.act(), []) if heard and score((*heard.features, no_request)) > 0 else (Request(request), [])
+
+    def _heard(self, request: Ranking) -> Iterator[Candidate]:
+        """The commands that the learned reader hears in words that the grammar of acts does not have."""
+        evidence = evidence_of(request.readings)
+        for command in Command if evidence else ():
+            if evidence and (odds := evidence.odds.get(f"act {command.name.lower().replace('_', ' ')}")):
+                yield Candidate(partial(self._in_context, command), (HEARD, (BY_THE_READER, odds)), [])
 
     def _candidates(self) -> Iterator[Candidate]:
         text, tokens, doubt = self.message.text, self.message.tokens, self.state.doubt
@@ -119,6 +127,9 @@ class ActReader(NamedTuple):
         if command is Command.CONTRADICT:
             if state.reply and state.reply.values and not state.is_waiting:
                 yield Candidate(_given(Command.DISPUTE), (MARKED,), [])
+        elif command is Command.OK:
+            meant = Command.YES if state.offer or self._invites_a_yes() else Command.THANKS
+            yield Candidate(partial(self._in_context, meant), (WHOLE,), [])
         elif command is Command.ANY:  # with no question to skip, "any time" takes back a wish
             if not rest and (state.is_waiting or not state.topics):
                 yield Candidate(lambda: self._in_context(Command.SKIP), (WHOLE,), [])
@@ -172,7 +183,7 @@ class ActReader(NamedTuple):
                 things = ranking.bearers(run, self.parser) if is_any else self._described(ranking, run, tokens)
                 if others := [thing for thing in things if thing != taken]:
                     message = replace(ranking.message, questions=1, agreed=()).with_bearers(run, others)
-                    yield Candidate(lambda again=message: self._retracting(ranking, again), (WHOLE, LOOSE), [])  # type: ignore[misc]
+                    yield Candidate(partial(self._retracting, ranking, message), (WHOLE, LOOSE), [])
                     return
         if says_meant and state.records:
             alike = (each for each in state.records if likeness(each.first.message.tokens, tokens) >= ALIKE)

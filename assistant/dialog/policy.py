@@ -174,6 +174,8 @@ class Policy(NamedTuple):
                 return [e.Said(replies.GOODBYE, reminds=False)]
             case Command.THANKS if not state.is_waiting:
                 return [e.Said(replies.WELCOME)]
+            case Command.REMARK if self.message.tokens and not state.is_waiting:
+                return [e.Said(replies.NOTHING_CHANGED) if state.topics else e.Said(replies.offers(domains), "decline")]
         if state.is_waiting:
             return [e.Said("", "clarify")]
         return [e.Said(replies.joined(replies.NO_QUESTION * (command is not Command.REMARK), replies.offers(domains)))]

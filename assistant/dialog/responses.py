@@ -37,6 +37,8 @@ def respond(events: Sequence[e.Event], before: State, after: State, context: Con
     if offer and not parts:
         return Reply("clarify", offer.question, question=Question("confirm"))
     reply = _merged(parts)
+    if reply.act == "acknowledge" and not reply.domain:
+        reply = about_topic(reply, context)
     if reply.act == "clarify":
         reply = _asking(reply.text, after, context)
     elif (

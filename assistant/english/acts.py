@@ -17,6 +17,7 @@ MAX_UNQUOTED = 4  # words that a definition may be of, without quotes
 
 POLITENESS = words("please ok okay oh um uh hmm well sorry actually just so then alright wait")
 QUOTES = "\"“”'\u2018\u2019"
+_AGREEING = words("ok okay alright please")
 _DEFINING = words("mean means for")
 _NOT_DEFINED = words("what that this it which who by no the")
 _IDLE = FUNCTION_WORDS | words("again back bring recall remind repeat")
@@ -26,6 +27,7 @@ _PLAIN = (FUNCTION_WORDS - _CONDITIONAL) | POLITENESS | words("now currently not
 
 class Command(Enum):
     YES, NO, NONE, ALL, SKIP, ANY = auto(), auto(), auto(), auto(), auto(), auto()  # answers to a question
+    OK = auto()  # a yes, where one is invited
     WRONG, DISPUTE, CONTRADICT = auto(), auto(), auto()
     NEVER_MIND, CANCEL, START_OVER, UNDO, REPEAT, WHY, HELP = auto(), auto(), auto(), auto(), auto(), auto(), auto()
     GREETING, THANKS, GOODBYE, REMARK = auto(), auto(), auto(), auto()
@@ -52,7 +54,7 @@ class ActPhrase(NamedTuple):
 _THAT = "(that|this|it)"
 _THESE = "[of (these|those|them|the above)]"
 _COMMANDS = {
-    Command.YES: "(yes|yeah|yep|yup|y|ya|sure|right|correct|exactly|indeed|(that|it) is [it|right|correct]|i do"
+    Command.YES: "(yes|yeah|yep|yup|y|ya|aye|sure|right|correct|exactly|indeed|(that|it) is [it|right|correct]|i do"
     "|go ahead) [yes|that is (it|right|correct)|i do|thanks|thank you]",
     Command.NO: "no|nope|nah|n|not (really|quite)|no (thanks|thank you)|i do not",
     Command.NONE: f"[no] (none|neither) [one] {_THESE}|something else|(another|some other) [one]|[show] more [options]",
@@ -117,7 +119,8 @@ def act_phrases(text: str, tokens: Sequence[Token]) -> list[ActPhrase]:
     said = [token.word for token in tokens[:MAX_WORDS]]
     polite = [word in POLITENESS for word in said]
     if all(polite):
-        return [ActPhrase(Command.THANKS if said else Command.REMARK, len(tokens))]
+        agrees = not _AGREEING.isdisjoint(said)
+        return [ActPhrase(Command.OK if agrees else Command.THANKS if said else Command.REMARK, len(tokens))]
     first, grammar = polite.index(False), _grammar()
     given = list(_definable(text, tokens[:MAX_WORDS])) if not _DEFINING.isdisjoint(said) else []
     if not given and not first and grammar.root.next.keys().isdisjoint(grammar.symbols.get(said[0], ())):

@@ -5,6 +5,7 @@ from functools import cache
 
 from assistant.domain import Annotator
 from assistant.english.annotators import names, shared
+from assistant.english.spacing import Spacing
 from assistant.english.tokens import tokenize
 from assistant.english.words import FUNCTION_WORDS, NEGATIONS, analogies, common_words, inflections, words
 from assistant.parser.language import Language
@@ -29,6 +30,8 @@ _PRIORS = {
     "act: with more": -3.0,
     "act: if no request": 4.0,
     "act: loose": -2.0,
+    "act: heard": -3.5,
+    "act: heard, by": 1.0,
 }
 
 # The grammar of numbers and dates has these, but by themselves they give no figure or day.
@@ -55,6 +58,7 @@ def english() -> Language:
         tokenize=tokenize,
         inflect=inflections,
         analogies=analogies,
+        respace=lambda tokens, *known: Spacing(*known).mended(tokens),
         names=lambda known: Annotator(names.CATEGORIES, names.NameAnnotator(known)),
         annotators=shared.ANNOTATORS,
         rules=shared.RULES,

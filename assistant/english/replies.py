@@ -15,6 +15,7 @@ MAX_QUOTED = 3
 
 WHICH = "Which do you mean?"
 ALL_RIGHT = "All right."
+NOTHING_CHANGED = "I take that as a remark, and have changed nothing."
 CANCELLED, NOTHING_OPEN = "Cancelled.", "Nothing is open."
 STARTING_OVER = "Starting over."
 UNDONE, NOTHING_TO_UNDO = "Undone.", "There is nothing to undo."

@@ -136,6 +136,17 @@ class Evidence:
     def chance(self, tag: str) -> float:
         return 1 / (1 + math.exp(-self.odds.get(tag, -MOST_SURE)))
 
+    def likeliest_roles(self) -> list[str]:
+        """A little word is given that of the word before it, since its own is not trained."""
+        roles = [PLAIN]
+        for own, word_class in zip(self._roles, self._classes, strict=True):
+            roles.append(
+                roles[-1]
+                if word_class in LITTLE and own[PASSING] < 0.5 and roles[-1] != PASSING
+                else max(own, key=own.__getitem__)
+            )
+        return roles[1:]
+
     def role(self, position: int, role: str) -> float:
         """Its chance. A role that the reader does not know shares what is left by those of the words left out."""
         roles = self._roles[position]

@@ -8,6 +8,7 @@ from assistant.domain import Annotator
 from assistant.parser.grammar import Inflect
 from assistant.parser.rules import Rule
 from assistant.parser.tokens import Token
+from kb.query.names import NameIndex
 from kb.query.things import Thing
 
 Words = tuple[str, ...]
@@ -35,6 +36,8 @@ class Language(Struct, frozen=True):
     inflect: Inflect
     # Given that one word means another, the other forms that then do. It is told which words are known.
     analogies: Callable[[str, str, Callable[[str], bool]], Iterable[tuple[str, str]]]
+    # Mends the spaces. It is given the grammars' words, the names, and a test for slips of spelling.
+    respace: Callable[[list[Token], Container[str], NameIndex, Callable[[str], bool]], list[Token]]
     names: Callable[[Container[str]], Annotator]  # is given the grammars' words
     annotators: Sequence[Annotator]
     rules: Sequence[Rule]  # run once over the annotations, for all domains

@@ -112,7 +112,10 @@ class Parser:
     ) -> tuple[list[Token], tuple[Entry, ...]]:
         """The message in the grammars' own words, by those entries or else the lexicon's, and the entries used."""
         rewriter = self.lexicon.taught if entries is None else Rewriter(entries, self.lexicon)
-        return rewriter.apply(tokens, lambda: (self.phrases(tokens, context), self.exact_names(tokens, context)))
+        new, used = rewriter.apply(tokens, lambda: (self.phrases(tokens, context), self.exact_names(tokens, context)))
+        return self.language.respace(
+            new, self.lexicon.words, context.names, lambda word: bool(self.lexicon.repairs(word))
+        ), used
 
     def phrases(self, tokens: list[Token], context: Context) -> Phrases:
         ends: dict[tuple[str, int], int] = {}

@@ -111,7 +111,7 @@ def _changing(rest: Slots, leg: int, plan: Itinerary) -> Slots | None:
     if not isinstance(slots.get("mode", ""), str) or not isinstance(slots.get("via"), Place | None):
         return None
     if leg == edits.HOME_LEG and not plan.returns and slots:
-        return rest | {f"return_{slot.split('_')[-1]}": value for slot, value in slots.items()}
+        return None if "via" in slots else rest | {f"return_{slot.split('_')[-1]}": it for slot, it in slots.items()}
     more: list[Edit] = [edits.ChangeLeg(leg, frozenset(slots.items()))] if slots else []
     if "shift" in rest:
         more.append(edits.Shift(rest.pop("shift"), leg))

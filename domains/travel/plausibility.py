@@ -25,6 +25,8 @@ def message_features(said: Slots, old: Trip | None, context: Context) -> list[Fe
         return [f"new trip: {' '.join(signs)}", *only_back, *(f"new trip with {slot}" for slot in said)]
     state = "after an answer" if context.asked is None else f"asked, answered {context.asked in said}"
     notes: list[Feature] = [f"trip goes on: {state}"]
+    if old.request in ("distance", "duration"):  # a figure that was looked up, which plans are seldom added to
+        notes += [f"a look-up goes on with {slot}" for slot in said]
     if {"return_date", "depart_date"} & old.changed == {"return_date"}:
         notes += [f"{slot} after talk of the return" for slot in said if slot in TIME_SLOTS]
     for slot, value in said.items():

@@ -1,14 +1,16 @@
 """`/why`: each step from the last message to its reply, as headed sections of indented lines."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Any
 
-from assistant.dialog.message import Message, Ranking
+from assistant.dialog.message import Message, Ranking, evidence_of
 from assistant.dialog.reply import Reply
 from assistant.domain import Form, Json
 from assistant.english.annotators.times import format_duration
 from assistant.interfaces.chat.state import ChatState
 from assistant.parser.chart import SKIPPED, WORD, Item
+from assistant.parser.evidence import HINT, PLAIN
 from assistant.parser.language import Named
 from assistant.parser.model import Model
 from assistant.parser.parser import QUICK, Parser
@@ -38,6 +40,7 @@ def explain_last(chat: ChatState, _: str) -> Reply:
     sections: dict[str, Iterable[str]] = {
         "Message": [ranking.message.text],
         "Annotations": _annotations(ranking, parser),
+        "Reader": _reader(ranking),
         "Derivation": _derivation(reading, ranking.message),
         "Meaning": [notation(reading.meaning)] if reading.domain else [],
         "Readings": _rivals(ranking, parser.model),
@@ -61,6 +64,19 @@ def _annotations(ranking: Ranking, parser: Parser) -> Iterator[str]:
     for item in sorted(likeliest, key=lambda item: (item.start, -item.end)):
         unused = "" if _identity(item) in used else ", not used"
         yield f"{message.quoted(item.start, item.end)} {item.category[1:]}: {_plainly(item.meaning)}{unused}"
+
+
+def _reader(ranking: Ranking) -> Iterator[str]:
+    """What the learned reader made of the message, if it was asked."""
+    if evidence := evidence_of(ranking.readings):
+        position = 0
+        for role, run in groupby(evidence.likeliest_roles()):
+            start, position = position, position + len(list(run))
+            yield from [f"{ranking.message.quoted(start, position)} {role}"] * (role != PLAIN)
+        called = (
+            f"{tag.removeprefix(HINT)} {chance:.0%}" for tag in evidence.odds if (chance := evidence.chance(tag)) > 0.3
+        )
+        yield f"calls for: {', '.join(called) or 'nothing'}"
 
 
 def _identity(item: Item) -> tuple[object, ...]:

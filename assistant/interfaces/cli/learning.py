@@ -38,6 +38,12 @@ def register(commands: Commands) -> None:
         metavar=("KB", "FILE"),
         help="with --output: one more file, whose answers come from that knowledge base",
     )
+    train.add_argument(
+        "--reader",
+        type=Path,
+        metavar="PATH",
+        help="with --output: train the learned reader too (needs the `train` extra)",
+    )
     train.add_argument("--seed", type=int, default=0, help="with --output: decides the order of the examples")
     evaluate = add_command(commands, "eval", run_eval, "measure the model on example files")
     evaluate.add_argument("files", nargs="+", type=Path, metavar="FILE", help="examples, as JSON Lines")
@@ -56,8 +62,8 @@ def register(commands: Commands) -> None:
 def run_train(arguments: argparse.Namespace) -> int:
     if arguments.output:
         return _train_afresh(arguments)
-    if arguments.with_kb:
-        raise InputError("--with-kb needs --output.")
+    if arguments.with_kb or arguments.reader:
+        raise InputError("--with-kb and --reader need --output.")
     from assistant.learning.examples import read_examples, read_lines
     from assistant.learning.relearning import own_example_files, relearn
 
@@ -96,10 +102,24 @@ def _train_afresh(arguments: argparse.Namespace) -> int:
     for kb, _ in files:
         KnowledgeBase(kb).close()  # a wrong path is reported now, not by a worker
     with progress_bar(f"Training on {len(examples):,} examples") as progress:
-        model = train(examples, default_home(), arguments.seed, progress)
+        model = train(examples, default_home(), arguments.seed, progress, _reader_paths(arguments))
     model.save(arguments.output)
     print(f"Wrote {len(model.weights):,} weights to {arguments.output}. Use them with --weights.")
     return 0
+
+
+def _reader_paths(arguments: argparse.Namespace) -> tuple[Path, Path] | None:
+    from importlib.util import find_spec
+
+    from assistant.encoder.files import folder_in
+
+    if not arguments.reader:
+        return None
+    if not (find_spec("torch") and find_spec("onnx")):
+        raise InputError('--reader needs PyTorch: pip install ".[train]".')
+    if not (encoder := folder_in(default_home())):
+        raise InputError("--reader needs the encoder: whichway encoder get.")
+    return encoder, arguments.reader
 
 
 def run_eval(arguments: argparse.Namespace) -> int:

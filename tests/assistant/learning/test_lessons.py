@@ -94,11 +94,11 @@ def test_an_unfinished_trip_is_a_label(pupil):
 
 def test_exported_lines_are_right_without_their_context(pupil):
     pupil.say(*ABUT)
-    pupil.say("flights outof Reno", "from Reno", "yes", "Denver")
+    pupil.say("flights frumma Reno", "from Reno", "yes", "Denver")
     pupil.say("I live in Lyon", "start over", "I want to fly to Rome", "friday")
     pupil.say("capital of France", "and Springfield's population", "cancel", "how big is it", "1")
     lines = pupil.exported()
-    assert [line["text"] for line in lines] == [ABUT[0], "flights outof Reno", "I want to fly to Rome"]
+    assert [line["text"] for line in lines] == [ABUT[0], "flights frumma Reno", "I want to fly to Rome"]
     assert evaluate(pupil.assistant, map(example_of, lines)).misses == []
 
 
@@ -157,9 +157,9 @@ def test_a_choice_with_more_after_it_is_learned(pupil):
 
 
 def test_an_inferred_word_that_misleads_is_dropped(pupil):
-    pupil.say("flights outof Reno", "to Reno", "yes")
-    assert pupil.learned() == ["“outof” means “to”"]
-    assert "no longer assume" in pupil.say("flights outof Reykjavik", "that's wrong").text
+    pupil.say("flights frumma Reno", "to Reno", "yes")
+    assert pupil.learned() == ["“frumma” means “to”"]
+    assert "no longer assume" in pupil.say("flights frumma Reykjavik", "that's wrong").text
     assert pupil.learned() == []
 
 

@@ -155,11 +155,18 @@ POSSESSIONS = [
     rule("Had", "$Had and $Had", s.conjoined),
 ]
 
+
+def _by_measure(scale: Sense, sense: Sense) -> Sense | None:
+    """ "Larger by area", "at a higher elevation". The word must be one that can grade that figure."""
+    return sense._replace(highest=scale.highest, exact=False) if scale.key == sense.key else None
+
+
 PREDICATES = [
     *_objects("VP", "$Verb"),
     *_objects("Adjunct", "($Preposition|$Participle)"),
     rule("Adjunct", f"{WITH} $Had"),
     rule("Adjunct", "without $Aspect", lambda aspect: s.denied(s.owner_of(aspect, ANYTHING))),
+    rule("Comparative", "$Comparative $By | [at] $Comparative $Measure", _by_measure),
     rule("Adjunct", "$Comparative than $Amount", lambda sense, amount: _more_than(sense, True, amount)),
     rule("Adjunct", "$More $Scale than $Amount", lambda more, sense, amount: _more_than(sense, more, amount)),
     rule("Adjunct", "[at least] as $Scale as $Amount", lambda sense, amount: s.compared(sense, Bound(">=", amount))),
