@@ -16,7 +16,7 @@ Part = frozenset[tuple[str, Any]]
 
 
 def fill(**slots: Any) -> Fill:
-    return tuple((slot, value) for slot, value in slots.items() if value is not None)
+    return tuple([pair for pair in slots.items() if pair[1] is not None])
 
 
 class Bag(Struct, frozen=True):
@@ -83,7 +83,7 @@ class Picker:
                 last = before.phrases[-1].end if before.phrases else -9
                 links, worth = self._links(label, before.label, last == phrase.start, cue)
                 for parts, notes in self._placings(before.parts, phrase):
-                    features, extra = links + notes, worth + self._model.score(notes)
+                    features, extra = links + notes, worth + self._model.score(notes) if notes else worth
                     total, rival = before.gain + gain + extra, best.get((parts, label))
                     if total >= floor and (rival is None or rival.gain < total):
                         placed = Item(

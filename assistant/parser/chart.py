@@ -88,31 +88,36 @@ class Chart:
         # For the start in hand: the derivations by end, category and meaning, and by end the categories not wanted.
         self._unfinished: dict[int, dict[str, dict[Any, Item]]] = defaultdict(partial(defaultdict, dict))
         self._unwanted: list[set[str]]
-        annotations: list[list[Item]] = [[] for _ in words]
+        first, symbols, unfinished = grammar.root.next, grammar.symbols, self._unfinished
+        annotations: dict[int, list[Item]] = defaultdict(list)
         for item in given:
             if item.category in grammar.uses:
                 annotations[item.start].append(item)
-        for start in reversed(range(len(words))):
-            if start in (last_start, len(words) - 1):
+        for start in reversed(range(self._length)):
+            if start == last_start or start == self._length - 1:
                 late = grammar.openers if start > last_start else set()
-                self._unwanted = [late | grammar.closers] * first_end + [late] * (len(words) + 1 - first_end)
-            self._fill(start, words[start], annotations[start])
+                self._unwanted = [late | grammar.closers] * first_end + [late] * (self._length + 1 - first_end)
+            here = self.starting_at[start]
+            for item in annotations.get(start, ()):
+                if item.end == start and item.category not in first:  # a mark between words, which has no rivals
+                    here.setdefault(item.category, []).append(item)
+                elif (cell := unfinished[item.end][item.category]).setdefault(item.meaning, item).score < item.score:
+                    cell[item.meaning] = item
+            for word in words[start]:
+                for symbol in symbols.get(word.meaning, ()):
+                    here.setdefault(symbol, []).append(word)
+                    if symbol in first:
+                        self._advance(first[symbol], start, word.end, word.score, (), (word,), word.meaning)
+            if unfinished:
+                self._finish(start)
 
     def items(self, category: str) -> list[Item]:
         return [item for found in self.starting_at for item in found.get(category, ())]
 
-    def _fill(self, start: int, spellings: Sequence[Item], annotations: list[Item]) -> None:
+    def _finish(self, start: int) -> None:
+        """Prunes the derivations that begin here, the shortest first, and builds on those that are kept."""
         here, first, unfinished = self.starting_at[start], self._grammar.root.next, self._unfinished
         advance, rank = self._advance, self._rank
-        for item in annotations:
-            cell = unfinished[item.end][item.category]
-            if cell.setdefault(item.meaning, item).score < item.score:
-                cell[item.meaning] = item
-        for word in spellings:
-            for symbol in self._grammar.symbols.get(word.meaning, ()):
-                here.setdefault(symbol, []).append(word)
-                if symbol in first:
-                    advance(first[symbol], start, word.end, word.score, (), (word,), word.meaning)
         while unfinished:
             cells = unfinished[end := min(unfinished)]
             if self._steps > MAX_STEPS:
@@ -121,8 +126,11 @@ class Chart:
                 for category in (cells.keys() & self._grammar.uses) - GOALS:
                     del cells[category]
             while cells:
-                category = min(cells, key=rank) if len(cells) > 1 else next(iter(cells))
-                kept = list(cells.pop(category).values())
+                if len(cells) > 1:
+                    cell = cells.pop(category := min(cells, key=rank))
+                else:
+                    category, cell = cells.popitem()
+                kept = [*cell.values()]
                 if len(kept) > 1:
                     kept = self._prune(kept)
                 if category in here:

@@ -16,11 +16,15 @@ Ending = tuple[Rule, str, tuple[int, ...] | None, int]
 
 
 class Node:
-    """It branches at its first use, since a message visits few of the tens of thousands of nodes."""
-
     __slots__ = ("_depth", "_paths", "endings", "next")
     next: dict[str, "Node"]
     endings: list[Ending]
+
+
+class _Bud(Node):
+    """A node that branches at its first use, since a message visits few of the tens of thousands."""
+
+    __slots__ = ()
 
     def __init__(self, paths: list[Path], depth: int) -> None:
         self._paths, self._depth = paths, depth
@@ -37,8 +41,9 @@ class Node:
                 endings.append(
                     (rule, f"${rule.category}", None if len(positions) == arguments else positions, arguments)
                 )
-        self.endings, self.next = endings, {symbol: Node(paths, self._depth + 1) for symbol, paths in branches.items()}
-        return object.__getattribute__(self, name)
+        self.endings, self.next = endings, {symbol: _Bud(paths, self._depth + 1) for symbol, paths in branches.items()}
+        self.__class__ = Node  # type: ignore[assignment]  # whose attributes are quicker to read
+        return getattr(self, name)
 
 
 class Grammar:
@@ -50,7 +55,7 @@ class Grammar:
         self._made_from: dict[str, list[str]] = {category: [] for category in sorted(self._known)}
         self._terminals: dict[str, None] = {}
         self._uses: dict[str, list[tuple[str, list[Sequence]]]] = defaultdict(list)  # what each is part of, and how
-        self.root = Node([path for rule in self.rules for path in self._paths(rule)], 0)
+        self.root: Node = _Bud([path for rule in self.rules for path in self._paths(rule)], 0)
         self.uses = set(self._uses)  # the categories that its rules build on
         self.order = self._order_categories()
         self.openers, self.closers = self._only_at(0), self._only_at(-1)

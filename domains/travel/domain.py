@@ -103,10 +103,9 @@ class Travel(Form):
 
     def outcome(self, meaning: Trip, context: Context) -> Outcome:
         """A city-state is the same end as its city, and all requests but those for one figure get the same ways."""
-        ends = [
-            end and (end.name, round(end.lat or 0), round(end.lon or 0))
-            for end in (stop.place for stop in Itinerary(meaning).stops)
-        ]
+        is_one_leg = not (meaning.onward or meaning.returns)
+        places = (meaning.origin, meaning.destination) if is_one_leg else [it.place for it in Itinerary(meaning).stops]
+        ends = [end and (end.name, round(end.lat or 0), round(end.lon or 0)) for end in places]
         request = meaning.request if meaning.request in ("distance", "duration") else "trip"
         onward = tuple(replace(part, origin=None, destination=None) for part in meaning.onward)
         rest = replace(meaning, origin=None, destination=None, return_from=None, onward=onward, request=request)

@@ -47,7 +47,7 @@ def resolve(request: Request, context: Context) -> Iterator[Noted]:
 def _finished(trip: Trip, message: Message, context: Context) -> Trip:
     """With what the message asks of the trip, and what it has changed."""
     old: Trip = message.trip or context.previous.get("travel") or Trip()
-    if Itinerary(trip).end > MAX_STOPS:
+    if trip.onward and Itinerary(trip).end > MAX_STOPS:
         trip = replace(
             old if trip.continues else Trip(), problem=Problem("edit" if trip.continues else "destination", TOO_MANY)
         )

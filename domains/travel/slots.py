@@ -38,6 +38,8 @@ _BLANK = Trip()
 
 def first_of(trip: Trip, slot: str, value: Any) -> tuple[Trip, Any]:
     """The first of the values offered for a slot, and the trip with the rest as its alternatives."""
+    if not (trip.alternatives or isinstance(value, OneOf)):
+        return trip, value
     first, *rest = value.options if isinstance(value, OneOf) else (value,)
     rest = [option for option in rest if not isinstance(option, UnknownPlace)]
     if rest or trip.alternatives:
@@ -101,6 +103,8 @@ def _airlines(trip: Trip, said: Slots) -> Slots:
 
 def _ruled_out(said: Slots, trip: Trip) -> tuple[str, ...]:
     """What was ruled out with nothing put in its place, as "not on Monday" is and "Tuesday, not Monday" is not."""
+    if not (trip.ruled_out or "ruled_out" in said):
+        return ()
     left = [word for word in trip.ruled_out if word in MODES and word != said.get("mode")]
     chosen = [place.name for slot in PLACE_SLOTS if isinstance(place := said.get(slot), Place)]
     left += [word for word in trip.ruled_out if not word.islower() and word not in chosen]  # places stay ruled out

@@ -27,6 +27,8 @@ from domains.travel.trip import DAY_SLOTS, TIME_SLOTS, Problem, Slots, Trip
 MAX_READINGS = 8
 WEEK = 7
 
+_SLOTS = (*DAY_SLOTS, *TIME_SLOTS)
+
 
 def day_after(day: date, period: tuple[int, int], today: date) -> Day:
     return Offset(*period, Offset((day - today).days))
@@ -34,8 +36,11 @@ def day_after(day: date, period: tuple[int, int], today: date) -> Day:
 
 def timed(trip: Trip, said: Slots, today: date, since: date) -> list[Noted]:
     """Each way to read the days and times that were said."""
-    trips, said = [Noted(trip, ())], _with_nights(said)
-    for slot in (*DAY_SLOTS, *TIME_SLOTS):
+    trips = [Noted(trip, ())]
+    if said.keys().isdisjoint(_SLOTS):
+        return trips
+    said = _with_nights(said)
+    for slot in _SLOTS:
         if slot in said:
             trips = [
                 Noted(found, notes + more)

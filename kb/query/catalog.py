@@ -157,4 +157,4 @@ def rows_of(node: object) -> tuple[Rows, ...]:
     """Where the facts behind a symbol lie."""
     if isinstance(node, Relation):
         return node.hops
-    return (node.rows,) if isinstance(node, Kind | Measure | Position) else ()
+    return (node.rows,) if isinstance(node, (Kind, Measure, Position)) else ()

@@ -41,9 +41,7 @@ class Frame(Record, frozen=True):
     first_note: ClassVar[str] = ""  # the fields from this one on are not written, and take no part in equality
 
     def written_arguments(self) -> list[str]:
-        names, defaults = self.__struct_fields__, self.__struct_defaults__
-        unset = dict(zip(reversed(names), reversed(defaults), strict=False))
-        given = zip(names, self.meant(), strict=False)
+        given, unset = zip(self.__struct_fields__, self.meant(), strict=False), _defaults(type(self))
         return [f"{name}={notation(value)}" for name, value in given if name not in unset or value != unset[name]]
 
     def __eq__(self, other: object) -> bool:
@@ -56,7 +54,17 @@ class Frame(Record, frozen=True):
         return hash(self.meant())
 
     def meant(self) -> tuple[Any, ...]:
-        return astuple(self)[: self.__struct_fields__.index(self.first_note) if self.first_note else None]
+        return astuple(self)[: _fields_meant(type(self))]
+
+
+@cache
+def _defaults(frame: type[Frame]) -> dict[str, Any]:
+    return dict(zip(reversed(frame.__struct_fields__), reversed(frame.__struct_defaults__), strict=False))
+
+
+@cache
+def _fields_meant(frame: type[Frame]) -> int | None:
+    return frame.__struct_fields__.index(frame.first_note) if frame.first_note else None
 
 
 class Symbol:
@@ -66,14 +74,17 @@ class Symbol:
     name: str
 
 
+_COLLECTIONS = frozenset({tuple, frozenset})
+
+
 def walk(meaning: object) -> Iterator[object]:
     """The meaning and everything inside it."""
     waiting = [meaning]
     while waiting:
         yield (node := waiting.pop())
         if isinstance(node, Term):
-            waiting += reversed(node.arguments())
-        elif type(node) in (tuple, frozenset):
+            waiting += node.arguments()[::-1]
+        elif type(node) in _COLLECTIONS:
             waiting += node  # type: ignore[arg-type]
 
 
@@ -84,8 +95,8 @@ def rewrite(meaning: T, change: Callable[[Any], Any]) -> T:
         if (changed := change(node)) is not None:
             return changed
         if isinstance(node, Term):
-            return type(node)(*map(visit, node.arguments()))
-        return type(node)(map(visit, node)) if type(node) in (tuple, frozenset) else node
+            return type(node)(*[visit(part) for part in node.arguments()])
+        return type(node)([visit(part) for part in node]) if type(node) in _COLLECTIONS else node
 
     return visit(meaning)  # type: ignore[no-any-return]
 
