@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from assistant.english.words import FUNCTION_WORDS, inflections, words
@@ -123,7 +124,7 @@ def act_phrases(text: str, tokens: Sequence[Token]) -> list[ActPhrase]:
         return [ActPhrase(Command.OK if agrees else Command.THANKS if said else Command.REMARK, len(tokens))]
     first, grammar = polite.index(False), _grammar()
     given = list(_definable(text, tokens[:MAX_WORDS])) if not _DEFINING.isdisjoint(said) else []
-    if not given and not first and grammar.root.next.keys().isdisjoint(grammar.symbols.get(said[0], ())):
+    if not given and not first and not grammar.may_open(takewhile(lambda word: word not in POLITENESS, said)):
         return []
     given += [Item("$Word", at, at + 1, word, 0.0) for at, word in enumerate(said)]
     gaps = [[Gap(at, 0.0, ())] for at in range(len(said) + 1)]

@@ -77,16 +77,16 @@ def tokenize(text: str) -> list[Token]:
     tokens: list[Token] = []
     pause = 0
     for match in _TOKEN.finditer(text):
-        found = match[0]
-        if match.lastgroup == "pause" or (match.lastgroup == "bang" and not _A_SUM.search(text)):
+        found, group = match[0], match.lastgroup
+        if group == "pause" or (group == "bang" and not _A_SUM.search(text)):
             pause = max(pause, 2 if found in ".?!" else 1)
             continue
-        if match.lastgroup == "line":
+        if group == "line":
             if tokens and tokens[-1].word != LINE_BREAK:
                 tokens.append(Token(LINE_BREAK, match.start(), match.end(), 2))
             pause = 2 if tokens else 0
             continue
-        words = _split_contraction(found) if match.lastgroup in ("plain", "word") else _signs(match)
+        words = _split_contraction(found) if group in ("plain", "word") else _signs(match)
         for word in words:
             tokens.append(Token(word, match.start(), match.end(), pause))
             pause = 0

@@ -65,6 +65,17 @@ class Grammar:
                 symbols[word].append(terminal)
         self.symbols = dict(symbols)  # for each word, the terminals that it matches
 
+    def may_open(self, words: Iterable[str]) -> bool:
+        """False where it is plain, without a chart, that no rule matches from the first word on."""
+        nodes = [self.root]
+        for word in words:
+            symbols = self.symbols.get(word, ())
+            if not (nodes := [node.next[symbol] for node in nodes for symbol in symbols if symbol in node.next]):
+                return False
+            if any(node.endings or not self.uses.isdisjoint(node.next) for node in nodes):
+                break
+        return True
+
     def _paths(self, rule: Rule) -> list[Path]:
         sequences, arguments, symbols = expand(rule)
         category = f"${rule.category}"

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from functools import cache
 from typing import Any, ClassVar, TypeVar
@@ -77,15 +77,16 @@ class Symbol:
 _COLLECTIONS = frozenset({tuple, frozenset})
 
 
-def walk(meaning: object) -> Iterator[object]:
+def walk(meaning: object) -> list[object]:
     """The meaning and everything inside it."""
-    waiting = [meaning]
+    found, waiting = [], [meaning]
     while waiting:
-        yield (node := waiting.pop())
+        found.append(node := waiting.pop())
         if isinstance(node, Term):
             waiting += node.arguments()[::-1]
         elif type(node) in _COLLECTIONS:
             waiting += node  # type: ignore[arg-type]
+    return found
 
 
 def rewrite(meaning: T, change: Callable[[Any], Any]) -> T:

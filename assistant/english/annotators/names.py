@@ -1,10 +1,12 @@
 """Finds the knowledge base's names in a message: exact, misspelt, or qualified as in "portland or"."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from assistant.domain import Context, Span
 from assistant.english.annotators.times import ZONE_CODES
@@ -22,6 +24,7 @@ CATEGORIES = ("Name", "Demonym", "Unknown")
 
 MAX_WORDS = 7
 MAX_MISSPELT_WORDS = 3
+MAX_REMEMBERED = 500
 WELL_KNOWN = 6.0  # the fame at which a name's own spelling is not doubted
 HOUSEHOLD = 7.3  # the fame of a name that people know by ear, and spell like another
 KNOWN = 5.0  # the fame at which it is seldom a slip for another
@@ -34,6 +37,8 @@ SURELY_A_NAME = {0: 4.0, 1: 4.0, 2: 5.5, 3: 6.5}  # the same for its words to be
 _AFTER_A_PLACE = frozenset({"to", "from", "on", "at", "and", "for", "by", "in", "is", "please"})
 _NEARNESS = frozenset({"near", "nearest", "nearer", "close", "closest", "closer", "within", "around"})
 _LOOSENESS = {"primary": 0.0, "alias": 0.0, "demonym": 0.0, "code": 1.5, "short": 1.5, "foreign": 1.8}  # in fame
+
+Sense = tuple[str, Named, tuple[Feature, ...], bool]  # a span without its position
 
 
 class Match(Struct, frozen=True):
@@ -50,6 +55,7 @@ class NameAnnotator:
         """`vocabulary` is the grammars' own words, which are never taken for misspelt names."""
         self._vocabulary = vocabulary
         self._frequencies = common_words().frequencies
+        self._senses = lru_cache(MAX_REMEMBERED)(self._senses_of)
 
     def __call__(self, tokens: Sequence[Token], context: Context) -> Iterator[Span]:
         words = [token.word for token in tokens]
@@ -63,7 +69,8 @@ class NameAnnotator:
         matches += _qualified(words, qualified, matches)
         # The places of a request that is being filled in keep their names: "to Portland" is the Portland agreed on.
         latest = context.previous.get(context.topic or "")
-        in_hand = {node.id for node in walk(latest) if isinstance(node, Thing)} if isinstance(latest, Frame) else set()
+        nodes = walk(latest) if isinstance(latest, Frame) else ()
+        in_hand = frozenset(node.id for node in nodes if isinstance(node, Thing))
         spans = [span for match in matches for span in self._spans(match, words, in_hand)]
         yield from spans
         yield from self._unknown(words, spans)
@@ -115,10 +122,15 @@ class NameAnnotator:
             return self._is_strange(run[0])
         return run[0] not in FUNCTION_WORDS and run[-1] not in FUNCTION_WORDS and all(map(str.isalpha, run))
 
-    def _spans(self, match: Match, words: list[str], in_hand: Container[int]) -> Iterator[Span]:
-        run = words[match.start : match.end]
+    def _spans(self, match: Match, words: list[str], in_hand: frozenset[int]) -> list[Span]:
+        start, end = match.start, match.end
+        anywhere = replace(match, start=0, end=0, bearers=tuple(match.bearers))
+        senses = self._senses(anywhere, tuple(words[start:end]), start > 0 and words[start - 1] == "the", in_hand)
+        return [Span(category, start, end, named, features, sure) for category, named, features, sure in senses]
+
+    def _senses_of(self, match: Match, run: tuple[str, ...], after_the: bool, in_hand: frozenset[int]) -> list[Sense]:
         if len(run) == 1 and run[0] in ZONE_CODES:  # not the airports and provinces that are spelt alike
-            return
+            return []
         frequency = 0 if match.qualified else min(self._frequencies.get(word, 0) for word in run)
         if frequency and len(run) > 1:
             frequency -= 2  # "long beach" is far rarer than either of its words
@@ -129,7 +141,7 @@ class NameAnnotator:
             if is_function_word and bearer.style != "alias":
                 continue
             groups.setdefault((bearer.style == "demonym", bearer.thing.kind), []).append(bearer)
-        after_the = match.start > 0 and words[match.start - 1] == "the"
+        senses: list[Sense] = []
         for (is_demonym, kind), bearers in groups.items():
             if bearers[0].thing.fame < needed:  # they come the most famous first
                 continue
@@ -161,14 +173,8 @@ class NameAnnotator:
                 and not is_function_word
             )
             category = "Demonym" if is_demonym else "Name"
-            yield Span(
-                category,
-                match.start,
-                match.end,
-                Named(*zip(*namesakes.values(), strict=True)),
-                tuple(features),
-                sure,
-            )
+            senses.append((category, Named(*zip(*namesakes.values(), strict=True)), tuple(features), sure))
+        return senses
 
     def _unknown(self, words: list[str], names: list[Span]) -> Iterator[Span]:
         """What looks like a name but is none that we hold: strange words, or a name placed where it is not."""
@@ -231,12 +237,12 @@ def _qualified(words: list[str], names: Iterable[Match], containers: list[Match]
     """Names followed by the state or country that they lie in."""
     for name in list(names):
         start = name.end + (words[name.end : name.end + 1] == ["in"])
-        for container in containers:
+        for container in (it for it in containers if name.end <= it.start <= start and not it.qualified):
             # "Is Lyon in France?" asks what a qualified name would take for granted.
             is_asked = (
                 name.start == 1 and words[0] == "is" and container.start > name.end and container.end == len(words)
             )
-            if container.start in (name.end, start) and not container.qualified and not is_asked:
+            if not is_asked:
                 ids = {thing.id for thing, style in container.bearers if style != "demonym"}
                 inside = [bearer for bearer in name.bearers if not ids.isdisjoint(bearer.thing.within)]
                 if (

@@ -37,7 +37,7 @@ def name_and_kind(path: Path) -> tuple[str, str]:
 
 def import_files(home: Path, kind: str | None = None) -> list[Path]:
     try:
-        names = os.listdir(home / "imports")
+        names = os.listdir(f"{home}/imports")
     except (FileNotFoundError, NotADirectoryError):
         return []
     except OSError as error:
