@@ -48,14 +48,12 @@ class Composer:
 
     def unusable_words(self, sentence: Sentence) -> int:
         """How many words, little ones aside, none of its rules could take in."""
-        used = (item for item in sentence.annotations if item.category in self.grammar.uses)
-        covered = {at for item in used for at in range(item.start, item.end)}
-        little = sentence.lexicon.language.function_words
-        return sum(
-            token.word not in little and not any(word.meaning in self.grammar.symbols for word in spellings)
-            for at, (token, spellings) in enumerate(zip(sentence.tokens, sentence.words, strict=True))
-            if at not in covered and token.word not in self.domain.filler
-        )
+        known, filler = self.grammar.symbols.keys(), self.domain.filler
+        left = {at for at, word, spellings in sentence.big_words if word not in filler and known.isdisjoint(spellings)}
+        for item in sentence.annotations if left else ():
+            if item.category in self.grammar.uses:
+                left.difference_update(range(item.start, item.end))
+        return len(left)
 
     def parses(self, sentence: Sentence, beam: Beam, skipping: Skipping) -> Iterator[Reading]:
         classes = sentence.classes(self.domain.filler, self.grammar, is_tree=True)

@@ -42,7 +42,7 @@ class Reading(Struct):
 
     def nodes(self) -> list[Item]:
         if self._nodes is None:
-            self._nodes = [node for item in self.items for node in item.nodes()]
+            self._nodes = [node for item in self.items for node in (item.nodes() if item.children else (item,))]
         return self._nodes
 
     def has(self, feature: str) -> bool:

@@ -34,6 +34,11 @@ class Sentence:
         self.words = [self._spellings(position, token.word) for position, token in enumerate(tokens)]
         for position, guessed in guesses.items():
             self.words[position] = [Item(WORD, position, position + 1, word, 0.0) for word in guessed]
+        self.big_words = [  # all but the function words, each with its position and spellings
+            (at, token.word, [spelling.meaning for spelling in self.words[at]])
+            for at, token in enumerate(tokens)
+            if token.word not in lexicon.language.function_words
+        ]
         self.no_gaps = [[Gap(position, 0.0, ())] for position in range(len(tokens) + 1)]
         # In a long message each stray word says less about whether it is in scope.
         self._dilution = min(1.0, (USUAL_LENGTH / len(tokens)) ** 0.75) if tokens else 1.0
@@ -59,7 +64,7 @@ class Sentence:
 
     def items(self, spans: Iterable[Span]) -> list[Item]:
         return [
-            Item(f"${category}", start, end, meaning, self.model.score(features), features)
+            Item(f"${category}", start, end, meaning, self.model.score(features) if features else 0.0, features)
             for category, start, end, meaning, features, _ in spans
         ]
 
@@ -71,7 +76,7 @@ class Sentence:
         if is_tree not in self._marked:
             self._marked[is_tree] = language.classes(self.tokens, self.named, self._shared.symbols, is_tree)
         marked, classes = self._marked[is_tree], []
-        for position, (word, *_) in enumerate(self.tokens):
+        for position, (word, _, _, _) in enumerate(self.tokens):
             if (found := marked.get(position)) not in ("negation", "name") and word in filler:
                 found = "filler"
             elif found is None and word in language.function_words:
