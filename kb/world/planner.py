@@ -17,6 +17,7 @@ from kb.world.globe import EARTH_RADIUS_KM
 
 LARGE = 5_000  # rows; counting stops here, and a set of this size is listed only if nothing smaller can be
 SHORT_WALK = 3_000  # rows of an index
+MANY_CENTRES = 100
 MAX_REMEMBERED = 5_000
 FARTHEST_KM = pi * EARTH_RADIUS_KM
 SEARCH_RADII_KM = (8.0, 60.0, 400.0, 1_200.0, 3_000.0, 6_000.0)
@@ -53,7 +54,8 @@ class Planner:
             case Each():
                 return self.size(members.members)
             case Compare(Distance() as distance, "<" | "<=", int() | float() as km):
-                return min(self.size(distance.objects) * (1 + 3 * km * km / _KM2_PER_THING), _LARGE_CIRCLE)
+                pairs = self.size(distance.objects) * (1 + 3 * km * km / _KM2_PER_THING)
+                return _EVERY_PAIR if pairs > _EVERY_PAIR and self.are_many(distance) else min(pairs, _LARGE_CIRCLE)
             case Compare(Distance(_, Thing()) as distance, ">" | ">=", int() | float() as km) if km > FARTHEST_KM / 2:
                 return self.size(Compare(distance, "<=", FARTHEST_KM - km))
             case Compare(Measure() as measure, _, bound):
@@ -61,6 +63,10 @@ class Planner:
                     return _LARGE_RANGE
                 return self._counted_or(members, _LARGE_RANGE)
         return inf
+
+    def are_many(self, distance: Distance) -> bool:
+        """Whether it is to the nearest of too many things to measure to each."""
+        return self.size(distance.objects) > MANY_CENTRES
 
     def pairs(self, relation: Relation) -> float:
         if len(relation.hops) > 1:  # too slow to count

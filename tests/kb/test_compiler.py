@@ -34,6 +34,7 @@ def either_plan(request, monkeypatch):
     for module in ("planner", "translator"):
         monkeypatch.setattr(f"kb.world.{module}.LARGE", request.param)
     monkeypatch.setattr("kb.world.translator.SHORT_WALK", request.param)
+    monkeypatch.setattr("kb.world.planner.MANY_CENTRES", request.param // 8)
     monkeypatch.setattr("kb.query.evaluator.SAMPLE_ROWS", request.param)
 
 
@@ -82,6 +83,15 @@ def test_the_farthest_from_each_town(small_world, evaluator, either_plan, places
     for town in evaluator.things(TOWN):
         question = Best(TOWN, Distance(POSITION, town), True, *places)
         check(small_world, question, evaluator.evaluate(question))
+
+
+@pytest.mark.parametrize("km", [0, 12, 40, 110, 300])
+def test_the_towns_near_any_of_several(small_world, evaluator, either_plan, km):
+    towns = evaluator.things(TOWN)
+    for first in range(8):
+        near = Compare(Distance(POSITION, Or(frozenset(towns[first::8]))), "<=", km)
+        for question in (near, And(frozenset((TOWN, Not(near))))):
+            check(small_world, question, evaluator.evaluate(question))
 
 
 def test_nothing_is_related_to_all_of_none(evaluator):
