@@ -1,6 +1,5 @@
 """Where the pretrained encoder's files are, and whether they are whole. Every start imports this, so it is light."""
 
-import hashlib
 import os
 import sys
 from functools import cache
@@ -30,6 +29,8 @@ class Expected(NamedTuple):
     sha256: str
 
     def matches(self, content: bytes) -> bool:
+        import hashlib
+
         return hashlib.sha256(content).hexdigest() == self.sha256
 
 

@@ -3,6 +3,7 @@
 CORPORA holds the example files geo880, atis and world, and has the folder `data` beside it, with geobase.pl and
 gtfs/amtrak-2017-nested.zip. No sentence of theirs is printed. It reads the wall clock, so run it on a quiet machine.
 Targets hold where the reference loop takes 0.38 ms, and are scaled to this machine.
+It times the grammar alone unless WHICHWAY_ENCODER names the encoder's folder.
 """
 
 import argparse
@@ -201,6 +202,7 @@ def main():
     loop = min(timeit.repeat("sum(i*i for i in range(10000))", number=200)) * 5
     scale = loop / REFERENCE_MS
     report("reference loop", f"{loop:.2f} ms, so targets are scaled by {scale:.2f}. Turns: median / 95th percentile")
+    report("encoder", os.environ.setdefault("WHICHWAY_ENCODER", "off"))  # or the new home would download one
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         os.environ["WHICHWAY_HOME"] = str(scratch / "home")
