@@ -5,7 +5,7 @@ import random
 from collections import defaultdict
 from pathlib import Path
 
-from assistant.parser.rules import expand
+from assistant.parser.rules import openings, read_pattern
 
 EXAMPLES = Path(__file__).parent.parent / "domains" / "examples"
 
@@ -42,6 +42,19 @@ def examples(name):
     return [example["text"] for example in map(json.loads, lines) if "text" in example]
 
 
+def sequences_of(rule):
+    """All that a rule accepts."""
+
+    def spelt_out(sequence):
+        return [
+            (symbol, *tail) if symbol else ()
+            for symbol, rest in openings(sequence)
+            for tail in (spelt_out(rest) if symbol else [()])
+        ]
+
+    return list(filter(None, spelt_out(read_pattern(rule).sequence)))
+
+
 class Babbler:
     def __init__(self, assistant, seed):
         self._chance = random.Random(seed)
@@ -51,7 +64,7 @@ class Babbler:
         for grammar in (composer.grammar for composer in assistant.parser.composers.values()):
             self._grammars.append(rules := defaultdict(list))
             for rule in grammar.rules:
-                rules[f"${rule.category}"].append(expand(rule)[0])
+                rules[f"${rule.category}"].append(sequences_of(rule))
 
     def message(self):
         makers = [self.sentence, self.sentence, self.salad, self.damaged, self.example, self.move, self.move]

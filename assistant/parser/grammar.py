@@ -1,22 +1,24 @@
 """Rules compiled into a trie that the chart can walk."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 from inspect import CO_VARARGS
+from sys import intern
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
-from assistant.parser.rules import GrammarError, Rule, Sequence, expand
+from assistant.parser.rules import Choice, GrammarError, Rule, Sequence, Symbol, openings, read_pattern
 
 Inflect = Callable[[str], Iterable[str]]  # gives the forms of a word
-Path = tuple[Sequence, Rule, int]  # symbols, the rule that accepts them, and how many arguments it takes
+# What is left of a pattern, the positions of the categories matched so far, its rule and the number of its arguments.
+Path = tuple[Sequence, tuple[int, ...], Rule, int]
 # A rule that is complete at some node, and where each matched category goes among its arguments; None if in order.
 Ending = tuple[Rule, str, tuple[int, ...] | None, int]
 
 
 class Node:
-    __slots__ = ("_depth", "_paths", "endings", "next")
+    __slots__ = ("_paths", "endings", "next")
     next: dict[str, "Node"]
     endings: list[Ending]
 
@@ -26,24 +28,33 @@ class _Bud(Node):
 
     __slots__ = ()
 
-    def __init__(self, paths: list[Path], depth: int) -> None:
-        self._paths, self._depth = paths, depth
+    def __init__(self, paths: list[Path]) -> None:
+        self._paths = paths
 
     def __getattr__(self, name: str) -> Any:
         endings: list[Ending] = []
         branches: dict[str, list[Path]] = defaultdict(list)
-        for path in self._paths:
-            sequence, rule, arguments = path
-            if len(sequence) > self._depth:
-                branches[sequence[self._depth][0]].append(path)
-            else:
-                positions = tuple(position for _, position in sequence if position is not None)
-                endings.append(
-                    (rule, f"${rule.category}", None if len(positions) == arguments else positions, arguments)
-                )
-        self.endings, self.next = endings, {symbol: _Bud(paths, self._depth + 1) for symbol, paths in branches.items()}
+        for sequence, positions, rule, arguments in self._paths:
+            for opening, rest in openings(sequence):
+                if opening:
+                    symbol, at = opening
+                    branches[symbol].append((rest, positions if at is None else (*positions, at), rule, arguments))
+                else:
+                    placing = None if len(positions) == arguments else positions
+                    endings.append((rule, intern(f"${rule.category}"), placing, arguments))
+        self.endings, self.next = endings, {symbol: _Bud(paths) for symbol, paths in branches.items()}
+        del self._paths
         self.__class__ = Node  # type: ignore[assignment]  # whose attributes are quicker to read
         return getattr(self, name)
+
+
+class _Use(NamedTuple):
+    """A category's place in a pattern, over all that the pattern accepts."""
+
+    category: str
+    may_follow: bool
+    may_precede: bool
+    may_be_alone: bool
 
 
 class Grammar:
@@ -54,11 +65,14 @@ class Grammar:
         self._known = {f"${category}" for category in (*self.categories, *given)}
         self._made_from: dict[str, list[str]] = {category: [] for category in sorted(self._known)}
         self._terminals: dict[str, None] = {}
-        self._uses: dict[str, list[tuple[str, list[Sequence]]]] = defaultdict(list)  # what each is part of, and how
-        self.root: Node = _Bud([path for rule in self.rules for path in self._paths(rule)], 0)
+        self._uses: dict[str, list[tuple[str, _Use]]] = defaultdict(list)  # what each is part of, and how
+        self.root: Node = _Bud([self._path(rule) for rule in self.rules])
         self.uses = set(self._uses)  # the categories that its rules build on
         self.order = self._order_categories()
-        self.openers, self.closers = self._only_at(0), self._only_at(-1)
+        self.openers, self.closers = (
+            self._only_at(lambda use: use.may_follow),
+            self._only_at(lambda use: use.may_precede),
+        )
         symbols: dict[str, list[str]] = defaultdict(list)
         for terminal in self._terminals:
             for word in {form for option in terminal.split(",") for form in _forms(option, inflect)}:
@@ -76,34 +90,26 @@ class Grammar:
                 break
         return True
 
-    def _paths(self, rule: Rule) -> list[Path]:
-        sequences, arguments, symbols = expand(rule)
-        category = f"${rule.category}"
-        for symbol, position in symbols:
-            if position is None:
-                self._terminals[symbol] = None
-                continue
-            if symbol not in self._known:
-                raise GrammarError(f"{rule.place}: no rule or annotator makes the category {symbol}.")
-            self._uses[symbol].append((category, sequences))
-            if ((symbol, position),) in sequences:
-                self._made_from[category].append(symbol)
+    def _path(self, rule: Rule) -> Path:
+        sequence, arguments, symbols = read_pattern(rule)
+        whole = f"${rule.category}"
+        self._terminals |= {symbol: None for symbol, position in symbols if position is None}
+        for use in _uses_in(sequence) if arguments else ():
+            if use.category not in self._known:
+                raise GrammarError(f"{rule.place}: no rule or annotator makes the category {use.category}.")
+            self._uses[use.category].append((whole, use))
+            if use.may_be_alone:
+                self._made_from[whole].append(use.category)
         if not _takes(rule.meaning, arguments):
             raise GrammarError(f"{rule.place}: the meaning must take one argument for each of {arguments} categories.")
-        return [(sequence, rule, arguments) for sequence in sequences]
+        return sequence, (), rule, arguments
 
-    def _only_at(self, edge: int) -> set[str]:
-        """The categories that stand nowhere but at the start (0) or the end (-1) of a whole parse."""
+    def _only_at(self, strays: Callable[[_Use], bool]) -> set[str]:
+        """The categories that stand nowhere but at one edge of a whole parse."""
         found: set[str] = set()
 
         def stays_there(category: str) -> bool:
-            uses = self._uses.get(category, ())
-            return all(whole in found for whole, _ in uses) and not any(
-                symbol == category
-                for _, sequences in uses
-                for sequence in sequences
-                for symbol, _ in (sequence[:-1] if edge else sequence[1:])
-            )
+            return all(whole in found and not strays(use) for whole, use in self._uses.get(category, ()))
 
         while more := set(filter(stays_there, self._known - found)):
             found |= more
@@ -117,6 +123,22 @@ class Grammar:
             cycle = error.args[1]
             place = next(rule.place for rule in self.rules if f"${rule.category}" in cycle)
             raise GrammarError(f"{place}: rules form a cycle, {' → '.join(cycle)}.") from None
+
+
+def _uses_in(sequence: Sequence, follows: bool = False, precedes: bool = False, alone: bool = True) -> Iterator[_Use]:
+    needed = [at for at, piece in enumerate(sequence) if not _is_optional(piece)] if alone else []
+    for at, piece in enumerate(sequence):
+        if isinstance(piece, list) or piece[1] is not None:
+            place = follows or at > 0, precedes or at < len(sequence) - 1, alone and needed in ([], [at])
+            if isinstance(piece, list):
+                for option in piece:
+                    yield from _uses_in(option, *place)
+            else:
+                yield _Use(piece[0], *place)
+
+
+def _is_optional(piece: Symbol | Choice) -> bool:
+    return isinstance(piece, list) and (not piece[-1] or any(all(map(_is_optional, option)) for option in piece))
 
 
 def _takes(meaning: Callable[..., Any], arguments: int) -> bool:

@@ -10,7 +10,7 @@ one left out; alternatives share their positions). It declines by returning None
 import re
 import sys
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
@@ -18,7 +18,8 @@ from kb.query.terms import notation
 
 Feature = str | tuple[str, float]
 Symbol = tuple[str, int | None]  # a word, or a category with the position of its argument
-Sequence = tuple[Symbol, ...]
+Sequence: TypeAlias = "tuple[Symbol | Choice, ...]"
+Choice: TypeAlias = list[Sequence]  # with an empty one where it is optional
 
 UNLIKELY = "unlikely"  # a feature for readings that are possible but rare, so that they start out behind
 FRAGMENT = "fragment"  # a feature for readings that lean on an earlier message, which may leave no telling word out
@@ -68,41 +69,49 @@ def rule(category: str, pattern: str, meaning: Any = _first, *, name: str = "", 
     )
 
 
-class Expansion(NamedTuple):
-    sequences: list[Sequence]  # all that a rule accepts
-    arguments: int  # of its meaning
+class Pattern(NamedTuple):
+    sequence: Sequence
+    arguments: int  # of its rule's meaning
     symbols: list[Symbol]
 
 
-def expand(rule: Rule) -> Expansion:
-    """A choice between single words stays one symbol, `a,b,c`, which keeps the sequences few."""
+def read_pattern(rule: Rule) -> Pattern:
+    """A choice between single words becomes one symbol, `a,b,c`, which keeps the trie small."""
     symbols: list[Symbol] = []
     pattern = _WORD_CLASS.sub(lambda match: match[1] + match[2].replace("|", ",") + match[3], rule.pattern)
     pieces = _PIECE.findall(pattern)[::-1]
 
-    def alternatives(position: int, closer: str | None) -> tuple[list[Sequence], int]:
-        finished: list[Sequence] = []
-        current: list[Sequence] = [()]
+    def alternatives(position: int, closer: str | None) -> tuple[Choice, int]:
+        finished: Choice = []
+        current: Sequence = ()
         at = furthest = position
         while (piece := pieces.pop() if pieces else None) != closer:
             if piece is None or piece in (")", "]"):
                 raise GrammarError(f"{rule.place}: the brackets of {rule.pattern!r} do not match.")
             if piece == "|":
-                finished += current
-                current, at = [()], position
+                finished.append(current)
+                current, at, furthest = (), position, max(furthest, at)
                 continue
             if piece in _CLOSERS:
                 options, at = alternatives(at, _CLOSERS[piece])
-                options = [*options, ()] if piece == "[" else options
-            elif piece[0] == "$" and len(piece) > 1:
-                symbols.append((piece, at))
-                options, at = [(symbols[-1],)], at + 1
+                options += [()] if piece == "[" else []
+                current += (options,) if len(options) > 1 else options[0]
             else:
-                symbols.append((piece[1] if piece[0] == piece[-1] == "'" else piece, None))
-                options = [(symbols[-1],)]
-            current = options if current == [()] else [head + tail for head in current for tail in options]
-            furthest = max(furthest, at)
-        return finished + current, furthest
+                is_a_category = piece[0] == "$" and len(piece) > 1
+                name = sys.intern(piece[1] if piece[0] == piece[-1] == "'" else piece)
+                symbols.append(symbol := (name, at if is_a_category else None))
+                current, at = (*current, symbol), at + is_a_category
+        return [*finished, current], max(furthest, at)
 
-    sequences, arguments = alternatives(0, None)
-    return Expansion(list(filter(None, sequences)), arguments, symbols)
+    options, arguments = alternatives(0, None)
+    return Pattern((options,) if len(options) > 1 else options[0], arguments, symbols)
+
+
+def openings(sequence: Sequence) -> list[tuple[Symbol | None, Sequence]]:
+    """Each symbol that can come first, with what then remains. None stands for the end."""
+    if not sequence:
+        return [(None, ())]
+    first, rest = sequence[0], sequence[1:]
+    if isinstance(first, list):
+        return [opening for option in first for opening in openings(option + rest)]
+    return [(first, rest)]

@@ -4,7 +4,8 @@ import pytest
 
 from assistant.english.words import inflections
 from assistant.parser.grammar import Grammar
-from assistant.parser.rules import GrammarError, expand, rule
+from assistant.parser.rules import GrammarError, read_pattern, rule
+from tests.babble import sequences_of
 
 
 @pytest.mark.parametrize(
@@ -19,13 +20,13 @@ from assistant.parser.rules import GrammarError, expand, rule
     ],
 )
 def test_what_a_pattern_accepts(pattern, sequences):
-    found = [" ".join(symbol for symbol, _ in sequence) for sequence in expand(rule("Root", pattern))[0]]
+    found = [" ".join(symbol for symbol, _ in sequence) for sequence in sequences_of(rule("Root", pattern))]
     assert sorted(found) == sorted(sequences)
 
 
 def test_alternatives_share_their_argument_and_optionals_keep_theirs():
-    sequences, arguments, _ = expand(rule("Root", "($A|$B) [$C] $D"))
-    assert arguments == 3
+    sequences = sequences_of(choosing := rule("Root", "($A|$B) [$C] $D"))
+    assert read_pattern(choosing).arguments == 3
     assert (("$A", 0), ("$C", 1), ("$D", 2)) in sequences
     assert (("$B", 0), ("$D", 2)) in sequences
 
