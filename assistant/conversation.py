@@ -46,6 +46,7 @@ class Conversation:
         """`Assistant.conversation` makes one."""
         self.parser, self.never_ask, self.state = memory.parser, never_ask, State(settings)
         self.may_write = False  # whether domains may offer to fetch or store things, as in a live chat
+        self.keeps_settings = memory.log.writable  # whether its owner stores them for a later run
         self.memory, self._context_at, self._lock = memory, context_at, lock
         self._recorder = Recorder(memory, session)
         self._recorder.refresh()
@@ -62,7 +63,8 @@ class Conversation:
         with self._lock:
             self.catch_up()
             try:
-                return self._turn(text, self._context_at(now), is_a_setting)
+                blank = replace(self._context_at(now), keeps_settings=self.keeps_settings)
+                return self._turn(text, blank, is_a_setting)
             except (TooComplex, QueryTooLarge, RecursionError):
                 return Reply("error", replies.TOO_INVOLVED)
 

@@ -72,6 +72,7 @@ class Context(Struct, frozen=True):
     referents: tuple[Referent, ...] = ()  # the likeliest first
     resources: dict[object, object] = field(default_factory=dict)  # the assistant's, by what made them
     database: Data | None = None  # the one in view, if not the default knowledge base
+    keeps_settings: bool = True  # whether a change to them outlasts the conversation
 
     def over(self, database: Data | None) -> "Context":
         return self if database is self.database else replace(self, database=database)
@@ -291,6 +292,14 @@ class Form(Domain):
     def need(self, meaning: Any, context: Context) -> Need | None:
         """The slot to ask for before answering, if any."""
         return None
+
+    def with_strays(self, meaning: Any, tokens: Sequence[Token], skipped: Mapping[int, str]) -> Any:
+        """A parse's meaning, with what is to be said of the words that it left out. Each is given with its class."""
+        return meaning
+
+    def may_resume(self, meaning: Any, older: Any, latest: Any) -> bool:
+        """Whether a parse may be about an older topic of this form, though a later one is in hand."""
+        return True
 
     def without(self, meaning: Any, slot: str, *, for_good: bool) -> Any:
         """The meaning with that slot empty: while it is asked about, or for good once the user has skipped it."""

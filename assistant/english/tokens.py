@@ -87,9 +87,11 @@ def tokenize(text: str) -> list[Token]:
             pause = 2 if tokens else 0
             continue
         words = _split_contraction(found) if group in ("plain", "word") else _signs(match)
+        between = text[tokens[-1].end : match.start()] if tokens else ""
+        mark = between.strip() if between == "-" or between.strip() == ":" else ""
         for word in words:
-            tokens.append(Token(word, match.start(), match.end(), pause))
-            pause = 0
+            tokens.append(Token(word, match.start(), match.end(), pause, mark))
+            pause, mark = 0, ""
     return tokens[:-1] if tokens and tokens[-1].word == LINE_BREAK else tokens
 
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import compress
+from itertools import compress, dropwhile
 from typing import NamedTuple
 
 from assistant.domain import Context, Domain
 from assistant.english import replies
-from assistant.english.acts import is_command
+from assistant.english.acts import POLITENESS, is_command
 from assistant.english.words import NEGATIONS
 from assistant.parser.chart import WORD
 from assistant.parser.language import Named
@@ -57,6 +57,7 @@ class Inducer(NamedTuple):
 
     def rephrased(self, old: list[Token], new: list[Token], is_right: IsRight, domain: Domain | None) -> list[Entry]:
         """What makes the first message mean what the second does in that domain: by lining them up, or by guessing."""
+        new = list(dropwhile(lambda token: token.word in POLITENESS, new))  # an apology is no part of the meaning
         found = list(dict.fromkeys(self._aligned(old, new)))
         rewritten, _ = self.parser.rewrite(old, self.context, found)
         if found and (_words(rewritten) == _words(new) or self.fit(old, is_right, found) > LIKELY):

@@ -145,6 +145,8 @@ class FormComposer(Composer):
         selections = picker.pick(phrases, beam)
         for parts, items in chain(selections, with_proposals(self.domain, selections, sentence)):
             if any(parts) and (meaning := self.domain.bag.assemble(parts, sentence.tokens)) is not None:
+                skipped = {item.start: item.meaning for item in items if item.category is SKIPPED}
+                meaning = self.domain.with_strays(meaning, sentence.tokens, skipped)
                 yield Reading(self.domain, meaning, sum(map(by_score, items)), tuple(items))
 
     def roles(self, reading: Reading, meaning: Any) -> dict[int, str]:
@@ -158,6 +160,8 @@ class FormComposer(Composer):
         for noted in self.domain.resolve(meaning, context):
             yield noted, latest if self.domain.continues(noted.meaning) else None
         for rank, (age, topic) in enumerate(topics):
+            if rank and not self.domain.may_resume(meaning, topic.meaning, topics[0][1].meaning):
+                continue
             for whole, features in self.domain.resolve(meaning, context.resuming(topic)) if age else ():
                 if self.domain.continues(whole):
                     resumed = f"{self.domain.name} topic: resumed", (OLDER_TOPIC, 3.0 * rank)

@@ -76,7 +76,7 @@ class Sentence:
         if is_tree not in self._marked:
             self._marked[is_tree] = language.classes(self.tokens, self.named, self._shared.symbols, is_tree)
         marked, classes = self._marked[is_tree], []
-        for position, (word, _, _, _) in enumerate(self.tokens):
+        for position, (word, *_) in enumerate(self.tokens):
             if (found := marked.get(position)) not in ("negation", "name") and word in filler:
                 found = "filler"
             elif found is None and word in language.function_words:

@@ -9,6 +9,7 @@ class Token(NamedTuple):
     start: int  # offsets into the message
     end: int
     pause: int  # what stands before it: 0 nothing, 1 a comma or the like, 2 the end of a sentence
+    mark: str = ""  # a colon before it, or a hyphen that joins it to the word before
 
 
 def quote(text: str, tokens: Sequence[Token], start: int, end: int) -> str:

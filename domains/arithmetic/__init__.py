@@ -47,7 +47,11 @@ class Arithmetic(Domain):
     samples = ("15% of 240",)
     examples = example_files("arithmetic", "quantities")
     rules = (*phrases.RULES, *quantities.RULES, *measures.RULES)
-    annotators = (Annotator(("Story",), phrases.stories), Annotator(("List",), phrases.lists))
+    annotators = (
+        Annotator(("Story",), phrases.stories),
+        Annotator(("List",), phrases.lists),
+        Annotator(("Mixed",), phrases.hyphenated),
+    )
     priors = MappingProxyType({f"{follow_ups.NAME} topic: resumed": -8.0})
     filler = words("the a an $ € £ dollars dollar bucks euros there number now convert bill")
 

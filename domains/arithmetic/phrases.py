@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial, reduce
+from itertools import pairwise
 from typing import Any
 
 from assistant import (
@@ -79,6 +80,16 @@ def mixed(whole: float, parts: float, of: float) -> Noted | None:
     """Two and a half, written "2 1/2"."""
     is_proper = whole % 1 == parts % 1 == of % 1 == 0 and 0 < parts < of
     return Noted(add(whole, divide(parts, of)), ((TELLTALE, 2),)) if is_proper else None
+
+
+def hyphenated(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    """Before a unit, "2-1/2" with no spaces is two and a half."""
+    for at in (at for at in range(len(tokens) - 5) if (tokens[at + 1].word, tokens[at + 3].word) == ("-", "/")):
+        run = tokens[at : at + 5]
+        figures = [int(token.word) for token in run[::2] if re.fullmatch(r"[0-9]{1,15}", token.word)]
+        is_joined = all(one.end == other.start for one, other in pairwise(run))
+        if is_joined and len(figures) == 3 and tokens[at + 5].word.isalpha() and (number := mixed(*figures)):
+            yield Span("Mixed", at, at + 5, number.meaning, ((TELLTALE, 8),))
 
 
 def is_rounded(sum_: Any) -> bool:
@@ -210,6 +221,7 @@ RULES = [
     rule("Task", "($Plus|$Times) $Sum", lambda operation, number: operation(LastResult(), number), unlikely=True),
     rule("Task", "($Plus|$Times) (that|it) by $Sum", lambda operation, number: operation(LastResult(), number)),
     rule("Atom", "$Number $Number / $Number", mixed),
+    rule("Atom", "$Mixed"),
     rule("Power", "$Atom !", lambda number: Calc("!", number, 1)),
     rule("Power", "$Atom ‰", lambda part: divide(part, 1000)),
     rule("Bracket", "'(' $Sum ')'"),

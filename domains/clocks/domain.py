@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from types import MappingProxyType
 from typing import Any
 
@@ -33,6 +34,7 @@ _BY_THE_CLOCK = ("time", "difference", "overlap")
 _AS_GEOGRAPHY = {"time": "local_time", "zone": "time_zone", "zones": "zone_count", "difference": "time_between"}
 _LITTLE = ("function", "filler")
 _TELLING = words("same difference ahead behind until since far distance")
+_ENDS_OF_A_TRIP = words("from to origin destination")
 _TELLING_PAIRS = (("in", "may"), ("the", "us"))
 # What may stand in a question that is otherwise all in known phrases.
 _IDLE = words(
@@ -68,6 +70,9 @@ class Clocks(Form):
 
     def can_leave_out(self, meaning: Said, tokens: Sequence[Token], skipped: Mapping[int, str]) -> bool:
         """Remarks are welcome in a clause of their own, and beside words that plainly ask about clocks."""
+        labels = {before.word for before, token in pairwise(tokens) if token.mark == ":"}
+        if labels & _ENDS_OF_A_TRIP and not (meaning.is_plain or "zone" in meaning.marks):
+            return False  # the "Date:" and "Time:" of a pasted form ask nothing
         clauses = [sum(token.pause > 0 for token in tokens[: at + 1]) for at in range(len(tokens))]
         used = {clause for at, clause in enumerate(clauses) if at not in skipped}
         is_lenient = meaning.is_plain or "more" in meaning.marks or bool(meaning.hours and "zone" in meaning.marks)

@@ -111,6 +111,13 @@ RULES = [
         lambda noun, order, centre: _picked(order, noun, centre),
     ),
     rule("NP", "$Home"),
+    rule("Whereabouts", "[if|suppose|supposing|say] (i|we) (live|lived|am|are|was|were) (in|at) $NP"),
+    rule(
+        "NP",
+        f"$Whereabouts [(what|which|where) {BE}] [my|our] $Nearest $Noun [(to|from) (me|us)]",
+        lambda centre, order, noun: _picked(order, noun, centre),
+    ),
+    rule("NP", "[my|our] $Nearest $Noun $Whereabouts", _picked),
     rule(
         "Query",
         f"[(what|which|where) {BE}] ($Nearest $Noun (to|from)|$Noun [{BE}] (near|around|close to)) $Nowhere",

@@ -1,6 +1,6 @@
 """Travel's part in a conversation: what to ask for, and how its readings differ."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import date
 from types import MappingProxyType
 from typing import Any
@@ -20,7 +20,9 @@ from assistant import (
     Set,
     Settings,
     Thing,
+    Token,
     sentence,
+    walk,
     words,
 )
 from domains import example_files
@@ -33,6 +35,7 @@ from domains.travel.phrases.places import HOME
 from domains.travel.request import BAG, Request
 from domains.travel.resolve import resolve
 from domains.travel.saved import stored
+from domains.travel.strays import strays
 from domains.travel.trip import ENDS, PLACE_SLOTS, PUBLIC_SLOTS, Trip, trip_json
 from kb.world.store import WORLD
 
@@ -100,6 +103,18 @@ class Travel(Form):
 
     def resolve(self, meaning: Request, context: Context) -> Iterable[Noted]:
         return resolve(meaning, context)
+
+    def with_strays(self, meaning: Request, tokens: Sequence[Token], skipped: Mapping[int, str]) -> Request:
+        return replace(meaning, strays=found) if (found := tuple(strays(tokens, skipped))) else meaning
+
+    def may_resume(self, meaning: Request, older: Trip, latest: Trip) -> bool:
+        """Only past a mere look-up, or by naming one of its places."""
+        if wording.is_only_naming(latest) or (latest.request in ("distance", "duration") and not latest.depart_date):
+            return True
+        named, own, shared = (
+            {it.name for it in walk(each) if isinstance(it, Thing)} for each in (meaning, older, latest)
+        )
+        return bool(named & own - shared)
 
     def outcome(self, meaning: Trip, context: Context) -> Outcome:
         """A city-state is the same end as its city, and all requests but those for one figure get the same ways."""

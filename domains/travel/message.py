@@ -17,7 +17,7 @@ from domains.travel.trip import ENDS, Slots, Trip
 from domains.travel.wording import is_only_naming
 from kb.world.globe import Place
 
-FILING = ("list", "delete", "open", "save")
+FILING = ("list", "delete", "open", "save", "home")
 OUTINGS = ("day out", "weekend away")
 _OF_ANY_TRIP = (
     "arrival",
@@ -52,12 +52,23 @@ def spelt_out(request: Request, context: Context) -> Message | None:
             if slot in part:
                 parts[0][slot] = part.pop(slot) if slot == "ask" else parts[0].get(slot, ()) + part.pop(slot)
     said, ask = parts[0], parts[0].get("ask")
+    if any("trip_with" in part for part in parts[1:]):
+        return None
+    if place := said.pop("trip_with", None):  # "the Denver trip" is one that has been talked of
+        if not held or place.name not in (stop.name for stop in Itinerary(held).stops if stop.place):
+            return None
+        return _sorted([about_the_trip(said, held) or said, *parts[1:]], held, held, context)
     if held and "total" in said and said.keys() <= {"total", "travel", "unit"}:  # "and in total?"
         last = held.question.about if held.question else held.request
         said["request"] = "distance" if "unit" in said else last if last in FIGURES else "duration"
+    if said.keys() == {"named", *ENDS} and request.roles_guessed:
+        return None  # a bare name after "I live in Paris" says which Paris, and is no destination
     if said.pop("somewhere", None):
         said.setdefault("destination", UnknownPlace(SOMEWHERE))
-    if ask and ask.about in ("list", "delete"):
+    if ask and ask.about == "home" and said.keys() - {"ask", "travel"}:  # beside a trip or a new home it is a remark
+        ask = None
+        del said["ask"]
+    if ask and ask.about in ("list", "delete", "home"):
         return Message([{}], ask=ask, trip=held) if said.keys() <= {"ask", "travel"} else None
     if ask and ask.about == "open":
         if (held := opened(ask.name, context)) is None:

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from assistant import Bag, Fill, Frame, Hours, Record, Token, merge_hours, words
 from domains.travel.edits import Visit
+from domains.travel.trip import Problem
 from kb.world.globe import Place, km_between
 from kb.world.places import is_area
 
@@ -45,6 +46,7 @@ class Request(Frame, frozen=True):
     corrects: bool = False
     roles_guessed: bool = False
     speaks_of_arriving: bool = False
+    strays: tuple[Problem, ...] = ()  # with words that stand where a slot's value would
 
 
 _INTENT = re.compile(

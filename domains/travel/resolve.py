@@ -18,7 +18,8 @@ from domains.travel.request import LastStop, Request
 from domains.travel.routes import TOO_MANY
 from domains.travel.saved import filed
 from domains.travel.slots import placed
-from domains.travel.timing import MAX_READINGS, day_after, last_day, timed
+from domains.travel.strays import asking_about
+from domains.travel.timing import MAX_READINGS, day_after, in_the_small_hours, last_day, timed
 from domains.travel.trip import ENDS, Problem, Slots, Trip
 
 _RETURN_SLOTS = (
@@ -41,6 +42,7 @@ def resolve(request: Request, context: Context) -> Iterator[Noted]:
         if message.edits and not (trip.origin or trip.destination):
             continue
         for whole, more in edited(trip, message.edits, context):
+            whole = asking_about(request.strays, whole, message.parts[0])
             yield Noted(_finished(whole, message, context), (*notes, *more))
 
 
@@ -51,6 +53,8 @@ def _finished(trip: Trip, message: Message, context: Context) -> Trip:
         trip = replace(
             old if trip.continues else Trip(), problem=Problem("edit" if trip.continues else "destination", TOO_MANY)
         )
+    if trip.title and not message.edits and not {old.origin, old.destination} & {trip.origin, trip.destination}:
+        trip = replace(trip, title="")  # with both ends changed it is another trip, and the saved one stays
     if message.ask and message.ask.about in ("save", "delete"):
         trip = filed(trip, message.ask, context)
     is_whole = old.origin and old.destination and old.destination.kind != "continent" and trip.destination
@@ -66,7 +70,7 @@ def _finished(trip: Trip, message: Message, context: Context) -> Trip:
 
 def _filled(request: Request, message: Message, context: Context) -> Iterator[Noted]:
     """The trip with the message's slots in it."""
-    said, *later = map(dict, message.parts)
+    said, *later = (in_the_small_hours(dict(part), context.now) for part in message.parts)
     for part in later:  # wherever the way home was mentioned, it belongs to the trip as a whole
         said |= {slot: part.pop(slot) for slot in (*_RETURN_SLOTS, "ruled_out", "travel") if slot in part}
     arrives = "arrive_date" in said or "arrive_time" in said
@@ -86,6 +90,8 @@ def _filled(request: Request, message: Message, context: Context) -> Iterator[No
     if not old and not message.ask and not said.keys() - {"lifted", "allowed"}:
         return
     notes = message_features(said, old, context) if old or said else []
+    if said.keys() == {"named", "origin"}:  # "I live in Paris" is no follow-up to a question about another town
+        notes.append((TELLTALE, 2))
     if not old:
         said = standing_alone(said, context)
     if old and not later and "return_date" not in said and is_the_way_back(said, old):

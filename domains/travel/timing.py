@@ -1,6 +1,6 @@
 """Fills the days and times of a trip, in each way that they can be read."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from msgspec.structs import replace
 
@@ -26,6 +26,7 @@ from domains.travel.trip import DAY_SLOTS, TIME_SLOTS, Problem, Slots, Trip
 
 MAX_READINGS = 8
 WEEK = 7
+LAST_SERVICE = 3 * 60  # later departures are the morning's first
 
 _SLOTS = (*DAY_SLOTS, *TIME_SLOTS)
 
@@ -57,6 +58,20 @@ def _with_nights(said: Slots) -> Slots:
     nights = [slot for slot in TIME_SLOTS if isinstance(said.get(_date_slot(slot)), Tonight)]
     hours = {slot: said.get(slot, NIGHT) for slot in nights}
     return said | {slot: replace(each, part=each.part or NIGHT.part) for slot, each in hours.items()}
+
+
+def in_the_small_hours(said: Slots, now: datetime) -> Slots:
+    """After midnight, "tonight" is the night that is under way, if the hour or the last service is still to come."""
+    minute = now.hour * 60 + now.minute
+    for slot in TIME_SLOTS if minute < DAWN else ():
+        if isinstance(said.get(_date_slot(slot)), Tonight):
+            hours = _with_nights(said)[slot]
+            start, end = (at - MIDNIGHT for at in hours.windows()[0].meaning)
+            if hours.bound is None and said.get("prefer") == "latest":
+                start, end = minute, LAST_SERVICE
+            if end >= minute and (start >= minute or hours.bound != "between" or hours.last):
+                said = said | {_date_slot(slot): Offset(0), slot: Hours(part=(max(start, 0), end), zone=hours.zone)}
+    return said
 
 
 def _date_slot(time_slot: str) -> str:

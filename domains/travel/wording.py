@@ -54,6 +54,7 @@ _ASKED = {
     "sights": "what to see on {trip}",
     "save": "saving {trip}",
     "list": "your saved trips",
+    "home": "home is not {name}",
     "delete": 'deleting the saved trip "{name}"',
 }
 _DAY_WORDS = {"depart": "on", "arrive": "arriving", "return": "back", "other": "with one traveller back"}

@@ -145,7 +145,8 @@ class Airways:
         if place.kind == "city":  # Long Beach has an airport, though that of Los Angeles serves it too
             towns = dict(self._kb.rows(_home_towns, place=place.id))
             if towns.get(own[0].id, place.id) != place.id:
-                main = list(dict.fromkeys([*(airport for airport in own if towns.get(airport.id) == place.id), *main]))
+                named = (it for it in own if towns.get(it.id) == place.id or it.name.startswith(f"{place.name} "))
+                main = list(dict.fromkeys([*named, *main]))
         if not (main := [airport for airport in main if airport not in shunned]):
             return Gateways(tuple(self._nearby(place, shunned)), nearby=True)
         return Gateways(tuple(main[:MOST_AIRPORTS]))

@@ -114,7 +114,7 @@ def _in_year(day: Day, years_on: int) -> Day | None:
 
 
 def _day_of_month(number: float) -> int | None:
-    return int(number) if number in range(1, 32) else None
+    return number if isinstance(number, int) and 1 <= number <= 31 else None
 
 
 ANNOTATOR = Annotator(("Date",), _figures)
@@ -123,7 +123,7 @@ RULES = [
     *(rule("Weekday", f"({short})", n, name="short") for n, short in enumerate(_SHORT_WEEKDAYS)),
     *(rule("Month", f"({name.lower()}|{name[:3].lower()})", n, name="name") for n, name in enumerate(MONTHS, 1)),
     rule("Month", "sept", 9, name="name"),
-    rule("Year", "[of] $Digits", lambda year: year if year in YEARS else None),
+    rule("Year", "[of] $Digits", lambda year: year if isinstance(year, int) and year in YEARS else None),
     rule("MonthDay", "$Ordinal", _day_of_month),
     rule("MonthDay", "$Digits | $Words", _day_of_month),
     rule("Ahead", "(this|current|present)", 0),

@@ -48,13 +48,17 @@ def half_of_day(tokens: Sequence[Token], position: int) -> str:
 
 
 def _digits(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    has_decimal_commas = any(_DECIMAL_COMMA.fullmatch(token.word) for token in tokens)
     for position, token in enumerate(tokens):
         if token.word.isalpha() or half_of_day(tokens, position) in ("am", "pm"):
             continue
         is_ordinal = token.word.endswith(("st", "nd", "rd", "th"))
         if token.word.startswith("00") and position and tokens[position - 1].word.isdigit() and not token.pause:
             continue  # the thousands of "10 000"
-        if (number := number_in(token.word[:-2] if is_ordinal else token.word)) is not None:
+        figures = token.word[:-2] if is_ordinal else token.word
+        if has_decimal_commas and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", figures):  # a writer keeps to one convention
+            figures = figures.replace(".", "")
+        if (number := number_in(figures)) is not None:
             yield Span("Ordinal" if is_ordinal else "Digits", position, position + 1, number)
             yield from _spaced(tokens, position)
 

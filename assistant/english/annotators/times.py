@@ -79,6 +79,8 @@ class Hours(Record, frozen=True):
             slack = AROUND if self.bound == "around" else 0
             return [Noted((max(0, at - slack), at + slack), notes) for at, notes in starts]
         if self.last is None:
+            # A window that starts at 0 is open at that end, so "after midnight" starts a minute later.
+            starts = [Noted(at + (at % MIDNIGHT == 0), notes) for at, notes in starts]
             return [Noted((at, at - at % MIDNIGHT + LAST_MINUTE), notes) for at, notes in starts]
         ends = [Noted(LAST_MINUTE if at % MIDNIGHT == 0 else at, notes) for at, notes in self._readings(self.last)]
         if self.first is None:

@@ -35,7 +35,10 @@ class Chat(ChatState):
         except Exception as error:
             reply = Reply("error", explain(error))
         if is_recorded:
-            self.history.append(Said(line, now, reply.text))
+            offer = self.conversation.state.offer  # a replay is offered no downloads, so a transcript leaves room
+            is_live_only = offer and self.conversation.may_write and reply.act == "answer"
+            text = reply.text.replace(offer.question, "...") if offer and is_live_only else reply.text
+            self.history.append(Said(line, now, text))
         if reply.export_now and self.is_live:
             from assistant.interfaces.chat.saving import export_as_asked
 

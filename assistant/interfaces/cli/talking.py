@@ -51,7 +51,9 @@ def run_chat(arguments: argparse.Namespace) -> int:
             """The settings are read each time, since the user may have erased some. Saved meanings are theirs alone."""
             settings = load_settings(assistant.home, Settings())
             settings = settings if session is None else replace(settings, saved={})
-            return assistant.conversation(settings, session=session, never_ask=arguments.never_ask)
+            conversation = assistant.conversation(settings, session=session, never_ask=arguments.never_ask)
+            conversation.keeps_settings = False
+            return conversation
 
         load_settings(assistant.home, Settings())  # a damaged file is reported now
         server = Server(new_conversation, arguments.now)
@@ -108,4 +110,5 @@ def _open_chat(arguments: argparse.Namespace, *, warm: bool = False) -> "Chat":
 
     settings = load_settings(assistant.home, Settings() if arguments.json else locale_settings())
     conversation = assistant.conversation(settings, never_ask=arguments.never_ask)
-    return Chat(conversation, now=arguments.now, keeps_settings=arguments.learn and not arguments.json)
+    conversation.keeps_settings = arguments.learn and not arguments.json
+    return Chat(conversation, now=arguments.now, keeps_settings=conversation.keeps_settings)

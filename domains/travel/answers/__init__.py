@@ -14,6 +14,7 @@ from domains.travel.answers.questions import answer_question
 from domains.travel.answers.report import report
 from domains.travel.edits import Ask
 from domains.travel.message import OUTINGS
+from domains.travel.phrases.places import HOME
 from domains.travel.trip import Trip
 from domains.travel.wording import paraphrase, place_name, route, short_day
 
@@ -22,6 +23,8 @@ def answer_trip(trip: Trip, context: Context) -> Answer:
     ask = trip.question
     if ask and ask.about in ("list", "delete", "save", "unreadable"):
         return _about_saved_trips(trip, ask, context)
+    if ask and ask.about == "home":
+        return _about_home(context)
     if ask and ask.about in OUTINGS:
         from domains.travel.answers.suggestions import outings  # brings in the roads
 
@@ -61,6 +64,12 @@ def _notices(trip: Trip, context: Context) -> list[str]:
     return said
 
 
+def _about_home(context: Context) -> Answer:
+    home = next(iter(context.kb.things([context.settings.places.get(HOME, "")])), None)
+    held = f"I have {place_name(home)} as your home." if home else "I hold no home for you."
+    return Answer(f'{held} To set another, say "I live in ...".', act="acknowledge", fields={"restates": True})
+
+
 def _about_saved_trips(trip: Trip, ask: Ask, context: Context) -> Answer:
     if ask.about == "unreadable":
         return Answer(f'I can no longer read "{ask.name}". It is still in settings.json.', act="decline")
@@ -69,7 +78,8 @@ def _about_saved_trips(trip: Trip, ask: Ask, context: Context) -> Answer:
     if ask.about == "save" and trip.problem:
         return Answer(trip.problem.message, act="decline", fields={"restates": True})
     if ask.about == "save":
-        return Answer(f'Saved as "{trip.title}". Say "open {trip.title}" to come back to it.', act="acknowledge")
+        until = "" if context.keeps_settings else ", for this conversation only"
+        return Answer(f'Saved as "{trip.title}"{until}. Say "open {trip.title}" to come back to it.', act="acknowledge")
     rows = [(name, _outline(saved.opened(name, context))) for name in saved.names(context.settings)]
     if not rows:
         return Answer('You have no saved trips. Plan one, and say "save this as" and a name.', act="acknowledge")

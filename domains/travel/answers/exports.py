@@ -2,8 +2,8 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from datetime import UTC, timedelta
-from functools import partial
 
 from assistant import Answer, csv_text, format_day, sentence
 from domains.travel.answers.clock import zone_of
@@ -79,10 +79,22 @@ def as_calendar(trip: Trip, legs: list[Planned]) -> str:
 WRITERS = {".txt": as_text, ".csv": as_csv, ".ics": as_calendar}
 
 
+@dataclass(frozen=True)
+class _File:
+    """Written only when asked for. Two replies about one trip are equal, as they would not be with closures."""
+
+    suffix: str
+    trip: Trip
+    legs: list[Planned] = field(compare=False)
+
+    def __call__(self) -> str:
+        return WRITERS[self.suffix](self.trip, self.legs)
+
+
 def files(trip: Trip, legs: list[Planned]) -> dict[str, Callable[[], str]]:
     """A trip with no dates has no calendar."""
     is_dated = any(each.day for each in legs)
-    return {suffix: partial(write, trip, legs) for suffix, write in WRITERS.items() if is_dated or suffix != ".ics"}
+    return {suffix: _File(suffix, trip, legs) for suffix in WRITERS if is_dated or suffix != ".ics"}
 
 
 def exported(trip: Trip, suffix: str, legs: list[Planned]) -> Answer:

@@ -94,10 +94,11 @@ class FlightSearch(Struct, frozen=True):
     shunned: Sequence[Place] = ()  # airports not to change at
 
     def nonstops(self) -> list[Routing]:
-        """Each airline on each pair of airports: the latest data first, and within that the main airports."""
+        """Each airline on each pair of airports: a town's own first, then the latest data, then the main airports."""
+        own = {ends[0] for ends in (self.origins, self.destinations) if any(it.fame > ends[0].fame for it in ends)}
         pairs = sorted(product(self.origins, self.destinations), key=self._rank)
         found = [Routing(pair, (service,)) for pair in pairs for service in self._services(*pair)]
-        return sorted(found, key=lambda routing: routing.services[0].source.as_of, reverse=True)
+        return sorted(found, key=lambda it: (len(own & {*it.airports}), it.services[0].source.as_of), reverse=True)
 
     def connections(self, most_stops: int, via: Sequence[Place] = ()) -> list[Routing]:
         """The best with the fewest stops, each by another way."""

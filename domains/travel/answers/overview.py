@@ -142,6 +142,8 @@ def _troubles(trip: Trip, legs: list[Planned]) -> Iterator[str]:
     for each, following in zip(legs, [*legs[1:], None], strict=True):
         if each.way.minutes is None and each.way.mode in ("car", "taxi", "bike", "walk", ""):
             yield f"{each.ends}: {each.way.summary}"
+        elif not each.way.journeys or each.way.minutes is None:
+            yield from (f"{each.ends}: {said}" for said in each.way.details if said.startswith("The timetable"))
         if (due := each.part.trip.arrive_date) and _is_due_later(each):
             window = each.part.trip.arrive_time
             by = f" {window_words(window, each.part.context.settings)}" if window else ""

@@ -4,6 +4,7 @@ A place, day or time may also stand bare in any role. The model then judges by t
 """
 
 from assistant import Annotator
+from domains.travel.phrases import forms
 from domains.travel.phrases.editing import EDITING
 from domains.travel.phrases.known_stops import known_stops
 from domains.travel.phrases.party import PARTY
@@ -18,6 +19,7 @@ from domains.travel.saved import trip_names
 from domains.travel.stations import STATIONS
 
 RULES = [*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY, *REFUSALS, *SECOND_THOUGHTS, *STOPS, *EDITING, *ASKING]
+RULES += forms.FORMS
 
 ANNOTATORS = [
     Annotator(("OwnPlace", "Label"), user_places),
@@ -26,4 +28,5 @@ ANNOTATORS = [
     Annotator(("KnownStop", "Suggested"), known_stops),
     Annotator(("Comma", "NoPause", "InATrip"), pauses),
     STATIONS,
+    *forms.ANNOTATORS,
 ]

@@ -6,6 +6,7 @@ from assistant import Noted, fill, rule
 from domains.travel.edits import HOME_LEG, LAST, Ask
 from domains.travel.itinerary import MAX_STOPS
 from domains.travel.phrases.common import plainly
+from kb.world.globe import Place
 
 WE = "(i|we|it|that|she|he)"
 WHEN = f"(when|what (time|day|date)) (do|does|will|would|should|shall|am|are|is|must|can) {WE}"
@@ -213,6 +214,18 @@ ASKING = [
         "(warm|hot|sunny|tropical|cold|snowy|cheap|nice|fun|exotic|quiet|romantic|new)",
         plainly(fill(somewhere=True), 4),
         name="somewhere",
+    ),
+    rule(
+        "Phrase",
+        "(the|my|our) ($Spot (trip|journey)|(trip|journey) to $Spot)",
+        lambda place: plainly(fill(trip_with=place), 4) if isinstance(place, Place) else None,
+        name="the trip with",
+    ),
+    rule(
+        "Phrase",
+        "(i|we) (do not|no longer|never) live* in $Spot [any more|anymore]",
+        lambda place: _asking("home", 8)(place.name),
+        name="home is not",
     ),
     # Saved trips.
     rule(

@@ -92,7 +92,9 @@ def _fill(connection: Connection, archive: Archive, agencies: dict[str, _Agency]
     return about._replace(
         first_day=date.fromordinal(first_day).isoformat(),
         last_day=date.fromordinal(last_day).isoformat(),
-        main_days=tuple(date.fromordinal(day).isoformat() for day in _main_days(days, trips.services)),
+        main_days=tuple(
+            date.fromordinal(min(max(day, first_day), last_day)).isoformat() for day in _main_days(days, trips.services)
+        ),
         counts=(("stations", len(stations)), ("trips", trips.kept)),
         skipped=tuple((trips.skipped + Counter({"stops with a fault": len(stops.faulty)})).items()),
         first_fault=archive.first_fault,
