@@ -53,7 +53,15 @@ from assistant.english.annotators.times import (
     narrowed_part,
     on_its_day,
 )
-from assistant.english.annotators.units import UNITS, Quantity, Unit, format_number, format_quantity, usual_unit
+from assistant.english.annotators.units import (
+    UNITS,
+    Quantity,
+    Unit,
+    format_number,
+    format_quantity,
+    format_roughly,
+    usual_unit,
+)
 from assistant.english.questions.answers import Answerer
 from assistant.english.questions.domain import QuestionDomain
 from assistant.english.questions.expert import Expert
@@ -252,6 +260,7 @@ __all__ = [
     "format_duration",
     "format_number",
     "format_quantity",
+    "format_roughly",
     "format_time",
     "holidays_of",
     "join",

@@ -2,7 +2,7 @@
 
 from assistant import Symbol
 from domains import example_files
-from domains.geography import clocks, compass, driving, everyday, facts, nearness, spelling
+from domains.geography import alike, clocks, compass, driving, everyday, facts, gateways, nearness, spelling
 from domains.geography.expert import Geographer
 from domains.geography.flights import WithFlights
 from domains.geography.importers import IMPORTERS
@@ -10,17 +10,19 @@ from domains.geography.rules import RULES
 from domains.geography.words import FILLER, VOCABULARY
 from kb.world.store import WORLD
 
+_TOPICS = (clocks, compass, driving, everyday, nearness, spelling, alike, gateways)
+
 DOMAIN = WithFlights(
     "geography",
     VOCABULARY,
     database=WORLD,
     offers="answer questions about countries, cities, rivers, mountains and airports",
     samples=("which countries border the country with the most people", "five largest cities in Kenya"),
-    rules=[*RULES, *clocks.RULES, *compass.RULES, *driving.RULES, *everyday.RULES, *nearness.RULES, *spelling.RULES],
+    rules=[*RULES, *(rule for topic in _TOPICS for rule in topic.RULES)],
     filler=FILLER,
     importers=IMPORTERS,
     expert=Geographer(),
     symbols=[fact for fact in vars(facts).values() if isinstance(fact, Symbol)],
 )
-DOMAIN.examples = example_files("geography", "geography_everyday", "geography_conversations")
+DOMAIN.examples = example_files("geography", "geography_everyday", "geography_conversations", "geography_comparisons")
 DOMAIN.annotators = [*DOMAIN.annotators, nearness.ANNOTATOR, spelling.ANNOTATOR]

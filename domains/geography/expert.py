@@ -30,9 +30,11 @@ from assistant import (
     conjuncts,
     either,
     fits,
+    format_roughly,
     kinds_of,
     listing,
     rewrite,
+    sentence,
     substitute,
     walk,
 )
@@ -42,6 +44,7 @@ from domains.geography.extents import is_extended
 from domains.geography.inquiries import Where
 from domains.geography.limits import (
     COMPLETE_ABOVE,
+    is_far_from_the_water,
     is_the_summit,
     is_whole,
     ranks_truly,
@@ -78,9 +81,15 @@ class Geographer(Expert):
         if "keeps_anchor" not in context.kb.meta:
             question = rewrite(question, _without_the_anchor)
             question = rewrite(question, lambda node: _leader_within(node, context))
+            question = _the_island_itself(question, context)
         return Survey(context).evaluate(question, limit)
 
     def is_complete(self, question: Any, result: Result, context: Context) -> bool:
+        if isinstance(question, Whether) and isinstance(best := question.having, Best):
+            is_beaten = result.scalar is False and self._leader(best, context) is not None
+            return is_beaten or self.is_complete(best, result, context)
+        if isinstance(question, Whether) and result.scalar is False and is_far_from_the_water(question, context):
+            return True
         members = question.members if isinstance(question, Value | Count | Exist | Share | Summary) else question
         if isinstance(members, Best) and members.highest and (found := self.evaluate(members, context, None).rows):
             last = found[-1]
@@ -92,6 +101,10 @@ class Geographer(Expert):
                 return True
         return is_whole(members.members if isinstance(members, Best) else members)
 
+    def _leader(self, best: Best, context: Context) -> Thing | None:
+        rows = self.evaluate(best, context, None).rows if best.highest and best.rank == best.count == 1 else ()
+        return rows[0].thing if rows else None
+
     def remarks(self, question: Any, result: Result, words: Paraphraser, context: Context) -> Iterator[str]:
         yield from territories.remarks(question, result, words, context)
         longest = question.members if isinstance(question, Value) else question
@@ -99,6 +112,13 @@ class Geographer(Expert):
             longer = context.evaluator.things(longest)[0]
             if longer != result.rows[0].thing:
                 yield f"The {longer.name} is longer in all, but less of it is there."
+        if isinstance(question, Value) and question.key is f.AREA and isinstance(question.members, Thing):
+            people = context.evaluator.evaluate(Value(f.POPULATION, question.members)).rows
+            if people and people[0].figure:
+                yield f"It has about {format_roughly(people[0].figure)} people."
+        is_denied = isinstance(question, Whether) and result.scalar is False
+        if is_denied and isinstance(question.having, Best) and (leader := self._leader(question.having, context)):
+            yield sentence(f"{words.phrase(question.having, many=False)} is {words.phrase(leader)}")
         if isinstance(question, Whether) and isinstance(question.members, Place):
             yield from _where_it_is(question.members, question.having, bool(result.scalar), words, context)
 
@@ -114,6 +134,8 @@ class Geographer(Expert):
         distances = [node for node in nodes if isinstance(node, Distance)]
         if distances and (any(map(is_extended, _found(result))) or not all(are_points(it.objects) for it in distances)):
             yield "Distances are between the nearest points of rough outlines."
+        if any(isinstance(node, Best) and node.highest and node.members == f.kind("desert") for node in nodes):
+            yield "That leaves out the polar deserts."
         if f.METRO_POPULATION in nodes and not isinstance(question, Value):
             yield "I compare whole metropolitan areas, since countries draw their city limits differently."
         elif result.key is f.POPULATION and len({it.country for it in _found(result) if it.kind == "city"}) > 1:
@@ -158,12 +180,19 @@ def _of_the_country(question: Any, context: Context) -> Any:
         return Join(f.LANGUAGE, country) if country else question
     test = question.having if isinstance(question, Whether) else question
     topic = test.relation if isinstance(test, Join) else test.key if isinstance(test, Value | Compare) else None
-    if (
-        isinstance(question, Value | Whether)
-        and topic in _NATIONAL
-        and (country := country_of(question.members, context))
-    ):
-        return substitute(question, question.members, country)
+    if isinstance(question, Value | Whether) and topic in _NATIONAL:
+        for place in question.members.parts if isinstance(question.members, Or) else [question.members]:
+            if country := country_of(place, context):
+                question = substitute(question, place, country)
+    return question
+
+
+def _the_island_itself(question: Any, context: Context) -> Any:
+    """A town's island is not its archipelago, unless only that is held."""
+    parts = question.parts if isinstance(question, And) else frozenset()
+    if f.kind("island") in parts and any(isinstance(it, Join) and it.relation is f.IN.inverse for it in parts):
+        single = And(parts | {Not(f.ARCHIPELAGO)})
+        return single if context.evaluator.things(single) else question
     return question
 
 

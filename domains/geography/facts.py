@@ -58,6 +58,8 @@ MAJOR = tagged("major", TOWNS | words("river lake airport"))
 FEDERAL_TERRITORY = tagged("federal_territory", ["state"])
 NATION = tagged("nation", ["state"])
 NATIONAL_PARK = tagged("national_park", ["park"])
+ARCHIPELAGO = tagged("archipelago", ["island"])
+MAIN_AIRPORT = tagged("main_airport", ["airport"])  # where the best-connected one is not the main one
 AIRPORT = tagged("scheduled", ["airport"])
 SIGHT = kind("landmark", "park", "waterfall")
 # Renamed, since the notation tells kinds apart by name alone.
@@ -89,6 +91,7 @@ IN = Relation(
         (NATIONS, ["continent", "group"]),
         (["mountain"], ["range"]),
         (["island", "sea"], ["sea", "ocean"]),
+        (["island"], ["island"]),
     ],
     crowded=True,
 )

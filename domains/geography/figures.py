@@ -148,7 +148,7 @@ SCALES = [
     Scale("long/longer/longest", "short/shorter/shortest", f.LENGTH, LINES),
     Scale(_LARGE, _SMALL, f.LENGTH, LINES),
     Scale("high/higher/highest|tall/taller/tallest", "low/lower/lowest|short/shorter/shortest", f.ELEVATION, PEAKS),
-    Scale("high/higher/highest", "low/lower/lowest", f.ELEVATION, f.TOWNS),
+    Scale("high/higher/highest", "low/lower/lowest", f.ELEVATION, f.TOWNS | PEAKS),
     Scale(_LARGE, _SMALL, f.ELEVATION, ["mountain"]),
     Scale("tall/taller/tallest|high/higher/highest", "short/shorter/shortest", f.HEIGHT, STRUCTURES),
     Scale("deep/deeper/deepest", "shallow/shallower/shallowest", f.DEPTH, f.WATERS),

@@ -145,6 +145,20 @@ class ByTheSea(Record, Inquiry, frozen=True):
         return replace(answer, text=f"{'Yes' if is_close else 'No'}. {answer.text}", values=[{"boolean": is_close}])
 
 
+class OnTheBank(Record, Inquiry, frozen=True):
+    """The side of a river that a town is on, where it is too close to tell."""
+
+    town: Set
+    river: Set
+
+    def paraphrase(self, words: Paraphraser) -> str:
+        return f"which side of {words.phrase(self.river)} {words.phrase(self.town)} is on"
+
+    def answer(self, answerer: Answerer) -> Answer:
+        text = f"I can't tell {self.paraphrase(answerer.words)}: the river is too close to it."
+        return Answer(text, act="decline")
+
+
 class NotHeld(Record, Inquiry, frozen=True):
     """A fact that people often want of a place, and that no knowledge base of ours has."""
 

@@ -21,17 +21,19 @@ from assistant import (
 )
 from domains.geography import facts as f
 from domains.geography.extents import is_placed, km_from, outline
-from domains.geography.inquiries import NotHeld
+from domains.geography.inquiries import CITY_KM, NotHeld, OnTheBank
 from kb.world.globe import Place
 
 SHORE_KM = 15  # within this of an island's outline or a region's reach, a town may be in it for all that we hold
 REGION_KM = 150
+BANK_KM = 6  # a river's course is drawn no more truly than this
 # The partial lists lack nothing above these figures.
 COMPLETE_ABOVE: dict[tuple[str, object], float] = {
     ("mountain", f.ELEVATION): 8_000,
     ("river", f.LENGTH): 3_000,
     ("lake", f.AREA): 25_000,
     ("island", f.AREA): 50_000,
+    ("desert", f.AREA): 900_000,
 }
 
 
@@ -46,6 +48,11 @@ def unknown_in(question: Any, context: Context) -> Inquiry | None:
             mark = node.bound.members
             if isinstance(mark, Place) and mark.kind == "river" and not is_placed(mark, context):
                 return NotHeld("course", mark)
+            town = question.members if isinstance(question, Whether) else None
+            if isinstance(mark, Place) and mark.kind == "river" and isinstance(town, Place) and town.kind in f.SPOTS:
+                [km] = km_from(mark, [town], context)
+                if km is not None and km < BANK_KM:
+                    return OnTheBank(town, mark)
         asked = (
             conjuncts(node)
             if isinstance(node, And)
@@ -74,6 +81,17 @@ def unknown_in(question: Any, context: Context) -> Inquiry | None:
             if not context.evaluator.evaluate(question).scalar and km is not None and km < reach:
                 return NotHeld("exact bounds", area)
     return None
+
+
+def is_far_from_the_water(question: Whether, context: Context) -> bool:
+    """Few towns are listed as on a river or lake, but one that is far from its outline is surely not."""
+    having = question.having
+    if not isinstance(having, Join) or having.relation not in (f.ON, f.ON.inverse):
+        return False
+    town, water = (question.members, having.objects)[:: 1 if having.relation is f.ON else -1]
+    if not isinstance(town, Place) or not isinstance(water, Place) or not outline(water, context):
+        return False
+    return (km_from(water, [town], context)[0] or 0) > CITY_KM
 
 
 def ranks_truly(best: Best, last: Thing, context: Context) -> bool:

@@ -12,6 +12,7 @@ from assistant import (
     Answerer,
     Compare,
     Context,
+    Difference,
     Distance,
     Inquiry,
     Nominal,
@@ -93,6 +94,12 @@ RULES = [
     rule("Nearer", "(nearer|closer) [to]", False),
     rule("Nearer", "(farther|further) [away] [from]", True),
     rule("Winner", f"{BE} $Nearer $Name", lambda highest, centre: _nearest(highest, centre.best)),
+    rule("Winner", f"{BE} $Nearness (to|from) $Name", lambda highest, centre: _nearest(highest, centre.best)),
+    rule(
+        "Question",
+        f"how much $Nearer ({BE} $NP (to|from) $NP) than $NP [is]",
+        lambda _, one, centre, other: Difference(Distance(f.POSITION, centre), one, other),
+    ),
     rule(
         "Adjunct",
         "$Nearer $NP than $NP [is]",
@@ -118,6 +125,11 @@ RULES = [
         lambda centre, order, noun: _picked(order, noun, centre),
     ),
     rule("NP", "[my|our] $Nearest $Noun $Whereabouts", _picked),
+    rule(
+        "Query",
+        f"how far [away] {BE} (it (to|from) $NP|$NP) [away] (from|to) $Nowhere",
+        lambda *_: Noted(WhereAreYou(), ("a set phrase",)),
+    ),
     rule(
         "Query",
         f"[(what|which|where) {BE}] ($Nearest $Noun (to|from)|$Noun [{BE}] (near|around|close to)) $Nowhere",

@@ -13,7 +13,7 @@ NOUNS = [
     Noun("city|town|village|municipality|metropolis", f.CITY),
     Noun("country|nation", f.COUNTRY, failing_that=kind("territory")),
     Noun("nation|country|constituent country", f.NATION, unlikely=True),
-    Noun("territory|dependency|overseas territory", kind("territory")),
+    Noun("territory|dependency|overseas territory", kind("territory"), failing_that=f.STATE),
     Noun("US state|state", f.US_STATE, failing_that=f.STATE),
     Noun("state or province|province|region|prefecture|canton|department|subdivision", f.STATE),
     Noun("continent", f.CONTINENT),

@@ -36,6 +36,7 @@ from kb.query.algebra import (
 )
 from kb.query.catalog import Kind
 from kb.query.evaluator import SAMPLE_ROWS, Result, Row
+from kb.query.spelling import fold
 from kb.query.store import Source
 from kb.query.terms import walk
 from kb.query.things import Thing
@@ -54,6 +55,7 @@ class Answerer(Struct, frozen=True):
     unit: Unit | None = None  # the one asked for
     limit: int | None = None  # on the rows of a list, for a quick look at a rival reading
     expert: Expert = field(default_factory=Expert)
+    by_name: bool = False  # a list is to be in alphabetical order
 
     def answer(self, question: Any, result: Result | None = None) -> Answer:
         asked = self.expert.restate(question, self.context)
@@ -181,7 +183,10 @@ class Answerer(Struct, frozen=True):
             while isinstance(members, Best) and members.rank == 1:
                 members = members.members
             return Answer(sentence(self.words.nothing(members)), values)
-        if len(rows) > ALPHABETICAL and not result.key:
+        if self.by_name:
+            rows = tuple(sorted(rows, key=lambda row: fold(row.thing.name)))
+            values = values and [thing_value(row.thing) for row in rows]
+        elif len(rows) > ALPHABETICAL and not result.key:
             rows = tuple(sorted(rows, key=lambda row: -row.thing.fame))
         focus = (rows[0].thing,) if len(rows) == 1 else (members,)
         if rows[0].thing in conjuncts(members):
@@ -192,8 +197,9 @@ class Answerer(Struct, frozen=True):
             return Answer(sentence(said), values, focus=focus)
         names = self._names(members, [row.thing for row in rows], titled=in_a_sentence)
         figures = [self.figure(row.figure, result.key) for row in rows] if result.key else [""] * len(rows)
-        # One low point may be held once for each of the places that share it.
-        cells = list(dict.fromkeys(zip(names, figures, strict=True)))
+        cells = list(zip(names, figures, strict=True))
+        if in_a_sentence or isinstance(members, Best):
+            cells = list(dict.fromkeys(cells))  # one low point may be held once for each place that shares it
         shown = [f"{name} ({figure})" if figure else name for name, figure in cells]
         subject = self.words.phrase(members, many=len(shown) > 1) + " that I hold" * (
             hedged and isinstance(members, Best)
@@ -209,7 +215,7 @@ class Answerer(Struct, frozen=True):
         if result.key:
             bars = [row.figure for row in rows] if isinstance(members, Best) and len(cells) == len(rows) else None
             table = Table(("", self.words.figure_name(result.key)), cells, bars)
-        most = ALPHABETICAL if isinstance(members, Best) else NAMES_IN_A_SENTENCE
+        most = ALPHABETICAL if isinstance(members, Best) or self.by_name else NAMES_IN_A_SENTENCE
         text = f"{headline}: {_abridged(shown, most=most)}."
         return Answer(text, values, headline=f"{headline}:", table=table, focus=focus)
 

@@ -40,6 +40,8 @@ PRIORS = {
     "answer repeats the question": -2.0,
     "answer is no": -1.0,
     "modifier after another": -1.0,
+    "how, in a secondary sense": -2.0,
+    "a set phrase": 3.0,
     "a wider kind": -0.5,
     "follow-up: while asked": -6.0,
     "follow-up: another kind": -2.0,
@@ -130,7 +132,8 @@ class QuestionDomain(Domain):
                     return Outcome(answer.text, ("empty answer",), answer)
                 if len(answer.values) >= PREVIEW_ROWS:
                     return Outcome(answer.text, ("very long answer",))
-                return Outcome(json.dumps(answer.values), (), answer)
+                is_no = answer.values == [{"boolean": False}]
+                return Outcome(json.dumps(answer.values), ("answer is no",) * is_no, answer)
             result = answerer.evaluate(meaning)
         except QueryTooLarge:
             too_large = Answer("That question takes too much work. Try a narrower one.", act="decline")

@@ -16,6 +16,8 @@ from kb.query.algebra import (
     Distance,
     Exist,
     Join,
+    Not,
+    Or,
     Share,
     Summary,
     Tally,
@@ -141,6 +143,8 @@ def _draws_on_every_member(node: object) -> bool:
     if isinstance(node, Best):
         is_far_down = node.rank > 1 or node.count > 1
         return (is_far_down or not node.highest) and not isinstance(node.key, Distance)
+    if isinstance(node, Not):  # that none is held for a place is no sign that it has none
+        return isinstance(node.part, Join) and not isinstance(node.part.objects, Thing | Or | Best)
     if isinstance(node, Exist):
         return node.operator not in (">", ">=")
     return isinstance(node, Count | Share | Summary | Tally)

@@ -16,6 +16,7 @@ from kb.query.terms import Record
 from kb.query.things import Thing
 
 MAX_COMPARED = 8
+MAX_RIVALS = 100
 
 
 class InUnit(Record, Inquiry, frozen=True):
@@ -120,6 +121,8 @@ class Contest(Record, Inquiry, frozen=True):
 
     def answer(self, answerer: Answerer) -> Answer:
         rivals = answerer.evaluate(Value(self.best.key, self.best.members)).rows
+        if len(rivals) > MAX_RIVALS:
+            return answerer.answer(self.best)
         if any(row.figure is None for row in rivals):
             return replace(answerer.answer(Value(self.best.key, self.best.members)), act="decline")
         winner = answerer.answer(self.best)
@@ -130,6 +133,16 @@ class Contest(Record, Inquiry, frozen=True):
             answerer.words.phrase(row.thing._replace(region=None)) for row in rivals if row.thing.key in won
         )
         return replace(winner, text=f"{sentence(names)} {answerer.side_by_side(rivals, self.best.key)}", table=None)
+
+
+class Alphabetical(Record, Inquiry, frozen=True):
+    members: Set
+
+    def paraphrase(self, words: Paraphraser) -> str:
+        return f"{words.phrase(self.members)}, in alphabetical order"
+
+    def answer(self, answerer: Answerer) -> Answer:
+        return replace(answerer, by_name=True).answer(self.members)
 
 
 class Only(Record, Inquiry, frozen=True):

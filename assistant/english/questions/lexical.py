@@ -112,7 +112,8 @@ def _scale_rules(scale: Scale, measure: str) -> Iterator[Rule]:
         if not adjectives:
             continue
         forms = [adjective.split("/") for adjective in adjectives.split("|")]
-        sense = Sense(scale.key, frozenset(scale.kinds), f"{forms[0][0]} as {measure}", highest=highest)
+        word = f"{forms[0][0]} as {measure}"
+        sense = Sense(scale.key, frozenset(scale.kinds), word, highest=highest, is_secondary=scale.unlikely)
         lexical = partial(rule, name=sense.word, unlikely=scale.unlikely)
         yield lexical("Scale", "|".join(form[0] for form in forms), sense)
         if graded := [form for form in forms if len(form) == 3]:

@@ -63,6 +63,7 @@ class Sense(NamedTuple):
     word: str
     exact: bool = False
     highest: bool = True  # for an adjective, the end of the scale that it names
+    is_secondary: bool = False  # the adjective has a plainer meaning for these kinds
 
 
 class Degree(NamedTuple):

@@ -4,7 +4,7 @@ from domains.drives import about, spot
 from domains.travel.answers.air import by_air
 from domains.travel.answers.links import map_link
 from domains.travel.answers.parts import offered
-from domains.travel.answers.straight import straight_line
+from domains.travel.answers.straight import is_driven_to, straight_line
 from domains.travel.answers.way import Part, Way
 from kb.world.globe import Place, km_between
 from kb.world.places import is_area
@@ -95,7 +95,7 @@ def _asked_for(part: Part, mode: str) -> list[Way]:
 def _distances(part: Part) -> list[Way]:
     """The straight line, and beside it the road, unless an end is a whole area measured from its centre."""
     line = straight_line(part, "")
-    drive = None if is_area(part.origin) or is_area(part.destination) else _found(part, "car")
+    drive = _found(part, "car") if is_driven_to(part.origin) and is_driven_to(part.destination) else None
     if drive:
         line.details.append(f"By road it is {part.distance(drive.km or 0)}, {about(drive.total_minutes)} of driving.")
         line.journeys = drive.journeys

@@ -10,11 +10,18 @@ from kb.world.globe import Place, km_between
 from kb.world.places import is_area
 
 _POINTS = frozenset(("city", "borough", "airport", "landmark", "mountain", "station"))
+_VAGUE = frozenset(("range", "desert"))  # they have no edge that maps agree on
+_MIDDLES_OFF_ROAD = _VAGUE | {"sea", "ocean", "river"}
 _TOUCHING_KM = 5  # outlines are no truer than this
 
 
 def sources_of(context: Context, *places: Place) -> list[Source]:
     return [context.kb.sources[place.source] for place in places if place.source in context.kb.sources]
+
+
+def is_driven_to(place: Place) -> bool:
+    """Whether the road to its centre says anything of how far away it is."""
+    return not is_area(place) and place.kind not in _MIDDLES_OFF_ROAD
 
 
 def straight_line(part: Part, mode: str) -> Way:
@@ -45,3 +52,5 @@ def _between_outlines(way: Way, part: Part) -> None:
     way.km = km if km > _TOUCHING_KM else 0.0
     nearest = f"It is about {part.distance(km)} in a straight line between their nearest points"
     way.summary = f"{nearest if way.km else 'They touch, or one lies in the other'}. {middles}"
+    if not _VAGUE.isdisjoint((part.origin.kind, part.destination.kind)):
+        way.details.append("A range or desert has no sharp edge, so that may be out by tens of kilometres.")

@@ -13,6 +13,7 @@ from kb.world.globe import great_circle_km
 from kb.world.shapes import shape_of
 
 SHORE_KM = 1.5  # how far outside an island's rough outline its ports may lie
+SAME_VILLAGE_KM = 10
 # Each table and the kind of its rows, unless they state one.
 TABLES = {
     "seas": "sea",
@@ -64,6 +65,8 @@ REFERENCES = {
     "part_of": ("in", ("sea", "ocean")),
     "sea": ("in", ("sea", "ocean", "lake")),
     "range": ("in", ("range",)),
+    "island": ("in", ("island",)),
+    "group": ("in", ("island",)),
     "mouth": ("flows_into", ("sea", "ocean", "lake", "river")),
 }
 
@@ -74,6 +77,8 @@ def add(world: World) -> None:
     for table, kind in TABLES.items():
         rows, source = tables.load(f"compiled/{table}", world)
         added += [(_add_feature(world, row.get("kind") or kind, row, source), row, source) for row in rows]
+    rows, source = tables.load("compiled/villages", world)
+    added += [(village, row, source) for row in rows if (village := _add_village(world, row, source))]
     by_name: dict[str, list[Entry]] = {}
     for feature, _, _ in added:
         by_name.setdefault(feature.name, []).append(feature)
@@ -91,11 +96,28 @@ def add(world: World) -> None:
         for key in items(row["members"]):
             world.tags[row["tag"]].update(world.found(world.entries.get(key), key))
     _tag_landlocked_states(world)
-    _put_towns_on_islands(world)
+    _put_on_islands(world)
 
 
-def _put_towns_on_islands(world: World) -> None:
+def _add_village(world: World, row: Row, source: int) -> Entry | None:
+    """Unless GeoNames has come to list it."""
+    lat, lon = float(row["lat"]), float(row["lon"])
+    namesakes = world.towns_by_name.get(index_key(row["name"]), ())
+    if any(great_circle_km(lat, lon, town.lat or 0, town.lon or 0) < SAME_VILLAGE_KM for town in namesakes):
+        return None
+    village = world.add(f"village:{slug(row['name'])}", "city", row["name"], source, float(row["fame"]))
+    village.lat, village.lon = lat, lon
+    world.locate(village, world.places(row["within"]), source)
+    village.timezone = _time_zone(world, village)
+    world.measure(village, "elevation", number(row["elevation_m"]), source)
+    return village
+
+
+def _put_on_islands(world: World) -> None:
+    """Towns, peaks and sights, by the islands' outlines. What is on Sicily is also in the region of that name."""
     source = world.source("Natural Earth", "public domain", "2022")
+    spots = world.of_kind("mountain", "landmark", "park", "waterfall")
+    spots += [town for town in world.of_kind("city") if town.key.startswith("village:")]
     for island in world.of_kind("island"):
         if outline := shape_of(island.key):
             (south, west), (north, east) = outline.points.min(axis=0) - 0.1, outline.points.max(axis=0) + 0.1
@@ -103,13 +125,21 @@ def _put_towns_on_islands(world: World) -> None:
             towns = [
                 town
                 for place in places
-                for town in world.towns_within[place]
+                for town in (*world.towns_within[place], *(it for it in spots if it.country is place))
                 if south < (town.lat or 0) < north and west < (town.lon or 0) < east
             ]
             distances = outline.km_to_points([(town.lat or 0, town.lon or 0) for town in towns])
             for town, km in zip(towns, distances, strict=True):
                 if km <= SHORE_KM:
                     world.link(town, "in", [island], source)
+    for spot in spots:
+        for island in [it for it in world.linked(spot, "in") if it.kind == "island"]:
+            twin = world.twins.get(island)
+            world.link(spot, "in", [*filter(None, [twin]), *_archipelagos(world, island)], source)
+
+
+def _archipelagos(world: World, island: Entry) -> list[Entry]:
+    return [it for it in world.linked(island, "in") if it.kind == "island"]
 
 
 def _tag_landlocked_states(world: World) -> None:
@@ -137,6 +167,8 @@ def _add_feature(world: World, kind: str, row: Row, source: int) -> Entry:
         world.name(feature, "alias", [row["name"]])
     else:
         feature = _add_new(world, kind, row, places, source)
+        if twin:
+            world.twins[feature] = twin
     world.name(feature, "alias", items(row["aliases"]))
     towns = world.towns(row.get("cities", ""))
     if kind in ("river", "lake"):

@@ -89,7 +89,8 @@ def _add_other_facts(world: World) -> None:
     rows, source = tables.load("compiled/state_facts", world)
     for row in rows:
         for state in world.places(row["code"]):
-            world.rename(state, row["name"])
+            if row["name"]:
+                world.rename(state, row["name"])
             world.name(state, "alias", [alias for alias in items(row["aliases"]) if not _is_abbreviation(alias)])
             world.name(state, "code", filter(_is_abbreviation, items(row["aliases"])))
             _measure(world, state, row, source)

@@ -29,6 +29,7 @@ class World(Draft):
         self.towns_by_name: defaultdict[str, list[Entry]] = defaultdict(list)  # largest first
         self.towns_within: defaultdict[Entry, list[Entry]] = defaultdict(list)  # by state and country, largest first
         self.main_airport_rank: dict[Entry, float] = {}  # by town
+        self.twins: dict[Entry, Entry] = {}  # the state or country that an island also is
         # A later release of a dependency may rename a town. That must cost one link, not the whole build.
         self.unresolved: list[str] = []
 

@@ -168,6 +168,11 @@ PREDICATES = [
     rule("Adjunct", "without $Aspect", lambda aspect: s.denied(s.owner_of(aspect, ANYTHING))),
     rule("Comparative", "$Comparative $By | [at] $Comparative $Measure", _by_measure),
     rule("Adjunct", "$Comparative than $Amount", lambda sense, amount: _more_than(sense, True, amount)),
+    rule(
+        "Adjunct",
+        "as $Scale $By as $Amount",
+        lambda scale, by, amount: (sense := _by_measure(scale, by)) and s.compared(sense, Bound(">=", amount)),
+    ),
     rule("Adjunct", "$More $Scale than $Amount", lambda more, sense, amount: _more_than(sense, more, amount)),
     rule("Adjunct", "[at least] as $Scale as $Amount", lambda sense, amount: s.compared(sense, Bound(">=", amount))),
     rule("Adjunct", "$Bound ($Scale|in $Measure)", lambda bound, sense: s.compared(sense, bound)),

@@ -1,10 +1,12 @@
 """Whole questions. Words before and after one, such as "can you tell me", are skipped at their learned cost."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from assistant.english.annotators.units import Unit
 from assistant.english.questions import semantics as s
-from assistant.english.questions.inquiries import Contest, Dated, Difference, InUnit, Pair, Profile, Ratio
+from assistant.english.questions.inquiries import Alphabetical, Contest, Dated, Difference, InUnit, Pair, Profile, Ratio
 from assistant.english.questions.phrases.little_words import BE, DO, HAVE, OF, WHAT
 from assistant.english.questions.semantics import Aspect, Degree, Nominal, Predicate, Ranking, Sense
 from assistant.parser.rules import Noted, rule
@@ -59,6 +61,22 @@ def _difference(sense: Sense, one: Set, other: Set, how: type[Difference] = Diff
 
 def _ratio(sense: Sense, one: Set, other: Set) -> Noted | None:
     return _difference(sense, one, other, Ratio) if sense.highest else _difference(sense, other, one, Ratio)
+
+
+def _measured(
+    how: Callable[[Sense, Set, Set], Noted | None], scale: Sense, one: Set, other: Set, sense: Sense
+) -> Noted | None:
+    return how(scale, one, other) if scale.key == sense.key else None
+
+
+def _chosen(predicate: Predicate, rivals: Set) -> Noted | None:
+    """Which is landlocked, Peru or Bolivia?"""
+    is_a_test = not isinstance(predicate.test, Ranking | Thing)
+    return s.members_of(s.restrict(Nominal(rivals), predicate)) if is_a_test and s.are_named(rivals) else None
+
+
+def _alphabetical(members: Any, _: object = None) -> Alphabetical | None:
+    return Alphabetical(members) if isinstance(members, Set) and s.listed(members) else None
 
 
 def _pair(one: Any, other: Any) -> Pair | None:
@@ -120,6 +138,12 @@ def _for_each(noun: Nominal, topic: Sense | Aspect) -> Noted | None:
 def _both_about(one: Sense | Aspect, other: Sense | Aspect, members: Set) -> Noted | None:
     first, second = _about(one, members), _about(other, members)
     return first and second and Noted(Pair(first.meaning, second.meaning), first.features + second.features)
+
+
+def _how_much(scale: Sense, members: Set) -> Noted | None:
+    """Asked of one thing, an adjective has its plainest meaning, and is not worth a question."""
+    found = s.value_of(scale, members)
+    return found and Noted(found.meaning, (*found.features, *["how, in a secondary sense"] * scale.is_secondary))
 
 
 def _how_large(scale: Sense, value: Value) -> Value | None:
@@ -206,6 +230,19 @@ QUERIES = [
         lambda noun, members, link: s.members_of(_fronted(link, noun, members)),
     ),
     rule("Question", f"how much $Comparative {BE} $NP than $NP", _difference),
+    rule("Question", f"how much $Comparative {BE} $NP than $NP $By", partial(_measured, _difference)),
+    rule("Question", f"how many times $Comparative {BE} $NP than $NP $By", partial(_measured, _ratio)),
+    rule(
+        "Question",
+        f"how much $More {BE} $Measure of $NP than [that of] $NP",
+        lambda _, *parts: _difference(*parts),
+    ),
+    rule(
+        "Question",
+        f"how many times $More ({BE} $Measure of|($Counted|$Measure) ({BE}|{DO}) [in]) $NP [{HAVE}] "
+        "than [that of|in] $NP",
+        lambda more, sense, one, other: _ratio(sense._replace(highest=more), one, other),
+    ),
     rule("Calculation", "ratio in $Measure between $NP and $NP", _ratio),
     rule("Question", f"how many times ($Comparative {BE} $NP than|as $Scale {BE} $NP as) $NP", _ratio),
     rule(
@@ -227,8 +264,8 @@ QUERIES = [
     ),
     rule("Question", f"{WHAT} {BE} $Calculation | {WHAT} {BE} $Value"),
     rule("Question", f"{WHAT} $Figure ({DO} $NP ({HAVE}|use)|{BE} $NP [in|at|on])", s.value_of),
-    rule("Question", f"how $Scale {BE} $NP", s.value_of),
-    rule("Question", f"how $Scale $NP {BE} | how $Scale ('s|up {BE}) $NP", s.value_of),
+    rule("Question", f"how $Scale {BE} $NP", _how_much),
+    rule("Question", f"how $Scale $NP {BE} | how $Scale ('s|up {BE}) $NP", _how_much),
     rule("Question", f"how $Scale {BE} $Value", _how_large),
     rule("Question", f"how $Scale {BE} $NP $By", lambda _, members, sense: s.value_of(sense, members)),
     rule(
@@ -274,6 +311,9 @@ QUERIES = [
         lambda more, sense: s.ranked(sense, Degree(more)),
     ),
     rule("Winner", f"{BE} $Superlative"),
+    rule("Winner", f"{BE} $Superlative $By", lambda best, sense: best if best.test.key == sense.key else None),
+    rule("Winner", f"{HAVE} ($Greatest $Measure|$Most $Counted)", lambda degree, sense: s.ranked(sense, degree)),
+    rule("Question", "which [one] $VP $NP", _chosen),
     rule("Winner", "$Verb $More $Head", lambda link, more, noun: s.most_related(link, Degree(more), noun)),
     rule(
         "Winner",
@@ -321,6 +361,8 @@ QUERIES = [
         lambda one, other: Profile(either(one, other)),
     ),
     rule("Query", "$Question"),
+    rule("Alphabet", "[sorted|ordered|listed] (alphabetically|in alphabetical order|by name|[from] a to z)"),
+    rule("Query", "[sort|order] ($NP|$Question) $Alphabet | alphabetical list of $NP", _alphabetical),
     rule("Query", "$Value | $Calculation", name="a figure alone"),
     rule("Query", "$NP", s.listed),
     rule("Query", "$Name", lambda named: Profile(named.best), unlikely=True),
