@@ -40,7 +40,7 @@ PRIORS = {
     "answer repeats the question": -2.0,
     "answer is no": -1.0,
     "modifier after another": -1.0,
-    "how, in a secondary sense": -2.0,
+    "how, in a secondary sense": -4.0,
     "a set phrase": 3.0,
     "a wider kind": -0.5,
     "follow-up: while asked": -6.0,

@@ -89,7 +89,7 @@ def test_an_open_chat_writes_nothing_back(whichway, pupil, home):
 
 
 def test_exported_lines_teach_another_home(whichway, tmp_path, monkeypatch):
-    whichway(stdin=b"I want to fly to Denver\nBoston\ncancel\nhow big is Texas\npopulation\n" + TEACHING)
+    whichway(stdin=b"I want to fly to Denver\nBoston\ncancel\npopulation of Springfield\n1\n" + TEACHING)
     (path := tmp_path / "mine.jsonl").write_text(whichway("export").out)
     assert "messages 3 " in whichway("eval", path).out and "oracle 100.0%" in whichway("eval", path).out
     assert whichway("train").out.startswith("Relearned from 3 examples.")

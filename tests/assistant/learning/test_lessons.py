@@ -127,7 +127,7 @@ def test_lessons_are_worked_out_again_for_other_weights(start):
     for _ in range(3):
         old.say(*MAINE)
     old.say(*ABUT)
-    old.say("how big is Texas", "population")
+    old.say("population of Springfield", "2")
     shipped = Model.load()
     new = start(model=Model({name: 1.05 * weight for name, weight in shipped.weights.items()}, edition="next"))
     assert new.say("population of portland").text.startswith("Portland, Maine")
