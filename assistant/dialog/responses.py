@@ -78,7 +78,9 @@ def _taken(took: e.Took, before: State, context: Context) -> Reply:
     topic, answer, note, resting = took.topic, took.answer, "", ""
     if took.ranking:
         message = took.ranking.message
-        note = "" if took.is_confirmed else replies.liberties(message.text, message.tokens, took.ranking.best.reading)
+        reading, asked = took.ranking.best.reading, topic.need.question.lower() if topic.need else ""
+        is_asked = all(message.tokens[skip.start].word in asked for skip in reading.omissions) and not reading.respelt()
+        note = "" if took.is_confirmed or is_asked else replies.liberties(message.text, message.tokens, reading)
         resting = replies.resting_on(message.entries)
     if answer is None:
         assert isinstance(topic.domain, Form)

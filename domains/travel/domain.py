@@ -83,7 +83,7 @@ class Travel(Form):
     database = WORLD
     offers = "plan trips by air, road and timetable"
     samples = ("I want to fly to Lisbon on Friday", "how far is it from Lyon to Turin by car")
-    examples = example_files("trips", "trip_conversations", "itineraries", "nights", "out_of_scope")
+    examples = example_files("trips", "trip_conversations", "itineraries", "nights", "forms", "out_of_scope")
     rules = phrases.RULES
     annotators = phrases.ANNOTATORS
     key_words = ("from", "to", "via", "flights", "train", "bus", "drive", "morning", "evening", "cheapest", "nonstop")

@@ -38,11 +38,13 @@ _RETURN_SLOTS = (
 def resolve(request: Request, context: Context) -> Iterator[Noted]:
     if (message := spelt_out(request, context)) is None:
         return
+    if "return_date" in message.parts[0] and any(stray.slot == "return_date" for stray in request.strays):
+        return  # after "back on my birthday", another day is not that of the return
     for trip, notes in _filled(request, message, context):
         if message.edits and not (trip.origin or trip.destination):
             continue
         for whole, more in edited(trip, message.edits, context):
-            whole = asking_about(request.strays, whole, message.parts[0])
+            whole = whole if message.ask else asking_about(request.strays, whole, message.parts[0])
             yield Noted(_finished(whole, message, context), (*notes, *more))
 
 

@@ -115,6 +115,11 @@ def test_nothing_runs_after_the_feeds_last_day_but_what_set_out_on_it(load, ride
     assert (rides("AB", TUESDAY), rides("AB", date(2027, 6, 9))) == (["00:30-01:00"], [])
 
 
+def test_the_main_days_lie_within_the_feeds_own(load):
+    about = load("A 8:00 B 9:00", feed_info="feed_start_date,feed_end_date\n20270201,20270607")
+    assert tuple(about.main_days) == ("2027-02-01", "2027-06-07")
+
+
 def test_now_is_an_instant(load, rides):
     load("A 8:00 B 9:00", "A 9:00 B 10:00")
     assert rides("AB", now=datetime.combine(MONDAY, time(12, 1), UTC)) == ["09:00-10:00"]

@@ -56,3 +56,11 @@ def test_the_last_of_a_service_known_by_its_headway(departures):
 
 def test_a_day_gone_by_can_be_looked_up(departures):
     assert departures("17:00", depart_date=date(2027, 3, 1))[0] == "01T00:05"
+
+
+def test_a_return_after_the_feed_ends_says_so(kb_path, tmp_path):
+    dates = "feed_start_date,feed_end_date\n20270101,20270331"
+    import_gtfs(tmp_path, write_feed(tmp_path / "valley.zip", ["A 8:00 B 9:00", "B 10:00 A 11:00"], feed_info=dates))
+    with closing(Assistant(home=tmp_path, kb=kb_path)) as assistant:
+        said = "train from Ashby station to Brill station on 30 March, back 2 April"
+        assert "expired on Wednesday 31 March" in assistant.conversation().say(said, datetime(2027, 3, 10)).text

@@ -177,3 +177,11 @@ def test_a_yes_or_no_choice_is_shown_as_a_question(chat):
     assert chat.conversation.state.doubt.is_yes_or_no
     Screen(console := Console(file=io.StringIO(), width=80)).show(reply, chat.conversation.state)
     assert console.file.getvalue().startswith("Do you mean")
+
+
+@pytest.mark.parametrize("is_kept", [True, False])
+def test_a_saved_trip_says_whether_it_lasts(assistant, is_kept):
+    conversation = assistant.conversation()
+    conversation.keeps_settings = is_kept
+    conversation.say(TOUR, NOW)
+    assert ("for this conversation only" in conversation.say("save this as ours", NOW).text) is not is_kept
