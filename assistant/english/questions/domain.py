@@ -104,7 +104,8 @@ class QuestionDomain(Domain):
             wider = rewrite(meaning, lambda node: self._failing_that.get(node) if isinstance(node, Kind) else None)
             if wider != meaning and self._has_none_at_all(meaning, context):
                 other = self._run(wider, context)
-                if not other.features or len(other.features) < len(outcome.features):
+                is_filled = "empty answer" in outcome.features and "empty answer" not in other.features
+                if is_filled or len(other.features) < len(outcome.features):
                     return other._replace(meaning=wider, features=(*other.features, "a wider kind"))
         return outcome
 

@@ -196,6 +196,8 @@ def _add_new(world: World, kind: str, row: Row, places: list[Entry], source: int
     feature.timezone = _time_zone(world, feature) if kind not in ("range", "desert", "line") else None
     for style, name in variants(kind, feature.name, items(row["aliases"]), feature.fame):
         world.name(feature, style, [name])
+    if row.get("volcano"):
+        world.name(feature, "alias", [f"{feature.name.removeprefix('Mount ')} volcano"])
     for column, measure in MEASURES.items():
         world.measure(feature, measure, number(row.get(column, "")), source)
     for tag in _tags(world, feature, row):
