@@ -26,5 +26,6 @@ def test_transcript_with_the_encoder(name, kb_path, home, encoder):
 def replay(path, kb_path, home, encoder):
     with closing(Assistant(home=home, kb=kb_path, learn=True, encoder=encoder)) as assistant:
         differences = [found for played in play(read_transcript(path), assistant) for found in played.differences]
+        assert bool(assistant.parser.reader) == bool(encoder), "the reader did not load"
     if differences:
         pytest.fail("\n".join(report(path, differences)), pytrace=False)
