@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeVar, cast
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -206,12 +206,25 @@ class Facet(NamedTuple):
     order: float | None = None  # what "the later one" or "the bigger one" goes by
 
 
-class Pieces(NamedTuple):
-    """What a message holds and calls for, whatever its grammar."""
+class Pieces(Protocol):
+    """What a message holds and calls for by the learned reader, whatever its grammar."""
 
-    anchors: Mapping[str, list[Any]]  # the meanings of its annotations by category, the likeliest first
-    odds: Callable[[str], float]  # that it calls for a symbol or an operator, by name, in log units
-    best: Callable[[Iterable[Any], int], list[Any]]  # so many of some meanings, whole or part, that suit it best
+    chance: Callable[[str], float]  # of a tag
+
+    def odds(self, tag: str) -> float:
+        """The same in log units."""
+
+    def anchors(self, category: str) -> list[Any]:
+        """The meanings of its annotations of that category that may matter, the likeliest first."""
+
+    def in_order(self, *categories: str) -> list[Any]:
+        """Those that likely do, none overlapping another, in the order of the message."""
+
+    def words(self, role: str) -> list[str]:
+        """The stretch whose words have that role, with the two on each side."""
+
+    def best(self, meanings: Iterable[Any], count: int) -> list[Any]:
+        """So many of some meanings, whole or part, that suit it best."""
 
 
 class Importer(NamedTuple):
@@ -329,8 +342,8 @@ class Form(Domain):
         """More for the learned reader to know of an edit, besides the slots that it sets. `before` may be None."""
         return ()
 
-    def proposals(self, chance: Callable[[str], float], context: Context) -> Iterable[tuple[Fill, float]]:
-        """What a message may say in words that no rule knows, given the reader's chance of each tag."""
+    def proposals(self, pieces: Pieces, context: Context) -> Iterable[tuple[Fill, float]]:
+        """What a message may say in words that no rule knows, each with its chance."""
         return ()
 
     def meaning_of(self, label: Json, context: Context) -> Any:

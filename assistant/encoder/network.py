@@ -3,23 +3,27 @@
 import json
 import random
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import onnx
 import torch
+from onnxruntime.quantization import quantize_dynamic
 from torch import nn
 
 from assistant.encoder.pretrained import WIDTH
 from assistant.encoder.reader import Labels, Numbering, Row
 from assistant.parser.evidence import FOREIGN, PASSING, PLAIN
 
+NETWORKS = 2
 HIDDEN = 160
 BATCH = 64
 RATE = 3e-3
-DROPOUT = 0.15
+DROPOUT = 0.2
 RAREST = 6  # a label seen fewer times than this is left out
 WORD_DROPOUT = 0.05
 _MASKED = -1e4
@@ -43,7 +47,7 @@ class Network(nn.Module):
         self.carried = nn.Parameter(torch.ones(tags))
         nn.init.constant_(self.tags.bias, -4.0)
 
-    def logits(self, vectors: Any, marks: Any, state: Any, last: Any) -> tuple[Any, Any]:
+    def forward(self, vectors: Any, marks: Any, state: Any, last: Any) -> tuple[Any, Any]:
         words = nn.functional.gelu(self.words(self.norm(vectors)) + self.marks(marks))
         context = torch.tanh(self.context(torch.cat([state, last], 1)))
         states, _ = self.lstm(self.drop(torch.cat([words, context[:, None].expand(-1, words.shape[1], -1)], 2)))
@@ -52,9 +56,13 @@ class Network(nn.Module):
         tags = self.tags(whole) + self.of_a_word(mixed).amax(1) + 3 * self.gate(whole) * self.carried * last
         return self.roles(mixed), tags
 
+
+class Ensemble(nn.ModuleList):
+    """Networks that start apart err apart, so their mean is better calibrated than any one."""
+
     def forward(self, vectors: Any, marks: Any, state: Any, last: Any) -> tuple[Any, Any]:
-        roles, tags = self.logits(vectors, marks, state, last)
-        return roles.softmax(2), tags
+        roles, tags = zip(*(network(vectors, marks, state, last) for network in self), strict=True)
+        return torch.stack(roles).softmax(3).mean(0), torch.stack(tags).mean(0)
 
 
 class Batch(NamedTuple):
@@ -83,42 +91,50 @@ def labels_of(rows: Sequence[Row]) -> Labels:
 class Trainer:
     def __init__(self, labels: Labels, seed: int) -> None:
         torch.manual_seed(seed)
-        self._numbering, self._random = Numbering(labels), random.Random(seed)
-        self._network = Network(labels)
+        torch.set_num_threads(1)  # each network has a thread of its own
+        self._numbering, self._seed = Numbering(labels), seed
+        self._networks = Ensemble(Network(labels) for _ in range(NETWORKS))
 
-    def fit(
-        self, rows: Sequence[Row], vectors: Sequence[Any], epochs: int, rate: float, step: Callable[[], None]
-    ) -> None:
+    def fit(self, rows: Sequence[Row], vectors: Sequence[Any], epochs: int, rate: float) -> None:
         by_length: dict[int, list[Batch]] = {}
         for row, encoded in zip(rows, vectors, strict=True):
             by_length.setdefault(len(encoded), []).append(self._arrays(row, encoded))
-        steps = epochs * sum(-(-len(some) // BATCH) for some in by_length.values())
-        optimizer = torch.optim.AdamW(self._network.parameters(), weight_decay=0.05, fused=True)
+        with ThreadPoolExecutor(NETWORKS) as pool:
+            fit = partial(self._fit, groups=list(by_length.values()), epochs=epochs, rate=rate)
+            list(pool.map(fit, range(NETWORKS)))
+
+    def _fit(self, number: int, groups: list[list[Batch]], epochs: int, rate: float) -> None:
+        network, chance = self._networks[number].train(), random.Random(f"{self._seed} {number}")
+        steps = epochs * sum(-(-len(some) // BATCH) for some in groups)
+        optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
         schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate * RATE, total_steps=steps, pct_start=0.1)
-        self._network.train()
         for _ in range(epochs):
-            shuffled = [self._random.sample(some, len(some)) for some in by_length.values()]
+            shuffled = [chance.sample(some, len(some)) for some in groups]
             batches = [some[start : start + BATCH] for some in shuffled for start in range(0, len(some), BATCH)]
-            for batch in self._random.sample(batches, len(batches)):
+            for batch in chance.sample(batches, len(batches)):
                 optimizer.zero_grad()
-                self._loss(Batch(*(torch.from_numpy(np.stack(each)) for each in zip(*batch, strict=True)))).backward()
-                nn.utils.clip_grad_norm_(self._network.parameters(), 2.0)
+                _loss(
+                    network, Batch(*(torch.from_numpy(np.stack(each)) for each in zip(*batch, strict=True)))
+                ).backward()
+                nn.utils.clip_grad_norm_(network.parameters(), 2.0)
                 optimizer.step()
                 schedule.step()
-            step()
 
     def save(self, path: Path) -> None:
         """As an ONNX graph that names its own labels."""
         labels, names = self._numbering.labels, ["vectors", "marks", "state", "last"]
         sizes = (1, 3, WIDTH), (1, 3, len(labels.marks)), (1, len(labels.state)), (1, len(labels.tags))
         torch.onnx.export(
-            self._network.eval(),
+            self._networks.eval(),
             tuple(torch.zeros(size) for size in sizes),
             str(path),
             input_names=names,
             output_names=["roles", "tags"],
             dynamic_axes={name: {1: "words"} for name in ("vectors", "marks", "roles")},
             dynamo=False,
+        )
+        quantize_dynamic(
+            path, path, op_types_to_quantize=["MatMul", "Gemm", "LSTM"], per_channel=True, reduce_range=True
         )
         graph = onnx.load(path)
         onnx.helper.set_model_props(graph, {"labels": json.dumps(labels)})
@@ -135,11 +151,13 @@ class Trainer:
         marks, state, last = (array.astype(bool) for array in numbers.arrays(row.inputs))
         return Batch(vectors, marks, state, last, allowed, tags)
 
-    def _loss(self, batch: Batch) -> Any:
-        """A word's label may allow several roles, and then it is their total probability that counts."""
-        kept = torch.rand(*batch.vectors.shape[:2], 1) > WORD_DROPOUT
-        given = batch.vectors.float() * kept, batch.marks.float(), batch.state.float(), batch.last.float()
-        roles, tags = self._network.logits(*given)
-        of_roles = roles.logsumexp(2) - roles.masked_fill(~batch.allowed, _MASKED).logsumexp(2)
-        of_tags = nn.functional.binary_cross_entropy_with_logits(tags, batch.tags.float(), reduction="sum")
-        return (of_roles.sum() + of_tags) / BATCH
+
+def _loss(network: Any, batch: Batch) -> Any:
+    """A word's label may allow several roles, and then it is their total probability that counts."""
+    kept = torch.rand(*batch.vectors.shape[:2], 1) > WORD_DROPOUT
+    given = batch.vectors.float() * kept, batch.marks.float(), batch.state.float(), batch.last.float()
+    with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+        roles, tags = (each.float() for each in network(*given))
+    of_roles = roles.logsumexp(2) - roles.masked_fill(~batch.allowed, _MASKED).logsumexp(2)
+    of_tags = nn.functional.binary_cross_entropy_with_logits(tags, batch.tags.float(), reduction="sum")
+    return (of_roles.sum() + of_tags) / BATCH

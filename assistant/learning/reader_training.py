@@ -41,14 +41,15 @@ class ReaderTraining:
         self._rows = [*rows, *recombined(rows, rows, self._seed)]
         self._vectors = self._encoded(self._rows)
         self._trainer = Trainer(labels_of(rows), self._seed)
-        self._trainer.fit(self._rows, self._vectors, EPOCHS, 1.0, lambda: self._step("Training the reader"))
+        self._step("Training the reader")
+        self._trainer.fit(self._rows, self._vectors, EPOCHS, 1.0)
         self._trainer.save(self._output)
 
     def finish_network(self, held_out: Sequence[Row]) -> None:
         """Takes in the rows that were held out, among as many of the others."""
         more = [*held_out, *recombined(held_out, self._rows, self._seed)]
         rows, vectors = [*self._rows, *more * 2], [*self._vectors, *self._encoded(more) * 2]
-        self._trainer.fit(rows, vectors, EPOCHS_WITH_ALL, 0.15, lambda: self._step("Training the reader"))
+        self._trainer.fit(rows, vectors, EPOCHS_WITH_ALL, 0.15)
         self._trainer.save(self._output)
 
     def fit_weights(self, held_out: Sequence[Example], home: Path, model: Model) -> dict[str, float]:

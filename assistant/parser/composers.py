@@ -2,20 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
-from itertools import accumulate, chain
+from itertools import accumulate
 from typing import Any
 
 from assistant.domain import Context, Domain, Form, Topic
 from assistant.parser.bag import Picker
 from assistant.parser.chart import SKIPPED, Beam, Chart, Gap, Item, by_score
-from assistant.parser.evidence import phrase_roles, tree_roles
-from assistant.parser.floating import with_proposals
+from assistant.parser.evidence import Evidence, phrase_roles, tree_roles
+from assistant.parser.floating import MAX_SELECTIONS, PhraseBag
 from assistant.parser.grammar import Grammar
 from assistant.parser.model import OLDER_TOPIC
 from assistant.parser.reading import LITTLE, Reading
 from assistant.parser.rules import FRAGMENT, Feature, Noted
 from assistant.parser.sentence import Sentence
-from assistant.parser.tokens import Token
 
 MAX_GAP = 4  # words skipped in a row inside a rule
 MAX_GAP_COST = 9.0
@@ -78,9 +77,16 @@ class Composer:
     def roles(self, reading: Reading, meaning: Any) -> dict[int, str]:
         return tree_roles(reading, meaning)
 
-    def stands(self, parse: Reading, tokens: Sequence[Token]) -> bool:
-        skipped = {skip.start: skip.meaning for skip in parse.skipped()}
-        return self.domain.can_leave_out(parse.meaning, tokens, skipped)
+    def assembled(self, sentence: Sentence, evidence: Evidence, level: float) -> Iterator[Reading]:
+        classes = sentence.classes(self.domain.filler, self.grammar, is_tree=True)
+        return PhraseBag(self.domain, sentence, evidence).assembled(classes, level)
+
+    def stands(self, parse: Reading, sentence: Sentence) -> bool:
+        skipped = {
+            skip.start: skip.meaning for skip in parse.skipped() if skip.meaning != "filler" or not sentence.evidence
+        }
+        mattering = {at: word_class for at, word_class in skipped.items() if sentence.may_matter(at)}
+        return self.domain.can_leave_out(parse.meaning, sentence.tokens, mattering)
 
     def resolved(self, meaning: Any, context: Context) -> Iterable[tuple[Noted, Topic | None]]:
         """What a parse comes to, each with the topic that it edits. A fragment leans on the latest that it fits."""
@@ -143,7 +149,10 @@ class FormComposer(Composer):
             phrase.score += sentence.model.score(roles)
         picker = Picker(self.domain.bag, sentence.model, sentence.tokens, skips, sentence.context.asked)
         selections = picker.pick(phrases, beam)
-        for parts, items in chain(selections, with_proposals(self.domain, selections, sentence)):
+        if sentence.evidence:
+            bag = PhraseBag(self.domain, sentence, sentence.evidence)
+            selections += bag.with_proposals(self.domain, [*selections[:MAX_SELECTIONS], ([{}], skips)])
+        for parts, items in selections:
             if any(parts) and (meaning := self.domain.bag.assemble(parts, sentence.tokens)) is not None:
                 skipped = {item.start: item.meaning for item in items if item.category is SKIPPED}
                 meaning = self.domain.with_strays(meaning, sentence.tokens, skipped)

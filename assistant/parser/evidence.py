@@ -152,6 +152,9 @@ class Evidence:
         roles = self._roles[position]
         return roles.get(role, 0.5 * (1 - self.idle[position] - roles[FOREIGN]) + 0.05)
 
+    def is_in_role(self, position: int, role: str) -> bool:
+        return self._roles[position].get(role, 0.0) > max(self.idle[position], 0.2)
+
     def skipping(self, position: int, shape: str) -> tuple[Feature, ...]:
         is_little = self._classes[position] in LITTLE
         return () if is_little else ((f"{PREFIX}{shape} leaves out", _log(self.idle[position])),)
@@ -172,8 +175,10 @@ class Evidence:
             odds for tag, odds in self._expected.items() if tag not in tags and not tag.startswith(("domain", "act"))
         )
         lacks = sum(_log_sigmoid(-odds) for odds in absent)
-        whole = (f"{PREFIX}domain", _log_sigmoid(self.odds.get(own, UNSEEN)))
-        return f"{PREFIX}{name}", whole, (f"{PREFIX}{name} has", has), (f"{PREFIX}{name} lacks", lacks)
+        amounts = {"domain": _log_sigmoid(self.odds.get(own, UNSEEN)), f"{name} has": has, f"{name} lacks": lacks}
+        # The reader's rare errors are large, so each sum also enters on a scale that grows slowly.
+        softened = ((f"{PREFIX}{what}, softly", -math.log1p(-amount)) for what, amount in amounts.items())
+        return f"{PREFIX}{name}", *((PREFIX + what, amount) for what, amount in amounts.items()), *softened
 
 
 def named_ids(annotations: Iterable[Item]) -> set[int]:

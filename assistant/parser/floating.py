@@ -5,15 +5,14 @@ ranks these with the grammar's own readings, so a missing rule costs confidence,
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
-from assistant.domain import Domain, Form, Pieces
+from assistant.domain import Domain, Form
 from assistant.parser.bag import Fill
 from assistant.parser.chart import SKIPPED, WORD, Item, by_score
-from assistant.parser.evidence import MOST_SURE, PREFIX, Evidence
-from assistant.parser.grammar import Grammar
+from assistant.parser.evidence import MOST_SURE, PREFIX, UNSEEN, Evidence
 from assistant.parser.language import Named
 from assistant.parser.model import HABIT, MISFIT, NAMESAKE_GAP, Model
 from assistant.parser.reading import LITTLE, Reading
@@ -24,126 +23,137 @@ from kb.query.terms import walk
 FLOATING, PROPOSED = f"{PREFIX}floating", f"{PREFIX}proposed"
 LEVEL = "floating: level with the grammar"  # its value is the grammar's best score, so that the reader decides the rest
 MAX_ASSEMBLED = 5
-MARGIN = 6.0  # behind the assembled meaning that suits the message best
+MARGIN = 5.0  # behind the assembled meaning that suits the message best
+WORTH_TRYING = -3.0  # the gain from which an annotation is offered as a piece
 MAX_SELECTIONS = 3  # that proposals are added to
-MAX_PROPOSALS = 6
+MAX_PROPOSALS = 7
 LIKELY, POSSIBLE = 0.5, 0.04
 
 Selection = tuple[list[dict[str, Any]], list[Item]]
+Proposal = tuple[Fill, float]
 
 
 def grammar_score(reading: Reading, model: Model) -> float:
-    return model.score(
-        item for item in reading.features().items() if not item[0].startswith((PREFIX, NAMESAKE_GAP, MISFIT, HABIT))
-    )
+    apart = (PREFIX, NAMESAKE_GAP, MISFIT, HABIT)
+    return model.score(feature for feature in reading.features().items() if not feature[0].startswith(apart))
 
 
-def assembled(domain: Domain, grammar: Grammar, sentence: Sentence, level: float) -> Iterator[Reading]:
-    evidence = sentence.evidence
-    assert evidence is not None
-    gains = {item: _gain(item, evidence) for item in sentence.annotations}
-    anchors = sorted((item for item in gains if gains[item] > -3), key=gains.__getitem__, reverse=True)
-    by_value: dict[Any, Item] = {}
-    by_category: dict[str, list[Any]] = {}
-    for item in anchors:
-        by_value.setdefault(value := item.meaning.best if isinstance(item.meaning, Named) else item.meaning, item)
-        by_category.setdefault(item.category[1:], []).append(value)
-    named = {value: item for value, item in by_value.items() if item.category in ("$Name", "$Demonym", "$Number")}
-    worths: dict[Any, float] = {}
+class PhraseBag:
+    """The `Pieces` of one message, for one domain."""
 
-    def used(meaning: Any) -> list[Item]:
-        found = {named[node] for node in walk(meaning) if not isinstance(node, bool) and node in named}
-        return sorted(found, key=lambda item: item.start)
+    def __init__(self, domain: Domain, sentence: Sentence, evidence: Evidence) -> None:
+        self._domain, self._sentence, self._evidence = domain, sentence, evidence
+        self.chance = evidence.chance
+        gains = {item: self._gain(item) for item in sentence.annotations}
+        self._gains = {item: gains[item] for item in sorted(gains, key=gains.__getitem__, reverse=True)}
+        anchored = (item for item in reversed(self._gains) if item.category not in ("$It", "$Its", "$There", "$Year"))
+        self._items = {_value(item): item for item in anchored}
+        self._worths: dict[Any, float] = {}
 
-    def worth(meaning: Any) -> float:
-        if meaning not in worths:
-            tags = sum(evidence.odds.get(tag, -2.0) for tag in evidence.tags(domain, meaning))
-            items = used(meaning)
+    def odds(self, tag: str) -> float:
+        return self._evidence.odds.get(tag, -MOST_SURE)
+
+    def anchors(self, category: str) -> list[Any]:
+        found = (item for item, gain in self._gains.items() if item.category[1:] == category and gain > WORTH_TRYING)
+        return list(dict.fromkeys(map(_value, found)))
+
+    def in_order(self, *categories: str) -> list[Any]:
+        chosen: list[Item] = []
+        for item in (item for item, gain in self._gains.items() if item.category[1:] in categories and gain > -1):
+            if all(item.end <= other.start or other.end <= item.start for other in chosen):
+                chosen.append(item)
+        return [_value(item) for item in sorted(chosen, key=lambda item: item.start)]
+
+    def words(self, role: str) -> list[str]:
+        found = [at for at in range(len(self._sentence.tokens)) if self._evidence.is_in_role(at, role)]
+        return [token.word for token in self._sentence.tokens[max(0, found[0] - 2) : found[-1] + 3]] if found else []
+
+    def best(self, meanings: Iterable[Any], count: int) -> list[Any]:
+        found = sorted(dict.fromkeys(filter(None, meanings)), key=self._worth, reverse=True)[:count]
+        return [meaning for meaning in found if self._worth(meaning) > -math.inf]
+
+    def assembled(self, classes: Sequence[str], level: float) -> Iterator[Reading]:
+        """`classes` are those of the words, to the domain, and `level` is the grammar's best score."""
+        meanings = self.best(self._domain.assemble(self, self._sentence.context), MAX_ASSEMBLED)
+        for meaning in (each for each in meanings if self._worth(each) > self._worth(meanings[0]) - MARGIN):
+            items = self._used(meaning)
+            covered = {at for item in items for at in range(item.start, item.end)}
+            rest = [self._leaf(at, word_class) for at, word_class in enumerate(classes) if at not in covered]
+            children = tuple(sorted((*items, *rest), key=lambda item: item.start))
+            features: tuple[Feature, ...] = (FLOATING, f"{FLOATING} in {self._domain.name}", (LEVEL, level))
+            score = sum(map(by_score, children)) + self._sentence.model.score(features)
+            root = Item("$Bag", 0, len(classes), meaning, score, features, children)
+            yield Reading(self._domain, meaning, score, (root,))
+
+    def with_proposals(self, form: Form, selections: list[Selection]) -> Iterator[Selection]:
+        """The selections with the likely proposals added, and with each possible one added or held back."""
+        found = (each for each in form.proposals(self, self._sentence.context) if each[1] > POSSIBLE)
+        proposals = sorted(found, key=lambda each: each[1], reverse=True)[:MAX_PROPOSALS]
+        for parts, items in selections if proposals else ():
+            said = [pair for part in parts for pair in part.items()]
+            fresh = [each for each in proposals if not all(pair in said for pair in each[0])]
+            absent = [each for each in fresh if each[1] > LIKELY and dict(said).keys().isdisjoint(dict(each[0]))]
+            likely = _without_clashes(absent)
+            choices = [likely, *(_without_clashes([each, *likely]) for each in fresh if each not in likely)]
+            choices += [[other for other in likely if other != each] for each in likely]
+            for choice in filter(None, choices):
+                first, changed = dict(parts[0]), items
+                for proposal in choice:
+                    first.update(proposal[0])
+                    changed = self._proposing(proposal, changed)
+                yield [first, *parts[1:]], changed
+
+    def _gain(self, item: Item) -> float:
+        """How much better it is to take in an annotation than to leave it out."""
+        idle = self._evidence.idle[item.start : item.end]
+        return item.score + sum(math.log((1.02 - chance) / (chance + 0.02)) for chance in idle)
+
+    def _used(self, meaning: Any) -> list[Item]:
+        """The largest annotations that a meaning holds."""
+        found = {
+            self._items[node] for node in walk(meaning) if not isinstance(node, bool | str) and node in self._items
+        }
+        parts = {part for item in found for part in list(walk(item.meaning))[1:]}
+        return sorted((item for item in found if item.meaning not in parts), key=lambda item: item.start)
+
+    def _worth(self, meaning: Any) -> float:
+        if meaning not in self._worths:
+            tags = sum(self._evidence.odds.get(tag, UNSEEN) for tag in self._evidence.tags(self._domain, meaning))
+            items = self._used(meaning)
             overlaps = any(one.end > other.start for one, other in pairwise(items))
-            worths[meaning] = -math.inf if overlaps else tags + sum(map(gains.__getitem__, items))
-        return worths[meaning]
+            self._worths[meaning] = -math.inf if overlaps else tags + sum(map(self._gains.__getitem__, items))
+        return self._worths[meaning]
 
-    def best(meanings: Iterable[Any], count: int) -> list[Any]:
-        found = sorted(dict.fromkeys(filter(None, meanings)), key=worth, reverse=True)[:count]
-        return [meaning for meaning in found if worth(meaning) > -math.inf]
+    def _leaf(self, position: int, word_class: str) -> Item:
+        """A word of the grammar counts as heeded, since the tags stand for it. Any other is left out."""
+        if word_class == "content":
+            return Item(WORD, position, position + 1, self._sentence.tokens[position].word, 0.0)
+        costs = self._evidence.skipping(position, "floating")
+        if word_class not in LITTLE:
+            costs += ((f"{FLOATING} leaves out {word_class}", 1 - self._evidence.passing[position]),)
+        return Item(SKIPPED, position, position + 1, word_class, self._sentence.model.score(costs), costs)
 
-    pieces = Pieces(by_category, lambda tag: evidence.odds.get(tag, -MOST_SURE), best)
-    meanings = best(domain.assemble(pieces, sentence.context), MAX_ASSEMBLED)
-    classes = sentence.classes(domain.filler, grammar, is_tree=True) if meanings else []
-    for meaning in (meaning for meaning in meanings if worth(meaning) > worth(meanings[0]) - MARGIN):
-        items = used(meaning)
-        covered = {at for item in items for at in range(item.start, item.end)}
-        rest = [_leaf(sentence, at, word_class) for at, word_class in enumerate(classes) if at not in covered]
-        children = tuple(sorted((*items, *rest), key=lambda item: item.start))
-        features: tuple[Feature, ...] = (FLOATING, (LEVEL, level))
-        score = sum(map(by_score, children)) + sentence.model.score(features)
-        yield Reading(domain, meaning, score, (Item("$Bag", 0, len(classes), meaning, score, features, children),))
-
-
-def _gain(item: Item, evidence: Evidence) -> float:
-    """How much better it is to take in an annotation than to leave it out."""
-    idle = [evidence.idle[at] for at in range(item.start, item.end)]
-    return item.score + sum(math.log((1.02 - chance) / (chance + 0.02)) for chance in idle)
-
-
-def _leaf(sentence: Sentence, position: int, word_class: str) -> Item:
-    """A word of the grammar counts as heeded, since the tags stand for it. Any other is left out."""
-    evidence, word = sentence.evidence, sentence.tokens[position].word
-    assert evidence is not None
-    costs = evidence.skipping(position, "floating")
-    if word_class == "content" or word_class in LITTLE:
-        return Item(
-            WORD if word_class == "content" else SKIPPED,
-            position,
-            position + 1,
-            word if word_class == "content" else word_class,
-            0.0,
-        )
-    costs += ((f"{FLOATING} leaves out {word_class}", 1 - evidence.passing[position]),)
-    return Item(SKIPPED, position, position + 1, word_class, sentence.model.score(costs), costs)
+    def _proposing(self, proposal: Proposal, items: list[Item]) -> list[Item]:
+        """The skipped words that name its values, or that the reader puts in its slot, are taken to say it."""
+        (fill, chance), tokens = proposal, self._sentence.tokens
+        named = {at for item in self._used(fill) if item.category == "$Name" for at in range(item.start, item.end)}
+        slot, skips = fill[0][0], (item for item in items if item.category is SKIPPED)
+        saying = [item for item in skips if item.start in named or self._evidence.is_in_role(item.start, slot)]
+        words = tuple(Item(WORD, item.start, item.end, tokens[item.start].word, 0.0) for item in saying)
+        features: tuple[Feature, ...] = (PROPOSED, f"{PROPOSED} {slot}", (f"{PROPOSED}, by", math.log(chance)))
+        features += self._evidence.taking({word.start: slot for word in words}, "bag skip")
+        start, end = (words[0].start, words[-1].end) if words else (0, len(tokens))
+        proposed = Item("$Proposed", start, end, fill, self._sentence.model.score(features), features, words)
+        return [*(item for item in items if item not in saying), proposed]
 
 
-def with_proposals(form: Form, selections: list[Selection], sentence: Sentence) -> Iterator[Selection]:
-    """The best selections with the likely proposals added, and with each possible one added or held back."""
-    if (evidence := sentence.evidence) is None:
-        return
-    found = (each for each in form.proposals(evidence.chance, sentence.context) if each[1] > POSSIBLE)
-    proposals = sorted(found, key=lambda each: each[1], reverse=True)[:MAX_PROPOSALS]
-    for parts, items in selections[:MAX_SELECTIONS] if proposals else ():
-        said = [pair for part in parts for pair in part.items()]
-        fresh = [each for each in proposals if not all(pair in said for pair in each[0])]
-        absent = [each for each in fresh if each[1] > LIKELY and not any(slot in dict(said) for slot, _ in each[0])]
-        likely = _without_clashes(absent)
-        choices = [likely, *(_without_clashes([each, *likely]) for each in fresh if each not in likely)]
-        choices += [[other for other in likely if other != each] for each in likely]
-        for choice in filter(None, choices):
-            first, changed = dict(parts[0]), items
-            for fill, chance in choice:
-                first.update(fill)
-                changed = _proposing(fill, chance, changed, sentence)
-            yield [first, *parts[1:]], changed
+def _value(item: Item) -> Any:
+    return item.meaning.best if isinstance(item.meaning, Named) else item.meaning
 
 
-def _without_clashes(proposals: list[tuple[Fill, float]]) -> list[tuple[Fill, float]]:
-    kept: list[tuple[Fill, float]] = []
+def _without_clashes(proposals: list[Proposal]) -> list[Proposal]:
+    kept: list[Proposal] = []
     for proposal in proposals:
         if all(dict(proposal[0]).keys().isdisjoint(dict(other[0])) for other in kept):
             kept.append(proposal)
     return kept
-
-
-def _proposing(fill: Fill, chance: float, items: list[Item], sentence: Sentence) -> list[Item]:
-    """The skipped words that the reader puts in that slot are taken to say it."""
-    evidence, slot = sentence.evidence, fill[0][0]
-    assert evidence is not None
-    saying = [
-        item
-        for item in items
-        if item.category is SKIPPED and evidence.role(item.start, slot) > evidence.idle[item.start]
-    ]
-    words = tuple(Item(WORD, item.start, item.end, sentence.tokens[item.start].word, 0.0) for item in saying)
-    features: tuple[Feature, ...] = (PROPOSED, f"{PROPOSED} {slot}", (f"{PROPOSED}, by", math.log(chance)))
-    features += evidence.taking({word.start: slot for word in words}, "bag skip")
-    start, end = (words[0].start, words[-1].end) if words else (0, len(sentence.tokens))
-    proposed = Item("$Proposed", start, end, fill, sentence.model.score(features), features, words)
-    return [*(item for item in items if item not in saying), proposed]

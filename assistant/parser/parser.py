@@ -9,7 +9,7 @@ from assistant.domain import Context, Domain, Form, Span
 from assistant.parser.chart import SKIPPED, Beam, by_score
 from assistant.parser.composers import Composer, FormComposer, Skipping
 from assistant.parser.evidence import MAX_WORDS, PREFIX, Reader, ReaderFailed
-from assistant.parser.floating import assembled, grammar_score
+from assistant.parser.floating import grammar_score
 from assistant.parser.grammar import Grammar
 from assistant.parser.language import Language, Named
 from assistant.parser.lexicon import Entry, Lexicon, Phrases, Rewriter
@@ -147,7 +147,7 @@ class Parser:
             for composer in (composer for composer, count in unusable.items() if count == min(unusable.values())):
                 parses[composer] = list(composer.parses(sentence, search.beam, Skipping.LITTLE))
             readings = self._rank(parses, out_of_scope, sentence, search)
-            if self._settles(readings, out_of_scope, search):
+            if self._settles(readings, out_of_scope, sentence.context, search):
                 return readings
             if search.reads and self._needs_the_reader(sentence):
                 return self._read_with_evidence(sentence, search)
@@ -158,14 +158,15 @@ class Parser:
                 parses.setdefault(composer, []).extend(composer.parses(sentence, search.beam, _lenient(sentence)))
         return self._rank(parses, out_of_scope, sentence, search)
 
-    def _settles(self, readings: list[Reading], out_of_scope: Reading, search: Search) -> bool:
+    def _settles(self, readings: list[Reading], out_of_scope: Reading, context: Context, search: Search) -> bool:
         """With a reader to turn to, it takes a reading that leaves out nothing and has no rival but namesakes."""
         if (best := readings[0]).domain is None or out_of_scope.probability > 1 - CONVINCING:
             return False
         if self.reader is None or not search.reads:
             return not self.composers[best.domain].leaves_much_out(best)
         alike = (each for each in readings if each.answer == best.answer or each.items is best.items)
-        return not best.weighty_skips() and sum(each.probability for each in alike) > PLAINLY
+        is_whole = not best.skipped() if context.topics else not best.weighty_skips()  # a little word may refer back
+        return is_whole and sum(each.probability for each in alike) > PLAINLY
 
     def _needs_the_reader(self, sentence: Sentence) -> bool:
         """It can tell nothing of a domain that it was not trained on."""
@@ -195,7 +196,7 @@ class Parser:
             [grammar_score(out_of_scope, self.model), *(parse.score for some in parses.values() for parse in some)]
         )
         for composer, some in parses.items():
-            some += assembled(composer.domain, composer.grammar, sentence, level)
+            some += composer.assembled(sentence, evidence, level)
         return self._rank(parses, out_of_scope, sentence, search)
 
     def _rank(
@@ -229,10 +230,10 @@ class Parser:
         for parse in sorted(parses, key=by_score, reverse=True):
             if parse.score < floor or len(seen) >= search.readings:
                 return
-            if parse.meaning in seen or not composer.stands(parse, sentence.tokens):
+            if parse.meaning in seen or not composer.stands(parse, sentence):
                 continue
             seen.add(parse.meaning)
-            parse.omissions, readings = tuple(filter(sentence.may_matter, composer.omissions(parse))), []
+            parse.omissions, readings = tuple(s for s in composer.omissions(parse) if sentence.may_matter(s.start)), []
             for variant in variants(parse, self.model, max(floor, parse.score - search.margin - 1)):
                 for reading in self._resolved(composer, variant, sentence, floor):
                     floor = max(floor, min(variant.score, reading.score) - search.margin)

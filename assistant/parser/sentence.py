@@ -105,8 +105,8 @@ class Sentence:
             None, None, self.model.score(features), notes=tuple(features), outcome=Outcome(None, (), self.evidence)
         )
 
-    def may_matter(self, skip: Item) -> bool:
-        return not self.evidence or self.evidence.idle[skip.start] < HARMLESS
+    def may_matter(self, position: int) -> bool:
+        return not self.evidence or self.evidence.idle[position] < HARMLESS
 
     def weighted(self, features: Sequence[str], position: int, *, diluted: bool = False) -> tuple[Feature, ...]:
         """Those of one word. A word counts for as little as the reader thinks it is said in passing."""

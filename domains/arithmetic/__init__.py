@@ -1,6 +1,6 @@
 """Sums in words and digits, and conversions of units."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from types import MappingProxyType
 from typing import Any
@@ -13,6 +13,7 @@ from assistant import (
     Domain,
     Noted,
     Outcome,
+    Pieces,
     Token,
     format_number,
     number_value,
@@ -21,7 +22,7 @@ from assistant import (
     words,
 )
 from domains import example_files
-from domains.arithmetic import follow_ups, measures, phrases, quantities
+from domains.arithmetic import assembly, follow_ups, measures, phrases, quantities
 from domains.arithmetic.sums import (
     LARGEST_FLOAT,
     MAX_DIGITS,
@@ -72,6 +73,9 @@ class Arithmetic(Domain):
             meaning = None if last is None else follow_ups.going_on(meaning, LastResult(), last)
             notes = ("goes on from the last sum", (TELLTALE, 2))
         return [] if meaning is None else [Noted(rewrite(meaning, larger_less_smaller), notes)]
+
+    def assemble(self, pieces: Pieces, context: Context) -> Iterable[Any]:
+        return assembly.sums(pieces)
 
     def outcome(self, meaning: Any, context: Context) -> Outcome:
         try:

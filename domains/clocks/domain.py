@@ -16,13 +16,14 @@ from assistant import (
     Need,
     Noted,
     Outcome,
+    Pieces,
     Token,
     format_day,
     notation,
     words,
 )
 from domains import example_files
-from domains.clocks import answers
+from domains.clocks import answers, assembly
 from domains.clocks.phrases import RULES, then
 from domains.clocks.question import ClockQuestion, Here
 from domains.clocks.resolve import NAME, resolve
@@ -92,6 +93,9 @@ class Clocks(Form):
             if not is_idle:
                 return False
         return True
+
+    def assemble(self, pieces: Pieces, context: Context) -> Iterable[Said]:
+        return assembly.questions(pieces)
 
     def outcome(self, meaning: ClockQuestion, context: Context) -> Outcome:
         answer = answers.answer(meaning, context)

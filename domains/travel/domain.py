@@ -1,6 +1,6 @@
 """Travel's part in a conversation: what to ask for, and how its readings differ."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
 from types import MappingProxyType
 from typing import Any
@@ -17,6 +17,7 @@ from assistant import (
     Need,
     Noted,
     Outcome,
+    Pieces,
     Set,
     Settings,
     Thing,
@@ -30,6 +31,7 @@ from domains.travel import phrases, proposals, wording
 from domains.travel.importers import IMPORTERS
 from domains.travel.itinerary import Itinerary
 from domains.travel.labels import faults, label_of, trip_of
+from domains.travel.look_ups import END_BORROWED, END_MISSING, completed
 from domains.travel.message import FILING, OUTINGS
 from domains.travel.phrases.places import HOME
 from domains.travel.request import BAG, Request
@@ -93,6 +95,8 @@ class Travel(Form):
         {
             "trip goes on: nothing new": -2.0,
             "slots clash": -4.0,
+            END_MISSING: -2.0,
+            END_BORROWED: 1.0,
             "replaces a namesake": 5.0,
             "travel topic: resumed": 2.0,
         }
@@ -102,7 +106,7 @@ class Travel(Form):
     named_settings = MappingProxyType({HOME: "I live in {}"})
 
     def resolve(self, meaning: Request, context: Context) -> Iterable[Noted]:
-        return resolve(meaning, context)
+        return (whole for noted in resolve(meaning, context) for whole in completed(noted, context))
 
     def with_strays(self, meaning: Request, tokens: Sequence[Token], skipped: Mapping[int, str]) -> Request:
         return replace(meaning, strays=found) if (found := tuple(strays(tokens, skipped))) else meaning
@@ -122,6 +126,8 @@ class Travel(Form):
         places = (meaning.origin, meaning.destination) if is_one_leg else [it.place for it in Itinerary(meaning).stops]
         ends = [end and (end.name, round(end.lat or 0), round(end.lon or 0)) for end in places]
         request = meaning.request if meaning.request in ("distance", "duration") else "trip"
+        if request != "trip" and len(ends) == 2 and not (meaning.depart_date or meaning.arrive_date):
+            ends.sort(key=repr)  # it is as far either way
         onward = tuple(replace(part, origin=None, destination=None) for part in meaning.onward)
         rest = replace(meaning, origin=None, destination=None, return_from=None, onward=onward, request=request)
         ask, is_total = meaning.question, meaning.question and meaning.question.legs == tuple(range(len(ends) - 1))
@@ -201,8 +207,8 @@ class Travel(Form):
     def tags(self, meaning: Trip, before: Trip | None) -> Iterable[str]:
         return proposals.tags(meaning, before)
 
-    def proposals(self, chance: Callable[[str], float], context: Context) -> Iterable[tuple[Fill, float]]:
-        return proposals.proposals(chance, context)
+    def proposals(self, pieces: Pieces, context: Context) -> Iterable[tuple[Fill, float]]:
+        return proposals.proposals(pieces, context)
 
     def continues(self, meaning: Trip) -> bool:
         return meaning.continues

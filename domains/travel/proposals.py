@@ -2,11 +2,15 @@
 
 from collections.abc import Callable, Iterator
 
-from assistant import LAST_MINUTE, Context, Fill, Hours, fill
+from msgspec.structs import replace
+
+from assistant import LAST_MINUTE, Context, Fill, Hours, Pieces, fill
 from domains.travel import edits
 from domains.travel.addressing import FIGURES
+from domains.travel.head_count import head_counts
 from domains.travel.itinerary import Itinerary
 from domains.travel.phrases.party import MAX_PASSENGERS
+from domains.travel.phrases.places import NOT_PLACES
 from domains.travel.phrases.questions import QUESTIONS
 from domains.travel.phrases.ways import CABINS, MODES, PREFERENCES, REQUESTS
 from domains.travel.trip import ENDS, TIME_SLOTS, Trip
@@ -23,6 +27,7 @@ def tags(trip: Trip, before: Trip | None) -> Iterator[str]:
     old = before or Trip()
     if ask := trip.question:
         yield from (f"asks {ask.about}", *["asks total"] * (len(ask.legs) > 1))
+        yield from (f"asks of leg {leg}" for leg in ask.legs if len(ask.legs) == 1 and trip.onward)
     for slot in _SHIFTS:
         if (day := getattr(trip, slot)) and (was := getattr(old, slot)) and 0 < abs((day - was).days) <= MAX_SHIFT:
             yield f"~{slot}{(day - was).days:+}"
@@ -37,14 +42,13 @@ def tags(trip: Trip, before: Trip | None) -> Iterator[str]:
         yield "stops reversed" if is_reversed else f"stops {max(-1, min(1, len(stops) - len(were))):+}"
 
 
-def proposals(chance: Callable[[str], float], context: Context) -> Iterator[tuple[Fill, float]]:
+def proposals(pieces: Pieces, context: Context) -> Iterator[tuple[Fill, float]]:
+    chance = pieces.chance
     old: Trip = context.previous.get("travel") or Trip()
     for slot, values in _VALUES.items():
         yield from ((fill(**{slot: value}), chance(f"{slot}={value}")) for value in values)
     yield from ((fill(max_stops=count), chance(f"~max_stops={count}")) for count in range(3))
-    for count in range(1, min(13, MAX_PASSENGERS)):
-        change = chance(f"~passengers{count - old.passengers:+}") if old.passengers else 0.0
-        yield fill(passengers=count), max(chance(f"~passengers={count}"), change)
+    yield from _party(pieces, old.passengers)
     yield from (
         (fill(lifted=(slot,)), chance(f"no {slot}")) for slot in _WISHES if getattr(old, slot) not in (None, ())
     )
@@ -58,7 +62,41 @@ def proposals(chance: Callable[[str], float], context: Context) -> Iterator[tupl
     yield from ((fill(request=figure), chance(f"asks {figure}")) for figure in FIGURES)
     yield fill(total=True), chance("asks total")
     yield fill(edits=(edits.Reverse(),)), chance("stops reversed")
+    yield from ((fill(leg=leg), chance(f"asks of leg {leg}")) for leg in range(len(old.onward) + 1) if old.onward)
     yield from _ends_spoken_of(context, chance)
+    yield from _stop_edits(pieces, _stops(old))
+
+
+def _party(pieces: Pieces, before: int | None) -> Iterator[tuple[Fill, float]]:
+    """The reader is poor at counting, so the people whom it points to are counted here."""
+    others, is_speaker_named = head_counts(pieces.words("passengers"))
+    joins, leaves = (sum(pieces.chance(f"~passengers{sign}{count}") for count in (1, 2, 3)) for sign in "+-")
+    counted = {others: 0.3 * (not is_speaker_named), others + 1: 0.7} if others else {}
+    if before and others and max(joins, leaves) > 0.3:
+        counted = {count: share / 3 for count, share in counted.items()}
+        counted[before + (others if joins > leaves else -others)] = 0.7
+    for count in {*range(1, 13), *counted} & {*range(1, MAX_PASSENGERS)}:
+        change = pieces.chance(f"~passengers{count - before:+}") if before else 0.0
+        heard = max(pieces.chance(f"~passengers={count}"), change)
+        yield fill(passengers=count), max(heard, counted.get(count, 0) * pieces.chance("passengers"))
+
+
+def _stop_edits(pieces: Pieces, stops: list[Place]) -> Iterator[tuple[Fill, float]]:
+    """The places that are named, as a route or as a change to one."""
+    named = [edits.Visit(it) for it in pieces.in_order("Name") if isinstance(it, Place) and it.kind not in NOT_PLACES]
+    old, new = ([each for each in named if (each.place in stops) == is_old] for is_old in (True, False))
+    if len(named) > 2:
+        route = tuple(replace(each, link="to" if at else "from") for at, each in enumerate(named))
+        yield fill(route=route), pieces.chance("onward") * (1 - pieces.chance("edit"))
+    if len(stops) < 2:
+        return
+    if len(old) == len(new) == 1 or (len(old), len(new)) == (2, 0):
+        yield fill(edits=(edits.Replace(*old, *new),)), pieces.chance("stops +0")
+    if old and not new:
+        yield fill(edits=tuple(map(edits.Drop, old))), pieces.chance("stops -1")
+    beside = [edits.Position(side, each) for each in old[:1] for side in ("after", "before")]  # type: ignore[arg-type]
+    for position in (beside or [None, edits.Position("last")]) if new else ():
+        yield fill(edits=tuple(edits.Add(each, position) for each in new)), 0.6 * pieces.chance("stops +1")
 
 
 def _ends_spoken_of(context: Context, chance: Callable[[str], float]) -> Iterator[tuple[Fill, float]]:

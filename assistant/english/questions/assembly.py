@@ -29,6 +29,7 @@ from kb.query.algebra import (
     Value,
     Whether,
     both,
+    conjuncts,
     either,
     fits,
     join,
@@ -51,7 +52,7 @@ class Assembly(NamedTuple):
 
     def questions(self) -> Iterator[Any]:
         best, anchors = self.pieces.best, self.pieces.anchors
-        named = [*anchors.get("Name", ()), *anchors.get("Demonym", ())][:MAX_NAMES]
+        named = [*anchors("Name"), *anchors("Demonym")][:MAX_NAMES]
         referents = [each for each in self.context.focus if each not in named][:MAX_REFERENTS]
         things = best([each for each in (*named, *referents) if isinstance(each, Thing)], 5)
         sets = [each for each in referents if not isinstance(each, Thing)][:2]
@@ -62,15 +63,20 @@ class Assembly(NamedTuple):
         tops = best(self._superlatives(groups, things, keys), 4)
         nested = best((join(relation, top) for relation in self._called(Relation, 2) for top in tops), 2)
         members = best([*owners, *groups, *tops, *nested], 9)
-        asked = [found.meaning for each in members if each not in owners and (found := s.listed(each))]
+        asked = [
+            found.meaning
+            for each in members
+            if each not in owners and not isinstance(each, Kind) and (found := s.listed(each))
+        ]
         asked += self._about(members, keys)
         asked += self._claims(owners, [*conditions, *groups, *tops], keys)
         asked += [Contest(top) for top in tops if isinstance(top.members, Or) and self._wants("contest")]
         yield from (asked := best(asked, 6))
-        units = anchors.get("Unit", ()) if self._wants("in_unit") else ()
+        units = anchors("Unit") if self._wants("in_unit") else []
         yield from (InUnit(question, unit) for question in asked[:2] for unit in units[:2])
         if self.context.topics:  # the last question again, about something else
-            yield from map(Instead, [*named[:2], *units[:1]])
+            senses = (s.Sense(key, frozenset(self.vocabulary.figure_for[key].kinds), "figure") for key in keys[:1])
+            yield from map(Instead, [*named[:2], *units[:1], *senses])
 
     def _wants(self, tag: str) -> bool:
         return self.pieces.odds(tag) > CALLED_FOR
@@ -87,13 +93,16 @@ class Assembly(NamedTuple):
 
     def _alternatives(self, things: list[Thing], named: list[Thing]) -> Iterator[Set]:
         if self._wants("or"):
-            yield from (either(*pair) for pair in combinations(things, 2))
+            pairs = combinations(things, 2) if len(named) < 3 else ()
+            yield from (
+                either(one, other) for one, other in pairs if one.id not in other.within and other.id not in one.within
+            )
             yield from [either(*named)] if len(named) > 2 else []
 
     def _conditions(self, owners: list[Set], things: list[Thing], keys: list[Key]) -> Iterator[Set | None]:
         found: list[Set | None] = [join(relation, each) for relation in self._called(Relation, 4) for each in owners]
         found += self._called(Kind, 3)
-        amounts = [*self.pieces.anchors.get("Quantity", ())[:1], *self.pieces.anchors.get("Number", ())[:2], *things]
+        amounts = [*self.pieces.anchors("Quantity")[:1], *self.pieces.anchors("Number")[:2], *things]
         for operator in (each for each in get_args(Operator) if self._wants(f"compare 1={each}")):
             for key in keys:
                 figure = self.vocabulary.figure_for[key]
@@ -106,9 +115,9 @@ class Assembly(NamedTuple):
     def _groups(self, conditions: list[Set], sets: list[Set]) -> Iterator[Set | None]:
         """A comparison or a denial says too little to stand by itself."""
         heads = [each for each in (*conditions, *sets) if kinds_of(each) and not isinstance(each, Not | Compare)]
-        pairs = self.pieces.best((both(head, each) for head in heads for each in conditions if each != head), 5)
+        pairs = self.pieces.best((both(head, each) for head in heads for each in conditions if _adds(each, head)), 5)
         yield from (*heads, *pairs)
-        yield from (both(pair, each) for pair in pairs[:3] for each in conditions)
+        yield from (both(pair, each) for pair in pairs[:3] for each in conditions if _adds(each, pair))
 
     def _superlatives(self, groups: list[Set], things: list[Thing], keys: list[Key]) -> Iterator[Set | None]:
         if not self._wants("best"):
@@ -118,9 +127,9 @@ class Assembly(NamedTuple):
             self.pieces.anchors,
             keys + [key for key in reckoned if self._wants(head_of(type(key).__name__))],
         )
-        counts = [int(each) for each in anchors.get("Number", ())[:1] if each in range(2, 101)]
+        counts = [int(each) for each in anchors("Number")[:1] if each in range(2, 101)]
         places = [(1, 1), *[(1, SEVERAL)] * self._wants("best 4=0"), *((1, count) for count in counts)]
-        places += [(rank, 1) for rank in anchors.get("Ordinal", ())[:1] if rank > 1]
+        places += [(rank, 1) for rank in anchors("Ordinal")[:1] if rank > 1]
         for highest in (each for each in (True, False) if self._wants(f"best 2={each}")):
             for group, key in ((group, key) for group in groups for key in keys if self._has(group, key)):
                 if not isinstance(group, Best):
@@ -147,3 +156,9 @@ class Assembly(NamedTuple):
             for key, pair in ((key, pair) for key in keys for pair in permutations(things[:4], 2)):
                 if all(self._has(thing, key) for thing in pair):
                     yield term(key, *pair)
+
+
+def _adds(condition: Set, members: Set) -> bool:
+    """No name is used twice, as it would be in "the places in Europe and in countries in Europe"."""
+    used = {node for node in walk(members) if isinstance(node, Thing)}
+    return condition not in conjuncts(members) and not any(node in used for node in walk(condition))
