@@ -12,12 +12,13 @@ from msgspec.structs import replace
 
 from assistant.dialog import events as e
 from assistant.dialog.acts import ActReader
+from assistant.dialog.doubts import Choose
 from assistant.dialog.message import Message
 from assistant.dialog.policy import Policy
 from assistant.dialog.reply import Reply
 from assistant.dialog.responses import about_topic, respond
 from assistant.dialog.state import State, fold, reduce
-from assistant.domain import Context
+from assistant.domain import Context, Form
 from assistant.english import replies
 from assistant.english.acts import Command
 from assistant.english.annotators.dates import YEARS
@@ -25,6 +26,7 @@ from assistant.learning.log import LogError
 from assistant.learning.memory import Memory
 from assistant.learning.recorder import Recorder
 from assistant.parser.chart import TooComplex
+from assistant.parser.reading import Run
 from assistant.settings import Settings
 from kb.query.store import QueryTooLarge
 
@@ -107,7 +109,7 @@ class Conversation:
                 return state.reply
             policy = Policy(message, state, self.parser, self.never_ask, self.may_write, self._recorder.last_answered)
             decided = policy.decide(act)
-            if events and any(isinstance(event, e.Declined) for event in decided):
+            if events and any(map(_is_unclear, decided)):
                 break  # what follows an act that was understood may be a mere remark
             state, events = fold(state, decided), events + decided
             if not tokens:
@@ -125,3 +127,11 @@ class Conversation:
             if self._erased != self.memory.erased:
                 self._erased, self.state = self.memory.erased, State(replace(self.state.settings, places={}, saved={}))
                 self._earlier.clear()
+
+
+def _is_unclear(event: e.Event) -> bool:
+    """A doubt about a name, or about a change to a form, is still worth raising."""
+    if isinstance(event, e.Doubted):
+        is_about_a_name = isinstance(event.doubt, Choose) and isinstance(event.doubt.key, Run)
+        return not is_about_a_name and not isinstance(event.doubt.ranking.best.reading.domain, Form)
+    return isinstance(event, e.Declined)

@@ -12,19 +12,19 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from assistant.dialog.doubts import Choose, Confirm
+from assistant.dialog.doubts import SURE_ENOUGH, Choose, Confirm
 from assistant.dialog.message import Message, Ranking, evidence_of
 from assistant.dialog.state import State
 from assistant.domain import Form
 from assistant.english import choices
 from assistant.english.acts import QUOTES, Command, Defining, Marker, act_phrases, is_idle, starts_more
 from assistant.parser.parser import Parser
-from assistant.parser.reading import Run
+from assistant.parser.reading import Reading, Run
 from assistant.parser.rules import Feature
 from assistant.parser.tokens import Token
 from kb.query.things import Thing
 
-MAX_LEADING_WORDS = 5  # of an answer to a choice that goes on to say more
+MAX_LEADING_WORDS = 9  # of an answer to a choice that goes on to say more
 ALIKE = 0.45  # the share of words that a rephrasing has in common with what it rephrases
 CONVINCING = 3.0  # an act that scores this is taken without asking the domains
 
@@ -87,8 +87,23 @@ class ActReader(NamedTuple):
         no_request = (IF_NO_REQUEST, sum(reading.probability for reading in request.readings if not reading.domain))
         if best and score((*best.features, no_request)) > 0:
             return best.act(), best.rest
+        is_sure = _is_sure(request)
+        if (not is_sure or _is_a_fragment(request.best.reading)) and (hinted := self._hinted(loosely=not is_sure)):
+            return hinted
         heard = max(self._heard(request), key=lambda each: score((*each.features, no_request)), default=None)
         return (heard.act(), []) if heard and score((*heard.features, no_request)) > 0 else (Request(request), [])
+
+    def _hinted(self, *, loosely: bool) -> tuple[Request, list[Token]] | None:
+        """A namesake that the message points to in free words, and what it goes on to say."""
+        choice, tokens = self.state.doubt, self.message.tokens
+        if not isinstance(choice, Choose) or not isinstance(run := choice.key, Run):
+            return None
+        message, bearers = choice.ranking.message, [option.reading.bearers()[run] for option in choice.options]
+        for end in (*(at for at in range(1, len(tokens)) if starts_more(tokens[at])), len(tokens)):
+            names = self.parser.find_names(tokens[:end], message.context)
+            if thing := choices.hinted_at(bearers, tokens[:end], names, message.context.names, loosely=loosely):
+                return self._settling(message.asked_about().with_bearers(run, [thing])), tokens[end:]
+        return None
 
     def _heard(self, request: Ranking) -> Iterator[Candidate]:
         """The commands that the learned reader hears in words that the grammar of acts does not have."""
@@ -119,7 +134,8 @@ class ActReader(NamedTuple):
         if tokens and choices.points_at_an_option(tokens):
             yield from self._correction(tokens, says_meant=False)
             if isinstance(doubt, Choose):
-                yield Candidate(_given(Mispick(len(tokens) == 1)), (MARKED, WITH_MORE), [])
+                act, rest = self._hinted(loosely=True) or (Mispick(len(tokens) == 1), [])
+                yield Candidate(_given(act), (MARKED, WITH_MORE), rest)
         yield from self._recall()
 
     def _command(self, command: Command, rest: list[Token]) -> Iterator[Candidate]:
@@ -183,7 +199,10 @@ class ActReader(NamedTuple):
                 things = ranking.bearers(run, self.parser) if is_any else self._described(ranking, run, tokens)
                 if others := [thing for thing in things if thing != taken]:
                     message = replace(ranking.message, questions=1, agreed=()).with_bearers(run, others)
-                    yield Candidate(partial(self._retracting, ranking, message), (WHOLE, LOOSE), [])
+                    act = partial(self._retracting, ranking, message)
+                    if is_any and not state.doubt and choices.wants_as_well(tokens):
+                        act = partial(self._settling, replace(message, number=self.message.number, questions=0))
+                    yield Candidate(act, (WHOLE, LOOSE), [])
                     return
         if says_meant and state.records:
             alike = (each for each in state.records if likeness(each.first.message.tokens, tokens) >= ALIKE)
@@ -215,6 +234,19 @@ class ActReader(NamedTuple):
 
     def _retracting(self, old: Ranking, message: Message) -> Request:
         return Request(message.ranked(self.parser), retracts=old.message)
+
+
+def _is_sure(request: Ranking) -> bool:
+    reading, confidence = request.best
+    is_an_echo = not isinstance(reading.domain, Form) and _is_a_fragment(reading) and reading.weighty_skips()
+    return bool(reading.domain) and confidence > SURE_ENOUGH and not reading.omissions and not is_an_echo
+
+
+def _is_a_fragment(reading: Reading) -> bool:
+    """Whether it only names one thing, for the topic in hand to take up."""
+    if isinstance(reading.domain, Form):
+        return bool(reading.edits) and len(reading.bearers()) == 1
+    return all(item.meaning != reading.meaning for item in reading.items)
 
 
 def likeness(one: list[Token], other: list[Token]) -> float:

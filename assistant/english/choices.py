@@ -20,6 +20,9 @@ from kb.query.things import Thing
 _PADDING = POLITENESS | words(
     "the a an in of i mean meant want it is that option number choice no yes thanks by its on with near"
 )
+_NEARNESS = words("near nearest nearer close closest closer beside outside around suburb suburbs area")
+_DENIALS = words("not no never nor")
+_AS_WELL = words("and what how about")
 _ENDS_OF_THE_ORDER = {
     **dict.fromkeys(
         words("bigger biggest larger largest big large later latest famous main after following next"), max
@@ -36,6 +39,8 @@ class Pick(NamedTuple):
 
 
 def picked(options: Sequence[Facet], tokens: Sequence[Token]) -> Pick | None:
+    if [token.word for token in tokens][-2:] == ["the", "two"]:  # both of two things, and not the second
+        return None
     said = _telling_words(tokens)
     for rest, is_wanted in ((said[1:] if said[:1] == ["not"] else [], False), (said, True)):
         found = (find(options, rest) for find in (_by_position, _by_words) if rest)
@@ -47,6 +52,8 @@ def picked(options: Sequence[Facet], tokens: Sequence[Token]) -> Pick | None:
 def points_at_an_option(tokens: Sequence[Token]) -> bool:
     """Whether the words are of the kind that picks one out, as "the blue one" and "7" are."""
     said = [token.word for token in tokens]
+    if asks_for_another(tokens) and said[-2:] == ["other", "one"]:
+        return True
     is_a_letter = len(said) == 1 and len(said[0]) == 1
     return is_a_letter or (said[0] in ("the", "not") and "one" in said[1:3] and "way" not in said)
 
@@ -70,7 +77,44 @@ def described(bearers: list[Thing], tokens: Sequence[Token], spans: Iterable[Spa
 
 
 def asks_for_another(tokens: Sequence[Token]) -> bool:
-    return len(said := _telling_words(tokens)) == 1 and said[0] in _ANOTHER
+    said = [word for word in _telling_words(tokens) if word not in _AS_WELL]
+    return len(said) == 1 and said[0] in _ANOTHER
+
+
+def wants_as_well(tokens: Sequence[Token]) -> bool:
+    """ "And the other one?" takes nothing back, as "no, the other one" does."""
+    return tokens[0].word in _AS_WELL
+
+
+def hinted_at(
+    bearers: list[Thing], tokens: Sequence[Token], spans: Iterable[Span], index: NameIndex, *, loosely: bool
+) -> Thing | None:
+    """The one bearer that free words point to, by naming what it lies in or holds.
+
+    `loosely` also goes by what it is said to be near, and by a word of its own label.
+    """
+    said, denied = [token.word for token in tokens], set[int]()
+    for at, token in enumerate(tokens):  # a denial reaches to the end of its clause
+        if token.word in _DENIALS or (at - 1 in denied and not token.pause):
+            denied.add(at)
+    own_names = {thing.name for thing in bearers}
+    names = [span for span in spans if span.sure and isinstance(span.meaning, Named) and span.start not in denied]
+    names = [span for span in names if span.meaning.best.name not in own_names]
+    related = index.containing_or_within([thing.id for thing in bearers], [span.meaning.best.id for span in names])
+    near = [span.meaning.best for span in names if _NEARNESS & {*said[max(0, span.start - 2) : span.end + 1]}]
+    labels = {thing: {token.word for token in tokenize(thing.label)} - _PADDING for thing in bearers}
+    shared = Counter(word for label in labels.values() for word in label)
+    meant = {word for at, word in enumerate(said) if at not in denied and shared[word] == 1}
+    found = [thing for thing in bearers if thing.id in related]
+    if loosely and not found:
+        found = _much_the_nearest(bearers, near) or [thing for thing in bearers if labels[thing] & meant]
+    return found[0] if len(found) == 1 else None
+
+
+def _much_the_nearest(bearers: list[Thing], others: list[Thing]) -> list[Thing]:
+    far = {one: min(found) for one in bearers if (found := [r for it in others if (r := one.remoteness(it))])}
+    least = min(far.values(), default=1.0)
+    return [thing for thing, remoteness in far.items() if remoteness <= 2 * least < 2]
 
 
 def _telling_words(tokens: Sequence[Token]) -> list[str]:
@@ -101,7 +145,8 @@ def _by_words(options: Sequence[Facet], said: list[str]) -> int | None:
         at for at, label in enumerate(labels) if all(any(_alike(word, other) for other in label) for word in said)
     ]
     if len(fitting) > 1:
-        fitting = [at for at in fitting if len([word for word in labels[at] if word not in _PADDING]) == len(said)]
+        size = [len([word for word in label if word not in _PADDING]) for label in labels]
+        fitting = [at for at in fitting if len(said) in (size[at], len(own[at].keys() - _PADDING))]
     return fitting[0] if len(fitting) == 1 else None
 
 

@@ -176,9 +176,7 @@ class Evidence:
         )
         lacks = sum(_log_sigmoid(-odds) for odds in absent)
         amounts = {"domain": _log_sigmoid(self.odds.get(own, UNSEEN)), f"{name} has": has, f"{name} lacks": lacks}
-        # The reader's rare errors are large, so each sum also enters on a scale that grows slowly.
-        softened = ((f"{PREFIX}{what}, softly", -math.log1p(-amount)) for what, amount in amounts.items())
-        return f"{PREFIX}{name}", *((PREFIX + what, amount) for what, amount in amounts.items()), *softened
+        return f"{PREFIX}{name}", *((PREFIX + what, amount) for what, amount in amounts.items())
 
 
 def named_ids(annotations: Iterable[Item]) -> set[int]:

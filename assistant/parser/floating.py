@@ -18,7 +18,8 @@ from assistant.parser.model import HABIT, MISFIT, NAMESAKE_GAP, Model
 from assistant.parser.reading import LITTLE, Reading
 from assistant.parser.rules import Feature
 from assistant.parser.sentence import Sentence
-from kb.query.terms import walk
+from kb.query.algebra import Set, kinds_of
+from kb.query.terms import head_of, walk
 
 FLOATING, PROPOSED = f"{PREFIX}floating", f"{PREFIX}proposed"
 LEVEL = "floating: level with the grammar"  # its value is the grammar's best score, so that the reader decides the rest
@@ -28,6 +29,7 @@ WORTH_TRYING = -3.0  # the gain from which an annotation is offered as a piece
 MAX_SELECTIONS = 3  # that proposals are added to
 MAX_PROPOSALS = 7
 LIKELY, POSSIBLE = 0.5, 0.04
+_NOT_ANCHORS = ("$It", "$Its", "$There", "$ThatPlace", "$Year")
 
 Selection = tuple[list[dict[str, Any]], list[Item]]
 Proposal = tuple[Fill, float]
@@ -38,6 +40,22 @@ def grammar_score(reading: Reading, model: Model) -> float:
     return model.score(feature for feature in reading.features().items() if not feature[0].startswith(apart))
 
 
+def trust_in_grammar(reading: Reading, model: Model) -> tuple[Feature, ...]:
+    """Features for how far the grammar is believed beside the reader, which is furthest where it took every word."""
+    score = grammar_score(reading, model)
+    if reading.domain is None:
+        return ((f"{PREFIX}grammar", score),)
+    shape = "form" if isinstance(reading.domain, Form) else "question"
+    if reading.has(FLOATING):
+        found: list[Feature] = [f"{FLOATING} {head_of(type(reading.meaning).__name__)}"]
+        is_vague = isinstance(reading.meaning, Set) and len(kinds_of(reading.meaning) or ()) not in (1, 2)
+        found += [f"{FLOATING} of no one kind"] * is_vague
+    else:
+        skips = reading.weighty_skips()
+        found = [f"{PREFIX}{shape} skips {min(skips, 3)}"] * (not reading.has(PROPOSED))
+    return (f"{PREFIX}grammar", score), *found
+
+
 class PhraseBag:
     """The `Pieces` of one message, for one domain."""
 
@@ -46,7 +64,7 @@ class PhraseBag:
         self.chance = evidence.chance
         gains = {item: self._gain(item) for item in sentence.annotations}
         self._gains = {item: gains[item] for item in sorted(gains, key=gains.__getitem__, reverse=True)}
-        anchored = (item for item in reversed(self._gains) if item.category not in ("$It", "$Its", "$There", "$Year"))
+        anchored = (item for item in reversed(self._gains) if item.category not in _NOT_ANCHORS)
         self._items = {_value(item): item for item in anchored}
         self._worths: dict[Any, float] = {}
 

@@ -9,7 +9,7 @@ from assistant.domain import Context, Domain, Form, Span
 from assistant.parser.chart import SKIPPED, Beam, by_score
 from assistant.parser.composers import Composer, FormComposer, Skipping
 from assistant.parser.evidence import MAX_WORDS, PREFIX, Reader, ReaderFailed
-from assistant.parser.floating import grammar_score
+from assistant.parser.floating import grammar_score, trust_in_grammar
 from assistant.parser.grammar import Grammar
 from assistant.parser.language import Language, Named
 from assistant.parser.lexicon import Entry, Lexicon, Phrases, Rewriter
@@ -214,8 +214,8 @@ class Parser:
                     reading.score = score
                 found[key] = reading
         readings = [*found.values(), out_of_scope]
-        for reading in readings if sentence.evidence else ():  # how far the grammar is trusted beside the reader
-            reading.notes += (trust := ((f"{PREFIX}grammar", grammar_score(reading, self.model)),))
+        for reading in readings if sentence.evidence else ():
+            reading.notes += (trust := trust_in_grammar(reading, self.model))
             reading.score += self.model.score(trust)
         readings.sort(key=by_score, reverse=True)
         for reading, probability in zip(readings, self.model.probabilities(list(map(by_score, readings))), strict=True):

@@ -10,7 +10,7 @@ from domains.travel.addressing import FIGURES
 from domains.travel.head_count import head_counts
 from domains.travel.itinerary import Itinerary
 from domains.travel.phrases.party import MAX_PASSENGERS
-from domains.travel.phrases.places import NOT_PLACES
+from domains.travel.phrases.places import NOT_PLACES, can_be_an_end
 from domains.travel.phrases.questions import QUESTIONS
 from domains.travel.phrases.ways import CABINS, MODES, PREFERENCES, REQUESTS
 from domains.travel.trip import ENDS, TIME_SLOTS, Trip
@@ -101,7 +101,8 @@ def _stop_edits(pieces: Pieces, stops: list[Place]) -> Iterator[tuple[Fill, floa
 
 def _ends_spoken_of(context: Context, chance: Callable[[str], float]) -> Iterator[tuple[Fill, float]]:
     """Places that are meant but not named, as in a bare "how far?"."""
-    places = [(each.value, chance(tag)) for tag, each in context.tagged_referents() if isinstance(each.value, Place)]
+    places = [(each.value, chance(tag)) for tag, each in context.tagged_referents() if can_be_an_end(each.value)]
+    places = [each for each in places if not any(each[0].id in it.within and p > each[1] / 4 for it, p in places)]
     places = sorted(places, key=lambda each: each[1], reverse=True)[:3]
     for place, likelihood in places:
         yield from ((fill(**{end: place}), likelihood * chance(end) * 0.99**at) for at, end in enumerate(ENDS[::-1]))

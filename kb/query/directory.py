@@ -36,12 +36,18 @@ class Directory:
     def things(self, keys: Iterable[str]) -> list[Any]:
         return [self._make(*row) for row in self.store.rows(self._by_key, keys=list(keys))]
 
+    def numbered(self, ids: Sequence[int]) -> list[Thing]:
+        return [self._make(*row) for row in self.store.rows(self._by_id, ids=list(ids))]
+
     def nested(self, things: Sequence[int], others: Sequence[int]) -> list[int]:
         """Those of the things that lie in, or hold, one of the others."""
         return []
 
     def _by_key(self) -> Select[Any]:
         return select(self._things).where(self._things.c.key.in_(listed("keys")))
+
+    def _by_id(self) -> Select[Any]:
+        return select(self._things).where(self._things.c.id.in_(listed("ids")))
 
     def _starting_with(self) -> Select[Any]:
         things = self._things.c

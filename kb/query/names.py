@@ -49,3 +49,8 @@ class NameIndex:
 
     def things(self, keys: list[str]) -> list[Thing]:
         return [thing for directory in self._directories for thing in directory.things(keys)]
+
+    def wholes(self, thing: Thing) -> list[Thing]:
+        """The things that it is `within`."""
+        found = (each for directory in self._directories if thing.within for each in directory.numbered(thing.within))
+        return [each for each in found if type(each) is type(thing)]

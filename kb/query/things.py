@@ -35,6 +35,10 @@ class Thing(Struct, frozen=True, cache_hash=True, gc=False):
         """The ids of the things whose names may follow its own, to tell it from namesakes."""
         return ()
 
+    def remoteness(self, other: "Thing") -> float | None:
+        """How far off another thing is, where 1 is as far as could still be called near. None if that has no sense."""
+        return None
+
     @property
     def json_fields(self) -> dict[str, Any]:
         """What its value in a reply holds besides its name, kind and id."""

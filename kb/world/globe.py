@@ -7,6 +7,7 @@ from typing import Any
 from kb.query.things import Thing
 
 EARTH_RADIUS_KM = 6371.0088
+NEAR_KM = 400
 
 Point = tuple[float, float]  # latitude and longitude
 
@@ -28,6 +29,10 @@ class Place(Thing, frozen=True):
     @property
     def within(self) -> tuple[int, ...]:
         return tuple(filter(None, (self.state, self.country)))
+
+    def remoteness(self, other: Thing) -> float | None:
+        km = km_between(self, other) if isinstance(other, Place) else None
+        return None if km is None else km / NEAR_KM
 
     @property
     def json_fields(self) -> dict[str, Any]:

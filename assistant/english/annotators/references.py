@@ -18,6 +18,7 @@ _POINTING = words("that this those these the same")
 _ANY_THING = words("place one places ones")
 _BOTH = (("the", "two"), ("those", "two"), ("these", "two"), ("both",), ("either",), ("the", "pair"))
 _OF_THEM = (("of", "them"), ("of", "those"), ("of", "these"), ("places",))
+_COUNTS = words("three four five six 3 4 5 6")
 _POSITIONS = {"first": 0, "former": 0, "second": 1, "latter": 1, "last": 1}
 
 
@@ -40,8 +41,18 @@ def _references(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
                 yield Span(category, at, at + 1, either(*pair), ("pronoun: a pair", ("pronoun: older by", rank)))
         if word in _POINTING and following:
             fitting = [each for each in referents if _is_called(each.value, following, is_the=word == "the")]
+            fitting = fitting or (_containers(referents, following, context) if word in ("that", "this") else [])
             for rank, referent in enumerate(fitting[:2]):
-                yield Span("It", at, at + 2, referent.value, _features(f"{word} kind", rank, referent))
+                is_owner = isinstance(referent.value, Thing) and following == f"{referent.value.kind}s"
+                features = _features(f"{word} kind", rank, referent)
+                yield Span("Its" if is_owner else "It", at, at + 2, referent.value, features)
+        if word == "there":
+            for rank, referent in enumerate(_innermost(referents[:MAX_REFERENTS])):
+                yield Span("ThatPlace", at, at + 1, referent.value, _features(word, rank, referent))
+        if word in ("the", "those", "these", "all") and following in _COUNTS:
+            for referent in (each for each in referents[:3] if not isinstance(each.value, Thing)):
+                is_named = _is_called(referent.value, "".join(said[at + 2 : at + 3]), is_the=False)
+                yield Span("It", at, at + 2 + is_named, referent.value, _features("those", referent.age, referent))
         for rank, pair in enumerate(pairs):
             older: Feature = ("pronoun: older by", rank)
             for phrase in (phrase for phrase in _BOTH if tuple(said[at : at + len(phrase)]) == phrase):
@@ -73,6 +84,21 @@ def _is_called(value: Any, noun: str, *, is_the: bool) -> bool:
     return any(noun == (kind if isinstance(value, Thing) else plural(kind)) for kind in kinds)
 
 
+def _containers(referents: Sequence[Referent], noun: str, context: Context) -> list[Referent]:
+    """ "That country" may be the one that holds a town just spoken of. A possessive often lacks its apostrophe."""
+    things = [each for each in referents[:MAX_REFERENTS] if isinstance(each.value, Thing) and each.age < 2]
+    found = ((each, whole) for each in things for whole in context.names.wholes(each.value))
+    return list(dict.fromkeys(each._replace(value=it) for each, it in found if it.kind == noun.removesuffix("s")))
+
+
+def _innermost(referents: Sequence[Referent]) -> list[Referent]:
+    """After a country's capital, to go "there" is to go to the town."""
+    things = [each for each in referents if isinstance(each.value, Thing)]
+    return [
+        each for each in things if not any(each.value.id in it.value.within and it.age <= each.age for it in things)
+    ]
+
+
 def _pairs(referents: Sequence[Referent]) -> list[tuple[Thing, Thing]]:
     """The last two things of one kind, in the order in which they came up: those asked about, and those answered."""
     things = [(-each.age, at, each) for at, each in enumerate(referents) if isinstance(each.value, Thing)]
@@ -84,4 +110,4 @@ def _pairs(referents: Sequence[Referent]) -> list[tuple[Thing, Thing]]:
     return pairs[:2]
 
 
-ANNOTATOR = Annotator(("It", "Its", "There"), _references)
+ANNOTATOR = Annotator(("It", "Its", "There", "ThatPlace"), _references)

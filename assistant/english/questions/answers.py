@@ -188,7 +188,7 @@ class Answerer(Struct, frozen=True):
             values = values and [thing_value(row.thing) for row in rows]
         elif len(rows) > ALPHABETICAL and not result.key:
             rows = tuple(sorted(rows, key=lambda row: -row.thing.fame))
-        focus = (rows[0].thing,) if len(rows) == 1 else (members,)
+        focus = (rows[0].thing,) if len(rows) == 1 else (members, *(row.thing for row in rows if len(rows) == 2))
         if rows[0].thing in conjuncts(members):
             return Answer(f"That is {self.words.phrase(rows[0].thing)}.", values, focus=focus)
         in_a_sentence = len(rows) <= (FIGURES_IN_A_SENTENCE if result.key else NAMES_IN_A_SENTENCE // 2)

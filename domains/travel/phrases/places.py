@@ -15,6 +15,11 @@ SOMEWHERE = "somewhere"
 NOT_PLACES = words("airline currency language river sea ocean point road line")
 
 
+def can_be_an_end(referent: object) -> bool:
+    """Of what has been spoken of. A union of countries has no position."""
+    return isinstance(referent, Place) and referent.kind not in NOT_PLACES and referent.lat is not None
+
+
 def _place(named: Named) -> Noted | None:
     return None if named.best.kind in NOT_PLACES else Noted(named.best, (f"a place as {named.best.kind}",))
 
@@ -122,14 +127,14 @@ PLACES = [
     *(rule("Phrase", "$Place", filling(slot), name=slot, unlikely=True) for slot in ("origin", "destination", "via")),
     rule(
         "Phrase",
-        "$There | to $It",
-        lambda place: fill(destination=place) if isinstance(place, Place) else None,
+        "$ThatPlace | to $It",
+        lambda place: fill(destination=place) if can_be_an_end(place) else None,
         name="to there",
     ),
     rule(
         "Phrase",
-        "from ($There|$It)",
-        lambda place: fill(origin=place) if isinstance(place, Place) else None,
+        "from ($ThatPlace|$It)",
+        lambda place: fill(origin=place) if can_be_an_end(place) else None,
         name="from there",
     ),
     rule(
