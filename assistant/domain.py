@@ -209,7 +209,8 @@ class Facet(NamedTuple):
 class Pieces(Protocol):
     """What a message holds and calls for by the learned reader, whatever its grammar."""
 
-    chance: Callable[[str], float]  # of a tag
+    def chance(self, tag: str) -> float:
+        """That the message calls for the tag."""
 
     def odds(self, tag: str) -> float:
         """The same in log units."""
@@ -222,6 +223,9 @@ class Pieces(Protocol):
 
     def words(self, role: str) -> list[str]:
         """The stretch whose words have that role, with the two on each side."""
+
+    def says(self, words: Collection[str]) -> bool:
+        """Whether any of those words is in it, and not in passing."""
 
     def best(self, meanings: Iterable[Any], count: int) -> list[Any]:
         """So many of some meanings, whole or part, that suit it best."""
@@ -252,6 +256,7 @@ class Domain:
     annotators: Sequence[Annotator] = ()
     priors: Mapping[str, float] = {}  # where the weights of its own features start
     filler: frozenset[str] = frozenset()  # words that may stand anywhere without changing the meaning
+    pieces: Sequence[str] = ()  # categories of its own grammar that `assemble` is offered, besides the annotations
     key_words: Sequence[str] = ()  # offered when a word is not known
     database: Data | None = None  # the facts and names that it brings
     importers: Sequence[Importer] = ()

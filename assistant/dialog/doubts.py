@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from assistant.dialog.message import WHOLE, FacetKey, Message, Ranking, Word
+from assistant.dialog.message import WHOLE, FacetKey, Message, Ranking, Word, evidence_of
 from assistant.domain import Facet, Form
 from assistant.english import replies
 from assistant.english.annotators.references import PRONOUN_CATEGORIES
@@ -21,6 +21,7 @@ from kb.query.spelling import name_key
 WORTH_ASKING = 0.1  # the chance of one other answer
 WORTH_OFFERING = 0.015  # the chance of an option, once a question is being asked
 SURE_ENOUGH = 0.75
+SURE_WITH_THE_READER = 0.6  # where the confidence is fitted, and so allows for the rivals
 GUESS_MARGIN = 4.0  # how far behind the best guess at an unknown word another may score
 OFTEN_MISSPELT = 6.2  # the fame from which a near miss is taken for a name without asking
 COMMON = 5  # the frequency from which a word is seldom a slip for another
@@ -98,9 +99,12 @@ def weighed(ranking: Ranking, parser: Parser) -> Doubt | Ranking | None:
     if reading.domain is None or message.questions >= MAX_QUESTIONS:
         return None
     contenders = [rival for rival in (best, *others) if rival.reading.domain and rival.probability >= WORTH_OFFERING]
+    is_fitted = evidence_of(ranking.readings) is not None and not message.was_refused
+    if is_fitted and ranking.best.probability >= SURE_WITH_THE_READER:
+        contenders = [rival for rival in contenders if _differs_in_a_name(rival.reading, reading) or rival is best]
     if is_first and (long_shot := _long_shot(contenders, message)):
         return Confirm(replace(ranking, best=long_shot))
-    runner_up = next((rival.probability for rival in others if rival.reading.domain), 0.0)
+    runner_up = contenders[1].probability if len(contenders) > 1 else 0.0
     scattered = sum(rival.probability for rival in contenders[1:]) > 1 - SURE_ENOUGH
     is_open = len(contenders) > 1 and (runner_up >= WORTH_ASKING or scattered or message.was_refused)
     chance = ranking.best.probability
@@ -110,11 +114,18 @@ def weighed(ranking: Ranking, parser: Parser) -> Doubt | Ranking | None:
         chance += runner_up
     if not isinstance(reading.domain, Form) and (is_strained or _swaps_a_common_word(reading, message, parser)):
         return ranking if any(key == WHOLE for key, _ in message.agreed) else Confirm(ranking)
-    is_unsure = not message.is_in_scope and (chance < SURE_ENOUGH or message.was_refused or reading.has(GUESS))
+    is_unsure = not message.is_in_scope and (
+        chance < (SURE_WITH_THE_READER if is_fitted else SURE_ENOUGH) or message.was_refused or reading.has(GUESS)
+    )
     if is_unsure and "empty answer" in reading.notes and chance > 0.5 and not message.was_refused:
         answer = reading.domain.answer(reading.meaning, reading.outcome, message.context)
         is_unsure = answer.act != "decline"  # saying what is not held can hardly be wrong
     return Confirm(ranking) if is_unsure or (is_first and _drops_a_telling_word(reading, message)) else ranking
+
+
+def _differs_in_a_name(one: Reading, other: Reading) -> bool:
+    bearers = other.bearers()
+    return any(bearers.get(run, thing) != thing for run, thing in one.bearers().items())
 
 
 def _swaps_a_common_word(reading: Reading, message: Message, parser: Parser) -> bool:

@@ -1,7 +1,9 @@
 """Trains the learned reader on the frozen encoder's vectors. Only this file needs PyTorch."""
 
 import json
+import logging
 import random
+import warnings
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -124,6 +126,8 @@ class Trainer:
         """As an ONNX graph that names its own labels."""
         labels, names = self._numbering.labels, ["vectors", "marks", "state", "last"]
         sizes = (1, 3, WIDTH), (1, 3, len(labels.marks)), (1, len(labels.state)), (1, len(labels.tags))
+        logging.disable(logging.WARNING)  # the exporter and the quantiser advise on cases that do not arise here
+        warnings.filterwarnings("ignore", module="torch")
         torch.onnx.export(
             self._networks.eval(),
             tuple(torch.zeros(size) for size in sizes),

@@ -24,9 +24,9 @@ from assistant.parser.model import Model
 from assistant.parser.parser import QUICK
 from assistant.parser.reading import rivals_among
 
-EPOCHS, EPOCHS_WITH_ALL = 7, 1
+EPOCHS, EPOCHS_WITH_ALL = 10, 1
 ROUNDS = 2  # of parsing the held-out examples, since what is found depends on the weights
-RATE = 0.05
+RATE = 0.1
 CHUNK = 25
 REST = "the rest"  # stands for all the features that are held fixed
 

@@ -9,7 +9,7 @@ from assistant.domain import Context, Domain, Form, Topic
 from assistant.parser.bag import Picker
 from assistant.parser.chart import SKIPPED, Beam, Chart, Gap, Item, by_score
 from assistant.parser.evidence import Evidence, phrase_roles, tree_roles
-from assistant.parser.floating import MAX_SELECTIONS, PhraseBag
+from assistant.parser.floating import FLOATING, MAX_SELECTIONS, PhraseBag
 from assistant.parser.grammar import Grammar
 from assistant.parser.model import OLDER_TOPIC
 from assistant.parser.reading import LITTLE, Reading
@@ -86,6 +86,10 @@ class Composer:
             skip.start: skip.meaning for skip in parse.skipped() if skip.meaning != "filler" or not sentence.evidence
         }
         mattering = {at: word_class for at, word_class in skipped.items() if sentence.may_matter(at)}
+        if parse.has(FLOATING):  # the reader's tags stand for its ordinary words, and for those of the grammar
+            mattering = {
+                at: each for at, each in mattering.items() if self._is_beyond_tags(sentence.tokens[at].word, each)
+            }
         return self.domain.can_leave_out(parse.meaning, sentence.tokens, mattering)
 
     def resolved(self, meaning: Any, context: Context) -> Iterable[tuple[Noted, Topic | None]]:
@@ -112,7 +116,21 @@ class Composer:
     def _chart(self, sentence: Sentence, gaps: list[list[Gap]], beam: Beam, core: tuple[int, int] | None) -> Chart:
         spans = (span for each in self.domain.annotators for span in each.annotate(sentence.tokens, sentence.context))
         given = sentence.annotations + sentence.items(spans)
-        return Chart(self.grammar, sentence.model, sentence.words, given, gaps, beam, core)
+        chart = Chart(self.grammar, sentence.model, sentence.words, given, gaps, beam, core)
+        if sentence.evidence:
+            found = (item for category in self.domain.pieces for item in chart.items(f"${category}"))
+            sentence.own_pieces[self.domain] = [item for item in found if self._is_plain(item, sentence)]
+        return chart
+
+    def _is_beyond_tags(self, word: str, word_class: str) -> bool:
+        is_its_own = any(each in self.grammar.symbols for each in (word, word.removesuffix("s")))
+        return word_class == "name" or not word.isalpha() or (word_class in WEIGHTY and not is_its_own)
+
+    def _is_plain(self, item: Item, sentence: Sentence) -> bool:
+        """Whether it skips nothing, and takes no word of the grammar for a name."""
+        names = (node.start for node in item.nodes() if node.category == "$Name" and node.start not in sentence.named)
+        is_whole = all(node.category is not SKIPPED for node in item.nodes())
+        return is_whole and not any(sentence.tokens[at].word in self.grammar.symbols for at in names)
 
     def _skip(self, sentence: Sentence, position: int, word_class: str) -> Item:
         costs, evidence = self._costs(sentence, position, word_class), sentence.evidence

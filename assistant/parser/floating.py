@@ -5,7 +5,7 @@ ranks these with the grammar's own readings, so a missing rule costs confidence,
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -14,7 +14,7 @@ from assistant.parser.bag import Fill
 from assistant.parser.chart import SKIPPED, WORD, Item, by_score
 from assistant.parser.evidence import MOST_SURE, PREFIX, UNSEEN, Evidence
 from assistant.parser.language import Named
-from assistant.parser.model import HABIT, MISFIT, NAMESAKE_GAP, Model
+from assistant.parser.model import HABIT, Model
 from assistant.parser.reading import LITTLE, Reading
 from assistant.parser.rules import Feature
 from assistant.parser.sentence import Sentence
@@ -36,7 +36,7 @@ Proposal = tuple[Fill, float]
 
 
 def grammar_score(reading: Reading, model: Model) -> float:
-    apart = (PREFIX, NAMESAKE_GAP, MISFIT, HABIT)
+    apart = (PREFIX, "namesake: ", "name: behind another kind", HABIT)
     return model.score(feature for feature in reading.features().items() if not feature[0].startswith(apart))
 
 
@@ -61,12 +61,14 @@ class PhraseBag:
 
     def __init__(self, domain: Domain, sentence: Sentence, evidence: Evidence) -> None:
         self._domain, self._sentence, self._evidence = domain, sentence, evidence
-        self.chance = evidence.chance
-        gains = {item: self._gain(item) for item in sentence.annotations}
+        gains = {item: self._gain(item) for item in (*sentence.annotations, *sentence.own_pieces.get(domain, ()))}
         self._gains = {item: gains[item] for item in sorted(gains, key=gains.__getitem__, reverse=True)}
         anchored = (item for item in reversed(self._gains) if item.category not in _NOT_ANCHORS)
         self._items = {_value(item): item for item in anchored}
         self._worths: dict[Any, float] = {}
+
+    def chance(self, tag: str) -> float:
+        return self._evidence.chance(tag)
 
     def odds(self, tag: str) -> float:
         return self._evidence.odds.get(tag, -MOST_SURE)
@@ -85,6 +87,10 @@ class PhraseBag:
     def words(self, role: str) -> list[str]:
         found = [at for at in range(len(self._sentence.tokens)) if self._evidence.is_in_role(at, role)]
         return [token.word for token in self._sentence.tokens[max(0, found[0] - 2) : found[-1] + 3]] if found else []
+
+    def says(self, words: Collection[str]) -> bool:
+        said = zip(self._sentence.tokens, self._evidence.passing, strict=True)
+        return any(token.word in words and passing < LIKELY for token, passing in said)
 
     def best(self, meanings: Iterable[Any], count: int) -> list[Any]:
         found = sorted(dict.fromkeys(filter(None, meanings)), key=self._worth, reverse=True)[:count]

@@ -16,6 +16,7 @@ FORMAT_VERSION = 1
 SHIPPED = Path(__file__).with_name("weights.json")
 
 NAMESAKE_GAP = "namesake: less famous by"
+NOT_THE_ONE_MENTIONED = "namesake: another was mentioned"
 # A domain gives these two where it can tell that the bearer of a name suits the rest of the message badly.
 MISFIT = "namesake: fits badly by"
 REMOTE = "namesake: remote by"  # which has no weight, but sets a habit aside
@@ -31,6 +32,7 @@ PRIORS = {
     FRAGMENT: 2.0,
     OLDER_TOPIC: -1.0,
     NAMESAKE_GAP: -math.log(10),
+    NOT_THE_ONE_MENTIONED: -5.0,
     MISFIT: -4.0,
     "out of scope": -5.0,
     "a long phrase": 1.0,
@@ -74,7 +76,7 @@ PRIORS = {
 
 # Corpora name only the best-known things, and would teach that a lesser namesake is never meant, wherever it stands.
 # So a namesake's odds stay in proportion to its fame, and to how well it fits.
-UNTRAINED = (NAMESAKE_GAP, MISFIT, REMOTE, HABIT, "name: behind another kind", "a long phrase", "floating: level")
+UNTRAINED = ("namesake: ", HABIT, "name: behind another kind", "a long phrase", "floating: level")
 
 
 class ModelError(Exception):

@@ -227,6 +227,7 @@ class Parser:
     ) -> Iterator[Reading]:
         """Resolve and run one domain's parses from the best down, until the rest are too far behind to matter."""
         seen: set[object] = set()
+        mentioned = {each for each in sentence.context.focus if isinstance(each, Thing)}
         for parse in sorted(parses, key=by_score, reverse=True):
             if parse.score < floor or len(seen) >= search.readings:
                 return
@@ -234,11 +235,11 @@ class Parser:
                 continue
             seen.add(parse.meaning)
             parse.omissions, readings = tuple(s for s in composer.omissions(parse) if sentence.may_matter(s.start)), []
-            for variant in variants(parse, self.model, max(floor, parse.score - search.margin - 1)):
+            for variant in variants(parse, self.model, max(floor, parse.score - search.margin - 1), mentioned):
                 for reading in self._resolved(composer, variant, sentence, floor):
                     floor = max(floor, min(variant.score, reading.score) - search.margin)
                     readings.append(reading)
-            yield from compared(readings, self.model)
+            yield from compared(readings, self.model, mentioned)
 
     def _resolved(self, composer: Composer, parse: Reading, sentence: Sentence, floor: float) -> Iterator[Reading]:
         domain, context, evidence = composer.domain, sentence.context, sentence.evidence

@@ -43,6 +43,7 @@ class Sentence:
         # In a long message each stray word says less about whether it is in scope.
         self._dilution = min(1.0, (USUAL_LENGTH / len(tokens)) ** 0.75) if tokens else 1.0
         self.evidence: Evidence | None = None
+        self.own_pieces: dict[object, list[Item]] = {}  # by domain, from its chart
         self._marked: dict[bool, Mapping[int, str]] = {}
 
     def annotate(self, beam: Beam) -> None:

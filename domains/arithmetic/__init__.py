@@ -27,6 +27,7 @@ from domains.arithmetic.sums import (
     LARGEST_FLOAT,
     MAX_DIGITS,
     Again,
+    Calc,
     Convert,
     LastResult,
     Undefined,
@@ -53,6 +54,7 @@ class Arithmetic(Domain):
         Annotator(("List",), phrases.lists),
         Annotator(("Mixed",), phrases.hyphenated),
     )
+    pieces = assembly.CATEGORIES
     priors = MappingProxyType({f"{follow_ups.NAME} topic: resumed": -8.0})
     filler = words("the a an $ € £ dollars dollar bucks euros there number now convert bill")
 
@@ -60,7 +62,8 @@ class Arithmetic(Domain):
         if isinstance(meaning, Again) and any(tokens[position].word not in _IDLE for position in skipped):
             return False
         said = {tokens[position].word for position in range(len(tokens)) if position not in skipped}
-        if skipped and said <= _ONLY_A_WORD:
+        is_a_share = isinstance(meaning, Calc) and (meaning.operation, meaning.left) == ("/", 1)
+        if (skipped and said <= _ONLY_A_WORD) or (is_a_share and len(tokens) > 4 and said.isdisjoint(("1", "one"))):
             return False
         return not any(_is_part_of_a_sum(tokens, position) for position in skipped)
 

@@ -1,26 +1,40 @@
 """The phrase bag for clocks: a message's places, times and days, with the question that the reader calls for."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from assistant import Hours, Pieces
-from domains.clocks.phrases import NOT_PLACES
-from domains.clocks.said import Said
+from assistant import Day, Hours, Pieces
+from domains.clocks.phrases import Piece
+from domains.clocks.said import Said, roles
 
 CALLED_FOR = 0.15
+CATEGORIES = ("Local", "Spot", "At")
 _ASKS = ("time", "difference", "zone", "sun", "date", "count", "holidays")
-_DETAILS = ("sunrise", "sunset", "days", "weeks")
+_DETAILS = {"sun": ("sunrise", "sunset"), "count": ("days", "weeks")}
 
 
 def questions(pieces: Pieces) -> Iterator[Said]:
     """With no word for what is asked, it is the last question about these instead."""
-    places = tuple(place for place in pieces.in_order("Name") if place.kind not in NOT_PLACES)[:3]
-    times = pieces.in_order("Hours") or [Hours("at", clock) for clock in pieces.in_order("Time")]
-    hours, days = next(iter(times), None), tuple(pieces.in_order("Day")[:2])
-    detail = max(_DETAILS, key=lambda each: pieces.chance(f"detail={each}"))
-    asks = [ask for ask in _ASKS if pieces.chance(f"ask={ask}") > CALLED_FOR]
-    for ask in [*asks, ""] if places or hours or days else asks:
-        bases = places if (hours or ask == "difference") and pieces.chance("base") > CALLED_FOR else ()
-        for base in (*bases, *[None] * (len(places) < 2 or not bases)):
-            others, own = tuple(place for place in places if place != base), detail * (ask in ("sun", "count"))
-            marks = frozenset({"until"} if ask == "count" else ())
-            yield Said(ask, False, others, base, hours, days, None, 0, own, -2, marks)
+    found = [_piece(each) for each in pieces.in_order(*CATEGORIES, "Day")]
+    if pieces.chance("minutes") > CALLED_FOR and all(each.kind != "time" for each in found):
+        bare = pieces.in_order("Time")[:1]
+        found = [*(Piece("time", Hours("at", clock)) for clock in bare), *found]
+    hours = next((each.value for each in found if each.kind == "time"), None)
+    days = tuple(each.value for each in found if each.kind == "day")[:2]
+    chances = {ask: pieces.chance(f"ask={ask}") for ask in _ASKS}
+    asks = [ask for ask, chance in chances.items() if chance > CALLED_FOR * max(*chances.values(), 0.3)]
+    for ask in [*asks, ""] if found else asks:
+        detail = max(_DETAILS.get(ask, [""]), key=lambda each: pieces.chance(f"detail={each}"))
+        marks = {"until"} if ask == "count" else {"that"} if not days else set()
+        marks |= {"yes or no"} if pieces.chance("detail=whether") > 0.5 else set()
+        places, base = roles(found, ask)
+        ways = [(places, base)]
+        if base and not places:  # a lone place may have the time that is given, or the one that is wanted
+            ways.append(((base,), None))
+        elif ask == "difference" and len(places) == 1 and not base:
+            ways.append(((), places[0]))
+        yield from (Said(ask, False, *way, hours, days, None, 0, detail, -2, frozenset(marks)) for way in ways)
+
+
+def _piece(value: Any) -> Piece:
+    return Piece("time" if isinstance(value, Hours) else "day" if isinstance(value, Day) else "place", value)

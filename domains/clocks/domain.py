@@ -58,6 +58,7 @@ class Clocks(Form):
     priors = MappingProxyType({f"{NAME} topic: resumed": -8.0})
     annotators = (Annotator(("Then",), then),)
     bag = BAG
+    pieces = assembly.CATEGORIES
     other_subjects = words(
         """
         alarm timer remind reminder weather forecast temperature open opens close closes closed

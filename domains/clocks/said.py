@@ -66,7 +66,7 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Said | Non
     ask, is_plain = _ask(pieces, marks, has_time=bool(times))
     if ask == "time" and not times and "base" in marks:  # "Tokyo vs London time"
         ask = "difference"
-    places, base = _roles(pieces, ask)
+    places, base = roles(pieces, ask)
     details = list(dict.fromkeys(values.get("detail", [""])))
     if ask == "date" and details[0] and not (days and "yes or no" in marks):
         return None
@@ -129,7 +129,7 @@ def _ask(pieces: Sequence[Piece], marks: set[str], *, has_time: bool) -> tuple[s
     return "", False
 
 
-def _roles(pieces: Sequence[Piece], ask: str) -> tuple[tuple[Any, ...], Any]:
+def roles(pieces: Sequence[Piece], ask: str) -> tuple[tuple[Any, ...], Any]:
     """The places that are asked about, and the one that they are reckoned from."""
     places = [piece for piece in pieces if piece.kind == "place"]
     has_time = any(piece.kind == "time" for piece in pieces)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from assistant import LAST_MINUTE, Context, Fill, Hours, Pieces, fill
+from assistant import LAST_MINUTE, Context, Fill, Hours, Pieces, fill, words
 from domains.travel import edits
 from domains.travel.addressing import FIGURES
 from domains.travel.head_count import head_counts
@@ -20,6 +20,8 @@ MAX_SHIFT = 14  # days
 _VALUES = {"mode": MODES, "cabin": CABINS, "prefer": PREFERENCES, "request": REQUESTS, "round_trip": (True, False)}
 _SHIFTS = {"depart_date": "shift", "return_date": "return_shift"}
 _WISHES = ("airlines", "avoid_airlines", "cabin", "max_stops", "max_price", "prefer", "via", *TIME_SLOTS)
+_JOINING, _LEAVING = words("more another add extra joining"), words("fewer less minus dropped cancelled bailed")
+_BESIDES = words("my our with plus and taking bringing friends mates")  # suggest that the speaker is not yet counted
 _PARTS_OF_THE_DAY = ((300, 720), (300, 540), (720, 1080), (1080, 1320), (1200, LAST_MINUTE))
 
 
@@ -69,9 +71,13 @@ def proposals(pieces: Pieces, context: Context) -> Iterator[tuple[Fill, float]]:
 
 def _party(pieces: Pieces, before: int | None) -> Iterator[tuple[Fill, float]]:
     """The reader is poor at counting, so the people whom it points to are counted here."""
-    others, is_speaker_named = head_counts(pieces.words("passengers"))
-    joins, leaves = (sum(pieces.chance(f"~passengers{sign}{count}") for count in (1, 2, 3)) for sign in "+-")
-    counted = {others: 0.3 * (not is_speaker_named), others + 1: 0.7} if others else {}
+    others, is_speaker_named = head_counts(said := pieces.words("passengers"))
+    joins, leaves = (
+        sum(pieces.chance(f"~passengers{sign}{count}") for count in (1, 2, 3)) + 0.5 * pieces.says(cues)
+        for sign, cues in (("+", _JOINING), ("-", _LEAVING))
+    )
+    is_all = not is_speaker_named and _BESIDES.isdisjoint(said)
+    counted = {others: 0.3 * (not is_speaker_named) + 0.4 * is_all, others + 1: 0.7 * (not is_all)} if others else {}
     if before and others and max(joins, leaves) > 0.3:
         counted = {count: share / 3 for count, share in counted.items()}
         counted[before + (others if joins > leaves else -others)] = 0.7
@@ -94,7 +100,7 @@ def _stop_edits(pieces: Pieces, stops: list[Place]) -> Iterator[tuple[Fill, floa
         yield fill(edits=(edits.Replace(*old, *new),)), pieces.chance("stops +0")
     if old and not new:
         yield fill(edits=tuple(map(edits.Drop, old))), pieces.chance("stops -1")
-    beside = [edits.Position(side, each) for each in old[:1] for side in ("after", "before")]  # type: ignore[arg-type]
+    beside: list[edits.Position | None] = [edits.Position(side, it) for it in old[:1] for side in ("after", "before")]
     for position in (beside or [None, edits.Position("last")]) if new else ():
         yield fill(edits=tuple(edits.Add(each, position) for each in new)), 0.6 * pieces.chance("stops +1")
 

@@ -34,7 +34,8 @@ from kb.query.things import Thing
 
 def changed(previous: Any, part: Any, focus: tuple[Set, ...]) -> Iterator[Noted]:
     if isinstance(part, Unit):
-        yield Noted(InUnit(previous.question if isinstance(previous, InUnit) else previous, part), ())
+        if not isinstance(previous, Set) or figure_shown(previous):  # a plain list has nothing to convert
+            yield Noted(InUnit(previous.question if isinstance(previous, InUnit) else previous, part), ())
     elif isinstance(part, Sense | Aspect):
         yield from _another_topic(previous, part, focus)
     elif isinstance(part, Count):

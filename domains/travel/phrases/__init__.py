@@ -4,7 +4,7 @@ A place, day or time may also stand bare in any role. The model then judges by t
 """
 
 from assistant import Annotator
-from domains.travel.phrases import forms
+from domains.travel.phrases import capitals, forms
 from domains.travel.phrases.editing import EDITING
 from domains.travel.phrases.known_stops import known_stops
 from domains.travel.phrases.party import PARTY
@@ -19,7 +19,7 @@ from domains.travel.saved import trip_names
 from domains.travel.stations import STATIONS
 
 RULES = [*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY, *REFUSALS, *SECOND_THOUGHTS, *STOPS, *EDITING, *ASKING]
-RULES += forms.FORMS
+RULES += [*forms.FORMS, *capitals.RULES]
 
 ANNOTATORS = [
     Annotator(("OwnPlace", "Label"), user_places),
@@ -28,5 +28,6 @@ ANNOTATORS = [
     Annotator(("KnownStop", "Suggested"), known_stops),
     Annotator(("Comma", "NoPause", "InATrip"), pauses),
     STATIONS,
+    capitals.ANNOTATOR,
     *forms.ANNOTATORS,
 ]
