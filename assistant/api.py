@@ -69,7 +69,7 @@ from assistant.english.questions.expert import Expert
 from assistant.english.questions.inquiries import Contest, Difference, InUnit, Pair, Profile
 from assistant.english.questions.inquiry import Inquiry
 from assistant.english.questions.paraphrase import Paraphraser
-from assistant.english.questions.phrases.queries import HERE
+from assistant.english.questions.phrases.queries import HERE, paired
 from assistant.english.questions.semantics import (
     Nominal,
     Predicate,
@@ -276,6 +276,7 @@ __all__ = [
     "number_value",
     "on_its_day",
     "owned",
+    "paired",
     "placed",
     "related",
     "related_to_each",

@@ -1,7 +1,7 @@
 """Puts a turn's events into one reply."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 from msgspec.structs import replace
@@ -16,7 +16,7 @@ from assistant.english import replies
 from assistant.english.acts import is_command
 from assistant.english.replies import joined
 from assistant.parser.language import Named
-from assistant.parser.parser import Parser
+from assistant.parser.parser import QUICK, Parser
 from kb.query.terms import notation
 
 MAX_SUGGESTIONS = 3
@@ -135,20 +135,28 @@ def _declined(declined: e.Declined, is_refused: bool, state: State, parser: Pars
         for at in parser.unknown_words(tokens, message.context)
         if (at not in named or tokens[at].word in parser.language.frequencies) and not is_command(tokens[at : at + 1])
     }
-    nearest = "" if state.is_waiting else replies.to_try(list(_suggestions(message, parser))[:MAX_SUGGESTIONS])
+    nearest = "" if state.is_waiting else replies.to_try(list(islice(_suggestions(message, parser), MAX_SUGGESTIONS)))
     return Reply("decline", joined(replies.decline(unknown), nearest), confidence=confidence)
 
 
 def _suggestions(message: Message, parser: Parser) -> Iterator[str]:
-    """About the first thing that the message surely names, or else from the domain that knows most of its words."""
-    spans = (span for span in parser.find_names(message.tokens, message.context) if span.sure)
-    things = [span.meaning.best for span in spans if isinstance(span.meaning, Named)]
+    """About the thing that the message surely names, or else from the domain that knows most of its words."""
+    spans = [span for span in parser.find_names(message.tokens, message.context) if span.sure]
+    longest = max((span.end - span.start for span in spans), default=0)  # "Lake Chad" is not about Chad
+    things = [it.meaning.best for it in spans if isinstance(it.meaning, Named) and it.end - it.start == longest]
     words = {token.word for token in message.tokens} - parser.language.function_words
     known = {domain: len(words & composer.grammar.symbols.keys()) for domain, composer in parser.composers.items()}
     domains = sorted(known, key=known.__getitem__, reverse=True)
     about = [list(domain.suggestions(max(things, key=lambda thing: thing.fame))) for domain in domains if things]
+    about = [list(islice((it for it in some if _is_answered(it, message, parser)), MAX_SUGGESTIONS)) for some in about]
     samples = [domain.samples[message.number % len(domain.samples) :][:1] for domain in domains if domain.samples]
     return filter(None, chain.from_iterable(zip_longest(*(about if any(about) else samples))))
+
+
+def _is_answered(text: str, message: Message, parser: Parser) -> bool:
+    context = replace(message.context, topics=(), unfinished=None, asked=None)
+    best = parser.read(parser.language.tokenize(text), context, QUICK._replace(reads=False))[0]
+    return best.domain is not None and "empty answer" not in best.notes
 
 
 def _about(reply: Reply, domain: Domain, meaning: Any, confidence: float, context: Context) -> Reply:

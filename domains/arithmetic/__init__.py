@@ -40,6 +40,7 @@ from domains.arithmetic.wording import amount, is_in_two_units, with_unit, writt
 _NO_PART_OF_A_SUM = words("$ € £ = ⏎ 's")
 _ONLY_A_WORD = words("a one half third quarter")  # as in "a half marathon"
 _IDLE = words("the a an and so ok okay now then what is about please thanks sorry oh actually if it that for of")
+_OF_A_UNIT = words("cubic cu square sq nautical troy")  # without which it is another unit
 _OPERATORS = words("plus minus times x divided multiplied over mod point")
 
 
@@ -47,7 +48,7 @@ class Arithmetic(Domain):
     name = follow_ups.NAME
     offers = "do sums"
     samples = ("15% of 240",)
-    examples = example_files("arithmetic", "quantities")
+    examples = example_files("arithmetic", "quantities", "units")
     rules = (*phrases.RULES, *quantities.RULES, *measures.RULES)
     annotators = (
         Annotator(("Story",), phrases.stories),
@@ -60,6 +61,8 @@ class Arithmetic(Domain):
 
     def can_leave_out(self, meaning: Any, tokens: Sequence[Token], skipped: Mapping[int, str]) -> bool:
         if isinstance(meaning, Again) and any(tokens[position].word not in _IDLE for position in skipped):
+            return False
+        if any(tokens[position].word in _OF_A_UNIT for position in skipped) and isinstance(meaning, Convert | Again):
             return False
         said = {tokens[position].word for position in range(len(tokens)) if position not in skipped}
         is_a_share = isinstance(meaning, Calc) and (meaning.operation, meaning.left) == ("/", 1)

@@ -7,14 +7,25 @@ from assistant import UNITS, Rule, Unit, rule
 _POUND, _GALLON, _UK_GALLON, _MILE = 0.45359237, 3.785411784, 4.54609, 1.609344  # in kg, litres and km
 _UK = "(uk|imperial|british)"
 _DEGREES = "[degree*|deg|°]"
+_A_SECOND = "(per|a|/) (second|sec|s)"
 _AN_HOUR = "(per|an|/) (hour|hr|h)"
 
 # A name, a label, a size and the words, by dimension. A size that no decimal gives exactly is a ratio.
 _TABLE: dict[str, list[tuple[str, str, float | tuple[float, float], str]]] = {
+    "length": [
+        ("fathom", "fathoms", 1.8288, "fathom*"),
+        ("furlong", "furlongs", 201.168, "furlong*"),
+        ("micron", "microns", 1e-6, "(micron*|micrometre*|micrometer*)"),
+        ("light_year", "light years", 9_460_730_472_580_800, "light year* | lightyear*"),
+    ],
     "mass": [
         ("kg", "kg", 1, "(kg|kgs|kilo*|kilogram*|kilogramme*)"),
         ("g", "g", 0.001, "(g|gram*|gramme*)"),
         ("mg", "mg", 1e-6, "(mg|milligram*)"),
+        ("mcg", "micrograms", 1e-9, "(mcg|microgram*)"),
+        ("carat", "carats", 0.0002, "carat*"),
+        ("troy_oz", "troy ounces", 0.0311034768, "troy (oz|ounce*)"),
+        ("uk_ton", "imperial tons", 1016.0469088, f"({_UK}|long) ton*"),
         ("tonne", "tonnes", 1000, "tonne* | metric ton*"),
         ("lb", "pounds", _POUND, "(lb|lbs|pound*)"),
         ("oz", "ounces", (_POUND, 16), "(oz|ounce*)"),
@@ -25,8 +36,15 @@ _TABLE: dict[str, list[tuple[str, str, float | tuple[float, float], str]]] = {
         ("litre", "litres", 1, "(l|litre*|liter*)"),
         ("ml", "ml", 0.001, "(ml|millilitre*|milliliter*|cc)"),
         ("cl", "cl", 0.01, "(cl|centilitre*|centiliter*)"),
-        ("m3", "m³", 1000, "cubic (metre*|meter*)"),
-        ("ft3", "cubic feet", 28.316846592, "cubic (foot|feet)"),
+        ("m3", "m³", 1000, "cubic (m|metre*|meter*) | m3"),
+        ("ft3", "cubic feet", 28.316846592, "(cubic|cu) (ft|foot|feet)"),
+        ("yd3", "cubic yards", 764.554857984, "(cubic|cu) (yd|yard*)"),
+        ("inch3", "cubic inches", 0.016387064, "(cubic|cu) inch*"),
+        ("cm3", "cm³", 0.001, "cubic (cm|centimetre*|centimeter*)"),
+        ("km3", "km³", 10**12, "cubic (km|kilometre*|kilometer*)"),
+        ("mi3", "cubic miles", 4_168_181_825_440.579584, "cubic mile*"),
+        ("dl", "dl", 0.1, "(dl|decilitre*|deciliter*)"),
+        ("barrel", "oil barrels", 158.987294928, "[oil] barrel*"),
         ("gallon", "US gallons", _GALLON, "[us] (gal|gallon*)"),
         ("quart", "US quarts", (_GALLON, 4), "[us] (qt|quart|quarts)"),
         ("pint", "US pints", (_GALLON, 8), "[us] pint*"),
@@ -45,7 +63,10 @@ _TABLE: dict[str, list[tuple[str, str, float | tuple[float, float], str]]] = {
     "speed": [
         ("kph", "km/h", 1, f"(kph|kmh|kmph) | (km|kms|kilometer*|kilometre*) {_AN_HOUR}"),
         ("mph", "mph", _MILE, f"mph | mile* {_AN_HOUR}"),
-        ("mps", "m/s", 3.6, "(m|meter*|metre*) (per|a|/) (second|sec|s)"),
+        ("mps", "m/s", 3.6, f"(m|meter*|metre*) {_A_SECOND}"),
+        ("fps", "feet per second", 1.09728, f"(ft|foot|feet) {_A_SECOND}"),
+        ("kps", "km/s", 3600, f"(km|kms|kilometer*|kilometre*) {_A_SECOND}"),
+        ("mi_per_s", "miles per second", 5793.6384, f"mile* {_A_SECOND}"),
         ("knot", "knots", 1.852, "knot*"),
     ],
     "fuel economy": [
@@ -66,6 +87,20 @@ _TABLE: dict[str, list[tuple[str, str, float | tuple[float, float], str]]] = {
         ("kpa", "kPa", 1, "(kpa|kilopascal*)"),
         ("bar", "bar", 100, "bar"),
         ("psi", "psi", (4.4482216152605, 0.64516), "psi"),
+        ("hpa", "hPa", 0.1, "(hpa|hectopascal*|mbar|millibar*)"),
+        ("atm", "atmospheres", 101.325, "(atm|atmosphere*)"),
+    ],
+    "energy": [
+        ("joule", "joules", 0.001, "joule*"),
+        ("kj", "kJ", 1, "(kj|kilojoule*)"),
+        ("kcal", "kcal", 4.184, "(kcal|kilocalorie*)"),
+        ("kwh", "kWh", 3600, "kwh | kilowatt hour*"),
+        ("btu", "BTU", 1.05505585262, "(btu|btus)"),
+    ],
+    "power": [
+        ("watt", "watts", 0.001, "watt*"),
+        ("kw", "kW", 1, "(kw|kilowatt*)"),
+        ("hp", "horsepower", 0.745699871582270, "(hp|bhp|horsepower)"),
     ],
 }
 _ROWS = [(dimension, *row) for dimension, rows in _TABLE.items() for row in rows]

@@ -53,7 +53,7 @@ class Clocks(Form):
     reported_as = "geography"
     offers = "convert times and count days"
     samples = ("9am Tuesday in Sydney is what time in Denver",)
-    examples = example_files("clocks")
+    examples = example_files("clocks", "weekdays")
     rules = RULES
     priors = MappingProxyType({f"{NAME} topic: resumed": -8.0})
     annotators = (Annotator(("Then",), then),)

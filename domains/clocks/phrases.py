@@ -132,6 +132,11 @@ def _weekday_claim(day: Day) -> Fill | None:
     return _cue("date", "weak", WEEKDAYS[day.weekday]) if isinstance(day, Weekday) and day.which == "first" else None
 
 
+def _day_and_claim(day: Day, claimed: Day) -> Fill | None:
+    claim = _weekday_claim(claimed)
+    return claim and _with(claim, "day")(day)
+
+
 def _base(claim: str) -> Callable[[Where], Fill]:
     return _with(_cue("difference", "weak", claim), "place", "base")
 
@@ -206,6 +211,7 @@ RULES = [
     rule("Phrase", "is it [still|already] (light|daytime)", _cue("sun", "", "light"), name="is it light"),
     rule("Phrase", "a leap year", _cue("leap"), name="leap year"),
     rule("Phrase", "(on a|fall* on [a]|is a) $Day", _weekday_claim),
+    rule("Phrase", "$Day [be] a $Day", _day_and_claim),
     rule("Phrase", "by how (much|many hours)", _cue("again"), name="by how much"),
     rule("Phrase", "(what|how) about | same for", _cue("more"), name="what about"),
     rule(

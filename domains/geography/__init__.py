@@ -24,5 +24,7 @@ DOMAIN = WithFlights(
     expert=Geographer(),
     symbols=[fact for fact in vars(facts).values() if isinstance(fact, Symbol)],
 )
-DOMAIN.examples = example_files("geography", "geography_everyday", "geography_conversations", "geography_comparisons")
+DOMAIN.examples = example_files(
+    "geography", "geography_everyday", "geography_conversations", "geography_comparisons", "geography_lists"
+)
 DOMAIN.annotators = [*DOMAIN.annotators, nearness.ANNOTATOR, spelling.ANNOTATOR]

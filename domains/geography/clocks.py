@@ -6,11 +6,24 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from assistant import Answer, Answerer, Inquiry, Paraphraser, Record, Set, Thing, fits, format_time, rule
+from assistant import (
+    Answer,
+    Answerer,
+    Inquiry,
+    Noted,
+    Paraphraser,
+    Record,
+    Set,
+    Thing,
+    fits,
+    format_time,
+    paired,
+    rule,
+)
 from domains.clocks.answers import answer
 from domains.clocks.question import ClockQuestion
 from domains.geography import facts as f
-from domains.geography.inquiries import few_places, not_held
+from domains.geography.inquiries import HowFar, few_places, not_held
 
 BE = "(is|are)"
 
@@ -84,6 +97,14 @@ def _converted(clock: Any, one: Set, other: Set) -> Inquiry | None:
     return _described(partial(TimeBetween, minutes=clock.readings()[0].meaning), one, other)
 
 
+def _and_then(inquiry: Callable[..., Inquiry], *parts: Any) -> Noted | None:
+    """Alone, a question about named places is for clocks or travel, which cannot answer a second one with it."""
+    *names, second = parts
+    places = [named.best for named in names]
+    pair = paired(inquiry(*places), second) if all(fits(place, f.PLACES) for place in places) else None
+    return Noted(pair, ("a set phrase",)) if pair else None
+
+
 RULES = [
     rule("Question", "what time is it [now] [in] ($NP|$There)", lambda place: _described(LocalTime, place)),
     rule(
@@ -91,6 +112,12 @@ RULES = [
         "[local] time [now] (in $NP|$There) | $NP local time",
         lambda place: _described(LocalTime, place),
     ),
+    rule(
+        "Root",
+        "(what time is it|[what is] [local] time) [now] in $Name and $Question",
+        partial(_and_then, LocalTime),
+    ),
+    rule("Root", "how far [away] is $Name from $Name and $Question", partial(_and_then, HowFar)),
     rule("Zone", "time zone* | timezone*"),
     rule("Calculation", "$Zone [of|in|for] $NP", lambda _, place: _described(TimeZone, place)),
     rule("Calculation", "($Owner|$NP) $Zone", lambda place, _: _described(TimeZone, place)),

@@ -50,6 +50,7 @@ from domains.geography.limits import (
     ranks_truly,
     unknown_in,
 )
+from domains.geography.nearness import among_themselves
 from domains.geography.spelling import LETTERS
 from domains.geography.survey import Survey, are_points
 from kb.world.globe import Place
@@ -66,7 +67,7 @@ class Geographer(Expert):
         yield Distance(f.POSITION, thing)
 
     def restate(self, question: Any, context: Context) -> Any:
-        if lacking := unknown_in(question, context):
+        if lacking := unknown_in(question, context) or among_themselves(question):
             return lacking
         question = _of_the_country(question, context)
         question = _of_the_twin(question, context)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any, Literal
 
 from assistant import (
     HERE,
@@ -25,14 +26,17 @@ from assistant import (
     Record,
     Set,
     Span,
+    Thing,
     Token,
     Value,
     both,
+    conjuncts,
     kinds_of,
     members_of,
     placed,
     restrict,
     rule,
+    walk,
     words,
 )
 from domains.geography import facts as f
@@ -49,6 +53,16 @@ class WhereAreYou(Record, Inquiry, frozen=True):
 
     def answer(self, answerer: Answerer) -> Answer:
         return Answer('Where are you? Ask again with the name of a place, or tell me "I live in ...".', act="decline")
+
+
+class AmongThemselves(Record, Inquiry, frozen=True):
+    members: Set
+
+    def paraphrase(self, words: Paraphraser) -> str:
+        return f"how far {words.noun(self.members)} are from one another"
+
+    def answer(self, answerer: Answerer) -> Answer:
+        return Answer(f"I can't work out {self.paraphrase(answerer.words)}. Name one to measure from.", act="decline")
 
 
 def home_of(context: Context) -> Set | None:
@@ -77,6 +91,22 @@ def _within(distance: Quantity | None, centre: Set) -> Predicate | None:
     return Predicate(And(frozenset((near, Not(centre)))), "within")
 
 
+def _beyond(operator: Literal[">", ">="], distance: Quantity, centre: Set) -> Noted | None:
+    if distance.unit.dimension != "length":
+        return None
+    km = distance.unit.convert(distance.number, UNITS["km"])
+    return Noted(Predicate(Compare(Distance(f.POSITION, centre), operator, km), "within"), ("a set phrase",))
+
+
+def among_themselves(question: Any) -> AmongThemselves | None:
+    """Each city is at no distance from a city, so the plain answer would be all of them or none."""
+    for parts in (node.parts for node in walk(question) if isinstance(node, And)):
+        for key in (part.key for part in parts if isinstance(part, Compare)):
+            if isinstance(key, Distance) and not isinstance(key.objects, Thing) and conjuncts(key.objects) <= parts:
+                return AmongThemselves(key.objects)
+    return None
+
+
 def _nearest(highest: bool, centre: Set) -> Predicate:
     return Predicate(Ranking(Distance(f.POSITION, centre), highest), "nearest")
 
@@ -91,6 +121,9 @@ def _picked(order: tuple[bool, int | None, float | None], noun: Nominal, centre:
 RULES = [
     rule("Adjunct", "(within|less than|under) $Quantity (of|from) $NP", _within),
     rule("Adjunct", "(near [to]|around|close to|nearby) $NP", partial(_within, None)),
+    rule("Beyond", "(more|farther|further) than | over | beyond", ">"),
+    rule("Beyond", "at least", ">="),
+    rule("Adjunct", "$Beyond $Quantity [away] from $NP", _beyond),
     rule("Nearer", "(nearer|closer) [to]", False),
     rule("Nearer", "(farther|further) [away] [from]", True),
     rule("Winner", f"{BE} $Nearer $Name", lambda highest, centre: _nearest(highest, centre.best)),

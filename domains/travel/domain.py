@@ -85,7 +85,9 @@ class Travel(Form):
     database = WORLD
     offers = "plan trips by air, road and timetable"
     samples = ("I want to fly to Lisbon on Friday", "how far is it from Lyon to Turin by car")
-    examples = example_files("trips", "trip_conversations", "itineraries", "nights", "forms", "out_of_scope")
+    examples = example_files(
+        "trips", "trip_conversations", "itineraries", "nights", "forms", "roads_and_sights", "out_of_scope"
+    )
     rules = phrases.RULES
     annotators = phrases.ANNOTATORS
     key_words = ("from", "to", "via", "flights", "train", "bus", "drive", "morning", "evening", "cheapest", "nonstop")
@@ -109,7 +111,7 @@ class Travel(Form):
         return (whole for noted in resolve(meaning, context) for whole in completed(noted, context))
 
     def with_strays(self, meaning: Request, tokens: Sequence[Token], skipped: Mapping[int, str]) -> Request:
-        return replace(meaning, strays=found) if (found := tuple(strays(tokens, skipped))) else meaning
+        return replace(meaning, strays=meaning.strays + found) if (found := tuple(strays(tokens, skipped))) else meaning
 
     def may_resume(self, meaning: Request, older: Trip, latest: Trip) -> bool:
         """Only past a mere look-up, or by naming one of its places."""

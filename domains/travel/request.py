@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from assistant import Bag, Fill, Frame, Hours, Record, Token, merge_hours, words
 from domains.travel.edits import Visit
+from domains.travel.strays import NO_CHOICE_OF_ROAD, NOTICE
 from domains.travel.trip import Problem
 from kb.world.globe import Place, km_between
 from kb.world.places import is_area
@@ -65,7 +66,9 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Request | 
         return None
     if _run_together(parts, tokens):
         return None
-    return Request(tuple(frozenset(part.items()) for part in parts), *_manner(tuple(token.word for token in tokens)))
+    slots = tuple(frozenset(pair for pair in part.items() if pair[0] != "road") for part in parts)
+    roads = tuple(Problem(NOTICE, NO_CHOICE_OF_ROAD.format(part["road"])) for part in parts if "road" in part)
+    return Request(slots, *_manner(tuple(token.word for token in tokens)), roads)
 
 
 def _run_together(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> bool:

@@ -10,8 +10,10 @@ from domains.travel.trip import Problem, Slots, Trip
 
 MAX_WORDS = 3
 NOTICE = "notice"  # in place of a slot, for what is named in the reply but not asked about
+NO_CHOICE_OF_ROAD = "I can't choose the road, so I left aside {}. Name a town on it to go through."
 
 _PLACES = {"via": "via", "through": "via", "from": "origin", "to": "destination"}
+_OF_A_ROAD = NO_CHOICE_OF_ROAD.partition("{")[0]
 _OF_TIME = words("on by before after until during around")
 _MARKERS = {*_PLACES, *_OF_TIME, "for"}
 _DETERMINERS = words("the my our his her their")
@@ -64,7 +66,8 @@ def _problem(marker: str, value: list[str], *, is_strange: bool) -> Problem | No
 def asking_about(problems: Sequence[Problem], trip: Trip, said: Slots) -> Trip:
     """A slot that the message fills in other words is not asked for, nor an end that the trip already has."""
     for problem in () if trip.problem else sorted(problems, key=lambda it: it.slot == NOTICE):
-        slots = ("depart_date", "arrive_date", "depart_by") if problem.slot in ("depart_date", NOTICE) else ()
+        may_be_a_day = problem.slot in ("depart_date", NOTICE) and not problem.message.startswith(_OF_A_ROAD)
+        slots = ("depart_date", "arrive_date", "depart_by") if may_be_a_day else ()
         if not said.keys().isdisjoint((problem.slot, *slots, "route")):
             continue
         if problem.slot == "origin" and trip.from_home and not trip.continues:

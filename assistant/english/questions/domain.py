@@ -158,7 +158,8 @@ class QuestionDomain(Domain):
         return {"figure": Facet("By which measure?", name.capitalize())}
 
     def suggestions(self, thing: Thing) -> Iterable[str]:
-        figures = (each for each in self.vocabulary.figures if thing.kind in each.kinds and not each.obscure)
+        """Not facts in words, such as a calling code, which a thing may have only by way of what it is in."""
+        figures = (it for it in self.vocabulary.figures if thing.kind in it.kinds and not (it.obscure or it.is_text))
         return [f"{first(figure.words)} of {thing.name}" for figure in figures]
 
     def _answerer(self, context: Context) -> Answerer:

@@ -135,6 +135,10 @@ class Paraphraser(Struct, frozen=True):
         if isinstance(members, Best):
             return self._superlative(members, many)
         head, rest = self._head(members, many)
+        choices = [it for it in rest if isinstance(it, Or) and all(isinstance(part, Kind) for part in it.parts)]
+        if len(choices) == 1 and rest == conjuncts(members):  # with no other noun: "lakes and rivers"
+            nouns = sorted(self.noun(part, many) for part in choices[0].parts)
+            head, rest = listing(nouns, "and" if many else "or"), rest - {*choices}
         if len(rest) == 1 and isinstance(whole := getattr(next(iter(rest)), "objects", None), Thing):
             is_inside = self.conditions(conjunction(rest)).startswith("in ")
             if is_inside and whole.name.endswith(f" {head}"):
@@ -315,7 +319,8 @@ class Paraphraser(Struct, frozen=True):
             return f"with {with_article(self.figure_name(key))} of {than} that of {self.phrase(bound.members)}"
         amount = format_quantity(bound, unit_of(key), self.settings)
         if isinstance(key, Distance):
-            return f"within {amount} of {self.phrase(key.objects)}"
+            reach = f"{than} {amount} from" if than in ("more than", "at least") else f"within {amount} of"
+            return f"{reach} {self.phrase(key.objects)}"
         return f"with {with_article(self.figure_name(key))} of {than} {amount}"
 
 

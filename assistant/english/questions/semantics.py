@@ -11,6 +11,7 @@ from kb.query.algebra import (
     ANYTHING,
     SEVERAL,
     Across,
+    And,
     Best,
     Compare,
     Each,
@@ -22,6 +23,7 @@ from kb.query.algebra import (
     Tally,
     Value,
     both,
+    conjunction,
     conjuncts,
     either,
     fits,
@@ -234,6 +236,12 @@ def placed(superlative: Predicate, rank: int | None = None, count: float | None 
     )
 
 
+def so_many(count: float, members: Set) -> Set:
+    """A number before a noun says how many winners are wanted. With no ranking it only says what the asker expects."""
+    is_a_count = isinstance(members, Best) and members.rank == 1 and count >= 1 and count % 1 == 0
+    return replace(members, count=int(count)) if is_a_count else members
+
+
 def ranked_by(members: Set, sense: Sense) -> Noted | None:
     """A superlative whose figure is given afterwards: "the largest state by population"."""
     if not isinstance(members, Best) or not isinstance(members.key, Measure) or (notes := fit(sense, members)) is None:
@@ -297,6 +305,8 @@ def equally_famous(named: Named) -> Set | None:
 def alternatives(one: Set, other: Set) -> Noted | None:
     if one == other:
         return None
+    if isinstance(one, Kind) and isinstance(other, And):  # in "rivers or lakes in Uganda", both are in Uganda
+        one = both(one, conjunction(frozenset(part for part in other.parts if not isinstance(part, Kind)))) or one
     alike = f"alternatives: same kind {kinds_of(one) == kinds_of(other)}, same form {type(one) is type(other)}"
     return Noted(either(one, other), (alike,) if kinds_of(one) == kinds_of(other) else (alike, UNLIKELY))
 

@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 
 from assistant import Context, Named, Noted, Span, Token, fill, rule, words
 from domains.travel.edits import UnknownPlace
-from domains.travel.phrases.common import ARRIVING, LEAVING, RETURNING, filling, one_of
-from domains.travel.request import LastStop
-from kb.world.globe import Place
+from domains.travel.phrases.common import ARRIVING, LEAVING, RETURNING, filling, one_of, plainly
+from domains.travel.request import SAME_PLACE_KM, LastStop
+from kb.world.globe import Place, km_between
 
 HOME = "home"
 
 STATION = "station"
 SOMEWHERE = "somewhere"
 NOT_PLACES = words("airline currency language river sea ocean point road line")
+_ROADS = {"Highway ": "(highway|hwy|freeway|motorway)", "Route ": "(route|rte)", "I-": "interstate | i -"}
 
 
 def can_be_an_end(referent: object) -> bool:
@@ -35,6 +36,19 @@ def _misplaced(town: Named, region: Named) -> UnknownPlace | None:
     if any(region.best.id in thing.within for thing in town.things):
         return None
     return UnknownPlace(f"{town.best.name}, {region.best.name}")
+
+
+def _sight_of_town(one: Named, other: Named) -> Noted | None:
+    """A sight named beside its town, as in "Orlando Disney World", is one place and not the two ends of a trip."""
+    town, sight = (one.best, other.best) if one.best.kind == "city" else (other.best, one.best)
+    if not (isinstance(town, Place) and isinstance(sight, Place)) or (town.kind, sight.kind) != ("city", "landmark"):
+        return None
+    km = km_between(town, sight)
+    return plainly(sight, 4) if km is not None and km < SAME_PLACE_KM else None
+
+
+def _road(kind: str, number: float) -> Noted | None:
+    return plainly(fill(road=f"{kind}{number:g}", travel=True), 4) if number % 1 == 0 else None
 
 
 def user_places(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
@@ -69,6 +83,9 @@ PLACES = [
         unlikely=True,
     ),
     rule("Spot", "$Name $Name", _misplaced, unlikely=True),
+    rule("Spot", "[the] $Name ['s] $Name", _sight_of_town, name="a sight and its town"),
+    *(rule("RoadKind", said, kind, name="a kind of road") for kind, said in _ROADS.items()),
+    rule("Phrase", "[via|on|along|by|take*|use*] [the] $RoadKind [-] $Number", _road, name="a numbered road"),
     rule("Place", "$Spot"),
     rule("Place", "[either] $Spot (or|/) [from|to] $Place", one_of),
     rule(

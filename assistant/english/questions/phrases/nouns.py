@@ -65,6 +65,17 @@ def _alike(things: list[Thing]) -> tuple[Thing, ...] | None:
     return tuple(things) if len(things) <= MAX_NAMES and len({thing.kind for thing in things}) == 1 else None
 
 
+def _either_kind(one: Nominal, other: Nominal) -> Nominal | None:
+    are_apart = one.plural and other.plural and both(one.members, other.members) is None
+    return Nominal(either(one.members, other.members)) if are_apart else None
+
+
+def _rivals(named: Named, others: tuple[Thing, ...]) -> tuple[Thing, ...] | None:
+    """In "Paris, Texas or Rome" the second name only says which Paris."""
+    is_qualified = any(others[0].id in thing.within for thing in named.things if thing.kind == named.best.kind)
+    return None if is_qualified or named.best in others or len(others) >= MAX_NAMES else (named.best, *others)
+
+
 def _nth(rank: int, degree: Degree) -> Degree | None:
     return Degree(degree.highest, rank) if rank and degree.rank == 1 else None
 
@@ -96,6 +107,7 @@ def _described(named: Named, members: Set) -> Set | None:
 NOUNS = [
     rule("Head", "$Kind"),
     rule("Head", "$Kind (or|and) $Kind", lambda one, other: one if one.members == other.members else None),
+    rule("Head", "$Kind (or|and) $Kind", _either_kind, name="either kind"),
     rule("Head", "$Quality $Head", lambda quality, noun: s.restrict(noun, Predicate(quality, "quality"))),
     rule(
         "Head",
@@ -136,7 +148,12 @@ NOUNS = [
     rule("NP", "$It $Kind", lambda members, noun: members if both(members, noun.members) else None),
     rule("NP", "$Noun", lambda noun: noun.members),
     rule("NP", "$Aspect", _any_owned),
-    rule("NP", "$Number $Noun", lambda number, noun: noun.members if noun.plural else None, unlikely=True),
+    rule(
+        "NP",
+        "$Number $Noun",
+        lambda count, noun: s.so_many(count, noun.members) if noun.plural else None,
+        unlikely=True,
+    ),
     rule("NP", "$All [of] $NP", lambda _, members: members),
     rule("NP", "$All [of] $Number $Noun", lambda _, number, noun: noun.members),
     rule("NP", "(each|every) [of] $Noun", lambda noun: Each(noun.members)),
@@ -151,6 +168,8 @@ NOUNS = [
     ),
     rule("Names", "$Name [and] $Name and $Name", lambda *names: _alike([named.best for named in names])),
     rule("Names", "$Name [and] $Names", lambda named, others: _alike([named.best, *others])),
+    rule("LastRivals", "$Name (or|and) $Name", lambda one, other: (one.best, other.best)),
+    rule("Rivals", "$Name [or] ($LastRivals|$Rivals)", _rivals),
     rule("NP", "$Superlative $Noun", lambda best, noun: s.members_of(s.restrict(noun, best))),
     rule(
         "NP", "$Superlative [one] (of|among) $NP", lambda best, members: s.members_of(s.restrict_phrase(members, best))

@@ -29,7 +29,7 @@ from kb.query.algebra import (
     well_typed,
 )
 from kb.query.catalog import Kind, Relation, Rows
-from kb.query.terms import substitute
+from kb.query.terms import substitute, walk
 from kb.query.things import Thing
 
 FOREGOING = Kind("it", Rows("things", ("id",)), None)  # a pronoun for something earlier in the same message
@@ -79,9 +79,10 @@ def _alphabetical(members: Any, _: object = None) -> Alphabetical | None:
     return Alphabetical(members) if isinstance(members, Set) and s.listed(members) else None
 
 
-def _pair(one: Any, other: Any) -> Pair | None:
+def paired(one: Any, other: Any) -> Pair | None:
     """A pronoun in the second question stands for what the first is about."""
-    subject = one if isinstance(one, Set) else getattr(one, "members", FOREGOING)
+    first_named = next((node for node in walk(one) if isinstance(node, Thing)), FOREGOING)
+    subject = one if isinstance(one, Set) else getattr(one, "members", first_named)
     other = substitute(other, FOREGOING, subject)
     return Pair(one, other) if well_typed(other) else None
 
@@ -111,6 +112,13 @@ def _besides(others: Set, members: Set) -> Set | None:
 def _contest(best: Predicate, rivals: Set) -> Noted | None:
     found = s.members_of(s.restrict_phrase(rivals, best)) if isinstance(rivals, Or) else None
     return found and Noted(Contest(found.meaning), found.features)
+
+
+def _contest_of(best: Predicate, rivals: tuple[Thing, ...]) -> Noted | None:
+    """Names are taken for things of one kind where they can be, and the figure has to suit every one."""
+    found = _contest(best, either(*rivals)) if all(s.fit(best.sense, it) is not None for it in rivals) else None
+    kinds = len({thing.kind for thing in rivals})
+    return found and Noted(found.meaning, (*found.features, "a set phrase", *["a wider kind"] * 3 * (kinds - 1)))
 
 
 def _in_unit(measured: tuple[Sense, Unit], members: Set) -> Noted | None:
@@ -177,7 +185,7 @@ QUERIES = [
     rule("Asked", "[one|ones] (of|among) $NP $VP", s.restrict_phrase),
     rule("Asked", f"$Aspect ([{DO}] $NP {HAVE}|{HAVE} $NP got)", s.owned),
     rule("Question", f"{WHAT} [(kind*|type*) of] $Asked", lambda noun: s.listed(noun.members)),
-    rule("Question", f"{WHAT} $Number $Asked", lambda _, noun: noun.members),
+    rule("Question", f"{WHAT} $Number $Asked", lambda count, noun: s.so_many(count, noun.members)),
     rule(
         "Question",
         f"{WHAT} $Number $Noun $VP",
@@ -339,6 +347,12 @@ QUERIES = [
         f"{WHAT} [one|$Kind] (of|among|out of) $NP $Winner",
         lambda _, rivals, best: _contest(best, rivals),
     ),
+    rule("Question", "(what|which|who) [one] $Winner $Rivals", _contest_of),
+    rule(
+        "Question",
+        f"([between|of] $Rivals {WHAT} [one]|{WHAT} [one] (of|among|out of) $Rivals) $Winner",
+        lambda rivals, best: _contest_of(best, rivals),
+    ),
     rule("Winner", "$Superlative", unlikely=True),
     rule("Question", "$Noun (and|with) (their|its) ($Figure|$Aspect)", _for_each),
     rule("Question", "($Figure|$Aspect) (by|per) $Noun", lambda topic, noun: _for_each(noun, topic), unlikely=True),
@@ -374,12 +388,12 @@ QUERIES = [
         "$Query [in|as of|during] $Year",
         lambda asked, year: Dated(asked.question if isinstance(asked, Dated) else asked, year),
     ),
-    rule("Root", "$Query and $Value", _pair, unlikely=True),
+    rule("Root", "$Query and $Value", paired, unlikely=True),
     rule(
         "Root",
         f"$Query and $Aspect {OF} $NP",
-        lambda one, aspect, owner: (other := s.members_of(s.owned(aspect, owner))) and _pair(one, other.meaning),
+        lambda one, aspect, owner: (other := s.members_of(s.owned(aspect, owner))) and paired(one, other.meaning),
         unlikely=True,
     ),
-    rule("Root", "$Query [and] $Question", _pair, unlikely=True),
+    rule("Root", "$Query [and] $Question", paired, unlikely=True),
 ]
