@@ -47,7 +47,7 @@ def frequencies(sizes: dict[str, int], tokenizer: Tokenizer) -> dict[str, int]:
 
     Of those the short come first: they are commoner, and the likeliest to be mistaken for a slip or a name.
     """
-    first, last = tokenizer.token_to_id("the"), tokenizer.get_vocab_size()
+    first, last = tokenizer.get_vocab()["the"], tokenizer.get_vocab_size()
 
     def rarity(word: str) -> tuple[float, int, str]:
         if len(word) == 1:

@@ -95,7 +95,7 @@ def test_train_and_eval_at_the_command_line(whichway, tmp_path, kb_path):
         ("train --output nowhere/new.json good.jsonl", "no folder"),
         ("train --output new.json good.jsonl bad.jsonl", "bad.jsonl, line 1"),
         ("train --output new.json --with-kb absent.sqlite good.jsonl", "absent.sqlite"),
-        ("train --with-kb absent.sqlite good.jsonl", "needs --output"),
+        ("train --with-kb absent.sqlite good.jsonl", "need --output"),
         ("eval absent.jsonl", "absent.jsonl"),
     ],
 )
