@@ -146,7 +146,6 @@ RULES = [
     rule("Day", "$Weekday after next", lambda weekday: Offset(7, base=Weekday(weekday))),
     rule("Day", "[later] today ['s] | [right] now", Offset(0)),
     rule("Day", "(tomorrow|tmrw|tmr) ['s]", Offset(1)),
-    rule("Day", "[the] day after (tomorrow|tmrw)", Offset(2)),
     rule("Day", "yesterday", Offset(-1)),
     rule("Day", "in $Period [time]", lambda period: Offset(*period)),
     rule("Day", "in $Number $Length", _too_far_ahead),

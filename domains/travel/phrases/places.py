@@ -156,14 +156,6 @@ PLACES = [
     ),
     rule(
         "Phrase",
-        "how far [away] is $It from $Place",
-        lambda place, other: (
-            fill(request="distance", origin=other, destination=place) if isinstance(place, Place) else None
-        ),
-        name="how far is it from",
-    ),
-    rule(
-        "Phrase",
         "how far [away] is $It",
         lambda place: fill(request="distance", destination=place) if isinstance(place, Place) else None,
         name="how far is it",

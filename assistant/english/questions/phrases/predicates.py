@@ -146,12 +146,6 @@ POSSESSIONS = [
         "$HowMany $Aspect",
         lambda bound, aspect: s.of_owners(aspect, s.tallied(aspect.relation.inverse, bound, Nominal(aspect.among))),
     ),
-    rule(
-        "Had",
-        "$Comparative $Measure than $Amount",
-        lambda scale, sense, amount: _more_than(sense, scale.highest, amount),
-        unlikely=True,
-    ),
     rule("Had", "$Had and $Had", s.conjoined),
 ]
 
