@@ -188,11 +188,6 @@ QUERIES = [
     rule("Question", f"{WHAT} $Number $Asked", lambda count, noun: s.so_many(count, noun.members)),
     rule(
         "Question",
-        f"{WHAT} $Number $Noun $VP",
-        lambda count, noun, best: (best := s.placed(best, count=count)) and s.members_of(s.restrict(noun, best)),
-    ),
-    rule(
-        "Question",
         "(what|who) $VP",
         lambda predicate: (
             None
