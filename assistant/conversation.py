@@ -102,7 +102,7 @@ class Conversation:
             message = Message(
                 state.messages + 1, text, tokens, state.context(blank), entries, is_a_setting=is_a_setting
             )
-            act, tokens = ActReader(message, state, self.parser).read()
+            act, tokens = ActReader(message, state, self.parser, follows=bool(events)).read()
             if act is Command.UNDO:
                 return self.undo(blank.now)
             if act is Command.REPEAT and state.reply and not state.is_abridged:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeVar, cast
 
@@ -56,6 +56,8 @@ class Referent(NamedTuple):
     value: Any
     age: int = 0  # in topics taken up since
     is_answer: bool = False
+    listed: tuple[Thing, ...] = ()  # a set's first members, in the order in which they were shown
+    is_listed_whole: bool = True
 
 
 class Context(Struct, frozen=True):
@@ -122,10 +124,15 @@ class Context(Struct, frozen=True):
         """The numbers that the last answers have given, with their units, the latest first."""
         return tuple(each.value for each in self.referents if isinstance(each.value, dict) and each.age < 2)
 
+    @property
+    def dates(self) -> tuple[date, ...]:
+        """The days that the last answers have given, the latest first."""
+        return tuple(each.value for each in self.referents if isinstance(each.value, date) and each.age < 4)
+
     def tagged_referents(self) -> list[tuple[str, Referent]]:
         """Each with the tag by which the learned reader says that a message refers to it."""
         tagged, seen = [], set[str]()
-        for referent in self.referents:
+        for referent in (each for each in self.referents if not isinstance(each.value, date)):
             group = f"{'answer' if referent.is_answer else 'mention'} of {referent.age} back"
             which = "an older one" if referent.age > 2 else f"{'a later' if group in seen else 'the first'} {group}"
             tagged.append((f"refers to {which}", referent))
@@ -191,6 +198,7 @@ class Answer(Struct, frozen=True):
     fields: Json = field(default_factory=dict)  # more fields for the reply
     sources: Callable[[], Iterable[Source]] = tuple  # looked up only when someone asks
     focus: tuple[Set, ...] = ()
+    listed: Sequence[Thing] = ()  # the members of the first of those, as shown, for "the second one"
     caveats: tuple[str, ...] = ()  # each follows the text, once in a conversation
     exports: Mapping[str, Callable[[], str]] = field(default_factory=dict)  # the result as a file, by its suffix
     export_now: str = ""  # the suffix of the one that the user has just asked for

@@ -4,28 +4,32 @@ Each act that the words and the state allow is scored by the model. A request to
 readings share its probability. A message may hold several acts, so each tells which words it leaves over.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from assistant.dialog.doubts import SURE_ENOUGH, Choose, Confirm
+from assistant.dialog.doubts import Choose, Confirm
+from assistant.dialog.interruptions import is_a_remark, keeping_the_choice
 from assistant.dialog.message import Message, Ranking, evidence_of
 from assistant.dialog.state import State
 from assistant.domain import Form
 from assistant.english import choices
 from assistant.english.acts import QUOTES, Command, Defining, Marker, act_phrases, is_idle, starts_more
+from assistant.english.descriptions import Describer, Description
 from assistant.parser.parser import Parser
-from assistant.parser.reading import Reading, Run
+from assistant.parser.reading import Run
 from assistant.parser.rules import Feature
 from assistant.parser.tokens import Token
 from kb.query.things import Thing
 
 MAX_LEADING_WORDS = 9  # of an answer to a choice that goes on to say more
 ALIKE = 0.45  # the share of words that a rephrasing has in common with what it rephrases
+WELL_KNOWN_BESIDE = 1.5  # how far in fame a bearer may be behind the first, and yet be "the other one"
 CONVINCING = 3.0  # an act that scores this is taken without asking the domains
 
 WHOLE, MARKED, WITH_MORE, LOOSE = "act: whole", "act: marked", "act: with more", "act: loose"
@@ -76,6 +80,7 @@ class ActReader(NamedTuple):
     message: Message
     state: State
     parser: Parser
+    follows: bool = False  # these words come after an act that was understood, so they may be a mere remark
 
     def read(self) -> tuple[Act, list[Token]]:
         """The likeliest act, and the words after it. A request scores zero, so an act must do better than that."""
@@ -84,26 +89,17 @@ class ActReader(NamedTuple):
         if best and score(best.features) >= CONVINCING:
             return best.act(), best.rest
         request = self.message.ranked(self.parser)
+        if self.follows and is_a_remark(request, self.state):
+            return None, []
         no_request = (IF_NO_REQUEST, sum(reading.probability for reading in request.readings if not reading.domain))
         if best and score((*best.features, no_request)) > 0:
             return best.act(), best.rest
-        is_sure = _is_sure(request)
-        if (not is_sure or _is_a_fragment(request.best.reading)) and (hinted := self._hinted(loosely=not is_sure)):
-            return hinted
         heard = max(self._heard(request), key=lambda each: score((*each.features, no_request)), default=None)
-        return (heard.act(), []) if heard and score((*heard.features, no_request)) > 0 else (Request(request), [])
-
-    def _hinted(self, *, loosely: bool) -> tuple[Request, list[Token]] | None:
-        """A namesake that the message points to in free words, and what it goes on to say."""
-        choice, tokens = self.state.doubt, self.message.tokens
-        if not isinstance(choice, Choose) or not isinstance(run := choice.key, Run):
-            return None
-        message, bearers = choice.ranking.message, [option.reading.bearers()[run] for option in choice.options]
-        for end in (*(at for at in range(1, len(tokens)) if starts_more(tokens[at])), len(tokens)):
-            names = self.parser.find_names(tokens[:end], message.context)
-            if thing := choices.hinted_at(bearers, tokens[:end], names, message.context.names, loosely=loosely):
-                return self._settling(message.asked_about().with_bearers(run, [thing])), tokens[end:]
-        return None
+        return (
+            (heard.act(), [])
+            if heard and score((*heard.features, no_request)) > 0
+            else (Request(keeping_the_choice(request, self.state, self.parser)), [])
+        )
 
     def _heard(self, request: Ranking) -> Iterator[Candidate]:
         """The commands that the learned reader hears in words that the grammar of acts does not have."""
@@ -128,14 +124,13 @@ class ActReader(NamedTuple):
             elif rest:
                 yield from self._correction(rest, says_meant=phrase is Marker.MEANT)
         if isinstance(doubt, Choose) and not doubt.is_yes_or_no and tokens:
-            yield from self._choice(doubt, tokens, [])
-            for end in (end for end in range(1, min(MAX_LEADING_WORDS + 1, len(tokens))) if starts_more(tokens[end])):
-                yield from self._choice(doubt, tokens[:end], tokens[end:])
-        if tokens and choices.points_at_an_option(tokens):
+            yield from islice(self._answers(doubt), 1)
+        elif not doubt and not self.follows:
+            yield from self._another_bearer(choices.after_what_about(tokens))
+        if tokens and choices.points_at_an_option(tokens) and not self.follows:
             yield from self._correction(tokens, says_meant=False)
             if isinstance(doubt, Choose):
-                act, rest = self._hinted(loosely=True) or (Mispick(len(tokens) == 1), [])
-                yield Candidate(_given(act), (MARKED, WITH_MORE), rest)
+                yield Candidate(_given(Mispick(len(tokens) == 1)), (MARKED, WITH_MORE), [])
         yield from self._recall()
 
     def _command(self, command: Command, rest: list[Token]) -> Iterator[Candidate]:
@@ -179,30 +174,72 @@ class ActReader(NamedTuple):
             return self._retracting(taken, replace(taken.message.refusing(taken.best.reading), questions=1))
         return command
 
-    def _choice(self, choice: Choose, tokens: list[Token], rest: list[Token]) -> Iterator[Candidate]:
-        if pick := choices.picked([option.facet for option in choice.options], tokens):
+    def _answers(self, choice: Choose) -> Iterator[Candidate]:
+        """The plainest first: the whole message, a description of a namesake, its opening, or any clause."""
+        tokens = self.message.tokens
+        yield from self._picked(choice, range(len(tokens)))
+        if isinstance(run := choice.key, Run):
+            offered = [option.reading.bearers()[run] for option in choice.options]
+            if found := self._described(choice.ranking, run, tokens, offered):
+                if not found.things:
+                    yield Candidate(_given(Mispick(is_a_number=False)), (MARKED, WITH_MORE), [])
+                elif found.is_bare or found.points or not self._is_a_request(found):
+                    message = choice.ranking.message.asked_about().with_bearers(run, found.things)
+                    yield Candidate(partial(self._settling, message), (WHOLE,), found.rest)
+                return
+        for end in (end for end in range(1, min(MAX_LEADING_WORDS + 1, len(tokens))) if starts_more(tokens[end])):
+            yield from self._picked(choice, range(end))
+        for clause in choices.clauses(tokens)[1:] if not choices.is_a_question(tokens) else ():
+            if len(clause) > 1 or not tokens[clause.start].word.isdigit():  # a figure after a comma may be anything
+                yield from self._picked(choice, clause)
+
+    def _picked(self, choice: Choose, part: range) -> Iterator[Candidate]:
+        tokens = self.message.tokens
+        if pick := choices.picked([option.facet for option in choice.options], tokens[part.start : part.stop]):
             meant = [option for at, option in enumerate(choice.options) if (at == pick.option) == pick.is_wanted]
-            unwanted = (choice.labels[pick.option],)
+            unwanted, rest = (choice.labels[pick.option],), choices.worth_reading(tokens, part)
             message = choice.taking(meant[0]) if len(meant) == 1 else choice.refusing(unwanted, self.parser)
-        elif isinstance(choice.key, Run) and (things := self._described(choice.ranking, choice.key, tokens)):
-            message = choice.ranking.message.asked_about().with_bearers(choice.key, things)
-        else:
+            yield Candidate(partial(self._settling, message), (WHOLE, WITH_MORE) if rest else (WHOLE,), rest)
+
+    def _is_a_request(self, found: Description) -> bool:
+        """Whether the words that describe are rather part of something new, as in "capital of Illinois"."""
+        reading, tokens = self.message.ranked(self.parser).best.reading, self.message.tokens
+        idle = found.cued | {skip.start for skip in reading.skipped()}
+        little = self.parser.language.function_words
+        used = sum(at not in idle and token.word not in little for at, token in enumerate(tokens))
+        return bool(reading.domain) and not reading.edits and used >= max(1, reading.weighty_skips())
+
+    def _another_bearer(self, tokens: list[Token]) -> Iterator[Candidate]:
+        """ "And the other one?" asks the same of a namesake, and takes nothing back. "And Texas?" asks it of Texas."""
+        if not tokens or not (taken := self.state.taken):
             return
-        yield Candidate(lambda: self._settling(message), (WHOLE, WITH_MORE) if rest else (WHOLE,), rest)
+        for run, thing in reversed(taken.best.reading.bearers().items()):
+            if choices.asks_for_another(tokens):
+                things = _well_known(taken.bearers(run, self.parser))
+            else:
+                found = self._described(taken, run, tokens)
+                is_meant = found and found.is_bare and not found.rest and (found.points or not found.by_a_name)
+                things = found.things if found and is_meant and thing not in found.things else []
+            if others := [each for each in things if each != thing]:
+                again = replace(taken.message, number=self.message.number, questions=1, agreed=())
+                yield Candidate(partial(self._settling, again.with_bearers(run, others)), (WHOLE, LOOSE), [])
+                return
 
     def _correction(self, tokens: list[Token], *, says_meant: bool) -> Iterator[Candidate]:
         """ "No, the one in Maine" picks another bearer of a name; "I mean ..." may say the whole message again."""
         state = self.state
         if ranking := state.doubt.ranking if state.doubt else state.taken:
             for run, taken in reversed(ranking.best.reading.bearers().items()):
-                is_any = choices.asks_for_another(tokens)
-                things = ranking.bearers(run, self.parser) if is_any else self._described(ranking, run, tokens)
+                things, rest = list[Thing](), list[Token]()
+                if choices.asks_for_another(tokens):
+                    things = ranking.bearers(run, self.parser)
+                elif (found := self._described(ranking, run, tokens)) and (
+                    found.points or (found.is_bare and (says_meant or not found.rest))
+                ):
+                    things, rest = found.things, found.rest
                 if others := [thing for thing in things if thing != taken]:
                     message = replace(ranking.message, questions=1, agreed=()).with_bearers(run, others)
-                    act = partial(self._retracting, ranking, message)
-                    if is_any and not state.doubt and choices.wants_as_well(tokens):
-                        act = partial(self._settling, replace(message, number=self.message.number, questions=0))
-                    yield Candidate(act, (WHOLE, LOOSE), [])
+                    yield Candidate(partial(self._retracting, ranking, message), (WHOLE, LOOSE), rest)
                     return
         if says_meant and state.records:
             alike = (each for each in state.records if likeness(each.first.message.tokens, tokens) >= ALIKE)
@@ -224,10 +261,15 @@ class ActReader(NamedTuple):
                 rest = tokens[:start] + tokens[start + len(phrase.split()) :]
                 yield Candidate(_given(Recall(domain, phrase)), (WHOLE,), [] if is_idle(rest) else rest)
 
-    def _described(self, ranking: Ranking, run: Run, tokens: list[Token]) -> list[Thing]:
+    def _described(
+        self, ranking: Ranking, run: Run, tokens: list[Token], offered: Sequence[Thing] = ()
+    ) -> Description | None:
         context = ranking.message.context
-        names = self.parser.find_names(tokens, context)
-        return choices.described(ranking.bearers(run, self.parser), tokens, names, context.names)
+        bearers = list(dict.fromkeys((*ranking.bearers(run, self.parser), *offered)))
+        if len(bearers) < 2:
+            return None
+        names = list(self.parser.find_names(tokens, context))
+        return Describer(bearers, offered or _well_known(bearers), tokens, names, context.names).description()
 
     def _settling(self, message: Message) -> Request:
         return Request(message.ranked(self.parser), settles=True)
@@ -236,21 +278,12 @@ class ActReader(NamedTuple):
         return Request(message.ranked(self.parser), retracts=old.message)
 
 
-def _is_sure(request: Ranking) -> bool:
-    reading, confidence = request.best
-    is_an_echo = not isinstance(reading.domain, Form) and _is_a_fragment(reading) and reading.weighty_skips()
-    return bool(reading.domain) and confidence > SURE_ENOUGH and not reading.omissions and not is_an_echo
-
-
-def _is_a_fragment(reading: Reading) -> bool:
-    """Whether it only names one thing, for the topic in hand to take up."""
-    if isinstance(reading.domain, Form):
-        return bool(reading.edits) and len(reading.bearers()) == 1
-    return all(item.meaning != reading.meaning for item in reading.items)
-
-
 def likeness(one: list[Token], other: list[Token]) -> float:
     return SequenceMatcher(None, [token.word for token in one], [token.word for token in other]).ratio()
+
+
+def _well_known(bearers: list[Thing]) -> list[Thing]:
+    return [thing for thing in bearers if thing.fame >= bearers[0].fame - WELL_KNOWN_BESIDE]
 
 
 def _given(act: Act) -> Callable[[], Act]:

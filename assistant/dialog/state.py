@@ -1,6 +1,8 @@
 """Where a conversation stands, and the one reducer that the chat, undo, replays and training share."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date
 from functools import reduce as fold_left
 from typing import Any
 
@@ -17,6 +19,7 @@ from assistant.settings import Settings
 MAX_TOPICS = 6  # of each domain
 MAX_REFERENTS = 16
 MAX_FIGURES = 3  # from one answer
+MAX_LISTED = 50
 MAX_RECORDS = 6
 MAX_VALUES_KEPT = 300
 LAPSES_AFTER = 3  # other topics, a slot is no longer being asked for
@@ -151,11 +154,24 @@ def _referents(took: e.Took, earlier: tuple[Referent, ...]) -> tuple[Referent, .
     figures = [value for value in (answer.values or ())[: MAX_FIGURES + 1] if "number" in value] if answer else []
     answered = (*answer.focus, *(figures if len(figures) <= MAX_FIGURES else ())) if answer else ()
     found: list[Referent] = []
-    new = *(Referent(value, 0, True) for value in answered), *map(Referent, mentioned)
+    new = [*(Referent(value, 0, True) for value in (*answered, *_dates(answer))), *map(Referent, mentioned)]
+    if answer and answer.listed:
+        is_whole = len(answer.listed) <= MAX_LISTED
+        new[0] = new[0]._replace(listed=tuple(answer.listed[:MAX_LISTED]), is_listed_whole=is_whole)
     for referent in (*new, *(old._replace(age=old.age + 1) for old in earlier)):
         if isinstance(referent.value, dict) or all(referent.value != other.value for other in found):
             found.append(referent)
     return tuple(found[:MAX_REFERENTS])
+
+
+def _dates(answer: Answer | None) -> list[date]:
+    """The one that it gives, as a date or as a thing that falls on one."""
+    if not answer or not answer.values or len(answer.values) > 1:
+        return []
+    value = answer.values[0]
+    with suppress(ValueError):
+        return [date.fromisoformat(str(value.get("name" if value.get("kind") == "date" else "date")))]
+    return []
 
 
 def _outlasts(state: State, took: e.Took) -> bool:
@@ -174,7 +190,7 @@ def _after_replying(state: State, reply: Reply, turn: int | None) -> State:
     answer, is_long = state.answer, len(reply.values or ()) > MAX_VALUES_KEPT
     has_asked = reply.act == "clarify" or "pending" in reply.fields
     if is_long and answer:
-        answer = replace(answer, values=None, table=None, fields={})
+        answer = replace(answer, values=None, table=None, fields={}, listed=())
         reply = replace(reply, values=(reply.values or [])[:1], table=None, headline=None, fields={})
     return replace(
         state,

@@ -1,28 +1,31 @@
-"""Reads the answer to "which?": a number, an ordinal, words from an option, or a description of a namesake."""
+"""Reads the answer to "which?": a number, an ordinal, or words from an option."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Sequence
 from functools import reduce
+from itertools import pairwise, takewhile
 from operator import and_
 from typing import NamedTuple
 
-from assistant.domain import Facet, Span
+from assistant.domain import Facet
 from assistant.english.acts import POLITENESS
 from assistant.english.annotators.numbers import CARDINALS, ORDINALS
 from assistant.english.tokens import tokenize
 from assistant.english.words import words
-from assistant.parser.language import Named
 from assistant.parser.tokens import Token
 from kb.query.edits import edits_between
-from kb.query.names import NameIndex
-from kb.query.things import Thing
 
-_PADDING = POLITENESS | words(
-    "the a an in of i mean meant want it is that option number choice no yes thanks by its on with near"
+PADDING = POLITENESS | words(
+    """
+    the a an in of i mean meant want it is that option number choice no yes thanks by its on with near
+    think guess believe suppose reckon probably maybe perhaps definitely obviously course lol haha duh yeah yep nope ah
+    """
 )
-_NEARNESS = words("near nearest nearer close closest closer beside outside around suburb suburbs area")
-_DENIALS = words("not no never nor")
-_AS_WELL = words("and what how about")
+_JOINING = words("and but because though although since")
+_HEDGING = PADDING | _JOINING | words("one not sure my bad am pretty thank you")
+_ASKING = words("what which who how where when why is are does do can could")
+_PAST = words("was were had did been went drove flew took came lived moved visited grew born used ago")
+_AGAIN = words("and what how about now for same")
 _ENDS_OF_THE_ORDER = {
     **dict.fromkeys(
         words("bigger biggest larger largest big large later latest famous main after following next"), max
@@ -52,73 +55,42 @@ def picked(options: Sequence[Facet], tokens: Sequence[Token]) -> Pick | None:
 def points_at_an_option(tokens: Sequence[Token]) -> bool:
     """Whether the words are of the kind that picks one out, as "the blue one" and "7" are."""
     said = [token.word for token in tokens]
-    if asks_for_another(tokens) and said[-2:] == ["other", "one"]:
-        return True
     is_a_letter = len(said) == 1 and len(said[0]) == 1
-    return is_a_letter or (said[0] in ("the", "not") and "one" in said[1:3] and "way" not in said)
+    return is_a_letter or (said[0] in ("the", "not") and "one" in said[1:4] and "way" not in said)
 
 
-def described(bearers: list[Thing], tokens: Sequence[Token], spans: Iterable[Span], index: NameIndex) -> list[Thing]:
-    """The bearers of a name that words such as "the river" or "in Ohio" pick out. `spans` are the names among them."""
-    unexplained = set(_telling_words(tokens))
-    if not unexplained:
-        return []
-    if kinds := unexplained & {thing.kind for thing in bearers}:
-        bearers, unexplained = [thing for thing in bearers if thing.kind in kinds], unexplained - kinds
-    for span in sorted(spans, key=lambda span: span.start - span.end):
-        covered = {token.word for token in tokens[span.start : span.end]}
-        if isinstance(span.meaning, Named) and covered & unexplained:
-            ids = {thing.id for thing in span.meaning.things}
-            related = index.containing_or_within([thing.id for thing in bearers], list(ids))
-            qualified = [thing for thing in bearers if thing.id in ids and len(covered) > len(thing.name.split())]
-            if found := [thing for thing in bearers if thing.id in related] or qualified:
-                bearers, unexplained = found, unexplained - covered
-    return [] if unexplained else bearers
+def clauses(tokens: Sequence[Token]) -> list[range]:
+    starts = [at for at, token in enumerate(tokens) if not at or token.pause or token.word in _JOINING]
+    return [range(start, end) for start, end in pairwise([*starts, len(tokens)])]
+
+
+def is_a_question(tokens: Sequence[Token]) -> bool:
+    return next((token.word for token in tokens if token.word not in POLITENESS | _JOINING), "") in _ASKING
+
+
+def tells_of_the_past(tokens: Sequence[Token]) -> bool:
+    return not is_a_question(tokens) and any(token.word in _PAST for token in tokens)
+
+
+def worth_reading(tokens: Sequence[Token], taken: Container[int]) -> list[Token]:
+    """What is left once an answer is taken out, without the clauses that only hedge it."""
+    left = ([tokens[at] for at in clause if at not in taken] for clause in clauses(tokens))
+    telling = (part for part in left if any(token.word not in _HEDGING for token in part))
+    return [token._replace(pause=token.pause or int(not at)) for part in telling for at, token in enumerate(part)]
+
+
+def after_what_about(tokens: Sequence[Token]) -> list[Token]:
+    """The words after an opening that asks the same again, as "and" and "what about" do. Otherwise none."""
+    opening = list(takewhile(lambda token: token.word in _AGAIN | POLITENESS, tokens))
+    return list(tokens[len(opening) :]) if any(token.word in ("and", "about", "now") for token in opening) else []
 
 
 def asks_for_another(tokens: Sequence[Token]) -> bool:
-    said = [word for word in _telling_words(tokens) if word not in _AS_WELL]
-    return len(said) == 1 and said[0] in _ANOTHER
-
-
-def wants_as_well(tokens: Sequence[Token]) -> bool:
-    """ "And the other one?" takes nothing back, as "no, the other one" does."""
-    return tokens[0].word in _AS_WELL
-
-
-def hinted_at(
-    bearers: list[Thing], tokens: Sequence[Token], spans: Iterable[Span], index: NameIndex, *, loosely: bool
-) -> Thing | None:
-    """The one bearer that free words point to, by naming what it lies in or holds.
-
-    `loosely` also goes by what it is said to be near, and by a word of its own label.
-    """
-    said, denied = [token.word for token in tokens], set[int]()
-    for at, token in enumerate(tokens):  # a denial reaches to the end of its clause
-        if token.word in _DENIALS or (at - 1 in denied and not token.pause):
-            denied.add(at)
-    own_names = {thing.name for thing in bearers}
-    names = [span for span in spans if span.sure and isinstance(span.meaning, Named) and span.start not in denied]
-    names = [span for span in names if span.meaning.best.name not in own_names]
-    related = index.containing_or_within([thing.id for thing in bearers], [span.meaning.best.id for span in names])
-    near = [span.meaning.best for span in names if _NEARNESS & {*said[max(0, span.start - 2) : span.end + 1]}]
-    labels = {thing: {token.word for token in tokenize(thing.label)} - _PADDING for thing in bearers}
-    shared = Counter(word for label in labels.values() for word in label)
-    meant = {word for at, word in enumerate(said) if at not in denied and shared[word] == 1}
-    found = [thing for thing in bearers if thing.id in related]
-    if loosely and not found:
-        found = _much_the_nearest(bearers, near) or [thing for thing in bearers if labels[thing] & meant]
-    return found[0] if len(found) == 1 else None
-
-
-def _much_the_nearest(bearers: list[Thing], others: list[Thing]) -> list[Thing]:
-    far = {one: min(found) for one in bearers if (found := [r for it in others if (r := one.remoteness(it))])}
-    least = min(far.values(), default=1.0)
-    return [thing for thing, remoteness in far.items() if remoteness <= 2 * least < 2]
+    return len(said := _telling_words(tokens)) == 1 and said[0] in _ANOTHER
 
 
 def _telling_words(tokens: Sequence[Token]) -> list[str]:
-    said = [token.word for token in tokens if token.word not in _PADDING]
+    said = [token.word for token in tokens if token.word not in PADDING]
     return [word for word in said if word != "one"] or said
 
 
@@ -145,8 +117,8 @@ def _by_words(options: Sequence[Facet], said: list[str]) -> int | None:
         at for at, label in enumerate(labels) if all(any(_alike(word, other) for other in label) for word in said)
     ]
     if len(fitting) > 1:
-        size = [len([word for word in label if word not in _PADDING]) for label in labels]
-        fitting = [at for at in fitting if len(said) in (size[at], len(own[at].keys() - _PADDING))]
+        size = [len([word for word in label if word not in PADDING]) for label in labels]
+        fitting = [at for at in fitting if len(said) in (size[at], len(own[at].keys() - PADDING))]
     return fitting[0] if len(fitting) == 1 else None
 
 

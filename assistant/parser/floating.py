@@ -29,7 +29,7 @@ WORTH_TRYING = -3.0  # the gain from which an annotation is offered as a piece
 MAX_SELECTIONS = 3  # that proposals are added to
 MAX_PROPOSALS = 7
 LIKELY, POSSIBLE = 0.5, 0.04
-_NOT_ANCHORS = ("$It", "$Its", "$There", "$ThatPlace", "$Year")
+_NOT_ANCHORS = ("$It", "$Its", "$There", "$ThatPlace", "$Two", "$Year")
 
 Selection = tuple[list[dict[str, Any]], list[Item]]
 Proposal = tuple[Fill, float]

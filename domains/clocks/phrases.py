@@ -104,6 +104,10 @@ def _referent(members: Any) -> Thing | None:
     return members if isinstance(members, Thing) and members.kind not in NOT_PLACES else None
 
 
+def _both_places(two: tuple[Thing, Thing]) -> Fill | None:
+    return _pieces(*(Piece("place", place, words("in")) for place in two)) if all(map(_referent, two)) else None
+
+
 def _offset(sign: int, hours: Any) -> NamedZone | None:
     minutes = round(hours * 60)
     label = f"UTC{'+' if sign > 0 else '-'}{minutes // 60}" + f":{minutes % 60:02}" * bool(minutes % 60)
@@ -169,6 +173,8 @@ RULES = [
     rule("Where", "$Spot | $Local"),
     rule("Phrase", "[for|at] $Spot", _marked("place"), name="a place"),
     rule("Phrase", "in $Spot", _marked("place", "in"), name="in a place"),
+    rule("Phrase", "(in|between|are|do) $Two", _both_places, name="in both"),
+    rule("Phrase", "in $It", lambda it: _referent(it) and _marked("place", "in")(it), name="in it"),
     rule("Phrase", "$Local", _marked("place", "zone"), name="a zone"),
     rule("Phrase", "in $Local", _marked("place", "in zone"), name="in a zone"),
     rule("Phrase", "(to|into) $Spot", _marked("place", "to"), name="to a place"),

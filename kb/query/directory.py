@@ -43,6 +43,10 @@ class Directory:
         """Those of the things that lie in, or hold, one of the others."""
         return []
 
+    def called(self, noun: str) -> list[Thing]:
+        """The best-known things of the sort that a noun names."""
+        return []
+
     def _by_key(self) -> Select[Any]:
         return select(self._things).where(self._things.c.key.in_(listed("keys")))
 

@@ -30,6 +30,10 @@ class NameIndex:
         """Those of the things that lie in, or hold, one of the others."""
         return {thing for directory in self._directories for thing in directory.nested(things, others)}
 
+    def called(self, noun: str) -> list[Thing]:
+        """The best-known things of the sort that a noun names."""
+        return [thing for directory in self._directories for thing in directory.called(noun)]
+
     def spellings(self, key: str, edits: int) -> list[tuple[str, int]]:
         """Other names within that many edits, each with its distance, the closest first."""
         if (key, edits) not in self._spellings:

@@ -39,6 +39,10 @@ class Thing(Struct, frozen=True, cache_hash=True, gc=False):
         """How far off another thing is, where 1 is as far as could still be called near. None if that has no sense."""
         return None
 
+    def towards(self, direction: str) -> float | None:
+        """How far it lies in the direction that a word names, to compare with namesakes. None for other words."""
+        return None
+
     @property
     def json_fields(self) -> dict[str, Any]:
         """What its value in a reply holds besides its name, kind and id."""

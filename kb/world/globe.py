@@ -7,7 +7,7 @@ from typing import Any
 from kb.query.things import Thing
 
 EARTH_RADIUS_KM = 6371.0088
-NEAR_KM = 400
+NEAR_KM = 700  # between centres, so that neighbouring states are near
 
 Point = tuple[float, float]  # latitude and longitude
 
@@ -30,13 +30,18 @@ class Place(Thing, frozen=True):
     def within(self) -> tuple[int, ...]:
         return tuple(filter(None, (self.state, self.country)))
 
+    @property
+    def json_fields(self) -> dict[str, Any]:
+        return {} if self.lat is None else {"lat": self.lat, "lon": self.lon}
+
     def remoteness(self, other: Thing) -> float | None:
         km = km_between(self, other) if isinstance(other, Place) else None
         return None if km is None else km / NEAR_KM
 
-    @property
-    def json_fields(self) -> dict[str, Any]:
-        return {} if self.lat is None else {"lat": self.lat, "lon": self.lon}
+    def towards(self, direction: str) -> float | None:
+        if self.lat is None or self.lon is None:
+            return None
+        return {"north": self.lat, "south": -self.lat, "east": self.lon, "west": -self.lon}.get(direction)
 
 
 def great_circle_km(lat: float, lon: float, other_lat: float, other_lon: float) -> float:

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Select, exists, func, select
 
 from kb.query.store import listed, parameter
 from kb.world.globe import EARTH_RADIUS_KM, Place, Point, great_circle_km
-from kb.world.schema import links, names, tags, things
+from kb.world.schema import links, measures, names, tags, things
 from kb.world.store import KnowledgeBase
 
 _AREAS = frozenset(("continent", "country", "territory", "state", "district", "group", "island", "region"))
@@ -56,6 +56,15 @@ def main_town(kb: KnowledgeBase, area: Place) -> Place | None:
     """The best-known town in it."""
     rows = kb.rows(_main_major_town, area=area.id) or kb.rows(_main_town, area=area.id)
     return Place(*rows[0]) if rows else None
+
+
+def capital_of(kb: KnowledgeBase, area: Place) -> Place | None:
+    """Of several capitals, the best known."""
+    return next((Place(*row) for row in kb.rows(_capital, area=area.id)), None)
+
+
+def largest_town(kb: KnowledgeBase, area: Place) -> Place | None:
+    return next((Place(*row) for row in kb.rows(_largest_town, area=area.id)), None)
 
 
 class OtherNames:
@@ -109,6 +118,17 @@ def _main_major_town() -> Select[Any]:
 
 def _main_town() -> Select[Any]:
     return _best_town(select(links.c.subject).where(links.c.relation == "in", links.c.object == parameter("area")))
+
+
+def _capital() -> Select[Any]:
+    seats = select(links.c.subject).where(links.c.relation == "capital", links.c.object == parameter("area"))
+    return select(things).where(things.c.id.in_(seats)).order_by(things.c.fame.desc()).limit(1)
+
+
+def _largest_town() -> Select[Any]:
+    inside = select(links.c.subject).where(links.c.relation == "in", links.c.object == parameter("area"))
+    people = select(measures.c.value).where(measures.c.measure == "population", measures.c.thing == things.c.id)
+    return _best_town(inside).order_by(None).order_by(people.scalar_subquery().desc())
 
 
 def _other_names() -> Select[Any]:

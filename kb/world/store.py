@@ -13,7 +13,7 @@ from kb.query.algebra import Set
 from kb.query.catalog import Catalog, Home, Rows, Table, rows_of
 from kb.query.data import Data, Dataset, Progress
 from kb.query.directory import Directory
-from kb.query.store import Source, SQLiteStore, listed
+from kb.query.store import Source, SQLiteStore, listed, parameter
 from kb.query.terms import walk
 from kb.query.things import Thing
 from kb.world import schema
@@ -24,6 +24,8 @@ from kb.world.translator import WorldTranslator
 
 if TYPE_CHECKING:
     from kb.world.nearest import Nearest
+
+BEST_KNOWN = 200  # of the things that one noun names
 
 _CATALOG = Catalog(
     "A knowledge base",
@@ -129,6 +131,9 @@ class _Places(Directory):
     def nested(self, things: Sequence[int], others: Sequence[int]) -> list[int]:
         return [thing for (thing,) in self.store.rows(_nested, things=list(things), others=list(others))]
 
+    def called(self, noun: str) -> list[Thing]:
+        return [Place(*row) for row in self.store.rows(_called, noun=noun)]
+
 
 class _Gathering:
     """An SQL aggregate of positions, whose value is their number in a list."""
@@ -159,6 +164,13 @@ def _nested() -> Select[Any]:
         for one, other in ((links.subject, links.object), (links.object, links.subject))
     ]
     return select(ways[0].union(ways[1]).subquery())
+
+
+def _called() -> Select[Any]:
+    things, tags = schema.things.c, schema.tags.c
+    tagged = select(tags.thing).where(tags.tag == parameter("noun"))
+    found = select(*things).where((things.kind == parameter("noun")) | things.id.in_(tagged))
+    return found.order_by(things.fame.desc(), things.key).limit(BEST_KNOWN)
 
 
 @cache

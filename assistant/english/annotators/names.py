@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -28,7 +29,10 @@ MAX_REMEMBERED = 500
 WELL_KNOWN = 6.0  # the fame at which a name's own spelling is not doubted
 HOUSEHOLD = 7.3  # the fame of a name that people know by ear, and spell like another
 KNOWN = 5.0  # the fame at which it is seldom a slip for another
-IN_HAND = 6.0  # added to the fame of a place that the open request already has
+IN_HAND = 6.0  # added to the fame of a bearer that has been spoken of
+INSIDE = 2.0  # and to that of one that lies in or holds what was just spoken of
+OTHER_KIND = 1.5  # how far, in fame, things of other kinds fall behind a bearer that has been spoken of
+REMEMBERED_FOR = 6  # topics
 CLOSE_IN_FAME = 0.5
 FAME_RANGE = 3.0  # how much less famous than the best-known bearer a thing of another kind may be
 # The fame that a bearer needs before an ordinary word of each frequency is, by itself, read as its name.
@@ -50,6 +54,32 @@ class Match(Struct, frozen=True):
     has_bearers_as_typed: bool = False
 
 
+class _Recent(NamedTuple):
+    """A name that is said again means the same: "to Portland" is the Portland agreed on."""
+
+    things: frozenset[Thing]
+    latest: Sequence[Thing]
+
+    @classmethod
+    def of(cls, context: Context) -> "_Recent":
+        latest = context.previous.get(context.topic or "")
+        ages = {each.value: each.age for each in context.referents if isinstance(each.value, Thing)}
+        things = [thing for thing, age in ages.items() if age < REMEMBERED_FOR]
+        things += [node for node in walk(latest) if isinstance(node, Thing)] if isinstance(latest, Frame) else []
+        return cls(frozenset(things), [thing for thing, age in ages.items() if age < 2])
+
+    def gains(self, bearers: Sequence[Bearer]) -> tuple[tuple[int, float], ...]:
+        """By id. A household name is not taken for a far lesser namesake only because of where that lies."""
+        if not self.things or len(bearers) < 2:
+            return ()
+        known = tuple((thing.id, IN_HAND) for thing, _ in bearers if thing in self.things)
+        least = bearers[0].thing.fame - 1 if bearers[0].thing.fame >= HOUSEHOLD - CLOSE_IN_FAME else 0.0
+        near = (
+            thing for thing, _ in bearers if thing.fame > least and any(_are_nested(thing, it) for it in self.latest)
+        )
+        return known or tuple((thing.id, INSIDE) for thing in near)
+
+
 class NameAnnotator:
     def __init__(self, vocabulary: Container[str]) -> None:
         """`vocabulary` is the grammars' own words, which are never taken for misspelt names."""
@@ -67,11 +97,8 @@ class NameAnnotator:
         matches += self._misspelt(words, keys, matches, context)
         matches += (qualified := list(_qualified(words, matches, matches)))
         matches += _qualified(words, qualified, matches)
-        # The places of a request that is being filled in keep their names: "to Portland" is the Portland agreed on.
-        latest = context.previous.get(context.topic or "")
-        nodes = walk(latest) if isinstance(latest, Frame) else ()
-        in_hand = frozenset(node.id for node in nodes if isinstance(node, Thing))
-        spans = [span for match in matches for span in self._spans(match, words, in_hand)]
+        recent = _Recent.of(context)
+        spans = [span for match in matches for span in self._spans(match, words, recent)]
         yield from spans
         yield from self._unknown(words, spans)
 
@@ -122,13 +149,16 @@ class NameAnnotator:
             return self._is_strange(run[0])
         return run[0] not in FUNCTION_WORDS and run[-1] not in FUNCTION_WORDS and all(map(str.isalpha, run))
 
-    def _spans(self, match: Match, words: list[str], in_hand: frozenset[int]) -> list[Span]:
+    def _spans(self, match: Match, words: list[str], recent: _Recent) -> list[Span]:
         start, end = match.start, match.end
         anywhere = replace(match, start=0, end=0, bearers=tuple(match.bearers))
-        senses = self._senses(anywhere, tuple(words[start:end]), start > 0 and words[start - 1] == "the", in_hand)
+        after_the = start > 0 and words[start - 1] == "the"
+        senses = self._senses(anywhere, tuple(words[start:end]), after_the, recent.gains(match.bearers))
         return [Span(category, start, end, named, features, sure) for category, named, features, sure in senses]
 
-    def _senses_of(self, match: Match, run: tuple[str, ...], after_the: bool, in_hand: frozenset[int]) -> list[Sense]:
+    def _senses_of(
+        self, match: Match, run: tuple[str, ...], after_the: bool, gains: tuple[tuple[int, float], ...]
+    ) -> list[Sense]:
         if len(run) == 1 and run[0] in ZONE_CODES:  # not the airports and provinces that are spelt alike
             return []
         frequency = 0 if match.qualified else min(self._frequencies.get(word, 0) for word in run)
@@ -142,12 +172,12 @@ class NameAnnotator:
                 continue
             groups.setdefault((bearer.style == "demonym", bearer.thing.kind), []).append(bearer)
         senses: list[Sense] = []
+        gain = dict(gains)
+        in_hand = [thing for thing, _ in match.bearers if gain.get(thing.id) == IN_HAND]
         for (is_demonym, kind), bearers in groups.items():
             if bearers[0].thing.fame < needed:  # they come the most famous first
                 continue
-            ranked = [(_standing(bearer, run[0]), bearer) for bearer in bearers]
-            if in_hand:
-                ranked = [(standing + IN_HAND * (bearer.thing.id in in_hand), bearer) for standing, bearer in ranked]
+            ranked = [(_standing(bearer, run[0]) + gain.get(bearer.thing.id, 0.0), bearer) for bearer in bearers]
             ranked.sort(key=itemgetter(0), reverse=True)
             highest, (best, style) = ranked[0]
             if best.fame < needed or (style == "code" and frequency > 3 and best.fame < WELL_KNOWN):
@@ -159,7 +189,10 @@ class NameAnnotator:
                 features += [(RESPELT, match.edits), ("name: respelt, fame", min(best.fame, 7.5) - 6)]
                 features += ["name: respelt, first letter"] if name_key(best.name)[:1] != run[0][0] else []
                 features += ["name: respelt, though a name"] if match.has_bearers_as_typed else []
-            behind = 0.0 if best.id in in_hand else match.bearers[0].thing.fame - best.fame - CLOSE_IN_FAME
+            behind = (in_hand[0] if best in in_hand else match.bearers[0].thing).fame - best.fame - CLOSE_IN_FAME
+            # People go from the state of New York to the city without saying so.
+            if in_hand and best not in in_hand and not any(_are_nested(best, thing) for thing in in_hand):
+                behind = max(0.0, behind) + OTHER_KIND
             features += [("name: behind another kind", behind)] if behind > 0 else []
             features += ["name: qualified"] if match.qualified else []
             features += [f"name: the {kind}"] if after_the else []
@@ -195,6 +228,10 @@ def _is_the_pronoun(words: list[str], match: Match) -> bool:
         and not _NEARNESS.isdisjoint(before)
         and FUNCTION_WORDS.issuperset(after)
     )
+
+
+def _are_nested(one: Thing, other: Thing) -> bool:
+    return one.id in other.within or other.id in one.within
 
 
 def _standing(bearer: Bearer, first_word: str) -> float:

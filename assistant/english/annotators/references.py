@@ -1,79 +1,90 @@
-"""Words for what has been mentioned: "it", "there", "that country", "the two", "the first one"."""
+"""Words for what has been mentioned: "it", "there", "that country", "the two", "the first one", "that day"."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from datetime import date, timedelta
+from itertools import groupby
+from typing import Any, NamedTuple
 
-from assistant.domain import Annotator, Context, Referent, Span
-from assistant.english.words import plural, words
-from assistant.parser.rules import Feature
+from assistant.domain import Annotator, Context, Form, Referent, Span
+from assistant.english.annotators.days import CalendarDay
+from assistant.english.annotators.numbers import CARDINALS, ORDINALS
+from assistant.english.words import FUNCTION_WORDS, plural, words
+from assistant.parser.rules import TELLTALE, Feature
 from assistant.parser.tokens import Token
 from kb.query.algebra import Set, either, kinds_of
 from kb.query.things import Thing
 
 MAX_REFERENTS = 5
+MAX_AGE = 3  # of things that are pointed at by their number or order, or by what they lie in
 PRONOUN_CATEGORIES = dict.fromkeys(("it", "that", "this", "they", "them", "those", "these"), "It")
 PRONOUN_CATEGORIES |= {"its": "Its", "their": "Its", "there": "There"}
+OLDER = "pronoun: older by"
+_POINTED: tuple[Feature, ...] = ((TELLTALE, 2.0),)  # such words are seldom said in passing
 _PLURAL = words("they them their those these")
 _POINTING = words("that this those these the same")
 _ANY_THING = words("place one places ones")
-_BOTH = (("the", "two"), ("those", "two"), ("these", "two"), ("both",), ("either",), ("the", "pair"))
+_BOTH = (("both",), ("either",), ("the", "pair"), ("they", "both"), ("them", "both"))
+_COUNTED = words("the those these all")
 _OF_THEM = (("of", "them"), ("of", "those"), ("of", "these"), ("places",))
-_COUNTS = words("three four five six 3 4 5 6")
-_POSITIONS = {"first": 0, "former": 0, "second": 1, "latter": 1, "last": 1}
+_POSITIONS = {word: number - 1 for word, number in ORDINALS.items()} | {"former": 0, "latter": -1, "last": -1}
+_AFTER_A_POSITION = words("from to is and have has 's")
+_DAYS_ON = {
+    **dict.fromkeys(("that day", "that date", "that same day", "then"), 0),
+    **dict.fromkeys(("the day after", "the next day", "the following day"), 1),
+    **dict.fromkeys(("the day before", "the previous day"), -1),
+}
+_AFTER_A_DAY = words("for with please by at in on from if")
+
+
+class Series(NamedTuple):
+    """Things that came up together, in their order."""
+
+    things: Sequence[Thing]
+    is_whole: bool = True
 
 
 def _references(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     referents = [each for each in context.referents if isinstance(each.value, Set)]
-    said, pairs = [token.word for token in tokens], _pairs(referents)
+    said, series = [token.word for token in tokens], _series(referents)
     for at, word in enumerate(said if referents else ()):
-        following = said[at + 1] if at + 1 < len(said) else ""
         if category := PRONOUN_CATEGORIES.get(word):
             for rank, referent in enumerate(referents[:MAX_REFERENTS]):
-                agrees = isinstance(referent.value, Thing) != (word in _PLURAL)
-                yield Span(
-                    category,
-                    at,
-                    at + 1,
-                    referent.value,
-                    (*_features(word, rank, referent), f"pronoun: agrees {agrees}"),
-                )
-            for rank, pair in enumerate(pairs if word in _PLURAL else ()):
-                yield Span(category, at, at + 1, either(*pair), ("pronoun: a pair", ("pronoun: older by", rank)))
-        if word in _POINTING and following:
-            fitting = [each for each in referents if _is_called(each.value, following, is_the=word == "the")]
-            fitting = fitting or (_containers(referents, following, context) if word in ("that", "this") else [])
-            for rank, referent in enumerate(fitting[:2]):
-                is_owner = isinstance(referent.value, Thing) and following == f"{referent.value.kind}s"
-                features = _features(f"{word} kind", rank, referent)
-                yield Span("Its" if is_owner else "It", at, at + 2, referent.value, features)
+                agrees = f"pronoun: agrees {isinstance(referent.value, Thing) != (word in _PLURAL)}"
+                yield Span(category, at, at + 1, referent.value, (*_features(word, rank, referent), agrees))
+        if word in _POINTING and at + 1 < len(said):
+            yield from _by_kind(said, at, referents, context)
         if word == "there":
             for rank, referent in enumerate(_innermost(referents[:MAX_REFERENTS])):
                 yield Span("ThatPlace", at, at + 1, referent.value, _features(word, rank, referent))
-        if word in ("the", "those", "these", "all") and following in _COUNTS:
-            for referent in (each for each in referents[:3] if not isinstance(each.value, Thing)):
-                is_named = _is_called(referent.value, "".join(said[at + 2 : at + 3]), is_the=False)
-                yield Span("It", at, at + 2 + is_named, referent.value, _features("those", referent.age, referent))
-        for rank, pair in enumerate(pairs):
-            older: Feature = ("pronoun: older by", rank)
-            for phrase in (phrase for phrase in _BOTH if tuple(said[at : at + len(phrase)]) == phrase):
-                end = at + len(phrase)
-                tails = [
-                    len(tail)
-                    for tail in (*_OF_THEM, (plural(pair[0].kind),))
-                    if tuple(said[end : end + len(tail)]) == tail
-                ]
-                yield Span("It", at, end + max(tails, default=0), either(*pair), (f"pronoun: {phrase[-1]}", older))
-            if word == "the" and (following in _POSITIONS or following == "other"):
-                is_named = said[at + 2 : at + 3] in (["one"], [pair[0].kind], ["place"])
-                if is_named or following in ("former", "latter", "other") or at + 2 == len(said):
-                    other = pair[pair[0] == referents[0].value]
-                    thing = pair[_POSITIONS[following]] if following in _POSITIONS else other
-                    yield Span("It", at, at + 2 + is_named, thing, (f"pronoun: {following}", older))
+        yield from _together(said, at, series)
+        if word == "the" and at + 1 < len(said):
+            yield from _by_position(said, at, series, referents[0].value, is_asked=bool(context.asked))
+    yield from _days(tokens, context)
 
 
 def _features(word: str, rank: int, referent: Referent) -> tuple[Feature, ...]:
     standing = f"pronoun: {'answer' if referent.is_answer else 'mention'}, {min(referent.age, 2)} back"
-    return f"pronoun: {word}", ("pronoun: older by", min(rank, 1 + rank / 4)), standing
+    return f"pronoun: {word}", (OLDER, min(rank, 1 + rank / 4)), standing
+
+
+def _by_kind(said: list[str], at: int, referents: list[Referent], context: Context) -> Iterator[Span]:
+    """ "That state" may be one that was mentioned, or the one that a town lies in."""
+    word, noun, category = said[at], said[at + 1], "It"
+    if word in ("that", "this") and noun.endswith("s"):  # "that states capital" lacks an apostrophe
+        noun, category = noun.removesuffix("s"), "Its"
+    fitting: dict[Any, Referent] = {}
+    for each in referents:
+        if _is_called(each.value, noun, is_the=word == "the"):
+            fitting.setdefault(each.value, each)
+        elif word in ("that", "this") and isinstance(each.value, Thing) and each.age <= MAX_AGE:
+            holders = context.names.wholes(each.value) if noun not in FUNCTION_WORDS else ()
+            fitting |= {it: each for it in holders if it.kind == noun and it not in fitting}
+    ranked = list(fitting.items())[:2]
+    # A form puts its likeliest first, but the things of one question were mentioned alike.
+    is_ordered = any(isinstance(topic.domain, Form) for topic in context.topics[:1])
+    is_a_tie = not is_ordered and len({(each.age, each.is_answer, each.value == it) for it, each in ranked}) == 1
+    for rank, (value, referent) in enumerate(ranked):
+        yield Span(category, at, at + 2, value, _features(f"{word} kind", 0 if is_a_tie else rank, referent))
 
 
 def _is_called(value: Any, noun: str, *, is_the: bool) -> bool:
@@ -84,13 +95,6 @@ def _is_called(value: Any, noun: str, *, is_the: bool) -> bool:
     return any(noun == (kind if isinstance(value, Thing) else plural(kind)) for kind in kinds)
 
 
-def _containers(referents: Sequence[Referent], noun: str, context: Context) -> list[Referent]:
-    """ "That country" may be the one that holds a town just spoken of. A possessive often lacks its apostrophe."""
-    things = [each for each in referents[:MAX_REFERENTS] if isinstance(each.value, Thing) and each.age < 2]
-    found = ((each, whole) for each in things for whole in context.names.wholes(each.value))
-    return list(dict.fromkeys(each._replace(value=it) for each, it in found if it.kind == noun.removesuffix("s")))
-
-
 def _innermost(referents: Sequence[Referent]) -> list[Referent]:
     """After a country's capital, to go "there" is to go to the town."""
     things = [each for each in referents if isinstance(each.value, Thing)]
@@ -99,15 +103,88 @@ def _innermost(referents: Sequence[Referent]) -> list[Referent]:
     ]
 
 
-def _pairs(referents: Sequence[Referent]) -> list[tuple[Thing, Thing]]:
-    """The last two things of one kind, in the order in which they came up: those asked about, and those answered."""
-    things = [(-each.age, at, each) for at, each in enumerate(referents) if isinstance(each.value, Thing)]
-    pairs = []
-    for kind in dict.fromkeys(each.value.kind for _, _, each in things):
-        alike = sorted([entry for entry in things if entry[2].value.kind == kind][:2], key=lambda entry: entry[:2])
-        if len(alike) == 2 and alike[0][2].age < 4:
-            pairs.append((alike[0][2].value, alike[1][2].value))
-    return pairs[:2]
+def _together(said: list[str], at: int, series: list[Series]) -> Iterator[Span]:
+    """ "They", "both" and "the three cities". A $Two is a pair in its order, for what has two ends."""
+    word = said[at]
+    phrases = [(len(phrase), 2, phrase[-1]) for phrase in _BOTH if tuple(said[at : at + len(phrase)]) == phrase]
+    phrases += [(1, 2, "a pair")] if word in _PLURAL else []
+    if word in _COUNTED and at + 1 < len(said) and (number := _count(said[at + 1])) > 1:
+        phrases.append((2, number, said[at + 1]))
+    if word == "the" and said[at + 1 : at + 2] in (["first"], ["top"]) and at + 2 < len(said):
+        phrases += [(3, number, "first")] if (number := _count(said[at + 2])) > 1 else []
+    for length, count, name in phrases:
+        fitting = (things for things, _ in series if len(things) == count or (name == "first" and len(things) > count))
+        groups = dict.fromkeys(tuple(things[:count]) for things in fitting)
+        for rank, things in enumerate(list(groups)[:2]):
+            tails = (*_OF_THEM, (plural(things[0].kind),)) if name != "a pair" else ()
+            end = at + length
+            end += max((len(tail) for tail in tails if tuple(said[end : end + len(tail)]) == tail), default=0)
+            features: tuple[Feature, ...] = (f"pronoun: {name}", (OLDER, rank))
+            features += () if name == "a pair" else _POINTED
+            yield Span("Its" if word == "their" else "It", at, end, either(*things), features)
+            if count == 2 and word != "their":
+                yield Span("Two", at, end, things, features)
 
 
-ANNOTATOR = Annotator(("It", "Its", "There", "ThatPlace"), _references)
+def _count(word: str) -> int:
+    return int(word) if len(word) == 1 and word.isdecimal() else CARDINALS.get(word, 0)
+
+
+def _by_position(said: list[str], at: int, series: list[Series], latest: Set, *, is_asked: bool) -> Iterator[Span]:
+    word, before, after = said[at + 1], said[at - 1] if at else "", said[at + 2] if at + 2 < len(said) else ""
+    if word not in _POSITIONS and word != "other":
+        return
+    if before in ("to", "from"):  # one goes to what was asked about, and not to the state that it turned out to be in
+        series = sorted(series[:2], key=lambda each: -len(each.things[0].within))
+    could_be_a_date = word in ORDINALS and (before in ("on", "until", "by") or is_asked)
+    stands_alone = word in ("former", "latter", "other") or (after in {"", *_AFTER_A_POSITION} and not could_be_a_date)
+    for rank, (things, is_whole) in enumerate(series[:2]):
+        position = int(things[0] == latest) if word == "other" else _POSITIONS[word]
+        is_named = after in ("one", "place", things[0].kind)
+        is_there = len(things) == 2 if word == "other" else position < len(things) and (is_whole or position >= 0)
+        if is_there and (is_named or stands_alone):
+            yield Span("It", at, at + 2 + is_named, things[position], (f"pronoun: {word}", (OLDER, rank), *_POINTED))
+
+
+def _series(referents: Sequence[Referent]) -> list[Series]:
+    """The latest first: the lists that answers gave, and the last two or three things of one kind."""
+    recent = [each for each in referents if each.age <= MAX_AGE]
+    found = [(each.age, Series(each.listed, each.is_listed_whole)) for each in recent if len(each.listed) > 1]
+    things = [each for each in recent if isinstance(each.value, Thing)]
+    for age, answered in groupby((each for each in things if each.is_answer), key=lambda each: each.age):
+        found += [(age, Series(offered))] if len(offered := [each.value for each in answered]) > 2 else []
+    lists = [(age, set(each.things)) for age, each in found]
+    for count in (2, 3):
+        for kind in dict.fromkeys(each.value.kind for each in things):
+            alike = [each for each in things if each.value.kind == kind][:count]
+            ordered = [each.value for each in sorted(alike, key=lambda each: -each.age)]
+            if len(alike) == count:  # what was picked from a list does not displace the list
+                is_picked = any(alike[0].value in listed for _, listed in lists)
+                found.append((alike[0].age + MAX_AGE * (is_picked or count > 2), Series(ordered)))
+    return [each for _, each in sorted(found, key=lambda entry: entry[0])]
+
+
+def _days(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    """The date that an answer has just given, and the days beside it."""
+    if not context.dates:
+        return
+    said, day = [token.word for token in tokens], context.dates[0]
+    is_fresh = any(each.value == day and not each.age for each in context.referents)
+    for at in range(1, len(said)):
+        if said[at] in ("that", "then", "it") and said[at - 1] in ("before", "after"):
+            yield Span("Date", at, at + 1, _calendar_day(day), ((TELLTALE, 3),))
+        for phrase, days_on in _DAYS_ON.items():
+            end = at + len(phrase.split())
+            if " ".join(said[at:end]) == phrase and (is_fresh or phrase.startswith("that")):
+                is_closed = end == len(said) or tokens[end].pause or said[end] in _AFTER_A_DAY
+                if phrase.startswith("that") or (
+                    is_closed and not tokens[at].pause and said[at - 1] != "and" and (days_on or at > 2)
+                ):
+                    yield Span("Date", at, end, _calendar_day(day + timedelta(days_on)), ((TELLTALE, 2 * (end - at)),))
+
+
+def _calendar_day(day: date) -> CalendarDay:
+    return CalendarDay(day.day, day.month, day.year)
+
+
+ANNOTATOR = Annotator(("It", "Its", "There", "ThatPlace", "Two", "Date"), _references)

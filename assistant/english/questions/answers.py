@@ -189,12 +189,13 @@ class Answerer(Struct, frozen=True):
         elif len(rows) > ALPHABETICAL and not result.key:
             rows = tuple(sorted(rows, key=lambda row: -row.thing.fame))
         focus = (rows[0].thing,) if len(rows) == 1 else (members, *(row.thing for row in rows if len(rows) == 2))
+        listed = [row.thing for row in rows]
         if rows[0].thing in conjuncts(members):
             return Answer(f"That is {self.words.phrase(rows[0].thing)}.", values, focus=focus)
         in_a_sentence = len(rows) <= (FIGURES_IN_A_SENTENCE if result.key else NAMES_IN_A_SENTENCE // 2)
         in_a_sentence = in_a_sentence and not (isinstance(members, Best) and members.count == EVERY and len(rows) > 1)
         if in_a_sentence and not result.key and (said := self._from_the_other_end(members, rows)):
-            return Answer(sentence(said), values, focus=focus)
+            return Answer(sentence(said), values, focus=focus, listed=listed)
         names = self._names(members, [row.thing for row in rows], titled=in_a_sentence)
         figures = [self.figure(row.figure, result.key) for row in rows] if result.key else [""] * len(rows)
         cells = list(zip(names, figures, strict=True))
@@ -206,7 +207,7 @@ class Answerer(Struct, frozen=True):
         )
         if in_a_sentence:
             text = f"{subject} {'are' if len(shown) > 1 else 'is'} {_series(shown)}"
-            return Answer(sentence(text), values, focus=focus)
+            return Answer(sentence(text), values, focus=focus, listed=listed)
         headline = f"{len(shown):,} {self.words.noun(members)}"
         if isinstance(members, Best) and members.count != EVERY:
             headline = f"The {len(shown):,} {subject.removeprefix('the ')}" if members.count == SEVERAL else subject
@@ -217,7 +218,7 @@ class Answerer(Struct, frozen=True):
             table = Table(("", self.words.figure_name(result.key)), cells, bars)
         most = ALPHABETICAL if isinstance(members, Best) or self.by_name else NAMES_IN_A_SENTENCE
         text = f"{headline}: {_abridged(shown, most=most)}."
-        return Answer(text, values, headline=f"{headline}:", table=table, focus=focus)
+        return Answer(text, values, headline=f"{headline}:", table=table, focus=focus, listed=listed)
 
     def _is_owned(self, members: Any) -> bool:
         """What is held of a named thing's own mouth or capital is whole, however few such things are held."""
@@ -263,7 +264,8 @@ class Answerer(Struct, frozen=True):
         shown = [f"{name} {figure}" for name, figure in zip(names, figures, strict=True)]
         table = Table(("", self.words.figure_name(key)), list(zip(names, figures, strict=True)))
         text = f"{headline}: {_abridged(shown)}."
-        return Answer(text, values, headline=f"{headline}:", table=table, focus=(question.members,))
+        listed = [row.thing for row in rows]
+        return Answer(text, values, headline=f"{headline}:", table=table, focus=(question.members,), listed=listed)
 
     def _grouped(self, question: Any, result: Result) -> Answer:
         groups = result.groups or ()

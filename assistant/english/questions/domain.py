@@ -91,7 +91,8 @@ class QuestionDomain(Domain):
             return ()
         is_rival = context.asked and isinstance(meaning.part, Thing)  # to an answer to the open question
         notes = ("follow-up: while asked", f"follow-up: while asked {context.asked}") if is_rival else ()
-        found = follow_ups.changed(context.previous[self.name], meaning.part, context.focus)
+        questions = [topic.meaning for topic in context.topics if topic.domain is self]
+        found = follow_ups.changed(questions, meaning.part, context.focus)
         return [Noted(changed, (*features, *notes)) for changed, features in found]
 
     def assemble(self, pieces: Pieces, context: Context) -> Iterable[Any]:

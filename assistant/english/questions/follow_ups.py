@@ -1,28 +1,33 @@
 """Fits a fragment such as "what about Ohio?" or "in miles" into the question before it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from assistant.english.annotators.units import Unit
 from assistant.english.questions import semantics as s
-from assistant.english.questions.inquiries import Contest, InUnit
-from assistant.english.questions.phrases.fragments import Ranked, Rivals
+from assistant.english.questions.inquiries import Contest, Difference, InUnit
+from assistant.english.questions.phrases.fragments import PLAINLY, Against, Gap, Likewise, Ranked, Rivals, Truth, Within
 from assistant.english.questions.semantics import Aspect, Bound, Degree, Predicate, Ranking, Sense
 from assistant.parser.rules import Noted
 from kb.query.algebra import (
     And,
     Anything,
     Best,
+    Compare,
     Count,
     Exist,
     Join,
+    Or,
     Set,
     Summary,
     Value,
+    Whether,
+    both,
     conjuncts,
     either,
+    fits,
     kinds_of,
     well_typed,
 )
@@ -32,10 +37,23 @@ from kb.query.terms import substitute, walk
 from kb.query.things import Thing
 
 
-def changed(previous: Any, part: Any, focus: tuple[Set, ...]) -> Iterator[Noted]:
-    if isinstance(part, Unit):
+def changed(questions: Sequence[Any], part: Any, focus: tuple[Set, ...]) -> Iterator[Noted]:
+    """`questions` are those of this domain, the latest first."""
+    previous = questions[0]
+    if isinstance(part, Against):
+        yield from _against(_plain(previous), part, focus)
+    elif isinstance(part, Gap):
+        yield from _gap([_plain(question) for question in questions[:2]])
+    elif isinstance(part, Truth):
+        if isinstance(previous, Whether) and isinstance(previous.members, Thing) and _is_a_role(previous.having):
+            yield Noted(previous.having, PLAINLY)
+    elif isinstance(part, Within):
+        yield from _within(previous, part)
+    elif isinstance(part, Likewise):
+        yield from _likewise(previous, part.best)
+    elif isinstance(part, Unit):
         if not isinstance(previous, Set) or figure_shown(previous):  # a plain list has nothing to convert
-            yield Noted(InUnit(previous.question if isinstance(previous, InUnit) else previous, part), ())
+            yield Noted(InUnit(_plain(previous), part), ())
     elif isinstance(part, Sense | Aspect):
         yield from _another_topic(previous, part, focus)
     elif isinstance(part, Count):
@@ -63,6 +81,66 @@ def changed(previous: Any, part: Any, focus: tuple[Set, ...]) -> Iterator[Noted]
         yield from _another_condition(previous, part, focus)
     else:
         yield from _another_thing(previous, part)
+
+
+def _plain(question: Any) -> Any:
+    return question.question if isinstance(question, InUnit) else question
+
+
+def _is_a_role(members: Set) -> bool:
+    """Whether few things can be it, as with a capital, and unlike with being in Spain."""
+    return any(isinstance(it, Best) or (isinstance(it, Join) and not it.relation.crowded) for it in conjuncts(members))
+
+
+def _against(previous: Any, part: Against, focus: tuple[Set, ...]) -> Iterator[Noted]:
+    """An adjective with several senses has the one that was just asked about."""
+    key = previous.key if isinstance(previous, Value | Best) else None
+    own = previous.members if isinstance(previous, Value) else next(iter(focus), None)
+    if isinstance(part.how, Sense):
+        sense, more = part.how, True
+    elif key:
+        sense, more = Sense(key, kinds_of(Compare(key, ">", 0)), "figure"), part.how
+    else:
+        return
+    if own and own != part.other and not isinstance(part.other, Or):
+        subject, other = (part.other, own) if part.is_subject else (own, part.other)
+        found = s.compared(sense, Bound(">" if more else "<", other))
+        if found and (notes := s.fit(sense, subject)) is not None:
+            notes_too = (*notes, *found.features, *(PLAINLY if sense.key == key else ()))
+            yield Noted(Whether(subject, found.meaning.test), notes_too)
+
+
+def _gap(questions: list[Any]) -> Iterator[Noted]:
+    """Between the two things of the last question, or those of the last two."""
+    last = questions[0].best if isinstance(questions[0], Contest) else questions[0]
+    if isinstance(last, Value | Best) and isinstance(last.members, Or) and len(last.members.parts) == 2:
+        yield Noted(Difference(last.key, *sorted(last.members.parts, key=repr)), PLAINLY)
+    elif isinstance(last, Whether) and isinstance(last.having, Compare) and isinstance(last.having.bound, Value):
+        yield Noted(Difference(last.having.key, last.members, last.having.bound.members), PLAINLY)
+    elif len(questions) == 2 and all(isinstance(each, Value | Best) and each.key == last.key for each in questions):
+        other, one = (each.members if isinstance(each, Value) else each for each in questions)
+        yield from [Noted(Difference(last.key, one, other), PLAINLY)] * (one != other)
+
+
+def _places(members: Set) -> list[Set]:
+    """The conditions that tie a set to a named thing, as "in Scotland" does."""
+    return [part for part in conjuncts(members) if isinstance(part, Join) and isinstance(part.objects, Thing)]
+
+
+def _within(previous: Any, part: Within) -> Iterator[Noted]:
+    if isinstance(previous, Best) and isinstance(scope := part.scope.test, Join):
+        old = [each for each in _places(previous.members) if isinstance(each, Join) and each.relation == scope.relation]
+        members = substitute(previous.members, old[0], scope) if old else both(previous.members, scope)
+        if members and well_typed(members):
+            best = replace(previous, members=members)
+            yield Noted(replace(best, rank=1, count=1) if part.is_for_one else best, PLAINLY)
+
+
+def _likewise(previous: Any, best: Best) -> Iterator[Noted]:
+    if isinstance(previous, Best):
+        for place in _places(previous.members):
+            if members := both(best.members, place):
+                yield Noted(replace(best, members=members), PLAINLY)
 
 
 def _another_topic(previous: Any, topic: Sense | Aspect, focus: tuple[Set, ...]) -> Iterator[Noted]:
@@ -95,6 +173,9 @@ def _another_thing(previous: Any, new: Set) -> Iterator[Noted]:
     olds = [node for node in walk(previous) if isinstance(node, Kind if names_a_kind else Thing)]
     if isinstance(previous, Value | Count) and not olds:
         olds = [previous.members]  # type: ignore[list-item]
+    if not names_a_kind and s.listed(new) and not any(fits(new, kinds_of(old)) for old in olds):
+        yield Noted(new, ())  # "and Paraguay's capital?" after a country's population is a question in itself
+        return
     for position, old in enumerate(dict.fromkeys(reversed(olds))):
         meaning = substitute(previous, old, new)
         if old not in walk(new) and well_typed(meaning):

@@ -4,9 +4,10 @@ A place, day or time may also stand bare in any role. The model then judges by t
 """
 
 from assistant import Annotator
-from domains.travel.phrases import capitals, forms
+from domains.travel.phrases import forms
+from domains.travel.phrases.described import described_places
 from domains.travel.phrases.editing import EDITING
-from domains.travel.phrases.known_stops import known_stops
+from domains.travel.phrases.known_stops import afterthoughts, known_stops
 from domains.travel.phrases.party import PARTY
 from domains.travel.phrases.places import PLACES, user_places
 from domains.travel.phrases.questions import ASKING
@@ -19,7 +20,7 @@ from domains.travel.saved import trip_names
 from domains.travel.stations import STATIONS
 
 RULES = [*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY, *REFUSALS, *SECOND_THOUGHTS, *STOPS, *EDITING, *ASKING]
-RULES += [*forms.FORMS, *capitals.RULES]
+RULES += forms.FORMS
 
 ANNOTATORS = [
     Annotator(("OwnPlace", "Label"), user_places),
@@ -27,7 +28,8 @@ ANNOTATORS = [
     Annotator(("SavedTrip", "TripName"), trip_names),
     Annotator(("KnownStop", "Suggested"), known_stops),
     Annotator(("Comma", "NoPause", "InATrip"), pauses),
+    Annotator(("Described",), described_places),
+    Annotator(("OrElse",), afterthoughts),
     STATIONS,
-    capitals.ANNOTATOR,
     *forms.ANNOTATORS,
 ]

@@ -25,6 +25,16 @@ def _spans(category: str, said: list[str], place: Place, meaning: object, worth:
             yield Span(category, at, at + length, meaning, ((TELLTALE, worth),))
 
 
+def afterthoughts(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    """An opening "or" goes on with the airlines that the last message refused or asked for. It means their slot."""
+    trip = context.previous.get("travel")
+    is_more = context.topic == "travel" and [token.word for token in tokens[:1]] in (["or"], ["nor"])
+    for slot in (
+        [slot for slot in ("avoid_airlines", "airlines") if slot in trip.changed][:1] if trip and is_more else ()
+    ):
+        yield Span("OrElse", 0, 1, (slot, getattr(trip, slot)), ((TELLTALE, 6),))
+
+
 def known_stops(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     """The stops of the trip in hand, the places just suggested, and towns that are added or listed."""
     said = [token.word for token in tokens]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from assistant import Context, Named, Noted, Span, Token, fill, rule, words
+from assistant import Context, Named, Noted, Span, Thing, Token, fill, rule, words
 from domains.travel.edits import UnknownPlace
 from domains.travel.phrases.common import ARRIVING, LEAVING, RETURNING, filling, one_of, plainly
 from domains.travel.request import SAME_PLACE_KM, LastStop
@@ -51,6 +51,12 @@ def _road(kind: str, number: float) -> Noted | None:
     return plainly(fill(road=f"{kind}{number:g}", travel=True), 4) if number % 1 == 0 else None
 
 
+def _ends(two: tuple[Thing, Thing], **more: str) -> Noted | None:
+    if not all(map(can_be_an_end, two)):
+        return None
+    return plainly(fill(origin=two[0], destination=two[1], **more), 3)
+
+
 def user_places(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     """The user's own names for places, and the word that may become one."""
     said = [token.word for token in tokens]
@@ -73,6 +79,7 @@ PLACES = [
         lambda named: named.best if named.best.kind == "city" else UnknownPlace(STATION),
     ),
     rule("Spot", "[my|the] $OwnPlace"),
+    rule("Spot", "$Described"),
     rule("Spot", "$Unknown", UnknownPlace, unlikely=True),
     rule(
         "Spot",
@@ -135,6 +142,13 @@ PLACES = [
         name="place to place",
     ),
     rule("Phrase", "between $Place and $Place", lambda one, other: fill(origin=one, destination=other), name="between"),
+    rule("Phrase", "between $Two", _ends, name="between the two"),
+    rule(
+        "Phrase",
+        "how far (apart|away) are $Two | how (far|close) are $Two [apart|(from|to) (each other|one another)]",
+        lambda two: _ends(two, request="distance"),
+        name="how far apart",
+    ),
     rule(
         "Phrase",
         "how far [away] is $Place from $Place",

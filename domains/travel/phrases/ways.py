@@ -117,4 +117,5 @@ AIRLINES = [
     ),
     rule("Airline", "$Airline (or|and|nor) $Airline", lambda some, more: some + more),
     rule("Phrase", "[on|with] $Airline", filling("airlines"), name="airlines"),
+    rule("Phrase", "$OrElse [on|with] $Airline", lambda said, more: ((said[0], said[1] + more),), name="or else"),
 ]
