@@ -25,6 +25,11 @@ DOMAIN = WithFlights(
     symbols=[fact for fact in vars(facts).values() if isinstance(fact, Symbol)],
 )
 DOMAIN.examples = example_files(
-    "geography", "geography_everyday", "geography_conversations", "geography_comparisons", "geography_lists"
+    "geography",
+    "geography_everyday",
+    "geography_conversations",
+    "geography_comparisons",
+    "geography_lists",
+    "referring_back",
 )
 DOMAIN.annotators = [*DOMAIN.annotators, nearness.ANNOTATOR, spelling.ANNOTATOR]
