@@ -148,7 +148,7 @@ def difference(question: ClockQuestion, context: Context) -> Answer:
         for place, gap in zip(question.places, gaps, strict=True)
     ]
     text, values = f"{listing(said)} {_when(question.day)}", [number_value(abs(gap), "min") for gap in gaps]
-    if question.detail:
+    if question.detail in ("same", "ahead", "behind"):
         holds = all({"same": gap == 0, "ahead": gap > 0, "behind": gap < 0}[question.detail] for gap in gaps)
         text, values = f"{'Yes' if holds else 'No'}, {text}", [{"boolean": holds}, *values]
     return _answer(sentence(text), values, question, context)
