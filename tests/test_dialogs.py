@@ -24,8 +24,9 @@ def test_transcript_with_the_encoder(name, kb_path, home, encoder):
 
 
 def replay(path, kb_path, home, encoder):
-    with closing(Assistant(home=home, kb=kb_path, learn=True, encoder=encoder)) as assistant:
-        differences = [found for played in play(read_transcript(path), assistant) for found in played.differences]
+    transcript = read_transcript(path)
+    with closing(Assistant(home=home, kb=kb_path, learn=transcript.learns, encoder=encoder)) as assistant:
+        differences = [found for played in play(transcript, assistant) for found in played.differences]
         assert bool(assistant.parser.reader) == bool(encoder), "the reader did not load"
     if differences:
         pytest.fail("\n".join(report(path, differences)), pytrace=False)
