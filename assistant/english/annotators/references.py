@@ -143,7 +143,8 @@ def _by_position(said: list[str], at: int, series: list[Series], latest: Set, *,
         is_named = after in ("one", "place", things[0].kind)
         is_there = len(things) == 2 if word == "other" else position < len(things) and (is_whole or position >= 0)
         if is_there and (is_named or stands_alone):
-            yield Span("It", at, at + 2 + is_named, things[position], (f"pronoun: {word}", (OLDER, rank), *_POINTED))
+            pointed = _POINTED * (3 if is_named else 1)  # "the first one" is no date
+            yield Span("It", at, at + 2 + is_named, things[position], (f"pronoun: {word}", (OLDER, rank), *pointed))
 
 
 def _series(referents: Sequence[Referent]) -> list[Series]:
