@@ -12,6 +12,7 @@ from assistant.domain import Facet, Form
 from assistant.english import replies
 from assistant.english.annotators.references import PRONOUN_CATEGORIES
 from assistant.parser.chart import WORD, Item
+from assistant.parser.floating import FLOATING
 from assistant.parser.parser import GUESSING, Parser
 from assistant.parser.reading import Reading, Rival, Run, rivals_among
 from assistant.parser.rules import GUESS, UNLIKELY
@@ -101,7 +102,7 @@ def weighed(ranking: Ranking, parser: Parser) -> Doubt | Ranking | None:
     contenders = [rival for rival in (best, *others) if rival.reading.domain and rival.probability >= WORTH_OFFERING]
     is_fitted = evidence_of(ranking.readings) is not None and not message.was_refused
     if is_fitted and ranking.best.probability >= SURE_WITH_THE_READER:
-        contenders = [rival for rival in contenders if _differs_in_a_name(rival.reading, reading) or rival is best]
+        contenders = [rival for rival in contenders if _is_a_variant(rival.reading, reading)]
     if is_first and (long_shot := _long_shot(contenders, message)):
         return Confirm(replace(ranking, best=long_shot))
     runner_up = contenders[1].probability if len(contenders) > 1 else 0.0
@@ -123,9 +124,12 @@ def weighed(ranking: Ranking, parser: Parser) -> Doubt | Ranking | None:
     return Confirm(ranking) if is_unsure or (is_first and _drops_a_telling_word(reading, message)) else ranking
 
 
-def _differs_in_a_name(one: Reading, other: Reading) -> bool:
+def _is_a_variant(one: Reading, other: Reading) -> bool:
+    """Whether the two differ in what the reader cannot tell: a name's bearer, or the sense of "next Friday"."""
     bearers = other.bearers()
-    return any(bearers.get(run, thing) != thing for run, thing in one.bearers().items())
+    is_one_parse = one.items is other.items and one.edits is other.edits and not one.has(FLOATING)
+    differs_in_a_name = any(bearers.get(run, thing) != thing for run, thing in one.bearers().items())
+    return one is other or differs_in_a_name or (is_one_parse and "pronoun: " not in str(one.notes))
 
 
 def _swaps_a_common_word(reading: Reading, message: Message, parser: Parser) -> bool:

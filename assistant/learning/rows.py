@@ -50,7 +50,7 @@ def row_of(trial: Trial, parser: Parser) -> Row | None:
         tags = {
             each for tag in tags_of(gold.domain, gold.meaning, gold.edits, context, named) for each in tag.split(EITHER)
         }
-        roles = _parsed_roles(gold, sentence) if any(trial.right) else _aligned_roles(gold, sentence)
+        roles = _parsed_roles(gold, sentence, trial.parsed) if any(trial.right) else _aligned_roles(gold, sentence)
     for start, end, role in trial.spans or ():
         for at in (at for at, token in enumerate(trial.tokens) if start <= token.start < end):
             if role == PASSING or (roles[at] in (IDLE, USED, MEANT) and sentence.classes()[at] not in LITTLE):
@@ -63,7 +63,7 @@ def row_of(trial: Trial, parser: Parser) -> Row | None:
     return Row(sentence.inputs(), roles, tags)
 
 
-def _parsed_roles(reading: Reading, sentence: Sentence) -> list[Roles]:
+def _parsed_roles(reading: Reading, sentence: Sentence, parsed: Sequence[int]) -> list[Roles]:
     roles = [Roles((PLAIN,))] * len(sentence.tokens)
     if isinstance(reading.domain, Form):
         phrases = (node for item in reading.items for node in item.nodes() if node.category == "$Role")
@@ -74,9 +74,9 @@ def _parsed_roles(reading: Reading, sentence: Sentence) -> list[Roles]:
         figures = (node for node in reading.nodes() if node.category in ("$Number", "$Quantity", "$Unit", "$Ordinal"))
         found = {at: "figure" for node in figures for at in range(node.start, node.end)} | found
     for at, role in found.items():
-        roles[at] = Roles((role,))
+        roles[parsed[at]] = Roles((role,))
     for skip in reading.skipped():
-        roles[skip.start] = IDLE
+        roles[parsed[skip.start]] = IDLE
     return [MEANT if each in LITTLE and roles[at] != IDLE else roles[at] for at, each in enumerate(sentence.classes())]
 
 

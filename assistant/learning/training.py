@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from assistant.assistant import Assistant
-from assistant.domain import Progress
+from assistant.domain import Form, Progress
 from assistant.encoder.reader import Row
 from assistant.learning.examples import Example
 from assistant.learning.labels import is_trivial
@@ -36,6 +36,8 @@ RUNS, EPOCHS, EPOCHS_AVERAGED = 3, 10, 3
 IN_CONTEXT = 5  # every so many examples
 CHUNK = 40
 LUCKY_WEIGHT = 0.3
+LOOSE_WEIGHT = 0.4  # of a turn in free wording, whose label may be met by ignoring its words
+MAX_SKIPPED, MAX_SKIPPED_IN_A_FORM = 1, 2  # telling words, in such a turn
 NEGLIGIBLE = 0.05  # smaller weights are not kept
 
 
@@ -144,7 +146,9 @@ def _parsed(examples: list[Example], home: Path, weights: dict[str, float], with
         assistant.parser.model.weights = weights
         tried = list(trials(assistant.parser, assistant.context(example.now), example, SEARCH, insist=True))
         rows = (row_of(trial, assistant.parser) for trial in tried if with_rows)
-        found.append(Parsed(list(filter(None, map(case_in, tried))), list(filter(None, rows))))
+        is_loose = any(turn.spans is not None for turn in example.turns)
+        cases = map(_loose_case_in if is_loose else case_in, tried)
+        found.append(Parsed(list(filter(None, cases)), list(filter(None, rows))))
     return found
 
 
@@ -157,3 +161,13 @@ def case_in(trial: Trial) -> Case | None:
     fewest = min(count for count, is_right in zip(ignored, trial.right, strict=True) if is_right)
     right = [is_right and count == fewest for count, is_right in zip(ignored, trial.right, strict=True)]
     return case_of(trial.readings, right, LUCKY_WEIGHT if is_trivial(trial.readings[right.index(True)]) else 1.0)
+
+
+def _loose_case_in(trial: Trial) -> Case | None:
+    """Only what the grammar takes in nearly whole bears on its weights. The rest is for the reader to learn."""
+    right = [
+        is_right and each.weighty_skips() <= (MAX_SKIPPED_IN_A_FORM if isinstance(each.domain, Form) else MAX_SKIPPED)
+        for each, is_right in zip(trial.readings, trial.right, strict=True)
+    ]
+    kept = [at for at, is_right in enumerate(trial.right) if right[at] or not is_right]
+    return case_of([trial.readings[at] for at in kept], [right[at] for at in kept], LOOSE_WEIGHT)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from assistant.faults import InputError
 from assistant.learning.examples import Example, Utterance
 from assistant.learning.labels import LabelError, agreeing, alike
 from assistant.parser.chart import TooComplex
+from assistant.parser.evidence import PASSING
 from assistant.parser.parser import QUICK, THOROUGH, Parser, Search
 from assistant.parser.reading import Reading, rivals_among
 from assistant.parser.tokens import Token
@@ -28,6 +30,7 @@ class Trial(NamedTuple):
     tokens: list[Token]
     gold: Reading | None  # the best right reading, or else what the label stands for, if that can be told
     spans: Sequence[tuple[int, int, str]] | None
+    parsed: Sequence[int]  # the positions of the tokens that were parsed
 
 
 def trials(
@@ -35,7 +38,8 @@ def trials(
 ) -> Iterator[Trial]:
     """Each later turn is read as if those before had been understood; if one cannot be, the rest are left.
 
-    With `insist`, a turn with no right reading is searched again more widely.
+    `insist` is for training: what is marked as said in passing is taken out, so that skipping a word stays dear, and a
+    turn with no right reading is searched again more widely.
     """
     state, unsaid, said = State(blank.settings), list(example.turns), dict[str, Json]()
     searches, frame = (search, THOROUGH) if insist else (search,), 0  # `frame` is the turn that began the form
@@ -51,7 +55,7 @@ def trials(
         frames = {name: said.get(name, {}) | value for name, value in turn.label.items() if isinstance(value, dict)}
         said, turn = said | frames, turn._replace(label=turn.label | frames)
         try:
-            if (trial := _trial(parser, context, turn, searches, frame)) is None:
+            if (trial := _trial(parser, context, turn, searches, frame, tidy=insist)) is None:
                 continue
         except TooComplex:
             return
@@ -65,21 +69,29 @@ def trials(
             frame = took.topic.opened_by if frames else frame
 
 
-def _trial(parser: Parser, context: Context, turn: Utterance, searches: Sequence[Search], frame: int) -> Trial | None:
+def _trial(
+    parser: Parser, context: Context, turn: Utterance, searches: Sequence[Search], frame: int, *, tidy: bool
+) -> Trial | None:
     """By the first of the searches to find a right reading, or else by the last. None if the label cannot be read."""
     tokens, _ = parser.rewrite(parser.language.tokenize(turn.text), context)
+    remarks = [range(start, end) for start, end, role in turn.spans or () if role == PASSING and tidy]
+    parsed = [at for at, token in enumerate(tokens) if not any(token.start in each for each in remarks)]
+    kept = [
+        tokens[at]._replace(pause=max(each.pause for each in tokens[before + 1 : at + 1]) if before >= 0 else 0)
+        for before, at in pairwise([-1, *parsed])
+    ]
     by_wording = turn.label.keys() == {"same_as"}
     meant = _understood(parser, turn.label["same_as"], context) if by_wording else None
     if by_wording and meant is None:
         return None
     for search in searches:
         start = time.perf_counter()
-        readings = parser.read(tokens, context, search)
+        readings = parser.read(kept if remarks else tokens, context, search)
         seconds = time.perf_counter() - start
         if any(right := alike(readings, meant) if meant else agreeing(readings, turn.label, context)):
             break
     gold = readings[right.index(True)] if any(right) else meant or _labelled(parser, turn.label, context, frame)
-    return Trial(turn.text, turn.label, context, readings, right, seconds, tokens, gold, turn.spans)
+    return Trial(turn.text, turn.label, context, readings, right, seconds, tokens, gold, turn.spans, parsed)
 
 
 def _understood(parser: Parser, text: str, context: Context) -> Reading | None:

@@ -16,6 +16,7 @@ from assistant.parser.lexicon import Entry, Lexicon, Phrases, Rewriter
 from assistant.parser.model import PRIORS, Model
 from assistant.parser.namesakes import compared, variants
 from assistant.parser.reading import RESPELT, Reading, Run
+from assistant.parser.rules import FRAGMENT, UNLIKELY
 from assistant.parser.sentence import Sentence
 from assistant.parser.tokens import Token
 from kb.query.data import keeps_to
@@ -26,6 +27,7 @@ PLAINLY = 0.98
 NOT_WORTH_RUNNING = 2.0  # below the floor, once the reader's features are counted
 CONVINCING = 0.95  # a strict reading this likely spares the lenient parse
 SLOT_TYPES = ("$Name", "$Day", "$Number")  # that a lexicon's entry may leave open
+_PRONOUNS = ("$It", "$Its", "$There", "$ThatPlace")
 _LOOSE_NAMES = (RESPELT, "name: style code", "name: style foreign")
 
 
@@ -159,14 +161,16 @@ class Parser:
         return self._rank(parses, out_of_scope, sentence, search)
 
     def _settles(self, readings: list[Reading], out_of_scope: Reading, context: Context, search: Search) -> bool:
-        """With a reader to turn to, it takes a reading that leaves out nothing and has no rival but namesakes."""
+        """With a reader to turn to, it takes a reading that leaves out nothing, and is complete or has no rival."""
         if (best := readings[0]).domain is None or out_of_scope.probability > 1 - CONVINCING:
             return False
         if self.reader is None or not search.reads:
             return not self.composers[best.domain].leaves_much_out(best)
         alike = (each for each in readings if each.answer == best.answer or each.items is best.items)
-        is_whole = not best.skipped() if context.topics else not best.weighty_skips()  # a little word may refer back
-        return is_whole and sum(each.probability for each in alike) > PLAINLY
+        # A little word may refer back, and the reader is the better judge of what a message leans on.
+        is_whole = not best.skipped() if context.topics and _leans_back(best) else not best.weighty_skips()
+        is_plain = sum(each.probability for each in alike) > PLAINLY or not (context.topics and _leans_back(best))
+        return is_whole and is_plain and (not best.has(UNLIKELY) or best.probability > PLAINLY)
 
     def _needs_the_reader(self, sentence: Sentence) -> bool:
         """It can tell nothing of a domain that it was not trained on."""
@@ -256,6 +260,13 @@ class Parser:
                 yield replace(
                     parse, meaning=meaning, score=score, notes=parse.notes + notes, outcome=outcome, edits=edits
                 )
+
+
+def _leans_back(reading: Reading) -> bool:
+    """Whether it edits a topic, is a fragment, has a pronoun, or names too little to stand alone."""
+    has_pronoun = any(node.category in _PRONOUNS for node in reading.nodes())
+    is_partial = isinstance(reading.domain, Form) and len(reading.bearers()) < 2
+    return bool(reading.edits) or reading.has(FRAGMENT) or has_pronoun or is_partial or not reading.bearers()
 
 
 def _lenient(sentence: Sentence) -> Skipping:
