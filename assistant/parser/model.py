@@ -76,7 +76,7 @@ PRIORS = {
 
 # Corpora name only the best-known things, and would teach that a lesser namesake is never meant, wherever it stands.
 # So a namesake's odds stay in proportion to its fame, and to how well it fits.
-UNTRAINED = ("namesake: ", HABIT, "name: behind another kind", "a long phrase", "floating: level")
+UNTRAINED = ("namesake: ", HABIT, TELLTALE, "name: behind another kind", "a long phrase", "floating: level")
 
 
 class ModelError(Exception):
