@@ -22,7 +22,7 @@ from kb.query.spelling import name_key
 WORTH_ASKING = 0.1  # the chance of one other answer
 WORTH_OFFERING = 0.015  # the chance of an option, once a question is being asked
 SURE_ENOUGH = 0.75
-SURE_WITH_THE_READER = 0.6  # where the confidence is fitted, and so allows for the rivals
+SURE_WITH_THE_READER = 0.8  # where the confidence is fitted, and so allows for the rivals
 GUESS_MARGIN = 4.0  # how far behind the best guess at an unknown word another may score
 OFTEN_MISSPELT = 6.2  # the fame from which a near miss is taken for a name without asking
 COMMON = 5  # the frequency from which a word is seldom a slip for another

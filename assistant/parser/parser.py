@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from assistant.domain import Context, Domain, Form, Span
-from assistant.parser.chart import SKIPPED, Beam, by_score
+from assistant.parser.chart import SKIPPED, WORD, Beam, Item, by_score
 from assistant.parser.composers import Composer, FormComposer, Skipping
 from assistant.parser.evidence import MAX_WORDS, PREFIX, Reader, ReaderFailed
 from assistant.parser.floating import grammar_score, trust_in_grammar
@@ -16,14 +16,16 @@ from assistant.parser.lexicon import Entry, Lexicon, Phrases, Rewriter
 from assistant.parser.model import PRIORS, Model
 from assistant.parser.namesakes import compared, variants
 from assistant.parser.reading import RESPELT, Reading, Run
-from assistant.parser.rules import FRAGMENT, UNLIKELY
+from assistant.parser.rules import FRAGMENT, TELLTALE
 from assistant.parser.sentence import Sentence
 from assistant.parser.tokens import Token
 from kb.query.data import keeps_to
 from kb.query.things import Thing
 
 MAX_LENIENT_WORDS = 30
+SHORT = 6  # words
 PLAINLY = 0.98
+TELLING_LEAD = 4  # from which telltale wording needs no second opinion
 NOT_WORTH_RUNNING = 2.0  # below the floor, once the reader's features are counted
 CONVINCING = 0.95  # a strict reading this likely spares the lenient parse
 SLOT_TYPES = ("$Name", "$Day", "$Number")  # that a lexicon's entry may leave open
@@ -167,10 +169,11 @@ class Parser:
         if self.reader is None or not search.reads:
             return not self.composers[best.domain].leaves_much_out(best)
         alike = (each for each in readings if each.answer == best.answer or each.items is best.items)
-        # A little word may refer back, and the reader is the better judge of what a message leans on.
-        is_whole = not best.skipped() if context.topics and _leans_back(best) else not best.weighty_skips()
-        is_plain = sum(each.probability for each in alike) > PLAINLY or not (context.topics and _leans_back(best))
-        return is_whole and is_plain and (not best.has(UNLIKELY) or best.probability > PLAINLY)
+        if best.weighty_skips():
+            return False
+        if not (context.topics and _leans_back(best)) or best.features().get(TELLTALE, 0) >= TELLING_LEAD:
+            return True
+        return not best.skipped() and sum(each.probability for each in alike) > PLAINLY  # a little word may refer back
 
     def _needs_the_reader(self, sentence: Sentence) -> bool:
         """It can tell nothing of a domain that it was not trained on."""
@@ -238,7 +241,8 @@ class Parser:
             if parse.meaning in seen or not composer.stands(parse, sentence):
                 continue
             seen.add(parse.meaning)
-            parse.omissions, readings = tuple(s for s in composer.omissions(parse) if sentence.may_matter(s.start)), []
+            omitted = (skip for skip in composer.omissions(parse) if sentence.may_matter(skip.start))
+            parse.omissions, readings = (*omitted,) or _modifiers_left_out(parse, sentence), []
             for variant in variants(parse, self.model, max(floor, parse.score - search.margin - 1), mentioned):
                 for reading in self._resolved(composer, variant, sentence, floor):
                     floor = max(floor, min(variant.score, reading.score) - search.margin)
@@ -260,6 +264,16 @@ class Parser:
                 yield replace(
                     parse, meaning=meaning, score=score, notes=parse.notes + notes, outcome=outcome, edits=edits
                 )
+
+
+def _modifiers_left_out(parse: Reading, sentence: Sentence) -> tuple[Item, ...]:
+    """The reader cannot know that the first word of "male population of Texas" narrows the question."""
+    is_short = len(sentence.tokens) <= SHORT and not isinstance(parse.domain, Form)
+    if not (is_short and sentence.evidence and (skips := parse.skipped())) or skips[0].meaning != "english":
+        return ()
+    is_before_a_term = any(node.start == skips[0].end and node.category is WORD for node in parse.nodes())
+    is_joined = skips[0].end < len(sentence.tokens) and not sentence.tokens[skips[0].end].pause
+    return (skips[0],) * (is_before_a_term and is_joined)
 
 
 def _leans_back(reading: Reading) -> bool:
