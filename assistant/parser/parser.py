@@ -15,7 +15,7 @@ from assistant.parser.language import Language, Named
 from assistant.parser.lexicon import Entry, Lexicon, Phrases, Rewriter
 from assistant.parser.model import PRIORS, Model
 from assistant.parser.namesakes import compared, variants
-from assistant.parser.reading import RESPELT, Reading, Run
+from assistant.parser.reading import RESPELT, Reading, Run, rivals_among
 from assistant.parser.rules import FRAGMENT, TELLTALE
 from assistant.parser.sentence import Sentence
 from assistant.parser.tokens import Token
@@ -154,7 +154,8 @@ class Parser:
             if self._settles(readings, out_of_scope, sentence.context, search):
                 return readings
             if search.reads and self._needs_the_reader(sentence):
-                return self._read_with_evidence(sentence, search)
+                heard = self._read_with_evidence(sentence, search)
+                return readings if _bears_out(heard, readings) else heard
         elif search.reads and self._needs_the_reader(sentence):
             return self._read_with_evidence(sentence, search)
         for composer in self.composers.values():
@@ -264,6 +265,13 @@ class Parser:
                 yield replace(
                     parse, meaning=meaning, score=score, notes=parse.notes + notes, outcome=outcome, edits=edits
                 )
+
+
+def _bears_out(heard: list[Reading], strict: list[Reading]) -> bool:
+    """Whether the reader's best answer is one that the grammar was sure of, having taken every telling word."""
+    best, chance = rivals_among(strict)[0]
+    is_sure = best.domain is not None and chance > CONVINCING and not best.weighty_skips()
+    return is_sure and rivals_among(heard)[0].reading.answer == best.answer
 
 
 def _modifiers_left_out(parse: Reading, sentence: Sentence) -> tuple[Item, ...]:

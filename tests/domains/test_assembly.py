@@ -2,9 +2,9 @@
 
 import pytest
 
-from assistant import UNITS, Hours, Quantity
+from assistant import UNITS, Hours
 from domains.arithmetic.assembly import sums
-from domains.arithmetic.sums import Again, Calc, Convert, LastResult
+from domains.arithmetic.sums import Again, Calc, Convert, LastResult, percent
 from domains.clocks.assembly import questions
 from tests.conftest import WEDNESDAY
 
@@ -14,7 +14,8 @@ KM, MILE = UNITS["km"], UNITS["mi"]
 class Pieces:
     def __init__(self, *tags, **found):
         self.chance = lambda tag: float(tag in tags)
-        self.anchors = self.in_order = lambda category: found.get(category, [])
+        self.anchors = self.in_order = lambda *wanted: [it for name in found if name in wanted for it in found[name]]
+        self.says = lambda words: not set(tags).isdisjoint(words)
 
 
 @pytest.fixture
@@ -33,19 +34,24 @@ def test_one_number_goes_on_from_the_last_sum_or_changes_it():
 
 
 def test_a_unit_converts_the_quantity_or_else_the_last_result():
-    pieces = Pieces("convert", Number=[5], Unit=[KM, MILE], Quantity=[Quantity(5, KM)])
+    pieces = Pieces("convert", Number=[5], Unit=[KM, MILE])
     assert [each for each in sums(pieces) if isinstance(each, Convert)] == [Convert(5, KM, MILE)]
     assert list(sums(Pieces("convert", Unit=[MILE]))) == [Again(into=MILE)]
 
 
 def test_a_place_is_asked_about_or_changes_the_last_question(places):
     peru = places[0]
-    found = questions(Pieces("ask=sun", "detail=sunset", Name=[peru]))
+    found = questions(Pieces("ask=sun", "detail=sunset", Spot=[peru]))
     assert [(it.ask, it.places, it.detail) for it in found] == [("sun", (peru,), "sunset"), ("", (peru,), "")]
     assert list(questions(Pieces())) == []
 
 
-def test_a_time_may_be_that_of_either_place(places):
+def test_a_time_is_that_of_the_place_after_it(places):
     peru, france = places
-    found = questions(Pieces("ask=time", "base", Name=places, Hours=[Hours(part=(540, 540))]))
-    assert [(it.base, it.places) for it in found if it.ask] == [(peru, (france,)), (france, (peru,))]
+    found = questions(Pieces("ask=time", At=[Hours(part=(540, 540))], Spot=places))
+    assert [(it.base, it.places) for it in found if it.ask] == [(peru, (france,))]
+
+
+def test_a_rate_is_taken_off_only_where_a_word_says_so():
+    assert list(sums(Pieces("calc", Number=[80, 15], Rate=[15]))) == [percent(15, 80)]
+    assert list(sums(Pieces("calc", "off", Number=[80, 15], Rate=[15]))) == [Calc("-", 80, percent(15, 80))]

@@ -151,7 +151,9 @@ def test_a_reading_that_ignores_more_gets_no_credit_for_the_same_answer(context)
     rules = [rule("Root", "red fence", "whole"), rule("Root", "fence", "lucky")]
     readings = in_scope(toy_parser(rules, {"skip: content": -1, "skip: name": -1}), "red fence", context)
     assert [reading.meaning for reading in readings] == ["whole", "lucky"]
-    assert case_in(Trial("red fence", {"values": []}, context, readings, [True, True], 0, [], None, None)).right == [
+    assert case_in(
+        Trial("red fence", {"values": []}, context, readings, [True, True], 0, [], None, None, [])
+    ).right == [
         True,
         False,
     ]
