@@ -105,7 +105,7 @@ _DIALECTS: dict[str, Operations] = {
         "hour": lambda day: _integer(_letters(12, 2, day)),
         "year_month": partial(_letters, 1, 7),
         "date": partial(_letters, 1, 10),
-        "as number": lambda cell: sa.case((_f.typeof(cell).in_([_fixed("integer"), _fixed("real")]), cell)),
+        "as number": lambda cell: sa.case((cell == _decimal(cell), _decimal(cell))),  # a text equals it if numeric
         "as date": lambda cell: _f.nullif(cell, _fixed("")),
     },
     "postgresql": {  # whose small integers would overflow, and whose decimals keep their cents

@@ -44,12 +44,12 @@ class Database(Data):
         self.name, self.source, self._location, self._seconds = name, source, locate(path), seconds
         self._is_file = isinstance(self._location, Path)
         with reading(self._location) as connection:
-            self._schema = read_schema(connection)
+            self.schema = read_schema(connection)
         self._homes: dict[str | None, Home] = {}
         self._symbols: set[object] = set()
         self._numbers: list[tuple[str, str]] = []  # the tables and columns that are declared to hold them
         title = self._location.name if isinstance(self._location, Path) else name
-        self.catalog = Catalog(title, self._schema.tables, self._homes)
+        self.catalog = Catalog(title, self.schema.tables, self._homes)
 
     def kind(self, kind: str, table: str, *, name: str | None, id: str = "id", region: str | None = None) -> Kind:
         """The things in a table, one a row. `region` is a column that tells namesakes apart."""
@@ -64,11 +64,11 @@ class Database(Data):
         declared = self._type(kind, column)
         self._numbers.append((kind.rows.table, column))
         typed = Typed("number", True) if self._is_file or declared.type in ("text", "date") else declared
-        return self._attribute(name, kind, column, typed, unit)
+        return self.attribute(name, kind, column, typed, unit)
 
     def text(self, name: str, kind: Kind, column: str) -> Measure:
         """A column of short texts in the kind's table."""
-        return self._attribute(name, kind, column, Typed("text", self._type(kind, column) != Typed("text")))
+        return self.attribute(name, kind, column, Typed("text", self._type(kind, column) != Typed("text")))
 
     def relation(self, name: str, subject: Kind, object: Kind, table: str, columns: tuple[str, str]) -> Relation:
         """`columns` hold the ids of a subject and its object."""
@@ -77,7 +77,7 @@ class Database(Data):
 
     def reflect(self, labels: Mapping[str, str] = {}) -> Reflection:
         """Declares all that the database holds. `labels` gives, by table, the column whose values name its rows."""
-        schema, found, taken = self._schema, Reflection({}, {}, {}), {"true", "false", "null"}
+        schema, found, taken = self.schema, Reflection({}, {}, {}), {"true", "false", "null"}
 
         def symbol(*parts: str) -> str:
             name = ".".join(re.sub(r"\W|^(?=\d)|^$", "_", part) for part in parts)
@@ -98,15 +98,18 @@ class Database(Data):
             kind = self.kind(symbol(table), table, name=labels.get(table), id=ROW if key in held.nullable else key)
             found.kinds[table] = kind
             for column, typed in schema.types[table].items():
-                found.measures[table, column] = self._attribute(symbol(kind.name, column), kind, column, typed)
+                found.measures[table, column] = self.attribute(symbol(kind.name, column), kind, column, typed)
         for table, column, parent, referred in schema.foreign_keys:
             child, target = found.kinds[table], found.kinds[parent]
-            hops = [Rows(table, (child.rows.columns[0], column))]
-            if referred != (id := target.rows.columns[0]):
-                hops.append(Rows(parent, (referred, id)))
             name = symbol(child.name, column, target.name)
-            found.relations[table, column, parent] = self._linked(name, child, target, hops)
+            found.relations[table, column, parent] = self.foreign_key(name, child, column, target, referred)
         return found
+
+    def foreign_key(self, name: str, child: Kind, column: str, parent: Kind, referred: str) -> Relation:
+        hops = [Rows(child.rows.table, (child.rows.columns[0], column))]
+        if referred != (id := parent.rows.columns[0]):
+            hops.append(Rows(parent.rows.table, (referred, id)))
+        return self._linked(name, child, parent, hops)
 
     def owns(self, node: object) -> bool:
         if isinstance(node, Thing):
@@ -163,9 +166,9 @@ class Database(Data):
 
     def _type(self, kind: Kind, column: str) -> Typed:
         self.catalog.check(kind.rows.table, [column])
-        return self._schema.types[kind.rows.table][column]
+        return self.schema.types[kind.rows.table][column]
 
-    def _attribute(self, name: str, kind: Kind, column: str, typed: Typed, unit: str | None = None) -> Measure:
+    def attribute(self, name: str, kind: Kind, column: str, typed: Typed, unit: str | None = None) -> Measure:
         rows = Rows(kind.rows.table, (kind.rows.columns[0], column))
         return self._declared(Measure(name, rows, unit, typed.type, kind.kinds, typed.converted))
 

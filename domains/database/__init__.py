@@ -1,0 +1,1 @@
+"""Questions about any database. The domain is generated from the schema."""
