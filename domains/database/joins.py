@@ -27,7 +27,9 @@ class Tree:
             raise Unanswerable
         self.links: list[Link] = []
         # Starting from the table that refers to most of the others keeps to its own keys.
-        self.tables = [max(wanted, key=lambda each: sum(it.child is each and it.parent in wanted for it in schema.links_of[each]))]
+        self.tables = [
+            max(wanted, key=lambda each: sum(it.child is each and it.parent in wanted for it in schema.links_of[each]))
+        ]
         while missing := [table for table in wanted if table not in self.tables]:
             ready = [link for link in given if (link.child in self.tables) != (link.parent in self.tables)]
             for link in ready[:1] or self._path(schema, missing, banned):

@@ -39,9 +39,7 @@ def labels_of(table: Table) -> tuple[Column, ...]:
     return next(((some[0],) for some in choices if some), ())
 
 
-def inferred_links(
-    tables: Sequence[Table], values: Callable[[Column], set[Any]]
-) -> Iterator[tuple[Column, Column]]:
+def inferred_links(tables: Sequence[Table], values: Callable[[Column], set[Any]]) -> Iterator[tuple[Column, Column]]:
     """A column refers to another table's unique one if their names say so and its values are found there."""
     unique: dict[str, list[Column]] = {}
     for table in tables:

@@ -130,8 +130,13 @@ class Planner:
             if any(s.is_aggregated(test.subject) for test in some):
                 raise Unanswerable
             tables = {table for test in some for part in (test.subject, *test.values) for table in s.tables_of(part)}
-            homes = (home for home in ([root] if tables <= single.keys() else []) or sorted(paths, key=lambda t: t not in tables))
-            home = next((each for each in homes if tables <= (single if each is root else tree.single(each)).keys()), None)
+            homes = (
+                home
+                for home in ([root] if tables <= single.keys() else []) or sorted(paths, key=lambda t: t not in tables)
+            )
+            home = next(
+                (each for each in homes if tables <= (single if each is root else tree.single(each)).keys()), None
+            )
             if home and (len(some) == 1 or all(test.operator != "has" for test in some)):
                 keys = _Keys(home, single if home is root else tree.single(home))
                 own[home].append(a.either(*(self._passes(test, keys) for test in some)))
@@ -246,7 +251,10 @@ class _Keys:
 
     def _reached(self, table: Table, key: a.Key) -> a.Key:
         for link in reversed(_typed(self._paths.get(table))):
-            key, table = a.Via(link.relation if link.parent is table else link.relation.inverse, key), link.other_end(table)
+            key, table = (
+                a.Via(link.relation if link.parent is table else link.relation.inverse, key),
+                link.other_end(table),
+            )
         return key
 
 

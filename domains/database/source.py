@@ -43,7 +43,9 @@ def open_source(where: Path | str) -> Source:
             raw: Any = connection.connection.driver_connection
             raw.text_factory = lambda data: data.decode(errors="replace")
         for title, held in declared.tables.items():
-            listed = sa.select(*(sa.column(quoted(each)) for each in held.columns)).select_from(sa.table(quoted(title)))
+            listed: Any = sa.select(*(sa.column(quoted(each)) for each in held.columns)).select_from(
+                sa.table(quoted(title))
+            )
             rows = connection.execute(listed.limit(SAMPLE_ROWS)).all()
             samples = dict(zip(held.columns, list(zip(*rows, strict=True)) or [()] * len(held.columns), strict=True))
             key = declared.primary_keys.get(title, ROW)
@@ -52,7 +54,9 @@ def open_source(where: Path | str) -> Source:
             for own, sample in samples.items():
                 contents, name = contents_of(sample, declared.types[title][own]), symbol(table.name, own)
                 measure = database.attribute(name, table.kind, own, Typed(contents.type, contents.converted))
-                stored = database.attribute(name, table.kind, own, Typed(contents.type)) if measure.converted else measure
+                stored = (
+                    database.attribute(name, table.kind, own, Typed(contents.type)) if measure.converted else measure
+                )
                 named[title, own] = column = Column(name, own, words_of(own), table, contents, measure, stored)
                 cells[column] = set(sample) - {None}
                 table.columns.append(column)
@@ -73,5 +77,7 @@ def open_source(where: Path | str) -> Source:
         link(column, other, False)
     for table in tables:
         table.labels = labels_of(table)
-    texts = ((column, str(each)) for column, some in cells.items() if column.type == "text" for each in sorted(some, key=str))
+    texts = (
+        (column, str(each)) for column, some in cells.items() if column.type == "text" for each in sorted(some, key=str)
+    )
     return Source(database, Schema(tables), Values(texts))

@@ -1,9 +1,8 @@
 """Reads an example's SQL statement as a selection. Only training needs this."""
 
-import calendar
 import re
 from collections.abc import Collection, Iterator
-from datetime import date, timedelta
+from datetime import timedelta
 from typing import Any
 
 import sqlglot
@@ -12,6 +11,7 @@ from sqlglot import exp
 
 from domains.database import selection as s
 from domains.database.joins import Unanswerable
+from domains.database.notation import period
 from domains.database.planner import Planner
 from domains.database.schema import Column, Link, Schema, Table
 
@@ -95,7 +95,9 @@ class _Reader:
 
     def _related(self, ours: Column, theirs: Column, inner: s.Selection) -> list[s.Test] | None:
         """The inner tests, where one of the two columns refers to the other."""
-        link = next((each for each in (theirs.link, ours.link) if each and {each.column, each.referred} == {ours, theirs}), None)
+        link = next(
+            (each for each in (theirs.link, ours.link) if each and {each.column, each.referred} == {ours, theirs}), None
+        )
         if ours is theirs and ours is ours.table.key:
             return list(inner.tests) or None
         if not link or link.child is link.parent:
@@ -117,7 +119,10 @@ class _Reader:
         limit = int(node.args["limit"].expression.name) if node.args.get("limit") else None
         if node.args.get("offset"):
             raise Unanswerable
-        said = [self._expression(each, columns) for each in (node.args["group"].expressions if node.args.get("group") else ())]
+        said = [
+            self._expression(each, columns)
+            for each in (node.args["group"].expressions if node.args.get("group") else ())
+        ]
         tests = _merged_periods(tests)
         plain = [test for joiner, some in s.grouped_tests(tuple(tests)) if joiner == "and" for test in some]
         rest = [test for test in tests if test not in plain]
@@ -138,19 +143,25 @@ class _Reader:
             if not isinstance(source, exp.Table) or source.name.lower() not in by_title:
                 raise Unanswerable
             self._tables[source.alias_or_name.lower()] = by_title[source.name.lower()]
-        clauses = [*(join.args.get("on") for join in joins), node.args["where"].this if node.args.get("where") else None]
+        clauses = [
+            *(join.args.get("on") for join in joins),
+            node.args["where"].this if node.args.get("where") else None,
+        ]
         parts = [part for clause in clauses if clause for part in _flattened(clause, exp.And)]
         for join in joins:
             for name in (each.name for each in join.args.get("using") or ()):
                 later = join.this.alias_or_name.lower()
                 parts.append(exp.EQ(this=exp.column(name), expression=exp.column(name, later)))
         rest = [part for part in parts if not isinstance(part, exp.Boolean) and not self._is_a_join(part)]
-        shown = {self._resolved(each)[0] for item in (*node.expressions, node.args.get("order"), node.args.get("having")) if item
-                 for each in item.find_all(exp.Column) if self._is_a_column(each) and each.parent_select is node}  # fmt: skip
+        items = filter(None, (*node.expressions, node.args.get("order"), node.args.get("having")))
+        named = (each for item in items for each in item.find_all(exp.Column) if each.parent_select is node)
+        shown = {self._resolved(each)[0] for each in named if self._is_a_column(each)}
         counts = any(each.parent_select is node for each in node.find_all(exp.Count))
-        for link, child, parent in self._links:
+        for link, _, parent in self._links:
             is_doubled = sum(table is link.parent for table in self._tables.values()) > 1
-            is_one_of_several = sum(each.parent is link.parent for each in self._schema.links if each.child is link.child) > 1
+            is_one_of_several = (
+                sum(each.parent is link.parent for each in self._schema.links if each.child is link.child) > 1
+            )
             is_a_leaf = sum(parent in aliases for _, *aliases in self._links) == 1
             if is_a_leaf and (is_doubled or (is_one_of_several and (shown != {parent} or counts))):
                 self._through[parent] = link.column
@@ -175,7 +186,9 @@ class _Reader:
         for link in links * 2:
             tree = self._planner.main_tree(found)
             ends = [end for end in (link.child, link.parent) if end in tree.tables]
-            is_idle = link.parent not in tree.tables and sum(link.parent in (each.child, each.parent) for each in links) == 1
+            is_idle = (
+                link.parent not in tree.tables and sum(link.parent in (each.child, each.parent) for each in links) == 1
+            )
             if link not in tree.links and ends and not is_idle:
                 plain = s.grouped_tests(found.tests)[0][1]
                 for subject in (link.other_end(ends[0]), link.column):
@@ -247,8 +260,12 @@ class _Reader:
             case exp.Date() | exp.Quarter():
                 return s.Bucket("date" if isinstance(node, exp.Date) else "quarter", self._expression(node.this))
             case exp.Sub() if all(each.name.lower() == "julianday" for each in (node.this, node.expression)):
-                return s.Calculated("days", *(self._expression(each.expressions[0]) for each in (node.this, node.expression)))
-            case exp.Div(this=exp.Mul(this=exp.Literal(name="100.0" | "100"), expression=exp.Sum() | exp.Count() as part)):
+                return s.Calculated(
+                    "days", *(self._expression(each.expressions[0]) for each in (node.this, node.expression))
+                )
+            case exp.Div(
+                this=exp.Mul(this=exp.Literal(name="100.0" | "100"), expression=exp.Sum() | exp.Count() as part)
+            ):
                 return self._portion(part, node)
             case exp.Mul() if any(each.name == "1.0" for each in (node.this, node.expression)):
                 return self._expression(node.expression if node.this.name == "1.0" else node.this)
@@ -263,7 +280,9 @@ class _Reader:
         if isinstance(node.expression, exp.Subquery):
             return s.Portion(self._expression(part))
         if not isinstance(test := part.this, exp.Case | exp.Predicate | exp.Connector | exp.Not | exp.Paren):
-            return s.Calculated("/", s.Calculated("*", 100.0, self._expression(part)), self._expression(node.expression))
+            return s.Calculated(
+                "/", s.Calculated("*", 100.0, self._expression(part)), self._expression(node.expression)
+            )
         tests = self._tests(test.args["ifs"][0].this if isinstance(test, exp.Case) else test)
         self._part = _joined_by("part", _merged_periods(tests))
         return s.Portion(self._expression(node.expression))
@@ -286,10 +305,13 @@ class _Reader:
             return [replace(test, joiner="or" if at and not is_denied else "and") for at, test in enumerate(listed)]
         if isinstance(node, exp.In):
             inner = self.statement(node.args["query"])
-            is_plain = not inner.order and all(each.joiner in ("and", "or") and not s.is_aggregated(each.subject) for each in inner.tests)
+            is_plain = not inner.order and all(
+                each.joiner in ("and", "or") and not s.is_aggregated(each.subject) for each in inner.tests
+            )
             is_allowed = ("none" if is_denied else "flatten") in self._allowed
-            columns = isinstance(subject, Column) and isinstance(inner.columns[0], Column)
-            if is_plain and is_allowed and columns and (tests := self._related(subject, inner.columns[0], inner)):
+            listed_column: Any = inner.columns[0]
+            columns = isinstance(subject, Column) and isinstance(listed_column, Column)
+            if is_plain and is_allowed and columns and (tests := self._related(subject, listed_column, inner)):
                 return _joined_by("none" if is_denied else "and", tests)
             test = s.Test("and", subject, "in", (inner,))
         elif isinstance(node, exp.Is):
@@ -327,18 +349,11 @@ class _Reader:
         try:
             if isinstance(subject, s.Bucket) and subject.part == "weekday":
                 return (float(text) + 6) % 7
-            return str(text) if held == "text" else _period(text) if held == "date" else float(text)
+            return (
+                str(text) if held == "text" else period(text[:10].replace("/", "-")) if held == "date" else float(text)
+            )
         except ValueError as error:
             raise Unanswerable from error
-
-
-def _period(text: str) -> s.Period:
-    if quarter := re.fullmatch(r"(\d{4})-Q(\d)", text):
-        year, last = int(quarter[1]), 3 * int(quarter[2])
-        return s.Period(date(year, last - 2, 1), date(year, last, calendar.monthrange(year, last)[1]))
-    year, month, day = [*map(int, re.split("[-/]", text[:10])), 0, 0][:3]
-    last = date(year, month or 12, day or calendar.monthrange(year, month or 12)[1])
-    return s.Period(date(year, month or 1, day or 1), last)
 
 
 def _merged_periods(tests: list[s.Test]) -> list[s.Test]:
@@ -366,10 +381,10 @@ def _as_ranking(found: s.Selection, groups: list[Any]) -> s.Selection:
         return replace(found, columns=columns, order=(order,), limit=s.BEST)
     for test in found.tests if plain == list(found.columns) and not found.order else ():
         inner = test.values[0] if test.operator in ("=", "in") else None
-        if isinstance(inner, s.Selection) and isinstance(top := inner.columns[0], s.Aggregated):
-            if top.of == test.subject and top.aggregate in ("min", "max"):
-                tests = tuple(each for each in found.tests if each is not test)
-                return replace(found, tests=tests, order=(s.Sorted(top.of, top.aggregate == "max"),), limit=s.BEST)
+        top = inner.columns[0] if isinstance(inner, s.Selection) else None
+        if isinstance(top, s.Aggregated) and top.of == test.subject and top.aggregate in ("min", "max"):
+            tests = tuple(each for each in found.tests if each is not test)
+            return replace(found, tests=tests, order=(s.Sorted(top.of, top.aggregate == "max"),), limit=s.BEST)
     return found
 
 

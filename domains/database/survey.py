@@ -17,7 +17,9 @@ _ISO_DATE = re.compile(r"\d{4}-[01]\d-[0-3]\d([ T]\d\d:\d\d.*)?")
 
 
 def contents_of(cells: Sequence[Any], declared: Typed) -> Contents:
-    held = [cell for cell in cells if cell is not None and not (isinstance(cell, str) and cell.strip().lower() in BLANKS)]
+    held = [
+        cell for cell in cells if cell is not None and not (isinstance(cell, str) and cell.strip().lower() in BLANKS)
+    ]
     has_odd_blanks = len(held) < sum(cell is not None for cell in cells)
     if not held:
         return Contents("number" if declared.type == "flag" else declared.type, has_blanks=True, is_empty=True)
