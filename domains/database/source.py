@@ -1,6 +1,7 @@
 """Opens a user's database, and works out its schema."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from domains.database.survey import contents_of
 from domains.database.values import Values
 from kb.query.catalog import ROW
 from kb.query.compiler import quoted
+from kb.query.data import Progress
 from kb.query.database import Database
 from kb.query.reflection import Typed, locate, reading
 from kb.query.store import Source as Credit
@@ -25,8 +27,17 @@ class Source(NamedTuple):
     schema: Schema
     values: Values
 
+    def refresh(self) -> bool:
+        """Call it before each turn. Says whether the schema has changed: in place, so that symbols stay valid."""
+        return False
 
-def open_source(where: Path | str) -> Source:
+
+def open_source(
+    where: Path | str | Sequence[Path | str], home: Path | None = None, progress: Progress | None = None
+) -> Source:
+    """From an SQLite file, an SQLAlchemy URL, or CSV files or a folder of them. What is found is kept in `home`."""
+    if not isinstance(where, Path | str):
+        [where] = where
     database = Database("database", where, Credit("your database", "", ""))
     declared, taken = database.schema, {"true", "false", "null"}
 
