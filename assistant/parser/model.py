@@ -5,6 +5,7 @@ import math
 import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct, field
 from msgspec.json import decode
@@ -12,7 +13,7 @@ from msgspec.json import decode
 from assistant.files import write_atomically
 from assistant.parser.rules import FRAGMENT, TELLTALE, UNLIKELY, Feature
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # a file with no parts is still written as version 1, which older releases read
 SHIPPED = Path(__file__).with_name("weights.json")
 
 NAMESAKE_GAP = "namesake: less famous by"
@@ -87,6 +88,7 @@ class Model(Struct):
     weights: dict[str, float] = field(default_factory=dict)  # the parser adds the priors of the features that it lacks
     temperature: float = 1.0
     edition: str = ""  # tells one weights file from another
+    parts: dict[str, Any] = field(default_factory=dict)  # what else was learned, each as JSON that its owner reads
 
     @classmethod
     def load(cls, path: Path = SHIPPED) -> "Model":
@@ -94,13 +96,15 @@ class Model(Struct):
             stored = decode(content := path.read_bytes())
             if stored["version"] > FORMAT_VERSION:
                 raise ModelError(f"{path} was made by a newer Whichway. Upgrade to use it.")
-            return cls(dict(stored["weights"]), float(stored["temperature"]), f"{zlib.crc32(content):x}")
+            edition, parts = f"{zlib.crc32(content):x}", dict(stored.get("parts", {}))
+            return cls(dict(stored["weights"]), float(stored["temperature"]), edition, parts)
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise ModelError(f"{path} cannot be read as a weights file: {error}.") from error
 
     def save(self, path: Path) -> None:
         weights = {name: round(weight, 2) for name, weight in sorted(self.weights.items())}
-        stored = {"version": FORMAT_VERSION, "temperature": round(self.temperature, 2), "weights": weights}
+        stored = {"version": 1, "temperature": round(self.temperature, 2), "weights": weights}
+        stored |= {"version": FORMAT_VERSION, "parts": self.parts} if self.parts else {}
         write_atomically(path, json.dumps(stored, indent=0, ensure_ascii=False) + "\n")
 
     def score(self, features: Iterable[Feature]) -> float:

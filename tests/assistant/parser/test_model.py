@@ -36,3 +36,8 @@ def test_the_shipped_weights_leave_the_untrained_priors_alone(assistant):
     for name, weight in Model.load().weights.items():
         if name.startswith(UNTRAINED):
             assert weight == pytest.approx(assistant.parser.priors[name], abs=0.01)
+
+
+def test_a_model_file_carries_its_parts(tmp_path):
+    Model(parts={"lexicon": [["ville", "city"]]}).save(path := tmp_path / "weights.json")
+    assert Model.load(path).parts == {"lexicon": [["ville", "city"]]}
