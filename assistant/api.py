@@ -2,6 +2,7 @@
 
 from assistant.assistant import Assistant, fetch_encoder
 from assistant.conversation import Conversation
+from assistant.databases import SAMPLE, Where
 from assistant.dialog.reply import Question, Reply
 from assistant.domain import (
     Annotator,
@@ -25,6 +26,7 @@ from assistant.domain import (
 from assistant.encoder.files import EncoderError
 from assistant.english.annotators.dates import same_day
 from assistant.english.annotators.days import (
+    MONTHS,
     SATURDAY,
     WEEKDAYS,
     After,
@@ -85,7 +87,8 @@ from assistant.english.questions.semantics import (
     restrict,
 )
 from assistant.english.questions.vocabulary import Adjective, Figure, Link, Noun, Role, Scale, Vocabulary
-from assistant.english.words import common_words, listing, sentence, words
+from assistant.english.tokens import tokenize
+from assistant.english.words import FUNCTION_WORDS, common_words, listing, plural, sentence, with_article, words
 from assistant.parser.bag import Bag, Fill, fill
 from assistant.parser.language import Named
 from assistant.parser.model import HABIT, MISFIT, REMOTE, Model
@@ -93,6 +96,7 @@ from assistant.parser.rules import FRAGMENT, GUESS, TELLTALE, UNLIKELY, Feature,
 from assistant.parser.tokens import Token
 from assistant.settings import Settings
 from assistant.spreadsheets import csv_text
+from assistant.standalone import Standalone
 from kb.errors import KnowledgeBaseError
 from kb.query.algebra import (
     ANYTHING,
@@ -134,13 +138,16 @@ __all__ = [
     "ANYTHING",
     "DAWN",
     "FRAGMENT",
+    "FUNCTION_WORDS",
     "GUESS",
     "HABIT",
     "HERE",
     "LAST_MINUTE",
     "MIDNIGHT",
     "MISFIT",
+    "MONTHS",
     "REMOTE",
+    "SAMPLE",
     "SATURDAY",
     "TELLTALE",
     "UNITS",
@@ -234,6 +241,7 @@ __all__ = [
     "Share",
     "Source",
     "Span",
+    "Standalone",
     "Summary",
     "Symbol",
     "Table",
@@ -245,6 +253,7 @@ __all__ = [
     "Value",
     "Vocabulary",
     "Weekday",
+    "Where",
     "Whether",
     "Window",
     "both",
@@ -278,6 +287,7 @@ __all__ = [
     "owned",
     "paired",
     "placed",
+    "plural",
     "related",
     "related_to_each",
     "restrict",
@@ -287,7 +297,9 @@ __all__ = [
     "sentence",
     "substitute",
     "thing_value",
+    "tokenize",
     "usual_unit",
     "walk",
+    "with_article",
     "words",
 ]

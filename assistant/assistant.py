@@ -7,14 +7,17 @@ from pathlib import Path
 from threading import RLock
 from typing import Any
 
+from msgspec.structs import replace
+
 from assistant.conversation import Conversation
+from assistant.databases import Where, folder_of
 from assistant.domain import Context, Domain, Progress
 from assistant.encoder import files
 from assistant.encoder.reader import Reader
 from assistant.english.annotators.units import UNITS
 from assistant.english.language import english
 from assistant.english.tokens import tokenize
-from assistant.installed import installed_domains
+from assistant.installed import database_domain, installed_domains
 from assistant.learning.log import Log
 from assistant.learning.memory import Memory
 from assistant.parser.chart import TooComplex
@@ -24,7 +27,6 @@ from assistant.parser.parser import THOROUGH, Parser
 from assistant.settings import Settings, default_home
 from kb.query.evaluator import Evaluator
 from kb.query.names import NameIndex
-from kb.query.notation import read_notation
 
 
 class Assistant:
@@ -35,6 +37,7 @@ class Assistant:
         *,
         home: Path | None = None,
         kb: Path | None = None,
+        db: Where | None = None,
         domains: Sequence[Domain] | None = None,
         model: Model | None = None,
         progress: Progress | None = None,
@@ -43,12 +46,22 @@ class Assistant:
     ) -> None:
         """Only the data that the domains bring is opened. `kb` stands in for the default knowledge base.
 
+        With `db`, it speaks of that database alone, and keeps what it stores in a folder of its own inside `home`.
         What was learned in `home` always applies. With `learn`, conversations are logged there and learned from.
         The pretrained encoder is used if the user has it, and never fetched. `encoder` is another folder, or False.
         """
         self.home = home or default_home()
-        self.domains = installed_domains() if domains is None else list(domains)
-        self.parser = Parser(english(), self.domains, model or Model.load(), _reader(self.home, encoder))
+        folder = _encoder_folder(self.home, encoder)
+        if db is None:
+            self.domains = installed_domains() if domains is None else list(domains)
+            reader = Reader(folder, files.NETWORK) if folder and files.NETWORK.exists() else None
+            self.parser = Parser(english(), self.domains, model or Model.load(), reader)
+        elif kb or domains is not None:
+            raise ValueError("With `db`, there can be no `kb` and no other `domains`.")
+        else:
+            self.home = folder_of(db, self.home)
+            self.domains = [database_domain(db, self.home, folder, progress)]
+            self.parser = Parser(english(), self.domains, model or Model())
         brought = dict.fromkeys(domain.database for domain in self.domains if domain.database)
         self._data = {data: Evaluator(data.open(self.home, kb, progress)) for data in brought}
         self._names = NameIndex(*(evaluator.kb.directory for evaluator in self._data.values()))
@@ -82,21 +95,23 @@ class Assistant:
                 self.parser.sentence(tokenize("hello"), context).consult(reader)
         for sample in (sample for domain in self.domains for sample in domain.samples):
             with self._lock, suppress(TooComplex):
-                self.parser.read(tokenize(sample), context, THOROUGH)
+                self.parser.read(tokenize(sample), replace(context, text=sample), THOROUGH)
+            if self.parser.standalone:  # one warms it up, and each runs queries on a database of any size
+                break
 
     def read_meaning(self, text: str, domain: str) -> Any:
         """The meaning that a reply of that domain gives in notation. Raises `NotationError`."""
         own = next((each for each in self.domains if each.name == domain), Domain())
         with self._lock:
-            return read_notation(
-                text, [*own.symbols, *UNITS.values()], self.context(datetime.now()).finder(own.database)
-            )
+            return own.read(text, self.context(datetime.now()), UNITS.values())
 
     def close(self) -> None:
         for resource in self._resources.values():
             if close := getattr(resource, "close", None):
                 close()
         self.memory.log.close()
+        if self.parser.standalone:
+            self.parser.standalone.close()
         for evaluator in self._data.values():
             evaluator.kb.close()
 
@@ -110,10 +125,9 @@ def fetch_encoder(home: Path | None = None, *, source: Path | None = None, progr
     return home / files.FOLDER
 
 
-def _reader(home: Path, encoder: Path | bool) -> Reader | None:
-    if encoder is False or not files.NETWORK.exists():
+def _encoder_folder(home: Path, encoder: Path | bool) -> Path | None:
+    if encoder is False:
         return None
     if encoder is not True and (fault := files.fault_in(encoder)):
         raise files.EncoderError(fault)
-    folder = files.folder_in(home) if encoder is True else encoder
-    return Reader(folder, files.NETWORK) if folder else None
+    return files.folder_in(home) if encoder is True else encoder

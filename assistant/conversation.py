@@ -65,7 +65,9 @@ class Conversation:
         with self._lock:
             self.catch_up()
             try:
-                blank = replace(self._context_at(now), keeps_settings=self.keeps_settings)
+                blank = replace(self._context_at(now), keeps_settings=self.keeps_settings, text=text)
+                if self.parser.standalone:
+                    self.parser.standalone.begin_turn()
                 return self._turn(text, blank, is_a_setting)
             except (TooComplex, QueryTooLarge, RecursionError):
                 return Reply("error", replies.TOO_INVOLVED)
@@ -109,7 +111,7 @@ class Conversation:
                 return state.reply
             policy = Policy(message, state, self.parser, self.never_ask, self.may_write, self._recorder.last_answered)
             decided = policy.decide(act)
-            if events and any(map(_is_unclear, decided)):
+            if events and not self.parser.standalone and any(map(_is_unclear, decided)):
                 break  # what follows an act that was understood may be a mere remark
             state, events = fold(state, decided), events + decided
             if not tokens:

@@ -18,6 +18,7 @@ from kb.query.algebra import Set
 from kb.query.data import Data
 from kb.query.evaluator import Evaluator
 from kb.query.names import NameIndex
+from kb.query.notation import read_notation
 from kb.query.store import Source
 from kb.query.terms import Symbol, notation, walk
 from kb.query.things import Thing
@@ -75,6 +76,7 @@ class Context(Struct, frozen=True):
     resources: dict[object, object] = field(default_factory=dict)  # the assistant's, by what made them
     database: Data | None = None  # the one in view, if not the default knowledge base
     keeps_settings: bool = True  # whether a change to them outlasts the conversation
+    text: str = ""  # the message as it was typed, into which its tokens point
 
     def over(self, database: Data | None) -> "Context":
         return self if database is self.database else replace(self, database=database)
@@ -289,6 +291,14 @@ class Domain:
     def answer(self, meaning: Any, outcome: Outcome, context: Context) -> Answer:
         """The reply to the reading that was taken."""
         raise NotImplementedError
+
+    def written(self, meaning: Any) -> str:
+        """The meaning in notation, as replies, the log and examples hold it."""
+        return notation(meaning)
+
+    def read(self, text: str, context: Context, shared: Iterable[Symbol] = ()) -> Any:
+        """What `written` gave. `shared` are the language's symbols, such as units. Raises `NotationError`."""
+        return read_notation(text, [*self.symbols, *shared], context.finder(self.database))
 
     def facets(self, meaning: Any, context: Context) -> Mapping[str, Facet]:
         """The parts of a meaning that a question can single out. Ambiguous names need no entry."""

@@ -1,16 +1,28 @@
 """Finds the installed domains, and says where one that does not load goes wrong."""
 
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 
-from assistant.domain import Domain
+from assistant.databases import Where
+from assistant.domain import Domain, Progress
 from assistant.parser.rules import GrammarError
+from assistant.standalone import Standalone
 from kb.errors import KnowledgeBaseError
 
 GROUP = "whichway.domains"
+STANDALONE = "whichway.standalone"
 
 
 def installed_domains() -> list[Domain]:
     return [_load(entry) for entry in sorted(entry_points(group=GROUP), key=lambda entry: entry.name)]
+
+
+def database_domain(db: Where, home: Path, encoder: Path | None, progress: Progress | None) -> Standalone:
+    """`home` is that database's own folder, and `encoder` the pretrained encoder's, if the user has it."""
+    for entry in entry_points(group=STANDALONE, name="database"):
+        domain: Standalone = entry.load()(db, home, encoder, progress)
+        return domain
+    raise GrammarError("The domain for databases is not registered. Install Whichway again (pip install -e .).")
 
 
 def _load(entry: EntryPoint) -> Domain:

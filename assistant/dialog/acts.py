@@ -16,8 +16,9 @@ from msgspec.structs import replace
 from assistant.dialog.doubts import Choose, Confirm
 from assistant.dialog.interruptions import is_a_remark, keeping_the_choice
 from assistant.dialog.message import Message, Ranking, evidence_of
+from assistant.dialog.sharing import phrases_beside
 from assistant.dialog.state import State
-from assistant.domain import Form
+from assistant.domain import Answer, Form
 from assistant.english import choices
 from assistant.english.acts import QUOTES, Command, Defining, Marker, act_phrases, is_idle, starts_more
 from assistant.english.descriptions import Describer, Description
@@ -25,6 +26,7 @@ from assistant.parser.parser import Parser
 from assistant.parser.reading import Run
 from assistant.parser.rules import Feature
 from assistant.parser.tokens import Token
+from assistant.standalone import Standalone
 from kb.query.things import Thing
 
 MAX_LEADING_WORDS = 9  # of an answer to a choice that goes on to say more
@@ -67,7 +69,8 @@ class Mispick(Struct, frozen=True):
     is_a_number: bool
 
 
-Act = Request | Several | Define | Recall | Mispick | Command | None  # None for an aside, which only opens a message
+# An `Answer` is a domain's account of itself, and None an aside, which only opens a message.
+Act = Request | Several | Define | Recall | Mispick | Command | Answer | None
 
 
 class Candidate(NamedTuple):
@@ -84,6 +87,11 @@ class ActReader(NamedTuple):
 
     def read(self) -> tuple[Act, list[Token]]:
         """The likeliest act, and the words after it. A request scores zero, so an act must do better than that."""
+        if domain := self.parser.standalone:
+            if domain.verbatim(self.message.text):
+                return Request(self.message.ranked(self.parser)), []
+            if account := domain.about_itself(self.message.tokens, self.message.context):
+                return account, []
         score, candidates = self.parser.model.score, list(self._candidates())
         best = max(candidates, key=lambda each: (score(each.features), -len(each.rest)), default=None)
         if best and score(best.features) >= CONVINCING:
@@ -110,7 +118,8 @@ class ActReader(NamedTuple):
 
     def _candidates(self) -> Iterator[Candidate]:
         text, tokens, doubt = self.message.text, self.message.tokens, self.state.doubt
-        for phrase, end in act_phrases(text, tokens):
+        domain = self.parser.standalone
+        for phrase, end in phrases_beside(domain, self.message, self.state) if domain else act_phrases(text, tokens):
             rest = tokens[end:]
             if isinstance(phrase, Command):
                 yield from self._command(phrase, rest)
@@ -127,7 +136,7 @@ class ActReader(NamedTuple):
             yield from islice(self._answers(doubt), 1)
         elif not doubt and not self.follows:
             yield from self._another_bearer(choices.after_what_about(tokens))
-        if tokens and choices.points_at_an_option(tokens) and not self.follows:
+        if tokens and choices.points_at_an_option(tokens) and not self.follows and not (domain and tokens[3:]):
             yield from self._correction(tokens, says_meant=False)
             if isinstance(doubt, Choose):
                 yield Candidate(_given(Mispick(len(tokens) == 1)), (MARKED, WITH_MORE), [])
@@ -167,7 +176,7 @@ class ActReader(NamedTuple):
                 return self._settling(doubt.taking(doubt.options[-1]))
             if is_refusal:
                 return self._settling(doubt.refusing(doubt.labels, self.parser))
-            if command is Command.ALL and not isinstance(doubt.options[0].reading.domain, Form):
+            if command is Command.ALL and not isinstance(doubt.options[0].reading.domain, Form | Standalone):
                 return Several([doubt.taking(option).ranked(self.parser) for option in doubt.options])
         was_answered = not state.asking and state.reply and state.reply.act == "answer"
         if (taken := state.taken) and (command is Command.WRONG or (is_refusal and was_answered)):

@@ -226,7 +226,7 @@ def _about_a_word(ranking: Ranking, parser: Parser) -> Choose | None:
     message, language = ranking.message, parser.language
     unknown = parser.unknown_words(message.tokens, message.context)
     rare = [at for at in unknown if parser.lexicon.is_rare(message.tokens[at].word)]
-    if len(rare) != 1 or len(unknown) > 2 or len(message.tokens) < 3:
+    if not parser.key_words or len(rare) != 1 or len(unknown) > 2 or len(message.tokens) < 3:
         return None
     position, options, answers = rare[0], dict[str, Option](), set()
     hints = message.hints._replace(words=((position, parser.key_words),))

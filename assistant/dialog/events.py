@@ -92,6 +92,12 @@ class Said(Event, frozen=True):
     reminds: bool = True  # of any open question
 
 
+class Described(Event, frozen=True):
+    """A domain has told of itself, which changes nothing."""
+
+    answer: Answer
+
+
 class Replied(Event, frozen=True):
     reply: Reply
     turn: int | None = None  # its number in the log

@@ -11,7 +11,7 @@ from assistant.dialog.acts import Act, Define, Mispick, Recall, Request, Several
 from assistant.dialog.doubts import Choose, Confirm, weighed
 from assistant.dialog.message import Message, Ranking
 from assistant.dialog.state import State
-from assistant.domain import Context, Domain, Form, Outcome, Topic
+from assistant.domain import Answer, Context, Domain, Form, Outcome, Topic
 from assistant.english import replies
 from assistant.english.acts import Command, is_plain_statement
 from assistant.english.annotators.units import UNITS
@@ -55,6 +55,8 @@ class Policy(NamedTuple):
                     return [e.Defined(said, means)]
                 question = replies.shall_remember(f"“{said}” means “{means}”")
                 return [e.Offered(question, lambda: [e.Defined(said, means)], lambda: [e.Said(replies.NOT_REMEMBERED)])]
+            case Answer():
+                return [e.Described(act)]
             case Recall():
                 return self._recall(act)
             case Mispick(is_a_number):

@@ -17,7 +17,6 @@ from assistant.english.acts import is_command
 from assistant.english.replies import joined
 from assistant.parser.language import Named
 from assistant.parser.parser import QUICK, Parser
-from kb.query.terms import notation
 
 MAX_SUGGESTIONS = 3
 
@@ -25,12 +24,17 @@ MAX_SUGGESTIONS = 3
 def respond(events: Sequence[e.Event], before: State, after: State, context: Context, parser: Parser) -> Reply:
     """`context` is that of the next message."""
     edited = [event.edits for event in events if isinstance(event, e.Took) and event.edits]
+    if parser.standalone:  # what follows an answer in one message is a follow-up to it
+        edited += [event.topic for event in events[:-1] if isinstance(event, e.Took) and _goes_on(event, events)]
     parts: list[Reply] = []
     for event in events:
         if isinstance(event, e.Took) and not any(event.topic is topic for topic in edited):
             parts.append(_taken(event, before, context))
         elif isinstance(event, e.Declined):
             parts.append(_declined(event, any(isinstance(each, e.Refused) for each in events), after, parser))
+        elif isinstance(event, e.Described):
+            told = event.answer
+            parts.append(Reply(told.act, told.text, headline=told.headline, table=told.table, footnote=told.footnote))
         elif isinstance(event, e.Said | e.Doubted):
             parts.append(Reply(event.act, event.text) if isinstance(event, e.Said) else Reply("clarify", ""))
     offer = next((event for event in events if isinstance(event, e.Offered)), None)
@@ -59,6 +63,10 @@ def about_topic(reply: Reply, context: Context) -> Reply:
     return reply
 
 
+def _goes_on(took: e.Took, events: Sequence[e.Event]) -> bool:
+    return took is not next(event for event in reversed(events) if isinstance(event, e.Took | e.Doubted))
+
+
 def _merged(parts: list[Reply]) -> Reply:
     """An open question comes last. Otherwise the weightiest part gives the reply its act and its fields."""
     if len(parts) < 2:
@@ -85,10 +93,11 @@ def _taken(took: e.Took, before: State, context: Context) -> Reply:
     if answer is None:
         assert isinstance(topic.domain, Form)
         return Reply("clarify", joined(note, topic.domain.echo(topic.meaning, context), resting))
+    values = answer.values if "table" in answer.fields else answer.values or []  # with rows, [] would say "none"
     reply = Reply(
         answer.act,
         joined(note, answer.text),
-        values=(answer.values or []) if answer.act == "answer" else None,
+        values=values if answer.act == "answer" else None,
         fields=answer.fields,
         headline=answer.headline and joined(note, answer.headline),
         table=answer.table,
@@ -129,6 +138,8 @@ def _declined(declined: e.Declined, is_refused: bool, state: State, parser: Pars
             list(state.answer.sources()) if is_refused and state.answer and state.reply and state.reply.values else []
         )
         return Reply("decline", joined(replies.NO_OTHER_READING, replies.sources(found) if found else ""))
+    if parser.standalone:
+        return Reply("decline", parser.standalone.decline(message.tokens, message.context), confidence=confidence)
     tokens, named = message.tokens, set().union(*parser.exact_names(message.tokens, message.context))
     unknown = {
         tokens[at].word: message.quoted(at, at + 1)
@@ -163,7 +174,7 @@ def _about(reply: Reply, domain: Domain, meaning: Any, confidence: float, contex
     return replace(
         reply,
         domain=domain.reported_as or domain.name,
-        meaning=notation(meaning),
+        meaning=domain.written(meaning),
         paraphrase=domain.paraphrase(meaning, context),
         confidence=confidence,
         fields=(domain.fields(meaning, context) if isinstance(domain, Form) else {}) | reply.fields,

@@ -187,10 +187,12 @@ def _outlasts(state: State, took: e.Took) -> bool:
 
 
 def _after_replying(state: State, reply: Reply, turn: int | None) -> State:
-    answer, is_long = state.answer, len(reply.values or ()) > MAX_VALUES_KEPT
+    answer = state.answer
+    is_long = len(reply.values or reply.fields.get("table", {}).get("rows", ())) > MAX_VALUES_KEPT
     has_asked = reply.act == "clarify" or "pending" in reply.fields
     if is_long and answer:
-        answer = replace(answer, values=None, table=None, fields={}, listed=())
+        statement = {name: value for name, value in answer.fields.items() if name == "sql"}
+        answer = replace(answer, values=None, table=None, fields=statement, listed=())
         reply = replace(reply, values=(reply.values or [])[:1], table=None, headline=None, fields={})
     return replace(
         state,

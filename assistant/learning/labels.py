@@ -8,9 +8,10 @@ from contextlib import suppress
 from assistant.domain import Context, Form, Json
 from assistant.faults import InputError
 from assistant.parser.reading import Reading
-from kb.query.notation import NotationError, read_notation
+from assistant.standalone import Standalone
+from kb.query.notation import NotationError
 from kb.query.spelling import fold
-from kb.query.terms import Frame, Symbol, notation, walk
+from kb.query.terms import Frame, Symbol, walk
 from kb.query.things import Thing
 
 DEFAULT_TOLERANCE = 1e-3
@@ -31,7 +32,10 @@ def agreeing(readings: Sequence[Reading], label: Json, context: Context) -> list
         meant = {label.get("meaning"), *label.get("meanings", ())}
         named = [
             r.domain is not None
-            and (notation(r.meaning) in meant or (isinstance(r.domain, Form) and r.domain.agrees(r.meaning, label)))
+            and (
+                r.domain.written(r.meaning) in meant
+                or (isinstance(r.domain, Form) and r.domain.agrees(r.meaning, label))
+            )
             for r in readings
         ]
         # Another way to put the same question is no error, unless the answer is empty, which many questions share.
@@ -46,11 +50,13 @@ def agreeing(readings: Sequence[Reading], label: Json, context: Context) -> list
 
 
 def _answers_of(meanings: list[str], readings: Sequence[Reading], context: Context) -> Iterator[Hashable]:
-    for domain in {reading.domain for reading in readings if reading.domain and reading.domain.symbols}:
+    domains = {reading.domain for reading in readings if reading.domain}
+    for domain in (each for each in domains if each.symbols or isinstance(each, Standalone)):
         for text in meanings:
             with suppress(NotationError):
-                meaning = read_notation(text, domain.symbols, context.finder(domain.database))
-                if isinstance(meaning, Frame) or not any(isinstance(node, Symbol | Thing) for node in walk(meaning)):
+                meaning = domain.read(text, context)
+                is_named = any(isinstance(node, Symbol | Thing) for node in walk(meaning))
+                if (isinstance(meaning, Frame) or not is_named) and not isinstance(domain, Standalone):
                     continue  # it reads in any domain, as a frame or a sum does, but is not this one's to run
                 outcome = domain.outcome(meaning, context)
                 if not is_trivial(Reading(domain, None, 0.0, notes=outcome.features, outcome=outcome)):

@@ -20,7 +20,6 @@ from assistant.learning.memory import Findings
 from assistant.parser.lexicon import DEFINED, INFERRED, Entry
 from assistant.parser.parser import THOROUGH, Parser
 from assistant.parser.reading import Reading
-from kb.query.terms import notation
 
 MAX_PASSED_OVER = 20  # namesakes
 WORTH_NOTING = 0.01  # the chance from which a wrong reading is listed as rejected
@@ -128,7 +127,7 @@ class Lessons(NamedTuple):
         message, final, key = old.message, taken.best.reading, self._key(old.message)
         domain, named = final.domain, {thing for reading in old.readings for thing in reading.bearers().values()}
         assert domain is not None
-        settled = notation(final.meaning)
+        settled = domain.written(final.meaning)
         label = domain.label(final.meaning, first, named) if isinstance(domain, Form) else {"meaning": settled}
         is_right, inducer = (
             partial(agreeing, label=label, context=message.context),
@@ -143,8 +142,8 @@ class Lessons(NamedTuple):
             change = step(rivals, is_right(rivals), self.parser.priors)
         text, lessons = self._typed(message), []
         if is_an_example and self._stands_alone(message, entries, is_right):
-            wrong = (each for each, is_so in zip(old.readings, right, strict=True) if not is_so and each.domain)
-            rejected = [notation(each.meaning) for each in wrong if each.probability > WORTH_NOTING]
+            wrong = (each for each, is_so in zip(old.readings, right, strict=True) if not is_so)
+            rejected = [it.domain.written(it.meaning) for it in wrong if it.domain and it.probability > WORTH_NOTING]
             now = message.context.now.isoformat(timespec="seconds")
             body = {"text": text, "now": now, **label, "settled": settled, "rejected": rejected}
             lessons.append(Lesson("example", body | {"how": how}, change, key))

@@ -18,7 +18,6 @@ from assistant.learning.memory import Findings, Memory, entry_of
 from assistant.parser.chart import TooComplex
 from assistant.parser.reading import rivals_among
 from kb.query.store import QueryTooLarge
-from kb.query.terms import notation
 
 LOGGED_READINGS = 5
 
@@ -110,7 +109,7 @@ class Recorder:
     def _write(self, message: Message, events: Sequence[e.Event], reply: Reply, findings: Findings) -> int:
         read = [event.ranking for event in events if isinstance(event, e.Read)]
         rivals = rivals_among(read[-1].readings)[:LOGGED_READINGS] if read else []
-        readings = [[reading.domain and notation(reading.meaning), round(share, 3)] for reading, share in rivals]
+        readings = [[it.domain and it.domain.written(it.meaning), round(share, 3)] for it, share in rivals]
         heading = self._conversation, message.context.now.isoformat(timespec="seconds"), message.text
         turn = Turn(*heading, json.dumps(readings), _move(reply), reply.text, reply.meaning, reply.paraphrase)
         wrong = {entry.feature for entry in findings.doubted}

@@ -73,6 +73,7 @@ def _trial(
     parser: Parser, context: Context, turn: Utterance, searches: Sequence[Search], frame: int, *, tidy: bool
 ) -> Trial | None:
     """By the first of the searches to find a right reading, or else by the last. None if the label cannot be read."""
+    context = replace(context, text=turn.text)
     tokens, _ = parser.rewrite(parser.language.tokenize(turn.text), context)
     remarks = [range(start, end) for start, end, role in turn.spans or () if role == PASSING and tidy]
     parsed = [at for at, token in enumerate(tokens) if not any(token.start in each for each in remarks)]

@@ -47,8 +47,9 @@ def is_slot(part: str) -> bool:
 
 
 class Lexicon:
-    def __init__(self, language: Language, words: Iterable[str]) -> None:
-        self.language = language
+    def __init__(self, language: Language, words: Iterable[str], *, is_open: bool = False) -> None:
+        """An open lexicon lacks the words of its subject, so it cannot tell a slip of spelling."""
+        self.language, self.is_open = language, is_open
         self.words = frozenset(words) | language.function_words
         self._targets = sorted(word for word in self.words if word in language.frequencies or len(word) > 5)
         self._repairs: dict[str, list[Spelling]] = {}
@@ -56,6 +57,8 @@ class Lexicon:
 
     def repairs(self, word: str) -> Sequence[Spelling]:
         """The grammars' words that this one could be a slip for."""
+        if self.is_open:
+            return ()
         if meant := self.language.confusions.get(word):
             return [(meant, ("spelling repaired",))]
         if word in self.words or len(word) < 3 or not word.isalpha():

@@ -19,6 +19,7 @@ from assistant.parser.reading import RESPELT, Reading, Run, rivals_among
 from assistant.parser.rules import FRAGMENT, TELLTALE
 from assistant.parser.sentence import Sentence
 from assistant.parser.tokens import Token
+from assistant.standalone import Standalone
 from kb.query.data import keeps_to
 from kb.query.things import Thing
 
@@ -77,7 +78,9 @@ class Parser:
             grammar = Grammar(domain.rules, [*language.categories, *annotated, *own], language.inflect)
             self.composers[domain] = (FormComposer if isinstance(domain, Form) else Composer)(domain, grammar)
         grammars = [self._shared, *(composer.grammar for composer in self.composers.values())]
-        self.lexicon = Lexicon(language, (word for grammar in grammars for word in grammar.symbols))
+        self.standalone = next((each for each in domains if isinstance(each, Standalone)), None)
+        known = (word for grammar in grammars for word in grammar.symbols)
+        self.lexicon = Lexicon(language, known, is_open=self.standalone is not None)
         self.key_words = tuple(dict.fromkeys(word for domain in domains for word in domain.key_words))
         self.find_names = language.names(self.lexicon.words).annotate
 
@@ -115,8 +118,12 @@ class Parser:
         self, tokens: list[Token], context: Context, entries: Sequence[Entry] | None = None
     ) -> tuple[list[Token], tuple[Entry, ...]]:
         """The message in the grammars' own words, by those entries or else the lexicon's, and the entries used."""
+        if self.standalone and self.standalone.verbatim(context.text):
+            return tokens, ()
         rewriter = self.lexicon.taught if entries is None else Rewriter(entries, self.lexicon)
         new, used = rewriter.apply(tokens, lambda: (self.phrases(tokens, context), self.exact_names(tokens, context)))
+        if self.standalone:
+            return new, used
         return self.language.respace(
             new, self.lexicon.words, context.names, lambda word: bool(self.lexicon.repairs(word))
         ), used
@@ -138,6 +145,8 @@ class Parser:
 
     def unknown_words(self, tokens: Sequence[Token], context: Context) -> list[int]:
         """The positions of the words that are neither in a grammar nor surely a name."""
+        if self.standalone:
+            return [at for at in self.standalone.unknown_words(tokens) if tokens[at].word not in self.lexicon.words]
         named = {at for span in self.find_names(tokens, context) if span.sure for at in range(span.start, span.end)}
         words = [(at, token.word) for at, token in enumerate(tokens) if at not in named]
         return [at for at, word in words if word.isalpha() and word not in self.lexicon.words]
@@ -145,6 +154,10 @@ class Parser:
     def _read(self, sentence: Sentence, search: Search) -> list[Reading]:
         out_of_scope = sentence.out_of_scope()
         parses: dict[Composer, list[Reading]] = {}
+        if domain := self.standalone:
+            found = domain.parses(sentence.tokens, sentence.context)
+            whole = [Reading(domain, meaning, self.model.score(notes), notes=notes) for meaning, notes in found]
+            return self._rank({self.composers[domain]: whole}, out_of_scope, sentence, search)
         if not search.always_lenient:
             # First a strict parse, by the domains that know the most of the words. That settles nearly every message.
             unusable = {composer: composer.unusable_words(sentence) for composer in self.composers.values()}

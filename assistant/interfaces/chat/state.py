@@ -44,6 +44,8 @@ class ChatState:
 
     def status(self) -> str:
         context = self.context()
+        if standalone := self.conversation.parser.standalone:
+            return standalone.status(context)
         forms = (domain for domain in self.conversation.parser.domains if isinstance(domain, Form))
         shown = (form.status(context.previous[form.name], context) for form in forms if form.name in context.previous)
         return "; ".join(filter(None, shown))

@@ -37,14 +37,15 @@ def explain_last(chat: ChatState, _: str) -> Reply:
     )
     answer = state.answer if is_answered else None
     sources = answer.sources() if answer else ()
+    statement = answer.fields.get("sql") if answer else None
     sections: dict[str, Iterable[str]] = {
         "Message": [ranking.message.text],
-        "Annotations": _annotations(ranking, parser),
+        "Annotations": [] if parser.standalone else _annotations(ranking, parser),
         "Reader": _reader(ranking),
         "Derivation": _derivation(reading, ranking.message),
-        "Meaning": [notation(reading.meaning)] if reading.domain else [],
+        "Meaning": [reading.domain.written(reading.meaning)] if reading.domain else [],
         "Readings": _rivals(ranking, parser.model),
-        "SQL": _statements(reading, ranking.message) if is_answered else [],
+        "SQL": statement.splitlines() if statement else _statements(reading, ranking.message) if is_answered else [],
         "Journeys": _journeys(answer.fields.get("journeys", [])) if answer else [],
         "Sources": (f"{source.name} ({source.licence}), as of {source.as_of}" for source in dict.fromkeys(sources)),
     }

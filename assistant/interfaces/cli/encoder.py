@@ -30,11 +30,11 @@ def run_get(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def prepare(arguments: argparse.Namespace) -> Path:
-    """Gives the knowledge base. A first run downloads the encoder while it builds that."""
+def prepare(arguments: argparse.Namespace) -> Path | None:
+    """Gives the knowledge base, unless the user has a database. A first run downloads the encoder meanwhile."""
     home = default_home()
     if not files.is_due(home):
-        return knowledge_base(arguments)
+        return arguments.kb if arguments.db else knowledge_base(arguments)
     from threading import Thread
 
     from assistant.encoder.fetching import fetch
@@ -50,7 +50,7 @@ def prepare(arguments: argparse.Namespace) -> Path:
 
     fetching = Thread(target=fetch_behind, daemon=True)
     fetching.start()
-    kb = knowledge_base(arguments)
+    kb = arguments.kb if arguments.db else knowledge_base(arguments)
     with progress_bar(TITLE) as progress:
         while True:
             fetching.join(FRAME_SECONDS)

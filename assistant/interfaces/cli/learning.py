@@ -11,8 +11,10 @@ from assistant.interfaces.cli.options import (
     Commands,
     add_assistant_options,
     add_command,
+    add_database_option,
     knowledge_base,
     open_assistant,
+    own_folder,
     progress_bar,
 )
 from assistant.interfaces.cli.talking import HISTORY_FILE
@@ -51,9 +53,11 @@ def register(commands: Commands) -> None:
     evaluate.add_argument("--untrained", action="store_true", help="use the weights that training starts from")
     for parser in (train, evaluate):
         add_assistant_options(parser)
-    add_command(commands, "export", run_export, "print what your conversations settled, as example lines")
-    add_command(commands, "learned", run_learned, "list what you have taught")
+    export = add_command(commands, "export", run_export, "print what your conversations settled, as example lines")
+    learned = add_command(commands, "learned", run_learned, "list what you have taught")
     forget = add_command(commands, "forget", run_forget, "remove what you have taught")
+    for parser in (export, learned, forget):
+        add_database_option(parser)
     which = forget.add_mutually_exclusive_group(required=True)
     which.add_argument("number", nargs="?", type=int, help="an item's number, from `whichway learned`")
     which.add_argument("--all", action="store_true", help="remove every item, the log, the history and named places")
@@ -68,7 +72,7 @@ def run_train(arguments: argparse.Namespace) -> int:
     from assistant.learning.relearning import own_example_files, relearn
 
     lines = [line for path in arguments.files for line in read_lines(path)]
-    if not lines and not _log().lessons():
+    if not lines and not _log(arguments).lessons():
         print("There is nothing to learn from yet.")
         return 0
     assistant = open_assistant(arguments, learn=True)
@@ -141,18 +145,18 @@ def run_eval(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def run_export(_: argparse.Namespace) -> int:
+def run_export(arguments: argparse.Namespace) -> int:
     from assistant.learning.review import exported
 
-    for line in exported(_log()):
+    for line in exported(_log(arguments)):
         print(json.dumps(line))
     return 0
 
 
-def run_learned(_: argparse.Namespace) -> int:
+def run_learned(arguments: argparse.Namespace) -> int:
     from assistant.learning.review import learned_items
 
-    items = learned_items(_log())
+    items = learned_items(_log(arguments))
     lines = [f"{item.number:>4}  {item.what}\n      {item.taught}" for item in items]
     print(printable("\n".join(lines)) or "Nothing has been learned.")
     return 0
@@ -161,11 +165,11 @@ def run_learned(_: argparse.Namespace) -> int:
 def run_forget(arguments: argparse.Namespace) -> int:
     from assistant.learning.review import forget, learned_items
 
-    log, history = _log(writable=True), default_home() / HISTORY_FILE
+    log, history = _log(arguments, writable=True), own_folder(arguments) / HISTORY_FILE
     if arguments.all:
         log.erase()
         history.unlink(missing_ok=True)
-        erase_names(default_home())
+        erase_names(own_folder(arguments))
         print("Forgot everything that was learned, with the log, the chat's history and your named places.")
     elif item := next((item for item in learned_items(log) if item.number == arguments.number), None):
         is_its_text = forget(log, item)
@@ -178,7 +182,7 @@ def run_forget(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _log(*, writable: bool = False) -> "Log":
+def _log(arguments: argparse.Namespace, *, writable: bool = False) -> "Log":
     from assistant.learning.log import Log
 
-    return Log(default_home(), writable=writable)
+    return Log(own_folder(arguments), writable=writable)

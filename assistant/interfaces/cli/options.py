@@ -9,7 +9,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from assistant.databases import folder_of
 from assistant.encoder.files import folder_in
+from assistant.faults import InputError
 from assistant.settings import default_home
 
 if TYPE_CHECKING:
@@ -26,13 +28,23 @@ def add_command(
 ) -> argparse.ArgumentParser:
     """`run` gives the exit status."""
     parser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", epilog=epilog)
-    parser.set_defaults(run=run)
+    parser.set_defaults(run=run, db=None)
     return parser
 
 
 def add_assistant_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--kb", type=Path, metavar="PATH", help="use this knowledge base instead of the default one")
     parser.add_argument("--weights", type=Path, metavar="PATH", help="use these weights instead of the shipped ones")
+
+
+def add_database_option(parser: argparse.ArgumentParser) -> None:
+    summary = "your own database: an SQLite file, a URL, a CSV file (give several), a folder of them, or `sample`"
+    parser.add_argument("--db", action="append", metavar="PATH_OR_URL", help=summary)
+
+
+def own_folder(arguments: argparse.Namespace) -> Path:
+    """Of the log, the history and the settings."""
+    return folder_of(arguments.db, default_home()) if arguments.db else default_home()
 
 
 def knowledge_base(arguments: argparse.Namespace) -> Path:
@@ -47,13 +59,24 @@ def open_assistant(
     arguments: argparse.Namespace, home: Path | None = None, *, learn: bool = False, warm: bool = False
 ) -> "Assistant":
     """With another `home`, the default knowledge base and the encoder are still the user's."""
-    kb = knowledge_base(arguments)
-    with _lasting_objects():
+    if arguments.db and arguments.kb:
+        raise InputError("Give --db or --kb, not both.")
+    kb = None if arguments.db else knowledge_base(arguments)
+    with _lasting_objects(), progress_bar("Looking over the database") as progress:
         from assistant.assistant import Assistant
         from assistant.parser.model import Model
 
         model = Model.load(arguments.weights) if arguments.weights else None
-        assistant = Assistant(home=home, kb=kb, model=model, learn=learn, encoder=folder_in(default_home()) or False)
+        encoder = folder_in(default_home()) or False
+        assistant = Assistant(
+            home=home,
+            kb=kb,
+            db=arguments.db,
+            model=model,
+            learn=learn,
+            encoder=encoder,
+            progress=progress if arguments.db else None,
+        )
         if warm:
             assistant.warm_up()
         return assistant

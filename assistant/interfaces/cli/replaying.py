@@ -5,7 +5,13 @@ import sys
 from pathlib import Path
 
 from assistant.faults import InputError, explain, printable
-from assistant.interfaces.cli.options import Commands, add_assistant_options, add_command, open_assistant
+from assistant.interfaces.cli.options import (
+    Commands,
+    add_assistant_options,
+    add_command,
+    add_database_option,
+    open_assistant,
+)
 
 SAME, DIFFERENT, UNREADABLE = 0, 1, 2
 
@@ -18,6 +24,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--show", action="store_true", help="print the conversations as they go")
     parser.add_argument("--mine", action="store_true", help="use what you have taught and imported, and learn nothing")
     add_assistant_options(parser)
+    add_database_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -13,8 +13,10 @@ from assistant.interfaces.cli.options import (
     Commands,
     add_assistant_options,
     add_command,
+    add_database_option,
     clock,
     open_assistant,
+    own_folder,
 )
 from assistant.learning import LOG_FILE
 from assistant.settings import Settings, default_home, load_settings, locale_settings
@@ -36,6 +38,7 @@ def register(commands: Commands) -> None:
     ask.add_argument("--json", action="store_true", help="print the reply as JSON")
     for parser in (chat, ask):
         add_assistant_options(parser)
+        add_database_option(parser)
         parser.add_argument("--no-learn", dest="learn", action="store_false", help="log nothing and learn nothing")
         parser.add_argument("--never-ask", action="store_true", help="take the best reading instead of asking")
         parser.add_argument("--now", type=clock, metavar="TIME", help="fix the clock, as in 2027-01-04T09:00")
@@ -63,10 +66,10 @@ def run_chat(arguments: argparse.Namespace) -> int:
         from assistant.interfaces.terminal.prompt import Terminal
 
         folder_in(default_home())  # what is wrong with the encoder is said now, and not over the prompt
+        opened = _open_chat(arguments, warm=True) if arguments.db else None  # its progress comes before the prompt
         _announce_log(arguments)
-        Terminal(
-            lambda: _open_chat(arguments, warm=True), default_home() / HISTORY_FILE if arguments.learn else None
-        ).run()
+        history = own_folder(arguments) / HISTORY_FILE if arguments.learn else None
+        Terminal((lambda: opened) if opened else lambda: _open_chat(arguments, warm=True), history).run()
     else:
         from assistant.interfaces.terminal.plain import converse
 
@@ -98,8 +101,9 @@ def run_ask(arguments: argparse.Namespace) -> int:
 
 def _announce_log(arguments: argparse.Namespace) -> None:
     """Until the first message has made the log."""
-    if arguments.learn and not (path := default_home() / LOG_FILE).exists():
-        advice = "--no-learn turns that off, and `whichway forget --all` erases it."
+    if arguments.learn and not (path := own_folder(arguments) / LOG_FILE).exists():
+        erasing = f"`whichway forget --all`{' with the same --db' * bool(arguments.db)}"
+        advice = f"--no-learn turns that off, and {erasing} erases it."
         print(f"Whichway learns from what you say, and logs it in {path}. {advice}", file=sys.stderr)
 
 

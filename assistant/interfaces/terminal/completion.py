@@ -16,6 +16,10 @@ FEWEST_LETTERS = 2
 
 
 def completions(chat: Chat, typed: str) -> Iterator[Completion]:
+    if not typed.startswith("/") and (standalone := chat.conversation.parser.standalone):
+        for text, replaced, what in standalone.completions(typed):
+            yield Completion(printable(text), -replaced, display_meta=printable(what))
+        return
     if not typed.startswith("/"):
         yield from sorted([*_words(chat, typed), *_names(chat, typed)], key=lambda found: found.start_position)
         return

@@ -115,6 +115,7 @@ class Terminal(Completer):
         app = self._session.app
 
         def finish(opening: "Future[Chat]") -> None:
+            self._status = "" if opening.exception() else printable(opening.result().status())
             if opening.exception() and app.loop:
                 with suppress(RuntimeError):  # the prompt has ended meanwhile
                     app.loop.call_soon_threadsafe(
@@ -163,7 +164,7 @@ class Terminal(Completer):
         domains = self._chat.conversation.parser.domains if self._chat else []
         rounds = zip_longest(*sorted((domain.samples for domain in domains), key=len, reverse=True))
         samples = [*filter(None, chain.from_iterable(rounds)), *[""] * SAMPLES][:SAMPLES]
-        listed = "".join(f"  {self._wrapped(sample, 4)}\n" for sample in samples)
+        listed = "".join(f"  {self._wrapped(printable(sample), 4)}\n" for sample in samples)
         return [("class:title", f"{self._wrapped(WELCOME, 0)}\n"), ("class:quiet", f"{listed}\n")]
 
     def _toolbar(self) -> str:

@@ -1,0 +1,52 @@
+"""A domain that has an assistant to itself, as a user's own database does."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from assistant.domain import Answer, Context, Domain
+from assistant.parser.rules import Noted
+from assistant.parser.tokens import Token
+
+
+class Standalone(Domain):
+    """Its words are the user's data, which the engine cannot know. So none is respelt or respaced, and a message is a
+    dialog act only where it could be nothing else. It reads its own follow-ups and corrections.
+    """
+
+    def begin_turn(self) -> None:
+        """A chance to catch up with data that has changed."""
+
+    def verbatim(self, text: str) -> Any:
+        """The meaning of a message that is plainly in notation, or else None."""
+        return None
+
+    def parses(self, tokens: Sequence[Token], context: Context) -> Iterable[Noted]:
+        """The meanings that a message may have. They are then resolved, run and ranked as any domain's are."""
+        raise NotImplementedError
+
+    def about_itself(self, tokens: Sequence[Token], context: Context) -> Answer | None:
+        """The reply to a message that asks what the domain holds. It leaves the topic in hand as it is."""
+        return None
+
+    def owns_word(self, word: str) -> bool:
+        """Whether it is one of the domain's own terms, which no dialog act may take."""
+        return False
+
+    def unknown_words(self, tokens: Sequence[Token]) -> list[int]:
+        """The positions of the words that name nothing here."""
+        return []
+
+    def decline(self, tokens: Sequence[Token], context: Context) -> str:
+        """What stood in the way of a message, and the nearest things that are known."""
+        raise NotImplementedError
+
+    def completions(self, typed: str) -> Iterable[tuple[str, int, str]]:
+        """For the end of a line: each text, how many characters it replaces, and what it is."""
+        return ()
+
+    def status(self, context: Context) -> str:
+        """What the chat's toolbar shows."""
+        return ""
+
+    def close(self) -> None:
+        """Lets go of its data."""

@@ -1,0 +1,50 @@
+"""What tables and columns are called in replies. No two are called the same."""
+
+from collections import Counter
+
+from assistant import plural, words
+from domains.database.naming import singular
+from domains.database.schema import Column, Schema, Table
+
+_IRREGULAR = {"person": "people", "child": "children", "man": "men", "woman": "women"}
+_UNCOUNTED = words("staff data info information equipment personnel inventory history stock feedback")
+_KEY_WORDS = ("id", "key", "code", "number")
+
+
+class Nouns:
+    def __init__(self, schema: Schema) -> None:
+        ones = {table: " ".join((*table.words[:-1], singular(table.words[-1]))) for table in schema.tables}
+        uses = Counter(ones.values())
+        self.one = {table: noun if uses[noun] == 1 else f"{table.title} row" for table, noun in ones.items()}
+        self.many = {table: _plural(noun, table) for table, noun in self.one.items()}
+        self.own: dict[Column, str] = {}  # within its table
+        for table in schema.tables:
+            names = Counter(column.words for column in table.columns)
+            self.own |= {it: " ".join(it.words) if names[it.words] == 1 else it.title for it in table.columns}
+        self._tables = {*self.one.values(), *self.many.values()}
+        self.uses = Counter(self.own.values())
+
+    def column(self, column: Column, subject: Table | None = None) -> str:
+        """With its table, unless it is the subject's, or nothing else has its name."""
+        name = self.own[column]
+        if column.table is subject or (self.uses[name] == 1 and name not in self._tables):
+            return name
+        return f"{self.one[column.table]}'s {name}"
+
+    def role(self, key: Column, subject: Table | None = None) -> str:
+        """What a foreign key refers to: "manager" for manager_id."""
+        name = self.column(key, subject)
+        short, _, last = name.rpartition(" ")
+        if short and last in _KEY_WORDS and not short.endswith("'s") and not self.uses[" ".join(key.words[:-1])]:
+            siblings = (each for each in key.table.columns if each.link and each.words[:-1] == key.words[:-1])
+            name = short if len(list(siblings)) == 1 else name
+        return f"linked {name}" if name in self._tables else name
+
+
+def _plural(noun: str, table: Table) -> str:
+    *others, last = noun.split(" ")
+    if last in _UNCOUNTED or not last.isalpha() or len(last) < 3:
+        return noun if last in _UNCOUNTED else f"{noun} rows"
+    if singular(table.words[-1]) == last != table.words[-1] or (last.endswith("s") and last[-2:] not in ("ss", "us")):
+        return " ".join(table.words)
+    return " ".join((*others, _IRREGULAR[last])) if last in _IRREGULAR else plural(noun)
