@@ -10,7 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from assistant.conversation import Conversation
-from assistant.databases import Where, folder_of
+from assistant.databases import Where, folder_of, terms_beside
 from assistant.domain import Context, Domain, Progress
 from assistant.encoder import files
 from assistant.encoder.reader import Reader
@@ -20,6 +20,7 @@ from assistant.english.tokens import tokenize
 from assistant.installed import database_domain, installed_domains
 from assistant.learning.log import Log
 from assistant.learning.memory import Memory
+from assistant.learning.terms import load_terms
 from assistant.parser.chart import TooComplex
 from assistant.parser.evidence import ReaderFailed
 from assistant.parser.model import Model
@@ -38,6 +39,7 @@ class Assistant:
         home: Path | None = None,
         kb: Path | None = None,
         db: Where | None = None,
+        terms: Path | None = None,
         domains: Sequence[Domain] | None = None,
         model: Model | None = None,
         progress: Progress | None = None,
@@ -47,11 +49,14 @@ class Assistant:
         """Only the data that the domains bring is opened. `kb` stands in for the default knowledge base.
 
         With `db`, it speaks of that database alone, and keeps what it stores in a folder of its own inside `home`.
+        `terms` is a file of its terms, in place of any that lies beside it.
         What was learned in `home` always applies. With `learn`, conversations are logged there and learned from.
         The pretrained encoder is used if the user has it, and never fetched. `encoder` is another folder, or False.
         """
         self.home = home or default_home()
         folder = _encoder_folder(self.home, encoder)
+        if db is None and terms:
+            raise ValueError("`terms` needs `db`.")
         if db is None:
             self.domains = installed_domains() if domains is None else list(domains)
             reader = Reader(folder, files.NETWORK) if folder and files.NETWORK.exists() else None
@@ -68,6 +73,10 @@ class Assistant:
         self._resources: dict[object, object] = {}
         self.memory = Memory(Log(self.home, writable=learn), self.parser, self.context)
         self._lock = RLock()
+        if db is not None and (path := Path(terms).resolve() if terms else terms_beside(db)):
+            self.memory.share(path, [])
+            if terms or path.exists():
+                load_terms(path, self.memory, self.context(datetime.now()))
 
     @property
     def kb(self) -> Any:

@@ -17,6 +17,7 @@ from assistant.dialog.message import Message
 from assistant.dialog.policy import Policy
 from assistant.dialog.reply import Reply
 from assistant.dialog.responses import about_topic, respond
+from assistant.dialog.sharing import is_a_definition
 from assistant.dialog.state import State, fold, reduce
 from assistant.domain import Context, Form
 from assistant.english import replies
@@ -25,7 +26,9 @@ from assistant.english.annotators.dates import YEARS
 from assistant.learning.log import LogError
 from assistant.learning.memory import Memory
 from assistant.learning.recorder import Recorder
+from assistant.learning.terms import about_terms
 from assistant.parser.chart import TooComplex
+from assistant.parser.lexicon import Entry
 from assistant.parser.reading import Run
 from assistant.settings import Settings
 from kb.query.store import QueryTooLarge
@@ -98,7 +101,11 @@ class Conversation:
 
     def _turn(self, text: str, blank: Context, is_a_setting: bool) -> Reply:
         before = state = self.state
-        tokens, entries = self.parser.rewrite(self.parser.language.tokenize(text), blank)
+        if self.parser.standalone and (told := about_terms(text, self.memory)):
+            return told
+        tokens, entries = self.parser.language.tokenize(text), tuple[Entry, ...]()
+        if not (self.parser.standalone and is_a_definition(self.parser.standalone, text, tokens)):  # perhaps a new one
+            tokens, entries = self.parser.rewrite(tokens, blank)
         events: list[e.Event] = []
         while True:  # once for each act in the message
             message = Message(

@@ -37,6 +37,12 @@ def folder_of(db: Where, home: Path) -> Path:
     return home / FOLDER / f"{name[:40]}-{digest}".lstrip("-.")
 
 
+def terms_beside(db: Where) -> Path | None:
+    """Where a team's terms are looked for: shop.terms.txt, for shop.sqlite."""
+    file = min(filter(None, map(file_of, parts_of(db))), default=None)
+    return file and file.parent / f"{file.stem}.terms.txt"
+
+
 def _identity(part: Path | str) -> str:
     if file := file_of(part):
         return file.as_posix()

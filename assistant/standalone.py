@@ -32,6 +32,10 @@ class Standalone(Domain):
         """Whether it is one of the domain's own terms, which no dialog act may take."""
         return False
 
+    def names(self, tokens: Sequence[Token]) -> list[range]:
+        """The runs of words that name something here. A taught term does not apply to a part of one."""
+        return []
+
     def unknown_words(self, tokens: Sequence[Token]) -> list[int]:
         """The positions of the words that name nothing here."""
         return []

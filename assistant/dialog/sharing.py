@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from assistant.dialog.message import Message
 from assistant.dialog.state import State
 from assistant.english.acts import POLITENESS, ActPhrase, Command, Defining, Marker, act_phrases
+from assistant.parser.tokens import Token
 from assistant.standalone import Standalone
 
 _ANSWERS = (Command.NONE, Command.ALL, Command.SKIP, Command.ANY)  # unasked, "all of them" is a follow-up
@@ -15,7 +16,7 @@ def phrases_beside(domain: Standalone, message: Message, state: State) -> Iterat
     for act, end in act_phrases(message.text, message.tokens):
         said = [token.word for token in message.tokens[:end] if token.word not in POLITENESS]
         if isinstance(act, Defining):
-            if not domain.owns_word(message.tokens[end - 1].word):  # a table may have a column of "means"
+            if _defines(domain, message.tokens, end):
                 yield ActPhrase(act._replace(is_marked=True), end)
         elif isinstance(act, Marker):
             yield from [ActPhrase(act, end)] * (act is Marker.ASIDE)  # a correction is a follow-up
@@ -27,3 +28,13 @@ def phrases_beside(domain: Standalone, message: Message, state: State) -> Iterat
             continue
         elif act in _TAKEN_AS_IT_STANDS or len(said) > 2 or not all(map(domain.owns_word, said)):
             yield ActPhrase(act, end)
+
+
+def is_a_definition(domain: Standalone, text: str, tokens: list[Token]) -> bool:
+    return any(isinstance(act, Defining) and _defines(domain, tokens, end) for act, end in act_phrases(text, tokens))
+
+
+def _defines(domain: Standalone, tokens: list[Token], end: int) -> bool:
+    """A table may have a column of "means", and "..., which means" only explains."""
+    is_a_column = tokens[end - 1].word == "means" and domain.owns_word("means")
+    return not is_a_column and tokens[end - 2].word not in ("which", "that", "this", "it")

@@ -19,8 +19,8 @@ MAX_UNQUOTED = 4  # words that a definition may be of, without quotes
 POLITENESS = words("please ok okay oh um uh hmm well sorry actually just so then alright wait")
 QUOTES = "\"“”'\u2018\u2019"
 _AGREEING = words("ok okay alright please")
-_DEFINING = words("mean means for")
-_NOT_DEFINED = words("what that this it which who by no the")
+_DEFINING = words("mean means for define")
+_NOT_DEFINED = words("what that this it which who by no the remember define")
 _IDLE = FUNCTION_WORDS | words("again back bring recall remind repeat")
 _CONDITIONAL = words("if when would could should might may was were did do does had that as than he she they his her")
 _PLAIN = (FUNCTION_WORDS - _CONDITIONAL) | POLITENESS | words("now currently note remember fyi way")
@@ -107,6 +107,8 @@ def _rules() -> Iterator[Rule]:
     yield rule("Act", "$Aside | $Oops")
     yield rule("Act", f"$Words {_MEANS}", _defining)
     yield rule("Act", f"(by|when i say) $Words (i mean|{_MEANS})", lambda said: _defining(said, is_marked=True))
+    yield rule("Act", f"remember [that] $Words {_MEANS}", lambda said: _defining(said, is_marked=True))
+    yield rule("Act", "define $Words as", lambda said: _defining(said, is_marked=True))
     yield rule("Act", "$Words i mean", lambda said: _defining(said) if said[1] else None)
 
 

@@ -36,16 +36,20 @@ class Inducer(NamedTuple):
     parser: Parser
     context: Context
 
-    def defined(self, said_text: str, means_text: str) -> Entry:
-        """Words that were taught earlier are spelt out, so that no entry rests on another. Raises `Refusal`."""
+    def defined(self, said_text: str, means_text: str, above: Sequence[Entry] | None = None) -> Entry:
+        """Words that were taught earlier are spelt out, so that no entry rests on another. Raises `Refusal`.
+
+        A line of a file is given the entries `above` it. Its words are not checked, since data comes and goes.
+        """
         tokenize = self.parser.language.tokenize
-        said, (means, _) = tokenize(said_text), self.parser.rewrite(tokenize(means_text), self.context)
+        said, (means, _) = tokenize(said_text), self.parser.rewrite(tokenize(means_text), self.context, above)
         if not said or not means or len(said) > MAX_SAID or len(means) > MAX_MEANT:
             raise Refusal(f"A definition gives up to {MAX_SAID} words a meaning of up to {MAX_MEANT}.")
-        words = [means[at].word for at in sorted(self._unheard_of(means))]
+        words = [means[at].word for at in sorted(self._unheard_of(means))] if above is None else []
         if unknown := next(filter(self.parser.lexicon.is_rare, words), None):
             raise Refusal(f"I don't know “{unknown}” either.")
-        entry = self._with_slots(said, means)
+        as_it_stands = Entry(tuple(_words(said)), tuple(_words(means)), DEFINED)  # a file of terms has no slots
+        entry = as_it_stands if self.parser.standalone else self._with_slots(said, means)
         if self._is_core(said, [part for part in entry.said if not is_slot(part)]):
             raise Refusal(f"“{said_text}” already has a meaning that much else rests on, so I will keep it.")
         return self.shown(entry, said_text, means_text)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from assistant.domain import Json
 from assistant.parser.model import FAVOURED, HABIT, OF_A_WORD, UNTRAINED, Model, softmax
+from assistant.parser.parser import Parser
 from assistant.parser.reading import Reading
 
 RATE = 0.35
@@ -114,7 +115,9 @@ def averaged(optimizers: Sequence[Optimizer], cases: Sequence[Case], epochs: int
     return {name: total / (len(optimizers) * last) for name, total in totals.items()}
 
 
-def step(readings: Sequence[Reading], right: Sequence[bool], priors: Container[str]) -> Vector:
+def step(
+    readings: Sequence[Reading], right: Sequence[bool], priors: Container[str], of_a_habit: float = STEP
+) -> Vector:
     """The smallest change that moves the best right reading a step further ahead of the best wrong one.
 
     Readings that differ only in the bearer of a name are left to `favour`.
@@ -130,9 +133,15 @@ def step(readings: Sequence[Reading], right: Sequence[bool], priors: Container[s
     apart = [name for name in sorted(ours.keys() ^ theirs.keys()) if not _is_general(name, priors)]
     if wanted.domain is not rival.domain or len(wanted.skipped()) != len(rival.skipped()):
         apart = [name for name in apart if OF_A_WORD in name or name.startswith(HABIT)]
-    free = [name for name in apart if name.startswith(HABIT)] or apart
+    habits = [name for name in apart if name.startswith(HABIT)]
+    free, most = (habits, of_a_habit) if habits else (apart, STEP)
     vectors = [{name: own[name] for name in free if name in own} for own in (ours, theirs)]
-    return _scaled(gradient(Case(vectors, [True, False]), {}), min(STEP, shortfall))
+    return _scaled(gradient(Case(vectors, [True, False]), {}), min(most, shortfall))
+
+
+def habit_step(parser: Parser) -> float:
+    """A word means one thing in one database, so there a single answer settles it."""
+    return math.inf if parser.standalone else STEP
 
 
 def favour(choice: Json, model: Model) -> Vector:

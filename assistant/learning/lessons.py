@@ -14,7 +14,7 @@ from assistant.domain import Form
 from assistant.learning.examples import ASKED, NAMESAKE
 from assistant.learning.induction import Inducer, IsRight
 from assistant.learning.labels import agreeing
-from assistant.learning.learner import favour, step
+from assistant.learning.learner import favour, habit_step, step
 from assistant.learning.log import Lesson, Log
 from assistant.learning.memory import Findings
 from assistant.parser.lexicon import DEFINED, INFERRED, Entry
@@ -139,7 +139,7 @@ class Lessons(NamedTuple):
         has_moved = any(each.change and each.kind not in ("choice", "wording") for each in self.log.lessons_of(key))
         if not (entries or taught_since or has_moved) and how != NAMESAKE and (how in ASKED or not right[0]):
             rivals = old.readings if any(right) else self.parser.read(tokens, message.context, THOROUGH)
-            change = step(rivals, is_right(rivals), self.parser.priors)
+            change = step(rivals, is_right(rivals), self.parser.priors, habit_step(self.parser))
         text, lessons = self._typed(message), []
         if is_an_example and self._stands_alone(message, entries, is_right):
             wrong = (each for each, is_so in zip(old.readings, right, strict=True) if not is_so)

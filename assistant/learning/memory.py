@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
+from pathlib import Path
 
 from msgspec import Struct, field
 
@@ -41,6 +42,9 @@ class Memory:
     def __init__(self, log: Log, parser: Parser, context_at: Callable[[datetime], Context]) -> None:
         self.log, self.parser, self._context_at = log, parser, context_at
         self.erased: str | None = None  # changes when the user erases everything
+        self.terms_file: Path | None = None  # that a team shares, or would
+        self.shared: list[Entry] = []  # its entries, which the user's own override
+        self._own: list[Entry] = []
         self._shipped: dict[str, float | None] = {}  # the weights that are overlaid, as they were
         self._changes: dict[str, float] = {}
         self._revision: str | None = None
@@ -58,13 +62,17 @@ class Memory:
         self._start_from(self.log.lessons("wording"), self.log.weights())
         self._revision, self.erased = revision, self.log.meta("erased")
 
+    def share(self, terms_file: Path | None, entries: list[Entry]) -> None:
+        self.terms_file, self.shared = terms_file, entries
+        self.parser.lexicon.taught = Rewriter([*entries, *self._own], self.parser.lexicon)
+
     def relearned(self, lessons: Sequence[Lesson]) -> list[Lesson]:
         """The lessons with their changes worked out afresh, in order, against today's grammar and weights.
 
         They then apply until the next `refresh`.
         """
         from assistant.learning.examples import ASKED, NAMESAKE, example_of  # an ordinary start needs none of these
-        from assistant.learning.learner import favour, step
+        from assistant.learning.learner import favour, habit_step, step
         from assistant.learning.trials import trials
 
         self._start_from(lessons, *(lesson.change for lesson in lessons if lesson.kind == "wording"))
@@ -81,7 +89,7 @@ class Memory:
                     () if is_settled else trials(self.parser, self._context_at(example.now), example, insist=True)
                 ):
                     if how in ASKED or not trial.right[0]:
-                        change |= step(trial.readings, trial.right, self.parser.priors)
+                        change |= step(trial.readings, trial.right, self.parser.priors, habit_step(self.parser))
                 moved.update([lesson.request] if change else [])
             self._add({} if lesson.kind == "wording" else change)
             revised.append(lesson._replace(change=change))
@@ -89,7 +97,7 @@ class Memory:
 
     def _start_from(self, lessons: Iterable[Lesson], *changes: Mapping[str, float]) -> None:
         """The shipped weights with those changes, and those lessons' entries."""
-        weights, lexicon = self.parser.model.weights, self.parser.lexicon
+        weights = self.parser.model.weights
         for feature, shipped in self._shipped.items():
             if shipped is None:
                 weights.pop(feature, None)
@@ -98,7 +106,8 @@ class Memory:
         self._shipped, self._changes = {}, {}
         for change in changes:
             self._add(change)
-        lexicon.taught = Rewriter(in_force(lessons, self.parser.model), lexicon)
+        self._own = in_force(lessons, self.parser.model)
+        self.share(self.terms_file, self.shared)
 
     def _add(self, changes: Mapping[str, float]) -> None:
         weights = self.parser.model.weights

@@ -138,12 +138,22 @@ class Rewriter:
     def _forms_of(self, entry: Entry) -> list[Entry]:
         if entry not in self._forms:
             self._forms[entry] = [entry]
-            if len(entry.said) == len(entry.means) == 1:
+            if self._lexicon.is_open:
+                self._forms[entry] += [entry._replace(said=said) for said in self._in_the_other_number(entry.said)]
+            elif len(entry.said) == len(entry.means) == 1:
                 pairs = self._lexicon.language.analogies(
                     entry.said[0], entry.means[0], self._lexicon.words.__contains__
                 )
                 self._forms[entry] += [Entry((said,), (means,), entry.how) for said, means in pairs]
         return self._forms[entry]
+
+    def _in_the_other_number(self, said: Words) -> list[Words]:
+        """ "Big order" for "big orders", and back. A lone plural stays so, since "sales" are not "a sale"."""
+        (*others, last), inflect = said, self._lexicon.language.inflect
+        if not last.endswith("s"):
+            return [(*others, form) for form in inflect(last) if form.endswith("s")]
+        stems = (last[:-1], last[:-2], f"{last[:-3]}y") if others and len(last) > 3 else ()
+        return [(*others, stem) for stem in stems if last in inflect(stem)]
 
 
 def _first_word(entry: Entry) -> str:

@@ -136,6 +136,8 @@ class Parser:
         return ends
 
     def exact_names(self, tokens: Sequence[Token], context: Context) -> list[range]:
+        if self.standalone:
+            return self.standalone.names(tokens)
         return [
             range(span.start, span.end)
             for span in self.find_names(tokens, context)

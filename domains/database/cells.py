@@ -61,8 +61,7 @@ def formatter(of: s.Expression, cells: Sequence[Any]) -> Callable[[Any], str]:
     elif is_in_cents or (not is_stored and least >= (0.1 if is_money else 1)):
         decimals = 2
     column = s.column_of(of)
-    is_a_name = column and (column.link or column is column.table.key or stems(column)[-1] in _NOT_AMOUNTS)
-    commas = "" if column and (is_a_name or "year" in column.words) else ","
+    commas = "" if column and not is_an_amount(column) else ","
 
     def shown(cell: Any) -> str:
         if cell is None:
@@ -85,6 +84,12 @@ def formatter(of: s.Expression, cells: Sequence[Any]) -> Callable[[Any], str]:
 
 def is_figure(cell: object) -> bool:
     return isinstance(cell, int | float | Decimal) and not isinstance(cell, bool) and math.isfinite(cell)
+
+
+def is_an_amount(column: Column) -> bool:
+    """As opposed to a number that only names something, or says yes or no."""
+    is_a_name = column.link or column is column.table.key or stems(column)[-1] in _NOT_AMOUNTS or "year" in column.words
+    return column.type == "number" and not (is_a_name or column.contents.categories or column.contents.is_empty)
 
 
 def _is_money(node: object) -> bool:

@@ -3,24 +3,45 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from assistant import SAMPLE, Answer, Context, NotationError, Noted, Outcome, Progress, Standalone, Symbol, Token, Where
+from assistant import (
+    SAMPLE,
+    Answer,
+    Context,
+    Facet,
+    NotationError,
+    Noted,
+    Outcome,
+    Progress,
+    Standalone,
+    Symbol,
+    Token,
+    Where,
+    tokenize,
+    words,
+)
 from domains.database import selection as s
 from domains.database.answers import Answerer
+from domains.database.facets import facets_of
 from domains.database.notation import read_selection, written
 from domains.database.nouns import Nouns
+from domains.database.overview import Overview
 from domains.database.paraphrase import Paraphraser
 from domains.database.planner import Planner
 from domains.database.running import EMPTY, NULLS, Runner
 from domains.database.sample import sample_in
 from domains.database.source import open_source
+from domains.database.wordlist import Wordlist
 
 VERBATIM = "in notation"
 
 _OPENS_A_SELECTION = re.compile(r"\s*(\w+ of )?show\s")
 _NOT_ENGLISH = re.compile(r"\w\.[\w*]|\w\(|[=<>]| limit (\d|best)| where (none )?has ")
+_BEFORE_A_FIGURE = words("by the our my total average most least highest lowest best top much in and")
 
 
 class DatabaseDomain(Standalone):
@@ -37,8 +58,12 @@ class DatabaseDomain(Standalone):
         self.schema = self.source.schema
         self.planner = Planner(self.schema, self.source.values)
         self.runner = Runner(self.planner, self._data)
-        self.words = Paraphraser(Nouns(self.schema), self.planner)
-        self.offers = "answer questions about this database"
+        self.words = Paraphraser(nouns := Nouns(self.schema), self.planner)
+        self.wordlist = Wordlist(self.schema, self.source.values, nouns, self.runner)
+        self.overview = Overview(self._data.catalog.title, self.schema, self.words, self.wordlist, self.runner)
+        self._vague_term = lru_cache(8)(self._find_vague_term)
+        self.offers = f"answer questions about {self.overview.title}, which has {self.overview.tables()}"
+        self.samples = [*islice(self.overview.suggestions(), 2), "what's in here?"]
 
     def begin_turn(self) -> None:
         if self.source.refresh():
@@ -98,4 +123,36 @@ class DatabaseDomain(Standalone):
             except NotationError as error:
                 return f"I can't read that as notation. {error}"
             return "That cannot be put to this database: its tables are not joined that way, or its types do not fit."
-        return "I didn't understand that."
+        return self.overview.decline(tokens, context.text)
+
+    def facets(self, meaning: Any, context: Context) -> dict[str, Facet]:
+        return facets_of(meaning, self.words, self._vague_term(context.text))
+
+    def _find_vague_term(self, text: str) -> str:
+        """The one word that names nothing here, if it stands where a figure would: "by revenue", "most popular"."""
+        tokens = tokenize(text)
+        unknown = self.wordlist.unknown(tokens)
+        if len(unknown) != 1 or (unknown[0] and tokens[unknown[0] - 1].word not in _BEFORE_A_FIGURE):
+            return ""
+        return text[tokens[unknown[0]].start : tokens[unknown[0]].end]
+
+    def about_itself(self, tokens: Sequence[Token], context: Context) -> Answer | None:
+        return self.overview.asked_for(tokens)
+
+    def status(self, context: Context) -> str:
+        selection = context.previous.get(self.name)
+        return f"{self.overview.title}: {self.words.selection(selection)}" if selection else self.overview.title
+
+    # Its words
+
+    def owns_word(self, word: str) -> bool:
+        return self.wordlist.owns(word)
+
+    def names(self, tokens: Sequence[Token]) -> list[range]:
+        return self.wordlist.names(tokens)
+
+    def unknown_words(self, tokens: Sequence[Token]) -> list[int]:
+        return self.wordlist.unknown(tokens)
+
+    def completions(self, typed: str) -> Iterable[tuple[str, int, str]]:
+        return self.wordlist.completions(typed)

@@ -1,6 +1,7 @@
 """Runs selections: briefly, to tell rivals apart, and in full for an answer."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache, partial
 from hashlib import blake2b
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from assistant import Outcome, QueryTooLarge
+from assistant import KnowledgeBaseError, Outcome, QueryTooLarge
 from domains.database import selection as s
 from domains.database.joins import Unanswerable
 from domains.database.planner import Plan, Planner, shown_columns
@@ -38,6 +39,7 @@ class Result(NamedTuple):
 class Runner:
     def __init__(self, planner: Planner, data: Dataset) -> None:
         self._planner, self._data = planner, data
+        self.clock = data.store.clock
         self.plan = lru_cache(MAX_KEPT)(self._plan)
         self._compared = lru_cache(MAX_KEPT)(self._compare)
 
@@ -60,6 +62,12 @@ class Runner:
             plan, columns = replace(plan, columns=(*plan.columns, *more.values())), [*columns, *more]
         rows, count = self._fetch(plan, limit, ANSWER_SECONDS)
         return Result(columns, asked, rows, count)
+
+    def glance(self, selection: s.Selection, deadline: float, limit: int | None = None) -> Rows:
+        """Its first rows, or none if they are not found in time."""
+        with suppress(QueryTooLarge, Unanswerable, KnowledgeBaseError):
+            return self._data.select(_builder(self._planner.plan(selection)), limit, deadline)
+        return ()
 
     def sql(self, selection: s.Selection) -> str:
         """With its values written in."""
@@ -84,7 +92,7 @@ class Runner:
         return Outcome(key, (ZERO,) * (len(rows) == 1 and tuple(rows[0]) == (0,)))
 
     def _fetch(self, plan: Plan, limit: int | None, seconds: float) -> tuple[Rows, int]:
-        until = self._data.store.clock() + seconds
+        until = self.clock() + seconds
         rows = self._data.select(_builder(plan), limit and limit + 1, until)
         if limit is None or len(rows) <= limit or isinstance(plan, a.Overall):
             return rows, len(rows)

@@ -57,8 +57,8 @@ CREATE TEMP TABLE draws AS
     WITH RECURSIVE run(n, x) AS (SELECT 1, 20240229 UNION ALL SELECT n + 1, x * 48271 % 2147483647 FROM run WHERE n < 1800)
     SELECT n, x FROM run;
 INSERT INTO invoices
-    SELECT n, 1 + x / 7 % 18, date('2023-01-02', (n * 2.42 + x % 3) || ' days'),
-        CASE WHEN x / 11 % 14 THEN date('2023-01-02', (n * 2.42 + x % 3 + x / 13 % 25) || ' days') END,
+    SELECT n, 1 + x / 7 % 18, date('2023-01-02', (n * 2.39 + x % 3) || ' days'),
+        CASE WHEN x / 11 % 14 THEN date('2023-01-02', (n * 2.39 + x % 3 + x / 13 % 25) || ' days') END,
         CASE x / 17 % 5 WHEN 0 THEN 'Cash' WHEN 1 THEN 'Bank Transfer' ELSE 'Card' END,
         CASE x / 19 % 3 WHEN 0 THEN 0 WHEN 1 THEN 4.90 ELSE 8.50 END, NULL
     FROM draws WHERE n <= 600;

@@ -1,6 +1,7 @@
 """The slash commands. This one table feeds dispatch, help and completion."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from assistant.english import replies
 from assistant.faults import InputError
 from assistant.interfaces.chat import saving, why
 from assistant.interfaces.chat.state import ChatState
+from assistant.learning import terms
 from assistant.settings import CHOICES, setting_name
 
 UNSET = "none"
@@ -61,6 +63,23 @@ def _quit(chat: ChatState, _: str) -> Reply:
     return Reply("acknowledge", "Goodbye.")
 
 
+def _terms(chat: ChatState, argument: str) -> Reply:
+    memory, (action, _, rest) = chat.conversation.memory, argument.partition(" ")
+    if not chat.conversation.parser.standalone:
+        raise InputError("/terms works with --db. Here, `whichway learned` lists what you have taught.")
+    if not action:
+        return terms.list_terms(memory)
+    if action.lower() == "forget" and rest:
+        return terms.forget_term(rest, memory)
+    if action.lower() != "save":
+        raise InputError("Give /terms alone, /terms forget TERM, or /terms save [FILE].")
+    if not chat.is_live:
+        raise InputError("/terms save works only in a live chat.")
+    if not (path := Path(rest.strip("\"'")).expanduser().resolve() if rest else memory.terms_file):
+        raise InputError("This database has no file beside it. Name one, as in /terms save shop.terms.txt.")
+    return terms.save_terms(path, memory, chat.context())
+
+
 def _named_settings(chat: ChatState) -> dict[str, str]:
     forms = (domain for domain in chat.conversation.parser.domains if isinstance(domain, Form))
     return {name: says for form in forms for name, says in form.named_settings.items()}
@@ -107,6 +126,13 @@ COMMANDS = (
     SlashCommand("undo", _undo, "take back the last message", is_recorded=True),
     SlashCommand("new", _new, "start a new conversation", is_recorded=True),
     SlashCommand("set", _set, "show or change the settings", "[NAME VALUE]", True, completions=_setting_words),
+    SlashCommand(
+        "terms",
+        _terms,
+        "with --db: list the terms that were taught, forget one, or save them",
+        "[forget TERM | save]",
+        completions=lambda chat, words: () if words else ("forget", "save"),
+    ),
     SlashCommand("save", saving.save, "write this chat as a transcript", "[FILE]", writes=True),
     SlashCommand(
         "export",

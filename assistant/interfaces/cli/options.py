@@ -28,7 +28,7 @@ def add_command(
 ) -> argparse.ArgumentParser:
     """`run` gives the exit status."""
     parser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", epilog=epilog)
-    parser.set_defaults(run=run, db=None)
+    parser.set_defaults(run=run, db=None, terms=None)
     return parser
 
 
@@ -40,6 +40,10 @@ def add_assistant_options(parser: argparse.ArgumentParser) -> None:
 def add_database_option(parser: argparse.ArgumentParser) -> None:
     summary = "your own database: an SQLite file, a URL, a CSV file (give several), a folder of them, or `sample`"
     parser.add_argument("--db", action="append", metavar="PATH_OR_URL", help=summary)
+
+
+def add_terms_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--terms", type=Path, metavar="FILE", help="with --db: a file of terms that a team shares")
 
 
 def own_folder(arguments: argparse.Namespace) -> Path:
@@ -61,6 +65,8 @@ def open_assistant(
     """With another `home`, the default knowledge base and the encoder are still the user's."""
     if arguments.db and arguments.kb:
         raise InputError("Give --db or --kb, not both.")
+    if arguments.terms and not arguments.db:
+        raise InputError("--terms needs --db.")
     kb = None if arguments.db else knowledge_base(arguments)
     with _lasting_objects(), progress_bar("Looking over the database") as progress:
         from assistant.assistant import Assistant
@@ -72,6 +78,7 @@ def open_assistant(
             home=home,
             kb=kb,
             db=arguments.db,
+            terms=arguments.terms,
             model=model,
             learn=learn,
             encoder=encoder,

@@ -10,6 +10,7 @@ from assistant.interfaces.cli.options import (
     add_assistant_options,
     add_command,
     add_database_option,
+    add_terms_option,
     open_assistant,
 )
 
@@ -25,6 +26,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--mine", action="store_true", help="use what you have taught and imported, and learn nothing")
     add_assistant_options(parser)
     add_database_option(parser)
+    add_terms_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -14,6 +14,7 @@ from assistant.interfaces.cli.options import (
     add_assistant_options,
     add_command,
     add_database_option,
+    add_terms_option,
     clock,
     open_assistant,
     own_folder,
@@ -39,6 +40,7 @@ def register(commands: Commands) -> None:
     for parser in (chat, ask):
         add_assistant_options(parser)
         add_database_option(parser)
+        add_terms_option(parser)
         parser.add_argument("--no-learn", dest="learn", action="store_false", help="log nothing and learn nothing")
         parser.add_argument("--never-ask", action="store_true", help="take the best reading instead of asking")
         parser.add_argument("--now", type=clock, metavar="TIME", help="fix the clock, as in 2027-01-04T09:00")

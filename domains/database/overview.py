@@ -1,0 +1,196 @@
+"""What a database holds, what could be asked of it, and what it lacks."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from typing import NamedTuple
+
+from assistant import Answer, Token, listing, words
+from assistant import Table as Grid
+from domains.database import selection as s
+from domains.database.cells import formatter, is_an_amount
+from domains.database.naming import singular
+from domains.database.paraphrase import Paraphraser
+from domains.database.running import Runner
+from domains.database.schema import Column, Schema, Table
+from domains.database.wordlist import Wordlist
+
+SECONDS = 1.0  # for all the counts and ranges of one description. What is not found by then is left blank
+MAX_SUGGESTIONS = 4
+MAX_NAMED = 12  # tables or columns, in one sentence
+MAX_BLAMED = 3
+
+_LITTLE = words(
+    """
+    a an the this that my our your me us i we you it its is are was do does can could would have has got there in of on
+    for about with at to from all what which how please hi hello hey ok okay so and now tell show give list see get some
+    any kind sort type thing stuff available stored store hold held contain exist look like here inside know name
+    data information table column field attribute database db dataset file schema structure overview summary content
+    describe explain summarize summarise ask question suggest suggestion example idea try query many 's
+    """
+)
+_OF_EITHER = (
+    r"describe|schema|structure|\bask\b|(what|which|list|many)\b.* (columns|fields|attributes)"
+    r"|what (is|do you have) (in|inside) .*table|what (\w+ of )?data|what (do you know|information do you)"
+)
+_OF_A_TABLE = re.compile(rf"{_OF_EITHER}|overview|tell me about|(explain|what is) the .*table$")
+_OF_THE_DATABASE = re.compile(
+    rf"{_OF_EITHER}|tables|database|\bdb\b|dataset|overview|suggest|example|ideas"
+    r"|(about|summari[sz]e|explain) (the|this) data|^what do (we|i|you) have$"
+    r"|what (is|have (we|i|you) got|do (we|i|you) have)( in| inside)? (here|there|this( file)?)$"
+)
+_CHANGES = words("delete update insert create alter truncate rename")
+
+
+class Overview(NamedTuple):
+    title: str
+    schema: Schema
+    words: Paraphraser
+    wordlist: Wordlist
+    runner: Runner
+
+    def asked_for(self, tokens: Sequence[Token]) -> Answer | None:
+        """A description, if the message asks for one and for nothing else."""
+        said = [token.word for token in tokens]
+        for table, run in chain(self._tables_in(said), [(None, range(0))]):
+            rest = [word for at, word in enumerate(said) if at not in run]
+            is_all = all(not _LITTLE.isdisjoint((word, singular(word))) for word in rest)
+            # A restaurant has tables, and a farm fields.
+            telling = " ".join(word for word in rest if word in ("describe", "data") or not self._is_named(word))
+            if is_all and (_OF_A_TABLE if table else _OF_THE_DATABASE).search(telling):
+                return self._table(table) if table else self._database()
+        return None
+
+    def decline(self, tokens: Sequence[Token], text: str) -> str:
+        if tokens and tokens[0].word in _CHANGES and not self.wordlist.owns(tokens[0].word):
+            return "I only read this database, and never change it."
+        unknown = [tokens[at] for at in self.wordlist.unknown(tokens)][:MAX_BLAMED]
+        typed = dict.fromkeys(f"“{text[token.start : token.end]}”" for token in unknown)
+        said = [f"I find nothing about {listing(typed, 'or')} here." if typed else "I didn't understand that."]
+        near = list(dict.fromkeys(each for token in unknown for each in self.wordlist.nearest(token.word)[:2]))
+        said += [f"The nearest that I have: {listing(near[:MAX_BLAMED])}."] if near else []
+        table = next((table for table, _ in self._tables_in([token.word for token in tokens])), None)
+        if table:
+            said.append(f"Of {self.words.nouns.many[table]}, I have the {self._columns(table)}.")
+        else:
+            said.append(f"This database has {self.tables()}.")
+        return " ".join((*said, self._to_try(table, 2))).strip()
+
+    def tables(self) -> str:
+        return _some([self.words.nouns.many[table] for table in self._by_weight()]) or "no tables"
+
+    def suggestions(self, table: Table | None = None) -> Iterator[str]:
+        """Each table's first question comes before any second one, and tables take turns at the kinds of question."""
+        if table:
+            return self._questions(table)
+        lists = [list(self._questions(each)) for each in self._by_weight()[:MAX_SUGGESTIONS]]
+        turned = [some[at % len(some) :] + some[: at % len(some)] for at, some in enumerate(lists)]
+        return filter(None, chain.from_iterable(zip_longest(*turned)))
+
+    def _questions(self, table: Table) -> Iterator[str]:
+        nouns = self.words.nouns
+        many, plain = nouns.many[table], [each for each in table.columns if not each.link and each not in table.labels]
+        amounts = sorted(
+            filter(is_an_amount, plain), key=lambda each: (not each.contents.has_fractions, -(each.contents.most or 0))
+        )
+        kinds = [
+            each
+            for each in plain
+            if each.type == "text" and each.contents.categories[1:] and not each.contents.is_unique
+        ]
+        dates = [each for each in plain if each.type == "date"]
+        has_names = table.labels not in ((), (table.key,))
+        for amount in amounts[:1]:
+            yield f"top 5 {many} by {nouns.own[amount]}" if has_names else f"average {nouns.own[amount]} of {many}"
+        yield from (
+            f"number of {many} by {nouns.own[kind]}"
+            for kind in sorted(kinds, key=lambda it: len(it.contents.categories))[:1]
+        )
+        yield from (f"{many} per year of {nouns.own[day]}" if dates[1:] else f"{many} per year" for day in dates[:1])
+        for link in [link for link in self.schema.links_of[table] if link.parent is table and has_names][:1]:
+            yield f"which {nouns.one[table]} has the most {nouns.many[link.child]}"
+        yield f"how many {many} are there"
+
+    def _database(self) -> Answer:
+        deadline, count = self.runner.clock() + SECONDS, len(self.schema.tables)
+        rows = [(self.words.nouns.many[it], self._count(it, deadline), self._columns(it)) for it in self.schema.tables]
+        opening, more = f"{self.title} has {count:,} table{'s' * (count != 1)}", self._to_try(None, MAX_SUGGESTIONS)
+        more += "".join(f' "describe {self.words.nouns.many[it]}" tells more of one.' for it in self._by_weight()[:1])
+        listed = "; ".join(f"{name} ({columns})" for name, _, columns in rows)
+        grid = Grid(("table", "rows", "columns"), rows)
+        return Answer(
+            f"{opening}: {listed}. {more}", act="acknowledge", headline=f"{opening}:", table=grid, footnote=more
+        )
+
+    def _table(self, table: Table) -> Answer:
+        deadline, nouns = self.runner.clock() + SECONDS, self.words.nouns
+        count = self._count(table, deadline)
+        opening = (
+            f"The table {table.title} has {count} row{'s' * (count != '1')}" if count else f"The table {table.title}"
+        )
+        rows = [(nouns.own[column], self._holds(column, deadline)) for column in table.columns]
+        children = dict.fromkeys(nouns.many[it.child] for it in self.schema.links_of[table] if it.parent is table)
+        more = f"It is referred to by {_some(list(children))}. " * bool(children)
+        more += self._to_try(table, MAX_SUGGESTIONS)
+        listed, grid = "; ".join(f"{name} ({held})" for name, held in rows), Grid(("column", "holds"), rows)
+        return Answer(
+            f"{opening}: {listed}. {more}", act="acknowledge", headline=f"{opening}:", table=grid, footnote=more
+        )
+
+    def _holds(self, column: Column, deadline: float) -> str:
+        if column.link:
+            return f"refers to {self.words.nouns.many[column.link.parent]}"
+        if column is column.table.key:
+            return "the key"
+        if column.type == "text":
+            rows = self.runner.glance(
+                s.Selection((column,), (s.Test("and", column, "present"),), distinct=True), deadline, 3
+            )
+            shown = [formatter(column, ())(cell) for (cell,) in rows]
+            return (
+                f"text, such as {', '.join(each if len(each) < 30 else f'{each[:27]}...' for each in shown)}"
+                if rows
+                else "text"
+            )
+        ends = self.runner.glance(s.Selection((s.Aggregated("min", column), s.Aggregated("max", column))), deadline)
+        kind = "dates" if column.type == "date" else "numbers"
+        if not ends or None in ends[0]:
+            return kind
+        return f"{kind}, {' to '.join(map(formatter(column, ends[0]), ends[0]))}"
+
+    def _count(self, table: Table, deadline: float) -> str:
+        share = min(deadline, self.runner.clock() + SECONDS / 4)  # one large table leaves time for the others
+        return "".join(f"{count:,}" for (count,) in self.runner.glance(s.Selection((s.Counted(table),)), share))
+
+    def _columns(self, table: Table) -> str:
+        shown = [column for column in table.columns if column is not table.key or column.type == "text"]
+        return _some([self.words.nouns.own[column] for column in shown or table.columns])
+
+    def _to_try(self, table: Table | None, count: int) -> str:
+        quoted = [f'"{each}"' for each in islice(self.suggestions(table), count)]
+        return f"Try {listing(quoted, 'or')}." if quoted else ""
+
+    def _by_weight(self) -> list[Table]:
+        """Those that others refer to and that say much of their own come first."""
+
+        def weight(table: Table) -> float:
+            own = [each for each in table.columns if not each.link and not each.contents.is_empty]
+            return min(len(own), 5) + 2 * sum(link.parent is table for link in self.schema.links_of[table])
+
+        return sorted(self.schema.tables, key=weight, reverse=True)
+
+    def _tables_in(self, said: list[str]) -> Iterator[tuple[Table, range]]:
+        """The longest names first."""
+        stems = tuple(map(singular, said))
+        for size in range(min(len(said), 8), 0, -1):
+            for at in range(len(said) - size + 1):
+                named = self.wordlist.named.get(stems[at : at + size], ())
+                yield from ((each, range(at, at + size)) for each in named if isinstance(each, Table))
+
+    def _is_named(self, word: str) -> bool:
+        return (singular(word),) in self.wordlist.named
+
+
+def _some(names: list[str]) -> str:
+    more = [f"{len(names) - MAX_NAMED} more"] if len(names) > MAX_NAMED + 1 else names[MAX_NAMED:]
+    return listing([*names[:MAX_NAMED], *more]) if names else ""
