@@ -1,7 +1,8 @@
 """What the README and docs/ show is true.
 
-A fenced block that holds a message ("> ...") is replayed, and Python that uses the public API is run. Blocks with a
-title belong to the tutorial, which tests/assistant/test_tutorial.py follows.
+A fenced block that holds a message ("> ...") is replayed, about the sample database if its language is "database", and
+Python that uses the public API is run. Blocks with a title belong to the tutorial, which
+tests/assistant/test_tutorial.py follows.
 """
 
 import argparse
@@ -29,7 +30,8 @@ PROGRAMS = [block for block in BLOCKS if block.language == "python"]
 @pytest.mark.parametrize("block", CONVERSATIONS, ids=str)
 def test_conversation(block, kb_path, home):
     transcript = parse_transcript([""] * block.line + block.text.splitlines(), block.path)
-    with closing(Assistant(home=home, kb=kb_path)) as assistant:
+    subject = {"db": "sample", "learn": True} if block.language == "database" else {"kb": kb_path}
+    with closing(Assistant(home=home, **subject)) as assistant:
         differences = [found for played in play(transcript, assistant) for found in played.differences]
     if differences:
         pytest.fail("\n".join(report(block.path, differences)), pytrace=False)

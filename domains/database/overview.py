@@ -33,7 +33,7 @@ _OF_EITHER = (
     r"describe|schema|structure|\bask\b|(what|which|list|many)\b.* (columns|fields|attributes)"
     r"|what (is|do you have) (in|inside) .*table|what (\w+ of )?data|what (do you know|information do you)"
 )
-_OF_A_TABLE = re.compile(rf"{_OF_EITHER}|overview|tell me about|(explain|what is) the .*table$")
+_OF_A_TABLE = re.compile(rf"{_OF_EITHER}|overview|(about|explain|what is) the table$")
 _OF_THE_DATABASE = re.compile(
     rf"{_OF_EITHER}|tables|database|\bdb\b|dataset|overview|suggest|example|ideas"
     r"|(about|summari[sz]e|explain) (the|this) data|^what do (we|i|you) have$"
@@ -57,7 +57,7 @@ class Overview(NamedTuple):
             is_all = all(not _LITTLE.isdisjoint((word, singular(word))) for word in rest)
             # A restaurant has tables, and a farm fields.
             telling = " ".join(word for word in rest if word in ("describe", "data") or not self._is_named(word))
-            if is_all and (_OF_A_TABLE if table else _OF_THE_DATABASE).search(telling):
+            if is_all and "all columns" not in telling and (_OF_A_TABLE if table else _OF_THE_DATABASE).search(telling):
                 return self._table(table) if table else self._database()
         return None
 

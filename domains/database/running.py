@@ -19,7 +19,7 @@ from kb.query.data import Dataset
 from kb.query.plan import Select
 from kb.query.translator import Translator
 
-RIVAL_SECONDS = 0.1  # for each, so that a slow one does not hold up the others
+RIVAL_MILLISECONDS = 100  # for each, so that a slow one does not hold up the others
 ANSWER_SECONDS = 30.0
 ROWS_COMPARED = 2_000
 MAX_KEPT = 500  # plans, and outcomes
@@ -83,7 +83,7 @@ class Runner:
 
     def _compare(self, plan: Plan, is_ordered: bool) -> Outcome:
         try:
-            rows, count = self._fetch(plan, ROWS_COMPARED, RIVAL_SECONDS)
+            rows, count = self._fetch(plan, ROWS_COMPARED, RIVAL_MILLISECONDS / 1000)
         except QueryTooLarge:
             return Outcome(plan, (SLOW,))  # for all that is known, it differs from every other
         key = digest(rows, is_ordered=is_ordered), count if count > len(rows) else None

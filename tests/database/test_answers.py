@@ -109,7 +109,7 @@ def test_long_rivals_that_begin_alike_still_differ(shop, monkeypatch):
 
 
 def test_a_rival_that_runs_out_of_time_is_still_answered(shop, ask, monkeypatch):
-    monkeypatch.setattr(running, "RIVAL_SECONDS", -1)
+    monkeypatch.setattr(running, "RIVAL_MILLISECONDS", -1)
     assert outcome(shop, "show count(invoices)").features == (running.SLOW,)
     assert ask("show count(invoices)").values == [{"number": 600}]
     monkeypatch.setattr(running, "ANSWER_SECONDS", -1)

@@ -135,6 +135,7 @@ def test_an_answer_may_go_on_with_a_follow_up(chat, readings):
         "show more",
         "show all columns",
         "show me the data",
+        "tell me about the products",
         "all of them",
         "the one with the most invoices",
         "how old is the manager",
