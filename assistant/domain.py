@@ -181,6 +181,7 @@ class Table(NamedTuple):
     columns: tuple[str, ...]
     rows: Sequence[tuple[str, ...]]
     bars: Sequence[float] | None = None  # for a ranking, each row's figure
+    may_be_cut: bool = False  # to the screen's width, since it may have any number of columns
 
 
 class Offer(NamedTuple):

@@ -97,7 +97,7 @@ class ActReader(NamedTuple):
         if best and score(best.features) >= CONVINCING:
             return best.act(), best.rest
         request = self.message.ranked(self.parser)
-        if self.follows and is_a_remark(request, self.state):
+        if self.follows and not self.parser.standalone and is_a_remark(request, self.state):
             return None, []
         no_request = (IF_NO_REQUEST, sum(reading.probability for reading in request.readings if not reading.domain))
         if best and score((*best.features, no_request)) > 0:

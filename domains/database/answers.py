@@ -50,7 +50,7 @@ class Answerer(NamedTuple):
         if result.total == 1 and len(headers) > WIDE:
             table = Table(("", ""), list(zip(headers, shown[0], strict=True)))
         else:
-            table = Table(tuple(headers), shown, _bars(selection, result))
+            table = Table(tuple(headers), shown, _bars(selection, result), may_be_cut=len(headers) >= WIDE)
         return Answer(text, headline=f"{headline}:", table=table, **given)
 
     def _headers(self, selection: s.Selection, columns: list[s.Expression]) -> list[str]:

@@ -1,5 +1,6 @@
 """What tables and columns are called in replies. No two are called the same."""
 
+import re
 from collections import Counter
 
 from assistant import plural, words
@@ -43,7 +44,7 @@ class Nouns:
 
 def _plural(noun: str, table: Table) -> str:
     *others, last = noun.split(" ")
-    if last in _UNCOUNTED or not last.isalpha() or len(last) < 3:
+    if last in _UNCOUNTED or not last.isalpha() or len(last) < 3 or re.search("[^e]ed$", last[2:]):
         return noun if last in _UNCOUNTED else f"{noun} rows"
     if singular(table.words[-1]) == last != table.words[-1] or (last.endswith("s") and last[-2:] not in ("ss", "us")):
         return " ".join(table.words)

@@ -14,8 +14,8 @@ from domains.database.nouns import Nouns
 from domains.database.planner import Planner
 from domains.database.schema import Column, Link, Table
 
-_AGGREGATES = {"sum": "total", "avg": "average", "min": "lowest", "max": "highest"}
-_OVERALL = {"sum": "grand total", "avg": "mean", "min": "minimum", "max": "maximum"}
+_AGGREGATES = {"sum": "total", "avg": "average", "min": "minimum", "max": "maximum"}
+_OVERALL = {"sum": "grand total", "avg": "mean", "min": "least", "max": "greatest"}
 _OF_DATES = {"min": "earliest", "max": "latest"}
 _SIGNS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 _PARTS = {"month of year": "calendar month", "date": "day"}
@@ -59,7 +59,10 @@ class Paraphraser:
         tests, route = self.tests(selection.tests, subject), self.route(selection)
         text = f"{head} {tests}".strip()
         text += f"{',' * bool(tests)} {groups}" if groups else ""
-        if order := self.order(selection, subject):
+        order, count = self.order(selection, subject), f"the {selection.limit} "
+        if order.startswith(f"only {count}with") and subject and head == self.nouns.many[subject]:
+            text = f"{count}{text}{',' * (text != head)} {order.removeprefix(f'only {count}')}"
+        elif order:
             text += f"{'' if order.startswith('with') and text == head else ','} {order}"
         text += f", {route}" if route else ""
         return f"the {self.overall(selection.overall)} of {text}" if selection.overall else text
@@ -78,6 +81,8 @@ class Paraphraser:
     def term(self, node: Any, subject: Table | None = None) -> str:
         """An expression, with no article."""
         match node:
+            case s.Aggregated() if subject and (tables := s.tables_of(node)) and tables[0] is not subject:
+                return f"{self.term(node, tables[0])} of {self.nouns.many[tables[0]]}"
             case Column():
                 return self.nouns.column(node, subject)
             case Table():

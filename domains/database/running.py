@@ -86,6 +86,8 @@ class Runner:
             rows, count = self._fetch(plan, ROWS_COMPARED, RIVAL_MILLISECONDS / 1000)
         except QueryTooLarge:
             return Outcome(plan, (SLOW,))  # for all that is known, it differs from every other
+        except KnowledgeBaseError:
+            return Outcome(plan)  # the fault is told only if this reading is the one taken
         key = digest(rows, is_ordered=is_ordered), count if count > len(rows) else None
         if all(cell is None for row in rows for cell in row):
             return Outcome(key, (NULLS if rows else EMPTY,))

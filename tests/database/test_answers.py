@@ -9,9 +9,11 @@ from datetime import datetime
 from decimal import Decimal
 
 import pytest
+from rich.console import Console
 
 from assistant import Assistant
 from assistant.interfaces.chat.chat import Chat
+from assistant.interfaces.terminal.screen import Screen
 from domains.database import answers, cells, running
 from domains.database.sample import sample_in
 
@@ -67,10 +69,18 @@ def test_the_ranking_figure_is_shown_but_is_not_in_the_table(ask):
 def test_one_figure_is_a_sentence(ask):
     reply = ask("show max(price)")
     assert (reply.text, reply.values, reply.table) == (
-        "The highest price of products is 68.50.",
+        "The maximum price of products is 68.50.",
         [{"number": 68.5}],
         None,
     )
+
+
+def test_a_wide_table_keeps_a_line_for_each_row_and_its_figures_whole(shop):
+    conversation, console = shop.conversation(), Console(width=70, file=io.StringIO())
+    reply = conversation.say('show salary, customers.* where country = "Portugal" or city = "Cologne"')
+    Screen(console).show(reply, conversation.state)
+    _, _, first, second, hidden, *_ = console.file.getvalue().splitlines()
+    assert "48,500" in first + second and "36,200" in first + second and "more column" in hidden
 
 
 def test_an_empty_result_says_so(ask):

@@ -113,10 +113,20 @@ def test_a_choice_is_remembered_for_other_messages_and_later_runs(chat, readings
         assert later.conversation().say("postage").act == "clarify"
 
 
-def test_an_answer_may_go_on_with_a_follow_up(chat, readings):
-    readings["top"], readings["but only germany"] = [BY_TOTAL, BY_LINES], ['show city where country = "Germany"']
+def test_a_refused_answer_gives_way_to_its_rival(chat, readings):
+    readings["top"] = [BY_TOTAL, BY_LINES]
     chat.say("top")
-    reply = chat.say("2, but only germany")
+    chat.say("1")
+    assert chat.say("that's wrong").paraphrase.startswith("the sum of unit price times quantity")
+
+
+def test_an_answer_may_go_on_with_a_follow_up(chat, readings):
+    readings["top"], readings["but only those that were in germany"] = (
+        [BY_TOTAL, BY_LINES],
+        ['show city where country = "Germany"'],
+    )
+    chat.say("top")
+    reply = chat.say("2, but only those that were in germany")
     assert "quantity" in str(readings.previous)
     assert ["Berlin"] in reply.fields["table"]["rows"]
 

@@ -37,6 +37,7 @@ def domain(tmp_path_factory):
         ('show day where origin->city = "Oslo"', "the day of flights where the origin's city is “Oslo”"),
         ("show airports, count(flights)", "the number of flights for each airport, joined by the origin"),
         ("show sum(price)", "the sum of the price of flights"),
+        ("show pilots order min(price) desc limit 3", "the 3 pilots with the highest minimum price of flights"),
         ("show total_price", "the total price of flights"),
         ("show count(flights) where day < 2024-03", "the number of flights where the day is before March 2024"),
     ],

@@ -85,7 +85,7 @@ class Screen:
         """As many rows as go in that many lines, or with None all of them. Tells how many lines they took."""
         count = len(table.rows) if room is None else max(room, FEWEST_ROWS)
         while True:
-            grid, end = lay_out(table, start, count, self._console.width - INDENT, with_bars=self._can_draw)
+            grid, end, hidden = lay_out(table, start, count, self._console.width - INDENT, with_bars=self._can_draw)
             lines = self._console.render_lines(
                 Padding(grid, (0, 0, 0, INDENT), expand=False), pad=False, new_lines=True
             )
@@ -96,6 +96,9 @@ class Screen:
         self._rest = (table, end) if end < len(table.rows) else None
         if self._rest:
             self._print(self._wrapped(f"{' ' * INDENT}and {len(table.rows) - end:,} more: /more, or /export", "dim"))
+        if hidden:
+            whole = "/export has them" if self._is_chat else "a pipe or --json gives them"
+            self._print(self._wrapped(f"{' ' * INDENT}{hidden} more column{'s' * (hidden > 1)}: {whole}", "dim"))
         return len(lines)
 
     def _map(self, reply: Reply, state: State, room: int) -> None:
