@@ -65,10 +65,11 @@ def insert(connection: Connection, table: Table, rows: Iterable[Row]) -> None:
     """A bulk load that holds few rows at a time."""
     width = len(table.columns)
     one_row = f"({','.join('?' * width)})"
+    name = connection.dialect.identifier_preparer.format_table(table)
     remaining = iter(rows)
     while values := tuple(chain.from_iterable(islice(remaining, _VALUES_PER_STATEMENT // width))):
         placeholders = ",".join([one_row] * (len(values) // width))
-        connection.exec_driver_sql(f"INSERT INTO {table.name} VALUES {placeholders}", values)
+        connection.exec_driver_sql(f"INSERT INTO {name} VALUES {placeholders}", values)
 
 
 def load(connection: Connection, table: Table, rows: Iterable[Row]) -> None:

@@ -1,8 +1,10 @@
 import os
 from datetime import datetime
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
+from sqlalchemy import create_engine
 
 from assistant import Assistant, EncoderError, fetch_encoder
 from assistant.encoder import files
@@ -72,3 +74,22 @@ def shared():
     if not folder.is_dir():
         pytest.skip("needs the outside corpora and data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def server():
+    """Makes empty databases, which last as long as the tests, on the PostgreSQL server that .ci/run starts."""
+    if not (url := os.environ.get("WHICHWAY_TEST_POSTGRESQL")):
+        pytest.skip("needs a PostgreSQL server")
+    engine, made = create_engine(url, isolation_level="AUTOCOMMIT"), []
+
+    def new_database():
+        made.append(name := f"whichway_{uuid4().hex}")
+        connection.exec_driver_sql(f"CREATE DATABASE {name} TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C'")
+        return engine.url.set(database=name).render_as_string(hide_password=False)
+
+    with engine.connect() as connection:
+        yield new_database
+        for name in made:
+            connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    engine.dispose()

@@ -99,4 +99,6 @@ def _is_money(node: object) -> bool:
     if isinstance(node, s.Aggregated):
         return not node.aggregate.startswith("count") and _is_money(node.of)
     column = s.column_of(node)
+    if column and column.contents.unit not in ("", "%") and column.contents.decimals == 2:
+        return True
     return bool(column and column.contents.has_fractions and _MONEY.intersection(stems(column)))

@@ -72,6 +72,7 @@ class DatabaseDomain(Standalone):
 
     def close(self) -> None:
         self._data.close()
+        self.source.close()
 
     # Reading
 

@@ -51,7 +51,9 @@ class Tree:
         """The paths to the tables in which a row of the root has at most one row."""
         found = {root: tuple[Link, ...]()}
         for table, path in self.paths_from(root).items():
-            is_one = path and (path[-1].parent is table or (by_uniqueness and path[-1].column.contents.is_unique))
+            is_one = path and (
+                path[-1].is_to_one if path[-1].parent is table else by_uniqueness and path[-1].column.contents.is_unique
+            )
             if is_one and path[-1].other_end(table) in found:
                 found[table] = path
         return found

@@ -165,7 +165,8 @@ class Planner:
         key = keys.of(subject)
         if operator in ("missing", "present"):
             is_text = reports.type_of(key) == "text"
-            blank = a.either(a.Missing(key), a.Compare(key, "=", "")) if is_text else a.Missing(key)
+            texts = {"", *(column.contents.blanks if (column := s.column_of(subject)) else ())} if is_text else ()
+            blank = a.either(a.Missing(key), *(a.Compare(key, "=", each) for each in texts))
             return blank if operator == "missing" else a.Not(blank)
         if operator in s.PATTERNS:
             how: Any = "contains" if operator == "lacks" else operator
@@ -246,8 +247,8 @@ class _Keys:
         if not isinstance(group, Table):
             return [self.of(each) for each in shown_columns(s.Selection((group,)))]
         path = _typed(self._paths.get(group))
-        key = group.key or (path[-1].referred if path and path[-1].parent is group else None)
-        return [self.of(column, as_stored=True) for column in ([key] if key else group.columns)]
+        referred = [path[-1].referred, *dict(path[-1].also).values()] if path and path[-1].parent is group else []
+        return [self.of(each, as_stored=True) for each in ([group.key] if group.key else referred or group.columns)]
 
     def _reached(self, table: Table, key: a.Key) -> a.Key:
         for link in reversed(_typed(self._paths.get(table))):

@@ -10,7 +10,7 @@ from kb.query.terms import Symbol
 
 
 class Contents(Struct, frozen=True):
-    """What a column's values are like."""
+    """What a column's values are like. In a large table, only the type and uniqueness rest on all rows."""
 
     type: Type
     converted: bool = False  # some cells are stored as another type
@@ -22,6 +22,11 @@ class Contents(Struct, frozen=True):
     least: float | None = None  # of numbers, or of the years of dates
     most: float | None = None
     length: float = 0.0  # of a text, on average
+    blanks: tuple[str, ...] = ()  # texts that stand for no value
+    unit: str = ""  # that its numbers are written with, such as $ or %
+    decimals: int = 0  # likewise
+    yes: Any = None  # the value that means yes, in a flag
+    doubt: str = ""  # why it cannot be compared, sorted or added up
 
 
 class Table(Symbol, Struct, eq=False):
@@ -62,6 +67,8 @@ class Link(Struct, eq=False):
     referred: Column
     relation: Relation  # from child to parent
     is_declared: bool
+    also: tuple[tuple[Column, Column], ...] = ()  # the other columns of a composite key, with those they refer to
+    is_to_one: bool = True  # or else several of the parent's rows may match
 
     @property
     def child(self) -> Table:
@@ -77,9 +84,14 @@ class Link(Struct, eq=False):
 
 class Schema:
     def __init__(self, tables: Sequence[Table]) -> None:
+        self.hold(tables)
+
+    def hold(self, tables: Sequence[Table], links: Sequence[Link] = ()) -> None:
+        """A column speaks for one link at most, so composite keys may need to be listed."""
         self.tables = list(tables)
         self.columns = [column for table in tables for column in table.columns]
         self.links = [column.link for column in self.columns if column.link]
+        self.links += [link for link in links if link is not link.column.link]
         self.links_of: dict[Table, list[Link]] = {table: [] for table in tables}  # but for those to itself
         for link in self.links:
             for end in (link.child, link.parent) if link.child is not link.parent else ():

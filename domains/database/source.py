@@ -1,94 +1,161 @@
-"""Opens a user's database, and works out its schema."""
+"""Opens a user's database, and keeps its schema and the index of its values up to date."""
 
-import re
-from collections.abc import Sequence
+import os
+import zlib
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from tempfile import TemporaryDirectory
 
-import sqlalchemy as sa
+import msgspec
 
-from domains.database.keys import inferred_links, labels_of
-from domains.database.naming import words_of
-from domains.database.schema import Column, Link, Schema, Table
-from domains.database.survey import contents_of
+from assistant import Where
+from domains.database.links import Linker
+from domains.database.sheets import Sheets, are_sheets
+from domains.database.survey import LARGE, Findings
 from domains.database.values import Values
-from kb.query.catalog import ROW
-from kb.query.compiler import quoted
+from domains.database.watch import Watched
+from kb.errors import KnowledgeBaseError
+from kb.files import PARTIAL_SUFFIX, failures_explained
 from kb.query.data import Progress
-from kb.query.database import Database
-from kb.query.reflection import Typed, locate, reading
+from kb.query.reflection import locate
 from kb.query.store import Source as Credit
 
-SAMPLE_ROWS = 30_000
+FORMAT_VERSION = 1  # of what is kept. Raise it when a survey would find something else.
+FOLDER, KEPT = "source", "findings"
+CHECK_SECONDS = 3.0  # that a start spends on checks, which otherwise wait until a question needs them
+SMALL = 300_000  # cells, in a database that is surveyed anew after any change
 
 
-class Source(NamedTuple):
-    database: Database
-    schema: Schema
-    values: Values
+class _Kept(msgspec.Struct):
+    stamp: str
+    findings: Findings
+    index: bytes
+
+
+def open_source(where: Where, home: Path | None = None, progress: Progress | None = None) -> "Source":
+    """From an SQLite file, an SQLAlchemy URL, or CSV files or a folder of them. `home` is a folder for it alone."""
+    return Source([where] if isinstance(where, Path | str) else list(where), home, progress)
+
+
+class Source:
+    """`title` names it to the user, and holds no password."""
+
+    def __init__(self, given: list[Path | str], home: Path | None, progress: Progress | None) -> None:
+        self._sheets: Sheets | None = None
+        self._refreshed_at: object = None
+        self._outline: object = None
+        with ExitStack() as stack:
+            if are_sheets(given):
+                paths = [Path(each).resolve() for each in given]
+                self.title = ", ".join(path.name for path in paths)
+                folder = _folder_in(home) if home else Path(stack.enter_context(TemporaryDirectory()))
+                self._sheets = Sheets(paths, folder / "copy.sqlite")
+                self._sheets.update(progress or _unreported)
+                where: Path | str = self._sheets.copy
+            else:
+                location = locate(where := given[0])
+                self.title = location.name if isinstance(location, Path) else location.database or "your database"
+            self.database = Watched(where, Credit(self.title, "", ""))
+            self._survey, self._home = self.database.survey, home
+            stack.callback(self._survey.store.close)
+            self.schema = self.database.symbols.schema
+            self.values = Values(self._survey, self.database.symbols.columns)
+            self._start(progress or _unreported)
+            self._resources = stack.pop_all()
+
+    @property
+    def notes(self) -> list[str]:
+        """What was left out, and why."""
+        left_out = [f"{table} is left out: {cause}" for table, cause in self._survey.findings.left_out.items()]
+        return [*(self._sheets.notes if self._sheets else ()), *left_out]
 
     def refresh(self) -> bool:
         """Call it before each turn. Says whether the schema has changed: in place, so that symbols stay valid."""
-        return False
+        if self._sheets:
+            self._sheets.update(_unreported)
+        if (version := self._survey.store.version()) != self._refreshed_at:
+            declared, before = self.database.read_schema(), self.database.schema
+            self.database.schema = declared
+            if declared != before or self._survey.cells <= SMALL:
+                try:
+                    self._survey_anew(_unreported)
+                except BaseException:
+                    self.database.schema = before  # so that the next turn tries again
+                    raise
+                self.database.version = version
+            self.database.notice_changes()
+            self._refreshed_at = version
+        outline, self._outline = self._outline, self._outlined()
+        return outline != self._outline
 
+    def close(self) -> None:
+        with self._resources, suppress(KnowledgeBaseError):
+            if self._checked() > self._kept_checks and self._stamp() == self._opened_at:
+                self._keep()
+        self._survey.index.close()
 
-def open_source(
-    where: Path | str | Sequence[Path | str], home: Path | None = None, progress: Progress | None = None
-) -> Source:
-    """From an SQLite file, an SQLAlchemy URL, or CSV files or a folder of them. What is found is kept in `home`."""
-    if not isinstance(where, Path | str):
-        [where] = where
-    database = Database("database", where, Credit("your database", "", ""))
-    declared, taken = database.schema, {"true", "false", "null"}
+    def _start(self, progress: Progress) -> None:
+        self.database.version = self._refreshed_at = self._survey.store.version()
+        self._opened_at = self._stamp()
+        if kept := self._kept():
+            self._survey.adopt(kept.findings, kept.index)
+            self.database.declare()
+        else:
+            self._survey_anew(progress)
+        if not self.schema.tables:
+            raise KnowledgeBaseError(" ".join([f"{self.title} has no tables to ask about.", *self.notes[:1]]))
+        if not kept:
+            self._keep()
+        self._outline, self._kept_checks = self._outlined(), self._checked()
 
-    def symbol(*parts: str) -> str:
-        name = ".".join(re.sub(r"\W|^(?=\d)|^$", "_", part) for part in parts)
-        while name in taken:
-            name += "_"
-        taken.add(name)
-        return name
+    def _survey_anew(self, progress: Progress) -> None:
+        survey = self._survey
+        survey.sample(progress)
+        progress("Finding keys", 0.7)
+        survey.check_some(survey.store.clock() + CHECK_SECONDS / 2, LARGE)
+        self.database.declare()
+        survey.settle(Linker(self.schema.tables, self.database.schema, survey).references())
+        progress("Checking columns", 0.8)
+        survey.check_some(survey.store.clock() + CHECK_SECONDS)
+        self.database.declare()
 
-    tables, cells, named = list[Table](), dict[Column, set[Any]](), dict[tuple[str, str], Column]()
-    with reading(locate(where)) as connection:
-        if connection.dialect.name == "sqlite":
-            raw: Any = connection.connection.driver_connection
-            raw.text_factory = lambda data: data.decode(errors="replace")
-        for title, held in declared.tables.items():
-            listed: Any = sa.select(*(sa.column(quoted(each)) for each in held.columns)).select_from(
-                sa.table(quoted(title))
+    def _outlined(self) -> object:
+        return [(each, each.contents) for each in self.schema.columns], [each.relation for each in self.schema.links]
+
+    def _checked(self) -> int:
+        return sum(self._survey[place].is_checked for place in self._survey.places)
+
+    # The home folder
+
+    def _stamp(self) -> str:
+        return ascii((FORMAT_VERSION, self._survey.store.stamp(), self.database.schema.types))
+
+    def _kept(self) -> _Kept | None:
+        with suppress(OSError, msgspec.DecodeError):
+            data = memoryview((self._home / FOLDER / KEPT).read_bytes() if self._home else b"")
+            if data[:4] == zlib.crc32(data[4:]).to_bytes(4):
+                kept = msgspec.msgpack.decode(data[4:], type=_Kept)
+                return kept if kept.stamp == self._opened_at and not kept.findings.left_out else None
+        return None
+
+    def _keep(self) -> None:
+        if not self._home:
+            return
+        data = msgspec.msgpack.encode(_Kept(self._opened_at, self._survey.findings, self._survey.index.saved()))
+        with suppress(OSError, KnowledgeBaseError):  # without it, the next start only takes longer
+            target = _folder_in(self._home) / KEPT
+            (draft := target.with_suffix(f".{os.getpid()}{PARTIAL_SUFFIX}")).write_bytes(
+                zlib.crc32(data).to_bytes(4) + data
             )
-            rows = connection.execute(listed.limit(SAMPLE_ROWS)).all()
-            samples = dict(zip(held.columns, list(zip(*rows, strict=True)) or [()] * len(held.columns), strict=True))
-            key = declared.primary_keys.get(title, ROW)
-            key = ROW if None in samples.get(key, ()) else key
-            table = Table(name := symbol(title), title, words_of(title), database.kind(name, title, name=None, id=key))
-            for own, sample in samples.items():
-                contents, name = contents_of(sample, declared.types[title][own]), symbol(table.name, own)
-                measure = database.attribute(name, table.kind, own, Typed(contents.type, contents.converted))
-                stored = (
-                    database.attribute(name, table.kind, own, Typed(contents.type)) if measure.converted else measure
-                )
-                named[title, own] = column = Column(name, own, words_of(own), table, contents, measure, stored)
-                cells[column] = set(sample) - {None}
-                table.columns.append(column)
-                if contents.is_unique and len(rows) < SAMPLE_ROWS:
-                    held.keys.add(frozenset([own]))
-            table.key = named.get((title, key))
-            tables.append(table)
+            draft.replace(target)
 
-    def link(column: Column, referred: Column, is_declared: bool) -> None:
-        name = symbol(column.table.name, column.title, referred.table.name)
-        relation = database.foreign_key(name, column.table.kind, column.title, referred.table.kind, referred.title)
-        column.link = Link(column, referred, relation, is_declared)
 
-    for child, own, parent, referred in declared.foreign_keys:
-        if not named[child, own].link:
-            link(named[child, own], named[parent, referred], True)
-    for column, other in inferred_links(tables, lambda column: set(map(str, cells[column]))):
-        link(column, other, False)
-    for table in tables:
-        table.labels = labels_of(table)
-    texts = (
-        (column, str(each)) for column, some in cells.items() if column.type == "text" for each in sorted(some, key=str)
-    )
-    return Source(database, Schema(tables), Values(texts))
+def _folder_in(home: Path) -> Path:
+    """Only its owner may read it, since it holds values from the database."""
+    with failures_explained(folder := home / FOLDER):
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def _unreported(step: str, done: float) -> None:
+    pass

@@ -1,45 +1,281 @@
-"""Finds what each column holds, from a sample of its table's rows."""
+"""Reads what a database's columns hold.
 
-import re
-from collections.abc import Sequence
-from datetime import date
-from decimal import Decimal
+A small table is read whole. Of a large one a sample comes first, and a column's finding is then unchecked: no
+statement may rest on it until `check` has been through all rows. A change to the database unchecks every finding.
+"""
+
+import zlib
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
-from domains.database.schema import Contents
-from kb.query.reflection import Typed
+import sqlalchemy as sa
+from msgspec import Struct, field
+from msgspec.structs import replace
 
-MAX_CATEGORIES = 24
-BLANKS = frozenset({"", "null", "n/a", "nan"})
+from domains.database.contents import contents_of
+from domains.database.index import MAX_LETTERS, Index
+from domains.database.schema import Column, Contents
+from kb.errors import KnowledgeBaseError
+from kb.query.catalog import Typed
+from kb.query.data import Progress
+from kb.query.database import SURVEY_SECONDS, Database
+from kb.query.sampling import Sampler, named
+from kb.query.store import QueryTooLarge
 
-_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")
-_ISO_DATE = re.compile(r"\d{4}-[01]\d-[0-3]\d([ T]\d\d:\d\d.*)?")
+SAMPLE_CELLS = 1_500_000  # over all tables
+SAMPLE_ROWS = 500, 30_000  # of one, at least and at most
+SAMPLE_SECONDS = 3.0  # for one, which may be a slow view
+LARGE = 250_000  # rows. In a larger table, only keys are tested for repeats.
+MAX_VALUES = 200_000  # in the index
+MAX_PARTED = 100_000  # of them, that are found by their parts too
+MAX_IN_COLUMN = 100_000
+
+Place = tuple[str, str]  # a table and a column
 
 
-def contents_of(cells: Sequence[Any], declared: Typed) -> Contents:
-    held = [
-        cell for cell in cells if cell is not None and not (isinstance(cell, str) and cell.strip().lower() in BLANKS)
-    ]
-    has_odd_blanks = len(held) < sum(cell is not None for cell in cells)
-    if not held:
-        return Contents("number" if declared.type == "flag" else declared.type, has_blanks=True, is_empty=True)
-    distinct = list(dict.fromkeys(held))
-    alike: dict[str, Any] = {"is_unique": len(distinct) == len(cells), "has_blanks": len(held) < len(cells)}
-    if all(isinstance(each, int | float | Decimal) or _NUMBER.fullmatch(str(each)) for each in distinct):
-        numbers = sorted({float(each) for each in distinct})
-        return Contents(
-            "number",
-            converted=has_odd_blanks or any(isinstance(each, str | bool) for each in distinct),
-            has_fractions=not all(number.is_integer() for number in numbers),
-            categories=tuple(numbers) if set(numbers) <= {0, 1} else (),
-            least=numbers[0],
-            most=numbers[-1],
-            **alike,
+class Finding(Struct):
+    contents: Contents
+    typed: Typed
+    is_distinct: bool  # no two cells that hold anything are equal
+    is_checked: bool
+    is_listed: bool = False  # the index has all its short texts
+    indexed: int = 0
+    digest: int = 0  # of the texts in the index
+
+
+class Reference(Struct, frozen=True):
+    """A foreign key. The first of its columns is the one that speaks for it."""
+
+    table: str
+    columns: tuple[str, ...]
+    parent: str
+    referred: tuple[str, ...]
+    is_declared: bool
+
+
+class Findings(Struct):
+    tables: dict[str, dict[str, Finding]] = field(default_factory=dict)
+    sizes: dict[str, int] = field(default_factory=dict)  # in rows, counted until just past LARGE
+    references: list[Reference] = field(default_factory=list)
+    left_out: dict[str, str] = field(default_factory=dict)  # why, by table
+
+
+def place_of(column: Column) -> Place:
+    return column.table.title, column.title
+
+
+class Survey:
+    def __init__(self, database: Database) -> None:
+        self._database, self.store = database, database.store()
+        self._alike: dict[tuple[Place, str], list[str]] = {}
+        self.index = Index()
+        self.adopt(Findings())
+
+    def adopt(self, findings: Findings, index: bytes = b"") -> None:
+        self.index.close()
+        self.findings, self.index = findings, Index(index)
+        self.places = [(table, column) for table, columns in findings.tables.items() for column in columns]
+        self._alike.clear()
+
+    def __getitem__(self, place: Place) -> Finding:
+        return self.findings.tables[place[0]][place[1]]
+
+    @property
+    def cells(self) -> int:
+        return sum(self.findings.sizes[table] for table, _ in self.places)
+
+    def sample(self, progress: Progress) -> None:
+        """Starts anew."""
+        declared, findings, texts = self._database.schema, Findings(), dict[Place, list[str]]()
+        fair = SAMPLE_CELLS // max(1, sum(map(len, declared.types.values())))
+        for at, (table, types) in enumerate(declared.types.items()):
+            progress(f"Reading {table}", 0.5 * at / len(declared.types))
+            limit, until = min(max(SAMPLE_ROWS[0], fair), SAMPLE_ROWS[1]), self.store.clock() + SAMPLE_SECONDS
+            try:
+                rows, findings.sizes[table] = self._sample(table, list(types), limit, until)
+            except (QueryTooLarge, KnowledgeBaseError) as error:
+                self.store.version()  # fails likewise if the fault is not this table's alone
+                is_slow = isinstance(error, QueryTooLarge)
+                findings.left_out[table] = "it takes too long to read." if is_slow else str(error).split(" read: ")[-1]
+                continue
+            findings.tables[table] = {}
+            for column, cells in zip(types, list(zip(*rows, strict=True)) or [()] * len(types), strict=True):
+                found = self._found((table, column), cells, findings.sizes[table])
+                findings.tables[table][column], texts[table, column] = found
+        self.adopt(findings)
+        progress("Indexing values", 0.5)
+        for place in sorted(texts, key=lambda each: len(texts[each])):
+            self._list(place, texts.pop(place))
+
+    def outdate(self) -> None:
+        self._alike.clear()
+        for place in self.places:
+            self[place].is_checked = self[place].is_listed = False
+
+    def check_some(self, until: float, most_rows: int = LARGE + 1) -> None:
+        """As many as there is time for: texts first, since their values are wanted, and of those the smaller tables."""
+        sizes = self.findings.sizes
+        waiting = [place for place in self.places if not self[place].is_checked and sizes[place[0]] <= most_rows]
+        with suppress(QueryTooLarge):
+            for place in sorted(waiting, key=lambda each: (self[each].typed.type != "text", sizes[each[0]])):
+                self.check(place, until)
+
+    def check(self, place: Place, until: float | None = None) -> None:
+        until, (table, column), old = until or self.store.clock() + SURVEY_SECONDS, place, self[place]
+        rows, size = self._sample(table, [column], SAMPLE_ROWS[1], until)
+        new, texts = self._found(place, [cell for (cell,) in rows], size, until)
+        self.findings.tables[table][column] = replace(new, indexed=old.indexed, digest=old.digest)
+        self.findings.sizes[table] = size
+        self._list(place, texts)
+
+    def settle(self, references: list[Reference]) -> None:
+        """Withdraws the guesses at uniqueness that will never be tested."""
+        self.findings.references = references
+        parents = {(each.parent, each.referred[0]) for each in references}
+        for place in self.places:
+            if self.findings.sizes[place[0]] > LARGE and place not in parents and not self._is_a_key(place):
+                self[place].is_distinct, self[place].contents = False, replace(self[place].contents, is_unique=False)
+
+    # Look-ups in the database itself
+
+    def lists(self, place: Place) -> bool:
+        if not self[place].is_checked:
+            self.check(place)
+        return self[place].is_listed
+
+    def unlisted(self) -> list[Place]:
+        """The columns of short texts that the index may lack some of, from the smallest table."""
+        found = (
+            (table, column)
+            for table, columns in self.findings.tables.items()
+            for column, it in columns.items()
+            if not it.is_listed and it.typed.type == "text" and it.contents.length <= MAX_LETTERS
         )
-    if all(isinstance(each, date) or _ISO_DATE.fullmatch(str(each)) for each in distinct):
-        years = [int(str(each)[:4]) for each in distinct]
-        return Contents("date", converted=has_odd_blanks, least=min(years), most=max(years), **alike)
-    texts = [each for each in distinct if isinstance(each, str)]
-    length = sum(map(len, texts)) / max(1, len(texts))
-    categories = tuple(texts) if len(texts) <= MAX_CATEGORIES and length < 30 else ()
-    return Contents("text", converted=len(texts) < len(distinct), categories=categories, length=length, **alike)
+        return sorted(found, key=lambda place: self.findings.sizes[place[0]])
+
+    def holding(self, place: Place, texts: Sequence[str], until: float) -> list[str]:
+        cell = self._text(place)
+        found = self._sampler(place[0]).select(cell).where(cell.in_(texts)).distinct()
+        return [str(text) for (text,) in self.store.ask(found, until)]
+
+    def spelt_like(self, place: Place, text: str) -> list[str]:
+        """The values that may differ from it only in case and spacing. `lower` may know only ASCII."""
+        if (place, text) not in self._alike:
+            cell = self._text(place)
+            pattern = "".join(it if it.isascii() and it.isalnum() else "_" for it in text.strip().lower())
+            found = self._sampler(place[0]).select(cell).where(sa.func.lower(sa.func.trim(cell)).like(pattern))
+            rows = self.store.ask(found.distinct(), self.store.deadline())
+            self._alike[place, text] = sorted(str(each) for (each,) in rows)
+        return self._alike[place, text]
+
+    def share(self, columns: Sequence[Column], referred: Sequence[Column]) -> tuple[float, int]:
+        """How many of a sample of the columns' distinct values the others hold, as a share, and out of how many."""
+        ours, theirs = ([named(each.title) for each in some] for some in (columns, referred))
+        held: list[Any] = [cell.is_not(None) for cell in ours]
+        held += [
+            named(each.title) != blank for each in columns if self._is_text(each) for blank in each.contents.blanks
+        ]
+        first = self._sampler(columns[0].table.title).select(*ours).where(*held).limit(SAMPLE_ROWS[0]).subquery()
+        some = sa.select(first).distinct()
+        met = self._sampler(referred[0].table.title).select(*theirs).where(sa.tuple_(*theirs).in_(some)).distinct()
+        counts = (sa.select(sa.func.count()).select_from(each.subquery()).scalar_subquery() for each in (met, some))
+        if self.store.enforces_types and [*map(self._declared, columns)] != [*map(self._declared, referred)]:
+            return 0.0, 1
+        try:
+            [(found, total)] = self.store.ask(sa.select(*counts), self.store.clock() + SAMPLE_SECONDS)
+        except (QueryTooLarge, KnowledgeBaseError):  # too slow to join on, or of types that cannot be compared
+            self.store.version()
+            return 0.0, 1
+        return found / total if total else 1.0, total
+
+    def _declared(self, column: Column) -> Typed:
+        return self._database.schema.types[column.table.title][column.title]
+
+    def _is_text(self, column: Column) -> bool:
+        return not self.store.enforces_types or self._declared(column) == Typed("text")
+
+    def _text(self, place: Place) -> Any:
+        return sa.cast(named(place[1]), sa.Text) if self[place].typed.converted else named(place[1])
+
+    # Reading
+
+    def _sampler(self, table: str) -> Sampler:
+        return Sampler(self.store, table, self._database.schema.types[table])
+
+    def _is_a_key(self, place: Place) -> bool:
+        return self._database.schema.tables[place[0]].is_key({place[1]})
+
+    def _sample(self, table: str, columns: Sequence[str], limit: int, until: float) -> tuple[list[Any], int]:
+        """Some rows, and the table's size, which is their number only if they are all."""
+        sampler = self._sampler(table)
+        if len(rows := sampler.rows(columns, limit + 1, until)) <= limit:
+            return rows, len(rows)
+        some = sampler.select(sa.literal_column("1")).limit(LARGE + 1).subquery()
+        [(size,)] = self.store.ask(sa.select(sa.func.count()).select_from(some), until)
+        return rows[:limit], max(size, limit + 1)
+
+    def _found(
+        self, place: Place, cells: Sequence[Any], size: int, until: float | None = None
+    ) -> tuple[Finding, list[str]]:
+        """With its short texts, if they are for the index. Given time, it goes beyond the sample."""
+        (table, column), sampler = place, self._sampler(place[0])
+        distinct, nulls, census = dict.fromkeys(cells), cells.count(None), sampler.census(column)
+        distinct.pop(None, None)
+        census.add(distinct)
+        has_all, repeats = len(cells) == size, len(distinct) * 5 <= len(cells)
+        is_distinct = len(distinct) + nulls == len(cells)
+        if has_all and is_distinct and _differ_only_in_case(distinct):  # which a collation may take as equal
+            is_distinct, nulls = self._count(sampler, column, self.store.clock() + SURVEY_SECONDS)
+        if until and not has_all:
+            if census.typed().type == "text" and (repeats or size <= LARGE):
+                every = sampler.select(sampler.cell(column)).distinct().limit(MAX_IN_COLUMN + 1)
+                others = dict.fromkeys(cell for (cell,) in self.store.ask(every, until))
+                has_all, nulls = len(others) <= MAX_IN_COLUMN, nulls or None in others
+                census.add(others.keys() - distinct.keys() - {None})
+                distinct |= {cell: None for cell in others if cell is not None}
+            if not has_all:
+                distinct |= dict.fromkeys(sampler.complete(column, census, until))
+            if is_distinct and not self._is_a_key(place):
+                is_referred = any((it.parent, it.referred) == (table, (column,)) for it in self.findings.references)
+                is_distinct, nulls = (
+                    self._count(sampler, column, until) if size <= LARGE or is_referred else (False, nulls)
+                )
+        contents = contents_of(census, distinct, has_nulls=bool(nulls), is_distinct=is_distinct)
+        is_text = contents.type == "text"
+        if is_text and not has_all:
+            contents = replace(contents, categories=())
+        finding = Finding(contents, census.typed(), is_distinct, has_all or bool(until), has_all)
+        return finding, list(_short_texts(distinct)) if is_text and (has_all or (repeats and not until)) else []
+
+    def _count(self, sampler: Sampler, column: str, until: float) -> tuple[bool, int]:
+        """Whether its values are distinct, and how many cells are null."""
+        is_plain = (
+            not self.store.enforces_types or not self._database.schema.types[sampler.table.name][column].converted
+        )
+        cell, count = named(column) if is_plain else sampler.cell(column), sa.func.count
+        [(rows, held, distinct)] = self.store.ask(sampler.select(count(), count(cell), count(cell.distinct())), until)
+        return held == distinct, rows - held
+
+    def _list(self, place: Place, texts: list[str]) -> None:
+        finding = self[place]
+        if not texts and not finding.indexed:
+            return
+        taken = sum(it.indexed for columns in self.findings.tables.values() for it in columns.values())
+        if (needed := taken - finding.indexed + len(texts)) > MAX_VALUES:
+            texts, finding.is_listed = [], False
+        if (digest := zlib.crc32("\n".join(texts).encode())) != finding.digest:
+            if finding.indexed:
+                self.index.remove(self.places.index(place))
+            self.index.add(self.places.index(place), texts, with_parts=needed <= MAX_PARTED)
+            finding.indexed, finding.digest = len(texts), digest
+
+
+def _short_texts(cells: Collection[Any]) -> Iterator[str]:
+    texts = (str(cell) for cell in cells if not isinstance(cell, bytes))
+    return iter(dict.fromkeys(text for text in texts if len(text) <= MAX_LETTERS))
+
+
+def _differ_only_in_case(cells: Collection[Any]) -> bool:
+    texts = [cell for cell in cells if type(cell) is str]
+    return len({text.lower().rstrip() for text in texts}) < len(texts)

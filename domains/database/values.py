@@ -1,18 +1,17 @@
 """Finds the stored texts that a message's words may stand for."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
+from domains.database.index import MAX_LETTERS, WHOLE, key_of
 from domains.database.naming import singular
 from domains.database.schema import Column
-from kb.query.spelling import name_key
+from domains.database.survey import Place, Survey, place_of
+from kb.query.store import QueryTooLarge
 
-MAX_LETTERS = 80  # of a value that is found by name
-MAX_WORDS = 8
-MAX_PARTIAL = 3  # values of one column that a part of a name may stand for
+__all__ = ["Hit", "How", "Values", "key_of"]
+
+LOOK_UP_SECONDS = 0.05  # a turn, for the values that the index lacks
 
 How = Literal["exact", "plural", "misspelt", "part"]
 
@@ -24,41 +23,56 @@ class Hit(NamedTuple):
     rivals: int = 1  # the values of its column that fit as well
 
 
-def key_of(text: str) -> str:
-    """The same for any case, accents, spacing and punctuation."""
-    return name_key(text).removeprefix("the ").replace(" ", "")
-
-
 class Values:
-    def __init__(self, texts: Iterable[tuple[Column, str]]) -> None:
-        self._whole: dict[str, list[tuple[Column, str]]] = {}
-        self._parts: dict[str, dict[Column, list[str]]] = {}
-        for column, text in texts:
-            if len(text) <= MAX_LETTERS and (key := key_of(text)):
-                self._whole.setdefault(key, []).append((column, text))
-                words = name_key(text).split()
-                runs = ("".join(words[at : at + size]) for size in (1, 2, 3) for at in range(len(words) - size + 1))
-                for part in {*runs} - {key} if len(words) <= MAX_WORDS else ():
-                    self._parts.setdefault(part, {}).setdefault(column, []).append(text)
-        self._by_initial: dict[str, list[str]] = {}
-        for key in self._whole:
-            self._by_initial.setdefault(key[0], []).append(key)
+    def __init__(self, survey: Survey, columns: Mapping[Place, Column]) -> None:
+        self._survey, self._columns = survey, columns
+        self._looked_up: dict[str, list[Hit]] = {}
+        self._costly: set[Place] = set()
 
     def find(self, phrase: str, *, may_be_misspelt: bool = False) -> list[Hit]:
+        """In the index, and among what the last `look_up` found."""
         if not (key := key_of(phrase)):
             return []
-        hits = [Hit(*each, "exact") for each in self._whole.get(key, ())]
-        for other in {singular(key), f"{key}s" if len(key) > 2 else key} - {key}:
-            hits += [Hit(*each, "plural") for each in self._whole.get(other, ())]
-        for column, texts in (self._parts.get(key) or self._parts.get(singular(key), {})).items():
-            hits += [Hit(column, text, "part", len(texts)) for text in texts[:MAX_PARTIAL]]
+        one, index = singular(key), self._survey.index
+        hits = []
+        if entries := index.entries(key, one, f"{key}s" if len(key) > 2 else ""):
+            hits = [self._hit(at, text, "exact") for it, at, text, rivals in entries if it == key and rivals == WHOLE]
+            hits += [self._hit(at, text, "plural") for it, at, text, rivals in entries if it != key and rivals == WHOLE]
+            parts = [[each for each in entries if each[0] == wanted and each[3] != WHOLE] for wanted in (key, one)]
+            hits += [self._hit(at, text, "part", rivals) for _, at, text, rivals in parts[0] or parts[1]]
+        if key in self._looked_up:
+            hits = [hit for hit in self._looked_up[key] if hit not in hits] + hits
         if may_be_misspelt and not hits and len(key) > 3 and not any(map(str.isdigit, key)):
-            keys, edits = self._by_initial.get(key[0], []), 1 + (len(key) > 7)
-            for near, *_ in process.extract(key, keys, scorer=OSA.distance, score_cutoff=edits, limit=3):
-                hits += [Hit(*each, "misspelt") for each in self._whole[near]]
+            near = (entry for other in index.near(key, 1 + (len(key) > 7)) for entry in index.entries(other))
+            hits = [self._hit(at, text, "misspelt") for _, at, text, rivals in near if rivals == WHOLE]
         return hits
+
+    def look_up(self, phrases: Collection[str]) -> None:
+        """Seeks a message's phrases in the database itself, in the columns that the index lacks, if that is quick."""
+        self._looked_up, survey = {}, self._survey
+        if not (places := [place for place in survey.unlisted() if place not in self._costly]):
+            return
+        fit = [phrase for phrase in phrases if len(phrase) <= MAX_LETTERS and phrase.isprintable()]
+        cases = {case(phrase) for phrase in fit for case in (str, str.lower, str.upper, str.title, str.capitalize)}
+        until = survey.store.clock() + LOOK_UP_SECONDS
+        for place in places:
+            if (left := until - survey.store.clock()) <= 0:
+                break
+            try:
+                for text in survey.holding(place, sorted(cases), until):
+                    self._looked_up.setdefault(key_of(text), []).append(Hit(self._columns[place], text, "exact"))
+            except QueryTooLarge:
+                if left > LOOK_UP_SECONDS / 2:
+                    self._costly.add(place)
 
     def spellings(self, column: Column, value: str) -> Sequence[str]:
         """The column's values that differ from it only in case or in spaces at the ends."""
-        alike = (text for each, text in self._whole.get(key_of(value), ()) if each is column)
+        survey, place = self._survey, place_of(column)
+        if column.type == "text" and place in self._columns and not survey.lists(place):
+            alike = survey.spelt_like(place, value)
+        else:
+            alike = [text for _, at, text, _ in survey.index.entries(key_of(value)) if survey.places[at] == place]
         return [text for text in alike if text.strip().casefold() == value.strip().casefold()] or [value]
+
+    def _hit(self, number: int, text: str, how: How, rivals: int = 1) -> Hit:
+        return Hit(self._columns[self._survey.places[number]], text, how, rivals)

@@ -6,7 +6,7 @@ An inner query with queries inside it becomes a definition, because SQLite's par
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
-from kb.query.catalog import Catalog, Rows
+from kb.query.catalog import Catalog, Rows, parts_of
 from kb.query.plan import TRUE, Alias, Cell, Compound, Definition, Expr, Joined, Op, Plan, Select, Slot, all_of, op
 from kb.query.store import QueryTooLarge
 
@@ -58,7 +58,7 @@ class Builder:
         alias = self._alias(rows.table)
         cells = [Cell(alias, column) for column in rows.columns]
         conditions = [self.matching(rows, alias), *map(self.present, cells[bool(start) :])]
-        scope.add(alias, all_of(op("=", cells[0], start) if start else TRUE, *conditions), outer=outer)
+        scope.add(alias, all_of(_equal(cells[0], start) if start else TRUE, *conditions), outer=outer)
         return cells
 
     def matching(self, rows: Rows, alias: Alias) -> Expr:
@@ -73,8 +73,8 @@ class Builder:
         return Op("one of" if len(values) > 1 else "=", (cell, *map(self.slot, values)))
 
     def present(self, cell: Cell) -> Expr:
-        may_lack = not cell.alias.width and cell.column in self.catalog.tables[cell.alias.table].nullable
-        return op("present", cell) if may_lack else TRUE
+        nullable = () if cell.alias.width else self.catalog.tables[cell.alias.table].nullable
+        return all_of(*[op("present", Cell(cell.alias, it)) for it in parts_of(cell.column) if it in nullable])
 
     def at_hand(self, rows: Rows, cell: Cell) -> bool:
         """Whether the one row that could be about the cell's thing is the cell's own, so that it needs no join."""
@@ -144,3 +144,11 @@ class Builder:
     def _alias(self, table: str, width: int = 0) -> Alias:
         self._aliases += 1
         return Alias(table, self._aliases, width)
+
+
+def _equal(cell: Cell, other: Expr) -> Expr:
+    """Composite keys are matched column by column, so that an index serves."""
+    if isinstance(other, Cell) and len(ours := parts_of(cell.column)) == len(theirs := parts_of(other.column)) > 1:
+        pairs = zip(ours, theirs, strict=True)
+        return all_of(*[op("=", Cell(cell.alias, one), Cell(other.alias, another)) for one, another in pairs])
+    return op("=", cell, other)

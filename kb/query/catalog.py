@@ -16,13 +16,50 @@ Type = Literal["number", "text", "date", "flag"]  # a flag is the number 0 or 1
 ROW = ""  # stands for the id in a table that has none. No statement needs to read it.
 
 
+class Format(Struct, frozen=True):
+    """How a column's numbers or dates are written."""
+
+    blanks: tuple[str, ...] = ()  # cells that stand for no value
+    swaps: tuple[tuple[str, str], ...] = ()  # that leave a plain number
+    orders: tuple[str, ...] = ()  # of a date's fields: weekday, day, month, the month by name (b) and year
+    clock: str = ""  # "12" or "24", if dates have times
+    has_short_years: bool = False
+    doubt: str = ""  # why the cells cannot be read, for the user
+    is_damaged: bool = False  # some text is not UTF-8
+
+
+class Typed(NamedTuple):
+    type: Type
+    converted: bool = False
+    format: Format | None = None
+
+
+class Together(str):
+    """Several columns that stand where one would, as a composite key does."""
+
+    parts: tuple[str, ...]
+
+    @classmethod
+    def of(cls, parts: Sequence[str]) -> str:
+        if len(parts) == 1:
+            return parts[0]
+        made = cls("\0".join(parts))
+        made.parts = tuple(parts)
+        return made
+
+
+def parts_of(column: str) -> tuple[str, ...]:
+    return column.parts if isinstance(column, Together) else (column,)
+
+
 class Table(NamedTuple):
     columns: tuple[str, ...]
     nullable: frozenset[str]
     keys: set[frozenset[str]]  # the columns in which no two rows agree
 
     def is_key(self, columns: AbstractSet[str]) -> bool:
-        return ROW in columns or any(key <= columns for key in self.keys)
+        parts = {part for column in columns for part in parts_of(column)}
+        return ROW in parts or any(key <= parts for key in self.keys)
 
 
 class Rows(Struct, frozen=True, eq=False):
@@ -55,6 +92,7 @@ class Measure(Symbol, Struct, frozen=True, eq=False):
     type: Type = "number"
     owners: Kinds = None
     converted: bool = False  # whether some cells are stored as another type
+    format: Format | None = None
 
 
 class Position(Symbol, Struct, frozen=True, eq=False):
@@ -119,15 +157,19 @@ class Home(NamedTuple):
 class Catalog:
     def __init__(self, title: str, tables: Mapping[str, Table], homes: Mapping[str | None, Home]) -> None:
         """Each kind has a home and ids of its own, or else all share the home of None."""
-        self.title, self.tables, self.homes = title, tables, homes
-        self.folded_names = {name.lower() for name in tables}
+        self.title, self.tables, self.homes = title, dict(tables), homes
+        self.forget()
+
+    def forget(self) -> None:
+        """For when its tables have changed."""
+        self.folded_names = {name.lower() for name in self.tables}
         self.is_unique = cache(self._is_unique)
 
     def check(self, table: str, columns: Iterable[str]) -> None:
         if table not in self.tables:
             raise KnowledgeBaseError(f"{self.title} has no table {table!r}. It has {', '.join(self.tables) or 'none'}.")
         held = self.tables[table].columns
-        for column in columns:
+        for column in (part for each in columns for part in parts_of(each)):
             if column not in (*held, ROW):
                 raise KnowledgeBaseError(f"The table {table} has no column {column!r}. It has {', '.join(held)}.")
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from kb.query.catalog import Together
 from kb.query.plan import TRUE, Alias, Cell, Compound, Expr, Op, Plan, Select, Slot
 from kb.query.templates import Blank, Sql, blanks
 
@@ -51,6 +52,16 @@ def _letters(start: int, length: int, day: Any) -> Any:
     return _f.substr(day, _fixed(start), _fixed(length))
 
 
+def _printed(form: str, *figures: Any) -> Any:
+    return _f.printf(_fixed(form), *figures)
+
+
+def _together(first: Any, *others: Any) -> Any:
+    """One text for the cells of a composite key. Its length marks where each ends."""
+    text = sa.cast(first, sa.Text)
+    return sa.cast(_f.length(text), sa.Text) + _fixed(":") + text + _together(*others) if others else text
+
+
 def _spelt(form: str, day: Any) -> Any:
     return _f.to_char(sa.cast(day, sa.DateTime), _fixed(form))
 
@@ -77,6 +88,12 @@ _SHARED: Operations = {
     "one of": lambda figure, *options: figure.in_(options),
     "like": lambda text, pattern: _f.lower(text).like(pattern, escape="!"),
     "if": lambda test, figure: sa.case((test, figure)),
+    "if else": lambda test, figure, otherwise: sa.case((test, figure), else_=otherwise),
+    "none of": lambda cell, *options: cell.not_in(options),
+    "together": _together,
+    "sum of": operator.add,  # of small whole numbers, like the next two
+    "quotient": _over,
+    "remainder": operator.mod,
     "or zero": lambda figure: _f.coalesce(figure, _fixed(0)),
     "negative": operator.neg,
     "ever": lambda test: _f.max(_integer(test)),
@@ -89,6 +106,7 @@ _SHARED: Operations = {
     "unindexed": lambda figure: figure + _fixed(0),  # keeps SQLite from searching an index for it
     "as text": lambda cell: sa.cast(cell, sa.Text),
     "as flag": _integer,
+    "as decimal": _decimal,
 }
 _DIALECTS: dict[str, Operations] = {
     "sqlite": {  # where a date is ISO text, and any cell may hold any type
@@ -107,6 +125,13 @@ _DIALECTS: dict[str, Operations] = {
         "date": partial(_letters, 1, 10),
         "as number": lambda cell: sa.case((cell == _decimal(cell), _decimal(cell))),  # a text equals it if numeric
         "as date": lambda cell: _f.nullif(cell, _fixed("")),
+        "shaped": lambda text, pattern: _f.trim(text).op("GLOB", is_comparison=True)(pattern),
+        "place": _f.instr,
+        "leading number": _integer,
+        "from iso": lambda text: text,
+        "from seconds": lambda seconds: _f.datetime(seconds, _fixed("unixepoch")),
+        "from day": partial(_printed, "%04d-%02d-%02d"),
+        "from moment": partial(_printed, "%04d-%02d-%02d %02d:%02d:%02d"),
     },
     "postgresql": {  # whose small integers would overflow, and whose decimals keep their cents
         "+": lambda one, other: _decimal(one) + _decimal(other),
@@ -123,6 +148,14 @@ _DIALECTS: dict[str, Operations] = {
         "year_month": partial(_spelt, "YYYY-MM"),
         "date": partial(_spelt, "YYYY-MM-DD"),
         "as number": _decimal,
+        "shaped": lambda text, pattern: _f.trim(text).op("SIMILAR TO", is_comparison=True)(
+            _f.replace(pattern, _fixed("*"), _fixed("%"))
+        ),
+        "place": _f.strpos,
+        "leading number": lambda text: _f.coalesce(_integer(_f.substring(text, _fixed("^[0-9]+"))), _fixed(0)),
+        "from iso": lambda text: sa.cast(text, sa.DateTime),
+        "from day": _f.make_date,
+        "from moment": _f.make_timestamp,
     },
 }
 
@@ -159,6 +192,8 @@ class _Writer:
 
     def _written(self, node: Expr) -> Sql:
         match node:
+            case Cell(alias, Together() as column):
+                return self._applied("together", *(self._expression(Cell(alias, it)) for it in column.parts))
             case Cell(alias, column):
                 return Sql(f"t{alias.number}.{column if alias.width else self._quoted(column)}")
             case Slot(number) if self._values is None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote
@@ -11,17 +11,19 @@ import sqlalchemy as sa
 
 from kb import stamps
 from kb.errors import KnowledgeBaseError
-from kb.query.catalog import ROW, Catalog, Home, Kind, Measure, Relation, Rows
+from kb.query.catalog import ROW, Catalog, Home, Kind, Measure, Relation, Rows, Typed
 from kb.query.compiler import quoted
 from kb.query.data import Data, Dataset, Progress
 from kb.query.directory import Directory
 from kb.query.entities import FORMAT_VERSION, SOURCE, Entity, entities, write_index
-from kb.query.postgresql import PostgreSQLStore
-from kb.query.reflection import Typed, locate, read_schema, reading, survey
-from kb.query.store import Source, SQLiteStore, Store
+from kb.query.reflection import Schema, locate, read_schema, reading, store_at
+from kb.query.sampling import Sampler, named
+from kb.query.store import Source, SQLiteStore, Store, stamp_of
 from kb.query.things import Thing
 
 S = TypeVar("S")
+
+SURVEY_SECONDS = 120.0  # to read a table through
 
 
 class Reflection(NamedTuple):
@@ -43,13 +45,23 @@ class Database(Data):
         """`path` may be an SQLAlchemy URL. `seconds` is the time limit of a question."""
         self.name, self.source, self._location, self._seconds = name, source, locate(path), seconds
         self._is_file = isinstance(self._location, Path)
-        with reading(self._location) as connection:
-            self.schema = read_schema(connection)
+        self.schema = self.read_schema()
         self._homes: dict[str | None, Home] = {}
         self._symbols: set[object] = set()
         self._numbers: list[tuple[str, str]] = []  # the tables and columns that are declared to hold them
         title = self._location.name if isinstance(self._location, Path) else name
-        self.catalog = Catalog(title, self.schema.tables, self._homes)
+        self.catalog = Catalog(title, {}, self._homes)
+        self.start_over()
+
+    def read_schema(self) -> Schema:
+        with reading(self._location) as connection:
+            return read_schema(connection)
+
+    def start_over(self) -> None:
+        """Leaves the catalog with no kinds, and with only the keys that the database declares."""
+        self._homes.clear()
+        self.catalog.tables = {name: held._replace(keys=set(held.keys)) for name, held in self.schema.tables.items()}
+        self.catalog.forget()
 
     def kind(self, kind: str, table: str, *, name: str | None, id: str = "id", region: str | None = None) -> Kind:
         """The things in a table, one a row. `region` is a column that tells namesakes apart."""
@@ -77,33 +89,40 @@ class Database(Data):
 
     def reflect(self, labels: Mapping[str, str] = {}) -> Reflection:
         """Declares all that the database holds. `labels` gives, by table, the column whose values name its rows."""
-        schema, found, taken = self.schema, Reflection({}, {}, {}), {"true", "false", "null"}
-
-        def symbol(*parts: str) -> str:
-            name = ".".join(re.sub(r"\W|^(?=\d)|^$", "_", part) for part in parts)
-            while name in taken:
-                name += "_"
-            taken.add(name)
-            return name
-
-        if self._is_file:
-            with reading(self._location) as connection:
-                for table, held in schema.tables.items():
-                    schema.types[table], nullable = survey(connection, table, schema.types[table])
-                    schema.tables[table] = held._replace(
-                        nullable=held.nullable - ({schema.primary_keys.get(table)} - nullable)
-                    )
-        for table, held in schema.tables.items():
-            key = schema.primary_keys.get(table, ROW)
-            kind = self.kind(symbol(table), table, name=labels.get(table), id=ROW if key in held.nullable else key)
-            found.kinds[table] = kind
-            for column, typed in schema.types[table].items():
-                found.measures[table, column] = self.attribute(symbol(kind.name, column), kind, column, typed)
-        for table, column, parent, referred in schema.foreign_keys:
-            child, target = found.kinds[table], found.kinds[parent]
-            name = symbol(child.name, column, target.name)
-            found.relations[table, column, parent] = self.foreign_key(name, child, column, target, referred)
+        schema, found, symbol = self.schema, Reflection({}, {}, {}), Namer()
+        with closing(self.store()) as store:
+            for table in schema.tables:
+                sampler, until = Sampler(store, table, schema.types[table]), store.clock() + SURVEY_SECONDS
+                key = self.identifier(store, table)
+                kind = found.kinds[table] = self.kind(symbol(table), table, name=labels.get(table), id=key)
+                for column, declared in schema.types[table].items():
+                    typed = sampler.typed(column, until) if self._is_file else declared
+                    if typed.type == "number" and declared == Typed("text"):
+                        typed = declared  # the domain's author chose the column's type
+                    found.measures[table, column] = self.attribute(symbol(kind.name, column), kind, column, typed)
+        for table, (column, *others), parent, referred in schema.foreign_keys:
+            if referred and not others:
+                child, target = found.kinds[table], found.kinds[parent]
+                name = symbol(child.name, column, target.name)
+                found.relations[table, column, parent] = self.foreign_key(name, child, column, target, *referred)
         return found
+
+    def identifier(self, store: Store, table: str) -> str:
+        """The primary key, if it is one column and no row lacks it, as SQLite allows."""
+        key, *others = self.schema.primary_keys.get(table, (ROW,))
+        if others or key not in (held := self.catalog.tables[table]).nullable:
+            return ROW if others else key
+        lacking = sa.select(named(key)).select_from(sa.table(quoted(table))).where(named(key).is_(None))
+        if store.ask(lacking.limit(1), store.clock() + SURVEY_SECONDS):
+            return ROW
+        self.catalog.tables[table] = held._replace(nullable=held.nullable - {key})
+        return key
+
+    def store(self) -> Store:
+        """A new connection."""
+        store = store_at(self._location)
+        store.seconds = self._seconds
+        return store
 
     def foreign_key(self, name: str, child: Kind, column: str, parent: Kind, referred: str) -> Relation:
         hops = [Rows(child.rows.table, (child.rows.columns[0], column))]
@@ -124,24 +143,20 @@ class Database(Data):
                 self._check_numbers(connection)
                 write_index(index, self._named(connection))
             stamps.record(index, fingerprint)
-        store = SQLiteStore(self._location) if isinstance(self._location, Path) else PostgreSQLStore(self._location)
-        store.seconds = self._seconds
-        return _Opened(self, store, Directory(SQLiteStore(index, immutable=True), entities, Entity))
+        return self.dataset(Directory(SQLiteStore(index, immutable=True), entities, Entity))
+
+    def dataset(self, directory: Directory) -> Dataset:
+        return Opened(self, self.store(), directory)
 
     def _fingerprint(self) -> str:
-        versions = []
-        for path in (self._location, Path(f"{self._location}-wal")) if isinstance(self._location, Path) else ():
-            with suppress(FileNotFoundError):
-                versions.append(
-                    (path.resolve(), (status := path.stat()).st_size, status.st_size and status.st_mtime_ns)
-                )
+        versions = stamp_of(self._location, Path(f"{self._location}-wal")) if isinstance(self._location, Path) else ""
         declared = [(kind, home.rows.table, home.shown) for kind, home in self._homes.items()]
         return ascii((FORMAT_VERSION, versions, declared, self._numbers))
 
     def _named(self, connection: sa.Connection) -> Iterator[Entity]:
         for kind, (rows, _, shown) in self._homes.items():
             if len(shown) > 1:
-                id, *others = cells = [_column(column) for column in shown]
+                id, *others = cells = [named(column) for column in shown]
                 every = (
                     sa.select(*(it.label(None) for it in cells))
                     .select_from(sa.table(quoted(rows.table)))
@@ -155,7 +170,7 @@ class Database(Data):
 
     def _check_numbers(self, connection: sa.Connection) -> None:
         for table, column in self._numbers if self._is_file else ():
-            odd = sa.func.typeof(cell := _column(column)).in_(["text", "blob"])
+            odd = sa.func.typeof(cell := named(column)).in_(["text", "blob"])
             if (
                 value := connection.scalar(sa.select(cell).select_from(sa.table(quoted(table))).where(odd).limit(1))
             ) is not None:
@@ -170,7 +185,7 @@ class Database(Data):
 
     def attribute(self, name: str, kind: Kind, column: str, typed: Typed, unit: str | None = None) -> Measure:
         rows = Rows(kind.rows.table, (kind.rows.columns[0], column))
-        return self._declared(Measure(name, rows, unit, typed.type, kind.kinds, typed.converted))
+        return self._declared(Measure(name, rows, unit, typed.type, kind.kinds, typed.converted, typed.format))
 
     def _linked(self, name: str, subject: Kind, object: Kind, hops: Sequence[Rows]) -> Relation:
         relation = Relation(name, hops, [([subject.name], [object.name])])
@@ -182,7 +197,7 @@ class Database(Data):
         return symbol
 
 
-class _Opened(Dataset):
+class Opened(Dataset):
     def __init__(self, database: Database, store: Store, directory: Directory) -> None:
         super().__init__(store, database.catalog, directory)
         self._database = database
@@ -195,5 +210,15 @@ class _Opened(Dataset):
         return {SOURCE: self._database.source}
 
 
-def _column(name: str) -> sa.ColumnClause[Any]:
-    return sa.column(quoted(name))
+class Namer:
+    """Gives each table, column and key a name of its own in the notation."""
+
+    def __init__(self) -> None:
+        self._taken = {"true", "false", "null"}
+
+    def __call__(self, *parts: str) -> str:
+        name = ".".join(re.sub(r"\W|^(?=\d)|^$", "_", part) for part in parts)
+        while name in self._taken:
+            name += "_"
+        self._taken.add(name)
+        return name

@@ -1,10 +1,10 @@
-"""Reads the tables, columns and keys of any database, and the types of what it holds."""
+"""Reads the tables, columns, types and keys that any database declares."""
 
 import re
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,33 +13,25 @@ from sqlalchemy.exc import DBAPIError
 
 from kb.errors import KnowledgeBaseError
 from kb.files import connect
-from kb.query.catalog import Table, Type
-from kb.query.compiler import quoted
+from kb.query.catalog import Table, Typed
 from kb.query.postgresql import PostgreSQLStore
+from kb.query.store import ForeignFile, Store
 
 Location = Path | sa.URL
-
-_ISO_DATE = re.compile(r"\d{4}-[01]\d-[0-3]\d([ T]\d\d:\d\d.*)?")
-_COLUMNS_A_PASS = 400  # SQLite gives at most 2,000 figures in a row
-
-
-class Typed(NamedTuple):
-    type: Type
-    converted: bool = False
 
 
 class ForeignKey(NamedTuple):
     table: str
-    column: str
+    columns: tuple[str, ...]
     parent: str
-    referred: str
+    referred: tuple[str, ...]  # empty if it names a column that the parent lacks
 
 
 class Schema(NamedTuple):
     tables: dict[str, Table]
     types: dict[str, dict[str, Typed]]  # as declared
-    primary_keys: dict[str, str]  # those of one column
-    foreign_keys: list[ForeignKey]  # likewise
+    primary_keys: dict[str, tuple[str, ...]]
+    foreign_keys: list[ForeignKey]
 
 
 def locate(where: Path | str) -> Location:
@@ -50,13 +42,21 @@ def locate(where: Path | str) -> Location:
         except (sa.exc.ArgumentError, ValueError):
             raise KnowledgeBaseError("That is not a database's URL.") from None  # which may hold a password
         if (backend := url.get_backend_name()) in ("postgresql", "postgres"):
+            if "@" in f"{url.host}{url.database}" or (url.password is None and "@" in "".join(url.query)):
+                raise KnowledgeBaseError("That is not a database's URL. In a password, write @ as %40 and / as %2F.")
             return url
         if backend != "sqlite":
             raise KnowledgeBaseError(f"Only SQLite and PostgreSQL can be read, not {backend}.")
         where = url.database or ""
     if not Path(where).is_file():
+        if re.search(r"(?i)password\s*=|pwd\s*=|:[^\\]*@", str(where)):
+            raise KnowledgeBaseError("That is neither a file nor a URL such as postgresql://user@host/database.")
         raise KnowledgeBaseError(f"There is no database at {where}.")
     return Path(where)
+
+
+def store_at(location: Location) -> Store:
+    return ForeignFile(location) if isinstance(location, Path) else PostgreSQLStore(location)
 
 
 @contextmanager
@@ -75,10 +75,15 @@ def reading(location: Location) -> Iterator[sa.Connection]:
 
 
 def read_schema(connection: sa.Connection) -> Schema:
-    found, schema = sa.inspect(connection), Schema({}, {}, {}, [])
+    with warnings.catch_warnings(action="ignore", category=sa.exc.SAWarning):  # of types and keys that it cannot parse
+        return _inspected(sa.inspect(connection), connection)
+
+
+def _inspected(found: sa.Inspector, connection: sa.Connection) -> Schema:
+    schema = Schema({}, {}, {}, [])
     every: dict[str, Any] = {"kind": sa.engine.ObjectKind.ANY}
-    if connection.dialect.name == "sqlite":  # which keeps a view whose tables are gone
-        every["filter_names"] = [*found.get_table_names(), *_readable_views(found)]
+    if connection.dialect.name == "sqlite" and not every.setdefault("filter_names", list(_readable(found, connection))):
+        return schema
     primary, unique = found.get_multi_pk_constraint(**every), found.get_multi_unique_constraints(**every)
     for at, columns in found.get_multi_columns(**every).items():
         name, key = at[1], primary[at]["constrained_columns"]
@@ -86,57 +91,32 @@ def read_schema(connection: sa.Connection) -> Schema:
         nullable = frozenset(it["name"] for it in columns if it["nullable"])
         schema.tables[name] = Table(tuple(it["name"] for it in columns), nullable, keys)
         schema.types[name] = {it["name"]: _declared(it["type"]) for it in columns}
-        if len(key) == 1:
-            schema.primary_keys[name] = key[0]
-    for (_, name), references in found.get_multi_foreign_keys().items():
+        if key:
+            schema.primary_keys[name] = tuple(key)
+    for (_, name), references in found.get_multi_foreign_keys(**every).items():
         for it in references:
-            parent = _spelt_as(it["referred_table"], tuple(schema.tables))
-            if parent and len(it["constrained_columns"]) == 1 and not it["referred_schema"]:
-                wanted = next(iter(it["referred_columns"]), schema.primary_keys.get(parent, ""))
-                column = _spelt_as(it["constrained_columns"][0], schema.tables[name].columns)
-                if column and (referred := _spelt_as(wanted, schema.tables[parent].columns)):
-                    schema.foreign_keys.append(ForeignKey(name, column, parent, referred))
+            if not it["referred_schema"] and (parents := _spelt_as([it["referred_table"]], tuple(schema.tables))):
+                [parent], own = parents, _spelt_as(it["constrained_columns"], schema.tables[name].columns)
+                wanted = it["referred_columns"] or schema.primary_keys.get(parent, ())
+                referred = _spelt_as(wanted, schema.tables[parent].columns)
+                if own:
+                    schema.foreign_keys.append(ForeignKey(name, own, parent, referred * (len(referred) == len(own))))
     return schema
 
 
-def survey(connection: sa.Connection, name: str, declared: dict[str, Typed]) -> tuple[dict[str, Typed], frozenset[str]]:
-    """The types that an SQLite table's columns really hold, and those with empty cells.
-
-    Numbers sort before texts, so a column's least and greatest values tell what it holds.
-    """
-    types, nullable, names = {}, set(), list(declared)
-    for start in range(0, len(names), _COLUMNS_A_PASS):
-        some, f = names[start : start + _COLUMNS_A_PASS], sa.func
-        cells: list[Any] = [sa.column(quoted(column)) for column in some]
-        each = [(f.min(it), f.min(f.nullif(it, "")), f.max(it), f.count() - f.count(it)) for it in cells]
-        row = connection.execute(sa.select(*chain(*each)).select_from(sa.table(quoted(name)))).one()
-        for at, column in enumerate(some):
-            first, least, greatest, empty = row[4 * at : 4 * at + 4]
-            types[column] = _held(least, greatest, declared[column], has_blanks=first == "")
-            nullable |= {column} if empty else set()
-    return types, frozenset(nullable)
-
-
-def _readable_views(found: sa.Inspector) -> Iterator[str]:
-    for view in found.get_view_names():
+def _readable(found: sa.Inspector, connection: sa.Connection) -> Iterator[str]:
+    """SQLite keeps a view whose tables are gone, a table whose extension is not loaded, and those of a text index."""
+    listed = connection.exec_driver_sql("PRAGMA table_list")
+    inner = {row.name for row in listed if row.type == "shadow"} if listed.returns_rows else set()
+    for name in (*found.get_table_names(), *found.get_view_names()):
         with suppress(sa.exc.OperationalError):
-            found.get_columns(view)
-            yield view
-
-
-def _held(least: object, greatest: object, declared: Typed, *, has_blanks: bool) -> Typed:
-    if least is None:
-        return Typed("number" if declared.type == "flag" else declared.type, converted=has_blanks)
-    if isinstance(least, int | float):
-        if isinstance(greatest, int | float):
-            return Typed("flag" if declared.type == "flag" else "number")
-        return Typed("number" if declared.type == "number" else "text", converted=True)
-    if all(isinstance(it, str) and _ISO_DATE.fullmatch(it) for it in (least, greatest)):
-        return Typed("date", converted=has_blanks)
-    return Typed("text", converted=not isinstance(greatest, str))
+            if name not in inner and found.get_columns(name):
+                yield name
 
 
 def _declared(type: sa.types.TypeEngine[Any]) -> Typed:
+    if type.__visit_name__ == "DOMAIN":
+        return _declared(vars(type)["data_type"])
     if isinstance(type, sa.Boolean):
         return Typed("flag", converted=True)
     if isinstance(type, sa.Date | sa.DateTime):
@@ -146,6 +126,8 @@ def _declared(type: sa.types.TypeEngine[Any]) -> Typed:
     return Typed("text", converted=isinstance(type, sa.Enum) or not isinstance(type, sa.String))
 
 
-def _spelt_as(name: str, names: tuple[str, ...]) -> str | None:
+def _spelt_as(wanted: Sequence[str], names: tuple[str, ...]) -> tuple[str, ...]:
     """SQLite lets a reference differ in case from what it refers to, or refer to nothing."""
-    return name if name in names else next((it for it in names if it.lower() == name.lower()), None)
+    spellings = {name.lower(): name for name in names} | {name: name for name in names}
+    found = tuple(spellings.get(name) or spellings.get(name.lower(), "") for name in wanted)
+    return found if all(found) else ()

@@ -3,8 +3,8 @@
 import json
 import sqlite3
 import time
-from collections.abc import Callable, Hashable, Mapping
-from contextlib import closing
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from sqlalchemy.dialects.sqlite.pysqlite import SQLiteDialect_pysqlite
 from kb.errors import KnowledgeBaseError
 
 QUERY_SECONDS = 2.0
+LOT = 20_000  # rows
 
 _TOO_LARGE = ("interrupted", "parser stack overflow", "too many", "tree is too large", "recursion limit", "at most")
 
@@ -32,6 +33,7 @@ class Store:
     dialect: Dialect
     title: str  # for messages, so with no password in it
     seconds: float | None = None  # for a question, if not the default
+    enforces_types = False
 
     def clock(self) -> float:
         return time.monotonic()
@@ -46,9 +48,33 @@ class Store:
         """`until` is a `deadline` that several statements share."""
         if until and self.clock() > until:
             raise QueryTooLarge("out of time")
-        return self._fetch(sql, values, limit, until or self.deadline())
+        with self._cursor(sql, values, until or self.deadline()) as rows:
+            return list(rows.fetchall() if limit is None else rows.fetchmany(min(limit, 2**31 - 1)))
 
-    def _fetch(self, sql: str, values: Mapping[str, object], limit: int | None, until: float) -> list[Any]:
+    def ask(self, statement: Select[Any], until: float) -> list[Any]:
+        return self.run(*self._compiled(statement), until=until)
+
+    def lots(self, statement: Select[Any], until: float) -> Iterator[list[Any]]:
+        """All the rows, a few thousand at a time."""
+        with self._cursor(*self._compiled(statement), until) as cursor:
+            while rows := cursor.fetchmany(LOT):
+                if self.clock() > until:
+                    raise QueryTooLarge("out of time")
+                yield rows
+
+    def stamp(self) -> str:
+        """Differs once the database has changed, from one run to another too."""
+        raise NotImplementedError
+
+    def version(self) -> object:
+        """The same, but keener, for as long as it is open."""
+        return self.stamp()
+
+    def _compiled(self, statement: Select[Any]) -> tuple[str, Mapping[str, object]]:
+        compiled = statement.compile(dialect=self.dialect, compile_kwargs={"render_postcompile": True})
+        return str(compiled), compiled.params
+
+    def _cursor(self, sql: str, values: Mapping[str, object], until: float) -> AbstractContextManager[Any]:
         raise NotImplementedError
 
     def close(self) -> None:
@@ -66,7 +92,10 @@ class SQLiteStore(Store):
         self.path, self.title = path, str(path)
         self._statements: dict[Hashable, str] = {}
         self._deadline = 0.0
-        uri = f"{path.resolve().as_uri()}?mode=ro&immutable={immutable:d}"
+        self._connect(immutable)
+
+    def _connect(self, immutable: bool) -> None:
+        uri = f"{self.path.resolve().as_uri()}?mode=ro&immutable={immutable:d}"
         try:
             self.connection = sqlite3.connect(uri, uri=True, cached_statements=256, check_same_thread=False)
         except sqlite3.Error as error:
@@ -81,11 +110,12 @@ class SQLiteStore(Store):
     def close(self) -> None:
         self.connection.close()
 
-    def _fetch(self, sql: str, values: Mapping[str, object], limit: int | None, until: float) -> list[Any]:
+    @contextmanager
+    def _cursor(self, sql: str, values: Mapping[str, object], until: float) -> Iterator[Any]:
         self._deadline = until
         try:
             with closing(self.connection.execute(sql, values)) as rows:  # an open cursor would keep writers out
-                return rows.fetchall() if limit is None else rows.fetchmany(min(limit, 2**31 - 1))
+                yield rows
         except (sqlite3.DatabaseError, UnicodeError) as error:  # SQLite's message may quote damaged bytes
             if any(cause in str(error).lower() for cause in _TOO_LARGE):
                 raise QueryTooLarge(str(error)) from error
@@ -97,6 +127,45 @@ class SQLiteStore(Store):
             compiled = build().compile(dialect=self.dialect, compile_kwargs={"literal_binds": True})
             sql = self._statements[build] = str(compiled)
         return self.run(sql, {name: json.dumps(it) if isinstance(it, list) else it for name, it in values.items()})
+
+
+class ForeignFile(SQLiteStore):
+    """A file that is not ours. It may be written or replaced while it is open, and its text may not be UTF-8."""
+
+    def _connect(self, immutable: bool) -> None:
+        self._inode = self._current_inode()
+        super()._connect(immutable)
+        self.connection.text_factory = lambda data: data.decode(errors="replace")
+
+    def stamp(self) -> str:
+        return stamp_of(self.path, Path(f"{self.path.resolve()}-wal"))
+
+    def version(self) -> object:
+        return self.run("PRAGMA data_version", {}), self.stamp()
+
+    @contextmanager
+    def _cursor(self, sql: str, values: Mapping[str, object], until: float) -> Iterator[Any]:
+        if self._current_inode() != self._inode:
+            self.connection.close()
+            self._connect(immutable=False)
+        with super()._cursor(sql, values, until) as rows:
+            yield rows
+
+    def _current_inode(self) -> int:
+        try:
+            return self.path.stat().st_ino
+        except OSError as error:
+            raise self.unreadable(error.strerror) from error
+
+
+def stamp_of(*paths: Path) -> str:
+    """Of those files that hold anything."""
+    found = []
+    for path in paths:
+        with suppress(OSError):
+            if (status := path.stat()).st_size:
+                found.append((str(path.resolve()), status.st_ino, status.st_size, status.st_mtime_ns))
+    return ascii(found)
 
 
 def parameter(name: str) -> ColumnElement[Any]:

@@ -14,7 +14,9 @@ from kb.errors import KnowledgeBaseError
 from kb.query import algebra as a
 from kb.query.builder import Builder, Scope
 from kb.query.catalog import Catalog, Kind, Measure, Relation, Rows
+from kb.query.formats import converted
 from kb.query.plan import COUNT, FALSE, NULL, TRUE, UNKNOWN, Cell, Compound, Expr, Op, Select, Slot, all_of, op
+from kb.query.reports import type_of
 from kb.query.terms import notation
 from kb.query.things import Thing
 
@@ -242,13 +244,16 @@ class Translator(Builder):
             if sign == "=":
                 return all_of(op(">=", figure, since), op("<", figure, until))
             return op(">=" if ">" in sign else "<", figure, since if sign in ("<", ">=") else until)
+        if isinstance(bound, str):
+            _check_letters(comparison.key, bound)
         if isinstance(bound, a.Value):
             bound = a.Summary("min" if "<" in sign else "max", bound.key, bound.members)
         other = self.slot(bound) if isinstance(bound, str) else self.figure(bound, subject)
         return UNKNOWN if other is NULL else op(sign, figure, other)
 
     def _matches(self, text: Expr, match: a.Matches) -> Expr:
-        wanted = match.text.lower()
+        _check_letters(match.key, wanted := match.text.lower())
+        text = text if type_of(match.key) == "text" else op("as text", text)
         for letter in sorted(set(wanted)):
             if not letter.isascii() and len(capital := letter.upper()) == 1 and capital != letter:
                 text = op("replace", text, self.slot(capital), self.slot(letter))  # lower() may know only ASCII
@@ -276,6 +281,10 @@ class Translator(Builder):
                     value: Expr = Cell(subject.id.alias, rows.columns[1])
                 else:
                     value = (scope := self.scope()).select(self.scan(rows, scope, subject.id)[1])
+                if key.format and key.format.doubt:
+                    raise KnowledgeBaseError(key.format.doubt)
+                if key.format and key.converted:
+                    return converted(value, key.type, key.format, self.slot)
                 return op(f"as {key.type}", value) if key.converted else value
             case a.Formula(sign, one, other):
                 return op(sign, self.figure(one, subject), self.figure(other, subject))
@@ -371,6 +380,14 @@ class Translator(Builder):
         if aggregate == "only":
             return op("if", op("=", COUNT, self.slot(1)), op("max", figure))
         return op(aggregate, figure)
+
+
+def _check_letters(key: a.Key, text: str) -> None:
+    while isinstance(key, a.Via):
+        key = key.key
+    if isinstance(key, Measure) and key.format and key.format.is_damaged and not text.isascii():
+        cause = f"holds text that is not UTF-8, so it cannot be searched for {text!r}"
+        raise KnowledgeBaseError(f"The column {key.rows.columns[1]} {cause}.")
 
 
 def _may_be(subject: Subject, kinds: frozenset[str] | None) -> bool:

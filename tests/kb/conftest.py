@@ -1,9 +1,6 @@
-import os
 from contextlib import closing
-from uuid import uuid4
 
 import pytest
-from sqlalchemy import create_engine
 
 from kb.query.evaluator import Evaluator
 from kb.world.store import KnowledgeBase
@@ -20,25 +17,6 @@ def small_world(tmp_path_factory):
 def evaluator(small_world):
     with closing(KnowledgeBase(small_world.path)) as kb:
         yield Evaluator(kb)
-
-
-@pytest.fixture(scope="session")
-def server():
-    """Makes empty databases, which last as long as the tests, on the PostgreSQL server that .ci/run starts."""
-    if not (url := os.environ.get("WHICHWAY_TEST_POSTGRESQL")):
-        pytest.skip("needs a PostgreSQL server")
-    engine, made = create_engine(url, isolation_level="AUTOCOMMIT"), []
-
-    def new_database():
-        made.append(name := f"whichway_{uuid4().hex}")
-        connection.exec_driver_sql(f"CREATE DATABASE {name} TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C'")
-        return engine.url.set(database=name).render_as_string(hide_password=False)
-
-    with engine.connect() as connection:
-        yield new_database
-        for name in made:
-            connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
-    engine.dispose()
 
 
 @pytest.fixture(scope="session", params=["sqlite", "postgresql"])

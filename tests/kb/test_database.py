@@ -97,7 +97,7 @@ def test_sqlites_types_are_those_of_its_values(file, opened):
     found, evaluator = opened(
         file,
         """CREATE TABLE "2024 sales" (price REAL, day TEXT, stamp DATE, "null", code TEXT PRIMARY KEY);
-        INSERT INTO "2024 sales" VALUES (5, '2024-03-01T10:00:00+09:00', 1700000000, 1, 'a'),
+        INSERT INTO "2024 sales" VALUES (5, '2024-03-01T10:00:00+09:00', 17, 1, 'a'),
           ('n/a', '', NULL, 'x', NULL)""",
     )
     [kind], (price, day, stamp, mixed, _) = found.kinds.values(), found.measures.values()

@@ -38,10 +38,12 @@ def check_encoding(encoding: str) -> None:
         raise KnowledgeBaseError(f"{quoted(encoding)} is not a text encoding. Try latin-1 or cp1252.") from error
 
 
-def text_lines(stream: IO[bytes], file: str, encoding: str) -> Iterator[str]:
+def text_lines(
+    stream: IO[bytes], file: str, encoding: str, advice: str = "Name its encoding, as in --encoding latin-1"
+) -> Iterator[str]:
     # Bad bytes are let through as surrogates and caught here, since a decoder's own error knows no line.
     codec = codecs.lookup(encoding).name
-    unreadable = f"this is not {codec.upper()} text. Name its encoding, as in --encoding latin-1"
+    unreadable = f"this is not {codec.upper()} text. {advice}"
     number = 0
     with io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline="") as text:
         try:

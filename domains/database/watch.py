@@ -1,0 +1,110 @@
+"""Lets no statement rest on a finding that has not been checked against the database as it now is."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from domains.database.survey import Place, Survey, place_of
+from domains.database.symbols import Symbols
+from kb.errors import KnowledgeBaseError
+from kb.query import algebra as a
+from kb.query.catalog import Measure, Relation, Rows
+from kb.query.data import Dataset
+from kb.query.database import Database, Opened
+from kb.query.directory import Directory
+from kb.query.plan import Expr, Select
+from kb.query.store import Source
+from kb.query.translator import Subject, Translator
+
+QUESTION_SECONDS = 30.0
+
+
+class Watched(Database):
+    def __init__(self, where: Path | str, credit: Source) -> None:
+        super().__init__("database", where, credit, seconds=QUESTION_SECONDS)
+        self.survey = Survey(self)
+        self.symbols = Symbols(self, self.survey)
+        self.version: object = None  # of which the checked findings are true
+        self._declared_from: dict[Place, object] = {}  # the findings that the symbols last followed
+
+    def dataset(self, directory: Directory) -> Dataset:
+        return _Guarded(self, directory)
+
+    def declare(self) -> None:
+        self.symbols.update()
+        self._declared_from = {place: self.survey[place] for place in self.survey.places}
+
+    def notice_changes(self) -> None:
+        if (version := self.survey.store.version()) != self.version:
+            self.survey.outdate()
+            self.declare()
+            self.version = version
+
+    def current(self, measure: Measure, until: float | None) -> Measure:
+        """The measure that now stands for its column."""
+        table, (id, column) = measure.rows.table, measure.rows.columns
+        if (now := self.symbols.columns.get((table, column))) and now.table.kind.rows.columns[0] == id:
+            if measure in self.symbols.only_shown:
+                return measure
+            self._confirm((table, column), until)
+            if now.contents.doubt:
+                raise KnowledgeBaseError(now.contents.doubt)
+            # One that needed no converting may be there to be shown.
+            if now.measure.type == measure.type and measure.converted >= now.measure.converted:
+                return now.measure
+        raise _changed(f"The column {column} of {table} does not hold what it seemed to")
+
+    def confirm_link(self, relation: Relation, until: float | None) -> None:
+        """A plan relies on which of its ends are unique."""
+        link = self.symbols.links.get(relation)
+        for table, column in map(place_of, (link.column, link.referred) if link else ()):
+            if self.survey[table, column].is_distinct and not self.schema.tables[table].is_key({column}):
+                self._confirm((table, column), until)
+        if relation not in self.symbols.links:
+            tables = " and ".join(sorted(kind for pair in relation.pairs for kind in pair))
+            raise _changed(f"The tables {tables} are not related as they seemed to be")
+
+    def _confirm(self, place: Place, until: float | None) -> None:
+        if not self.survey[place].is_checked:
+            self.survey.check(place, until)
+        if self._declared_from[place] is not self.survey[place]:
+            self.declare()
+
+
+class _Guarded(Opened):
+    def __init__(self, database: Watched, directory: Directory) -> None:
+        super().__init__(database, database.store(), directory)
+        self._watched = database
+
+    def translator(self) -> Translator:
+        return _Translator(self._watched, self.store.dialect.name)
+
+    def select(
+        self,
+        build: Callable[[Any], Select],
+        limit: int | None = None,
+        until: float | None = None,
+        trace: list[str] | None = None,
+    ) -> list[Any]:
+        started = self.store.clock()
+        self._watched.notice_changes()
+        # This makes the checks, which may change the keys that the real translation goes by.
+        build(_Translator(self._watched, self.store.dialect.name, until))
+        return super().select(build, limit, until and until + self.store.clock() - started, trace)
+
+
+class _Translator(Translator):
+    def __init__(self, database: Watched, dialect: str, until: float | None = None) -> None:
+        super().__init__(database.catalog, dialect)
+        self._watched, self._until = database, until
+
+    def worked_out(self, key: a.Operand, subject: Subject) -> Expr:
+        return super().worked_out(self._watched.current(key, self._until) if isinstance(key, Measure) else key, subject)
+
+    def path(self, relation: Relation, objects: a.Set) -> tuple[Sequence[Rows], str | None]:
+        self._watched.confirm_link(relation, self._until)
+        return super().path(relation, objects)
+
+
+def _changed(what: str) -> KnowledgeBaseError:
+    return KnowledgeBaseError(f"{what}. I have read the data again, so please ask once more.")

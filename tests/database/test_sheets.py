@@ -1,0 +1,107 @@
+"""CSV files as spreadsheets save them."""
+
+import pytest
+
+from domains.database.source import open_source
+from kb.errors import KnowledgeBaseError
+
+CLEAN = 'name,price,sold\nCafé,1234.5,2024-03-04\n"Tea, green",9,2024-11-20\nWater,,\n'
+ROWS = [("Café", 1234.5, "2024-03-04"), ("Tea, green", 9, "2024-11-20"), ("Water", None, None)]
+GERMAN = "name;price;sold\nCafé;1.234,50;2024-03-04\nTea, green;9,00;2024-11-20\nWater;-;\n"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, name="items.csv"):
+        (tmp_path / "sheets").mkdir(exist_ok=True)
+        (path := tmp_path / "sheets" / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("cp1252"),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", "\n\n,,\n"),
+        CLEAN.replace("\n", ",,\n"),
+        CLEAN.replace("Water,,", "Water"),
+        CLEAN.replace("1234.5", '"1,234.50"'),
+        CLEAN.replace("Water", "name,price,sold\nWater"),
+        CLEAN.replace("name,price", " name , price").replace("Café", "Café "),
+        f"Price list\n\n{CLEAN}",
+        f"Price list,,\nAs of 4 March,,\n{CLEAN}",
+        f"Price list, March\n{CLEAN}",
+        f"{CLEAN}Total,1243.5,\n",
+        GERMAN,
+        f"sep=;\n{GERMAN}",
+        f"Preise, netto\n{GERMAN}",
+        GERMAN.replace(";", "\t").encode("utf-16"),
+        GERMAN.replace(";", "|"),
+    ],
+)
+def test_it_reads_like_a_clean_one(saved, opened, text):
+    data = opened(saved(text))
+    assert [column.title for column in data.schema.columns] == ["name", "price", "sold"]
+    assert data.rows("show items.* order name") == ROWS
+    assert data.cells("show sum(price) where sold = 2024") == [1243.5]
+
+
+@pytest.mark.parametrize("cells", [["Ada", "Bo"], ["Ada", "a|b", "Bo"], ["Ada", "a; b", "Bo"]])
+def test_one_column(saved, opened, cells):
+    assert opened(saved("\n".join(["name", *cells]))).cells("show name") == cells
+
+
+def test_odd_headers(saved, opened):
+    data = opened(saved(',name,Name,"unit\nprice",a"b,2024\n0,x,y,1,2,3\n', 'sqlite_my "list".csv'))
+    assert [it.title for it in data.schema.columns] == ["column 1", "name", "Name 2", "unit price", 'a"b', "2024"]
+
+
+def test_codes_and_money_are_kept_as_written(saved, opened):
+    data = opened(saved('zip,fee\n02134,"$1,000.10"\n94107,$2.00\n'))
+    assert data.rows("show zip, fee order fee") == [("94107", "$2.00"), ("02134", "$1,000.10")]
+
+
+def test_totals_are_left_out_only_if_they_add_up(saved, opened):
+    assert "Line 4 of items.csv is left out" in opened(saved("firm,n\nBP,5\nEni,6\nTotal,11\n")).source.notes[0]
+    assert opened(saved("firm,n\nBP,5\nEni,6\nTotal,7\n")).cells("show sum(n)") == [18]
+
+
+def test_a_folder_is_joined_and_followed(saved, opened):
+    saved("id,name\n1,Ada\n2,Bo\n", "customers.csv")
+    saved("", "empty.csv")
+    data = opened(saved("customer_id,total\n2,5\n2,6\n", "orders.csv").parent)
+    assert data.rows("show name, sum(total)") == [("Bo", 11)]
+    assert data.source.notes == ["empty.csv is left out: it is empty."]
+    saved("customer_id,total,note\n1,70,x\n1,1,y\n", "orders.csv")
+    assert data.source.refresh()
+    assert data.rows("show name, sum(total), count(note)") == [("Ada", 71, 2)]
+
+
+def test_with_no_home(saved):
+    source = open_source([saved(CLEAN), saved(GERMAN, "items.tsv")])
+    assert [table.title for table in source.schema.tables] == ["items", "items 2"]
+    source.close()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("name,n\nAda,1\nBo, Jr,2\nCy,3\n", "line 3: there are more cells than the 2 that line 1 names"),
+        ("name,n\nAda,1,5\nBo,2,5\nCy,3,5\n", "line 2: there are more cells"),
+        ('name,n\n"Ada,1\nBo,2\nCy,3\n', "line 2: a quotation mark is not closed"),
+        ("Ada,2024-03-04,1.5\nBo,2024-03-05,2\n", "line 1: this looks like data"),
+        ("Ada,1990\nBo,1985\n", "line 1: this looks like data"),
+        ("price\n1,5\n2,5\n3,5\n", "line 2: "),
+        ("", "no tables to ask about. items.csv is left out: it is empty"),
+        (b"PK\x03\x04\x00\x00", "line 1: this is not UTF-8 text"),
+    ],
+)
+def test_faults_are_named(saved, text, cause):
+    with pytest.raises(KnowledgeBaseError, match=cause):
+        open_source(saved(text))
