@@ -34,6 +34,8 @@ def folder_of(db: Where, home: Path) -> Path:
     identities = sorted(map(_identity, parts_of(db)))
     digest = blake2s("\n".join(identities).encode(errors="replace"), digest_size=6).hexdigest()
     name = re.sub(r"[^\w.]+", "-", "".join(identities[:1]).partition("?")[0].rpartition("/")[2], flags=re.ASCII)
+    is_a_file = any(map(file_of, parts_of(db)))
+    name = "" if is_a_file and re.search("[=@]", "".join(identities)) else name  # perhaps a mistyped URL's password
     return home / FOLDER / f"{name[:40]}-{digest}".lstrip("-.")
 
 

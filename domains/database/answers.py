@@ -23,12 +23,12 @@ class Answerer(NamedTuple):
     words: Paraphraser
 
     def answer(self, selection: s.Selection) -> Answer:
-        sql, said = self.runner.sql(selection), self.words.selection(selection)
         try:
             result = self.runner.result(selection, MAX_ROWS)
         except QueryTooLarge:
             text = f"That is too much for the database to work out in {ANSWER_SECONDS:g} seconds. Try narrowing it."
-            return Answer(text, act="decline", fields={"sql": sql})
+            return Answer(text, act="decline", fields={"sql": self.runner.sql(selection)})
+        sql, said = self.runner.sql(selection), self.words.selection(selection)  # as the run has found the data to be
         exports = {".csv": partial(self._as_csv, selection), ".json": partial(self._as_json, selection)}
         given: dict[str, Any] = {"fields": {"table": self._table(selection, result), "sql": sql}, "exports": exports}
         if not result.rows or (len(result.rows) == 1 and all(cell is None for cell in result.rows[0][: result.asked])):

@@ -62,6 +62,7 @@ def formatter(of: s.Expression, cells: Sequence[Any]) -> Callable[[Any], str]:
         decimals = 2
     column = s.column_of(of)
     commas = "" if column and not is_an_amount(column) else ","
+    unit = column.contents.unit if column else ""
 
     def shown(cell: Any) -> str:
         if cell is None:
@@ -76,8 +77,10 @@ def formatter(of: s.Expression, cells: Sequence[Any]) -> Callable[[Any], str]:
         if isinstance(of, s.Portion):
             return f"{cell:,.1f}%" if abs(cell) >= 1 else f"{format_number(float(cell), 2)}%"
         if decimals is None:
-            return f"{cell:{commas}}" if is_stored else format_number(float(cell))
-        return f"{Decimal(cell) if isinstance(cell, int) else cell:{commas}.{decimals}f}"
+            figure = f"{cell:{commas}}" if is_stored else format_number(float(cell))
+        else:
+            figure = f"{Decimal(cell) if isinstance(cell, int) else cell:{commas}.{decimals}f}"
+        return f"{figure}%" if unit == "%" else f"{figure} {unit}" if unit.isalpha() else f"{unit}{figure}"
 
     return shown
 

@@ -8,6 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from assistant import (
     SAMPLE,
     Answer,
@@ -38,6 +40,7 @@ from domains.database.source import open_source
 from domains.database.wordlist import Wordlist
 
 VERBATIM = "in notation"
+MAX_CAVEATS = 3  # about what was left out of the database. Its description has them all
 
 _OPENS_A_SELECTION = re.compile(r"\s*(\w+ of )?show\s")
 _NOT_ENGLISH = re.compile(r"\w\.[\w*]|\w\(|[=<>]| limit (\d|best)| where (none )?has ")
@@ -52,6 +55,7 @@ class DatabaseDomain(Standalone):
         """What is found out about the database is kept in `home`. `encoder` is the pretrained encoder's folder."""
         self.source = open_source(sample_in(home) if db in (SAMPLE, [SAMPLE]) else db, home, progress)
         self.encoder, self._data = encoder, self.source.database.open(home)
+        self._version = self.source.database.version  # of the data that the rivals were last compared on
         self._take_in_schema()
 
     def _take_in_schema(self) -> None:
@@ -60,15 +64,17 @@ class DatabaseDomain(Standalone):
         self.runner = Runner(self.planner, self._data)
         self.words = Paraphraser(nouns := Nouns(self.schema), self.planner)
         self.wordlist = Wordlist(self.schema, self.source.values, nouns, self.runner)
-        self.overview = Overview(self._data.catalog.title, self.schema, self.words, self.wordlist, self.runner)
+        self.overview = Overview(self.source, self.words, self.wordlist, self.runner)
         self._vague_term = lru_cache(8)(self._find_vague_term)
-        self.offers = f"answer questions about {self.overview.title}, which has {self.overview.tables()}"
+        self.offers = f"answer questions about {self.source.title}, which has {self.overview.tables()}"
         self.samples = [*islice(self.overview.suggestions(), 2), "what's in here?"]
 
     def begin_turn(self) -> None:
         if self.source.refresh():
             self._take_in_schema()
-        self.runner.forget_rows()
+        if self._version != self.source.database.version:
+            self._version = self.source.database.version
+            self.runner.forget_rows()
 
     def close(self) -> None:
         self._data.close()
@@ -115,7 +121,8 @@ class DatabaseDomain(Standalone):
         return self.words.selection(meaning)
 
     def answer(self, meaning: Any, outcome: Outcome, context: Context) -> Answer:
-        return Answerer(self.runner, self.words).answer(meaning)
+        answer = Answerer(self.runner, self.words).answer(meaning)
+        return replace(answer, caveats=tuple(self.overview.notes()[:MAX_CAVEATS]))
 
     def decline(self, tokens: Sequence[Token], context: Context) -> str:
         if _OPENS_A_SELECTION.match(context.text) and _NOT_ENGLISH.search(context.text):
@@ -142,7 +149,7 @@ class DatabaseDomain(Standalone):
 
     def status(self, context: Context) -> str:
         selection = context.previous.get(self.name)
-        return f"{self.overview.title}: {self.words.selection(selection)}" if selection else self.overview.title
+        return f"{self.source.title}: {self.words.selection(selection)}" if selection else self.source.title
 
     # Its words
 

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
-from assistant import Answer, Token, listing, words
+from assistant import Answer, Token, listing, sentence, words
 from assistant import Table as Grid
 from domains.database import selection as s
 from domains.database.cells import formatter, is_an_amount
 from domains.database.naming import singular
 from domains.database.paraphrase import Paraphraser
 from domains.database.running import Runner
-from domains.database.schema import Column, Schema, Table
+from domains.database.schema import Column, Table
+from domains.database.source import Source
 from domains.database.wordlist import Wordlist
 
 SECONDS = 1.0  # for all the counts and ranges of one description. What is not found by then is left blank
@@ -43,8 +44,7 @@ _CHANGES = words("delete update insert create alter truncate rename")
 
 
 class Overview(NamedTuple):
-    title: str
-    schema: Schema
+    source: Source
     words: Paraphraser
     wordlist: Wordlist
     runner: Runner
@@ -75,6 +75,9 @@ class Overview(NamedTuple):
         else:
             said.append(f"This database has {self.tables()}.")
         return " ".join((*said, self._to_try(table, 2))).strip()
+
+    def notes(self) -> list[str]:
+        return list(map(sentence, self.source.notes))
 
     def tables(self) -> str:
         return _some([self.words.nouns.many[table] for table in self._by_weight()]) or "no tables"
@@ -107,15 +110,22 @@ class Overview(NamedTuple):
             for kind in sorted(kinds, key=lambda it: len(it.contents.categories))[:1]
         )
         yield from (f"{many} per year of {nouns.own[day]}" if dates[1:] else f"{many} per year" for day in dates[:1])
-        for link in [link for link in self.schema.links_of[table] if link.parent is table and has_names][:1]:
+        for link in [link for link in self.source.schema.links_of[table] if link.parent is table and has_names][:1]:
             yield f"which {nouns.one[table]} has the most {nouns.many[link.child]}"
         yield f"how many {many} are there"
 
     def _database(self) -> Answer:
-        deadline, count = self.runner.clock() + SECONDS, len(self.schema.tables)
-        rows = [(self.words.nouns.many[it], self._count(it, deadline), self._columns(it)) for it in self.schema.tables]
-        opening, more = f"{self.title} has {count:,} table{'s' * (count != 1)}", self._to_try(None, MAX_SUGGESTIONS)
+        deadline, count = self.runner.clock() + SECONDS, len(self.source.schema.tables)
+        rows = [
+            (self.words.nouns.many[it], self._count(it, deadline), self._columns(it))
+            for it in self.source.schema.tables
+        ]
+        opening, more = (
+            f"{self.source.title} has {count:,} table{'s' * (count != 1)}",
+            self._to_try(None, MAX_SUGGESTIONS),
+        )
         more += "".join(f' "describe {self.words.nouns.many[it]}" tells more of one.' for it in self._by_weight()[:1])
+        more = " ".join((*self.notes(), more))
         listed = "; ".join(f"{name} ({columns})" for name, _, columns in rows)
         grid = Grid(("table", "rows", "columns"), rows)
         return Answer(
@@ -129,7 +139,9 @@ class Overview(NamedTuple):
             f"The table {table.title} has {count} row{'s' * (count != '1')}" if count else f"The table {table.title}"
         )
         rows = [(nouns.own[column], self._holds(column, deadline)) for column in table.columns]
-        children = dict.fromkeys(nouns.many[it.child] for it in self.schema.links_of[table] if it.parent is table)
+        children = dict.fromkeys(
+            nouns.many[it.child] for it in self.source.schema.links_of[table] if it.parent is table
+        )
         more = f"It is referred to by {_some(list(children))}. " * bool(children)
         more += self._to_try(table, MAX_SUGGESTIONS)
         listed, grid = "; ".join(f"{name} ({held})" for name, held in rows), Grid(("column", "holds"), rows)
@@ -175,9 +187,9 @@ class Overview(NamedTuple):
 
         def weight(table: Table) -> float:
             own = [each for each in table.columns if not each.link and not each.contents.is_empty]
-            return min(len(own), 5) + 2 * sum(link.parent is table for link in self.schema.links_of[table])
+            return min(len(own), 5) + 2 * sum(link.parent is table for link in self.source.schema.links_of[table])
 
-        return sorted(self.schema.tables, key=weight, reverse=True)
+        return sorted(self.source.schema.tables, key=weight, reverse=True)
 
     def _tables_in(self, said: list[str]) -> Iterator[tuple[Table, range]]:
         """The longest names first."""

@@ -55,7 +55,8 @@ class Wordlist:
     def names(self, tokens: Sequence[Token]) -> list[range]:
         """The runs of words that are the whole name of a table or a column, or a whole value."""
         said = [token.word for token in tokens]
-        runs = (range(at, at + size) for size in range(1, MAX_NAME_WORDS + 1) for at in range(len(said) - size + 1))
+        runs = [range(at, at + size) for size in range(1, MAX_NAME_WORDS + 1) for at in range(len(said) - size + 1)]
+        self._values.look_up([" ".join(said[run.start : run.stop]) for run in runs])
         return [run for run in runs if self._is_a_name(said[run.start : run.stop])]
 
     def unknown(self, tokens: Sequence[Token]) -> list[int]:

@@ -33,7 +33,7 @@ def ask(shop):
 
 def outcome(shop, text):
     [domain] = shop.domains
-    domain.begin_turn()
+    domain.runner.forget_rows()
     return domain.outcome(shop.read_meaning(text, "database"), shop.context(datetime.now()))
 
 
@@ -133,6 +133,28 @@ def test_answers_are_current(tmp_path):
             assert assistant.conversation().say("show count(pets)").values == [{"number": 1}]
             writer.execute("INSERT INTO pets VALUES ('Tom')")
             assert assistant.conversation().say("show count(pets)").values == [{"number": 2}]
+
+
+def test_rivals_are_compared_again_once_the_data_has_changed(tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "pets.sqlite", isolation_level=None)) as writer:
+        writer.executescript("CREATE TABLE pets (age INT); INSERT INTO pets VALUES (3);")
+        with closing(Assistant(db=path)) as assistant:
+            conversation = assistant.conversation()
+
+            def key():
+                conversation.say("show max(age)")
+                return conversation.state.read.best.reading.outcome.key
+
+            first = key()
+            assert key() is first
+            writer.execute("INSERT INTO pets VALUES (9)")
+            assert key() != first
+
+
+def test_money_from_a_sheet_keeps_its_cents_and_its_sign(tmp_path):
+    (path := tmp_path / "sales.csv").write_text('item,paid\nMug,"$1,200.50"\nPot,$9.50\n', encoding="utf-8")
+    with closing(Assistant(db=path)) as assistant:
+        assert assistant.conversation().say("show sum(paid)").text == "The total paid of sales is $1,210.00."
 
 
 def test_why_shows_the_sql_of_a_long_answer(shop):

@@ -5,13 +5,19 @@ import subprocess
 import sys
 
 import pytest
+from sqlalchemy import make_url
 
 from assistant.databases import folder_of
 from assistant.interfaces.cli import main
 from domains.database.sample import sample_in
 from tests.command import whichway
+from tests.kb.shop import fill
 
 COUNT = "show count(customers)"
+BILLS = """
+CREATE TABLE bills (id INT PRIMARY KEY, amount NUMERIC(8, 2), due DATE);
+INSERT INTO bills VALUES (1, 999.90, '2024-03-02'), (2, 0.20, '2024-04-01')
+"""
 
 
 def test_nothing_of_the_world_is_built_or_loaded(home):
@@ -65,3 +71,16 @@ def test_a_saved_chat_replays(tmp_path):
 def test_a_wrong_option_is_one_line(options, cause, capsys, home):
     assert main(["ask", *options, COUNT]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_a_server_answers_and_its_password_is_kept_nowhere(server, home):
+    url = make_url(server())
+    url = url.set(password=url.password or "s3cret-word")
+    fill(where := url.render_as_string(hide_password=False), BILLS, {})
+    lines = ["what's in here?", "show bills.*", "/why", "show sum(amount)", "rent means amount", "weather"]
+    printed = whichway("--db", where, stdin="\n".join(lines))
+    assert "1,000.10" in printed and "SELECT" in printed
+    reply = json.loads(whichway("ask", "--json", "--db", where, "show amount, due order due"))
+    assert reply["table"]["rows"] == [[999.9, "2024-03-02"], [0.2, "2024-04-01"]]
+    stored = b"".join(bytes(path) + path.read_bytes() for path in home.rglob("*") if path.is_file())
+    assert b"rent" in stored and url.password.encode() not in stored + printed.encode()

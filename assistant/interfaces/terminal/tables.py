@@ -18,7 +18,7 @@ LONGEST_BAR = 30
 SHORTEST_BAR = 6
 NARROWEST_CUT = 16  # to which a column of text is cut, before the last columns are left out
 EIGHTHS = " ▏▎▍▌▋▊▉"
-_FIGURE = re.compile(r"(about )?-?\d[\d,.]*( ?[^\d:]{1,16})?|not held|")
+_FIGURE = re.compile(r"(about )?[$€£¥]?-?\d[\d,.]*( ?[^\d:]{1,16})?|not held|")
 
 
 class Page(NamedTuple):
