@@ -7,8 +7,10 @@ from assistant.dialog.reply import Question, Reply
 from assistant.domain import (
     Annotator,
     Answer,
+    CannotDo,
     Context,
     Domain,
+    Done,
     Facet,
     Form,
     Importer,
@@ -89,6 +91,8 @@ from assistant.english.questions.semantics import (
 from assistant.english.questions.vocabulary import Adjective, Figure, Link, Noun, Role, Scale, Vocabulary
 from assistant.english.tokens import tokenize
 from assistant.english.words import FUNCTION_WORDS, common_words, listing, plural, sentence, with_article, words
+from assistant.forms.form import SlotForm
+from assistant.forms.slots import Slot
 from assistant.parser.bag import Bag, Fill, fill
 from assistant.parser.language import Named
 from assistant.parser.model import HABIT, MISFIT, REMOTE, Model
@@ -165,6 +169,7 @@ __all__ = [
     "Bag",
     "Best",
     "CalendarDay",
+    "CannotDo",
     "Compare",
     "Contest",
     "Context",
@@ -175,6 +180,7 @@ __all__ = [
     "Difference",
     "Distance",
     "Domain",
+    "Done",
     "Each",
     "EncoderError",
     "Exist",
@@ -239,6 +245,8 @@ __all__ = [
     "Set",
     "Settings",
     "Share",
+    "Slot",
+    "SlotForm",
     "Source",
     "Span",
     "Standalone",

@@ -17,7 +17,8 @@ from assistant.encoder.reader import Reader
 from assistant.english.annotators.units import UNITS
 from assistant.english.language import english
 from assistant.english.tokens import tokenize
-from assistant.installed import database_domain, installed_domains
+from assistant.forms.form import with_learned_forms
+from assistant.installed import chosen_domains, database_domain
 from assistant.learning.log import Log
 from assistant.learning.memory import Memory
 from assistant.learning.terms import load_terms
@@ -40,7 +41,7 @@ class Assistant:
         kb: Path | None = None,
         db: Where | None = None,
         terms: Path | None = None,
-        domains: Sequence[Domain] | None = None,
+        domains: Sequence[Domain | str] | None = None,
         model: Model | None = None,
         progress: Progress | None = None,
         learn: bool = False,
@@ -58,9 +59,10 @@ class Assistant:
         if db is None and terms:
             raise ValueError("`terms` needs `db`.")
         if db is None:
-            self.domains = installed_domains() if domains is None else list(domains)
+            model = model or Model.load()
+            self.domains = list(with_learned_forms(chosen_domains(domains), model, folder))
             reader = Reader(folder, files.NETWORK) if folder and files.NETWORK.exists() else None
-            self.parser = Parser(english(), self.domains, model or Model.load(), reader)
+            self.parser = Parser(english(), self.domains, model, reader)
         elif kb or domains is not None:
             raise ValueError("With `db`, there can be no `kb` and no other `domains`.")
         else:

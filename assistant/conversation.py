@@ -3,6 +3,7 @@
 A turn is one straight line:  text → tokens → acts and readings → events → state → reply → log and lessons.
 """
 
+import os
 from collections import deque
 from collections.abc import Callable
 from datetime import datetime
@@ -11,12 +12,13 @@ from threading import RLock
 from msgspec.structs import replace
 
 from assistant.dialog import events as e
+from assistant.dialog.actions import Performer
 from assistant.dialog.acts import ActReader
 from assistant.dialog.doubts import Choose
 from assistant.dialog.message import Message
 from assistant.dialog.policy import Policy
 from assistant.dialog.reply import Reply
-from assistant.dialog.responses import about_topic, respond
+from assistant.dialog.responses import respond, undone
 from assistant.dialog.sharing import is_a_definition
 from assistant.dialog.state import State, fold, reduce
 from assistant.domain import Context, Form
@@ -51,6 +53,8 @@ class Conversation:
         """`Assistant.conversation` makes one."""
         self.parser, self.never_ask, self.state = memory.parser, never_ask, State(settings)
         self.may_write = False  # whether domains may offer to fetch or store things, as in a live chat
+        self.rehearses = False  # whether forms' actions are only pretended, as in a replay
+        self._id = os.urandom(8).hex()
         self.keeps_settings = memory.log.writable  # whether its owner stores them for a later run
         self.memory, self._context_at, self._lock = memory, context_at, lock
         self._recorder = Recorder(memory, session)
@@ -85,19 +89,26 @@ class Conversation:
         self.state = reduce(self.state, e.Configured(settings))
 
     def undo(self, now: datetime | None = None) -> Reply:
-        """Take back the last message."""
+        """Take back the last message. If that ran an action, the form's own reversal is called."""
+        now = now or datetime.now().astimezone()
         with self._lock:
             self.catch_up()
             if not self._earlier:
                 return Reply("acknowledge", replies.NOTHING_TO_UNDO)
+            deed = self.state.deed if self.state.deed != self._earlier[-1].deed else None
+            topic = deed.to_reverse if deed else None
+            if deed and not (topic and isinstance(topic.domain, Form) and topic.domain.reverses):
+                return Reply("decline", replies.CANNOT_UNDO)
             try:
                 self._recorder.undo(self.state, self._earlier[-1])
             except LogError as fault:
                 return Reply("error", f"That cannot be undone yet. {fault}")
-            self.state = self._earlier.pop()
-            if (reply := self.state.reply) and reply.act == "clarify":
-                return reply.preceded_by(replies.UNDONE)
-            return about_topic(Reply("acknowledge", replies.UNDONE), self.context(now or datetime.now().astimezone()))
+            match Performer(self._id, self.context(now), self.rehearses).perform(topic) if topic else None:
+                case e.Said(text) | e.Acted(_, text, True) as refusal:
+                    return Reply("decline" if isinstance(refusal, e.Said) else "error", text)
+                case reversal:
+                    self.state = self._earlier.pop()
+                    return undone(self.state, reversal.text if reversal else "", self.context(now))
 
     def _turn(self, text: str, blank: Context, is_a_setting: bool) -> Reply:
         before = state = self.state
@@ -123,6 +134,11 @@ class Conversation:
             state, events = fold(state, decided), events + decided
             if not tokens:
                 break
+        if events and isinstance(agreed := events[-1], e.Agreed):
+            # Whatever goes wrong from here on, the summary is closed, so that no second yes runs the action again.
+            self.state = state
+            events.append(Performer(self._id, state.context(blank), self.rehearses).perform(agreed.topic))
+            self.state = state = reduce(state, events[-1])
         reply = respond(events, before, state, state.context(blank), self.parser)
         closing = self._recorder.record(message, events, before, state, reply)
         self._earlier.append(before)
@@ -136,6 +152,7 @@ class Conversation:
             if self._erased != self.memory.erased:
                 self._erased, self.state = self.memory.erased, State(replace(self.state.settings, places={}, saved={}))
                 self._earlier.clear()
+                self._id = os.urandom(8).hex()  # since its messages are numbered afresh
 
 
 def _is_unclear(event: e.Event) -> bool:

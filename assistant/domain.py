@@ -33,12 +33,27 @@ Progress = Callable[[str, float], None]  # is told a step's name, and how much o
 Resource = TypeVar("Resource")
 
 
+SUMMARY = ""  # stands for the slot in the question that comes before an action
+
+
 class Need(NamedTuple):
     """A slot to ask for."""
 
     slot: str
     question: str
     why: str
+    is_yes_or_no: bool = False  # the answer then goes to `Form.answered`
+
+
+class Done(NamedTuple):
+    """What an action has done."""
+
+    text: str
+    receipt: Any = None  # what its reversal needs. A conversation is saved with it, so it must be JSON
+
+
+class CannotDo(Exception):
+    """Raised by an action or a reversal that has changed nothing. The message tells the user why."""
 
 
 class Topic(Struct, frozen=True):
@@ -49,6 +64,7 @@ class Topic(Struct, frozen=True):
     need: Need | None = None
     confidence: float = 1.0
     opened_by: int = 0  # the number of the message that began it
+    done: Done | None = None  # once its form's action has run
 
 
 class Referent(NamedTuple):
@@ -325,6 +341,8 @@ class Form(Domain):
     other_subjects: frozenset[str] = frozenset()  # words that suggest that a message is not for this form
     recalled_by: Sequence[str] = ()  # phrases for the last one answered, even in an earlier run
     named_settings: Mapping[str, str] = {}  # for `/set NAME VALUE`: the message that says so, with {} for the value
+    acts = reverses = False  # whether it has an `act`, and a `reverse`
+    composer: Any = None  # the class that reads its messages, if not the phrase bag's
 
     def need(self, meaning: Any, context: Context) -> Need | None:
         """The slot to ask for before answering, if any."""
@@ -341,6 +359,18 @@ class Form(Domain):
     def without(self, meaning: Any, slot: str, *, for_good: bool) -> Any:
         """The meaning with that slot empty: while it is asked about, or for good once the user has skipped it."""
         return meaning
+
+    def answered(self, meaning: Any, slot: str, is_yes: bool, context: Context) -> Any:
+        """The meaning once a need that `is_yes_or_no` has been answered."""
+        raise NotImplementedError
+
+    def act(self, meaning: Any, context: Context) -> Done:
+        """Called once, after a plain yes to "Shall I" and the paraphrase. May raise `CannotDo`."""
+        raise NotImplementedError
+
+    def reverse(self, done: Done, context: Context) -> str:
+        """Takes back what `act` did, and says so. May raise `CannotDo`."""
+        raise NotImplementedError
 
     def continues(self, meaning: Any) -> bool:
         """Whether this meaning is an edit of the topic in hand, rather than a new one."""

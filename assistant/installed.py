@@ -1,10 +1,12 @@
 """Finds the installed domains, and says where one that does not load goes wrong."""
 
+from collections.abc import Sequence
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
 from assistant.databases import Where
 from assistant.domain import Domain, Progress
+from assistant.faults import InputError
 from assistant.parser.rules import GrammarError
 from assistant.standalone import Standalone
 from kb.errors import KnowledgeBaseError
@@ -15,6 +17,17 @@ STANDALONE = "whichway.standalone"
 
 def installed_domains() -> list[Domain]:
     return [_load(entry) for entry in sorted(entry_points(group=GROUP), key=lambda entry: entry.name)]
+
+
+def chosen_domains(chosen: Sequence[Domain | str] | None) -> list[Domain]:
+    """A name stands for the installed domain that has it. None stands for them all. No other is imported."""
+    if chosen is None:
+        return installed_domains()
+    names = [each for each in chosen if isinstance(each, str)]
+    entries = {entry.name: entry for entry in entry_points(group=GROUP)} if names else {}
+    for name in (name for name in names if name not in entries):
+        raise InputError(f"No domain “{name}” is installed. There are {', '.join(sorted(entries))}.")
+    return [_load(entries[each]) if isinstance(each, str) else each for each in dict.fromkeys(chosen)]
 
 
 def database_domain(db: Where, home: Path, encoder: Path | None, progress: Progress | None) -> Standalone:

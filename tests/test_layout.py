@@ -14,6 +14,7 @@ LAYERS = [
     "assistant.interfaces",
     "assistant.learning",
     "assistant.dialog",
+    "assistant.forms",
     "assistant.english",
     "assistant.encoder",
     "assistant.parser",

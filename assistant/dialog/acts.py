@@ -21,6 +21,7 @@ from assistant.dialog.state import State
 from assistant.domain import Answer, Form
 from assistant.english import choices
 from assistant.english.acts import QUOTES, Command, Defining, Marker, act_phrases, is_idle, starts_more
+from assistant.english.consent import is_a_plain_no, is_a_plain_yes
 from assistant.english.descriptions import Describer, Description
 from assistant.parser.parser import Parser
 from assistant.parser.reading import Run
@@ -63,6 +64,10 @@ class Recall(Struct, frozen=True):
     phrase: str
 
 
+class GoAhead(Struct, frozen=True):
+    """A plain yes to the summary that was just shown."""
+
+
 class Mispick(Struct, frozen=True):
     """It points at an option, but at none of those that were offered."""
 
@@ -70,7 +75,7 @@ class Mispick(Struct, frozen=True):
 
 
 # An `Answer` is a domain's account of itself, and None an aside, which only opens a message.
-Act = Request | Several | Define | Recall | Mispick | Command | Answer | None
+Act = Request | Several | Define | Recall | GoAhead | Mispick | Command | Answer | None
 
 
 class Candidate(NamedTuple):
@@ -92,6 +97,8 @@ class ActReader(NamedTuple):
                 return Request(self.message.ranked(self.parser)), []
             if account := domain.about_itself(self.message.tokens, self.message.context):
                 return account, []
+        if answer := self._answer_to_a_summary():
+            return answer, []
         score, candidates = self.parser.model.score, list(self._candidates())
         best = max(candidates, key=lambda each: (score(each.features), -len(each.rest)), default=None)
         if best and score(best.features) >= CONVINCING:
@@ -108,6 +115,18 @@ class ActReader(NamedTuple):
             if heard and score((*heard.features, no_request)) > 0
             else (Request(keeping_the_choice(request, self.state, self.parser)), [])
         )
+
+    def _answer_to_a_summary(self) -> Act:
+        state, text = self.state, self.message.text
+        topic, last = state.summed_up or next(iter(state.topics), None), state.reply
+        if self.follows or not (topic and last and isinstance(topic.domain, Form) and topic.domain.acts):
+            return None
+        verb = "cancel" if topic.done and topic.need else topic.domain.offers.partition(" ")[0].lower()
+        if not (state.summed_up and topic.need):
+            return Command.YES if not state.is_waiting and is_a_plain_yes(text, verb, takes_ok=False) else None
+        if is_a_plain_yes(text, verb, takes_ok=last.act == "clarify"):
+            return GoAhead() if topic.need.question in last.text else Command.REMARK  # which has it asked again
+        return Command.NO if is_a_plain_no(text, verb) else None
 
     def _heard(self, request: Ranking) -> Iterator[Candidate]:
         """The commands that the learned reader hears in words that the grammar of acts does not have."""
@@ -159,13 +178,17 @@ class ActReader(NamedTuple):
             yield Candidate(lambda: self._in_context(command), (WHOLE, WITH_MORE), rest)
 
     def _invites_a_yes(self) -> bool:
-        return isinstance(doubt := self.state.doubt, Confirm) or bool(doubt and doubt.is_yes_or_no)
+        """One with more after it is no answer to a summary: "yes, but at eight" is an edit."""
+        if doubt := self.state.doubt:
+            return isinstance(doubt, Confirm) or doubt.is_yes_or_no
+        asking = self.state.asking
+        return bool(asking and asking.need and asking.need.is_yes_or_no and not self.state.summed_up)
 
     def _in_context(self, command: Command) -> Act:
         """Some commands say more about an earlier message, which is then read again."""
         state, doubt = self.state, self.state.doubt
         is_refusal = command in (Command.NO, Command.NONE, Command.WRONG)
-        if state.offer and command in (Command.YES, Command.NO):
+        if (state.offer and command in (Command.YES, Command.NO)) or state.summed_up:
             return command
         if isinstance(doubt, Confirm) and is_refusal:
             return self._settling(doubt.ranking.message.refusing(doubt.ranking.best.reading).asked_about())

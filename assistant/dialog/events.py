@@ -73,6 +73,26 @@ class Offered(Event, frozen=True):
     reject: Callable[[], list[Event]] = list
 
 
+class Agreed(Event, frozen=True):
+    """The user has said a plain yes to the topic's summary, which is then no longer open."""
+
+    topic: Topic
+
+
+class Withdrawn(Event, frozen=True):
+    """The topic's summary is no longer open, and nothing is done."""
+
+    topic: Topic
+
+
+class Acted(Event, frozen=True):
+    """The topic's action has run, or its reversal if it is not `done`."""
+
+    topic: Topic
+    text: str
+    has_failed: bool = False  # part of the way, perhaps
+
+
 class Defined(Event, frozen=True):
     said: str
     means: str

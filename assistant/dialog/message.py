@@ -56,7 +56,8 @@ class Message(Struct, frozen=True):
 
     def ranked(self, parser: Parser) -> "Ranking":
         """The readings that fit what the user has said, with probabilities that add up to one."""
-        readings = parser.read(self.tokens, self.context, THOROUGH if self.was_refused else QUICK, self.hints)
+        context = replace(self.context, text=self.text)
+        readings = parser.read(self.tokens, context, THOROUGH if self.was_refused else QUICK, self.hints)
         if self.is_in_scope or self.was_refused:
             floor = readings[0].score - FAR_FETCHED if self.was_refused else -math.inf
             kept = [each for each in readings if (each.score > floor or _is_a_namesake(each)) and self._allows(each)]

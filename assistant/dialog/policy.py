@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from assistant.dialog import events as e
-from assistant.dialog.acts import Act, Define, Mispick, Recall, Request, Several
+from assistant.dialog.actions import summary
+from assistant.dialog.acts import Act, Define, GoAhead, Mispick, Recall, Request, Several
 from assistant.dialog.doubts import Choose, Confirm, weighed
 from assistant.dialog.message import Message, Ranking
 from assistant.dialog.state import State
@@ -29,7 +30,12 @@ def taking(reading: Reading, context: Context, number: int, *, may_ask: bool = T
 
 def _carried_out(topic: Topic, outcome: Outcome, context: Context, edits: Topic | None, may_ask: bool) -> e.Took:
     domain, meaning = topic.domain, topic.meaning
-    need = domain.need(meaning, context) if may_ask and isinstance(domain, Form) else None
+    need = None
+    if isinstance(domain, Form) and edits and edits.done:
+        too_late = replies.already_done(domain.paraphrase(edits.meaning, context), reverses=domain.reverses)
+        return e.Took(replace(edits, need=None), Answer(too_late, act="decline"), edits)
+    if isinstance(domain, Form) and may_ask:
+        need = domain.need(meaning, context) or (summary(topic, context) if domain.acts else None)
     return e.Took(replace(topic, need=need), None if need else domain.answer(meaning, outcome, context), edits)
 
 
@@ -49,7 +55,9 @@ class Policy(NamedTuple):
                 readable = (ranking for ranking in rankings if ranking.best.reading.domain)
                 return [e.Settled(), *(replace(self._took(ranking), ranking=None) for ranking in readable)]
             case Command():
-                return self._answer_to_a_question(act) or self._command(act)
+                return self._about_an_action(act) or self._answer_to_a_question(act) or self._command(act)
+            case GoAhead() if (topic := self.state.summed_up) and not self.never_ask:
+                return [e.Agreed(topic)]
             case Define(said, means, is_marked):
                 if is_marked:
                     return [e.Defined(said, means)]
@@ -125,6 +133,35 @@ class Policy(NamedTuple):
         offered = e.Offered(question, lambda: kept, lambda: [e.Said(replies.ALL_RIGHT)])
         return [offered] if is_all_it_says else [took, offered]
 
+    def _about_an_action(self, command: Command) -> list[e.Event]:
+        """What a command means while a summary is open, or once an action has run."""
+        state, topic = self.state, self.state.summed_up
+        match command:
+            case Command.YES if topic:
+                return [e.Said(replies.ONLY_A_PLAIN_YES, "clarify")]
+            case Command.YES if state.topics and not (
+                state.is_waiting or state.offer
+            ):  # a second yes, or one after a no
+                latest = state.topics[0]
+                return (
+                    [self._again(latest, latest.meaning)]
+                    if isinstance(latest.domain, Form) and latest.domain.acts
+                    else []
+                )
+            case Command.CANCEL if topic and topic.done:  # the question, or what was done?
+                return [e.Said(replies.ONLY_A_PLAIN_YES, "clarify")]
+            case Command.NO | Command.SKIP | Command.NEVER_MIND if topic and topic.done:
+                return [e.Withdrawn(topic), e.Said(replies.IT_STANDS)]
+            case Command.NO | Command.SKIP | Command.WRONG if topic:
+                return [e.Withdrawn(topic), e.Said(replies.NOT_DOING)]
+            case Command.CANCEL if not state.is_waiting:
+                form = next((each for each in state.topics if isinstance(each.domain, Form)), None)
+                if form and form.done and isinstance(form.domain, Form):
+                    if not form.domain.reverses or self.never_ask:
+                        return [e.Said(replies.CANNOT_UNDO, "decline")]
+                    return [e.Took(replace(form, need=summary(form, self.message.context)), None, form)]
+        return []
+
     def _answer_to_a_question(self, command: Command) -> list[e.Event]:
         offer, doubt, asking = self.state.offer, self.state.doubt, self.state.asking
         match command:
@@ -135,6 +172,10 @@ class Policy(NamedTuple):
             case Command.YES if isinstance(doubt, Confirm):
                 ranking = replace(doubt.ranking, message=doubt.ranking.message.asked_about())
                 return [e.Settled(), *self._take(ranking, is_confirmed=True)]
+            case Command.YES | Command.NO if not doubt and asking and asking.need and asking.need.is_yes_or_no:
+                assert isinstance(asking.domain, Form)
+                is_yes, context = command is Command.YES, self.message.context
+                return [self._again(asking, asking.domain.answered(asking.meaning, asking.need.slot, is_yes, context))]
             case Command.ALL if doubt:
                 return [e.Said(replies.ONE_AT_A_TIME, "clarify")]
             case Command.SKIP if isinstance(doubt, Choose) and doubt.slot:
@@ -151,6 +192,7 @@ class Policy(NamedTuple):
 
     def _command(self, command: Command) -> list[e.Event]:
         state, domains = self.state, self.parser.domains
+        stands = replies.DONE_STANDS * any(topic.done for topic in state.topics)
         match command:
             case Command.NEVER_MIND if not state.is_waiting:
                 return [e.Said(replies.ALL_RIGHT)]
@@ -158,10 +200,10 @@ class Policy(NamedTuple):
                 topics = self.message.context.topics
                 open_topic = (None if state.doubt else state.asking) or next(iter(topics), None)
                 if open_topic:
-                    return [e.Dropped(open_topic.domain), e.Said(replies.CANCELLED)]
+                    return [e.Dropped(open_topic.domain), e.Said(replies.joined(replies.CANCELLED, stands))]
                 return [e.Settled(), e.Said(replies.CANCELLED if state.doubt else replies.NOTHING_OPEN)]
             case Command.START_OVER:
-                return [e.Dropped(None), e.Said(replies.STARTING_OVER)]
+                return [e.Dropped(None), e.Said(replies.joined(replies.STARTING_OVER, stands))]
             case Command.REPEAT if state.is_abridged:
                 return [self._again(state.topics[0], state.topics[0].meaning)]
             case Command.WHY if state.reply and state.reply.paraphrase:

@@ -41,6 +41,7 @@ class Reply(Struct, frozen=True):
     # For a chat that may write files.
     exports: Mapping[str, Callable[[], str]] = field(default_factory=dict)  # the result as a file, by its suffix
     export_now: str = ""  # the suffix of the one that the user has just asked for
+    effect: str = ""  # the part of `text` that an action gave, which a replay will not give
 
     def followed_by(self, more: str) -> "Reply":
         return replace(self, text=f"{self.text} {more}", footnote=f"{self.footnote} {more}".strip()) if more else self

@@ -11,7 +11,7 @@ from assistant.dialog.doubts import Confirm
 from assistant.dialog.message import Message
 from assistant.dialog.reply import Question, Reply
 from assistant.dialog.state import State
-from assistant.domain import Context, Domain, Form
+from assistant.domain import SUMMARY, Context, Domain, Form
 from assistant.english import replies
 from assistant.english.acts import is_command
 from assistant.english.replies import joined
@@ -30,6 +30,8 @@ def respond(events: Sequence[e.Event], before: State, after: State, context: Con
     for event in events:
         if isinstance(event, e.Took) and not any(event.topic is topic for topic in edited):
             parts.append(_taken(event, before, context))
+        elif isinstance(event, e.Acted):
+            parts.append(_acted(event, context))
         elif isinstance(event, e.Declined):
             parts.append(_declined(event, any(isinstance(each, e.Refused) for each in events), after, parser))
         elif isinstance(event, e.Described):
@@ -54,6 +56,18 @@ def respond(events: Sequence[e.Event], before: State, after: State, context: Con
         assert pending.question is not None
         reply = replace(reply.followed_by(pending.text), fields=reply.fields | {"pending": pending.question.to_json()})
     return reply.followed_by(offer.question) if offer else reply
+
+
+def undone(state: State, effect: str, context: Context) -> Reply:
+    """With the question that is now open again. `effect` is what a form's reversal said, if one ran."""
+    told = joined(replies.UNDONE, effect or replies.DONE_STANDS * any(topic.done for topic in state.topics))
+    if state.summed_up:
+        reply = _asking(told, replace(state, times_asked=0), context)
+    elif state.reply and state.reply.act == "clarify":
+        reply = state.reply.preceded_by(told)
+    else:
+        reply = about_topic(Reply("acknowledge", told), context)
+    return replace(reply, effect=effect, fields=reply.fields | {"action": "reversed"}) if effect else reply
 
 
 def about_topic(reply: Reply, context: Context) -> Reply:
@@ -92,7 +106,10 @@ def _taken(took: e.Took, before: State, context: Context) -> Reply:
         resting = replies.resting_on(message.entries)
     if answer is None:
         assert isinstance(topic.domain, Form)
-        return Reply("clarify", joined(note, topic.domain.echo(topic.meaning, context), resting))
+        is_summed_up = topic.need and topic.need.slot == SUMMARY
+        return Reply(
+            "clarify", joined(note, "" if is_summed_up else topic.domain.echo(topic.meaning, context), resting)
+        )
     values = answer.values if "table" in answer.fields else answer.values or []  # with rows, [] would say "none"
     reply = Reply(
         answer.act,
@@ -106,6 +123,17 @@ def _taken(took: e.Took, before: State, context: Context) -> Reply:
         export_now=answer.export_now,
     ).followed_by(joined(*(caveat for caveat in answer.caveats if caveat not in before.said_once), resting))
     return _about(reply, topic.domain, topic.meaning, topic.confidence, context)
+
+
+def _acted(acted: e.Acted, context: Context) -> Reply:
+    topic = acted.topic
+    if acted.has_failed:
+        reply = Reply("error", acted.text)
+    elif topic.done:
+        reply = Reply("answer", joined(replies.DONE, acted.text), values=[], fields={"action": "done"})
+    else:
+        reply = Reply("acknowledge", joined(replies.TAKEN_BACK, acted.text), fields={"action": "reversed"})
+    return _about(replace(reply, effect=acted.text), topic.domain, topic.meaning, topic.confidence, context)
 
 
 def _asking(preface: str, state: State, context: Context) -> Reply:
@@ -124,7 +152,8 @@ def _asking(preface: str, state: State, context: Context) -> Reply:
     else:
         assert state.asking and state.asking.need
         domain, meaning, confidence = state.asking.domain, state.asking.meaning, state.asking.confidence
-        text, question = state.asking.need.question, Question("ask", slot=state.asking.need.slot)
+        need = state.asking.need
+        text, question = need.question, Question("confirm" if need.is_yes_or_no else "ask", slot=need.slot or None)
     reply = Reply("clarify", joined(preface, text, replies.WAYS_OUT[question.kind] * (state.times_asked > 1)))
     reply = replace(reply, question=question)
     return _about(reply, domain, meaning, confidence, context) if domain else reply

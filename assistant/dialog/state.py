@@ -13,7 +13,7 @@ from assistant.dialog import events as e
 from assistant.dialog.doubts import Choose, Doubt
 from assistant.dialog.message import Ranking, Word
 from assistant.dialog.reply import Reply
-from assistant.domain import Answer, Context, Form, Referent, Topic
+from assistant.domain import SUMMARY, Answer, Context, Form, Referent, Topic
 from assistant.settings import Settings
 
 MAX_TOPICS = 6  # of each domain
@@ -33,6 +33,13 @@ class Record(Struct, frozen=True):
     turn: int | None = None  # in which it was taken, as the log numbers them
 
 
+class Deed(Struct, frozen=True):
+    """An effect outside the conversation, which undo cannot simply forget."""
+
+    number: int
+    to_reverse: Topic | None  # None for a reversal, or for an action that failed
+
+
 class State(Struct, frozen=True):
     settings: Settings
     topics: tuple[Topic, ...] = ()  # the latest first
@@ -49,6 +56,13 @@ class State(Struct, frozen=True):
     reply: Reply | None = None
     is_abridged: bool = False  # those two have lost a long list, which would take megabytes in each kept state
     turn: int | None = None
+    deed: Deed | None = None  # the latest
+
+    @property
+    def summed_up(self) -> Topic | None:
+        """The topic whose summary is the open question."""
+        asking = None if self.doubt or self.offer else self.asking
+        return asking if asking and asking.need and asking.need.slot == SUMMARY else None
 
     @property
     def asking(self) -> Topic | None:
@@ -70,7 +84,8 @@ class State(Struct, frozen=True):
         """While a reading is in doubt it stands as the topic in hand, so that the user can correct it."""
         topics, asking = self.topics, self.asking
         unfinished, asked = (asking.domain.name, asking.need.slot) if asking and asking.need else (None, None)
-        if self.doubt and (domain := (reading := self.doubt.ranking.best.reading).domain):
+        reading = self.doubt.ranking.best.reading if self.doubt else None
+        if self.doubt and reading and (domain := reading.domain) and not (reading.edits and reading.edits.done):
             meaning = reading.meaning
             if isinstance(self.doubt, Choose) and self.doubt.slot and isinstance(domain, Form):
                 meaning = domain.without(meaning, self.doubt.slot, for_good=False)
@@ -107,10 +122,16 @@ def reduce(state: State, event: e.Event) -> State:
         case e.Settled():
             return replace(state, doubt=None)
         case e.Dropped(None):
-            return State(state.settings, messages=state.messages)
+            return State(state.settings, messages=state.messages, deed=state.deed)
         case e.Dropped(domain):
-            kept = tuple(topic for topic in state.topics if topic.domain is not domain)
+            kept = tuple(topic for topic in state.topics if topic.domain is not domain or topic.done)
             return replace(state, topics=kept, doubt=None, taken=None, records=(), times_asked=0)
+        case e.Agreed(topic) | e.Withdrawn(topic):
+            return replace(state, topics=_with(replace(topic, need=None), state.topics, topic), times_asked=0)
+        case e.Acted(topic, _, has_failed):
+            # No earlier message may now be read again, since that would bring back the topic as it was.
+            deed = Deed(state.deed.number + 1 if state.deed else 1, topic if topic.done and not has_failed else None)
+            return replace(state, topics=_with(topic, state.topics, topic), deed=deed, records=(), taken=None)
         case e.Configured(settings):
             return replace(state, settings=settings)
         case e.Offered(question):
@@ -125,6 +146,8 @@ def _after_taking(state: State, took: e.Took) -> State:
     if (ranking := took.ranking) and (record := state.record_of(ranking.message.number)):
         records = tuple(Record(each.first, ranking) if each is record else each for each in records)
     is_asked_again = asking and asking.need and topic.need and asking.need.slot == topic.need.slot
+    if asking and topic.need and topic.need.slot == SUMMARY:
+        is_asked_again = asking.need == topic.need
     return replace(
         state,
         topics=_with(topic, state.topics, took.edits),

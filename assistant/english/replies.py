@@ -28,6 +28,14 @@ WHY_CHOOSE = "These would give different answers, and I would rather ask than gu
 NO_OTHER_READING = "I have no other way to read that. Tell me what to change, or put it differently."
 TOO_INVOLVED = "That is too involved for me to work out. Try it in smaller steps."
 NOT_REMEMBERED = "I won't remember it."
+WHY_SUMMARY = "This has real effects, so I do nothing without a yes."
+ONLY_A_PLAIN_YES = "I act only on a plain yes."
+NOT_DOING = "All right, I won't. You can still tell me what to change."
+DONE, TAKEN_BACK, WENT_THROUGH = "Done.", "Taken back.", "It went through."
+IT_STANDS, DONE_STANDS = "All right, it stands.", "What I have already done stands."
+REHEARSED = "(In a replay, no action is really run.)"
+NOTHING_HAS_CHANGED = "Nothing has changed."
+CANNOT_UNDO = "I can't undo that. What was done stands."
 WAYS_OUT = {
     "choose": '(You can say a number, "none of these" or "cancel".)',
     "confirm": '(You can say "yes", "no" or "cancel".)',
@@ -136,6 +144,26 @@ def shall_remember(fact: str) -> str:
 
 def shall_replace(old: str, new: str) -> str:
     return f"I have it that {old}. Shall I change that, so that {new}?"
+
+
+def shall_do(action: str, *, is_again: bool, is_another: bool) -> str:
+    if is_again:
+        return f"I have done that once already. Shall I {action} a second time?"
+    return f"The earlier one stands. Shall I also {action}?" if is_another else f"Shall I {action}?"
+
+
+def shall_take_back(action: str) -> str:
+    return f"You asked me to {action}, and I did. Shall I take that back?"
+
+
+def already_done(action: str, *, reverses: bool) -> str:
+    way = 'To change it, say "cancel" first.' if reverses else "I can't change it or undo it."
+    return f"You asked me to {action}, and I did. {way}"
+
+
+def failed(error: Exception) -> str:
+    cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+    return f"That failed ({cause}). I can't tell whether it took effect, so check before you ask again."
 
 
 def resting_on(entries: Sequence[Entry]) -> str:

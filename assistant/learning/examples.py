@@ -71,6 +71,8 @@ class _Line(Struct):
     decline: bool = False
     same_as: str | None = None
     act: str | None = None
+    form: Annotated[str, Meta(min_length=1)] | None = None
+    slots: dict[str, str] | None = None
     new: bool = False
     spans: tuple[tuple[int, int, str], ...] = ()
 

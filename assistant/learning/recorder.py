@@ -55,7 +55,8 @@ class Recorder:
         if self._log.writable and not self._fault:
             try:
                 self._infer(events, before, after, findings)
-                offers = self._offers(findings) if not any(isinstance(event, e.Offered) for event in events) else []
+                awaits_a_yes = after.summed_up or any(isinstance(event, e.Offered) for event in events)
+                offers = [] if awaits_a_yes else self._offers(findings)
                 told = _told(reply, findings, is_only_a_lesson).followed_by(offers[0].question if offers else "")
                 turn, self._told = self._write(message, events, told, findings), ""
                 return [*offers, e.Replied(told, turn)]

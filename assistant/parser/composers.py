@@ -41,6 +41,7 @@ class Composer:
 
     shape = "skip"  # names its features
     skips_anywhere = False  # so that a more lenient parse would find nothing new
+    comes_last = False  # so that it has `parses_against` the best of the others
 
     def __init__(self, domain: Domain, grammar: Grammar) -> None:
         self.domain, self.grammar = domain, grammar
@@ -73,6 +74,9 @@ class Composer:
             reading = Reading(self.domain, root.meaning, score, items, notes)
             if FRAGMENT not in root.features or all(skip.meaning not in TELLING for skip in reading.skipped()):
                 yield reading
+
+    def parses_against(self, rival: Reading, sentence: Sentence) -> Iterator[Reading]:
+        return iter(())
 
     def roles(self, reading: Reading, meaning: Any) -> dict[int, str]:
         return tree_roles(reading, meaning)

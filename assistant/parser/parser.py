@@ -76,7 +76,8 @@ class Parser:
         for domain in domains:
             own = (name for annotator in (language.names(()), *domain.annotators) for name in annotator.categories)
             grammar = Grammar(domain.rules, [*language.categories, *annotated, *own], language.inflect)
-            self.composers[domain] = (FormComposer if isinstance(domain, Form) else Composer)(domain, grammar)
+            composer = (domain.composer or FormComposer) if isinstance(domain, Form) else Composer
+            self.composers[domain] = composer(domain, grammar)
         grammars = [self._shared, *(composer.grammar for composer in self.composers.values())]
         self.standalone = next((each for each in domains if isinstance(each, Standalone)), None)
         known = (word for grammar in grammars for word in grammar.symbols)
@@ -90,7 +91,8 @@ class Parser:
         """The readings, the likeliest first. "Out of scope" is always among them."""
         try:
             with context.querying(search.time):
-                return self._read(self.sentence(tokens, context, search, hints), search)
+                sentence = self.sentence(tokens, context, search, hints)
+                return self._with_the_last(self._read(sentence, search), sentence, search)
         except ReaderFailed:
             self.reader = None
             return self.read(tokens, context, search, hints)
@@ -241,6 +243,20 @@ class Parser:
             reading.notes += (trust := trust_in_grammar(reading, self.model))
             reading.score += self.model.score(trust)
         readings.sort(key=by_score, reverse=True)
+        for reading, probability in zip(readings, self.model.probabilities(list(map(by_score, readings))), strict=True):
+            reading.probability = probability
+        return readings
+
+    def _with_the_last(self, readings: list[Reading], sentence: Sentence, search: Search) -> list[Reading]:
+        """With those of the domains that score a message against the best of the others."""
+        if not (last := [composer for composer in self.composers.values() if composer.comes_last]):
+            return readings
+        best, sentence.evidence, found = readings[0], None, dict[object, Reading]()
+        for composer in last:
+            parses, floor = list(composer.parses_against(best, sentence)), best.score - 3 * search.margin
+            for reading in sorted(self._best_resolved(composer, parses, sentence, THOROUGH, floor), key=by_score):
+                found[reading.answer] = reading
+        readings = sorted([*readings, *found.values()], key=by_score, reverse=True)
         for reading, probability in zip(readings, self.model.probabilities(list(map(by_score, readings))), strict=True):
             reading.probability = probability
         return readings

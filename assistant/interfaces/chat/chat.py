@@ -38,7 +38,7 @@ class Chat(ChatState):
             offer = self.conversation.state.offer  # a replay is offered no downloads, so a transcript leaves room
             is_live_only = offer and self.conversation.may_write and reply.act == "answer"
             text = reply.text.replace(offer.question, "...") if offer and is_live_only else reply.text
-            self.history.append(Said(line, now, text))
+            self.history.append(Said(line, now, text.replace(f" {reply.effect}", " ...", bool(reply.effect))))
         if reply.export_now and self.is_live:
             from assistant.interfaces.chat.saving import export_as_asked
 

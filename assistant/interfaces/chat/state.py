@@ -29,6 +29,7 @@ class ChatState:
         self.conversation, self.fixed_clock = conversation, now
         self.is_live, self.keeps_settings = is_live, keeps_settings
         conversation.may_write = is_live and keeps_settings
+        conversation.rehearses |= not is_live
         self.first_settings = conversation.state.settings
         self.history: list[Said] = []
         self.last_answer: Reply | None = None

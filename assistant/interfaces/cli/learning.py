@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from assistant.faults import InputError, printable
 from assistant.files import write_atomically
+from assistant.interfaces.cli.forms import learned_forms
 from assistant.interfaces.cli.options import (
     Commands,
     add_assistant_options,
@@ -72,6 +73,8 @@ def run_train(arguments: argparse.Namespace) -> int:
     from assistant.learning.relearning import own_example_files, relearn
 
     lines = [line for path in arguments.files for line in read_lines(path)]
+    if any("form" in turn for line in lines for turn in (line, *line.get("turns", ()))):
+        raise InputError("Forms are learned into a model of their own. Give --output PATH, and then --weights PATH.")
     if not lines and not _log(arguments).lessons():
         print("There is nothing to learn from yet.")
         return 0
@@ -94,7 +97,9 @@ def run_train(arguments: argparse.Namespace) -> int:
 
 def _train_afresh(arguments: argparse.Namespace) -> int:
     from assistant.learning.examples import read_examples
+    from assistant.learning.form_examples import is_of_a_form
     from assistant.learning.training import train
+    from assistant.parser.model import Model
     from kb.world.store import KnowledgeBase
 
     files = [*((knowledge_base(arguments), path) for path in arguments.files), *arguments.with_kb]
@@ -103,10 +108,18 @@ def _train_afresh(arguments: argparse.Namespace) -> int:
         raise InputError(
             f"There is no folder {arguments.output.parent}." if examples else "There are no examples to train on."
         )
-    for kb, _ in files:
+    for kb in (kb for kb, _ in files if kb):
         KnowledgeBase(kb).close()  # a wrong path is reported now, not by a worker
-    with progress_bar(f"Training on {len(examples):,} examples") as progress:
-        model = train(examples, default_home(), arguments.seed, progress, _reader_paths(arguments))
+    parts = learned_forms(arguments, examples) if any(map(is_of_a_form, examples)) else {}
+    examples = [example for example in examples if not is_of_a_form(example)]
+    if parts and all(turn.label.get("decline") for example in examples for turn in example.turns):
+        model = (
+            Model.load(arguments.weights) if arguments.weights else Model.load()
+        )  # the other domains stay as they are
+    else:
+        with progress_bar(f"Training on {len(examples):,} examples") as progress:
+            model = train(examples, default_home(), arguments.seed, progress, _reader_paths(arguments))
+    model.parts |= parts
     model.save(arguments.output)
     print(f"Wrote {len(model.weights):,} weights to {arguments.output}. Use them with --weights.")
     return 0

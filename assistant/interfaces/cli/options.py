@@ -28,13 +28,18 @@ def add_command(
 ) -> argparse.ArgumentParser:
     """`run` gives the exit status."""
     parser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", epilog=epilog)
-    parser.set_defaults(run=run, db=None, terms=None)
+    parser.set_defaults(run=run, db=None, terms=None, domains=None)
     return parser
 
 
 def add_assistant_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--kb", type=Path, metavar="PATH", help="use this knowledge base instead of the default one")
     parser.add_argument("--weights", type=Path, metavar="PATH", help="use these weights instead of the shipped ones")
+    parser.add_argument("--domains", type=_names, metavar="NAME,...", help="load only these of the installed domains")
+
+
+def _names(text: str) -> list[str]:
+    return text.replace(",", " ").split()
 
 
 def add_database_option(parser: argparse.ArgumentParser) -> None:
@@ -51,8 +56,13 @@ def own_folder(arguments: argparse.Namespace) -> Path:
     return folder_of(arguments.db, default_home()) if arguments.db else default_home()
 
 
-def knowledge_base(arguments: argparse.Namespace) -> Path:
-    """The one named, or else the default one, which is built if need be."""
+def knowledge_base(arguments: argparse.Namespace) -> Path | None:
+    """The one named, or else the default one, which is built if need be. None if the chosen domains do without."""
+    if arguments.domains is not None:
+        from assistant.installed import chosen_domains
+
+        if not any(domain.database and domain.database.shared for domain in chosen_domains(arguments.domains)):
+            return None
     from kb.world.build import ensure_built
 
     with progress_bar("Building the knowledge base, once") as progress:
@@ -63,8 +73,8 @@ def open_assistant(
     arguments: argparse.Namespace, home: Path | None = None, *, learn: bool = False, warm: bool = False
 ) -> "Assistant":
     """With another `home`, the default knowledge base and the encoder are still the user's."""
-    if arguments.db and arguments.kb:
-        raise InputError("Give --db or --kb, not both.")
+    if arguments.db and (arguments.kb or arguments.domains is not None):
+        raise InputError(f"Give --db or {'--kb' if arguments.kb else '--domains'}, not both.")
     if arguments.terms and not arguments.db:
         raise InputError("--terms needs --db.")
     kb = None if arguments.db else knowledge_base(arguments)
@@ -79,6 +89,7 @@ def open_assistant(
             kb=kb,
             db=arguments.db,
             terms=arguments.terms,
+            domains=arguments.domains,
             model=model,
             learn=learn,
             encoder=encoder,

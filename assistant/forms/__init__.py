@@ -1,0 +1,1 @@
+"""Forms that are declared by their slots, or learned from examples."""

@@ -1,0 +1,33 @@
+"""The part of `whichway train --output` that learns forms."""
+
+import argparse
+import os
+from collections.abc import Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from assistant.encoder.files import folder_in
+from assistant.faults import printable
+from assistant.interfaces.cli.options import open_assistant, progress_bar
+from assistant.settings import default_home
+
+if TYPE_CHECKING:
+    from assistant.learning.examples import Example
+
+
+def learned_forms(arguments: argparse.Namespace, examples: Sequence["Example"]) -> dict[str, object]:
+    """The model's part for the forms among the examples. It says what was learned."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more threads only slow such small matrices
+    from assistant.forms.form import PART
+    from assistant.learning.form_training import FormTraining
+
+    encoder = folder_in(default_home())
+    with closing(open_assistant(arguments)) as assistant, progress_bar("Learning the forms") as progress:
+        learned = FormTraining(assistant, encoder, arguments.seed, progress).run(examples)
+    for name, slots in learned.forms.items():
+        count = sum(turn.label.get("form") == name for example in examples for turn in example.turns)
+        told = f"Learned the form {name} from {count:,} example{'s' * (count != 1)}"
+        print(printable(f"{told}, with {'the slots ' + ', '.join(sorted(slots)) if slots else 'no slots'}."))
+    if not encoder:
+        print("That was without the encoder, which makes forms more accurate. `whichway encoder get` fetches it.")
+    return {PART: learned.to_json()}
