@@ -91,11 +91,12 @@ from assistant.english.questions.semantics import (
 from assistant.english.questions.vocabulary import Adjective, Figure, Link, Noun, Role, Scale, Vocabulary
 from assistant.english.tokens import tokenize
 from assistant.english.words import FUNCTION_WORDS, common_words, listing, plural, sentence, with_article, words
+from assistant.faults import InputError
 from assistant.forms.form import SlotForm
 from assistant.forms.slots import Slot
 from assistant.parser.bag import Bag, Fill, fill
 from assistant.parser.language import Named
-from assistant.parser.model import HABIT, MISFIT, REMOTE, Model
+from assistant.parser.model import HABIT, MISFIT, REMOTE, Model, ModelError
 from assistant.parser.rules import FRAGMENT, GUESS, TELLTALE, UNLIKELY, Feature, GrammarError, Noted, Rule, rule
 from assistant.parser.tokens import Token
 from assistant.settings import Settings
@@ -135,7 +136,7 @@ from kb.query.database import Database
 from kb.query.evaluator import Result, Row
 from kb.query.notation import NotationError
 from kb.query.store import QueryTooLarge, Source
-from kb.query.terms import Frame, Record, Symbol, Term, notation, rewrite, substitute, walk
+from kb.query.terms import Frame, Record, Symbol, notation, rewrite, substitute, walk
 from kb.query.things import Thing
 
 __all__ = [
@@ -197,6 +198,7 @@ __all__ = [
     "Importer",
     "InUnit",
     "InYear",
+    "InputError",
     "Inquiry",
     "Join",
     "Json",
@@ -206,6 +208,7 @@ __all__ = [
     "Link",
     "Measure",
     "Model",
+    "ModelError",
     "Named",
     "Need",
     "NoSuchDay",
@@ -253,7 +256,6 @@ __all__ = [
     "Summary",
     "Symbol",
     "Table",
-    "Term",
     "Thing",
     "Token",
     "Tonight",

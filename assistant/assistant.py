@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from assistant.conversation import Conversation
 from assistant.databases import Where, folder_of, terms_beside
-from assistant.domain import Context, Domain, Progress
+from assistant.domain import Context, Domain, Json, Progress
 from assistant.encoder import files
 from assistant.encoder.reader import Reader
 from assistant.english.annotators.units import UNITS
@@ -93,6 +93,11 @@ class Assistant:
             return Conversation(
                 self.memory, self.context, self._lock, settings or Settings(), session=session, never_ask=never_ask
             )
+
+    def restore(self, saved: Json | str | bytes) -> Conversation:
+        """The conversation that `Conversation.to_json` gave, as it is or as JSON text. Raises `InputError`."""
+        with self._lock:
+            return Conversation.restored(saved, self.memory, self.context, self._lock)
 
     def context(self, now: datetime) -> Context:
         """The context of a conversation's first message."""

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from datetime import datetime
 from threading import RLock
 
+from msgspec.json import decode, encode
 from msgspec.structs import replace
 
 from assistant.dialog import events as e
@@ -17,11 +18,11 @@ from assistant.dialog.acts import ActReader
 from assistant.dialog.doubts import Choose
 from assistant.dialog.message import Message
 from assistant.dialog.policy import Policy
-from assistant.dialog.reply import Reply
+from assistant.dialog.reply import Explainer, Reply
 from assistant.dialog.responses import respond, undone
 from assistant.dialog.sharing import is_a_definition
 from assistant.dialog.state import State, fold, reduce
-from assistant.domain import Context, Form
+from assistant.domain import Context, Form, Json
 from assistant.english import replies
 from assistant.english.acts import Command
 from assistant.english.annotators.dates import YEARS
@@ -36,7 +37,7 @@ from assistant.settings import Settings
 from kb.query.store import QueryTooLarge
 
 MAX_CHARACTERS = 2_000
-MAX_UNDO = 50
+MAX_UNDO, SAVED_UNDO = 50, 5
 
 
 class Conversation:
@@ -49,15 +50,16 @@ class Conversation:
         *,
         session: str | None = None,
         never_ask: bool = False,
+        id: str = "",
     ) -> None:
         """`Assistant.conversation` makes one."""
         self.parser, self.never_ask, self.state = memory.parser, never_ask, State(settings)
         self.may_write = False  # whether domains may offer to fetch or store things, as in a live chat
         self.rehearses = False  # whether forms' actions are only pretended, as in a replay
-        self._id = os.urandom(8).hex()
+        self._id, self._session = id or os.urandom(6).hex(), session
         self.keeps_settings = memory.log.writable  # whether its owner stores them for a later run
         self.memory, self._context_at, self._lock = memory, context_at, lock
-        self._recorder = Recorder(memory, session)
+        self._recorder = Recorder(memory, session, self._id)
         self._recorder.refresh()
         self._erased = memory.erased
         self._earlier: deque[State] = deque(maxlen=MAX_UNDO)  # the fold as it stood before each turn
@@ -75,9 +77,50 @@ class Conversation:
                 blank = replace(self._context_at(now), keeps_settings=self.keeps_settings, text=text)
                 if self.parser.standalone:
                     self.parser.standalone.begin_turn()
-                return self._turn(text, blank, is_a_setting)
+                reply, state = self._turn(text, blank, is_a_setting), self.state
+                return replace(reply, explainer=Explainer(lambda: self._explained(state)))
             except (TooComplex, QueryTooLarge, RecursionError):
                 return Reply("error", replies.TOO_INVOLVED)
+
+    def explain(self) -> str:
+        """How the last message was read and answered, as `/why` shows it."""
+        return self._explained(self.state)
+
+    def _explained(self, state: State) -> str:
+        from assistant.dialog.explanation import explanation
+
+        with self._lock:
+            return explanation(state, self.parser)
+
+    def to_json(self) -> Json:
+        """All that `Assistant.restore` needs in order to go on from here."""
+        from assistant.dialog.saved import VERSION, Saved
+        from assistant.dialog.saving import Saver
+
+        with self._lock:
+            self.catch_up()
+            saver = Saver(self.parser, self._context_at(datetime.now()))
+            states = [saver.state(state, is_present=False) for state in list(self._earlier)[-SAVED_UNDO:]]
+            states.append(saver.state(self.state, is_present=True))
+            lists = saver.topics.written, saver.referents.written, saver.rankings.written
+            saved: Json = decode(encode(Saved(VERSION, self._id, self._session, self.never_ask, states, *lists)))
+            return saved
+
+    @classmethod
+    def restored(
+        cls, given: Json | str | bytes, memory: Memory, context_at: Callable[[datetime], Context], lock: RLock
+    ) -> "Conversation":
+        """`Assistant.restore` calls this."""
+        from assistant.dialog.restoring import Restorer, read_saved
+
+        saved = read_saved(given)
+        new = cls(memory, context_at, lock, Settings(), session=saved.session, never_ask=saved.never_ask, id=saved.id)
+        blank = replace(context_at(datetime.now()), keeps_settings=new.keeps_settings)
+        if new.parser.standalone:
+            new.parser.standalone.begin_turn()
+        *earlier, new.state = Restorer(saved, new.parser, blank, new._recorder.has_logged).states()
+        new._earlier.extend(earlier)
+        return new
 
     def context(self, now: datetime) -> Context:
         """That of the next message."""
@@ -135,8 +178,8 @@ class Conversation:
             if not tokens:
                 break
         if events and isinstance(agreed := events[-1], e.Agreed):
-            # Whatever goes wrong from here on, the summary is closed, so that no second yes runs the action again.
-            self.state = state
+            # It counts as failed until it returns, so that after an interruption no second yes runs it again.
+            self.state = reduce(state, e.Acted(replace(agreed.topic, need=None), "", has_failed=True))
             events.append(Performer(self._id, state.context(blank), self.rehearses).perform(agreed.topic))
             self.state = state = reduce(state, events[-1])
         reply = respond(events, before, state, state.context(blank), self.parser)
@@ -150,9 +193,9 @@ class Conversation:
         with self._lock:
             self._recorder.refresh()
             if self._erased != self.memory.erased:
-                self._erased, self.state = self.memory.erased, State(replace(self.state.settings, places={}, saved={}))
+                settings = replace(self.state.settings, places={}, saved={})
+                self._erased, self.state = self.memory.erased, State(settings, messages=self.state.messages)
                 self._earlier.clear()
-                self._id = os.urandom(8).hex()  # since its messages are numbered afresh
 
 
 def _is_unclear(event: e.Event) -> bool:

@@ -1,11 +1,12 @@
 """Finds the installed domains, and says where one that does not load goes wrong."""
 
+import re
 from collections.abc import Sequence
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
 from assistant.databases import Where
-from assistant.domain import Domain, Progress
+from assistant.domain import Domain, Form, Progress
 from assistant.faults import InputError
 from assistant.parser.rules import GrammarError
 from assistant.standalone import Standalone
@@ -22,12 +23,27 @@ def installed_domains() -> list[Domain]:
 def chosen_domains(chosen: Sequence[Domain | str] | None) -> list[Domain]:
     """A name stands for the installed domain that has it. None stands for them all. No other is imported."""
     if chosen is None:
-        return installed_domains()
+        return _checked(installed_domains())
     names = [each for each in chosen if isinstance(each, str)]
     entries = {entry.name: entry for entry in entry_points(group=GROUP)} if names else {}
     for name in (name for name in names if name not in entries):
         raise InputError(f"No domain “{name}” is installed. There are {', '.join(sorted(entries))}.")
-    return [_load(entries[each]) if isinstance(each, str) else each for each in dict.fromkeys(chosen)]
+    return _checked([_load(entries[each]) if isinstance(each, str) else each for each in dict.fromkeys(chosen)])
+
+
+def _checked(domains: list[Domain]) -> list[Domain]:
+    names: set[str] = set()
+    for domain in domains:
+        kind = f"{type(domain).__module__}.{type(domain).__name__}"
+        if not isinstance(domain, Domain):
+            raise GrammarError(f"{domain!r} is not an instance of Domain.")
+        for member in ("name", *["bag"] * isinstance(domain, Form)):
+            if not hasattr(domain, member):
+                raise GrammarError(f"The domain of the class {kind} needs a `{member}`.")
+        if domain.name in names:
+            raise GrammarError(f"Two domains are named {domain.name}. One is of the class {kind}.")
+        names.add(domain.name)
+    return domains
 
 
 def database_domain(db: Where, home: Path, encoder: Path | None, progress: Progress | None) -> Standalone:
@@ -43,7 +59,8 @@ def _load(entry: EntryPoint) -> Domain:
         domain = entry.load()
     except Exception as error:
         cause = error if isinstance(error, GrammarError | KnowledgeBaseError) else f"{type(error).__name__}: {error}"
-        raise GrammarError(f"The domain {entry.name} does not load. {_place(error, entry)}: {cause}") from error
+        place = "" if re.match(r".+\.py:\d+: ", str(cause)) else f"{_place(error, entry)}: "
+        raise GrammarError(f"The domain {entry.name} does not load. {place}{cause}") from error
     if not isinstance(domain, Domain):
         raise GrammarError(f"The domain {entry.name} does not load. {entry.value} is not an instance of Domain.")
     return domain

@@ -20,6 +20,19 @@ class Question(Struct, frozen=True):
         return _present({"kind": self.kind, "options": list(self.options) or None, "slot": self.slot})
 
 
+class Explainer:
+    """Works out a reply's explanation when it is asked for. It takes no part in comparing replies."""
+
+    def __init__(self, explain: Callable[[], str] = str) -> None:
+        self.explain = explain
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Explainer)
+
+    def __repr__(self) -> str:
+        return "..."
+
+
 class Reply(Struct, frozen=True):
     """docs/protocol.md describes the fields down to `fields`."""
 
@@ -42,6 +55,11 @@ class Reply(Struct, frozen=True):
     exports: Mapping[str, Callable[[], str]] = field(default_factory=dict)  # the result as a file, by its suffix
     export_now: str = ""  # the suffix of the one that the user has just asked for
     effect: str = ""  # the part of `text` that an action gave, which a replay will not give
+    explainer: Explainer = field(default_factory=Explainer)
+
+    def explain(self) -> str:
+        """What `/why` would have shown just after it. Empty for a message that was refused unread."""
+        return self.explainer.explain()
 
     def followed_by(self, more: str) -> "Reply":
         return replace(self, text=f"{self.text} {more}", footnote=f"{self.footnote} {more}".strip()) if more else self

@@ -114,7 +114,8 @@ class SlotComposer(FormComposer):
             elif BARE_TEXT in phrase.features:
                 continue
             elif is_bare and phrase.children[0].children and _is_a_number(phrase.children[0].children[0], sentence):
-                more.append("slots: bare number")
+                before = sentence.tokens[phrase.start - 1].word if phrase.start else ""
+                more += ["slots: bare number", *["slots: bare number after a marker"] * (before in form.markers)]
             phrase.features, phrase.score = (*phrase.features, *more), phrase.score + model.score(more)
             phrases.append(phrase)
         return self._picked(phrases, skips, sentence)

@@ -1,7 +1,6 @@
 """A form that needs no grammar: it is declared by its slots, and may end in an action."""
 
 import inspect
-import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from datetime import date, time
@@ -20,7 +19,7 @@ from assistant.forms.phrases import PRIORS, category_of, form_rules, key, merged
 from assistant.forms.slots import Option, Slot, is_tonight, plainly, spaced
 from assistant.parser.bag import Bag
 from assistant.parser.model import Model, ModelError
-from assistant.parser.rules import GrammarError, Noted
+from assistant.parser.rules import GrammarError, Noted, place_of_call
 from kb.query.catalog import Kind
 from kb.query.data import Data
 from kb.query.spelling import fold
@@ -52,10 +51,9 @@ class SlotForm(Form):
         samples: Sequence[str] = (),
         database: Data | None = None,
     ) -> None:
-        caller = sys._getframe(1)
-        place = f"{caller.f_code.co_filename}:{caller.f_lineno}"
+        place = place_of_call()
         self.name, self.asked_by, self.database = name, asked_by, database
-        self.slots = {slot.name: slot for slot in slots}
+        self.slots = {slot.name: slot for slot in slots if isinstance(slot, Slot)}
         self._action, self._undo, self._answer = action, undo, answer
         if mistake := self._mistake(slots):
             raise GrammarError(f"{place}: the form {name} {mistake}.")
@@ -65,13 +63,16 @@ class SlotForm(Form):
         self.rules = list(form_rules(name, asked_by, slots, place))
         mergers = {key(name, slot.name): merged_times for slot in slots if slot.type is time}
         self.bag = Bag(lambda parts, tokens: None, mergers)  # its composer assembles the meaning
+        self.markers = {word for slot in slots for it in slot.said for word in plainly(it).partition("{}")[0].split()[-1:]}
         self.key_words = [word for word in self.offers.split() if word not in FUNCTION_WORDS and asked_by]
         self.annotators = [Annotator(tuple(map(category_of, range(len(slots)))), lambda tokens, context: ())]
         self.tagger: Tagger | None = None
 
     def _mistake(self, slots: Sequence[Slot]) -> str:
         if len(self.slots) < len(slots):
-            return "has two slots of one name"
+            return "needs a list of Slot, each with a name of its own"
+        if self.asked_by and not plainly(self.asked_by):
+            return "needs a wording that asks for it, with some words that are not optional"
         if self._action and self._answer:
             return "has an `action` and an `answer`, and may have only one"
         if self._undo and not self._action:

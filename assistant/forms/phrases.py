@@ -22,6 +22,7 @@ PRIORS = {
     "slots: by its name": 4.0,
     "slots: bare": 0.5,
     "slots: bare number": -1.5,
+    "slots: bare number after a marker": -3.0,
     "slots: no exact time": -1.0,
     "slots: emptied": 3.0,
     "slots: asked for": 6.0,
@@ -46,7 +47,7 @@ PRIORS = {
     "slots topic: unfinished": 1.0,
     "slots topic: earlier": -6.0,
     "slots: an edit leaves out": -1.0,
-    "slots: another domain takes every word": -10.0,
+    "slots: another domain takes every word": -13.0,
     "slots: tagger's odds": 1.0,
     "slots: tagger's request": 2.5,
     "slots: tagger's edit": -0.5,
@@ -116,7 +117,7 @@ def form_rules(form: str, asked_by: str, slots: Sequence[Slot], place: str) -> I
 def merged_times(one: Said, other: Said) -> Said | None:
     """As in "in the evening, at eight"."""
     hours = merge_hours(one.value, other.value) if one.value and other.value else None
-    return hours and Said(hours, f"{one.words} {other.words}")
+    return Said(hours, f"{one.words} {other.words}") if hours else None
 
 
 def _filling(slot: str, feature: str, given: Any, *parts: Any) -> Noted:

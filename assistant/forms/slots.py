@@ -1,7 +1,6 @@
 """A slot as it is declared, and what each type of slot takes: how a value is said, checked, shown and handed over."""
 
 import re
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, time
 from typing import Any, NamedTuple
@@ -12,7 +11,7 @@ from assistant.english.annotators.times import DUSK, HOUR, LAST_MINUTE, MIDNIGHT
 from assistant.english.tokens import tokenize
 from assistant.parser.chart import Item
 from assistant.parser.language import Named
-from assistant.parser.rules import GrammarError
+from assistant.parser.rules import GrammarError, place_of_call
 from kb.query.catalog import Kind
 from kb.query.things import Thing
 
@@ -39,8 +38,7 @@ class Slot:
         needed: bool = True,
         check: Callable[[Any], str | None] | None = None,
     ) -> None:
-        caller = sys._getframe(1)
-        self.place = f"{caller.f_code.co_filename}:{caller.f_lineno}"
+        self.place = place_of_call()
         self.name, self.type, self.needed, self.check = name, type, needed, check
         self.noun = spaced(name)
         self.question = question or (f"With {self.noun}?" if type is bool else f"What {self.noun}?")

@@ -15,10 +15,12 @@ from assistant.forms.marks import Gazetteer, Marked, Word, marked
 from assistant.parser.model import ModelError
 from assistant.parser.sentence import Sentence
 
+VERSION = 1  # of the marks and of the networks' layout
 MAX_WORDS = 60  # the work grows with the cube of a message's length
 WORTH_TRYING = 1e-4  # the chance of a span
 MAX_SPANS = 24
-OTHER = 0  # the class of what is for no form. Each form then has two: a request, and more said of one
+# The classes of message come in pairs, of an opening and of more said later: first for no form, and then for each.
+OPENING = 0
 
 
 class Packed(Struct):
@@ -31,6 +33,7 @@ class Packed(Struct):
 class Learned(Struct):
     """A tagger as a model file holds it."""
 
+    version: int
     forms: dict[str, list[str]]  # each with its slots
     samples: dict[str, str]
     width: int  # of the encoder's vectors; 0 if it does without them
@@ -56,6 +59,11 @@ def _unpacked(arrays: Mapping[str, Packed]) -> Weights:
 def slots_of(forms: Mapping[str, Sequence[str]]) -> list[str]:
     """Forms that give a slot the same name learn it together."""
     return sorted({slot for slots in forms.values() for slot in slots})
+
+
+def class_of(form: int, *, is_request: bool) -> int:
+    """With -1 for no form."""
+    return 2 * form + 2 + (not is_request)
 
 
 def numbers_of(names: Sequence[str]) -> dict[str, int]:
@@ -93,8 +101,8 @@ class Tagger:
             self.networks, self.classifier = list(map(_unpacked, learned.networks)), _unpacked(learned.classifier)
         except ValueError as error:
             raise ModelError(f"The forms in the weights file cannot be read: {error}. Train them again.") from error
-        if learned.width not in (0, WIDTH):
-            raise ModelError("The forms in the weights file were trained on another encoder. Train them again.")
+        if learned.version != VERSION or learned.width not in (0, WIDTH):
+            raise ModelError("The forms in the weights file were trained by another release. Train them again.")
         if learned.width and not encoder:
             raise ModelError("The forms in the weights file need the encoder. `whichway encoder get` fetches it.")
         self._folder = encoder if learned.width else None
@@ -123,10 +131,12 @@ class Tagging:
         self._classes = class_scores(tagger.classifier, self._vectors[0], marks)
 
     def odds(self, form: str) -> tuple[float, float]:
-        """That it is a request for the form, and that it says more of one. Both are in log units, against no form."""
-        own = 1 + 2 * self._tagger.forms[form]
-        request, more = self._classes[own : own + 2] - self._classes[OTHER]
-        return float(request), float(more)
+        """That it is a request for the form, and that it says more of one. Both are in log units, against no form.
+
+        More is weighed against a new subject alone: "tomorrow at 8" is as much like a follow-up to a trip.
+        """
+        own, classes = class_of(self._tagger.forms[form], is_request=True), self._classes
+        return float(classes[own] - np.logaddexp(*classes[:2])), float(classes[own + 1] - classes[OPENING])
 
     def best_odds(self) -> float:
         return max(self.odds(form)[0] for form in self._tagger.forms)

@@ -19,17 +19,28 @@ from assistant.encoder.spans import Array, Numbered, Weights, initial_weights
 from assistant.faults import InputError
 from assistant.forms.form import SlotForm
 from assistant.forms.marks import NAME, Gazetteer, Marked, Value, marked, value_mark
-from assistant.forms.tagger import MAX_WORDS, OTHER, Learned, Packed, numbered, numbers_of, packed, slots_of, vectors_of
+from assistant.forms.tagger import (
+    MAX_WORDS,
+    VERSION,
+    Learned,
+    Packed,
+    class_of,
+    numbered,
+    numbers_of,
+    packed,
+    slots_of,
+    vectors_of,
+)
+from assistant.installed import installed_domains
 from assistant.learning.examples import DEFAULT_NOW, Example, read_examples
 from assistant.learning.form_examples import FormExample, Recombiner, form_examples
-from assistant.learning.relearning import own_example_files
 
 ENOUGH = 1_400  # examples of a form, with their copies
 MOST_COPIES = 20  # of one example
 EPOCHS = 8
 FEWEST_STEPS, MOST_STEPS = 120, 2_750
 NETWORKS, ALL_STEPS = 3, 5_500  # fewer networks are trained where they would take more steps than that
-MOST_OTHERS = 5_000
+MOST_OTHERS = 4_000
 WITHOUT_GAZETTEER, WITHOUT_NAMES = 0.35, 0.08  # the share of rows that must do without each
 KNOWN_VALUE = 2.0  # where the weight starts of a span's having filled the same slot in an example
 LIKE_A_FORM = 0.25  # the chance from which one of Whichway's own messages to decline is left out
@@ -70,12 +81,17 @@ class FormTraining:
         for row in rows:
             gazetteer.add(row.message, row.values)
         rows += filter(None, map(self._row, self._copies(by_form.values())))
-        others = [turn.text for example in examples for turn in example.turns if "form" not in turn.label]
-        message_marks, classifier = self._classifier(rows, others, numbers_of(list(forms)))
+        others = list(self._others(examples, min(MOST_OTHERS, 1_000 + len(rows))))
+        doubtful = np.array([False] * len(rows) + [is_in_doubt for _, is_in_doubt in others])
+        message_marks, classifier = self._classifier(
+            rows + [row for row, _ in others], doubtful, numbers_of(list(forms))
+        )
         marks, span_marks, networks = self._networks(rows, forms, gazetteer)
         samples = {name: _sample(own) for name, own in by_form.items()}
         width = WIDTH if self._encoder else 0
-        return Learned(forms, samples, width, gazetteer, marks, span_marks, networks, message_marks, packed(classifier))
+        return Learned(
+            VERSION, forms, samples, width, gazetteer, marks, span_marks, networks, message_marks, packed(classifier)
+        )
 
     def _check(self, example: FormExample, place: str) -> None:
         if not (form := next((domain for domain in self._assistant.domains if domain.name == example.form), None)):
@@ -150,27 +166,33 @@ class FormTraining:
         marks = [[mark for mark in own if not mark.startswith(NAME)] for own in message.marks]
         return Marked(message.words, marks, [each for each in message.span_marks if not each[2].startswith(NAME)])
 
-    def _classifier(self, rows: list[Row], others: list[str], forms: dict[str, int]) -> tuple[list[str], Weights]:
-        """The domains' own examples show what no form is for, less those to decline that a new form now serves."""
-        own = [
-            turn for path in own_example_files(self._assistant) for each in read_examples(path) for turn in each.turns
-        ]
-        own = self._random.sample(own, min(len(own), MOST_OTHERS, 1_000 + len(rows)))
-        texts = [(text, False) for text in others] + [(turn.text, bool(turn.label.get("decline"))) for turn in own]
-        read = [(row, is_doubtful) for text, is_doubtful in texts if (row := self._read(text))]
-        rows, doubtful = rows + [row for row, _ in read], np.array([False] * len(rows) + [each for _, each in read])
+    def _others(self, examples: Sequence[Example], limit: int) -> Iterator[tuple[Row, bool]]:
+        """What no form is for, by the files and by the domains' own examples. Each comes with whether it is in doubt,
+        as one of their messages to decline is, since a new form may serve it."""
+        paths = dict.fromkeys(
+            path for domain in (*installed_domains(), *self._assistant.domains) for path in domain.examples
+        )
+        own = [each for path in paths for each in read_examples(path)]
+        for at, example in enumerate((*examples, *self._random.sample(own, min(len(own), limit)))):
+            for number, turn in enumerate(example.turns):
+                if "form" not in turn.label and (row := self._read(turn.text)):
+                    is_in_doubt = bool(turn.label.get("decline")) and at >= len(examples)
+                    yield row._replace(vectors=row.vectors[:1].copy(), is_request=not number), is_in_doubt
+
+    def _classifier(self, rows: list[Row], doubtful: Array, forms: dict[str, int]) -> tuple[list[str], Weights]:
+        """A rough one first picks out those of the doubtful rows that are like a form's, which are then left out."""
         found = [row.message.message_marks() for row in rows]
         known = numbers_of([mark for mark, n in Counter(mark for own in found for mark in own).items() if n > 2])
         marks = [[known[mark] for mark in own if mark in known] for own in found]
         vectors = np.stack([row.vectors[0] for row in rows]).astype(np.float32)
-        classes = np.array([2 * forms[row.form] + 2 - row.is_request if row.form else OTHER for row in rows])
-        # Each form's requests are drawn equally often, and what is for no form as often as all of them.
-        sizes = np.bincount(classes, minlength=1 + 2 * len(forms))
-        shares = (np.array([len(forms), *[1, 0.25] * len(forms)]) / np.maximum(sizes, 1))[classes]
+        classes = np.array([class_of(forms.get(row.form, -1), is_request=row.is_request) for row in rows])
+        # Each form is drawn equally often, and what is for no form as often as all of them.
+        sizes = np.bincount(classes, minlength=2 + 2 * len(forms))
+        shares = (np.outer([len(forms), *[1] * len(forms)], [1, 0.25]).ravel() / np.maximum(sizes, 1))[classes]
         steps, shape = max(300, 6 * len(rows) // CLASS_BATCH), (len(known), len(sizes))
         rough = fit_classes(vectors, marks, classes, shares * np.where(doubtful, 0.1, 1), shape, 150, self._seed)
         for at in np.flatnonzero(doubtful):
-            shares[at] *= np.exp(class_scores(rough, vectors[at], marks[at])[1::2]).sum() < LIKE_A_FORM
+            shares[at] *= np.exp(class_scores(rough, vectors[at], marks[at])[2::2]).sum() < LIKE_A_FORM
         return list(known), fit_classes(vectors, marks, classes, shares, shape, steps, self._seed)
 
 

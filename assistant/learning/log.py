@@ -146,6 +146,9 @@ class Log:
         """When it was, and what the user said."""
         return next(iter(self.file.rows("SELECT at, text FROM turns WHERE id = ?", number)), None)
 
+    def is_turn_of(self, number: int, conversation: str) -> bool:
+        return bool(self.file.rows("SELECT 1 FROM turns WHERE id = ? AND conversation = ?", number, conversation))
+
     def last_meaning(self, move: str, owner: str) -> tuple[str, str] | None:
         """That of the latest such move that still stands, and its paraphrase. `owner` is a session's prefix."""
         is_own = "substr(conversation, 1, instr(conversation, ':')) = ?"

@@ -23,12 +23,12 @@ LOGGED_READINGS = 5
 
 
 class Recorder:
-    def __init__(self, memory: Memory, session: str | None) -> None:
+    def __init__(self, memory: Memory, session: str | None, conversation: str) -> None:
         """A conversation recalls only what was said under the same session's name, or under none."""
         self._memory, self._log, self._parser = memory, memory.log, memory.parser
         digest = "" if session is None else blake2s(session.encode(errors="surrogatepass"), digest_size=8).hexdigest()
         self._owner = digest and f"{digest}:"
-        self._conversation = self._owner + os.urandom(6).hex()
+        self._conversation = self._owner + conversation
         self._fault: LogError | None = None  # of the log, in this turn
         self._told = ""  # the fault that the user last heard of
 
@@ -44,6 +44,12 @@ class Recorder:
         with suppress(LogError):  # the reply tells of it
             return self._log.last_meaning(f"answer {domain.name}", self._owner)
         return None
+
+    def has_logged(self, turn: int) -> bool:
+        """Whether that turn of the log is this conversation's, which may have been saved beside another log."""
+        with suppress(LogError):
+            return self._log.is_turn_of(turn, self._conversation)
+        return False
 
     def record(
         self, message: Message, events: Sequence[e.Event], before: State, after: State, reply: Reply

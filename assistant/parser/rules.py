@@ -51,13 +51,18 @@ class Rule(Struct, frozen=True, eq=False):
     place: str  # where it was declared, for error messages
 
 
+def place_of_call() -> str:
+    """The file and line from which the caller was called."""
+    frame = sys._getframe(2)
+    return f"{frame.f_code.co_filename}:{frame.f_lineno}"
+
+
 def _first(*parts: Any) -> Any:
     return parts[0] if parts else True
 
 
 def rule(category: str, pattern: str, meaning: Any = _first, *, name: str = "", unlikely: bool = False) -> Rule:
     """With no meaning given, the rule passes on that of its first category."""
-    caller = sys._getframe(1)
     name = f"{category}: {name or (' '.join(pattern.split())[:48] if callable(meaning) else notation(meaning))}"
     return Rule(
         name,
@@ -65,7 +70,7 @@ def rule(category: str, pattern: str, meaning: Any = _first, *, name: str = "", 
         pattern,
         meaning if callable(meaning) else lambda *_: meaning,
         (name, UNLIKELY) if unlikely else (name,),
-        f"{caller.f_code.co_filename}:{caller.f_lineno}",
+        place_of_call(),
     )
 
 

@@ -14,6 +14,7 @@ from assistant import (
     Noted,
     Outcome,
     Pieces,
+    Symbol,
     Token,
     format_number,
     number_value,
@@ -58,6 +59,9 @@ class Arithmetic(Domain):
     pieces = assembly.CATEGORIES
     priors = MappingProxyType({f"{follow_ups.NAME} topic: resumed": -8.0})
     filler = words("the a an $ € £ dollars dollar bucks euros there number now convert bill")
+
+    def read(self, text: str, context: Context, shared: Iterable[Symbol] = ()) -> Any:
+        return super().read(text, context, {*shared, *measures.MEASURES.values()})
 
     def can_leave_out(self, meaning: Any, tokens: Sequence[Token], skipped: Mapping[int, str]) -> bool:
         if isinstance(meaning, Again) and any(tokens[position].word not in _IDLE for position in skipped):

@@ -103,6 +103,16 @@ def test_domains_keep_to_their_own_facts(films, kb_path):
         ('"directors"', '"people"', r"__init__.py:7: films.sqlite has no table 'people'"),
         ('"films.sqlite"', '"gone.sqlite"', r"__init__.py:5: There is no database at"),
         ("FILM), Noun", "MOVIE), Noun", r"__init__.py:12: NameError"),
+        ("figures=[", "figures=[] and [", r"load. \S+__init__.py:11: the Scale 'long/longer/longest' needs a Figure"),
+        (
+            '"film|movie", FILM',
+            '"film|movie", "film"',
+            r"__init__.py:11: the Noun 'film\|movie' needs a kind, not 'film'",
+        ),
+        ('["film"], says', '["flim"], says', r"__init__.py:11: .* is for no kind that has a Noun. Those are director"),
+        ("{thing} runs", "{film} runs", r"__init__.py:11: .* may have only {thing}"),
+        ('"by {}"', '"by"', r"__init__.py:11: the Link 'who directed {}' needs one {}"),
+        ("long/longer/longest", "long/longer", r"__init__.py:11: .* alone or in three forms"),
     ],
 )
 def test_a_mistake_is_reported_with_its_place(project, films, right, wrong, complaint):

@@ -10,6 +10,8 @@ from functools import cached_property
 from msgspec import Struct, field
 from msgspec.structs import astuple
 
+from assistant.english.questions.mistakes import mistakes
+from assistant.parser.rules import GrammarError, place_of_call
 from kb.query.algebra import ANYTHING, Key, Set
 from kb.query.catalog import Kind, Relation
 from kb.query.terms import Symbol, walk
@@ -100,6 +102,10 @@ class Vocabulary(Struct, frozen=True, dict=True):
     title: Callable[[Thing], str] = _full_name  # a thing's name within a sentence
     cutoffs: frozenset[str] = frozenset()  # coverage topics that are complete down to a stated size
     anything: str = "thing"  # the noun for things of several kinds
+
+    def __post_init__(self) -> None:
+        if mistake := next(mistakes(self), None):
+            raise GrammarError(f"{place_of_call()}: {mistake}.")
 
     @cached_property
     def symbols(self) -> set[Symbol]:

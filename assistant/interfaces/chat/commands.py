@@ -10,7 +10,7 @@ from assistant.dialog.reply import Reply
 from assistant.domain import Form, Table
 from assistant.english import replies
 from assistant.faults import InputError
-from assistant.interfaces.chat import saving, why
+from assistant.interfaces.chat import saving
 from assistant.interfaces.chat.state import ChatState
 from assistant.learning import terms
 from assistant.settings import CHOICES, setting_name
@@ -44,6 +44,10 @@ def _listing(headline: str, rows: list[tuple[str, str]], footnote: str = "") -> 
 def _help(chat: ChatState, _: str) -> Reply:
     rows = [(f"/{command.name} {command.takes}".strip(), command.summary) for command in COMMANDS]
     return _listing(replies.help_text(chat.conversation.parser.domains), rows)
+
+
+def _why(chat: ChatState, _: str) -> Reply:
+    return Reply("acknowledge", chat.conversation.explain())
 
 
 def _undo(chat: ChatState, _: str) -> Reply:
@@ -121,7 +125,7 @@ def _setting_words(chat: ChatState, words: list[str]) -> Iterable[str]:
 
 COMMANDS = (
     SlashCommand("help", _help, "show this list"),
-    SlashCommand("why", why.explain_last, "show how the last message was read and answered"),
+    SlashCommand("why", _why, "show how the last message was read and answered"),
     SlashCommand("more", _more, "show more of the last table"),
     SlashCommand("undo", _undo, "take back the last message", is_recorded=True),
     SlashCommand("new", _new, "start a new conversation", is_recorded=True),

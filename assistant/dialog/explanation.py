@@ -5,10 +5,9 @@ from itertools import groupby
 from typing import Any
 
 from assistant.dialog.message import Message, Ranking, evidence_of
-from assistant.dialog.reply import Reply
+from assistant.dialog.state import State
 from assistant.domain import Form, Json
 from assistant.english.annotators.times import format_duration
-from assistant.interfaces.chat.state import ChatState
 from assistant.parser.chart import SKIPPED, WORD, Item
 from assistant.parser.evidence import HINT, PLAIN
 from assistant.parser.language import Named
@@ -25,10 +24,9 @@ MAX_JOURNEYS = 5
 INDENT = "  "
 
 
-def explain_last(chat: ChatState, _: str) -> Reply:
-    state, parser = chat.conversation.state, chat.conversation.parser
+def explanation(state: State, parser: Parser) -> str:
     if (ranking := state.read) is None:
-        return Reply("acknowledge", "There is no message to explain yet.")
+        return "There is no message to explain yet."
     reading = ranking.best.reading
     is_answered = (
         state.taken
@@ -53,7 +51,7 @@ def explain_last(chat: ChatState, _: str) -> Reply:
     for title, content in sections.items():
         if body := [INDENT + line for line in content]:
             lines += [title, *body]
-    return Reply("acknowledge", "\n".join(lines))
+    return "\n".join(lines)
 
 
 def _annotations(ranking: Ranking, parser: Parser) -> Iterator[str]:
@@ -141,7 +139,7 @@ def _statements(reading: Reading, message: Message) -> Iterator[str]:
     with message.context.querying(trace=trace):
         reading.domain.outcome(reading.meaning, message.context)
     statements = list(dict.fromkeys(trace))
-    if isinstance(reading.domain, Form) and not statements:
+    if isinstance(reading.domain, Form) and reading.domain.database and not statements:
         yield "None stands for this meaning. Its slots guide a search of the sources."
     for statement in statements[:MAX_STATEMENTS]:
         yield statement.replace(" \n", " ").replace("\n", " ")
