@@ -136,7 +136,8 @@ def _topic(topic: Topic) -> SavedTopic:
 
 
 def _written(domain: Domain, meaning: Any) -> Written:
-    return domain.name, _with_notes(meaning) if isinstance(meaning, Frame) else domain.written(meaning)
+    has_own_notation = type(domain).written is not Domain.written
+    return domain.name, domain.written(meaning) if has_own_notation else _with_notes(meaning)
 
 
 def _with_notes(meaning: Any) -> str:

@@ -63,7 +63,9 @@ class SlotForm(Form):
         self.rules = list(form_rules(name, asked_by, slots, place))
         mergers = {key(name, slot.name): merged_times for slot in slots if slot.type is time}
         self.bag = Bag(lambda parts, tokens: None, mergers)  # its composer assembles the meaning
-        self.markers = {word for slot in slots for it in slot.said for word in plainly(it).partition("{}")[0].split()[-1:]}
+        self.markers = {
+            word for slot in slots for it in slot.said for word in plainly(it).partition("{}")[0].split()[-1:]
+        }
         self.key_words = [word for word in self.offers.split() if word not in FUNCTION_WORDS and asked_by]
         self.annotators = [Annotator(tuple(map(category_of, range(len(slots)))), lambda tokens, context: ())]
         self.tagger: Tagger | None = None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from assistant.domain import Context, Domain, Form, Span
+from assistant.domain import Context, Domain, Form, Outcome, Span
 from assistant.parser.chart import SKIPPED, WORD, Beam, Item, by_score
 from assistant.parser.composers import Composer, FormComposer, Skipping
 from assistant.parser.evidence import MAX_WORDS, PREFIX, Reader, ReaderFailed
@@ -256,6 +256,8 @@ class Parser:
             parses, floor = list(composer.parses_against(best, sentence)), best.score - 3 * search.margin
             for reading in sorted(self._best_resolved(composer, parses, sentence, THOROUGH, floor), key=by_score):
                 found[reading.answer] = reading
+        if any(reading.score > best.score for reading in found.values()):  # the reader knows nothing of these domains
+            readings = [each if each.domain else replace(each, outcome=Outcome(None)) for each in readings]
         readings = sorted([*readings, *found.values()], key=by_score, reverse=True)
         for reading, probability in zip(readings, self.model.probabilities(list(map(by_score, readings))), strict=True):
             reading.probability = probability

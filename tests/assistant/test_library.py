@@ -31,6 +31,14 @@ def test_a_restored_conversation_goes_on_as_the_original_does(assistant, name):
             assert one == other, exchange.message
 
 
+def test_a_conversation_about_a_database_is_restored_by_another_assistant():
+    with closing(Assistant(db="sample")) as one, closing(Assistant(db="sample")) as other:
+        reply = (conversation := one.conversation()).say("show customers where invoice_date = 2024 limit 3", NOW)
+        restored = other.restore(conversation.to_json())
+        assert restored.context(NOW).previous == conversation.context(NOW).previous != {}
+        assert restored.explain() == reply.explain()
+
+
 def test_a_choice_keeps_its_numbers_whatever_is_learned_meanwhile(kb_path):
     with closing(Assistant(kb=kb_path, domains=["geography"], learn=True)) as assistant:
         waiting, other = assistant.conversation(), assistant.conversation()
