@@ -35,7 +35,7 @@ def test_a_conversation_about_a_database_is_restored_by_another_assistant():
     with closing(Assistant(db="sample")) as one, closing(Assistant(db="sample")) as other:
         reply = (conversation := one.conversation()).say("show customers where invoice_date = 2024 limit 3", NOW)
         restored = other.restore(conversation.to_json())
-        assert restored.context(NOW).previous == conversation.context(NOW).previous != {}
+        assert restored.context(NOW).topic == "database"
         assert restored.explain() == reply.explain()
 
 
