@@ -103,7 +103,8 @@ class Conversation:
             states = [saver.state(state, is_present=False) for state in list(self._earlier)[-SAVED_UNDO:]]
             states.append(saver.state(self.state, is_present=True))
             lists = saver.topics.written, saver.referents.written, saver.rankings.written
-            saved: Json = decode(encode(Saved(VERSION, self._id, self._session, self.never_ask, states, *lists)))
+            whole = Saved(VERSION, self._id, self._session, self.never_ask, states, *lists, self.rehearses)
+            saved: Json = decode(encode(whole))
             return saved
 
     @classmethod
@@ -120,6 +121,7 @@ class Conversation:
             new.parser.standalone.begin_turn()
         *earlier, new.state = Restorer(saved, new.parser, blank, new._recorder.has_logged).states()
         new._earlier.extend(earlier)
+        new.rehearses = saved.rehearses
         return new
 
     def context(self, now: datetime) -> Context:

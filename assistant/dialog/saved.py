@@ -106,3 +106,4 @@ class Saved(Struct):
     topics: list[SavedTopic]
     referents: list[SavedReferent]
     rankings: list[SavedRanking]
+    rehearses: bool = False

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from assistant.domain import Annotator, Answer, Context, Domain, Done, Facet, Form, Json, Need, Outcome
+from assistant.domain import Annotator, Answer, CannotDo, Context, Domain, Done, Facet, Form, Json, Need, Outcome
 from assistant.english.replies import joined
 from assistant.english.words import FUNCTION_WORDS, listing, sentence, words
 from assistant.forms.composer import SlotComposer
@@ -177,7 +177,10 @@ class SlotForm(Form):
     def answer(self, meaning: Filled, outcome: Outcome, context: Context) -> Answer:
         """An action is not run here, so this is reached for one only where no question may be asked."""
         if self._answer and not self.need(meaning, context):
-            return Answer(self._answer(**self._arguments(meaning)))
+            try:
+                return Answer(self._answer(**self._arguments(meaning)))
+            except CannotDo as refusal:
+                return Answer(str(refusal), act="decline")
         left = "Nothing has been done, since that takes a yes." * self.acts
         return Answer(joined(sentence(self.paraphrase(meaning, context)), *dict(meaning.faults).values(), left))
 

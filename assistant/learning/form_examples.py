@@ -9,12 +9,15 @@ from random import Random
 from typing import NamedTuple
 
 from assistant.english.words import FUNCTION_WORDS, common_words
-from assistant.faults import InputError
 from assistant.learning.examples import Example
 
 # The chance that a copy has each change.
 CROSSED, EXTENDED, SWAPPED, REWORDED, LOWER_CASE = 0.5, 0.3, 0.8, 0.6, 0.08
 _CORRECTIONS = ("make it", "make that", "actually", "no,", "change it to", "sorry,", "what about", "and", "i meant")
+
+
+class Unreachable(Exception):
+    """No reading of an example could agree with its label. The message says why."""
 
 
 class Piece(NamedTuple):
@@ -43,18 +46,16 @@ class FormExample(NamedTuple):
 
 
 def is_of_a_form(example: Example) -> bool:
-    return any("form" in turn.label for turn in example.turns)
+    return any(turn.label.get("form") for turn in example.turns)
 
 
 def form_examples(example: Example) -> Iterator[FormExample]:
-    """One for each turn that is labelled with a form. Raises `InputError`."""
+    """One for each turn that is labelled with a form. Raises `Unreachable`."""
     before = None
     for turn in example.turns:
         if (form := turn.label.get("form")) is not None:
-            try:
-                yield FormExample(form, _pieces(turn.text, turn.label.get("slots", {})), turn.is_new or form != before)
-            except ValueError as error:
-                raise InputError(f"Example {example.id}: {error}") from error
+            pieces = _pieces(turn.text, turn.label.get("slots") or {})
+            yield FormExample(form, pieces, turn.is_new or form != before)
         before = form
 
 
@@ -69,7 +70,7 @@ def _pieces(text: str, slots: Mapping[str, str]) -> tuple[Piece, ...]:
         )
         free = (span for span in found if all(span[1] <= start or end <= span[0] for start, end, _ in places))
         if not pattern or not (span := next(free, None)):
-            raise ValueError(f"the text does not have “{value}” for the slot {slot}. A value is given as it was typed.")
+            raise Unreachable(f"the text does not have “{value}” for the slot {slot}")
         places.append((*span, slot))
     pieces, position = [], 0
     for start, end, slot in sorted(places):

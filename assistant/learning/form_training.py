@@ -33,13 +33,13 @@ from assistant.forms.tagger import (
 )
 from assistant.installed import installed_domains
 from assistant.learning.examples import DEFAULT_NOW, Example, read_examples
-from assistant.learning.form_examples import FormExample, Recombiner, form_examples
+from assistant.learning.form_examples import FormExample, Recombiner, Unreachable, form_examples
 
 ENOUGH = 1_400  # examples of a form, with their copies
 MOST_COPIES = 20  # of one example
 EPOCHS = 8
 FEWEST_STEPS, MOST_STEPS = 120, 2_750
-NETWORKS, ALL_STEPS = 3, 5_500  # fewer networks are trained where they would take more steps than that
+NETWORKS, ALL_STEPS = 3, 7_000  # fewer networks are trained where they would take more steps than that
 MOST_OTHERS = 4_000
 WITHOUT_GAZETTEER, WITHOUT_NAMES = 0.35, 0.08  # the share of rows that must do without each
 KNOWN_VALUE = 2.0  # where the weight starts of a span's having filled the same slot in an example
@@ -59,6 +59,8 @@ class FormTraining:
     def __init__(self, assistant: Assistant, encoder: Path | None, seed: int, progress: Progress) -> None:
         self._assistant, self._seed, self._progress, self._random = assistant, seed, progress, Random(seed)
         self._encoder = Encoder(encoder) if encoder else None
+        self.counts: dict[str, int] = {}  # of each form's examples that were used
+        self.left_out: list[str] = []  # each example that was not, with the reason
         self._context = assistant.context(datetime.fromisoformat(DEFAULT_NOW))
 
     def run(self, examples: Sequence[Example]) -> Learned:
@@ -66,13 +68,13 @@ class FormTraining:
         by_form: dict[str, list[FormExample]] = {}
         rows = []
         for number, example in enumerate(examples):
-            for each in form_examples(example):
-                self._check(each, example.id)
-                if not (row := self._row(each)):
-                    raise InputError(f"Example {example.id}: a form's example needs from 1 to {MAX_WORDS} words.")
+            for each, row in self._reached(example):
                 by_form.setdefault(each.form, []).append(each)
                 rows.append(row)
             self._progress("Reading the examples", READING_SHARE * number / len(examples))
+        if not rows:
+            raise InputError(f"No example of a form can be used. {self.left_out[0]}.")
+        self.counts = {name: len(own) for name, own in by_form.items()}
         forms = {
             name: list(dict.fromkeys(it.slot for each in own for it in each.pieces[:-1]))
             for name, own in by_form.items()
@@ -92,6 +94,19 @@ class FormTraining:
         return Learned(
             VERSION, forms, samples, width, gazetteer, marks, span_marks, networks, message_marks, packed(classifier)
         )
+
+    def _reached(self, example: Example) -> list[tuple[FormExample, Row]]:
+        found = []
+        try:
+            for each in form_examples(example):
+                self._check(each, example.id)
+                if not (row := self._row(each)):
+                    raise Unreachable(f"a form's example needs from 1 to {MAX_WORDS} words")
+                found.append((each, row))
+        except Unreachable as reason:
+            self.left_out.append(f"{example.id}: {reason}")
+            return []
+        return found
 
     def _check(self, example: FormExample, place: str) -> None:
         if not (form := next((domain for domain in self._assistant.domains if domain.name == example.form), None)):
@@ -175,7 +190,7 @@ class FormTraining:
         own = [each for path in paths for each in read_examples(path)]
         for at, example in enumerate((*examples, *self._random.sample(own, min(len(own), limit)))):
             for number, turn in enumerate(example.turns):
-                if "form" not in turn.label and (row := self._read(turn.text)):
+                if not turn.label.get("form") and (row := self._read(turn.text)):
                     is_in_doubt = bool(turn.label.get("decline")) and at >= len(examples)
                     yield row._replace(vectors=row.vectors[:1].copy(), is_request=not number), is_in_doubt
 

@@ -14,6 +14,8 @@ from assistant.settings import default_home
 if TYPE_CHECKING:
     from assistant.learning.examples import Example
 
+MAX_LISTED = 20
+
 
 def learned_forms(arguments: argparse.Namespace, examples: Sequence["Example"]) -> dict[str, object]:
     """The model's part for the forms among the examples. It says what was learned."""
@@ -23,11 +25,16 @@ def learned_forms(arguments: argparse.Namespace, examples: Sequence["Example"]) 
 
     encoder = folder_in(default_home())
     with closing(open_assistant(arguments)) as assistant, progress_bar("Learning the forms") as progress:
-        learned = FormTraining(assistant, encoder, arguments.seed, progress).run(examples)
+        training = FormTraining(assistant, encoder, arguments.seed, progress)
+        learned = training.run(examples)
     for name, slots in learned.forms.items():
-        count = sum(turn.label.get("form") == name for example in examples for turn in example.turns)
+        count = training.counts[name]
         told = f"Learned the form {name} from {count:,} example{'s' * (count != 1)}"
         print(printable(f"{told}, with {'the slots ' + ', '.join(sorted(slots)) if slots else 'no slots'}."))
+    for reason in training.left_out[:MAX_LISTED]:
+        print(printable(f"Left out {reason}."))
+    if (more := len(training.left_out) - MAX_LISTED) > 0:
+        print(f"Left out {more:,} more.")
     if not encoder:
         print("That was without the encoder, which makes forms more accurate. `whichway encoder get` fetches it.")
     return {PART: learned.to_json()}

@@ -97,6 +97,12 @@ def test_a_request_that_is_sent_again_gives_the_same_result(tables, talk):
     assert first == second and first.act == "answer" and len(tables.bookings) == 1
 
 
+def test_a_rehearsal_stays_one_when_it_is_restored(tables, talk):
+    (conversation := tables.assistant.conversation()).rehearses = True
+    assert talk(tables.assistant.restore(conversation.to_json()), f"{FULL} / yes").fields["action"] == "done"
+    assert not tables.bookings
+
+
 def test_a_refusal_leaves_the_form_open_to_change(tables, talk):
     talk(tables.assistant.conversation(), f"{FULL} / yes")
     refusal = talk(conversation := tables.assistant.conversation(), f"{FULL} / yes")

@@ -8,11 +8,11 @@ from random import Random
 import numpy as np
 import pytest
 
-from assistant import Assistant, InputError, Model, ModelError, Slot, SlotForm
+from assistant import Assistant, Model, ModelError, Slot, SlotForm
 from assistant.encoder.spans import Numbered, initial_weights, span_chances, span_scores
 from assistant.interfaces.cli import main
 from assistant.learning.examples import example_of
-from assistant.learning.form_examples import Recombiner, form_examples
+from assistant.learning.form_examples import Recombiner, Unreachable, form_examples
 from tests.command import evaluate, last_replies, whichway
 
 PLANTS = ["roses", "tomatoes", "lemon tree", "lawn", "herb garden", "orchids", "ferns"]
@@ -43,9 +43,12 @@ def garden(tmp_path_factory):
     folder = tmp_path_factory.mktemp("garden")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WHICHWAY_HOME", str(folder))
-        examples = written(folder / "garden.jsonl", lines(4))
+        examples = written(
+            folder / "garden.jsonl", [*lines(4), {"text": "water it", "form": "Water", "slots": {"plant": "fig"}}]
+        )
         told = whichway("train", "--domains", "", "--output", folder / "garden.json", examples)
     assert "Learned the form Water from 12 examples, with the slots length, plant." in told
+    assert "Left out garden.jsonl:25: the text does not have “fig” for the slot plant." in told
     return folder / "garden.json"
 
 
@@ -60,7 +63,7 @@ def test_a_learned_form_is_ranked_with_the_other_domains(garden, kb_path):
 
 def test_eval_reads_the_same_lines(garden):
     examples = garden.with_suffix(".jsonl")
-    assert evaluate([examples], "--weights", garden, "--domains", "")[examples]["accuracy"] == 100
+    assert evaluate([examples], "--weights", garden, "--domains", "")[examples]["accuracy"] == 96  # but for the fig
 
 
 def test_a_declared_form_keeps_its_types_and_gains_the_wording(garden, talk):
@@ -109,7 +112,7 @@ def test_values_that_are_alike_take_different_places():
     line = {"text": "rate it 6 of 6", "form": "Rate", "slots": {"score": "6", "best": "6"}}
     [example] = form_examples(example_of(line))
     assert list(example.places()) == [(8, 9, "score"), (13, 14, "best")]
-    with pytest.raises(InputError):
+    with pytest.raises(Unreachable):
         list(form_examples(example_of(line | {"text": "rate it 6"})))
 
 
