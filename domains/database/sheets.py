@@ -27,6 +27,7 @@ from kb.world.imports.text import fault, numbered_rows, text_lines
 FORMAT_VERSION = 1
 APPLICATION_ID = 0x57575348  # "WWSH"
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt")
+WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 SEPARATORS = ",;\t|"
 MAX_COLUMNS = 990
 HEAD = 200  # lines, by which the separator and the header are told
@@ -38,6 +39,8 @@ _BYTE_ORDER_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 def are_sheets(given: Sequence[Path | str]) -> bool:
     """Whether they are CSV files or folders of them, rather than one database."""
     found = ["://" not in str(it) and (Path(it).suffix.lower() in SUFFIXES or Path(it).is_dir()) for it in given]
+    if workbook := next((it for it in given if Path(it).suffix.lower() in WORKBOOKS and Path(it).is_file()), None):
+        raise KnowledgeBaseError(f"{workbook} is a workbook. Save its sheets as CSV files.")
     if len(given) != 1 and not (given and all(found)):
         raise KnowledgeBaseError("Name one database, or any number of CSV files.")
     return all(found)
@@ -83,7 +86,7 @@ class _Sheet:
         at = _header_among([row for _, row in rows])
         self._start, self._header = rows[at] if rows else (0, [])
         self._width = max((len(_trimmed(row)) for _, row in rows[at:]), default=0)
-        self._has_title = at > 0
+        self._may_lose_data = any(len(_trimmed(row)) > 1 for _, row in rows[:at])  # or else it is plainly a title
         if rows[at + 1 :] and _is_like(self._header, rows[at + 1][1]):
             raise fault(path.name, self._start, "this looks like data, but the first row must name the columns")
         if self._width > MAX_COLUMNS:
@@ -94,14 +97,15 @@ class _Sheet:
         if not self._width:
             return [f"{self._path.name} is left out: it is empty."]
         header = (self._header + [""] * self._width)[: self._width]
-        titles, mark = _distinct(header, "column"), "," if self._separator == ";" else "."
-        censuses = [Census(title, Typed("text"), decimal_mark=mark) for title in titles]
+        titles = _distinct(header, "column")
+        censuses = [Census(title, Typed("text")) for title in titles]
         rows, last = self._rows(), list[tuple[int, list[str]]]()
         while lot := list(islice(rows, LOT)):
             lot, last = (last + lot)[:-1], lot[-1:]
             _count(censuses, lot)
         totals = last[0][0] if last and self._is_totals(*last[0], censuses) else 0
         _count(censuses, [] if totals else last)
+        self._settle_decimal_mark(censuses)
         kept = [at for at, census in enumerate(censuses) if header[at].strip() or not census.is_empty]
         formats = [_plain_numbers(census) for census in censuses]
         columns = [sa.Column(quoted(titles[at]), sa.Numeric if formats[at] else sa.Text) for at in kept]
@@ -110,7 +114,16 @@ class _Sheet:
         insert(connection, table, cells)
         title = f"The lines before line {self._start} of {self._path.name} are left out, as a title."
         sums = f"Line {totals} of {self._path.name} is left out: it holds the totals of the others."
-        return [title] * self._has_title + [sums] * bool(totals)
+        return [title] * self._may_lose_data + [sums] * bool(totals)
+
+    def _settle_decimal_mark(self, censuses: Sequence[Census]) -> None:
+        """For a column that holds only numbers such as 1.234: by the others, or else by the separator."""
+        shown = {min(marks) for it in censuses if not it.is_text and len(marks := it.decimal_marks) == 1}
+        for census in censuses:
+            doubt = _doubt(census)
+            census.usual_mark = min(shown) if len(shown) == 1 else None if self._separator == ";" else "."
+            if not doubt and (doubt := _doubt(census)):
+                raise KnowledgeBaseError(f"{self._path.name}: {doubt} Save its numbers with no thousands separator.")
 
     def _lines(self) -> Generator[str, None, None]:
         with self._path.open("rb") as stream:
@@ -119,7 +132,7 @@ class _Sheet:
     def _rows(self) -> Iterator[tuple[int, list[str]]]:
         width, named = self._width, len(self._header)
         for line, row in numbered_rows(self._lines(), self._path.name, self._separator):
-            if line > self._start and row != self._header:  # files that were joined repeat it
+            if line > self._start and (row != self._header or width == 1):  # files that were joined repeat it
                 if len(row) > min(width, named) and len(_trimmed(row)) > named:
                     cause = f"there are more cells than the {named} that line {self._start} names"
                     raise fault(self._path.name, line, f"{cause}. A cell that holds {self._separator!r} needs quotes")
@@ -224,6 +237,11 @@ def _distinct(names: Sequence[str], otherwise: str) -> list[str]:
 def _count(censuses: Sequence[Census], rows: Sequence[tuple[int, list[str]]]) -> None:
     for census, cells in zip(censuses, zip(*(row for _, row in rows), strict=True), strict=False):
         census.add({cell.strip() for cell in set(cells)})
+
+
+def _doubt(census: Census) -> str:
+    format = census.typed().format
+    return format.doubt if format else ""
 
 
 def _plain_numbers(census: Census) -> Format | None:

@@ -20,9 +20,9 @@ from kb.query.data import Progress
 from kb.query.reflection import locate
 from kb.query.store import Source as Credit
 
-FORMAT_VERSION = 1  # of what is kept. Raise it when a survey would find something else.
+FORMAT_VERSION = 2  # of what is kept. Raise it when a survey would find something else.
 FOLDER, KEPT = "source", "findings"
-CHECK_SECONDS = 3.0  # that a start spends on checks, which otherwise wait until a question needs them
+CHECK_SECONDS = 3.0  # for checks once the keys are found, and half as many before. The rest wait for a question.
 SMALL = 300_000  # cells, in a database that is surveyed anew after any change
 
 
@@ -112,11 +112,11 @@ class Source:
         survey = self._survey
         survey.sample(progress)
         progress("Finding keys", 0.7)
-        survey.check_some(survey.store.clock() + CHECK_SECONDS / 2, LARGE)
+        survey.check_some(CHECK_SECONDS / 2, LARGE)
         self.database.declare()
         survey.settle(Linker(self.schema.tables, self.database.schema, survey).references())
         progress("Checking columns", 0.8)
-        survey.check_some(survey.store.clock() + CHECK_SECONDS)
+        survey.check_some(CHECK_SECONDS)
         self.database.declare()
 
     def _outlined(self) -> object:

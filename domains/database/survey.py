@@ -4,6 +4,7 @@ A small table is read whole. Of a large one a sample comes first, and a column's
 statement may rest on it until `check` has been through all rows. A change to the database unchecks every finding.
 """
 
+import time
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -27,9 +28,11 @@ SAMPLE_CELLS = 1_500_000  # over all tables
 SAMPLE_ROWS = 500, 30_000  # of one, at least and at most
 SAMPLE_SECONDS = 3.0  # for one, which may be a slow view
 LARGE = 250_000  # rows. In a larger table, only keys are tested for repeats.
-MAX_VALUES = 200_000  # in the index
+MAX_VALUES = 500_000  # in the index
 MAX_PARTED = 100_000  # of them, that are found by their parts too
-MAX_IN_COLUMN = 100_000
+# The share of a sample's cells that are distinct, under which a column's values...
+VARIED = 0.9  # may be few enough to list
+MONOTONOUS = 0.2  # are indexed from the sample, until it is checked
 
 Place = tuple[str, str]  # a table and a column
 
@@ -91,9 +94,8 @@ class Survey:
         fair = SAMPLE_CELLS // max(1, sum(map(len, declared.types.values())))
         for at, (table, types) in enumerate(declared.types.items()):
             progress(f"Reading {table}", 0.5 * at / len(declared.types))
-            limit, until = min(max(SAMPLE_ROWS[0], fair), SAMPLE_ROWS[1]), self.store.clock() + SAMPLE_SECONDS
             try:
-                rows, findings.sizes[table] = self._sample(table, list(types), limit, until)
+                rows, findings.sizes[table] = self._first_sample(table, list(types), fair)
             except (QueryTooLarge, KnowledgeBaseError) as error:
                 self.store.version()  # fails likewise if the fault is not this table's alone
                 is_slow = isinstance(error, QueryTooLarge)
@@ -113,13 +115,14 @@ class Survey:
         for place in self.places:
             self[place].is_checked = self[place].is_listed = False
 
-    def check_some(self, until: float, most_rows: int = LARGE + 1) -> None:
+    def check_some(self, seconds: float, most_rows: int = LARGE + 1) -> None:
         """As many as there is time for: texts first, since their values are wanted, and of those the smaller tables."""
-        sizes = self.findings.sizes
+        sizes, end = self.findings.sizes, time.monotonic() + seconds
         waiting = [place for place in self.places if not self[place].is_checked and sizes[place[0]] <= most_rows]
-        with suppress(QueryTooLarge):
-            for place in sorted(waiting, key=lambda each: (self[each].typed.type != "text", sizes[each[0]])):
-                self.check(place, until)
+        for place in sorted(waiting, key=lambda each: (self[each].typed.type != "text", sizes[each[0]])):
+            if (left := end - time.monotonic()) > 0:
+                with suppress(QueryTooLarge, KnowledgeBaseError):  # a question about the column will tell of it
+                    self.check(place, self.store.clock() + left)
 
     def check(self, place: Place, until: float | None = None) -> None:
         until, (table, column), old = until or self.store.clock() + SURVEY_SECONDS, place, self[place]
@@ -206,6 +209,16 @@ class Survey:
     def _is_a_key(self, place: Place) -> bool:
         return self._database.schema.tables[place[0]].is_key({place[1]})
 
+    def _first_sample(self, table: str, columns: Sequence[str], limit: int) -> tuple[list[Any], int]:
+        """A table that is slow to read, as over a network, gives only a few rows, and counts as large."""
+        least, most = SAMPLE_ROWS
+        few = self._sampler(table).rows(columns, least + 1, self.store.clock() + SAMPLE_SECONDS)
+        if len(few) <= least:
+            return few, len(few)
+        with suppress(QueryTooLarge):
+            return self._sample(table, columns, min(max(least, limit), most), self.store.clock() + SAMPLE_SECONDS)
+        return few, LARGE + 1
+
     def _sample(self, table: str, columns: Sequence[str], limit: int, until: float) -> tuple[list[Any], int]:
         """Some rows, and the table's size, which is their number only if they are all."""
         sampler = self._sampler(table)
@@ -223,15 +236,15 @@ class Survey:
         distinct, nulls, census = dict.fromkeys(cells), cells.count(None), sampler.census(column)
         distinct.pop(None, None)
         census.add(distinct)
-        has_all, repeats = len(cells) == size, len(distinct) * 5 <= len(cells)
+        has_all, variety = len(cells) == size, len(distinct) / max(1, len(cells))
         is_distinct = len(distinct) + nulls == len(cells)
         if has_all and is_distinct and _differ_only_in_case(distinct):  # which a collation may take as equal
             is_distinct, nulls = self._count(sampler, column, self.store.clock() + SURVEY_SECONDS)
         if until and not has_all:
-            if census.typed().type == "text" and (repeats or size <= LARGE):
-                every = sampler.select(sampler.cell(column)).distinct().limit(MAX_IN_COLUMN + 1)
+            if census.typed().type == "text" and (variety < VARIED or size <= LARGE):
+                every = sampler.select(sampler.cell(column)).distinct().limit(LARGE + 1)
                 others = dict.fromkeys(cell for (cell,) in self.store.ask(every, until))
-                has_all, nulls = len(others) <= MAX_IN_COLUMN, nulls or None in others
+                has_all, nulls = len(others) <= LARGE, nulls or None in others
                 census.add(others.keys() - distinct.keys() - {None})
                 distinct |= {cell: None for cell in others if cell is not None}
             if not has_all:
@@ -243,10 +256,16 @@ class Survey:
                 )
         contents = contents_of(census, distinct, has_nulls=bool(nulls), is_distinct=is_distinct)
         is_text = contents.type == "text"
-        if is_text and not has_all:
+        typed = census.typed()
+        if is_text and not has_all:  # and SQLite may hold numbers among the rest
             contents = replace(contents, categories=())
-        finding = Finding(contents, census.typed(), is_distinct, has_all or bool(until), has_all)
-        return finding, list(_short_texts(distinct)) if is_text and (has_all or (repeats and not until)) else []
+            typed = typed._replace(
+                converted=typed.converted or self._database.schema.types[table][column] != Typed("text")
+            )
+        finding = Finding(contents, typed, is_distinct, has_all or bool(until), has_all)
+        return finding, list(_short_texts(distinct)) if is_text and (
+            has_all or (variety < MONOTONOUS and not until)
+        ) else []
 
     def _count(self, sampler: Sampler, column: str, until: float) -> tuple[bool, int]:
         """Whether its values are distinct, and how many cells are null."""

@@ -11,7 +11,7 @@ from kb.query.store import QueryTooLarge
 
 __all__ = ["Hit", "How", "Values", "key_of"]
 
-LOOK_UP_SECONDS = 0.05  # a turn, for the values that the index lacks
+LOOK_UP_SECONDS = 0.02  # a turn, for the values that the index lacks
 
 How = Literal["exact", "plural", "misspelt", "part"]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from domains.database.survey import Place, Survey, place_of
+from domains.database.survey import LARGE, Place, Survey, place_of
 from domains.database.symbols import Symbols
 from kb.errors import KnowledgeBaseError
 from kb.query import algebra as a
@@ -12,8 +12,9 @@ from kb.query.catalog import Measure, Relation, Rows
 from kb.query.data import Dataset
 from kb.query.database import Database, Opened
 from kb.query.directory import Directory
-from kb.query.plan import Expr, Select
+from kb.query.plan import TRUE, Expr, Select, op
 from kb.query.store import Source
+from kb.query.terms import walk
 from kb.query.translator import Subject, Translator
 
 QUESTION_SECONDS = 30.0
@@ -99,7 +100,28 @@ class _Translator(Translator):
         self._watched, self._until = database, until
 
     def worked_out(self, key: a.Operand, subject: Subject) -> Expr:
-        return super().worked_out(self._watched.current(key, self._until) if isinstance(key, Measure) else key, subject)
+        if isinstance(key, Measure):
+            key = self._watched.current(key, self._until)
+        elif isinstance(key, a.Fold) and key.aggregate == "sum" and not key.distinct and self._may_drift(key, subject):
+            assert key.key is not None
+            return self._sum_in_cents(self.figure(key.key, subject), self.holds(key.among, subject))
+        return super().worked_out(key, subject)
+
+    def _may_drift(self, fold: a.Fold, subject: Subject) -> bool:
+        """Before version 3.43, SQLite's rounding errors over millions of fractions may add up to a cent."""
+        places = ((it.rows.table, it.rows.columns[1]) for it in walk(fold.key) if isinstance(it, Measure))
+        columns, sizes = self._watched.symbols.columns, self._watched.survey.findings.sizes
+        is_long = self._dialect == "sqlite" and sizes.get(subject.id.alias.table, 0) > LARGE
+        return is_long and any(place in columns and columns[place].contents.has_fractions for place in places)
+
+    def _sum_in_cents(self, figure: Expr, among: Expr) -> Expr:
+        """Whole cents add up exactly. What is left over is added apart, so that any figure is summed rightly."""
+
+        def total(part: Expr) -> Expr:
+            return op("sum", part) if among is TRUE else op("filter", op("sum", part), among)
+
+        cents = op("round", op("*", figure, hundred := self.slot(100.0)))
+        return op("+", op("quotient", total(cents), hundred), total(op("-", figure, op("quotient", cents, hundred))))
 
     def path(self, relation: Relation, objects: a.Set) -> tuple[Sequence[Rows], str | None]:
         self._watched.confirm_link(relation, self._until)

@@ -17,15 +17,17 @@ _CODES = {"id", "code", "key", "no", "number", "zip", "zipcode", "postcode", "ph
 _MOMENTS = {"date", "datetime", "timestamp", "time", "at", "on", "ts", "created", "updated", "modified"}
 _SECONDS = 6e8, 4.2e9  # 1989 to 2103
 _WHOLE, _FRACTION = Trait("number", (".", ",")), Trait("number", (".",))
+_CONTINENTAL = {"€", "EUR", "kr", "SEK", "NOK", "DKK", "zł", "PLN", "Kč", "R$"}  # 1.234 of these may be thousands
 _MINUSES = {"(": "-", "\u2212": "-"}
 
 
 class Census:
     """Is shown a column's distinct values, in as many lots as need be."""
 
-    def __init__(self, name: str, declared: Typed, *, is_enforced: bool = False, decimal_mark: str = ".") -> None:
-        """A server's types are enforced. `decimal_mark` holds where no cell settles it, as with 1,234."""
-        self._name, self._declared, self._is_enforced, self._decimal_mark = name, declared, is_enforced, decimal_mark
+    def __init__(self, name: str, declared: Typed, *, is_enforced: bool = False) -> None:
+        """A server's types are enforced."""
+        self._name, self._declared, self._is_enforced = name, declared, is_enforced
+        self.usual_mark: str | None = "."  # the decimal mark where no cell settles it, as with 1,234
         words = [word.lower() for word in _WORD.findall(name)] or [""]
         self._is_a_code = words[-1] in _CODES
         self._may_be_a_moment = not self._is_a_code and (declared.type == "date" or words[-1] in _MOMENTS)
@@ -70,8 +72,18 @@ class Census:
         return all(trait.kind == "blank" and trait.marks.strip().lower() in BLANKS for trait in self._examples)
 
     @property
-    def has_times(self) -> bool:
-        return any(trait.unit for trait in self._of("date"))
+    def is_text(self) -> bool:
+        return not self.is_empty and self.typed().type == "text"
+
+    @property
+    def parting(self) -> str:
+        """What stands between an ISO date and its time."""
+        return max((trait.marks for trait in self._of("date")), default="")
+
+    @property
+    def decimal_marks(self) -> set[str]:
+        """Those with which all its numbers can be read."""
+        return {".", ","}.intersection(*(trait.ways for trait in self._of("number")))
 
     @property
     def unit(self) -> str:
@@ -124,14 +136,19 @@ class Census:
         return self._as_text() if self._is_a_code else Typed(type, True, Format(self.blanks, doubt=doubt))
 
     def _mark(self) -> str | None:
-        marks = {".", ","}.intersection(*(trait.ways for trait in self._of("number")))
-        return self._decimal_mark if len(marks) > 1 else next(iter(marks), None)
+        if len(marks := self.decimal_marks) < 2:
+            return next(iter(marks), None)
+        used = {".", ","}.intersection("".join(trait.marks for trait in self._of("number")))
+        return None if "." in used and self.unit in _CONTINENTAL else self.usual_mark if used else "."
 
     def _as_numbers(self) -> Typed:
         traits = self._of("number")
         if strays := self._of("text", "date", "rounded"):
             return self._doubted("number", "holds {}, which is no plain number", strays[0])
-        if not (mark := self._mark()):
+        if not (mark := self._mark()) and self.decimal_marks:
+            example = max(traits, key=lambda trait: trait.decimals)
+            return self._doubted("number", "does not show whether {} has decimals or thousands", example)
+        if not mark:
             rivals = [next(trait for trait in traits if trait.ways == (each,)) for each in ".,"]
             return self._doubted("number", "has both decimal points and decimal commas, as in {} and {}", *rivals)
         units = {trait.unit: trait for trait in traits if self._examples[trait].strip() != "0"}

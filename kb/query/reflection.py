@@ -14,7 +14,7 @@ from sqlalchemy.exc import DBAPIError
 from kb.errors import KnowledgeBaseError
 from kb.files import connect
 from kb.query.catalog import Table, Typed
-from kb.query.postgresql import PostgreSQLStore
+from kb.query.postgresql import CONNECT_SECONDS, PostgreSQLStore
 from kb.query.store import ForeignFile, Store
 
 Location = Path | sa.URL
@@ -61,7 +61,7 @@ def store_at(location: Location) -> Store:
 
 @contextmanager
 def reading(location: Location) -> Iterator[sa.Connection]:
-    """Read-only, and with no time limit: for what is read once, as the database is opened."""
+    """Read-only, and with a time limit only on waiting for a lock: for what is read once, as the database is opened."""
     with ExitStack() as stack:
         if isinstance(location, Path):
             title, connected = str(location), partial(connect, location, "ro")
@@ -69,7 +69,10 @@ def reading(location: Location) -> Iterator[sa.Connection]:
             server = stack.enter_context(closing(PostgreSQLStore(location)))
             title, connected = server.title, partial(server.engine.connect)
         try:
-            yield stack.enter_context(connected())
+            connection = stack.enter_context(connected())
+            if not isinstance(location, Path):
+                connection.exec_driver_sql(f"SET LOCAL lock_timeout = {1000 * CONNECT_SECONDS}")
+            yield connection
         except DBAPIError as error:
             raise KnowledgeBaseError(f"{title} cannot be read: {str(error.orig).splitlines()[0]}.") from error
 

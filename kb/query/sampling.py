@@ -1,6 +1,7 @@
 """Reads a column's values for a census: some of them, or all that could change its verdict."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from typing import Any
 
 import sqlalchemy as sa
@@ -8,7 +9,7 @@ import sqlalchemy as sa
 from kb.query.catalog import Typed
 from kb.query.census import Census
 from kb.query.compiler import quoted
-from kb.query.formats import TICKS
+from kb.query.formats import ISO, TICKS
 from kb.query.store import Store
 
 FIRST_ROWS = 1_000
@@ -51,31 +52,41 @@ class Sampler:
 
     def complete(self, column: str, census: Census, until: float) -> list[Any]:
         """Shows the census of a sample whatever else it must see. Gives the least and greatest cells, if known."""
-        typed, cell, extremes = census.typed(), named(column), []
-        if typed.type == "text" and not census.is_empty:  # no other cell can undo that
+        is_settled = self._store.enforces_types and self._declared[column] != Typed("text")
+        if is_settled or census.is_text:
             return []
-        odd: Any = cell.is_not(None)
-        if self._store.enforces_types:
-            if self._declared[column] != Typed("text"):
-                return []
-        elif typed.type == "date" and not typed.format:
-            # With a modifier, SQLite turns 30 February into a day in March.
-            odd &= cell.is_distinct_from(
-                sa.func.datetime(cell, "+0 days") if census.has_times else sa.func.date(cell, "+0 days")
-            )
-        elif not typed.format or not typed.format.orders or typed.format.orders[0] in TICKS:
-            odd = sa.func.typeof(cell).in_(["text", "blob"])
-        if not self._store.enforces_types:
+        cell, extremes = named(column), []
+        if (odd := self._odd(cell, census)) is not None:
             figures = sa.func.min(cell), sa.func.max(cell), sa.func.count().filter(odd)
-            [(*extremes, others)] = self._store.ask(self.select(*figures), until)
-            census.add(extremes := list({*extremes} - {None}))
-            if not others:
+            [(*ends, others)] = self._store.ask(self.select(*figures), until)
+            census.add(extremes := list({*ends} - {None}))
+            if others:
+                self._show(column, odd, census, until)
+            if not ((format := census.typed().format) and format.swaps):  # which might not suit the rest
                 return extremes
-        for rows in self._store.lots(self.select(self.cell(column)).where(odd), until):
-            census.add({each for (each,) in rows})
-            if census.typed().type == "text" and not census.is_empty:
-                break
+        self._show(column, sa.true(), census, until)
         return extremes
+
+    def _odd(self, cell: Any, census: Census) -> Any:
+        """Picks out the cells that are unlike those seen, where SQLite can tell so by itself, and far more quickly."""
+        type, _, format = census.typed()
+        orders, f = format.orders if format else (), sa.func
+        if self._store.enforces_types or census.is_empty or (format and (format.swaps or format.doubt)):
+            return None
+        if type != "date" or (orders and orders[0] in TICKS):
+            return f.typeof(cell).in_(["text", "blob"])
+        if orders in ((), (ISO,)):
+            is_no_day = f.date(cell, "+0 days").is_distinct_from(f.substr(cell, 1, 10))  # which moves 30 February
+            return is_no_day | f.substr(cell, 11, 1).not_in(["", census.parting])
+        return None
+
+    def _show(self, column: str, wanted: Any, census: Census, until: float) -> None:
+        listed = self.select(self.cell(column)).where(named(column).is_not(None), wanted)
+        with closing(self._store.lots(listed, until)) as lots:
+            for rows in lots:
+                census.add({cell for (cell,) in rows})
+                if census.is_text:
+                    break
 
 
 def named(column: str) -> sa.ColumnClause[Any]:

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import time
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Generator, Hashable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -54,7 +54,7 @@ class Store:
     def ask(self, statement: Select[Any], until: float) -> list[Any]:
         return self.run(*self._compiled(statement), until=until)
 
-    def lots(self, statement: Select[Any], until: float) -> Iterator[list[Any]]:
+    def lots(self, statement: Select[Any], until: float) -> Generator[list[Any], None, None]:
         """All the rows, a few thousand at a time."""
         with self._cursor(*self._compiled(statement), until) as cursor:
             while rows := cursor.fetchmany(LOT):
@@ -148,8 +148,15 @@ class ForeignFile(SQLiteStore):
         if self._current_inode() != self._inode:
             self.connection.close()
             self._connect(immutable=False)
-        with super()._cursor(sql, values, until) as rows:
-            yield rows
+        try:
+            with super()._cursor(sql, values, until) as rows:
+                yield rows
+        except QueryTooLarge as error:
+            if (
+                str(error) == "interrupted" and self.clock() <= until
+            ):  # SQLite swallows what its progress handler raises
+                raise KeyboardInterrupt from None
+            raise
 
     def _current_inode(self) -> int:
         try:

@@ -50,6 +50,6 @@ def opened(home):
 def as_if_large(monkeypatch):
     """A table of more than five rows is sampled, and nothing is checked until a question needs it."""
     monkeypatch.setattr("domains.database.survey.SAMPLE_ROWS", (5, 5))
-    monkeypatch.setattr("domains.database.survey.LARGE", 5)
+    monkeypatch.setattr("domains.database.survey.LARGE", 8)
     monkeypatch.setattr("domains.database.survey.Survey.check_some", lambda *_: None)
     monkeypatch.setattr("domains.database.source.SMALL", 0)

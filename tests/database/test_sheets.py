@@ -57,6 +57,16 @@ def test_one_column(saved, opened, cells):
     assert opened(saved("\n".join(["name", *cells]))).cells("show name") == cells
 
 
+@pytest.mark.parametrize(("other", "total"), [("1,5", 3734), ("1.5", 3.734)])
+def test_one_column_settles_the_decimal_mark_of_another(saved, opened, other, total):
+    assert opened(saved(f"n;m\n1.234;{other}\n2.500;2\n")).cells("show sum(n)") == [total]
+
+
+def test_a_title_is_mentioned_only_if_it_could_be_more(saved, opened):
+    assert opened(saved(f"Price list\n{CLEAN}")).source.notes == []
+    assert "before line 2" in opened(saved(f"Price list,March\n{CLEAN}")).source.notes[0]
+
+
 def test_odd_headers(saved, opened):
     data = opened(saved(',name,Name,"unit\nprice",a"b,2024\n0,x,y,1,2,3\n', 'sqlite_my "list".csv'))
     assert [it.title for it in data.schema.columns] == ["column 1", "name", "Name 2", "unit price", 'a"b', "2024"]
@@ -98,6 +108,7 @@ def test_with_no_home(saved):
         ("Ada,2024-03-04,1.5\nBo,2024-03-05,2\n", "line 1: this looks like data"),
         ("Ada,1990\nBo,1985\n", "line 1: this looks like data"),
         ("price\n1,5\n2,5\n3,5\n", "line 2: "),
+        ("name;n\nAda;1.234\nBo;2.500\n", "does not show whether '1.234' has decimals or thousands"),
         ("", "no tables to ask about. items.csv is left out: it is empty"),
         (b"PK\x03\x04\x00\x00", "line 1: this is not UTF-8 text"),
     ],

@@ -130,6 +130,17 @@ def test_a_file_that_is_no_database(tmp_path, data, cause):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [data] * (data is not None)
 
 
+def test_ctrl_c_is_not_taken_for_the_time_limit(file, opened):
+    store = opened(file, BANDS).data.store
+
+    def pressed():
+        raise KeyboardInterrupt
+
+    store.connection.set_progress_handler(pressed, 1)
+    with pytest.raises(KeyboardInterrupt):
+        store.run("SELECT count(*) FROM bands", {})
+
+
 def test_a_locked_file(file, opened, tmp_path):
     data = opened(file, BANDS, bands=ROWS)
     data.source.database.survey.store.connection.execute("PRAGMA busy_timeout = 0")

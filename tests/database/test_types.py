@@ -110,6 +110,7 @@ def test_numbers(column, cells, total, unit):
         (["13/04/2024", "04/13/2024"], "two ways, as in '13/04/2024' and '04/13/2024'"),
         (["24/03/15", "24/03/16", "24/04/02"], "whether the day or the year comes first"),
         (["$5", "€5"], "mixes units"),
+        (["1.234 €", "900 €"], "whether '1.234 €' has decimals or thousands"),
         (["5%", "0.5"], "mixes units"),
         (["1.5", "2,5"], "both decimal points and decimal commas"),
         (["$1.2M", "$900"], "holds '\\$1.2M', which is no plain number"),
@@ -169,6 +170,17 @@ class TestBeyondTheSample:
         with pytest.raises(KnowledgeBaseError, match="holds 'lots'"):
             data.rows("show sum(t.x)")
 
+    def test_a_fraction_that_a_decimal_comma_would_spoil(self, file, opened):
+        data = opened(file, "CREATE TABLE t (x NUMERIC)", t=[*((n,) for n in range(9)), (2.5,), ("1.000,5",)])
+        with pytest.raises(KnowledgeBaseError, match="both decimal points and decimal commas"):
+            data.rows("show sum(t.x)")
+
+    def test_a_day_that_does_not_exist(self, file, opened):
+        days = [*(f"01-{day}" for day in range(10, 25)), "02-30", "05-01"]
+        data = opened(file, "CREATE TABLE t (x DATETIME)", t=[(f"2024-{day}T08:00:00Z",) for day in days])
+        with pytest.raises(KnowledgeBaseError, match="which is no date"):
+            data.rows("show max(t.x)")
+
     def test_another_type(self, column):
         data = column([*"123456", *"abcdef"])
         with pytest.raises(KnowledgeBaseError, match="ask once more"):
@@ -190,6 +202,16 @@ def test_a_spelling_that_is_written_meanwhile(column, is_refreshed):
     fill(data.where, "INSERT INTO t VALUES (9, '1,000')")
     assert not is_refreshed or data.source.refresh()
     assert data.cells("show sum(t.x)") == [1003]
+
+
+@pytest.mark.usefixtures("as_if_large")
+def test_a_long_sum_keeps_its_cents(file, opened, monkeypatch):
+    monkeypatch.setattr("domains.database.watch.LARGE", 8)
+    rows = [(1e13 + 0.5, 1), *[(0.01, 2)] * 1000, (0.125, 3), (None, 3)]
+    data = opened(file, "CREATE TABLE t (x REAL, n INTEGER)", t=rows)
+    assert data.cells("show sum(t.x) where t.n < 3") == [1e13 + 10.5]
+    assert data.cells("show sum(t.x * t.n) where t.n > 1") == [pytest.approx(20.375)]
+    assert data.cells("show percent(sum(t.x)) where t.n > 1 part t.n = 3") == [pytest.approx(12.5 / 10.125)]
 
 
 def test_the_servers_own_types(server, opened, recwarn):
