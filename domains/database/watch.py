@@ -99,10 +99,11 @@ class _Translator(Translator):
         super().__init__(database.catalog, dialect)
         self._watched, self._until = database, until
 
+    def current(self, measure: Measure) -> Measure:
+        return self._watched.current(measure, self._until)
+
     def worked_out(self, key: a.Operand, subject: Subject) -> Expr:
-        if isinstance(key, Measure):
-            key = self._watched.current(key, self._until)
-        elif isinstance(key, a.Fold) and key.aggregate == "sum" and not key.distinct and self._may_drift(key, subject):
+        if isinstance(key, a.Fold) and key.aggregate == "sum" and not key.distinct and self._may_drift(key, subject):
             assert key.key is not None
             return self._sum_in_cents(self.figure(key.key, subject), self.holds(key.among, subject))
         return super().worked_out(key, subject)

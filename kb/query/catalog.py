@@ -25,6 +25,7 @@ class Format(Struct, frozen=True):
     clock: str = ""  # "12" or "24", if dates have times
     has_short_years: bool = False
     doubt: str = ""  # why the cells cannot be read, for the user
+    disorder: str = ""  # why texts cannot be put in order, though they can be matched
     is_damaged: bool = False  # some text is not UTF-8
 
 

@@ -56,7 +56,7 @@ class Census:
                 examples[trait] = text
             self._counts[trait.kind] += 1
             if trait is TEXT and self._counts["text"] > allowed:
-                self._counts["text"] += len(texts)
+                self._counts["unread"] += len(texts)
                 break
             if trait.kind == "date" and trait.year < 100:
                 self._first_fields.add(text.strip()[:2])
@@ -113,8 +113,12 @@ class Census:
         is_a_season = all("season" in trait.ways for trait in self._of("date")) and figures > numbers
         has_codes = counts["code"] and figures == numbers  # such as 007
         strays = counts.total() - counts["blank"] - figures
-        if not figures or is_a_season or has_codes or strays > self._allowed(counts.total()):
+        if not figures or is_a_season or has_codes:
             return self._as_text()
+        if strays > self._allowed(counts.total()):
+            odd = self._of("text", "code", *(("number", "rounded") if figures > numbers else ("date",)))
+            is_misleading = figures > strays - counts["unread"] and not self._is_a_code  # as text, 9 comes after 10
+            return self._as_text(odd[0] if is_misleading else None)
         if figures > numbers:
             return self._as_dates()
         if self._encodings and self._extremes:
@@ -127,8 +131,13 @@ class Census:
     def _of(self, *kinds: str) -> list[Trait]:
         return sorted(trait for trait in self._examples if trait.kind in kinds)
 
-    def _as_text(self) -> Typed:
-        return Typed("text", self._has_others, Format(is_damaged=True) if self._is_damaged else None)
+    def _as_text(self, stray: Trait | None = None) -> Typed:
+        cause = f"holds {self._examples[stray][:40]!r} among its figures" if stray else ""
+        format = Format(
+            disorder=cause and f"The column {self._name} {cause}, so it cannot be put in order.",
+            is_damaged=self._is_damaged,
+        )
+        return Typed("text", self._has_others, format if stray or self._is_damaged else None)
 
     def _doubted(self, type: Any, cause: str, *traits: Trait) -> Typed:
         cause = cause.format(*(repr(self._examples[trait][:40]) for trait in traits))

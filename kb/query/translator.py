@@ -74,7 +74,7 @@ class Translator(Builder):
             return scope.select(*cells, order=tuple(op("nulls last", cell) for cell in cells))
         subject = self.once(table.members, self._kind(table.members, *table.columns))
         columns = [self.figure(key, subject) for key in table.columns]
-        ranked = [self.figure(by.key, subject) for by in table.order]
+        ranked = [self.figure(self._ordered(by.key), subject) for by in table.order]
         groups = tuple(self.figure(key, subject) for key in sorted(table.groups, key=notation))
         clauses = {"groups": groups, "having": self.holds(table.having, subject), "distinct": table.distinct}
         limit = None if table.limit is None else self.slot(min(table.limit, LAST_PLACE))
@@ -246,6 +246,8 @@ class Translator(Builder):
             return op(">=" if ">" in sign else "<", figure, since if sign in ("<", ">=") else until)
         if isinstance(bound, str):
             _check_letters(comparison.key, bound)
+        if sign != "=":
+            self._ordered(comparison.key)
         if isinstance(bound, a.Value):
             bound = a.Summary("min" if "<" in sign else "max", bound.key, bound.members)
         other = self.slot(bound) if isinstance(bound, str) else self.figure(bound, subject)
@@ -277,6 +279,7 @@ class Translator(Builder):
             case int() | float():
                 return self.number(key)
             case Measure(_, rows):
+                key = self.current(key)
                 if self.at_hand(rows, subject.id) and not rows.where:
                     value: Expr = Cell(subject.id.alias, rows.columns[1])
                 else:
@@ -293,6 +296,8 @@ class Translator(Builder):
             case a.Count() | a.Summary() | a.Overall():
                 return self.inner((key, "scalar"), lambda: self.scalar(key))
             case a.Fold(aggregate, inner, among, distinct):
+                if inner is not None and aggregate in ("min", "max"):
+                    self._ordered(inner)
                 folded = () if inner is None else (self.figure(inner, subject),)
                 fold = Op(f"{aggregate} distinct" if distinct and folded else aggregate, folded)
                 return fold if among == a.ANYTHING else op("filter", fold, self.holds(among, subject))
@@ -303,6 +308,15 @@ class Translator(Builder):
             case a.Via(relation, inner):
                 return self._via(relation, inner, subject)
         raise KnowledgeBaseError(f"This data cannot give {notation(key)}.")
+
+    def current(self, measure: Measure) -> Measure:
+        """The one to go by, where the data may have changed since it was declared."""
+        return measure
+
+    def _ordered(self, key: a.Key) -> a.Key:
+        if isinstance(it := _innermost(key), Measure) and (format := self.current(it).format) and format.disorder:
+            raise KnowledgeBaseError(format.disorder)
+        return key
 
     def number(self, number: float) -> Slot:
         """A whole number is bound as one, so that an index of integers serves."""
@@ -382,9 +396,12 @@ class Translator(Builder):
         return op(aggregate, figure)
 
 
-def _check_letters(key: a.Key, text: str) -> None:
-    while isinstance(key, a.Via):
-        key = key.key
+def _innermost(key: a.Operand | None) -> a.Operand | None:
+    return _innermost(key.key) if isinstance(key, a.Via) else key
+
+
+def _check_letters(given: a.Key, text: str) -> None:
+    key = _innermost(given)
     if isinstance(key, Measure) and key.format and key.format.is_damaged and not text.isascii():
         cause = f"holds text that is not UTF-8, so it cannot be searched for {text!r}"
         raise KnowledgeBaseError(f"The column {key.rows.columns[1]} {cause}.")

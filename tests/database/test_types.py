@@ -133,6 +133,14 @@ def test_codes_stay_text(column, cells):
     assert column(cells).cells(f'show t.x where t.x = "{cells[0]}"') == cells[:1]
 
 
+@pytest.mark.parametrize("question", ["show t.n order t.x", "show max(t.x)", 'show t.n where t.x > "9"'])
+def test_figures_among_many_strays_are_matched_but_not_sorted_as_text(column, question):
+    data = column(["9", "10", "200", "free"])
+    assert data.cells('show t.n where t.x = "free"') == [3]
+    with pytest.raises(KnowledgeBaseError, match="holds 'free' among its figures"):
+        data.rows(question)
+
+
 def test_blanks_among_texts_and_flags(column):
     data = column(["Yes", "no", "yes ", "N/A", "\\N", "", None])
     assert data.cells("show count(t) where t.x missing") == [4]
