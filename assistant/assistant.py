@@ -24,6 +24,7 @@ from assistant.learning.memory import Memory
 from assistant.learning.terms import load_terms
 from assistant.parser.chart import TooComplex
 from assistant.parser.evidence import ReaderFailed
+from assistant.parser.lexicon import LEXICONS
 from assistant.parser.model import Model
 from assistant.parser.parser import THOROUGH, Parser
 from assistant.settings import Settings, default_home
@@ -69,6 +70,10 @@ class Assistant:
             self.home = folder_of(db, self.home)
             self.domains = [database_domain(db, self.home, folder, progress)]
             self.parser = Parser(english(), self.domains, model or Model())
+        if LEXICONS in self.parser.model.parts:
+            from assistant.parser.induced.reading import lexicons_of
+
+            self.parser.induced = lexicons_of(self.parser.model, self.domains, UNITS.values())
         brought = dict.fromkeys(domain.database for domain in self.domains if domain.database)
         self._data = {data: Evaluator(data.open(self.home, kb, progress)) for data in brought}
         self._names = NameIndex(*(evaluator.kb.directory for evaluator in self._data.values()))

@@ -2,13 +2,15 @@
 
 import re
 from functools import lru_cache
-from unicodedata import normalize
+from unicodedata import category, normalize
 
 from assistant.parser.tokens import Token as Token
 from kb.query.spelling import fold
 
 LINE_BREAK = "⏎"  # a token, so that no phrase runs on over it. One line of text holds a break as this sign
 
+# Accents, and the vowels and tones of scripts such as Thai and Devanagari, are not letters to `re`.
+_MARKS = "".join(mark for mark in map(chr, (*range(0x300, 0x1E00), 0x3099, 0x309A)) if category(mark)[0] == "M")
 _TOKEN = re.compile(
     r"""
       (?P<plain>[a-z]+(?=\s|$))   # most words, found before the rarer forms are tried
@@ -26,13 +28,13 @@ _TOKEN = re.compile(
     | (?<=\d)!(?=\s*[-+*/^)=\u00d7÷\u2212]) | (?P<bang>(?<=[\d)])!) | \|(?=[-\u2212\d]) | (?<=\d)\|
     | (?<=\d)['\u2019\u2032](?=\s?\d) | (?<=\d)["\u201d\u2033](?=\s+(?:in|to)\b) | (?<=\d):(?=\d) | (?<=\d\ ):(?=\ \d)
     | (?<=\d)\u2014(?=\d) | [π℃℉º]
-    | (?P<word>[^\W\d_]+(?:[\u0300-\u036f]+[^\W\d_]*|['\u2019][^\W\d_]+)*)
+    | (?P<word>[^\W\d_]+(?:[MARKS]+[^\W\d_]*|['\u2019][^\W\d_]+)*)
     | (?<![^\W\d_])- | -(?![^\W\d_]) | \*\* | [+*/^%$€£()\[\]{}=\u00d7÷√\u2212\u2013&<>]
     | [°±‰\u2044\u2200-\u22ff\u2715\u2716\u2795-\u2797\uff05-\uff0b\uff0d\uff0f]   # other signs of mathematics
     | (?:(?<=[\d)])|(?<=[\d)]\ ))[·•#@~\\_|](?=\ ?[\d(])
     | (?P<line>[\n\r\u2028⏎])
     | (?P<pause>[,;:.?!\u2014])
-    """,
+    """.replace("MARKS", _MARKS),
     re.VERBOSE | re.IGNORECASE,
 )
 _SAME_SYMBOL = {

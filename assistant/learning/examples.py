@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -16,6 +16,7 @@ DEFAULT_NOW = "2027-01-04T09:00:00"  # fixed, so that an example with no clock a
 # An example from a conversation says "how" we know. With these, the user had to be asked about the message itself.
 ASKED = ("choice", "confirmation", "correction")
 NAMESAKE = "choice of namesake"  # which moves a leaning to that one thing, and no other weight
+LABELS = ("meaning", "meanings", "values", "same_as", "sql", "trip", "form", "decline", "act")
 _NOT_LABELS = frozenset({"id", "text", "now", "turns", "asked", "settled", "rejected", "how", "new", "spans"})
 
 
@@ -41,6 +42,7 @@ class Example(NamedTuple):
     kb: Path | None = None  # None for the default knowledge base
 
 
+_Text = Annotated[str, Meta(pattern=r"\S")]
 _Figure = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
 
 
@@ -63,13 +65,13 @@ class _Line(Struct):
     turns: "list[_Line] | None" = None
     now: str = DEFAULT_NOW
     asked: tuple[str, ...] = ()
-    meaning: str | None = None
-    meanings: tuple[str, ...] = ()
+    meaning: _Text | UnsetType = UNSET
+    meanings: tuple[_Text, ...] = ()
     values: tuple[_Value, ...] = ()
     also: tuple[tuple[_Value, ...], ...] = ()
     tolerance: Annotated[float, Meta(ge=0)] = 0.0
     decline: bool = False
-    same_as: str | None = None
+    same_as: _Text | UnsetType = UNSET
     act: str | None = None
     form: Annotated[str, Meta(min_length=1)] | None = None
     slots: dict[str, str] | None = None
@@ -83,18 +85,20 @@ def read_examples(path: Path, kb: Path | None = None) -> list[Example]:
 
 def read_lines(path: Path) -> list[Json]:
     """The file's examples as they are written, checked, and each with an id."""
+    return [line for _, line in numbered_lines(path)]
+
+
+def numbered_lines(path: Path) -> Iterator[tuple[int, Json]]:
     try:
         texts = path.read_text(encoding="utf-8-sig").split("\n")
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    lines = []
     for number, text in enumerate(texts, 1):
         try:
             if text.strip():
-                lines.append({"id": f"{path.name}:{number}"} | _checked(text))
+                yield number, {"id": f"{path.name}:{number}"} | _checked(text)
         except (ValueError, ValidationError, RecursionError) as error:
             raise InputError(f"{path}, line {number}: {error}.") from error
-    return lines
 
 
 def _checked(text: str) -> Json:
@@ -105,8 +109,12 @@ def _checked(text: str) -> Json:
     convert(line, _Line)
     if any(turn.get("text") is None for turn in line.get("turns") or [line]):
         raise ValueError('An example needs a "text", or "turns" that each have one')
-    if not all(turn.label for turn in example_of(line).turns):
-        raise ValueError("The example says nothing of what its text means")
+    for turn in example_of(line).turns:
+        if not turn.label:
+            raise ValueError("The example says nothing of what its text means")
+        # A form's own label has a name of its choosing, and holds its slots.
+        if turn.label.keys().isdisjoint(LABELS) and not turn.is_frame:
+            raise ValueError(f'"{min(turn.label)}" is not a label. Give one of {", ".join(LABELS)}')
     return line
 
 

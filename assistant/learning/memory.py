@@ -64,7 +64,7 @@ class Memory:
 
     def share(self, terms_file: Path | None, entries: list[Entry]) -> None:
         self.terms_file, self.shared = terms_file, entries
-        self.parser.lexicon.taught = Rewriter([*entries, *self._own], self.parser.lexicon)
+        self.parser.lexicon.taught = Rewriter([*self.parser.lexicon.trained, *entries, *self._own], self.parser.lexicon)
 
     def relearned(self, lessons: Sequence[Lesson]) -> list[Lesson]:
         """The lessons with their changes worked out afresh, in order, against today's grammar and weights.

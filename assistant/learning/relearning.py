@@ -1,11 +1,10 @@
 """Learning again in one batch, from the whole log and from example files."""
 
 import json
+import math
 import os
-from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
-from functools import partial
+from collections.abc import Iterable, Sequence
+from heapq import nlargest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,16 +12,14 @@ from assistant.assistant import Assistant
 from assistant.domain import Json, Progress
 from assistant.learning.evaluation import evaluate
 from assistant.learning.examples import Example, example_of
-from assistant.learning.induction import Inducer
-from assistant.learning.labels import agreeing
 from assistant.learning.log import Lesson
 from assistant.learning.memory import entry_of
 from assistant.learning.review import digest
 from assistant.learning.trials import trials
-from assistant.parser.chart import TooComplex
+from assistant.learning.wordings import Case, induced_wordings
 from assistant.parser.lexicon import Entry
 
-SUPPORT_NEEDED = 2  # examples that must agree on a wording, where no conversation taught it outright
+GUARDS = 40  # of the domains' own examples, for each lesson
 
 
 class Relearning(NamedTuple):
@@ -46,16 +43,17 @@ def relearn(assistant: Assistant, lines: Sequence[Json], own: Sequence[Example],
     """Learn again from the whole log and from those example lines, unless that does harm on the `own` examples."""
     memory, log = assistant.memory, assistant.memory.log
     memory.refresh()
-    progress("Measuring accuracy", 0.0)
-    before = evaluate(assistant, own).attempts
     stored = log.lessons()
     seen = {_content(lesson.body) for lesson in stored if lesson.kind == "example"}
     new = {content: line for line in lines if (content := _content(line)) not in seen}
-    progress("Reading the examples", 0.3)
+    progress("Reading the examples", 0.0)
     added = [
         Lesson("example", line, request=os.urandom(6).hex()) for line in new.values() if _is_misread(assistant, line)
     ]
-    progress("Inducing wording", 0.45)
+    progress("Measuring accuracy", 0.1)
+    own = _most_alike(assistant, own, [*stored, *added])
+    before = evaluate(assistant, own).attempts
+    progress("Inducing wording", 0.4)
     wordings = _induced(assistant, [*stored, *added])
     progress("Updating the weights", 0.6)
     revised = memory.relearned([*stored, *wordings, *added])
@@ -80,24 +78,39 @@ def _content(line: Json) -> str:
 
 def _is_misread(assistant: Assistant, line: Json) -> bool:
     example = example_of(line)
+    if len(example.turns) == 1:
+        return not Case(assistant, example).is_read_rightly()
     return not all(trial.right[0] for trial in trials(assistant.parser, assistant.context(example.now), example))
 
 
+def _most_alike(assistant: Assistant, own: Sequence[Example], lessons: Sequence[Lesson]) -> list[Example]:
+    """The examples that share the most telling words with each lesson, since those are the ones that it can harm."""
+
+    def words(texts: Iterable[str]) -> set[str]:
+        return {token.word for text in texts for token in assistant.parser.language.tokenize(text)}
+
+    users: dict[str, list[int]] = {}
+    for at, example in enumerate(own):
+        for word in words(turn.text for turn in example.turns):
+            users.setdefault(word, []).append(at)
+    chosen = set[int]()
+    for body in (lesson.body for lesson in lessons):
+        texts = [*body.get("said", ()), *(turn.get("text", "") for turn in body.get("turns") or [body])]
+        likeness = dict[int, float]()
+        for word in sorted(words(texts) & users.keys()):
+            for at in users[word]:
+                likeness[at] = likeness.get(at, 0.0) + math.log((len(own) + 1) / len(users[word]))
+        chosen.update(nlargest(GUARDS, likeness, key=likeness.__getitem__))
+    return [own[at] for at in sorted(chosen)]
+
+
 def _induced(assistant: Assistant, lessons: Sequence[Lesson]) -> list[Lesson]:
-    """The wordings that several examples agree on, each filed with the last of them."""
-    parser, support, found = assistant.parser, Counter[Entry](), dict[Entry, Lesson]()
-    for lesson in {lesson.request: lesson for lesson in lessons if lesson.kind == "example"}.values():
-        example = example_of(lesson.body)
-        context, (text, label, *_) = assistant.context(example.now), example.turns[0]
-        if label.get("decline"):
-            continue
-        inducer, is_right = Inducer(assistant.parser, context), partial(agreeing, label=label, context=context)
-        with suppress(TooComplex):
-            tokens, _ = parser.rewrite(parser.language.tokenize(text), context)
-            for entry in inducer.guessed(tokens, is_right, assistant.domains):
-                support[entry] += 1
-                body, change = inducer.shown(entry, text, "")._asdict(), {entry.feature: -entry.weight(parser.model)}
-                found[entry] = Lesson("wording", body, change, lesson.request)
+    """The wordings that the examples bear out, each filed with the last that showed it."""
+    bodies = {lesson.request: lesson.body for lesson in lessons if lesson.kind == "example"}
+    cases = {Case(assistant, example_of(body), is_logged="how" in body): request for request, body in bodies.items()}
     forgotten = {digest(lesson.body["said"]) for lesson in lessons if lesson.kind == "forgotten"}
-    best = {entry.said: entry for entry, count in reversed(support.most_common()) if count >= SUPPORT_NEEDED}
-    return [found[entry] for said, entry in best.items() if digest(said) not in forgotten]
+    return [
+        Lesson("wording", entry._asdict(), {entry.feature: -entry.weight(assistant.parser.model)}, cases[case])
+        for entry, case in induced_wordings(list(cases)).items()
+        if digest(entry.said) not in forgotten
+    ]

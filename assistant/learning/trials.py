@@ -82,7 +82,7 @@ def _trial(
         for before, at in pairwise([-1, *parsed])
     ]
     by_wording = turn.label.keys() == {"same_as"}
-    meant = _understood(parser, turn.label["same_as"], context) if by_wording else None
+    meant = understood(parser, turn.label["same_as"], context) if by_wording else None
     if by_wording and meant is None:
         return None
     for search in searches:
@@ -95,9 +95,11 @@ def _trial(
     return Trial(turn.text, turn.label, context, readings, right, seconds, tokens, gold, turn.spans, parsed)
 
 
-def _understood(parser: Parser, text: str, context: Context) -> Reading | None:
+def understood(parser: Parser, text: str, context: Context) -> Reading | None:
     """The reading of a sentence that the grammar alone takes in whole."""
-    best = rivals_among(parser.read(parser.language.tokenize(text), context, QUICK._replace(reads=False)))[0].reading
+    context = replace(context, text=text)
+    tokens, _ = parser.rewrite(parser.language.tokenize(text), context)
+    best = rivals_among(parser.read(tokens, context, QUICK._replace(reads=False)))[0].reading
     return best if best.domain and not best.omissions and not best.weighty_skips() > 1 else None
 
 

@@ -7,9 +7,11 @@ One whose weight is not below zero rewrites the message. A slip of spelling comp
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec import ValidationError, convert
+
 from assistant.parser.chart import TooComplex
 from assistant.parser.language import Language, Words
-from assistant.parser.model import OF_A_WORD, Model
+from assistant.parser.model import OF_A_WORD, Model, ModelError
 from assistant.parser.tokens import Token
 from kb.query.edits import spelt_like
 
@@ -20,6 +22,8 @@ MAX_REWRITTEN = 400  # words. Definitions could otherwise make a message many ti
 # Where an entry comes from.
 DEFINED = "definition"
 INFERRED = "inferred"  # it starts below zero, and gains weight with each sign that it is right
+
+WORDINGS, LEXICONS = "wordings", "lexicons"  # the parts of a model that hold entries, and induced lexicons of pieces
 
 Spelling = tuple[str, tuple[str, ...]]  # a word of the grammars, and the features of reading a token as it
 # For a message, where phrases of each type start and the furthest that each reaches: {("$Name", 2): 4}
@@ -53,7 +57,15 @@ class Lexicon:
         self.words = frozenset(words) | language.function_words
         self._targets = sorted(word for word in self.words if word in language.frequencies or len(word) > 5)
         self._repairs: dict[str, list[Spelling]] = {}
+        self.trained: list[Entry] = []  # those that came with the model
         self.taught = Rewriter((), self)
+
+    def take_from(self, model: Model) -> None:
+        try:
+            self.trained = convert(model.parts.get(WORDINGS, []), list[Entry])
+        except ValidationError as error:
+            raise ModelError(f"The model's wordings cannot be read: {error}. Train it again.") from error
+        self.taught = Rewriter(self.trained, self)
 
     def repairs(self, word: str) -> Sequence[Spelling]:
         """The grammars' words that this one could be a slip for."""

@@ -107,6 +107,10 @@ class Model(Struct):
         stored |= {"version": FORMAT_VERSION, "parts": self.parts} if self.parts else {}
         write_atomically(path, json.dumps(stored, indent=0, ensure_ascii=False) + "\n")
 
+    def add_to_part(self, name: str, items: Iterable[Any]) -> None:
+        if joined := [*self.parts.get(name, ()), *items]:
+            self.parts[name] = joined
+
     def score(self, features: Iterable[Feature]) -> float:
         weight, total = self.weights.get, 0.0
         for feature in features:

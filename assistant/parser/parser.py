@@ -1,7 +1,7 @@
 """From a message to its readings in context, each with a probability."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
@@ -22,6 +22,9 @@ from assistant.parser.tokens import Token
 from assistant.standalone import Standalone
 from kb.query.data import keeps_to
 from kb.query.things import Thing
+
+if TYPE_CHECKING:  # it needs NumPy, which an ordinary start does without
+    from assistant.parser.induced.reading import InducedLexicon
 
 MAX_LENIENT_WORDS = 30
 SHORT = 6  # words
@@ -82,6 +85,8 @@ class Parser:
         self.standalone = next((each for each in domains if isinstance(each, Standalone)), None)
         known = (word for grammar in grammars for word in grammar.symbols)
         self.lexicon = Lexicon(language, known, is_open=self.standalone is not None)
+        self.lexicon.take_from(model)
+        self.induced: list[InducedLexicon] = []
         self.key_words = tuple(dict.fromkeys(word for domain in domains for word in domain.key_words))
         self.find_names = language.names(self.lexicon.words).annotate
 
@@ -92,6 +97,8 @@ class Parser:
         try:
             with context.querying(search.time):
                 sentence = self.sentence(tokens, context, search, hints)
+                if not hints.words and (induced := self._induced_for(tokens, context)):
+                    return self._read_by(induced, sentence, search, hints)
                 return self._with_the_last(self._read(sentence, search), sentence, search)
         except ReaderFailed:
             self.reader = None
@@ -122,13 +129,35 @@ class Parser:
         """The message in the grammars' own words, by those entries or else the lexicon's, and the entries used."""
         if self.standalone and self.standalone.verbatim(context.text):
             return tokens, ()
-        rewriter = self.lexicon.taught if entries is None else Rewriter(entries, self.lexicon)
-        new, used = rewriter.apply(tokens, lambda: (self.phrases(tokens, context), self.exact_names(tokens, context)))
+        new, used = self.reworded(tokens, context, entries)
         if self.standalone:
             return new, used
+        if induced := self._induced_for(new, context):
+            return induced.segmenter.segmented(new), used
         return self.language.respace(
             new, self.lexicon.words, context.names, lambda word: bool(self.lexicon.repairs(word))
         ), used
+
+    def reworded(
+        self, tokens: list[Token], context: Context, entries: Sequence[Entry] | None = None
+    ) -> tuple[list[Token], tuple[Entry, ...]]:
+        """As `rewrite`, but with the spaces left where they are."""
+        rewriter = self.lexicon.taught if entries is None else Rewriter(entries, self.lexicon)
+        return rewriter.apply(tokens, lambda: (self.phrases(tokens, context), self.exact_names(tokens, context)))
+
+    def _induced_for(self, tokens: Sequence[Token], context: Context) -> "InducedLexicon | None":
+        """The one whose words the message is in, if any. Of two that know as many, the later."""
+        claims = {each: each.claim(tokens, context, self.lexicon) for each in reversed(self.induced)}
+        return max((each for each in claims if claims[each] > 0), key=claims.__getitem__, default=None)
+
+    def _read_by(self, induced: "InducedLexicon", sentence: Sentence, search: Search, hints: Hints) -> list[Reading]:
+        """The grammars' readings stand where the message is mostly in their words, and they heed all that tell."""
+        parses = {self.composers[induced.domain]: induced.parses(sentence, hints.bearers)}
+        readings = induced.weighed(self._rank(parses, sentence.out_of_scope(), sentence, search), self.model)
+        if 2 * sum(token.word in self.lexicon.words for token in sentence.tokens) >= len(sentence.tokens):
+            plain = self._read(sentence, search)
+            return plain if induced.gives_way(readings[0], plain[0], self.lexicon) else readings
+        return readings
 
     def phrases(self, tokens: list[Token], context: Context) -> Phrases:
         ends: dict[tuple[str, int], int] = {}

@@ -13,12 +13,14 @@ from assistant.interfaces.cli.options import (
     add_assistant_options,
     add_command,
     add_database_option,
+    add_terms_option,
     knowledge_base,
     open_assistant,
     own_folder,
     progress_bar,
 )
 from assistant.interfaces.cli.talking import HISTORY_FILE
+from assistant.interfaces.cli.wording import files_of_wording, learn_wording, report_misses, say
 from assistant.settings import default_home, erase_names
 
 if TYPE_CHECKING:
@@ -54,10 +56,11 @@ def register(commands: Commands) -> None:
     evaluate.add_argument("--untrained", action="store_true", help="use the weights that training starts from")
     for parser in (train, evaluate):
         add_assistant_options(parser)
+        add_terms_option(parser)
     export = add_command(commands, "export", run_export, "print what your conversations settled, as example lines")
     learned = add_command(commands, "learned", run_learned, "list what you have taught")
     forget = add_command(commands, "forget", run_forget, "remove what you have taught")
-    for parser in (export, learned, forget):
+    for parser in (train, evaluate, export, learned, forget):
         add_database_option(parser)
     which = forget.add_mutually_exclusive_group(required=True)
     which.add_argument("number", nargs="?", type=int, help="an item's number, from `whichway learned`")
@@ -69,8 +72,9 @@ def run_train(arguments: argparse.Namespace) -> int:
         return _train_afresh(arguments)
     if arguments.with_kb or arguments.reader:
         raise InputError("--with-kb and --reader need --output.")
-    from assistant.learning.examples import read_examples, read_lines
+    from assistant.learning.examples import example_of, read_examples, read_lines
     from assistant.learning.relearning import own_example_files, relearn
+    from assistant.learning.reports import about_misses, check_meanings
 
     lines = [line for path in arguments.files for line in read_lines(path)]
     if any("form" in turn for line in lines for turn in (line, *line.get("turns", ()))):
@@ -79,19 +83,21 @@ def run_train(arguments: argparse.Namespace) -> int:
         print("There is nothing to learn from yet.")
         return 0
     assistant = open_assistant(arguments, learn=True)
+    for path in arguments.files:
+        check_meanings(assistant, path)
     own = [example for path in own_example_files(assistant) for example in read_examples(path)]
     with progress_bar("Relearning") as progress:
         result = relearn(assistant, lines, own, progress)
-    accuracy = f"{result.right_after:,} of Whichway's own {result.messages:,} example messages"
+    accuracy = f"{result.right_after:,} of the {result.messages:,} most alike of Whichway's own example messages"
     if not result.accepted:
         print(
             f"Refused: only {accuracy} would be read rightly, against {result.right_before:,} now. Nothing has changed."
         )
         return 1
-    print(f"Relearned from {result.examples:,} example{'s' * (result.examples != 1)}.", end=" ")
-    print(f"{accuracy} are read rightly, against {result.right_before:,} before.")
-    for wording in result.wordings:
-        print(printable(f"Learned: {wording.shown}."))
+    told = f"Relearned from {result.examples:,} example{'s' * (result.examples != 1)}."
+    print(told + f" {accuracy} are read rightly, against {result.right_before:,} before." * bool(result.messages))
+    say(f"Learned: {wording.shown}." for wording in result.wordings)
+    say(about_misses(assistant, list(map(example_of, lines))))
     return 0
 
 
@@ -102,26 +108,32 @@ def _train_afresh(arguments: argparse.Namespace) -> int:
     from assistant.parser.model import Model
     from kb.world.store import KnowledgeBase
 
-    files = [*((knowledge_base(arguments), path) for path in arguments.files), *arguments.with_kb]
-    examples = [example for kb, path in files for example in read_examples(path, kb)]
+    if arguments.db and (arguments.with_kb or arguments.reader):
+        raise InputError("--with-kb and --reader do not go with --db.")
+    paths = [*((None if arguments.db else knowledge_base(arguments), it) for it in arguments.files), *arguments.with_kb]
+    files = [(kb, path, read_examples(path, kb)) for kb, path in paths]
+    examples = [example for *_, some in files for example in some]
     if not examples or not arguments.output.parent.is_dir():
         raise InputError(
             f"There is no folder {arguments.output.parent}." if examples else "There are no examples to train on."
         )
-    for kb in (kb for kb, _ in files if kb):
+    for kb in (kb for kb, _ in paths if kb):
         KnowledgeBase(kb).close()  # a wrong path is reported now, not by a worker
+    files = [(kb, path, own) for kb, path, some in files if (own := [it for it in some if not is_of_a_form(it)])]
+    of_wording = files_of_wording(arguments, files)
     parts = learned_forms(arguments, examples) if any(map(is_of_a_form, examples)) else {}
-    examples = [example for example in examples if not is_of_a_form(example)]
-    if parts and all(turn.label.get("decline") for example in examples for turn in example.turns):
-        model = (
-            Model.load(arguments.weights) if arguments.weights else Model.load()
-        )  # the other domains stay as they are
+    examples = [example for file in files if file not in of_wording for example in file[2]]
+    if (parts or of_wording) and all(turn.label.get("decline") for example in examples for turn in example.turns):
+        # What was understood before stays as it is.
+        model = Model.load(arguments.weights) if arguments.weights else Model() if arguments.db else Model.load()
     else:
         with progress_bar(f"Training on {len(examples):,} examples") as progress:
             model = train(examples, default_home(), arguments.seed, progress, _reader_paths(arguments))
     model.parts |= parts
+    learn_wording(arguments, of_wording, model)
     model.save(arguments.output)
     print(f"Wrote {len(model.weights):,} weights to {arguments.output}. Use them with --weights.")
+    report_misses(arguments, files)
     return 0
 
 

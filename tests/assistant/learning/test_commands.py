@@ -8,6 +8,7 @@ import pytest
 
 from assistant.interfaces.chat.chat import Chat
 from assistant.learning import LOG_FILE
+from assistant.parser.model import Model
 
 TEACHING = b"which states abut Texas\nI mean which states border Texas\nyes\n"
 OWN = [{"text": "population of Ohio", "meaning": 'value(population, "Ohio"@iso:US-OH)'}]
@@ -142,3 +143,75 @@ def test_a_label_of_another_domain_is_a_miss_and_no_fault(whichway, examples):
 def test_a_label_of_the_wrong_type_is_reported_with_its_place(whichway, examples, command, fields, complaint):
     status, _, err = whichway(command, examples([{"text": "fly to Denver"} | fields]))
     assert status == 2 and complaint in err and re.search(r"examples\.jsonl(, line |:)1:", err)
+
+
+def test_train_says_what_it_learned_and_what_it_could_not_reach(whichway, examples):
+    lines = [
+        {"text": "which states snuggle Texas", "same_as": "which states border Texas"},
+        {"text": "what is the zorbage of Peru", "values": [{"number": 123456}]},
+        {"text": "frob the wug", "same_as": "blick the dax"},
+    ]
+    told = whichway("train", examples(lines)).out
+    assert "Learned: “snuggle” means “border”." in told and "Now read rightly: 1 of 3 examples." in told
+    assert (
+        "examples.jsonl:2: “what is the zorbage of Peru” has no reading that fits its label; not known: “zorbage”"
+        in told
+    )
+    assert "examples.jsonl:3: “frob the wug” is said to mean “blick the dax”, which is not understood either." in told
+
+
+def test_only_the_own_examples_most_like_a_lesson_are_read(whichway, examples, monkeypatch):
+    monkeypatch.setattr("assistant.learning.relearning.GUARDS", 1)
+    examples([*OWN, {"text": "what is the capital of Peru", "values": [{"name": "Lima"}]}], "own.jsonl")
+    assert "1 of the 1 most alike" in whichway("train", examples(GROBNIK)).out
+
+
+def test_a_model_carries_jargon_and_keeps_the_rest(whichway, examples, tmp_path):
+    told = whichway("train", "--output", tmp_path / "model.json", examples(GROBNIK)).out
+    assert "Learned: “grobnik” means “capital”." in told and "Now read rightly: 3 of 3 examples." in told
+    assert "Santiago" in whichway("ask", "--weights", tmp_path / "model.json", "grobnik of Chile").out
+    assert Model.load(tmp_path / "model.json").weights == Model.load().weights
+    assert whichway("ask", "grobnik of Chile").status != 0
+
+
+def test_a_model_carries_another_language(whichway, examples, tmp_path):
+    lines = [
+        {"text": f"{country} {text}", "same_as": f"{english} {country}"}
+        for country in ("Peru", "Spain", "Kenya")
+        for text, english in (("rajdhani kya", "capital of"), ("abadi kitni", "population of"))
+    ]
+    told = whichway("train", "--output", tmp_path / "model.json", examples(lines)).out
+    assert "Learned a lexicon for geography" in told and "Now read rightly: 6 of 6 examples." in told
+    for text in ("Chile rajdhani kya", "what is the capital of Chile"):
+        assert "Santiago" in whichway("ask", "--never-ask", "--weights", tmp_path / "model.json", text).out
+
+
+@pytest.mark.parametrize("to_a_model", [False, True])
+def test_a_database_takes_its_terms_from_rewordings(whichway, examples, tmp_path, to_a_model):
+    lines = [
+        {"text": "how many whales are there", "same_as": "how many orders with a total over 100 are there"},
+        {"text": "whales in May", "same_as": "list orders with a total over 100 in May"},
+    ]
+    model = [tmp_path / "model.json"] * to_a_model
+    told = whichway("train", "--db", "sample", *["--output"] * to_a_model, *model, examples(lines)).out
+    assert told.count("Learned:") == 1 and "“whales” means “orders with a total over 100”" in told
+    asked = whichway("ask", "--db", "sample", *["--weights"] * to_a_model, *model, "what does whales mean")
+    assert "orders with a total over 100" in asked.out
+
+
+@pytest.mark.parametrize(
+    ("fields", "complaint"),
+    [
+        ({"meaning": 'join(capitol, "Peru"@iso:PE)'}, "At character 6: there is no symbol capitol"),
+        ({"meanings": ['join(capital, "Peru"@iso:XX)']}, "there is no thing with the id iso:XX"),
+        ({"vaules": [{"name": "Lima"}]}, '"vaules" is not a label'),
+        ({"same_as": " "}, "$.same_as"),
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("to_a_model", [False, True])
+def test_train_refuses_a_malformed_label_by_its_line(whichway, examples, tmp_path, fields, complaint, to_a_model):
+    path = examples([GROBNIK[0], {"id": "mine", "text": "capital of Peru"} | fields])
+    status, _, err = whichway("train", *["--output", tmp_path / "model.json"] * to_a_model, path)
+    assert status == 2 and complaint in err and "examples.jsonl, line 2: " in err
+    assert not (tmp_path / "model.json").exists()
