@@ -89,12 +89,14 @@ from assistant.english.questions.semantics import (
     restrict,
 )
 from assistant.english.questions.vocabulary import Adjective, Figure, Link, Noun, Role, Scale, Vocabulary
+from assistant.english.spotting import Spotter
 from assistant.english.tokens import tokenize
 from assistant.english.words import FUNCTION_WORDS, common_words, listing, plural, sentence, with_article, words
 from assistant.faults import InputError
 from assistant.forms.form import SlotForm
 from assistant.forms.slots import Slot
 from assistant.parser.bag import Bag, Fill, fill
+from assistant.parser.chart import TooComplex
 from assistant.parser.language import Named
 from assistant.parser.model import HABIT, MISFIT, REMOTE, Model, ModelError
 from assistant.parser.rules import FRAGMENT, GUESS, TELLTALE, UNLIKELY, Feature, GrammarError, Noted, Rule, rule
@@ -252,6 +254,7 @@ __all__ = [
     "SlotForm",
     "Source",
     "Span",
+    "Spotter",
     "Standalone",
     "Summary",
     "Symbol",
@@ -259,6 +262,7 @@ __all__ = [
     "Thing",
     "Token",
     "Tonight",
+    "TooComplex",
     "Unit",
     "Value",
     "Vocabulary",

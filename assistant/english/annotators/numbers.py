@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import pairwise
 
-from assistant.domain import Annotator, Context, Span
+from assistant.domain import Annotator, Span
 from assistant.english.tokens import Token
 from assistant.parser.rules import UNLIKELY, rule
 
@@ -47,7 +47,7 @@ def half_of_day(tokens: Sequence[Token], position: int) -> str:
     return after.word if after.word in ("am", "pm") and (after.start == token.end or len(token.word) > 2) else ""
 
 
-def _digits(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+def digits(tokens: Sequence[Token]) -> Iterator[Span]:
     has_decimal_commas = any(_DECIMAL_COMMA.fullmatch(token.word) for token in tokens)
     for position, token in enumerate(tokens):
         if token.word.isalpha() or half_of_day(tokens, position) in ("am", "pm"):
@@ -94,7 +94,7 @@ def _times(number: float, scale: int) -> float:
     return int(product) if product == int(product) else product
 
 
-ANNOTATOR = Annotator(("Digits", "Ordinal"), _digits)
+ANNOTATOR = Annotator(("Digits", "Ordinal"), lambda tokens, _: digits(tokens))
 RULES = [
     *(rule("Tens" if number >= 20 else "Small", word, number, name="word") for word, number in CARDINALS.items()),
     *(rule("Ordinal", word, number, name="word") for word, number in ORDINALS.items()),

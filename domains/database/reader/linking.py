@@ -1,0 +1,129 @@
+"""Schema linking: the evidence that a word of the message stands for a table or a column."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA, Prefix
+
+from domains.database.reader.mentions import LITTLE_WORDS, Mentions
+from domains.database.reader.nodes import LAST, NAME_WORDS, STATIC, Node, Nodes, directions, holds_years
+from domains.database.schema import Column
+
+MAX_NODES = 130  # tables and columns that the network is shown for one message
+MAX_COLUMNS = 60  # of one table, if the schema is larger than that
+
+# The first few rest on spelling, and the last few on the encoder.
+WHOLE, LONGEST, OWN, WORD, SHARE, HEAD, ALIKE, TABLE, VALUE, LOOSE_VALUE, FITS, NEAR_WORD, NEAR_NAME, NEAR_VALUE = range(14)
+LINKS = 14
+MARKS = 12  # of a word
+
+_TELLING = {WHOLE: 1.0, SHARE: 1.0, ALIKE: 0.5, VALUE: 2.0, LOOSE_VALUE: 0.7, NEAR_NAME: 1.5}
+
+
+def linked(mentions: Mentions, vectors: Any, nodes: Nodes, needed: Collection[Node], most: int = MAX_NODES) -> Any:
+    """The numbers of the nodes in view, and their links with each word, after a row for the whole message."""
+    links = np.zeros((len(mentions.words) + 1, len(nodes.all), LINKS), dtype=np.float32)
+    _link_names(links[1:], mentions, vectors[1:], nodes)
+    _link_values(links[1:], mentions, nodes)
+    chosen = _in_view(links, nodes, needed, most)
+    links, said = links[:, chosen], directions(vectors[:, LAST])
+    for at, number in enumerate(chosen):
+        if isinstance(column := nodes.all[number], Column):
+            if column.type == "text" and column.contents.categories:
+                links[1:, at, NEAR_VALUE] = (said[1:] @ nodes.category_directions(column).T).max(1)
+            for span in mentions.figures if column.type != "text" else ():
+                links[span.start + 1 : span.end + 1, at, FITS] += _fits(span.category, span.meaning, column)
+    links[0, :, NEAR_NAME] = nodes.name_directions[chosen] @ said[0]
+    return chosen, links.clip(0, 1)
+
+
+def marks(mentions: Mentions) -> Any:
+    """What is known of each word by itself."""
+    found = np.zeros((len(mentions.words) + 1, MARKS), dtype=np.float32)
+    found[0, 0] = 1
+    for at, (token, spelt) in enumerate(zip(mentions.tokens, mentions.spelt, strict=True)):
+        found[at + 1, 1:5] = mentions.is_capitalised(at), spelt.isupper(), token.pause > 0, token.word != mentions.stems[at]
+    for start, end in mentions.quoted:
+        found[start + 1 : end + 1, 5] = 1
+    for span in mentions.figures:
+        found[span.start + 1 : span.end + 1, 6 + ("Number", "Ordinal", "Month", "Weekday", "Period").index(span.category)] = 1
+        found[span.start + 1, 11] += span.category == "Number" and span.meaning == 1
+    return found
+
+
+def _link_names(links: Any, mentions: Mentions, vectors: Any, nodes: Nodes) -> None:
+    said, spelling = mentions.stems, nodes.spelling
+    is_big = np.array([word not in LITTLE_WORDS for word in mentions.words])[:, None]
+    shared = process.cdist(said, nodes.words, scorer=Prefix.similarity)
+    lengths = np.array([*map(len, said)])[:, None], np.array([*map(len, nodes.words)])
+    is_same = (shared == lengths[0]) & (shared == lengths[1])
+    slips = process.cdist(said, nodes.words, scorer=OSA.normalized_similarity, score_cutoff=0.7)
+    is_stem = (shared >= 4) | ((shared == 3) & (np.minimum(*lengths) == 3))
+    alike = np.maximum(slips, is_stem * 2 * shared / (lengths[0] + lengths[1])) * is_big
+    links[..., WORD] = (is_same & is_big)[:, spelling].any(2)
+    links[..., HEAD] = (is_same & is_big)[:, spelling[:, 0]]
+    links[..., ALIKE] = alike[:, spelling].max(2)
+    present = np.maximum(alike, is_same).max(0)[spelling].sum(1) / (spelling > 0).sum(1)
+    links[..., SHARE] = links[..., ALIKE] * present
+    links[..., TABLE] = links[:, nodes.table, SHARE]
+    links[..., NEAR_WORD] = (directions(vectors[:, STATIC]) @ nodes.word_directions.T)[:, spelling].max(2)
+    links[..., NEAR_NAME] = directions(vectors[:, LAST]) @ nodes.name_directions.T
+    runs: dict[str, list[tuple[int, int]]] = {}
+    for start, end in mentions.runs(NAME_WORDS):
+        runs.setdefault("".join(said[start:end]), []).append((start, end))
+    sizes = np.zeros(links.shape[:2])
+    for at, (whole, own) in enumerate(zip(nodes.stems, nodes.own_stems, strict=True)):
+        for start, end in runs.get("".join(whole), ()):
+            sizes[start:end, at] = end - start
+        for start, end in runs.get("".join(own), ()):
+            links[start:end, at, OWN] = 1
+    links[..., WHOLE] = sizes > 0
+    links[..., LONGEST] = (sizes > 0) & (sizes == sizes.max(1, keepdims=True))
+
+
+def _link_values(links: Any, mentions: Mentions, nodes: Nodes) -> None:
+    whole = [(each.start, each.end) for each in mentions.stored if each.hit.how == "exact"]
+    for start, end, hit, is_derived in mentions.stored:
+        if mentions.is_marked(start, end):
+            is_inside = any(first <= start and end <= last and last - first > end - start for first, last in whole)
+            is_sure = hit.how in ("exact", "plural") and not is_derived
+            strength = (0.5 if hit.how == "part" else 1.0) * (0.3 if is_inside else 1.0)
+            cells = links[start:end, nodes.number[hit.column], VALUE if is_sure else LOOSE_VALUE]
+            np.maximum(cells, strength, out=cells)
+
+
+def _fits(category: str, meaning: Any, column: Column) -> float:
+    held = column.contents
+    if category == "Period":
+        return 0.5 * (column.type == "date" or holds_years(column))
+    if category != "Number" or held.least is None or held.most is None:
+        return 0.0
+    return 0.5 * (held.least <= meaning <= held.most)
+
+
+def _in_view(links: Any, nodes: Nodes, needed: Collection[Node], most: int) -> Any:
+    """Of a large schema: the tables that the message points to, and then their neighbours."""
+    if len(nodes.all) <= most:
+        return np.arange(len(nodes.all))
+    strengths = links[..., list(_TELLING)] @ np.array(list(_TELLING.values()), dtype=np.float32)
+    strengths *= strengths / (strengths.max(1, keepdims=True) + 1e-6)  # a word counts most for its best match
+    count = len(nodes.refers)
+    strengths[:, :count] *= 1.5
+    by_table = np.zeros((count, len(strengths)), dtype=np.float32)
+    np.maximum.at(by_table, nodes.table, strengths.T)
+    scores, own = (by_table**2).sum(1), strengths.max(0) + nodes.traits[:, 9:13].max(1)
+    for node in needed:
+        scores[nodes.table[nodes.number[node]]] += 100
+        own[nodes.number[node]] += 100
+    scores += 0.25 * ((nodes.refers | nodes.refers.T) * scores.clip(0, 20)).max(1)
+    own[:count] = np.inf
+    chosen: list[int] = []
+    for table in np.argsort(-scores, kind="stable"):
+        members = np.flatnonzero(nodes.table == table)
+        room = min(MAX_COLUMNS, max(4, (most - len(chosen)) // 2) if len(chosen) else most, most - len(chosen))
+        if room < 2:
+            break
+        chosen += members[np.argsort(-own[members], kind="stable")][:room].tolist()
+    return np.array(sorted({*chosen, *(each for node in needed for each in (nodes.number[node], nodes.table[nodes.number[node]]))}))

@@ -1,0 +1,114 @@
+"""A schema as the network sees it: a node for each table and column, and how they are related."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from domains.database.keys import stems
+from domains.database.naming import words_of
+from domains.database.reader.periods import YEARS
+from domains.database.schema import Column, Schema, Table
+
+Encode = Callable[[Sequence[str], Sequence[int]], Any]  # from words and pauses to vectors, the first for the whole
+Node = Table | Column
+
+WIDTH, LAYER = 1152, 384  # of the encoder's vectors, and of one layer in them
+STATIC, LAST = slice(0, LAYER), slice(WIDTH - LAYER, WIDTH)
+NAME_WORDS = 5  # that are read of one name
+RELATIONS = 24  # between two nodes
+TRAITS = 22
+
+
+class Nodes:
+    def __init__(self, schema: Schema, encode: Encode | None) -> None:
+        self.schema, self._encode = schema, encode
+        self.all: list[Node] = [*schema.tables, *schema.columns]
+        self.number = {node: at for at, node in enumerate(self.all)}
+        self.stems = [stems(node)[-NAME_WORDS:] for node in self.all]
+        self.own_stems = [_own(node, said) for node, said in zip(self.all, self.stems, strict=True)]
+        self.words = list(dict.fromkeys(["", *(word for said in self.stems for word in said)]))
+        numbers = {word: at for at, word in enumerate(self.words)}
+        self.spelling = np.array([[*map(numbers.get, said[::-1]), *[0] * NAME_WORDS][:NAME_WORDS] for said in self.stems])
+        self.table = np.array([self.number[table_of(node)] for node in self.all])
+        links = [node.link if isinstance(node, Column) else None for node in self.all]
+        self.referred = np.array([self.number[link.referred] if link else -1 for link in links])
+        self.refers = np.zeros((len(schema.tables),) * 2, dtype=bool)  # from child to parent
+        for link in schema.links:
+            self.refers[self.number[link.child], self.number[link.parent]] = True
+        names = {said: at for at, said in enumerate(self.stems)}
+        self.name = np.array([names[said] for said in self.stems])
+        referred = {link.referred for link in schema.links}
+        self.traits = np.array([self._traits(node, node in referred) for node in self.all], dtype=np.float32)
+        self._vector = cache(self._encoded)
+        self.vectors = np.array([self._vector(node.words[-NAME_WORDS:]) for node in self.all])
+        self.name_directions = directions(self.vectors[:, LAST])
+        self.word_directions = directions(np.array([self._vector((word,) * bool(word))[STATIC] for word in self.words]))
+        self.category_directions = cache(self._category_directions)
+
+    def relations(self, chosen: Any) -> Any:
+        """A number below RELATIONS for each pair of those nodes."""
+        table, referred = self.table[chosen], self.referred[chosen]
+        is_column = (chosen != table).astype(np.int8)
+        near = self.refers | self.refers.T
+        between = np.select([np.eye(len(near), dtype=bool), self.refers, near, near @ near], [0, 1, 2, 3], 4)
+        found = between[np.ix_(table, table)] + 5 * (2 * is_column[:, None] + is_column)
+        found[(self.name[chosen][:, None] == self.name[chosen]) & (table[:, None] != table)] = 20
+        is_referred = (referred[:, None] == chosen) | ((self.table[referred] == chosen[:, None]) & (referred >= 0)).T
+        found[is_referred], found[is_referred.T] = 21, 22
+        np.fill_diagonal(found, 23)
+        return found.astype(np.int8)
+
+    def _encoded(self, words: tuple[str, ...]) -> Any:
+        if not (words and self._encode):
+            return np.zeros(WIDTH, dtype=np.float32)
+        return self._encode(words, [0] * len(words))[1:].mean(0)
+
+    def _category_directions(self, column: Column) -> Any:
+        texts = column.contents.categories
+        return directions(np.array([self._vector(words_of(str(text))[:NAME_WORDS])[LAST] for text in texts]))
+
+    def _traits(self, node: Node, is_referred: bool) -> list[Any]:
+        table = table_of(node)
+        if isinstance(node, Table):
+            at, keys = self.number[node], sum(bool(column.link) for column in node.columns)
+            is_named = node.labels not in ((), (node.key,))
+            own = [1, is_named, keys > 0, keys > 1, self.refers[:, at].any(), len(node.columns) - keys < 2]
+            return [*own, *[0] * (TRAITS - len(own))]
+        held = node.contents
+        return [
+            *[0] * 6,
+            *(held.type == each for each in ("text", "number", "date")),
+            node is table.key,
+            bool(node.link),
+            is_referred,
+            node in table.labels,
+            node is table.columns[0],
+            held.is_unique,
+            held.has_fractions,
+            held.is_empty,
+            held.type == "number" and bool(held.categories),
+            holds_years(node),
+            held.length > 30,
+            0 < held.length < 3.5,
+            len(self.schema.tables) == 1,
+        ]
+
+
+def table_of(node: Node) -> Table:
+    return node if isinstance(node, Table) else node.table
+
+
+def holds_years(column: Column) -> bool:
+    held = column.contents
+    return held.type == "number" and not held.has_fractions and held.least in YEARS and held.most in YEARS
+
+
+def directions(vectors: Any) -> Any:
+    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-6)
+
+
+def _own(node: Node, said: tuple[str, ...]) -> tuple[str, ...]:
+    """ "Name" for a singer's `singer_name`."""
+    return tuple(word for word in said if isinstance(node, Table) or word not in stems(node.table))

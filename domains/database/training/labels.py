@@ -1,0 +1,81 @@
+"""Reads example files, and gives each message the selection that it is labelled with."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from datetime import date
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from assistant import NotationError, QueryTooLarge
+from domains.database import selection as s
+from domains.database.joins import Unanswerable
+from domains.database.notation import read_selection
+from domains.database.planner import Planner
+from domains.database.source import Source
+from domains.database.training.statements import selections
+from kb.query.evaluator import Evaluator
+
+TODAY = "2026-03-18"  # for an example with no `now`
+
+
+class Labelled(NamedTuple):
+    text: str
+    today: date
+    selection: s.Selection | None  # None where it is to be declined
+    previous: s.Selection | None
+    sql: str = ""
+
+
+def examples_by_database(files: Sequence[Path]) -> dict[str, list[dict[str, Any]]]:
+    found: dict[str, list[dict[str, Any]]] = {}
+    for path in files:
+        for example in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+            found.setdefault(example["db"], []).append(example)
+    return found
+
+
+def labelled(examples: Sequence[dict[str, Any]], source: Source, path: Path, evaluator: Evaluator) -> Iterator[Labelled]:
+    """A turn whose label is no selection is left out, and so is the turn after it."""
+    planner, known = Planner(source.schema, source.values), dict[str, s.Selection | None]()
+    for example in examples:
+        today, previous, is_lost = date.fromisoformat(example.get("now", TODAY)[:10]), None, False
+        for turn in example.get("turns", [example]):
+            selection, sql = None, turn.get("sql", "")
+            if sql and sql not in known:
+                known[sql] = _of_statement(sql, source, planner, path, evaluator)
+            try:
+                selection = known[sql] if sql else None if turn.get("decline") else read_selection(turn["meaning"], source.schema)
+            except NotationError:
+                selection = None
+            if (selection or turn.get("decline")) and not is_lost:
+                yield from (Labelled(text, today, selection, previous, sql) for text in (turn["text"], *turn.get("reworded", ())))
+            if not turn.get("decline"):
+                previous, is_lost = selection, selection is None
+
+
+def _of_statement(sql: str, source: Source, planner: Planner, path: Path, evaluator: Evaluator) -> s.Selection | None:
+    """The plainest that gives the statement's rows. Ties and untidy cells make many differ, so failing that the plainest."""
+    planned = []
+    for selection in dict.fromkeys(selections(sql, source.schema, planner)):
+        try:
+            planned.append((selection, planner.plan(selection)))
+        except Unanswerable:
+            continue
+    if len(planned) > 1:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
+            connection.text_factory = lambda data: data.decode(errors="replace")
+            wanted = _cells(connection.execute(sql).fetchall())
+        for selection, plan in planned:
+            try:
+                result = evaluator.evaluate(plan)
+            except QueryTooLarge:
+                continue
+            if _cells([(result.scalar,)] if result.table is None else result.table) == wanted:
+                return selection
+    return planned[0][0] if planned else None
+
+
+def _cells(rows: Sequence[Sequence[Any]]) -> set[frozenset[str]]:
+    return {frozenset(f"{cell:.6g}" if isinstance(cell, int | float) else str(cell) for cell in row) for row in rows}
