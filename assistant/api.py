@@ -26,6 +26,7 @@ from assistant.domain import (
     thing_value,
 )
 from assistant.encoder.files import EncoderError
+from assistant.encoder.lazy import Encode, onnx_session, open_encoder
 from assistant.english.annotators.dates import same_day
 from assistant.english.annotators.days import (
     MONTHS,
@@ -185,6 +186,7 @@ __all__ = [
     "Domain",
     "Done",
     "Each",
+    "Encode",
     "EncoderError",
     "Exist",
     "Expert",
@@ -298,6 +300,8 @@ __all__ = [
     "number_in",
     "number_value",
     "on_its_day",
+    "onnx_session",
+    "open_encoder",
     "owned",
     "paired",
     "placed",

@@ -123,7 +123,10 @@ class Literals:
                 for factor, is_named in _factors(mentions.stems[end : end + 1], mentions.words[start:end], column):
                     yield number(round(meaning * factor, 9), start, end, "scaled", *["as-named"] * is_named)
         for at, word in enumerate(mentions.words):
-            if word in _COUNT_WORDS:
+            if word in ("a", "an"):
+                for factor, is_named in _factors(mentions.stems[at + 1 : at + 2], (), column):
+                    yield number(factor, at, at + 1, "scaled", *["as-named"] * is_named)
+            elif word in _COUNT_WORDS:
                 yield number(_COUNT_WORDS[word], at, at + 1, "count-word")
             elif part == "hour" and (hour := word.partition(":")[0]).isdigit() and "pm" in mentions.words[at + 1 : at + 2]:
                 yield number(int(hour) % 12 + 12, at, at + 1, "scaled", "as-named")

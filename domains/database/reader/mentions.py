@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from assistant import Token, common_words, words
+from assistant import Token, common_words, walk, words
 from domains.database.naming import singular
 from domains.database.reader.periods import figures_in
+from domains.database.selection import Period, Selection
 from domains.database.values import MAX_WORDS, Hit, Values, key_of
 
 LITTLE_WORDS = words(
@@ -37,13 +38,11 @@ class Stored(NamedTuple):
 
 
 class Mentions:
-    def __init__(
-        self, text: str, tokens: Sequence[Token], values: Values, today: date, last_year: int | None = None
-    ) -> None:
+    def __init__(self, text: str, tokens: Sequence[Token], values: Values, today: date, last: Selection | None) -> None:
         self.text, self.tokens, self.values, self.today = text, tokens, values, today
         self.words = [token.word for token in tokens]
         self.stems = list(map(singular, self.words))
-        self.figures = figures_in(tokens, today, last_year)
+        self.figures = figures_in(tokens, today, next((it.first.year for it in walk(last) if isinstance(it, Period)), None))
         self.quoted = dict(self._quoted())
         self.spelt = [self.said(at, at + 1) for at in range(len(tokens))]
         self.stored = [each for start, end in self.runs(MAX_WORDS) for each in self._stored(start, end, values)]

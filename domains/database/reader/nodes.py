@@ -1,17 +1,17 @@
 """A schema as the network sees it: a node for each table and column, and how they are related."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 import numpy as np
 
+from assistant import Encode, Token
 from domains.database.keys import stems
 from domains.database.naming import words_of
 from domains.database.reader.periods import YEARS
 from domains.database.schema import Column, Schema, Table
 
-Encode = Callable[[Sequence[str], Sequence[int]], Any]  # from words and pauses to vectors, the first for the whole
 Node = Table | Column
 
 WIDTH, LAYER = 1152, 384  # of the encoder's vectors, and of one layer in them
@@ -46,6 +46,12 @@ class Nodes:
         self.name_directions = directions(self.vectors[:, LAST])
         self.word_directions = directions(np.array([self._vector((word,) * bool(word))[STATIC] for word in self.words]))
         self.category_directions = cache(self._category_directions)
+
+    def encoded(self, tokens: Sequence[Token]) -> Any:
+        """A vector for the whole message, and one for each word."""
+        if not self._encode:
+            return np.zeros((len(tokens) + 1, WIDTH), dtype=np.float32)
+        return self._encode([token.word for token in tokens], [token.pause for token in tokens])
 
     def relations(self, chosen: Any) -> Any:
         """A number below RELATIONS for each pair of those nodes."""
