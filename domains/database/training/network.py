@@ -98,10 +98,11 @@ class Encoder(nn.Module):
         is_spelt, pointed = (spelling > 0).to(names.dtype), _one_hot(targets, names)
         of_tables = traits[:, None, :, :1]
         best = [(links * of_tables).amax(2), (links * (1 - of_tables)).amax(2), (pointed[:, None] @ links).amax(2)]
-        said = self.of_word(torch.cat([self.pretrained(vectors), self.own(words), marks, *best], 2))
+        projected = self.pretrained(torch.cat([vectors, names], 1))
+        said = self.of_word(torch.cat([projected[:, :count], self.own(words), marks, *best], 2))
         spelt = (self.own(spelling) * is_spelt[..., None]).sum(2) / is_spelt.sum(2, True).clamp(min=1)
         evidence = [pairs.amax(1), pairs[:, 0], pointed.amax(1)[..., None]]
-        named = self.of_node(torch.cat([self.pretrained(names), spelt, traits, *evidence], 2))
+        named = self.of_node(torch.cat([projected[:, count:], spelt, traits, *evidence], 2))
         owners = _one_hot(table, names)
         named = named + owners @ self.of_table(named)
         asked = self.keyword(keywords) + self.goal(goals) + self.of_target(pointed @ named)
