@@ -1,6 +1,6 @@
 """A domain that has an assistant to itself, as a user's own database does."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from assistant.domain import Answer, Context, Domain
@@ -21,7 +21,14 @@ class Standalone(Domain):
         return None
 
     def parses(self, tokens: Sequence[Token], context: Context) -> Iterable[Noted]:
-        """The meanings that a message may have. They are then resolved, run and ranked as any domain's are."""
+        """The meanings that a message may have. They are then resolved, run and ranked as any domain's are.
+
+        None stands for "out of scope".
+        """
+        raise NotImplementedError
+
+    def signs(self, probability: float, features: Mapping[str, float]) -> Mapping[str, float]:
+        """From the best reading's probability and features, those whose score is the log odds that it is right."""
         raise NotImplementedError
 
     def about_itself(self, tokens: Sequence[Token], context: Context) -> Answer | None:

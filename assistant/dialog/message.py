@@ -65,6 +65,10 @@ class Message(Struct, frozen=True):
             shares = parser.model.probabilities([reading.score for reading in kept])
             readings = [replace(reading, probability=share) for reading, share in zip(kept, shares, strict=True)]
         best = rivals_among(readings)[0]
+        if (domain := parser.standalone) and best.reading.domain:
+            odds = parser.model.score(domain.signs(best.probability, best.reading.features()).items())
+            chance = best.probability if self.is_in_scope else 1 / (1 + math.exp(-odds))
+            return Ranking(self, readings, best._replace(probability=chance))
         return Ranking(self, readings, best._replace(probability=confidence(best, parser.model)))
 
     def facets(self, reading: Reading) -> dict[FacetKey, Facet]:

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from assistant.dialog import events as e
 from assistant.dialog.actions import summary
 from assistant.dialog.acts import Act, Define, GoAhead, Mispick, Recall, Request, Several
-from assistant.dialog.doubts import Choose, Confirm, weighed
+from assistant.dialog.doubts import Choose, Confirm, Doubt, weighed
 from assistant.dialog.message import Message, Ranking
+from assistant.dialog.narrowing import narrowed
 from assistant.dialog.state import State
 from assistant.domain import Answer, Context, Domain, Form, Outcome, Topic
 from assistant.english import replies
@@ -74,7 +75,9 @@ class Policy(NamedTuple):
     def _request(self, request: Request) -> list[e.Event]:
         ranking, message = request.ranking, request.ranking.message
         before: list[e.Event] = [e.Retracted(request.retracts)] if request.retracts else [e.Settled()] * request.settles
-        move = (ranking if ranking.best.reading.domain else None) if self.never_ask else weighed(ranking, self.parser)
+        move: Doubt | Ranking | None = ranking if ranking.best.reading.domain else None
+        if not self.never_ask:
+            move = narrowed(ranking) if self.parser.standalone else weighed(ranking, self.parser)
         if isinstance(move, Ranking):
             return [*before, e.Read(ranking), *self._take(move)]
         if move:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:  # it needs NumPy, which an ordinary start does without
     from assistant.parser.induced.reading import InducedLexicon
 
 MAX_LENIENT_WORDS = 30
+MANY, FAR = 20, 6.5  # readings of a standalone domain that are run, and how far behind the best they may be
 SHORT = 6  # words
 PLAINLY = 0.98
 TELLING_LEAD = 4  # from which telltale wording needs no second opinion
@@ -188,9 +189,7 @@ class Parser:
         out_of_scope = sentence.out_of_scope()
         parses: dict[Composer, list[Reading]] = {}
         if domain := self.standalone:
-            found = domain.parses(sentence.tokens, sentence.context)
-            whole = [Reading(domain, meaning, self.model.score(notes), notes=notes) for meaning, notes in found]
-            return self._rank({self.composers[domain]: whole}, out_of_scope, sentence, search)
+            return self._read_alone(domain, sentence, search._replace(readings=MANY, margin=max(FAR, search.margin)))
         if not search.always_lenient:
             # First a strict parse, by the domains that know the most of the words. That settles nearly every message.
             unusable = {composer: composer.unusable_words(sentence) for composer in self.composers.values()}
@@ -208,6 +207,15 @@ class Parser:
             if composer not in parses or not composer.skips_anywhere:
                 parses.setdefault(composer, []).extend(composer.parses(sentence, search.beam, _lenient(sentence)))
         return self._rank(parses, out_of_scope, sentence, search)
+
+    def _read_alone(self, domain: Standalone, sentence: Sentence, search: Search) -> list[Reading]:
+        out_of_scope, whole = sentence.out_of_scope(), []
+        for meaning, notes in domain.parses(sentence.tokens, sentence.context):
+            if meaning is None:
+                out_of_scope = Reading(None, None, self.model.score(notes), notes=notes)
+            else:
+                whole.append(Reading(domain, meaning, self.model.score(notes), notes=notes))
+        return self._rank({self.composers[domain]: whole}, out_of_scope, sentence, search)
 
     def _settles(self, readings: list[Reading], out_of_scope: Reading, context: Context, search: Search) -> bool:
         """With a reader to turn to, it takes a reading that leaves out nothing, and is complete or has no rival."""

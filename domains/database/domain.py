@@ -1,12 +1,13 @@
 """A user's own database as a domain."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from datetime import date
+from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -14,6 +15,7 @@ from assistant import (
     SAMPLE,
     Answer,
     Context,
+    Encode,
     Facet,
     NotationError,
     Noted,
@@ -23,6 +25,7 @@ from assistant import (
     Symbol,
     Token,
     Where,
+    open_encoder,
     tokenize,
     words,
 )
@@ -34,28 +37,34 @@ from domains.database.nouns import Nouns
 from domains.database.overview import Overview
 from domains.database.paraphrase import Paraphraser
 from domains.database.planner import Planner
-from domains.database.running import EMPTY, NULLS, Runner
+from domains.database.reader.weights import CONFIDENCE, signs, weights_in
+from domains.database.running import Runner
 from domains.database.sample import sample_in
 from domains.database.source import open_source
 from domains.database.wordlist import Wordlist
+
+if TYPE_CHECKING:
+    from domains.database.reader.reader import Reader
+    from domains.database.reader.search import Search
 
 VERBATIM = "in notation"
 MAX_CAVEATS = 3  # about what was left out of the database. Its description has them all
 
 _OPENS_A_SELECTION = re.compile(r"\s*(\w+ of )?show\s")
 _NOT_ENGLISH = re.compile(r"\w\.[\w*]|\w\(|[=<>]| limit (\d|best)| where (none )?has ")
+_PLAINLY_NOTATION = re.compile(r"\b(sum|avg|count|min|max)\(| limit best| where (none )?has ")
 _BEFORE_A_FIGURE = words("by the our my total average most least highest lowest best top much in and")
 
 
 class DatabaseDomain(Standalone):
     name = "database"
-    priors = {VERBATIM: 5.0, EMPTY: -1.5, NULLS: -1.5}  # noqa: RUF012
 
     def __init__(self, db: Where, home: Path, encoder: Path | None = None, progress: Progress | None = None) -> None:
         """What is found out about the database is kept in `home`. `encoder` is the pretrained encoder's folder."""
         self.source = open_source(sample_in(home) if db in (SAMPLE, [SAMPLE]) else db, home, progress)
         self.encoder, self._data = encoder, self.source.database.open(home)
         self._version = self.source.database.version  # of the data that the rivals were last compared on
+        self.priors = {VERBATIM: 5.0, CONFIDENCE + VERBATIM: 20.0, **weights_in()}
         self._take_in_schema()
 
     def _take_in_schema(self) -> None:
@@ -65,6 +74,8 @@ class DatabaseDomain(Standalone):
         self.words = Paraphraser(nouns := Nouns(self.schema), self.planner)
         self.wordlist = Wordlist(self.schema, self.source.values, nouns, self.runner)
         self.overview = Overview(self.source, self.words, self.wordlist, self.runner)
+        self._reader: Reader | None = None
+        self._in_english = lru_cache(4)(self._read_english)  # a message is read again at each answer about it
         self._vague_term = lru_cache(8)(self._find_vague_term)
         self.offers = f"answer questions about {self.source.title}, which has {self.overview.tables()}"
         self.samples = [*islice(self.overview.suggestions(), 2), "what's in here?"]
@@ -86,14 +97,24 @@ class DatabaseDomain(Standalone):
         """ "Show email" is English too, and may be a follow-up. So it is notation only if it is nothing else."""
         if selection := self.verbatim(context.text):
             yield Noted(selection, (VERBATIM,))
-        elif found := list(self.in_english(tokens, context)):
-            yield from found
-        elif tokens and (selection := self._in_notation(context.text[tokens[0].start :])):
-            yield Noted(selection, ())
+        elif not (_OPENS_A_SELECTION.match(context.text) and _PLAINLY_NOTATION.search(context.text)):
+            yield from self._in_english(context.text, tuple(tokens), context.now.date(), context.previous.get(self.name))
 
-    def in_english(self, tokens: Sequence[Token], context: Context) -> Iterable[Noted]:
-        """The selections that a message may mean, after the one in `context.previous`."""
-        return ()
+    def _read_english(self, text: str, tokens: Sequence[Token], today: date, last: s.Selection | None) -> list[Noted]:
+        if self._reader is None:
+            from domains.database.reader.reader import Reader  # NumPy and the runtime are slow to import
+
+            self._reader = Reader(self.source, *self._networks, self.runner.plan)
+        return self._reader.read(text, tokens, today, last)
+
+    @cached_property
+    def _networks(self) -> tuple["Search", Encode | None]:
+        from domains.database.reader.search import Search
+
+        return Search(), self.encoder and open_encoder(self.encoder)
+
+    def signs(self, probability: float, features: Mapping[str, float]) -> dict[str, float]:
+        return signs(probability, features)
 
     def verbatim(self, text: str) -> s.Selection | None:
         return self._in_notation(text) if _NOT_ENGLISH.search(text) else None

@@ -10,14 +10,13 @@ from domains.database import selection as s
 from domains.database.planner import Planner
 from domains.database.reader.actions import Given
 from domains.database.reader.hypotheses import Hypothesis
-from domains.database.reader.linking import ALIKE, LONGEST, NEAR_NAME, NEAR_VALUE, OWN, SHARE, VALUE, LOOSE_VALUE
+from domains.database.reader.linking import ALIKE, LONGEST, LOOSE_VALUE, NEAR_NAME, NEAR_VALUE, OWN, SHARE, VALUE
 from domains.database.reader.mentions import LITTLE_WORDS, Mentions
 from domains.database.reader.nodes import Node, Nodes, table_of
 from domains.database.reader.view import Previous, View, nodes_in
 from domains.database.schema import Column, Table
 from domains.database.values import key_of
 
-NETWORK = "the network's score"
 VALUE_LEFT_OUT, FIGURE_LEFT_OUT = "a value left out", "a figure left out"
 
 
@@ -61,12 +60,24 @@ class Features:
             counts[f"{'a table' if isinstance(node, Table) else 'a label' if is_a_label else 'a column'} that nothing names"] += 1
         counts["joins"] = sum(len(tree.links) for tree in trees)
         counts["tables only passed through"] = len(joined - set(map(table_of, used)))
+        counts["adds up rows that repeat"] = self._repeats(selection)
+        counts["a text that is not stored"] = sum(
+            isinstance(test, s.Test) and test.operator in ("=", "!=") and isinstance(text := test.values[0], str)
+            and not any(hit.how == "exact" for hit in self._mentions.values.find(text))
+            for test in walk(selection)
+        )
         counts["actions"] = len(hypothesis.actions)
         counts["tests that repeat a column"] = sum(test.subject in selection.columns and test.operator == "=" for test in selection.tests)
         yield from ((name, float(count)) for name, count in counts.items() if count)
         for node, at in self.anchors(used).items():
             if isinstance(node, Column) and node not in self._earlier and node not in node.table.labels:
                 yield f"{HABIT}{self._mentions.stems[at]} means {node}"
+
+    def _repeats(self, selection: s.Selection) -> bool:
+        """As the total of an invoice does, once for each of its lines."""
+        grain, _ = self._planner.grain(selection)
+        parts = (part for each in (*selection.columns, *(it.by for it in selection.order)) for part in s.parts_of(each))
+        return any(isinstance(part, s.Aggregated) and part.aggregate in ("sum", "avg") and grain not in s.tables_of(part) for part in parts)
 
     def anchors(self, used: list[Node]) -> dict[Node, int]:
         """The word that each table or column most likely stands for."""

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from rapidfuzz import process
-from rapidfuzz.distance import OSA, Prefix
+from rapidfuzz.distance import OSA, LCSseq, Prefix
 
 from domains.database.reader.mentions import LITTLE_WORDS, Mentions
 from domains.database.reader.nodes import LAST, NAME_WORDS, STATIC, Node, Nodes, directions, holds_years
@@ -61,7 +61,15 @@ def _link_names(links: Any, mentions: Mentions, vectors: Any, nodes: Nodes) -> N
     is_same = (shared == lengths[0]) & (shared == lengths[1])
     slips = process.cdist(said, nodes.words, scorer=OSA.normalized_similarity, score_cutoff=0.7)
     is_stem = (shared >= 4) | ((shared == 3) & (np.minimum(*lengths) == 3))
-    alike = np.maximum(slips, is_stem * 2 * shared / (lengths[0] + lengths[1])) * is_big
+    alike = np.maximum(slips, is_stem * (0.3 + 1.3 * shared / (lengths[0] + lengths[1])))
+    common = process.cdist(said, nodes.words, scorer=LCSseq.similarity)
+    is_short_for = (shared > 0) & (common == lengths[1])  # "crs" for "course"
+    is_inside = (common == lengths[0]) & (common > 3)  # "total" is in "totalrev"
+    alike = np.maximum(alike, 0.55 * (is_short_for | is_inside) * nodes.is_cryptic) * is_big
+    for start, end in mentions.runs(4):
+        initials = nodes.word_numbers.get("".join(word[0] for word in said[start:end]), 0)
+        if end - start > 1 and nodes.is_cryptic[initials] and is_big[start] and is_big[end - 1]:
+            alike[start:end, initials] = np.maximum(alike[start:end, initials], 0.45)
     links[..., WORD] = (is_same & is_big)[:, spelling].any(2)
     links[..., HEAD] = (is_same & is_big)[:, spelling[:, 0]]
     links[..., ALIKE] = alike[:, spelling].max(2)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from assistant import Encode, Token
+from assistant import Encode, Token, common_words
 from domains.database.keys import stems
 from domains.database.naming import words_of
 from domains.database.reader.periods import YEARS
@@ -17,7 +17,11 @@ Node = Table | Column
 WIDTH, LAYER = 1152, 384  # of the encoder's vectors, and of one layer in them
 STATIC, LAST = slice(0, LAYER), slice(WIDTH - LAYER, WIDTH)
 NAME_WORDS = 5  # that are read of one name
-RELATIONS = 24  # between two nodes
+# How two tables stand. An ancestor is reached by following foreign keys, so a row has at most one of it.
+SAME, PARENT, CHILD, ANCESTOR, DESCENDANT, LINKED, SIBLING, APART = range(8)
+STANDINGS = 8  # for each of table to table, table to column, column to table, and column to column
+NAMESAKE, REFERS, IS_REFERRED, ITSELF = range(4 * STANDINGS, 4 * STANDINGS + 4)
+RELATIONS = ITSELF + 1
 TRAITS = 22
 
 
@@ -29,7 +33,8 @@ class Nodes:
         self.stems = [stems(node)[-NAME_WORDS:] for node in self.all]
         self.own_stems = [_own(node, said) for node, said in zip(self.all, self.stems, strict=True)]
         self.words = list(dict.fromkeys(["", *(word for said in self.stems for word in said)]))
-        numbers = {word: at for at, word in enumerate(self.words)}
+        self.is_cryptic = np.array([len(word) > 1 and common_words().frequencies.get(word, 0) < 4 for word in self.words])
+        self.word_numbers = numbers = {word: at for at, word in enumerate(self.words)}
         self.spelling = np.array([[*map(numbers.get, said[::-1]), *[0] * NAME_WORDS][:NAME_WORDS] for said in self.stems])
         self.table = np.array([self.number[table_of(node)] for node in self.all])
         links = [node.link if isinstance(node, Column) else None for node in self.all]
@@ -37,6 +42,7 @@ class Nodes:
         self.refers = np.zeros((len(schema.tables),) * 2, dtype=bool)  # from child to parent
         for link in schema.links:
             self.refers[self.number[link.child], self.number[link.parent]] = True
+        self._standings = _standings(self.refers)
         names = {said: at for at, said in enumerate(self.stems)}
         self.name = np.array([names[said] for said in self.stems])
         referred = {link.referred for link in schema.links}
@@ -57,13 +63,12 @@ class Nodes:
         """A number below RELATIONS for each pair of those nodes."""
         table, referred = self.table[chosen], self.referred[chosen]
         is_column = (chosen != table).astype(np.int8)
-        near = self.refers | self.refers.T
-        between = np.select([np.eye(len(near), dtype=bool), self.refers, near, near @ near], [0, 1, 2, 3], 4)
-        found = between[np.ix_(table, table)] + 5 * (2 * is_column[:, None] + is_column)
-        found[(self.name[chosen][:, None] == self.name[chosen]) & (table[:, None] != table)] = 20
-        is_referred = (referred[:, None] == chosen) | ((self.table[referred] == chosen[:, None]) & (referred >= 0)).T
-        found[is_referred], found[is_referred.T] = 21, 22
-        np.fill_diagonal(found, 23)
+        found = self._standings[np.ix_(table, table)] + STANDINGS * (2 * is_column[:, None] + is_column)
+        is_apart = np.isin(found, 3 * STANDINGS + np.array([LINKED, SIBLING, APART]))
+        found[(self.name[chosen][:, None] == self.name[chosen]) & is_apart] = NAMESAKE
+        refers = (referred[:, None] == chosen) | ((self.table[referred] * (referred >= 0) - (referred < 0))[:, None] == chosen)
+        found[refers], found[refers.T] = REFERS, IS_REFERRED
+        np.fill_diagonal(found, ITSELF)
         return found.astype(np.int8)
 
     def _encoded(self, words: tuple[str, ...]) -> Any:
@@ -100,6 +105,14 @@ class Nodes:
             0 < held.length < 3.5,
             len(self.schema.tables) == 1,
         ]
+
+
+def _standings(refers: Any) -> Any:
+    steps = reaches = refers.astype(np.float32)
+    for _ in range(3):
+        reaches = np.minimum(1, reaches + reaches @ reaches)
+    cases = np.eye(len(steps)), steps, steps.T, reaches, reaches.T, reaches.T @ reaches, steps @ steps.T
+    return np.select([each > 0 for each in cases], range(APART), APART)
 
 
 def table_of(node: Node) -> Table:

@@ -13,11 +13,11 @@ from domains.database.reader.hypotheses import Hypothesis
 from domains.database.reader.literals import Literals
 from domains.database.reader.nodes import Node, Nodes
 from domains.database.reader.view import UNKNOWN, Previous, View
+from domains.database.reader.weights import SHIPPED
 from domains.database.schema import Column, Table
 
-SHIPPED = Path(__file__).parent
 ENCODER, DECODER = "encoder.onnx", "decoder.onnx"
-MEMORY = ("nodes", "keys", "mask", "alignment", "explains", "ties", "repeats")  # what the one gives the other
+MEMORY = ("nodes", "keys", "mask", "alignment", "explains", "ties", "repeats", "needed")  # what the one gives the other
 STATES = 4  # of the decoder's two LSTMs
 MAX_ACTIONS = 60
 _IMPOSSIBLE = -1e9

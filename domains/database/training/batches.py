@@ -14,7 +14,7 @@ from domains.database.training.rows import Row
 BATCH = 48
 POOL = 40  # batches whose rows are sorted by size together, so that little is padding
 NODES, SHARES = (24, 40, 70, 130), (0.4, 0.35, 0.17, 0.08)  # the most in view, and how often
-DECLINED = 0.04  # of rows that could be: the column that they name is taken out of view
+DECLINED = 0.03  # of rows that could be: the column that they name is taken out of view
 NO_ENCODER = 0.06  # of rows, so that the network works without it too
 NO_SPELLING = 0.08  # of rows: the links by spelling are hidden
 WORD_DROPOUT = 0.08

@@ -15,7 +15,7 @@ import torch
 from onnxruntime.quantization import quantize_dynamic
 from torch import nn
 
-from domains.database.reader.actions import COLUMN, GRAMMAR, KEYWORDS, LITERAL, TABLE
+from domains.database.reader.actions import COLUMN, DECLINE, GRAMMAR, KEYWORDS, LITERAL, TABLE
 from domains.database.reader.search import DECODER, ENCODER, MEMORY, STATES
 from domains.database.reader.view import UNKNOWN
 from domains.database.training.batches import BATCH, Batch, batches
@@ -24,6 +24,7 @@ from domains.database.training.rows import Row
 
 MAX_WORDS = 1_800  # with vectors of our own: those that are said of the most databases
 RATE, MATRIX_RATE, DECAY = 2e-3, 2.5e-3, 0.1
+SECOND_TASK = 0.4  # its weight in the loss
 WARM_UP, COOL_DOWN = 0.02, 0.6  # shares of the training
 
 _ALLOWED = torch.tensor([[name in some for name in KEYWORDS] for some in GRAMMAR.values()])
@@ -46,11 +47,12 @@ class Network(nn.Module):
         self.vocabulary = vocabulary
         self.encoder, self.decoder = Encoder(len(vocabulary) + UNKNOWN + 1), Decoder()
 
-    def forward(self, batch: Batch) -> Any:
-        """The log probability of each step's right action."""
+    def forward(self, batch: Batch) -> tuple[Any, Any]:
+        """The log probability of each step's right action, and the loss in telling which nodes are needed."""
         kind = next(self.parameters()).dtype
         inputs = {name: each.to(kind) if each.is_floating_point() else each for name, each in batch.inputs.items()}
-        scores = self.decoder(*self.encoder(**inputs), batch.steps, batch.taken.to(kind))
+        memory = self.encoder(**inputs)
+        scores = self.decoder(*memory, batch.steps, batch.taken.to(kind))
         keywords, nodes, first, last, signs = (each.float() for each in scores)
         allowed = _ALLOWED[batch.steps[..., 0]]
         is_a_table = inputs["traits"][:, None, :, 0] > 0
@@ -65,7 +67,10 @@ class Network(nn.Module):
             total = total.index_put(at, torch.logaddexp(total[at], literals.logsumexp(1)))
             given = literals.masked_fill(~batch.is_right, MASKED).logsumexp(1)
             right = right.index_put(at, torch.where(batch.right[at] == -1, given, right[at]))
-        return (right - total) * (batch.right > -2)
+        pointed = (batch.right - len(KEYWORDS))[..., None] == torch.arange(nodes.shape[2])
+        counted = (inputs["spelling"][..., 0] > 0) & (batch.right[:, :1] != KEYWORDS[DECLINE])
+        missed = nn.functional.binary_cross_entropy_with_logits(memory[-1].float(), pointed.any(1).float(), counted.float(), reduction="sum")
+        return (right - total) * (batch.right > -2), missed
 
 
 def fit(network: Network, sample: Sample, epochs: int, seed: int, report: Callable[[int, float], None]) -> None:
@@ -82,7 +87,8 @@ def fit(network: Network, sample: Sample, epochs: int, seed: int, report: Callab
         rows, total = sample(random), 0.0
         for at, batch in enumerate(batches(rows, network.vocabulary, random)):
             done = (epoch + (at + 1) * BATCH / (len(rows) + BATCH)) / epochs
-            loss = -quick(batch).sum() / BATCH
+            steps, missed = quick(batch)
+            loss = (SECOND_TASK * missed - steps.sum()) / BATCH
             gradients = torch.autograd.grad(loss, list(quick.parameters()))
             for own, gradient in zip(network.parameters(), gradients, strict=True):
                 own.grad = gradient.float()
@@ -93,7 +99,7 @@ def fit(network: Network, sample: Sample, epochs: int, seed: int, report: Callab
             with torch.no_grad():
                 for copy, own in zip(quick.parameters(), network.parameters(), strict=True):
                     copy.copy_(own)
-            total += loss.item() * BATCH
+            total -= steps.sum().item()
         report(epoch + 1, total / len(rows))
 
 

@@ -13,13 +13,15 @@ from torch.nn import functional as f
 from domains.database.reader.actions import COLUMN, GOALS, KEYWORDS, LITERAL, TABLE
 from domains.database.reader.linking import LINKS, LONGEST, MARKS, NEAR_WORD, OWN, SHARE, VALUE
 from domains.database.reader.literals import SIGNS
-from domains.database.reader.nodes import RELATIONS, TRAITS, WIDTH
+from domains.database.reader.nodes import ANCESTOR, CHILD, DESCENDANT, PARENT, REFERS, RELATIONS, TRAITS, WIDTH
 
-SIZE, HEADS, LAYERS, INNER, WORD_SIZE = 192, 6, 4, 512, 48
-DROPOUT = 0.1
+SIZE, HEADS, LAYERS, INNER, WORD_SIZE = 192, 6, 5, 480, 48
+DROPOUT = 0.12
 REACH = 4  # words or actions, within which the distance between two is told apart
 MASKED = -1e4
 _PAIR = LINKS + (LINKS - NEAR_WORD) * 2
+_TIES = 5  # between two nodes: one table, a key and the table that it refers to, and three kinds of kin
+_GATES = 6 + 2 * _TIES
 _SHARP = 3.0  # scales the biases, so that few steps of training make a head attend to one relation
 
 
@@ -72,6 +74,7 @@ class Encoder(nn.Module):
         self.by_target = nn.Linear(2, 2 * heads)
         self.layers = nn.ModuleList(_Layer() for _ in range(LAYERS))
         self.last = nn.LayerNorm(SIZE)
+        self.needing = nn.Linear(SIZE, 1)  # whether a node is in the meaning at all, which is trained as a second task
         self.keys = nn.Linear(SIZE, 4 * SIZE, bias=False)
         self.aligning, self.by_evidence = nn.Linear(SIZE, 64), nn.Sequential(nn.Linear(_PAIR, 16), nn.ReLU(), nn.Linear(16, 1))
         for each in (self.own, self.keyword, self.goal, self.by_distance, self.by_relation, self.by_link, self.by_target):
@@ -121,10 +124,12 @@ class Encoder(nn.Module):
         alignment = aligning[:, :count, :32] @ aligning[:, count + earlier :, 32:].transpose(1, 2) / 8
         alignment = alignment + _SHARP * self.by_evidence(pairs)[..., 0]
         explains = links[..., [LONGEST, OWN, SHARE, VALUE]].amax(3)
-        is_next_door = related[..., [1, 2, 6, 7, 11, 12, 16, 17, 21, 22]].sum(3)
-        ties = torch.cat([same_table, is_next_door, related[..., 21] @ same_table], 2)
+        referred = related[..., REFERS] @ same_table
+        standings = (PARENT, CHILD), (PARENT, ANCESTOR), (CHILD, DESCENDANT)
+        kin = (owners @ ((relations == a) | (relations == b)).to(names.dtype) @ owners.transpose(1, 2) for a, b in standings)
+        ties = torch.cat([same_table, referred, *kin], 2)
         own = _one_hot(keywords - 1, names.new_zeros(1, len(KEYWORDS)))
-        return nodes, self.keys(nodes), mask, alignment, explains, ties, torch.cat([own, pointed], 2)
+        return nodes, self.keys(nodes), mask, alignment, explains, ties, torch.cat([own, pointed], 2), self.needing(nodes[:, count + earlier :])[..., 0]
 
     def _biases(self, pairs: Any, related: Any, pointed: Any, same_table: Any) -> Any:
         """For each head of each layer, from each node to each other."""
@@ -158,7 +163,7 @@ class Decoder(nn.Module):
         self.norms = nn.ModuleList(nn.LayerNorm(SIZE) for _ in range(5))
         self.up, self.down = nn.Linear(SIZE, INNER), nn.Linear(INNER, SIZE, bias=False)
         self.pointing = nn.Linear(SIZE, 4 * SIZE, bias=False)
-        self.weighing = nn.Linear(SIZE, len(KEYWORDS) + len(SIGNS) + 10)
+        self.weighing = nn.Linear(SIZE, len(KEYWORDS) + len(SIGNS) + _GATES)
         is_plain = [name not in (TABLE, COLUMN, LITERAL) for name in KEYWORDS]
         self.register_buffer("is_plain", torch.tensor(is_plain).float())
         for each in (self.keyword, self.goal):
@@ -173,6 +178,7 @@ class Decoder(nn.Module):
         explains: Any,
         ties: Any,
         repeats: Any,
+        needed: Any,
         steps: Any,
         taken: Any,
         state: Any = None,
@@ -205,12 +211,13 @@ class Decoder(nn.Module):
 
         pointers = self.pointing(hidden).unflatten(2, (4, SIZE)).flatten(1, 2) @ nodes.transpose(1, 2) * SIZE**-0.5
         node, focus, first, last = pointers.unflatten(1, (-1, 4)).unbind(2)
-        keywords, signs, gates = self.weighing(hidden).split([len(KEYWORDS), len(SIGNS), 10], 2)
+        keywords, signs, gates = self.weighing(hidden).split([len(KEYWORDS), len(SIGNS), _GATES], 2)
         gate = (2 * gates).split(1, 2)
         repeated, target = (to_repeat[..., count:start] @ repeats).split([len(KEYWORDS), used.shape[2]], 2)
         focus = (focus[..., :count] + gate[0] * covered + mask[:, None, :count]).softmax(2)
         latest = _one_hot(recent, nodes)[..., start:].to(used.dtype)
-        near = (used, latest, target, *(used @ ties).clamp(max=1).chunk(3, 2)[:2], *(latest @ ties).clamp(max=1).chunk(3, 2))
+        tied = (tie for each in (used, latest) for tie in (each @ ties).clamp(max=1).unflatten(2, (_TIES, -1)).unbind(2))
+        near = used, latest, target, f.logsigmoid(needed)[:, None] / 4, *tied
         node = node[..., start:] + focus @ alignment + sum(a * b for a, b in zip(gate[2:], near, strict=True))
         first = (first + gate[1] * to_repeat)[..., :start]
         scores = keywords + gate[1] * repeated * self.is_plain, node + mask[:, None, start:], first, last[..., :start], 2 * signs

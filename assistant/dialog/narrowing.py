@@ -1,0 +1,50 @@
+"""When and what to ask beside a standalone domain, whose readings are many and may differ in several parts at once."""
+
+from assistant.dialog.doubts import MAX_OPTIONS, MAX_QUESTIONS, Choose, Confirm, Doubt, Option
+from assistant.dialog.message import WHOLE, FacetKey, Ranking
+from assistant.domain import Facet
+from assistant.parser.reading import Rival, rivals_among
+
+SURE_ENOUGH = 0.78  # the fitted confidence from which a first reading is taken
+SETTLED = 0.9  # the share of what is left, once the user has answered
+SURELY_NOT_HELD = 0.6  # the probability from which a message is declined without a question
+WORTH_OFFERING = 0.002
+NEARLY_AS_GOOD = 0.93  # a question about one part is shorter, so it need settle only this much of what one about the whole would
+
+
+def narrowed(ranking: Ranking) -> Doubt | Ranking | None:
+    """A question to put, or the ranking whose best reading is to be taken, or None if there is nothing to take."""
+    message, rivals = ranking.message, rivals_among(ranking.readings)
+    contenders = [rival for rival in rivals if rival.reading.domain and rival.probability >= WORTH_OFFERING]
+    is_declined = rivals[0].reading.domain is None
+    if not contenders or message.questions >= MAX_QUESTIONS or (is_declined and rivals[0].probability >= SURELY_NOT_HELD):
+        return None
+    if message.is_in_scope:
+        is_sure = contenders[0].probability >= SETTLED or any(key == WHOLE for key, _ in message.agreed)
+    else:
+        is_sure = not is_declined and not message.was_refused and ranking.best.probability >= SURE_ENOUGH
+    if is_sure:
+        return ranking
+    if choice := _most_settling(ranking, contenders):
+        return choice
+    return ranking if message.is_in_scope else Confirm(Ranking(message, ranking.readings, contenders[0]) if is_declined else ranking)
+
+
+def _most_settling(ranking: Ranking, contenders: list[Rival]) -> Choose | None:
+    """The question after which the likeliest reading that is left is most often the right one."""
+    facets = [(rival, ranking.message.facets(rival.reading)) for rival in contenders]
+
+    def options(key: FacetKey) -> list[tuple[Facet, Rival]]:
+        found: dict[str, tuple[Facet, Rival]] = {}
+        for rival, own in facets:
+            if (facet := own.get(key)) and facet.option:
+                found.setdefault(facet.option, (facet, rival))
+        return list(found.values())[:MAX_OPTIONS]
+
+    def settled(key: FacetKey) -> float:
+        return sum(rival.probability for _, rival in options(key)) / (1 if key == WHOLE else NEARLY_AS_GOOD)
+
+    if not (keys := [key for key in facets[0][1] if len(options(key)) > 1]):
+        return None
+    offered = options(key := max(keys, key=settled))
+    return Choose(ranking, key, offered[0][0].question, tuple(Option(facet, rival.reading) for facet, rival in offered))

@@ -1,0 +1,68 @@
+"""The command that trains the reader of questions about a database. docs/training.md describes it."""
+
+import json
+import time
+import zlib
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from assistant import fetch_encoder, open_encoder
+from domains.database.reader.search import Search
+from domains.database.reader.weights import WEIGHTS
+from domains.database.training.calibration import best_of, cases_of, fitted
+from domains.database.training.fitting import Network, fit, save, vocabulary_of
+from domains.database.training.labels import examples_by_database
+from domains.database.training.preparing import opened, prepared
+from domains.database.training.rows import Row
+
+HELD_OUT = 20  # one database in so many
+AFTER_ANOTHER = 0.25  # of lone questions: they are put after an unrelated one
+
+
+def main() -> None:
+    parser = ArgumentParser(prog="python -m domains.database.training", description=__doc__)
+    parser.add_argument("files", nargs="+", type=Path, help="example files")
+    parser.add_argument("--databases", action="append", type=Path, default=[], metavar="FOLDER", help="where to look, besides the files' own folders")
+    parser.add_argument("--output", type=Path, required=True, metavar="FOLDER")
+    parser.add_argument("--encoder", type=Path, metavar="FOLDER", help="by default, the one in the home folder")
+    parser.add_argument("--epochs", type=int, default=14)
+    parser.add_argument("--seed", type=int, default=0)
+    args, started = parser.parse_args(), time.monotonic()
+
+    def say(text: str) -> None:
+        print(f"{(time.monotonic() - started) / 60:5.1f} min  {text}", flush=True)
+
+    torch.manual_seed(args.seed)
+    encode, examples = open_encoder(args.encoder or fetch_encoder()), examples_by_database(args.files)
+    folders = [*args.databases, *dict.fromkeys(path.parent for path in args.files)]
+    unseen = [name for name in examples if zlib.crc32(name.encode()) % HELD_OUT == 3] or [*examples][-1:]
+    databases = []
+    for name in (name for name in examples if name not in unseen):
+        with opened(name, examples[name], folders) as database:
+            databases.append(prepared(database, encode))
+    every = [example for some in databases for example in some]
+    say(f"{len(every):,} messages about {len(databases)} databases, and {len(unseen)} databases held out")
+
+    def sample(random: Any) -> list[Row]:
+        return [other if other and random.random() < AFTER_ANOTHER else row for row, other in every]
+
+    network = Network(vocabulary_of([[example.row for example in some] for some in databases]))
+    fit(network, sample, args.epochs, args.seed, lambda epoch, loss: say(f"epoch {epoch}, loss {loss:.2f}"))
+    args.output.mkdir(parents=True, exist_ok=True)
+    save(network, max((example.row for example in every), key=lambda row: len(row.view.previous)), args.output)
+
+    search, cases = Search(args.output), []
+    for name in unseen:
+        with opened(name, examples[name], folders) as database:
+            cases += cases_of(database, search, encode)
+    weights = fitted(cases)
+    (args.output / WEIGHTS).write_text(json.dumps(weights, indent=0) + "\n", encoding="utf-8")
+    right = sum(best_of(case, weights)[0].is_right for case in cases)
+    say(f"the first reading is right for {right / len(cases):.1%} of {len(cases):,} held-out messages")
+
+
+if __name__ == "__main__":
+    main()
