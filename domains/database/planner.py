@@ -116,6 +116,10 @@ class Planner:
         if selection.limit == s.BEST and order and not is_grouped and not isinstance(order[0].key, a.Fold):
             members = _all([members, a.Not(a.Missing(order[0].key))])  # with no figure, all would tie
         limit, ties = selection.limit, selection.limit == s.BEST
+        if order and not (ties or distinct):  # rows that tie stay in the order of their keys
+            is_folded = is_grouped or isinstance(order[0].key, a.Fold)
+            own = groups if is_folded else [keys.of(root.key, as_stored=True)] if root.key else []
+            order += [a.Ordering(key, False) for key in own if all(key != each.key for each in order)]
         clauses: dict[str, Any] = {"groups": groups, "having": having, "distinct": distinct, "order": order}
         return _typed(reports.report(members, columns, **clauses, limit=1 if ties else limit, ties=ties))
 

@@ -57,7 +57,7 @@ class Runner:
         plan, columns = self._planner.plan(selection), shown_columns(selection)
         asked = len(columns := columns[-1:] if selection.overall else columns)
         if isinstance(plan, a.Report):
-            ranked = zip(selection.order, plan.order, strict=True)
+            ranked = zip(selection.order, plan.order, strict=False)
             more = {said.by: planned.key for said, planned in ranked if said.by not in columns}
             plan, columns = replace(plan, columns=(*plan.columns, *more.values())), [*columns, *more]
         rows, count = self._fetch(plan, limit, ANSWER_SECONDS)

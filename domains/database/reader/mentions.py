@@ -9,12 +9,14 @@ from assistant import Token, common_words, walk, words
 from domains.database.naming import singular
 from domains.database.reader.periods import figures_in
 from domains.database.selection import Period, Selection
-from domains.database.values import MAX_WORDS, Hit, Values, key_of
+from domains.database.values import Hit, Values, key_of
 
 LITTLE_WORDS = words(
     "a an the of in on at to for from by with and or is are was were be has have had do does did that which who what "
     "it its their there me as 's all each"
 )
+
+MAX_WORDS = 8  # of a stored value, unless it is in quotes
 
 _QUOTED = re.compile(r"""["\u201c`]([^"\u201c\u201d`]+)["\u201d`]|(?<!\w)['\u2018](.+?)['\u2019](?!\w)""")
 # From an adjective to the noun that is stored: Brazilian, Canadian, Chinese, Italian.

@@ -11,8 +11,8 @@ from domains.database.reader.linking import ALIKE, NEAR_NAME, NEAR_WORD, VALUE
 from domains.database.reader.view import UNKNOWN
 from domains.database.training.rows import Row
 
-BATCH = 48
-POOL = 40  # batches whose rows are sorted by size together, so that little is padding
+BATCH = 64
+POOL = 100  # batches whose rows are sorted by size together, so that little is padding
 NODES, SHARES = (24, 40, 70, 130), (0.4, 0.35, 0.17, 0.08)  # the most in view, and how often
 DECLINED = 0.03  # of rows that could be: the column that they name is taken out of view
 NO_ENCODER = 0.06  # of rows, so that the network works without it too
@@ -37,7 +37,7 @@ def batches(rows: Sequence[Row], vocabulary: Mapping[str, int], random: Any = No
     order = random.permutation(len(rows)) if random else range(len(rows))
     for start in range(0, len(rows), BATCH * POOL):
         pool = [_varied(rows[at], random) if random else rows[at] for at in order[start : start + BATCH * POOL]]
-        pool.sort(key=lambda row: (len(row.view.previous) > 1, len(row.view.chosen) // 12, len(row.view.stems) + len(row.right)))
+        pool.sort(key=lambda row: (len(row.view.previous) > 1, len(row.view.chosen) // 8, len(row.view.stems) + len(row.right) + len(row.view.previous)))
         starts = range(0, len(pool), BATCH)
         for at in random.permutation(starts) if random else starts:
             yield _batch(pool[at : at + BATCH], vocabulary, random)
@@ -62,8 +62,15 @@ def _varied(row: Row, random: Any) -> Row:
 
 def _batch(rows: Sequence[Row], vocabulary: Mapping[str, int], random: Any) -> Batch:
     arrays = [row.view.arrays(vocabulary) for row in rows]
-    inputs = {name: _padded([each[name] for each in arrays], -1 if name in ("targets", "table") else 0) for name in arrays[0]}
-    words, earlier, count = (inputs[name].shape[1] for name in ("words", "keywords", "table"))
+    # The matrix library compiles a kernel for each shape, so sizes are rounded up to few.
+    words, earlier, count = (max(len(each[name]) for each in arrays) for name in ("words", "keywords", "table"))
+    earlier += -earlier % 6 * (earlier > 1)
+    words += -words % 4
+    count += -(words + earlier + count) % 8
+    length = -(-max(len(row.right) for row in rows) // 4) * 4
+    sizes = dict.fromkeys(arrays[0], (count,)) | dict.fromkeys(("vectors", "words", "marks"), (words,))
+    sizes |= {**dict.fromkeys(("keywords", "goals", "targets"), (earlier,)), "links": (words, count), "relations": (count, count)}
+    inputs = {name: _padded([each[name] for each in arrays], -(name in ("targets", "table")), *size) for name, size in sizes.items()}
     steps, marked, right, choices, places = [], [], [], [], []
     for at, row in enumerate(rows):
         nodes = row.view.places()
@@ -74,7 +81,7 @@ def _batch(rows: Sequence[Row], vocabulary: Mapping[str, int], random: Any) -> B
         right.append(np.concatenate([np.arange(len(KEYWORDS)), len(KEYWORDS) + nodes[:-1], [-1]])[row.right])
         choices += [(at, choice.step) for choice in row.choices]
         places += [moved[choice.places] for choice in row.choices]
-    marks = _padded(marked, -1)
+    marks = _padded(marked, -1, length)
     taken = torch.zeros(*marks.shape[:2], words + earlier + count + 1).scatter_(2, marks % (words + earlier + count + 1), 1)
     taken = (taken.cumsum(1) - taken).clamp(max=1)[..., :-1]
     every = [choice for row in rows for choice in row.choices]
@@ -82,9 +89,9 @@ def _batch(rows: Sequence[Row], vocabulary: Mapping[str, int], random: Any) -> B
         _hide(inputs)
     return Batch(
         inputs,
-        _padded(steps, 0),
+        _padded(steps, 0, length),
         taken,
-        _padded(right, -2),
+        _padded(right, -2, length),
         torch.tensor(choices, dtype=torch.long).reshape(-1, 2),
         _padded(places, 0),
         _padded([choice.signs for choice in every], 0),
@@ -103,10 +110,11 @@ def _hide(inputs: dict[str, Any]) -> None:
         inputs[words][(torch.rand(inputs[words].shape) < WORD_DROPOUT) & (inputs[words] > 0)] = UNKNOWN
 
 
-def _padded(arrays: Sequence[Any], filler: int) -> Any:
+def _padded(arrays: Sequence[Any], filler: int, *sizes: int) -> Any:
     if not arrays:
         return None
-    whole = np.full((len(arrays), *map(max, zip(*(each.shape for each in arrays), strict=True))), filler, arrays[0].dtype)
+    shape = [*map(max, zip(*(each.shape for each in arrays), strict=True))]
+    whole = np.full((len(arrays), *sizes, *shape[len(sizes) :]), filler, arrays[0].dtype)
     for at, each in enumerate(arrays):
         whole[(at, *map(slice, each.shape))] = each
     return torch.from_numpy(whole)

@@ -8,7 +8,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from assistant import NotationError, QueryTooLarge
+from assistant import KnowledgeBaseError, NotationError, QueryTooLarge
 from domains.database import selection as s
 from domains.database.joins import Unanswerable
 from domains.database.notation import read_selection
@@ -70,7 +70,7 @@ def _of_statement(sql: str, source: Source, planner: Planner, path: Path, evalua
         for selection, plan in planned:
             try:
                 result = evaluator.evaluate(plan)
-            except QueryTooLarge:
+            except (QueryTooLarge, KnowledgeBaseError):
                 continue
             if _cells([(result.scalar,)] if result.table is None else result.table) == wanted:
                 return selection

@@ -273,7 +273,9 @@ class _Reader:
             inner = node.this.expressions[0] if isinstance(node.this, exp.Distinct) else node.this
             return s.Aggregated(_AGGREGATES[type(node)], self._expression(inner))
         if type(node) in _SIGNS:
-            return s.Calculated(_SIGNS[type(node)], self._expression(node.this), self._expression(node.expression))
+            one, other = self._expression(node.this), self._expression(node.expression)
+            is_a_date = isinstance(one, Column) and one.type == "date"
+            return s.Calculated("days" if is_a_date else _SIGNS[type(node)], one, other)
         raise Unanswerable
 
     def _portion(self, part: Any, node: Any) -> s.Expression:
