@@ -61,6 +61,8 @@ class Planner:
         return self.main_tree(selection).grain(_shown_tables(selection, s.grouped_tests(selection.tests)[0][1]))
 
     def _table(self, selection: s.Selection) -> a.Tabular:
+        if any(map(s.is_aggregated, selection.groups)):
+            raise Unanswerable
         (_, plain), *others = s.grouped_tests(selection.tests)
         root, _ = self.grain(selection)
         narrowing, combining, part = list[a.Set](), list[tuple[str, list[s.Test]]](), None

@@ -47,6 +47,7 @@ class Mentions:
         self.figures = figures_in(tokens, today, next((it.first.year for it in walk(last) if isinstance(it, Period)), None))
         self.quoted = dict(self._quoted())
         self.spelt = [self.said(at, at + 1) for at in range(len(tokens))]
+        values.look_up({self.said(*run) for run in self.runs(4) if self.is_marked(*run)})
         self.stored = [each for start, end in self.runs(MAX_WORDS) for each in self._stored(start, end, values)]
 
     def runs(self, longest: int) -> Iterator[tuple[int, int]]:
