@@ -75,7 +75,7 @@ class DatabaseDomain(Standalone):
         self.wordlist = Wordlist(self.schema, self.source.values, nouns, self.runner)
         self.overview = Overview(self.source, self.words, self.wordlist, self.runner)
         self._reader: Reader | None = None
-        self._in_english = lru_cache(4)(self._read_english)  # a message is read again at each answer about it
+        self._lately_read = lru_cache(4)(self._read_english)  # a message is read again at each answer about it
         self._vague_term = lru_cache(8)(self._find_vague_term)
         self.offers = f"answer questions about {self.source.title}, which has {self.overview.tables()}"
         self.samples = [*islice(self.overview.suggestions(), 2), "what's in here?"]
@@ -98,7 +98,10 @@ class DatabaseDomain(Standalone):
         if selection := self.verbatim(context.text):
             yield Noted(selection, (VERBATIM,))
         elif not (_OPENS_A_SELECTION.match(context.text) and _PLAINLY_NOTATION.search(context.text)):
-            yield from self._in_english(context.text, tuple(tokens), context.now.date(), context.previous.get(self.name))
+            yield from self.in_english(tokens, context)
+
+    def in_english(self, tokens: Sequence[Token], context: Context) -> Iterable[Noted]:
+        return self._lately_read(context.text, tuple(tokens), context.now.date(), context.previous.get(self.name))
 
     def _read_english(self, text: str, tokens: Sequence[Token], today: date, last: s.Selection | None) -> list[Noted]:
         if self._reader is None:

@@ -25,9 +25,10 @@ AFTER_ANOTHER = 0.25  # of lone questions: they are put after an unrelated one
 def main() -> None:
     parser = ArgumentParser(prog="python -m domains.database.training", description=__doc__)
     parser.add_argument("files", nargs="+", type=Path, help="example files")
-    parser.add_argument("--databases", action="append", type=Path, default=[], metavar="FOLDER", help="where to look, besides the files' own folders")
+    parser.add_argument("--databases", type=Path, default=Path(), metavar="FOLDER", help="of those that have no script")
     parser.add_argument("--output", type=Path, required=True, metavar="FOLDER")
     parser.add_argument("--encoder", type=Path, metavar="FOLDER", help="by default, the one in the home folder")
+    parser.add_argument("--checkpoint", type=Path, metavar="FILE", help="kept after each epoch. If it exists, training starts from it")
     parser.add_argument("--epochs", type=int, default=14)
     parser.add_argument("--seed", type=int, default=0)
     args, started = parser.parse_args(), time.monotonic()
@@ -37,11 +38,10 @@ def main() -> None:
 
     torch.manual_seed(args.seed)
     encode, examples = open_encoder(args.encoder or fetch_encoder()), examples_by_database(args.files)
-    folders = [*args.databases, *dict.fromkeys(path.parent for path in args.files)]
     unseen = [name for name in examples if zlib.crc32(name.encode()) % HELD_OUT == 3] or [*examples][-1:]
     databases = []
     for name in (name for name in examples if name not in unseen):
-        with opened(name, examples[name], folders) as database:
+        with opened(name, examples[name], args.databases) as database:
             databases.append(prepared(database, encode))
     every = [example for some in databases for example in some]
     say(f"{len(every):,} messages about {len(databases)} databases, and {len(unseen)} databases held out")
@@ -49,14 +49,21 @@ def main() -> None:
     def sample(random: Any) -> list[Row]:
         return [other if other and random.random() < AFTER_ANOTHER else row for row, other in every]
 
-    network = Network(vocabulary_of([[example.row for example in some] for some in databases]))
-    fit(network, sample, args.epochs, args.seed, lambda epoch, loss: say(f"epoch {epoch}, loss {loss:.2f}"))
+    if args.checkpoint and args.checkpoint.exists():
+        vocabulary, state = torch.load(args.checkpoint)
+        (network := Network(vocabulary)).load_state_dict(state)
+    else:
+        network = Network(vocabulary_of([[example.row for example in some] for some in databases]))
+    for epoch, loss in enumerate(fit(network, sample, args.epochs, args.seed), 1):
+        say(f"epoch {epoch}, loss {loss:.2f}")
+        if args.checkpoint:
+            torch.save((network.vocabulary, network.state_dict()), args.checkpoint)
     args.output.mkdir(parents=True, exist_ok=True)
     save(network, max((example.row for example in every), key=lambda row: len(row.view.previous)), args.output)
 
     search, cases = Search(args.output), []
     for name in unseen:
-        with opened(name, examples[name], folders) as database:
+        with opened(name, examples[name], args.databases) as database:
             cases += cases_of(database, search, encode)
     weights = fitted(cases)
     (args.output / WEIGHTS).write_text(json.dumps(weights, indent=0) + "\n", encoding="utf-8")

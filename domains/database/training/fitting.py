@@ -4,7 +4,7 @@ import json
 import logging
 import warnings
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
@@ -73,8 +73,8 @@ class Network(nn.Module):
         return (right - total) * (batch.right > -2), missed
 
 
-def fit(network: Network, sample: Sample, epochs: int, seed: int, report: Callable[[int, float], None]) -> None:
-    """The gradients come from a copy in 16 bits where the processor has them, which is several times as quick."""
+def fit(network: Network, sample: Sample, epochs: int, seed: int) -> Iterator[float]:
+    """Gives each epoch's loss. The gradients come from a copy in 16 bits if the processor has them, for speed."""
     random = np.random.default_rng(seed)
     quick = deepcopy(network).to(torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32).train()
     embeddings = {each.weight for each in network.modules() if isinstance(each, nn.Embedding)}
@@ -100,7 +100,7 @@ def fit(network: Network, sample: Sample, epochs: int, seed: int, report: Callab
                 for copy, own in zip(quick.parameters(), network.parameters(), strict=True):
                     copy.copy_(own)
             total -= steps.sum().item()
-        report(epoch + 1, total / len(rows))
+        yield total / len(rows)
 
 
 def save(network: Network, row: Row, folder: Path) -> None:

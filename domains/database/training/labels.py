@@ -39,7 +39,7 @@ def examples_by_database(files: Sequence[Path]) -> dict[str, list[dict[str, Any]
 def labelled(examples: Sequence[dict[str, Any]], source: Source, path: Path, evaluator: Evaluator) -> Iterator[Labelled]:
     """A turn whose label is no selection is left out, and so is the turn after it."""
     planner, known = Planner(source.schema, source.values), dict[str, s.Selection | None]()
-    for example in examples:
+    for example in (example for example in examples if "script" not in example):
         today, previous, is_lost = date.fromisoformat(example.get("now", TODAY)[:10]), None, False
         for turn in example.get("turns", [example]):
             selection, sql = None, turn.get("sql", "")

@@ -29,16 +29,14 @@ class Opened(NamedTuple):
 
 
 @contextmanager
-def opened(name: str, examples: Sequence[dict[str, Any]], folders: Sequence[Path]) -> Iterator[Opened]:
-    """The database is NAME.sqlite in one of the folders, or is made by the script NAME.sql."""
-    path = next(path for folder in folders for kind in ("sqlite", "sql") if (path := folder / f"{name}.{kind}").exists())
+def opened(name: str, examples: Sequence[dict[str, Any]], folder: Path) -> Iterator[Opened]:
+    """The database is made by the line that has a `script`, or else is NAME.sqlite in the folder."""
     with TemporaryDirectory() as home:
-        if path.suffix == ".sql":
-            script, path = path.read_text(encoding="utf-8"), Path(home, "made.sqlite")
-            with closing(sqlite3.connect(path)) as connection:
+        path = folder / f"{name}.sqlite"
+        for script in (example["script"] for example in examples if "script" in example):
+            with closing(sqlite3.connect(path := Path(home, "made.sqlite"))) as connection:
                 connection.executescript(f"PRAGMA synchronous = OFF; BEGIN; {script}; COMMIT")
-        source = open_source(path)
-        with closing(source.database.open(Path(home))) as data:
+        with closing(open_source(path)) as source, closing(source.database.open(Path(home))) as data:
             evaluator = Evaluator(data)
             yield Opened(source, evaluator, list(labelled(examples, source, path, evaluator)))
 
