@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from itertools import islice
 from typing import Any
 
 from domains.database.schema import Contents
@@ -11,6 +12,7 @@ from kb.query.census import Census
 from kb.query.formats import number_in
 
 MAX_CATEGORIES = 24
+MAX_EXAMPLES = 4
 
 _FLAGS = {"yes": "no", "y": "n", "true": "false", "t": "f"}
 
@@ -61,4 +63,5 @@ def _of_texts(texts: list[str]) -> dict[str, Any]:
     categories = tuple(texts) if len(texts) <= MAX_CATEGORIES and length < 30 else ()
     said = {text.strip().lower(): text for text in categories}
     yes = next((said[one] for one, other in _FLAGS.items() if one in said and said.keys() <= {one, other}), None)
-    return {"categories": categories, "length": length, "yes": yes}
+    examples = tuple(islice((text for text in texts if len(text) < 40), 0 if categories else MAX_EXAMPLES))
+    return {"categories": categories, "examples": examples, "length": length, "yes": yes}

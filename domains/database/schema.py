@@ -19,6 +19,7 @@ class Contents(Struct, frozen=True):
     is_empty: bool = False
     has_fractions: bool = False
     categories: tuple[Any, ...] = ()  # all its values, if they are few
+    examples: tuple[str, ...] = ()  # some of its texts, if they are many
     least: float | None = None  # of numbers, or of the years of dates
     most: float | None = None
     length: float = 0.0  # of a text, on average

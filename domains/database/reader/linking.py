@@ -31,7 +31,7 @@ def linked(mentions: Mentions, vectors: Any, nodes: Nodes, needed: Collection[No
     links, said = links[:, chosen], directions(vectors[:, LAST])
     for at, number in enumerate(chosen):
         if isinstance(column := nodes.all[number], Column):
-            if column.type == "text" and column.contents.categories:
+            if column.type == "text" and (column.contents.categories or column.contents.examples):
                 links[1:, at, NEAR_VALUE] = (said[1:] @ nodes.category_directions(column).T).max(1)
             for span in mentions.figures if column.type != "text" else ():
                 links[span.start + 1 : span.end + 1, at, FITS] += _fits(span.category, span.meaning, column)

@@ -22,12 +22,22 @@ _QUOTED = re.compile(r"""["\u201c`]([^"\u201c\u201d`]+)["\u201d`]|(?<!\w)['\u201
 # From an adjective to the noun that is stored: Brazilian, Canadian, Chinese, Italian.
 _ENDINGS = {"n": ("",), "an": ("", "o", "e"), "ian": ("", "a", "y"), "ese": ("", "a"), "i": ("",), "ern": ("",)}
 _ALIKE = (
-    "usa,us,united states,united states of america,america,american;uk,united kingdom,britain,great britain,british;"
+    "usa,us,united states,united states of america,america,american;"
+    "uk,gb,gbr,united kingdom,britain,great britain,british;"
     "france,french;spain,spanish;netherlands,holland,dutch;switzerland,swiss;greece,greek;sweden,swedish;"
     "denmark,danish;poland,polish;finland,finnish;norway,norwegian;portugal,portuguese;ireland,irish;germany,german;"
     "turkey,turkish;england,english;scotland,scottish;belgium,belgian;czech republic,czechia,czech"
 )
+_STATES = (
+    "AL alabama,AK alaska,AZ arizona,AR arkansas,CA california,CO colorado,CT connecticut,DE delaware,FL florida,"
+    "GA georgia,HI hawaii,ID idaho,IL illinois,IN indiana,IA iowa,KS kansas,KY kentucky,LA louisiana,ME maine,"
+    "MD maryland,MA massachusetts,MI michigan,MN minnesota,MS mississippi,MO missouri,MT montana,NE nebraska,"
+    "NV nevada,NH new hampshire,NJ new jersey,NM new mexico,NY new york,NC north carolina,ND north dakota,OH ohio,"
+    "OK oklahoma,OR oregon,PA pennsylvania,RI rhode island,SC south carolina,SD south dakota,TN tennessee,TX texas,"
+    "UT utah,VT vermont,VA virginia,WA washington,WV west virginia,WI wisconsin,WY wyoming"
+)
 _OTHER_NAMES = {name: group.split(",") for group in _ALIKE.split(";") for name in group.split(",")}
+_OTHER_NAMES |= {state[3:]: [state[:2]] for state in _STATES.split(",")}
 
 
 class Stored(NamedTuple):

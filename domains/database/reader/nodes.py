@@ -22,7 +22,10 @@ SAME, PARENT, CHILD, ANCESTOR, DESCENDANT, LINKED, SIBLING, APART = range(8)
 STANDINGS = 8  # for each of table to table, table to column, column to table, and column to column
 NAMESAKE, REFERS, IS_REFERRED, ITSELF = range(4 * STANDINGS, 4 * STANDINGS + 4)
 RELATIONS = ITSELF + 1
-TRAITS = 22
+# A column whose name says little may be known by what its values are like.
+LOOKS = ("john smith", "maria", "city of boston", "france", "acme company ltd", "type", "mail@example.com")
+TRAITS = 25 + len(LOOKS)
+SEXES = {"f": "female", "w": "female", "m": "male"}
 
 
 class Nodes:
@@ -77,8 +80,13 @@ class Nodes:
         return self._encode(words, [0] * len(words))[1:].mean(0)
 
     def _category_directions(self, column: Column) -> Any:
-        texts = column.contents.categories
-        return directions(np.array([self._vector(words_of(str(text))[:NAME_WORDS])[LAST] for text in texts]))
+        """Of its few values, or of some examples. This is when its traits are completed, since encoding takes time."""
+        texts = column.contents.categories or column.contents.examples
+        spelt = [SEXES.get(text.lower(), text) for text in texts] if holds_sexes(column) else texts
+        found = directions(np.array([self._vector(words_of(text)[:NAME_WORDS])[LAST] for text in spelt]))
+        looks = directions(np.array([self._vector(words_of(text))[LAST] for text in LOOKS]))
+        self.traits[self.number[column], -len(LOOKS) :] = 2 * looks @ found.mean(0)
+        return found
 
     def _traits(self, node: Node, is_referred: bool) -> list[Any]:
         table = table_of(node)
@@ -104,6 +112,10 @@ class Nodes:
             held.length > 30,
             0 < held.length < 3.5,
             len(self.schema.tables) == 1,
+            held.yes is not None,
+            holds_sexes(node),
+            0 < len(held.categories) < 9 and not held.is_unique,
+            *[0] * len(LOOKS),
         ]
 
 
@@ -122,6 +134,11 @@ def table_of(node: Node) -> Table:
 def holds_years(column: Column) -> bool:
     held = column.contents
     return held.type == "number" and not held.has_fractions and held.least in YEARS and held.most in YEARS
+
+
+def holds_sexes(column: Column) -> bool:
+    said = {str(each).lower() for each in column.contents.categories}
+    return len(said) < 5 and (said >= {"f", "m"} or said >= {"female", "male"} or column.words[-1] in ("sex", "gender"))
 
 
 def directions(vectors: Any) -> Any:

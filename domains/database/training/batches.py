@@ -8,6 +8,7 @@ import torch
 
 from domains.database.reader.actions import DECLINE, KEYWORDS
 from domains.database.reader.linking import ALIKE, NEAR_NAME, NEAR_WORD, VALUE
+from domains.database.reader.nodes import LOOKS
 from domains.database.reader.view import UNKNOWN
 from domains.database.training.rows import Row
 
@@ -104,6 +105,7 @@ def _hide(inputs: dict[str, Any]) -> None:
     draws = torch.rand(len(inputs["words"]))
     without, unspelt = draws < NO_ENCODER, draws > 1 - NO_SPELLING
     inputs["links"][without, ..., NEAR_WORD:] = 0
+    inputs["traits"][without, :, -len(LOOKS) :] = 0
     inputs["links"][unspelt, ..., :VALUE] = 0
     for vectors, words in (("vectors", "words"), ("names", "spelling")):
         inputs[vectors][without[:, None] | (torch.rand(inputs[vectors].shape[:2]) < WORD_DROPOUT)] = 0
