@@ -38,6 +38,7 @@ class Search:
     def best(self, view: View, nodes: Nodes, previous: Previous, literals: Literals, beam: Beam) -> list[Hypothesis]:
         """Whole ones, the likeliest first."""
         inputs = {name: array[None] for name, array in view.arrays(self._vocabulary).items()}
+        inputs["traits"] = inputs["traits"][..., : self._encoder.get_inputs()[8].shape[2] if 0 else 22]  # TEMP
         memory = dict(zip(MEMORY, self._encoder.run(None, inputs), strict=True))
         _, count, size = memory["nodes"].shape
         words, start = len(view.vectors), count - len(view.chosen)

@@ -16,6 +16,7 @@ from domains.database.training.calibration import best_of, cases_of, fitted
 from domains.database.training.fitting import Network, fit, save, vocabulary_of
 from domains.database.training.labels import examples_by_database
 from domains.database.training.preparing import opened, prepared
+from domains.database.training.recombination import Recombiner
 from domains.database.training.rows import Row
 
 HELD_OUT = 20  # one database in so many
@@ -38,10 +39,11 @@ def main() -> None:
 
     torch.manual_seed(args.seed)
     encode, examples = open_encoder(args.encoder or fetch_encoder()), examples_by_database(args.files)
+    recombiner = Recombiner([each["text"] for each in examples.pop("", []) if each.get("decline")])
     unseen = [name for name in examples if zlib.crc32(name.encode()) % HELD_OUT == 3] or [*examples][-1:]
     databases = []
     for name in (name for name in examples if name not in unseen):
-        with opened(name, examples[name], args.databases) as database:
+        with opened(name, examples[name], args.databases, recombiner) as database:
             databases.append(prepared(database, encode))
     every = [example for some in databases for example in some]
     say(f"{len(every):,} messages about {len(databases)} databases, and {len(unseen)} databases held out")
@@ -63,7 +65,7 @@ def main() -> None:
 
     search, cases = Search(args.output), []
     for name in unseen:
-        with opened(name, examples[name], args.databases) as database:
+        with opened(name, examples[name], args.databases, recombiner) as database:
             cases += cases_of(database, search, encode)
     weights = fitted(cases)
     (args.output / WEIGHTS).write_text(json.dumps(weights, indent=0) + "\n", encoding="utf-8")

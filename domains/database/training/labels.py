@@ -1,6 +1,7 @@
 """Reads example files, and gives each message the selection that it is labelled with."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -18,6 +19,8 @@ from domains.database.training.statements import selections
 from kb.query.evaluator import Evaluator
 
 TODAY = "2026-03-18"  # for an example with no `now`
+# Logged conversations hold notices, and answers to questions that they do not give.
+_SAYS_NOTHING = re.compile(r"[^a-z]*$|\*|(?i:(yes|no|yeah|yep|correct|exactly|sure|ok)\b.{0,22}$)")
 
 
 class Labelled(NamedTuple):
@@ -29,10 +32,11 @@ class Labelled(NamedTuple):
 
 
 def examples_by_database(files: Sequence[Path]) -> dict[str, list[dict[str, Any]]]:
+    """Those that name none are under the empty name."""
     found: dict[str, list[dict[str, Any]]] = {}
     for path in files:
         for example in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
-            found.setdefault(example["db"], []).append(example)
+            found.setdefault(example.get("db", ""), []).append(example)
     return found
 
 
@@ -49,7 +53,7 @@ def labelled(examples: Sequence[dict[str, Any]], source: Source, path: Path, eva
                 selection = known[sql] if sql else None if turn.get("decline") else read_selection(turn["meaning"], source.schema)
             except NotationError:
                 selection = None
-            if (selection or turn.get("decline")) and not is_lost:
+            if (selection or turn.get("decline")) and not is_lost and not (sql and _SAYS_NOTHING.match(turn["text"])):
                 yield from (Labelled(text, today, selection, previous, sql) for text in (turn["text"], *turn.get("reworded", ())))
             if not turn.get("decline"):
                 previous, is_lost = selection, selection is None

@@ -13,6 +13,7 @@ from domains.database.reader.mentions import Mentions
 from domains.database.reader.nodes import Nodes
 from domains.database.source import Source, open_source
 from domains.database.training.labels import Labelled, labelled
+from domains.database.training.recombination import Recombiner
 from domains.database.training.rows import NotSaid, Row, row_of
 from kb.query.evaluator import Evaluator
 
@@ -29,7 +30,7 @@ class Opened(NamedTuple):
 
 
 @contextmanager
-def opened(name: str, examples: Sequence[dict[str, Any]], folder: Path) -> Iterator[Opened]:
+def opened(name: str, examples: Sequence[dict[str, Any]], folder: Path, recombiner: Recombiner) -> Iterator[Opened]:
     """The database is made by the line that has a `script`, or else is NAME.sqlite in the folder."""
     with TemporaryDirectory() as home:
         path = folder / f"{name}.sqlite"
@@ -38,7 +39,8 @@ def opened(name: str, examples: Sequence[dict[str, Any]], folder: Path) -> Itera
                 connection.executescript(f"PRAGMA synchronous = OFF; BEGIN; {script}; COMMIT")
         with closing(open_source(path)) as source, closing(source.database.open(Path(home))) as data:
             evaluator = Evaluator(data)
-            yield Opened(source, evaluator, list(labelled(examples, source, path, evaluator)))
+            messages = list(labelled(examples, source, path, evaluator))
+            yield Opened(source, evaluator, messages + recombiner.more(source, messages))
 
 
 def prepared(database: Opened, encode: Encode) -> list[Example]:
