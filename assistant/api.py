@@ -26,7 +26,7 @@ from assistant.domain import (
     thing_value,
 )
 from assistant.encoder.files import EncoderError
-from assistant.encoder.lazy import Encode, onnx_session, open_encoder
+from assistant.encoder.lazy import Encode, encoder_if_sound, onnx_session, open_encoder
 from assistant.english.annotators.dates import same_day
 from assistant.english.annotators.days import (
     MONTHS,
@@ -280,6 +280,7 @@ __all__ = [
     "csv_text",
     "denied",
     "either",
+    "encoder_if_sound",
     "fetch_encoder",
     "fill",
     "fits",

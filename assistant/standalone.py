@@ -31,6 +31,10 @@ class Standalone(Domain):
         """From the best reading's probability and features, those whose score is the log odds that it is right."""
         raise NotImplementedError
 
+    def derivation(self, meaning: Any, tokens: Sequence[Token], context: Context) -> Iterable[tuple[range, str]]:
+        """For `/why`: the words that each part of a meaning came from."""
+        return ()
+
     def about_itself(self, tokens: Sequence[Token], context: Context) -> Answer | None:
         """The reply to a message that asks what the domain holds. It leaves the topic in hand as it is."""
         return None

@@ -14,6 +14,7 @@ from assistant.parser.language import Named
 from assistant.parser.model import Model
 from assistant.parser.parser import QUICK, Parser
 from assistant.parser.reading import Reading, Run, rivals_among
+from assistant.standalone import Standalone
 from kb.query.terms import notation
 
 MAX_ANNOTATIONS = 8
@@ -94,6 +95,9 @@ def _plainly(meaning: Any) -> str:
 
 def _derivation(reading: Reading, message: Message) -> Iterator[str]:
     bearers = reading.bearers()
+    if isinstance(domain := reading.domain, Standalone):
+        for run, part in domain.derivation(reading.meaning, message.tokens, message.context):
+            yield f"{message.quoted(run.start, run.stop)} = {part}"
 
     def lines(item: Item, first: str, rest: str) -> Iterator[str]:
         labels = [item.category.removeprefix("$")]

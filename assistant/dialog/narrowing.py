@@ -9,7 +9,9 @@ SURE_ENOUGH = 0.78  # the fitted confidence from which a first reading is taken
 SETTLED = 0.9  # the share of what is left, once the user has answered
 SURELY_NOT_HELD = 0.6  # the probability from which a message is declined without a question
 WORTH_OFFERING = 0.002
-NEARLY_AS_GOOD = 0.93  # a question about one part is shorter, so it need settle only this much of what one about the whole would
+NEARLY_AS_GOOD = (
+    0.93  # a question about one part is shorter, so it need settle only this much of what one about the whole would
+)
 
 
 def narrowed(ranking: Ranking) -> Doubt | Ranking | None:
@@ -17,7 +19,11 @@ def narrowed(ranking: Ranking) -> Doubt | Ranking | None:
     message, rivals = ranking.message, rivals_among(ranking.readings)
     contenders = [rival for rival in rivals if rival.reading.domain and rival.probability >= WORTH_OFFERING]
     is_declined = rivals[0].reading.domain is None
-    if not contenders or message.questions >= MAX_QUESTIONS or (is_declined and rivals[0].probability >= SURELY_NOT_HELD):
+    if (
+        not contenders
+        or message.questions >= MAX_QUESTIONS
+        or (is_declined and rivals[0].probability >= SURELY_NOT_HELD)
+    ):
         return None
     if message.is_in_scope:
         is_sure = contenders[0].probability >= SETTLED or any(key == WHOLE for key, _ in message.agreed)
@@ -27,7 +33,11 @@ def narrowed(ranking: Ranking) -> Doubt | Ranking | None:
         return ranking
     if choice := _most_settling(ranking, contenders):
         return choice
-    return ranking if message.is_in_scope else Confirm(Ranking(message, ranking.readings, contenders[0]) if is_declined else ranking)
+    return (
+        ranking
+        if message.is_in_scope
+        else Confirm(Ranking(message, ranking.readings, contenders[0]) if is_declined else ranking)
+    )
 
 
 def _most_settling(ranking: Ranking, contenders: list[Rival]) -> Choose | None:

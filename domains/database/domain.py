@@ -25,7 +25,7 @@ from assistant import (
     Symbol,
     Token,
     Where,
-    open_encoder,
+    encoder_if_sound,
     tokenize,
     words,
 )
@@ -44,10 +44,11 @@ from domains.database.source import open_source
 from domains.database.wordlist import Wordlist
 
 if TYPE_CHECKING:
-    from domains.database.reader.reader import Reader
+    from domains.database.reader.reader import Parse, Reader
     from domains.database.reader.search import Search
 
 VERBATIM = "in notation"
+MAX_WORDS = 60  # of a question in English
 MAX_CAVEATS = 3  # about what was left out of the database. Its description has them all
 
 _OPENS_A_SELECTION = re.compile(r"\s*(\w+ of )?show\s")
@@ -75,7 +76,7 @@ class DatabaseDomain(Standalone):
         self.wordlist = Wordlist(self.schema, self.source.values, nouns, self.runner)
         self.overview = Overview(self.source, self.words, self.wordlist, self.runner)
         self._reader: Reader | None = None
-        self._lately_read = lru_cache(4)(self._read_english)  # a message is read again at each answer about it
+        self._lately_read = lru_cache(4)(self._read)  # a message is read again at each answer about it
         self._vague_term = lru_cache(8)(self._find_vague_term)
         self.offers = f"answer questions about {self.source.title}, which has {self.overview.tables()}"
         self.samples = [*islice(self.overview.suggestions(), 2), "what's in here?"]
@@ -101,9 +102,19 @@ class DatabaseDomain(Standalone):
             yield from self.in_english(tokens, context)
 
     def in_english(self, tokens: Sequence[Token], context: Context) -> Iterable[Noted]:
+        return [Noted(selection, features) for selection, features, _ in self._parses(tokens, context)]
+
+    def derivation(self, meaning: Any, tokens: Sequence[Token], context: Context) -> Iterator[tuple[range, str]]:
+        for parse in () if self.verbatim(context.text) else self._parses(tokens, context):
+            for start, end, part in parse.parts() if parse.selection == meaning else ():
+                yield range(start, end), written(getattr(part, "value", part))
+
+    def _parses(self, tokens: Sequence[Token], context: Context) -> list["Parse"]:
+        if not (self.schema.columns and 0 < len(tokens) <= MAX_WORDS):
+            return []
         return self._lately_read(context.text, tuple(tokens), context.now.date(), context.previous.get(self.name))
 
-    def _read_english(self, text: str, tokens: Sequence[Token], today: date, last: s.Selection | None) -> list[Noted]:
+    def _read(self, text: str, tokens: Sequence[Token], today: date, last: s.Selection | None) -> list["Parse"]:
         if self._reader is None:
             from domains.database.reader.reader import Reader  # NumPy and the runtime are slow to import
 
@@ -114,7 +125,7 @@ class DatabaseDomain(Standalone):
     def _networks(self) -> tuple["Search", Encode | None]:
         from domains.database.reader.search import Search
 
-        return Search(), self.encoder and open_encoder(self.encoder)
+        return Search(), encoder_if_sound(self.encoder) if self.encoder else None
 
     def signs(self, probability: float, features: Mapping[str, float]) -> dict[str, float]:
         return signs(probability, features)
@@ -155,6 +166,8 @@ class DatabaseDomain(Standalone):
             except NotationError as error:
                 return f"I can't read that as notation. {error}"
             return "That cannot be put to this database: its tables are not joined that way, or its types do not fit."
+        if len(tokens) > MAX_WORDS:
+            return f"I read up to {MAX_WORDS} words at a time. Please ask in steps, since each may build on the last."
         return self.overview.decline(tokens, context.text)
 
     def facets(self, meaning: Any, context: Context) -> dict[str, Facet]:

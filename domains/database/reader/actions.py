@@ -101,7 +101,7 @@ def slot_after(actions: Sequence[Action]) -> Slot:
 
 def actions_of(node: Any) -> list[Action]:
     """Of a selection or of any part of one. None stands for a question that is declined."""
-    parts: list[Any]
+    parts: Any
     match node:
         case None:
             return [DECLINE]
@@ -110,7 +110,8 @@ def actions_of(node: Any) -> list[Action]:
         case float():
             return ["number", Given(node)]
         case s.Selection():
-            parts = [f"overall {node.overall}"] * bool(node.overall) + ["show distinct" if node.distinct else "show"]
+            parts = [f"overall {node.overall}"] if node.overall else []
+            parts.append("show distinct" if node.distinct else "show")
             parts += [*node.columns, *node.tests, *(part for group in node.groups for part in ("per", group))]
             parts += [*node.order, *(["limit", Given(float(node.limit))] if node.limit else [])]
             parts += [] if node.limit else ["end" if node.limit is None else "best"]
@@ -163,7 +164,9 @@ def _test(joiner: str, actions: Iterator[Any]) -> s.Test:
     subject, operator, values = _expression(first, actions), next(actions), list[Any]()
     for goal in GRAMMAR["operator"][operator]:
         action = "nested" if goal == "selection" else next(actions)
-        values.append(action.value if isinstance(action, Given) else _selection(actions) if action == "nested" else action)
+        values.append(
+            action.value if isinstance(action, Given) else _selection(actions) if action == "nested" else action
+        )
     return s.Test(joiner, subject, operator, tuple(values))
 
 
@@ -173,7 +176,9 @@ def _expression(action: Any, actions: Iterator[Any]) -> Any:
     parts = [_expression(next(actions), actions) for _ in {**_SHOWN, **GRAMMAR["operand"]}[action]]
     if action in _BUILT:
         return _BUILT[action](*parts)
-    return (s.Aggregated if action in s.AGGREGATES else s.Bucket if action in s.CALENDAR else s.Calculated)(action, *parts)
+    return (s.Aggregated if action in s.AGGREGATES else s.Bucket if action in s.CALENDAR else s.Calculated)(
+        action, *parts
+    )
 
 
 _BUILT: dict[str, Any] = {

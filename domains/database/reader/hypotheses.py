@@ -23,7 +23,9 @@ class Hypothesis(NamedTuple):
         keyword, place = (KEYWORDS[keyword_of(self.actions[-1])] + 1, self.places[-1][0]) if self.actions else (0, 0)
         return GOALS[self.goals[0]], keyword, place, self.recent, words + waiting[0] if waiting else -1
 
-    def then(self, action: Action, places: tuple[int, int], previous: Previous, words: int, score: float) -> "Hypothesis":
+    def then(
+        self, action: Action, places: tuple[int, int], previous: Previous, words: int, score: float
+    ) -> "Hypothesis":
         copied = previous.place_of(action, previous.waiting(self.goals[0], self.repeated))
         repeated, taken = self.repeated, self.taken + (places if places[0] else ())
         if copied is not None:

@@ -14,20 +14,26 @@ from domains.database.schema import Column
 MAX_NODES = 130  # tables and columns that the network is shown for one message
 MAX_COLUMNS = 60  # of one table, if the schema is larger than that
 
-# The first few rest on spelling, and the last few on the encoder.
-WHOLE, LONGEST, OWN, WORD, SHARE, HEAD, ALIKE, TABLE, VALUE, LOOSE_VALUE, FITS, NEAR_WORD, NEAR_NAME, NEAR_VALUE = range(14)
+# The kinds of link.
+WHOLE, LONGEST, OWN = range(3)  # the words are a whole name; no longer one holds them; a name without its table's
+WORD, SHARE, HEAD, ALIKE, TABLE = range(
+    3, 8
+)  # a word of the name; how much of it is said; its last; near it; its table's
+VALUE, LOOSE_VALUE, FITS = range(8, 11)  # a stored value; something like one; a figure in the column's range
+NEAR_WORD, NEAR_NAME, NEAR_VALUE = range(11, 14)  # cosines, by the encoder
 LINKS = 14
 MARKS = 12  # of a word
 
+_FIGURES = ("Number", "Ordinal", "Month", "Weekday", "Period")
 _TELLING = {WHOLE: 1.0, SHARE: 1.0, ALIKE: 0.5, VALUE: 2.0, LOOSE_VALUE: 0.7, NEAR_NAME: 1.5}
 
 
-def linked(mentions: Mentions, vectors: Any, nodes: Nodes, needed: Collection[Node], most: int = MAX_NODES) -> Any:
+def linked(mentions: Mentions, vectors: Any, nodes: Nodes, needed: Collection[Node]) -> Any:
     """The numbers of the nodes in view, and their links with each word, after a row for the whole message."""
     links = np.zeros((len(mentions.words) + 1, len(nodes.all), LINKS), dtype=np.float32)
     _link_names(links[1:], mentions, vectors[1:], nodes)
     _link_values(links[1:], mentions, nodes)
-    chosen = _in_view(links, nodes, needed, most)
+    chosen = _in_view(links, nodes, needed, MAX_NODES)
     links, said = links[:, chosen], directions(vectors[:, LAST])
     for at, number in enumerate(chosen):
         if isinstance(column := nodes.all[number], Column):
@@ -44,11 +50,12 @@ def marks(mentions: Mentions) -> Any:
     found = np.zeros((len(mentions.words) + 1, MARKS), dtype=np.float32)
     found[0, 0] = 1
     for at, (token, spelt) in enumerate(zip(mentions.tokens, mentions.spelt, strict=True)):
-        found[at + 1, 1:5] = mentions.is_capitalised(at), spelt.isupper(), token.pause > 0, token.word != mentions.stems[at]
+        is_plural = token.word != mentions.stems[at]
+        found[at + 1, 1:5] = mentions.is_capitalised(at), spelt.isupper(), token.pause > 0, is_plural
     for start, end in mentions.quoted:
         found[start + 1 : end + 1, 5] = 1
     for span in mentions.figures:
-        found[span.start + 1 : span.end + 1, 6 + ("Number", "Ordinal", "Month", "Weekday", "Period").index(span.category)] = 1
+        found[span.start + 1 : span.end + 1, 6 + _FIGURES.index(span.category)] = 1
         found[span.start + 1, 11] += span.category == "Number" and span.meaning == 1
     return found
 
@@ -108,7 +115,7 @@ def _fits(category: str, meaning: Any, column: Column) -> float:
         return 0.5 * (column.type == "date" or holds_years(column))
     if category != "Number" or held.least is None or held.most is None:
         return 0.0
-    return 0.5 * (held.least <= meaning <= held.most)
+    return 0.5 if held.least <= meaning <= held.most else 0.0
 
 
 def _in_view(links: Any, nodes: Nodes, needed: Collection[Node], most: int) -> Any:
@@ -121,7 +128,7 @@ def _in_view(links: Any, nodes: Nodes, needed: Collection[Node], most: int) -> A
     strengths[:, :count] *= 1.5
     by_table = np.zeros((count, len(strengths)), dtype=np.float32)
     np.maximum.at(by_table, nodes.table, strengths.T)
-    scores, own = (by_table**2).sum(1), strengths.max(0) + nodes.traits[:, 9:13].max(1)
+    scores, own = (by_table**2).sum(1), strengths.max(0) + nodes.is_telling
     for node in needed:
         scores[nodes.table[nodes.number[node]]] += 100
         own[nodes.number[node]] += 100
@@ -134,4 +141,5 @@ def _in_view(links: Any, nodes: Nodes, needed: Collection[Node], most: int) -> A
         if room < 2:
             break
         chosen += members[np.argsort(-own[members], kind="stable")][:room].tolist()
-    return np.array(sorted({*chosen, *(each for node in needed for each in (nodes.number[node], nodes.table[nodes.number[node]]))}))
+    kept = [nodes.number[node] for node in needed]
+    return np.unique([*chosen, *kept, *nodes.table[kept]])

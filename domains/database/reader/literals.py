@@ -83,7 +83,9 @@ class Literals:
                 if is_same or held != "text" or slot.operator in s.PATTERNS or self._holds(column, str(action.value)):
                     found.append(Literal(action.value, place, place, {"earlier": 1, "same-subject": is_same}))
         if slot.operator == "limit":
-            found = [each for each in found if isinstance(it := each.value, float) and it.is_integer() and 0 < it < MAX_LIMIT]
+            found = [
+                each for each in found if isinstance(it := each.value, float) and it.is_integer() and 0 < it < MAX_LIMIT
+            ]
         signs = np.zeros((len(found), len(SIGNS)), dtype=np.float32)
         anchored = {(each.first, each.last) for each in found if "free" not in each.signs and "part" not in each.signs}
         for at, (_, first, last, own) in enumerate(found):
@@ -111,9 +113,9 @@ class Literals:
 
         for category, start, end, meaning, *_ in mentions.figures:
             if category == "Period":
-                is_a_year = meaning.first.year == meaning.last.year and mentions.words[start] != str(meaning.first.year)
-                if part == "year" or (column and (holds_years(column) or "year" in column.words)):
-                    years = [meaning.first.year] if is_a_year else [] if end - start == 1 else [meaning.first.year, meaning.last.year]
+                years = dict.fromkeys((meaning.first.year, meaning.last.year))  # "last year", "the 1990s"
+                is_wanted = part == "year" or (column and (holds_years(column) or "year" in column.words))
+                if is_wanted and (len(years) > 1 or mentions.words[start] != str(meaning.first.year)):
                     yield from (number(year, start, end, "year") for year in years)
             elif category != "Weekday" or part == "weekday":
                 yield number(meaning, start, end, category.lower())
@@ -128,7 +130,9 @@ class Literals:
                     yield number(factor, at, at + 1, "scaled", *["as-named"] * is_named)
             elif word in _COUNT_WORDS:
                 yield number(_COUNT_WORDS[word], at, at + 1, "count-word")
-            elif part == "hour" and (hour := word.partition(":")[0]).isdigit() and "pm" in mentions.words[at + 1 : at + 2]:
+            elif (
+                part == "hour" and "pm" in mentions.words[at + 1 : at + 2] and (hour := word.split(":")[0]).isdecimal()
+            ):
                 yield number(int(hour) % 12 + 12, at, at + 1, "scaled", "as-named")
         if slot.operator != "limit":
             yield from (number(value, -1, 0, f"implied-{value}") for value in range(3))
@@ -150,7 +154,9 @@ class Literals:
         for start, end in mentions.runs(MAX_FREE_WORDS):
             run = mentions.words[start:end]
             is_ragged = run[0] in LITTLE_WORDS or run[-1] in LITTLE_WORDS
-            is_plain = not is_ragged or len(run) == 1 or (start, end) in mentions.quoted or mentions.is_capitalised(start)
+            is_plain = (
+                not is_ragged or len(run) == 1 or (start, end) in mentions.quoted or mentions.is_capitalised(start)
+            )
             if is_plain and (start, end) not in taken:
                 signs = {"free": 1.0, "ragged": is_ragged, **self._looks(start, end)}
                 yield Literal(said := mentions.said(start, end), start + 1, end, signs)

@@ -54,7 +54,9 @@ class Mentions:
         self.text, self.tokens, self.values, self.today = text, tokens, values, today
         self.words = [token.word for token in tokens]
         self.stems = list(map(singular, self.words))
-        self.figures = figures_in(tokens, today, next((it.first.year for it in walk(last) if isinstance(it, Period)), None))
+        self.figures = figures_in(
+            tokens, today, next((it.first.year for it in walk(last) if isinstance(it, Period)), None)
+        )
         self.quoted = dict(self._quoted())
         self.spelt = [self.said(at, at + 1) for at in range(len(tokens))]
         values.look_up({self.said(*run) for run in self.runs(4) if self.is_marked(*run)})
@@ -88,7 +90,9 @@ class Mentions:
     def _stored(self, start: int, end: int, values: Values) -> Iterator[Stored]:
         run, known = self.words[start:end], common_words().frequencies
         is_trim = run[0] not in LITTLE_WORDS and run[-1] not in LITTLE_WORDS
-        is_odd = is_trim and len(run) <= 4 and any(stem.isalpha() and stem not in known for stem in self.stems[start:end])
+        is_odd = (
+            is_trim and len(run) <= 4 and any(stem.isalpha() and stem not in known for stem in self.stems[start:end])
+        )
         hits = values.find(phrase := " ".join(run), may_be_misspelt=is_odd)
         yield from (Stored(start, end, hit) for hit in hits if is_trim or hit.how == "exact")
         for other in _other_forms(phrase) if is_trim and len(run) <= 2 else ():

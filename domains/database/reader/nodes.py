@@ -36,9 +36,13 @@ class Nodes:
         self.stems = [stems(node)[-NAME_WORDS:] for node in self.all]
         self.own_stems = [_own(node, said) for node, said in zip(self.all, self.stems, strict=True)]
         self.words = list(dict.fromkeys(["", *(word for said in self.stems for word in said)]))
-        self.is_cryptic = np.array([len(word) > 1 and common_words().frequencies.get(word, 0) < 4 for word in self.words])
+        self.is_cryptic = np.array(
+            [len(word) > 1 and common_words().frequencies.get(word, 0) < 4 for word in self.words]
+        )
         self.word_numbers = numbers = {word: at for at, word in enumerate(self.words)}
-        self.spelling = np.array([[*map(numbers.get, said[::-1]), *[0] * NAME_WORDS][:NAME_WORDS] for said in self.stems])
+        self.spelling = np.array(
+            [[*map(numbers.get, said[::-1]), *[0] * NAME_WORDS][:NAME_WORDS] for said in self.stems]
+        )
         self.table = np.array([self.number[table_of(node)] for node in self.all])
         links = [node.link if isinstance(node, Column) else None for node in self.all]
         self.referred = np.array([self.number[link.referred] if link else -1 for link in links])
@@ -50,6 +54,8 @@ class Nodes:
         self.name = np.array([names[said] for said in self.stems])
         referred = {link.referred for link in schema.links}
         self.traits = np.array([self._traits(node, node in referred) for node in self.all], dtype=np.float32)
+        telling = {*referred, *(each for table in schema.tables for each in (table.key, *table.labels))}
+        self.is_telling = np.array([node in telling for node in self.all]) | (self.referred >= 0)  # keys and labels
         self._vector = cache(self._encoded)
         self.vectors = np.array([self._vector(node.words[-NAME_WORDS:]) for node in self.all])
         self.name_directions = directions(self.vectors[:, LAST])
@@ -69,7 +75,9 @@ class Nodes:
         found = self._standings[np.ix_(table, table)] + STANDINGS * (2 * is_column[:, None] + is_column)
         is_apart = np.isin(found, 3 * STANDINGS + np.array([LINKED, SIBLING, APART]))
         found[(self.name[chosen][:, None] == self.name[chosen]) & is_apart] = NAMESAKE
-        refers = (referred[:, None] == chosen) | ((self.table[referred] * (referred >= 0) - (referred < 0))[:, None] == chosen)
+        refers = (referred[:, None] == chosen) | (
+            (self.table[referred] * (referred >= 0) - (referred < 0))[:, None] == chosen
+        )
         found[refers], found[refers.T] = REFERS, IS_REFERRED
         np.fill_diagonal(found, ITSELF)
         return found.astype(np.int8)

@@ -72,7 +72,9 @@ _RULES = [
     rule("When", "$Yearless"),
     rule("When", "$Year", lambda year: _Dates(1, 12, year=year)),
     rule("When", "$Year (s|'s)", lambda year: None if year % 10 else _Dates(1, 120, year=year)),
-    rule("When", "$Digits (s|'s)", lambda tens: _Dates(1, 120, year=1900 + tens) if tens in range(30, 91, 10) else None),
+    rule(
+        "When", "$Digits (s|'s)", lambda tens: _Dates(1, 120, year=1900 + tens) if tens in range(30, 91, 10) else None
+    ),
     rule("When", "$Yearless [of|in] $Year", lambda dates, year: dates._replace(year=year)),
     rule("When", "$Year $Yearless", lambda year, dates: dates._replace(year=year)),
     rule("When", "$Year (-|/) $Nth", lambda year, month: _Dates(month, year=year)),

@@ -48,7 +48,9 @@ class View(NamedTuple):
 
     def among(self, kept: Any) -> "View":
         """With those of its nodes alone, by their places."""
-        return self._replace(chosen=self.chosen[kept], links=self.links[:, kept], relations=self.relations[kept][:, kept])
+        return self._replace(
+            chosen=self.chosen[kept], links=self.links[:, kept], relations=self.relations[kept][:, kept]
+        )
 
     def arrays(self, vocabulary: Mapping[str, int]) -> dict[str, Any]:
         """By the names of the network's inputs."""

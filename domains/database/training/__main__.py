@@ -2,7 +2,6 @@
 
 import json
 import time
-import zlib
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -12,14 +11,13 @@ import torch
 from assistant import fetch_encoder, open_encoder
 from domains.database.reader.search import Search
 from domains.database.reader.weights import WEIGHTS
-from domains.database.training.calibration import best_of, cases_of, fitted
+from domains.database.training.calibration import Case, best_of, cases_of, fitted
+from domains.database.training.examples import examples_by_database, is_held_out
 from domains.database.training.fitting import Network, fit, save, vocabulary_of
-from domains.database.training.labels import examples_by_database
 from domains.database.training.preparing import opened, prepared
 from domains.database.training.recombination import Recombiner
 from domains.database.training.rows import Row
 
-HELD_OUT = 20  # one database in so many
 AFTER_ANOTHER = 0.25  # of lone questions: they are put after an unrelated one
 
 
@@ -29,7 +27,9 @@ def main() -> None:
     parser.add_argument("--databases", type=Path, default=Path(), metavar="FOLDER", help="of those that have no script")
     parser.add_argument("--output", type=Path, required=True, metavar="FOLDER")
     parser.add_argument("--encoder", type=Path, metavar="FOLDER", help="by default, the one in the home folder")
-    parser.add_argument("--checkpoint", type=Path, metavar="FILE", help="kept after each epoch. If it exists, training starts from it")
+    parser.add_argument(
+        "--checkpoint", type=Path, metavar="FILE", help="kept after each epoch. If it exists, training starts from it"
+    )
     parser.add_argument("--epochs", type=int, default=14)
     parser.add_argument("--seed", type=int, default=0)
     args, started = parser.parse_args(), time.monotonic()
@@ -40,7 +40,7 @@ def main() -> None:
     torch.manual_seed(args.seed)
     encode, examples = open_encoder(args.encoder or fetch_encoder()), examples_by_database(args.files)
     recombiner = Recombiner([each["text"] for each in examples.pop("", []) if each.get("decline")])
-    unseen = [name for name in examples if zlib.crc32(name.encode()) % HELD_OUT == 3] or [*examples][-1:]
+    unseen = [name for name in examples if is_held_out(name)] or [*examples][-1:]
     databases = []
     for name in (name for name in examples if name not in unseen):
         with opened(name, examples[name], args.databases, recombiner) as database:
@@ -63,7 +63,7 @@ def main() -> None:
     args.output.mkdir(parents=True, exist_ok=True)
     save(network, max((example.row for example in every), key=lambda row: len(row.view.previous)), args.output)
 
-    search, cases = Search(args.output), []
+    search, cases = Search(args.output), list[Case]()
     for name in unseen:
         with opened(name, examples[name], args.databases, recombiner) as database:
             cases += cases_of(database, search, encode)

@@ -38,7 +38,13 @@ def batches(rows: Sequence[Row], vocabulary: Mapping[str, int], random: Any = No
     order = random.permutation(len(rows)) if random else range(len(rows))
     for start in range(0, len(rows), BATCH * POOL):
         pool = [_varied(rows[at], random) if random else rows[at] for at in order[start : start + BATCH * POOL]]
-        pool.sort(key=lambda row: (len(row.view.previous) > 1, len(row.view.chosen) // 8, len(row.view.stems) + len(row.right) + len(row.view.previous)))
+        pool.sort(
+            key=lambda row: (
+                len(row.view.previous) > 1,
+                len(row.view.chosen) // 8,
+                len(row.view.stems) + len(row.right) + len(row.view.previous),
+            )
+        )
         starts = range(0, len(pool), BATCH)
         for at in random.permutation(starts) if random else starts:
             yield _batch(pool[at : at + BATCH], vocabulary, random)
@@ -57,7 +63,9 @@ def _varied(row: Row, random: Any) -> Row:
         is_kept[tables[is_kept]] = True
     if row.telling and random.random() < DECLINED:
         is_kept[places[row.telling[random.integers(len(row.telling))]]] = False
-        row = row._replace(steps=row.steps[:1], marked=np.full((1, 3), -1), right=np.array([KEYWORDS[DECLINE]]), choices=[])
+        row = row._replace(
+            steps=row.steps[:1], marked=np.full((1, 3), -1), right=np.array([KEYWORDS[DECLINE]]), choices=[]
+        )
     return row if is_kept.all() else row._replace(view=view.among(np.flatnonzero(is_kept)))
 
 
@@ -69,9 +77,17 @@ def _batch(rows: Sequence[Row], vocabulary: Mapping[str, int], random: Any) -> B
     words += -words % 4
     count += -(words + earlier + count) % 8
     length = -(-max(len(row.right) for row in rows) // 4) * 4
-    sizes = dict.fromkeys(arrays[0], (count,)) | dict.fromkeys(("vectors", "words", "marks"), (words,))
-    sizes |= {**dict.fromkeys(("keywords", "goals", "targets"), (earlier,)), "links": (words, count), "relations": (count, count)}
-    inputs = {name: _padded([each[name] for each in arrays], -(name in ("targets", "table")), *size) for name, size in sizes.items()}
+    sizes: dict[str, tuple[int, ...]] = dict.fromkeys(arrays[0], (count,))
+    sizes |= dict.fromkeys(("vectors", "words", "marks"), (words,))
+    sizes |= {
+        **dict.fromkeys(("keywords", "goals", "targets"), (earlier,)),
+        "links": (words, count),
+        "relations": (count, count),
+    }
+    inputs = {
+        name: _padded([each[name] for each in arrays], -(name in ("targets", "table")), *size)
+        for name, size in sizes.items()
+    }
     steps, marked, right, choices, places = [], [], [], [], []
     for at, row in enumerate(rows):
         nodes = row.view.places()
@@ -83,7 +99,9 @@ def _batch(rows: Sequence[Row], vocabulary: Mapping[str, int], random: Any) -> B
         choices += [(at, choice.step) for choice in row.choices]
         places += [moved[choice.places] for choice in row.choices]
     marks = _padded(marked, -1, length)
-    taken = torch.zeros(*marks.shape[:2], words + earlier + count + 1).scatter_(2, marks % (words + earlier + count + 1), 1)
+    taken = torch.zeros(*marks.shape[:2], words + earlier + count + 1).scatter_(
+        2, marks % (words + earlier + count + 1), 1
+    )
     taken = (taken.cumsum(1) - taken).clamp(max=1)[..., :-1]
     every = [choice for row in rows for choice in row.choices]
     if random:
@@ -116,7 +134,7 @@ def _padded(arrays: Sequence[Any], filler: int, *sizes: int) -> Any:
     if not arrays:
         return None
     shape = [*map(max, zip(*(each.shape for each in arrays), strict=True))]
-    whole = np.full((len(arrays), *sizes, *shape[len(sizes) :]), filler, arrays[0].dtype)
+    whole: Any = np.full((len(arrays), *sizes, *shape[len(sizes) :]), filler, arrays[0].dtype)
     for at, each in enumerate(arrays):
         whole[(at, *map(slice, each.shape))] = each
     return torch.from_numpy(whole)

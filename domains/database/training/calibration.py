@@ -31,21 +31,34 @@ def cases_of(database: Opened, search: Search, encode: Encode) -> Iterator[Case]
     runner = Runner(Planner(source.schema, source.values), evaluator.kb)
     reader = Reader(source, search, encode, runner.plan)
     for text, today, label, previous, _ in messages:
-        wanted, case = label and runner.outcome(label), Case()
-        for selection, notes in reader.read(text, tokenize(text), today, previous):
+        wanted, case, tokens = label and runner.outcome(label), Case(), tokenize(text)
+        for selection, notes, _ in reader.read(text, tokens, today, previous) if tokens else ():
             outcome = selection and runner.outcome(selection)
-            pairs = ((note, 1.0) if isinstance(note, str) else note for note in (*notes, *(outcome.features if outcome else ())))
+            pairs = (
+                (note, 1.0) if isinstance(note, str) else note
+                for note in (*notes, *(outcome.features if outcome else ()))
+            )
             is_right = (outcome and outcome.key) == (wanted and wanted.key)
-            if is_right and label and wanted and wanted.features:  # an empty answer is right by chance too often
+            if (
+                is_right and selection and label and wanted and wanted.features
+            ):  # an empty answer is right by chance too often
                 is_right = {*selection.columns, *selection.tests} == {*label.columns, *label.tests}
-            case.append(Candidate({name: amount for name, amount in pairs if not name.startswith(HABIT)}, outcome and outcome.key, is_right))
+            case.append(
+                Candidate(
+                    {name: amount for name, amount in pairs if not name.startswith(HABIT)},
+                    outcome and outcome.key,
+                    is_right,
+                )
+            )
         yield from [case] * bool(case)
 
 
 def fitted(cases: Sequence[Case]) -> dict[str, float]:
     weights = _fit([[(each.features, each.is_right) for each in case] for case in cases], {NETWORK: 1.0})
     best = (best_of(case, weights) for case in cases)
-    told = [[(signs(share, each.features), each.is_right), ({}, not each.is_right)] for each, share in best if each.answer]
+    told = [
+        [(signs(share, each.features), each.is_right), ({}, not each.is_right)] for each, share in best if each.answer
+    ]
     return weights | _fit(told, {})
 
 
@@ -53,7 +66,9 @@ def best_of(case: Case, weights: Mapping[str, float]) -> tuple[Candidate, float]
     """The likeliest candidate for the likeliest answer, and that answer's probability."""
     scores = [sum(weights.get(name, 0.0) * amount for name, amount in each.features.items()) for each in case]
     answers: dict[Any, tuple[Candidate, float]] = {}
-    for share, each in sorted(zip(torch.tensor(scores).softmax(0).tolist(), case, strict=True), key=lambda pair: -pair[0]):
+    for share, each in sorted(
+        zip(torch.tensor(scores).softmax(0).tolist(), case, strict=True), key=lambda pair: -pair[0]
+    ):
         first, total = answers.get(each.answer, (each, 0.0))
         answers[each.answer] = first, total + share
     return max(answers.values(), key=lambda pair: pair[1])
@@ -63,7 +78,12 @@ def _fit(cases: Sequence[Sequence[tuple[Mapping[str, float], bool]]], start: Map
     """Raises the total probability of each case's right options."""
     cases = [case for case in cases if any(is_right for _, is_right in case)]
     names = sorted({name for case in cases for features, _ in case for name in features})
-    rows = [torch.tensor([[1, is_right, *(own.get(name, 0) for name in names)] for own, is_right in case], dtype=torch.double) for case in cases]
+    rows = [
+        torch.tensor(
+            [[1, is_right, *(own.get(name, 0) for name in names)] for own, is_right in case], dtype=torch.double
+        )
+        for case in cases
+    ]
     table = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)
     weights = torch.tensor([start.get(name, 0.0) for name in names], dtype=torch.double, requires_grad=True)
     optimizer = torch.optim.LBFGS([weights], max_iter=200, line_search_fn="strong_wolfe")

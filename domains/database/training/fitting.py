@@ -63,13 +63,17 @@ class Network(nn.Module):
         if len(batch.choices):
             at = tuple(batch.choices.T)
             literals = first[at].gather(1, batch.places[..., 0]) + last[at].gather(1, batch.places[..., 1])
-            literals = (literals + (batch.signs.float() @ signs[at][..., None])[..., 0]).masked_fill(~batch.is_offered, MASKED)
+            literals = (literals + (batch.signs.float() @ signs[at][..., None])[..., 0]).masked_fill(
+                ~batch.is_offered, MASKED
+            )
             total = total.index_put(at, torch.logaddexp(total[at], literals.logsumexp(1)))
             given = literals.masked_fill(~batch.is_right, MASKED).logsumexp(1)
             right = right.index_put(at, torch.where(batch.right[at] == -1, given, right[at]))
         pointed = (batch.right - len(KEYWORDS))[..., None] == torch.arange(nodes.shape[2])
         counted = (inputs["spelling"][..., 0] > 0) & (batch.right[:, :1] != KEYWORDS[DECLINE])
-        missed = nn.functional.binary_cross_entropy_with_logits(memory[-1].float(), pointed.any(1).float(), counted.float(), reduction="sum")
+        missed = nn.functional.binary_cross_entropy_with_logits(
+            memory[-1].float(), pointed.any(1).float(), counted.float(), reduction="sum"
+        )
         return (right - total) * (batch.right > -2), missed
 
 
@@ -78,10 +82,16 @@ def fit(network: Network, sample: Sample, epochs: int, seed: int) -> Iterator[fl
     random = np.random.default_rng(seed)
     quick = deepcopy(network).to(torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32).train()
     embeddings = {each.weight for each in network.modules() if isinstance(each, nn.Embedding)}
-    matrices = {each: None for each in network.parameters() if each.ndim == 2 and min(each.shape) >= SIZE and each not in embeddings}
+    matrices = {
+        each: None
+        for each in network.parameters()
+        if each.ndim == 2 and min(each.shape) >= SIZE and each not in embeddings
+    }
     optimizers = (
         torch.optim.Muon(matrices, MATRIX_RATE, DECAY, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW([each for each in network.parameters() if each not in matrices], RATE, (0.9, 0.98), fused=True),
+        torch.optim.AdamW(
+            [each for each in network.parameters() if each not in matrices], RATE, (0.9, 0.98), fused=True
+        ),
     )
     for epoch in range(epochs):
         rows, total = sample(random), 0.0
@@ -110,7 +120,12 @@ def save(network: Network, row: Row, folder: Path) -> None:
     inputs = {name: each.float() if each.is_floating_point() else each for name, each in batch.inputs.items()}
     with torch.no_grad():
         memory = dict(zip(MEMORY, network.encoder(**inputs), strict=True))
-    given = {**memory, "steps": batch.steps, "taken": batch.taken, "state": torch.zeros(STATES, batch.steps.shape[1], SIZE)}
+    given = {
+        **memory,
+        "steps": batch.steps,
+        "taken": batch.taken,
+        "state": torch.zeros(STATES, batch.steps.shape[1], SIZE),
+    }
     scores = ("keyword", "node", "first", "last", "sign", "next")
     _export(network.encoder, inputs, MEMORY, folder / ENCODER, {"vocabulary": json.dumps(list(network.vocabulary))})
     _export(network.decoder, given, scores, folder / DECODER, {})
@@ -122,7 +137,14 @@ def _export(module: Any, inputs: dict[str, Any], outputs: Sequence[str], path: P
     with warnings.catch_warnings(action="ignore"):
         names = {"input_names": list(inputs), "output_names": list(outputs)}
         torch.onnx.export(module, tuple(inputs.values()), str(path), **names, dynamic_axes=free, dynamo=False)
-        quantize_dynamic(path, path, op_types_to_quantize=["MatMul", "LSTM", "Gather"], per_channel=True, reduce_range=True, extra_options={"MatMulConstBOnly": True})
+        quantize_dynamic(
+            path,
+            path,
+            op_types_to_quantize=["MatMul", "LSTM", "Gather"],
+            per_channel=True,
+            reduce_range=True,
+            extra_options={"MatMulConstBOnly": True},
+        )
     logging.disable(logging.NOTSET)
     graph = onnx.load(path)
     onnx.helper.set_model_props(graph, notes)

@@ -1,6 +1,5 @@
-"""Reads example files, and gives each message the selection that it is labelled with."""
+"""Gives each message of some examples the selection that it is labelled with."""
 
-import json
 import re
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -31,16 +30,9 @@ class Labelled(NamedTuple):
     sql: str = ""
 
 
-def examples_by_database(files: Sequence[Path]) -> dict[str, list[dict[str, Any]]]:
-    """Those that name none are under the empty name."""
-    found: dict[str, list[dict[str, Any]]] = {}
-    for path in files:
-        for example in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
-            found.setdefault(example.get("db", ""), []).append(example)
-    return found
-
-
-def labelled(examples: Sequence[dict[str, Any]], source: Source, path: Path, evaluator: Evaluator) -> Iterator[Labelled]:
+def labelled(
+    examples: Sequence[dict[str, Any]], source: Source, path: Path, evaluator: Evaluator
+) -> Iterator[Labelled]:
     """A turn whose label is no selection is left out, and so is the turn after it."""
     planner, known = Planner(source.schema, source.values), dict[str, s.Selection | None]()
     for example in (example for example in examples if "script" not in example):
@@ -50,17 +42,26 @@ def labelled(examples: Sequence[dict[str, Any]], source: Source, path: Path, eva
             if sql and sql not in known:
                 known[sql] = _of_statement(sql, source, planner, path, evaluator)
             try:
-                selection = known[sql] if sql else None if turn.get("decline") else read_selection(turn["meaning"], source.schema)
+                selection = (
+                    known[sql]
+                    if sql
+                    else None
+                    if turn.get("decline")
+                    else read_selection(turn["meaning"], source.schema)
+                )
             except NotationError:
                 selection = None
             if (selection or turn.get("decline")) and not is_lost and not (sql and _SAYS_NOTHING.match(turn["text"])):
-                yield from (Labelled(text, today, selection, previous, sql) for text in (turn["text"], *turn.get("reworded", ())))
+                yield from (
+                    Labelled(text, today, selection, previous, sql)
+                    for text in (turn["text"], *turn.get("reworded", ()))
+                )
             if not turn.get("decline"):
                 previous, is_lost = selection, selection is None
 
 
 def _of_statement(sql: str, source: Source, planner: Planner, path: Path, evaluator: Evaluator) -> s.Selection | None:
-    """The plainest that gives the statement's rows. Ties and untidy cells make many differ, so failing that the plainest."""
+    """The plainest that gives the statement's rows; or else the plainest, since ties and untidy cells can differ."""
     planned = []
     for selection in dict.fromkeys(selections(sql, source.schema, planner)):
         try:

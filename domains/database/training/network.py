@@ -76,8 +76,19 @@ class Encoder(nn.Module):
         self.last = nn.LayerNorm(SIZE)
         self.needing = nn.Linear(SIZE, 1)  # whether a node is in the meaning at all, which is trained as a second task
         self.keys = nn.Linear(SIZE, 4 * SIZE, bias=False)
-        self.aligning, self.by_evidence = nn.Linear(SIZE, 64), nn.Sequential(nn.Linear(_PAIR, 16), nn.ReLU(), nn.Linear(16, 1))
-        for each in (self.own, self.keyword, self.goal, self.by_distance, self.by_relation, self.by_link, self.by_target):
+        self.aligning, self.by_evidence = (
+            nn.Linear(SIZE, 64),
+            nn.Sequential(nn.Linear(_PAIR, 16), nn.ReLU(), nn.Linear(16, 1)),
+        )
+        for each in (
+            self.own,
+            self.keyword,
+            self.goal,
+            self.by_distance,
+            self.by_relation,
+            self.by_link,
+            self.by_target,
+        ):
             nn.init.normal_(each.weight, std=0.3)
 
     def forward(
@@ -126,10 +137,22 @@ class Encoder(nn.Module):
         explains = links[..., [LONGEST, OWN, SHARE, VALUE]].amax(3)
         referred = related[..., REFERS] @ same_table
         standings = (PARENT, CHILD), (PARENT, ANCESTOR), (CHILD, DESCENDANT)
-        kin = (owners @ ((relations == a) | (relations == b)).to(names.dtype) @ owners.transpose(1, 2) for a, b in standings)
+        kin = (
+            owners @ ((relations == a) | (relations == b)).to(names.dtype) @ owners.transpose(1, 2)
+            for a, b in standings
+        )
         ties = torch.cat([same_table, referred, *kin], 2)
         own = _one_hot(keywords - 1, names.new_zeros(1, len(KEYWORDS)))
-        return nodes, self.keys(nodes), mask, alignment, explains, ties, torch.cat([own, pointed], 2), self.needing(nodes[:, count + earlier :])[..., 0]
+        return (
+            nodes,
+            self.keys(nodes),
+            mask,
+            alignment,
+            explains,
+            ties,
+            torch.cat([own, pointed], 2),
+            self.needing(nodes[:, count + earlier :])[..., 0],
+        )
 
     def _biases(self, pairs: Any, related: Any, pointed: Any, same_table: Any) -> Any:
         """For each head of each layer, from each node to each other."""
@@ -195,19 +218,23 @@ class Decoder(nn.Module):
         covered = (taken[..., :count] + used @ explains.transpose(1, 2)).clamp(max=1)
         rest = torch.cat([torch.zeros_like(covered), taken[..., count:]], 2)
         spent = torch.cat([covered, torch.zeros_like(taken[..., count:])], 2), rest
-        hidden, states, memory = _dropped(hidden, self.training), [], keys.chunk(4, 2)
+        hidden, states, memory = _dropped(hidden, self.training), list[Any](), keys.chunk(4, 2)
         for at, lstm in enumerate((self.lower, self.upper)):
             if state is None:
                 heard = lstm(self.norms[2 * at](hidden))[0]
             else:
-                heard, after = lstm(self.norms[2 * at](hidden).transpose(0, 1), (state[2 * at][None], state[2 * at + 1][None]))
+                heard, after = lstm(
+                    self.norms[2 * at](hidden).transpose(0, 1), (state[2 * at][None], state[2 * at + 1][None])
+                )
                 heard, states = heard.transpose(0, 1), [*states, *after]
             hidden = hidden + _dropped(heard, self.training)
             queries, *gates = self.asking[at](self.norms[2 * at + 1](hidden)).split([SIZE, HEADS, HEADS], 2)
             bias = sum(gate.transpose(1, 2)[..., None] * each[:, None] for gate, each in zip(gates, spent, strict=True))
             attended = _attended(queries, memory[2 * at], memory[2 * at + 1], 2 * bias + mask[:, None, None])
             hidden = hidden + _dropped(self.merging[at](attended), self.training)
-        hidden = self.norms[4](hidden + _dropped(self.down(self.up(f.layer_norm(hidden, [SIZE])).relu()), self.training))
+        hidden = self.norms[4](
+            hidden + _dropped(self.down(self.up(f.layer_norm(hidden, [SIZE])).relu()), self.training)
+        )
 
         pointers = self.pointing(hidden).unflatten(2, (4, SIZE)).flatten(1, 2) @ nodes.transpose(1, 2) * SIZE**-0.5
         node, focus, first, last = pointers.unflatten(1, (-1, 4)).unbind(2)
@@ -216,9 +243,17 @@ class Decoder(nn.Module):
         repeated, target = (to_repeat[..., count:start] @ repeats).split([len(KEYWORDS), used.shape[2]], 2)
         focus = (focus[..., :count] + gate[0] * covered + mask[:, None, :count]).softmax(2)
         latest = _one_hot(recent, nodes)[..., start:].to(used.dtype)
-        tied = (tie for each in (used, latest) for tie in (each @ ties).clamp(max=1).unflatten(2, (_TIES, -1)).unbind(2))
+        tied = (
+            tie for each in (used, latest) for tie in (each @ ties).clamp(max=1).unflatten(2, (_TIES, -1)).unbind(2)
+        )
         near = used, latest, target, f.logsigmoid(needed)[:, None] / 4, *tied
         node = node[..., start:] + focus @ alignment + sum(a * b for a, b in zip(gate[2:], near, strict=True))
         first = (first + gate[1] * to_repeat)[..., :start]
-        scores = keywords + gate[1] * repeated * self.is_plain, node + mask[:, None, start:], first, last[..., :start], 2 * signs
+        scores = (
+            keywords + gate[1] * repeated * self.is_plain,
+            node + mask[:, None, start:],
+            first,
+            last[..., :start],
+            2 * signs,
+        )
         return scores if state is None else (*scores, torch.cat(states))

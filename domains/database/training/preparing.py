@@ -12,9 +12,10 @@ from assistant import Encode, tokenize
 from domains.database.reader.mentions import Mentions
 from domains.database.reader.nodes import Nodes
 from domains.database.source import Source, open_source
+from domains.database.training.grounding import NotSaid
 from domains.database.training.labels import Labelled, labelled
 from domains.database.training.recombination import Recombiner
-from domains.database.training.rows import NotSaid, Row, row_of
+from domains.database.training.rows import Row, row_of
 from kb.query.evaluator import Evaluator
 
 
@@ -55,7 +56,10 @@ def prepared(database: Opened, encode: Encode) -> list[Example]:
         vectors, other = nodes.encoded(tokens), random.choice(others or [None])
         lasts = [previous, *[other] * (previous is None and other != selection)]
         with suppress(NotSaid, KeyError):
-            rows = [row_of(Mentions(text, tokens, source.values, today, last), vectors, nodes, selection, last) for last in lasts]
+            rows = [
+                row_of(Mentions(text, tokens, source.values, today, last), vectors, nodes, selection, last)
+                for last in lasts
+            ]
             shared = (row._replace(view=row.view._replace(vectors=rows[0].view.vectors)) for row in rows[1:])
             found.append(Example(rows[0], next(shared, None)))
     return found

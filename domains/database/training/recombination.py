@@ -9,6 +9,7 @@ from domains.database import selection as s
 from domains.database.keys import stems
 from domains.database.naming import singular
 from domains.database.reader.actions import actions_of
+from domains.database.reader.nodes import Node, table_of
 from domains.database.reader.view import nodes_in
 from domains.database.schema import Column
 from domains.database.source import Source
@@ -28,7 +29,8 @@ class Recombiner:
 
     def more(self, source: Source, messages: Sequence[Labelled]) -> list[Labelled]:
         random, found = self._random, list[Labelled]()
-        known = {word for node in (*source.schema.tables, *source.schema.columns) for word in stems(node)}
+        nodes: list[Node] = [*source.schema.tables, *source.schema.columns]
+        known = {word for node in nodes for word in stems(node)}
         for message in messages:
             if random.random() < UNSTORED:
                 found += self._with_an_unstored_value(message, source)
@@ -57,7 +59,7 @@ class Recombiner:
                 self._values.setdefault(stems(column)[-1], []).append(value)
             if message.selection and not message.previous:
                 nodes = nodes_in(actions_of(message.selection))
-                tables = {stems(node.table if isinstance(node, Column) else node)[-1] for node in nodes}
+                tables = {stems(table_of(node))[-1] for node in nodes}
                 if names := tables & _long_words(message.text):
                     self._questions.append((message.text, names))
 
