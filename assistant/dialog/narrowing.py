@@ -5,7 +5,7 @@ from assistant.dialog.message import WHOLE, FacetKey, Ranking
 from assistant.domain import Facet
 from assistant.parser.reading import Rival, rivals_among
 
-SURE_ENOUGH = 0.78  # the fitted confidence from which a first reading is taken
+SURE_ENOUGH = 0.85  # the fitted confidence from which a first reading is taken
 SETTLED = 0.9  # the share of what is left, once the user has answered
 SURELY_NOT_HELD = 0.6  # the probability from which a message is declined without a question
 WORTH_OFFERING = 0.002

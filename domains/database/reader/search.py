@@ -44,7 +44,6 @@ class Search:
     def best(self, view: View, nodes: Nodes, previous: Previous, literals: Literals) -> list[Hypothesis]:
         """Whole ones, the likeliest first."""
         inputs = {name: array[None] for name, array in view.arrays(self._vocabulary).items()}
-        inputs["traits"] = inputs["traits"][..., : self._encoder.get_inputs()[8].shape[2]]  # TEMP
         memory = dict(zip(MEMORY, self._encoder.run(None, inputs), strict=True))
         words, (_, count, size) = len(view.vectors), memory["nodes"].shape
         options = _Options([nodes.all[number] for number in view.chosen], count - len(view.chosen))

@@ -16,7 +16,7 @@ from domains.database.reader.literals import SIGNS
 from domains.database.reader.nodes import ANCESTOR, CHILD, DESCENDANT, PARENT, REFERS, RELATIONS, TRAITS, WIDTH
 
 SIZE, HEADS, LAYERS, INNER, WORD_SIZE = 192, 6, 5, 480, 48
-DROPOUT = 0.15
+DROPOUT = 0.18
 REACH = 4  # words or actions, within which the distance between two is told apart
 MASKED = -1e4
 _PAIR = LINKS + (LINKS - NEAR_WORD) * 2
