@@ -13,6 +13,7 @@ from assistant.english.words import sentence
 from assistant.parser.confidence import confidence
 from assistant.parser.evidence import Evidence
 from assistant.parser.lexicon import Entry
+from assistant.parser.model import HABIT
 from assistant.parser.parser import NO_HINTS, QUICK, THOROUGH, Hints, Parser
 from assistant.parser.reading import Reading, Rival, Run, rivals_among
 from assistant.parser.tokens import Token
@@ -66,8 +67,10 @@ class Message(Struct, frozen=True):
             readings = [replace(reading, probability=share) for reading, share in zip(kept, shares, strict=True)]
         best = rivals_among(readings)[0]
         if (domain := parser.standalone) and best.reading.domain:
-            odds = parser.model.score(domain.signs(best.probability, best.reading.features()).items())
-            chance = best.probability if self.is_in_scope else 1 / (1 + math.exp(-odds))
+            features = best.reading.features()
+            habits = [(name, amount) for name, amount in features.items() if name.startswith(HABIT)]  # earlier choices
+            odds = parser.model.score([*domain.signs(best.probability, features).items(), *habits])
+            chance = min(best.probability, 1.0 if self.is_in_scope else 1 / (1 + math.exp(-odds)))
             return Ranking(self, readings, best._replace(probability=chance))
         return Ranking(self, readings, best._replace(probability=confidence(best, parser.model)))
 

@@ -6,9 +6,10 @@ from assistant.domain import Facet
 from assistant.parser.reading import Rival, rivals_among
 
 SURE_ENOUGH = 0.85  # the fitted confidence from which a first reading is taken
-SETTLED = 0.9  # the share of what is left, once the user has answered
+SETTLED = 0.8  # the share of what is left, once the user has answered
 SURELY_NOT_HELD = 0.6  # the probability from which a message is declined without a question
-WORTH_OFFERING = 0.002
+WORTH_OFFERING = 0.015  # an option's probability. "None of these" brings the rest
+FAR_FETCHED = 0.001
 NEARLY_AS_GOOD = (
     0.93  # a question about one part is shorter, so it need settle only this much of what one about the whole would
 )
@@ -17,7 +18,7 @@ NEARLY_AS_GOOD = (
 def narrowed(ranking: Ranking) -> Doubt | Ranking | None:
     """A question to put, or the ranking whose best reading is to be taken, or None if there is nothing to take."""
     message, rivals = ranking.message, rivals_among(ranking.readings)
-    contenders = [rival for rival in rivals if rival.reading.domain and rival.probability >= WORTH_OFFERING]
+    contenders = [rival for rival in rivals if rival.reading.domain and rival.probability >= FAR_FETCHED]
     is_declined = rivals[0].reading.domain is None
     if (
         not contenders
@@ -45,11 +46,12 @@ def _most_settling(ranking: Ranking, contenders: list[Rival]) -> Choose | None:
     facets = [(rival, ranking.message.facets(rival.reading)) for rival in contenders]
 
     def options(key: FacetKey) -> list[tuple[Facet, Rival]]:
-        found: dict[str, tuple[Facet, Rival]] = {}
+        found: dict[str, list[tuple[Facet, Rival]]] = {}
         for rival, own in facets:
             if (facet := own.get(key)) and facet.option:
-                found.setdefault(facet.option, (facet, rival))
-        return list(found.values())[:MAX_OPTIONS]
+                found.setdefault(facet.option, []).append((facet, rival))
+        likely = (some for some in found.values() if sum(rival.probability for _, rival in some) >= WORTH_OFFERING)
+        return [some[0] for some in likely][:MAX_OPTIONS]
 
     def settled(key: FacetKey) -> float:
         return sum(rival.probability for _, rival in options(key)) / (1 if key == WHOLE else NEARLY_AS_GOOD)

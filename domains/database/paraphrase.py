@@ -65,6 +65,9 @@ class Paraphraser:
         elif order:
             text += f"{'' if order.startswith('with') and text == head else ','} {order}"
         text += f", {route}" if route else ""
+        with suppress(Unanswerable):
+            if self._planner.repeated(selection):
+                text += f", counted once for each {self.nouns.one[self._planner.grain(selection)[0]]}"
         return f"the {self.overall(selection.overall)} of {text}" if selection.overall else text
 
     def overall(self, aggregate: str) -> str:

@@ -60,6 +60,14 @@ class Planner:
     def grain(self, selection: s.Selection) -> tuple[Table, Paths]:
         return self.main_tree(selection).grain(_shown_tables(selection, s.grouped_tests(selection.tests)[0][1]))
 
+    def repeated(self, selection: s.Selection) -> list[s.Aggregated]:
+        """The sums and averages that take in a row once for each row of the grain that refers to it."""
+        _, paths = self.grain(selection)
+        once = {table for table, path in paths.items() if all(link.column.contents.is_unique for link in path)}
+        figures = (*selection.columns, *(each.by for each in selection.order), *(it.subject for it in selection.tests))
+        sums = (part for each in figures for part in s.parts_of(each) if isinstance(part, s.Aggregated))
+        return [it for it in sums if it.aggregate in ("sum", "avg") and once.isdisjoint(s.tables_of(it))]
+
     def _table(self, selection: s.Selection) -> a.Tabular:
         if any(map(s.is_aggregated, selection.groups)):
             raise Unanswerable

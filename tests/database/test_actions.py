@@ -12,6 +12,7 @@ from domains.database.planner import Planner
 from domains.database.reader import actions as a
 from domains.database.reader.periods import figures_in
 from domains.database.reader.routes import rerouted
+from domains.database.reader.sense import makes_sense
 from domains.database.selection import column_of
 
 LITERALS = {"text": ["Germany", "50%'; --"], "number": [2.0, 7.0], "date": [period("2024"), period("2025-03-02")]}
@@ -93,3 +94,10 @@ def test_periods(text, meant):
 def test_a_day_takes_the_year_that_is_said_later():
     spans = figures_in(tokenize("1 March to 15 April 2024"), date(2026, 3, 18))
     assert [written(span.meaning) for span in spans if (span.category, span.start) == ("Period", 0)] == ["2024-03-01"]
+
+
+def test_a_total_is_not_added_up_once_for_each_line(domain):
+    doubled = read_selection("show categories, sum(total)", domain.schema)
+    assert not makes_sense(doubled, domain.planner)
+    assert domain.words.selection(doubled).endswith("counted once for each invoice line")
+    assert makes_sense(read_selection("show country, sum(total)", domain.schema), domain.planner)

@@ -88,7 +88,8 @@ def chat(readings):
 def test_a_question_is_about_the_part_in_which_rivals_differ(chat, readings, message, rivals, question):
     readings[message] = rivals
     assert chat.say(message).text == question
-    assert chat.say("2").meaning == chat.say(rivals[1]).meaning
+    domain = chat.conversation.parser.standalone
+    assert chat.say("2").meaning == domain.written(read_selection(rivals[1], domain.schema))
 
 
 def test_rivals_with_the_same_rows_are_not_asked_about(chat, readings):

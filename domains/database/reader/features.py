@@ -72,7 +72,7 @@ class Features:
             **self._not_named(used),
             "joins": len(links),
             "tables only passed through": len(joined - own),
-            "adds up rows that repeat": self._adds_up_repeats(selection),
+            "adds up rows that repeat": bool(self._planner.repeated(selection)),
             "a text that is not stored": sum(map(self._is_not_stored, walk(selection))),
             "shows what it tests": sum(
                 it.operator == "=" and it.subject in selection.columns for it in selection.tests
@@ -129,10 +129,3 @@ class Features:
         if not (isinstance(test, s.Test) and test.operator in ("=", "!=") and isinstance(test.values[0], str)):
             return False
         return not any(hit.how == "exact" for hit in self._mentions.values.find(test.values[0]))
-
-    def _adds_up_repeats(self, selection: s.Selection) -> bool:
-        """As it does the total of an invoice, once for each of its lines."""
-        grain, _ = self._planner.grain(selection)
-        parts = (part for each in (*selection.columns, *(it.by for it in selection.order)) for part in s.parts_of(each))
-        sums = (part for part in parts if isinstance(part, s.Aggregated) and part.aggregate in ("sum", "avg"))
-        return any(grain not in s.tables_of(each) for each in sums)

@@ -17,6 +17,7 @@ from domains.database.reader.mentions import Mentions
 from domains.database.reader.nodes import Nodes
 from domains.database.reader.routes import rerouted
 from domains.database.reader.search import MARGIN, Search
+from domains.database.reader.sense import makes_sense
 from domains.database.reader.view import Previous, view_of
 from domains.database.reader.weights import DECLINED, NETWORK
 from domains.database.source import Source
@@ -48,15 +49,18 @@ class Reader:
         ):
             found.setdefault(selection_of(hypothesis.actions), []).append(hypothesis)
         scores = {selection: log(sum(exp(each.score) for each in alike)) for selection, alike in found.items()}
-        possible = [selection for selection in found if selection and self._plans(selection)]
+        possible = [selection for selection in found if selection and self._may_be_meant(selection)]
         features, parses = Features(mentions, view, nodes, previous, self._planner), dict[s.Selection, Parse]()
         for at, selection in enumerate(possible):
             hypothesis, ways = found[selection][0], {selection: ["the same again"] * (selection == last)}
             for other, detour in rerouted(selection, self._planner) if at < REROUTED else ():
-                if other not in parses and other not in found and self._plans(other):
+                if other not in parses and other not in found and self._may_be_meant(other):
                     ways[other] = [f"joined another way, {detour:+} links"]
             for way, notes in ways.items():
                 own = (NETWORK, scores[selection]), *features.of(way, hypothesis), *notes
                 parses[way] = Parse(way, own, partial(features.parts, hypothesis))
         beyond_the_beam = min([scores[each] for each in possible], default=0.0) - MARGIN
         return [*parses.values(), Parse(None, ((NETWORK, scores.get(None, beyond_the_beam)), DECLINED))]
+
+    def _may_be_meant(self, selection: s.Selection) -> bool:
+        return bool(self._plans(selection)) and makes_sense(selection, self._planner)
