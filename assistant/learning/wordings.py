@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
 from functools import reduce
+from itertools import compress
 
 from msgspec.structs import replace
 
@@ -19,7 +20,7 @@ from assistant.learning.trials import understood
 from assistant.parser.chart import TooComplex
 from assistant.parser.lexicon import Entry
 from assistant.parser.parser import Parser
-from assistant.parser.reading import Reading, rivals_among
+from assistant.parser.reading import LITTLE, Reading, rivals_among
 from assistant.parser.tokens import quote
 from kb.query.spelling import index_key
 
@@ -55,9 +56,10 @@ class Case:
             if self.same_as and [each.word for each in tokens] == _words(parser, self.same_as):
                 return True
             best = rivals_among(readings := parser.read(tokens, context))[0].reading
-            return not best.omissions and any(
-                ok for it, ok in zip(readings, self.is_right(readings), strict=True) if it is best
-            )
+            # To skip a word that the rewording replaces is to be right by luck.
+            skipped = {tokens[skip.start].word for skip in best.skipped() if skip.meaning not in LITTLE}
+            is_whole = not best.omissions and (not self.same_as or skipped.issubset(_words(parser, self.same_as)))
+            return is_whole and any(each is best for each in compress(readings, self.is_right(readings)))
         return False
 
     def uses(self, entry: Entry) -> bool:
@@ -71,6 +73,14 @@ def gives_a_name(example: Example, context: Context) -> bool:
         and bool(name := index_key(label["same_as"]))
         and (name.isdigit() or bool(context.names.look_up([name])))
     )
+
+
+def are_in_english(assistant: Assistant, examples: Sequence[Example]) -> bool:
+    """Whether most are, names aside. A database's words are its own, so there it cannot be told."""
+    contexts = ((each, assistant.context(each.now)) for each in examples)
+    sentences = [(each.turns[0].text, context) for each, context in contexts if not gives_a_name(each, context)]
+    familiar = sum(is_familiar(assistant.parser, *each) for each in sentences)
+    return assistant.parser.standalone is not None or 2 * familiar >= len(sentences)
 
 
 def is_familiar(parser: Parser, text: str, context: Context) -> bool:

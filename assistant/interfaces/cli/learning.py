@@ -26,6 +26,8 @@ from assistant.settings import default_home, erase_names
 if TYPE_CHECKING:
     from assistant.learning.log import Log
 
+FEW = 3  # examples, which may all be jargon
+
 
 def register(commands: Commands) -> None:
     epilog = "Without --output, your own assistant relearns from its log and from the files."
@@ -75,6 +77,7 @@ def run_train(arguments: argparse.Namespace) -> int:
     from assistant.learning.examples import example_of, read_examples, read_lines
     from assistant.learning.relearning import own_example_files, relearn
     from assistant.learning.reports import about_misses, check_meanings
+    from assistant.learning.wordings import are_in_english
 
     lines = [line for path in arguments.files for line in read_lines(path)]
     if any("form" in turn for line in lines for turn in (line, *line.get("turns", ()))):
@@ -85,6 +88,8 @@ def run_train(arguments: argparse.Namespace) -> int:
     assistant = open_assistant(arguments, learn=True)
     for path in arguments.files:
         check_meanings(assistant, path)
+        if len(examples := read_examples(path)) > FEW and not are_in_english(assistant, examples):
+            raise InputError(f"{path} is not in English. Learn it with --output PATH, and then give --weights PATH.")
     own = [example for path in own_example_files(assistant) for example in read_examples(path)]
     with progress_bar("Relearning") as progress:
         result = relearn(assistant, lines, own, progress)

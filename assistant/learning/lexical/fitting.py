@@ -20,7 +20,7 @@ WIDTH, GOLD_WIDTH = 16, 6
 RATE, FIRST_SQUARE = 0.1, 0.3
 DROPOUT = 0.2
 COST = 3.0  # by which a right meaning is to be ahead
-ALIGNED = 2.0  # the starting weight of an entry that the alignment is sure of
+ALIGNED = 3.0  # the starting weight of an entry that the alignment is sure of
 PRIORS = {
     "a word": -1.5,
     "a name": 3.0,

@@ -14,7 +14,7 @@ from assistant.learning.learner import step
 from assistant.learning.lexical.inducing import Induced, Induction, Labelled
 from assistant.learning.lexical.spacing import segmenter_for
 from assistant.learning.trials import trials, understood
-from assistant.learning.wordings import Case, gives_a_name, induced_wordings, is_familiar
+from assistant.learning.wordings import Case, are_in_english, gives_a_name, induced_wordings, is_familiar
 from assistant.parser.chart import TooComplex
 from assistant.parser.lexicon import LEXICONS, WORDINGS, Entry
 from assistant.parser.model import Model
@@ -46,9 +46,8 @@ def teach(assistant: Assistant, examples: Sequence[Example], model: Model, seed:
     examples = [each for each in examples if not each.turns[0].label.get("decline")]
     names = [each for each in examples if gives_a_name(each, context)]
     sentences = [each for each in examples if not gives_a_name(each, context)]
-    is_english = 2 * sum(is_familiar(parser, each.turns[0].text, context) for each in sentences) >= len(sentences)
     wordings, misread = list[Entry](), len(sentences)
-    if is_english or parser.standalone:
+    if are_in_english(assistant, examples):
         progress("Inducing wording", 0.0)
         wordings = list(induced_wordings(cases := [Case(assistant, each) for each in examples]))
         parser.lexicon.trained += wordings

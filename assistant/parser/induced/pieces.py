@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from kb.query import algebra as a
 from kb.query.catalog import Kind, Kinds, Measure, Relation
-from kb.query.terms import Frame, Symbol, Term, head_of, notation, rewrite
+from kb.query.terms import Frame, Symbol, Term, head_of, notation, rewrite, walk
 from kb.query.things import Thing
 
 Sort = Literal["question", "set", "key", "number"]  # a set will do for a question
@@ -102,6 +102,11 @@ class Splitter(NamedTuple):
                 yield from self._conjuncts(a.conjuncts(meaning))
             case Measure(name=name):
                 yield Step(Piece(name, "key", "measure", (name,), kinds=self.owners.get(meaning, meaning.owners)))
+            case a.Across(aggregate, _, relation) if not any(isinstance(it, Kind | Thing) for it in walk(meaning)):
+                # No noun stands for what it ranges over, so it is said as a whole, as in "with the highest point".
+                names = dict.fromkeys(it.name.removeprefix("~") for it in walk(meaning)[::-1] if isinstance(it, Symbol))
+                parts = (*names, f"across {notation(aggregate)}")
+                yield Step(Piece(notation(meaning), "key", "across", parts, kinds=relation.subjects(None)))
             case int() | float():
                 yield Step(A_NUMBER, meaning)
             case _:

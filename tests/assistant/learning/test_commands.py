@@ -160,6 +160,11 @@ def test_train_says_what_it_learned_and_what_it_could_not_reach(whichway, exampl
     assert "examples.jsonl:3: “frob the wug” is said to mean “blick the dax”, which is not understood either." in told
 
 
+def test_a_word_that_could_be_skipped_is_learned_all_the_same(whichway, examples):
+    line = {"text": "what is the zorbish area of Peru", "same_as": "what is the total area of Peru"}
+    assert "Learned: “zorbish” means “total”." in whichway("train", examples([line])).out
+
+
 def test_only_the_own_examples_most_like_a_lesson_are_read(whichway, examples, monkeypatch):
     monkeypatch.setattr("assistant.learning.relearning.GUARDS", 1)
     examples([*OWN, {"text": "what is the capital of Peru", "values": [{"name": "Lima"}]}], "own.jsonl")
@@ -180,6 +185,7 @@ def test_a_model_carries_another_language(whichway, examples, tmp_path):
         for country in ("Peru", "Spain", "Kenya")
         for text, english in (("rajdhani kya", "capital of"), ("abadi kitni", "population of"))
     ]
+    assert "is not in English. Learn it with --output" in whichway("train", examples(lines)).err
     told = whichway("train", "--output", tmp_path / "model.json", examples(lines)).out
     assert "Learned a lexicon for geography" in told and "Now read rightly: 6 of 6 examples." in told
     for text in ("Chile rajdhani kya", "what is the capital of Chile"):

@@ -185,6 +185,7 @@ def test_a_damaged_lexicon_is_refused(opened, foreign, damage):
         "which countries do not border France",
         "how many rivers in Texas are longer than the Nile",
         "which state has the most rivers",
+        "which state has the highest point",
         "area of the five largest countries in Asia in square miles",
         "which countries border both Chile and Peru",
         "is Lyon in France",
