@@ -10,6 +10,7 @@ from assistant.domain import Form, Json
 from assistant.english.annotators.times import format_duration
 from assistant.parser.chart import SKIPPED, WORD, Item
 from assistant.parser.evidence import HINT, PLAIN
+from assistant.parser.induced.pieces import Piece
 from assistant.parser.language import Named
 from assistant.parser.model import Model
 from assistant.parser.parser import QUICK, Parser
@@ -37,9 +38,10 @@ def explanation(state: State, parser: Parser) -> str:
     answer = state.answer if is_answered else None
     sources = answer.sources() if answer else ()
     statement = answer.fields.get("sql") if answer else None
+    is_induced = any(isinstance(item.meaning, Piece) for item in reading.items)
     sections: dict[str, Iterable[str]] = {
         "Message": [ranking.message.text],
-        "Annotations": [] if parser.standalone else _annotations(ranking, parser),
+        "Annotations": [] if parser.standalone or is_induced else _annotations(ranking, parser),
         "Reader": _reader(ranking),
         "Derivation": _derivation(reading, ranking.message),
         "Meaning": [reading.domain.written(reading.meaning)] if reading.domain else [],
@@ -103,7 +105,7 @@ def _derivation(reading: Reading, message: Message) -> Iterator[str]:
         labels = [item.category.removeprefix("$")]
         while len(item.children) == 1 and (item := item.children[0]).category is not WORD:
             labels.append(item.category.removeprefix("$"))
-        words = message.quoted(item.start, item.end)
+        words = message.quoted(item.start, item.end) if item.end > item.start else "(implied)"
         if item.category is SKIPPED:
             yield f"{first}skipped {words}"
         elif not any(child.category.startswith("$") for child in item.children):

@@ -105,8 +105,8 @@ class Splitter(NamedTuple):
             case a.Across(aggregate, _, relation) if not any(isinstance(it, Kind | Thing) for it in walk(meaning)):
                 # No noun stands for what it ranges over, so it is said as a whole, as in "with the highest point".
                 names = dict.fromkeys(it.name.removeprefix("~") for it in walk(meaning)[::-1] if isinstance(it, Symbol))
-                parts = (*names, f"across {notation(aggregate)}")
-                yield Step(Piece(notation(meaning), "key", "across", parts, kinds=relation.subjects(None)))
+                shared = (*names, f"across {notation(aggregate)}")
+                yield Step(Piece(notation(meaning), "key", "across", shared, kinds=relation.subjects(None)))
             case int() | float():
                 yield Step(A_NUMBER, meaning)
             case _:

@@ -8,18 +8,18 @@ from typing import Any
 
 from assistant.domain import Context, Domain
 from assistant.parser.chart import SKIPPED, WORD, Item
-from assistant.parser.induced.names import EXACT, QUALIFIED, Mention, Names
+from assistant.parser.induced.names import EXACT, QUALIFIED, SHORTEST_STEM, Mention, Names
 from assistant.parser.induced.pieces import END, Step, canonical, written
 from assistant.parser.induced.scoring import Scorer
 from assistant.parser.induced.search import MAX_WORDS, NO_SITE, Derivation, Row, Space
 from assistant.parser.induced.sites import layout
 from assistant.parser.induced.stored import Stored, stored_in
-from assistant.parser.induced.words import A_NAME, Segmenter, stem
+from assistant.parser.induced.words import A_NAME, Segmenter
 from assistant.parser.language import Named
 from assistant.parser.lexicon import Lexicon
 from assistant.parser.model import OF_A_WORD, Model, ModelError
 from assistant.parser.reading import Reading, Run, rivals_among
-from assistant.parser.rules import Feature
+from assistant.parser.rules import GUESS, Feature
 from assistant.parser.sentence import Sentence
 from assistant.parser.tokens import Token
 from kb.query.algebra import well_typed
@@ -30,7 +30,8 @@ from kb.query.things import Thing
 WIDTH, PARSES = 128, 10
 TELLING = 2.0  # what a word could gain, from which leaving it out may change the answer
 COMMON = 3  # the frequency above which an English word is seldom also another language's
-HOPELESS = 0.02  # the confidence under which a message is taken to be about something else
+ENDING = 3  # letters
+HOPELESS = 0.1  # the confidence under which a message is taken to be about something else
 PREFIX = "induced: "
 SCORE, ODDS, ALWAYS = f"{PREFIX}score", f"{PREFIX}odds", f"{PREFIX}always"
 UNKNOWN, LEFT_OUT, FLOATING, SHORTFALL = (
@@ -42,7 +43,7 @@ class InducedLexicon:
     def __init__(self, stored: Stored, domain: Domain, units: Collection[Symbol]) -> None:
         self.stored, self.domain, self._units = stored, domain, units
         self.segmenter = Segmenter(stored.words, stored.aliases)
-        self._stems = {stem(word) for word in stored.words}
+        self._stems = {stem for word in stored.words for stem in _stems(word)}
 
     @cached_property
     def scorer(self) -> Scorer:
@@ -86,7 +87,7 @@ class InducedLexicon:
 
     def readings(self, space: Space, words: Sequence[str], context: Context, model: Model) -> list[Reading]:
         hopes = space.hopes(space.scorer.emissions(space.design))
-        found = []
+        found, unknown = [], [at for at, word in enumerate(space.layout.words) if not self._knows(word)]
         for row, score, derivation in space.best(WIDTH)[:PARSES]:
             if (meaning := self.meaning(space, row, context)) is None:
                 continue
@@ -96,7 +97,7 @@ class InducedLexicon:
             skips = [Item(SKIPPED, at, at + 1, self._class_of(space.layout.words[at], hopes[at]), 0.0) for at in left]
             notes: tuple[Feature, ...] = (
                 (SCORE, score),
-                (UNKNOWN, sum(not self._knows(word) for word in space.layout.words)),
+                (UNKNOWN, len(unknown)),
                 (LEFT_OUT, sum(hopes[at] for at in left)),
                 (SHORTFALL, sum(hopes) - score),
                 (
@@ -104,7 +105,10 @@ class InducedLexicon:
                     sum(each.site == NO_SITE and space.scorer.pieces[each.history.last] != END for each in path),
                 ),
             )
-            habits = model.score(feature for node in root.nodes() for feature in node.features)  # what a user taught
+            # A word is only guessed at if it is unknown, or is a name or a number that is taken for something else.
+            is_misused = any(0 <= it.site < len(words) and space.layout.words[it.site] == A_NAME for it in path)
+            root.features += (GUESS,) * (is_misused or any(at not in left for at in unknown))
+            habits = model.score(it for node in root.nodes() for it in node.features if it != GUESS)  # a user's own
             score = model.temperature * self.stored.ranking[SCORE] * score + habits
             found.append(Reading(self.domain, meaning, score, (root, *skips), notes))
         return found
@@ -141,12 +145,17 @@ class InducedLexicon:
         return Names(context.names, self.stored.aliases, self.stored.words)
 
     def _knows(self, word: str) -> bool:
-        return word == A_NAME or word in self.stored.words or (len(stem(word)) > 1 and stem(word) in self._stems)
+        """Itself, or with another ending. A compound of a known word may mean anything."""
+        return word == A_NAME or not self._stems.isdisjoint(_stems(word))
 
     def _class_of(self, word: str, hope: float) -> str:
         if not self._knows(word):
             return "unknown"
-        return "name" if word == A_NAME and hope > TELLING / 2 else "content" if hope > TELLING else "function"
+        return "name" if word == A_NAME else "content" if hope > TELLING else "function"
+
+
+def _stems(word: str) -> list[str]:
+    return [word, *(word[:-cut] for cut in range(1, ENDING + 1) if len(word) - cut >= SHORTEST_STEM)]
 
 
 def lexicons_of(model: Model, domains: Sequence[Domain], units: Collection[Symbol]) -> list[InducedLexicon]:

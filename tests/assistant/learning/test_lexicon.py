@@ -111,7 +111,14 @@ def test_the_reply_is_in_english_and_shows_its_derivation(foreign):
 
 @pytest.mark.parametrize(
     "text",
-    ["Rimeholt ga zhurvat kitna", "Vellumby ga likhu mezgo pothi kya", "kon kitna", "Mistlow Rimeholt ga dama kitna"],
+    [
+        "Rimeholt ga zhurvat kitna",
+        "Vellumby ga likhu mezgo pothi kya",
+        "kon kitna",
+        "Rimeholt ga damavriddhi kitna",
+        "Vellumby ga likhu 2 sabse mota pothi kya",
+        "Mistlow Rimeholt ga dama kitna",
+    ],
 )
 def test_a_doubtful_reading_is_not_answered_unasked(foreign, text):
     assert foreign.conversation().say(text).act in ("clarify", "decline")
