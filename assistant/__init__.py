@@ -1,4 +1,4 @@
-"""Whichway's Python API, for programs that hold conversations and for domains. See docs/domains.md.
+"""Whichway's Python API, for programs that hold conversations and for domains. See docs/api.md.
 
 The names are listed in `assistant.api`, which is imported at first use so that the command line starts quickly.
 """

@@ -1,4 +1,4 @@
-"""Selections as text, and back. docs/databases.md describes the form."""
+"""Selections as text, and back. docs/meanings.md describes the form."""
 
 import calendar
 import json

@@ -2,7 +2,7 @@
 
 python -m tests.benchmarks.sources FOLDER [DATABASE...]
 
-Made-up databases are built in FOLDER, once. The figures of docs/sources.md come from here. All times but the
+Made-up databases are built in FOLDER, once. The figures of docs/benchmarks.md come from here. All times but the
 first are of CPU.
 """
 

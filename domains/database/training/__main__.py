@@ -1,4 +1,4 @@
-"""The command that trains the reader of questions about a database. docs/training.md describes it."""
+"""The command that trains the reader of questions about a database. docs/database-reader.md describes it."""
 
 import json
 import time

@@ -1,4 +1,4 @@
-"""Typical times on the main intercity railways. See docs/roads.md."""
+"""Typical times on the main intercity railways. See docs/travel.md."""
 
 from kb.world.railways.railways import Railways, Ride, minutes_of
 

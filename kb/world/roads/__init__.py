@@ -1,4 +1,4 @@
-"""Driving distances and times between coordinates. See docs/roads.md."""
+"""Driving distances and times between coordinates. See docs/travel.md."""
 
 from kb.world.globe import Point
 from kb.world.roads.route import Crossing, Route, Waypoint
