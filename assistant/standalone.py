@@ -1,6 +1,6 @@
 """A domain that has an assistant to itself, as a user's own database does."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 from assistant.domain import Answer, Context, Domain
@@ -33,6 +33,10 @@ class Standalone(Domain):
 
     def derivation(self, meaning: Any, tokens: Sequence[Token], context: Context) -> Iterable[tuple[range, str]]:
         """For `/why`: the words that each part of a meaning came from."""
+        return ()
+
+    def keys_of(self, statement: str) -> Collection[Hashable]:
+        """The keys of the outcomes that agree with an example's statement. Raises `KnowledgeBaseError`."""
         return ()
 
     def about_itself(self, tokens: Sequence[Token], context: Context) -> Answer | None:

@@ -17,7 +17,7 @@ DEFAULT_NOW = "2027-01-04T09:00:00"  # fixed, so that an example with no clock a
 ASKED = ("choice", "confirmation", "correction")
 NAMESAKE = "choice of namesake"  # which moves a leaning to that one thing, and no other weight
 LABELS = ("meaning", "meanings", "values", "same_as", "sql", "trip", "form", "decline", "act")
-_NOT_LABELS = frozenset({"id", "text", "now", "turns", "asked", "settled", "rejected", "how", "new", "spans"})
+_NOT_LABELS = frozenset({"id", "db", "text", "now", "turns", "asked", "settled", "rejected", "how", "new", "spans"})
 
 
 class Utterance(NamedTuple):
@@ -68,7 +68,8 @@ class _Line(Struct):
     meaning: _Text | UnsetType = UNSET
     meanings: tuple[_Text, ...] = ()
     values: tuple[_Value, ...] = ()
-    also: tuple[tuple[_Value, ...], ...] = ()
+    also: tuple[tuple[_Value, ...] | _Text, ...] = ()
+    sql: _Text | UnsetType = UNSET
     tolerance: Annotated[float, Meta(ge=0)] = 0.0
     decline: bool = False
     same_as: _Text | UnsetType = UNSET
@@ -112,6 +113,8 @@ def _checked(text: str) -> Json:
     for turn in example_of(line).turns:
         if not turn.label:
             raise ValueError("The example says nothing of what its text means")
+        if any(isinstance(other, str) != ("sql" in turn.label) for other in turn.label.get("also", ())):
+            raise ValueError('"also" holds statements beside "sql", and otherwise lists of values')
         # A form's own label has a name of its choosing, and holds its slots.
         if turn.label.keys().isdisjoint(LABELS) and not turn.is_frame:
             raise ValueError(f'"{min(turn.label)}" is not a label. Give one of {", ".join(LABELS)}')

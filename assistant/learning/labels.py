@@ -9,6 +9,7 @@ from assistant.domain import Context, Form, Json
 from assistant.faults import InputError
 from assistant.parser.reading import Reading
 from assistant.standalone import Standalone
+from kb.errors import KnowledgeBaseError
 from kb.query.notation import NotationError
 from kb.query.spelling import fold
 from kb.query.terms import Frame, Symbol, walk
@@ -46,7 +47,17 @@ def agreeing(readings: Sequence[Reading], label: Json, context: Context) -> list
             right or (r.domain is not None and r.outcome.key in answers)
             for r, right in zip(readings, named, strict=True)
         ]
+    if "sql" in label and (domain := next((r.domain for r in readings if isinstance(r.domain, Standalone)), None)):
+        keys = keys_of_statements(domain, label)
+        return [reading.domain is domain and reading.outcome.key in keys for reading in readings]
     return [_agrees(reading, label, context) for reading in readings]
+
+
+def keys_of_statements(domain: Standalone, label: Json) -> list[Hashable]:
+    try:
+        return [key for statement in (label["sql"], *label.get("also", ())) for key in domain.keys_of(statement)]
+    except KnowledgeBaseError as error:
+        raise LabelError(f"the statement cannot be run. {error}") from error
 
 
 def _answers_of(meanings: list[str], readings: Sequence[Reading], context: Context) -> Iterator[Hashable]:

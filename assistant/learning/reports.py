@@ -7,13 +7,16 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from assistant.assistant import Assistant
+from assistant.domain import Json
 from assistant.english.words import listing
 from assistant.faults import InputError
 from assistant.learning.examples import Example, Utterance, example_of, numbered_lines
+from assistant.learning.labels import LabelError, keys_of_statements
 from assistant.learning.trials import Trial, trials
 from assistant.learning.wordings import Case, gives_a_name
 from assistant.parser.reading import rivals_among
 from kb.query.notation import NotationError
+from kb.query.spelling import index_key
 
 if TYPE_CHECKING:
     from assistant.learning.lexical.inducing import Induced
@@ -22,13 +25,24 @@ MAX_CHECKED = 1_000  # examples that are read again
 MAX_LISTED, MAX_ENTRIES, MAX_WORDS = 20, 20, 4
 
 
-def check_meanings(assistant: Assistant, path: Path) -> None:
-    """Raises `InputError` for the first meaning that no domain can read."""
+def check_labels(assistant: Assistant, path: Path) -> None:
+    """Raises `InputError` for the first meaning that no domain can read, or statement that cannot be run."""
     for number, line in numbered_lines(path):
-        for turn in example_of(line).turns:
-            for text in filter(None, (turn.label.get("meaning"), *turn.label.get("meanings", ()))):
-                if fault := _fault_in(assistant, text):
-                    raise InputError(f"{path}, line {number}: the meaning cannot be read. {fault}")
+        try:
+            for turn in example_of(line).turns:
+                _check(assistant, turn.label)
+        except LabelError as error:
+            raise InputError(f"{path}, line {number}: {error}") from error
+
+
+def _check(assistant: Assistant, label: Json) -> None:
+    for text in filter(None, (label.get("meaning"), *label.get("meanings", ()))):
+        if fault := _fault_in(assistant, text):
+            raise LabelError(f"the meaning cannot be read. {fault}")
+    if "sql" in label:
+        if not assistant.parser.standalone:
+            raise LabelError("a statement needs --db.")
+        keys_of_statements(assistant.parser.standalone, label)
 
 
 def _fault_in(assistant: Assistant, text: str) -> str | None:
@@ -57,6 +71,9 @@ def about_lexicon(induced: "Induced") -> Iterator[str]:
 def about_misses(assistant: Assistant, examples: Sequence[Example]) -> Iterator[str]:
     """Reads the examples as the assistant now does."""
     sentences = [each for each in examples if not gives_a_name(each, assistant.context(each.now))]
+    for example in (each for each in examples if gives_a_name(each, assistant.context(each.now))):
+        if not _is_a_known_name(assistant, example):
+            yield f"{example.id}: “{example.turns[0].text}” was not taken as a name, since it has another meaning."
     if checked := sentences[:MAX_CHECKED]:
         misses = [f"  {each.id}: {miss}" for each in checked if (miss := _miss(assistant, each))]
         which = "the first " * (len(sentences) > MAX_CHECKED) + _count(len(checked), "example")
@@ -64,6 +81,18 @@ def about_misses(assistant: Assistant, examples: Sequence[Example]) -> Iterator[
         yield from misses[:MAX_LISTED]
         if len(misses) > MAX_LISTED:
             yield f"  and {len(misses) - MAX_LISTED:,} more, which `whichway eval --show N` lists."
+
+
+def _is_a_known_name(assistant: Assistant, example: Example) -> bool:
+    parser, text = assistant.parser, example.turns[0].text
+    joined = "".join(token.word for token in parser.language.tokenize(text))
+    if any(joined in lexicon.stored.aliases for lexicon in parser.induced):
+        return True
+    found = assistant.context(example.now).names.look_up(
+        keys := [index_key(text), index_key(example.turns[0].label["same_as"])]
+    )
+    is_already = {it.thing for it in found.get(keys[0], ())} & {it.thing for it in found.get(keys[1], ())}
+    return bool(is_already) or Case(assistant, example).is_read_rightly()
 
 
 def _miss(assistant: Assistant, example: Example) -> str | None:
@@ -77,7 +106,9 @@ def _miss(assistant: Assistant, example: Example) -> str | None:
             return f"“{trial.text}” {read_as if any(trial.right) else _why_unreached(assistant, trial)}."
     if len(tried) == len(example.turns) or (len(example.turns) == 1 and Case(assistant, example).is_read_rightly()):
         return None
-    return _why_untried(next(turn for turn in example.turns if all(turn.text != each.text for each in tried)))
+    return _why_untried(
+        next((it for it in example.turns if all(it.text != each.text for each in tried)), example.turns[-1])
+    )
 
 
 def _why_unreached(assistant: Assistant, trial: Trial) -> str:

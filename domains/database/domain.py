@@ -1,7 +1,7 @@
 """A user's own database as a domain."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import cached_property, lru_cache
@@ -143,6 +143,9 @@ class DatabaseDomain(Standalone):
 
     def read(self, text: str, context: Context, shared: Iterable[Symbol] = ()) -> s.Selection:
         return read_selection(text, self.schema)
+
+    def keys_of(self, statement: str) -> Collection[Hashable]:
+        return self.runner.keys_of(statement)
 
     def resolve(self, meaning: Any, context: Context) -> list[Noted]:
         return [Noted(meaning, ())] if self.runner.plan(meaning) else []

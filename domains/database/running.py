@@ -1,12 +1,13 @@
 """Runs selections: briefly, to tell rivals apart, and in full for an answer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache, partial
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
+import sqlalchemy as sa
 from msgspec.structs import replace
 
 from assistant import KnowledgeBaseError, Outcome, QueryTooLarge
@@ -51,6 +52,20 @@ class Runner:
         if (plan := self.plan(selection)) is None:
             return Outcome(selection, (EMPTY,))
         return self._compared(plan, bool(selection.order))
+
+    def keys_of(self, statement: str) -> list[Hashable]:
+        """Those of an outcome with a statement's rows, in its order or in any. As a subquery it can only read."""
+        if ";" in (statement := statement.strip().rstrip(";")):
+            raise KnowledgeBaseError("It must be one SELECT, with no semicolon inside.")
+        inner = sa.text(statement.replace(":", r"\:") + "\n").columns().subquery("labelled")
+        select = sa.select(sa.text("*")).select_from(inner).limit(ROWS_COMPARED + 1)
+        try:
+            rows = self._data.store.ask(select, self.clock() + ANSWER_SECONDS)
+        except QueryTooLarge as error:
+            raise KnowledgeBaseError("It takes too much work.") from error
+        if len(rows) > ROWS_COMPARED:
+            raise KnowledgeBaseError(f"It gives over {ROWS_COMPARED:,} rows, which are too many to compare.")
+        return [(digest(rows, is_ordered=is_ordered), None) for is_ordered in (True, False)]
 
     def result(self, selection: s.Selection, limit: int | None = None) -> Result:
         """From the data as it is now. Raises `QueryTooLarge`."""

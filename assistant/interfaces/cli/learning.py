@@ -76,7 +76,7 @@ def run_train(arguments: argparse.Namespace) -> int:
         raise InputError("--with-kb and --reader need --output.")
     from assistant.learning.examples import example_of, read_examples, read_lines
     from assistant.learning.relearning import own_example_files, relearn
-    from assistant.learning.reports import about_misses, check_meanings
+    from assistant.learning.reports import about_misses, check_labels
     from assistant.learning.wordings import are_in_english
 
     lines = [line for path in arguments.files for line in read_lines(path)]
@@ -87,7 +87,7 @@ def run_train(arguments: argparse.Namespace) -> int:
         return 0
     assistant = open_assistant(arguments, learn=True)
     for path in arguments.files:
-        check_meanings(assistant, path)
+        check_labels(assistant, path)
         if len(examples := read_examples(path)) > FEW and not are_in_english(assistant, examples):
             raise InputError(f"{path} is not in English. Learn it with --output PATH, and then give --weights PATH.")
     own = [example for path in own_example_files(assistant) for example in read_examples(path)]

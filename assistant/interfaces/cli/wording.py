@@ -19,15 +19,15 @@ Files = Sequence[tuple[Path | None, Path, list["Example"]]]  # each with its kno
 
 
 def files_of_wording(arguments: argparse.Namespace, files: Files) -> Files:
-    """Those that teach words rather than weights. Raises `InputError` for a meaning that cannot be read."""
+    """Those that teach words rather than weights. Raises `InputError` for a label that cannot be read."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more threads only slow such small matrices
     from assistant.learning.lexical.teaching import teaches_wording
-    from assistant.learning.reports import check_meanings
+    from assistant.learning.reports import check_labels
 
     found = []
     for assistant, some in _by_data(arguments, files, arguments.weights):
         for kb, path, examples in some:
-            check_meanings(assistant, path)
+            check_labels(assistant, path)
             if arguments.db or (not arguments.reader and teaches_wording(assistant, examples)):
                 found.append((kb, path, examples))
     return found

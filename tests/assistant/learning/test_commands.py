@@ -150,6 +150,7 @@ def test_train_says_what_it_learned_and_what_it_could_not_reach(whichway, exampl
         {"text": "which states snuggle Texas", "same_as": "which states border Texas"},
         {"text": "what is the zorbage of Peru", "values": [{"number": 123456}]},
         {"text": "frob the wug", "same_as": "blick the dax"},
+        {"text": "Paris", "same_as": "London"},
     ]
     told = whichway("train", examples(lines)).out
     assert "Learned: “snuggle” means “border”." in told and "Now read rightly: 1 of 3 examples." in told
@@ -157,12 +158,29 @@ def test_train_says_what_it_learned_and_what_it_could_not_reach(whichway, exampl
         "examples.jsonl:2: “what is the zorbage of Peru” has no reading that fits its label; not known: “zorbage”"
         in told
     )
+    assert "examples.jsonl:4: “Paris” was not taken as a name" in told
     assert "examples.jsonl:3: “frob the wug” is said to mean “blick the dax”, which is not understood either." in told
 
 
 def test_a_word_that_could_be_skipped_is_learned_all_the_same(whichway, examples):
     line = {"text": "what is the zorbish area of Peru", "same_as": "what is the total area of Peru"}
     assert "Learned: “zorbish” means “total”." in whichway("train", examples([line])).out
+
+
+def test_a_statement_is_a_label_for_a_database(whichway, examples):
+    lines = [
+        {"db": "sample", "text": "show count(*) from nowhere", "sql": "SELECT 1"},
+        {"text": "show customers.name", "sql": "SELECT name FROM customers WHERE name NOT LIKE '%:x%' -- all"},
+        {"text": "show customers.name", "sql": "SELECT 1;", "also": ["SELECT name FROM customers ORDER BY 1 DESC"]},
+    ]
+    told = whichway("train", "--db", "sample", examples(lines)).out
+    assert "Now read rightly: 2 of 3 examples." in told and "examples.jsonl:1: " in told
+
+
+@pytest.mark.parametrize("sql", ["SELECT nope FROM customers", "DELETE FROM customers", "SELECT 1; SELECT 2"])
+def test_a_statement_that_cannot_be_run_is_refused_by_its_line(whichway, examples, sql):
+    status, _, err = whichway("train", "--db", "sample", examples([{"text": "all customers", "sql": sql}]))
+    assert status == 2 and "examples.jsonl, line 1: the statement cannot be run." in err
 
 
 def test_only_the_own_examples_most_like_a_lesson_are_read(whichway, examples, monkeypatch):
