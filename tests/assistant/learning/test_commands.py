@@ -9,6 +9,7 @@ import pytest
 from assistant.interfaces.chat.chat import Chat
 from assistant.learning import LOG_FILE
 from assistant.parser.model import Model
+from tests.markdown import ROOT, blocks
 
 TEACHING = b"which states abut Texas\nI mean which states border Texas\nyes\n"
 OWN = [{"text": "population of Ohio", "meaning": 'value(population, "Ohio"@iso:US-OH)'}]
@@ -181,6 +182,12 @@ def test_a_statement_is_a_label_for_a_database(whichway, examples):
 def test_a_statement_that_cannot_be_run_is_refused_by_its_line(whichway, examples, sql):
     status, _, err = whichway("train", "--db", "sample", examples([{"text": "all customers", "sql": sql}]))
     assert status == 2 and "examples.jsonl, line 1: the statement cannot be run." in err
+
+
+def test_the_documented_jargon_is_learned(whichway, examples):
+    block = next(block for block in blocks(ROOT / "docs" / "lexicon.md") if block.language == "jsonl")
+    told = whichway("train", examples(map(json.loads, block.text.splitlines()))).out
+    assert all(f"” means “{means}”." in told for means in ("border", "area", "London"))
 
 
 def test_only_the_own_examples_most_like_a_lesson_are_read(whichway, examples, monkeypatch):
