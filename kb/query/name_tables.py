@@ -1,7 +1,7 @@
 """The tables in which names are looked up, exactly and by likely misspellings."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import chain, product
 
 from sqlalchemy import Column, Integer, MetaData, Table, Text
 
@@ -33,10 +33,6 @@ misspellings = Table(
 def misspelling_rows(fame: Mapping[str, float]) -> Iterator[tuple[str, str]]:
     """From the fame of each name's best-known bearer."""
     long_enough = (name for name in fame if len(name) >= SHORTEST_MISSPELT_NAME)
-    names_by_fragment = defaultdict(list)
-    for name in sorted(sorted(long_enough, key=fame.__getitem__, reverse=True)[:MISSPELT_NAMES]):
-        for fragment in fragments(name):
-            names_by_fragment[fragment].append(name)
-    for fragment in sorted(names_by_fragment):  # rows in key order load fastest
-        for name in names_by_fragment[fragment]:
-            yield fragment, name
+    famous = sorted(long_enough, key=fame.__getitem__, reverse=True)[:MISSPELT_NAMES]
+    # Nearly in key order, which loads fast. Sorting the rows themselves would take 100 MB.
+    return chain.from_iterable(product(sorted(fragments(name)), [name]) for name in sorted(famous))

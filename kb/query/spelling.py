@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import combinations
 
 FRAGMENT_LETTERS = 7
 
@@ -31,6 +32,6 @@ def index_key(name: str) -> str:
 def fragments(key: str) -> set[str]:
     """The key's first letters with up to two left out. Keys within two edits of each other share one."""
     head = key.replace(" ", "")[:FRAGMENT_LETTERS]
-    once = {head[:i] + head[i + 1 :] for i in range(len(head))}
-    twice = {part[:i] + part[i + 1 :] for part in once for i in range(len(part))} if len(head) > 5 else set()
-    return {head} | once | twice
+    once = combinations(head, len(head) - 1) if head else ()
+    twice = combinations(head, len(head) - 2) if len(head) > 5 else ()
+    return {head, *map("".join, once), *map("".join, twice)}

@@ -9,12 +9,12 @@ _STEPS = (
     (0.0, "Countries", countries.add),
     (0.02, "States", states.add),
     (0.05, "Towns", towns.add),
-    (0.65, "Airports", airports.add),
-    (0.75, "Airlines", airlines.add),
-    (0.76, "Rivers, mountains and landmarks", features.add),
-    (0.78, "High and low points", extremes.add),
-    (0.8, "Ranking", fame.settle),
-    (0.9, "Linking", containment.close),
+    (0.55, "Airports", airports.add),
+    (0.68, "Airlines", airlines.add),
+    (0.7, "Rivers, mountains and landmarks", features.add),
+    (0.86, "High and low points", extremes.add),
+    (0.88, "Ranking", fame.settle),
+    (0.95, "Linking", containment.close),
 )
 
 

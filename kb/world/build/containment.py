@@ -1,5 +1,7 @@
 """Closes the relation `in`: a town in Texas is also in the United States and in North America."""
 
+from collections.abc import Iterable
+
 from kb.world.build import tables
 from kb.world.build.draft import Entry
 from kb.world.build.world import COUNTRY_KINDS, STATE_KINDS, World
@@ -53,7 +55,7 @@ def close(world: World) -> None:
     _border_continents(world)
 
 
-def _continents(containers: Containers) -> list[Entry]:
+def _continents(containers: Iterable[Entry]) -> list[Entry]:
     return [place for place in containers if place.kind == "continent"]
 
 

@@ -1,7 +1,7 @@
 """A knowledge base in memory, while it is being put together."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
@@ -14,7 +14,7 @@ STYLES = ("primary", "alias", "code", "demonym", "short", "foreign")
 class Entry(Struct, eq=False):
     """A row of `kb.world.schema.things` that can still change."""
 
-    id: int
+    id: int  # its place among the entries, from 1
     key: str
     kind: str
     name: str
@@ -37,10 +37,13 @@ class Draft:
         self.names: dict[tuple[str, int], str] = {}
         self.measures: defaultdict[str, dict[Entry, tuple[float, int]]] = defaultdict(dict)
         self.texts: dict[tuple[str, int, str], int] = {}
-        self.links: defaultdict[str, dict[Entry, dict[Entry, int]]] = defaultdict(dict)
+        self.links: defaultdict[str, dict[Entry, Mapping[Entry, int]]] = defaultdict(dict)
         self.tags: defaultdict[str, set[Entry]] = defaultdict(set)
         self.routes: dict[tuple[int, int, int], int] = {}
         self.limits: dict[str, str] = {}  # by coverage topic
+        # Many towns have the same figure or lie in the same places. One copy of each saves 70 MB.
+        self._figures: dict[tuple[float, int], tuple[float, int]] = {}
+        self._targets: dict[tuple[Entry, int], Mapping[Entry, int]] = {}
 
     def source(self, name: str, licence: str, as_of: str) -> int:
         return self.sources.setdefault((name, licence, as_of), len(self.sources) + 1)
@@ -71,7 +74,7 @@ class Draft:
 
     def measure(self, entry: Entry, measure: str, value: float | None, source: int) -> None:
         if value is not None:
-            self.measures[measure][entry] = (value, source)
+            self.measures[measure][entry] = self._figures.setdefault(figure := (value, source), figure)
 
     def value(self, entry: Entry, measure: str) -> float | None:
         held = self.measures[measure].get(entry)
@@ -83,9 +86,11 @@ class Draft:
                 self.texts[attribute, entry.id, value] = source
 
     def link(self, subject: Entry, relation: str, objects: Iterable[Entry], source: int) -> None:
-        linked = self.links[relation].setdefault(subject, {})
-        linked.update(dict.fromkeys(objects, source))
+        linked = {**self.links[relation].get(subject, {}), **dict.fromkeys(objects, source)}
         linked.pop(subject, None)
+        self.links[relation][subject] = (
+            self._targets.setdefault(next(iter(linked.items())), linked) if len(linked) == 1 else linked
+        )
 
     def linked(self, subject: Entry, relation: str) -> list[Entry]:
         return list(self.links[relation].get(subject, ()))

@@ -57,11 +57,11 @@ def _rank_states(world: World) -> None:
 
 def _separate_twins(world: World) -> None:
     """Namesakes that are all but one place, like Madrid the city and the province, need no question."""
-    places = {entry.id: entry for entry in world.entries.values() if _precedence(entry) and entry.fame > 3}
+    places = [entry if _precedence(entry) and entry.fame > 3 else None for entry in world.entries.values()]
+    not_only_of_towns = {name for name, thing in world.names if (place := places[thing - 1]) and place.kind != "city"}
     namesakes: defaultdict[tuple[str, Entry], list[Entry]] = defaultdict(list)
     for (name, thing), style in world.names.items():
-        if thing in places and style in ("primary", "alias"):
-            place = places[thing]
+        if name in not_only_of_towns and style in ("primary", "alias") and (place := places[thing - 1]):
             for country in filter(None, [place.country] if place.country else _countries(world, place)):
                 namesakes[name, country].append(place)
     for (name, _), twins in namesakes.items():

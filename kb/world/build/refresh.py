@@ -15,7 +15,7 @@ from kb.world.build.progress import Progress
 from kb.world.build.writer import write
 
 LOCK_WAIT_SECONDS = 300
-ASSEMBLY_SHARE = 0.48  # of the build's time; writing takes the rest
+ASSEMBLY_SHARE = 0.5  # of the build's time; writing takes the rest
 
 
 def refresh(path: Path, fingerprint: str, progress: Progress) -> None:
@@ -35,6 +35,7 @@ def build(path: Path, fingerprint: str, progress: Progress) -> None:
     from kb.world.build.assemble import assemble
 
     world = assemble(lambda step, done: progress(step, done * ASSEMBLY_SHARE))
+    world.towns_by_name.clear()  # to make room for the writing
     meta = {"title": "World", "fingerprint": fingerprint, "unresolved": "\n".join(world.unresolved)}
     write(world, path, meta, lambda done: progress("Writing", ASSEMBLY_SHARE + done * (1 - ASSEMBLY_SHARE)))
 

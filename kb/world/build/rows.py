@@ -43,12 +43,12 @@ def _things(draft: Draft) -> Iterator[Row]:
 
 
 def _misspellings(draft: Draft) -> Iterator[Row]:
-    fame_by_id = {entry.id: entry.fame for entry in draft.entries.values()}
+    entries = list(draft.entries.values())
     fame: dict[str, float] = {}
     for (name, thing), style in draft.names.items():
         if style in ("primary", "alias"):
-            fame[name] = max(fame.get(name, 0.0), fame_by_id[thing])
-    return misspelling_rows(fame)
+            fame[name] = max(fame.get(name, 0.0), entries[thing - 1].fame)
+    yield from misspelling_rows(fame)
 
 
 def _add_densities(draft: Draft) -> None:

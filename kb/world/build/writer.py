@@ -10,8 +10,8 @@ from kb.world import schema
 from kb.world.build.draft import Draft
 from kb.world.build.rows import rows_by_table
 
-_PRAGMAS = ("page_size = 16384", "cache_size = -12000", "threads = 2")  # the threads sort the indexes
-_SHARE_OF_TIME = {"links": 0.35, "measures": 0.04, "misspellings": 0.3, "names": 0.06, "things": 0.17}
+_PRAGMAS = ("page_size = 16384", "cache_size = -4000")
+_SHARE_OF_TIME = {"links": 0.38, "measures": 0.09, "misspellings": 0.23, "names": 0.07, "things": 0.16}
 
 
 def is_knowledge_base(path: Path) -> bool:
