@@ -42,14 +42,15 @@ from domains.geography import facts as f
 from domains.geography import spelling
 from domains.geography.extents import is_extended, km_from, outline
 from kb.world.globe import Place, places_among
-from kb.world.places import degrees_spanned, things_around
+from kb.world.places import degrees_spanned, positions_in
 
 MAX_CANDIDATES = 25_000
 MAX_CENTRES = 120
 SEVERAL = 10  # winners of a plural superlative
 SEARCH_RADII_KM = (30.0, 300.0, 2_000.0)
-CLOSE_KM = 100
-MAX_CELLS = 600  # of a third of a degree, along an outline
+FEW_CANDIDATES = 2_000
+TESTS_KEPT = 2
+ROUGHNESS_KM = 15  # how far from an outline a town on its shore may seem to be
 WIDEST_SPAN = 260  # degrees of longitude; what spans more goes round the world, and has no far side
 
 _AXES: dict[Key, int] = {f.LATITUDE: 0, f.LONGITUDE: 1}
@@ -101,12 +102,23 @@ class Survey:
                 case Or(parts) if node is question:
                     return Or(frozenset(self._plain(part, scope) for part in parts))
                 case Compare():
-                    return self._passing(node, scope if node is question else ANYTHING)
+                    return self._recalled(node, scope if node is question else ANYTHING)
                 case Best() if (rows := self._ranked(node)) is not None:
                     return _listed([row.thing for row in rows])
             return None
 
         return rewrite(question, settled)
+
+    def _recalled(self, test: Compare, scope: Set) -> Set | None:
+        """One message puts the same test several times: for rival readings, and for the remarks on its answer."""
+        latest = self._context.resource(_latest_tests)
+        if (test, scope) not in latest:
+            if (passing := self._passing(test, scope)) is None:
+                return None
+            if len(latest) >= TESTS_KEPT:
+                del latest[next(iter(latest))]
+            latest[test, scope] = passing
+        return latest[test, scope]
 
     def _passing(self, test: Compare, scope: Set) -> Set | None:
         key, bound = test.key, test.bound
@@ -209,21 +221,26 @@ class Survey:
         return self._places(self._plain(key.objects), MAX_CENTRES)
 
     def _around(self, key: Distance, members: Set, km: float) -> Set:
-        """The members that a box round the centre leaves as candidates."""
+        """The members that may be that close: those in a box round the centre, or along its outline."""
         centres = self._centres(key)
         if not are_points(members) or len(centres) != 1 or not is_extended(centres[0]):
             return members
-        shape = outline(centres[0], self._context)
-        cells = {(round(lat * 3) / 3, round(lon * 3) / 3) for lat, lon in (shape.points.tolist() if shape else ())}
-        # A long river's box would hold half a continent.
-        if 0 < len(cells) <= MAX_CELLS and km <= CLOSE_KM and (kinds := kinds_of(members)):
-            along = {
-                it for cell in cells for kind in kinds for it in things_around(self._context.kb, kind, cell, km + 30)
-            }
-            return And(conjuncts(members) | {either(Join(f.IN, centres[0]), *along)})
-        corners = shape.points.T.tolist() if shape else [[centres[0].lat or 0], [centres[0].lon or 0]]
-        margins = degrees_spanned(max(map(abs, corners[0])), km)
-        return And(conjuncts(members) | frozenset(_box(corners, margins)))
+        shape, km = outline(centre := centres[0], self._context), km + ROUGHNESS_KM
+        corners = shape.points.T.tolist() if shape else [[centre.lat or 0], [centre.lon or 0]]
+        box = conjunction(frozenset(_box(corners, degrees_spanned(max(map(abs, corners[0])), km))))
+
+        def among(*near: Set) -> Set:
+            return And(conjuncts(members) | {either(Join(f.IN, centre), Join(f.ON, centre), *near)})
+
+        # A long river's box holds half a continent.
+        if shape and (kinds := kinds_of(members)) and self._evaluator.members(among(box), limit=FEW_CANDIDATES).cut:
+            squares = shape.squares_within(km)
+            found = [it for kind in kinds for it in positions_in(self._context.kb, kind, squares)]
+            apart = shape.km_to_points([it[1:] for it in found]).tolist()
+            along = [it[0] for it, off in zip(found, apart, strict=True) if off <= km]
+            if len(along) <= MAX_CANDIDATES:
+                return among(*self._context.kb.directory.numbered(along))
+        return among(box)
 
     def _first_figure(self, value: Value) -> float | None:
         return (
@@ -239,6 +256,10 @@ class Survey:
         if (found := self._evaluator.members(members, limit=most)).cut:
             raise QueryTooLarge(f"more than {most} places to go through")
         return places_among(row.thing for row in found.rows)
+
+
+def _latest_tests(_: Context) -> dict[tuple[Compare, Set], Set]:
+    return {}
 
 
 def _box(corners: list[list[float]], margins: tuple[float, float]) -> Iterator[Compare]:

@@ -127,6 +127,7 @@ _DIALECTS: dict[str, Operations] = {
         "as date": lambda cell: _f.nullif(cell, _fixed("")),
         "shaped": lambda text, pattern: _f.trim(text).op("GLOB", is_comparison=True)(pattern),
         "place": _f.instr,
+        "in json": lambda cell, array: cell.in_(sa.select(_f.json_each(array).table_valued("value").c.value)),
         "leading number": _integer,
         "from iso": lambda text: text,
         "from seconds": lambda seconds: _f.datetime(seconds, _fixed("unixepoch")),

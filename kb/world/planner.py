@@ -17,6 +17,7 @@ from kb.world.globe import EARTH_RADIUS_KM
 
 LARGE = 5_000  # rows; counting stops here, and a set of this size is listed only if nothing smaller can be
 SHORT_WALK = 3_000  # rows of an index
+FEW_RIVALS = 500  # which are ranked in the time that such a walk takes
 MANY_CENTRES = 100
 MAX_REMEMBERED = 5_000
 FARTHEST_KM = pi * EARTH_RADIUS_KM
@@ -75,7 +76,7 @@ class Planner:
 
     def walks_an_index(self, best: Best) -> bool:
         """Whether the winners are found sooner from the best end of the figures than among all the members."""
-        if not isinstance(best.key, Measure) or (size := self.size(best.members)) <= LARGE:
+        if not isinstance(best.key, Measure) or (size := self.size(best.members)) <= FEW_RIVALS:
             return False
         kinds = [part.rows for part in conjuncts(best.members) if isinstance(part, Kind)]
         if _is_indexed(best.key.rows, None):

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kb.world.globe import EARTH_RADIUS_KM, Place
+from kb.world.nearest import Array, nearest_km, nearest_of
 
 FILE = Path(__file__).parent / "data" / "outlines" / "shapes.txt"
 STEPS_PER_DEGREE = 100
@@ -19,9 +20,8 @@ FINEST_DEGREES = 0.01
 _THINNING = 12  # of the samples, for a first look at which parts of two shapes are close
 _FAR_KM = 2_500  # from here up, that first look is true enough
 _ABREAST = 3  # degrees past the end of a line
+_HALF_A_DIAGONAL_KM = 79  # of a square degree, at most
 _BLOCK = 500  # points measured at once, which bounds the memory
-
-Array = NDArray[np.float64]
 
 
 class Shape:
@@ -44,30 +44,39 @@ class Shape:
     def km_to_points(self, points: Sequence[Sequence[float]] | Array) -> Array:
         """Nothing for a point inside an area."""
         given = np.array(points, dtype=float).reshape(-1, 2)
-        return np.where(self._contains(given), 0.0, _nearest_km(given, self.points))
+        return np.where(self._contains(given), 0.0, nearest_km(given, self.points))
 
     def km_to(self, other: "Shape") -> float:
         """Between their nearest points."""
         mine, theirs = self.points[::_THINNING], other.points[::_THINNING]
-        if (roughly := float(_nearest_km(mine, theirs).min())) > _FAR_KM:
+        if (roughly := float(nearest_km(mine, theirs).min())) > _FAR_KM:
             return roughly
         if self._contains(theirs).any() or other._contains(mine).any():
             return 0.0
         close = [
-            _closest(whole.points, _nearest_km(whole.points, rough)) for whole, rough in ((self, theirs), (other, mine))
+            _closest(whole.points, nearest_km(whole.points, rough)) for whole, rough in ((self, theirs), (other, mine))
         ]
-        return float(_nearest_km(*close).min())
+        return float(nearest_km(*close).min())
 
     def degrees_beyond(self, points: Sequence[Sequence[float]], axis: int) -> Array:
         """How far north (axis 0) or east (axis 1) each point is of the part of the line that is level with it."""
-        beyond = []
-        for block in _blocks(np.array(points, dtype=float).reshape(-1, 2)):
-            apart = (block[:, None] - self.points[None, ::3] + 180) % 360 - 180
-            level = (20 * np.abs(apart[..., 1 - axis]) + np.abs(apart[..., axis])).argmin(axis=1)
-            beside = apart[np.arange(len(block)), level]
-            # Few rivers span a country from east to west, and California is not north of the Ohio.
-            beyond.append(np.where((axis == 0) & (np.abs(beside[:, 1]) > _ABREAST), np.nan, beside[:, axis]))
-        return np.concatenate(beyond)
+
+        def off_level(points: Array, others: Array) -> Array:
+            along, across = (np.abs(points[:, at, None] - others[:, at]) for at in (axis, 1 - axis))
+            off: Array = 20 * np.minimum(across, 360 - across) + np.minimum(along, 360 - along)
+            return off
+
+        given, line = np.array(points, dtype=float).reshape(-1, 2), self.points[::3]
+        beside = _turn(given - line[nearest_of(given, line, off_level)])
+        # Few rivers span a country from east to west, and California is not north of the Ohio.
+        return np.where((axis == 0) & (np.abs(beside[:, 1]) > _ABREAST), np.nan, beside[:, axis])
+
+    def squares_within(self, km: float) -> list[tuple[int, int]]:
+        """The whole degrees that the position of whatever is that close can be rounded to."""
+        reach, lats = np.degrees(km / EARTH_RADIUS_KM) + 1, self.points[:, 0]
+        rows = np.arange(max(round(lats.min() - reach), -90), min(round(lats.max() + reach), 90) + 1)
+        squares = np.stack(np.meshgrid(rows, np.arange(-180, 181)), axis=-1).reshape(-1, 2)
+        return list(map(tuple, squares[self.km_to_points(squares) <= km + _HALF_A_DIAGONAL_KM].tolist()))
 
     def _contains(self, points: Array) -> NDArray[np.bool_]:
         """By whether a ray to the east crosses the rings an odd number of times."""
@@ -114,13 +123,6 @@ def _closest(points: Array, km: Array) -> Array:
     return points[np.argsort(km)[:_BLOCK]]
 
 
-def _nearest_km(points: Array, others: Array) -> Array:
-    targets = _directions(others).T
-    cosines = np.concatenate([(block @ targets).max(axis=1) for block in _blocks(_directions(points))])
-    km: Array = EARTH_RADIUS_KM * np.arccos(cosines.clip(-1, 1))
-    return km
-
-
-def _directions(points: Array) -> Array:
-    lat, lon = np.radians(points).T
-    return np.column_stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
+def _turn(degrees: Array) -> Array:
+    """The short way round."""
+    return (degrees + 180) % 360 - 180

@@ -3,6 +3,7 @@
 A conjunction is driven by its smallest part, and the other parts test each row.
 """
 
+import json
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -16,6 +17,7 @@ from kb.world.planner import FARTHEST_KM, LARGE, SHORT_WALK, Planner, is_simple,
 
 KM_PER_DEGREE = 111.0  # of latitude, rounded down so that a band is never too narrow
 SMALL_CIRCLE_KM = 110  # its top, middle and bottom lie in every whole degree of latitude that it touches
+MANY_VALUES = 50  # from here up they are bound as one, since the time to bind each grows with their number
 
 
 class WorldTranslator(Translator):
@@ -122,6 +124,11 @@ class WorldTranslator(Translator):
         return Subject(cell, None, scope)
 
     # Testing one thing
+
+    def one_of(self, cell: Expr, values: Sequence[object]) -> Expr:
+        if len(values) < MANY_VALUES:
+            return super().one_of(cell, values)
+        return op("in json", cell, self.slot(json.dumps(values)))
 
     def is_best(self, best: a.Best, subject: Subject) -> Expr:
         return self.among(subject.id, self._inner_ids(best))

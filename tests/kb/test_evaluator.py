@@ -70,6 +70,7 @@ def test_gaps_and_sources(evaluator):
 
 def test_the_northernmost_of_a_kind_is_found_without_sorting(evaluator, monkeypatch):
     monkeypatch.setattr("kb.world.planner.LARGE", 8)
+    monkeypatch.setattr("kb.world.planner.FEW_RIVALS", 8)
     evaluator.trace = []
     evaluator.evaluate(Best(TOWN, LATITUDE, True))
     plan = evaluator.kb.store.run(f"EXPLAIN QUERY PLAN {evaluator.trace[-1]}", {})

@@ -1,14 +1,16 @@
 import random
 
+import numpy as np
 import pytest
 
 from kb.world.globe import great_circle_km
-from kb.world.nearest import Nearest
+from kb.world.nearest import Nearest, nearest_km
 
 
 @pytest.mark.parametrize("count", [1, 30, 400])
 @pytest.mark.parametrize("box", [(-90, 90, -180, 180), (48, 50, 1, 3), (86, 90, -180, 180), (-20, -15, 177, 183)])
-def test_the_nearest_point_is_the_one_that_measuring_to_each_finds(box, count):
+def test_the_nearest_point_is_the_one_that_measuring_to_each_finds(box, count, monkeypatch):
+    monkeypatch.setattr("kb.world.nearest.FEW_PAIRS", 20)
     chance = random.Random(count)
 
     def point(south, north, west, east):
@@ -17,5 +19,7 @@ def test_the_nearest_point_is_the_one_that_measuring_to_each_finds(box, count):
     points = [point(*box) for _ in range(count)]
     nearest = Nearest(points)
     elsewhere = [point(*area) for area in (box, (-90, 90, -180, 180)) for _ in range(40)]
-    for place in [points[0], (90, 0), (-90, 180), (0, -180), *elsewhere]:
-        assert nearest.km(*place) == pytest.approx(min(great_circle_km(*place, *it) for it in points), abs=1e-3)
+    places = [points[0], (90, 0), (-90, 180), (0, -180), *elsewhere]
+    expected = pytest.approx([min(great_circle_km(*place, *it) for it in points) for place in places], abs=1e-3)
+    assert [nearest.km(*place) for place in places] == expected
+    assert nearest_km(np.array(places), np.array(points)).tolist() == expected

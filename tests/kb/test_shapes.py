@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from kb.world.globe import great_circle_km
@@ -37,3 +39,16 @@ def test_an_overseas_region_is_not_in_its_countrys_outline():
     near, far = shape_of("iso:FR").km_to_points([paris, cayenne])
     assert near == 0
     assert far > 6000
+
+
+@pytest.mark.parametrize("corner", [(0, 0), (70, 174), (-89, -180)])
+def test_whatever_is_near_a_shape_lies_in_one_of_its_squares(corner):
+    chance, shape = random.Random(0), Shape([square(*corner, 5)], is_area=True)
+    points = [
+        (corner[0] + chance.uniform(-1, 9), (corner[1] + chance.uniform(-9, 14) + 180) % 360 - 180) for _ in range(900)
+    ]
+    near = {
+        (round(lat), round(lon)) for (lat, lon), km in zip(points, shape.km_to_points(points), strict=True) if km <= 150
+    }
+    assert near
+    assert near <= set(shape.squares_within(150))
