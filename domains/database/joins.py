@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Collection, Iterable, Sequence
+from copy import copy
 from itertools import count
 
 from domains.database.schema import Link, Schema, Table
@@ -46,6 +47,13 @@ class Tree:
                     if near in paths and far not in paths:
                         paths[far] = (*paths[near], link)
         return paths
+
+    def within(self, tables: Sequence[Table]) -> "Tree":
+        """The part of it that joins those."""
+        paths, part = self.paths_from(tables[0]), copy(self)
+        part.links = list(dict.fromkeys(link for table in tables for link in paths[table]))
+        part.tables = list(dict.fromkeys([tables[0], *(end for it in part.links for end in (it.child, it.parent))]))
+        return part
 
     def single(self, root: Table, *, by_uniqueness: bool = False) -> dict[Table, tuple[Link, ...]]:
         """The paths to the tables in which a row of the root has at most one row."""

@@ -12,6 +12,7 @@ from domains.database.joins import Unanswerable
 from domains.database.notation import written
 from domains.database.nouns import Nouns
 from domains.database.planner import Planner
+from domains.database.rollup import figures_of, zeros_matter
 from domains.database.schema import Column, Link, Table
 
 _AGGREGATES = {"sum": "total", "avg": "average", "min": "minimum", "max": "maximum"}
@@ -66,9 +67,18 @@ class Paraphraser:
             text += f"{'' if order.startswith('with') and text == head else ','} {order}"
         text += f", {route}" if route else ""
         with suppress(Unanswerable):
+            if zeros_matter(selection) and self._leaves_out_zeros(selection):
+                text += ", of those with any"
             if self._planner.repeated(selection):
                 text += f", counted once for each {self.nouns.one[self._planner.grain(selection)[0]]}"
         return f"the {self.overall(selection.overall)} of {text}" if selection.overall else text
+
+    def _leaves_out_zeros(self, selection: s.Selection) -> bool:
+        """Where it shows other tables than the one that it counts, and no test of its own says so."""
+        plain = (each for each in (*selection.columns, *selection.groups) if not s.is_aggregated(each))
+        counted = {each.table for each in figures_of(selection) if isinstance(each, s.Counted)}
+        said = {table for each in plain for table in s.tables_of(each)} | {test.subject for test in selection.tests}
+        return counted.isdisjoint(said) and not self._planner.rollup(selection)
 
     def overall(self, aggregate: str) -> str:
         return _OVERALL.get(aggregate, aggregate)

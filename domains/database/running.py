@@ -12,8 +12,9 @@ from msgspec.structs import replace
 
 from assistant import KnowledgeBaseError, Outcome, QueryTooLarge
 from domains.database import selection as s
+from domains.database.expressions import shown_columns
 from domains.database.joins import Unanswerable
-from domains.database.planner import Plan, Planner, shown_columns
+from domains.database.planner import Plan, Planner
 from kb.query import algebra as a
 from kb.query.compiler import Compiler
 from kb.query.data import Dataset

@@ -289,6 +289,11 @@ def owners_of(key: Operand) -> Kinds:
     return None
 
 
+def is_a_count(key: Key) -> bool:
+    """A sum of tallies is one too, and so is zero where there are none."""
+    return isinstance(key, Tally) or (isinstance(key, Across) and key.aggregate == "sum" and is_a_count(key.measure))
+
+
 def common_kinds(each: Iterable[Kinds]) -> Kinds:
     common: Kinds = None
     for kinds in each:

@@ -304,7 +304,8 @@ class Translator(Builder):
             case a.Tally(relation, objects):
                 return op("or zero", self.folded("count", None, relation, objects, subject))
             case a.Across(aggregate, inner, relation, objects):
-                return self.folded(aggregate, inner, relation, objects, subject)
+                figure = self.folded(aggregate, inner, relation, objects, subject)
+                return op("or zero", figure) if a.is_a_count(key) else figure
             case a.Via(relation, inner):
                 return self._via(relation, inner, subject)
         raise KnowledgeBaseError(f"This data cannot give {notation(key)}.")

@@ -108,7 +108,8 @@ class Naive:
             case a.Tally(relation, objects):
                 return len(self._objects[relation, thing] & self.members(objects))
             case a.Across(aggregate, measure, relation, objects):
-                return self.fold(aggregate, measure, self._objects[relation, thing] & self.members(objects))
+                figure = self.fold(aggregate, measure, self._objects[relation, thing] & self.members(objects))
+                return (figure or 0) if a.is_a_count(key) else figure
             case a.Via(relation, inner):
                 related = self._objects[relation, thing]
                 return self.figure(inner, *related) if len(related) == 1 else None

@@ -5,8 +5,9 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from dateutil.relativedelta import relativedelta
 
-from assistant import words
+from assistant import Span, words
 from domains.database import selection as s
 from domains.database.naming import singular
 from domains.database.reader.actions import Action, Given, Slot, slot_after
@@ -16,6 +17,7 @@ from domains.database.schema import Column
 from domains.database.values import key_of
 
 MAX_FREE_WORDS = 5  # of a text that is taken as typed
+MAX_AGE = 200  # years
 MAX_LIMIT = 10**9
 
 _SIGNS = (
@@ -26,6 +28,7 @@ _SIGNS = (
 SIGNS = {name: at for at, name in enumerate(_SIGNS.split())}
 
 _COUNT_WORDS = {"once": 1, "single": 1, "twice": 2, "both": 2, "pair": 2, "couple": 2, "half": 0.5, "thrice": 3}
+_OF_AGE = words("old older younger age aged")
 _CODES = {
     "yes": words("y yes t true 1"),
     "no": words("n no f false 0"),
@@ -101,7 +104,16 @@ class Literals:
             if span.category == "Period":
                 signs = {str(name).replace(" ", "-"): 1.0 for name in ("period", *span.features)}
                 yield Literal(span.meaning, span.start + 1, span.end, signs)
+            elif span.category == "Number" and span.meaning in range(1, MAX_AGE) and self._is_an_age(span):
+                day = self._mentions.today - relativedelta(years=int(span.meaning))
+                yield Literal(s.Period(day, day), span.start + 1, span.end, {"period": 1})
         yield Literal(s.Period(self._mentions.today, self._mentions.today), 0, 0, {"today": 1})
+
+    def _is_an_age(self, span: Span) -> bool:
+        """It then stands for the day that long ago, as a date of birth."""
+        said = self._mentions.stems
+        unit = "".join(said[span.end : span.end + 1])
+        return not _OF_AGE.isdisjoint(said) and unit not in ("day", "week", "month")
 
     def _numbers(self, slot: Slot, column: Column | None) -> Iterator[Literal]:
         mentions, part = self._mentions, slot.subject.part if isinstance(slot.subject, s.Bucket) else ""

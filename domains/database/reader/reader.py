@@ -15,7 +15,7 @@ from domains.database.reader.hypotheses import Hypothesis
 from domains.database.reader.literals import Literals
 from domains.database.reader.mentions import Mentions
 from domains.database.reader.nodes import Nodes
-from domains.database.reader.routes import rerouted
+from domains.database.reader.routes import rerouted, without_zeros
 from domains.database.reader.search import MARGIN, Search
 from domains.database.reader.sense import makes_sense
 from domains.database.reader.view import Previous, view_of
@@ -23,6 +23,7 @@ from domains.database.reader.weights import DECLINED, NETWORK
 from domains.database.source import Source
 
 REROUTED = 2  # of the likeliest selections
+LESS_LIKELY = -1.0  # that groups with nothing to count are left out. Labels made from joins cannot teach this
 
 
 class Parse(NamedTuple):
@@ -52,13 +53,17 @@ class Reader:
         possible = [selection for selection in found if selection and self._may_be_meant(selection)]
         features, parses = Features(mentions, view, nodes, previous, self._planner), dict[s.Selection, Parse]()
         for at, selection in enumerate(possible):
-            hypothesis, ways = found[selection][0], {selection: ["the same again"] * (selection == last)}
+            hypothesis = found[selection][0]
+            ways: dict[s.Selection, list[Feature]] = {selection: ["the same again"] * (selection == last)}
+            for other in without_zeros(selection, self._planner) if at < REROUTED else ():
+                if other not in parses and self._may_be_meant(other):
+                    ways[other] = [(NETWORK, LESS_LIKELY)]
             for other, detour in rerouted(selection, self._planner) if at < REROUTED else ():
                 if other not in parses and other not in found and self._may_be_meant(other):
                     ways[other] = [f"joined another way, {detour:+} links"]
             for way, notes in ways.items():
                 own = (NETWORK, scores[selection]), *features.of(way, hypothesis), *notes
-                parses[way] = Parse(way, own, partial(features.parts, hypothesis))
+                parses.setdefault(way, Parse(way, own, partial(features.parts, hypothesis)))
         beyond_the_beam = min([scores[each] for each in possible], default=0.0) - MARGIN
         return [*parses.values(), Parse(None, ((NETWORK, scores.get(None, beyond_the_beam)), DECLINED))]
 

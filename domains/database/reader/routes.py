@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from domains.database import selection as s
 from domains.database.joins import Unanswerable
 from domains.database.planner import Planner
+from domains.database.rollup import zeros_matter
 from domains.database.schema import Column, Table
 
 MAX_DETOUR = 2  # more links than the shortest way has
@@ -15,7 +16,7 @@ MAX_DETOUR = 2  # more links than the shortest way has
 
 def rerouted(selection: s.Selection, planner: Planner) -> Iterator[tuple[s.Selection, int]]:
     """Each with how many links longer its way is. It names the one table or key that sets that way apart."""
-    usual, count = planner.main_tree(selection), len(s.grouped_tests(selection.tests)[0][1])
+    usual = planner.main_tree(selection)
     seen = {frozenset(usual.links)}
     for banned in usual.links:
         with suppress(Unanswerable):
@@ -26,10 +27,20 @@ def rerouted(selection: s.Selection, planner: Planner) -> Iterator[tuple[s.Selec
             marks: list[Table | Column] = [table for table in way.tables if table not in usual.tables]
             marks += [link.column for link in way.links if link not in usual.links]
             for mark in marks:
-                tests = (*selection.tests[:count], s.Test("and", mark, "has"), *selection.tests[count:])
-                if _links(other := replace(selection, tests=tests), planner) == links:
+                if _links(other := _having(selection, mark), planner) == links:
                     yield other, len(links) - len(usual.links)
                     break
+
+
+def without_zeros(selection: s.Selection, planner: Planner) -> Iterator[s.Selection]:
+    """ "The fewest visits" may be meant of the pets that have had any."""
+    if zeros_matter(selection) and (rollup := planner.rollup(selection)):
+        yield _having(selection, next(iter(rollup.homes.values())))
+
+
+def _having(selection: s.Selection, mark: Table | Column) -> s.Selection:
+    count = len(s.grouped_tests(selection.tests)[0][1])
+    return replace(selection, tests=(*selection.tests[:count], s.Test("and", mark, "has"), *selection.tests[count:]))
 
 
 def _links(selection: s.Selection, planner: Planner) -> object:
