@@ -28,7 +28,10 @@ def session(graph: bytes) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_cpu_mem_arena, options.log_severity_level = False, 3
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    made = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    made.disable_fallback()
+    made._model_bytes = None  # a second copy of the graph, which serves only to fall back on another provider
+    return made
 
 
 class Encoder:
