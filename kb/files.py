@@ -18,6 +18,7 @@ from kb.errors import KnowledgeBaseError
 Row = tuple[object, ...]
 
 PARTIAL_SUFFIX = ".partial"
+LOCK_WAIT_SECONDS = 300
 _VALUES_PER_STATEMENT = 996  # many rows a statement load twice as fast; old SQLite versions allow 999 values
 
 
@@ -34,8 +35,31 @@ def failures_explained(target: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise KnowledgeBaseError(f"Cannot write {target}: {error.strerror or error}") from error
+    except sqlite3.Error as error:
+        raise KnowledgeBaseError(f"Cannot write {target}: {error}") from error
     except DBAPIError as error:
         raise KnowledgeBaseError(f"Cannot write {target}: {error.orig}") from error
+
+
+@contextmanager
+def lock(path: Path) -> Iterator[None]:
+    """SQLite's own lock on an empty file: it works on every system, and dies with its process."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock_file = path.with_suffix(".lock")
+    lock_file.write_bytes(b"")
+    with connect(lock_file, "rw", timeout=LOCK_WAIT_SECONDS) as connection:
+        connection.exec_driver_sql("PRAGMA journal_mode = OFF")
+        connection.exec_driver_sql("BEGIN EXCLUSIVE")
+        yield
+
+
+@contextmanager
+def writing_alone(target: Path) -> Iterator[None]:
+    """Waits for any other process that writes it, and clears away what a killed one left."""
+    with failures_explained(target), lock(target):
+        for left_by_a_kill in target.parent.glob(f"{target.name}.*{PARTIAL_SUFFIX}"):
+            left_by_a_kill.unlink()
+        yield
 
 
 @contextmanager

@@ -2,11 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from assistant import Answer, Json, QueryTooLarge, Table, csv_text, number_value, sentence
+from assistant import Answer, Json, KnowledgeBaseError, QueryTooLarge, Table, csv_text, number_value, sentence
 from domains.database import cells
 from domains.database import selection as s
 from domains.database.paraphrase import Paraphraser
@@ -17,6 +17,8 @@ MAX_ROWS = 100_000  # in a reply. An export has them all
 ROWS_IN_WORDS = 10
 WIDE = 4  # columns, past which a lone row reads better downwards
 
+_TOO_MUCH = f"That is too much for the database to work out in {ANSWER_SECONDS:g} seconds. Try narrowing it."
+
 
 class Answerer(NamedTuple):
     runner: Runner
@@ -26,10 +28,9 @@ class Answerer(NamedTuple):
         try:
             result = self.runner.result(selection, MAX_ROWS)
         except QueryTooLarge:
-            text = f"That is too much for the database to work out in {ANSWER_SECONDS:g} seconds. Try narrowing it."
-            return Answer(text, act="decline", fields={"sql": self.runner.sql(selection)})
+            return Answer(_TOO_MUCH, act="decline", fields={"sql": self.runner.sql(selection)})
         sql, said = self.runner.sql(selection), self.words.selection(selection)  # as the run has found the data to be
-        exports = {".csv": partial(self._as_csv, selection), ".json": partial(self._as_json, selection)}
+        exports = {".csv": _Export(self._as_csv, selection), ".json": _Export(self._as_json, selection)}
         given: dict[str, Any] = {"fields": {"table": self._table(selection, result), "sql": sql}, "exports": exports}
         if not result.rows or (len(result.rows) == 1 and all(cell is None for cell in result.rows[0][: result.asked])):
             return Answer(f"Nothing was found for {said}.", [], **given)
@@ -74,17 +75,43 @@ class Answerer(NamedTuple):
             {"cut_from": result.total} if result.total > len(rows) else {}
         )
 
-    def _as_json(self, selection: s.Selection) -> str:
-        table, said = self._table(selection, self.runner.result(selection)), self.words.selection(selection)
-        whole = {"paraphrase": said, "sql": self.runner.sql(selection), "table": table}
-        return json.dumps(whole, ensure_ascii=False) + "\n"
+    def _as_json(self, selection: s.Selection) -> Iterator[str]:
+        encode = partial(json.dumps, ensure_ascii=False)
+        for at, lot in enumerate(self._lots(selection)):
+            table = self._table(selection, lot)
+            if at == 0:
+                said, sql = self.words.selection(selection), self.runner.sql(selection)
+                whole = {"paraphrase": said, "sql": sql, "table": {"columns": table["columns"], "rows": []}}
+                yield encode(whole).removesuffix("]}}")
+            yield ", " * bool(at) + encode(table["rows"])[1:-1]
+        yield "]}}\n"
 
-    def _as_csv(self, selection: s.Selection) -> str:
+    def _as_csv(self, selection: s.Selection) -> Iterator[str]:
         """With any figure that the rows were ranked by, as on the screen."""
-        result = self.runner.result(selection)
-        columns = _described(selection, result)
-        rows = (list(map(cells.for_spreadsheet, row, columns)) for row in result.rows)
-        return csv_text([self._names(selection, result._replace(asked=len(columns))), *rows])
+        for at, lot in enumerate(self._lots(selection)):
+            columns = _described(selection, lot)
+            if at == 0:
+                yield csv_text([self._names(selection, lot._replace(asked=len(columns)))])
+            yield csv_text(list(map(cells.for_spreadsheet, row, columns)) for row in lot.rows).removeprefix("\ufeff")
+
+    def _lots(self, selection: s.Selection) -> Iterator[Result]:
+        try:
+            yield from self.runner.in_lots(selection)
+        except QueryTooLarge as error:
+            raise KnowledgeBaseError(_TOO_MUCH) from error
+
+
+class _Export:
+    """A file of any size. It is written piece by piece, and is in memory whole only for a program that calls it."""
+
+    def __init__(self, pieces: Callable[[s.Selection], Iterator[str]], selection: s.Selection) -> None:
+        self._pieces, self._selection = pieces, selection
+
+    def __iter__(self) -> Iterator[str]:
+        return self._pieces(self._selection)
+
+    def __call__(self) -> str:
+        return "".join(self)
 
 
 class _Shown(Sequence[Any]):

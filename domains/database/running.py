@@ -1,10 +1,12 @@
 """Runs selections: briefly, to tell rivals apart, and in full for an answer."""
 
-from collections.abc import Callable, Hashable, Sequence
-from contextlib import suppress
+import pickle
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import closing, suppress
 from decimal import Decimal
 from functools import lru_cache, partial
 from hashlib import blake2b
+from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -70,14 +72,32 @@ class Runner:
 
     def result(self, selection: s.Selection, limit: int | None = None) -> Result:
         """From the data as it is now. Raises `QueryTooLarge`."""
+        plan, columns, asked = self._shown(selection)
+        return Result(columns, asked, *self._fetch(plan, limit, ANSWER_SECONDS))
+
+    def in_lots(self, selection: s.Selection) -> Iterator[Result]:
+        """The whole result in parts, of which there is at least one. Raises `QueryTooLarge`."""
+        plan, columns, asked = self._shown(selection)
+        count, total = 0, 0
+        # The rows wait on disk, so that the database's writers need not wait for whoever takes them.
+        with TemporaryFile() as spool:
+            with closing(self._data.lots(_builder(plan), self.clock() + ANSWER_SECONDS)) as lots:
+                for rows in lots:
+                    pickle.dump(rows, spool)
+                    count, total = count + 1, total + len(rows)
+            spool.seek(0)
+            for _ in range(count or 1):
+                yield Result(columns, asked, pickle.load(spool) if count else [], total)
+
+    def _shown(self, selection: s.Selection) -> tuple[Plan, list[s.Expression], int]:
+        """With its columns, and how many of them were asked for."""
         plan, columns = self._planner.plan(selection), shown_columns(selection)
         asked = len(columns := columns[-1:] if selection.overall else columns)
         if isinstance(plan, a.Report):
             ranked = zip(selection.order, plan.order, strict=False)
             more = {said.by: planned.key for said, planned in ranked if said.by not in columns}
             plan, columns = replace(plan, columns=(*plan.columns, *more.values())), [*columns, *more]
-        rows, count = self._fetch(plan, limit, ANSWER_SECONDS)
-        return Result(columns, asked, rows, count)
+        return plan, columns, asked
 
     def glance(self, selection: s.Selection, deadline: float, limit: int | None = None) -> Rows:
         """Its first rows, or none if they are not found in time."""

@@ -1,10 +1,11 @@
 """The small database that ships with Whichway, for trying it out."""
 
-import os
 import sqlite3
 import zlib
-from contextlib import closing
 from pathlib import Path
+from typing import cast
+
+from kb.files import new_file
 
 SCRIPT = Path(__file__).with_name("sample.sql")
 
@@ -14,9 +15,6 @@ def sample_in(home: Path) -> Path:
     script = SCRIPT.read_text(encoding="utf-8")
     path = home / f"{zlib.crc32(script.encode()):08x}" / "sample.sqlite"
     if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(f".{os.getpid()}.tmp")
-        with closing(sqlite3.connect(draft)) as connection:
-            connection.executescript(f"BEGIN; {script} COMMIT;")
-        draft.replace(path)
+        with new_file(path, 0, 0) as connection:
+            cast(sqlite3.Connection, connection.connection).executescript(f"BEGIN; {script} COMMIT;")
     return path

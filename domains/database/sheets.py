@@ -14,7 +14,7 @@ import sqlalchemy as sa
 
 from kb import stamps
 from kb.errors import KnowledgeBaseError
-from kb.files import insert, new_file
+from kb.files import insert, new_file, writing_alone
 from kb.query.catalog import Format, Typed
 from kb.query.cells import trait_of
 from kb.query.census import Census
@@ -57,8 +57,13 @@ class Sheets:
 
     def update(self, progress: Progress) -> None:
         files = list(dict.fromkeys(file for path in self._paths for file in _files_at(path)))
-        if stamps.vouches_for(self.copy, stamp := f"{FORMAT_VERSION} {stamp_of(*files)}"):
-            return
+        if not stamps.vouches_for(self.copy, stamp := f"{FORMAT_VERSION} {stamp_of(*files)}"):
+            with writing_alone(self.copy):
+                if not stamps.vouches_for(self.copy, stamp):  # another process may have copied them meanwhile
+                    self._write(files, progress)
+                    stamps.record(self.copy, stamp)
+
+    def _write(self, files: Sequence[Path], progress: Progress) -> None:
         notes: list[str] = []
         names = _distinct(
             [re.sub("^sqlite_", "", file.stem.encode(errors="replace").decode()) for file in files], "table"
@@ -71,7 +76,6 @@ class Sheets:
                 except OSError as error:
                     raise KnowledgeBaseError(f"{file} cannot be read: {error.strerror}.") from error
             self._notes.write_text("\n".join(notes), "utf-8", "replace")
-        stamps.record(self.copy, stamp)
 
 
 class _Sheet:

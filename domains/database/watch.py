@@ -1,6 +1,6 @@
 """Lets no statement rest on a finding that has not been checked against the database as it now is."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -87,11 +87,17 @@ class _Guarded(Opened):
         until: float | None = None,
         trace: list[str] | None = None,
     ) -> list[Any]:
+        return super().select(build, limit, self._checked(build, until), trace)
+
+    def lots(self, build: Callable[[Any], Select], until: float) -> Generator[list[Any], None, None]:
+        return super().lots(build, self._checked(build, until) or until)
+
+    def _checked(self, build: Callable[[Any], Select], until: float | None) -> float | None:
+        """Makes the checks, which may change the keys that the real translation goes by. Their time is given back."""
         started = self.store.clock()
         self._watched.notice_changes()
-        # This makes the checks, which may change the keys that the real translation goes by.
         build(_Translator(self._watched, self.store.dialect.name, until))
-        return super().select(build, limit, until and until + self.store.clock() - started, trace)
+        return until and until + self.store.clock() - started
 
 
 class _Translator(Translator):

@@ -1,6 +1,6 @@
 """The data that a domain brings: as it is declared, and once it is open."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -34,11 +34,18 @@ class Dataset:
         trace: list[str] | None = None,
     ) -> list[Any]:
         """Runs what `build` makes with a new translator."""
+        return self.store.run(*self._statement(build, trace), limit, until)
+
+    def lots(self, build: Callable[[Any], Select], until: float) -> Generator[list[Any], None, None]:
+        """The same rows, a few thousand at a time."""
+        return self.store.run_in_lots(*self._statement(build, None), until)
+
+    def _statement(self, build: Callable[[Any], Select], trace: list[str] | None) -> tuple[str, dict[str, object]]:
         translator = self.translator()
         plan, values = translator.plan(build(translator)), translator.values
         if trace is not None:
             trace.append(self._compiler.as_it_stands(plan, values))
-        return self.store.run(self._compiler.sql(plan), {f"p{at}": it for at, it in enumerate(values)}, limit, until)
+        return self._compiler.sql(plan), {f"p{at}": it for at, it in enumerate(values)}
 
     def translator(self) -> Translator:
         return Translator(self.catalog, self.store.dialect.name)

@@ -55,8 +55,11 @@ class Store:
         return self.run(*self._compiled(statement), until=until)
 
     def lots(self, statement: Select[Any], until: float) -> Generator[list[Any], None, None]:
+        return self.run_in_lots(*self._compiled(statement), until)
+
+    def run_in_lots(self, sql: str, values: Mapping[str, object], until: float) -> Generator[list[Any], None, None]:
         """All the rows, a few thousand at a time."""
-        with self._cursor(*self._compiled(statement), until) as cursor:
+        with self._cursor(sql, values, until) as cursor:
             while rows := cursor.fetchmany(LOT):
                 if self.clock() > until:
                     raise QueryTooLarge("out of time")

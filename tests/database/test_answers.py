@@ -165,6 +165,7 @@ def test_why_shows_the_sql_of_a_long_answer(shop):
 
 def test_an_export_has_all_the_rows(shop, tmp_path, monkeypatch):
     monkeypatch.setattr(answers, "MAX_ROWS", 10)
+    monkeypatch.setattr("kb.query.store.LOT", 250)
     chat = Chat(shop.conversation())
     reply = chat.say("show invoices.invoice_id, sum(unit_price * quantity)")
     assert (len(reply.fields["table"]["rows"]), reply.fields["table"]["cut_from"]) == (10, 600)

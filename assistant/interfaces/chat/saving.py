@@ -1,7 +1,8 @@
 """`/save` and `/export`. Neither ever replaces a file."""
 
 import json
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 from assistant.dialog.reply import Reply
 from assistant.english.words import listing
 from assistant.faults import InputError, explain, printable
+from assistant.files import draft_for
 from assistant.interfaces.chat.state import ChatState
 from assistant.interfaces.chat.transcript import transcript_lines
 from assistant.spreadsheets import csv_text
@@ -22,7 +24,7 @@ def save(chat: ChatState, argument: str) -> Reply:
     if not chat.history:
         raise InputError("There is nothing to save yet.")
     path = _path(chat, argument, ".txt")
-    _create(path, "".join(f"{printable(line)}\n" for line in transcript_lines(chat)))
+    _create(path, (f"{printable(line)}\n" for line in transcript_lines(chat)))
     return Reply("acknowledge", f"Saved {path}. “whichway replay” plays it again.")
 
 
@@ -37,7 +39,7 @@ def export(chat: ChatState, argument: str) -> Reply:
     path = _path(chat, f".{argument}" if f".{argument}" in (*writers, *OWN_SUFFIXES) else argument, ".csv")
     if path.suffix.lower() not in writers:
         raise InputError(f"Name a file that ends in {listing(writers, 'or')}.")
-    _create(path, writers[path.suffix.lower()]())
+    _create(path, _pieces(writers[path.suffix.lower()]))
     return Reply("acknowledge", f"Wrote {path}.")
 
 
@@ -45,7 +47,7 @@ def export_as_asked(chat: ChatState, reply: Reply) -> Reply:
     """Writes the file that a message asked for in words."""
     try:
         path = _path(chat, reply.export_now, reply.export_now)
-        _create(path, reply.exports[reply.export_now]())
+        _create(path, _pieces(reply.exports[reply.export_now]))
     except (OSError, InputError) as error:
         return Reply("error", explain(error))
     return replace(reply, text=f"Wrote {path.absolute()}. {reply.text}")
@@ -82,14 +84,18 @@ def _path(chat: ChatState, argument: str, suffix: str) -> Path:
         raise InputError(f"“{name}” is not a file's name.") from error
 
 
-def _create(path: Path, text: str) -> None:
-    try:
-        file = path.open("x", encoding="utf-8", errors="replace", newline="")
-    except FileExistsError as error:
-        raise InputError(f"{path} exists already, and is left as it is. Give another name.") from error
-    try:
-        with file:
-            file.write(text)
-    except OSError:
-        path.unlink()
-        raise
+def _pieces(writer: Callable[[], str]) -> Iterable[str]:
+    """The writer of a large file gives it in pieces too."""
+    return writer if isinstance(writer, Iterable) else [writer()]
+
+
+def _create(path: Path, pieces: Iterable[str]) -> None:
+    """The file gets its name only once it is whole, so that a kill leaves no part that passes for all."""
+    taken = InputError(f"{path} exists already, and is left as it is. Give another name.")
+    if os.path.lexists(path):
+        raise taken
+    with draft_for(path) as draft:
+        with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
+            file.writelines(pieces)
+        if os.path.lexists(path):  # it may have come meanwhile
+            raise taken

@@ -9,22 +9,19 @@ from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
 
 from kb import stamps
-from kb.files import PARTIAL_SUFFIX, connect, failures_explained
+from kb.files import connect, writing_alone
 from kb.world import schema
 from kb.world.build.progress import Progress
 from kb.world.build.writer import write
 
-LOCK_WAIT_SECONDS = 300
 ASSEMBLY_SHARE = 0.5  # of the build's time; writing takes the rest
 
 
 def refresh(path: Path, fingerprint: str, progress: Progress) -> None:
     if not _is_sound(path, fingerprint):
         progress("Starting", 0.0)
-        with failures_explained(path), lock(path):
+        with writing_alone(path):
             if not _is_sound(path, fingerprint):  # another process may have built it meanwhile
-                for left_by_a_kill in path.parent.glob(f"{path.name}.*{PARTIAL_SUFFIX}"):
-                    left_by_a_kill.unlink()
                 with _collector_paused():
                     build(path, fingerprint, progress)
         progress("Done", 1.0)
@@ -48,18 +45,6 @@ def _is_sound(path: Path, fingerprint: str) -> bool:
             return bool(built_from == fingerprint and connection.exec_driver_sql("PRAGMA quick_check").scalar() == "ok")
     except DBAPIError:
         return False
-
-
-@contextmanager
-def lock(path: Path) -> Iterator[None]:
-    """SQLite's own lock on an empty file: it works on every system, and dies with its process."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    lock_file = path.with_suffix(".lock")
-    lock_file.write_bytes(b"")
-    with connect(lock_file, "rw", timeout=LOCK_WAIT_SECONDS) as connection:
-        connection.exec_driver_sql("PRAGMA journal_mode = OFF")
-        connection.exec_driver_sql("BEGIN EXCLUSIVE")
-        yield
 
 
 @contextmanager

@@ -14,8 +14,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.schema import CreateTable
 
 from kb.errors import KnowledgeBaseError
-from kb.files import PARTIAL_SUFFIX, connect, failures_explained, insert, new_file
-from kb.world.build.refresh import lock
+from kb.files import PARTIAL_SUFFIX, connect, failures_explained, insert, lock, new_file
 from kb.world.imports import schema
 from kb.world.imports.folder import import_file, import_files, import_name, name_and_kind, version_of
 from kb.world.imports.text import plain
