@@ -182,7 +182,8 @@ class Conversation:
         if events and isinstance(agreed := events[-1], e.Agreed):
             # It counts as failed until it returns, so that after an interruption no second yes runs it again.
             self.state = reduce(state, e.Acted(replace(agreed.topic, need=None), "", has_failed=True))
-            events.append(Performer(self._id, state.context(blank), self.rehearses).perform(agreed.topic))
+            performer = Performer(self._id, state.context(blank), self.rehearses)
+            events.append(performer.perform(agreed.topic, state.deed.number if state.deed else 0))
             self.state = state = reduce(state, events[-1])
         reply = respond(events, before, state, state.context(blank), self.parser)
         closing = self._recorder.record(message, events, before, state, reply)

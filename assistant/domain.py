@@ -341,6 +341,7 @@ class Form(Domain):
     other_subjects: frozenset[str] = frozenset()  # words that suggest that a message is not for this form
     recalled_by: Sequence[str] = ()  # phrases for the last one answered, even in an earlier run
     named_settings: Mapping[str, str] = {}  # for `/set NAME VALUE`: the message that says so, with {} for the value
+    choices: frozenset[str] = frozenset()  # words that fill a slot, so that "small" picks no option by its size
     acts = reverses = False  # whether it has an `act`, and a `reverse`
     composer: Any = None  # the class that reads its messages, if not the phrase bag's
 

@@ -1,7 +1,7 @@
 """Runs a form's action or its reversal. Nothing else in a conversation has effects outside it."""
 
 from collections import OrderedDict
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -10,6 +10,7 @@ from assistant.domain import SUMMARY, CannotDo, Context, Done, Form, Need, Topic
 from assistant.english import replies
 
 MAX_REMEMBERED = 10_000
+T = TypeVar("T")
 
 
 def summary(topic: Topic, context: Context) -> Need:
@@ -27,14 +28,21 @@ class Performer(NamedTuple):
     context: Context
     rehearses: bool  # so that the domain's functions are not called
 
-    def perform(self, topic: Topic) -> e.Acted | e.Said:
-        """The topic's action, or its reversal if it is done."""
-        topic = replace(topic, need=None)
+    def perform(self, topic: Topic, deeds: int | None = None) -> e.Acted | e.Said:
+        """The topic's action, or its reversal if it is done.
+
+        `deeds` counts those before a yes, and so tells a new yes after a failure from the same one sent again.
+        """
+        topic, failures = replace(topic, need=None), self.context.resource(_failures)
+        if (attempt := (self._key(topic), deeds)) in failures:
+            return e.Acted(topic, failures[attempt], has_failed=True)
         try:
             done = self._once(topic)
         except CannotDo as refusal:
             return e.Said(replies.joined(str(refusal), replies.NOTHING_HAS_CHANGED), "decline")
         except Exception as error:  # the domain's own code, which may have got part of the way
+            if deeds is not None:
+                _remember(failures, attempt, replies.failed(error))
             return e.Acted(topic, replies.failed(error), has_failed=True)
         return e.Acted(replace(topic, done=None if topic.done else done), done.text or replies.WENT_THROUGH)
 
@@ -44,14 +52,25 @@ class Performer(NamedTuple):
         assert isinstance(form, Form)
         if self.rehearses:
             return Done(replies.REHEARSED)
-        ledger = self.context.resource(_ledger)
-        key = self.conversation, form.name, topic.opened_by, form.written(topic.meaning)
+        ledger, key = self.context.resource(_ledger), self._key(topic)
         if key not in ledger or ledger[key][0] != is_reversal:
             done = Done(form.reverse(topic.done, self.context)) if topic.done else form.act(topic.meaning, self.context)
-            ledger[key] = is_reversal, done
-            if len(ledger) > MAX_REMEMBERED:
-                ledger.popitem(last=False)
+            _remember(ledger, key, (is_reversal, done))
         return ledger[key][1]
+
+    def _key(self, topic: Topic) -> object:
+        return self.conversation, topic.domain.name, topic.opened_by, topic.domain.written(topic.meaning)
+
+
+def _remember(ledger: OrderedDict[object, T], key: object, value: T) -> None:
+    ledger[key] = value
+    if len(ledger) > MAX_REMEMBERED:
+        ledger.popitem(last=False)
+
+
+def _failures(_: Context) -> OrderedDict[object, str]:
+    """What was said of each attempt that broke off."""
+    return OrderedDict()
 
 
 def _ledger(_: Context) -> OrderedDict[object, tuple[bool, Done]]:

@@ -123,6 +123,8 @@ class ActReader(NamedTuple):
             return None
         verb = "cancel" if topic.done and topic.need else topic.domain.offers.partition(" ")[0].lower()
         if not (state.summed_up and topic.need):
+            if topic.need and not (topic.need.is_yes_or_no or state.doubt or state.offer) and is_a_plain_no(text, verb):
+                return Command.REMARK  # "hang on" is no value
             return Command.YES if not state.is_waiting and is_a_plain_yes(text, verb, takes_ok=False) else None
         if is_a_plain_yes(text, verb, takes_ok=last.act == "clarify"):
             return GoAhead() if topic.need.question in last.text else Command.REMARK  # which has it asked again
@@ -226,7 +228,10 @@ class ActReader(NamedTuple):
                 yield from self._picked(choice, clause)
 
     def _picked(self, choice: Choose, part: range) -> Iterator[Candidate]:
-        tokens = self.message.tokens
+        tokens, domain = self.message.tokens, choice.ranking.best.reading.domain
+        values = {tokens[at].word for at in part} & domain.choices if isinstance(domain, Form) else set()
+        if values and not any(word in label.lower() for word in values for label in choice.labels):
+            return
         if pick := choices.picked([option.facet for option in choice.options], tokens[part.start : part.stop]):
             meant = [option for at, option in enumerate(choice.options) if (at == pick.option) == pick.is_wanted]
             unwanted, rest = (choice.labels[pick.option],), choices.worth_reading(tokens, part)

@@ -76,7 +76,8 @@ class Policy(NamedTuple):
         ranking, message = request.ranking, request.ranking.message
         before: list[e.Event] = [e.Retracted(request.retracts)] if request.retracts else [e.Settled()] * request.settles
         move: Doubt | Ranking | None = ranking if ranking.best.reading.domain else None
-        if not self.never_ask:
+        is_too_late = (edited := ranking.best.reading.edits) and edited.done  # so it matters not which edit was meant
+        if not (self.never_ask or is_too_late):
             move = narrowed(ranking) if self.parser.standalone else weighed(ranking, self.parser)
         if isinstance(move, Ranking):
             return [*before, e.Read(ranking), *self._take(move)]

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from assistant.domain import Context, Topic
 from assistant.english.annotators.times import Hours
 from assistant.english.words import words
-from assistant.forms.filled import Heard
-from assistant.forms.phrases import REQUEST, Said, category_of, key
+from assistant.forms.filled import Heard, RuledOut
+from assistant.forms.leftovers import doubtful_values, signs_of_an_edit
+from assistant.forms.phrases import NOT, REQUEST, UNNAMED_TEXT, Said, category_of, key
 from assistant.forms.slots import Slot, is_exact
 from assistant.forms.texts import Texts
 from assistant.parser.bag import Picker
@@ -20,7 +21,7 @@ from assistant.parser.chart import SKIPPED, WORD, Beam, Chart, Item, by_score
 from assistant.parser.composers import FormComposer, Skipping
 from assistant.parser.floating import LEVEL
 from assistant.parser.reading import LITTLE, Reading
-from assistant.parser.rules import Feature, Noted
+from assistant.parser.rules import GUESS, Feature, Noted
 from assistant.parser.sentence import Sentence
 
 if TYPE_CHECKING:
@@ -58,6 +59,8 @@ class SlotComposer(FormComposer):
         if has_topic or (form.asked_by and not self._lacks_its_words(sentence)):
             found += [(each, ()) for each in self._declared(sentence) if has_topic or each.heard.is_request]
         for (heard, items), notes in found:
+            for item in doubtful_values(items, form.slots, sentence):
+                item.features = tuple(dict.fromkeys((*item.features, GUESS)))
             reading = Reading(form, heard, 0.0, tuple(items))
             if not (heard.is_request or notes):  # an edit by the declared phrases, which is easily found by chance
                 notes = (("slots: an edit leaves out", reading.weighty_skips()),)
@@ -106,8 +109,10 @@ class SlotComposer(FormComposer):
         chart = Chart(self.grammar, model, sentence.words, given, sentence.no_gaps, Beam(12, 20.0))
         phrases = []
         for phrase in chart.items("$Phrase"):
-            ((filled, said),), is_bare = phrase.meaning, len(phrase.children) == 1
+            ((filled, said), *_), is_bare = phrase.meaning, len(phrase.children) == 1
             more: list[Feature] = [("slots: word of a marker", sum(it.category is WORD for it in phrase.children))]
+            if UNNAMED_TEXT in phrase.features:
+                more += texts.as_a_change(phrase.children[-1].start, phrase.end)
             if asked and filled == key(form.name, asked) and said.value is not None:
                 more.append("slots: asked for")
                 more += texts.as_an_answer(phrase.start) if BARE_TEXT in phrase.features else ()
@@ -124,10 +129,12 @@ class SlotComposer(FormComposer):
         """The annotations that are of the slot's type."""
         for item in sentence.annotations:
             if (value := slot.takes(item)) is not None:
-                said = Said(value, _typed(sentence, item.start, item.end))
+                is_negative = slot.type in (int, float) and _follows_a_minus(item.start, sentence)
+                start = item.start - is_negative
+                said = Said(-value if is_negative else value, _typed(sentence, start, item.end))
                 features = ("slots: no exact time",) * (isinstance(value, Hours) and not is_exact(value))
                 score = item.score + sentence.model.score(features)
-                yield Item(self._category(slot), item.start, item.end, said, score, features, (item,))
+                yield Item(self._category(slot), start, item.end, said, score, features, (item,))
 
     def _texts(self, slot: Slot, texts: Texts, sentence: Sentence, *, is_asked: bool) -> Iterator[Item]:
         """Any words, if they were asked for or a word of the form's stands beside them."""
@@ -157,10 +164,13 @@ class SlotComposer(FormComposer):
         selections = self._picked(phrases, skips, sentence)
         best = sum(it[1] for item in selections[0].items for it in _features(item) if it[0] == SPAN)
         said = tuple(dict.fromkeys(f"{name} request = {token.word}" for token in sentence.tokens))
+        is_under_way = any(topic.domain.name in self.domain.tagger.forms for topic in sentence.context.topics)
         for is_request, amount in odds.items():
             kind = "request" if is_request else "edit"
             notes: tuple[Feature, ...] = f"slots: tagger's {kind}", ("slots: tagger's odds", amount), (SPAN, -best)
             notes += said if is_request else ()
+            if is_request and is_under_way:
+                notes += (("slots: request that is like an edit", signs_of_an_edit(selections[0].items, sentence)),)
             for heard, items in selections:
                 yield Selection(Heard(is_request, heard.values), items), notes
 
@@ -191,6 +201,9 @@ class SlotComposer(FormComposer):
         found: dict[Heard, Selection] = {}
         for (part,), items in picker.pick(phrases, BEAM):
             filled = {name.removeprefix(prefix): said for name, said in part.items()}
+            for name in self.domain.slots:
+                if name not in filled and (unwanted := filled.get(NOT + name)):
+                    filled[name] = Said(RuledOut(unwanted.value), unwanted.words)
             values = tuple(
                 (name, filled[name].value, filled[name].words) for name in self.domain.slots if name in filled
             )
@@ -218,6 +231,15 @@ def _typed(sentence: Sentence, start: int, end: int) -> str:
 
 def _features(item: Item) -> list[tuple[str, float]]:
     return [each for each in item.features if not isinstance(each, str)]
+
+
+def _follows_a_minus(at: int, sentence: Sentence) -> bool:
+    """A hyphen is one only if it touches the figure and nothing else, unlike that of "3-4" or "Ann - 4"."""
+    if not at:
+        return False
+    sign, text = sentence.tokens[at - 1], sentence.context.text
+    is_attached = sign.end == sentence.tokens[at].start and not text[: sign.start][-1:].strip()
+    return sign.word in ("minus", "negative") or (sign.word == "-" and is_attached)
 
 
 def _is_a_number(value: Item, sentence: Sentence) -> bool:

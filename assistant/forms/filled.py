@@ -1,8 +1,14 @@
 """The meanings of a form that is declared by its slots."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from kb.query.terms import Frame, Record
+
+
+class RuledOut(NamedTuple):
+    """A value that a slot is not to have, as in "not on Friday"."""
+
+    value: Any
 
 
 class Heard(Record, frozen=True):

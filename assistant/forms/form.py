@@ -14,9 +14,9 @@ from assistant.domain import Annotator, Answer, CannotDo, Context, Domain, Done,
 from assistant.english.replies import joined
 from assistant.english.words import FUNCTION_WORDS, listing, sentence, words
 from assistant.forms.composer import SlotComposer
-from assistant.forms.filled import Filled, Heard
+from assistant.forms.filled import Filled, Heard, RuledOut
 from assistant.forms.phrases import PRIORS, category_of, form_rules, key, merged_times
-from assistant.forms.slots import Option, Slot, is_tonight, plainly, spaced
+from assistant.forms.slots import Option, Slot, is_deferred, is_tonight, plainly, spaced
 from assistant.parser.bag import Bag
 from assistant.parser.model import Model, ModelError
 from assistant.parser.rules import GrammarError, Noted, place_of_call
@@ -66,6 +66,7 @@ class SlotForm(Form):
         self.markers = {
             word for slot in slots for it in slot.said for word in plainly(it).partition("{}")[0].split()[-1:]
         }
+        self.choices = words(" ".join(it.replace("|", " ").lower() for slot in slots for it in slot.choices))
         self.key_words = [word for word in self.offers.split() if word not in FUNCTION_WORDS and asked_by]
         self.annotators = [Annotator(tuple(map(category_of, range(len(slots)))), lambda tokens, context: ())]
         self.tagger: Tagger | None = None
@@ -73,6 +74,8 @@ class SlotForm(Form):
     def _mistake(self, slots: Sequence[Slot]) -> str:
         if len(self.slots) < len(slots):
             return "needs a list of Slot, each with a name of its own"
+        if not isinstance(self.asked_by, str):
+            return "needs its wordings in one text, with | between them"
         if self.asked_by and not plainly(self.asked_by):
             return "needs a wording that asks for it, with some words that are not optional"
         if self._action and self._answer:
@@ -83,6 +86,8 @@ class SlotForm(Form):
             return "has a slot for a kind of thing, and so needs its `database`"
         calls = {"action": (self._action, (), self.slots), "answer": (self._answer, (), self.slots)}
         for role, (function, given, named) in (calls | {"undo": (self._undo, (None,), {})}).items():
+            if is_deferred(function):
+                return f"needs a plain function as its `{role}`, not an async one or a generator"
             try:
                 if function is not None:
                     inspect.signature(function).bind(*given, **named)
@@ -91,17 +96,26 @@ class SlotForm(Form):
         return ""
 
     def resolve(self, meaning: Heard, context: Context) -> Iterable[Noted]:
-        if not meaning.is_request and not meaning.values:
-            return
         before = Filled(self.name) if meaning.is_request else context.previous[self.name]
-        tonight = any(is_tonight(value) for _, value, _ in meaning.values)
+        values = list(self._changes(meaning, before, context))
+        if not meaning.is_request and not values:
+            return
+        tonight = any(is_tonight(value) for _, value, _ in values)
         tonight |= any(self.slots[slot].type is date and "night" in said.lower() for slot, said in before.said)
-        options = [self._options(*each, context, tonight) for each in meaning.values]
+        options = [self._options(*each, context, tonight) for each in values]
         for chosen in islice(product(*options), MAX_READINGS):
             filled = replace(before, changed=(), continues=not meaning.is_request)
-            for (name, _, said), option in zip(meaning.values, chosen, strict=True):
+            for (name, _, said), option in zip(values, chosen, strict=True):
                 filled = self._with(filled, name, option, said)
             yield Noted(filled, ())
+
+    def _changes(self, heard: Heard, before: Filled, context: Context) -> Iterator[tuple[str, Any, str]]:
+        """To rule a value out empties a slot that has it, and otherwise says nothing."""
+        for name, value, said in heard.values:
+            if not isinstance(value, RuledOut):
+                yield name, value, said
+            elif any((name, it.value) in before.slots for it in self.slots[name].options(value.value, context)):
+                yield name, None, ""
 
     def _options(self, name: str, value: Any, said: str, context: Context, tonight: bool) -> list[Option]:
         if value is None:
@@ -165,7 +179,7 @@ class SlotForm(Form):
         return {
             name: Facet(f"Which {self.slots[name].noun}?", self.slots[name].shown(value, context), name, _order(value))
             for name, value in meaning.slots
-            if self.slots[name].type in (date, time)
+            if self.slots[name].type in (date, time) and name in meaning.changed
         }
 
     def fields(self, meaning: Filled, context: Context) -> Json:
@@ -187,7 +201,10 @@ class SlotForm(Form):
     def act(self, meaning: Filled, context: Context) -> Done:
         assert self._action is not None
         done = self._action(**self._arguments(meaning))
-        return done if isinstance(done, Done) else Done(str(done or ""), self.fields(meaning, context)["form"]["slots"])
+        if inspect.isawaitable(done):  # from a wrapper round an async function, which the declaration could not see
+            raise TypeError("the action gave something to await, and must finish before it returns")
+        text, receipt = done if isinstance(done, Done) else (str(done or ""), None)
+        return Done(text, self.fields(meaning, context)["form"]["slots"] if receipt is None else receipt)
 
     def reverse(self, done: Done, context: Context) -> str:
         assert self._undo is not None

@@ -15,6 +15,8 @@ from assistant.parser.bag import Fill
 from assistant.parser.rules import Noted, Rule, rule
 
 REQUEST, ASIDE = "(request)", "(aside)"  # what a phrase fills if it asks for the form, or says nothing
+NOT = "not "  # before the name of a slot whose value a phrase rules out
+UNNAMED_TEXT = "slots: text for no named slot"
 
 PRIORS = {
     "slots: request": 9.0,
@@ -43,6 +45,8 @@ PRIORS = {
     "slots text: pause": -2.5,
     "slots text: capitals end": -2.5,
     "slots text: question": -14.0,
+    "slots text: only common words": -9.0,
+    UNNAMED_TEXT: 0.5,
     "slots topic: in hand": 2.5,
     "slots topic: unfinished": 1.0,
     "slots topic: earlier": -6.0,
@@ -50,6 +54,7 @@ PRIORS = {
     "slots: another domain takes every word": -13.0,
     "slots: tagger's odds": 1.0,
     "slots: tagger's request": 2.5,
+    "slots: request that is like an edit": -3.0,
     "slots: tagger's edit": -0.5,
     "slots: tagger's span": 0.33,
 }
@@ -78,7 +83,7 @@ def form_rules(form: str, asked_by: str, slots: Sequence[Slot], place: str) -> I
         return replace(rule("Phrase", _in_tokens(pattern), meaning, name=f"{form} {slot}, {feature}"), place=place)
 
     if asked_by:
-        yield phrase(asked_by, REQUEST, "request", True)
+        yield from _request_rules(form, asked_by, slots, place)
     yield phrase(
         "(make|change|switch|move) (it|that) [to]|instead|rather|(how|what) about|called|named", ASIDE, "aside", True
     )
@@ -108,10 +113,34 @@ def form_rules(form: str, asked_by: str, slots: Sequence[Slot], place: str) -> I
             f"(no|without|remove|drop|change|another|different) [a|the|my] {noun}", feature="emptied", value=Said(None)
         )
         yield own(value, feature="bare text" if slot.type is str else "bare")
+        if slot.choices:
+            yield own(f"{value} (one|ones)", feature="by its name")
         if slot.type is str:
-            yield own(f"(make (it|that)|change (it|that) to) {value}", feature="bare")
+            yield own(f"(make (it|that)|change (it|that) to) {value}", feature=UNNAMED_TEXT.removeprefix("slots: "))
         else:
-            yield phrase(f"(not|instead of|rather than) [on|at|for|in] {value}", ASIDE, "ruled out", True)
+            yield phrase(f"(not|instead of|rather than) [on|at|for|in] {value}", NOT + slot.name, "ruled out")
+
+
+def _request_rules(form: str, asked_by: str, slots: Sequence[Slot], place: str) -> Iterator[Rule]:
+    """Choices may stand after an article, as "large" does in "hire a large van"."""
+
+    def request(*qualifiers: Fill | None) -> Noted | None:
+        meaning = ((key(form, REQUEST), True), *(each[0] for each in qualifiers if each))
+        return Noted(meaning, ("slots: request",)) if len(dict(meaning)) == len(meaning) else None
+
+    qualifiers = [
+        rule("Qualifier", f"${category_of(number)}", partial(_filling, key(form, slot.name), "by its marker", None))
+        for number, slot in enumerate(slots)
+        if slot.choices
+    ]
+    room = " [$Qualifier [$Qualifier]]" * bool(qualifiers)
+    pattern = re.sub(
+        r"(?<![^\s(\[|])(?:(an?)|the|my)(?![^\s)\]|])",
+        lambda article: f"({'(a|an|another)' if article[1] else article[0]}{room})",
+        _in_tokens(asked_by),
+    )
+    yield from qualifiers
+    yield replace(rule("Phrase", pattern, request, name=f"{form} {REQUEST}, request"), place=place)
 
 
 def merged_times(one: Said, other: Said) -> Said | None:

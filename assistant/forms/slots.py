@@ -1,5 +1,6 @@
 """A slot as it is declared, and what each type of slot takes: how a value is said, checked, shown and handed over."""
 
+import inspect
 import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, time
@@ -42,6 +43,8 @@ class Slot:
         self.name, self.type, self.needed, self.check = name, type, needed, check
         self.noun = spaced(name)
         self.question = question or (f"With {self.noun}?" if type is bool else f"What {self.noun}?")
+        if not isinstance(said, str):
+            raise GrammarError(f"{self.place}: the slot {name} needs `said` in one text, with | between wordings.")
         self.said = [each.strip() for each in _alternatives(said) if each.strip()]
         self.choices = list(type) if isinstance(type, list | tuple) else []
         if mistake := self._mistake():
@@ -52,9 +55,13 @@ class Slot:
             return "needs a type: str, int, float, bool, date, time, a list of choices or a kind of thing"
         if not all(isinstance(each, str) and all(map(tokenize, each.split("|"))) for each in self.choices):
             return "has a choice that is not words"
+        wordings = [each for choice in self.choices for each in set(choice.lower().split("|"))]
+        if shared := next((each for each in wordings if wordings.count(each) > 1), None):
+            return f"has “{shared}” in two of its choices"
         if self.type is not bool and any(each.count("{}") != 1 for each in self.said):
             return "needs one {} for the value in each way that it is `said`"
-        return "has a check that is not a function" if self.check and not callable(self.check) else ""
+        is_unfit = self.check and (not callable(self.check) or is_deferred(self.check))
+        return "has a check that is not a plain function" if is_unfit else ""
 
     def takes(self, item: Item) -> Any:
         """An annotation's meaning, if it is of the slot's type."""
@@ -135,6 +142,12 @@ def plainly(pattern: str) -> str:
     while (shorter := re.sub(r"\[[^\[\]()]*\]|\(([^\[\]()|]*)[^\[\]()]*\)", r"\1", pattern)) != pattern:
         pattern = shorter
     return " ".join(pattern.partition("|")[0].replace("*", "").split())
+
+
+def is_deferred(function: object) -> bool:
+    """Whether calling it would run none of its code."""
+    tests = inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction
+    return any(test(function) for test in tests)
 
 
 def is_exact(hours: Hours) -> bool:

@@ -23,6 +23,7 @@ class Texts:
         # A capital makes a name of any word but a message's first, and "I".
         self._capitals = [text[token.start].isupper() and token.word != "i" for token in self._tokens]
         self._capitals[0] &= all(self._capitals[1:2]) and not self._is_question
+        self._figures = [each == "number" for each in classes]  # with days, whatever their case
         self._classes = ["name" if is_so else each for each, is_so in zip(classes, self._capitals, strict=True)]
         self._edges = [0, *(at for at, (one, other) in enumerate(pairwise(self._tokens), 1) if other.start >= one.end)]
 
@@ -57,6 +58,11 @@ class Texts:
             self._tokens[start - 1].word == "the" or self._classes[start - 1] in (*_RUNNING_ON, "number")
         )
         return _features({"cut from its start": is_cut, "question": self._is_question})
+
+    def as_a_change(self, start: int, end: int) -> tuple[Feature, ...]:
+        """More that speaks against them after "make it", where common words say how, as in "make it cheaper"."""
+        has_no_name = {"name", "unknown", "misspelt"}.isdisjoint(self._classes[start:end])
+        return _features({"only common words": has_no_name or all(self._figures[start:end])})
 
     def _runs_on(self, at: int) -> bool:
         """Whether the token there seems to be of one name with the token before."""

@@ -115,6 +115,11 @@ def _checked(text: str) -> Json:
             raise ValueError("The example says nothing of what its text means")
         if any(isinstance(other, str) != ("sql" in turn.label) for other in turn.label.get("also", ())):
             raise ValueError('"also" holds statements beside "sql", and otherwise lists of values')
+        if "slots" in turn.label and turn.label.keys().isdisjoint(LABELS):
+            raise ValueError('"slots" needs the name of its "form" beside it')
+        frames = [name for name, value in turn.label.items() if isinstance(value, dict)]
+        if turn.label.get("form") and frames and "slots" not in turn.label:
+            raise ValueError(f'A form\'s values go under "slots", not "{frames[0]}"')
         # A form's own label has a name of its choosing, and holds its slots.
         if turn.label.keys().isdisjoint(LABELS) and not turn.is_frame:
             raise ValueError(f'"{min(turn.label)}" is not a label. Give one of {", ".join(LABELS)}')

@@ -124,6 +124,7 @@ def _train_afresh(arguments: argparse.Namespace) -> int:
         )
     for kb in (kb for kb, _ in paths if kb):
         KnowledgeBase(kb).close()  # a wrong path is reported now, not by a worker
+    every_file = files
     files = [(kb, path, own) for kb, path, some in files if (own := [it for it in some if not is_of_a_form(it)])]
     of_wording = files_of_wording(arguments, files)
     parts = learned_forms(arguments, examples) if any(map(is_of_a_form, examples)) else {}
@@ -138,7 +139,7 @@ def _train_afresh(arguments: argparse.Namespace) -> int:
     learn_wording(arguments, of_wording, model)
     model.save(arguments.output)
     print(f"Wrote {len(model.weights):,} weights to {arguments.output}. Use them with --weights.")
-    report_misses(arguments, files)
+    report_misses(arguments, every_file)
     return 0
 
 

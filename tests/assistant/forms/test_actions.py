@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from assistant import Assistant, Slot, SlotForm
+from assistant import Assistant, Done, Slot, SlotForm
 from assistant.interfaces.chat.chat import Chat
 from assistant.interfaces.chat.transcript import parse_transcript, transcript_lines
 from assistant.interfaces.replay.player import play
@@ -149,6 +149,24 @@ def test_an_action_that_breaks_off_is_not_tried_again_unasked(talk, fault):
             assert fault is KeyboardInterrupt
         assert talk(conversation, "undo").act == "decline"
         assert talk(conversation, "yes").act == "clarify" and rung == [3]
+
+
+def test_a_yes_that_is_sent_again_does_not_repeat_an_action_that_broke_off(talk):
+    rung = []
+    with bell(action=lambda times: [rung.append(times), 1 / 0]) as assistant:
+        talk(conversation := assistant.conversation(), "ring the bell / 3")
+        saved = conversation.to_json()
+        assert [talk(it, "yes").act for it in (conversation, assistant.restore(saved))] == ["error"] * 2
+        assert rung == [3]
+        talk(conversation, "yes / yes")
+        assert rung == [3, 3]
+
+
+def test_with_no_receipt_the_reversal_gets_the_slots(talk):
+    undone = []
+    with bell(action=lambda times: Done("Rung."), undo=undone.append) as assistant:
+        talk(assistant.conversation(), "ring the bell / 3 / yes / undo")
+    assert undone == [{"times": 3}]
 
 
 def test_a_reversal_that_fails_leaves_the_action_standing(talk):

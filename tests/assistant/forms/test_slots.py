@@ -29,6 +29,14 @@ NOBU = "book a table at Nobu for 4 on friday at 7pm"
         (f"{NOBU} / make it Zuma / make it 6 people", "Zuma, 6, 2027-03-12, 19:00"),
         (f"{NOBU} outside / not outside, inside", "Nobu, 4, 2027-03-12, 19:00, inside"),
         (f"{NOBU} outside / no seating / change the time", "Nobu, 4, 2027-03-12"),
+        ("book an outside table at Nobu for 2", "Nobu, 2, outside"),
+        (f"{NOBU} / yes / reserve another table for 2", "2"),
+        (f"{NOBU} / the outside one", "Nobu, 4, 2027-03-12, 19:00, outside"),
+        (f"{NOBU} / not on friday", "Nobu, 4, 19:00"),
+        (f"{NOBU} / not friday, saturday", "Nobu, 4, 2027-03-13, 19:00"),
+        (f"{NOBU} / not on monday, and for 2", "Nobu, 2, 2027-03-12, 19:00"),
+        (f"{NOBU} / make it cheaper / make it romantic / for 4", "Nobu, 4, 2027-03-12, 19:00"),
+        ("book a table for 2 / hang on", "2"),
         (f"{NOBU} / for 2 people / undo", "Nobu, 4, 2027-03-12, 19:00"),
     ],
 )
@@ -51,6 +59,7 @@ def test_a_digression_is_not_taken_for_a_text(tables, talk, message, domain):
     ("messages", "text"),
     [
         ("2.5", "I need a whole number. For how many?"),
+        ("-3", "We seat 12. For how many?"),
         ("skip", "I can't go on without that. For how many?"),
         ("2 / next week", "I need one day. On what day?"),
         ("2 / feb 30", "February has no 30th. On what day?"),
@@ -66,6 +75,30 @@ def test_what_cannot_be_taken_is_said(tables, talk, messages, text):
 def test_the_other_domains_keep_their_messages(tables, talk):
     assert talk(tables.assistant.conversation(), "book a flight to boston on friday").domain == "travel"
     assert talk(tables.assistant.conversation(), "book a hotel in paris").act == "decline"
+
+
+@pytest.mark.parametrize("message", ["yes if it's under 100 dollars", "a week", "not on monday"])
+def test_a_remark_on_a_form_opens_no_trip(tables, talk, message):
+    reply = talk(conversation := tables.assistant.conversation(), f"{NOBU} / {message}")
+    assert (reply.act, reply.fields["pending"]) == ("decline", {"kind": "confirm"})
+    assert talk(conversation, "book a flight").domain == "travel"
+
+
+def test_an_edit_that_comes_too_late_is_not_asked_about(tables, talk):
+    assert "and I did" in talk(tables.assistant.conversation(), f"{NOBU} / yes / next friday").text
+
+
+def test_words_that_could_be_taken_for_something_else(talk):
+    slots = [Slot("hour", time, said="at {}"), Slot("size", ["small", "large"]), Slot("days", int), Slot("cold", float)]
+    with closing(Assistant(domains=[SlotForm("vans", "hire a van", slots)])) as assistant:
+
+        def last(messages):
+            return talk(assistant.conversation(), f"hire a van at {messages}")
+
+        assert last("9 / small").fields["form"]["slots"] == {"size": "small"}  # and not the smaller of the two hours
+        assert last("9am / large / 2 weeks").question.kind == "confirm"
+        assert last("9am / large / 2 days").question.slot == "cold"
+        assert [last(f"9am / large / 2 / {it}").fields["form"]["slots"]["cold"] for it in ("-5", "minus 5")] == [-5, -5]
 
 
 def test_why_shows_the_slots(tables, talk):
@@ -109,6 +142,10 @@ def test_the_other_types(tmp_path, talk):
     assert given[0] == {"amount": 12.5, "is_urgent": False, "day": None, "hour": time(19)}
 
 
+async def later():
+    pass
+
+
 @pytest.mark.parametrize(
     ("declare", "complaint"),
     [
@@ -116,6 +153,10 @@ def test_the_other_types(tmp_path, talk):
         (lambda: Slot("size", int, said="for"), "needs one {} for the value"),
         (lambda: SlotForm("f", "do it", [Slot("a"), Slot("a")]), "each with a name of its own"),
         (lambda: SlotForm("f", "do it", [Slot("a")], action=lambda b: ""), "calls its `action` with a: missing"),
+        (lambda: Slot("size", int, said=["for {}"]), "in one text"),
+        (lambda: Slot("size", ["small|medium", "medium"]), "“medium” in two of its choices"),
+        (lambda: SlotForm("f", ["do it"], []), "in one text"),
+        (lambda: SlotForm("f", "do it", [], action=later), "not an async one"),
         (lambda: SlotForm("f", "do it", [], undo=str), "an `undo` but no `action`"),
         (lambda: Assistant(domains=[SlotForm("f", "do (it", [])]), "brackets"),
         (lambda: Assistant(domains=[SlotForm("f", "do it", [Slot("a", said="[at {}")])]), "brackets"),

@@ -8,10 +8,10 @@ from random import Random
 import numpy as np
 import pytest
 
-from assistant import Assistant, Model, ModelError, Slot, SlotForm
+from assistant import Assistant, InputError, Model, ModelError, Slot, SlotForm
 from assistant.encoder.spans import Numbered, initial_weights, span_chances, span_scores
 from assistant.interfaces.cli import main
-from assistant.learning.examples import example_of
+from assistant.learning.examples import example_of, read_examples
 from assistant.learning.form_examples import Recombiner, Unreachable, form_examples
 from tests.command import evaluate, last_replies, whichway
 
@@ -49,6 +49,7 @@ def garden(tmp_path_factory):
         told = whichway("train", "--domains", "", "--output", folder / "garden.json", examples)
     assert "Learned the form Water from 12 examples, with the slots length, plant." in told
     assert "Left out garden.jsonl:25: the text does not have “fig” for the slot plant." in told
+    assert "Now read rightly: 24 of 25 examples." in told
     return folder / "garden.json"
 
 
@@ -59,6 +60,23 @@ def test_a_learned_form_is_ranked_with_the_other_domains(garden, kb_path):
     assert replies[new]["form"] == {"name": "Water", "slots": {"plant": "Blue Agave", "length": "two hours"}}
     assert replies[edit]["form"]["slots"] == {"plant": "roses", "length": "5 minutes"}
     assert {text: replies[text].get("domain") for text in others} == others
+
+
+def test_a_denial_is_confirmed_and_a_correction_keeps_to_its_form(garden, talk):
+    with closing(Assistant(domains=[], model=Model.load(garden))) as assistant:
+        assert talk(assistant.conversation(), "sprinkle my lawn").act == "answer"
+        assert talk(assistant.conversation(), "don't sprinkle my lawn").act != "answer"
+        reply = talk(assistant.conversation(), "water the roses for an hour / actually it is the lawn")
+        assert reply.fields["form"] == {"name": "Water", "slots": {"plant": "lawn", "length": "an hour"}}
+
+
+@pytest.mark.parametrize(
+    ("label", "complaint"),
+    [({"form": "Water", "slot": {"plant": "fig"}}, 'not "slot"'), ({"slots": {"plant": "fig"}}, 'its "form"')],
+)
+def test_values_that_would_be_lost_are_refused(tmp_path, label, complaint):
+    with pytest.raises(InputError, match=f"line 1: .*{complaint}"):
+        read_examples(written(tmp_path / "a.jsonl", [{"text": "water the fig"} | label]))
 
 
 def test_eval_reads_the_same_lines(garden):
