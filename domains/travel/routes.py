@@ -13,6 +13,7 @@ from kb.world.globe import Place, km_between
 from kb.world.places import is_area
 
 TOO_MANY = f"A trip has at most {MAX_STOPS} stops."
+OVERLONG = MAX_STOPS + 4  # places in a list, which is then too long even if its ends are no stops
 # The fame that makes up for being ten times as far from the other stops.
 _FAME_PER_DISTANCE, _FAME_PER_DISTANCE_OVER_LAND = 1.5, 3.0
 _NEAR_KM = 100
@@ -35,6 +36,8 @@ def bearer(visit: Visit, others: Sequence[object], mode: object) -> Place | Unkn
 
 def _settled(route: Sequence[Visit], said: Slots, around: Sequence[object]) -> list[Visit]:
     visits = list(route)
+    if len(visits) >= OVERLONG:
+        return visits
     for at, visit in [*enumerate(route)] * 2:  # the first are judged again, beside the right bearers of the last
         others = [*around, said.get("origin"), said.get("destination")]
         others += [other.place for each, other in enumerate(visits) if each != at]

@@ -11,7 +11,7 @@ import random
 import re
 import subprocess
 import sys
-from itertools import pairwise
+from itertools import cycle, islice, pairwise
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
@@ -83,7 +83,8 @@ def chat(arguments):
         command, env = [*COMMAND, "chat", "--json", *options], os.environ | {"WHICHWAY_ENCODER": encoder}
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env) as process:
             own, sizes, clock = Path("/proc", str(process.pid)), [], []
-            for number, text in zip(range(1, arguments.turns + 1), messages(paths), strict=False):
+            said = cycle(islice(messages(paths), arguments.distinct))
+            for number, text in enumerate(islice(said, arguments.turns), 1):
                 process.stdin.write(json.dumps({"text": text}).encode() + b"\n")
                 process.stdin.flush()
                 process.stdout.readline()
@@ -118,6 +119,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--turns", type=int, default=5_000)
+    parser.add_argument("--distinct", type=int, help="repeat so many messages, to tell a leak from caches that fill")
     parser.add_argument("--only", default="", help="the chats whose names hold this")
     arguments = parser.parse_args()
     if "WHICHWAY_HOME" not in os.environ:

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from assistant import Context, Named, Noted, Span, Token, fill, rule, words
 from domains.travel.edits import Bearers, UnknownPlace, Visit
-from domains.travel.itinerary import MAX_STOPS
 from domains.travel.phrases.common import filling, plainly
 from domains.travel.phrases.places import NOT_PLACES
 from domains.travel.request import listed_after
+from domains.travel.routes import OVERLONG
 from kb.world.globe import Place
 from kb.world.places import is_area
 
@@ -61,8 +61,10 @@ def _joined(visits: Visits, visit: Visit, worth: float) -> Noted | None:
     is_bare = [not (it.link or it.stay or it.day) for it in visits[1:]]
     if visit.link == "to" and any(is_bare) and all(it.link != "via" for it in visits):
         return None  # in "London, Paddington to Bath" the comma joins no stops
-    longer = listed_after(visits, (visit,))
-    return plainly(longer, worth) if longer and len(longer) <= 2 * MAX_STOPS else None
+    if not (longer := listed_after(visits, (visit,))):
+        return None
+    # A list that will be refused stops growing, so that the refusal comes quickly.
+    return plainly(longer[: OVERLONG - 1] + longer[-1:] if len(longer) > OVERLONG else longer, worth)
 
 
 def _run_on(visits: Visits, visit: Visit) -> Noted | None:

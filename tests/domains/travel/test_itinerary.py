@@ -185,3 +185,9 @@ def test_a_saved_trip_says_whether_it_lasts(assistant, is_kept):
     conversation.keeps_settings = is_kept
     conversation.say(TOUR, NOW)
     assert ("for this conversation only" in conversation.say("save this as ours", NOW).text) is not is_kept
+
+
+@pytest.mark.parametrize("rounds", [3, 9])
+def test_a_list_far_past_the_limit_is_refused_for_its_length(say, rounds):
+    towns = ", ".join(["Lyon, Paris, Brussels, Hamburg, Berlin, Prague, Vienna, Zagreb"] * rounds)
+    assert say(f"drive from Lisbon to Lisbon via {towns}").text.startswith("A trip has at most 20 stops.")
