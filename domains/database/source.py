@@ -20,7 +20,7 @@ from kb.query.data import Progress
 from kb.query.reflection import locate
 from kb.query.store import Source as Credit
 
-FORMAT_VERSION = 4  # of what is kept. Raise it when a survey would find something else.
+FORMAT_VERSION = 5  # of what is kept. Raise it when a survey would find something else.
 FOLDER, KEPT = "source", "findings"
 CHECK_SECONDS = 3.0  # for checks once the keys are found, and half as many before. The rest wait for a question.
 SMALL = 300_000  # cells, in a database that is surveyed anew after any change

@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from domains.database.contents import contents_of
 from domains.database.index import MAX_LETTERS, Index
 from domains.database.schema import Column, Contents
+from domains.database.variants import Variants, variants_among
 from kb.errors import KnowledgeBaseError
 from kb.query.catalog import Typed
 from kb.query.data import Progress
@@ -45,6 +46,7 @@ class Finding(Struct):
     is_listed: bool = False  # the index has all its short texts
     indexed: int = 0
     digest: int = 0  # of the texts in the index
+    variants: Variants | None = None
 
 
 class Reference(Struct, frozen=True):
@@ -263,6 +265,7 @@ class Survey:
                 converted=typed.converted or self._database.schema.types[table][column] != Typed("text")
             )
         finding = Finding(contents, typed, is_distinct, has_all or bool(until), has_all)
+        finding.variants = variants_among(distinct, cells, has_all=has_all) if is_text else None
         return finding, list(_short_texts(distinct)) if is_text and (
             has_all or (variety < MONOTONOUS and not until)
         ) else []

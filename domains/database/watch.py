@@ -4,8 +4,11 @@ from collections.abc import Callable, Generator, Sequence
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from domains.database.survey import LARGE, Place, Survey, place_of
 from domains.database.symbols import Symbols
+from domains.database.variants import Variants, folded
 from kb.errors import KnowledgeBaseError
 from kb.query import algebra as a
 from kb.query.catalog import Measure, Relation, Rows
@@ -13,6 +16,7 @@ from kb.query.data import Dataset
 from kb.query.database import Database, Opened
 from kb.query.directory import Directory
 from kb.query.plan import TRUE, Expr, Select, op
+from kb.query.reports import columns_of, type_of
 from kb.query.store import Source
 from kb.query.terms import walk
 from kb.query.translator import Subject, Translator
@@ -54,6 +58,21 @@ class Watched(Database):
             if now.measure.type == measure.type and measure.converted >= now.measure.converted:
                 return now.measure
         raise _changed(f"The column {column} of {table} does not hold what it seemed to")
+
+    def variants(self, key: a.Key, until: float | None) -> Variants | None:
+        """Those of the column that a key reads. A table's keys differ even by case, as they do in a join."""
+        if isinstance(key, a.Via):
+            return self.variants(key.key, until)
+        if not (isinstance(key, Measure) and key.type == "text"):
+            return None
+        column = self.symbols.columns.get(place := (key.rows.table, key.rows.columns[1]))
+        if not column or self.schema.tables[place[0]].is_key({place[1]}):
+            return None
+        pairs = (pair for link in self.symbols.schema.links for pair in ((link.column, link.referred), *link.also))
+        if any(column in pair for pair in pairs):
+            return None
+        self._confirm(place, until)
+        return self.survey[place].variants
 
     def confirm_link(self, relation: Relation, until: float | None) -> None:
         """A plan relies on which of its ends are unique."""
@@ -107,6 +126,36 @@ class _Translator(Translator):
 
     def current(self, measure: Measure) -> Measure:
         return self._watched.current(measure, self._until)
+
+    def told_apart(self, key: a.Key, subject: Subject) -> Expr:
+        return self._unified(key, self.figure(key, subject))
+
+    def table(self, table: a.Tabular) -> Select:
+        if isinstance(table, a.Combined) and self._has_variants(*columns_of(table)):
+            one, other = (
+                replace(it, distinct=True) if isinstance(it, a.Report) else it for it in (table.one, table.other)
+            )
+            table = replace(table, one=one, other=other)
+        return super().table(table)
+
+    def holds(self, members: a.Set, subject: Subject) -> Expr:
+        if not (isinstance(members, a.Among) and self._may_differ_in_spelling(members)):
+            return super().holds(members, subject)
+        scope, (cell, *_) = self.read((members.table, "rows"), lambda: self.table(members.table))
+        scope.where.append(op("present", cell))
+        listed = folded(self._unified(columns_of(members.table)[0], cell))
+        return op("in", folded(self.told_apart(members.key, subject)), scope.select(listed))
+
+    def _may_differ_in_spelling(self, among: a.Among) -> bool:
+        keys = among.key, columns_of(among.table)[0]
+        return all(type_of(key) == "text" for key in keys) and self._has_variants(*keys)
+
+    def _has_variants(self, *keys: a.Key) -> bool:
+        return any(self._watched.variants(key, self._until) for key in keys)
+
+    def _unified(self, key: a.Key, figure: Expr) -> Expr:
+        variants = self._watched.variants(key, self._until)
+        return variants.unified(figure, self.slot) if variants else figure
 
     def worked_out(self, key: a.Operand, subject: Subject) -> Expr:
         if isinstance(key, a.Fold) and key.aggregate == "sum" and not key.distinct and self._may_drift(key, subject):

@@ -89,6 +89,7 @@ _SHARED: Operations = {
     "like": lambda text, pattern: _f.lower(text).like(pattern, escape="!"),
     "if": lambda test, figure: sa.case((test, figure)),
     "if else": lambda test, figure, otherwise: sa.case((test, figure), else_=otherwise),
+    "respelt": lambda cell, *pairs: sa.case(*zip(pairs[::2], pairs[1::2], strict=True), value=cell, else_=cell),
     "none of": lambda cell, *options: cell.not_in(options),
     "together": _together,
     "sum of": operator.add,  # of small whole numbers, like the next two

@@ -73,6 +73,8 @@ class Translator(Builder):
             scope, cells = self.read(table, lambda: Compound(table.operator, tuple(map(self._part, parts))))
             return scope.select(*cells, order=tuple(op("nulls last", cell) for cell in cells))
         subject = self.once(table.members, self._kind(table.members, *table.columns))
+        for key in sorted(table.groups, key=notation) or (table.columns if table.distinct else ()):
+            subject.scope.known[key, subject.id] = self.told_apart(key, subject)  # for the order and the tests too
         columns = [self.figure(key, subject) for key in table.columns]
         ranked = [self.figure(self._ordered(by.key), subject) for by in table.order]
         groups = tuple(self.figure(key, subject) for key in sorted(table.groups, key=notation))
@@ -298,7 +300,7 @@ class Translator(Builder):
             case a.Fold(aggregate, inner, among, distinct):
                 if inner is not None and aggregate in ("min", "max"):
                     self._ordered(inner)
-                folded = () if inner is None else (self.figure(inner, subject),)
+                folded = () if inner is None else ((self.told_apart if distinct else self.figure)(inner, subject),)
                 fold = Op(f"{aggregate} distinct" if distinct and folded else aggregate, folded)
                 return fold if among == a.ANYTHING else op("filter", fold, self.holds(among, subject))
             case a.Tally(relation, objects):
@@ -309,6 +311,10 @@ class Translator(Builder):
             case a.Via(relation, inner):
                 return self._via(relation, inner, subject)
         raise KnowledgeBaseError(f"This data cannot give {notation(key)}.")
+
+    def told_apart(self, key: a.Key, subject: Subject) -> Expr:
+        """The figure by which groups and distinct values differ."""
+        return self.figure(key, subject)
 
     def current(self, measure: Measure) -> Measure:
         """The one to go by, where the data may have changed since it was declared."""
