@@ -93,6 +93,7 @@ class Context(Struct, frozen=True):
     database: Data | None = None  # the one in view, if not the default knowledge base
     keeps_settings: bool = True  # whether a change to them outlasts the conversation
     text: str = ""  # the message as it was typed, into which its tokens point
+    is_unsettled: bool = False  # the last message was not acted on, so the topic in hand is a guess or an older one
 
     def over(self, database: Data | None) -> "Context":
         return self if database is self.database else replace(self, database=database)

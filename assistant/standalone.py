@@ -31,6 +31,21 @@ class Standalone(Domain):
         """From the best reading's probability and features, those whose score is the log odds that it is right."""
         raise NotImplementedError
 
+    def open_terms(self, meaning: Any, context: Context) -> Mapping[tuple[str, ...], str]:
+        """What the message leaves open, with what the meaning takes it for. The user's choice is then remembered.
+
+        It is kept under each of a term's names, and looked up by the first.
+        """
+        return {}
+
+    def with_terms(self, meaning: Any, terms: Mapping[str, str], context: Context) -> Any:
+        """The meaning with those open terms taken otherwise, or None if they cannot be."""
+        return None
+
+    def drawback(self, feature: str, *, has_more: bool) -> str:
+        """For `/why`: how a feature puts a reading behind the best, which has less of it or more."""
+        return feature
+
     def derivation(self, meaning: Any, tokens: Sequence[Token], context: Context) -> Iterable[tuple[range, str]]:
         """For `/why`: the words that each part of a meaning came from."""
         return ()
@@ -40,7 +55,7 @@ class Standalone(Domain):
         return ()
 
     def about_itself(self, tokens: Sequence[Token], context: Context) -> Answer | None:
-        """The reply to a message that asks what the domain holds. It leaves the topic in hand as it is."""
+        """The reply to a message that asks what the domain holds or can do. It leaves the topic in hand as it is."""
         return None
 
     def owns_word(self, word: str) -> bool:

@@ -212,6 +212,8 @@ class ActReader(NamedTuple):
         """The plainest first: the whole message, a description of a namesake, its opening, or any clause."""
         tokens = self.message.tokens
         yield from self._picked(choice, range(len(tokens)))
+        if self.parser.standalone and choices.fits_several([option.facet for option in choice.options], tokens):
+            yield Candidate(_given(Mispick(is_a_number=False)), (WHOLE,), [])
         if isinstance(run := choice.key, Run):
             offered = [option.reading.bearers()[run] for option in choice.options]
             if found := self._described(choice.ranking, run, tokens, offered):

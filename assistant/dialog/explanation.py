@@ -45,7 +45,7 @@ def explanation(state: State, parser: Parser) -> str:
         "Reader": _reader(ranking),
         "Derivation": _derivation(reading, ranking.message),
         "Meaning": [reading.domain.written(reading.meaning)] if reading.domain else [],
-        "Readings": _rivals(ranking, parser.model),
+        "Readings": _rivals(ranking, parser.model, parser.standalone),
         "SQL": statement.splitlines() if statement else _statements(reading, ranking.message) if is_answered else [],
         "Journeys": _journeys(answer.fields.get("journeys", [])) if answer else [],
         "Sources": (f"{source.name} ({source.licence}), as of {source.as_of}" for source in dict.fromkeys(sources)),
@@ -124,7 +124,7 @@ def _derivation(reading: Reading, message: Message) -> Iterator[str]:
         yield from lines(item, "", "")
 
 
-def _rivals(ranking: Ranking, model: Model) -> Iterator[str]:
+def _rivals(ranking: Ranking, model: Model, standalone: Standalone | None) -> Iterator[str]:
     """Each different answer, with the features that weigh most in putting it behind the first."""
     for reading, probability in rivals_among(ranking.readings)[:MAX_RIVALS]:
         domain = reading.domain
@@ -134,7 +134,10 @@ def _rivals(ranking: Ranking, model: Model) -> Iterator[str]:
             own, best = reading.features(), ranking.best.reading.features()
             gaps = {name: model.score([(name, own.get(name, 0) - best.get(name, 0))]) for name in own | best}
             for name in sorted(gaps, key=gaps.__getitem__)[:MAX_FEATURES]:
-                if gaps[name] < -0.05:
+                if gaps[name] < -0.05 and standalone:
+                    has_more = own.get(name, 0) > best.get(name, 0)
+                    yield f"{gaps[name]:12.1f} {standalone.drawback(name, has_more=has_more)}"
+                elif gaps[name] < -0.05:
                     yield f"{gaps[name]:12.1f} {'has' if own.get(name) else 'lacks'} {name}"
 
 

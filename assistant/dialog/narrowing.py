@@ -3,6 +3,7 @@
 from assistant.dialog.doubts import MAX_OPTIONS, MAX_QUESTIONS, Choose, Confirm, Doubt, Option
 from assistant.dialog.message import WHOLE, FacetKey, Ranking
 from assistant.domain import Facet
+from assistant.parser.alone import ON_A_GUESS
 from assistant.parser.reading import Rival, rivals_among
 
 SURE_ENOUGH = 0.85  # the fitted confidence from which a first reading is taken
@@ -26,13 +27,16 @@ def narrowed(ranking: Ranking) -> Doubt | Ranking | None:
         or (is_declined and rivals[0].probability >= SURELY_NOT_HELD)
     ):
         return None
-    if message.is_in_scope:
-        is_sure = contenders[0].probability >= SETTLED or any(key == WHOLE for key, _ in message.agreed)
+    is_a_guess = ON_A_GUESS in contenders[0].reading.notes
+    if message.is_in_scope or is_a_guess:
+        is_sure = (contenders[0].probability >= SETTLED and not is_a_guess) or any(
+            key == WHOLE for key, _ in message.agreed
+        )
     else:
         is_sure = not is_declined and not message.was_refused and ranking.best.probability >= SURE_ENOUGH
     if is_sure:
         return ranking
-    if choice := _most_settling(ranking, contenders):
+    if choice := _most_settling(ranking, contenders, only_whole=is_a_guess):
         return choice
     return (
         ranking
@@ -41,7 +45,7 @@ def narrowed(ranking: Ranking) -> Doubt | Ranking | None:
     )
 
 
-def _most_settling(ranking: Ranking, contenders: list[Rival]) -> Choose | None:
+def _most_settling(ranking: Ranking, contenders: list[Rival], *, only_whole: bool) -> Choose | None:
     """The question after which the likeliest reading that is left is most often the right one."""
     facets = [(rival, ranking.message.facets(rival.reading)) for rival in contenders]
 
@@ -56,7 +60,7 @@ def _most_settling(ranking: Ranking, contenders: list[Rival]) -> Choose | None:
     def settled(key: FacetKey) -> float:
         return sum(rival.probability for _, rival in options(key)) / (1 if key == WHOLE else NEARLY_AS_GOOD)
 
-    if not (keys := [key for key in facets[0][1] if len(options(key)) > 1]):
+    if not (keys := [key for key in facets[0][1] if (key == WHOLE or not only_whole) and len(options(key)) > 1]):
         return None
     offered = options(key := max(keys, key=settled))
     return Choose(ranking, key, offered[0][0].question, tuple(Option(facet, rival.reading) for facet, rival in offered))

@@ -207,7 +207,10 @@ class Policy(NamedTuple):
                     return [e.Dropped(open_topic.domain), e.Said(replies.joined(replies.CANCELLED, stands))]
                 return [e.Settled(), e.Said(replies.CANCELLED if state.doubt else replies.NOTHING_OPEN)]
             case Command.START_OVER:
-                return [e.Dropped(None), e.Said(replies.joined(replies.STARTING_OVER, stands))]
+                return [
+                    e.Dropped(None, bool(self.parser.standalone)),
+                    e.Said(replies.joined(replies.STARTING_OVER, stands)),
+                ]
             case Command.REPEAT if state.is_abridged:
                 return [self._again(state.topics[0], state.topics[0].meaning)]
             case Command.WHY if state.reply and state.reply.paraphrase:

@@ -130,6 +130,7 @@ class Restorer:
             referents=_all(self._referent, saved.referents),
             unfinished=saved.unfinished,
             asked=saved.asked,
+            is_unsettled=saved.is_unsettled,
         )
         bearers = tuple(
             (Run(start, end), tuple(filter(None, map(self._read, some)))) for start, end, some in saved.bearers

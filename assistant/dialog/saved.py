@@ -57,6 +57,7 @@ class SavedRanking(Struct, omit_defaults=True):
     questions: int = 0
     rephrases: int | None = None
     is_a_setting: bool = False
+    is_unsettled: bool = False
 
 
 class SavedDoubt(Struct, omit_defaults=True):

@@ -121,6 +121,7 @@ class Saver:
             message.questions,
             message.rephrases,
             message.is_a_setting,
+            context.is_unsettled,
         )
 
     def _refused(self, message: Message) -> tuple[Written, ...]:

@@ -15,6 +15,7 @@ from assistant.dialog.message import Ranking, Word
 from assistant.dialog.reply import Reply
 from assistant.domain import SUMMARY, Answer, Context, Form, Referent, Topic
 from assistant.settings import Settings
+from assistant.standalone import Standalone
 
 MAX_TOPICS = 6  # of each domain
 MAX_REFERENTS = 16
@@ -93,9 +94,9 @@ class State(Struct, frozen=True):
             opened_by = reading.edits.opened_by if reading.edits else self.doubt.ranking.message.number
             doubted = Topic(domain, meaning, opened_by=opened_by)
             topics = _with(doubted, topics, reading.edits)
-        return replace(
-            blank, settings=self.settings, topics=topics, unfinished=unfinished, asked=asked, referents=self.referents
-        )
+        was_taken = self.read is None or (self.taken and self.taken.message.number == self.read.message.number)
+        blank = replace(blank, settings=self.settings, is_unsettled=bool(self.doubt) or not was_taken)
+        return replace(blank, topics=topics, unfinished=unfinished, asked=asked, referents=self.referents)
 
 
 def fold(state: State, events: Iterable[e.Event]) -> State:
@@ -121,8 +122,9 @@ def reduce(state: State, event: e.Event) -> State:
             return replace(state, doubt=doubt, times_asked=0)
         case e.Settled():
             return replace(state, doubt=None)
-        case e.Dropped(None):
-            return State(state.settings, messages=state.messages, deed=state.deed)
+        case e.Dropped(None, keeps_caveats):
+            said_once = state.said_once if keeps_caveats else frozenset()
+            return State(state.settings, said_once=said_once, messages=state.messages, deed=state.deed)
         case e.Dropped(domain):
             kept = tuple(topic for topic in state.topics if topic.domain is not domain or topic.done)
             return replace(state, topics=kept, doubt=None, taken=None, records=(), times_asked=0)
@@ -200,6 +202,8 @@ def _dates(answer: Answer | None) -> list[date]:
 def _outlasts(state: State, took: e.Took) -> bool:
     """Whether an open choice is still worth raising after this: it is if this was a digression, and the first one."""
     if not isinstance(state.doubt, Choose) or isinstance(state.doubt.key, Word) or took.topic.need or not took.ranking:
+        return False
+    if isinstance(took.topic.domain, Standalone):
         return False
     doubted, reading = state.doubt.ranking.best.reading, took.ranking.best.reading
     if doubted.domain is not reading.domain and isinstance(doubted.domain, Form):

@@ -21,6 +21,7 @@ PADDING = POLITENESS | words(
     think guess believe suppose reckon probably maybe perhaps definitely obviously course lol haha duh yeah yep nope ah
     """
 )
+MAX_POINTING = 2  # telling words. More may be a question of their own
 _JOINING = words("and but because though although since")
 _HEDGING = PADDING | _JOINING | words("one not sure my bad am pretty thank you")
 _ASKING = words("what which who how where when why is are does do can could")
@@ -50,6 +51,10 @@ def picked(options: Sequence[Facet], tokens: Sequence[Token]) -> Pick | None:
         if (option := next((at for at in found if at is not None), None)) is not None:
             return Pick(option % len(options), is_wanted)
     return None
+
+
+def fits_several(options: Sequence[Facet], tokens: Sequence[Token]) -> bool:
+    return bool(said := _telling_words(tokens)) and len(said) <= MAX_POINTING and len(_fitting(options, said)) > 1
 
 
 def points_at_an_option(tokens: Sequence[Token]) -> bool:
@@ -90,8 +95,13 @@ def asks_for_another(tokens: Sequence[Token]) -> bool:
 
 
 def _telling_words(tokens: Sequence[Token]) -> list[str]:
-    said = [token.word for token in tokens if token.word not in PADDING]
+    said = _unpadded([token.word for token in tokens])
     return [word for word in said if word != "one"] or said
+
+
+def _unpadded(said: list[str]) -> list[str]:
+    """ "Number" is padding in "number two", but not in "the number of owners"."""
+    return [word for word, after in pairwise([*said, ""]) if word not in PADDING or (word, after) == ("number", "of")]
 
 
 def _by_position(options: Sequence[Facet], said: list[str]) -> int | None:
@@ -113,13 +123,17 @@ def _by_words(options: Sequence[Facet], said: list[str]) -> int | None:
     own = [Counter(label) - reduce(and_, map(Counter, labels)) for label in labels]
     if len(telling := [at for at, label in enumerate(own) if set(said) <= set(label)]) == 1:  # "Kansas", of Kansas City
         return telling[0]
-    fitting = [
-        at for at, label in enumerate(labels) if all(any(_alike(word, other) for other in label) for word in said)
-    ]
-    if len(fitting) > 1:
-        size = [len([word for word in label if word not in PADDING]) for label in labels]
-        fitting = [at for at in fitting if len(said) in (size[at], len(own[at].keys() - PADDING))]
+    if len(fitting := _fitting(options, said)) > 1:
+        size = [len(_unpadded(label)) for label in labels]
+        rest = [it.keys() & set(_unpadded(label)) for it, label in zip(own, labels, strict=True)]
+        is_named = [len(said) == len(it) and any(_alike(word, other) for word in said for other in it) for it in rest]
+        fitting = [at for at in fitting if len(said) == size[at] or is_named[at]]
     return fitting[0] if len(fitting) == 1 else None
+
+
+def _fitting(options: Sequence[Facet], said: list[str]) -> list[int]:
+    labels = ([token.word for token in tokenize(facet.option)] for facet in options)
+    return [at for at, label in enumerate(labels) if all(any(_alike(word, it) for it in label) for word in said)]
 
 
 def _alike(word: str, other: str) -> bool:

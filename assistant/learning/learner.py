@@ -11,7 +11,7 @@ from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 from assistant.domain import Json
-from assistant.parser.model import FAVOURED, HABIT, OF_A_WORD, UNTRAINED, Model, softmax
+from assistant.parser.model import CHOSEN, FAVOURED, HABIT, OF_A_WORD, UNTRAINED, Model, softmax
 from assistant.parser.parser import Parser
 from assistant.parser.reading import Reading
 
@@ -24,7 +24,7 @@ MARGIN = 3.0  # a right reading this far ahead needs no more help
 
 _OF_A_NEIGHBOUR = ("before: ", "next: ")
 # These bear on nearly every message, so one person's lessons leave them alone.
-_GENERAL = ("out of scope:", "domain: ", "name: ", "topic: ", "reader: ", FAVOURED)
+_GENERAL = ("out of scope:", "domain: ", "name: ", "topic: ", "reader: ", FAVOURED, CHOSEN)
 
 Vector = dict[str, float]
 

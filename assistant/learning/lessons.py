@@ -17,9 +17,11 @@ from assistant.learning.labels import agreeing
 from assistant.learning.learner import favour, habit_step, step
 from assistant.learning.log import Lesson, Log
 from assistant.learning.memory import Findings
+from assistant.parser.alone import choices_made
 from assistant.parser.lexicon import DEFINED, INFERRED, Entry
 from assistant.parser.parser import THOROUGH, Parser
 from assistant.parser.reading import Reading
+from assistant.standalone import Standalone
 
 MAX_PASSED_OVER = 20  # namesakes
 WORTH_NOTING = 0.01  # the chance from which a wrong reading is listed as rejected
@@ -137,10 +139,13 @@ class Lessons(NamedTuple):
         entries = inducer.guessed(tokens, is_right, [domain]) if entries is None else entries
         right, change = is_right(old.readings), dict[str, float]()
         has_moved = any(each.change and each.kind not in ("choice", "wording") for each in self.log.lessons_of(key))
-        if not (entries or taught_since or has_moved) and how != NAMESAKE and (how in ASKED or not right[0]):
+        text, lessons, chosen = self._typed(message), [], {}
+        if isinstance(domain, Standalone) and taken.message.questions and not entries:
+            chosen = choices_made(domain, old.readings, taken.readings, message.context, self.parser.model)
+            lessons += [Lesson("leaning", {"text": text}, chosen, key)] * bool(chosen)
+        if not (entries or taught_since or has_moved or chosen) and how != NAMESAKE and (how in ASKED or not right[0]):
             rivals = old.readings if any(right) else self.parser.read(tokens, message.context, THOROUGH)
             change = step(rivals, is_right(rivals), self.parser.priors, habit_step(self.parser))
-        text, lessons = self._typed(message), []
         if is_an_example and self._stands_alone(message, entries, is_right):
             wrong = (each for each, is_so in zip(old.readings, right, strict=True) if not is_so)
             rejected = [it.domain.written(it.meaning) for it in wrong if it.domain and it.probability > WORTH_NOTING]

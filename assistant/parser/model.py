@@ -23,6 +23,7 @@ MISFIT = "namesake: fits badly by"
 REMOTE = "namesake: remote by"  # which has no weight, but sets a habit aside
 HABIT = "habit: "  # starts the name of a feature that is learned for one user only, since people differ in it
 FAVOURED = f"{HABIT}means "  # and a thing's key: the user's own leaning among namesakes
+CHOSEN = f"{HABIT}chose that "  # and what a term means in a standalone domain
 OLDER_TOPIC = "topic: older by"
 OF_A_WORD = " = "  # stands before the word in the name of any feature that is tied to one
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from assistant.domain import Context, Domain, Form, Outcome, Span
+from assistant.parser.alone import AGAINST_A_CHOICE, PRIORS_ALONE, parses_alone
 from assistant.parser.chart import SKIPPED, WORD, Beam, Item, by_score
 from assistant.parser.composers import Composer, FormComposer, Skipping
 from assistant.parser.evidence import MAX_WORDS, PREFIX, Reader, ReaderFailed
@@ -73,6 +74,7 @@ class Parser:
         self.language, self.domains, self.model = language, list(domains), model
         self.priors = {**PRIORS, **language.priors, **{name: w for each in domains for name, w in each.priors.items()}}
         self.priors |= {f"{PREFIX}{each.name} {what}": 1.0 for each in domains for what in ("has", "lacks")}
+        self.priors |= PRIORS_ALONE if any(isinstance(each, Standalone) for each in domains) else {}
         model.weights = self.priors | model.weights
         annotated = [name for annotator in language.annotators for name in annotator.categories]
         self._shared = Grammar(language.rules, annotated, language.inflect)
@@ -210,7 +212,9 @@ class Parser:
 
     def _read_alone(self, domain: Standalone, sentence: Sentence, search: Search) -> list[Reading]:
         out_of_scope, whole = sentence.out_of_scope(), []
-        for meaning, notes in domain.parses(sentence.tokens, sentence.context):
+        for meaning, notes in parses_alone(domain, sentence.tokens, sentence.context, self.model):
+            if search.always_lenient:  # an earlier choice may be just what is being corrected
+                notes = tuple(note for note in notes if note != AGAINST_A_CHOICE)
             if meaning is None:
                 out_of_scope = Reading(None, None, self.model.score(notes), notes=notes)
             else:

@@ -31,16 +31,22 @@ from assistant import (
 )
 from domains.database import selection as s
 from domains.database.answers import Answerer
-from domains.database.facets import facets_of
+from domains.database.date_order import PRIORS as DATE_ORDER
+from domains.database.date_order import date_order_features
+from domains.database.facets import facets_of, tidied
+from domains.database.naming import singular
 from domains.database.notation import read_selection, written
 from domains.database.nouns import Nouns
 from domains.database.overview import Overview
 from domains.database.paraphrase import Paraphraser
 from domains.database.planner import Planner
-from domains.database.reader.weights import CONFIDENCE, signs, weights_in
+from domains.database.reader.sense import makes_sense
+from domains.database.reader.weights import CONFIDENCE, drawback, signs, weights_in
+from domains.database.requests import reply_to_a_request
 from domains.database.running import Runner
 from domains.database.sample import sample_in
 from domains.database.source import open_source
+from domains.database.terms import Wording
 from domains.database.wordlist import Wordlist
 
 if TYPE_CHECKING:
@@ -65,7 +71,7 @@ class DatabaseDomain(Standalone):
         self.source = open_source(sample_in(home) if db in (SAMPLE, [SAMPLE]) else db, home, progress)
         self.encoder, self._data = encoder, self.source.database.open(home)
         self._version = self.source.database.version  # of the data that the rivals were last compared on
-        self.priors = {VERBATIM: 5.0, CONFIDENCE + VERBATIM: 20.0, **weights_in()}
+        self.priors = {VERBATIM: 5.0, CONFIDENCE + VERBATIM: 20.0, **DATE_ORDER, **weights_in()}
         self._take_in_schema()
 
     def _take_in_schema(self) -> None:
@@ -77,7 +83,7 @@ class DatabaseDomain(Standalone):
         self.overview = Overview(self.source, self.words, self.wordlist, self.runner)
         self._reader: Reader | None = None
         self._lately_read = lru_cache(4)(self._read)  # a message is read again at each answer about it
-        self._vague_term = lru_cache(8)(self._find_vague_term)
+        self._wording = lru_cache(8)(self._worded)
         self.offers = f"answer questions about {self.source.title}, which has {self.overview.tables()}"
         self.samples = [*islice(self.overview.suggestions(), 2), "what's in here?"]
 
@@ -99,15 +105,40 @@ class DatabaseDomain(Standalone):
         if selection := self.verbatim(context.text):
             yield Noted(selection, (VERBATIM,))
         elif not (_OPENS_A_SELECTION.match(context.text) and _PLAINLY_NOTATION.search(context.text)):
-            yield from self.in_english(tokens, context)
+            for meaning, notes in self.in_english(tokens, context):
+                yield Noted(meaning, (*notes, *date_order_features(meaning, tokens, context.settings.date_order)))
 
     def in_english(self, tokens: Sequence[Token], context: Context) -> Iterable[Noted]:
         return [Noted(selection, features) for selection, features, _ in self._parses(tokens, context)]
 
     def derivation(self, meaning: Any, tokens: Sequence[Token], context: Context) -> Iterator[tuple[range, str]]:
-        for parse in () if self.verbatim(context.text) else self._parses(tokens, context):
-            for start, end, part in parse.parts() if parse.selection == meaning else ():
-                yield range(start, end), written(getattr(part, "value", part))
+        contexts = [] if self.verbatim(context.text) else [context, replace(context, topics=())]
+        parses = (parse for each in contexts[: 1 + context.is_unsettled] for parse in self._parses(tokens, each))
+        for start, end, part in next((parse.parts() for parse in parses if parse.selection == meaning), []):
+            yield range(start, end), written(getattr(part, "value", part))
+
+    def drawback(self, feature: str, *, has_more: bool) -> str:
+        return drawback(feature, has_more=has_more)
+
+    def open_terms(self, meaning: Any, context: Context) -> Mapping[tuple[str, ...], str]:
+        return {} if self.verbatim(context.text) else self._wording_in(context).terms(meaning)
+
+    def with_terms(self, meaning: Any, terms: Mapping[str, str], context: Context) -> s.Selection | None:
+        other = self._wording_in(context).with_terms(meaning, terms, self.schema)
+        return other if other and self.runner.plan(other) and makes_sense(other, self.planner) else None
+
+    def _wording_in(self, context: Context) -> Wording:
+        return self._wording(context.text)._replace(
+            last=None if context.is_unsettled else context.previous.get(self.name)
+        )
+
+    def _worded(self, text: str) -> Wording:
+        """A vague word is the one that names nothing, where a figure would stand: "by revenue", "most popular"."""
+        tokens = tokenize(text)
+        stems, unknown = [singular(token.word) for token in tokens], self.wordlist.unknown(tokens)
+        is_vague = len(unknown) == 1 and (not unknown[0] or tokens[unknown[0] - 1].word in _BEFORE_A_FIGURE)
+        vague = tokens[unknown[0]].word if is_vague else ""
+        return Wording(frozenset(stems), [stems[at] for at in unknown], vague, None)
 
     def _parses(self, tokens: Sequence[Token], context: Context) -> list["Parse"]:
         if not (self.schema.columns and 0 < len(tokens) <= MAX_WORDS):
@@ -160,6 +191,8 @@ class DatabaseDomain(Standalone):
 
     def answer(self, meaning: Any, outcome: Outcome, context: Context) -> Answer:
         answer = Answerer(self.runner, self.words).answer(meaning)
+        if lacking := self.overview.not_stored(meaning):
+            answer = replace(answer, text=f"{answer.text} {lacking}", footnote=lacking)
         return replace(answer, caveats=tuple(self.overview.notes()[:MAX_CAVEATS]))
 
     def decline(self, tokens: Sequence[Token], context: Context) -> str:
@@ -174,18 +207,11 @@ class DatabaseDomain(Standalone):
         return self.overview.decline(tokens, context.text)
 
     def facets(self, meaning: Any, context: Context) -> dict[str, Facet]:
-        return facets_of(meaning, self.words, self._vague_term(context.text))
-
-    def _find_vague_term(self, text: str) -> str:
-        """The one word that names nothing here, if it stands where a figure would: "by revenue", "most popular"."""
-        tokens = tokenize(text)
-        unknown = self.wordlist.unknown(tokens)
-        if len(unknown) != 1 or (unknown[0] and tokens[unknown[0] - 1].word not in _BEFORE_A_FIGURE):
-            return ""
-        return text[tokens[unknown[0]].start : tokens[unknown[0]].end]
+        return facets_of(tidied(meaning, self.source.values), self.words, self._wording(context.text).vague)
 
     def about_itself(self, tokens: Sequence[Token], context: Context) -> Answer | None:
-        return self.overview.asked_for(tokens)
+        request = reply_to_a_request(tokens, self.wordlist, follows_a_query=bool(context.topics))
+        return request or self.overview.asked_for(tokens)
 
     def status(self, context: Context) -> str:
         selection = context.previous.get(self.name)

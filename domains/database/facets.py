@@ -13,6 +13,27 @@ from assistant import Facet, listing
 from domains.database import selection as s
 from domains.database.notation import written
 from domains.database.paraphrase import Paraphraser
+from domains.database.values import Values
+
+
+def tidied(selection: s.Selection, values: Values) -> s.Selection:
+    """With its tests in one order and one spelling, so that the same ones are never two options."""
+
+    def respelt(test: s.Test) -> s.Test:
+        if (
+            test.operator in ("=", "!=")
+            and isinstance(text := test.values[0], str)
+            and (it := s.column_of(test.subject))
+        ):
+            return replace(test, values=(min(values.spellings(it, text)).strip(),), joiner="or")
+        return replace(test, joiner="or")
+
+    tests: list[s.Test] = []
+    for joiner, group in s.grouped_tests(selection.tests):
+        clauses = {tuple(sorted(set(map(respelt, some)), key=written)) for some in s.alternatives(group)}
+        for at, (first, *others) in enumerate(sorted(clauses, key=lambda some: list(map(written, some)))):
+            tests += [replace(first, joiner="and" if at else joiner), *others]
+    return replace(selection, tests=tuple(tests))
 
 
 def facets_of(selection: s.Selection, words: Paraphraser, vague: str = "") -> dict[str, Facet]:
@@ -22,7 +43,8 @@ def facets_of(selection: s.Selection, words: Paraphraser, vague: str = "") -> di
     figures = list(dict.fromkeys(filter(s.is_aggregated, parts)))
     keys = [each for each in selection.columns if not s.is_aggregated(each)]
     figure = listing(words.of_its_table([each]) for each in figures) if figures else ""
-    if figure := f"the {words.overall(selection.overall)} of {figure or 'the rows'}" if selection.overall else figure:
+    overall = words.selection(replace(selection, tests=(), order=(), limit=None)) if selection.overall else ""
+    if figure := overall or figure:
         found["figure"] = Facet(f"By {vague}, do you mean" if vague else "Which figure do you mean?", figure)
     elif len(selection.order) == 1:  # a column that ranks the rows is the rival of a figure that does
         ranking = words.of_its_table([selection.order[0].by])
@@ -31,8 +53,8 @@ def facets_of(selection: s.Selection, words: Paraphraser, vague: str = "") -> di
         found["grouping"] = Facet("How should it be broken down?", f"for each {words.groups(keys, selection.groups)}")
     elif figures:
         found["grouping"] = Facet("How should it be broken down?", "not at all, but over everything")
-    shown = words.terms([*selection.columns]) if not selection.overall else words.overall(selection.overall)
-    found["shown"] = Facet("What should I show?", f"the {'different ' * selection.distinct}{shown}")
+    shown = f"the {'different ' * selection.distinct}{words.terms(selection.columns)}"
+    found["shown"] = Facet("What should I show?", overall or shown)
     found["filter"] = Facet("Which rows do you mean?", words.tests(selection.tests) or "all of them")
     found["order"] = Facet("Which of them, and in what order?", _order(selection, words))
     return found
@@ -46,12 +68,18 @@ def _of_tests(tests: Sequence[s.Test], words: Paraphraser) -> Iterator[tuple[str
             key = f"column: {_beside(test, tests)} {test.joiner} {test.operator} {values}"
             yield key, Facet(question, words.of_its_table([test.subject]))
         key = f"value: {_beside(test, tests)} {test.joiner} {written(test.subject)}"
-        yield key, Facet(f"Which {subject} do you mean?", words.test(test).replace(f"the {subject} is ", "", 1))
+        question = f"Which {'value of ' * subject.endswith('”')}{subject} do you mean?"
+        yield key, Facet(question, words.test(test).replace(f"{words.the(test.subject)} is ", "", 1))
     for test in tests:
         if test.joiner == "and" and all(other.joiner == "and" for other in tests):
-            yield f"filter: {_beside(test, tests)}", Facet("Which rows do you mean?", words.tests([test]))
+            question = _which_rows([other for other in tests if other is not test], words)
+            yield f"filter: {_beside(test, tests)}", Facet(question, words.tests([test]))
     if tests and all(test.joiner == "and" for test in tests):
-        yield f"filter: {_beside(None, tests)}", Facet("Which rows do you mean?", "with no further condition")
+        yield f"filter: {_beside(None, tests)}", Facet(_which_rows(tests, words), "all of them")
+
+
+def _which_rows(shared: Sequence[s.Test], words: Paraphraser) -> str:
+    return f"Of those {words.tests(shared)}, which do you mean?" if shared else "Which rows do you mean?"
 
 
 def _beside(test: Any, tests: Sequence[s.Test]) -> list[str]:

@@ -28,6 +28,20 @@ def words_of(name: str) -> tuple[str, ...]:
     return tuple(found or pieces or [name])
 
 
+def marks_its_words(name: str) -> bool:
+    return len(_PIECES.findall(name)) > 1 and not name[-1].isdigit()
+
+
+def shown_words(name: str, *, are_marked: bool) -> tuple[str, ...]:
+    """For people, who mind a wrong guess more than the reader does. `are_marked`: the database parts its words."""
+    pieces = [fold(piece) for piece in _PIECES.findall(name)]
+    if pieces[1:] and pieces[-1] == "min":  # minutes, as often as not
+        return *shown_words(" ".join(pieces[:-1]), are_marked=are_marked), "min"
+    if are_marked and pieces:
+        return tuple(word for piece in pieces for word in _ABBREVIATIONS.get(piece, (piece,))) or tuple(pieces)
+    return words_of(name)
+
+
 @cache
 def singular(word: str) -> str:
     if word in _IRREGULAR:

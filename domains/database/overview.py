@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
-from assistant import Answer, Token, listing, sentence, words
+from assistant import Answer, Token, listing, sentence, walk, words
 from assistant import Table as Grid
 from domains.database import selection as s
 from domains.database.cells import formatter, is_an_amount
@@ -14,6 +15,7 @@ from domains.database.paraphrase import Paraphraser
 from domains.database.running import Runner
 from domains.database.schema import Column, Table
 from domains.database.source import Source
+from domains.database.variants import plain
 from domains.database.wordlist import Wordlist
 
 SECONDS = 1.0  # for all the counts and ranges of one description. What is not found by then is left blank
@@ -40,7 +42,6 @@ _OF_THE_DATABASE = re.compile(
     r"|(about|summari[sz]e|explain) (the|this) data|^what do (we|i|you) have$"
     r"|what (is|have (we|i|you) got|do (we|i|you) have)( in| inside)? (here|there|this( file)?)$"
 )
-_CHANGES = words("delete update insert create alter truncate rename")
 
 
 class Overview(NamedTuple):
@@ -62,8 +63,6 @@ class Overview(NamedTuple):
         return None
 
     def decline(self, tokens: Sequence[Token], text: str) -> str:
-        if tokens and tokens[0].word in _CHANGES and not self.wordlist.owns(tokens[0].word):
-            return "I only read this database, and never change it."
         unknown = [tokens[at] for at in self.wordlist.unknown(tokens)][:MAX_BLAMED]
         typed = dict.fromkeys(f"“{text[token.start : token.end]}”" for token in unknown)
         said = [f"I find nothing about {listing(typed, 'or')} here." if typed else "I didn't understand that."]
@@ -75,6 +74,20 @@ class Overview(NamedTuple):
         else:
             said.append(f"This database has {self.tables()}.")
         return " ".join((*said, self._to_try(table, 2))).strip()
+
+    def not_stored(self, selection: s.Selection) -> str:
+        """Which of the texts that it tests for are not in their columns, and the nearest that are."""
+        said, values = [], self.source.values
+        for test in (each for each in walk(selection) if isinstance(each, s.Test) and each.operator in ("=", "!=")):
+            column, text = s.column_of(test.subject), test.values[0]
+            if column and column.type == "text" and isinstance(text, str) and values.lacks(column, text):
+                known = sorted(map(str, column.contents.categories))
+                near = [hit.value for hit in values.find(text, may_be_misspelt=True) if hit.column is column]
+                near = near or get_close_matches(text, known, MAX_BLAMED, 0.0)
+                quoted = list({plain(each): f"“{each}”" for each in near}.values())[:MAX_BLAMED]
+                said.append(f"No {self.words.term(column)} is stored as “{text}”.")
+                said += [f"The nearest: {listing(quoted)}."] if quoted else []
+        return " ".join(said)
 
     def notes(self) -> list[str]:
         return list(map(sentence, self.source.notes))
@@ -92,16 +105,14 @@ class Overview(NamedTuple):
 
     def _questions(self, table: Table) -> Iterator[str]:
         nouns = self.words.nouns
-        many, plain = nouns.many[table], [each for each in table.columns if not each.link and each not in table.labels]
+        many, own = nouns.many[table], [each for each in table.columns if not each.link and each not in table.labels]
         amounts = sorted(
-            filter(is_an_amount, plain), key=lambda each: (not each.contents.has_fractions, -(each.contents.most or 0))
+            filter(is_an_amount, own), key=lambda each: (not each.contents.has_fractions, -(each.contents.most or 0))
         )
         kinds = [
-            each
-            for each in plain
-            if each.type == "text" and each.contents.categories[1:] and not each.contents.is_unique
+            each for each in own if each.type == "text" and each.contents.categories[1:] and not each.contents.is_unique
         ]
-        dates = [each for each in plain if each.type == "date"]
+        dates = [each for each in own if each.type == "date"]
         has_names = table.labels not in ((), (table.key,))
         for amount in amounts[:1]:
             yield f"top 5 {many} by {nouns.own[amount]}" if has_names else f"average {nouns.own[amount]} of {many}"

@@ -19,7 +19,7 @@ _AGGREGATES = {"sum": "total", "avg": "average", "min": "minimum", "max": "maxim
 _OVERALL = {"sum": "grand total", "avg": "mean", "min": "least", "max": "greatest"}
 _OF_DATES = {"min": "earliest", "max": "latest"}
 _SIGNS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
-_PARTS = {"month of year": "calendar month", "date": "day"}
+_PARTS = {"month of year": "month of the year", "date": "day"}
 _OPERATORS = {
     "=": "is",
     "!=": "is not",
@@ -41,7 +41,7 @@ _IN_TIME = {"<": "is before", ">": "is after", "<=": "is no later than", ">=": "
 _OPENINGS = {
     "and": "where",
     "both": "and also where",
-    "none": "with no case where",
+    "none": "for which it is never true that",
     "except": "except those where",
     "union": "and besides those, any where",
     "part": "counting those where",
@@ -62,7 +62,11 @@ class Paraphraser:
         text += f"{',' * bool(tests)} {groups}" if groups else ""
         order, count = self.order(selection, subject), f"the {selection.limit} "
         if order.startswith(f"only {count}with") and subject and head == self.nouns.many[subject]:
-            text = f"{count}{text}{',' * (text != head)} {order.removeprefix(f'only {count}')}"
+            many = self.nouns.many[subject]
+            counted = (
+                f"the one {self.nouns.one[subject]}{text.removeprefix(many)}" if selection.limit == 1 else count + text
+            )
+            text = f"{counted}{',' * (text != head)} {order.removeprefix(f'only {count}')}"
         elif order:
             text += f"{'' if order.startswith('with') and text == head else ','} {order}"
         text += f", {route}" if route else ""
@@ -89,7 +93,11 @@ class Paraphraser:
             return self.nouns.one[node.table]
         if isinstance(node, s.Bucket):
             return _PARTS.get(node.part, node.part)
-        return self.term(node, next(iter(s.tables_of(node)), None))
+        return self.term(node, next(iter(s.tables_of(node)), None)).replace("“", "").replace("”", "")
+
+    def the(self, node: Any, subject: Table | None = None) -> str:
+        """A name in quotes takes no article."""
+        return term if (term := self.term(node, subject)).startswith("“") else f"the {term}"
 
     def term(self, node: Any, subject: Table | None = None) -> str:
         """An expression, with no article."""
@@ -114,6 +122,8 @@ class Paraphraser:
                 return f"days from {self._operand(other, subject)} to {self._operand(one, subject)}"
             case s.Calculated(sign, one, other):
                 return f"{self._operand(one, subject)} {_SIGNS[sign]} {self._operand(other, subject)}"
+            case s.Bucket("month of year", inner):
+                return f"month (of any year) of {self._operand(inner, subject)}"
             case s.Bucket(part, inner):
                 name = _PARTS.get(part, part)
                 return self._unlike_a_column(f"{name} of", f"{name} in", self._operand(inner, subject))
@@ -127,9 +137,20 @@ class Paraphraser:
     def of_its_table(self, nodes: Sequence[Any], subject: Table | None = None) -> str:
         """ "The average price of products"."""
         subject = subject or next((table for node in nodes for table in s.tables_of(node)), None)
+        if subject and (total := self._total_in(nodes, subject)):
+            return total
         names_it = isinstance(last := nodes[-1], s.Counted) or (isinstance(last, s.Portion) and _is_a_count(last.of))
         is_named = subject is None or (names_it and s.tables_of(last) == [subject])
         return f"the {self.terms(nodes, subject)}{'' if is_named or not subject else f' of {self.nouns.many[subject]}'}"
+
+    def _total_in(self, nodes: Sequence[Any], subject: Table) -> str:
+        """A column that is itself called "total" leaves the plain phrase to its sum."""
+        column = nodes[0].of if isinstance(nodes[0], s.Aggregated) and nodes[0].aggregate == "sum" else nodes[0]
+        if nodes[1:] or not (
+            isinstance(column, Column) and column.table is subject and self.nouns.own[column] == "total"
+        ):
+            return ""
+        return f"the total of {f'each {self.nouns.one[subject]}' if column is nodes[0] else self.nouns.many[subject]}"
 
     def tests(self, tests: Sequence[s.Test], subject: Table | None = None) -> str:
         clauses = []
@@ -146,12 +167,16 @@ class Paraphraser:
             return f"there is {with_article(self.nouns.one[test.subject])}"
         if test.operator == "has":
             return f"there is a link by the {self.term(test.subject, subject)}"
-        return f"the {self.term(test.subject, subject)} {self.comparison(test, subject)}"
+        return f"{self.the(test.subject, subject)} {self.comparison(test, subject)}"
 
     def comparison(self, test: s.Test, subject: Table | None = None) -> str:
         verb = (_is_a_date(test.subject) and _IN_TIME.get(test.operator)) or _OPERATORS[test.operator]
         if test.operator in ("=", "!=") and isinstance(period := test.values[0], s.Period):
             verb += " on" if period.first == period.last else " in"
+        elif test.operator in ("<=", ">=") and isinstance(period := test.values[0], s.Period):
+            verb = (
+                f"is {'on' if period.first == period.last else 'in'} or {'before' if '<' in test.operator else 'after'}"
+            )
         return f"{verb} {' and '.join(self.value(each, test, subject) for each in test.values)}".strip()
 
     def value(self, value: s.Value, test: s.Test, subject: Table | None = None) -> str:
@@ -159,7 +184,7 @@ class Paraphraser:
             is_simple = not (value.tests or value.order or value.groups or value.limit is not None or value.columns[1:])
             return self.selection(value) if is_simple else f"({self.selection(value)})"
         if isinstance(value, Column):
-            return f"the {self.term(value, subject)}"
+            return self.the(value, subject)
         if isinstance(value, s.Period):
             return _period(value)
         if isinstance(test.subject, s.Bucket) and isinstance(value, float):
@@ -203,7 +228,7 @@ class Paraphraser:
             else:
                 named[at : at + len(labels)] = [group]
         if not hidden:
-            return self.terms(named, subject)
+            return self.terms(named, subject) + " (namesakes together)" * _merges_namesakes(named)
         return f"{self.terms(hidden, subject)} ({f'showing {self.terms(named, subject)}' if named else 'not shown'})"
 
     def _head(self, selection: s.Selection, subject: Table | None) -> tuple[str, str]:
@@ -223,9 +248,10 @@ class Paraphraser:
         if is_one_each and subject and tuple(columns) == subject.labels:
             return f"{once}{many}", ""
         shown = f"the {once}{self.terms(columns, subject)}"
-        if is_one_each or not groups:
-            return f"{shown} {'of' if is_one_each else 'among'} {many}", ""
-        return f"{shown} of {many}", f"for each {self.terms(groups, subject)}"
+        if not (is_one_each or groups):
+            return f"{shown} among {many}", ""
+        shown = (subject and not once and self._total_in(columns, subject)) or f"{shown} of {many}"
+        return shown, "" if is_one_each else f"for each {self.terms(groups, subject)}"
 
     def _either(self, some: list[s.Test], subject: Table | None) -> str:
         first, *others = some
@@ -255,6 +281,13 @@ def subject_of(selection: s.Selection) -> Table | None:
     """The table of the first figure, or else of the first column."""
     shown = sorted(selection.columns, key=lambda each: not s.is_aggregated(each))
     return next((table for each in shown for table in s.tables_of(each)), None)
+
+
+def _merges_namesakes(groups: Sequence[Any]) -> bool:
+    """Whether they are just the names of a table's rows, which "for each owner" would keep apart."""
+    if not (groups and isinstance(first := groups[0], Column) and set(groups) == set(first.table.labels)):
+        return False
+    return first.words[-1] == "name" and not any(each.contents.is_unique for each in groups)
 
 
 def _is_a_count(node: object) -> bool:

@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from decimal import Decimal
 from functools import lru_cache, partial
 from hashlib import blake2b
+from operator import methodcaller
 from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
@@ -153,4 +154,4 @@ def _compared(cell: object) -> str:
 def _builder(plan: Plan) -> Callable[[Translator], Select]:
     if isinstance(plan, a.Overall):
         return partial(Translator.scalar, question=plan)
-    return partial(Translator.table, table=plan)
+    return methodcaller("table", plan)

@@ -7,6 +7,7 @@ from domains.database.index import MAX_LETTERS, WHOLE, key_of
 from domains.database.naming import singular
 from domains.database.schema import Column
 from domains.database.survey import Place, Survey, place_of
+from domains.database.variants import plain
 from kb.query.store import QueryTooLarge
 
 __all__ = ["Hit", "How", "Values", "key_of"]
@@ -67,12 +68,19 @@ class Values:
 
     def spellings(self, column: Column, value: str) -> Sequence[str]:
         """The column's values that differ from it only in case or in spaces at the ends."""
+        return self._stored_as(column, value) or [value]
+
+    def lacks(self, column: Column, value: str) -> bool:
+        """Whether it is known that the column has no such text. The index has only short ones, with letters."""
+        return len(value) <= MAX_LETTERS and bool(key_of(value)) and not self._stored_as(column, value)
+
+    def _stored_as(self, column: Column, value: str) -> list[str]:
         survey, place = self._survey, place_of(column)
         if column.type == "text" and place in self._columns and not survey.lists(place):
             alike = survey.spelt_like(place, value)
         else:
             alike = [text for _, at, text, _ in survey.index.entries(key_of(value)) if survey.places[at] == place]
-        return [text for text in alike if text.strip().casefold() == value.strip().casefold()] or [value]
+        return [text for text in alike if plain(text) == plain(value)]
 
     def _hit(self, number: int, text: str, how: How, rivals: int = 1) -> Hit:
         return Hit(self._columns[self._survey.places[number]], text, how, rivals)

@@ -50,8 +50,7 @@ def chat(readings):
         (
             "top 5 customers by revenue",
             [BY_TOTAL, BY_LINES],
-            "By revenue, do you mean  1 the overall total of invoices"
-            "  2 the sum of unit price times quantity of invoice lines",
+            "By revenue, do you mean  1 the total of invoices  2 the sum of unit price times quantity of invoice lines",
         ),
         (
             "invoices in 2024",
@@ -66,7 +65,7 @@ def chat(readings):
         (
             "open invoices in paris",
             [f'{COUNT} where city = "Paris" and paid_date missing', f'{COUNT} where city = "Paris"'],
-            "Which rows do you mean?  1 where the paid date is missing  2 with no further condition",
+            "Of those where the city is “Paris”, which do you mean?  1 where the paid date is missing  2 all of them",
         ),
         (
             "invoices by place",

@@ -6,6 +6,7 @@ import pytest
 
 from assistant import Assistant
 from domains.database import selection as s
+from domains.database.naming import shown_words
 from domains.database.notation import period, read_selection, written
 
 AIRLINE = """
@@ -38,12 +39,18 @@ def domain(tmp_path_factory):
         ("show airports, count(flights)", "the number of flights for each airport, joined by the origin"),
         ("show sum(price)", "the sum of the price of flights"),
         ("show pilots order min(price) desc limit 3", "the 3 pilots with the highest minimum price of flights"),
+        ("show pilots order count(flights) desc limit 1", "the one pilot with the most flights"),
         ("show total_price", "the total price of flights"),
         ("show count(flights) where day < 2024-03", "the number of flights where the day is before March 2024"),
     ],
 )
 def test_it_is_plain_english(domain, meaning, english):
     assert domain.words.selection(read_selection(meaning, domain.schema)) == english
+
+
+def test_a_word_is_parted_only_where_the_database_marks_no_words():
+    assert shown_words("PlaylistId", are_marked=True) == ("playlist", "id")
+    assert shown_words("unitprice", are_marked=False) == ("unit", "price")
 
 
 def drawn(schema, draw, depth=1):

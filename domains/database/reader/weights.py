@@ -5,15 +5,37 @@ import math
 from collections.abc import Mapping
 from pathlib import Path
 
+from assistant import HABIT
+
 SHIPPED = Path(__file__).parent
 WEIGHTS = "weights.json"
 
 NETWORK, DECLINED, CONFIDENCE = "the network's score", "declined", "confidence: "
 SUREST = 0.9995
 
+_IN_WORDS = {
+    "a column that nothing names": "uses a column that the message does not name",
+    "a table that nothing names": "uses a table that the message does not name",
+    "a label that nothing names": "shows names that were not asked for",
+    "joins": "joins more tables",
+    "the same again": "repeats the last question",
+    DECLINED: "gives no answer",
+}
+
 
 def weights_in(folder: Path = SHIPPED) -> dict[str, float]:
     return dict(json.loads((folder / WEIGHTS).read_text(encoding="utf-8")))
+
+
+def drawback(feature: str, *, has_more: bool) -> str:
+    """In words, how a reading differs from the best in that feature."""
+    if feature.startswith(HABIT):
+        return "is further from your earlier choices"
+    if feature == NETWORK:
+        return "fits the wording less well"
+    if feature == "actions":
+        return f"has {'more' if has_more else 'fewer'} parts"
+    return f"{'this' if has_more else 'the first'} reading: {_IN_WORDS.get(feature, feature)}"
 
 
 def signs(probability: float, features: Mapping[str, float]) -> dict[str, float]:
