@@ -27,7 +27,9 @@ def parses_alone(domain: Standalone, tokens: Sequence[Token], context: Context, 
     parses = ranked(context)
     if context.is_unsettled and context.topics and parses:
         parses = _apart_from_the_guess(parses, ranked(replace(context, topics=())))
-    return list(_as_chosen(domain, parses, context, _choices_in(model.weights)))
+    heeding = list(_as_chosen(domain, parses, context, _choices_in(model.weights)))
+    can_be_heeded = any(str(note).startswith(CHOSEN) for _, notes in heeding for note in notes)
+    return heeding if can_be_heeded else parses  # what was chosen may not fit here, or may have gone
 
 
 def _apart_from_the_guess(following: list[Noted], fresh: list[Noted]) -> list[Noted]:

@@ -96,6 +96,15 @@ def test_a_chosen_figure_is_brought_in_where_the_search_lacks_it(chat, given):
     assert (reply.act, "avg(invoice_lines.unit_price * invoice_lines.quantity)" in reply.meaning) == ("answer", True)
 
 
+def test_a_choice_that_cannot_be_followed_counts_against_nothing(chat, given):
+    given["total takings"] = ["show sum(quantity)", "show sum(total)"]
+    given["takings by product"] = ["show products, sum(quantity)"]
+    chat.say("total takings")
+    chat.say("2")
+    assert chat.say("takings by product").act == "answer"
+    assert "goes against" not in str(chat.conversation.state.taken.best.reading.notes)
+
+
 def test_the_date_of_a_period_is_remembered_unless_the_message_tells_another(chat, given):
     def either(period):
         return [f"{COUNT} where invoice_date = {period}", (f"{COUNT} where paid_date = {period}", -1.0)]
