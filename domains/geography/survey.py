@@ -4,8 +4,11 @@ Each such part of a question is worked out here for the things that the rest of 
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from heapq import nlargest, nsmallest
 from itertools import pairwise
-from typing import Any
+from operator import ge, le
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -43,6 +46,9 @@ from domains.geography import spelling
 from domains.geography.extents import is_extended, km_from, outline
 from kb.world.globe import Place, places_among
 from kb.world.places import degrees_spanned, positions_in
+
+if TYPE_CHECKING:
+    from kb.world.shapes import Shape
 
 MAX_CANDIDATES = 25_000
 MAX_CENTRES = 120
@@ -123,7 +129,7 @@ class Survey:
     def _passing(self, test: Compare, scope: Set) -> Set | None:
         key, bound = test.key, test.bound
         if key in spelling.KEYS:
-            return _listed([place for place in self._places(scope) if spelling.passes(test, place.name)])
+            return self._numbered([id for id, name, _, _ in self._sketches(scope) if spelling.passes(test, name)])
         if isinstance(key, Distance) and self._is_surveyed(key, scope):
             limit = self._first_figure(bound) if isinstance(bound, Value) else bound
             if not isinstance(limit, int | float):
@@ -171,7 +177,8 @@ class Survey:
         else:
             rows = []
             for km in (*(SEARCH_RADII_KM if isinstance(key, Distance) and not best.highest else ()), None):
-                places = self._places(self._around(key, members, km) if km and isinstance(key, Distance) else members)
+                near = self._around(key, members, km) if km and isinstance(key, Distance) else None
+                places = self._places(near or self._shortlist(best, members, wanted))
                 rows = [Row(*pair) for pair in zip(places, self._figures(key, places), strict=True)]
                 rows = [row for row in rows if row.figure is not None and (km is None or row.figure <= km)]
                 if len(rows) >= wanted:
@@ -184,6 +191,25 @@ class Survey:
             (row for row in rows if row.figure in winning), key=lambda row: (winning.index(row.figure), row.thing.name)
         )
         return [Row(row.thing, _wrapped(row.figure)) for row in won] if key is f.LONGITUDE else won
+
+    def _shortlist(self, best: Best, members: Set, wanted: int) -> Set:
+        """Of very many members, those that their names or positions alone put near the top."""
+        if not self._is_many(members):
+            return members
+        if not isinstance(key := best.key, Distance):
+            found, slack = self._sketches(members), 0
+            figures: list[Any] = [spelling.figure(key, name) for _, name, _, _ in found]
+        elif best.highest and are_points(members) and (shape := self._only_outline(key)):
+            found, slack = [it for it in self._sketches(members) if it[2] is not None], ROUGHNESS_KM
+            figures = shape.km_to_points([it[2:] for it in found]).tolist()
+        else:
+            return members
+        last = (nlargest if best.highest else nsmallest)(wanted, set(figures) if best.rank > 1 else figures)[-1]
+        keeps = partial(le if best.highest else ge, last - slack if slack else last)
+        return self._numbered([it[0] for it, figure in zip(found, figures, strict=True) if keeps(figure)])
+
+    def _only_outline(self, key: Distance) -> "Shape | None":
+        return outline(centres[0], self._context) if len(centres := self._centres(key)) == 1 else None
 
     def _outermost(self, best: Best) -> list[Row] | None:
         """How far each reaches. Longitudes run on past 180, so that Chukotka is the east of Russia."""
@@ -251,6 +277,15 @@ class Survey:
 
     def _is_many(self, members: Set) -> bool:
         return (self._evaluator.evaluate(Count(members)).scalar or 0) > MAX_CANDIDATES
+
+    def _sketches(self, members: Set) -> list[tuple[int, str, float, float]]:
+        """Each one's id, name, latitude and longitude."""
+        return self._evaluator.run(lambda it: it.sketches(members))
+
+    def _numbered(self, ids: Sequence[int]) -> Set:
+        if len(ids) > MAX_CANDIDATES:
+            raise QueryTooLarge(f"more than {MAX_CANDIDATES} places to go through")
+        return _listed(self._context.kb.directory.numbered(ids))
 
     def _places(self, members: Set, most: int = MAX_CANDIDATES) -> list[Place]:
         if (found := self._evaluator.members(members, limit=most)).cut:

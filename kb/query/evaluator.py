@@ -108,7 +108,7 @@ class Evaluator:
             case Overall():
                 return Result(scalar=self._scalar(question))
             case Report() | Combined():
-                cells = self._run(partial(Translator.table, table=question), limit and limit + 1)
+                cells = self.run(partial(Translator.table, table=question), limit and limit + 1)
                 return Result(table=tuple(cells[:limit]), cut=len(cells) > len(cells[:limit]))
             case Summary():
                 return self._summary(question)
@@ -128,7 +128,7 @@ class Evaluator:
         planned, found = self._planned(members), list[Row]()
         kinds = common_kinds([kinds_of(members), key.owners if isinstance(key, Measure) else None])
         for kind in self.kb.catalog.spaces(kinds):
-            listed = self._run(partial(Translator.listing, members=planned, key=key, kind=kind), limit and limit + 1)
+            listed = self.run(partial(Translator.listing, members=planned, key=key, kind=kind), limit and limit + 1)
             found += [Row(self.kb.thing(kind, cells[:-1]), _plain(cells[-1])) for cells in listed]
         rows = found[:limit]
         rows.sort(key=lambda row: (row.thing.name, row.thing.key))
@@ -150,7 +150,8 @@ class Evaluator:
         """The sources of the facts about those things that a question rests on."""
         return self.kb.source_ids(question, things[:SAMPLE_ROWS])
 
-    def _run(self, build: Callable[[Translator], Select], limit: int | None = None) -> list[Any]:
+    def run(self, build: Callable[[Any], Select], limit: int | None = None) -> list[Any]:
+        """The rows of what `build` makes with the data's translator, in the time that is left."""
         return self.kb.select(build, limit, self._deadline or self._next_deadline(), self.trace)
 
     def _next_deadline(self) -> float:
@@ -158,7 +159,7 @@ class Evaluator:
         return max(self._shared_deadline, deadline(MOMENT)) if self._shared_deadline else deadline()
 
     def _scalar(self, question: Scalar) -> Any:
-        return _plain(self._run(lambda it: it.scalar(question))[0][0])
+        return _plain(self.run(lambda it: it.scalar(question))[0][0])
 
     def _count(self, members: Set) -> int:
         return self._count_as_planned(self._planned(members))

@@ -7,6 +7,8 @@ import json
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from kb.query import algebra as a
 from kb.query.builder import Scope
 from kb.query.catalog import Catalog, Kind, Measure, Relation
@@ -41,6 +43,12 @@ class WorldTranslator(Translator):
         return self.read("first", lambda: head.select(cell, limit=self.slot(last_place(best))))[0].select(COUNT)
 
     # Listing a set
+
+    def sketches(self, members: a.Set) -> Select:
+        """Each member's id, name, latitude and longitude, which are far quicker to fetch than all of its cells."""
+        whole = self.listing(members, None, None)
+        cells = dict(zip(self.catalog.homes[None].shown, whole.columns, strict=False))
+        return replace(whole, columns=tuple(cells[name] for name in ("id", "name", "lat", "lon")))
 
     def listed(self, members: a.Set, kind: str | None = None) -> Subject:
         match members:

@@ -53,6 +53,13 @@ which countries are within 500 km of the volga
 how many cities are within 10 km of a river
 how many cities are within 50 km of a volcano
 which cities are in germany
+how many cities are within 50 km of the atlantic ocean
+how many cities are within 300 km of germany
+what is the farthest city from the nile
+how many cities start with z
+which city has the longest name
+what is the highest city in each country
+total population of cities within 100 km of an airport
 """.splitlines()
 
 
