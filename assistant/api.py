@@ -100,7 +100,18 @@ from assistant.parser.bag import Bag, Fill, fill
 from assistant.parser.chart import TooComplex
 from assistant.parser.language import Named
 from assistant.parser.model import HABIT, MISFIT, REMOTE, Model, ModelError
-from assistant.parser.rules import FRAGMENT, GUESS, TELLTALE, UNLIKELY, Feature, GrammarError, Noted, Rule, rule
+from assistant.parser.rules import (
+    FRAGMENT,
+    GUESS,
+    LONG_SHOT,
+    TELLTALE,
+    UNLIKELY,
+    Feature,
+    GrammarError,
+    Noted,
+    Rule,
+    rule,
+)
 from assistant.parser.tokens import Token
 from assistant.settings import Settings
 from assistant.spreadsheets import csv_text
@@ -151,6 +162,7 @@ __all__ = [
     "HABIT",
     "HERE",
     "LAST_MINUTE",
+    "LONG_SHOT",
     "MIDNIGHT",
     "MISFIT",
     "MONTHS",

@@ -75,6 +75,7 @@ class Referent(NamedTuple):
     is_answer: bool = False
     listed: tuple[Thing, ...] = ()  # a set's first members, in the order in which they were shown
     is_listed_whole: bool = True
+    order: int = 0  # rises with each thing that is named or first comes up, so that "the first one" can be told
 
 
 class Context(Struct, frozen=True):
@@ -242,6 +243,9 @@ class Pieces(Protocol):
 
     def odds(self, tag: str) -> float:
         """The same in log units."""
+
+    def called_for(self, prefix: str) -> list[str]:
+        """What follows the prefix, in each tag that it may well call for."""
 
     def anchors(self, category: str) -> list[Any]:
         """The meanings of its annotations of that category that may matter, the likeliest first."""

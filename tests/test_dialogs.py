@@ -11,11 +11,14 @@ from assistant.interfaces.replay.player import play, report, transcript_paths
 
 DIALOGS = Path(__file__).parent.parent / "dialogs"
 PATHS = {path.relative_to(DIALOGS).as_posix(): path for path in transcript_paths(DIALOGS)}
-# In each of these the reader asks a needless question or misreads a turn that the grammar alone gets right.
-DIFFERENT_WITH_THE_READER = {
-    *("asking/noticing", "geography/everyday", "geography/whole_truth", "learning/wording"),
-    *("thread/corrections", "thread/ellipsis", "thread/near_misses", "thread/referring_back", "thread/which_one"),
-    *("travel/forms", "travel/highways", "travel/home", "travel/itineraries", "travel/refusals", "travel/requests"),
+# With the reader, these messages get a needless question. One that no longer does must be struck off.
+ASKED_ABOUT_WITH_THE_READER = {
+    "thread/near_misses.txt": {"population of colorado"},
+    "thread/referring_back.txt": {"fly from boston to that country's capital"},
+    "thread/second_thoughts.txt": {"what about population"},
+    "thread/steering.txt": {"Rome"},
+    "thread/which_one.txt": {"my aunt is in Illinois so that one"},
+    "travel/itineraries.txt": {"the bergen trip"},
 }
 
 
@@ -25,16 +28,16 @@ def test_transcript(name, kb_path, home):
 
 
 @pytest.mark.parametrize("name", PATHS)
-def test_transcript_with_the_encoder(name, kb_path, home, encoder, request):
-    if name.removesuffix(".txt") in DIFFERENT_WITH_THE_READER:
-        request.applymarker(pytest.mark.xfail(reason="the reader changes some of its turns"))
-    replay(PATHS[name], kb_path, home, encoder)
+def test_transcript_with_the_encoder(name, kb_path, home, encoder):
+    replay(PATHS[name], kb_path, home, encoder, ASKED_ABOUT_WITH_THE_READER.get(name, set()))
 
 
-def replay(path, kb_path, home, encoder):
+def replay(path, kb_path, home, encoder, asked_about=frozenset()):
     transcript = read_transcript(path)
     with closing(Assistant(home=home, kb=kb_path, learn=transcript.learns, encoder=encoder)) as assistant:
-        differences = [found for played in play(transcript, assistant) for found in played.differences]
+        differing = [played for played in play(transcript, assistant) if played.differences]
         assert bool(assistant.parser.reader) == bool(encoder), "the reader did not load"
-    if differences:
+    known = [each for each in differing if each.exchange.message in asked_about and each.reply.act == "clarify"]
+    assert sorted(each.exchange.message for each in known) == sorted(asked_about)
+    if differences := [found for each in differing if each not in known for found in each.differences]:
         pytest.fail("\n".join(report(path, differences)), pytrace=False)

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from assistant.dialog.doubts import Choose, Confirm
 from assistant.dialog.interruptions import is_a_remark, keeping_the_choice
-from assistant.dialog.message import Message, Ranking, evidence_of
+from assistant.dialog.message import Message, Ranking
 from assistant.dialog.sharing import phrases_beside
 from assistant.dialog.state import State
 from assistant.domain import Answer, Form
@@ -23,6 +23,7 @@ from assistant.english import choices
 from assistant.english.acts import QUOTES, Command, Defining, Marker, act_phrases, is_idle, starts_more
 from assistant.english.consent import is_a_plain_no, is_a_plain_yes
 from assistant.english.descriptions import Describer, Description
+from assistant.parser.confidence import evidence_of
 from assistant.parser.parser import Parser
 from assistant.parser.reading import Run
 from assistant.parser.rules import Feature

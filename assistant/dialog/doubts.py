@@ -7,12 +7,13 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from assistant.dialog.message import WHOLE, FacetKey, Message, Ranking, Word, evidence_of
+from assistant.dialog.message import WHOLE, FacetKey, Message, Ranking, Word
 from assistant.domain import Facet, Form
 from assistant.english import replies
 from assistant.english.annotators.references import PRONOUN_CATEGORIES
 from assistant.parser.chart import WORD, Item
-from assistant.parser.floating import FLOATING
+from assistant.parser.composers import WEIGHTY
+from assistant.parser.confidence import SHORT, evidence_of, is_a_variant
 from assistant.parser.parser import GUESSING, Parser
 from assistant.parser.reading import Reading, Rival, Run, rivals_among
 from assistant.parser.rules import GUESS, UNLIKELY
@@ -22,7 +23,7 @@ from kb.query.spelling import name_key
 WORTH_ASKING = 0.1  # the chance of one other answer
 WORTH_OFFERING = 0.015  # the chance of an option, once a question is being asked
 SURE_ENOUGH = 0.75
-SURE_WITH_THE_READER = 0.8  # where the confidence is fitted, and so allows for the rivals
+SURE_WITH_THE_READER = 0.87  # where the confidence is fitted, and so allows for the rivals
 GUESS_MARGIN = 4.0  # how far behind the best guess at an unknown word another may score
 OFTEN_MISSPELT = 6.2  # the fame from which a near miss is taken for a name without asking
 COMMON = 5  # the frequency from which a word is seldom a slip for another
@@ -94,15 +95,16 @@ def weighed(ranking: Ranking, parser: Parser) -> Doubt | Ranking | None:
     reading, is_first = best.reading, not ranking.message.questions
     if is_first and reading.domain is None and others and _is_only_misspelt(others[0]):
         return Confirm(replace(ranking, best=others[0]))
-    is_strained = not isinstance(reading.domain, Form) and bool(reading.omissions)
+    is_strained = not isinstance(reading.domain, Form) and _is_strained(ranking, parser)
     if is_first and (reading.domain is None or is_strained) and (choice := _about_a_word(ranking, parser)):
         return choice
     if reading.domain is None or message.questions >= MAX_QUESTIONS:
         return None
     contenders = [rival for rival in (best, *others) if rival.reading.domain and rival.probability >= WORTH_OFFERING]
     is_fitted = evidence_of(ranking.readings) is not None and not message.was_refused
-    if is_fitted and ranking.best.probability >= SURE_WITH_THE_READER:
-        contenders = [rival for rival in contenders if _is_a_variant(rival.reading, reading)]
+    enough = SURE_WITH_THE_READER if is_fitted else SURE_ENOUGH
+    if is_fitted and ranking.best.probability >= enough:
+        contenders = [rival for rival in contenders if is_a_variant(rival.reading, reading)]
     if is_first and (long_shot := _long_shot(contenders, message)):
         return Confirm(replace(ranking, best=long_shot))
     runner_up = contenders[1].probability if len(contenders) > 1 else 0.0
@@ -115,21 +117,23 @@ def weighed(ranking: Ranking, parser: Parser) -> Doubt | Ranking | None:
         chance += runner_up
     if not isinstance(reading.domain, Form) and (is_strained or _swaps_a_common_word(reading, message, parser)):
         return ranking if any(key == WHOLE for key, _ in message.agreed) else Confirm(ranking)
-    is_unsure = not message.is_in_scope and (
-        chance < (SURE_WITH_THE_READER if is_fitted else SURE_ENOUGH) or message.was_refused or reading.has(GUESS)
-    )
+    is_unsure = not message.is_in_scope and (chance < enough or message.was_refused or reading.has(GUESS))
     if is_unsure and "empty answer" in reading.notes and chance > 0.5 and not message.was_refused:
         answer = reading.domain.answer(reading.meaning, reading.outcome, message.context)
         is_unsure = answer.act != "decline"  # saying what is not held can hardly be wrong
     return Confirm(ranking) if is_unsure or (is_first and _drops_a_telling_word(reading, message)) else ranking
 
 
-def _is_a_variant(one: Reading, other: Reading) -> bool:
-    """Whether the two differ in what the reader cannot tell: a name's bearer, or the sense of "next Friday"."""
-    bearers = other.bearers()
-    is_one_parse = one.items is other.items and one.edits is other.edits and not one.has(FLOATING)
-    differs_in_a_name = any(bearers.get(run, thing) != thing for run, thing in one.bearers().items())
-    return one is other or differs_in_a_name or (is_one_parse and "pronoun: " not in str(one.notes))
+def _is_strained(ranking: Ranking, parser: Parser) -> bool:
+    """Whether a question leaves out a word that may matter. In a short one, any rare word may."""
+    reading, tokens, evidence = ranking.best.reading, ranking.message.tokens, evidence_of(ranking.readings)
+    if evidence is None:
+        return bool(reading.omissions)
+    meant = (skip for skip in reading.skipped() if evidence.passing[skip.start] < 0.5)
+    is_rare = any(
+        it.meaning in ("english", "unknown") and parser.lexicon.is_rare(tokens[it.start].word) for it in meant
+    )
+    return (is_rare and len(tokens) <= SHORT) or any(skip.meaning in WEIGHTY for skip in reading.omissions)
 
 
 def _swaps_a_common_word(reading: Reading, message: Message, parser: Parser) -> bool:
@@ -230,7 +234,9 @@ def _about_a_word(ranking: Ranking, parser: Parser) -> Choose | None:
         return None
     position, options, answers = rare[0], dict[str, Option](), set()
     hints = message.hints._replace(words=((position, parser.key_words),))
-    guesses = parser.read(message.tokens, message.context, GUESSING, hints)
+    # The reader sees the word and not the guess, so it is asked only to tell whether the message is in scope at all.
+    search = GUESSING._replace(reads=ranking.best.reading.domain is None)
+    guesses = parser.read(message.tokens, message.context, search, hints)
     floor = max(guesses[0].score - GUESS_MARGIN, *(reading.score - 1 for reading in guesses if reading.domain is None))
     for guess in (guess for guess in guesses if guess.score > floor and "empty answer" not in guess.notes):
         leaves = [node for node in guess.nodes() if node.category is WORD]

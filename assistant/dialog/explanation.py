@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
-from assistant.dialog.message import Message, Ranking, evidence_of
+from assistant.dialog.message import Message, Ranking
 from assistant.dialog.state import State
 from assistant.domain import Form, Json
 from assistant.english.annotators.times import format_duration
 from assistant.parser.chart import SKIPPED, WORD, Item
+from assistant.parser.confidence import evidence_of
 from assistant.parser.evidence import HINT, PLAIN
 from assistant.parser.induced.pieces import Piece
 from assistant.parser.language import Named

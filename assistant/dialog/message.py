@@ -11,8 +11,7 @@ from assistant.dialog.strays import without_strays
 from assistant.domain import Context, Facet, Form
 from assistant.english import replies
 from assistant.english.words import sentence
-from assistant.parser.confidence import confidence
-from assistant.parser.evidence import Evidence
+from assistant.parser.confidence import confidence, evidence_of
 from assistant.parser.lexicon import Entry
 from assistant.parser.model import HABIT
 from assistant.parser.parser import NO_HINTS, QUICK, THOROUGH, Hints, Parser
@@ -74,7 +73,9 @@ class Message(Struct, frozen=True):
             odds = parser.model.score([*domain.signs(best.probability, features).items(), *habits])
             chance = min(best.probability, 1.0 if self.is_in_scope else 1 / (1 + math.exp(-odds)))
             return Ranking(self, readings, best._replace(probability=chance))
-        return Ranking(self, readings, best._replace(probability=confidence(best, parser.model)))
+        return Ranking(
+            self, readings, Rival(_as_worded(best.reading, readings), confidence(best, readings, parser.model))
+        )
 
     def facets(self, reading: Reading) -> dict[FacetKey, Facet]:
         """The respects in which a reading may differ from others."""
@@ -132,9 +133,13 @@ class Ranking(Struct, frozen=True):
         return sorted(things, key=lambda thing: (-thing.fame, thing.key))
 
 
-def evidence_of(readings: list[Reading]) -> Evidence | None:
-    """The reader's scores, if it was consulted. "Out of scope" carries them."""
-    return next((reading.outcome.result for reading in readings if reading.domain is None), None)
+def _as_worded(best: Reading, readings: list[Reading]) -> Reading:
+    """Of the ways to one answer, that of a whole parse keeps the message's own order, which later ones may refer to."""
+    evidence = evidence_of(readings)
+    strict = evidence.strict.reading if evidence and evidence.strict else None
+    if strict is None or strict.answer != best.answer or strict.weighty_skips():
+        return best
+    return next((each for each in readings if (each.answer, each.meaning) == (strict.answer, strict.meaning)), best)
 
 
 def _is_a_namesake(reading: Reading) -> bool:

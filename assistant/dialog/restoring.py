@@ -110,14 +110,14 @@ class Restorer:
         return Topic(self._domain(saved.meaning[0]), meaning, saved.need, saved.confidence, saved.opened_by, saved.done)
 
     def _referent_at(self, number: int) -> Referent | None:
-        value, age, is_answer, keys, is_whole = astuple(self._saved.referents[number])
+        value, age, is_answer, keys, is_whole, order = astuple(self._saved.referents[number])
         if isinstance(value, dict):
-            return Referent(value, age, is_answer)
+            return Referent(value, age, is_answer, order=order)
         if (meaning := self._read(value)) is None:
             return None
         found = {it.key: it for it in self._blank.finder(self._domain(value[0]).database)(list(keys))} if keys else {}
         listed = tuple(found[key] for key in keys) if len(found) == len(set(keys)) else ()
-        return Referent(meaning, age, is_answer, listed, is_whole)
+        return Referent(meaning, age, is_answer, listed, is_whole, order)
 
     def _ranking_at(self, number: int) -> Ranking | None:
         saved = self._saved.rankings[number]

@@ -32,6 +32,7 @@ class SavedReferent(Struct, omit_defaults=True):
     is_answer: bool = False
     listed: tuple[str, ...] = ()  # the things' keys
     is_listed_whole: bool = True
+    order: int = 0
 
 
 class SavedRanking(Struct, omit_defaults=True):

@@ -80,9 +80,9 @@ class Saver:
         return SavedDoubt(self.rankings(doubt.ranking))
 
     def _referent(self, referent: Referent) -> SavedReferent:
-        value, age, is_answer, listed, is_whole = referent
+        value, age, is_answer, listed, is_whole, order = referent
         written = value if isinstance(value, dict) else self._owned(value)
-        return SavedReferent(written, age, is_answer, tuple(thing.key for thing in listed), is_whole)
+        return SavedReferent(written, age, is_answer, tuple(thing.key for thing in listed), is_whole, order)
 
     def _owned(self, value: Any) -> Written:
         """With the first domain that reads it back, since two databases may have the same names and keys."""

@@ -183,10 +183,18 @@ def _referents(took: e.Took, earlier: tuple[Referent, ...]) -> tuple[Referent, .
     if answer and answer.listed:
         is_whole = len(answer.listed) <= MAX_LISTED
         new[0] = new[0]._replace(listed=tuple(answer.listed[:MAX_LISTED]), is_listed_whole=is_whole)
+    new = [each._replace(order=_order(each.value, took.named, earlier)) for each in new]
     for referent in (*new, *(old._replace(age=old.age + 1) for old in earlier)):
         if isinstance(referent.value, dict) or all(referent.value != other.value for other in found):
             found.append(referent)
     return tuple(found[:MAX_REFERENTS])
+
+
+def _order(value: object, named: tuple[object, ...], earlier: tuple[Referent, ...]) -> int:
+    last = max((each.order for each in earlier), default=0)
+    if value in named:
+        return last + 1 + named.index(value)
+    return next((each.order for each in earlier if each.value == value), last + 1 + len(named))
 
 
 def _dates(answer: Answer | None) -> list[date]:

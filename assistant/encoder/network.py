@@ -5,9 +5,8 @@ import logging
 import random
 import warnings
 from collections import Counter
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,7 +20,6 @@ from assistant.encoder.pretrained import WIDTH
 from assistant.encoder.reader import Labels, Numbering, Row
 from assistant.parser.evidence import FOREIGN, PASSING, PLAIN
 
-NETWORKS = 2
 HIDDEN = 160
 BATCH = 64
 RATE = 3e-3
@@ -91,23 +89,25 @@ def labels_of(rows: Sequence[Row]) -> Labels:
 
 
 class Trainer:
-    def __init__(self, labels: Labels, seed: int) -> None:
+    def __init__(self, labels: Labels, networks: int, seed: int) -> None:
         torch.manual_seed(seed)
-        torch.set_num_threads(1)  # each network has a thread of its own
-        self._numbering, self._seed = Numbering(labels), seed
-        self._networks = Ensemble(Network(labels) for _ in range(NETWORKS))
+        torch.set_num_threads(1)
+        self._numbering, self._random = Numbering(labels), random.Random(seed)
+        self._networks = Ensemble(Network(labels) for _ in range(networks))
 
-    def fit(self, rows: Sequence[Row], vectors: Sequence[Any], epochs: int, rate: float) -> None:
-        by_length: dict[int, list[Batch]] = {}
-        for row, encoded in zip(rows, vectors, strict=True):
-            by_length.setdefault(len(encoded), []).append(self._arrays(row, encoded))
-        with ThreadPoolExecutor(NETWORKS) as pool:
-            fit = partial(self._fit, groups=list(by_length.values()), epochs=epochs, rate=rate)
-            list(pool.map(fit, range(NETWORKS)))
+    def prepared(self, rows: Sequence[Row], vectors: Sequence[Any]) -> list[Batch]:
+        return list(map(self._arrays, rows, vectors))
 
-    def _fit(self, number: int, groups: list[list[Batch]], epochs: int, rate: float) -> None:
-        network, chance = self._networks[number].train(), random.Random(f"{self._seed} {number}")
-        steps = epochs * sum(-(-len(some) // BATCH) for some in groups)
+    def fit(self, rows: Sequence[Sequence[Batch]], epochs: int, rate: float) -> None:
+        """Each network on its own rows. One after the other, so that a seed always gives the same result."""
+        for network, own in zip(self._networks, rows, strict=True):
+            by_length: dict[int, list[Batch]] = {}
+            for row in own:
+                by_length.setdefault(len(row.vectors), []).append(row)
+            self._fit(network.train(), list(by_length.values()), epochs, rate)
+
+    def _fit(self, network: Any, groups: list[list[Batch]], epochs: int, rate: float) -> None:
+        chance, steps = self._random, epochs * sum(-(-len(some) // BATCH) for some in groups)
         optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
         schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate * RATE, total_steps=steps, pct_start=0.1)
         for _ in range(epochs):
@@ -122,24 +122,23 @@ class Trainer:
                 optimizer.step()
                 schedule.step()
 
-    def save(self, path: Path) -> None:
-        """As an ONNX graph that names its own labels."""
+    def save(self, path: Path, only: int | None = None) -> None:
+        """All the networks or one, as an ONNX graph that names its own labels."""
         labels, names = self._numbering.labels, ["vectors", "marks", "state", "last"]
         sizes = (1, 3, WIDTH), (1, 3, len(labels.marks)), (1, len(labels.state)), (1, len(labels.tags))
-        logging.disable(logging.WARNING)  # the exporter and the quantiser advise on cases that do not arise here
-        warnings.filterwarnings("ignore", module="torch")
-        torch.onnx.export(
-            self._networks.eval(),
-            tuple(torch.zeros(size) for size in sizes),
-            str(path),
-            input_names=names,
-            output_names=["roles", "tags"],
-            dynamic_axes={name: {1: "words"} for name in ("vectors", "marks", "roles")},
-            dynamo=False,
-        )
-        quantize_dynamic(
-            path, path, op_types_to_quantize=["MatMul", "Gemm", "LSTM"], per_channel=True, reduce_range=True
-        )
+        with _quietly():
+            torch.onnx.export(
+                (self._networks if only is None else Ensemble([self._networks[only]])).eval(),
+                tuple(torch.zeros(size) for size in sizes),
+                str(path),
+                input_names=names,
+                output_names=["roles", "tags"],
+                dynamic_axes={name: {1: "words"} for name in ("vectors", "marks", "roles")},
+                dynamo=False,
+            )
+            quantize_dynamic(
+                path, path, op_types_to_quantize=["MatMul", "Gemm", "LSTM"], per_channel=True, reduce_range=True
+            )
         graph = onnx.load(path)
         onnx.helper.set_model_props(graph, {"labels": json.dumps(labels)})
         onnx.save(graph, path)
@@ -154,6 +153,18 @@ class Trainer:
         tags[[numbers.tags[tag] for tag in row.tags if tag in numbers.tags]] = True
         marks, state, last = (array.astype(bool) for array in numbers.arrays(row.inputs))
         return Batch(vectors, marks, state, last, allowed, tags)
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """The exporter and the quantiser advise on cases that do not arise here."""
+    level = logging.root.manager.disable
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.disable(level)
 
 
 def _loss(network: Any, batch: Batch) -> Any:

@@ -17,7 +17,9 @@ DEFAULT_NOW = "2027-01-04T09:00:00"  # fixed, so that an example with no clock a
 ASKED = ("choice", "confirmation", "correction")
 NAMESAKE = "choice of namesake"  # which moves a leaning to that one thing, and no other weight
 LABELS = ("meaning", "meanings", "values", "same_as", "sql", "trip", "form", "decline", "act")
-_NOT_LABELS = frozenset({"id", "db", "text", "now", "turns", "asked", "settled", "rejected", "how", "new", "spans"})
+_NOT_LABELS = frozenset(
+    {"id", "db", "text", "now", "turns", "asked", "settled", "rejected", "how", "new", "spans", "weight"}
+)
 
 
 class Utterance(NamedTuple):
@@ -40,6 +42,7 @@ class Example(NamedTuple):
     now: datetime
     turns: tuple[Utterance, ...]
     kb: Path | None = None  # None for the default knowledge base
+    weight: float = 1.0  # in training
 
 
 _Text = Annotated[str, Meta(pattern=r"\S")]
@@ -77,6 +80,7 @@ class _Line(Struct):
     form: Annotated[str, Meta(min_length=1)] | None = None
     slots: dict[str, str] | None = None
     new: bool = False
+    weight: Annotated[float, Meta(gt=0, le=100)] = 1.0
     spans: tuple[tuple[int, int, str], ...] = ()
 
 
@@ -137,4 +141,4 @@ def example_of(line: Json, kb: Path | None = None) -> Example:
         now = datetime.fromisoformat(line.get("now", DEFAULT_NOW))
     except ValueError as error:
         raise ValueError(f'"now" must be a time such as "{DEFAULT_NOW}"') from error
-    return Example(str(line.get("id", "")), now, tuple(turns), kb)
+    return Example(str(line.get("id", "")), now, tuple(turns), kb, line.get("weight", 1.0))

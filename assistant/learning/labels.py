@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from assistant.domain import Context, Form, Json
 from assistant.faults import InputError
+from assistant.parser.evidence import ROUNDED
 from assistant.parser.reading import Reading
 from assistant.standalone import Standalone
 from kb.errors import KnowledgeBaseError
@@ -16,6 +17,7 @@ from kb.query.terms import Frame, Symbol, walk
 from kb.query.things import Thing
 
 DEFAULT_TOLERANCE = 1e-3
+MAX_ANSWERED = 6  # readings whose values are worked out, to compare with those of another wording
 
 
 class LabelError(InputError):
@@ -26,6 +28,31 @@ def alike(readings: Sequence[Reading], meant: Reading) -> list[bool]:
     """Whether each means the same, or gives the same answer where that can hardly be luck."""
     is_telling = not is_trivial(meant)
     return [each.answer == meant.answer and (is_telling or each.meaning == meant.meaning) for each in readings]
+
+
+def much_alike(readings: Sequence[Reading], meant: Reading, context: Context) -> list[bool]:
+    """Or gives the same values in another form, since a label rounds the figures that it repeats."""
+    right = alike(readings, meant)
+    if is_trivial(meant):
+        return right
+    if (isinstance(meant.domain, Form) and right[0]) or not (wanted := _values(meant, context)):
+        return right
+    most = 1 if isinstance(meant.domain, Form) else MAX_ANSWERED  # a form's answer may take long
+    for at, each in enumerate(readings[:most]):
+        right[at] = right[at] or (each.domain is meant.domain and _same_values(wanted, _values(each, context), ROUNDED))
+    return right
+
+
+def _values(reading: Reading, context: Context) -> list[Json]:
+    """Only those that tell one question from another."""
+    domain = reading.domain
+    if domain is None or "very long answer" in reading.notes:
+        return []
+    if isinstance(domain, Form) and domain.need(reading.meaning, context):
+        return []
+    values = domain.answer(reading.meaning, reading.outcome, context).values or []
+    telling = ("number",) if isinstance(domain, Form) else ("number", "name")
+    return values if all(not value.keys().isdisjoint(telling) for value in values) else []
 
 
 def agreeing(readings: Sequence[Reading], label: Json, context: Context) -> list[bool]:

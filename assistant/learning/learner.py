@@ -11,7 +11,7 @@ from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 from assistant.domain import Json
-from assistant.parser.model import CHOSEN, FAVOURED, HABIT, OF_A_WORD, UNTRAINED, Model, softmax
+from assistant.parser.model import CHOSEN, FAVOURED, HABIT, OF_A_WORD, RANKED, UNTRAINED, Model, softmax
 from assistant.parser.parser import Parser
 from assistant.parser.reading import Reading
 
@@ -19,12 +19,13 @@ RATE = 0.35
 PULL = 0.004  # towards the starting weights, at each update
 WORD_DROPOUT = 0.25  # hiding what is known of single words teaches the model what to do with words it has never seen
 TEMPERATURES = [tenths / 10 for tenths in range(6, 21)]
+BEYOND_DOUBT, MAX_INSISTING = 0.96, 20  # a probability, and the passes that may be spent on reaching it
 STEP = 1.6  # the most that one lesson moves the odds between two readings, in log units
 MARGIN = 3.0  # a right reading this far ahead needs no more help
 
 _OF_A_NEIGHBOUR = ("before: ", "next: ")
 # These bear on nearly every message, so one person's lessons leave them alone.
-_GENERAL = ("out of scope:", "domain: ", "name: ", "topic: ", "reader: ", FAVOURED, CHOSEN)
+_GENERAL = ("out of scope:", "domain: ", "name: ", "topic: ", "reader: ", RANKED, FAVOURED, CHOSEN)
 
 Vector = dict[str, float]
 
@@ -113,6 +114,18 @@ def averaged(optimizers: Sequence[Optimizer], cases: Sequence[Case], epochs: int
             optimizer.epoch(cases)
             totals.update(optimizer.weights if epoch <= last else {})
     return {name: total / (len(optimizers) * last) for name, total in totals.items()}
+
+
+def insisted(weights: Mapping[str, float], cases: Sequence[Case], seed: int) -> Vector:
+    """After small steps on any of the cases whose right readings are still in doubt."""
+    optimizer = Optimizer(weights, seed, RATE / 3)
+    for _ in range(MAX_INSISTING):
+        shares = (zip(softmax(scores(case, optimizer.weights)), case.right, strict=True) for case in cases)
+        chances = [sum(share for share, is_right in some if is_right) for some in shares]
+        optimizer.epoch(
+            [case._replace(lexical=()) for case, it in zip(cases, chances, strict=True) if it < BEYOND_DOUBT]
+        )
+    return optimizer.weights
 
 
 def step(

@@ -44,15 +44,16 @@ def row_of(trial: Trial, parser: Parser) -> Row | None:
     else:
         named = named_ids(sentence.annotations)
         held = [*context.focus, *(topic.meaning for topic in context.topics)]
-        known = named | {thing.id for each in held for thing in roles_in(each)}
+        known = named | {it for each in held for thing in roles_in(each) for it in (thing.id, *thing.within)}
         if not any(trial.right) and any(thing.id not in known for thing in roles_in(gold.meaning)):
             return None
         tags = {
             each for tag in tags_of(gold.domain, gold.meaning, gold.edits, context, named) for each in tag.split(EITHER)
         }
         roles = _parsed_roles(gold, sentence, trial.parsed) if any(trial.right) else _aligned_roles(gold, sentence)
+    needed = _needed_names(gold, sentence, trial)
     for start, end, role in trial.spans or ():
-        for at in (at for at, token in enumerate(trial.tokens) if start <= token.start < end):
+        for at in (at for at, token in enumerate(trial.tokens) if start <= token.start < end and at not in needed):
             if role == PASSING or (roles[at] in (IDLE, USED, MEANT) and sentence.classes()[at] not in LITTLE):
                 roles[at] = Roles((role,)) if role else MEANT
     if trial.spans is not None and gold.domain:  # the example marks all that is said in passing
@@ -61,6 +62,17 @@ def row_of(trial: Trial, parser: Parser) -> Row | None:
             for at, each in enumerate(roles)
         ]
     return Row(sentence.inputs(), roles, tags)
+
+
+def _needed_names(gold: Reading, sentence: Sentence, trial: Trial) -> set[int]:
+    """Those that only a remark gives, as in "My aunt is in Ravello. Where is that?". They are not idle."""
+    if gold.domain is None or any(trial.right):
+        return set()
+    names = [item for item in sentence.annotations if isinstance(item.meaning, Named)]
+    given = {thing.id for each in (*trial.context.focus, gold.edits and gold.edits.meaning) for thing in roles_in(each)}
+    given |= named_ids(item for item in names if item.start in trial.parsed)
+    missing = {thing.id for thing in roles_in(gold.meaning)} - given
+    return {at for item in names if missing & named_ids([item]) for at in range(item.start, item.end)}
 
 
 def _parsed_roles(reading: Reading, sentence: Sentence, parsed: Sequence[int]) -> list[Roles]:

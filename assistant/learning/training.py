@@ -5,6 +5,7 @@ What the parser finds depends on the weights, so examples are parsed in growing 
 
 import os
 import random
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import closing
@@ -18,27 +19,30 @@ from assistant.assistant import Assistant
 from assistant.domain import Form, Progress
 from assistant.encoder.reader import Row
 from assistant.learning.examples import Example
-from assistant.learning.labels import is_trivial
-from assistant.learning.learner import Case, Optimizer, averaged, case_of
-from assistant.learning.reader_training import ReaderTraining
+from assistant.learning.hearings import fitted
+from assistant.learning.learner import Case, Optimizer, averaged, case_of, insisted
+from assistant.learning.reader_training import FOLDS, ReaderTraining
 from assistant.learning.rows import row_of
-from assistant.learning.trials import Trial, trials
+from assistant.learning.trials import Trial, credited, trials
 from assistant.parser.chart import Beam
 from assistant.parser.model import Model
 from assistant.parser.parser import Search
+from assistant.parser.reading import Reading
+from assistant.parser.rules import LONG_SHOT
 
 SEARCH = Search(Beam(10, 8.0), readings=14, margin=10.0)
 BATCH_ENDS = (0.03, 0.1, 0.25, 0.55, 1.0)  # as shares of all the examples
-PARSED_AGAIN = 0.25  # the first batches met a raw model
+PARSED_AGAIN = 0.1  # the first batches met a raw model
 HELD_OUT = 0.12
 EPOCHS_BETWEEN, EPOCHS_AFTER = 2, 3
-RUNS, EPOCHS, EPOCHS_AVERAGED = 3, 10, 3
+RUNS, EPOCHS, AVERAGED = 3, 8, 3
+FOLD, EPOCHS_WITHOUT = 0.3, 5  # the share of the examples that each of the reader's networks first does without
 IN_CONTEXT = 5  # every so many examples
 CHUNK = 40
-LUCKY_WEIGHT = 0.3
 LOOSE_WEIGHT = 0.4  # of a turn in free wording, whose label may be met by ignoring its words
 MAX_SKIPPED, MAX_SKIPPED_IN_A_FORM = 1, 2  # telling words, in such a turn
-NEGLIGIBLE = 0.05  # smaller weights are not kept
+NEGLIGIBLE = 0.1  # smaller weights are not kept
+RAREST, MANY = 2.0, 5_000  # with so many examples, a feature that names a word needs cases of that weight in all
 
 
 class Parsed(NamedTuple):
@@ -63,14 +67,15 @@ class Training:
         context = get_context("spawn") if reader else None  # PyTorch's threads do not survive a fork
         with ProcessPoolExecutor(min(os.cpu_count() or 1, 8), context) as pool:
             model = self.parse(pool, with_rows=bool(reader))
-            fitted = self.train_reader(pool, model, *reader) if reader else {}
-        return Model(self.final_weights() | fitted, model.temperature)
+            of_the_reader = self.train_reader(pool, model.temperature, *reader) if reader else {}
+        return Model(self.final_weights() | of_the_reader, model.temperature)
 
     def parse(self, pool: Executor, *, with_rows: bool) -> Model:
         """Gives the model that all but the held-out examples make."""
         ends = [round(share * len(self.examples)) for share in BATCH_ENDS]
-        batches = [*map(range, [0, *ends], ends), range(round(PARSED_AGAIN * len(self.examples)))]
-        done, work = 0, (2.5 if with_rows else 1.15) * sum(map(len, batches))
+        again = [at for at, each in enumerate(self.examples) if at < PARSED_AGAIN * ends[-1] or each.weight > 1]
+        batches: list[Sequence[int]] = [*map(range, [0, *ends], ends), again]
+        done, work = 0, (3.3 if with_rows else 1.15) * sum(map(len, batches))
         for batch in batches:
             chunks = [batch[start : start + CHUNK] for start in range(0, len(batch), CHUNK)]
             tasks = ([self.examples[number] for number in chunk] for chunk in chunks)
@@ -82,21 +87,35 @@ class Training:
                 self.optimizer.epoch(self._cases(self.parsed.keys() - self.held_out))
         return Model(dict(self.optimizer.weights), self.optimizer.best_temperature(self._cases(self.held_out)))
 
-    def train_reader(self, pool: Executor, model: Model, encoder: Path, output: Path) -> dict[str, float]:
-        shares = (0.4 + 0.04 * step for step in range(100))
-        reader = ReaderTraining(
-            encoder, output, pool, self._seed, lambda step: self._progress(step, min(0.95, next(shares)))
-        )
-        reader.fit_network(self.rows(self.parsed.keys() - self.held_out))
-        fitted = reader.fit_weights([self.examples[number] for number in sorted(self.held_out)], self._home, model)
-        reader.finish_network(self.rows(self.held_out))
-        return fitted
+    def train_reader(self, pool: Executor, temperature: float, encoder: Path, output: Path) -> dict[str, float]:
+        shares = (0.3 + 0.06 * step for step in range(100))
+        reader = ReaderTraining(encoder, pool, self._seed, lambda step: self._progress(step, min(0.95, next(shares))))
+        folds, heard = self.folds(), []
+        reader.fit_networks([self.rows(fold) for fold in folds])
+        for at, fold in enumerate(folds[:FOLDS]):
+            # What is given more weight must hold with the reader too, so it is read whether it is held out or not.
+            numbers = sorted({*fold, *(number for number in folds[-1][at::FOLDS] if self.examples[number].weight > 1)})
+            model = Model(self.weights_without(fold), temperature)
+            heard += reader.hear(at, [self.examples[number] for number in numbers], self._home, model)
+        reader.finish(output)
+        return fitted(heard)
+
+    def folds(self) -> list[list[int]]:
+        """The numbers of the examples in each, and last of those in none. The examples are in a random order."""
+        free, size = [at for at, each in enumerate(self.examples) if each.weight <= 1], int(FOLD * len(self.examples))
+        folds = [free[at * size : (at + 1) * size] for at in range(FOLDS)]
+        return [*folds, sorted(self.parsed.keys() - {number for fold in folds for number in fold})]
+
+    def weights_without(self, numbers: Iterable[int]) -> dict[str, float]:
+        cases = self._cases(self.parsed.keys() - set(numbers))
+        return averaged([Optimizer(self.priors, self._seed)], cases, EPOCHS_WITHOUT, AVERAGED)
 
     def final_weights(self) -> dict[str, float]:
         self._progress("Averaging", 0.95)
-        runs = [self.optimizer, *(Optimizer(self.priors, self._seed + run) for run in range(1, RUNS))]
-        weights = averaged(runs, self._cases(self.parsed), EPOCHS, EPOCHS_AVERAGED)
-        return {name: weight for name, weight in weights.items() if abs(weight) > NEGLIGIBLE or name in self.priors}
+        cases = _without_rare_words(self._cases(self.parsed), RAREST if len(self.examples) > MANY else 0)
+        weights = averaged([Optimizer(self.priors, self._seed + run) for run in range(RUNS)], cases, EPOCHS, AVERAGED)
+        weights = {name: weight for name, weight in weights.items() if abs(weight) > NEGLIGIBLE or name in self.priors}
+        return insisted(weights, [case for case in cases if case.weight > 1], self._seed)
 
     def rows(self, numbers: Iterable[int]) -> list[Row]:
         return [row for number in sorted(numbers) for row in self.parsed[number].rows]
@@ -115,6 +134,21 @@ def train(
     return Training(examples, home, seed, progress).run(reader)
 
 
+def _without_rare_words(cases: list[Case], least: float) -> list[Case]:
+    """Such features would make up most of the file, and say little of other messages."""
+    seen = Counter[str]()
+    for case in cases:
+        seen.update(dict.fromkeys(case.lexical, case.weight))
+    rare = {name for name, weight in seen.items() if weight < least}
+    return [
+        case._replace(
+            vectors=[{name: amount for name, amount in each.items() if name not in rare} for each in case.vectors],
+            lexical=[name for name in case.lexical if name not in rare],
+        )
+        for case in cases
+    ]
+
+
 def _some_in_context(examples: list[Example]) -> list[Example]:
     """Some lone messages are put after an unrelated one, so that the model sees changes of subject too.
 
@@ -123,7 +157,7 @@ def _some_in_context(examples: list[Example]) -> list[Example]:
     mixed = []
     for number, example in enumerate(examples):
         before = examples[number - 1]
-        lone = len(before.turns) == len(example.turns) == 1 and before.kb == example.kb
+        lone = len(before.turns) == len(example.turns) == 1 and before.kb == example.kb and example.weight <= 1
         fits = lone and not (before.turns[0].is_frame and example.turns[0].is_frame)
         if fits and number % IN_CONTEXT == 0:
             now = before.now if before.turns[0].is_frame else example.now
@@ -148,19 +182,13 @@ def _parsed(examples: list[Example], home: Path, weights: dict[str, float], with
         rows = (row_of(trial, assistant.parser) for trial in tried if with_rows)
         is_loose = any(turn.spans is not None for turn in example.turns)
         cases = map(_loose_case_in if is_loose else case_in, tried)
-        found.append(Parsed(list(filter(None, cases)), list(filter(None, rows))))
+        weighted = [case._replace(weight=case.weight * example.weight) for case in cases if case]
+        found.append(Parsed(weighted, list(filter(None, rows))))
     return found
 
 
 def case_in(trial: Trial) -> Case | None:
-    """An answer can be hit by luck. Readings that ignore more of the message than another right one get no credit for
-    it, and an empty answer or a yes or no counts for less."""
-    if "values" not in trial.label or not any(trial.right):
-        return case_of(trial.readings, trial.right)
-    ignored = [reading.weighty_skips() for reading in trial.readings]
-    fewest = min(count for count, is_right in zip(ignored, trial.right, strict=True) if is_right)
-    right = [is_right and count == fewest for count, is_right in zip(ignored, trial.right, strict=True)]
-    return case_of(trial.readings, right, LUCKY_WEIGHT if is_trivial(trial.readings[right.index(True)]) else 1.0)
+    return _without_long_shots(trial.readings, *credited(trial))
 
 
 def _loose_case_in(trial: Trial) -> Case | None:
@@ -170,4 +198,9 @@ def _loose_case_in(trial: Trial) -> Case | None:
         for each, is_right in zip(trial.readings, trial.right, strict=True)
     ]
     kept = [at for at, is_right in enumerate(trial.right) if right[at] or not is_right]
-    return case_of([trial.readings[at] for at in kept], [right[at] for at in kept], LOOSE_WEIGHT)
+    return _without_long_shots([trial.readings[at] for at in kept], [right[at] for at in kept], LOOSE_WEIGHT)
+
+
+def _without_long_shots(readings: Sequence[Reading], right: Sequence[bool], weight: float) -> Case | None:
+    kept = [at for at, reading in enumerate(readings) if LONG_SHOT not in reading.notes]
+    return case_of([readings[at] for at in kept], [right[at] for at in kept], weight)

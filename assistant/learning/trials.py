@@ -12,12 +12,14 @@ from assistant.dialog.state import State, reduce
 from assistant.domain import Context, Form, Json
 from assistant.faults import InputError
 from assistant.learning.examples import Example, Utterance
-from assistant.learning.labels import LabelError, agreeing, alike
+from assistant.learning.labels import LabelError, agreeing, is_trivial, much_alike
 from assistant.parser.chart import TooComplex
 from assistant.parser.evidence import PASSING
 from assistant.parser.parser import QUICK, THOROUGH, Parser, Search
 from assistant.parser.reading import Reading, rivals_among
 from assistant.parser.tokens import Token
+
+LUCKY_WEIGHT = 0.3
 
 
 class Trial(NamedTuple):
@@ -66,7 +68,20 @@ def trials(
             return
         if unsaid and trial.gold.domain:
             state = reduce(state, took := taking(trial.gold, context, len(example.turns) - len(unsaid)))
+            if isinstance(domain := took.topic.domain, Form):  # "I live in Lyon" bears on the turns after it
+                state = replace(state, settings=domain.settings(took.topic.meaning, state.settings))
             frame = took.topic.opened_by if frames else frame
+
+
+def credited(trial: Trial) -> tuple[list[bool], float]:
+    """The right readings, and how much the trial counts. An answer can be hit by luck, so readings that ignore more of
+    the message than another right one get no credit for it, and an empty answer or a yes or no counts for less."""
+    if "values" not in trial.label or not any(trial.right):
+        return trial.right, 1.0
+    ignored = [reading.weighty_skips() for reading in trial.readings]
+    fewest = min(count for count, is_right in zip(ignored, trial.right, strict=True) if is_right)
+    right = [is_right and count == fewest for count, is_right in zip(ignored, trial.right, strict=True)]
+    return right, LUCKY_WEIGHT if is_trivial(trial.readings[right.index(True)]) else 1.0
 
 
 def _trial(
@@ -89,7 +104,7 @@ def _trial(
         start = time.perf_counter()
         readings = parser.read(kept if remarks else tokens, context, search)
         seconds = time.perf_counter() - start
-        if any(right := alike(readings, meant) if meant else agreeing(readings, turn.label, context)):
+        if any(right := much_alike(readings, meant, context) if meant else agreeing(readings, turn.label, context)):
             break
     gold = readings[right.index(True)] if any(right) else meant or _labelled(parser, turn.label, context, frame)
     return Trial(turn.text, turn.label, context, readings, right, seconds, tokens, gold, turn.spans, parsed)

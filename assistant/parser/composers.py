@@ -169,10 +169,12 @@ class FormComposer(Composer):
             assert sentence.evidence is not None
             phrase.features += (roles := sentence.evidence.taking(phrase_roles(phrase), self.shape))
             phrase.score += sentence.model.score(roles)
+        if sentence.evidence:
+            bag = PhraseBag(self.domain, sentence, sentence.evidence)
+            phrases += list(bag.stretched(phrases))
         picker = Picker(self.domain.bag, sentence.model, sentence.tokens, skips, sentence.context.asked)
         selections = picker.pick(phrases, beam)
         if sentence.evidence:
-            bag = PhraseBag(self.domain, sentence, sentence.evidence)
             selections += bag.with_proposals(self.domain, [*selections[:MAX_SELECTIONS], ([{}], skips)])
         for parts, items in selections:
             if any(parts) and (meaning := self.domain.bag.assemble(parts, sentence.tokens)) is not None:
@@ -181,8 +183,8 @@ class FormComposer(Composer):
                 yield Reading(self.domain, meaning, sum(map(by_score, items)), tuple(items))
 
     def roles(self, reading: Reading, meaning: Any) -> dict[int, str]:
-        """None is left to score once the meaning is resolved, since each phrase was scored for its own."""
-        return {}
+        """Unless it was assembled, each phrase has been scored for its own."""
+        return tree_roles(reading, meaning) if reading.has(FLOATING) else {}
 
     def resolved(self, meaning: Any, context: Context) -> Iterable[tuple[Noted, Topic | None]]:
         """The same slots may begin a new topic, or edit any of the last few, whatever has come between."""

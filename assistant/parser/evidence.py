@@ -6,13 +6,13 @@ and to compare with what it says.
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from assistant.domain import Context, Domain, Form, Topic
 from assistant.parser.chart import Item
 from assistant.parser.language import Named
-from assistant.parser.reading import LITTLE, Reading
+from assistant.parser.reading import LITTLE, Reading, Rival
 from assistant.parser.rules import Feature
 from assistant.parser.tokens import Token
 from kb.query.terms import Frame, Symbol, Term, head_of, walk
@@ -28,6 +28,13 @@ MAX_WORDS = 120
 MOST_SURE = 9.0  # in log-odds
 UNSEEN = -2.0  # the log-odds of a tag that the reader does not know
 SMALL = 12  # numbers up to this are told apart in tags
+ROUNDED = 2e-3  # how far a figure that is said again may be from its value
+THE_TOPIC = "refers to the topic"
+IMPLIED = "refers to one not mentioned"  # such as the country of a town that was
+PRONOUNS = ("$It", "$Its", "$There", "$ThatPlace", "$Two")
+_POINTING = frozenset(
+    {"first", "second", "last", "other", "former", "latter", "two", "one", "both", "same", "country", "state", "city"}
+)
 
 
 class Inputs(NamedTuple):
@@ -87,8 +94,10 @@ def tags_of(
     else:
         borrowed, tags = [], set()
         _add_term_tags(meaning, tags, known, borrowed)
+        tags.update(_figure_tags(meaning, context) if named is not None else ())
     said = set(named or ())
-    tags.update(known[each] for each in borrowed if each in known and getattr(each, "id", None) not in said)
+    unnamed = () if named is None else (each for each in borrowed if getattr(each, "id", None) not in said)
+    tags.update(known.get(each, IMPLIED) for each in unnamed)
     return tags | {f"domain {domain.name}"}
 
 
@@ -125,13 +134,30 @@ def tree_roles(reading: Reading, meaning: Any) -> dict[int, str]:
 class Evidence:
     """The reader's scores for one message."""
 
-    def __init__(self, scores: Scores, classes: Sequence[str], annotations: Sequence[Item], context: Context) -> None:
-        self._roles, self._classes, self._context = scores.roles, classes, context
+    def __init__(
+        self,
+        scores: Scores,
+        words: Sequence[str],
+        classes: Sequence[str],
+        annotations: Sequence[Item],
+        context: Context,
+        little: Container[str] = (),
+    ) -> None:
+        self._roles, self.words, self.classes, self.context = scores.roles, words, classes, context
+        self.strict: Rival | None = None  # the grammar's best answer without these scores
         self.odds = {tag: max(-MOST_SURE, min(MOST_SURE, odds)) for tag, odds in scores.tags.items()}
         self.passing = [roles[PASSING] for roles in scores.roles]
         self.idle = [roles[PASSING] + roles[PLAIN] for roles in scores.roles]  # the chance that it can be left out
         self.named = named_ids(annotations)
-        self._expected = {tag: odds for tag, odds in self.odds.items() if odds > -5 and not tag.startswith(HINT)}
+        self.pointers = [it for it in annotations if it.category in PRONOUNS and self.passing[it.start] < 0.5]
+        self.unsureness = sum(1 / (1 + math.exp(abs(odds))) for odds in self.odds.values())  # in wrong tags expected
+        meant = (word for word, passing in zip(words, self.passing, strict=True) if passing < 0.5)
+        self.little_words = [word for word in dict.fromkeys(meant) if word in little or word in _POINTING]
+        self._if_lacking = {
+            tag: _log_sigmoid(-odds)
+            for tag, odds in self.odds.items()
+            if odds > -5 and not tag.startswith((HINT, "domain", "act"))
+        }
 
     def chance(self, tag: str) -> float:
         return 1 / (1 + math.exp(-self.odds.get(tag, -MOST_SURE)))
@@ -139,7 +165,7 @@ class Evidence:
     def likeliest_roles(self) -> list[str]:
         """A little word is given that of the word before it, since its own is not trained."""
         roles = [PLAIN]
-        for own, word_class in zip(self._roles, self._classes, strict=True):
+        for own, word_class in zip(self._roles, self.classes, strict=True):
             roles.append(
                 roles[-1]
                 if word_class in LITTLE and own[PASSING] < 0.5 and roles[-1] != PASSING
@@ -156,27 +182,33 @@ class Evidence:
         return self._roles[position].get(role, 0.0) > max(self.idle[position], 0.2)
 
     def skipping(self, position: int, shape: str) -> tuple[Feature, ...]:
-        is_little = self._classes[position] in LITTLE
+        is_little = self.classes[position] in LITTLE
         return () if is_little else ((f"{PREFIX}{shape} leaves out", _log(self.idle[position])),)
 
     def taking(self, roles: Mapping[int, str], shape: str) -> tuple[Feature, ...]:
-        chances = [self.role(at, role) for at, role in roles.items() if self._classes[at] not in LITTLE]
+        chances = [self.role(at, role) for at, role in roles.items() if self.classes[at] not in LITTLE]
         return ((f"{PREFIX}{shape} roles", sum(map(_log, chances))),) if chances else ()
 
     def tags(self, domain: Domain, meaning: Any, edits: Topic | None = None) -> set[str]:
-        return tags_of(domain, meaning, edits, self._context, self.named)
+        return tags_of(domain, meaning, edits, self.context, self.named)
 
     def agreement(self, tags: set[str], name: str) -> tuple[Feature, ...]:
-        """The log-likelihood of a reading's tags: of those that it has, and of its lacking those that were expected."""
-        own = f"domain {name}" if name != OUT_OF_SCOPE else name
-        groups = [tag.split(EITHER) for tag in tags if tag != own and (EITHER in tag or not tag.startswith(HINT))]
-        has = sum(_log_sigmoid(max(self.odds.get(tag, UNSEEN) for tag in group)) for group in groups)
-        absent = (
-            odds for tag, odds in self._expected.items() if tag not in tags and not tag.startswith(("domain", "act"))
-        )
-        lacks = sum(_log_sigmoid(-odds) for odds in absent)
-        amounts = {"domain": _log_sigmoid(self.odds.get(own, UNSEEN)), f"{name} has": has, f"{name} lacks": lacks}
+        """The log-likelihood of a reading's domain, of the tags that it has, and of its lacking the others."""
+        has, lacks = (sum(each.values()) for each in self.disagreement(tags, name))
+        own = _log_sigmoid(self.odds.get(f"domain {name}" if name != OUT_OF_SCOPE else name, UNSEEN))
+        amounts = {"domain": own, f"{name} has": has, f"{name} lacks": lacks}
         return f"{PREFIX}{name}", *((PREFIX + what, amount) for what, amount in amounts.items())
+
+    def disagreement(self, tags: set[str], name: str) -> tuple[dict[str, float], dict[str, float]]:
+        """The log-likelihood of each tag that a reading has, and of its lacking each that was expected."""
+        counted = (tag for tag in tags - {f"domain {name}", name} if EITHER in tag or not tag.startswith(HINT))
+        has = {
+            "a count" if EITHER in tag else tag: _log_sigmoid(
+                max(self.odds.get(it, UNSEEN) for it in tag.split(EITHER))
+            )
+            for tag in sorted(counted)
+        }
+        return has, {tag: amount for tag, amount in self._if_lacking.items() if tag not in tags}
 
 
 def named_ids(annotations: Iterable[Item]) -> set[int]:
@@ -201,6 +233,17 @@ def _add_term_tags(node: Any, tags: set[str], known: Mapping[Any, str], borrowed
             _add_term_tags(part, tags, known, borrowed)
 
 
+def _figure_tags(meaning: Any, context: Context) -> Iterator[str]:
+    """The last figure may be referred to by its value, and a number of the last topic may be kept."""
+    numbers = [node for node in walk(meaning) if type(node) in (int, float) and not 0 <= node <= 2 and node != 100]  # type: ignore[operator]
+    if numbers and context.topics:
+        figures = [figure["number"] for figure in context.figures[:1]]
+        if any(math.isclose(number, it, rel_tol=ROUNDED) for number in numbers for it in figures):  # type: ignore[arg-type]
+            yield THE_TOPIC
+        elif (last := context.topics[0].meaning) not in walk(meaning) and any(it in numbers for it in walk(last)):
+            yield "keeps a number"
+
+
 def _frame_tags(frame: Any, before: Any) -> Iterator[str]:
     """The slots that were set or emptied. A value from a short list is part of the tag."""
     if not isinstance(frame, Frame):
@@ -221,9 +264,7 @@ def _frame_tags(frame: Any, before: Any) -> Iterator[str]:
 
 
 def _referent_tags(context: Context) -> dict[Any, str]:
-    topics = {
-        topic.meaning: "refers to the topic" for topic in context.topics[:1] if not isinstance(topic.meaning, Frame)
-    }
+    topics = {topic.meaning: THE_TOPIC for topic in context.topics[:1] if not isinstance(topic.meaning, Frame)}
     return topics | {each.value: tag for tag, each in context.tagged_referents() if not isinstance(each.value, dict)}
 
 

@@ -12,48 +12,31 @@ from typing import Any
 from assistant.domain import Domain, Form
 from assistant.parser.bag import Fill
 from assistant.parser.chart import SKIPPED, WORD, Item, by_score
-from assistant.parser.evidence import MOST_SURE, PREFIX, UNSEEN, Evidence
+from assistant.parser.evidence import MOST_SURE, PREFIX, PRONOUNS, UNSEEN, Evidence, phrase_roles
 from assistant.parser.language import Named
-from assistant.parser.model import HABIT, Model
+from assistant.parser.model import HABIT, RANKED, Model
 from assistant.parser.reading import LITTLE, Reading
 from assistant.parser.rules import Feature
 from assistant.parser.sentence import Sentence
-from kb.query.algebra import Set, kinds_of
-from kb.query.terms import head_of, walk
+from kb.query.terms import walk
 
-FLOATING, PROPOSED = f"{PREFIX}floating", f"{PREFIX}proposed"
+FLOATING, PROPOSED, STRETCHED = f"{PREFIX}floating", f"{PREFIX}proposed", f"{PREFIX}stretched"
 LEVEL = "floating: level with the grammar"  # its value is the grammar's best score, so that the reader decides the rest
-MAX_ASSEMBLED = 5
-MARGIN = 5.0  # behind the assembled meaning that suits the message best
-WORTH_TRYING = -3.0  # the gain from which an annotation is offered as a piece
+MAX_ASSEMBLED = 8
+MARGIN = 7.0  # behind the assembled meaning that suits the message best
+WORTH_TRYING = -4.5  # the gain from which an annotation is offered as a piece
 MAX_SELECTIONS = 3  # that proposals are added to
-MAX_PROPOSALS = 7
+MAX_PROPOSALS = 8
 LIKELY, POSSIBLE = 0.5, 0.04
-_NOT_ANCHORS = ("$It", "$Its", "$There", "$ThatPlace", "$Two", "$Year")
+_NOT_ANCHORS = (*PRONOUNS, "$Year")
 
 Selection = tuple[list[dict[str, Any]], list[Item]]
 Proposal = tuple[Fill, float]
 
 
 def grammar_score(reading: Reading, model: Model) -> float:
-    apart = (PREFIX, "namesake: ", "name: behind another kind", HABIT)
+    apart = (PREFIX, RANKED, "namesake: ", "name: behind another kind", HABIT)
     return model.score(feature for feature in reading.features().items() if not feature[0].startswith(apart))
-
-
-def trust_in_grammar(reading: Reading, model: Model) -> tuple[Feature, ...]:
-    """Features for how far the grammar is believed beside the reader, which is furthest where it took every word."""
-    score = grammar_score(reading, model)
-    if reading.domain is None:
-        return ((f"{PREFIX}grammar", score),)
-    shape = "form" if isinstance(reading.domain, Form) else "question"
-    if reading.has(FLOATING):
-        found: list[Feature] = [f"{FLOATING} {head_of(type(reading.meaning).__name__)}"]
-        is_vague = isinstance(reading.meaning, Set) and len(kinds_of(reading.meaning) or ()) not in (1, 2)
-        found += [f"{FLOATING} of no one kind"] * is_vague
-    else:
-        skips = reading.weighty_skips()
-        found = [f"{PREFIX}{shape} skips {min(skips, 3)}"] * (not reading.has(PROPOSED))
-    return (f"{PREFIX}grammar", score), *found
 
 
 class PhraseBag:
@@ -72,6 +55,9 @@ class PhraseBag:
 
     def odds(self, tag: str) -> float:
         return self._evidence.odds.get(tag, -MOST_SURE)
+
+    def called_for(self, prefix: str) -> list[str]:
+        return [tag[len(prefix) :] for tag, odds in self._evidence.odds.items() if odds > -2 and tag.startswith(prefix)]
 
     def anchors(self, category: str) -> list[Any]:
         found = (item for item, gain in self._gains.items() if item.category[1:] == category and gain > WORTH_TRYING)
@@ -109,6 +95,24 @@ class PhraseBag:
             root = Item("$Bag", 0, len(classes), meaning, score, features, children)
             yield Reading(self._domain, meaning, score, (root,))
 
+    def stretched(self, phrases: Iterable[Item]) -> Iterator[Item]:
+        """A form's phrases with the words beside them that the reader puts in the same slot."""
+        evidence, tokens = self._evidence, self._sentence.tokens
+        for phrase in (phrase for phrase in phrases if phrase.meaning):
+            roles, start, end = phrase_roles(phrase), phrase.start, phrase.end
+            first, last = roles[start], roles[end - 1]
+            while start and not tokens[start].pause and self._goes_with(start - 1, first):
+                start -= 1
+            while end < len(tokens) and not tokens[end].pause and self._goes_with(end, last):
+                end += 1
+            added = {at: first if at < phrase.start else last for at in range(start, end) if at not in roles}
+            if any(evidence.classes[at] not in LITTLE for at in added) and evidence.is_in_role(phrase.end - 1, last):
+                words = [Item(WORD, at, at + 1, tokens[at].word, 0.0) for at in added]
+                more = (STRETCHED, *evidence.taking(added, "bag skip"))
+                children = tuple(sorted((*phrase.children, *words), key=lambda item: item.start))
+                score = phrase.score + self._sentence.model.score(more)
+                yield Item(phrase.category, start, end, phrase.meaning, score, (*phrase.features, *more), children)
+
     def with_proposals(self, form: Form, selections: list[Selection]) -> Iterator[Selection]:
         """The selections with the likely proposals added, and with each possible one added or held back."""
         found = (each for each in form.proposals(self, self._sentence.context) if each[1] > POSSIBLE)
@@ -127,10 +131,15 @@ class PhraseBag:
                     changed = self._proposing(proposal, changed)
                 yield [first, *parts[1:]], changed
 
+    def _goes_with(self, position: int, slot: str) -> bool:
+        word_class, evidence = self._evidence.classes[position], self._evidence
+        return word_class in LITTLE or (word_class not in ("name", "number") and evidence.role(position, slot) > LIKELY)
+
     def _gain(self, item: Item) -> float:
         """How much better it is to take in an annotation than to leave it out."""
         idle = self._evidence.idle[item.start : item.end]
-        return item.score + sum(math.log((1.02 - chance) / (chance + 0.02)) for chance in idle)
+        gain = sum(math.log((1.02 - chance) / (chance + 0.02)) for chance in idle)
+        return item.score + max(gain, gain / len(idle))  # a long name in a remark may be meant as well as a short one
 
     def _used(self, meaning: Any) -> list[Item]:
         """The largest annotations that a meaning holds."""

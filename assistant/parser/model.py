@@ -11,13 +11,12 @@ from msgspec import Struct, field
 from msgspec.json import decode
 
 from assistant.files import write_atomically
-from assistant.parser.rules import FRAGMENT, TELLTALE, UNLIKELY, Feature
+from assistant.parser.rules import FRAGMENT, LONG_SHOT, TELLTALE, UNLIKELY, Feature
 
 FORMAT_VERSION = 2  # a file with no parts is still written as version 1, which older releases read
 SHIPPED = Path(__file__).with_name("weights.json")
 
 NAMESAKE_GAP = "namesake: less famous by"
-NOT_THE_ONE_MENTIONED = "namesake: another was mentioned"
 # A domain gives these two where it can tell that the bearer of a name suits the rest of the message badly.
 MISFIT = "namesake: fits badly by"
 REMOTE = "namesake: remote by"  # which has no weight, but sets a habit aside
@@ -25,16 +24,17 @@ HABIT = "habit: "  # starts the name of a feature that is learned for one user o
 FAVOURED = f"{HABIT}means "  # and a thing's key: the user's own leaning among namesakes
 CHOSEN = f"{HABIT}chose that "  # and what a term means in a standalone domain
 OLDER_TOPIC = "topic: older by"
+RANKED = "ranked: "  # starts the name of each weight by which readings are ranked again, with the reader
 OF_A_WORD = " = "  # stands before the word in the name of any feature that is tied to one
 
 # Where training starts, with the priors of the language and of each domain.
 PRIORS = {
     UNLIKELY: -3.0,
+    LONG_SHOT: -7.0,
     TELLTALE: 1.0,
     FRAGMENT: 2.0,
     OLDER_TOPIC: -1.0,
     NAMESAKE_GAP: -math.log(10),
-    NOT_THE_ONE_MENTIONED: -5.0,
     MISFIT: -4.0,
     "out of scope": -5.0,
     "a long phrase": 1.0,
@@ -65,15 +65,16 @@ PRIORS = {
     "bag: cut from its governor": -3.0,
     "bag: new part": -3.0,
     "confidence: odds": 1.0,
-    "reader: domain": 1.5,
+    "reader: domain": 1.2,
     **{
-        f"reader: {shape} {what}": 1.0 for shape in ("skip", "bag skip", "floating") for what in ("leaves out", "roles")
+        f"reader: {shape} {what}": 0.7 for shape in ("skip", "bag skip", "floating") for what in ("leaves out", "roles")
     },
-    "reader: out of scope lacks": 0.3,
+    "reader: out of scope lacks": 0.2,
     "reader: floating": -2.0,
+    "reader: stretched": -1.0,
     "floating: level with the grammar": 1.0,
     "reader: proposed": -2.0,
-    "reader: proposed, by": 0.5,
+    "reader: proposed, by": 0.7,
 }
 
 # Corpora name only the best-known things, and would teach that a lesser namesake is never meant, wherever it stands.

@@ -1,10 +1,10 @@
-"""Chooses among the bearers of a name: by fame, mention, fit with the rest of the message, and the user's habit."""
+"""Chooses among the bearers of a name: by fame, fit with the rest of the message, and the user's habit."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from assistant.parser.model import FAVOURED, MISFIT, NAMESAKE_GAP, NOT_THE_ONE_MENTIONED, REMOTE, Model
+from assistant.parser.model import FAVOURED, MISFIT, NAMESAKE_GAP, REMOTE, Model
 from assistant.parser.reading import Reading
 from assistant.parser.rules import Feature
 from kb.query.terms import substitute
@@ -14,12 +14,12 @@ MAX_MISFIT = 0.5  # of that feature, for the bearers that fit best
 MUCH_MORE_REMOTE = 0.5
 
 
-def variants(parse: Reading, model: Model, floor: float, mentioned: Container[object]) -> Iterator[Reading]:
+def variants(parse: Reading, model: Model, floor: float) -> Iterator[Reading]:
     """The parse, and the same with one name at a time taken for another of its bearers."""
     yield parse
     for run, named in parse.names().items():
         for rank, (thing, behind) in enumerate(zip(named.things[1:], named.behind[1:], strict=False)):
-            is_favoured = model.weights.get(FAVOURED + thing.key, 0.0) > 0 or thing in mentioned
+            is_favoured = model.weights.get(FAVOURED + thing.key, 0.0) > 0
             if is_favoured or rank < MAX_NAMESAKES:
                 notes = ((NAMESAKE_GAP, behind * model.temperature),)  # calibration leaves these odds alone
                 if (score := parse.score + model.score(notes)) >= floor or is_favoured:
@@ -27,18 +27,13 @@ def variants(parse: Reading, model: Model, floor: float, mentioned: Container[ob
                     yield replace(parse, meaning=meaning, score=score, notes=parse.notes + notes, namesakes=namesakes)
 
 
-def compared(readings: list[Reading], model: Model, mentioned: Container[object]) -> list[Reading]:
+def compared(readings: list[Reading], model: Model) -> list[Reading]:
     """The resolved variants of one parse, with the features that depend on how they stand to each other."""
     # Where every bearer fits badly, that says nothing about which is meant, nor that a word should be left out.
     least = min((_amount(reading, MISFIT) for reading in readings), default=0.0)
     for reading in readings:
         notes: list[Feature] = [(MISFIT, MAX_MISFIT - least)] if least > MAX_MISFIT else []
-        named, bearers = reading.names(), reading.bearers()
-        if passed_over := sum(
-            thing not in mentioned and any(other in mentioned for other in named[run].things)
-            for run, thing in bearers.items()
-        ):
-            notes.append((NOT_THE_ONE_MENTIONED, passed_over))
+        bearers = reading.bearers()
         habits = [name for thing in bearers.values() if (name := FAVOURED + thing.key) in model.weights]
         if habits and not _context_says_otherwise(reading, readings) and not reading.has("name: qualified"):
             notes += [(habit, model.temperature) for habit in habits]

@@ -7,19 +7,20 @@ from msgspec.structs import replace
 
 from assistant.domain import Context, Domain, Form, Outcome, Span
 from assistant.parser.alone import AGAINST_A_CHOICE, PRIORS_ALONE, parses_alone
-from assistant.parser.chart import SKIPPED, WORD, Beam, Item, by_score
+from assistant.parser.chart import SKIPPED, Beam, by_score
 from assistant.parser.composers import Composer, FormComposer, Skipping
+from assistant.parser.confidence import chance_by, plain_signs
 from assistant.parser.evidence import MAX_WORDS, PREFIX, Reader, ReaderFailed
-from assistant.parser.floating import grammar_score, trust_in_grammar
+from assistant.parser.floating import grammar_score
 from assistant.parser.grammar import Grammar
 from assistant.parser.language import Language, Named
 from assistant.parser.lexicon import Entry, Lexicon, Phrases, Rewriter
 from assistant.parser.model import PRIORS, Model
 from assistant.parser.namesakes import compared, variants
-from assistant.parser.reading import RESPELT, Reading, Run, rivals_among
-from assistant.parser.rules import FRAGMENT, TELLTALE
+from assistant.parser.reading import RESPELT, Reading, Rival, Run, rivals_among
 from assistant.parser.sentence import Sentence
 from assistant.parser.tokens import Token
+from assistant.parser.traits import traits
 from assistant.standalone import Standalone
 from kb.query.data import keeps_to
 from kb.query.things import Thing
@@ -29,13 +30,10 @@ if TYPE_CHECKING:  # it needs NumPy, which an ordinary start does without
 
 MAX_LENIENT_WORDS = 30
 MANY, FAR = 20, 6.5  # readings of a standalone domain that are run, and how far behind the best they may be
-SHORT = 6  # words
-PLAINLY = 0.98
-TELLING_LEAD = 4  # from which telltale wording needs no second opinion
+PLAIN_ENOUGH = 0.985  # the chance that the strict parse is right, from which the reader is not consulted
 NOT_WORTH_RUNNING = 2.0  # below the floor, once the reader's features are counted
 CONVINCING = 0.95  # a strict reading this likely spares the lenient parse
 SLOT_TYPES = ("$Name", "$Day", "$Number")  # that a lexicon's entry may leave open
-_PRONOUNS = ("$It", "$Its", "$There", "$ThatPlace")
 _LOOSE_NAMES = (RESPELT, "name: style code", "name: style foreign")
 
 
@@ -50,6 +48,10 @@ class Search(NamedTuple):
     least_chance: float = 0.01  # by the reader, of a domain that is worth parsing for
     time: float = 1.0  # for running all the readings, as a share of the time limit of a query
 
+    def at_least(self, other: "Search") -> "Search":
+        beam, readings = max(self.beam, other.beam), max(self.readings, other.readings)
+        return self._replace(beam=beam, readings=readings, margin=max(self.margin, other.margin))
+
 
 class Hints(NamedTuple):
     """What is known of a message besides its text, once the user has been asked."""
@@ -60,6 +62,7 @@ class Hints(NamedTuple):
 
 NO_HINTS = Hints()
 QUICK = Search(Beam(8, 6.0), readings=12, margin=5.0)
+WITH_THE_READER = Search(Beam(10, 10.0), readings=14, margin=11.0)  # wider, since its readings are ranked again
 THOROUGH = Search(
     Beam(14, 10.0), readings=24, margin=14.0, always_lenient=True, least_chance=0.0005
 )  # for training and for corrections
@@ -73,7 +76,7 @@ class Parser:
         self.reader = reader
         self.language, self.domains, self.model = language, list(domains), model
         self.priors = {**PRIORS, **language.priors, **{name: w for each in domains for name, w in each.priors.items()}}
-        self.priors |= {f"{PREFIX}{each.name} {what}": 1.0 for each in domains for what in ("has", "lacks")}
+        self.priors |= {f"{PREFIX}{each.name} {what}": 0.7 for each in domains for what in ("has", "lacks")}
         self.priors |= PRIORS_ALONE if any(isinstance(each, Standalone) for each in domains) else {}
         model.weights = self.priors | model.weights
         annotated = [name for annotator in language.annotators for name in annotator.categories]
@@ -156,7 +159,7 @@ class Parser:
     def _read_by(self, induced: "InducedLexicon", sentence: Sentence, search: Search, hints: Hints) -> list[Reading]:
         """The grammars' readings stand where the message is mostly in their words, and they heed all that tell."""
         parses = {self.composers[induced.domain]: induced.parses(sentence, hints.bearers)}
-        readings = induced.weighed(self._rank(parses, sentence.out_of_scope(), sentence, search), self.model)
+        readings = induced.weighed(self._rank(parses, sentence, search), self.model)
         if 2 * sum(token.word in self.lexicon.words for token in sentence.tokens) >= len(sentence.tokens):
             plain = self._read(sentence, search)
             return plain if induced.gives_way(readings[0], plain[0], self.lexicon) else readings
@@ -187,28 +190,28 @@ class Parser:
         words = [(at, token.word) for at, token in enumerate(tokens) if at not in named]
         return [at for at, word in words if word.isalpha() and word not in self.lexicon.words]
 
+    def read_strictly(self, sentence: Sentence, search: Search = QUICK) -> list[Reading]:
+        """By the domains that know the most of the words, leaving out little. That settles most tidy messages."""
+        return self._rank(self._strict_parses(sentence, search), sentence, search)
+
     def _read(self, sentence: Sentence, search: Search) -> list[Reading]:
-        out_of_scope = sentence.out_of_scope()
-        parses: dict[Composer, list[Reading]] = {}
         if domain := self.standalone:
             return self._read_alone(domain, sentence, search._replace(readings=MANY, margin=max(FAR, search.margin)))
-        if not search.always_lenient:
-            # First a strict parse, by the domains that know the most of the words. That settles nearly every message.
-            unusable = {composer: composer.unusable_words(sentence) for composer in self.composers.values()}
-            for composer in (composer for composer, count in unusable.items() if count == min(unusable.values())):
-                parses[composer] = list(composer.parses(sentence, search.beam, Skipping.LITTLE))
-            readings = self._rank(parses, out_of_scope, sentence, search)
-            if self._settles(readings, out_of_scope, sentence.context, search):
-                return readings
-            if search.reads and self._needs_the_reader(sentence):
-                heard = self._read_with_evidence(sentence, search)
-                return readings if _bears_out(heard, readings) else heard
-        elif search.reads and self._needs_the_reader(sentence):
-            return self._read_with_evidence(sentence, search)
+        has_reader = search.reads and self.reader is not None and 0 < len(sentence.tokens) <= MAX_WORDS
+        parses = self._strict_parses(sentence, search) if has_reader or not search.always_lenient else {}
+        strict = self._rank(parses, sentence, search)
+        may_settle = strict[0].domain is not None and not search.always_lenient
+        if has_reader and may_settle and chance_by(plain_signs(strict, sentence.context), self.model) > PLAIN_ENOUGH:
+            return strict
+        if has_reader and self._consults(sentence):
+            return self._read_with_evidence(sentence, search, rivals_among(strict)[0])
+        if may_settle and self._convinces(strict):
+            return strict
+        parses = {} if search.always_lenient else parses
         for composer in self.composers.values():
             if composer not in parses or not composer.skips_anywhere:
                 parses.setdefault(composer, []).extend(composer.parses(sentence, search.beam, _lenient(sentence)))
-        return self._rank(parses, out_of_scope, sentence, search)
+        return self._rank(parses, sentence, search)
 
     def _read_alone(self, domain: Standalone, sentence: Sentence, search: Search) -> list[Reading]:
         out_of_scope, whole = sentence.out_of_scope(), []
@@ -219,54 +222,56 @@ class Parser:
                 out_of_scope = Reading(None, None, self.model.score(notes), notes=notes)
             else:
                 whole.append(Reading(domain, meaning, self.model.score(notes), notes=notes))
-        return self._rank({self.composers[domain]: whole}, out_of_scope, sentence, search)
+        return self._rank({self.composers[domain]: whole}, sentence, search, out_of_scope)
 
-    def _settles(self, readings: list[Reading], out_of_scope: Reading, context: Context, search: Search) -> bool:
-        """With a reader to turn to, it takes a reading that leaves out nothing, and is complete or has no rival."""
-        if (best := readings[0]).domain is None or out_of_scope.probability > 1 - CONVINCING:
-            return False
-        if self.reader is None or not search.reads:
-            return not self.composers[best.domain].leaves_much_out(best)
-        alike = (each for each in readings if each.answer == best.answer or each.items is best.items)
-        if best.weighty_skips():
-            return False
-        if not (context.topics and _leans_back(best)) or best.features().get(TELLTALE, 0) >= TELLING_LEAD:
-            return True
-        return not best.skipped() and sum(each.probability for each in alike) > PLAINLY  # a little word may refer back
+    def _strict_parses(self, sentence: Sentence, search: Search) -> dict[Composer, list[Reading]]:
+        return {each: list(each.parses(sentence, search.beam, Skipping.LITTLE)) for each in self._fittest(sentence)}
 
-    def _needs_the_reader(self, sentence: Sentence) -> bool:
-        """It can tell nothing of a domain that it was not trained on."""
-        if self.reader is None or not 0 < len(sentence.tokens) <= MAX_WORDS:
-            return False
-        sentence.consult(self.reader)
-        assert sentence.evidence is not None
-        strange = [
-            composer for each, composer in self.composers.items() if f"domain {each.name}" not in sentence.evidence.odds
-        ]
-        unusable = (
-            {composer: composer.unusable_words(sentence) for composer in self.composers.values()} if strange else {}
-        )
-        if any(unusable[composer] <= min(unusable.values()) < len(sentence.tokens) for composer in strange):
-            sentence.evidence = None
+    def _fittest(self, sentence: Sentence) -> list[Composer]:
+        if not sentence.unusable:
+            sentence.unusable = {domain: each.unusable_words(sentence) for domain, each in self.composers.items()}
+        fewest = min(sentence.unusable.values(), default=0)
+        return [each for domain, each in self.composers.items() if sentence.unusable[domain] == fewest]
+
+    def _convinces(self, strict: list[Reading]) -> bool:
+        """Without the reader: whether a lenient parse can be spared."""
+        best, out_of_scope = strict[0], next(each for each in strict if each.domain is None)
+        assert best.domain is not None
+        return out_of_scope.probability <= 1 - CONVINCING and not self.composers[best.domain].leaves_much_out(best)
+
+    def _consults(self, sentence: Sentence) -> bool:
+        """The reader can tell nothing of a domain that it was not trained on."""
+        assert self.reader is not None
+        known = sentence.consult(self.reader).odds
+        strange = (each.domain for each in self._fittest(sentence) if f"domain {each.domain.name}" not in known)
+        if any(sentence.unusable[domain] < len(sentence.tokens) for domain in strange):
+            sentence.forget_evidence()
         return sentence.evidence is not None
 
-    def _read_with_evidence(self, sentence: Sentence, search: Search) -> list[Reading]:
+    def _read_with_evidence(self, sentence: Sentence, search: Search, strict: Rival) -> list[Reading]:
         """The domains that the reader finds possible parse again with its scores, and assemble what it calls for."""
-        evidence = sentence.evidence
+        evidence, search, parses = sentence.evidence, search.at_least(WITH_THE_READER), {}
         assert evidence is not None
-        out_of_scope, parses = sentence.out_of_scope(), {}
         for domain, composer in self.composers.items():
-            if evidence.chance(f"domain {domain.name}") > search.least_chance:
+            if evidence.chance(f"domain {domain.name}") > search.least_chance or domain is strict.reading.domain:
                 parses[composer] = list(composer.parses(sentence, search.beam, _lenient(sentence)))
-        level = max(
-            [grammar_score(out_of_scope, self.model), *(parse.score for some in parses.values() for parse in some)]
-        )
+        found = (sentence.out_of_scope(), *(parse for some in parses.values() for parse in some))
+        level = max(grammar_score(each, self.model) for each in found)
         for composer, some in parses.items():
             some += composer.assembled(sentence, evidence, level)
-        return self._rank(parses, out_of_scope, sentence, search)
+        readings, evidence.strict = self._rank(parses, sentence, search), strict
+        for reading in readings:
+            weighed = [each for each in traits(reading, evidence, self.model).items() if each[0] in self.model.weights]
+            reading.notes += tuple(weighed)
+            reading.score += self.model.score(weighed)
+        return self._with_probabilities(readings)
 
     def _rank(
-        self, parses: Mapping[Composer, list[Reading]], out_of_scope: Reading, sentence: Sentence, search: Search
+        self,
+        parses: Mapping[Composer, list[Reading]],
+        sentence: Sentence,
+        search: Search,
+        out_of_scope: Reading | None = None,
     ) -> list[Reading]:
         found: dict[object, Reading] = {}
         # Context adds little to a score, so another domain's parses can be too far behind to be worth running.
@@ -277,12 +282,11 @@ class Parser:
                 if rival is not None:  # of two ways to one meaning, one that takes in a "not" or an "each" is kept
                     score = max(rival.score, reading.score)
                     reading = max((rival, reading), key=lambda each: (-_scope_words_ignored(each), each.score))
-                    reading.score = score
+                    reading.score = reading.score if sentence.evidence else score
                 found[key] = reading
-        readings = [*found.values(), out_of_scope]
-        for reading in readings if sentence.evidence else ():
-            reading.notes += (trust := trust_in_grammar(reading, self.model))
-            reading.score += self.model.score(trust)
+        return self._with_probabilities([*found.values(), out_of_scope or sentence.out_of_scope()])
+
+    def _with_probabilities(self, readings: list[Reading]) -> list[Reading]:
         readings.sort(key=by_score, reverse=True)
         for reading, probability in zip(readings, self.model.probabilities(list(map(by_score, readings))), strict=True):
             reading.probability = probability
@@ -299,17 +303,13 @@ class Parser:
                 found[reading.answer] = reading
         if any(reading.score > best.score for reading in found.values()):  # the reader knows nothing of these domains
             readings = [each if each.domain else replace(each, outcome=Outcome(None)) for each in readings]
-        readings = sorted([*readings, *found.values()], key=by_score, reverse=True)
-        for reading, probability in zip(readings, self.model.probabilities(list(map(by_score, readings))), strict=True):
-            reading.probability = probability
-        return readings
+        return self._with_probabilities([*readings, *found.values()])
 
     def _best_resolved(
         self, composer: Composer, parses: list[Reading], sentence: Sentence, search: Search, floor: float
     ) -> Iterator[Reading]:
         """Resolve and run one domain's parses from the best down, until the rest are too far behind to matter."""
         seen: set[object] = set()
-        mentioned = {each for each in sentence.context.focus if isinstance(each, Thing)}
         for parse in sorted(parses, key=by_score, reverse=True):
             if parse.score < floor or len(seen) >= search.readings:
                 return
@@ -317,12 +317,12 @@ class Parser:
                 continue
             seen.add(parse.meaning)
             omitted = (skip for skip in composer.omissions(parse) if sentence.may_matter(skip.start))
-            parse.omissions, readings = (*omitted,) or _modifiers_left_out(parse, sentence), []
-            for variant in variants(parse, self.model, max(floor, parse.score - search.margin - 1), mentioned):
+            parse.omissions, readings = tuple(omitted), []
+            for variant in variants(parse, self.model, max(floor, parse.score - search.margin - 1)):
                 for reading in self._resolved(composer, variant, sentence, floor):
                     floor = max(floor, min(variant.score, reading.score) - search.margin)
                     readings.append(reading)
-            yield from compared(readings, self.model, mentioned)
+            yield from compared(readings, self.model)
 
     def _resolved(self, composer: Composer, parse: Reading, sentence: Sentence, floor: float) -> Iterator[Reading]:
         domain, context, evidence = composer.domain, sentence.context, sentence.evidence
@@ -339,30 +339,6 @@ class Parser:
                 yield replace(
                     parse, meaning=meaning, score=score, notes=parse.notes + notes, outcome=outcome, edits=edits
                 )
-
-
-def _bears_out(heard: list[Reading], strict: list[Reading]) -> bool:
-    """Whether the reader's best answer is one that the grammar was sure of, having taken every telling word."""
-    best, chance = rivals_among(strict)[0]
-    is_sure = best.domain is not None and chance > CONVINCING and not best.weighty_skips()
-    return is_sure and rivals_among(heard)[0].reading.answer == best.answer
-
-
-def _modifiers_left_out(parse: Reading, sentence: Sentence) -> tuple[Item, ...]:
-    """The reader cannot know that the first word of "male population of Texas" narrows the question."""
-    is_short = len(sentence.tokens) <= SHORT and not isinstance(parse.domain, Form)
-    if not (is_short and sentence.evidence and (skips := parse.skipped())) or skips[0].meaning != "english":
-        return ()
-    is_before_a_term = any(node.start == skips[0].end and node.category is WORD for node in parse.nodes())
-    is_joined = skips[0].end < len(sentence.tokens) and not sentence.tokens[skips[0].end].pause
-    return (skips[0],) * (is_before_a_term and is_joined)
-
-
-def _leans_back(reading: Reading) -> bool:
-    """Whether it edits a topic, is a fragment, has a pronoun, or names too little to stand alone."""
-    has_pronoun = any(node.category in _PRONOUNS for node in reading.nodes())
-    is_partial = isinstance(reading.domain, Form) and len(reading.bearers()) < 2
-    return bool(reading.edits) or reading.has(FRAGMENT) or has_pronoun or is_partial or not reading.bearers()
 
 
 def _lenient(sentence: Sentence) -> Skipping:

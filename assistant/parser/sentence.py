@@ -40,8 +40,9 @@ class Sentence:
             if token.word not in lexicon.language.function_words
         ]
         self.no_gaps = [[Gap(position, 0.0, ())] for position in range(len(tokens) + 1)]
-        # In a long message each stray word says less about whether it is in scope.
-        self._dilution = min(1.0, (USUAL_LENGTH / len(tokens)) ** 0.75) if tokens else 1.0
+        self.unusable: dict[object, int] = {}  # by domain, how many words none of its rules could take in
+        self._dilution = _dilution(len(tokens))
+        self._out_of_scope: tuple[Feature, ...] | None = None
         self.evidence: Evidence | None = None
         self.own_pieces: dict[object, list[Item]] = {}  # by domain, from its chart
         self._marked: dict[bool, Mapping[int, str]] = {}
@@ -58,10 +59,14 @@ class Sentence:
     def inputs(self) -> Inputs:
         return inputs_of(self.tokens, self.classes(), self.annotations, self.context)
 
-    def consult(self, reader: Reader) -> None:
-        self.evidence = Evidence(reader(self.inputs()), self.classes(), self.annotations, self.context)
-        length = max(1.0, len(self.tokens) - sum(self.evidence.passing))
-        self._dilution = min(1.0, (USUAL_LENGTH / length) ** 0.75)
+    def consult(self, reader: Reader) -> Evidence:
+        inputs, little = self.inputs(), self.lexicon.language.function_words
+        self.evidence = Evidence(reader(inputs), inputs.words, self.classes(), self.annotations, self.context, little)
+        self._dilution, self._out_of_scope = _dilution(len(self.tokens) - sum(self.evidence.passing)), None
+        return self.evidence
+
+    def forget_evidence(self) -> None:
+        self.evidence, self._dilution, self._out_of_scope = None, _dilution(len(self.tokens)), None
 
     def items(self, spans: Iterable[Span]) -> list[Item]:
         return [
@@ -92,6 +97,10 @@ class Sentence:
         return classes
 
     def out_of_scope(self) -> Reading:
+        notes = self._out_of_scope = self._out_of_scope or self._signs_of_another_subject()
+        return Reading(None, None, self.model.score(notes), notes=notes, outcome=Outcome(None, (), self.evidence))
+
+    def _signs_of_another_subject(self) -> tuple[Feature, ...]:
         words = ["<name>" if at in self.named else token.word for at, token in enumerate(self.tokens)]
         features: list[Feature] = []
         for at, (word_class, word) in enumerate(zip(self.classes(), words, strict=True)):
@@ -102,9 +111,7 @@ class Sentence:
         state = "asked" if self.context.asked else "after an answer" if self.context.topics else "at the start"
         features += "out of scope", f"out of scope: {state}"
         features += self.evidence.agreement({OUT_OF_SCOPE}, OUT_OF_SCOPE) if self.evidence else ()
-        return Reading(
-            None, None, self.model.score(features), notes=tuple(features), outcome=Outcome(None, (), self.evidence)
-        )
+        return tuple(features)
 
     def may_matter(self, position: int) -> bool:
         return not self.evidence or self.evidence.idle[position] < HARMLESS
@@ -119,3 +126,8 @@ class Sentence:
         for other, features in () if position in self.named else self.lexicon.repairs(word):
             spellings.append(Item(WORD, position, position + 1, other, self.model.score(features), features))
         return spellings
+
+
+def _dilution(length: float) -> float:
+    """In a long message each stray word says less about whether it is in scope."""
+    return min(1.0, (USUAL_LENGTH / max(1.0, length)) ** 0.75)

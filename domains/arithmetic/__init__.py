@@ -77,10 +77,12 @@ class Arithmetic(Domain):
     def resolve(self, meaning: Any, context: Context) -> list[Noted]:
         notes: tuple[Any, ...] = ()
         if isinstance(meaning, Again):
-            meaning, notes = follow_ups.again(meaning, context), ("the last sum again", (TELLTALE, 2))
-        elif LastResult() in walk(meaning):
-            last = follow_ups.last_result(context)
-            meaning = None if last is None else follow_ups.going_on(meaning, LastResult(), last)
+            if LastResult() in walk(meaning):  # "that" is no new number for the same sum
+                return []
+            notes = ("the last sum again", *["with another first number"] * meaning.is_first, (TELLTALE, 2))
+            meaning = follow_ups.again(meaning, context)
+        elif any(isinstance(node, LastResult) for node in walk(meaning)):
+            meaning = follow_ups.going_on(meaning, context)
             notes = ("goes on from the last sum", (TELLTALE, 2))
         return [] if meaning is None else [Noted(rewrite(meaning, larger_less_smaller), notes)]
 

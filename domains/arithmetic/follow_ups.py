@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from assistant import Context, Unit, substitute, usual_unit, walk
 from domains.arithmetic.measures import MEASURES
-from domains.arithmetic.sums import Again, Calc, Convert, add, convert, unit_of
+from domains.arithmetic.sums import Again, Calc, Convert, LastResult, add, convert, unit_of
 
 NAME = "arithmetic"
 
@@ -30,14 +30,20 @@ def _unit_shown(unit: Unit, context: Context) -> Unit:
     return next((each for each in asked if each.dimension == unit.dimension), usual_unit(unit, context.settings))
 
 
-def going_on(sum_: Any, stand_in: Any, last: Any) -> Any:
-    """The sum with the last result in it. Where that is wanted in some unit, it must have one of that kind."""
-    for node in walk(sum_):
-        if isinstance(node, Convert) and node.number == stand_in:
-            if (wanted := _in_unit(last, node.into)) is None:
+def going_on(sum_: Any, context: Context) -> Any:
+    """The sum with the last results in it. Where one is wanted in some unit, it has one of that kind or none."""
+    earlier = [topic.meaning for topic in context.topics if topic.domain.name == NAME]
+    for stand_in in {node for node in walk(sum_) if isinstance(node, LastResult)}:
+        last = next(iter(earlier[stand_in.back :]), None) if stand_in.back else last_result(context)
+        if last is None:
+            return None
+        for node in (node for node in walk(sum_) if isinstance(node, Convert) and node.number == stand_in):
+            is_told = unit_of(last) is None and node.unit is not node.into and context.topic == NAME
+            if (wanted := node if is_told else _in_unit(last, node.into)) is None:
                 return None
             sum_ = substitute(sum_, node, wanted)
-    return substitute(sum_, stand_in, last)
+        sum_ = substitute(sum_, stand_in, last)
+    return sum_
 
 
 def again(change: Again, context: Context) -> Any:
@@ -55,6 +61,8 @@ def again(change: Again, context: Context) -> Any:
         rates = [node for node in walk(last) if isinstance(node, Calc) and (node.operation, node.right) == ("/", 100)]
         is_plain = len(rates) == 1 and not isinstance(rates[0].left, Calc)
         return substitute(last, rates[0], replace(rates[0], left=change.rate)) if is_plain else None
+    if change.is_first:
+        return _with_first(last, change.number) if isinstance(last, Calc) else None
     if isinstance(last, Convert) and last.unit is not last.into:
         if change.number is None:
             return Convert(last.number, last.into, last.unit)
@@ -68,6 +76,11 @@ def _in_unit(last: Any, into: Unit) -> Convert | None:
     if (unit := unit_of(last)) is None:
         return None
     return convert(last.number, last.unit, into) if isinstance(last, Convert) else convert(last, unit, into)
+
+
+def _with_first(last: Calc, number: Any) -> Calc:
+    """The rate of a percentage, or else the number that the sum starts from."""
+    return replace(last, left=_with_first(last.left, number) if isinstance(last.left, Calc) else number)
 
 
 def _with_operand(last: Calc, number: Any) -> Calc | None:

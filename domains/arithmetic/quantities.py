@@ -47,6 +47,12 @@ def _in_two_units(large: float, unit: Unit, operation: Any, small: float, lesser
     )
 
 
+def _again_in_two_units(large: float, unit: Unit, small: float, lesser: Unit | None) -> Again | None:
+    lesser = lesser or MEASURES.get(_LESSER.get(unit.name, ""))
+    whole = lesser and convert(large, unit, lesser)
+    return Again(add(whole, Convert(small, lesser, lesser)), unit=lesser) if whole and lesser else None
+
+
 def _at_rate(distance: Any, unit: Unit, rate: float, per: Unit) -> Convert | None:
     if per.name not in _RATES or unit.dimension != "length":
         return None
@@ -100,5 +106,6 @@ RULES = [
         lambda *parts: _plainly(_priced(*parts)),
     ),
     rule("Other", f"[[that|it] {INTO}] $Unit | how many $Unit [is (that|it)]", lambda into: Again(into=into)),
+    rule("Other", "$Number $Unit [and] $Number [$Unit]", _again_in_two_units),
     rule("Other", "$Sum $Unit", lambda number, unit: Again(number, unit=unit)),
 ]

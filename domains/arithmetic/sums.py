@@ -45,6 +45,8 @@ class Gap(Record, frozen=True):
 class LastResult(Record, frozen=True):
     """Stands for the sum before, or for the figure that was just given."""
 
+    back: int = 0  # sums before that one
+
 
 class Again(Record, frozen=True):
     """The last sum with one part changed: "and 12?", "in feet". With none, it is turned the other way round."""
@@ -54,6 +56,7 @@ class Again(Record, frozen=True):
     unit: Unit | None = None
     into: Unit | None = None
     total: bool = False  # of a bill with the tip or tax that was just worked out
+    is_first: bool = False  # the number takes the place of the sum's first
 
 
 def _power(base: Any, exponent: Any) -> Any:

@@ -134,6 +134,9 @@ class Clocks(Form):
         minutes = notation(meaning.minutes[0] if meaning.minutes else None)
         return label.get("meaning") == f"time_between({notation(meaning.base)}, {place}, {minutes})"
 
+    def tags(self, meaning: ClockQuestion, before: ClockQuestion | None) -> Iterable[str]:
+        return ["swapped"] if before and meaning.base and meaning.everywhere == before.everywhere[::-1] else []
+
     def continues(self, meaning: ClockQuestion) -> bool:
         return meaning.continues
 

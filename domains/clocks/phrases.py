@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
+from functools import partial
 from typing import Any, NamedTuple
 
 from assistant import (
@@ -128,6 +129,10 @@ def _on_clock(clock: Any, zone: NamedZone) -> Fill:
     return _pieces(Piece("time", Hours("at", clock)), Piece("place", zone, words("zone")))
 
 
+def _whose(owner: Any, hours: Hours) -> Fill:
+    return _pieces(Piece("time", hours), Piece("place", owner, words("zone")))
+
+
 def _later(sign: int) -> Callable[[float], Fill | None]:
     return lambda minutes: _pieces(Piece("later", sign * round(minutes))) if minutes <= MAX_LATER else None
 
@@ -147,6 +152,7 @@ def _base(claim: str) -> Callable[[Where], Fill]:
 
 GOOD = "(good|best|decent|reasonable|convenient|suitable)"
 CALL = "(call*|meet*|meeting*|chat|talk|sync|standup|phone|ring)"
+MOVE = "(make|push|move|shift|bring|pull) (it|that) [back|forward|up]"
 _COUNTED = {"days|sleeps|nights": "days", "weeks": "weeks", "months": "months", "years": "years"}
 _COUNTED["(working|work|business) days|weekdays|workdays"] = "weekdays"
 _SUN = {
@@ -167,7 +173,7 @@ RULES = [
     rule("Spot", "$There | $It (city|town|country|place)", _referent),
     rule("Local", "[the] $Zone | $Spot ['s] [local|standard] time"),
     rule("Local", "$Demonym time", _place),
-    rule("Local", "(their|his|her) (time|end)", THEIRS),
+    rule("Local", "(their|his|her) (time|end) | theirs | hers", THEIRS),
     rule("Local", "(my|our) [local] (time [zone]|timezone|end)", Here()),
     rule("Spot", "here | [back] home | where i (am|live)", Here()),
     rule("Where", "$Spot | $Local"),
@@ -190,6 +196,8 @@ RULES = [
     rule("Phrase", "(when|if) it is $At", _marked("time", "when"), name="when it is"),
     rule("Phrase", "(it is|about) $Time", lambda clock: _marked("time", "when")(Hours("at", clock)), name="an hour"),
     rule("Phrase", "$Time $Zone", _on_clock),
+    rule("Phrase", "(their|his|her) $At", partial(_whose, THEIRS), name="their time"),
+    rule("Phrase", "(my|our) $At", partial(_whose, Here()), name="my time"),
     rule("Phrase", "and $Time", lambda clock: _marked("time")(Hours("at", clock)), name="and an hour"),
     rule("Phrase", "$Day $Part $At", _in_part),
     rule("Phrase", "$At [on] $Day $Part", lambda hours, day, part: _in_part(day, part, hours)),
@@ -200,14 +208,19 @@ RULES = [
     rule("Phrase", "[in|for] $Year", _marked("year"), name="a year"),
     rule("Phrase", "[in|of] this year | (of|in) the year", _marked("year")(0), name="this year"),
     rule("Phrase", "next year", _marked("year")(1), name="next year"),
-    rule("Minutes", "(an|$Number) (hour*|hr*)", lambda hours: 60 * (1 if hours is None else hours)),
+    rule("Minutes", "[an|$Number] (hour*|hr*)", lambda hours: 60 * (1 if hours is None else hours)),
     rule("Minutes", "$Number (minute*|min*)"),
     rule("Minutes", "half an hour", 30),
     rule("Minutes", "$Number hour* [and] $Number (minute*|min*)", lambda hours, minutes: 60 * hours + minutes),
     rule("Phrase", "in $Minutes | $Minutes (from now|later|after)", _later(1), name="later"),
     rule("Phrase", "$Minutes (ago|earlier|before)", _later(-1), name="earlier"),
     rule("Phrase", f"$Minutes {CALL} | good (morning|afternoon|evening)", (), name="a remark"),
-    rule("Phrase", "[the] other way [round|around] | vice versa | reverse", _cue("swap"), name="swap"),
+    rule(
+        "Phrase",
+        "[the] other way [round|around] | vice versa | reverse* | backwards | (flip|swap) [it|them]",
+        _cue("swap"),
+        name="swap",
+    ),
     *(
         rule("Phrase", f"is it [still|already] [the] {part} [time]", _cue("time", "weak", part), name="is it morning")
         for part in PARTS_OF_DAY
@@ -216,9 +229,12 @@ RULES = [
     rule("Phrase", "is it [still|already] dark", _cue("sun", "", "dark"), name="is it dark"),
     rule("Phrase", "is it [still|already] (light|daytime)", _cue("sun", "", "light"), name="is it light"),
     rule("Phrase", "a leap year", _cue("leap"), name="leap year"),
-    rule("Phrase", "(on a|fall* on [a]|is a) $Day", _weekday_claim),
+    rule("Phrase", "(on a|fall* on [a]|is [that|it] [on] a) $Day", _weekday_claim),
     rule("Phrase", "$Day [be] a $Day", _day_and_claim),
     rule("Phrase", "by how (much|many hours)", _cue("again"), name="by how much"),
+    rule("Phrase", f"{MOVE} [by] $Minutes later", _later(1), name="move it later"),
+    rule("Phrase", f"{MOVE} [by] $Minutes earlier", _later(-1), name="move it earlier"),
+    rule("Phrase", f"{MOVE} [to] $Time", lambda at: _with(_cue("more"), "time")(Hours("at", at)), name="move it to"),
     rule("Phrase", "(what|how) about | same for", _cue("more"), name="what about"),
     rule(
         "Phrase",
@@ -241,7 +257,12 @@ RULES = [
         _cue("difference"),
         name="difference",
     ),
-    rule("Phrase", "how many hours | difference | ahead or behind", _cue("difference", "idle"), name="how many hours"),
+    rule(
+        "Phrase",
+        "how many hours | difference | gap | ahead or behind",
+        _cue("difference", "idle"),
+        name="how many hours",
+    ),
     rule("Phrase", "(ahead of|later than) $Where", _base("ahead")),
     rule("Phrase", "(behind|earlier than) $Where", _base("behind")),
     rule("Phrase", "ahead", _cue("difference", "weak", "ahead"), name="ahead"),
@@ -272,8 +293,8 @@ RULES = [
     rule("Phrase", "next [public|bank|national|federal] holiday", _cue("holidays", "", "next"), name="next holiday"),
     rule(
         "Phrase",
-        "(what|which) (day [of the week]|date|weekday|year is it|month is it) "
-        "| day of the week | what is the date | date",
+        "(what|which) (day [of [the] week]|date|weekday|year is it|month is it) "
+        "| day of [the] week | what is the date | date",
         _cue("date", "weak"),
         name="what day",
     ),

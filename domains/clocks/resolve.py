@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from assistant import (
+    LONG_SHOT,
     MIDNIGHT,
     TELLTALE,
     CalendarDay,
@@ -27,6 +28,9 @@ from kb.world.places import is_area
 
 NAME = "clocks"
 PLAIN, LIKELY, POSSIBLE = 9, 7, 3  # how far ahead a reading starts
+AS_SAID = "as said"
+MAX_RECENT = 3  # places that a question may leave unsaid
+NOON = MIDNIGHT // 2
 _NIGHT = (20 * 60, MIDNIGHT - 1)
 _EDITS = ("", "swap", "again")
 _NEED_NO_PLACE = ("time", "date", "count", "leap")
@@ -38,9 +42,45 @@ def resolve(said: Said, context: Context) -> Iterator[Noted]:
         if context.asked or context.topic == "travel":
             return
         said = replace(said, ask="date", weight=said.weight - 2)
-    start = _edited(said, old, context) if old and said.ask in _EDITS else _asked(said, old, context)
-    if start is None:
-        return
+    if old and not said.ask and "difference" in said.marks and not said.hours:  # among clocks it is one of time
+        said = replace(said, ask="difference")
+    seen = set()
+    for start, note in _edits(said, old, context) if old and said.ask in _EDITS else _questions(said, old, context):
+        if start and start not in seen:
+            seen.add(start)
+            for question, notes in _completed(start, said, old, context):
+                yield Noted(question, (*notes, f"clocks: {note}", *[LONG_SHOT] * (note != AS_SAID)))
+
+
+def _questions(said: Said, old: ClockQuestion | None, context: Context) -> Iterator[tuple[Any, str]]:
+    """The likeliest first. Any recent place may be the one that is left out, and the last day may be meant."""
+    recent = list(dict.fromkeys(it for it in (*(old.everywhere if old else ()), *context.focus) if _has_a_clock(it)))
+    yield (first := _asked(said, old, recent, context)), AS_SAID
+    may_have_a_place = said.ask not in ("count", "leap") and not (said.ask == "date" and said.days)
+    for rank, place in enumerate(recent[:MAX_RECENT]):
+        if not said.places and place != said.base and may_have_a_place:
+            yield _asked(replace(said, places=(place,)), old, recent, context), f"place {rank} back"
+        if place not in (*said.places, said.base) and not said.base and (said.hours or said.ask == "difference"):
+            yield _asked(replace(said, base=place), old, recent, context), f"from place {rank} back"
+    day = (old.last or old.day) if old and old.day else next(iter(context.dates), None)
+    if first and day and not said.days and said.ask in ("date", "count", "holidays", "sun"):
+        yield replace(first, day=day, holiday=old.holiday if old else None), "that day"
+    if old and old.minutes and said.ask == "time":
+        yield _edited(said, old, context), "an edit"
+
+
+def _edits(said: Said, old: ClockQuestion, context: Context) -> Iterator[tuple[Any, str]]:
+    """A new place takes the place of the one asked about, or else of the one that was reckoned from."""
+    yield (first := _edited(said, old, context)), AS_SAID
+    if first and old.base and not said.ask and len(new := said.places or (said.base,)) == 1 and new[0]:
+        yield replace(first, base=new[0], places=old.places), "from there"
+        yield replace(first, base=new[0], places=(old.base,)), "from there to the base"
+
+
+def _completed(start: ClockQuestion, said: Said, old: ClockQuestion | None, context: Context) -> Iterator[Noted]:
+    if start.continues and old and old.day and len(said.days) == 1 and isinstance(said.days[0], CalendarDay):
+        for day, *_ in said.days[0].instead_of(old.day, context.now.date())[:1]:  # "and the 30th?"
+            said = replace(said, days=(CalendarDay(day.day, day.month, day.year),))
     is_borrowed = not said.places and not said.base and start.ask in ("difference", "overlap") and not old
     lead = POSSIBLE if is_borrowed else PLAIN if said.is_plain else LIKELY
     lead += said.weight - 4 * (
@@ -48,17 +88,21 @@ def resolve(said: Said, context: Context) -> Iterator[Noted]:
     )
     for dated in _dated(_at_home(start, context), said, context.now.date()):
         for question, notes in _timed(dated, said):
+            if said.hours and question.minutes and old and old.minutes:
+                notes = (
+                    *notes,
+                    f"clocks: same half of the day {question.minutes[0] // NOON == old.minutes[0] // NOON}",
+                )
             if _is_whole(question):
                 yield Noted(question, (*notes, (TELLTALE, lead), f"clocks: {said.ask or 'an edit'}"))
 
 
-def _asked(said: Said, old: ClockQuestion | None, context: Context) -> ClockQuestion | None:
+def _asked(said: Said, old: ClockQuestion | None, recent: list[Any], context: Context) -> ClockQuestion | None:
     """A new question. The places that it leaves out are those last spoken of."""
     if said.ask == "length":
         return ClockQuestion("length")
     if said.ask in _EDITS or (said.hours and said.ask != "time"):
         return None
-    recent = [each for each in (*(old.everywhere if old else ()), *context.focus) if _has_a_clock(each)]
     if "us" in said.marks and old and old.base and not _home(context):
         said = rewrite(said, lambda node: old.base if node == Here() else None)
     if THEIRS in (said.base, *said.places):
@@ -67,7 +111,7 @@ def _asked(said: Said, old: ClockQuestion | None, context: Context) -> ClockQues
             return None
         said = rewrite(said, lambda node: theirs if node == THEIRS else None)
     places, base = said.places, said.base
-    others = [each for each in dict.fromkeys(recent) if each not in (base, *places)]
+    others = [each for each in recent if each not in (base, *places)]
     question = ClockQuestion(said.ask, places, base, later=said.later, detail=said.detail)
     if said.ask == "time" and said.hours:
         if not (base or places) and not (old and old.minutes):
@@ -104,7 +148,7 @@ def _edited(said: Said, old: ClockQuestion, context: Context) -> ClockQuestion |
     """The last question with a part changed: "and Anchorage?", "what about 3pm"."""
     old = replace(old, continues=True, problem="", doubt="")
     is_an_answer = context.unfinished not in (None, NAME) and "more" not in said.marks  # to another domain's question
-    if is_an_answer or ("yes or no" in said.marks and not old.detail):
+    if is_an_answer or ("yes or no" in said.marks and (not old.detail or old.ask == "count")):
         return None
     if said.ask == "again":
         return replace(old, detail="") if old.ask == "difference" else None
@@ -234,6 +278,8 @@ def _is_whole(question: ClockQuestion) -> bool:
         return bool(question.day or question.problem) and not question.places
     if question.detail in ("dark", "light") and question.day and question.ask == "sun":
         return False  # that needs an hour too
+    if question.ask == "date" and question.detail and not question.day:
+        return bool(question.problem)
     if question.ask == "length":
         return len(question.minutes) == 2
     if question.ask == "overlap":

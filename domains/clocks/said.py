@@ -68,7 +68,7 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Said | Non
         ask = "difference"
     places, base = roles(pieces, ask)
     details = list(dict.fromkeys(values.get("detail", [""])))
-    if ask == "date" and details[0] and not (days and "yes or no" in marks):
+    if ask == "date" and details[0] and not ((days or "that" in marks or "it" in said) and "yes or no" in marks):
         return None
     if "dusk" in details and not said & {"dusk", "dark"}:  # too short a word to be repaired from "desk" or "duck"
         return None

@@ -113,7 +113,8 @@ def _nearest(highest: bool, centre: Set) -> Predicate:
 
 def _picked(order: tuple[bool, int | None, float | None], noun: Nominal, centre: Set) -> Noted | None:
     highest, rank, count = order
-    others = both(noun.members, Not(centre)) if kinds_of(noun.members) == kinds_of(centre) else noun.members
+    may_be_one = bool(set(kinds_of(noun.members) or ()) & set(kinds_of(centre) or ()))
+    others = both(noun.members, Not(centre)) if may_be_one else noun.members
     best = placed(_nearest(highest, centre), rank, count)
     return members_of(restrict(Nominal(others, noun.plural), best)) if best and others else None
 

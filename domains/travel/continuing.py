@@ -106,8 +106,10 @@ def _falls_on(said: Day, day: date, today: date) -> bool:
 
 def standing_alone(said: Slots, context: Context) -> Slots:
     """Spells out what refers to another part of the same message, or to home."""
-    if "shift" in said and isinstance(said.get("depart_date"), Day) and said["shift"] == (-1, 0):
-        said["depart_date"] = Offset(-1, 0, said["depart_date"])  # the day before some event
+    if "shift" in said and isinstance(said.get("depart_date"), Day) and said["shift"] < (0, 0):
+        said["depart_date"] = Offset(
+            said["shift"][0], said["shift"][1], said["depart_date"]
+        )  # so long before some event
     elif "shift" in said:
         said["stay"] = said["shift"]
     goes_home = getattr(said.get("destination"), "key", None) == context.settings.places.get(HOME, "")

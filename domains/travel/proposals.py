@@ -1,6 +1,7 @@
 """What the learned reader is told of an edit to a trip, and the edits that its tags then stand for."""
 
 from collections.abc import Callable, Iterator
+from itertools import combinations
 
 from msgspec.structs import replace
 
@@ -65,6 +66,7 @@ def proposals(pieces: Pieces, context: Context) -> Iterator[tuple[Fill, float]]:
     yield fill(total=True), chance("asks total")
     yield fill(edits=(edits.Reverse(),)), chance("stops reversed")
     yield from ((fill(leg=leg), chance(f"asks of leg {leg}")) for leg in range(len(old.onward) + 1) if old.onward)
+    yield from _airlines(pieces, old)
     yield from _ends_spoken_of(context, chance)
     yield from _stop_edits(pieces, _stops(old))
 
@@ -87,6 +89,14 @@ def _party(pieces: Pieces, before: int | None) -> Iterator[tuple[Fill, float]]:
         yield fill(passengers=count), max(heard, counted.get(count, 0) * pieces.chance("passengers"))
 
 
+def _airlines(pieces: Pieces, old: Trip) -> Iterator[tuple[Fill, float]]:
+    """One that is named may be wanted or shunned, even in a remark. "Not them" shuns the one that the trip has."""
+    named = tuple(it for it in pieces.anchors("Name") if it.kind == "airline")[:1]
+    yield from [(fill(airlines=named), 0.8 * pieces.chance("airlines"))] * bool(named)
+    if shunned := named or old.airlines:
+        yield fill(avoid_airlines=shunned), 0.8 * pieces.chance("avoid_airlines")
+
+
 def _stop_edits(pieces: Pieces, stops: list[Place]) -> Iterator[tuple[Fill, float]]:
     """The places that are named, as a route or as a change to one."""
     named = [edits.Visit(it) for it in pieces.in_order("Name") if isinstance(it, Place) and it.kind not in NOT_PLACES]
@@ -96,6 +106,10 @@ def _stop_edits(pieces: Pieces, stops: list[Place]) -> Iterator[tuple[Fill, floa
         yield fill(route=route), pieces.chance("onward") * (1 - pieces.chance("edit"))
     if len(stops) < 2:
         return
+    if len(new) == 1 and len(stops) == 2:
+        yield fill(via=new[0].place), 0.8 * pieces.chance("via")
+    if not named and len(stops) > 2:
+        yield from ((fill(edits=(edits.Drop(edits.Visit(it)),)), pieces.chance("stops -1") / 4) for it in stops[:0:-1])
     if len(old) == len(new) == 1 or (len(old), len(new)) == (2, 0):
         yield fill(edits=(edits.Replace(*old, *new),)), pieces.chance("stops +0")
     if old and not new:
@@ -108,12 +122,11 @@ def _stop_edits(pieces: Pieces, stops: list[Place]) -> Iterator[tuple[Fill, floa
 def _ends_spoken_of(context: Context, chance: Callable[[str], float]) -> Iterator[tuple[Fill, float]]:
     """Places that are meant but not named, as in a bare "how far?"."""
     places = [(each.value, chance(tag)) for tag, each in context.tagged_referents() if can_be_an_end(each.value)]
-    places = [each for each in places if not any(each[0].id in it.within and p > each[1] / 4 for it, p in places)]
+    places = [each for each in places if not any(each[0].id in it.within and p > each[1] / 2 for it, p in places)]
     places = sorted(places, key=lambda each: each[1], reverse=True)[:3]
     for place, likelihood in places:
         yield from ((fill(**{end: place}), likelihood * chance(end) * 0.99**at) for at, end in enumerate(ENDS[::-1]))
-    if len(places) > 1:
-        (later, one), (earlier, other) = places[:2]
+    for (later, one), (earlier, other) in combinations(places, 2):
         yield fill(origin=earlier, destination=later), min(one, other, *map(chance, ENDS))
 
 

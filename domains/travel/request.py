@@ -137,6 +137,8 @@ def _together(one: tuple[Any, ...], other: tuple[Any, ...]) -> tuple[Any, ...]:
 def _party(one: int | Companions, other: int | Companions) -> int | Companions | None:
     if isinstance(one, int) != isinstance(other, int) and any(getattr(it, "are_new", False) for it in (one, other)):
         return other if isinstance(other, int) else None  # "one dropped out, so it is three of us"
+    if isinstance(one, Companions) and other == one.count + 1:
+        return other  # "I'm bringing two students, so three seats"
     if isinstance(one, Companions):
         return (
             Companions(one.count + other.count, one.are_new and other.are_new)

@@ -5,7 +5,8 @@ from datetime import date
 
 from msgspec.structs import replace
 
-from assistant import TELLTALE, Context, Day, Noted
+from assistant import LONG_SHOT, TELLTALE, Context, Day, Noted
+from domains.travel.addressing import FIGURES
 from domains.travel.changes import news
 from domains.travel.continuing import following_changes, is_the_way_back, relative_to, standing_alone, trip_continued
 from domains.travel.editing import edited
@@ -21,6 +22,7 @@ from domains.travel.slots import placed
 from domains.travel.strays import asking_about
 from domains.travel.timing import MAX_READINGS, day_after, in_the_small_hours, last_day, timed
 from domains.travel.trip import ENDS, Problem, Slots, Trip
+from domains.travel.wording import is_only_naming
 
 _RETURN_SLOTS = (
     "return_date",
@@ -40,7 +42,7 @@ def resolve(request: Request, context: Context) -> Iterator[Noted]:
         return
     if "return_date" in message.parts[0] and any(stray.slot == "return_date" for stray in request.strays):
         return  # after "back on my birthday", another day is not that of the return
-    for trip, notes in _filled(request, message, context):
+    for trip, notes in _either_way(request, message, context):
         if message.edits and not (trip.origin or trip.destination):
             continue
         for whole, more in edited(trip, message.edits, context):
@@ -70,15 +72,25 @@ def _finished(trip: Trip, message: Message, context: Context) -> Trip:
     return replace(trip, question=message.ask, news=said.strip())
 
 
-def _filled(request: Request, message: Message, context: Context) -> Iterator[Noted]:
-    """The trip with the message's slots in it."""
+def _either_way(request: Request, message: Message, context: Context) -> Iterator[Noted]:
+    """The words only suggest whether a message that names a destination goes on with the trip, or starts another."""
+    said, held = message.parts[0], context.previous.get("travel")
+    old = message.trip or trip_continued(request, said, context)
+    yield from _filled(request, message, context, old)
+    is_open = held and not is_only_naming(held) and not (message.trip or message.edits or message.ask)
+    if is_open and "destination" in said and (old or context.topic == "travel"):
+        for trip, notes in _filled(request, message, context, None if old else held):
+            yield Noted(trip, (*notes, LONG_SHOT, f"trip goes on against the signs: {not old}"))
+
+
+def _filled(request: Request, message: Message, context: Context, old: Trip | None) -> Iterator[Noted]:
+    """That trip, or a new one, with the message's slots in it."""
     said, *later = (in_the_small_hours(dict(part), context.now) for part in message.parts)
     for part in later:  # wherever the way home was mentioned, it belongs to the trip as a whole
         said |= {slot: part.pop(slot) for slot in (*_RETURN_SLOTS, "ruled_out", "travel") if slot in part}
     arrives = "arrive_date" in said or "arrive_time" in said
     if arrives and not request.speaks_of_arriving and not (context.asked or "").startswith("arrive"):
         return
-    old = message.trip or trip_continued(request, said, context)
     does_more = bool(message.edits or message.ask)
     if old and old.destination and "destination" in said and ("goes_on" in said or said.get("origin") == LastStop()):
         whole_trip = (*_RETURN_SLOTS, "has_set_end", "passengers")
@@ -94,6 +106,9 @@ def _filled(request: Request, message: Message, context: Context) -> Iterator[No
     notes = message_features(said, old, context) if old or said else []
     if said.keys() == {"named", "origin"}:  # "I live in Paris" is no follow-up to a question about another town
         notes.append((TELLTALE, 2))
+    is_a_plan = request.planned or not said.keys().isdisjoint(("passengers", "return_date", "cabin"))
+    if old and old.request in FIGURES and is_a_plan and not does_more:  # "book it for Tuesday", after "how far is it"
+        said = {"request": "trip"} | said
     if not old:
         said = standing_alone(said, context)
     if old and not later and "return_date" not in said and is_the_way_back(said, old):

@@ -23,14 +23,25 @@ def places(assistant):
     return [assistant.context(WEDNESDAY).kb.things([key])[0] for key in ("iso:PE", "iso:FR")]
 
 
-def test_two_numbers_take_only_the_operation_that_is_called_for():
-    assert list(sums(Pieces("calc 0=-", Number=[9, 4]))) == [Calc("-", 9, 4)]
-    assert list(sums(Pieces(Number=[9, 4]))) == []
-    assert list(sums(Pieces("calc 0=-", Number=[9, 4, 1]))) == []
+def operations(pieces):
+    return [each for each in sums(pieces) if isinstance(each, Calc)]
 
 
-def test_one_number_goes_on_from_the_last_sum_or_changes_it():
-    assert list(sums(Pieces("calc 0=*", Number=[3]))) == [Calc("*", LastResult(), 3), Again(number=3)]
+def test_numbers_take_only_the_operation_that_is_called_for():
+    assert operations(Pieces("calc 0=-", Number=[9, 4])) == [Calc("-", 9, 4), Calc("-", 4, 9)]
+    assert operations(Pieces(Number=[9, 4])) == []
+    assert Calc("+", Calc("+", 9, 4), 1) in operations(Pieces("calc 0=+", Number=[9, 4, 1]))
+
+
+def test_one_number_goes_on_from_the_last_sum_or_changes_either_end_of_it():
+    found = list(sums(Pieces("calc 0=/", Number=[3])))
+    assert found == [Calc("/", LastResult(), 3), Again(number=3), Again(number=3, is_first=True)]
+
+
+def test_with_no_number_the_last_two_results_are_taken():
+    assert operations(Pieces("calc 0=+")) == [Calc("+", LastResult(back=1), LastResult())]
+    assert operations(Pieces("calc 0=/")) == []
+    assert operations(Pieces("calc 0=/", "half")) == [Calc("/", LastResult(), 2)]
 
 
 def test_a_unit_converts_the_quantity_or_else_the_last_result():
@@ -46,10 +57,10 @@ def test_a_place_is_asked_about_or_changes_the_last_question(places):
     assert list(questions(Pieces())) == []
 
 
-def test_a_time_is_that_of_the_place_after_it(places):
+def test_a_time_is_first_that_of_the_place_after_it_and_then_the_others(places):
     peru, france = places
     found = questions(Pieces("ask=time", At=[Hours(part=(540, 540))], Spot=places))
-    assert [(it.base, it.places) for it in found if it.ask] == [(peru, (france,))]
+    assert [(it.base, it.places) for it in found if it.ask][:2] == [(peru, (france,)), (france, (peru,))]
 
 
 def test_a_rate_is_taken_off_only_where_a_word_says_so():

@@ -23,6 +23,7 @@ from kb.query.things import Thing
 
 CATEGORIES = ("Name", "Demonym", "Unknown")
 
+PART_OF_A_NAME = "name: part of a longer one"
 MAX_WORDS = 7
 MAX_MISSPELT_WORDS = 3
 MAX_REMEMBERED = 500
@@ -99,7 +100,7 @@ class NameAnnotator:
         matches += _qualified(words, qualified, matches)
         recent = _Recent.of(context)
         spans = [span for match in matches for span in self._spans(match, words, recent)]
-        yield from spans
+        yield from _marking_parts(spans, tokens)
         yield from self._unknown(words, spans)
 
     def _misspelt(
@@ -217,6 +218,20 @@ class NameAnnotator:
             start, position = position, position + len(list(run))
             if strange and len(words[start]) > 2:
                 yield Span("Unknown", start, position, " ".join(words[start:position]).title())
+
+
+def _marking_parts(spans: list[Span], tokens: Sequence[Token]) -> Iterator[Span]:
+    """The words of "Bryce Canyon" are each a name too, but seldom meant so."""
+    long = (span for span in spans if span.end - span.start > 1 and "name: qualified" not in span.features)
+    wholes = {
+        range(span.start, span.end)
+        for span in long
+        if not any(each[0] == RESPELT for each in span.features)
+        and not any(token.pause for token in tokens[span.start + 1 : span.end])
+    }
+    for span in spans:
+        is_a_part = any(span.start in it and span.end - 1 in it and len(it) > span.end - span.start for it in wholes)
+        yield span._replace(features=(*span.features, PART_OF_A_NAME)) if is_a_part else span
 
 
 def _is_the_pronoun(words: list[str], match: Match) -> bool:

@@ -27,7 +27,7 @@ _BOTH = (("both",), ("either",), ("the", "pair"), ("they", "both"), ("them", "bo
 _COUNTED = words("the those these all")
 _OF_THEM = (("of", "them"), ("of", "those"), ("of", "these"), ("places",))
 _POSITIONS = {word: number - 1 for word, number in ORDINALS.items()} | {"former": 0, "latter": -1, "last": -1}
-_AFTER_A_POSITION = words("from to is and have has 's")
+_AFTER_A_POSITION = words("from to is in on and have has 's")
 _DAYS_ON = {
     **dict.fromkeys(("that day", "that date", "that same day", "then"), 0),
     **dict.fromkeys(("the day after", "the next day", "the following day"), 1),
@@ -158,7 +158,7 @@ def _series(referents: Sequence[Referent]) -> list[Series]:
     for count in (2, 3):
         for kind in dict.fromkeys(each.value.kind for each in things):
             alike = [each for each in things if each.value.kind == kind][:count]
-            ordered = [each.value for each in sorted(alike, key=lambda each: -each.age)]
+            ordered = [each.value for each in sorted(alike, key=lambda each: (each.order, -each.age))]
             if len(alike) == count:  # what was picked from a list does not displace the list
                 is_picked = any(alike[0].value in listed for _, listed in lists)
                 found.append((alike[0].age + MAX_AGE * (is_picked or count > 2), Series(ordered)))

@@ -14,6 +14,7 @@ from assistant.english.questions.expert import Expert
 from assistant.english.questions.inquiries import Contest, Difference, InUnit, Profile, Ratio
 from assistant.english.questions.phrases.fragments import Instead
 from assistant.english.questions.vocabulary import Vocabulary
+from assistant.parser.evidence import IMPLIED
 from kb.query.algebra import (
     SEVERAL,
     Best,
@@ -41,7 +42,7 @@ from kb.query.terms import Symbol, head_of, walk
 from kb.query.things import Thing
 
 CALLED_FOR = -3.5  # the log-odds from which a symbol or an operator is tried
-MAX_NAMES, MAX_REFERENTS = 4, 5
+MAX_NAMES, MAX_REFERENTS = 7, 8
 
 
 class Assembly(NamedTuple):
@@ -54,15 +55,16 @@ class Assembly(NamedTuple):
         best, anchors = self.pieces.best, self.pieces.anchors
         named = [*anchors("Name"), *anchors("Demonym")][:MAX_NAMES]
         referents = [each for each in self.context.focus if each not in named][:MAX_REFERENTS]
-        things = best([each for each in (*named, *referents) if isinstance(each, Thing)], 5)
-        sets = [each for each in referents if not isinstance(each, Thing)][:2]
-        owners = best([*things, *sets, *self._alternatives(things, named)], 7)
         keys = [key for key in self._called(Measure, 2) if key in self.vocabulary.figure_for]
-        conditions = best(self._conditions(owners, things, keys), 8)
+        spoken_of = [each for each in (*named, *referents) if isinstance(each, Thing)]
+        things = best([*spoken_of, *self._wholes(referents)], 8)
+        sets = [each for each in referents if not isinstance(each, Thing)][:2]
+        owners = [*best([*things, *sets], 8), *best(self._alternatives(spoken_of, named), 4)]
+        conditions = best(self._conditions(owners, things, keys), 10)
         groups = best(self._groups(conditions, [each for each in owners if not isinstance(each, Thing)]), 8)
         tops = best(self._superlatives(groups, things, keys), 4)
         nested = best((join(relation, top) for relation in self._called(Relation, 2) for top in tops), 2)
-        members = best([*owners, *groups, *tops, *nested], 9)
+        members = [*owners, *best([*groups, *tops, *nested], 6)]
         asked = [
             found.meaning
             for each in members
@@ -71,12 +73,13 @@ class Assembly(NamedTuple):
         asked += self._about(members, keys)
         asked += self._claims(owners, [*conditions, *groups, *tops], keys)
         asked += [Contest(top) for top in tops if isinstance(top.members, Or) and self._wants("contest")]
-        yield from (asked := best(asked, 6))
+        yield from (asked := best(asked, 8))
         units = anchors("Unit") if self._wants("in_unit") else []
         yield from (InUnit(question, unit) for question in asked[:2] for unit in units[:2])
         if self.context.topics:  # the last question again, about something else
             senses = (s.Sense(key, frozenset(self.vocabulary.figure_for[key].kinds), "figure") for key in keys[:1])
-            yield from map(Instead, [*named[:2], *units[:1], *senses])
+            others = [] if self.context.asked else named[:2]  # a name is then more likely the answer
+            yield from map(Instead, [*others, *units[:1], *senses])
 
     def _wants(self, tag: str) -> bool:
         return self.pieces.odds(tag) > CALLED_FOR
@@ -91,13 +94,21 @@ class Assembly(NamedTuple):
         figure = self.vocabulary.figure_for.get(key)
         return figure is None or fits(members, frozenset(figure.kinds))
 
+    def _wholes(self, referents: list[Set]) -> Iterator[Thing]:
+        """To speak of a town is to bring up its country too: "is it their capital?"."""
+        if self._wants(IMPLIED):
+            for thing in [each for each in referents if isinstance(each, Thing)][:3]:
+                wholes = sorted(self.context.names.wholes(thing), key=lambda each: -len(each.within))
+                yield from [each for each in wholes if self.pieces.says((each.kind,))] or wholes[:3]
+
     def _alternatives(self, things: list[Thing], named: list[Thing]) -> Iterator[Set]:
-        if self._wants("or"):
-            pairs = combinations(things, 2) if len(named) < 3 else ()
-            yield from (
-                either(one, other) for one, other in pairs if one.id not in other.within and other.id not in one.within
-            )
-            yield from [either(*named)] if len(named) > 2 else []
+        """Things of different kinds are alternatives only if the message names one of them."""
+        for count in (2, 3, 4) if self._wants("or") else (2,):
+            for some in combinations(things, count):
+                is_alike = len({each.kind for each in some}) == 1 or (count == 2 and some[0] in named)
+                are_nested = any(one.id in other.within for one, other in permutations(some, 2))
+                if is_alike and not are_nested and (count < 4 or some[-1] in named):
+                    yield either(*some)
 
     def _conditions(self, owners: list[Set], things: list[Thing], keys: list[Key]) -> Iterator[Set | None]:
         found: list[Set | None] = [join(relation, each) for relation in self._called(Relation, 4) for each in owners]
@@ -106,6 +117,8 @@ class Assembly(NamedTuple):
         for operator in (each for each in get_args(Operator) if self._wants(f"compare 1={each}")):
             for key in keys:
                 figure = self.vocabulary.figure_for[key]
+                if figure.is_text and operator == "=":
+                    found += [Compare(key, "=", text) for text in self.pieces.called_for("compare 2=")]
                 sense = s.Sense(key, frozenset(figure.kinds), "figure")
                 compared = () if figure.is_text else (s.compared(sense, s.Bound(operator, each)) for each in amounts)
                 found += [each.meaning.test for each in compared if each]
@@ -132,14 +145,15 @@ class Assembly(NamedTuple):
         places += [(rank, 1) for rank in anchors("Ordinal")[:1] if rank > 1]
         for highest in (each for each in (True, False) if self._wants(f"best 2={each}")):
             for group, key in ((group, key) for group in groups for key in keys if self._has(group, key)):
-                if not isinstance(group, Best):
+                if not isinstance(group, Best) and set(things).isdisjoint(set(walk(group)) & set(walk(key))):
                     yield from (Best(group, key, highest, *place) for place in places)
 
     def _about(self, members: list[Set], keys: list[Key]) -> Iterator[Any]:
         inquiries = [each for each in (Profile, *self.expert.inquiries) if self._wants(head_of(each.__name__))]
         for each in members:
             values = [Value(key, each) for key in keys if self._has(each, key)]
-            yield from (*values, *(inquiry(each) for inquiry in inquiries))
+            if not isinstance(each, Kind):  # "how big is the lake?" is not asked of them all
+                yield from (*values, *(inquiry(each) for inquiry in inquiries))
             if not isinstance(each, Thing):
                 yield from (term(each) for term in (Count, Exist) if self._wants(head_of(term.__name__)))
                 totals = [total for total in ("sum", "avg") if self._wants(f"summary 0={total}")]
@@ -153,12 +167,13 @@ class Assembly(NamedTuple):
                     yield Whether(owner, condition)
         things = [each for each in owners if isinstance(each, Thing)]
         for term in (term for term in (Difference, Ratio) if self._wants(term.name)):
-            for key, pair in ((key, pair) for key in keys for pair in permutations(things[:4], 2)):
+            for key, pair in ((key, pair) for key in keys for pair in combinations(things[:5], 2)):
                 if all(self._has(thing, key) for thing in pair):
-                    yield term(key, *pair)
+                    yield from (term(key, *pair), term(key, *pair[::-1]))[: 1 + (term is Ratio)]
 
 
 def _adds(condition: Set, members: Set) -> bool:
     """No name is used twice, as it would be in "the places in Europe and in countries in Europe"."""
     used = {node for node in walk(members) if isinstance(node, Thing)}
-    return condition not in conjuncts(members) and not any(node in used for node in walk(condition))
+    said = condition.part if isinstance(condition, Not) else condition
+    return said not in conjuncts(members) and not any(node in used for node in walk(condition))

@@ -1,6 +1,7 @@
 """Fits a fragment such as "what about Ohio?" or "in miles" into the question before it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 from msgspec.structs import replace
@@ -35,6 +36,8 @@ from kb.query.catalog import Kind
 from kb.query.evaluator import figure_shown
 from kb.query.terms import substitute, walk
 from kb.query.things import Thing
+
+MAX_RIVALS = 6  # things spoken of, among which "which is bigger?" finds its two
 
 
 def changed(questions: Sequence[Any], part: Any, focus: tuple[Set, ...]) -> Iterator[Noted]:
@@ -71,12 +74,11 @@ def changed(questions: Sequence[Any], part: Any, focus: tuple[Set, ...]) -> Iter
         if old := next((node for node in walk(previous) if isinstance(node, Best)), None):
             yield Noted(substitute(previous, old, replace(old, highest=part.highest, rank=part.rank)), ())
     elif isinstance(part, Ranked):
-        if part.rank and (old := next((node for node in walk(previous) if isinstance(node, Best)), None)):
-            yield Noted(substitute(previous, old, replace(old, rank=part.rank, count=1)), ("follow-up: a place",))
+        if part.rank != 0 and (old := next((node for node in walk(previous) if isinstance(node, Best)), None)):
+            placed = replace(old, rank=part.rank or old.rank + max(old.count, 1), count=1)
+            yield Noted(substitute(previous, old, placed), ("follow-up: a place", *(() if part.rank else PLAINLY)))
     elif isinstance(part, Rivals):
-        things = [members for members in focus if isinstance(members, Thing)][:2]
-        if len(things) == 2 and (found := s.members_of(s.restrict_phrase(either(*things), part.best))):
-            yield Noted(Contest(found.meaning), found.features)
+        yield from _rivals(part.best, [members for members in focus if isinstance(members, Thing)][:MAX_RIVALS])
     elif isinstance(part, Predicate):
         yield from _another_condition(previous, part, focus)
     else:
@@ -122,6 +124,16 @@ def _gap(questions: list[Any]) -> Iterator[Noted]:
         yield from [Noted(Difference(last.key, one, other), PLAINLY)] * (one != other)
 
 
+def _rivals(best: Predicate, things: list[Thing]) -> Iterator[Noted]:
+    """The last two of each kind, and then the last two that are not one inside the other."""
+    by_kind = ([it for it in things if it.kind == kind][:2] for kind in dict.fromkeys(it.kind for it in things))
+    apart = [pair for pair in pairwise(things) if not any(a.id in b.within for a, b in (pair, pair[::-1]))]
+    pairs = [*(pair for pair in by_kind if len(pair) == 2), *apart[:1]]
+    contests = filter(None, (s.members_of(s.restrict_phrase(either(*pair), best)) for pair in pairs))
+    for rank, found in enumerate(contests):
+        yield Noted(Contest(found.meaning), (*found.features, ("pronoun: older by", 2 * rank)))
+
+
 def _places(members: Set) -> list[Set]:
     """The conditions that tie a set to a named thing, as "in Scotland" does."""
     return [part for part in conjuncts(members) if isinstance(part, Join) and isinstance(part.objects, Thing)]
@@ -147,6 +159,8 @@ def _another_topic(previous: Any, topic: Sense | Aspect, focus: tuple[Set, ...])
     """The same owner as before, if the last question had one: "and the population?"."""
     if isinstance(previous, Best) and isinstance(topic, Sense) and (reranked := s.ranked_by(previous, topic)):
         yield Noted(reranked.meaning, (*reranked.features, "follow-up: ranked by another figure"))
+    if isinstance(topic, Sense) and (recompared := _compared_by(previous, topic)):
+        yield Noted(recompared, ("follow-up: compared by another figure", *PLAINLY))
     if isinstance(previous, Summary) and isinstance(topic, Sense):
         yield Noted(replace(previous, key=topic.key), ())
         return
@@ -155,6 +169,20 @@ def _another_topic(previous: Any, topic: Sense | Aspect, focus: tuple[Set, ...])
         found = s.value_of(topic, owner) if isinstance(topic, Sense) else s.members_of(s.owned(topic, owner))
         if found:
             yield Noted(found.meaning, (*found.features, ("pronoun: older by", recency)))
+
+
+def _compared_by(previous: Any, sense: Sense) -> Any:
+    """The last comparison again: "and by population?"."""
+    ranked = previous.best if isinstance(previous, Contest) else previous
+    if isinstance(ranked, Whether) and isinstance(ranked.having, Compare) and isinstance(ranked.having.bound, Value):
+        key, members = ranked.having.key, ranked.members
+    elif isinstance(previous, Contest):
+        key, members = ranked.key, ranked.members
+    elif isinstance(previous, Difference):
+        key, members = previous.key, previous.one
+    else:
+        return None
+    return substitute(previous, key, sense.key) if key != sense.key and s.fit(sense, members) is not None else None
 
 
 def _another_condition(previous: Any, predicate: Predicate, focus: tuple[Set, ...]) -> Iterator[Noted]:

@@ -213,7 +213,8 @@ def _nights(trip: Trip, legs: list[Planned]) -> Said:
     stays = [(plan.stops[at].name, plan.nights(at)) for at in ends]
     if len(stays) > 1 and stays[-1][1] is None and not trip.returns:
         stays.pop()
-    each = listing(f"{nights_words(nights)} in {name}" for name, nights in stays if nights)
+    spent = [f"{nights_words(nights)} in {name}" for name, nights in stays if nights]
+    each = listing(spent) if spent else ""
     if unset := [name for name, nights in stays if nights is None]:
         if len(legs) > 1 and legs[0].day and legs[-1].day and trip.returns:
             total = (legs[-1].day - legs[0].day).days

@@ -9,6 +9,7 @@ from domains.travel.phrases.described import described_places
 from domains.travel.phrases.editing import EDITING
 from domains.travel.phrases.known_stops import afterthoughts, known_stops
 from domains.travel.phrases.party import PARTY
+from domains.travel.phrases.people import PEOPLE
 from domains.travel.phrases.places import PLACES, user_places
 from domains.travel.phrases.questions import ASKING
 from domains.travel.phrases.refusals import REFUSALS, objections
@@ -19,7 +20,7 @@ from domains.travel.phrases.ways import AIRLINES, WAYS
 from domains.travel.saved import trip_names
 from domains.travel.stations import STATIONS
 
-RULES = [*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY, *REFUSALS, *SECOND_THOUGHTS, *STOPS, *EDITING, *ASKING]
+RULES = [*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY, *PEOPLE, *REFUSALS, *SECOND_THOUGHTS, *STOPS, *EDITING, *ASKING]
 RULES += forms.FORMS
 
 ANNOTATORS = [

@@ -15,7 +15,8 @@ RETURNING = "(return*|back|home)"
 
 COMPANION = (
     "(wife|husband|partner|spouse|friend|girlfriend|boyfriend|son|daughter|mom|mother|dad|father|sister"
-    "|brother|colleague|roommate|flatmate|grandson|granddaughter|other half|gf|bf|mum|fiance|fiancee|boss)"
+    "|brother|colleague|roommate|flatmate|grandson|granddaughter|other half|gf|bf|mum|fiance|fiancee|boss"
+    "|cousin|aunt|uncle|niece|nephew|grandma|grandpa|gran|nan|grandmother|grandfather|hubby|coworker|mate|buddy)"
 )
 
 NOT = (

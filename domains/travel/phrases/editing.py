@@ -72,7 +72,8 @@ EDITING = [
     ),
     rule(
         "Phrase",
-        "(squeeze|fit|throw|work|slot) $Visits in [$Position] | $Visits (too|as well) [$Position]",
+        "(squeeze|fit|throw|work|slot) $Visits in [$Position] | $Visits (too|as well) [$Position] "
+        "| also $Visits [$Position]",
         _edit(_added, 2.5),
         name="fit in",
     ),
@@ -110,6 +111,19 @@ EDITING = [
         name="instead of",
     ),
     rule("Phrase", "not $Listed (but|is|it is|i (mean|meant)) $Stop", _edit(edits.Replace), name="not this but that"),
+    rule(
+        "Phrase",
+        "i (said|typed|wrote|put) $Listed [but] (it is|it should be|i (mean|meant)) [actually|really] $Stop",
+        _edit(edits.Replace, 6),
+        name="i said this but meant that",
+    ),
+    rule(
+        "Phrase",
+        "(push*|move*|change|shift*|make|put|bring) [the|my|our] (return|way (home|back)|$Mode (home|back)) "
+        "[date] [back|forward] [to|until] $Days",
+        lambda _, day: plainly(fill(return_date=day), 5),
+        name="move the return",
+    ),
     rule(
         "Phrase",
         "(change|switch|set|make) [the|my] destination [to] $Place",

@@ -12,7 +12,8 @@ TRAVELLERS = (
 
 COMPANIONS = (
     "(friend*|kid*|child|children|other*|colleague*|coworker*|son*|daughter*|grandchildren|buddies|mate*"
-    "|infant*|baby|toddler*|teen*|student*|teacher*|parents)"
+    "|infant*|baby|babies|toddler*|teen*|teenager*|student*|teacher*"
+    "|parents|boy*|girl*|grandkids|cousin*|sister*|brother*)"
 )
 AGE = "(year*|yr*|month*) old"
 DOLLARS = "(dollar*|usd|bucks|euro*|pound*|$)"
@@ -53,7 +54,7 @@ PARTY = [
     ),
     rule(
         "Phrase",
-        f"(with|and|take*|bring*) [my|a] {COMPANION} | (me|myself) my {COMPANION}",
+        f"(with|and|take*|bring*) [my|a] {COMPANION}",
         _companions(1),
         name="one other",
     ),
@@ -66,20 +67,14 @@ PARTY = [
     rule(
         "Phrase",
         f"my {COMPANION} and (i|me|myself) | (me|myself) and my {COMPANION} | w my {COMPANION} "
-        "| (the two|both) of us | as a couple",
+        "| (the two|both|pair) of us | us both | as a couple",
         plainly(_companions(1), 3),
         name="the two of us",
-    ),
-    rule(
-        "Phrase",
-        f"(me [and] my {COMPANION}|my {COMPANION} [and] (i|me)) (and|plus|with) [our|my|the] $Number {COMPANIONS}",
-        lambda count: (people := _people(count + 2)) and plainly(people, 7),
-        name="a family",
     ),
     rule("Phrase", f"(with|and|plus) (my|our|a|an) $Number {AGE}", _companions(1), name="a child"),
     rule(
         "Phrase",
-        f"$Number ({AGE}|bag*|suitcase*|dog*|cat*|minute*) | (turn*|aged|age|will be) $Number "
+        f"$Number ({AGE}|bag*|suitcase*|dog*|cat*|minute*) | (age|will be) $Number "
         f"| (see*|visit*|meet*) (my|our) $Number {COMPANIONS}",
         (),
         name="another count",
@@ -91,6 +86,8 @@ PARTY = [
         fill(passengers=Companions(1, are_new=True)),
         name="one more",
     ),
+    rule("Phrase", f"add ($Number|a|another) {TRAVELLERS}", lambda count: _joining(count or 1), name="add so many"),
+    rule("Phrase", "(turn*|turning|aged) $Number", lambda _: plainly((), 3), name="an age"),
     rule("Phrase", "(passengers|travellers|travelers|adults|pax) $Number", _people, name="passengers labelled"),
     rule(
         "Phrase",
@@ -103,8 +100,8 @@ PARTY = [
     rule(
         "Phrase",
         f"$Number [more] [{TRAVELLERS}|{COMPANIONS}] (is|are|will be) (joining|coming (too|along|as well)) [us] "
-        f"| $Number more ({TRAVELLERS}|{COMPANIONS}) | (my|his|her|our) {COMPANION} (is|'s|will) [now|also] [be] "
-        "(coming (too|along|as well|with)|join*|accompany*|tagging along) [me|us|him|her]",
+        f"| $Number more ({TRAVELLERS}|{COMPANIONS}) | [my|his|her|our] {COMPANION} [is|'s|will] [now|also] [be] "
+        "([wants to] come* (too|along|as well|with)|[wants to] join*|accompany*|tagging along) [me|us|him|her]",
         lambda count: _joining(count or 1),
         name="joins",
     ),

@@ -142,6 +142,12 @@ PLACES = [
         name="place to place",
     ),
     rule("Phrase", "between $Place and $Place", lambda one, other: fill(origin=one, destination=other), name="between"),
+    rule(
+        "Phrase",
+        "$Place to ($ThatPlace|$It)",
+        lambda one, other: fill(origin=one, destination=other) if can_be_an_end(other) else None,
+        name="place to there",
+    ),
     rule("Phrase", "between $Two", _ends, name="between the two"),
     rule(
         "Phrase",
@@ -177,8 +183,20 @@ PLACES = [
     rule("Phrase", "from there", fill(origin=LastStop()), name="from the last stop"),
     rule("Phrase", "from home", fill(origin=UnknownPlace(HOME)), name="from an unknown home", unlikely=True),
     rule("Phrase", f"{RETURNING} from $Place", filling("return_from"), name="back from"),
+    rule(
+        "Phrase",
+        f"{RETURNING} out of $Place [[on] $Days]",
+        lambda place, day: plainly(fill(return_from=place, return_date=day), 10 if day else 4),
+        name="back out of",
+    ),
+    rule(
+        "Phrase",
+        f"{RETURNING} (from|out of) $It",
+        lambda place: plainly(fill(return_from=place), 3) if can_be_an_end(place) else None,
+        name="back from that one",
+    ),
     rule("Phrase", f"{RETURNING} from there", fill(return_from=LastStop()), name="back from there"),
-    rule("Phrase", "from $Place", filling("return_from"), name="return_from", unlikely=True),
+    rule("Phrase", "(from|out of) $Place", filling("return_from"), name="return_from", unlikely=True),
     rule("Phrase", f"{RETURNING} to $Place", filling("return_to"), name="back to"),
     rule(
         "Phrase",

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from assistant import Context, Fill, Span, Token, fill, rule, words
-from domains.travel.phrases.common import NOT, filling
+from domains.travel.phrases.common import NOT, filling, plainly
 from domains.travel.request import Cabin
 
 MAX_BRIDGE = 6  # words between an objection and what it is to
@@ -31,7 +31,7 @@ _BEFORE = words(
     """
     a an the any my of with on by in at to from for up it really ever even more want wanna like take taking use using
     go going get be do book booking fly flying travel traveling travelling ride riding stand connecting connect
-    changing stopping stop via through leave leaving interested keen fan big experience experiences time times trip
+    stopping stop via through leave leaving interested keen fan big experience experiences time times trip
     """
 )
 _AFTER = words(
@@ -94,10 +94,17 @@ REFUSALS = [
         "Phrase", "$Day ($Complaint|is (no|not) good|does not work) | not (do|make) $Day", _ruling_out, name="not then"
     ),
     rule("Phrase", f"{NOT} (connect*|change*|stop*|go*|fly*) (in|at|through|via) $Spot", _ruling_out, name="not via"),
+    rule(
+        "Phrase",
+        "$Objection (change* (planes|trains|flights)|layover*|stopover*|connections)",
+        lambda _: plainly(fill(max_stops=0), 2),
+        name="objects to changing",
+    ),
     # Taking back a wish.
     rule("Wish", "(nonstop|non stop|direct) [flight*]", ("max_stops",)),
     rule("Wish", "(stop|stopover|layover|via)", ("via",)),
     rule("Wish", "(airline|carrier)", ("airlines", "avoid_airlines")),
+    rule("Phrase", "(forget [about]|never mind) $Airline", fill(lifted=("airlines",)), name="lifts an airline"),
     rule("Wish", "(budget|price limit|price cap)", ("max_price",)),
     rule("Wish", "(last|final) (leg|part)", ("last_leg",)),
     rule("Wish", "time", ("depart_time", "arrive_time")),
@@ -105,7 +112,7 @@ REFUSALS = [
     rule(
         "Phrase",
         "(not (have|need) to be|need not be|not necessarily|no need for|never mind|forget [about]|drop"
-        "|remove|scratch) [the|that] $Wish"
+        "|remove|scratch|lose|scrap|ditch|skip) [the|that] $Wish"
         " | $Wish (does not matter|is not (needed|necessary|required|important))",
         filling("lifted"),
         name="lifts",

@@ -22,7 +22,7 @@ from assistant import (
     rule,
     same_day,
 )
-from domains.travel.phrases.common import ARRIVING, COMPANION, LEAVING, NIGHT, RETURNING, filling, one_of
+from domains.travel.phrases.common import ARRIVING, COMPANION, LEAVING, NIGHT, RETURNING, filling, one_of, plainly
 from domains.travel.request import EVENTS
 
 EVENT = f"({'|'.join(EVENTS)})"
@@ -97,10 +97,16 @@ TIMES = [
         lambda days: fill(depart_date=days[0], depart_by=days[1]),
         name="any day",
     ),
+    rule("Phrase", "$Hours $Mode (home|back)", lambda hours, _: plainly(fill(return_time=hours), 3), name="home at"),
     rule("Phrase", "for the weekend", fill(depart_date=Weekday(SATURDAY), stay=(1, 0)), name="for the weekend"),
     rule("Phrase", "$Period", filling("stay"), name="a period", unlikely=True),
     rule("Phrase", "$Period later | (push*|move*|delay*) [it] [back] [by] $Period", filling("shift"), name="later"),
-    rule("Phrase", "$Period (earlier|sooner)", lambda period: fill(shift=(-period[0], -period[1])), name="earlier"),
+    rule(
+        "Phrase",
+        "$Period (earlier|sooner|before|beforehand)",
+        lambda period: fill(shift=(-period[0], -period[1])),
+        name="earlier",
+    ),
     rule(
         "Phrase",
         "(push*|move*|shift*|delay*) (everything|it all|both [dates]|the whole (trip|thing)) [back] [by] "

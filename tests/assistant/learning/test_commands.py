@@ -108,7 +108,7 @@ def test_wording_is_induced_from_files_and_stays_forgotten(whichway, examples):
 
 def test_a_harmful_batch_is_refused(whichway, examples):
     examples([{"text": "how big is Ohio", "meaning": 'value(area, "Ohio"@iso:US-OH)'}], "own.jsonl")
-    states = {"Texas": "TX", "Utah": "UT", "Iowa": "IA", "Idaho": "ID"}
+    states = {"Texas": "TX", "Utah": "UT", "Iowa": "IA", "Idaho": "ID", "Oregon": "OR", "Nevada": "NV", "Kansas": "KS"}
     lines = [
         {"text": f"how big is {name}", "meaning": f'value(population, "{name}"@iso:US-{code})'}
         for name, code in states.items()

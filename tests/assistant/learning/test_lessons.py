@@ -129,7 +129,8 @@ def test_lessons_are_worked_out_again_for_other_weights(start):
     old.say(*ABUT)
     old.say("population of Springfield", "2")
     shipped = Model.load()
-    new = start(model=Model({name: 1.05 * weight for name, weight in shipped.weights.items()}, edition="next"))
+    trained = {name: 1.05 * weight for name, weight in shipped.weights.items() if not name.startswith("lexicon: ")}
+    new = start(model=Model(trained, edition="next"))
     assert new.say("population of portland").text.startswith("Portland, Maine")
     assert "Spain" in new.say("which countries abut France").text
     assert new.log.meta("edition") == "next"

@@ -12,8 +12,8 @@ from assistant.faults import InputError
 from assistant.learning.evaluation import Attempt, Evaluation, evaluate
 from assistant.learning.examples import example_of, read_examples
 from assistant.learning.learner import Case, Optimizer
-from assistant.learning.training import LUCKY_WEIGHT, SEARCH, case_in, train
-from assistant.learning.trials import Trial, trials
+from assistant.learning.training import SEARCH, case_in, train
+from assistant.learning.trials import LUCKY_WEIGHT, Trial, trials
 from assistant.parser.model import NAMESAKE_GAP, Model
 from assistant.parser.rules import rule
 from tests.assistant.parser.toys import in_scope, toy_parser

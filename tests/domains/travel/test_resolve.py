@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 from msgspec.structs import replace
 
-from assistant import MISFIT, Hours, Offset, Settings, Weekday
+from assistant import LONG_SHOT, MISFIT, Hours, Offset, Settings, Weekday
 from assistant.domain import Topic
 from assistant.english.annotators.days import CalendarDay, Week
 from assistant.english.annotators.times import Clock
@@ -42,7 +42,7 @@ def readings(traveller):
 @pytest.fixture
 def trip(readings):
     def only_reading(*parts, **options):
-        [reading] = readings(*parts, **options)
+        [reading] = [each for each in readings(*parts, **options) if LONG_SHOT not in each.features]
         return reading.meaning
 
     return only_reading

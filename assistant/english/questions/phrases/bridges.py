@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from functools import partial
 
+from msgspec.structs import replace
+
 from assistant.english.questions import semantics as s
 from assistant.english.questions.phrases.little_words import BE, OF
 from assistant.english.questions.phrases.nouns import owner_set
 from assistant.english.questions.semantics import Aspect, Nominal, Predicate
 from assistant.parser.language import Named
-from assistant.parser.rules import UNLIKELY, Noted, Rule, rule
-from kb.query.algebra import Set, join
+from assistant.parser.rules import TELLTALE, UNLIKELY, Noted, Rule, rule
+from kb.query.algebra import Compare, Set, both, join
 from kb.query.catalog import Relation
 
 FAMOUS = 8.0  # nothing else is known by so famous a name with a noun after it
@@ -39,6 +41,18 @@ def bridge_rules(relation: Relation) -> Iterator[Rule]:
     def having_the_best(link: Relation, members: Set) -> Predicate | None:
         return s.best_related(link, members) if link is relation.inverse else None
 
+    def whose_best(best: Predicate, noun: Nominal, predicate: Predicate) -> Noted | None:
+        """The largest is over a bound if any is, and under one if none is not."""
+        ranking, test = best.test, predicate.test
+        if not (isinstance(ranking, s.Ranking) and isinstance(test, Compare) and test.key == ranking.key):
+            return None
+        is_any = test.operator.startswith(">") == ranking.highest
+        opposite = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}.get(test.operator)
+        some = both(noun.members, test if is_any else replace(test, operator=opposite)) if opposite else None
+        owners = s.related(relation.inverse, some) if some else None
+        found = owners if is_any else s.denied(owners)
+        return Noted(found, ((TELLTALE, 4),)) if found and ranking.rank == 1 else None
+
     def without(noun: Nominal) -> Predicate | None:
         return s.denied(s.related(relation.inverse, noun.members))
 
@@ -63,6 +77,7 @@ def bridge_rules(relation: Relation) -> Iterator[Rule]:
     yield rule(
         "Gapped", f"{BE} $NP", partial(s.related, relation.inverse), name=f"no preposition, as {name}", unlikely=True
     )
+    yield rule("Modifier", "(whose|where|in which) $Superlative $Noun $VP", whose_best, name=f"whose best, as {name}")
     yield rule("Modifier", f"where $NP [{BE}]", partial(s.related, relation.inverse), name=f"where, as {name}")
     yield rule("Noun", f"$Aspect {OF} $NP", owned_by_parts, name=f"of its parts, as {name}", unlikely=True)
     yield rule("Modifier", f"[{BE}] $There", partial(s.related, relation), name=f"there, as {name}")

@@ -29,7 +29,7 @@ class Rivals(Record, frozen=True):
 class Ranked(Record, frozen=True):
     """In the last ranking: "and the second?"."""
 
-    rank: int
+    rank: int | None  # None for the next
 
 
 class Against(Record, frozen=True):
@@ -84,7 +84,8 @@ FRAGMENTS = [
     rule(
         "FollowUp", "[but] (not|except|excluding|without) $NP", lambda others: Instead(Predicate(Not(others), "except"))
     ),
-    rule("Change", "$Ordinal [one]", Ranked),
+    rule("Change", "$Ordinal [one|place]", Ranked),
+    rule("Change", "next [$Superlative] [one] | runner [-] up | [one] after that", lambda _=None: Ranked(None)),
     rule("FollowUp", f"{WHAT} (ones|are they) | (name|list|show) them", Instead(ANYTHING)),
     rule("FollowUp", f"{WHAT} [one] $Winner", lambda best: Instead(Rivals(best))),
     rule("FollowUp", "(only|just) [those|ones] $Complement [ones]", Instead),
