@@ -61,7 +61,6 @@ def test_a_misspelt_value_is_found(open_db):
     assert 'customers.country = "Germany"' in open_db().conversation(never_ask=True).say("customers in germnay").meaning
 
 
-@pytest.mark.xfail(reason="the network is not yet trained on these")
 def test_a_value_that_is_not_stored_gives_no_other_ones_rows(open_db):
     reply = open_db().conversation().say("which customers are in Paraguay").to_json()
     assert "Paraguay" in reply["meaning"]
@@ -69,7 +68,6 @@ def test_a_value_that_is_not_stored_gives_no_other_ones_rows(open_db):
 
 
 @pytest.mark.parametrize("text", ["what's the weather like", "how many penguins are there", "tell me a joke"])
-@pytest.mark.xfail(reason="the network is not yet trained on these")
 def test_what_the_database_lacks_is_declined(open_db, text):
     assert open_db().conversation().say(text).act == "decline"
 

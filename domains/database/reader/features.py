@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from assistant import FUNCTION_WORDS, HABIT, Feature, walk, words
+from assistant import FUNCTION_WORDS, HABIT, Feature, common_words, walk, words
 from domains.database import selection as s
 from domains.database.planner import Planner
 from domains.database.reader import linking as by
@@ -14,6 +14,7 @@ from domains.database.reader.hypotheses import Hypothesis
 from domains.database.reader.mentions import LITTLE_WORDS, Mentions
 from domains.database.reader.nodes import Node, Nodes, table_of
 from domains.database.reader.view import Previous, View, nodes_in
+from domains.database.reader.weights import NOT_STORED, TAKEN_FOR_ANOTHER
 from domains.database.schema import Column, Table
 from domains.database.values import key_of
 
@@ -55,6 +56,13 @@ class Features:
             for start, end, hit, is_derived in mentions.stored
             if hit.how == "exact" and not is_derived and may_be_a_value[start:end].any()
         ]
+        # Words that look like names, and are nothing that the database holds.
+        self._strangers = {
+            at
+            for at in self._telling
+            if (mentions.is_capitalised(at) or mentions.stems[at] not in common_words().frequencies)
+            and links[at, :, [by.ALIKE, by.VALUE, by.LOOSE_VALUE]].max() < NAMED
+        }
         self._figures = [
             (span.start, span.end)
             for span in mentions.figures
@@ -73,7 +81,7 @@ class Features:
             "joins": len(links),
             "tables only passed through": len(joined - own),
             "adds up rows that repeat": bool(self._planner.repeated(selection)),
-            "a text that is not stored": sum(map(self._is_not_stored, walk(selection))),
+            **self._not_stored(selection, hypothesis),
             "shows what it tests": sum(
                 it.operator == "=" and it.subject in selection.columns for it in selection.tests
             ),
@@ -125,7 +133,18 @@ class Features:
         kinds = ["table" if isinstance(it, Table) else "label" if it in it.table.labels else "column" for it in loose]
         return {f"a {kind} that nothing names": kinds.count(kind) for kind in kinds}
 
-    def _is_not_stored(self, test: object) -> bool:
-        if not (isinstance(test, s.Test) and test.operator in ("=", "!=") and isinstance(test.values[0], str)):
-            return False
-        return not any(hit.how == "exact" for hit in self._mentions.values.find(test.values[0]))
+    def _not_stored(self, selection: s.Selection, hypothesis: Hypothesis) -> dict[str, int]:
+        """Where no customer is in Italy, the answer is "none", however like Italy is to Spain."""
+        tests = (it for it in walk(selection) if isinstance(it, s.Test) and it.operator in ("=", "!="))
+        texts = {text for test in tests if isinstance(text := test.values[0], str)}
+        absent = {text for text in texts if all(hit.how != "exact" for hit in self._mentions.values.find(text))}
+        of_strangers = {
+            action.value
+            for action, first, last in self._given(hypothesis)
+            if action.value in texts and not self._strangers.isdisjoint(range(first - 1, last))
+        }
+        return {
+            "a text that is not stored": len(absent - of_strangers),
+            NOT_STORED: len(absent & of_strangers),
+            TAKEN_FOR_ANOTHER: len([text for text in of_strangers - absent if len(str(text)) > 3]),
+        }

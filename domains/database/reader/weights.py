@@ -13,6 +13,10 @@ WEIGHTS = "weights.json"
 NETWORK, DECLINED, CONFIDENCE = "the network's score", "declined", "confidence: "
 SUREST = 0.9995
 
+NOT_STORED, TAKEN_FOR_ANOTHER = "a name that is not stored", "a name taken for another"
+# Corpora leave out the questions whose answer is "none", and would teach that Italy means Spain where nobody is in
+# Italy. So these are not fitted. The first makes up for the cost of an empty answer.
+_FIXED = {NOT_STORED: 1.5, TAKEN_FOR_ANOTHER: -3.0}
 _IN_WORDS = {
     "a column that nothing names": "uses a column that the message does not name",
     "a table that nothing names": "uses a table that the message does not name",
@@ -24,7 +28,7 @@ _IN_WORDS = {
 
 
 def weights_in(folder: Path = SHIPPED) -> dict[str, float]:
-    return dict(json.loads((folder / WEIGHTS).read_text(encoding="utf-8")))
+    return dict(json.loads((folder / WEIGHTS).read_text(encoding="utf-8"))) | _FIXED
 
 
 def drawback(feature: str, *, has_more: bool) -> str:

@@ -30,7 +30,7 @@ def main() -> None:
     parser.add_argument(
         "--checkpoint", type=Path, metavar="FILE", help="kept after each epoch. If it exists, training starts from it"
     )
-    parser.add_argument("--epochs", type=int, default=14)
+    parser.add_argument("--epochs", type=int, default=12, help="with 0 and a checkpoint, only the ranking is fitted")
     parser.add_argument("--seed", type=int, default=0)
     args, started = parser.parse_args(), time.monotonic()
 

@@ -51,7 +51,7 @@ class Recombiner:
             if not source.values.find(other, may_be_misspelt=True):
                 said = other if value in message.text else other.lower()
                 text = said.join(re.split(re.escape(value), message.text, flags=re.IGNORECASE))
-                yield message._replace(text=text, selection=substitute(message.selection, value, other), sql="")
+                yield message._replace(text=text, selection=substitute(message.selection, value, said), sql="")
 
     def _remember(self, messages: Sequence[Labelled]) -> None:
         for message in messages:
