@@ -28,9 +28,11 @@ PROGRAMS = [block for block in BLOCKS if block.language == "python"]
 
 
 @pytest.mark.parametrize("block", CONVERSATIONS, ids=str)
-def test_conversation(block, kb_path, home):
+def test_conversation(block, kb_path, home, request):
     transcript = parse_transcript([""] * block.line + block.text.splitlines(), block.path)
-    subject = {"db": "sample", "learn": True} if block.language == "database" else {"kb": kb_path}
+    subject = {"kb": kb_path}
+    if block.language == "database":
+        subject = {"db": "sample", "learn": True, "encoder": request.getfixturevalue("encoder")}
     with closing(Assistant(home=home, **subject)) as assistant:
         differences = [found for played in play(transcript, assistant) for found in played.differences]
     if differences:

@@ -35,7 +35,7 @@ class PostgreSQLStore(Store):
         except ArgumentError:
             raise KnowledgeBaseError("That is not a database's URL.") from None
         except ImportError as error:
-            raise KnowledgeBaseError("PostgreSQL needs its driver: pip install 'whichway[postgresql]'") from error
+            raise KnowledgeBaseError("PostgreSQL needs its driver: pip install 'psycopg[binary]'") from error
         self.engine, self.dialect = engine.execution_options(postgresql_readonly=True), engine.dialect
 
     def close(self) -> None:

@@ -15,7 +15,7 @@ import time
 from tempfile import TemporaryDirectory
 
 FOLLOW_UPS = ("only the top 3", "how many is that")
-TABLES = 6
+TABLES = 6  # that are asked about
 
 
 def converse(database, home):
@@ -31,7 +31,7 @@ def converse(database, home):
     ready, times = time.perf_counter() - started, []
     tables = re.findall(r"(?:: |; )([^;:(]+) \(", say("what's in here?"))
     for table in tables[:: max(1, len(tables) // TABLES)]:
-        for question in re.findall(r'"([^"]+)"', say(f"describe {table}").rpartition("Try")[2]):
+        for question in re.findall(r'"([^"]+)"', say(f"describe {table.removesuffix(' rows')}").rpartition("Try")[2]):
             for text in ("start over", question, *FOLLOW_UPS):
                 started = time.perf_counter()
                 say(text)

@@ -80,7 +80,7 @@ def test_a_server_answers_and_its_password_is_kept_nowhere(server, home):
     lines = ["what's in here?", "show bills.*", "/why", "show sum(amount)", "rent means amount", "weather"]
     printed = whichway("--db", where, stdin="\n".join(lines))
     assert "1,000.10" in printed and "SELECT" in printed
-    reply = json.loads(whichway("ask", "--json", "--db", where, "show amount, due order due"))
+    reply = json.loads(whichway("ask", "--json", "--db", where, "show bills.amount, due order due"))
     assert reply["table"]["rows"] == [[999.9, "2024-03-02"], [0.2, "2024-04-01"]]
     stored = b"".join(bytes(path) + path.read_bytes() for path in home.rglob("*") if path.is_file())
     assert b"rent" in stored and url.password.encode() not in stored + printed.encode()
