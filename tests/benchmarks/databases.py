@@ -2,7 +2,7 @@
 
 python -m tests.benchmarks.databases DATABASE...
 
-Its questions are those that Whichway suggests for the database, each with a follow-up. A turn's time includes its queries.
+It asks what Whichway suggests for the database, with follow-ups. A turn's time includes its queries.
 """
 
 import json
