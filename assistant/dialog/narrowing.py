@@ -11,9 +11,8 @@ SETTLED = 0.8  # the share of what is left, once the user has answered
 SURELY_NOT_HELD = 0.6  # the probability from which a message is declined without a question
 WORTH_OFFERING = 0.015  # an option's probability. "None of these" brings the rest
 FAR_FETCHED = 0.001
-NEARLY_AS_GOOD = (
-    0.93  # a question about one part is shorter, so it need settle only this much of what one about the whole would
-)
+# A question about one part is shorter, so it need settle only this much of what one about the whole would.
+NEARLY_AS_GOOD = 0.93
 
 
 def narrowed(ranking: Ranking) -> Doubt | Ranking | None:

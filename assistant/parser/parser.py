@@ -214,7 +214,8 @@ class Parser:
         return self._rank(parses, sentence, search)
 
     def _read_alone(self, domain: Standalone, sentence: Sentence, search: Search) -> list[Reading]:
-        out_of_scope, whole = sentence.out_of_scope(), []
+        out_of_scope: Reading | None = None
+        whole = []
         for meaning, notes in parses_alone(domain, sentence.tokens, sentence.context, self.model):
             if search.always_lenient:  # an earlier choice may be just what is being corrected
                 notes = tuple(note for note in notes if note != AGAINST_A_CHOICE)

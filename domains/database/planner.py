@@ -172,7 +172,7 @@ class Planner:
                 keys = Keys(home, single if home is root else tree.single(home))
                 own[home].append(a.either(*(self._passes(test, keys) for test in some)))
             else:  # each alternative has joins of its own, so that one with no related row does not rule out the rest
-                return _all(self._either(root, each, tests) for each in [some])
+                return _all([self._either(root, some, tests)])
         for table, path in sorted(paths.items(), key=lambda each: -len(each[1])):
             if path and (near := path[-1].other_end(table)) and table in single and not own[table]:
                 end = path[-1].referred if path[-1].parent is table else path[-1].column
