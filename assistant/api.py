@@ -111,6 +111,7 @@ from assistant.parser.rules import (
     Noted,
     Rule,
     rule,
+    summed,
 )
 from assistant.parser.tokens import Token
 from assistant.settings import Settings
@@ -327,6 +328,7 @@ __all__ = [
     "same_day",
     "sentence",
     "substitute",
+    "summed",
     "thing_value",
     "tokenize",
     "usual_unit",

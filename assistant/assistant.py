@@ -26,7 +26,8 @@ from assistant.parser.chart import TooComplex
 from assistant.parser.evidence import ReaderFailed
 from assistant.parser.lexicon import LEXICONS
 from assistant.parser.model import Model
-from assistant.parser.parser import THOROUGH, Parser
+from assistant.parser.parser import THOROUGH
+from assistant.parser.standalone import parser_for
 from assistant.settings import Settings, default_home
 from kb.query.evaluator import Evaluator
 from kb.query.names import NameIndex
@@ -63,13 +64,13 @@ class Assistant:
             model = model or Model.load()
             self.domains = list(with_learned_forms(chosen_domains(domains), model, folder))
             reader = Reader(folder, files.NETWORK) if folder and files.NETWORK.exists() else None
-            self.parser = Parser(english(), self.domains, model, reader)
+            self.parser = parser_for(english(), self.domains, model, reader)
         elif kb or domains is not None:
             raise ValueError("With `db`, there can be no `kb` and no other `domains`.")
         else:
             self.home = folder_of(db, self.home)
             self.domains = [database_domain(db, self.home, folder, progress)]
-            self.parser = Parser(english(), self.domains, model or Model())
+            self.parser = parser_for(english(), self.domains, model or Model())
         if LEXICONS in self.parser.model.parts:
             from assistant.parser.induced.reading import lexicons_of
 

@@ -20,7 +20,7 @@ from assistant.dialog.message import Message
 from assistant.dialog.policy import Policy
 from assistant.dialog.reply import Explainer, Reply
 from assistant.dialog.responses import respond, undone
-from assistant.dialog.sharing import is_a_definition
+from assistant.dialog.standalone_acts import is_a_definition
 from assistant.dialog.state import State, fold, reduce
 from assistant.domain import Context, Form, Json
 from assistant.english import replies
@@ -75,8 +75,7 @@ class Conversation:
             self.catch_up()
             try:
                 blank = replace(self._context_at(now), keeps_settings=self.keeps_settings, text=text)
-                if self.parser.standalone:
-                    self.parser.standalone.begin_turn()
+                self.parser.begin_turn()
                 reply, state = self._turn(text, blank, is_a_setting), self.state
                 return replace(reply, explainer=Explainer(lambda: self._explained(state)))
             except (TooComplex, QueryTooLarge, RecursionError):
@@ -117,8 +116,7 @@ class Conversation:
         saved = read_saved(given)
         new = cls(memory, context_at, lock, Settings(), session=saved.session, never_ask=saved.never_ask, id=saved.id)
         blank = replace(context_at(datetime.now()), keeps_settings=new.keeps_settings)
-        if new.parser.standalone:
-            new.parser.standalone.begin_turn()
+        new.parser.begin_turn()
         *earlier, new.state = Restorer(saved, new.parser, blank, new._recorder.has_logged).states()
         new._earlier.extend(earlier)
         new.rehearses = saved.rehearses

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from assistant.dialog.doubts import Choose, Confirm
 from assistant.dialog.interruptions import is_a_remark, keeping_the_choice
 from assistant.dialog.message import Message, Ranking
-from assistant.dialog.sharing import phrases_beside
+from assistant.dialog.standalone_acts import standalone_phrases
 from assistant.dialog.state import State
 from assistant.domain import Answer, Form
 from assistant.english import choices
@@ -141,7 +141,9 @@ class ActReader(NamedTuple):
     def _candidates(self) -> Iterator[Candidate]:
         text, tokens, doubt = self.message.text, self.message.tokens, self.state.doubt
         domain = self.parser.standalone
-        for phrase, end in phrases_beside(domain, self.message, self.state) if domain else act_phrases(text, tokens):
+        for phrase, end in (
+            standalone_phrases(domain, self.message, self.state) if domain else act_phrases(text, tokens)
+        ):
             rest = tokens[end:]
             if isinstance(phrase, Command):
                 yield from self._command(phrase, rest)

@@ -11,9 +11,8 @@ from assistant.dialog.strays import without_strays
 from assistant.domain import Context, Facet, Form
 from assistant.english import replies
 from assistant.english.words import sentence
-from assistant.parser.confidence import confidence, evidence_of
+from assistant.parser.confidence import evidence_of
 from assistant.parser.lexicon import Entry
-from assistant.parser.model import HABIT
 from assistant.parser.parser import NO_HINTS, QUICK, THOROUGH, Hints, Parser
 from assistant.parser.reading import Reading, Rival, Run, rivals_among
 from assistant.parser.tokens import Token
@@ -67,15 +66,8 @@ class Message(Struct, frozen=True):
             shares = parser.model.probabilities([reading.score for reading in kept])
             readings = [replace(reading, probability=share) for reading, share in zip(kept, shares, strict=True)]
         best = rivals_among(readings)[0]
-        if (domain := parser.standalone) and best.reading.domain:
-            features = best.reading.features()
-            habits = [(name, amount) for name, amount in features.items() if name.startswith(HABIT)]  # earlier choices
-            odds = parser.model.score([*domain.signs(best.probability, features).items(), *habits])
-            chance = min(best.probability, 1.0 if self.is_in_scope else 1 / (1 + math.exp(-odds)))
-            return Ranking(self, readings, best._replace(probability=chance))
-        return Ranking(
-            self, readings, Rival(_as_worded(best.reading, readings), confidence(best, readings, parser.model))
-        )
+        confidence = parser.confidence(best, readings, is_in_scope=self.is_in_scope)
+        return Ranking(self, readings, Rival(_as_worded(best.reading, readings), confidence))
 
     def facets(self, reading: Reading) -> dict[FacetKey, Facet]:
         """The respects in which a reading may differ from others."""

@@ -11,7 +11,7 @@ from assistant.dialog.actions import summary
 from assistant.dialog.acts import Act, Define, GoAhead, Mispick, Recall, Request, Several
 from assistant.dialog.doubts import Choose, Confirm, Doubt, weighed
 from assistant.dialog.message import Message, Ranking
-from assistant.dialog.narrowing import narrowed
+from assistant.dialog.standalone_doubts import narrowed
 from assistant.dialog.state import State
 from assistant.domain import Answer, Context, Domain, Form, Outcome, Topic
 from assistant.english import replies

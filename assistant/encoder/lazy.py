@@ -3,17 +3,22 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 from assistant.encoder.files import EncoderError, warn
 
 Encode = Callable[[Sequence[str], Sequence[int]], Any]  # from words and pauses to vectors, the first for the whole
 
+_open = WeakValueDictionary[Path, Encode]()
+
 
 def open_encoder(folder: Path) -> Encode:
-    """Raises `EncoderError`."""
+    """All who hold the encoder of one folder share one copy. Raises `EncoderError`."""
     from assistant.encoder.pretrained import Encoder
 
-    return Encoder(folder)
+    if (encoder := _open.get(folder)) is None:
+        encoder = _open[folder] = Encoder(folder)
+    return encoder
 
 
 def encoder_if_sound(folder: Path) -> Encode | None:

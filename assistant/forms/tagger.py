@@ -9,7 +9,8 @@ import numpy as np
 from msgspec import Struct, convert, to_builtins
 
 from assistant.encoder.fitting import class_scores
-from assistant.encoder.pretrained import WIDTH, Encoder
+from assistant.encoder.lazy import Encode, open_encoder
+from assistant.encoder.pretrained import WIDTH
 from assistant.encoder.spans import Array, Numbered, Weights, span_chances, span_scores
 from assistant.forms.marks import Gazetteer, Marked, Word, marked
 from assistant.parser.model import ModelError
@@ -70,7 +71,7 @@ def numbers_of(names: Sequence[str]) -> dict[str, int]:
     return {name: at for at, name in enumerate(names)}
 
 
-def vectors_of(words: Sequence[Word], encoder: Encoder | None) -> Array:
+def vectors_of(words: Sequence[Word], encoder: Encode | None) -> Array:
     """The whole message's, and then each word's."""
     if encoder is None:
         return np.zeros((len(words) + 1, 0), np.float32)
@@ -112,8 +113,8 @@ class Tagger:
         self._last: Tagging | None = None
 
     @cached_property
-    def encoder(self) -> Encoder | None:
-        return Encoder(self._folder) if self._folder else None
+    def encoder(self) -> Encode | None:
+        return open_encoder(self._folder) if self._folder else None
 
     def tag(self, sentence: Sentence) -> "Tagging | None":
         """None for a message that is empty or too long. All the forms share one tagging."""

@@ -14,7 +14,8 @@ from msgspec.structs import replace
 from assistant.assistant import Assistant
 from assistant.domain import Progress
 from assistant.encoder.fitting import BATCH, CLASS_BATCH, class_scores, fit_classes, fit_spans
-from assistant.encoder.pretrained import WIDTH, Encoder
+from assistant.encoder.lazy import open_encoder
+from assistant.encoder.pretrained import WIDTH
 from assistant.encoder.spans import Array, Numbered, Weights, initial_weights
 from assistant.faults import InputError
 from assistant.forms.form import SlotForm
@@ -58,7 +59,7 @@ class Row(NamedTuple):
 class FormTraining:
     def __init__(self, assistant: Assistant, encoder: Path | None, seed: int, progress: Progress) -> None:
         self._assistant, self._seed, self._progress, self._random = assistant, seed, progress, Random(seed)
-        self._encoder = Encoder(encoder) if encoder else None
+        self._encoder = open_encoder(encoder) if encoder else None
         self.counts: dict[str, int] = {}  # of each form's examples that were used
         self.left_out: list[str] = []  # each example that was not, with the reason
         self._context = assistant.context(datetime.fromisoformat(DEFAULT_NOW))

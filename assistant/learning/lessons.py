@@ -17,7 +17,7 @@ from assistant.learning.labels import agreeing
 from assistant.learning.learner import favour, habit_step, step
 from assistant.learning.log import Lesson, Log
 from assistant.learning.memory import Findings
-from assistant.parser.alone import choices_made
+from assistant.parser.chosen_terms import choices_made
 from assistant.parser.lexicon import DEFINED, INFERRED, Entry
 from assistant.parser.parser import THOROUGH, Parser
 from assistant.parser.reading import Reading

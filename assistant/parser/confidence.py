@@ -13,7 +13,7 @@ from assistant.parser.evidence import PREFIX, PRONOUNS, Evidence
 from assistant.parser.floating import FLOATING, PROPOSED
 from assistant.parser.model import Model
 from assistant.parser.reading import LITTLE, Reading, Rival
-from assistant.parser.rules import FRAGMENT, GUESS, TELLTALE, UNLIKELY, Feature
+from assistant.parser.rules import FRAGMENT, GUESS, TELLTALE, UNLIKELY, Feature, name_of, summed
 
 PLAINNESS, CONFIDENCE = "plainness: ", "confidence: "
 SUREST = 0.9995
@@ -49,7 +49,7 @@ def is_a_variant(one: Reading, other: Reading) -> bool:
     if any(bearers.get(run, thing) != thing for run, thing in one.bearers().items()):
         return one.domain is other.domain and bearers.keys() == one.bearers().keys()
     is_one_parse = one.items is other.items and one.edits is other.edits and not one.has(FLOATING)
-    return one is other or (is_one_parse and not any(str(_name(note)).startswith("pronoun: ") for note in one.notes))
+    return one is other or (is_one_parse and not any(name_of(note).startswith("pronoun: ") for note in one.notes))
 
 
 def plain_signs(readings: Sequence[Reading], context: Context) -> dict[str, float]:
@@ -82,7 +82,7 @@ def plain_signs(readings: Sequence[Reading], context: Context) -> dict[str, floa
         ),
         *_of_the_outcome(best),
     ]
-    return _summed(PLAINNESS, found)
+    return summed(found, PLAINNESS)
 
 
 def own_signs(reading: Reading, evidence: Evidence) -> dict[str, float]:
@@ -114,13 +114,11 @@ def own_signs(reading: Reading, evidence: Evidence) -> dict[str, float]:
         *_beside_the_grammar(reading, evidence.strict),
         *["at the start"] * (not evidence.context.topics),
     ]
-    return _summed(CONFIDENCE, found)
+    return summed(found, CONFIDENCE)
 
 
 def ranking_signs(chance: float, out_of_scope: float) -> dict[str, float]:
-    return _summed(
-        CONFIDENCE, [("odds", _log_odds(chance)), ("chance", chance), ("in scope", -_log_odds(out_of_scope))]
-    )
+    return summed([("odds", _log_odds(chance)), ("chance", chance), ("in scope", -_log_odds(out_of_scope))], CONFIDENCE)
 
 
 def chance_by(found: dict[str, float], model: Model) -> float:
@@ -160,23 +158,11 @@ def _of_the_skips(reading: Reading, evidence: Evidence) -> Iterator[Feature]:
 
 
 def _of_the_outcome(reading: Reading) -> Iterator[str]:
-    yield from (name for name in map(_name, reading.outcome.features))
+    yield from map(name_of, reading.outcome.features)
     yield from ["a respelt name"] * bool(reading.respelt())
     yield from ["a guess"] * reading.has(GUESS)
-
-
-def _name(feature: Feature) -> str:
-    return feature if isinstance(feature, str) else feature[0]
 
 
 def _log_odds(chance: float) -> float:
     chance = max(1 - SUREST, min(SUREST, chance))
     return math.log(chance / (1 - chance))
-
-
-def _summed(prefix: str, features: Sequence[Feature]) -> dict[str, float]:
-    found: dict[str, float] = {}
-    for feature in features:
-        name, amount = (feature, 1.0) if isinstance(feature, str) else feature
-        found[prefix + name] = found.get(prefix + name, 0.0) + amount
-    return found

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from assistant.domain import Context, Domain, Form, Outcome, Span
-from assistant.parser.alone import AGAINST_A_CHOICE, PRIORS_ALONE, parses_alone
 from assistant.parser.chart import SKIPPED, Beam, by_score
 from assistant.parser.composers import Composer, FormComposer, Skipping
-from assistant.parser.confidence import chance_by, plain_signs
+from assistant.parser.confidence import chance_by, confidence, plain_signs
 from assistant.parser.evidence import MAX_WORDS, PREFIX, Reader, ReaderFailed
 from assistant.parser.floating import grammar_score
 from assistant.parser.grammar import Grammar
@@ -18,6 +17,7 @@ from assistant.parser.lexicon import Entry, Lexicon, Phrases, Rewriter
 from assistant.parser.model import PRIORS, Model
 from assistant.parser.namesakes import compared, variants
 from assistant.parser.reading import RESPELT, Reading, Rival, Run, rivals_among
+from assistant.parser.rules import name_of
 from assistant.parser.sentence import Sentence
 from assistant.parser.tokens import Token
 from assistant.parser.traits import traits
@@ -29,7 +29,6 @@ if TYPE_CHECKING:  # it needs NumPy, which an ordinary start does without
     from assistant.parser.induced.reading import InducedLexicon
 
 MAX_LENIENT_WORDS = 30
-MANY, FAR = 20, 6.5  # readings of a standalone domain that are run, and how far behind the best they may be
 PLAIN_ENOUGH = 0.985  # the chance that the strict parse is right, from which the reader is not consulted
 NOT_WORTH_RUNNING = 2.0  # below the floor, once the reader's features are counted
 CONVINCING = 0.95  # a strict reading this likely spares the lenient parse
@@ -70,6 +69,8 @@ GUESSING = THOROUGH._replace(time=0.05)  # a guess at a word that takes long to 
 
 
 class Parser:
+    standalone: Standalone | None = None  # the domain of a `StandaloneParser`
+
     def __init__(
         self, language: Language, domains: Sequence[Domain], model: Model, reader: Reader | None = None
     ) -> None:
@@ -77,7 +78,6 @@ class Parser:
         self.language, self.domains, self.model = language, list(domains), model
         self.priors = {**PRIORS, **language.priors, **{name: w for each in domains for name, w in each.priors.items()}}
         self.priors |= {f"{PREFIX}{each.name} {what}": 0.7 for each in domains for what in ("has", "lacks")}
-        self.priors |= PRIORS_ALONE if any(isinstance(each, Standalone) for each in domains) else {}
         model.weights = self.priors | model.weights
         annotated = [name for annotator in language.annotators for name in annotator.categories]
         self._shared = Grammar(language.rules, annotated, language.inflect)
@@ -88,7 +88,6 @@ class Parser:
             composer = (domain.composer or FormComposer) if isinstance(domain, Form) else Composer
             self.composers[domain] = composer(domain, grammar)
         grammars = [self._shared, *(composer.grammar for composer in self.composers.values())]
-        self.standalone = next((each for each in domains if isinstance(each, Standalone)), None)
         known = (word for grammar in grammars for word in grammar.symbols)
         self.lexicon = Lexicon(language, known, is_open=self.standalone is not None)
         self.lexicon.take_from(model)
@@ -109,6 +108,13 @@ class Parser:
         except ReaderFailed:
             self.reader = None
             return self.read(tokens, context, search, hints)
+
+    def confidence(self, best: Rival, readings: Sequence[Reading], *, is_in_scope: bool) -> float:
+        """That the best of the readings is right. `is_in_scope` tells that the user has taken up one of our options."""
+        return confidence(best, readings, self.model)
+
+    def begin_turn(self) -> None:
+        """A chance to catch up with data that has changed."""
 
     def sentence(
         self, tokens: list[Token], context: Context, search: Search = QUICK, hints: Hints = NO_HINTS
@@ -133,11 +139,7 @@ class Parser:
         self, tokens: list[Token], context: Context, entries: Sequence[Entry] | None = None
     ) -> tuple[list[Token], tuple[Entry, ...]]:
         """The message in the grammars' own words, by those entries or else the lexicon's, and the entries used."""
-        if self.standalone and self.standalone.verbatim(context.text):
-            return tokens, ()
         new, used = self.reworded(tokens, context, entries)
-        if self.standalone:
-            return new, used
         if induced := self._induced_for(new, context):
             return induced.segmenter.segmented(new), used
         return self.language.respace(
@@ -173,19 +175,14 @@ class Parser:
         return ends
 
     def exact_names(self, tokens: Sequence[Token], context: Context) -> list[range]:
-        if self.standalone:
-            return self.standalone.names(tokens)
         return [
             range(span.start, span.end)
             for span in self.find_names(tokens, context)
-            if isinstance(span.meaning, Named)
-            and not any((each if isinstance(each, str) else each[0]) in _LOOSE_NAMES for each in span.features)
+            if isinstance(span.meaning, Named) and not any(name_of(each) in _LOOSE_NAMES for each in span.features)
         ]
 
     def unknown_words(self, tokens: Sequence[Token], context: Context) -> list[int]:
         """The positions of the words that are neither in a grammar nor surely a name."""
-        if self.standalone:
-            return [at for at in self.standalone.unknown_words(tokens) if tokens[at].word not in self.lexicon.words]
         named = {at for span in self.find_names(tokens, context) if span.sure for at in range(span.start, span.end)}
         words = [(at, token.word) for at, token in enumerate(tokens) if at not in named]
         return [at for at, word in words if word.isalpha() and word not in self.lexicon.words]
@@ -195,8 +192,6 @@ class Parser:
         return self._rank(self._strict_parses(sentence, search), sentence, search)
 
     def _read(self, sentence: Sentence, search: Search) -> list[Reading]:
-        if domain := self.standalone:
-            return self._read_alone(domain, sentence, search._replace(readings=MANY, margin=max(FAR, search.margin)))
         has_reader = search.reads and self.reader is not None and 0 < len(sentence.tokens) <= MAX_WORDS
         parses = self._strict_parses(sentence, search) if has_reader or not search.always_lenient else {}
         strict = self._rank(parses, sentence, search)
@@ -212,18 +207,6 @@ class Parser:
             if composer not in parses or not composer.skips_anywhere:
                 parses.setdefault(composer, []).extend(composer.parses(sentence, search.beam, _lenient(sentence)))
         return self._rank(parses, sentence, search)
-
-    def _read_alone(self, domain: Standalone, sentence: Sentence, search: Search) -> list[Reading]:
-        out_of_scope: Reading | None = None
-        whole = []
-        for meaning, notes in parses_alone(domain, sentence.tokens, sentence.context, self.model):
-            if search.always_lenient:  # an earlier choice may be just what is being corrected
-                notes = tuple(note for note in notes if note != AGAINST_A_CHOICE)
-            if meaning is None:
-                out_of_scope = Reading(None, None, self.model.score(notes), notes=notes)
-            else:
-                whole.append(Reading(domain, meaning, self.model.score(notes), notes=notes))
-        return self._rank({self.composers[domain]: whole}, sentence, search, out_of_scope)
 
     def _strict_parses(self, sentence: Sentence, search: Search) -> dict[Composer, list[Reading]]:
         return {each: list(each.parses(sentence, search.beam, Skipping.LITTLE)) for each in self._fittest(sentence)}

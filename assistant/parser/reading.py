@@ -8,7 +8,7 @@ from msgspec import Struct
 from assistant.domain import Domain, Outcome, Topic
 from assistant.parser.chart import SKIPPED, Item
 from assistant.parser.language import Named
-from assistant.parser.rules import Feature
+from assistant.parser.rules import Feature, summed
 from kb.query.things import Thing
 
 RESPELT = "name: edits"  # the feature of a name that is not spelt as it was typed
@@ -49,11 +49,7 @@ class Reading(Struct):
         return any(feature in node.features for node in self.nodes())
 
     def features(self) -> dict[str, float]:
-        counts: dict[str, float] = {}
-        for feature in (*self.notes, *(feature for node in self.nodes() for feature in node.features)):
-            name, amount = (feature, 1.0) if isinstance(feature, str) else feature
-            counts[name] = counts.get(name, 0.0) + amount
-        return counts
+        return summed((*self.notes, *(feature for node in self.nodes() for feature in node.features)))
 
     def names(self) -> dict[Run, Named]:
         return {Run(leaf.start, leaf.end): leaf.meaning for leaf in self._name_leaves()}

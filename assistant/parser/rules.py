@@ -9,7 +9,7 @@ one left out; alternatives share their positions). It declines by returning None
 
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 from msgspec import Struct
@@ -41,6 +41,19 @@ class Noted(NamedTuple):
 
     meaning: Any
     features: tuple[Feature, ...]
+
+
+def name_of(feature: Feature) -> str:
+    return feature if isinstance(feature, str) else feature[0]
+
+
+def summed(features: Iterable[Feature], prefix: str = "") -> dict[str, float]:
+    """The total amount under each name, with the prefix before it. A bare name counts as one."""
+    totals: dict[str, float] = {}
+    for feature in features:
+        name, amount = (prefix + feature, 1.0) if isinstance(feature, str) else (prefix + feature[0], feature[1])
+        totals[name] = totals.get(name, 0.0) + amount
+    return totals
 
 
 class Rule(Struct, frozen=True, eq=False):

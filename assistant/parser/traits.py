@@ -14,7 +14,7 @@ from assistant.parser.evidence import Evidence, roles_in
 from assistant.parser.floating import FLOATING, PROPOSED, grammar_score
 from assistant.parser.model import RANKED, UNTRAINED, Model
 from assistant.parser.reading import LITTLE, Reading, Rival
-from assistant.parser.rules import Feature
+from assistant.parser.rules import Feature, summed
 from kb.query.terms import Frame, Symbol, Term, head_of, walk
 from kb.query.things import Thing
 
@@ -25,13 +25,9 @@ NAMED = "named"
 
 def traits(reading: Reading, evidence: Evidence, model: Model) -> dict[str, float]:
     """Its own features again, and those of the whole."""
-    own = reading.features().items()
-    found = {name: amount for name, amount in own if not name.startswith((*UNTRAINED, RANKED))}
+    own = (each for each in reading.features().items() if not each[0].startswith((*UNTRAINED, RANKED)))
     whole = _of_a_meaning(reading, evidence) if reading.domain else ()
-    for feature in (*_trust(reading, model, evidence.strict), *whole):
-        name, amount = (feature, 1.0) if isinstance(feature, str) else feature
-        found[name] = found.get(name, 0.0) + amount
-    return {RANKED + name: amount for name, amount in found.items()}
+    return summed((*own, *_trust(reading, model, evidence.strict), *whole), RANKED)
 
 
 def _trust(reading: Reading, model: Model, strict: Rival | None) -> Iterator[Feature]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from assistant import HABIT, Encode, Feature, tokenize
+from assistant import HABIT, Encode, summed, tokenize
 from domains.database.planner import Planner
 from domains.database.reader.reader import Reader
 from domains.database.reader.search import Search
@@ -34,7 +34,8 @@ def cases_of(database: Opened, search: Search, encode: Encode) -> Iterator[Case]
         wanted, case, tokens = label and runner.outcome(label), Case(), tokenize(text)
         for selection, notes, _ in reader.read(text, tokens, today, previous) if tokens else ():
             outcome = selection and runner.outcome(selection)
-            features = _summed((*notes, *(outcome.features if outcome else ())))
+            found = summed((*notes, *(outcome.features if outcome else ()))).items()
+            features = {name: amount for name, amount in found if not name.startswith(HABIT)}  # only a user teaches one
             is_right = (outcome and outcome.key) == (wanted and wanted.key)
             if (
                 is_right and selection and label and wanted and wanted.features
@@ -42,15 +43,6 @@ def cases_of(database: Opened, search: Search, encode: Encode) -> Iterator[Case]
                 is_right = {*selection.columns, *selection.tests} == {*label.columns, *label.tests}
             case.append(Candidate(features, outcome and outcome.key, is_right))
         yield from [case] * bool(case)
-
-
-def _summed(features: Sequence[Feature]) -> dict[str, float]:
-    """Without the habits, which only a user teaches."""
-    found: dict[str, float] = {}
-    for name, amount in ((each, 1.0) if isinstance(each, str) else each for each in features):
-        if not name.startswith(HABIT):
-            found[name] = found.get(name, 0.0) + amount
-    return found
 
 
 def fitted(cases: Sequence[Case]) -> dict[str, float]:

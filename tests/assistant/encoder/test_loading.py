@@ -1,14 +1,16 @@
 """When the real encoder is loaded."""
 
+import gc
 import os
 import shutil
 import subprocess
 import sys
+import weakref
 from contextlib import closing
 
 import pytest
 
-from assistant import Assistant
+from assistant import Assistant, open_encoder
 from assistant.encoder import files
 
 TIDY, LOOSE = "what is the capital of Peru", "so erm my aunt was wondering what the capital of Peru might be"
@@ -42,3 +44,13 @@ def test_damage_after_the_start_never_crashes_a_turn(encoder, kb_path, tmp_path,
         assert conversation.say(LOOSE).act != "error" and "Lima" in conversation.say(TIDY).text
         assert (assistant.parser.reader is not None) == is_warm
     assert capsys.readouterr().err.count("is damaged") == (not is_warm)
+
+
+def test_one_copy_is_shared_and_goes_with_its_last_holder(encoder, tmp_path):
+    copy = shutil.copytree(encoder, tmp_path / "copy")
+    first = open_encoder(copy)
+    assert open_encoder(copy) is first
+    gone = weakref.ref(first)
+    del first
+    gc.collect()
+    assert gone() is None

@@ -12,7 +12,7 @@ _ANSWERS = (Command.NONE, Command.ALL, Command.SKIP, Command.ANY)  # unasked, "a
 _TAKEN_AS_IT_STANDS = (Command.YES, Command.NO, Command.OK, Command.REMARK)
 
 
-def phrases_beside(domain: Standalone, message: Message, state: State) -> Iterator[ActPhrase]:
+def standalone_phrases(domain: Standalone, message: Message, state: State) -> Iterator[ActPhrase]:
     for act, end in act_phrases(message.text, message.tokens):
         said = [token.word for token in message.tokens[:end] if token.word not in POLITENESS]
         if isinstance(act, Defining):

@@ -1,43 +1,25 @@
-"""What the conversation and the user's earlier choices do to a standalone domain's parses."""
+"""What the user has chosen a standalone domain's open terms to mean, such as "revenue". Each choice is a weight."""
 
 from collections.abc import Iterator, Mapping, Sequence
-
-from msgspec.structs import replace
 
 from assistant.domain import Context
 from assistant.parser.model import CHOSEN, Model
 from assistant.parser.reading import Reading
 from assistant.parser.rules import Noted
-from assistant.parser.tokens import Token
 from assistant.standalone import Standalone
 
-ON_A_GUESS = "rests on a guess"  # such a reading is taken only once the user has seen all of it
 AGAINST_A_CHOICE = "goes against an earlier choice"
-PRIORS_ALONE = {ON_A_GUESS: 0.0, AGAINST_A_CHOICE: -6.0, f"confidence: {AGAINST_A_CHOICE}": -3.0}
 LEADING = 3  # parses
 WORTH_REMEMBERING = 0.015  # the probability from which a rival was a real one
 
 _MEANS = " means "
 
 
-def parses_alone(domain: Standalone, tokens: Sequence[Token], context: Context, model: Model) -> list[Noted]:
-    def ranked(within: Context) -> list[Noted]:
-        return sorted(domain.parses(tokens, within), key=lambda parse: -model.score(parse[1]))
-
-    parses = ranked(context)
-    if context.is_unsettled and context.topics and parses:
-        parses = _apart_from_the_guess(parses, ranked(replace(context, topics=())))
-    heeding = list(_as_chosen(domain, parses, context, _choices_in(model.weights)))
-    can_be_heeded = any(str(note).startswith(CHOSEN) for _, notes in heeding for note in notes)
-    return heeding if can_be_heeded else parses  # what was chosen may not fit here, or may have gone
-
-
-def _apart_from_the_guess(following: list[Noted], fresh: list[Noted]) -> list[Noted]:
-    """A message that stands alone is read alone. Any other may follow what was never agreed, or may not."""
-    if following[0].meaning is not None and any(each.meaning == following[0].meaning for each in fresh[:LEADING]):
-        return fresh
-    both = (*following, *(each for each in fresh if each.meaning is not None))
-    return [Noted(meaning, (*notes, ON_A_GUESS)) for meaning, notes in both]
+def following_choices(domain: Standalone, parses: list[Noted], context: Context, model: Model) -> list[Noted]:
+    """The parses, given the best first, each noted as following an earlier choice or as going against it."""
+    noted = list(_as_chosen(domain, parses, context, _choices_in(model.weights)))
+    can_be_followed = any(str(note).startswith(CHOSEN) for _, notes in noted for note in notes)
+    return noted if can_be_followed else parses  # what was chosen may not fit here, or may have gone
 
 
 def _as_chosen(domain: Standalone, parses: list[Noted], context: Context, chosen: Mapping[str, str]) -> Iterator[Noted]:

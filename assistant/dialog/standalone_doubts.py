@@ -3,8 +3,8 @@
 from assistant.dialog.doubts import MAX_OPTIONS, MAX_QUESTIONS, Choose, Confirm, Doubt, Option
 from assistant.dialog.message import WHOLE, FacetKey, Ranking
 from assistant.domain import Facet
-from assistant.parser.alone import ON_A_GUESS
 from assistant.parser.reading import Rival, rivals_among
+from assistant.parser.standalone import ON_A_GUESS
 
 SURE_ENOUGH = 0.85  # the fitted confidence from which a first reading is taken
 SETTLED = 0.8  # the share of what is left, once the user has answered
