@@ -138,9 +138,9 @@ class Conversation:
             self.catch_up()
             if not self._earlier:
                 return Reply("acknowledge", replies.NOTHING_TO_UNDO)
-            deed = self.state.deed if self.state.deed != self._earlier[-1].deed else None
-            topic = deed.to_reverse if deed else None
-            if deed and not (topic and isinstance(topic.domain, Form) and topic.domain.reverses):
+            last_run = self.state.last_run if self.state.last_run != self._earlier[-1].last_run else None
+            topic = last_run.to_reverse if last_run else None
+            if last_run and not (topic and isinstance(topic.domain, Form) and topic.domain.reverses):
                 return Reply("decline", replies.CANNOT_UNDO)
             try:
                 self._recorder.undo(self.state, self._earlier[-1])
@@ -181,7 +181,7 @@ class Conversation:
             # It counts as failed until it returns, so that after an interruption no second yes runs it again.
             self.state = reduce(state, e.Acted(replace(agreed.topic, need=None), "", has_failed=True))
             performer = Performer(self._id, state.context(blank), self.rehearses)
-            events.append(performer.perform(agreed.topic, state.deed.number if state.deed else 0))
+            events.append(performer.perform(agreed.topic, state.runs))
             self.state = state = reduce(state, events[-1])
         reply = respond(events, before, state, state.context(blank), self.parser)
         closing = self._recorder.record(message, events, before, state, reply)

@@ -16,6 +16,7 @@ from assistant.settings import Settings
 from kb.errors import KnowledgeBaseError
 from kb.query.algebra import Set
 from kb.query.data import Data
+from kb.query.data import Progress as Progress
 from kb.query.evaluator import Evaluator
 from kb.query.names import NameIndex
 from kb.query.notation import read_notation
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
     from kb.world.imports.store import Import
 
 Json = dict[str, Any]
-Progress = Callable[[str, float], None]  # is told a step's name, and how much of the whole is done
 Resource = TypeVar("Resource")
 
 
@@ -163,6 +163,10 @@ class Context(Struct, frozen=True):
         """With that topic in hand, as if nothing had come between."""
         return replace(self, topics=(topic, *(other for other in self.topics if other is not topic)))
 
+    def afresh(self) -> "Context":
+        """With no topic in hand and no question open."""
+        return replace(self, topics=(), unfinished=None, asked=None)
+
     def resource(self, make: Callable[["Context"], Resource]) -> Resource:
         """What `make` gives, made at first use and kept until the assistant is closed. For indexes and caches."""
         if make not in self.resources:
@@ -224,6 +228,10 @@ class Answer(Struct, frozen=True):
     exports: Mapping[str, Callable[[], str]] = field(default_factory=dict)  # the result as a file, by its suffix
     export_now: str = ""  # the suffix of the one that the user has just asked for
     offer: Offer | None = None  # made once in a conversation
+
+    def followed_by(self, more: str) -> "Answer":
+        """Both in the text and below the table."""
+        return replace(self, text=f"{self.text} {more}", footnote=f"{self.footnote} {more}".strip()) if more else self
 
 
 class Facet(NamedTuple):

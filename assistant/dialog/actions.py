@@ -28,20 +28,20 @@ class Performer(NamedTuple):
     context: Context
     rehearses: bool  # so that the domain's functions are not called
 
-    def perform(self, topic: Topic, deeds: int | None = None) -> e.Acted | e.Said:
+    def perform(self, topic: Topic, runs: int | None = None) -> e.Acted | e.Said:
         """The topic's action, or its reversal if it is done.
 
-        `deeds` counts those before a yes, and so tells a new yes after a failure from the same one sent again.
+        `runs` counts the actions before this yes, and so tells a new yes after a failure from the same one sent again.
         """
         topic, failures = replace(topic, need=None), self.context.resource(_failures)
-        if (attempt := (self._key(topic), deeds)) in failures:
+        if (attempt := (self._key(topic), runs)) in failures:
             return e.Acted(topic, failures[attempt], has_failed=True)
         try:
             done = self._once(topic)
         except CannotDo as refusal:
             return e.Said(replies.joined(str(refusal), replies.NOTHING_HAS_CHANGED), "decline")
         except Exception as error:  # the domain's own code, which may have got part of the way
-            if deeds is not None:
+            if runs is not None:
                 _remember(failures, attempt, replies.failed(error))
             return e.Acted(topic, replies.failed(error), has_failed=True)
         return e.Acted(replace(topic, done=None if topic.done else done), done.text or replies.WENT_THROUGH)

@@ -105,8 +105,8 @@ def weighed(ranking: Ranking, parser: Parser) -> Doubt | Ranking | None:
     enough = SURE_WITH_THE_READER if is_fitted else SURE_ENOUGH
     if is_fitted and ranking.best.probability >= enough:
         contenders = [rival for rival in contenders if is_a_variant(rival.reading, reading)]
-    if is_first and (long_shot := _long_shot(contenders, message)):
-        return Confirm(replace(ranking, best=long_shot))
+    if is_first and (obscure := _obscure_respelling(contenders, message)):
+        return Confirm(replace(ranking, best=obscure))
     runner_up = contenders[1].probability if len(contenders) > 1 else 0.0
     scattered = sum(rival.probability for rival in contenders[1:]) > 1 - SURE_ENOUGH
     is_open = len(contenders) > 1 and (runner_up >= WORTH_ASKING or scattered or message.was_refused)
@@ -173,7 +173,7 @@ def _is_only_misspelt(rival: Rival) -> bool:
     return rival.probability > WORTH_OFFERING and not rival.reading.weighty_skips() and bool(rival.reading.respelt())
 
 
-def _long_shot(contenders: list[Rival], message: Message) -> Rival | None:
+def _obscure_respelling(contenders: list[Rival], message: Message) -> Rival | None:
     """A likely reading that rests on a little-known name, which may be spelt like a short word by chance."""
 
     def is_far_fetched(name: Item) -> bool:

@@ -59,7 +59,7 @@ class Dropped(Event, frozen=True):
     """A domain's topics were given up; with None, all topics and referents."""
 
     domain: Domain | None
-    keeps_caveats: bool = False  # as said, where they are about the data and not about a topic
+    keeps_caveats: bool = False  # those already said are not said again, being about the data and not a topic
 
 
 class Configured(Event, frozen=True):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from assistant.dialog.strays import without_strays
+from assistant.dialog.accidental_forms import without_accidental_forms
 from assistant.domain import Context, Facet, Form
 from assistant.english import replies
 from assistant.english.words import sentence
@@ -58,13 +58,11 @@ class Message(Struct, frozen=True):
         """The readings that fit what the user has said, with probabilities that add up to one."""
         context = replace(self.context, text=self.text)
         readings = parser.read(self.tokens, context, THOROUGH if self.was_refused else QUICK, self.hints)
-        readings = without_strays(readings, self.tokens, context, parser)
+        readings = without_accidental_forms(readings, self.tokens, context, parser)
         if self.is_in_scope or self.was_refused:
             floor = readings[0].score - FAR_FETCHED if self.was_refused else -math.inf
             kept = [each for each in readings if (each.score > floor or _is_a_namesake(each)) and self._allows(each)]
-            kept = kept or [reading for reading in readings if reading.domain is None]
-            shares = parser.model.probabilities([reading.score for reading in kept])
-            readings = [replace(reading, probability=share) for reading, share in zip(kept, shares, strict=True)]
+            readings = parser.renormalized(kept or [reading for reading in readings if reading.domain is None])
         best = rivals_among(readings)[0]
         confidence = parser.confidence(best, readings, is_in_scope=self.is_in_scope)
         return Ranking(self, readings, Rival(_as_worded(best.reading, readings), confidence))

@@ -253,7 +253,7 @@ class Policy(NamedTuple):
         try:
             meaning = read_notation(stored[0], [*domain.symbols, *UNITS.values()], message.context.names.things)
         except NotationError:  # an upgrade has changed the meanings, but the words still serve
-            blank = replace(message.context, topics=(), unfinished=None, asked=None)
+            blank = message.context.afresh()
             again = replace(message, text=stored[1], tokens=self.parser.language.tokenize(stored[1]), context=blank)
             return self._request(Request(again.ranked(self.parser)))
         return [e.Settled(), self._again(Topic(domain, meaning, opened_by=message.number), meaning)]

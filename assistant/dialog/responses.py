@@ -102,7 +102,9 @@ def _taken(took: e.Took, before: State, context: Context) -> Reply:
         message = took.ranking.message
         reading, asked = took.ranking.best.reading, topic.need.question.lower() if topic.need else ""
         is_asked = all(message.tokens[skip.start].word in asked for skip in reading.omissions) and not reading.respelt()
-        note = "" if took.is_confirmed or is_asked else replies.liberties(message.text, message.tokens, reading)
+        note = (
+            "" if took.is_confirmed or is_asked else replies.respelt_or_skipped(message.text, message.tokens, reading)
+        )
         resting = replies.resting_on(message.entries)
     if answer is None:
         assert isinstance(topic.domain, Form)
@@ -194,8 +196,7 @@ def _suggestions(message: Message, parser: Parser) -> Iterator[str]:
 
 
 def _is_answered(text: str, message: Message, parser: Parser) -> bool:
-    context = replace(message.context, topics=(), unfinished=None, asked=None)
-    best = parser.read(parser.language.tokenize(text), context, QUICK._replace(reads=False))[0]
+    best = parser.read(parser.language.tokenize(text), message.context.afresh(), QUICK._replace(reads=False))[0]
     return best.domain is not None and "empty answer" not in best.notes
 
 

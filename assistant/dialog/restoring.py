@@ -14,7 +14,7 @@ from assistant.dialog.doubts import Choose, Confirm, Doubt, Option, weighed
 from assistant.dialog.message import FacetKey, Message, Ranking, Word
 from assistant.dialog.reply import Reply
 from assistant.dialog.saved import VERSION, Key, Saved, SavedDoubt, SavedState, Written
-from assistant.dialog.state import Deed, Record, State
+from assistant.dialog.state import ActionRun, Record, State
 from assistant.domain import Answer, Context, Domain, Json, Referent, Topic
 from assistant.english.annotators.units import UNITS
 from assistant.faults import InputError
@@ -74,7 +74,7 @@ class Restorer:
             reply=reply,
             is_abridged=saved.is_abridged and bool(topics),
             turn=self._turn(saved.turn),
-            deed=Deed(saved.deed[0], _any(self._topic, saved.deed[1])) if saved.deed else None,
+            last_run=ActionRun(saved.last_run[0], _any(self._topic, saved.last_run[1])) if saved.last_run else None,
         )
 
     def _turn(self, number: int | None) -> int | None:

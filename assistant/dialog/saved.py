@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from assistant.dialog.reply import Act, Question
 from assistant.domain import Done, Json, Need
@@ -93,7 +93,7 @@ class SavedState(Struct, omit_defaults=True):
     doubt: SavedDoubt | None = None
     reply: SavedReply | None = None
     is_abridged: bool = False
-    deed: tuple[int, Number | None] | None = None
+    last_run: tuple[int, Number | None] | None = field(default=None, name="deed")
     read: Number | None = None
     taken: Number | None = None
     records: tuple[tuple[Number, Number | None, int | None], ...] = ()

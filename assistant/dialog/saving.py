@@ -36,7 +36,7 @@ class Listed(Generic[Live, Stored]):
 
     def __init__(self, write: Callable[[Live], Stored]) -> None:
         self.written: list[Stored] = []
-        self._write, self._numbers = write, dict[int, tuple[int, Live]]()  # the object is kept so that its id is
+        self._write, self._numbers = write, dict[int, tuple[int, Live]]()  # kept, so that no id is reused
 
     def __call__(self, live: Live) -> int:
         if id(live) not in self._numbers:
@@ -52,7 +52,10 @@ class Saver:
 
     def state(self, state: State, *, is_present: bool) -> SavedState:
         """An earlier state keeps no message but one that is in doubt."""
-        deed, reply = state.deed, None if state.offer else state.reply  # an offer lapses, and its yes is for no other
+        last_run, reply = (
+            state.last_run,
+            None if state.offer else state.reply,
+        )  # an offer is not saved, so nor is its question
         saved = SavedState(
             state.settings,
             list(map(self.topics, state.topics)),
@@ -64,7 +67,7 @@ class Saver:
             self._doubt(state.doubt) if state.doubt else None,
             SavedReply(*(getattr(reply, name) for name in SavedReply.__struct_fields__)) if reply else None,
             state.is_abridged,
-            (deed.number, self.topics(deed.to_reverse) if deed.to_reverse else None) if deed else None,
+            (last_run.number, self.topics(last_run.to_reverse) if last_run.to_reverse else None) if last_run else None,
         )
         if not is_present:
             return saved

@@ -1,6 +1,6 @@
 """When and what to ask beside a standalone domain, whose readings are many and may differ in several parts at once."""
 
-from assistant.dialog.doubts import MAX_OPTIONS, MAX_QUESTIONS, Choose, Confirm, Doubt, Option
+from assistant.dialog.doubts import MAX_OPTIONS, MAX_QUESTIONS, WORTH_OFFERING, Choose, Confirm, Doubt, Option
 from assistant.dialog.message import WHOLE, FacetKey, Ranking
 from assistant.domain import Facet
 from assistant.parser.reading import Rival, rivals_among
@@ -9,8 +9,7 @@ from assistant.parser.standalone import ON_A_GUESS
 SURE_ENOUGH = 0.85  # the fitted confidence from which a first reading is taken
 SETTLED = 0.8  # the share of what is left, once the user has answered
 SURELY_NOT_HELD = 0.6  # the probability from which a message is declined without a question
-WORTH_OFFERING = 0.015  # an option's probability. "None of these" brings the rest
-FAR_FETCHED = 0.001
+FAR_FETCHED = 0.001  # the probability below which a reading is no contender
 # A question about one part is shorter, so it need settle only this much of what one about the whole would.
 NEARLY_AS_GOOD = 0.93
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
 from functools import reduce as fold_left
-from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -23,7 +22,7 @@ MAX_FIGURES = 3  # from one answer
 MAX_LISTED = 50
 MAX_RECORDS = 6
 MAX_VALUES_KEPT = 300
-LAPSES_AFTER = 3  # other topics, a slot is no longer being asked for
+LAPSES_AFTER = 3  # later topics, after which a slot is no longer being asked for
 
 
 class Record(Struct, frozen=True):
@@ -34,7 +33,7 @@ class Record(Struct, frozen=True):
     turn: int | None = None  # in which it was taken, as the log numbers them
 
 
-class Deed(Struct, frozen=True):
+class ActionRun(Struct, frozen=True):
     """An effect outside the conversation, which undo cannot simply forget."""
 
     number: int
@@ -57,7 +56,7 @@ class State(Struct, frozen=True):
     reply: Reply | None = None
     is_abridged: bool = False  # those two have lost a long list, which would take megabytes in each kept state
     turn: int | None = None
-    deed: Deed | None = None  # the latest
+    last_run: ActionRun | None = None
 
     @property
     def summed_up(self) -> Topic | None:
@@ -75,8 +74,9 @@ class State(Struct, frozen=True):
         return bool(self.doubt or self.asking)
 
     @property
-    def previous(self) -> dict[str, Any]:
-        return {topic.domain.name: topic.meaning for topic in reversed(self.topics)}
+    def runs(self) -> int:
+        """Of actions and reversals, so far."""
+        return self.last_run.number if self.last_run else 0
 
     def record_of(self, number: int | None) -> Record | None:
         return next((record for record in self.records if record.first.message.number == number), None)
@@ -124,7 +124,7 @@ def reduce(state: State, event: e.Event) -> State:
             return replace(state, doubt=None)
         case e.Dropped(None, keeps_caveats):
             said_once = state.said_once if keeps_caveats else frozenset()
-            return State(state.settings, said_once=said_once, messages=state.messages, deed=state.deed)
+            return State(state.settings, said_once=said_once, messages=state.messages, last_run=state.last_run)
         case e.Dropped(domain):
             kept = tuple(topic for topic in state.topics if topic.domain is not domain or topic.done)
             return replace(state, topics=kept, doubt=None, taken=None, records=(), times_asked=0)
@@ -132,8 +132,8 @@ def reduce(state: State, event: e.Event) -> State:
             return replace(state, topics=_with(replace(topic, need=None), state.topics, topic), times_asked=0)
         case e.Acted(topic, _, has_failed):
             # No earlier message may now be read again, since that would bring back the topic as it was.
-            deed = Deed(state.deed.number + 1 if state.deed else 1, topic if topic.done and not has_failed else None)
-            return replace(state, topics=_with(topic, state.topics, topic), deed=deed, records=(), taken=None)
+            last_run = ActionRun(state.runs + 1, topic if topic.done and not has_failed else None)
+            return replace(state, topics=_with(topic, state.topics, topic), last_run=last_run, records=(), taken=None)
         case e.Configured(settings):
             return replace(state, settings=settings)
         case e.Offered(question):

@@ -167,5 +167,5 @@ def is_plain_statement(text: str, left_out: Sequence[Token]) -> bool:
 
 
 def starts_more(token: Token) -> bool:
-    """Whether an answer can end before this word."""
+    """Whether this word can open a further request, after the answer to a question."""
     return bool(token.pause) or token.word in ("and", "on", "but")

@@ -80,7 +80,7 @@ def read_as(paraphrase: str) -> str:
     return f"I read that as {paraphrase}."
 
 
-def liberties(text: str, tokens: Sequence[Token], reading: Reading) -> str:
+def respelt_or_skipped(text: str, tokens: Sequence[Token], reading: Reading) -> str:
     """What was respelt or left out to arrive at a reading."""
     bearers = {tuple(run): thing for run, thing in reading.bearers().items()}
     names = [f"{quoted(text, tokens, n.start, n.end)} as {bearers[n.start, n.end].name}" for n in reading.respelt()]

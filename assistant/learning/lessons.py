@@ -184,7 +184,7 @@ class Lessons(NamedTuple):
         if not context.topics and not context.settings.places:
             return True
         settings = replace(context.settings, places={})
-        blank = replace(context, settings=settings, topics=(), unfinished=None, asked=None, referents=())
+        blank = replace(context.afresh(), settings=settings, referents=())
         tokens, _ = self.parser.rewrite(self.parser.rewrite(message.tokens, blank, entries)[0], blank)
         return any(is_right(self.parser.read(tokens, blank)))
 

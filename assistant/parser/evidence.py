@@ -15,7 +15,7 @@ from assistant.parser.language import Named
 from assistant.parser.reading import LITTLE, Reading, Rival
 from assistant.parser.rules import Feature
 from assistant.parser.tokens import Token
-from kb.query.terms import Frame, Symbol, Term, head_of, walk
+from kb.query.terms import Frame, Symbol, Term, defaults_of, head_of, walk
 from kb.query.things import Thing
 
 # The roles of a word that no reading takes in: said in passing, part of the wording, or beyond what any domain knows.
@@ -248,7 +248,7 @@ def _frame_tags(frame: Any, before: Any) -> Iterator[str]:
     """The slots that were set or emptied. A value from a short list is part of the tag."""
     if not isinstance(frame, Frame):
         return
-    unset = dict(zip(reversed(frame.__struct_fields__), reversed(frame.__struct_defaults__), strict=False))
+    unset = defaults_of(type(frame))
     for name, value in zip(frame.__struct_fields__, frame.meant(), strict=False):
         if value == (old := getattr(before, name) if before else unset.get(name)):
             continue

@@ -113,6 +113,10 @@ class Parser:
         """That the best of the readings is right. `is_in_scope` tells that the user has taken up one of our options."""
         return confidence(best, readings, self.model)
 
+    def renormalized(self, kept: Sequence[Reading]) -> list[Reading]:
+        """Copies of some readings, the likeliest first, with probabilities that add up to one again."""
+        return self._with_probabilities([replace(reading) for reading in kept])
+
     def begin_turn(self) -> None:
         """A chance to catch up with data that has changed."""
 

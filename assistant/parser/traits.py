@@ -15,7 +15,7 @@ from assistant.parser.floating import FLOATING, PROPOSED, grammar_score
 from assistant.parser.model import RANKED, UNTRAINED, Model
 from assistant.parser.reading import LITTLE, Reading, Rival
 from assistant.parser.rules import Feature, summed
-from kb.query.terms import Frame, Symbol, Term, head_of, walk
+from kb.query.terms import Frame, Symbol, Term, defaults_of, head_of, walk
 from kb.query.things import Thing
 
 SHORT = 3  # words
@@ -122,11 +122,12 @@ def _of_the_words(reading: Reading, evidence: Evidence) -> Iterator[Feature]:
 
 
 def _of_a_frame(reading: Reading, sources: Mapping[Thing, str], context: Context) -> Iterator[Feature]:
-    frame, old = reading.meaning, reading.edits.meaning if reading.edits else None
+    frame: Frame = reading.meaning
+    old = reading.edits.meaning if reading.edits else None
     age = next((at for at, topic in enumerate(context.topics) if topic is reading.edits), None)
     how = f"edits {min(age, 2)} back" if age is not None else "opens"
     yield f"{_head(frame)} {how} after {context.topic}"
-    unset = dict(zip(reversed(frame.__struct_fields__), reversed(frame.__struct_defaults__), strict=False))
+    unset = defaults_of(type(frame))
     kind = f"{_head(frame)} {frame.meant()[0] if isinstance(frame.meant()[0], str) else ''}"  # such as what is asked
     changes = 0
     for slot, value in zip(frame.__struct_fields__, frame.meant(), strict=False):

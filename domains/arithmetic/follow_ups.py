@@ -31,7 +31,7 @@ def _unit_shown(unit: Unit, context: Context) -> Unit:
 
 
 def going_on(sum_: Any, context: Context) -> Any:
-    """The sum with the last results in it. Where one is wanted in some unit, it has one of that kind or none."""
+    """The sum with the last results filled in. One that is converted must have a unit of that dimension, or none."""
     earlier = [topic.meaning for topic in context.topics if topic.domain.name == NAME]
     for stand_in in {node for node in walk(sum_) if isinstance(node, LastResult)}:
         last = next(iter(earlier[stand_in.back :]), None) if stand_in.back else last_result(context)
@@ -49,7 +49,7 @@ def going_on(sum_: Any, context: Context) -> Any:
 def again(change: Again, context: Context) -> Any:
     last = last_result(context)
     if change.into:
-        is_theirs = context.topic != NAME and change.into.dimension != "time"  # others convert their own lengths
+        is_theirs = context.topic != NAME and change.into.dimension != "time"  # that domain converts its own
         return None if is_theirs else _in_unit(last, change.into)
     is_latest = context.topic == NAME and all(each.opened_by <= context.topics[0].opened_by for each in context.topics)
     if not is_latest or context.unfinished:  # a bare number is then more likely meant for something else

@@ -42,7 +42,7 @@ from domains.arithmetic.sums import (
 
 
 def a_sum(sum_: Any) -> Any:
-    """A number by itself, even a negative one, is none."""
+    """None for a number by itself, even a negative one, since nothing is then to be worked out."""
     is_negative_number = (
         isinstance(sum_, Calc) and (sum_.operation, sum_.left) == ("-", 0) and not isinstance(sum_.right, Calc)
     )

@@ -37,7 +37,7 @@ def _from_degrees(number: Any, into: Unit | None) -> Noted | None:
 
 
 def _in_two_units(large: float, unit: Unit, operation: Any, small: float, lesser: Unit | None, into: Unit) -> Any:
-    """Five foot ten."""
+    """A quantity such as "five foot ten"."""
     lesser = lesser or MEASURES.get(_LESSER.get(unit.name, ""))
     whole = lesser and convert(large, unit, lesser)
     return (

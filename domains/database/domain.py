@@ -190,9 +190,7 @@ class DatabaseDomain(Standalone):
         return self.words.selection(meaning)
 
     def answer(self, meaning: Any, outcome: Outcome, context: Context) -> Answer:
-        answer = Answerer(self.runner, self.words).answer(meaning)
-        if lacking := self.overview.not_stored(meaning):
-            answer = replace(answer, text=f"{answer.text} {lacking}", footnote=lacking)
+        answer = Answerer(self.runner, self.words).answer(meaning).followed_by(self.overview.not_stored(meaning))
         return replace(answer, caveats=tuple(self.overview.notes()[:MAX_CAVEATS]))
 
     def decline(self, tokens: Sequence[Token], context: Context) -> str:

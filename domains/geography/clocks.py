@@ -98,7 +98,7 @@ def _converted(clock: Any, one: Set, other: Set) -> Inquiry | None:
 
 
 def _and_then(inquiry: Callable[..., Inquiry], *parts: Any) -> Noted | None:
-    """Alone, a question about named places is for clocks or travel, which cannot answer a second one with it."""
+    """A time or distance question with a second one after it. Alone, the first would go to clocks or travel."""
     *names, second = parts
     places = [named.best for named in names]
     pair = paired(inquiry(*places), second) if all(fits(place, f.PLACES) for place in places) else None

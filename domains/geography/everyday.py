@@ -152,7 +152,7 @@ def _dialled(code: float, noun: Nominal | None = None) -> Set | None:
 
 
 def _no_capital(named: Named) -> Noted | None:
-    """Behind a namesake that has a capital, but ahead of readings that leave words out."""
+    """Scored to rank behind a namesake that has a capital, but ahead of readings that leave words out."""
     place = named.best
     return Noted(NoCapital(place), ((UNLIKELY, 0.4),)) if isinstance(place, Place) and place.kind == "city" else None
 

@@ -198,7 +198,7 @@ def _the_island_itself(question: Any, context: Context) -> Any:
 
 
 def _of_the_twin(question: Any, context: Context) -> Any:
-    """Of an island and the state that shares its name, one is an island, and the other is what may be in a country."""
+    """Where an island and a state share a name, "is it an island?" means the one, and "is it in X?" the other."""
     if not isinstance(question, Whether) or not isinstance(place := question.members, Place):
         return question
     having = question.having

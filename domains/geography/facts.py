@@ -53,7 +53,7 @@ def text(name: str) -> Measure:
 CITY, COUNTRY, STATE, CONTINENT = map(kind, ("city", "country", "state", "continent"))
 US_STATE = tagged("us_state", ["state"])
 LANDLOCKED = tagged("landlocked", NATIONS | STATES)
-COASTAL = tagged("coastal", NATIONS | STATES)  # of what is neither, nothing is known
+COASTAL = tagged("coastal", NATIONS | STATES)  # unknown for a place with neither tag
 MAJOR = tagged("major", TOWNS | words("river lake airport"))
 FEDERAL_TERRITORY = tagged("federal_territory", ["state"])
 NATION = tagged("nation", ["state"])

@@ -151,5 +151,5 @@ class _Lookup:
 
 
 def _is_an_operator(node: object) -> bool:
-    """One that sells no tickets is asked about by its own name, which only the shipped routes give."""
+    """Whether it is an airline that only flies for others. Only the shipped routes list it by its own name."""
     return isinstance(node, Place) and node.kind == "airline" and code_of(node) in brands_by_operator()

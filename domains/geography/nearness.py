@@ -99,7 +99,7 @@ def _beyond(operator: Literal[">", ">="], distance: Quantity, centre: Set) -> No
 
 
 def among_themselves(question: Any) -> AmongThemselves | None:
-    """Each city is at no distance from a city, so the plain answer would be all of them or none."""
+    """Finds "cities near a city". Each is near itself, so the plain answer would be all of them or none."""
     for parts in (node.parts for node in walk(question) if isinstance(node, And)):
         for key in (part.key for part in parts if isinstance(part, Compare)):
             if isinstance(key, Distance) and not isinstance(key.objects, Thing) and conjuncts(key.objects) <= parts:

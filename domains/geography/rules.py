@@ -120,7 +120,7 @@ def _how_far(one: Set, other: Set) -> HowFar | None:
     if any(isinstance(end, And) and not fits(end, f.TOWNS) for end in (one, other)):
         return None  # "Lake Ontario" is not the lakes in Ontario
     if any(isinstance(end, Thing) and end.kind in ("river", "sea", "ocean", "line") for end in (one, other)):
-        return HowFar(one, other) if _place(one) and _place(other) else None  # no trip ends there
+        return HowFar(one, other) if _place(one) and _place(other) else None  # travel cannot measure to these
     return None if isinstance(one, Thing) and isinstance(other, Thing) else _pair(HowFar, one, other)
 
 

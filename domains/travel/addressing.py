@@ -57,7 +57,7 @@ def about_the_trip(said: Slots, trip: Trip) -> Slots | None:
         return None
     rest = {slot: value for slot, value in said.items() if slot not in _POINTERS}
     if said.get("ask") == Ask("time difference") and all(end in said for end in ENDS):
-        return None  # that of any two places is no matter of the trip's
+        return None  # between two named places, it is not a question about the trip
     if "ask" in said:
         return _asking(rest, said["ask"], legs, plan)
     if said.get("request") in FIGURES and said.keys() <= _IDLE and _is_a_question(said, trip, plan):

@@ -107,9 +107,8 @@ def _falls_on(said: Day, day: date, today: date) -> bool:
 def standing_alone(said: Slots, context: Context) -> Slots:
     """Spells out what refers to another part of the same message, or to home."""
     if "shift" in said and isinstance(said.get("depart_date"), Day) and said["shift"] < (0, 0):
-        said["depart_date"] = Offset(
-            said["shift"][0], said["shift"][1], said["depart_date"]
-        )  # so long before some event
+        days, months = said["shift"]  # as in "two days before Easter"
+        said["depart_date"] = Offset(days, months, said["depart_date"])
     elif "shift" in said:
         said["stay"] = said["shift"]
     goes_home = getattr(said.get("destination"), "key", None) == context.settings.places.get(HOME, "")

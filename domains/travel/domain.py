@@ -114,7 +114,7 @@ class Travel(Form):
         return replace(meaning, strays=meaning.strays + found) if (found := tuple(strays(tokens, skipped))) else meaning
 
     def may_resume(self, meaning: Request, older: Trip, latest: Trip) -> bool:
-        """Only past a mere look-up, or by naming one of its places."""
+        """Only if the latest trip was a mere look-up, or the message names a place that only the older one has."""
         if wording.is_only_naming(latest) or (latest.request in ("distance", "duration") and not latest.depart_date):
             return True
         named, own, shared = (

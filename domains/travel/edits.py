@@ -29,7 +29,7 @@ class Visit(Record, frozen=True):
 
 
 class Edit(Record, frozen=True):
-    """`editing.py` applies them."""
+    """A change to an itinerary, which `editing.py` applies."""
 
 
 class Position(Record, frozen=True):

@@ -87,7 +87,7 @@ def spelt_out(request: Request, context: Context) -> Message | None:
 
 
 def _a_further_stop(said: Slots, held: Trip, request: Request) -> Slots | None:
-    """A new place takes no stop's place in a longer trip, since nothing says which it would be."""
+    """In a trip of several stops a new place is added, since nothing says which stop it would replace."""
     place, start = said.get("destination"), said.get("origin")
     if (
         held.onward
@@ -95,7 +95,7 @@ def _a_further_stop(said: Slots, held: Trip, request: Request) -> Slots | None:
         and isinstance(start, Place)
         and not (place or request.corrects or "route" in said)
     ):
-        rest = {slot: value for slot, value in said.items() if slot != "origin"}  # the first of its list was no start
+        rest = {slot: value for slot, value in said.items() if slot != "origin"}  # the old first place becomes a stop
         return rest | {"edits": (edits.Add(Visit(start), edits.Position("start")), *rest.get("edits", ()))}
     if not held.onward or not isinstance(place, Place) or "route" in said or "goes_on" in said or "request" in said:
         return None

@@ -80,7 +80,7 @@ def _run_together(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> bool:
 
 @lru_cache(maxsize=1)  # it is the same for all the readings of the message in hand
 def _manner(said: tuple[str, ...]) -> tuple[bool, bool, bool, bool]:
-    """The notes of a `Request`."""
+    """The `planned`, `corrects`, `roles_guessed` and `speaks_of_arriving` of a `Request`."""
     text = " ".join(said)
     return (
         bool(_INTENT.search(text)),
@@ -91,7 +91,7 @@ def _manner(said: tuple[str, ...]) -> tuple[bool, bool, bool, bool]:
 
 
 def _opens_part(slots: Mapping[str, Any], phrase: Fill) -> bool:
-    """A day opens one only after a part that has its own."""
+    """Whether a phrase starts the trip's next part. A date does so only if this part already has one."""
     if not phrase or slots.keys().isdisjoint(("destination", "route")):
         return False
     return phrase[0][0] in ("mode", "origin", "destination") or (

@@ -23,7 +23,7 @@ def _open_timetables(context: Context) -> "Timetables":
 
 
 def timetables_of(context: Context) -> "Timetables | None":
-    """None, at no cost, where nothing is imported."""
+    """None where nothing is imported, so that the timetables' code is then never loaded."""
     return context.resource(_open_timetables) if import_files(context.home, TIMETABLE) else None
 
 
@@ -55,7 +55,7 @@ def _stations(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
 
 
 def _goes_by_its_place(station: Place, namesakes: list[Place]) -> bool:
-    """Then the name means the town or sight, which leads to that station anyway."""
+    """Whether a town or sight nearby has its name. The name then means that, which leads to the station anyway."""
     from kb.world.timetables.ends import NEAR_SPOT_KM, NEAR_TOWN_KM
 
     return any(

@@ -28,7 +28,7 @@ _NO_VALUE = words("way chance myself ourselves itself default far accident mista
 
 
 def strays(tokens: Sequence[Token], skipped: Mapping[int, str]) -> Iterator[Problem]:
-    """One that follows other words that were left out is part of a remark."""
+    """Skipped words after a slot's marker, such as "to". After other skipped words they count as a remark."""
 
     def is_a_value(at: int) -> bool:
         is_a_noun = at in skipped and (skipped[at] in (*_STRANGE, "english", "content") or tokens[at].word in _DAYS)

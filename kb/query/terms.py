@@ -41,7 +41,7 @@ class Frame(Record, frozen=True):
     first_note: ClassVar[str] = ""  # the fields from this one on are not written, and take no part in equality
 
     def written_arguments(self) -> list[str]:
-        given, unset = zip(self.__struct_fields__, self.meant(), strict=False), _defaults(type(self))
+        given, unset = zip(self.__struct_fields__, self.meant(), strict=False), defaults_of(type(self))
         return [f"{name}={notation(value)}" for name, value in given if name not in unset or value != unset[name]]
 
     def __eq__(self, other: object) -> bool:
@@ -58,7 +58,7 @@ class Frame(Record, frozen=True):
 
 
 @cache
-def _defaults(frame: type[Frame]) -> dict[str, Any]:
+def defaults_of(frame: type[Frame]) -> dict[str, Any]:
     return dict(zip(reversed(frame.__struct_fields__), reversed(frame.__struct_defaults__), strict=False))
 
 

@@ -38,7 +38,7 @@ CLOSE_IN_FAME = 0.5
 FAME_RANGE = 3.0  # how much less famous than the best-known bearer a thing of another kind may be
 # The fame that a bearer needs before an ordinary word of each frequency is, by itself, read as its name.
 FAME_NEEDED = {2: 0.0, 3: 3.5, 4: 3.9, 5: 5.0, 6: 6.5, 7: 99.0}
-SURELY_A_NAME = {0: 4.0, 1: 4.0, 2: 5.5, 3: 6.5}  # the same for its words to be taken as nothing else
+SURELY_A_NAME = {0: 4.0, 1: 4.0, 2: 5.5, 3: 6.5}  # the same, before it is read only as that name
 _AFTER_A_PLACE = frozenset({"to", "from", "on", "at", "and", "for", "by", "in", "is", "please"})
 _NEARNESS = frozenset({"near", "nearest", "nearer", "close", "closest", "closer", "within", "around"})
 _LOOSENESS = {"primary": 0.0, "alias": 0.0, "demonym": 0.0, "code": 1.5, "short": 1.5, "foreign": 1.8}  # in fame
@@ -70,7 +70,7 @@ class _Recent(NamedTuple):
         return cls(frozenset(things), [thing for thing, age in ages.items() if age < 2])
 
     def gains(self, bearers: Sequence[Bearer]) -> tuple[tuple[int, float], ...]:
-        """By id. A household name is not taken for a far lesser namesake only because of where that lies."""
+        """Fame to add, by id, for having been mentioned or lying near what was. Nearness never beats a famous name."""
         if not self.things or len(bearers) < 2:
             return ()
         known = tuple((thing.id, IN_HAND) for thing, _ in bearers if thing in self.things)
@@ -191,7 +191,7 @@ class NameAnnotator:
                 features += ["name: respelt, first letter"] if name_key(best.name)[:1] != run[0][0] else []
                 features += ["name: respelt, though a name"] if match.has_bearers_as_typed else []
             behind = (in_hand[0] if best in in_hand else match.bearers[0].thing).fame - best.fame - CLOSE_IN_FAME
-            # People go from the state of New York to the city without saying so.
+            # Another kind than the one in hand starts behind, unless one holds the other, as with the two New Yorks.
             if in_hand and best not in in_hand and not any(_are_nested(best, thing) for thing in in_hand):
                 behind = max(0.0, behind) + OTHER_KIND
             features += [("name: behind another kind", behind)] if behind > 0 else []

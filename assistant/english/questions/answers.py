@@ -221,7 +221,7 @@ class Answerer(Struct, frozen=True):
         return Answer(text, values, headline=f"{headline}:", table=table, focus=focus, listed=listed)
 
     def _is_owned(self, members: Any) -> bool:
-        """What is held of a named thing's own mouth or capital is whole, however few such things are held."""
+        """Whether it is one thing's own mouth, capital or the like, which needs no caveat about a partial list."""
         return self.words.is_role(_sole_join(members))
 
     def _placed(self, members: Any) -> Join | None:

@@ -89,7 +89,7 @@ class QuestionDomain(Domain):
             return [Noted(substitute(meaning, HERE, context.focus[0]) if stand_ins else meaning, ())]
         if context.topic != self.name:
             return ()
-        is_rival = context.asked and isinstance(meaning.part, Thing)  # to an answer to the open question
+        is_rival = context.asked and isinstance(meaning.part, Thing)  # the name may rather answer our question
         notes = ("follow-up: while asked", f"follow-up: while asked {context.asked}") if is_rival else ()
         questions = [topic.meaning for topic in context.topics if topic.domain is self]
         found = follow_ups.changed(questions, meaning.part, context.focus)

@@ -71,10 +71,10 @@ def changed(questions: Sequence[Any], part: Any, focus: tuple[Set, ...]) -> Iter
             limited = s.compared(Sense(key, None, "figure"), part)
             yield from filter(None, [limited and s.members_of(s.restrict_phrase(members, limited.meaning))])
     elif isinstance(part, Degree):
-        if old := next((node for node in walk(previous) if isinstance(node, Best)), None):
+        if old := _superlative_in(previous):
             yield Noted(substitute(previous, old, replace(old, highest=part.highest, rank=part.rank)), ())
     elif isinstance(part, Ranked):
-        if part.rank != 0 and (old := next((node for node in walk(previous) if isinstance(node, Best)), None)):
+        if part.rank != 0 and (old := _superlative_in(previous)):
             placed = replace(old, rank=part.rank or old.rank + max(old.count, 1), count=1)
             yield Noted(substitute(previous, old, placed), ("follow-up: a place", *(() if part.rank else PLAINLY)))
     elif isinstance(part, Rivals):
@@ -110,6 +110,10 @@ def _against(previous: Any, part: Against, focus: tuple[Set, ...]) -> Iterator[N
         if found and (notes := s.fit(sense, subject)) is not None:
             notes_too = (*notes, *found.features, *(PLAINLY if sense.key == key else ()))
             yield Noted(Whether(subject, found.meaning.test), notes_too)
+
+
+def _superlative_in(question: Any) -> Best | None:
+    return next((node for node in walk(question) if isinstance(node, Best)), None)
 
 
 def _gap(questions: list[Any]) -> Iterator[Noted]:
@@ -166,8 +170,7 @@ def _another_topic(previous: Any, topic: Sense | Aspect, focus: tuple[Set, ...])
         return
     owners = (previous.objects,) if isinstance(previous, Join) else ()
     for recency, owner in enumerate(dict.fromkeys((*owners, *focus))):
-        found = s.value_of(topic, owner) if isinstance(topic, Sense) else s.members_of(s.owned(topic, owner))
-        if found:
+        if found := s.asked_of(topic, owner):
             yield Noted(found.meaning, (*found.features, ("pronoun: older by", recency)))
 
 
@@ -187,7 +190,7 @@ def _compared_by(previous: Any, sense: Sense) -> Any:
 
 def _another_condition(previous: Any, predicate: Predicate, focus: tuple[Set, ...]) -> Iterator[Noted]:
     """A superlative takes the place of the last one; anything else narrows the last answer."""
-    old = next((node for node in walk(previous) if isinstance(node, Best)), None)
+    old = _superlative_in(previous)
     if old and old.count == 1 and isinstance(predicate.test, Ranking):
         if found := s.members_of(s.restrict_phrase(old.members, predicate)):
             same = f"follow-up: same figure {found.meaning.key == old.key}"

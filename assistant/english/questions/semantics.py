@@ -268,7 +268,7 @@ def of_owners(aspect: Aspect, predicate: Predicate | None) -> Predicate | None:
 
 
 def most_extreme(aspect: Aspect) -> Predicate | None:
-    """Has the highest point: owns the highest of all highest points."""
+    """To "have the highest point" is to own the highest of all the highest points."""
     if aspect.extreme is None:
         return None
     return best_related(aspect.relation.inverse, Best(ANYTHING, *aspect.extreme))
@@ -312,9 +312,14 @@ def alternatives(one: Set, other: Set) -> Noted | None:
 
 
 def listed(members: Set) -> Noted | None:
-    """A set as a question. What is given by name is none."""
+    """A set as a question for its members. None where they are given by name, since nothing is then asked."""
     if isinstance(members, Each):
         members = members.members  # "list every river"
     if isinstance(members, Thing) or (isinstance(members, Or) and any(isinstance(p, Thing) for p in members.parts)):
         return None
     return Noted(members, ("a whole kind",) if isinstance(members, Kind) else ())
+
+
+def asked_of(topic: Sense | Aspect, members: Set) -> Noted | None:
+    """The question for their figure, such as the population, or for what they own, such as the capital."""
+    return value_of(topic, members) if isinstance(topic, Sense) else members_of(owned(topic, members))

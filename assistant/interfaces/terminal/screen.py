@@ -106,7 +106,8 @@ class Screen:
         path = [[(lat, lon) for lat, lon in line] for line in reply.fields.get("path", ()) if line]
         marks = [Mark(point["name"], (point["lat"], point["lon"])) for point in reply.fields.get("points", ())]
         if path and not marks:
-            named = [node for node in walk(state.previous.get(reply.domain or "")) if isinstance(node, Place)]
+            meaning = next((topic.meaning for topic in state.topics if topic.domain.name == reply.domain), None)
+            named = [node for node in walk(meaning) if isinstance(node, Place)]
             marks = [Mark(it.name, (it.lat, it.lon)) for it in named if it.lat is not None and it.lon is not None]
         if path and path == self._drawn and not reply.fields.get("show_map"):
             return

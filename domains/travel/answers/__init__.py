@@ -42,9 +42,8 @@ def answer_trip(trip: Trip, context: Context) -> Answer:
         return answer_one_end(trip, context, [sentence(paraphrase(trip, context.settings)), *opening])
     legs = main_legs(planned)
     if ask and ask.about != "open":
-        answer = answer_question(trip, ask, planned, context)
-        if said := " ".join(filter(None, (trip.problem and trip.problem.message, trip.news))):
-            answer = replace(answer, text=f"{answer.text} {said}", footnote=f"{answer.footnote} {said}".strip())
+        notes = " ".join(filter(None, (trip.problem and trip.problem.message, trip.news)))
+        answer = answer_question(trip, ask, planned, context).followed_by(notes)
     else:
         answer = (overview if len(legs) > 1 else report)(trip, planned, opening)
     kept = (f'Changes are saved to "{trip.title}".',) if trip.title and trip.news else ()

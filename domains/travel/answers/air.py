@@ -102,7 +102,7 @@ def offering_routes(answer: Answer, context: Context) -> Answer:
 
 
 def _estimate(search: FlightSearch, via: Sequence[Place], most_stops: int) -> Routing:
-    """For want of a route. Once the world's routes are held, one that they lack is likely to need a change."""
+    """A guess, where no route is held. If even the world's routes lack it, it probably needs a change of planes."""
     start, end = (max(airports, key=lambda it: it.fame) for airports in (search.origins, search.destinations))
     if via:
         return Routing((start, via[0], end))

@@ -97,11 +97,11 @@ def main_legs(planned: list[Planned]) -> list[Planned]:
 def _ways(part: Part) -> list[Way]:
     ways = ways_for(part)
     if part.trip.minutes and not (ways[0].journeys and not ways[0].journeys[0]["estimated"]):
-        _take_their_word(part, ways[0], part.trip.minutes)
+        _use_given_duration(part, ways[0], part.trip.minutes)
     return ways
 
 
-def _take_their_word(part: Part, way: Way, minutes: int) -> None:
+def _use_given_duration(part: Part, way: Way, minutes: int) -> None:
     """The user's figure takes the place of our estimate, and of all that followed from it."""
     ends = part.origin, part.destination
     timing, applied = clock.timing(part, *ends, minutes)

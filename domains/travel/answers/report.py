@@ -180,7 +180,7 @@ def caveats(trip: Trip, planned: list[Planned], *, briefly: bool = False) -> tup
 
 
 def not_applied(trip: Trip, planned: list[Planned]) -> list[str]:
-    """A question about the price is answered each time, though the caveat has been said."""
+    """What was asked for but could not be honoured. That no fares are held is said each time a price is asked."""
     left = list(dict.fromkeys(_not_applied(trip, planned)))
     return [*["I hold no fares."] * (trip.request == "cost"), *[f"Not applied: {'; '.join(left)}."] * bool(left)]
 

@@ -73,7 +73,9 @@ def night_stops(legs: list[Planned], context: Context) -> Answer:
     said, towns = [], list[Place]()
     for each, route in long:
         days = max(ceil(route.minutes / DAY_MINUTES), 2)
-        stops = dict(filter(None, (_bed(route, route.minutes * day / days, context) for day in range(1, days))))
+        stops = dict(
+            filter(None, (_overnight_town(route, route.minutes * day / days, context) for day in range(1, days)))
+        )
         if not stops or route.minutes < 120:
             said.append(f"{each.ends} is {about(route.minutes)}, and I know of no good place to break it.")
             continue
@@ -86,8 +88,8 @@ def night_stops(legs: list[Planned], context: Context) -> Answer:
     return _listed(" ".join(said), towns, context)
 
 
-def _bed(route: Route, minutes: float, context: Context) -> tuple[Place, Waypoint] | None:
-    """A larger town has more beds, and ten times the size is worth three quarters of an hour."""
+def _overnight_town(route: Route, minutes: float, context: Context) -> tuple[Place, Waypoint] | None:
+    """A town to sleep in, about so far along. One of ten times the size may be 45 minutes further off."""
     reach = min(90, route.minutes / 6)
     middle = min(route.points, key=lambda point: abs(point.minutes - minutes))
     towns = things_around(context.kb, "city", (middle.lat, middle.lon), reach * 2, least_fame=3)[:80]

@@ -57,7 +57,7 @@ def _joined(visits: Visits, visit: Visit, worth: float) -> Noted | None:
     if visit.link == "via" and (len(visits) > 1 or visits[0].link == "to"):
         return None
     if len(visits) == 1 and visits[0].day and (visits[0].link, visit.link) == ("", "to"):
-        return None  # that day is the day of leaving it
+        return None  # that day is when one leaves the stop
     is_bare = [not (it.link or it.stay or it.day) for it in visits[1:]]
     if visit.link == "to" and any(is_bare) and all(it.link != "via" for it in visits):
         return None  # in "London, Paddington to Bath" the comma joins no stops
@@ -84,13 +84,13 @@ def _for_so_many(visits: Visits, visit: Visit, count: float) -> Noted | None:
 
 
 def _with_unknown(visits: Visits, link: Any, name: str) -> Noted | None:
-    """So that the reply can say that it is not known."""
+    """The list with an unknown name kept in it, so that the reply can say that it is not known."""
     is_a_list = len(visits) > 2 or link == "then" or (len(visits) == 2 and visits[1].link == "")
     return _joined(visits, Visit(UnknownPlace(name), link=link), 1) if is_a_list else None
 
 
 def _route(visits: Visits) -> Noted | None:
-    """What is one leg, or is as likely one place, is left to the other phrases."""
+    """None for a single leg, or for names that may well be one place. Other phrases read those."""
     links = tuple(visit.link for visit in visits)
     if (any(visit.stay for visit in visits) and links[0] in ("", "and")) or links in (("then",), ("end",)):
         return plainly(fill(route=visits), 2 if len(visits) == 1 else 0)

@@ -14,7 +14,7 @@ from assistant.parser.rules import TELLTALE, UNLIKELY, Noted, Rule, rule
 from kb.query.algebra import Compare, Set, both, join
 from kb.query.catalog import Relation
 
-FAMOUS = 8.0  # nothing else is known by so famous a name with a noun after it
+FAMOUS = 8.0  # the fame above which a name before a singular noun is its owner, and not part of a longer name
 
 
 def bridge_rules(relation: Relation) -> Iterator[Rule]:
@@ -42,7 +42,7 @@ def bridge_rules(relation: Relation) -> Iterator[Rule]:
         return s.best_related(link, members) if link is relation.inverse else None
 
     def whose_best(best: Predicate, noun: Nominal, predicate: Predicate) -> Noted | None:
-        """The largest is over a bound if any is, and under one if none is not."""
+        """ "Whose largest city has over a million" asks that some city does. With "under", it asks that all do."""
         ranking, test = best.test, predicate.test
         if not (isinstance(ranking, s.Ranking) and isinstance(test, Compare) and test.key == ranking.key):
             return None

@@ -14,7 +14,7 @@ from kb.query.things import Thing
 
 
 def _owner_that(aspect: Aspect, predicate: Predicate) -> Predicate | None:
-    """Whose capital lies on a river."""
+    """As in "whose capital lies on a river"."""
     found = s.restrict(Nominal(join(aspect.relation, ANYTHING) or ANYTHING, plural=False), predicate)
     if found is None:
         return None
@@ -47,7 +47,7 @@ def _by_unit(measured: tuple[Sense, object], operator: Bound, number: float) -> 
 
 
 def _related_to_greater(relation: Relation, sense: Sense, noun: Nominal, amount: object) -> Predicate | None:
-    """Has a higher peak than that."""
+    """As in "has a higher peak than Mont Blanc"."""
     greater = _more_than(sense, True, amount)
     found = greater and s.restrict(noun, greater.meaning)
     return s.related(relation, found.meaning.members) if found else None

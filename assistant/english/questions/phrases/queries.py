@@ -70,7 +70,7 @@ def _measured(
 
 
 def _chosen(predicate: Predicate, rivals: Set) -> Noted | None:
-    """Which is landlocked, Peru or Bolivia?"""
+    """As in "which is landlocked, Peru or Bolivia?"."""
     is_a_test = not isinstance(predicate.test, Ranking | Thing)
     return s.members_of(s.restrict(Nominal(rivals), predicate)) if is_a_test and s.are_named(rivals) else None
 
@@ -132,19 +132,15 @@ def _converted(question: Any, unit: Unit) -> InUnit | None:
     return None if is_unitless else InUnit(question, unit)
 
 
-def _about(topic: Sense | Aspect, members: Set) -> Noted | None:
-    return s.value_of(topic, members) if isinstance(topic, Sense) else s.members_of(s.owned(topic, members))
-
-
 def _for_each(noun: Nominal, topic: Sense | Aspect) -> Noted | None:
     """ "The provinces and their capitals" is a table, with a row for each."""
     if not noun.plural and isinstance(topic, Aspect) and not topic.plural:
         return None
-    return _about(topic, noun.members if isinstance(topic, Sense) else Each(noun.members))
+    return s.asked_of(topic, noun.members if isinstance(topic, Sense) else Each(noun.members))
 
 
 def _both_about(one: Sense | Aspect, other: Sense | Aspect, members: Set) -> Noted | None:
-    first, second = _about(one, members), _about(other, members)
+    first, second = s.asked_of(one, members), s.asked_of(other, members)
     return first and second and Noted(Pair(first.meaning, second.meaning), first.features + second.features)
 
 
@@ -159,7 +155,7 @@ def _how_large(scale: Sense, value: Value) -> Value | None:
 
 
 def _owned_by_kind(noun: Nominal, aspect: Aspect, members: Set) -> Noted | None:
-    """Which city is the capital of it: the kind only has to fit."""
+    """In "which city is the capital of Peru", the kind adds nothing and only has to fit."""
     found = s.members_of(s.owned(aspect, members))
     return found if found and fits(found.meaning, kinds_of(noun.members)) else None
 

@@ -39,12 +39,12 @@ def _whether(members: Set, predicate: Predicate | None) -> Noted | None:
 
 
 def _is_of_another_kind(named: Named, noun: Nominal) -> Whether | None:
-    """Is Greenland a country?"""
+    """As in "is Greenland a country?"."""
     return None if noun.plural or fits(named.best, kinds_of(noun.members)) else Whether(named.best, noun.members)
 
 
 def _any_so_named(named: Named, predicate: Predicate) -> Noted | None:
-    """Is there a Paris in Texas?"""
+    """As in "is there a Paris in Texas?"."""
     return _exist(None, Nominal(either(*named.things)), predicate) if len(named.things) > 1 else None
 
 

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from assistant.domain import Context, Form
 from assistant.english.words import words
-from assistant.parser.chart import by_score
 from assistant.parser.parser import Parser
 from assistant.parser.reading import Reading
 from assistant.parser.tokens import Token
@@ -14,10 +13,12 @@ from assistant.parser.tokens import Token
 _CHANGING = words("make change switch move")
 
 
-def without_strays(readings: list[Reading], tokens: list[Token], context: Context, parser: Parser) -> list[Reading]:
-    """While such a form is in hand, it takes a name or a word for the subject to open another: "a week" is no trip.
+def without_accidental_forms(
+    readings: list[Reading], tokens: list[Token], context: Context, parser: Parser
+) -> list[Reading]:
+    """While a learned form is in hand, another opens only on a name or a telling word: "a week" starts no trip.
 
-    Only the parser's last domains need this, since no trained weight knows of their questions.
+    Only learned forms need this, since the shipped weights were not trained on their questions.
     """
     last = {domain.name for domain, composer in parser.composers.items() if composer.comes_last}
     if last.isdisjoint([context.unfinished, *(topic.domain.name for topic in context.topics[:1])]):
@@ -31,14 +32,12 @@ def without_strays(readings: list[Reading], tokens: list[Token], context: Contex
     telling = {at for at, word_class in enumerate(classes) if word_class in ("english", "misspelt")}
     if any(verb.word in _CHANGING and it.word in ("it", "that") for verb, it in pairwise(tokens)):
         telling = set()  # "make it cheaper" is about what is in hand
-    if not (strays := [each for each in nameless if telling <= {skip.start for skip in each.skipped()}]):
+    if not (accidents := [each for each in nameless if telling <= {skip.start for skip in each.skipped()}]):
         return readings
-    # The last domains were scored against the best of the others, so "out of scope" takes its place.
+    # The learned forms were scored against the best of the others, so "out of scope" takes its place.
     kept = [
-        each if each.domain else replace(each, score=max(each.score, strays[0].score))
+        each if each.domain else replace(each, score=max(each.score, accidents[0].score))
         for each in readings
-        if all(each is not stray for stray in strays)
+        if all(each is not accident for accident in accidents)
     ]
-    kept.sort(key=by_score, reverse=True)
-    shares = parser.model.probabilities(list(map(by_score, kept)))
-    return [replace(each, probability=share) for each, share in zip(kept, shares, strict=True)]
+    return parser.renormalized(kept)
