@@ -15,7 +15,6 @@ from assistant import (
     SAMPLE,
     Answer,
     Context,
-    Encode,
     Facet,
     NotationError,
     Noted,
@@ -50,6 +49,7 @@ from domains.database.terms import Wording
 from domains.database.wordlist import Wordlist
 
 if TYPE_CHECKING:
+    from domains.database.reader.nodes import Vectors
     from domains.database.reader.reader import Parse, Reader
     from domains.database.reader.search import Search
 
@@ -149,14 +149,15 @@ class DatabaseDomain(Standalone):
         if self._reader is None:
             from domains.database.reader.reader import Reader  # NumPy and the runtime are slow to import
 
-            self._reader = Reader(self.source, *self._networks, self.runner.plan)
+            self._reader = Reader(self.source, *self._networks, self.runner)
         return self._reader.read(text, tokens, today, last)
 
     @cached_property
-    def _networks(self) -> tuple["Search", Encode | None]:
+    def _networks(self) -> tuple["Search", "Vectors"]:
+        from domains.database.reader.nodes import Vectors
         from domains.database.reader.search import Search
 
-        return Search(), encoder_if_sound(self.encoder) if self.encoder else None
+        return Search(), Vectors(encoder_if_sound(self.encoder) if self.encoder else None)
 
     def signs(self, probability: float, features: Mapping[str, float]) -> dict[str, float]:
         return signs(probability, features)

@@ -20,7 +20,7 @@ class Tree:
     """The fewest links that join the tables, with those that were asked for."""
 
     def __init__(
-        self, schema: Schema, tables: Iterable[Table], given: Sequence[Link] = (), banned: Collection[Link] = ()
+        self, schema: Schema, tables: Iterable[Table], given: Sequence[Link] = (), banned: Link | None = None
     ) -> None:
         given = [link for link in given if link.child is not link.parent]
         wanted = list(dict.fromkeys([*tables, *(end for link in given for end in (link.child, link.parent))]))
@@ -74,7 +74,7 @@ class Tree:
                 return min(able, key=lambda each: sum(len(each[1][table]) for table in shown))
         raise Unanswerable
 
-    def _path(self, schema: Schema, goals: list[Table], banned: Collection[Link]) -> tuple[Link, ...]:
+    def _path(self, schema: Schema, goals: list[Table], banned: Link | None) -> tuple[Link, ...]:
         turn = count()
         waiting = [(0.0, next(turn), table, tuple[Link, ...]()) for table in self.tables]
         seen = set[tuple[Table, bool]]()
@@ -88,7 +88,7 @@ class Tree:
             for link in schema.links_of[table]:
                 other, is_outwards = link.other_end(table), link.parent is table
                 is_new = other not in self.tables and all(other not in (each.child, each.parent) for each in path)
-                if is_new and link not in banned:
+                if is_new and link is not banned:
                     more = 1 + INFERRED * (not link.is_declared) + is_outwards * (OUTWARDS + SHARED_PARENT * state[1])
                     heapq.heappush(waiting, (cost + more, next(turn), other, (*path, link)))
         raise Unanswerable

@@ -213,7 +213,7 @@ class Paraphraser:
             links = self._planner.main_tree(selection).links
             for link in links:
                 with suppress(Unanswerable):
-                    others = self._planner.main_tree(selection, [link]).links
+                    others = self._planner.main_tree(selection, link).links
                     chosen += [link] * (len(others) <= len(links) and link not in others)
         return f"joined by the {self.terms([link.column for link in chosen])}" if chosen else ""
 

@@ -5,6 +5,7 @@ the many side ask only that some related row passes. So a join never counts a ro
 """
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -20,12 +21,16 @@ from kb.query import reports
 
 Plan = a.Tabular | a.Overall
 
+MAX_KEPT = 500  # trees
+
 _SET_OPERATIONS = {"both": "intersect", "except": "except", "union": "union"}
 
 
 class Planner:
     def __init__(self, schema: Schema, values: Values) -> None:
-        self._schema, self._values = schema, values
+        """It serves for as long as the schema keeps its links."""
+        self._values, self._tree = values, lru_cache(MAX_KEPT)(partial(Tree, schema))
+        self.main_tree = lru_cache(MAX_KEPT)(self._main_tree)
 
     def plan(self, selection: s.Selection) -> Plan:
         """Raises `Unanswerable`."""
@@ -36,12 +41,12 @@ class Planner:
         typed(reports.type_of(overall := a.Overall(aggregate, table)))
         return overall
 
-    def tree(self, shown: Iterable[Table], tests: Sequence[s.Test], banned: Sequence[Link] = ()) -> Tree:
+    def tree(self, shown: Iterable[Table], tests: Sequence[s.Test], banned: Link | None = None) -> Tree:
         subjects = (test.subject for test in tests if test.operator == "has")
-        given = [each.link for each in subjects if isinstance(each, Column) and each.link]
-        return Tree(self._schema, _tested(tests, *shown), given, banned)
+        given = tuple(each.link for each in subjects if isinstance(each, Column) and each.link)
+        return self._tree(tuple(_tested(tests, *shown)), given, banned)
 
-    def main_tree(self, selection: s.Selection, banned: Sequence[Link] = ()) -> Tree:
+    def _main_tree(self, selection: s.Selection, banned: Link | None = None) -> Tree:
         tests = s.grouped_tests(selection.tests)[0][1]
         return self.tree(_shown_tables(selection, tests), tests, banned)
 
@@ -58,18 +63,20 @@ class Planner:
 
     def repeated(self, selection: s.Selection) -> list[s.Aggregated]:
         """The sums and averages that take in a row once for each row of the grain that refers to it."""
+        figures = figures_of(selection)
+        if not (sums := [it for it in figures if isinstance(it, s.Aggregated) and it.aggregate in ("sum", "avg")]):
+            return []
         _, paths = self.grain(selection)
         once = {table for table, path in paths.items() if all(link.column.contents.is_unique for link in path)}
-        sums = (it for it in figures_of(selection) if isinstance(it, s.Aggregated) and it.aggregate in ("sum", "avg"))
         return [it for it in sums if once.isdisjoint(tables := s.tables_of(it)) and paths.keys() >= set(tables)]
 
     def _table(self, selection: s.Selection) -> a.Tabular:
         if any(map(s.is_aggregated, selection.groups)):
             raise Unanswerable
         (_, plain), *others = s.grouped_tests(selection.tests)
-        root, _ = self.grain(selection)
         narrowing, combining, part = list[a.Set](), list[tuple[str, list[s.Test]]](), None
         for joiner, tests in others:
+            root, _ = self.grain(selection)
             if joiner == "part":
                 part = self._members(root, tests)
             elif joiner == "none":

@@ -43,7 +43,7 @@ class Result(NamedTuple):
 
 class Runner:
     def __init__(self, planner: Planner, data: Dataset) -> None:
-        self._planner, self._data = planner, data
+        self.planner, self._data = planner, data
         self.clock = data.store.clock
         self.plan = lru_cache(MAX_KEPT)(self._plan)
         self._compared = lru_cache(MAX_KEPT)(self._compare)
@@ -92,7 +92,7 @@ class Runner:
 
     def _shown(self, selection: s.Selection) -> tuple[Plan, list[s.Expression], int]:
         """With its columns, and how many of them were asked for."""
-        plan, columns = self._planner.plan(selection), shown_columns(selection)
+        plan, columns = self.planner.plan(selection), shown_columns(selection)
         asked = len(columns := columns[-1:] if selection.overall else columns)
         if isinstance(plan, a.Report):
             ranked = zip(selection.order, plan.order, strict=False)
@@ -103,18 +103,18 @@ class Runner:
     def glance(self, selection: s.Selection, deadline: float, limit: int | None = None) -> Rows:
         """Its first rows, or none if they are not found in time."""
         with suppress(QueryTooLarge, Unanswerable, KnowledgeBaseError):
-            return self._data.select(_builder(self._planner.plan(selection)), limit, deadline)
+            return self._data.select(_builder(self.planner.plan(selection)), limit, deadline)
         return ()
 
     def sql(self, selection: s.Selection) -> str:
         """With its values written in."""
         translator = self._data.translator()
-        statement = translator.plan(_builder(self._planner.plan(selection))(translator))
+        statement = translator.plan(_builder(self.planner.plan(selection))(translator))
         return Compiler(self._data.store.dialect).as_it_stands(statement, translator.values)
 
     def _plan(self, selection: s.Selection) -> Plan | None:
         try:
-            return self._planner.plan(selection)
+            return self.planner.plan(selection)
         except Unanswerable:
             return None
 

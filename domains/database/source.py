@@ -71,6 +71,7 @@ class Source:
 
     def refresh(self) -> bool:
         """Call it before each turn. Says whether the schema has changed: in place, so that symbols stay valid."""
+        self.values.forget()
         if self._sheets:
             self._sheets.update(_unreported)
         if (version := self._survey.store.version()) != self._refreshed_at:

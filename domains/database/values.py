@@ -28,7 +28,12 @@ class Values:
     def __init__(self, survey: Survey, columns: Mapping[Place, Column]) -> None:
         self._survey, self._columns = survey, columns
         self._looked_up: dict[str, list[Hit]] = {}
+        self._sought: set[str] = set()
         self._costly: set[Place] = set()
+
+    def forget(self) -> None:
+        """What was looked up may have changed."""
+        self._sought, self._looked_up = set(), {}
 
     def find(self, phrase: str, *, may_be_misspelt: bool = False) -> list[Hit]:
         """In the index, and among what the last `look_up` found."""
@@ -50,13 +55,13 @@ class Values:
 
     def look_up(self, phrases: Collection[str]) -> None:
         """Seeks a message's phrases in the database itself, in the columns that the index lacks, if that is quick."""
-        self._looked_up, survey = {}, self._survey
-        if not (places := [place for place in survey.unlisted() if place not in self._costly]):
-            return
         fit = [phrase for phrase in phrases if len(phrase) <= MAX_LETTERS and phrase.isprintable()]
         cases = {case(phrase) for phrase in fit for case in (str, str.lower, str.upper, str.title, str.capitalize)}
+        if cases <= self._sought:
+            return
+        self._sought, self._looked_up, survey = cases, {}, self._survey
         until = survey.store.clock() + LOOK_UP_SECONDS
-        for place in places:
+        for place in [place for place in survey.unlisted() if place not in self._costly]:
             if (left := until - survey.store.clock()) <= 0:
                 break
             try:

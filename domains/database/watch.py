@@ -1,6 +1,6 @@
 """Lets no statement rest on a finding that has not been checked against the database as it now is."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -30,14 +30,14 @@ class Watched(Database):
         self.survey = Survey(self)
         self.symbols = Symbols(self, self.survey)
         self.version: object = None  # of which the checked findings are true
-        self._declared_from: dict[Place, object] = {}  # the findings that the symbols last followed
+        self.declared_from: dict[Place, object] = {}  # the findings that the symbols last followed
 
     def dataset(self, directory: Directory) -> Dataset:
         return _Guarded(self, directory)
 
     def declare(self) -> None:
         self.symbols.update()
-        self._declared_from = {place: self.survey[place] for place in self.survey.places}
+        self.declared_from = {place: self.survey[place] for place in self.survey.places}
 
     def notice_changes(self) -> None:
         if (version := self.survey.store.version()) != self.version:
@@ -87,7 +87,7 @@ class Watched(Database):
     def _confirm(self, place: Place, until: float | None) -> None:
         if not self.survey[place].is_checked:
             self.survey.check(place, until)
-        if self._declared_from[place] is not self.survey[place]:
+        if self.declared_from[place] is not self.survey[place]:
             self.declare()
 
 
@@ -99,24 +99,17 @@ class _Guarded(Opened):
     def translator(self) -> Translator:
         return _Translator(self._watched, self.store.dialect.name)
 
-    def select(
-        self,
-        build: Callable[[Any], Select],
-        limit: int | None = None,
-        until: float | None = None,
-        trace: list[str] | None = None,
-    ) -> list[Any]:
-        return super().select(build, limit, self._checked(build, until), trace)
-
-    def lots(self, build: Callable[[Any], Select], until: float) -> Generator[list[Any], None, None]:
-        return super().lots(build, self._checked(build, until) or until)
-
-    def _checked(self, build: Callable[[Any], Select], until: float | None) -> float | None:
-        """Makes the checks, which may change the keys that the real translation goes by. Their time is given back."""
-        started = self.store.clock()
-        self._watched.notice_changes()
-        build(_Translator(self._watched, self.store.dialect.name, until))
-        return until and until + self.store.clock() - started
+    def _translated(
+        self, build: Callable[[Any], Select], until: float | None
+    ) -> tuple[Translator, Select, float | None]:
+        """Translating makes the checks, whose time is given back. They may change the keys that it went by."""
+        started, watched = self.store.clock(), self._watched
+        watched.notice_changes()
+        before, translator = watched.declared_from, _Translator(watched, self.store.dialect.name, until)
+        query = build(translator)
+        if watched.declared_from is not before:
+            query = build(translator := _Translator(watched, self.store.dialect.name))
+        return translator, query, until and until + self.store.clock() - started
 
 
 class _Translator(Translator):

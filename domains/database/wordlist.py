@@ -56,6 +56,7 @@ class Wordlist:
         """The runs of words that are the whole name of a table or a column, or a whole value."""
         said = [token.word for token in tokens]
         runs = [range(at, at + size) for size in range(1, MAX_NAME_WORDS + 1) for at in range(len(said) - size + 1)]
+        runs = [run for run in runs if not FUNCTION_WORDS.issuperset(said[run.start : run.stop])]
         self._values.look_up([" ".join(said[run.start : run.stop]) for run in runs])
         return [run for run in runs if self._is_a_name(said[run.start : run.stop])]
 
@@ -91,8 +92,6 @@ class Wordlist:
                     return
 
     def _is_a_name(self, said: list[str]) -> bool:
-        if FUNCTION_WORDS.issuperset(said):
-            return False
         is_a_value = any(hit.how != "part" for hit in self._values.find(" ".join(said)))
         return is_a_value or tuple(map(singular, said)) in self.named
 

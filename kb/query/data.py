@@ -34,18 +34,28 @@ class Dataset:
         trace: list[str] | None = None,
     ) -> list[Any]:
         """Runs what `build` makes with a new translator."""
-        return self.store.run(*self._statement(build, trace), limit, until)
+        sql, values, until = self._statement(build, until, trace)
+        return self.store.run(sql, values, limit, until)
 
     def lots(self, build: Callable[[Any], Select], until: float) -> Generator[list[Any], None, None]:
         """The same rows, a few thousand at a time."""
-        return self.store.run_in_lots(*self._statement(build, None), until)
+        sql, values, later = self._statement(build, until, None)
+        return self.store.run_in_lots(sql, values, later or until)
 
-    def _statement(self, build: Callable[[Any], Select], trace: list[str] | None) -> tuple[str, dict[str, object]]:
-        translator = self.translator()
-        plan, values = translator.plan(build(translator)), translator.values
+    def _statement(
+        self, build: Callable[[Any], Select], until: float | None, trace: list[str] | None
+    ) -> tuple[str, dict[str, object], float | None]:
+        translator, query, until = self._translated(build, until)
+        plan, values = translator.plan(query), translator.values
         if trace is not None:
             trace.append(self._compiler.as_it_stands(plan, values))
-        return self._compiler.sql(plan), {f"p{at}": it for at, it in enumerate(values)}
+        return self._compiler.sql(plan), {f"p{at}": it for at, it in enumerate(values)}, until
+
+    def _translated(
+        self, build: Callable[[Any], Select], until: float | None
+    ) -> tuple[Translator, Select, float | None]:
+        """With the deadline, which is put off by any time that should not count."""
+        return (translator := self.translator()), build(translator), until
 
     def translator(self) -> Translator:
         return Translator(self.catalog, self.store.dialect.name)

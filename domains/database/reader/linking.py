@@ -77,23 +77,20 @@ def _link_names(links: Any, mentions: Mentions, vectors: Any, nodes: Nodes) -> N
         initials = nodes.word_numbers.get("".join(word[0] for word in said[start:end]), 0)
         if end - start > 1 and nodes.is_cryptic[initials] and is_big[start] and is_big[end - 1]:
             alike[start:end, initials] = np.maximum(alike[start:end, initials], 0.45)
-    links[..., WORD] = (is_same & is_big)[:, spelling].any(2)
-    links[..., HEAD] = (is_same & is_big)[:, spelling[:, 0]]
-    links[..., ALIKE] = alike[:, spelling].max(2)
-    present = np.maximum(alike, is_same).max(0)[spelling].sum(1) / (spelling > 0).sum(1)
+    links[..., WORD] = (is_same & is_big)[:, spelling].any(1)
+    links[..., HEAD] = (is_same & is_big)[:, spelling[0]]
+    links[..., ALIKE] = alike[:, spelling].max(1)
+    present = np.maximum(alike, is_same).max(0)[spelling].sum(0) / (spelling > 0).sum(0)
     links[..., SHARE] = links[..., ALIKE] * present
     links[..., TABLE] = links[:, nodes.table, SHARE]
-    links[..., NEAR_WORD] = (directions(vectors[:, STATIC]) @ nodes.word_directions.T)[:, spelling].max(2)
+    links[..., NEAR_WORD] = (directions(vectors[:, STATIC]) @ nodes.word_directions.T)[:, spelling].max(1)
     links[..., NEAR_NAME] = directions(vectors[:, LAST]) @ nodes.name_directions.T
-    runs: dict[str, list[tuple[int, int]]] = {}
-    for start, end in mentions.runs(NAME_WORDS):
-        runs.setdefault("".join(said[start:end]), []).append((start, end))
     sizes = np.zeros(links.shape[:2])
-    for at, (whole, own) in enumerate(zip(nodes.stems, nodes.own_stems, strict=True)):
-        for start, end in runs.get("".join(whole), ()):
-            sizes[start:end, at] = end - start
-        for start, end in runs.get("".join(own), ()):
-            links[start:end, at, OWN] = 1
+    for start, end in mentions.runs(NAME_WORDS):
+        if named := nodes.by_name.get(run := "".join(said[start:end])):
+            sizes[start:end, named] = end - start
+        if named := nodes.by_own_name.get(run):
+            links[start:end, named, OWN] = 1
     links[..., WHOLE] = sizes > 0
     links[..., LONGEST] = (sizes > 0) & (sizes == sizes.max(1, keepdims=True))
 

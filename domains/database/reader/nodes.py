@@ -1,6 +1,6 @@
 """A schema as the network sees it: a node for each table and column, and how they are related."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -28,13 +28,33 @@ TRAITS = 25 + len(LOOKS)
 SEXES = {"f": "female", "w": "female", "m": "male"}
 
 
+class Vectors:
+    """The encoder's, or zeros without it. Those of names are kept, since a schema that changes keeps most of them."""
+
+    def __init__(self, encode: Encode | None) -> None:
+        self._encode = encode
+        self.of_name = cache(self._of_name)
+
+    def of_message(self, tokens: Sequence[Token]) -> Any:
+        """One for the whole message, and one for each word."""
+        if not self._encode:
+            return np.zeros((len(tokens) + 1, WIDTH), dtype=np.float32)
+        return self._encode([token.word for token in tokens], [token.pause for token in tokens])
+
+    def _of_name(self, words: tuple[str, ...]) -> Any:
+        if not (words and self._encode):
+            return np.zeros(WIDTH, dtype=np.float32)
+        return self._encode(words, [0] * len(words))[1:].mean(0)
+
+
 class Nodes:
-    def __init__(self, schema: Schema, encode: Encode | None) -> None:
-        self.schema, self._encode = schema, encode
+    def __init__(self, schema: Schema, vectors: Vectors) -> None:
+        self.schema, self._vector = schema, vectors.of_name
         self.all: list[Node] = [*schema.tables, *schema.columns]
         self.number = {node: at for at, node in enumerate(self.all)}
         self.stems = [stems(node)[-NAME_WORDS:] for node in self.all]
-        self.own_stems = [_own(node, said) for node, said in zip(self.all, self.stems, strict=True)]
+        self.by_name = _by_letters(self.stems)
+        self.by_own_name = _by_letters(map(_own, self.all, self.stems))
         self.words = list(dict.fromkeys(["", *(word for said in self.stems for word in said)]))
         self.is_cryptic = np.array(
             [len(word) > 1 and common_words().frequencies.get(word, 0) < 4 for word in self.words]
@@ -42,7 +62,7 @@ class Nodes:
         self.word_numbers = numbers = {word: at for at, word in enumerate(self.words)}
         self.spelling = np.array(
             [[*map(numbers.get, said[::-1]), *[0] * NAME_WORDS][:NAME_WORDS] for said in self.stems]
-        )
+        ).T  # a row for each place in a name, from the last
         self.table = np.array([self.number[table_of(node)] for node in self.all])
         links = [node.link if isinstance(node, Column) else None for node in self.all]
         self.referred = np.array([self.number[link.referred] if link else -1 for link in links])
@@ -56,17 +76,10 @@ class Nodes:
         self.traits = np.array([self._traits(node, node in referred) for node in self.all], dtype=np.float32)
         telling = {*referred, *(each for table in schema.tables for each in (table.key, *table.labels))}
         self.is_telling = np.array([node in telling for node in self.all]) | (self.referred >= 0)  # keys and labels
-        self._vector = cache(self._encoded)
         self.vectors = np.array([self._vector(node.words[-NAME_WORDS:]) for node in self.all])
         self.name_directions = directions(self.vectors[:, LAST])
         self.word_directions = directions(np.array([self._vector((word,) * bool(word))[STATIC] for word in self.words]))
         self.category_directions = cache(self._category_directions)
-
-    def encoded(self, tokens: Sequence[Token]) -> Any:
-        """A vector for the whole message, and one for each word."""
-        if not self._encode:
-            return np.zeros((len(tokens) + 1, WIDTH), dtype=np.float32)
-        return self._encode([token.word for token in tokens], [token.pause for token in tokens])
 
     def relations(self, chosen: Any) -> Any:
         """A number below RELATIONS for each pair of those nodes."""
@@ -81,11 +94,6 @@ class Nodes:
         found[refers], found[refers.T] = REFERS, IS_REFERRED
         np.fill_diagonal(found, ITSELF)
         return found.astype(np.int8)
-
-    def _encoded(self, words: tuple[str, ...]) -> Any:
-        if not (words and self._encode):
-            return np.zeros(WIDTH, dtype=np.float32)
-        return self._encode(words, [0] * len(words))[1:].mean(0)
 
     def _category_directions(self, column: Column) -> Any:
         """Of its few values, or of some examples. This is when its traits are completed, since encoding takes time."""
@@ -141,7 +149,8 @@ def table_of(node: Node) -> Table:
 
 def holds_years(column: Column) -> bool:
     held = column.contents
-    return held.type == "number" and not held.has_fractions and held.least in YEARS and held.most in YEARS
+    ends = held.least or 0, held.most or 0
+    return held.type == "number" and not held.has_fractions and all(YEARS[0] <= end <= YEARS[-1] for end in ends)
 
 
 def holds_sexes(column: Column) -> bool:
@@ -151,6 +160,14 @@ def holds_sexes(column: Column) -> bool:
 
 def directions(vectors: Any) -> Any:
     return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-6)
+
+
+def _by_letters(names: Iterable[tuple[str, ...]]) -> dict[str, list[int]]:
+    """The numbers of the nodes, by their names with the spaces left out."""
+    found: dict[str, list[int]] = {}
+    for at, name in enumerate(names):
+        found.setdefault("".join(name), []).append(at)
+    return found
 
 
 def _own(node: Node, said: tuple[str, ...]) -> tuple[str, ...]:

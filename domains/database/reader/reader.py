@@ -6,20 +6,20 @@ from functools import partial
 from math import exp, log
 from typing import NamedTuple
 
-from assistant import Encode, Feature, Token
+from assistant import Feature, Token
 from domains.database import selection as s
-from domains.database.planner import Planner
 from domains.database.reader.actions import actions_of, selection_of
 from domains.database.reader.features import Features, Part
 from domains.database.reader.hypotheses import Hypothesis
 from domains.database.reader.literals import Literals
 from domains.database.reader.mentions import Mentions
-from domains.database.reader.nodes import Nodes
+from domains.database.reader.nodes import Nodes, Vectors
 from domains.database.reader.routes import rerouted, without_zeros
 from domains.database.reader.search import MARGIN, Search
 from domains.database.reader.sense import makes_sense
 from domains.database.reader.view import Previous, view_of
 from domains.database.reader.weights import DECLINED, NETWORK
+from domains.database.running import Runner
 from domains.database.source import Source
 
 REROUTED = 2  # of the likeliest selections
@@ -33,16 +33,13 @@ class Parse(NamedTuple):
 
 
 class Reader:
-    def __init__(
-        self, source: Source, search: Search, encode: Encode | None, plans: Callable[[s.Selection], object]
-    ) -> None:
-        """`plans` gives None for a selection that cannot be put to the database."""
-        self._values, self._search, self._plans = source.values, search, plans
-        self._nodes, self._planner = Nodes(source.schema, encode), Planner(source.schema, source.values)
+    def __init__(self, source: Source, search: Search, vectors: Vectors, runner: Runner) -> None:
+        self._values, self._search, self._vectors = source.values, search, vectors
+        self._nodes, self._planner, self._plans = Nodes(source.schema, vectors), runner.planner, runner.plan
 
     def read(self, text: str, tokens: Sequence[Token], today: date, last: s.Selection | None) -> list[Parse]:
         nodes, previous = self._nodes, Previous(actions_of(last))
-        mentions, vectors = Mentions(text, tokens, self._values, today, last), nodes.encoded(tokens)
+        mentions, vectors = Mentions(text, tokens, self._values, today, last), self._vectors.of_message(tokens)
         view = view_of(mentions, vectors, nodes, previous)
         found: dict[s.Selection | None, list[Hypothesis]] = {}
         for hypothesis in self._search.best(

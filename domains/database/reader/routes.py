@@ -20,7 +20,7 @@ def rerouted(selection: s.Selection, planner: Planner) -> Iterator[tuple[s.Selec
     seen = {frozenset(usual.links)}
     for banned in usual.links:
         with suppress(Unanswerable):
-            way = planner.main_tree(selection, [banned])
+            way = planner.main_tree(selection, banned)
             if (links := frozenset(way.links)) in seen or len(links) > len(usual.links) + MAX_DETOUR:
                 continue
             seen.add(links)

@@ -7,6 +7,7 @@ import torch
 
 from assistant import HABIT, Encode, summed, tokenize
 from domains.database.planner import Planner
+from domains.database.reader.nodes import Vectors
 from domains.database.reader.reader import Reader
 from domains.database.reader.search import Search
 from domains.database.reader.weights import NETWORK, signs
@@ -29,7 +30,7 @@ Case = list[Candidate]
 def cases_of(database: Opened, search: Search, encode: Encode) -> Iterator[Case]:
     source, evaluator, messages = database
     runner = Runner(Planner(source.schema, source.values), evaluator.kb)
-    reader = Reader(source, search, encode, runner.plan)
+    reader = Reader(source, search, Vectors(encode), runner)
     for text, today, label, previous, _ in messages:
         wanted, case, tokens = label and runner.outcome(label), Case(), tokenize(text)
         for selection, notes, _ in reader.read(text, tokens, today, previous) if tokens else ():

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from assistant import Encode, tokenize
 from domains.database.reader.mentions import Mentions
-from domains.database.reader.nodes import Nodes
+from domains.database.reader.nodes import Nodes, Vectors
 from domains.database.source import Source, open_source
 from domains.database.training.grounding import NotSaid
 from domains.database.training.labels import Labelled, labelled
@@ -47,13 +47,14 @@ def opened(name: str, examples: Sequence[dict[str, Any]], folder: Path, recombin
 def prepared(database: Opened, encode: Encode) -> list[Example]:
     """Those that hold a value which their message does not give are left out."""
     source, _, messages = database
-    nodes, random, found = Nodes(source.schema, encode), Random(0), []
+    encoded = Vectors(encode)
+    nodes, random, found = Nodes(source.schema, encoded), Random(0), []
     nodes.vectors = nodes.vectors.astype("float16")
     others = [message.selection for message in messages if message.selection]
     for text, today, selection, previous, _ in messages:
         if not (tokens := tokenize(text)):
             continue
-        vectors, other = nodes.encoded(tokens), random.choice(others or [None])
+        vectors, other = encoded.of_message(tokens), random.choice(others or [None])
         lasts = [previous, *[other] * (previous is None and other != selection)]
         with suppress(NotSaid, KeyError):
             rows = [
