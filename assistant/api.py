@@ -92,7 +92,16 @@ from assistant.english.questions.semantics import (
 from assistant.english.questions.vocabulary import Adjective, Figure, Link, Noun, Role, Scale, Vocabulary
 from assistant.english.spotting import Spotter
 from assistant.english.tokens import tokenize
-from assistant.english.words import FUNCTION_WORDS, common_words, listing, plural, sentence, with_article, words
+from assistant.english.words import (
+    FUNCTION_WORDS,
+    common_words,
+    counted,
+    listing,
+    plural,
+    sentence,
+    with_article,
+    words,
+)
 from assistant.faults import InputError
 from assistant.forms.form import SlotForm
 from assistant.forms.slots import Slot
@@ -290,6 +299,7 @@ __all__ = [
     "conjoined",
     "conjunction",
     "conjuncts",
+    "counted",
     "csv_text",
     "denied",
     "either",

@@ -16,17 +16,17 @@ _CHANGING = words("make change switch move")
 def without_accidental_forms(
     readings: list[Reading], tokens: list[Token], context: Context, parser: Parser
 ) -> list[Reading]:
-    """While a learned form is in hand, another opens only on a name or a telling word: "a week" starts no trip.
+    """While a `SlotForm` is in hand, another form opens only on a name or a telling word: "a week" is no trip.
 
-    Only learned forms need this, since the shipped weights were not trained on their questions.
+    Only it needs this, since the shipped weights were not trained on its questions.
     """
-    last = {domain.name for domain, composer in parser.composers.items() if composer.comes_last}
-    if last.isdisjoint([context.unfinished, *(topic.domain.name for topic in context.topics[:1])]):
+    slot_forms = {domain.name for domain, composer in parser.composers.items() if composer.comes_last}
+    if slot_forms.isdisjoint([context.unfinished, *(topic.domain.name for topic in context.topics[:1])]):
         return readings
     nameless = [
         each
         for each in readings
-        if isinstance(each.domain, Form) and each.domain.name not in last and not (each.edits or each.bearers())
+        if isinstance(each.domain, Form) and each.domain.name not in slot_forms and not (each.edits or each.bearers())
     ]
     classes = parser.sentence(tokens, context).classes() if nameless else []
     telling = {at for at, word_class in enumerate(classes) if word_class in ("english", "misspelt")}
@@ -34,7 +34,7 @@ def without_accidental_forms(
         telling = set()  # "make it cheaper" is about what is in hand
     if not (accidents := [each for each in nameless if telling <= {skip.start for skip in each.skipped()}]):
         return readings
-    # The learned forms were scored against the best of the others, so "out of scope" takes its place.
+    # The slot forms were scored against the best of the others, so "out of scope" takes its place.
     kept = [
         each if each.domain else replace(each, score=max(each.score, accidents[0].score))
         for each in readings

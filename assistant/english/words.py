@@ -55,6 +55,11 @@ def plural(noun: str) -> str:
     return f"{noun[:-1]}ies" if noun[-1] == "y" and noun[-2] not in "aeiou" else f"{noun}s"
 
 
+def counted(number: int, noun: str) -> str:
+    """As in "1 row" and "1,200 rows"."""
+    return f"{number:,} {noun if number == 1 else plural(noun)}"
+
+
 def inflections(verb: str) -> set[str]:
     """The regular forms of a word. Spellings that do not exist cost nothing, so both doublings are given."""
     stem = verb.removesuffix("e")

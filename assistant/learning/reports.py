@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from assistant.assistant import Assistant
 from assistant.domain import Json
-from assistant.english.words import listing
+from assistant.english.words import counted, listing
 from assistant.faults import InputError
 from assistant.learning.examples import Example, Utterance, example_of, numbered_lines
 from assistant.learning.labels import LabelError, keys_of_statements
@@ -61,7 +61,7 @@ def _fault_in(assistant: Assistant, text: str) -> str | None:
 def about_lexicon(induced: "Induced") -> Iterator[str]:
     stored, entries, tried, right = induced
     words, names = len({word for some in entries.values() for word in some}), len(stored.aliases)
-    yield f"Learned a lexicon for {stored.domain}, of {_count(words, 'word')} and {_count(names, 'name')}."
+    yield f"Learned a lexicon for {stored.domain}, of {counted(words, 'word')} and {counted(names, 'name')}."
     for piece, some in list(entries.items())[:MAX_ENTRIES]:
         yield f"  {piece.shown}: {', '.join(some[:MAX_WORDS])}"
     if tried:
@@ -76,7 +76,7 @@ def about_misses(assistant: Assistant, examples: Sequence[Example]) -> Iterator[
             yield f"{example.id}: “{example.turns[0].text}” was not taken as a name, since it has another meaning."
     if checked := sentences[:MAX_CHECKED]:
         misses = [f"  {each.id}: {miss}" for each in checked if (miss := _miss(assistant, each))]
-        which = "the first " * (len(sentences) > MAX_CHECKED) + _count(len(checked), "example")
+        which = "the first " * (len(sentences) > MAX_CHECKED) + counted(len(checked), "example")
         yield f"Now read rightly: {len(checked) - len(misses):,} of {which}." + " Not these:" * bool(misses)
         yield from misses[:MAX_LISTED]
         if len(misses) > MAX_LISTED:
@@ -125,7 +125,3 @@ def _why_untried(turn: Utterance) -> str:
     if turn.label.keys() == {"same_as"}:
         return f"“{turn.text}” is said to mean “{turn.label['same_as']}”, which is not understood either."
     return f"“{turn.text}” is too involved to read."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -8,6 +8,7 @@ from assistant.dialog.reply import Reply
 from assistant.domain import Context, Table
 from assistant.english.acts import QUOTES
 from assistant.english.tokens import tokenize
+from assistant.english.words import counted
 from assistant.faults import InputError, printable
 from assistant.files import write_atomically
 from assistant.learning.induction import Inducer, Refusal
@@ -61,7 +62,7 @@ def save_terms(path: Path, memory: Memory, context: Context) -> Reply:
     if path == memory.terms_file:
         load_terms(path, memory, context)
     found_by = "Whoever opens this database will have them" if path == memory.terms_file else "Use it with --terms"
-    return Reply("acknowledge", f"Saved {count} term{'s' * (count != 1)} in {path}. {found_by}.")
+    return Reply("acknowledge", f"Saved {counted(count, 'term')} in {path}. {found_by}.")
 
 
 def list_terms(memory: Memory) -> Reply:

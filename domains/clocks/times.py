@@ -7,6 +7,7 @@ from assistant import (
     Answer,
     Context,
     Json,
+    counted,
     format_day,
     format_duration,
     format_time,
@@ -170,7 +171,7 @@ def zone_count(question: ClockQuestion, context: Context) -> Answer:
     for place in question.places:
         zone_at(place, moment, context)
         times = sorted((moment.astimezone(zone) for zone in clocks_of(place, moment, context)), key=_minutes_ahead)
-        kept = f"{len(times)} time{'s' * (len(times) > 1)} {_when(question.day)}: {listing(map(_offset, times))}"
+        kept = f"{counted(len(times), 'time')} {_when(question.day)}: {listing(map(_offset, times))}"
         said.append(sentence(f"the towns of {name_of(place)} keep {kept}"))
         values.append(number_value(len(times)))
     return Answer(" ".join(said), values)

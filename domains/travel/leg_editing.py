@@ -6,7 +6,7 @@ from datetime import timedelta
 from dateutil.relativedelta import relativedelta
 from msgspec.structs import replace
 
-from assistant import Context, Noted
+from assistant import Context, Noted, counted
 from domains.travel import edits
 from domains.travel.itinerary import EVENING, HOME_SLOTS, Itinerary, Stop, span
 from domains.travel.timing import timed
@@ -22,7 +22,7 @@ def leg_end(plan: Itinerary, leg: int) -> int:
     if leg == edits.HOME_LEG and not plan.returns:
         raise Refusal('The trip has no way home yet. Say "and back", or when you return.')
     if leg >= len(ends):
-        raise Refusal(f"The trip has only {len(ends)} leg{'s' * (len(ends) > 1)}.")
+        raise Refusal(f"The trip has only {counted(len(ends), 'leg')}.")
     return ends[max(leg, -1)]
 
 

@@ -9,6 +9,7 @@ from assistant import (
     LAST_MINUTE,
     Settings,
     Window,
+    counted,
     format_day,
     format_duration,
     format_number,
@@ -133,15 +134,11 @@ def slot_words(trip: Trip, slot: str, settings: Settings) -> str:
         case "passengers":
             return f"for {value} {'person' if value == 1 else 'people'}"
         case "max_stops":
-            return f"with at most {value} stop{'s' * (value > 1)}" if value else "nonstop"
+            return f"with at most {counted(value, 'stop')}" if value else "nonstop"
         case "minutes":
             return f"taking {format_duration(value)}"
         case "stay" if trip.onward or not trip.return_date:
-            return (
-                f"for {value[1]} month{'s' * (value[1] > 1)}"
-                if value[1]
-                else f"for {nights_words(value[0])}" * bool(value[0])
-            )
+            return f"for {counted(value[1], 'month')}" if value[1] else f"for {nights_words(value[0])}" * bool(value[0])
         case "max_price":
             return f"for at most {format_number(value, 6)}"
     return f"the {value}" if slot == "prefer" else ""

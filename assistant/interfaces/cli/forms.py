@@ -7,6 +7,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from assistant.encoder.files import folder_in
+from assistant.english.words import counted
 from assistant.faults import printable
 from assistant.interfaces.cli.options import open_assistant, progress_bar
 from assistant.settings import default_home
@@ -28,8 +29,7 @@ def learned_forms(arguments: argparse.Namespace, examples: Sequence["Example"]) 
         training = FormTraining(assistant, encoder, arguments.seed, progress)
         learned = training.run(examples)
     for name, slots in learned.forms.items():
-        count = training.counts[name]
-        told = f"Learned the form {name} from {count:,} example{'s' * (count != 1)}"
+        told = f"Learned the form {name} from {counted(training.counts[name], 'example')}"
         print(printable(f"{told}, with {'the slots ' + ', '.join(sorted(slots)) if slots else 'no slots'}."))
     for reason in training.left_out[:MAX_LISTED]:
         print(printable(f"Left out {reason}."))

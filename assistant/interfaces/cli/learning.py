@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from assistant.english.words import counted
 from assistant.faults import InputError, printable
 from assistant.files import write_atomically
 from assistant.interfaces.cli.forms import learned_forms
@@ -99,7 +100,7 @@ def run_train(arguments: argparse.Namespace) -> int:
             f"Refused: only {accuracy} would be read rightly, against {result.right_before:,} now. Nothing has changed."
         )
         return 1
-    told = f"Relearned from {result.examples:,} example{'s' * (result.examples != 1)}."
+    told = f"Relearned from {counted(result.examples, 'example')}."
     print(told + f" {accuracy} are read rightly, against {result.right_before:,} before." * bool(result.messages))
     say(f"Learned: {wording.shown}." for wording in result.wordings)
     say(about_misses(assistant, list(map(example_of, lines))))

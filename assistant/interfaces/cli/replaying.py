@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from assistant.english.words import counted
 from assistant.faults import InputError, explain, printable
 from assistant.interfaces.cli.options import (
     Commands,
@@ -37,7 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
         statuses.append(_replay(path, arguments))
     names = {SAME: "as expected", DIFFERENT: "with differences", UNREADABLE: "unreadable"}
     counts = [f"{statuses.count(status)} {name}" for status, name in names.items() if status in statuses]
-    print(f"{len(statuses)} transcript{'s' * (len(statuses) != 1)}: {', '.join(counts)}.")
+    print(f"{counted(len(statuses), 'transcript')}: {', '.join(counts)}.")
     return max(statuses)
 
 

@@ -14,6 +14,7 @@ from assistant.dialog.doubts import Choose
 from assistant.dialog.reply import Reply
 from assistant.dialog.state import State
 from assistant.domain import Table
+from assistant.english.words import counted
 from assistant.faults import printable
 from assistant.interfaces.chat.commands import NO_MORE
 from assistant.interfaces.terminal.maps import Mark, draw_map
@@ -98,7 +99,7 @@ class Screen:
             self._print(self._wrapped(f"{' ' * INDENT}and {len(table.rows) - end:,} more: /more, or /export", "dim"))
         if hidden:
             whole = "/export has them" if self._is_chat else "a pipe or --json gives them"
-            self._print(self._wrapped(f"{' ' * INDENT}{hidden} more column{'s' * (hidden > 1)}: {whole}", "dim"))
+            self._print(self._wrapped(f"{' ' * INDENT}{counted(hidden, 'more column')}: {whole}", "dim"))
         return len(lines)
 
     def _map(self, reply: Reply, state: State, room: int) -> None:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from assistant import Answer, Context, Table, sentence
+from assistant import Answer, Context, Table, counted, sentence
 from domains.airways import airways_of
 from domains.travel import saved
 from domains.travel.answers import exports
@@ -82,7 +82,7 @@ def _about_saved_trips(trip: Trip, ask: Ask, context: Context) -> Answer:
     rows = [(name, _outline(saved.opened(name, context))) for name in saved.names(context.settings)]
     if not rows:
         return Answer('You have no saved trips. Plan one, and say "save this as" and a name.', act="acknowledge")
-    headline = f"You have {len(rows)} saved trip{'s' * (len(rows) > 1)}:"
+    headline = f"You have {counted(len(rows), 'saved trip')}:"
     text = f"{headline} {'; '.join(f'{name} ({outline})' for name, outline in rows)}."
     values = [{"name": name, "kind": "trip", "id": f"trip:{name}"} for name, _ in rows]
     return Answer(text, values, headline=headline, table=Table(("", ""), rows), fields={"restates": True})

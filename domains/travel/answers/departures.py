@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from assistant import Json, Settings, Table, format_day, format_duration, listing
+from assistant import Json, Settings, Table, counted, format_day, format_duration, listing
 from domains.travel.answers import clock
 from domains.travel.answers.parts import offered
 from domains.travel.answers.way import Part, Way, leg, line_through, some_of
@@ -35,7 +35,7 @@ def way_of(part: Part, mode: str, query: Query, journeys: list[Journey]) -> Way:
     window = query.depart or query.arrive
     day = None if several_days or window is None else window.start.date()
     quickest = min(journey.minutes for journey in journeys)
-    count = f"{len(journeys)} journey{'s' * (len(journeys) > 1)}"
+    count = counted(len(journeys), "journey")
     dated = (part.trip.depart_date or part.trip.arrive_date) and not part.trip.depart_by  # the opening has said when
     when = "then" if dated else window_words(query, settings)
     takes = f"{'taking' if len(journeys) == 1 else 'the quickest taking'} {format_duration(quickest)}"

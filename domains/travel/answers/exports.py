@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, timedelta
 
-from assistant import Answer, csv_text, format_day, sentence
+from assistant import Answer, counted, csv_text, format_day, sentence
 from domains.travel.answers.clock import zone_of
 from domains.travel.answers.overview import hours, how, stay, title
 from domains.travel.answers.plan import Planned
@@ -100,12 +100,12 @@ def files(trip: Trip, legs: list[Planned]) -> dict[str, Callable[[], str]]:
 def exported(trip: Trip, suffix: str, legs: list[Planned]) -> Answer:
     dated = [each for each in legs if each.day]
     if suffix != ".ics":
-        text = f"The itinerary as {'CSV' if suffix == '.csv' else 'text'} has {len(legs)} leg{'s' * (len(legs) > 1)}."
+        text = f"The itinerary as {'CSV' if suffix == '.csv' else 'text'} has {counted(len(legs), 'leg')}."
     elif not dated:
         return Answer("The trip has no dates yet. Tell me when you leave, and ask again.", act="decline")
     else:
         all_day = sum(not each.is_set for each in dated)
-        text = f"The calendar has {len(dated)} event{'s' * (len(dated) > 1)}, one for each leg."
+        text = f"The calendar has {counted(len(dated), 'event')}, one for each leg."
         text += " A leg with no time to leave is an all-day event." * bool(all_day)
         if undated := [each.ends for each in legs if not each.day]:
             text = (

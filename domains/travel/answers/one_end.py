@@ -1,6 +1,6 @@
 """What can be said of a trip that lacks an end."""
 
-from assistant import Answer, Context, Table, listing
+from assistant import Answer, Context, Table, counted, listing
 from domains.airways import HOW_TO_GET, REPORTED, airways_of, date_words
 from domains.travel.answers.air import codes, flying
 from domains.travel.answers.flights import allowed
@@ -42,7 +42,7 @@ def answer_one_end(trip: Trip, context: Context, opening: list[str]) -> Answer:
         return Answer(text, [], fields=fields, caveats=(HOW_TO_GET,) * (not airways.has_world_routes))
     reported = any(service.reported for services in reached.values() for service in services)
     dates = listing(map(date_words, sorted({source.as_of for source in sources})))
-    count = f"{len(others)} airport{'s' * (len(others) > 1)}"
+    count = counted(len(others), "airport")
     held = f"I hold {'reported ' * reported}nonstop routes {'to' if trip.origin else 'from'} {count} (as of {dates})"
     named = listing(some_of([code_of(airport) for airport in others], _AIRPORTS_NAMED))
     rows = [(code_of(it), it.name, ", ".join(sorted({one.name for one in reached[it]}))) for it in others]
