@@ -115,6 +115,11 @@ def _signs(match: re.Match[str]) -> tuple[str, ...]:
     return (fold(re.sub("['\u2019_]", ",", plain)) if plain[0].isalnum() else plain,)
 
 
+def bare(text: str) -> str:
+    """Its letters and digits alone, folded, for comparing two spellings."""
+    return "".join(filter(str.isalnum, fold(text)))
+
+
 def on_one_line(text: str) -> str:
     """With single spaces, and the sign for each line break."""
     return f" {LINE_BREAK} ".join(" ".join(line.split()) for line in text.splitlines() if line.strip())

@@ -23,6 +23,7 @@ from assistant.parser.floating import LEVEL
 from assistant.parser.reading import LITTLE, Reading
 from assistant.parser.rules import GUESS, Feature, Noted
 from assistant.parser.sentence import Sentence
+from assistant.parser.tokens import quote
 
 if TYPE_CHECKING:
     from assistant.forms.tagger import Tagged, Tagging
@@ -226,7 +227,7 @@ def _labelled(item: Item, prefix: str) -> Item:
 
 
 def _typed(sentence: Sentence, start: int, end: int) -> str:
-    return sentence.context.text[sentence.tokens[start].start : sentence.tokens[end - 1].end]
+    return quote(sentence.context.text, sentence.tokens, start, end)
 
 
 def _features(item: Item) -> list[tuple[str, float]]:

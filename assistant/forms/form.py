@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from assistant.domain import Annotator, Answer, CannotDo, Context, Domain, Done, Facet, Form, Json, Need, Outcome
 from assistant.english.replies import joined
+from assistant.english.tokens import bare
 from assistant.english.words import FUNCTION_WORDS, listing, sentence, words
 from assistant.forms.composer import SlotComposer
 from assistant.forms.filled import Filled, Heard, RuledOut
@@ -22,7 +23,6 @@ from assistant.parser.model import Model, ModelError
 from assistant.parser.rules import GrammarError, Noted, place_of_call
 from kb.query.catalog import Kind
 from kb.query.data import Data
-from kb.query.spelling import fold
 from kb.query.things import Thing
 
 if TYPE_CHECKING:
@@ -215,7 +215,7 @@ class SlotForm(Form):
 
     def agrees(self, meaning: Filled, label: Json) -> bool:
         said, wanted = (
-            {name: _plain(text) for name, text in dict(it).items()} for it in (meaning.said, label.get("slots", {}))
+            {name: bare(text) for name, text in dict(it).items()} for it in (meaning.said, label.get("slots", {}))
         )
         return label.get("form") == self.name and said == wanted
 
@@ -241,10 +241,6 @@ def with_learned_forms(domains: Sequence[Domain], model: Model, encoder: Path | 
             raise ModelError(f"The weights file has a form {name}, which is also the name of another kind of domain.")
         form.tagger = tagger
         yield form
-
-
-def _plain(text: str) -> str:
-    return "".join(filter(str.isalnum, fold(text)))
 
 
 def _order(value: date | str) -> float:

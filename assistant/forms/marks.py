@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from assistant.parser.language import Named
-from assistant.parser.reading import RESPELT
+from assistant.parser.reading import is_respelt
 from assistant.parser.sentence import Sentence
 from kb.query.spelling import fold
 
@@ -77,8 +77,8 @@ def marked(sentence: Sentence, *, by_spelling: bool) -> Marked:
     for item in (item for item in sentence.annotations if item.start < item.end):
         names = [item.category]
         if isinstance(item.meaning, Named):
-            is_respelt, best = any(each[0] == RESPELT for each in item.features), item.meaning.best
-            names = [f"{NAME} {item.category} {best.kind}{' respelt' * is_respelt}", f"{NAME} fame {int(best.fame)}"]
+            how, best = " respelt" * is_respelt(item.features), item.meaning.best
+            names = [f"{NAME} {item.category} {best.kind}{how}", f"{NAME} fame {int(best.fame)}"]
         found += [(word_at[item.start], word_at[item.end - 1], name) for name in names]
     return Marked(words, marks, []).with_spans(found)
 

@@ -1,5 +1,6 @@
 """Example files: JSON Lines, each line a message or a conversation with what is known of its meaning."""
 
+import io
 import json
 import sys
 from collections.abc import Iterator, Sequence
@@ -11,6 +12,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType, ValidationError, convert
 
 from assistant.domain import Json
 from assistant.faults import InputError
+from assistant.text_files import read_text
 
 DEFAULT_NOW = "2027-01-04T09:00:00"  # fixed, so that an example with no clock always reads the same
 # An example from a conversation says "how" we know. With these, the user had to be asked about the message itself.
@@ -94,14 +96,10 @@ def read_lines(path: Path) -> list[Json]:
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, Json]]:
-    try:
-        texts = path.read_text(encoding="utf-8-sig").split("\n")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    for number, text in enumerate(texts, 1):
+    for number, text in enumerate(io.StringIO(read_text(path), newline=None), 1):
         try:
             if text.strip():
-                yield number, {"id": f"{path.name}:{number}"} | _checked(text)
+                yield number, {"id": f"{path.name}:{number}"} | _checked(text.rstrip("\n"))
         except (ValueError, ValidationError, RecursionError) as error:
             raise InputError(f"{path}, line {number}: {error}.") from error
 

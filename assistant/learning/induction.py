@@ -14,7 +14,7 @@ from assistant.parser.chart import WORD
 from assistant.parser.language import Named
 from assistant.parser.lexicon import DEFINED, INFERRED, Entry, is_slot
 from assistant.parser.parser import THOROUGH, Hints, Parser
-from assistant.parser.reading import RESPELT, Reading
+from assistant.parser.reading import Reading, is_respelt
 from assistant.parser.tokens import Token
 
 MAX_SAID, MAX_MEANT = 8, 40  # words of a definition
@@ -173,7 +173,7 @@ class Inducer(NamedTuple):
         return any(
             isinstance(span.meaning, Named)
             and (span.start, span.end) == (0, len(said))
-            and (span.sure or not (is_ordinary or any(feature[0] == RESPELT for feature in span.features)))
+            and (span.sure or not (is_ordinary or is_respelt(span.features)))
             and (span.meaning.best.fame > KNOWN or "name: style code" in span.features)
             for span in self.parser.find_names(said, self.context)
         )

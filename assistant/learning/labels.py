@@ -6,13 +6,13 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 
 from assistant.domain import Context, Form, Json
+from assistant.english.tokens import bare
 from assistant.faults import InputError
 from assistant.parser.evidence import ROUNDED
 from assistant.parser.reading import Reading
 from assistant.standalone import Standalone
 from kb.errors import KnowledgeBaseError
 from kb.query.notation import NotationError
-from kb.query.spelling import fold
 from kb.query.terms import Frame, Symbol, walk
 from kb.query.things import Thing
 
@@ -143,8 +143,5 @@ def _same(wanted: Json, found: Json, tolerance: float) -> bool:
         return comparable and math.isclose(wanted["number"], found["number"], rel_tol=tolerance, abs_tol=1e-9)
     if "boolean" in wanted:
         return bool(wanted["boolean"] == found.get("boolean"))
-    return "name" in found and _plain(found["name"]) in map(_plain, (wanted["name"], *wanted.get("aliases", ())))
-
-
-def _plain(name: object) -> str:
-    return "".join(filter(str.isalnum, fold(str(name))))
+    names = (wanted["name"], *wanted.get("aliases", ())) if "name" in found else ()
+    return any(bare(str(found["name"])) == bare(name) for name in names)

@@ -64,7 +64,12 @@ class Memory:
 
     def share(self, terms_file: Path | None, entries: list[Entry]) -> None:
         self.terms_file, self.shared = terms_file, entries
-        self.parser.lexicon.taught = Rewriter([*self.parser.lexicon.trained, *entries, *self._own], self.parser.lexicon)
+        self.apply_wordings()
+
+    def apply_wordings(self) -> None:
+        """The model's, the team's and the user's own. Each overrides those before it."""
+        lexicon = self.parser.lexicon
+        lexicon.taught = Rewriter([*lexicon.trained, *self.shared, *self._own], lexicon)
 
     def relearned(self, lessons: Sequence[Lesson]) -> list[Lesson]:
         """The lessons with their changes worked out afresh, in order, against today's grammar and weights.
@@ -107,7 +112,7 @@ class Memory:
         for change in changes:
             self._add(change)
         self._own = in_force(lessons, self.parser.model)
-        self.share(self.terms_file, self.shared)
+        self.apply_wordings()
 
     def _add(self, changes: Mapping[str, float]) -> None:
         weights = self.parser.model.weights

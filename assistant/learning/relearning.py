@@ -16,10 +16,10 @@ from assistant.learning.log import Lesson
 from assistant.learning.memory import entry_of
 from assistant.learning.review import digest
 from assistant.learning.trials import trials
-from assistant.learning.wordings import Case, induced_wordings
+from assistant.learning.wordings import FirstMessage, induced_wordings
 from assistant.parser.lexicon import Entry
 
-GUARDS = 40  # of the domains' own examples, for each lesson
+CHECKED_PER_LESSON = 40  # of the domains' own examples, to see that it does no harm
 
 
 class Relearning(NamedTuple):
@@ -79,7 +79,7 @@ def _content(line: Json) -> str:
 def _is_misread(assistant: Assistant, line: Json) -> bool:
     example = example_of(line)
     if len(example.turns) == 1:
-        return not Case(assistant, example).is_read_rightly()
+        return not FirstMessage(assistant, example).is_read_rightly()
     return not all(trial.right[0] for trial in trials(assistant.parser, assistant.context(example.now), example))
 
 
@@ -100,14 +100,16 @@ def _most_alike(assistant: Assistant, own: Sequence[Example], lessons: Sequence[
         for word in sorted(words(texts) & users.keys()):
             for at in users[word]:
                 likeness[at] = likeness.get(at, 0.0) + math.log((len(own) + 1) / len(users[word]))
-        chosen.update(nlargest(GUARDS, likeness, key=likeness.__getitem__))
+        chosen.update(nlargest(CHECKED_PER_LESSON, likeness, key=likeness.__getitem__))
     return [own[at] for at in sorted(chosen)]
 
 
 def _induced(assistant: Assistant, lessons: Sequence[Lesson]) -> list[Lesson]:
     """The wordings that the examples bear out, each filed with the last that showed it."""
     bodies = {lesson.request: lesson.body for lesson in lessons if lesson.kind == "example"}
-    cases = {Case(assistant, example_of(body), is_logged="how" in body): request for request, body in bodies.items()}
+    cases = {
+        FirstMessage(assistant, example_of(body), is_logged="how" in body): request for request, body in bodies.items()
+    }
     forgotten = {digest(lesson.body["said"]) for lesson in lessons if lesson.kind == "forgotten"}
     return [
         Lesson("wording", entry._asdict(), {entry.feature: -entry.weight(assistant.parser.model)}, cases[case])

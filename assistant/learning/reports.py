@@ -13,7 +13,7 @@ from assistant.faults import InputError
 from assistant.learning.examples import Example, Utterance, example_of, numbered_lines
 from assistant.learning.labels import LabelError, keys_of_statements
 from assistant.learning.trials import Trial, trials
-from assistant.learning.wordings import Case, gives_a_name
+from assistant.learning.wordings import FirstMessage, gives_a_name
 from assistant.parser.reading import rivals_among
 from kb.query.notation import NotationError
 from kb.query.spelling import index_key
@@ -46,7 +46,7 @@ def _check(assistant: Assistant, label: Json) -> None:
 
 
 def _fault_in(assistant: Assistant, text: str) -> str | None:
-    """That of the domain that gets furthest."""
+    """That of the domain that gets furthest, by the "At character 12:" that opens its message."""
     faults = []
     for domain in assistant.domains:
         try:
@@ -92,7 +92,7 @@ def _is_a_known_name(assistant: Assistant, example: Example) -> bool:
         keys := [index_key(text), index_key(example.turns[0].label["same_as"])]
     )
     is_already = {it.thing for it in found.get(keys[0], ())} & {it.thing for it in found.get(keys[1], ())}
-    return bool(is_already) or Case(assistant, example).is_read_rightly()
+    return bool(is_already) or FirstMessage(assistant, example).is_read_rightly()
 
 
 def _miss(assistant: Assistant, example: Example) -> str | None:
@@ -104,7 +104,9 @@ def _miss(assistant: Assistant, example: Example) -> str | None:
                 f"is read as “{best.domain.paraphrase(best.meaning, trial.context)}”" if best.domain else "is declined"
             )
             return f"“{trial.text}” {read_as if any(trial.right) else _why_unreached(assistant, trial)}."
-    if len(tried) == len(example.turns) or (len(example.turns) == 1 and Case(assistant, example).is_read_rightly()):
+    if len(tried) == len(example.turns) or (
+        len(example.turns) == 1 and FirstMessage(assistant, example).is_read_rightly()
+    ):
         return None
     return _why_untried(
         next((it for it in example.turns if all(it.text != each.text for each in tried)), example.turns[-1])

@@ -16,6 +16,7 @@ from assistant.learning.log import LogError
 from assistant.learning.memory import Memory
 from assistant.learning.review import forget, learned_items
 from assistant.parser.lexicon import Entry
+from assistant.text_files import read_text
 
 MAX_BYTES = 1_000_000
 HEADING = "# Terms for Whichway, one a line, as in: big orders means orders with a total over 100\n"
@@ -102,13 +103,7 @@ def about_terms(text: str, memory: Memory) -> Reply | None:
 
 
 def _text(path: Path) -> str:
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path} is over the limit of {MAX_BYTES:,} bytes for a file of terms.")
-    content = path.read_bytes()
-    try:
-        return content.decode("utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
+    return read_text(path, MAX_BYTES, may_be_utf16=True)
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:

@@ -28,7 +28,7 @@ SUPPORT_NEEDED = 2  # examples that must agree on a guess, which may be lucky. A
 FAMILIAR = 0.5  # the share of a message's words that the grammars must know for it to be in their language
 
 
-class Case:
+class FirstMessage:
     """The first message of an example, to be read with various entries."""
 
     def __init__(self, assistant: Assistant, example: Example, *, is_logged: bool = False) -> None:
@@ -93,10 +93,10 @@ def is_familiar(parser: Parser, text: str, context: Context) -> bool:
     return known >= FAMILIAR * len(words)
 
 
-def induced_wordings(cases: Sequence[Case]) -> dict[Entry, Case]:
+def induced_wordings(cases: Sequence[FirstMessage]) -> dict[Entry, FirstMessage]:
     """Those that make some example right and none wrong, each with the last example that proposed it."""
     right = {case: case.is_read_rightly() for case in cases if not case.label.get("decline")}
-    support, source = Counter[Entry](), dict[Entry, Case]()
+    support, source = Counter[Entry](), dict[Entry, FirstMessage]()
     for entry, case, weight in _proposals([case for case, is_right in right.items() if not is_right]):
         entry = next((each for each in support if (each.said, each.means) == (entry.said, entry.means)), entry)
         support[entry] += weight
@@ -120,13 +120,13 @@ def induced_wordings(cases: Sequence[Case]) -> dict[Entry, Case]:
     return {entry: source[entry] for entry in kept}
 
 
-def _is_needed(case: Case, entry: Entry, others: list[Entry]) -> bool:
+def _is_needed(case: FirstMessage, entry: Entry, others: list[Entry]) -> bool:
     return case.is_read_rightly([*others, entry]) and not case.is_read_rightly(others)
 
 
-def _proposals(cases: Sequence[Case]) -> Iterator[tuple[Entry, Case, int]]:
+def _proposals(cases: Sequence[FirstMessage]) -> Iterator[tuple[Entry, FirstMessage, int]]:
     """Each with the example that it comes from, and for how much support that counts."""
-    stands_for: dict[str, list[tuple[list[str], Case]]] = {}
+    stands_for: dict[str, list[tuple[list[str], FirstMessage]]] = {}
     for case in cases:
         inducer, parser = Inducer(case.parser, case.context), case.parser
         if gives_a_name(case.example, case.context):
@@ -153,7 +153,7 @@ def _in_the_plural(entry: Entry, parser: Parser) -> list[Entry]:
     return [entry._replace(means=(means,))] * (entry.said[0].endswith("s") and means in parser.lexicon.words)
 
 
-def _differences(case: Case) -> Iterator[tuple[str, str, list[str]]]:
+def _differences(case: FirstMessage) -> Iterator[tuple[str, str, list[str]]]:
     """Where a rewording replaces unknown words: all that it replaces, those words, and what stands in their place."""
     tokens, plain = case.tokens, case.parser.language.tokenize(case.same_as)
     unknown = case.parser.unknown_words(tokens, case.context)
@@ -164,7 +164,7 @@ def _differences(case: Case) -> Iterator[tuple[str, str, list[str]]]:
             yield quote(case.text, tokens, start, end), quote(case.text, tokens, new[0], new[-1] + 1), means
 
 
-def _defined(case: Case, said: str, means: str, weight: int) -> Iterator[tuple[Entry, Case, int]]:
+def _defined(case: FirstMessage, said: str, means: str, weight: int) -> Iterator[tuple[Entry, FirstMessage, int]]:
     with suppress(Refusal):
         yield Inducer(case.parser, case.context).defined(said, means), case, weight
 

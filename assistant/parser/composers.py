@@ -40,8 +40,8 @@ class Composer:
     """Parses a message as one tree."""
 
     shape = "skip"  # names its features
-    skips_anywhere = False  # so that a more lenient parse would find nothing new
-    comes_last = False  # so that it has `parses_against` the best of the others
+    skips_anywhere = False  # if so, a more lenient parse would find nothing new
+    comes_last = False  # it parses after the other domains, in `parses_against` the best of their readings
 
     def __init__(self, domain: Domain, grammar: Grammar) -> None:
         self.domain, self.grammar = domain, grammar
@@ -49,7 +49,9 @@ class Composer:
     def unusable_words(self, sentence: Sentence) -> int:
         """How many words, little ones aside, none of its rules could take in."""
         known, filler = self.grammar.symbols.keys(), self.domain.filler
-        left = {at for at, word, spellings in sentence.big_words if word not in filler and known.isdisjoint(spellings)}
+        left = {
+            at for at, word, spellings in sentence.content_words if word not in filler and known.isdisjoint(spellings)
+        }
         for item in sentence.annotations if left else ():
             if item.category in self.grammar.uses:
                 left.difference_update(range(item.start, item.end))

@@ -23,7 +23,7 @@ class Node:
     endings: list[Ending]
 
 
-class _Bud(Node):
+class _LazyNode(Node):
     """A node that branches at its first use, since a message visits few of the tens of thousands."""
 
     __slots__ = ()
@@ -42,7 +42,7 @@ class _Bud(Node):
                 else:
                     placing = None if len(positions) == arguments else positions
                     endings.append((rule, intern(f"${rule.category}"), placing, arguments))
-        self.endings, self.next = endings, {symbol: _Bud(paths) for symbol, paths in branches.items()}
+        self.endings, self.next = endings, {symbol: _LazyNode(paths) for symbol, paths in branches.items()}
         del self._paths
         self.__class__ = Node  # type: ignore[assignment]  # whose attributes are quicker to read
         return getattr(self, name)
@@ -66,7 +66,7 @@ class Grammar:
         self._made_from: dict[str, list[str]] = {category: [] for category in sorted(self._known)}
         self._terminals: dict[str, None] = {}
         self._uses: dict[str, list[tuple[str, _Use]]] = defaultdict(list)  # what each is part of, and how
-        self.root: Node = _Bud([self._path(rule) for rule in self.rules])
+        self.root: Node = _LazyNode([self._path(rule) for rule in self.rules])
         self.uses = set(self._uses)  # the categories that its rules build on
         self.order = self._order_categories()
         self.openers, self.closers = (
@@ -104,12 +104,12 @@ class Grammar:
             raise GrammarError(f"{rule.place}: the meaning must take one argument for each of {arguments} categories.")
         return sequence, (), rule, arguments
 
-    def _only_at(self, strays: Callable[[_Use], bool]) -> set[str]:
+    def _only_at(self, leaves_the_edge: Callable[[_Use], bool]) -> set[str]:
         """The categories that stand nowhere but at one edge of a whole parse."""
         found: set[str] = set()
 
         def stays_there(category: str) -> bool:
-            return all(whole in found and not strays(use) for whole, use in self._uses.get(category, ()))
+            return all(whole in found and not leaves_the_edge(use) for whole, use in self._uses.get(category, ()))
 
         while more := set(filter(stays_there, self._known - found)):
             found |= more

@@ -8,11 +8,15 @@ from msgspec import Struct
 from assistant.domain import Domain, Outcome, Topic
 from assistant.parser.chart import SKIPPED, Item
 from assistant.parser.language import Named
-from assistant.parser.rules import Feature, summed
+from assistant.parser.rules import Feature, name_of, summed
 from kb.query.things import Thing
 
 RESPELT = "name: edits"  # the feature of a name that is not spelt as it was typed
 LITTLE = frozenset({"filler", "function"})  # the classes of word that say nothing by themselves
+
+
+def is_respelt(features: Iterable[Feature]) -> bool:
+    return RESPELT in map(name_of, features)
 
 
 class Run(NamedTuple):
@@ -60,7 +64,7 @@ class Reading(Struct):
 
     def respelt(self) -> list[Item]:
         """The names that were taken for others that are spelt much like them."""
-        return [leaf for leaf in self._name_leaves() if any(feature[0] == RESPELT for feature in leaf.features)]
+        return [leaf for leaf in self._name_leaves() if is_respelt(leaf.features)]
 
     def weighty_skips(self) -> int:
         return sum(skip.meaning not in LITTLE for skip in self.skipped())

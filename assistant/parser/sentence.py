@@ -34,7 +34,7 @@ class Sentence:
         self.words = [self._spellings(position, token.word) for position, token in enumerate(tokens)]
         for position, guessed in guesses.items():
             self.words[position] = [Item(WORD, position, position + 1, word, 0.0) for word in guessed]
-        self.big_words = [  # all but the function words, each with its position and spellings
+        self.content_words = [  # all but the function words, each with its position and spellings
             (at, token.word, [spelling.meaning for spelling in self.words[at]])
             for at, token in enumerate(tokens)
             if token.word not in lexicon.language.function_words

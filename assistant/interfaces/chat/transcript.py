@@ -1,5 +1,6 @@
 """Reads and writes transcripts: plain text that looks like the chat. docs/replays.md describes the form."""
 
+import io
 import re
 import textwrap
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from msgspec.structs import replace
 from assistant.faults import InputError
 from assistant.interfaces.chat.state import ChatState
 from assistant.settings import Settings, setting_name
+from assistant.text_files import read_text
 
 DEFAULT_CLOCK = datetime(2027, 3, 10, 10, tzinfo=UTC)  # a Wednesday
 MAX_BYTES = 10_000_000
@@ -56,13 +58,7 @@ class Transcript(NamedTuple):
 
 
 def read_transcript(path: Path) -> Transcript:
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path} is over the limit of {MAX_BYTES:,} bytes for a transcript.")
-    try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            return parse_transcript(list(file), path)
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
+    return parse_transcript(list(io.StringIO(read_text(path, MAX_BYTES), newline="")), path)
 
 
 def parse_transcript(lines: list[str], path: Path) -> Transcript:

@@ -7,9 +7,9 @@ import sys
 from collections.abc import Sequence
 
 from assistant.faults import explain, printable
-from assistant.interfaces.cli import encoder, knowledge, learning, replaying, talking
+from assistant.interfaces.cli import encoder, knowledge, lessons, replaying, talking, training
 
-GROUPS = (talking, replaying, knowledge, encoder, learning)
+GROUPS = (talking, replaying, knowledge, encoder, training, lessons)
 
 FAILED = 2
 INTERRUPTED = 130

@@ -16,9 +16,11 @@ from assistant.settings import default_home
 
 if TYPE_CHECKING:
     from assistant.assistant import Assistant
+    from assistant.learning.log import Log
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
+HISTORY_FILE = "history"
 BAR_WIDTH = 20
 OBJECTS_BETWEEN_COLLECTIONS = 10_000  # the default would collect several times in each turn
 
@@ -54,6 +56,12 @@ def add_terms_option(parser: argparse.ArgumentParser) -> None:
 def own_folder(arguments: argparse.Namespace) -> Path:
     """Of the log, the history and the settings."""
     return folder_of(arguments.db, default_home()) if arguments.db else default_home()
+
+
+def open_log(arguments: argparse.Namespace, *, writable: bool = False) -> "Log":
+    from assistant.learning.log import Log
+
+    return Log(own_folder(arguments), writable=writable)
 
 
 def knowledge_base(arguments: argparse.Namespace) -> Path | None:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from assistant.encoder.files import folder_in
 from assistant.interfaces.cli.encoder import prepare
 from assistant.interfaces.cli.options import (
+    HISTORY_FILE,
     Commands,
     add_assistant_options,
     add_command,
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from assistant.conversation import Conversation
     from assistant.interfaces.chat.chat import Chat
 
-HISTORY_FILE = "history"
 EXIT_STATUS = {"answer": 0, "acknowledge": 0, "decline": 1, "error": 2, "clarify": 3}
 
 

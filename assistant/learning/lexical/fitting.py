@@ -15,7 +15,7 @@ from assistant.parser.model import softmax
 
 EPOCHS, MOST_EPOCHS, FEWEST_STEPS = 8, 24, 600  # a few examples are gone through more often
 AVERAGED = 0.6  # the share of the epochs, at the end
-SETTLED = 2  # the epochs after which another meaning with the right answer is believed, and not merely spared
+SETTLED = 2  # the epochs after which another meaning with the right answer counts as right, and not just as no error
 WIDTH, GOLD_WIDTH = 16, 6
 RATE, FIRST_SQUARE = 0.1, 0.3
 DROPOUT = 0.2

@@ -32,7 +32,7 @@ from kb.query.terms import walk
 
 FOLDS, WHOLE_RUNS = 5, 3  # runs that each do without a part of the examples, and runs on them all
 SEARCHES = 4  # for the meanings of the examples that give only an answer
-MANY_BARE = 0.1  # the share of such examples from which that search is worth its time
+MANY_BARE = 0.1  # the share of answer-only examples from which that search is worth its time
 SEARCH_WIDTH, TRIED, KEPT = 300, 100, 4  # the beam of that search, the meanings that are run, and the right ones kept
 NEGLIGIBLE = 0.015
 

@@ -14,7 +14,7 @@ from assistant.learning.learner import step
 from assistant.learning.lexical.inducing import Induced, Induction, Labelled
 from assistant.learning.lexical.spacing import segmenter_for
 from assistant.learning.trials import trials, understood
-from assistant.learning.wordings import Case, are_in_english, gives_a_name, induced_wordings, is_familiar
+from assistant.learning.wordings import FirstMessage, are_in_english, gives_a_name, induced_wordings, is_familiar
 from assistant.parser.chart import TooComplex
 from assistant.parser.lexicon import LEXICONS, WORDINGS, Entry
 from assistant.parser.model import Model
@@ -35,7 +35,7 @@ def teaches_wording(assistant: Assistant, examples: Sequence[Example]) -> bool:
     """Whether they are lone questions, of which many are misread and have words that the grammars do not."""
     if any(len(each.turns) > 1 or _OF_QUESTIONS.isdisjoint(each.turns[0].label) for each in examples):
         return False
-    cases = (Case(assistant, each) for each in examples if not each.turns[0].label.get("decline"))
+    cases = (FirstMessage(assistant, each) for each in examples if not each.turns[0].label.get("decline"))
     strange = (it for it in cases if it.parser.unknown_words(it.tokens, it.context) and not it.is_read_rightly())
     return next(islice(strange, int(STRANGE * len(examples)), None), None) is not None
 
@@ -49,9 +49,9 @@ def teach(assistant: Assistant, examples: Sequence[Example], model: Model, seed:
     wordings, misread = list[Entry](), len(sentences)
     if are_in_english(assistant, examples):
         progress("Inducing wording", 0.0)
-        wordings = list(induced_wordings(cases := [Case(assistant, each) for each in examples]))
+        wordings = list(induced_wordings(cases := [FirstMessage(assistant, each) for each in examples]))
         parser.lexicon.trained += wordings
-        assistant.memory.share(assistant.memory.terms_file, assistant.memory.shared)
+        assistant.memory.apply_wordings()
         model.add_to_part(WORDINGS, map(list, wordings))
         _favour_right_readings(assistant, sentences, model)
         misread = sum(not case.is_read_rightly() for case in cases)

@@ -8,6 +8,7 @@ from typing import Any
 
 from assistant.domain import Context, Domain
 from assistant.parser.chart import SKIPPED, WORD, Item
+from assistant.parser.confidence import chance_by
 from assistant.parser.induced.names import EXACT, QUALIFIED, SHORTEST_STEM, Mention, Names
 from assistant.parser.induced.pieces import END, Step, canonical, written
 from assistant.parser.induced.scoring import Scorer
@@ -86,7 +87,7 @@ class InducedLexicon:
         return self.readings(space, words, context, sentence.model)
 
     def readings(self, space: Space, words: Sequence[str], context: Context, model: Model) -> list[Reading]:
-        hopes = space.hopes(space.scorer.emissions(space.design))
+        potentials = space.potentials(space.scorer.emissions(space.design))
         found, unknown = [], [at for at, word in enumerate(space.layout.words) if not self._knows(word)]
         for row, score, derivation in space.best(WIDTH)[:PARSES]:
             if (meaning := self.meaning(space, row, context)) is None:
@@ -94,12 +95,14 @@ class InducedLexicon:
             path = derivation.path()
             root = _item(iter(zip(space.steps(derivation.row), path, strict=True)), space, words, 0)
             left = [at for at in range(len(words)) if not derivation.used >> at & 1]
-            skips = [Item(SKIPPED, at, at + 1, self._class_of(space.layout.words[at], hopes[at]), 0.0) for at in left]
+            skips = [
+                Item(SKIPPED, at, at + 1, self._class_of(space.layout.words[at], potentials[at]), 0.0) for at in left
+            ]
             notes: tuple[Feature, ...] = (
                 (SCORE, score),
                 (UNKNOWN, len(unknown)),
-                (LEFT_OUT, sum(hopes[at] for at in left)),
-                (SHORTFALL, sum(hopes) - score),
+                (LEFT_OUT, sum(potentials[at] for at in left)),
+                (SHORTFALL, sum(potentials) - score),
                 (
                     FLOATING,
                     sum(each.site == NO_SITE and space.scorer.pieces[each.history.last] != END for each in path),
@@ -132,8 +135,7 @@ class InducedLexicon:
         for reading, share in zip(own, model.probabilities([each.score for each in own]), strict=True):
             reading.probability = share
         best, share = rivals_among(own)[0]
-        odds = Model(self.stored.confidence).score(signs(own).items())
-        chance = 1 / (1 + math.exp(min(20.0, -odds)))
+        chance = chance_by(signs(own), Model(self.stored.confidence))
         others = min(1.0, chance / share, (1 - chance) / max(1e-9, 1 - share))
         for reading in own:
             reading.probability *= chance / share if reading.answer == best.answer else others
@@ -148,10 +150,10 @@ class InducedLexicon:
         """Itself, or with another ending. A compound of a known word may mean anything."""
         return word == A_NAME or not self._stems.isdisjoint(_stems(word))
 
-    def _class_of(self, word: str, hope: float) -> str:
+    def _class_of(self, word: str, potential: float) -> str:
         if not self._knows(word):
             return "unknown"
-        return "name" if word == A_NAME else "content" if hope > TELLING else "function"
+        return "name" if word == A_NAME else "content" if potential > TELLING else "function"
 
 
 def _stems(word: str) -> list[str]:

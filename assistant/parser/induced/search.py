@@ -29,7 +29,7 @@ SENSES = 8  # pieces that are tried for each word
 ALIGNMENTS = 3  # kept for one row of pieces
 FLOATING_COST = 1.0  # of a piece with no word, before anything is learned
 MARGIN = 9.0  # behind the best whole derivation
-HOPED = 0.8  # the share of what a word could gain that it is expected to
+EXPECTED = 0.8  # the share of what a word could gain that it is expected to
 NO_SITE = -1
 
 Row = tuple[int, ...]  # a meaning so far: each piece's number, or for one that is spelt out a number of its own
@@ -44,7 +44,7 @@ class Derivation(NamedTuple):
     parents: tuple[int, ...]  # the piece that opened each slot
     history: History
     used: int  # a bit for each word
-    hoped: float  # the most that those words could have gained
+    potential: float  # the most that those words could have gained
     site: int  # of the last piece
     anchor: int  # the last site that was used
     move: int
@@ -108,14 +108,16 @@ class Space:
                 marks.append(self.scorer.number[piece])
         return tuple(marks)
 
-    def hopes(self, emissions: Emissions) -> list[float]:
+    def potentials(self, emissions: Emissions) -> list[float]:
         """The most that each word could gain."""
-        hopes: list[float] = emissions.anchored[: len(self.layout.words), self._free].max(axis=1, initial=0).tolist()
+        potentials: list[float] = (
+            emissions.anchored[: len(self.layout.words), self._free].max(axis=1, initial=0).tolist()
+        )
         for at in self._shortest_first:  # a name's words share only what it gains beyond its parts
             start, end, *_ = self.layout.sites[at]
-            more = float(emissions.anchored[at, self.scorer.number[self._spelt[at].piece]]) - sum(hopes[start:end])
-            hopes[start:end] = [hope + max(0.0, more) / (end - start) for hope in hopes[start:end]]
-        return hopes
+            more = float(emissions.anchored[at, self.scorer.number[self._spelt[at].piece]]) - sum(potentials[start:end])
+            potentials[start:end] = [each + max(0.0, more) / (end - start) for each in potentials[start:end]]
+        return potentials
 
     def best(self, width: int) -> list[Parse]:
         """The meanings that are found, the likeliest first."""
@@ -127,9 +129,9 @@ class Space:
 
     def search(self, emissions: Emissions, width: int, only: Sequence[Row] = ()) -> list[Derivation]:
         """Whole derivations, the best first. With `only`, those of these meanings, by any words at all."""
-        scorer, options, hopes = self.scorer, self._options(emissions, only), self.hopes(emissions)
+        scorer, options, potentials = self.scorer, self._options(emissions, only), self.potentials(emissions)
         pieces, sites, marks = options
-        hoped = np.array([*(sum(hopes[site.start : site.end]) for site in self.layout.sites), 0.0])[sites]
+        by_option = np.array([*(sum(potentials[site.start : site.end]) for site in self.layout.sites), 0.0])[sites]
         # These have a row for each site that may have been the last used, and a column for each option.
         gains = np.where(sites == NO_SITE, emissions.led[:, pieces] - FLOATING_COST, emissions.anchored[sites, pieces])
         gains += emissions.preceded[:, pieces]
@@ -150,16 +152,22 @@ class Space:
             score = (
                 np.array([each.score for each in beam])[at] + gains[anchor, option] + scorer.order[places].sum(axis=1)
             )
-            hope = np.array([each.hoped for each in beam])[at] + hoped[option]
-            # Derivations that have used different words are compared by how far they fall short of their hopes.
-            best = np.argsort(HOPED * hope - score)[: ALIGNMENTS * width]
-            best = best[(score - hope)[best] + sum(hopes) > floor]
-            chosen = (at[best], score[best], hope[best], move[best], *(it[option[best]] for it in (*options, bits)))
+            potential = np.array([each.potential for each in beam])[at] + by_option[option]
+            # Derivations of different words are compared by how far they fall short of their potential.
+            best = np.argsort(EXPECTED * potential - score)[: ALIGNMENTS * width]
+            best = best[(score - potential)[best] + sum(potentials) > floor]
+            chosen = (
+                at[best],
+                score[best],
+                potential[best],
+                move[best],
+                *(it[option[best]] for it in (*options, bits)),
+            )
             steps = zip(*(each.tolist() for each in chosen), strict=True)
             beam, ended = self._extended(beam, steps, width, width if only else ALIGNMENTS)
             whole += ended
             floor = max([floor, *(each.score - MARGIN for each in ended)])
-            if not beam or (whole and length > 2 * len(hopes)):
+            if not beam or (whole and length > 2 * len(potentials)):
                 break
         return sorted(whole, key=lambda each: -each.score)
 
@@ -168,7 +176,7 @@ class Space:
     ) -> tuple[list[Derivation], list[Derivation]]:
         """The next beam, and the derivations that those steps complete."""
         going_on, ended, rows = list[Derivation](), list[Derivation](), dict[Row, int]()
-        for at, score, hoped, move, piece, site, mark, bits in steps:
+        for at, score, potential, move, piece, site, mark, bits in steps:
             old = beam[at]
             row, slots, was = (*old.row, mark), self.scorer.after(old.slots, piece), old.history
             rows[row] = rows.get(row, 0) + 1
@@ -176,7 +184,9 @@ class Space:
                 parents = (piece,) * (len(slots) - len(old.slots) + 1) + old.parents[1:]
                 anchored, anchor = (was.anchored, old.anchor) if site == NO_SITE else (piece, site)
                 history = History(piece, site == NO_SITE, was.last, parents[0] if parents else 0, anchored)
-                new = Derivation(score, row, slots, parents, history, old.used | bits, hoped, site, anchor, move, old)
+                new = Derivation(
+                    score, row, slots, parents, history, old.used | bits, potential, site, anchor, move, old
+                )
                 (going_on if slots else ended).append(new)
         return going_on, ended
 

@@ -191,7 +191,7 @@ def test_the_documented_jargon_is_learned(whichway, examples):
 
 
 def test_only_the_own_examples_most_like_a_lesson_are_read(whichway, examples, monkeypatch):
-    monkeypatch.setattr("assistant.learning.relearning.GUARDS", 1)
+    monkeypatch.setattr("assistant.learning.relearning.CHECKED_PER_LESSON", 1)
     examples([*OWN, {"text": "what is the capital of Peru", "values": [{"name": "Lima"}]}], "own.jsonl")
     assert "1 of the 1 most alike" in whichway("train", examples(GROBNIK)).out
 

@@ -119,7 +119,7 @@ def test_a_file_as_windows_saves_it(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
 def test_another_encoding_is_refused_with_the_remedy(tmp_path, encoding):
     (path := tmp_path / "old.jsonl").write_text('{"text": "São Paulo", "decline": true}', encoding=encoding)
-    with pytest.raises(InputError, match="Save it as UTF-8"):
+    with pytest.raises(InputError, match="Save it again as UTF-8"):
         read_examples(path)
 
 

@@ -1,7 +1,6 @@
 """The part of `whichway train --output` that learns wording, and that reports on the examples."""
 
 import argparse
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -20,7 +19,6 @@ Files = Sequence[tuple[Path | None, Path, list["Example"]]]  # each with its kno
 
 def files_of_wording(arguments: argparse.Namespace, files: Files) -> Files:
     """Those that teach words rather than weights. Raises `InputError` for a label that cannot be read."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more threads only slow such small matrices
     from assistant.learning.lexical.teaching import teaches_wording
     from assistant.learning.reports import check_labels
 

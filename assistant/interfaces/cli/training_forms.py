@@ -1,7 +1,6 @@
 """The part of `whichway train --output` that learns forms."""
 
 import argparse
-import os
 from collections.abc import Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING
@@ -20,7 +19,6 @@ MAX_LISTED = 20
 
 def learned_forms(arguments: argparse.Namespace, examples: Sequence["Example"]) -> dict[str, object]:
     """The model's part for the forms among the examples. It says what was learned."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more threads only slow such small matrices
     from assistant.forms.form import PART
     from assistant.learning.form_training import FormTraining
 

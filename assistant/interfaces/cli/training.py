@@ -1,14 +1,11 @@
-"""`whichway train`, `eval`, `export`, `learned` and `forget`."""
+"""`whichway train` and `whichway eval`."""
 
 import argparse
-import json
+import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from assistant.english.words import counted
 from assistant.faults import InputError, printable
-from assistant.files import write_atomically
-from assistant.interfaces.cli.forms import learned_forms
 from assistant.interfaces.cli.options import (
     Commands,
     add_assistant_options,
@@ -17,15 +14,12 @@ from assistant.interfaces.cli.options import (
     add_terms_option,
     knowledge_base,
     open_assistant,
-    own_folder,
+    open_log,
     progress_bar,
 )
-from assistant.interfaces.cli.talking import HISTORY_FILE
-from assistant.interfaces.cli.wording import files_of_wording, learn_wording, report_misses, say
-from assistant.settings import default_home, erase_names
-
-if TYPE_CHECKING:
-    from assistant.learning.log import Log
+from assistant.interfaces.cli.training_forms import learned_forms
+from assistant.interfaces.cli.training_wording import files_of_wording, learn_wording, report_misses, say
+from assistant.settings import default_home
 
 FEW = 3  # examples, which may all be jargon
 
@@ -60,14 +54,7 @@ def register(commands: Commands) -> None:
     for parser in (train, evaluate):
         add_assistant_options(parser)
         add_terms_option(parser)
-    export = add_command(commands, "export", run_export, "print what your conversations settled, as example lines")
-    learned = add_command(commands, "learned", run_learned, "list what you have taught")
-    forget = add_command(commands, "forget", run_forget, "remove what you have taught")
-    for parser in (train, evaluate, export, learned, forget):
         add_database_option(parser)
-    which = forget.add_mutually_exclusive_group(required=True)
-    which.add_argument("number", nargs="?", type=int, help="an item's number, from `whichway learned`")
-    which.add_argument("--all", action="store_true", help="remove every item, the log, the history and named places")
 
 
 def run_train(arguments: argparse.Namespace) -> int:
@@ -83,7 +70,7 @@ def run_train(arguments: argparse.Namespace) -> int:
     lines = [line for path in arguments.files for line in read_lines(path)]
     if any("form" in turn for line in lines for turn in (line, *line.get("turns", ()))):
         raise InputError("Forms are learned into a model of their own. Give --output PATH, and then --weights PATH.")
-    if not lines and not _log(arguments).lessons():
+    if not lines and not open_log(arguments).lessons():
         print("There is nothing to learn from yet.")
         return 0
     assistant = open_assistant(arguments, learn=True)
@@ -108,6 +95,7 @@ def run_train(arguments: argparse.Namespace) -> int:
 
 
 def _train_afresh(arguments: argparse.Namespace) -> int:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more threads only slow such small matrices
     from assistant.learning.examples import read_examples
     from assistant.learning.form_examples import is_of_a_form
     from assistant.learning.training import train
@@ -175,46 +163,3 @@ def run_eval(arguments: argparse.Namespace) -> int:
             print(printable(f"{miss.id}: {miss.text}\n    read as: {miss.read_as}\n    right:   {right}"))
         print(printable(f"{path.name}  {evaluation.summary()}"))
     return 0
-
-
-def run_export(arguments: argparse.Namespace) -> int:
-    from assistant.learning.review import exported
-
-    for line in exported(_log(arguments)):
-        print(json.dumps(line))
-    return 0
-
-
-def run_learned(arguments: argparse.Namespace) -> int:
-    from assistant.learning.review import learned_items
-
-    items = learned_items(_log(arguments))
-    lines = [f"{item.number:>4}  {item.what}\n      {item.taught}" for item in items]
-    print(printable("\n".join(lines)) or "Nothing has been learned.")
-    return 0
-
-
-def run_forget(arguments: argparse.Namespace) -> int:
-    from assistant.learning.review import forget, learned_items
-
-    log, history = _log(arguments, writable=True), own_folder(arguments) / HISTORY_FILE
-    if arguments.all:
-        log.erase()
-        history.unlink(missing_ok=True)
-        erase_names(own_folder(arguments))
-        print("Forgot everything that was learned, with the log, the chat's history and your named places.")
-    elif item := next((item for item in learned_items(log) if item.number == arguments.number), None):
-        is_its_text = forget(log, item)
-        if history.exists():  # prompt_toolkit writes each line of a message after a plus sign
-            lines = history.read_text(encoding="utf-8", errors="replace").splitlines(keepends=True)
-            write_atomically(history, "".join(line for line in lines if not is_its_text(line[1:].rstrip("\n"))))
-        print(printable(f"Forgot {item.what}."))
-    else:
-        raise InputError(f"There is no item {arguments.number}. `whichway learned` lists them.")
-    return 0
-
-
-def _log(arguments: argparse.Namespace, *, writable: bool = False) -> "Log":
-    from assistant.learning.log import Log
-
-    return Log(own_folder(arguments), writable=writable)
