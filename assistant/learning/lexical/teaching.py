@@ -55,7 +55,8 @@ def teach(assistant: Assistant, examples: Sequence[Example], model: Model, seed:
         model.add_to_part(WORDINGS, map(list, wordings))
         _favour_right_readings(assistant, sentences, model)
         misread = sum(not case.is_read_rightly() for case in cases)
-    lexicons = list(_lexicons(assistant, sentences, names, seed, progress)) if misread >= FEWEST else []
+    needs_a_lexicon = sentences and misread >= FEWEST
+    lexicons = list(_lexicons(assistant, sentences, names, seed, progress)) if needs_a_lexicon else []
     model.add_to_part(LEXICONS, (each.stored.to_json() for each in lexicons))
     return Taught(wordings, lexicons)
 

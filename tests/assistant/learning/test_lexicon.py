@@ -174,6 +174,13 @@ def test_a_wording_that_makes_another_example_wrong_is_not_kept(taught):
     assert [(entry.said, entry.means) for entry in taught(lines)[1].wordings] == [(("tariff",), ("price",))]
 
 
+def test_names_alone_are_learned_though_some_cannot_be(taught):
+    little_words = [{"text": word, "same_as": "Quillby"} for word in ("the", "of", "with")]
+    assistant, learned = taught([*little_words, {"text": "the old nib", "same_as": "Nibsworth"}])
+    assert not learned.lexicons
+    assert answer(assistant, "novels by the old nib") == answer(assistant, "novels by Nibsworth") != []
+
+
 def test_examples_that_are_understood_teach_no_wording(opened):
     lines = [{"text": each["same_as"], "same_as": each["same_as"]} for each in examples()]
     assert not teaches_wording(opened(Model.load()), list(map(example_of, lines)))
