@@ -1,4 +1,4 @@
-"""Trains the tagger of forms on their examples. docs/forms.md gives the method."""
+"""Trains the tagger of forms on their examples. docs/architecture.md gives the method."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

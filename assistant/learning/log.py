@@ -132,7 +132,7 @@ class Log:
         return self._lessons(f"{_STANDING} AND request = ?", request)
 
     def meta(self, key: str) -> str | None:
-        """docs/learning.md lists the keys."""
+        """docs/log.md lists the keys."""
         return next((value for (value,) in self.file.rows("SELECT value FROM meta WHERE key = ?", key)), None)
 
     def erase(self) -> None:

@@ -14,7 +14,7 @@ FORMAT_VERSION = 1
 APPLICATION_ID = 0x57574C47  # "WWLG"
 WAIT_SECONDS = 10.0  # for another chat's write
 
-# docs/learning.md describes each column.
+# docs/log.md describes each column.
 _TABLES = {
     "turns": """
         id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, conversation TEXT NOT NULL, at TEXT NOT NULL,

@@ -1,1 +1,1 @@
-"""Induces a lexicon from examples, after Zettlemoyer and Collins. docs/lexicon.md describes the method."""
+"""Induces a lexicon from examples, after Zettlemoyer and Collins. docs/architecture.md has the method."""
