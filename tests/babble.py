@@ -3,11 +3,9 @@
 import json
 import random
 from collections import defaultdict
-from pathlib import Path
 
 from assistant.parser.rules import openings, read_pattern
-
-EXAMPLES = Path(__file__).parent.parent / "domains" / "examples"
+from tests.paths import EXAMPLES
 
 # What the annotators find, by category.
 ANNOTATED = {

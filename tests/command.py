@@ -30,3 +30,8 @@ def evaluate(files, *options):
     lines = whichway("eval", "--show", 0, *options, *files).splitlines()
     figures = [{name: float(share) for name, share in re.findall(r"(\w+) ([\d.]+)%", line)} for line in lines]
     return dict(zip(files, figures, strict=True))
+
+
+def write_examples(path, lines):
+    path.write_text("".join(f"{json.dumps(line)}\n" for line in lines), encoding="utf-8")
+    return path

@@ -9,8 +9,8 @@ from sqlalchemy import create_engine
 from assistant import Assistant, EncoderError, fetch_encoder
 from assistant.encoder import files
 from kb.world.build import ensure_built
+from tests.paths import ROOT
 
-ROOT = Path(__file__).parent.parent
 WEDNESDAY = datetime(2027, 3, 10, 10)
 
 # For the whole run and its subprocesses, so that nothing fetches the encoder or finds the user's.

@@ -1,11 +1,10 @@
 """Floors for the shipped model, a few points under what it scores, so that only a real loss fails."""
 
 import random
-from pathlib import Path
 
 from tests.command import evaluate
+from tests.paths import EXAMPLES
 
-EXAMPLES = Path(__file__).parent.parent / "domains" / "examples"
 SAMPLE = 250  # lines of each file
 OWN_FLOORS = {
     "arithmetic": 94,

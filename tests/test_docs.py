@@ -19,7 +19,8 @@ from assistant.interfaces.chat.transcript import parse_transcript
 from assistant.interfaces.cli import argument_parser
 from assistant.interfaces.cli.protocol import Server
 from assistant.interfaces.replay.player import play, report
-from tests.markdown import ROOT, blocks
+from tests.markdown import blocks
+from tests.paths import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCKS = [block for page in PAGES for block in blocks(page) if not block.title]
@@ -60,7 +61,8 @@ def test_the_protocol_example(assistant):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text(encoding="utf-8"))
     for target, anchor in links:
-        assert (path := page.parent / (target or page.name)).exists(), target
+        path = page.parent / (target or page.name)
+        assert path.exists(), target
         headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE) if anchor else [""]
         assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], target
 

@@ -36,12 +36,6 @@ log._set_meta = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
 """
 TEACHING = b'"grobnik" means "capital"\npopulation of portland\nthe one in Maine\n'
 ESCAPE = "\x1b]0;title\x07\x1b[2J"
-SAVED_BY_EDITORS = {
-    "with a byte-order mark": lambda text: codecs.BOM_UTF8 + text.encode(),
-    "with Windows line ends": lambda text: text.replace("\n", "\r\n").encode(),
-    "with blank lines": lambda text: f"\n{text}\n\n".encode(),
-    "with no last line end": lambda text: text.rstrip().encode(),
-}
 
 
 def contents(folder):
@@ -209,11 +203,14 @@ def test_any_character_anywhere_gets_a_reply_that_can_be_sent(say, noise):
         assert json.dumps(say(text, now=WEDNESDAY).to_json(), allow_nan=False)
 
 
-@pytest.mark.parametrize("save", SAVED_BY_EDITORS.values(), ids=SAVED_BY_EDITORS)
-def test_examples_and_settings_as_editors_save_them(kb_path, tmp_path, home, save):
+def test_examples_and_settings_as_editors_save_them(kb_path, tmp_path, home):
+    def save(text):
+        """With a byte-order mark, a blank line, Windows line ends, and none after the last line."""
+        return codecs.BOM_UTF8 + f"\n{text}".rstrip().replace("\n", "\r\n").encode()
+
     home.mkdir()
     (home / "settings.json").write_bytes(save('{\n"units": "imperial"\n}\n'))
     assert "km" not in (said := whichway("ask", "--kb", kb_path, "length of the nile").stdout) and " mi" in said
     (path := tmp_path / "sums.jsonl").write_bytes(save('{"text": "2 plus 2", "values": [{"number": 4}]}\n' * 2))
     done = whichway("eval", path, "--kb", kb_path)
-    assert done.returncode == 0 and "100" in done.stdout, done.stderr
+    assert done.returncode == 0 and "messages 2  accuracy 100.0%" in done.stdout, done.stderr

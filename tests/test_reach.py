@@ -18,8 +18,8 @@ from assistant.learning.examples import read_examples
 from assistant.learning.trials import trials
 from assistant.parser.model import Model
 from assistant.parser.parser import Parser
+from tests.paths import ROOT
 
-ROOT = Path(__file__).parent.parent
 # A rule that only reads messages which should be declined is of no use.
 EXAMPLES = [path for path in sorted((ROOT / "domains" / "examples").glob("*.jsonl")) if path.stem != "out_of_scope"]
 

@@ -6,13 +6,12 @@ import sys
 import zipfile
 from email import message_from_bytes
 from fnmatch import fnmatch
-from pathlib import Path
 
 import pytest
 
 from assistant.encoder.files import NETWORK
+from tests.paths import ROOT
 
-ROOT = Path(__file__).parent.parent
 IDENTIFIERS = {"CC BY 4.0": "CC-BY-4.0", "ODbL 1.0": "ODbL-1.0", "Unicode License v3": "Unicode-3.0"}
 
 

@@ -32,3 +32,8 @@ def whichway(kb_path, monkeypatch, capsys):
 @pytest.fixture
 def chat(assistant):
     return Chat(assistant.conversation(), now=WEDNESDAY)
+
+
+@pytest.fixture
+def context(assistant):
+    return assistant.context(WEDNESDAY)

@@ -149,7 +149,6 @@ def test_settings_may_be_written_in_the_words_that_set_takes(home):
     assert load_settings(home, Settings()) == Settings("imperial", "DMY", 12)
 
 
-@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-def test_a_piped_chat_takes_any_line_endings(kb_path, ending):
-    said = f"2 + 3{ending}capital of peru{ending}".encode()
-    assert capped.whichway("--kb", kb_path, stdin=said).stdout == "2 + 3 = 5\nThe capital of Peru is Lima.\n"
+def test_a_piped_chat_takes_any_line_endings():
+    done = capped.whichway("--domains", "arithmetic", stdin=b"2 + 3\r4 + 5\r\n6 + 7\n")
+    assert done.stdout == "2 + 3 = 5\n4 + 5 = 9\n6 + 7 = 13\n"

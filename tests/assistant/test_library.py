@@ -3,7 +3,6 @@
 import json
 import re
 from contextlib import closing
-from datetime import datetime
 
 import pytest
 
@@ -12,9 +11,8 @@ from assistant import Assistant, Domain, GrammarError, InputError
 from assistant.interfaces.chat.transcript import read_transcript
 from assistant.interfaces.cli import main
 from assistant.learning.review import learned_items
-from tests.markdown import ROOT
-
-NOW = datetime(2027, 3, 10, 10)
+from tests.conftest import WEDNESDAY
+from tests.paths import ROOT
 
 
 @pytest.mark.parametrize(
@@ -33,34 +31,34 @@ def test_a_restored_conversation_goes_on_as_the_original_does(assistant, name):
 
 def test_a_conversation_about_a_database_is_restored_by_another_assistant():
     with closing(Assistant(db="sample")) as one, closing(Assistant(db="sample")) as other:
-        reply = (conversation := one.conversation()).say("show customers where invoice_date = 2024 limit 3", NOW)
+        reply = (conversation := one.conversation()).say("show customers where invoice_date = 2024 limit 3", WEDNESDAY)
         restored = other.restore(conversation.to_json())
-        assert restored.context(NOW).topic == "database"
+        assert restored.context(WEDNESDAY).topic == "database"
         assert restored.explain() == reply.explain()
 
 
 def test_a_choice_keeps_its_numbers_whatever_is_learned_meanwhile(kb_path):
     with closing(Assistant(kb=kb_path, domains=["geography"], learn=True)) as assistant:
         waiting, other = assistant.conversation(), assistant.conversation()
-        options = waiting.say("population of springfield", NOW).question.options
+        options = waiting.say("population of springfield", WEDNESDAY).question.options
         saved = waiting.to_json()
-        other.say("population of springfield", NOW)
-        other.say("3", NOW)
-        assert options[1] in assistant.restore(saved).say("2", NOW).text
+        other.say("population of springfield", WEDNESDAY)
+        other.say("3", WEDNESDAY)
+        assert options[1] in assistant.restore(saved).say("2", WEDNESDAY).text
 
 
 def test_undo_takes_back_lessons_only_from_the_log_that_has_them(kb_path, tmp_path):
     one, other = (Assistant(home=tmp_path / name, kb=kb_path, domains=["geography"], learn=True) for name in "ab")
     with closing(one), closing(other):
-        other.conversation().say('"zorp" means capital', NOW)
-        (conversation := one.conversation()).say('"blick" means population', NOW)
+        other.conversation().say('"zorp" means capital', WEDNESDAY)
+        (conversation := one.conversation()).say('"blick" means population', WEDNESDAY)
         for each in (other, one):
             each.restore(conversation.to_json()).undo()
         assert [len(learned_items(each.memory.log)) for each in (one, other)] == [0, 1]
 
 
 def test_what_cannot_be_restored_is_said(assistant):
-    (conversation := assistant.conversation()).say("capital of peru", NOW)
+    (conversation := assistant.conversation()).say("capital of peru", WEDNESDAY)
     saved = conversation.to_json()
     for given, complaint in [
         ("{", "not a saved conversation"),
@@ -79,8 +77,8 @@ def test_what_cannot_be_restored_is_said(assistant):
 
 def test_a_reply_explains_itself_after_the_conversation_has_moved_on(assistant):
     conversation = assistant.conversation()
-    reply, why = conversation.say("capital of peru", NOW), conversation.explain()
-    conversation.say("6 times 7", NOW)
+    reply, why = conversation.say("capital of peru", WEDNESDAY), conversation.explain()
+    conversation.say("6 times 7", WEDNESDAY)
     assert reply.explain() == why != conversation.explain()
     assert "Derivation" in why and "SELECT" in why
 

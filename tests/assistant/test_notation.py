@@ -6,14 +6,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assistant import NotationError, notation
-from tests.conftest import ROOT, WEDNESDAY
+from tests.conftest import WEDNESDAY
+from tests.paths import EXAMPLES
 
 PIECES = 'join( and( best( count( trip( mode= ) { } [ ] , country borders ~in area 1 "air" true 2027-13-01 "x"@iso:FR'
 
 
 @pytest.mark.parametrize("name", ["arithmetic", "geography", "trips"])
 def test_readings_print_and_read_back(assistant, name):
-    lines = (ROOT / "domains" / "examples" / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
+    lines = (EXAMPLES / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
     readings = []
     for line in lines[:: len(lines) // 40 or 1]:
         conversation = assistant.conversation()

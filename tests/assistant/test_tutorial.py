@@ -10,10 +10,11 @@ from importlib.metadata import EntryPoint
 
 import pytest
 
-from assistant import Assistant, Domain, GrammarError, KnowledgeBaseError, Measure, Rows, rule
+from assistant import Assistant, GrammarError, KnowledgeBaseError, Measure, Rows
 from assistant.installed import GROUP, installed_domains
 from kb.world.store import WORLD
-from tests.markdown import ROOT, blocks
+from tests.markdown import blocks
+from tests.paths import ROOT
 
 FILES = {block.title: block.text for block in blocks(ROOT / "docs" / "domains.md") if block.title}
 
@@ -130,17 +131,3 @@ def test_a_bad_cell_is_named(project, films, kb_path):
 def test_an_unknown_column_of_the_knowledge_base():
     with pytest.raises(KnowledgeBaseError, match="things has no column 'height'"):
         WORLD.check([Measure("height", Rows("things", ("id", "height")))])
-
-
-@pytest.mark.parametrize(
-    ("rules", "complaint"),
-    [
-        ([rule("Root", "$Nothing")], r"makes the category \$Nothing"),
-        ([rule("Root", "$Inner"), rule("Inner", "$Root")], "rules form a cycle"),
-    ],
-)
-def test_a_mistake_in_the_rules_is_reported_with_its_place(kb_path, rules, complaint):
-    domain = Domain()
-    domain.name, domain.rules = "faulty", rules
-    with pytest.raises(GrammarError, match=rf"test_tutorial.py:\d+: .*{complaint}"):
-        Assistant(kb=kb_path, domains=[domain])

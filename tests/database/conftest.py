@@ -4,8 +4,16 @@ from uuid import uuid4
 import pytest
 import sqlalchemy as sa
 
+from assistant import Assistant
 from tests.database.opened import Opened
 from tests.kb.shop import fill
+
+
+@pytest.fixture(scope="module")
+def domain(tmp_path_factory):
+    """That of the sample database."""
+    with closing(Assistant(home=tmp_path_factory.mktemp("shop"), db="sample", encoder=False)) as assistant:
+        yield assistant.domains[0]
 
 
 @pytest.fixture

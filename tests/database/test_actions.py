@@ -1,12 +1,11 @@
 """Whatever the network chooses, the grammar of actions keeps it to selections that run or are refused."""
 
 import random
-from contextlib import closing
 from datetime import date
 
 import pytest
 
-from assistant import Assistant, tokenize
+from assistant import tokenize
 from domains.database.notation import period, read_selection, written
 from domains.database.planner import Planner
 from domains.database.reader import actions as a
@@ -17,12 +16,6 @@ from domains.database.selection import column_of
 
 LITERALS = {"text": ["Germany", "50%'; --"], "number": [2.0, 7.0], "date": [period("2024"), period("2025-03-02")]}
 PLAIN = {a.COLUMN: 25, a.LITERAL: 25, "end": 40, "show": 20, "and": 10, "order": 10, "per": 8, "=": 4, "best": 20}
-
-
-@pytest.fixture(scope="module")
-def domain(tmp_path_factory):
-    with closing(Assistant(home=tmp_path_factory.mktemp("shop"), db="sample", encoder=False)) as assistant:
-        yield assistant.domains[0]
 
 
 def random_actions(schema, chance):

@@ -2,23 +2,13 @@
 
 import subprocess
 import sys
-from contextlib import closing
-from pathlib import Path
 
 import pytest
 
-from assistant import Assistant
 from domains.database.notation import written
+from tests.paths import ROOT
 
 pytest.importorskip("sqlglot")
-
-ROOT = Path(__file__).parents[2]
-
-
-@pytest.fixture(scope="module")
-def domain(tmp_path_factory):
-    with closing(Assistant(home=tmp_path_factory.mktemp("shop"), db="sample", encoder=False)) as assistant:
-        yield assistant.domains[0]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -14,8 +13,8 @@ from kb.errors import KnowledgeBaseError
 from kb.world import schema
 from kb.world.build import assemble, ensure_built, stamp
 from kb.world.build.world import World
+from tests.paths import ROOT
 
-ROOT = Path(__file__).parents[2]
 # Prints "built" for each build. {} is run in the middle of writing.
 OTHER_PROCESS = """
 import os, sys, time

@@ -1,6 +1,4 @@
-import threading
-from contextlib import closing, suppress
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from contextlib import closing
 
 import pytest
 
@@ -11,6 +9,7 @@ from kb.world.imports.air_routes import ImportedRoutes, import_routes
 from kb.world.imports.reported import download, get_routes, snapshot
 from kb.world.imports.reported.importer import ARCHIVES
 from tests.kb.standing_data import AIRPORTS, write_snapshots
+from tests.serving import serving, whole
 
 CODES = set(AIRPORTS.values())
 
@@ -24,29 +23,12 @@ def folder(tmp_path):
 def server(folder, monkeypatch):
     """Serves the archives on loopback. Its `send` may spoil the second."""
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            with suppress(ConnectionError):
-                send = self.server.send if self.path.endswith(ARCHIVES[1]) else whole
-                send(self, (folder / self.path[1:]).read_bytes())
+    def respond(handler):
+        send = handler.server.send if handler.path.endswith(ARCHIVES[1]) else whole
+        send(handler, (folder / handler.path[1:]).read_bytes())
 
-        def log_message(self, *_):
-            pass
-
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with HTTPServer(("127.0.0.1", 0), Handler) as running:
-        running.send, running.url = whole, f"http://127.0.0.1:{running.server_port}"
-        threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
+    with serving(respond, monkeypatch) as running:
         yield running
-        running.shutdown()
-
-
-def whole(handler, content, length=True):
-    handler.send_response(200)
-    if length:
-        handler.send_header("Content-Length", str(len(content) if length is True else length))
-    handler.end_headers()
-    handler.wfile.write(content)
 
 
 def held(home):

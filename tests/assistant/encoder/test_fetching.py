@@ -7,9 +7,8 @@ import os
 import subprocess
 import sys
 import threading
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import pytest
@@ -17,6 +16,7 @@ import pytest
 from assistant import Assistant, EncoderError, fetch_encoder
 from assistant.encoder import files, hub
 from assistant.encoder.files import GRAPH, VOCABULARY
+from tests.serving import serving, whole
 
 CONTENTS = {VOCABULARY: b"words " * 100, GRAPH: b"graph " * 50_000}
 EXPECTED = {name: (len(content), hashlib.sha256(content).hexdigest()) for name, content in CONTENTS.items()}
@@ -31,14 +31,6 @@ files.FILES.update({{name: files.Expected(*each) for name, each in {EXPECTED}.it
 files.NETWORK = pathlib.Path(files.__file__)
 sys.exit(main(sys.argv[1:]))
 """
-
-
-def whole(handler, content, length=True):
-    handler.send_response(200)
-    if length:
-        handler.send_header("Content-Length", str(len(content) if length is True else length))
-    handler.end_headers()
-    handler.wfile.write(content)
 
 
 def stalled(handler, content):
@@ -59,15 +51,10 @@ def redirected(handler, content):
 def server(monkeypatch, tmp_path):
     """Its `send` may spoil the larger file."""
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.server.requests.append((self.path, str(self.headers)))
-            name = self.path.removeprefix(f"/{files.NAME}/resolve/main/").partition("?")[0]
-            with suppress(ConnectionError):
-                (self.server.send if name == GRAPH else whole)(self, CONTENTS[name])
-
-        def log_message(self, *_):
-            pass
+    def respond(handler):
+        handler.server.requests.append((handler.path, str(handler.headers)))
+        name = handler.path.removeprefix(f"/{files.NAME}/resolve/main/").partition("?")[0]
+        (handler.server.send if name == GRAPH else whole)(handler, CONTENTS[name])
 
     for name, expected in EXPECTED.items():
         monkeypatch.setitem(files.FILES, name, files.Expected(*expected))
@@ -76,15 +63,11 @@ def server(monkeypatch, tmp_path):
     for name in (files.VARIABLE, "HF_HUB_DOWNLOAD_TIMEOUT", "HF_HUB_OFFLINE"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
-        running.send, running.requests, running.has_stalled = whole, [], threading.Event()
-        url = f"http://127.0.0.1:{running.server_port}"
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with serving(respond, monkeypatch) as running:
+        running.requests, running.has_stalled, url = [], threading.Event(), running.url
         monkeypatch.setenv("HF_ENDPOINT", url)
         monkeypatch.setattr(hub, "hf_hub_url", partial(hub.hf_hub_url, endpoint=url))  # the client has read its own
-        threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
         yield running
-        running.shutdown()
 
 
 @pytest.fixture

@@ -1,14 +1,14 @@
 from contextlib import closing
-from datetime import datetime
 from types import SimpleNamespace
 
 import pytest
 
 from assistant import Assistant
-from tests.markdown import ROOT, blocks
+from tests.conftest import WEDNESDAY
+from tests.markdown import blocks
+from tests.paths import ROOT
 
 FILES = {block.title: block.text for block in blocks(ROOT / "docs" / "forms.md") if block.title}
-WEDNESDAY = datetime(2027, 3, 10, 10)
 
 
 @pytest.fixture(scope="session")

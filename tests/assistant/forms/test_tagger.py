@@ -1,6 +1,5 @@
 """Forms that are learned from examples."""
 
-import json
 from contextlib import closing
 from itertools import product
 from random import Random
@@ -13,7 +12,7 @@ from assistant.encoder.spans import Numbered, initial_weights, span_chances, spa
 from assistant.interfaces.cli import main
 from assistant.learning.examples import example_of, read_examples
 from assistant.learning.form_examples import Recombiner, Unreachable, form_examples
-from tests.command import evaluate, last_replies, whichway
+from tests.command import evaluate, last_replies, whichway, write_examples
 
 PLANTS = ["roses", "tomatoes", "lemon tree", "lawn", "herb garden", "orchids", "ferns"]
 LENGTHS = ["ten minutes", "5 minutes", "an hour", "30 seconds"]
@@ -32,18 +31,13 @@ def lines(count):
             yield {"text": wording.format(**slots), "form": form, "slots": slots}
 
 
-def written(path, examples):
-    path.write_text("".join(json.dumps(line) + "\n" for line in examples), encoding="utf-8")
-    return path
-
-
 @pytest.fixture(scope="module")
 def garden(tmp_path_factory):
     """Trained without the encoder or a knowledge base."""
     folder = tmp_path_factory.mktemp("garden")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WHICHWAY_HOME", str(folder))
-        examples = written(
+        examples = write_examples(
             folder / "garden.jsonl", [*lines(4), {"text": "water it", "form": "Water", "slots": {"plant": "fig"}}]
         )
         told = whichway("train", "--domains", "", "--output", folder / "garden.json", examples)
@@ -76,7 +70,7 @@ def test_a_denial_is_confirmed_and_a_correction_keeps_to_its_form(garden, talk):
 )
 def test_values_that_would_be_lost_are_refused(tmp_path, label, complaint):
     with pytest.raises(InputError, match=f"line 1: .*{complaint}"):
-        read_examples(written(tmp_path / "a.jsonl", [{"text": "water the fig"} | label]))
+        read_examples(write_examples(tmp_path / "a.jsonl", [{"text": "water the fig"} | label]))
 
 
 def test_eval_reads_the_same_lines(garden):
@@ -98,7 +92,9 @@ def test_a_declared_form_keeps_its_types_and_gains_the_wording(garden, talk):
 
 def test_with_the_encoder(encoder, tmp_path, monkeypatch, talk):
     monkeypatch.setenv("WHICHWAY_ENCODER", str(encoder))
-    whichway("train", "--domains", "", "--output", tmp_path / "m.json", written(tmp_path / "few.jsonl", lines(2)))
+    whichway(
+        "train", "--domains", "", "--output", tmp_path / "m.json", write_examples(tmp_path / "few.jsonl", lines(2))
+    )
     with closing(Assistant(domains=[], model=Model.load(tmp_path / "m.json"), encoder=encoder)) as assistant:
         reply = talk(assistant.conversation(never_ask=True), "is the cactus dry")
         assert reply.fields["form"] == {"name": "Moisture", "slots": {"plant": "cactus"}}
@@ -116,7 +112,7 @@ def test_with_the_encoder(encoder, tmp_path, monkeypatch, talk):
     ],
 )
 def test_a_bad_example_is_refused_by_its_line(tmp_path, capsys, line, complaint):
-    path = written(tmp_path / "bad.jsonl", [{"text": "water the roses", "form": "Water"} | line])
+    path = write_examples(tmp_path / "bad.jsonl", [{"text": "water the roses", "form": "Water"} | line])
     assert main(["train", "--domains", "arithmetic", "--output", str(tmp_path / "m.json"), str(path)]) == 2
     assert complaint in capsys.readouterr().err and not (tmp_path / "m.json").exists()
 

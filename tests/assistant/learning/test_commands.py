@@ -9,7 +9,9 @@ import pytest
 from assistant.interfaces.chat.chat import Chat
 from assistant.learning import LOG_FILE
 from assistant.parser.model import Model
-from tests.markdown import ROOT, blocks
+from tests.command import write_examples
+from tests.markdown import blocks
+from tests.paths import ROOT
 
 TEACHING = b"which states abut Texas\nI mean which states border Texas\nyes\n"
 OWN = [{"text": "population of Ohio", "meaning": 'value(population, "Ohio"@iso:US-OH)'}]
@@ -21,11 +23,7 @@ GROBNIK = [
 
 @pytest.fixture
 def examples(tmp_path):
-    def write(lines, name="examples.jsonl"):
-        (tmp_path / name).write_text("".join(f"{json.dumps(line)}\n" for line in lines))
-        return tmp_path / name
-
-    return write
+    return lambda lines, name="examples.jsonl": write_examples(tmp_path / name, lines)
 
 
 @pytest.fixture(autouse=True)

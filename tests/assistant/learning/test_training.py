@@ -17,7 +17,9 @@ from assistant.learning.trials import LUCKY_WEIGHT, Trial, trials
 from assistant.parser.model import NAMESAKE_GAP, Model
 from assistant.parser.rules import rule
 from tests.assistant.parser.toys import in_scope, toy_parser
-from tests.markdown import ROOT, blocks
+from tests.command import write_examples
+from tests.markdown import blocks
+from tests.paths import EXAMPLES, ROOT
 
 SEEN = [(one, other) for one in range(3, 9) for other in range(3, 9)]
 UNSEEN = [(11, 40), (25, 13), (70, 19)]
@@ -41,11 +43,6 @@ def lines(pairs, label):
     return [{"text": f"double {one} plus {other}"} | label(one, other) for one, other in pairs]
 
 
-def write(path, examples):
-    path.write_text("".join(f"{json.dumps(line)}\n" for line in examples))
-    return path
-
-
 @pytest.fixture(autouse=True)
 def one_worker(monkeypatch):
     monkeypatch.setattr("os.cpu_count", lambda: 1)
@@ -67,8 +64,8 @@ def test_training_improves_on_the_priors_for_unseen_messages(untrained, kb_path,
 
 def test_the_seed_alone_decides_the_weights(kb_path, tmp_path):
     """Each run is a process of its own, since the order of a set changes from one to the next."""
-    own = [path.read_text("utf-8").splitlines()[:4] for path in sorted((ROOT / "domains/examples").glob("*.jsonl"))]
-    path = write(tmp_path / "mixed.jsonl", [json.loads(line) for some in own for line in some])
+    own = [path.read_text("utf-8").splitlines()[:4] for path in sorted(EXAMPLES.glob("*.jsonl"))]
+    path = write_examples(tmp_path / "mixed.jsonl", [json.loads(line) for some in own for line in some])
 
     def weights(seed, hashing):
         command = ["train", "--kb", kb_path, "--seed", seed, "--output", tmp_path / "weights.json", path]
@@ -80,7 +77,7 @@ def test_the_seed_alone_decides_the_weights(kb_path, tmp_path):
 
 
 def test_train_and_eval_at_the_command_line(whichway, tmp_path, kb_path):
-    seen, unseen = (write(tmp_path / f"{len(pairs)}.jsonl", lines(pairs, answer)) for pairs in (SEEN, UNSEEN))
+    seen, unseen = (write_examples(tmp_path / f"{len(pairs)}.jsonl", lines(pairs, answer)) for pairs in (SEEN, UNSEEN))
     before = whichway("eval", "--untrained", "--show", 1, unseen).out
     assert "read as: 2 * 11 + 40\n    right:   2 * (11 + 40)" in before and before.count("read as") == 1
     assert "messages 3  accuracy 0.0%  oracle 100.0%" in before
@@ -101,8 +98,8 @@ def test_train_and_eval_at_the_command_line(whichway, tmp_path, kb_path):
 )
 def test_a_mistaken_command_says_why_and_keeps_the_old_weights(whichway, tmp_path, monkeypatch, arguments, complaint):
     monkeypatch.chdir(tmp_path)
-    write(tmp_path / "good.jsonl", lines(UNSEEN, answer))
-    write(tmp_path / "bad.jsonl", [{"text": "no label"}])
+    write_examples(tmp_path / "good.jsonl", lines(UNSEEN, answer))
+    write_examples(tmp_path / "bad.jsonl", [{"text": "no label"}])
     (tmp_path / "new.json").write_text("old")
     status, _, error = whichway(*arguments.split())
     assert status == 2 and complaint in error
