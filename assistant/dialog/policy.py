@@ -143,10 +143,8 @@ class Policy(NamedTuple):
         match command:
             case Command.YES if topic:
                 return [e.Said(replies.ONLY_A_PLAIN_YES, "clarify")]
-            case Command.YES if state.topics and not (
-                state.is_waiting or state.offer
-            ):  # a second yes, or one after a no
-                latest = state.topics[0]
+            case Command.YES if state.topics and not (state.is_waiting or state.offer):
+                latest = state.topics[0]  # it is a second yes, or one after a no
                 return (
                     [self._again(latest, latest.meaning)]
                     if isinstance(latest.domain, Form) and latest.domain.acts

@@ -52,10 +52,8 @@ class Saver:
 
     def state(self, state: State, *, is_present: bool) -> SavedState:
         """An earlier state keeps no message but one that is in doubt."""
-        last_run, reply = (
-            state.last_run,
-            None if state.offer else state.reply,
-        )  # an offer is not saved, so nor is its question
+        last_run = state.last_run
+        reply = None if state.offer else state.reply  # an offer is not saved, so nor is its question
         saved = SavedState(
             state.settings,
             list(map(self.topics, state.topics)),

@@ -62,9 +62,8 @@ class Hints(NamedTuple):
 NO_HINTS = Hints()
 QUICK = Search(Beam(8, 6.0), readings=12, margin=5.0)
 WITH_THE_READER = Search(Beam(10, 10.0), readings=14, margin=11.0)  # wider, since its readings are ranked again
-THOROUGH = Search(
-    Beam(14, 10.0), readings=24, margin=14.0, always_lenient=True, least_chance=0.0005
-)  # for training and for corrections
+# For training and for corrections.
+THOROUGH = Search(Beam(14, 10.0), readings=24, margin=14.0, always_lenient=True, least_chance=0.0005)
 GUESSING = THOROUGH._replace(time=0.05)  # a guess at a word that takes long to run is seldom the right one
 
 

@@ -29,7 +29,8 @@ class Answerer(NamedTuple):
             result = self.runner.result(selection, MAX_ROWS)
         except QueryTooLarge:
             return Answer(_TOO_MUCH, act="decline", fields={"sql": self.runner.sql(selection)})
-        sql, said = self.runner.sql(selection), self.words.selection(selection)  # as the run has found the data to be
+        # Only now, since running it may have changed what is known of its columns.
+        sql, said = self.runner.sql(selection), self.words.selection(selection)
         exports = {".csv": _Export(self._as_csv, selection), ".json": _Export(self._as_json, selection)}
         given: dict[str, Any] = {"fields": {"table": self._table(selection, result), "sql": sql}, "exports": exports}
         if not result.rows or (len(result.rows) == 1 and all(cell is None for cell in result.rows[0][: result.asked])):

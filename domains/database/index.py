@@ -12,7 +12,7 @@ MAX_WORDS = 8  # of one that is found by a part of it
 MAX_PARTIAL = 3  # values of one column that a part of a name may stand for
 MAX_NEAR = 3
 
-WHOLE = 0  # as an entry's rivals
+WHOLE = 0  # stands for the number of rivals in the entry of a whole text
 
 # A turn makes hundreds of look-ups, which SQLAlchemy would make three times slower.
 _TABLE = """CREATE TABLE entries (

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
-from assistant import Answer, Token, listing, sentence, walk, words
+from assistant import Answer, Token, counted, listing, sentence, walk, words
 from assistant import Table as Grid
 from domains.database import selection as s
 from domains.database.cells import formatter, is_an_amount
@@ -56,7 +56,7 @@ class Overview(NamedTuple):
         for table, run in chain(self._tables_in(said), [(None, range(0))]):
             rest = [word for at, word in enumerate(said) if at not in run]
             is_all = all(not _LITTLE.isdisjoint((word, singular(word))) for word in rest)
-            # A restaurant has tables, and a farm fields.
+            # "Tables" or "fields" may be the data's own words, as in a restaurant's or a farm's.
             telling = " ".join(word for word in rest if word in ("describe", "data") or not self._is_named(word))
             if is_all and "all columns" not in telling and (_OF_A_TABLE if table else _OF_THE_DATABASE).search(telling):
                 return self._table(table) if table else self._database()
@@ -131,17 +131,12 @@ class Overview(NamedTuple):
             (self.words.nouns.many[it], self._count(it, deadline), self._columns(it))
             for it in self.source.schema.tables
         ]
-        opening, more = (
-            f"{self.source.title} has {count:,} table{'s' * (count != 1)}",
-            self._to_try(None, MAX_SUGGESTIONS),
-        )
+        opening, more = f"{self.source.title} has {counted(count, 'table')}", self._to_try(None, MAX_SUGGESTIONS)
         more += "".join(f' "describe {self.words.nouns.many[it]}" tells more of one.' for it in self._by_weight()[:1])
         more = " ".join((*self.notes(), more))
         listed = "; ".join(f"{name} ({columns})" for name, _, columns in rows)
         grid = Grid(("table", "rows", "columns"), rows)
-        return Answer(
-            f"{opening}: {listed}. {more}", act="acknowledge", headline=f"{opening}:", table=grid, footnote=more
-        )
+        return _description(opening, listed, grid, more)
 
     def _table(self, table: Table) -> Answer:
         deadline, nouns = self.runner.clock() + SECONDS, self.words.nouns
@@ -156,9 +151,7 @@ class Overview(NamedTuple):
         more = f"It is referred to by {_some(list(children))}. " * bool(children)
         more += self._to_try(table, MAX_SUGGESTIONS)
         listed, grid = "; ".join(f"{name} ({held})" for name, held in rows), Grid(("column", "holds"), rows)
-        return Answer(
-            f"{opening}: {listed}. {more}", act="acknowledge", headline=f"{opening}:", table=grid, footnote=more
-        )
+        return _description(opening, listed, grid, more)
 
     def _holds(self, column: Column, deadline: float) -> str:
         if column.link:
@@ -217,3 +210,8 @@ class Overview(NamedTuple):
 def _some(names: list[str]) -> str:
     more = [f"{len(names) - MAX_NAMED} more"] if len(names) > MAX_NAMED + 1 else names[MAX_NAMED:]
     return listing([*names[:MAX_NAMED], *more]) if names else ""
+
+
+def _description(opening: str, listed: str, grid: Grid, more: str) -> Answer:
+    """`listed` says in words what the grid shows on a screen."""
+    return Answer(f"{opening}: {listed}. {more}", act="acknowledge", headline=f"{opening}:", table=grid, footnote=more)

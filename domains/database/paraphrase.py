@@ -78,7 +78,7 @@ class Paraphraser:
         return f"the {self.overall(selection.overall)} of {text}" if selection.overall else text
 
     def _leaves_out_zeros(self, selection: s.Selection) -> bool:
-        """Where it shows other tables than the one that it counts, and no test of its own says so."""
+        """Whether groups with nothing to count drop out unsaid: it counts a table that it neither shows nor tests."""
         plain = (each for each in (*selection.columns, *selection.groups) if not s.is_aggregated(each))
         counted = {each.table for each in figures_of(selection) if isinstance(each, s.Counted)}
         said = {table for each in plain for table in s.tables_of(each)} | {test.subject for test in selection.tests}
@@ -144,7 +144,7 @@ class Paraphraser:
         return f"the {self.terms(nodes, subject)}{'' if is_named or not subject else f' of {self.nouns.many[subject]}'}"
 
     def _total_in(self, nodes: Sequence[Any], subject: Table) -> str:
-        """A column that is itself called "total" leaves the plain phrase to its sum."""
+        """For a column named "total": "the total of invoices" is its sum, and "the total of each invoice" its cells."""
         column = nodes[0].of if isinstance(nodes[0], s.Aggregated) and nodes[0].aggregate == "sum" else nodes[0]
         if nodes[1:] or not (
             isinstance(column, Column) and column.table is subject and self.nouns.own[column] == "total"
@@ -207,7 +207,7 @@ class Paraphraser:
         return f"{f'only the {limit} ' * bool(limit)}with the {', then '.join(ways)}"
 
     def route(self, selection: s.Selection) -> str:
-        """The joins for which there is another way that is no longer."""
+        """Names the joins that it takes where another way would be as short."""
         chosen: list[Link] = []
         with suppress(Unanswerable):
             links = self._planner.main_tree(selection).links

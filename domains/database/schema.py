@@ -88,7 +88,7 @@ class Schema:
         self.hold(tables)
 
     def hold(self, tables: Sequence[Table], links: Sequence[Link] = ()) -> None:
-        """A column speaks for one link at most, so composite keys may need to be listed."""
+        """A column holds one link at most, so `links` gives any others, such as composite keys."""
         self.tables = list(tables)
         self.columns = [column for table in tables for column in table.columns]
         self.links = [column.link for column in self.columns if column.link]

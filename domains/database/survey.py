@@ -135,7 +135,7 @@ class Survey:
         self._list(place, texts)
 
     def settle(self, references: list[Reference]) -> None:
-        """Withdraws the guesses at uniqueness that will never be tested."""
+        """Takes the foreign keys. A large table's other columns no longer count as unique, as no check will test it."""
         self.findings.references = references
         parents = {(each.parent, each.referred[0]) for each in references}
         for place in self.places:

@@ -54,7 +54,7 @@ class Watched(Database):
             self._confirm((table, column), until)
             if now.contents.doubt:
                 raise KnowledgeBaseError(now.contents.doubt)
-            # One that needed no converting may be there to be shown.
+            # A measure that needed no converting may be on show, so a converted one cannot stand in for it.
             if now.measure.type == measure.type and measure.converted >= now.measure.converted:
                 return now.measure
         raise _changed(f"The column {column} of {table} does not hold what it seemed to")
@@ -102,7 +102,7 @@ class _Guarded(Opened):
     def _translated(
         self, build: Callable[[Any], Select], until: float | None
     ) -> tuple[Translator, Select, float | None]:
-        """Translating makes the checks, whose time is given back. They may change the keys that it went by."""
+        """Translating checks the columns, which extends the deadline. If that changes a finding, it is done again."""
         started, watched = self.store.clock(), self._watched
         watched.notice_changes()
         before, translator = watched.declared_from, _Translator(watched, self.store.dialect.name, until)

@@ -122,10 +122,8 @@ def _filled(request: Request, message: Message, context: Context, old: Trip | No
         roles_guessed=start.roles_guessed if old else request.roles_guessed,
     )
     if old and (insisted := {end for end in ENDS if context.asked == end and said.get(end, "") == getattr(old, end)}):
-        start, does_more = (
-            replace(start, skipped=start.skipped | insisted),
-            True,
-        )  # a vague end, given again, is accepted
+        # A vague end, such as a continent, is accepted once it is given again.
+        start, does_more = replace(start, skipped=start.skipped | insisted), True
         notes.append((TELLTALE, 2))
     today = context.now.date()
     trips = timed(

@@ -155,9 +155,8 @@ class ForeignFile(SQLiteStore):
             with super()._cursor(sql, values, until) as rows:
                 yield rows
         except QueryTooLarge as error:
-            if (
-                str(error) == "interrupted" and self.clock() <= until
-            ):  # SQLite swallows what its progress handler raises
+            # SQLite swallows what its progress handler raises.
+            if str(error) == "interrupted" and self.clock() <= until:
                 raise KeyboardInterrupt from None
             raise
 

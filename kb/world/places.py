@@ -131,17 +131,21 @@ def _main_major_town() -> Select[Any]:
     return _best_town(select(tags.c.thing).where(tags.c.tag == "major")).where(is_in(parameter("area")))
 
 
+def _linked_to_the_area(relation: str) -> Select[Any]:
+    return select(links.c.subject).where(links.c.relation == relation, links.c.object == parameter("area"))
+
+
 def _main_town() -> Select[Any]:
-    return _best_town(select(links.c.subject).where(links.c.relation == "in", links.c.object == parameter("area")))
+    return _best_town(_linked_to_the_area("in"))
 
 
 def _capital() -> Select[Any]:
-    seats = select(links.c.subject).where(links.c.relation == "capital", links.c.object == parameter("area"))
+    seats = _linked_to_the_area("capital")
     return select(things).where(things.c.id.in_(seats)).order_by(things.c.fame.desc()).limit(1)
 
 
 def _largest_town() -> Select[Any]:
-    inside = select(links.c.subject).where(links.c.relation == "in", links.c.object == parameter("area"))
+    inside = _linked_to_the_area("in")
     people = select(measures.c.value).where(measures.c.measure == "population", measures.c.thing == things.c.id)
     return _best_town(inside).order_by(None).order_by(people.scalar_subquery().desc())
 

@@ -45,9 +45,8 @@ SIZE, HEIGHT = (
     for name in ("size", "height")
 )
 LATITUDE = Measure("latitude", Rows("things", ("id", "lat")))
-MOTTO = Measure(
-    "motto", Rows("texts", ("thing", "value"), {"attribute": "motto"}), type="text"
-)  # a thing may have several
+# A thing may have several.
+MOTTO = Measure("motto", Rows("texts", ("thing", "value"), {"attribute": "motto"}), type="text")
 POSITION = Position("position", Rows("things", ("id", "lat", "lon")), "km")
 IN = Relation("in", [_linked("in")], [(["town", "river"], ["land"])], crowded=True)
 BORDERS = Relation("borders", [_linked("borders")], [(["land"], ["land"])], symmetric=True)

@@ -134,7 +134,7 @@ class Features:
         return {f"a {kind} that nothing names": kinds.count(kind) for kind in kinds}
 
     def _not_stored(self, selection: s.Selection, hypothesis: Hypothesis) -> dict[str, int]:
-        """Where no customer is in Italy, the answer is "none", however like Italy is to Spain."""
+        """Features of a name that no row holds. It should give "none", and not be taken for a similar one."""
         tests = (it for it in walk(selection) if isinstance(it, s.Test) and it.operator in ("=", "!="))
         texts = {text for test in tests if isinstance(text := test.values[0], str)}
         absent = {text for text in texts if all(hit.how != "exact" for hit in self._mentions.values.find(text))}

@@ -16,9 +16,8 @@ MAX_COLUMNS = 60  # of one table, if the schema is larger than that
 
 # The kinds of link.
 WHOLE, LONGEST, OWN = range(3)  # the words are a whole name; no longer one holds them; a name without its table's
-WORD, SHARE, HEAD, ALIKE, TABLE = range(
-    3, 8
-)  # a word of the name; how much of it is said; its last; near it; its table's
+WORD, SHARE, HEAD = range(3, 6)  # a word of the name; how much of the name is said; its last word
+ALIKE, TABLE = range(6, 8)  # a word that is spelt like one of its words; a word of its table's name
 VALUE, LOOSE_VALUE, FITS = range(8, 11)  # a stored value; something like one; a figure in the column's range
 NEAR_WORD, NEAR_NAME, NEAR_VALUE = range(11, 14)  # cosines, by the encoder
 LINKS = 14

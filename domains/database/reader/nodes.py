@@ -96,7 +96,7 @@ class Nodes:
         return found.astype(np.int8)
 
     def _category_directions(self, column: Column) -> Any:
-        """Of its few values, or of some examples. This is when its traits are completed, since encoding takes time."""
+        """The vectors of its categories or examples. Encoding is slow, so its traits are completed only now."""
         texts = column.contents.categories or column.contents.examples
         spelt = [SEXES.get(text.lower(), text) for text in texts] if holds_sexes(column) else texts
         found = directions(np.array([self._vector(words_of(text)[:NAME_WORDS])[LAST] for text in spelt]))

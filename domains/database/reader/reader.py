@@ -23,7 +23,7 @@ from domains.database.running import Runner
 from domains.database.source import Source
 
 REROUTED = 2  # of the likeliest selections
-LESS_LIKELY = -1.0  # that groups with nothing to count are left out. Labels made from joins cannot teach this
+LESS_LIKELY = -1.0  # for leaving out groups with nothing to count. It is not fitted, since labels always join so
 
 
 class Parse(NamedTuple):

@@ -17,7 +17,7 @@ from domains.database.reader.weights import SHIPPED
 from domains.database.schema import Column, Table
 
 ENCODER, DECODER = "encoder.onnx", "decoder.onnx"
-MEMORY = ("nodes", "keys", "mask", "alignment", "explains", "ties", "repeats", "needed")  # what the one gives the other
+MEMORY = ("nodes", "keys", "mask", "alignment", "explains", "ties", "repeats", "needed")  # from encoder to decoder
 STATES = 4  # of the decoder's two LSTMs
 MAX_ACTIONS = 60
 BEAM, KEPT = 12, 16  # hypotheses: unfinished, and whole

@@ -14,8 +14,8 @@ NETWORK, DECLINED, CONFIDENCE = "the network's score", "declined", "confidence: 
 SUREST = 0.9995
 
 NOT_STORED, TAKEN_FOR_ANOTHER = "a name that is not stored", "a name taken for another"
-# Corpora leave out the questions whose answer is "none", and would teach that Italy means Spain where nobody is in
-# Italy. So these are not fitted. The first makes up for the cost of an empty answer.
+# Corpora leave out the questions whose answer is "none", and would teach that a name which no row holds means some
+# stored one. So these are not fitted. The first makes up for the cost of an empty answer.
 _FIXED = {NOT_STORED: 1.5, TAKEN_FOR_ANOTHER: -3.0}
 _IN_WORDS = {
     "a column that nothing names": "uses a column that the message does not name",

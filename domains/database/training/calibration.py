@@ -38,9 +38,8 @@ def cases_of(database: Opened, search: Search, encode: Encode) -> Iterator[Case]
             found = summed((*notes, *(outcome.features if outcome else ()))).items()
             features = {name: amount for name, amount in found if not name.startswith(HABIT)}  # only a user teaches one
             is_right = (outcome and outcome.key) == (wanted and wanted.key)
-            if (
-                is_right and selection and label and wanted and wanted.features
-            ):  # an empty answer is right by chance too often
+            # An empty answer is too often right by chance.
+            if is_right and selection and label and wanted and wanted.features:
                 is_right = {*selection.columns, *selection.tests} == {*label.columns, *label.tests}
             case.append(Candidate(features, outcome and outcome.key, is_right))
         yield from [case] * bool(case)

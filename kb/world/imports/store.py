@@ -131,7 +131,7 @@ def stored_rows(home: Path, about: Import, statement: Executable) -> set[tuple[A
 
 
 def check_successor(new: Import, earlier: Import, before: Set[object], now: Set[object]) -> None:
-    """Only an import's later self replaces it unasked: it keeps most of it, or comes from the same path with some."""
+    """Refuses to replace an import with one that keeps too little of it. From the same path, any overlap will do."""
     kept = len(before & now)
     if kept < len(before) * _KEPT_BY_A_SUCCESSOR and not (kept and new.source_digest == earlier.source_digest):
         what = f"the timetable of {earlier.agencies[0]}" if earlier.agencies else "other routes"

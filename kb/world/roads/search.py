@@ -72,9 +72,7 @@ class _Climb:
                 before = known.get(arc[0], inf)
                 if seconds + arc[1] < before:
                     better.append(arc)
-                elif (
-                    before + arc[1] < seconds
-                ):  # it is quicker to come down to this node, so no such way climbs past it
+                elif before + arc[1] < seconds:  # coming down to this node is quicker, so no way climbs past it
                     break
             else:
                 yield seconds, node

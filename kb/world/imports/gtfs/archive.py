@@ -97,7 +97,7 @@ class Archive:
         self._progress(table, _SHARE_OF_WORK * (self._bytes_read + position) / (self._bytes or 1))
 
     def _encoding_of(self, member: zipfile.ZipInfo) -> str:
-        """Feeds that break the rule do so file by file, so the user's encoding is for the files that need it."""
+        """The user's encoding applies only to a file that is not UTF-8, since feeds mix encodings."""
         if self._encoding:
             with self._zip.open(member) as stream:
                 try:

@@ -89,7 +89,7 @@ class Blocks:
         ]
 
     def _helps(self, chain: Chain, after: Ends) -> bool:
-        """Going back along the same route does not, nor does a third turn of a loop."""
+        """Whether staying aboard leads anywhere new. Going back the same way does not, nor a third turn of a loop."""
         last, _ = chain.trips[-1]
         if self._is_near(last.first_stop, last.last_stop):
             return len(chain.trips) == 1 or after.vehicle.route != last.vehicle.route
