@@ -8,7 +8,7 @@ from typing import Any
 
 from assistant import MONTHS, WEEKDAYS, format_number, words
 from domains.database import selection as s
-from domains.database.keys import stems
+from domains.database.row_labels import stems
 from domains.database.schema import Column
 
 EXACT = 1e13  # below this, a float holds a decimal's cents

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from domains.database.keys import stems
+from domains.database.row_labels import stems
 from domains.database.schema import Column, Table
 from domains.database.survey import Reference, Survey, place_of
 from kb.query.reflection import Schema as Declared

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from assistant import FUNCTION_WORDS, NotationError, walk
 from domains.database import selection as s
-from domains.database.keys import stems
 from domains.database.naming import singular
 from domains.database.notation import read_selection, written
 from domains.database.paraphrase import subject_of
+from domains.database.row_labels import stems
 from domains.database.schema import Column, Schema, Table
 from domains.database.variants import plain
 

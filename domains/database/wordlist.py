@@ -8,9 +8,9 @@ from rapidfuzz.distance import OSA
 
 from assistant import FUNCTION_WORDS, MONTHS, WEEKDAYS, Token, common_words, words
 from domains.database import selection as s
-from domains.database.keys import stems
 from domains.database.naming import singular
 from domains.database.nouns import Nouns
+from domains.database.row_labels import stems
 from domains.database.running import Runner
 from domains.database.schema import Column, Schema, Table
 from domains.database.values import Values

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from assistant import Encode, Token, common_words
-from domains.database.keys import stems
 from domains.database.naming import words_of
 from domains.database.reader.periods import YEARS
+from domains.database.row_labels import stems
 from domains.database.schema import Column, Schema, Table
 
 Node = Table | Column

@@ -2,8 +2,8 @@
 
 from assistant import walk, words
 from domains.database import selection as s
-from domains.database.keys import stems
 from domains.database.planner import Planner
+from domains.database.row_labels import stems
 from domains.database.schema import Column
 from domains.database.variants import plain
 

@@ -6,11 +6,11 @@ from random import Random
 
 from assistant import substitute, tokenize, walk
 from domains.database import selection as s
-from domains.database.keys import stems
 from domains.database.naming import singular
 from domains.database.reader.actions import actions_of
 from domains.database.reader.nodes import Node, table_of
 from domains.database.reader.view import nodes_in
+from domains.database.row_labels import stems
 from domains.database.schema import Column
 from domains.database.source import Source
 from domains.database.training.labels import Labelled

@@ -1,4 +1,4 @@
-"""Each table's label."""
+"""The columns that name a table's rows."""
 
 from domains.database.naming import singular
 from domains.database.schema import Column, Table
