@@ -11,6 +11,7 @@ from domains.travel.phrases.known_stops import afterthoughts, known_stops
 from domains.travel.phrases.party import PARTY
 from domains.travel.phrases.people import PEOPLE
 from domains.travel.phrases.places import PLACES, user_places
+from domains.travel.phrases.prices import PRICES
 from domains.travel.phrases.questions import ASKING
 from domains.travel.phrases.refusals import REFUSALS, objections
 from domains.travel.phrases.second_thoughts import SECOND_THOUGHTS
@@ -21,7 +22,7 @@ from domains.travel.saved import trip_names
 from domains.travel.stations import STATIONS
 
 RULES = [*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY, *PEOPLE, *REFUSALS, *SECOND_THOUGHTS, *STOPS, *EDITING, *ASKING]
-RULES += forms.FORMS
+RULES += [*PRICES, *forms.FORMS]
 
 ANNOTATORS = [
     Annotator(("OwnPlace", "Label"), user_places),

@@ -1,7 +1,7 @@
-"""Who travels, and what they will pay."""
+"""Who travels."""
 
 from assistant import Fill, Noted, fill, rule
-from domains.travel.phrases.common import COMPANION, filling, plainly
+from domains.travel.phrases.common import COMPANION, plainly
 from domains.travel.request import Companions
 
 MAX_PASSENGERS = 99
@@ -16,7 +16,6 @@ COMPANIONS = (
     "|parents|boy*|girl*|grandkids|cousin*|sister*|brother*)"
 )
 AGE = "(year*|yr*|month*) old"
-DOLLARS = "(dollar*|usd|bucks|euro*|pound*|$)"
 
 
 def _people(count: float) -> Fill | None:
@@ -106,25 +105,4 @@ PARTY = [
         name="joins",
     ),
     rule("Phrase", "$Number", _people, name="passengers", unlikely=True),
-    rule("Money", f"($|€|£) $Number [{DOLLARS}] | $Number {DOLLARS}"),
-    rule(
-        "Limit",
-        "under|below|(less|cheaper) than|(no|not) more than|up to|at most|max|maximum [of]"
-        "|budget [of|is] [about|around]|not (spend|go|pay) (more than|over|above)",
-    ),
-    rule("Phrase", "$Limit ($Money|$Number)", lambda _, price: fill(max_price=price), name="under"),
-    rule(
-        "Phrase",
-        "($Money|$Number) (or (less|under|below)|max|tops|budget|total|to spend|at [the] most)",
-        filling("max_price"),
-        name="or less",
-    ),
-    rule("Phrase", "$Money", filling("max_price"), name="money"),
-    rule(
-        "Phrase",
-        "$Number",
-        lambda price: fill(max_price=price) if price > MAX_PASSENGERS else None,
-        name="max_price",
-        unlikely=True,
-    ),
 ]
