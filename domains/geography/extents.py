@@ -1,6 +1,7 @@
 """Where a place lies, when a river, a sea or a country is not to be taken for a point."""
 
 from collections.abc import Sequence
+from math import inf
 from typing import TYPE_CHECKING
 
 from assistant import And, Context, Join, Value, either
@@ -47,8 +48,11 @@ def is_placed(place: Place, context: Context) -> bool:
     return _is_a_point(place, context) or outline(place, context) is not None
 
 
-def km_from(centre: Place, places: Sequence[Place], context: Context) -> list[float | None]:
-    """Between nearest points, and nothing for what touches it or lies in it. None where that is not known."""
+def km_from(centre: Place, places: Sequence[Place], context: Context, reach: float = inf) -> list[float | None]:
+    """Between nearest points, and nothing for what touches it or lies in it. None where that is not known.
+
+    A figure above `reach` may be too low.
+    """
     shape = outline(centre, context)
     if shape is None and not _is_a_point(centre, context):
         return [None] * len(places)
@@ -56,7 +60,7 @@ def km_from(centre: Place, places: Sequence[Place], context: Context) -> list[fl
     points = []
     for place in places:
         if other := outline(place, context):
-            km[place] = shape.km_to(other) if shape else other.km_to_points([(centre.lat or 0, centre.lon or 0)])[0]
+            km[place] = other.km_from(shape or (centre.lat or 0, centre.lon or 0), reach)
         elif _is_a_point(place, context):
             points.append(place)
     if shape and points:

@@ -46,6 +46,7 @@ FIGURES = [
 ]
 
 _COMPARISONS = {"<": lt, "<=": le, "=": eq, ">=": ge, ">": gt}
+_OPENINGS = ("Lake ", "Mount ", "The ")  # a name also starts after these
 _VERBS = words("start starts starting begin begins beginning end ends ending finish finishes finishing")
 
 
@@ -62,11 +63,11 @@ def passes(test: Compare, name: str) -> bool:
     affix = str(test.bound).lower().removeprefix("-")
     if test.key is END:
         return _letters(name).endswith(affix)
-    return any(_letters(name.removeprefix(word)).startswith(affix) for word in ("Lake ", "Mount ", "The "))
+    return _letters(name).startswith(affix) or (name.startswith(_OPENINGS) and passes(test, name.partition(" ")[2]))
 
 
 def _letters(name: str) -> str:
-    return "".join(filter(str.isalpha, fold(name))) or " "
+    return folded if (folded := fold(name)).isalpha() else "".join(filter(str.isalpha, folded)) or " "
 
 
 def _affixes(tokens: Sequence[Token], context: Context) -> Iterator[Span]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from heapq import nlargest, nsmallest
 from itertools import pairwise
+from math import inf
 from operator import ge, le
 from typing import TYPE_CHECKING, Any
 
@@ -44,7 +45,7 @@ from assistant import (
 from domains.geography import facts as f
 from domains.geography import spelling
 from domains.geography.extents import is_extended, km_from, outline
-from kb.world.globe import Place, places_among
+from kb.world.globe import DIAGONAL_KM, Place, places_among
 from kb.world.places import degrees_spanned, positions_in
 
 if TYPE_CHECKING:
@@ -135,7 +136,7 @@ class Survey:
             if not isinstance(limit, int | float):
                 return _NOTHING
             places = self._places(self._around(key, scope, limit) if test.operator.startswith("<") else scope)
-            figures = zip(places, self._figures(key, places), strict=True)
+            figures = zip(places, self._figures(key, places, limit), strict=True)
             return _listed([it for it, km in figures if km is not None and _TESTS[test.operator](km, float(limit))])
         if key in _AXES and isinstance(bound, Value) and len(marks := self._places(self._plain(bound.members))) == 1:
             return self._beyond(test, marks[0], scope)
@@ -179,7 +180,7 @@ class Survey:
             for km in (*(SEARCH_RADII_KM if isinstance(key, Distance) and not best.highest else ()), None):
                 near = self._around(key, members, km) if km and isinstance(key, Distance) else None
                 places = self._places(near or self._shortlist(best, members, wanted))
-                rows = [Row(*pair) for pair in zip(places, self._figures(key, places), strict=True)]
+                rows = [Row(*pair) for pair in zip(places, self._figures(key, places, km or inf), strict=True)]
                 rows = [row for row in rows if row.figure is not None and (km is None or row.figure <= km)]
                 if len(rows) >= wanted:
                     break
@@ -200,8 +201,8 @@ class Survey:
             found, slack = self._sketches(members), 0
             figures: list[Any] = [spelling.figure(key, name) for _, name, _, _ in found]
         elif best.highest and are_points(members) and (shape := self._only_outline(key)):
-            found, slack = [it for it in self._sketches(members) if it[2] is not None], ROUGHNESS_KM
-            figures = shape.km_to_points([it[2:] for it in found]).tolist()
+            found = [it for it in self._sketches(members) if it[2] is not None]
+            figures, slack = shape.roughly_km_to([it[2:] for it in found]).tolist(), ROUGHNESS_KM + DIAGONAL_KM
         else:
             return members
         last = (nlargest if best.highest else nsmallest)(wanted, set(figures) if best.rank > 1 else figures)[-1]
@@ -213,12 +214,8 @@ class Survey:
 
     def _outermost(self, best: Best) -> list[Row] | None:
         """How far each reaches. Longitudes run on past 180, so that Chukotka is the east of Russia."""
-        if are_points(best.members):
-            ends = [
-                self._first_figure(Value(best.key, Best(best.members, best.key, end))) or 0 for end in (False, True)
-            ]
-            if best.key is f.LATITUDE or ends[1] - ends[0] <= 180 or self._is_many(best.members):
-                return None
+        if are_points(best.members) and (best.key is f.LATITUDE or not self._may_cross_the_date_line(best.members)):
+            return None
         axis, reaches = _AXES[best.key], {}
         for place in self._places(best.members):
             # Named rivals go by their centres, as they do when one is said to be north of another.
@@ -232,15 +229,22 @@ class Survey:
             Row(it, extreme(degrees + 360 * (degrees < start) for degrees in reach)) for it, reach in reaches.items()
         ]
 
+    def _may_cross_the_date_line(self, points: Set) -> bool:
+        """Very many are taken as not doing so."""
+        if self._is_many(points):
+            return False
+        west, east = (self._first_figure(Value(f.LONGITUDE, Best(points, f.LONGITUDE, end))) for end in (False, True))
+        return (east or 0) - (west or 0) > 180
+
     def _is_surveyed(self, key: Key, members: Set) -> bool:
         if isinstance(key, Distance):
             return not (are_points(key.objects) and are_points(members))
         return key in spelling.KEYS
 
-    def _figures(self, key: Key, places: Sequence[Place]) -> Sequence[Any]:
+    def _figures(self, key: Key, places: Sequence[Place], reach: float = inf) -> Sequence[Any]:
         if not isinstance(key, Distance):
             return [spelling.figure(key, place.name) for place in places]
-        by_centre = [km_from(centre, places, self._context) for centre in self._centres(key)]
+        by_centre = [km_from(centre, places, self._context, reach) for centre in self._centres(key)]
         return [min((km[at] for km in by_centre if km[at] is not None), default=None) for at in range(len(places))]  # type: ignore[type-var]
 
     def _centres(self, key: Distance) -> list[Place]:

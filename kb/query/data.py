@@ -21,6 +21,7 @@ class Dataset:
     """Open data."""
 
     several = 10  # how many things a plural superlative with no number asks for
+    is_fixed = False  # whether it never changes while it is open
 
     def __init__(self, store: Store, catalog: Catalog, directory: Directory) -> None:
         self.store, self.catalog, self.directory = store, catalog, directory

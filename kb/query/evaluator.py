@@ -79,11 +79,13 @@ class Evaluator:
         self.trace: list[str] | None = None  # set to a list to collect the SQL that runs, with its values written in
         self._deadline: float | None = None  # of the question under way
         self._shared_deadline: float | None = None
+        self._found: dict[tuple[Set, Key | None, int | None], Result] | None = None  # for the message in hand
 
     @contextmanager
     def sharing_time(self, share: float, trace: list[str] | None = None) -> Iterator[None]:
         """The questions put meanwhile have that share of one question's time between them, and then a moment each."""
         self._shared_deadline, self.trace = self.kb.store.deadline(share), trace
+        self._found = {} if self.kb.is_fixed and trace is None else None
         try:
             yield
         finally:
@@ -125,6 +127,16 @@ class Evaluator:
         return self.members(question, figure_shown(question), limit)
 
     def members(self, members: Set, key: Key | None = None, limit: int | None = None) -> Result:
+        """Rival readings, a paraphrase and an answer often ask for the same."""
+        if self._found is None:
+            return self._members(members, key, limit)
+        if (found := self._found.get(asked := (members, key, limit))) is None:
+            found = self._members(members, key, limit)
+            if len(found.rows) <= SAMPLE_ROWS and len(self._found) < 2 * MAX_GROUPS:
+                self._found[asked] = found
+        return found
+
+    def _members(self, members: Set, key: Key | None, limit: int | None) -> Result:
         planned, found = self._planned(members), list[Row]()
         kinds = common_kinds([kinds_of(members), key.owners if isinstance(key, Measure) else None])
         for kind in self.kb.catalog.spaces(kinds):

@@ -7,6 +7,7 @@ from typing import Any
 from kb.query.things import Thing
 
 EARTH_RADIUS_KM = 6371.0088
+DIAGONAL_KM = 158  # of a square degree, at most
 NEAR_KM = 700  # between centres, so that neighbouring states are near
 
 Point = tuple[float, float]  # latitude and longitude

@@ -15,7 +15,7 @@ Metric = Callable[[Array, Array], Array]  # a row for each of the first points, 
 SPLIT = 4  # a square of the grid has this many smaller ones along each side, down to one degree
 WIDEST = 64  # degrees
 FEW = 60  # points, which a plain loop goes through sooner than NumPy does
-FEW_PAIRS = 30_000  # which are measured sooner than they are narrowed down
+FEW_PAIRS = 100_000  # which are measured sooner than they are narrowed down
 _ROUNDING = 1e-6
 
 
@@ -50,15 +50,18 @@ class Nearest:
         return found
 
 
-def nearest_of(points: Array, others: Array, metric: Metric) -> NDArray[np.intp]:
-    """For many points at once, which of the others is nearest. Each half of them keeps the others that could be."""
+def nearest_of(points: Array, others: Array, metric: Metric, ranking: Metric | None = None) -> NDArray[np.intp]:
+    """For many points at once, which of the others is nearest. Each half of them keeps the others that could be.
+
+    `ranking` orders pairs as the metric does, at less cost.
+    """
     found = np.empty(len(points), dtype=np.intp)
     waiting = [(np.arange(len(points)), np.arange(len(others)))]
     while waiting:
         mine, theirs = waiting.pop()
         group, rivals = points.take(mine, axis=0), others.take(theirs, axis=0)
         if len(mine) < 2 or len(mine) * len(theirs) <= FEW_PAIRS:
-            found[mine] = theirs[metric(group, rivals).argmin(axis=1)]
+            found[mine] = theirs[(ranking or metric)(group, rivals).argmin(axis=1)]
             continue
         half = len(mine) // 2
         order = group[:, np.ptp(group[:: half // 16 + 1], axis=0).argmax()].argpartition(half)
@@ -71,7 +74,8 @@ def nearest_of(points: Array, others: Array, metric: Metric) -> NDArray[np.intp]
 def nearest_km(points: Array, others: Array) -> Array:
     """From each of the points to the nearest of the others. Both are latitudes and longitudes."""
     mine, theirs = _directions(points), _directions(others)
-    chords = np.linalg.norm(mine - theirs[nearest_of(mine, theirs, _chords)], axis=1)
+    nearest = nearest_of(mine, theirs, _chords, lambda some, rivals: -some @ rivals.T)
+    chords = np.linalg.norm(mine - theirs[nearest], axis=1)
     km: Array = 2 * EARTH_RADIUS_KM * np.arcsin((chords / 2).clip(max=1))
     return km
 

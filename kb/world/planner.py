@@ -16,10 +16,10 @@ from kb.world import schema
 from kb.world.globe import EARTH_RADIUS_KM
 
 LARGE = 5_000  # rows; counting stops here, and a set of this size is listed only if nothing smaller can be
-SHORT_WALK = 3_000  # rows of an index
+SHORT_WALK = 3_000  # rows of an index, at most
 FEW_RIVALS = 500  # which are ranked in the time that such a walk takes
 MANY_CENTRES = 100
-MAX_REMEMBERED = 5_000
+MAX_REMEMBERED = 1_000
 FARTHEST_KM = pi * EARTH_RADIUS_KM
 SEARCH_RADII_KM = (8.0, 60.0, 400.0, 1_200.0, 3_000.0, 6_000.0)
 
@@ -30,7 +30,7 @@ _KM2_PER_THING = 40
 
 
 class Planner:
-    def __init__(self, count: Callable[[Set], int], count_leaders: Callable[[Best], int]) -> None:
+    def __init__(self, count: Callable[[Set], int], count_leaders: Callable[[Best, int], int]) -> None:
         """They run the translator's `size` and `leaders`."""
         self._count = lru_cache(MAX_REMEMBERED)(count)
         self._count_leaders = lru_cache(MAX_REMEMBERED)(count_leaders)
@@ -80,7 +80,8 @@ class Planner:
             return False
         kinds = [part.rows for part in conjuncts(best.members) if isinstance(part, Kind)]
         if _is_indexed(best.key.rows, None):
-            return size >= _LARGE_KIND or self._count_leaders(best) >= last_place(best)
+            rows = int(min(SHORT_WALK, size / 2))  # a walk that fails must cost less than the ranking
+            return size >= _LARGE_KIND or self._count_leaders(best, rows) >= last_place(best)
         return any(_is_indexed(best.key.rows, kind) for kind in kinds) and size >= _LARGE_KIND
 
     def narrowed(self, members: Set, count: Callable[[Set], int]) -> Set:

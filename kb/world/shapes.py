@@ -10,18 +10,20 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from kb.world.globe import EARTH_RADIUS_KM, Place
+from kb.world.globe import DIAGONAL_KM, EARTH_RADIUS_KM, Place, Point, great_circle_km
 from kb.world.nearest import Array, nearest_km, nearest_of
 
 FILE = Path(__file__).parent / "data" / "outlines" / "shapes.txt"
 STEPS_PER_DEGREE = 100
 SAMPLES = 3_000  # about how many points stand for a long outline
 FINEST_DEGREES = 0.01
+MAX_KEPT = 300  # shapes: enough for all of one kind
 _THINNING = 12  # of the samples, for a first look at which parts of two shapes are close
 _FAR_KM = 2_500  # from here up, that first look is true enough
 _ABREAST = 3  # degrees past the end of a line
-_HALF_A_DIAGONAL_KM = 79  # of a square degree, at most
-_BLOCK = 500  # points measured at once, which bounds the memory
+_CLOSEST = 500  # points of each of two shapes, between which their distance is measured
+
+Box = tuple[Point, Point]  # its south-west and north-east corners
 
 
 class Shape:
@@ -41,10 +43,29 @@ class Shape:
             sampled.append(np.column_stack([np.interp(at, along, line[:, 0]), np.interp(at, along, line[:, 1])]))
         return np.concatenate(sampled)
 
+    @cached_property
+    def _box(self) -> Box:
+        corners = np.concatenate(self.lines)
+        return corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
+
     def km_to_points(self, points: Sequence[Sequence[float]] | Array) -> Array:
         """Nothing for a point inside an area."""
         given = np.array(points, dtype=float).reshape(-1, 2)
         return np.where(self._contains(given), 0.0, nearest_km(given, self.points))
+
+    def roughly_km_to(self, points: Sequence[Sequence[float]]) -> Array:
+        """From the nearest whole degrees, which very many points share. It is true to half a diagonal."""
+        lats, lons = np.array(points, dtype=float).reshape(-1, 2).round().T
+        squares, which = np.unique(lats + 1j * lons, return_inverse=True)
+        return self.km_to_points(np.column_stack([squares.real, squares.imag]))[which]
+
+    def km_from(self, other: "Shape | Point", reach: float) -> float:
+        """Where even their boxes are out of reach, it is only the distance between those."""
+        if (
+            least := _km_between_boxes(self._box, other._box if isinstance(other, Shape) else (other, other))
+        ) > reach + 1:
+            return least
+        return other.km_to(self) if isinstance(other, Shape) else float(self.km_to_points([other])[0])
 
     def km_to(self, other: "Shape") -> float:
         """Between their nearest points."""
@@ -76,20 +97,22 @@ class Shape:
         reach, lats = np.degrees(km / EARTH_RADIUS_KM) + 1, self.points[:, 0]
         rows = np.arange(max(round(lats.min() - reach), -90), min(round(lats.max() + reach), 90) + 1)
         squares = np.stack(np.meshgrid(rows, np.arange(-180, 181)), axis=-1).reshape(-1, 2)
-        return list(map(tuple, squares[self.km_to_points(squares) <= km + _HALF_A_DIAGONAL_KM].tolist()))
+        return list(map(tuple, squares[self.km_to_points(squares) <= km + DIAGONAL_KM / 2].tolist()))
 
     def _contains(self, points: Array) -> NDArray[np.bool_]:
         """By whether a ray to the east crosses the rings an odd number of times."""
         if not self.is_area:
             return np.zeros(len(points), dtype=bool)
         starts, ends = (np.concatenate([line[part] for line in self.lines]) for part in (np.s_[:-1], np.s_[1:]))
-        inside = []
-        for block in _blocks(points):
-            point, edge = np.nonzero((starts[:, 0] > block[:, :1]) != (ends[:, 0] > block[:, :1]))
-            start, step = starts[edge], ends[edge] - starts[edge]
-            crossed = start[:, 1] + (block[point, 0] - start[:, 0]) * step[:, 1] / step[:, 0] > block[point, 1]
-            inside.append(np.bincount(point[crossed], minlength=len(block)) % 2 == 1)
-        return np.concatenate(inside)
+        order = points[:, 0].argsort()
+        # In order of latitude, the points that are level with an edge are one run.
+        first, last = points[order, 0].searchsorted(np.sort([starts[:, 0], ends[:, 0]], axis=0))
+        edge = np.arange(len(starts)).repeat(last - first)
+        point = order[np.arange(len(edge)) + (last - (last - first).cumsum())[edge]]
+        start, step = starts[edge], (ends - starts)[edge]
+        crossed = start[:, 1] + (points[point, 0] - start[:, 0]) * step[:, 1] / step[:, 0] > points[point, 1]
+        inside: NDArray[np.bool_] = np.bincount(point[crossed], minlength=len(points)) % 2 == 1
+        return inside
 
 
 def km_apart(one: Place, other: Place) -> float | None:
@@ -101,7 +124,7 @@ def km_apart(one: Place, other: Place) -> float | None:
     return float(shape.km_to_points([(spot.lat, spot.lon or 0)])[0]) if shape and spot.lat is not None else None
 
 
-@lru_cache(maxsize=600)
+@lru_cache(MAX_KEPT)
 def shape_of(key: str) -> Shape | None:
     if (encoded := _encoded().get(key)) is None:
         return None
@@ -115,12 +138,17 @@ def _encoded() -> dict[str, str]:
     return {key: lines for key, _, lines in rows}
 
 
-def _blocks(points: Array) -> list[Array]:
-    return np.array_split(points, len(points) // _BLOCK + 1)
+def _km_between_boxes(one: Box, other: Box) -> float:
+    """At least. Meridians are closest at the most poleward latitude."""
+    (souths, wests), (norths, easts) = (zip(*corners, strict=True) for corners in zip(one, other, strict=True))
+    along = max(0, max(souths) - min(norths))
+    across = max(0, min(max(wests) - min(easts), 360 + min(wests) - max(easts)))
+    poleward = max(map(abs, (*souths, *norths)))
+    return max(great_circle_km(0, 0, along, 0), great_circle_km(poleward, 0, poleward, across))
 
 
 def _closest(points: Array, km: Array) -> Array:
-    return points[np.argsort(km)[:_BLOCK]]
+    return points[np.argsort(km)[:_CLOSEST]]
 
 
 def _turn(degrees: Array) -> Array:

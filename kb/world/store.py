@@ -43,6 +43,7 @@ _CATALOG = Catalog(
 
 class KnowledgeBase(Dataset):
     store: SQLiteStore
+    is_fixed = True
 
     def __init__(self, path: Path) -> None:
         if not path.is_file():
@@ -63,7 +64,7 @@ class KnowledgeBase(Dataset):
         store.connection.create_function("nearest_km", 3, self._nearest_km)
         self._planner = Planner(
             lambda members: self.select(lambda it: it.size(members))[0][0],
-            lambda best: self.select(lambda it: it.leaders(best))[0][0],
+            lambda best, rows: self.select(lambda it: it.leaders(best, rows))[0][0],
         )
 
     def select(self, *arguments: Any, **options: Any) -> list[Any]:

@@ -15,7 +15,7 @@ from kb.query.catalog import Catalog, Kind, Measure, Relation
 from kb.query.plan import COUNT, TRUE, Cell, Compound, Expr, Op, Select, op
 from kb.query.things import Thing
 from kb.query.translator import LAST_PLACE, Subject, Translator
-from kb.world.planner import FARTHEST_KM, LARGE, SHORT_WALK, Planner, is_simple, last_place
+from kb.world.planner import FARTHEST_KM, LARGE, Planner, is_simple, last_place
 
 KM_PER_DEGREE = 111.0  # of latitude, rounded down so that a band is never too narrow
 SMALL_CIRCLE_KM = 110  # its top, middle and bottom lie in every whole degree of latitude that it touches
@@ -33,12 +33,12 @@ class WorldTranslator(Translator):
         first = self.listed(members).scope.select(TRUE, limit=self.slot(LARGE))
         return self.read("first", lambda: first)[0].select(COUNT)
 
-    def leaders(self, best: a.Best) -> Select:
-        """How many members, up to the last place wanted, are among the first rows of the measure's index."""
+    def leaders(self, best: a.Best, rows: int) -> Select:
+        """How many members, up to the last place wanted, are among so many first rows of the measure's index."""
         assert isinstance(best.key, Measure)
         thing, value = self.scan(best.key.rows, index := self.scope())
         order = (op("descending", value) if best.highest else value,)
-        head, [cell] = self.read("head", lambda: index.select(thing, order=order, limit=self.slot(SHORT_WALK)))
+        head, [cell] = self.read("head", lambda: index.select(thing, order=order, limit=self.slot(rows)))
         head.where.append(self.holds(best.members, Subject(cell, None, head)))
         return self.read("first", lambda: head.select(cell, limit=self.slot(last_place(best))))[0].select(COUNT)
 

@@ -33,7 +33,7 @@ SEEDS = range(400)
 def either_plan(request, monkeypatch):
     for module in ("planner", "translator"):
         monkeypatch.setattr(f"kb.world.{module}.LARGE", request.param)
-    monkeypatch.setattr("kb.world.translator.SHORT_WALK", request.param)
+    monkeypatch.setattr("kb.world.planner.SHORT_WALK", request.param)
     monkeypatch.setattr("kb.world.planner.MANY_CENTRES", request.param // 8)
     monkeypatch.setattr("kb.world.planner.FEW_RIVALS", request.param // 2)
     monkeypatch.setattr("kb.world.translator.MANY_VALUES", request.param // 4)
