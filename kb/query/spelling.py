@@ -22,7 +22,9 @@ def fold(text: str) -> str:
 
 def name_key(name: str) -> str:
     """The one spelling under which "Saint-Étienne" and "st. etienne" meet."""
-    return " ".join([_SHORT_FORMS.get(word, word) for word in _WORD.findall(fold(name.replace("&", " and ")))])
+    if name.isascii() and name.isalpha():  # as most are
+        return _SHORT_FORMS.get(word := name.lower(), word)
+    return " ".join([_SHORT_FORMS.get(each, each) for each in _WORD.findall(fold(name.replace("&", " and ")))])
 
 
 def index_key(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from importlib.metadata import version
 from math import log10, sqrt
 from typing import NamedTuple
@@ -37,7 +38,12 @@ _GENERIC_ENDING = re.compile(r"(?: (?:International|Regional|Municipal|National)
 
 
 class _OpenTravelData(NeoBase):
-    FIELDS = (("page_rank", 12, None), ("province", 20, None), ("cities", 38, None), ("types", 41, None))
+    FIELDS = (("page_rank", 12, None), ("province", 20, None), ("cities", 38, None))
+
+    @staticmethod
+    def skip(row: Sequence[str], date: str) -> bool:
+        """All but airports, by the column of types."""
+        return "A" not in row[41] or NeoBase.skip(row, date)
 
 
 class _Listing(NamedTuple):
@@ -54,8 +60,8 @@ def add(world: World) -> None:
     source = world.source("airportsdata, by Mike Borsetti", "MIT", year)
     listed = world.source("OpenTravelData", "CC BY 4.0", year)
     table, listings, us_ranks = corrected_airports(world), _listings(), _us_ranks(world)
-    records = airportsdata.load("IATA")
-    metro_codes = airportsdata.load_iata_macs().keys() - records.keys()  # LON, but DFW is an airport first
+    metro_codes, records = set(airportsdata.load_iata_macs()), airportsdata.load("IATA")  # each reads all airports
+    metro_codes -= records.keys()  # LON, but DFW is an airport first
     for code, record in records.items():
         country, row = world.entries.get(f"iso:{record['country']}"), table.rows.get(code, {})
         # OpenTravelData drops an airport when it closes.
@@ -109,10 +115,8 @@ def _listings() -> dict[str, _Listing]:
     listings = {}
     for key in base:
         point = base.get(key)
-        if "A" in point["types"]:
-            cities = [city.split("|") for city in point["cities"].split("=") if "|" in city]
-            listing = _Listing(float(point["page_rank"] or 0), point["province"], {it[0]: it[1] for it in cities})
-            listings[key[:3]] = listing
+        cities = [city.split("|") for city in point["cities"].split("=") if "|" in city]
+        listings[key[:3]] = _Listing(float(point["page_rank"] or 0), point["province"], {it[0]: it[1] for it in cities})
     return listings
 
 

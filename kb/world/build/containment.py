@@ -15,6 +15,7 @@ Containers = dict[Entry, int]  # with the source of each link
 
 
 def close(world: World) -> None:
+    world.towns_by_name.clear()  # to make room, since this is the last step and takes the most
     rows, source = tables.load("corrections/containment", world)
     for row in rows:
         continents = [world.continents[code] for code in tables.items(row["continents"])]
@@ -51,7 +52,7 @@ def close(world: World) -> None:
         return closed[entry]
 
     straddlers = {country for country in world.of_kind("country") if len(_continents(direct[country])) > 1}
-    world.links["in"] = {entry: containers(entry) for entry in world.entries.values()}
+    direct.update(zip(world.entries.values(), list(map(containers, world.entries.values())), strict=True))
     _border_continents(world)
 
 

@@ -11,7 +11,7 @@ from kb.query.spelling import index_key
 STYLES = ("primary", "alias", "code", "demonym", "short", "foreign")
 
 
-class Entry(Struct, eq=False):
+class Entry(Struct, eq=False, gc=False):
     """A row of `kb.world.schema.things` that can still change."""
 
     id: int  # its place among the entries, from 1

@@ -32,7 +32,6 @@ def build(path: Path, fingerprint: str, progress: Progress) -> None:
     from kb.world.build.assemble import assemble
 
     world = assemble(lambda step, done: progress(step, done * ASSEMBLY_SHARE))
-    world.towns_by_name.clear()  # to make room for the writing
     meta = {"title": "World", "fingerprint": fingerprint, "unresolved": "\n".join(world.unresolved)}
     write(world, path, meta, lambda done: progress("Writing", ASSEMBLY_SHARE + done * (1 - ASSEMBLY_SHARE)))
 

@@ -41,7 +41,7 @@ def add(world: World) -> None:
     entries = list(world.entries.values())
     for (name, thing), style in world.names.items():
         if style == "primary" and (town := entries[thing - 1]).kind == "city":
-            world.towns_by_name[name].append(town)
+            world.towns_by_name[name] += (town,)
     _correct_populations(world)
     _mark_boroughs(world)
     _add_english_names(world)
@@ -121,9 +121,10 @@ def _add_english_names(world: World) -> None:
                 world.rename(town, row["english_name"])
             world.name(town, "alias", items(row["names"]))
             for name in (town.name, *items(row["names"])):
-                namesakes = world.towns_by_name[index_key(name)]
-                namesakes.append(town)
-                namesakes.sort(key=lambda it: -(world.value(it, "population") or 0))
+                namesakes = *world.towns_by_name[key := index_key(name)], town
+                world.towns_by_name[key] = tuple(
+                    sorted(namesakes, key=lambda it: -(world.value(it, "population") or 0))
+                )
 
 
 def _add_national_capitals(world: World) -> None:

@@ -26,7 +26,7 @@ class World(Draft):
         self.geonames = self.source("GeoNames", "CC BY 4.0", tables.date_of("extracted/provinces"))
         self.continents: dict[str, Entry] = {}  # by GeoNames' code
         self.provinces: dict[str, Entry] = {}  # by GeoNames' code
-        self.towns_by_name: defaultdict[str, list[Entry]] = defaultdict(list)  # largest first
+        self.towns_by_name: defaultdict[str, tuple[Entry, ...]] = defaultdict(tuple)  # largest first
         self.towns_within: defaultdict[Entry, list[Entry]] = defaultdict(list)  # by state and country, largest first
         self.main_airport_rank: dict[Entry, float] = {}  # by town
         self.twins: dict[Entry, Entry] = {}  # the state or country that an island also is
