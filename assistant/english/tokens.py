@@ -125,7 +125,7 @@ def on_one_line(text: str) -> str:
     return f" {LINE_BREAK} ".join(" ".join(line.split()) for line in text.splitlines() if line.strip())
 
 
-@lru_cache(maxsize=5_000)
+@lru_cache(maxsize=1_000)
 def _split_contraction(word: str) -> tuple[str, ...]:
     if whole := _CONTRACTIONS.get(folded := fold(word)):
         return whole

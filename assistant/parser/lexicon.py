@@ -15,7 +15,7 @@ from assistant.parser.model import OF_A_WORD, Model, ModelError
 from assistant.parser.tokens import Token
 from kb.query.edits import spelt_like
 
-MAX_REMEMBERED = 20_000
+MAX_REMEMBERED = 1_000  # words
 MAX_REPAIRS = 4
 MAX_REWRITTEN = 400  # words. Definitions could otherwise make a message many times longer than the longest allowed.
 

@@ -20,9 +20,10 @@ from domains.database.schema import Column, Contents
 from domains.database.variants import Variants, variants_among
 from kb.errors import KnowledgeBaseError
 from kb.query.catalog import Typed
+from kb.query.compiler import named
 from kb.query.data import Progress
 from kb.query.database import SURVEY_SECONDS, Database
-from kb.query.sampling import Sampler, named
+from kb.query.sampling import Sampler
 from kb.query.store import QueryTooLarge
 
 SAMPLE_CELLS = 1_500_000  # over all tables

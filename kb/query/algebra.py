@@ -247,7 +247,7 @@ Question: TypeAlias = Set | Tabular | Scalar | Value | Share | Exist | Whether
 ANYTHING = Anything()
 
 
-@lru_cache(maxsize=4_096)
+@lru_cache(maxsize=1_000)
 def kinds_of(members: Set) -> Kinds:
     """The kinds that a set can hold. Empty where it is ill-typed."""
     match members:

@@ -11,7 +11,7 @@ from kb.query.catalog import Together
 from kb.query.plan import TRUE, Alias, Cell, Compound, Expr, Op, Plan, Select, Slot
 from kb.query.templates import Blank, Sql, blanks
 
-MAX_KEPT = 2_000  # statements, and as many of their expressions and of templates
+MAX_KEPT = 1_000  # statements, and as many of their expressions and of templates
 
 SIGNS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
@@ -284,3 +284,7 @@ def _with(*stored: bool) -> Any:
 def quoted(name: str) -> sa.quoted_name:
     """SQLAlchemy does not know every keyword that a name may be."""
     return sa.quoted_name(name, quote=True)
+
+
+def named(column: str) -> sa.ColumnClause[Any]:
+    return sa.column(quoted(column))

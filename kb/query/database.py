@@ -12,12 +12,11 @@ import sqlalchemy as sa
 from kb import stamps
 from kb.errors import KnowledgeBaseError
 from kb.query.catalog import ROW, Catalog, Home, Kind, Measure, Relation, Rows, Typed
-from kb.query.compiler import quoted
+from kb.query.compiler import named, quoted
 from kb.query.data import Data, Dataset, Progress
 from kb.query.directory import Directory
 from kb.query.entities import FORMAT_VERSION, SOURCE, Entity, entities, write_index
 from kb.query.reflection import Schema, locate, read_schema, reading, store_at
-from kb.query.sampling import Sampler, named
 from kb.query.store import Source, SQLiteStore, Store, stamp_of
 from kb.query.things import Thing
 
@@ -89,6 +88,8 @@ class Database(Data):
 
     def reflect(self, labels: Mapping[str, str] = {}) -> Reflection:
         """Declares all that the database holds. `labels` gives, by table, the column whose values name its rows."""
+        from kb.query.sampling import Sampler  # slow to import, and most starts have no use for it
+
         schema, found, symbol = self.schema, Reflection({}, {}, {}), Namer()
         with closing(self.store()) as store:
             for table in schema.tables:

@@ -4,7 +4,7 @@ from kb.query.directory import MAX_COMPLETIONS, Bearer, Directory
 from kb.query.edits import spelt_like
 from kb.query.things import Thing
 
-MAX_REMEMBERED = 20_000
+MAX_REMEMBERED = 3_000  # keys, which a few hundred messages fill
 MAX_SPELLINGS = 6
 
 

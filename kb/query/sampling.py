@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from kb.query.catalog import Typed
 from kb.query.census import Census
-from kb.query.compiler import quoted
+from kb.query.compiler import named, quoted
 from kb.query.formats import ISO, TICKS
 from kb.query.store import Store
 
@@ -87,7 +87,3 @@ class Sampler:
                 census.add({cell for (cell,) in rows})
                 if census.is_text:
                     break
-
-
-def named(column: str) -> sa.ColumnClause[Any]:
-    return sa.column(quoted(column))
