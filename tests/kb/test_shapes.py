@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from kb.world.globe import great_circle_km
+from kb.world.globe import DIAGONAL_KM, great_circle_km
 from kb.world.shapes import Shape, shape_of
 
 
@@ -52,3 +52,18 @@ def test_whatever_is_near_a_shape_lies_in_one_of_its_squares(corner):
     }
     assert near
     assert near <= set(shape.squares_within(150))
+
+
+@pytest.mark.parametrize("key", ["iso:RU", "iso:FJ", "iso:CL", "iso:IS", "river:nile"])
+def test_what_is_out_of_reach_is_never_put_farther_than_it_is(key):
+    shape = shape_of(key)
+    for other in (*map(shape_of, ("iso:US-AK", "iso:NZ", "iso:NO", "iso:SD")), (-16.0, -179.0), (85.0, 100.0)):
+        true = shape.km_from(other, reach=20_000)
+        assert shape.km_from(other, reach=0) <= true + 1
+        assert shape.km_from(other, reach=true) == true
+
+
+def test_rough_distances_are_true_to_half_a_diagonal():
+    points = [(lat * 0.37, lon * 0.53) for lat in range(-240, 240, 7) for lon in range(-339, 339, 11)]
+    shape = shape_of("iso:BR")
+    assert shape.roughly_km_to(points) == pytest.approx(shape.km_to_points(points), abs=DIAGONAL_KM / 2)
