@@ -265,7 +265,10 @@ class Pieces(Protocol):
         """The stretch whose words have that role, with the two on each side."""
 
     def says(self, words: Collection[str]) -> bool:
-        """Whether any of those words is in it, and not in passing."""
+        """Whether any of those words is in it, and not in passing, or any of those pairs such as "by that"."""
+
+    def between(self, one: Any, other: Any) -> list[str] | None:
+        """The words from one piece to another. None unless the other follows it in the same clause."""
 
     def best(self, meanings: Iterable[Any], count: int) -> list[Any]:
         """So many of some meanings, whole or part, that suit it best."""

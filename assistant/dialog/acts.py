@@ -169,7 +169,8 @@ class ActReader(NamedTuple):
     def _command(self, command: Command, rest: list[Token]) -> Iterator[Candidate]:
         state = self.state
         if command is Command.CONTRADICT:
-            if state.reply and state.reply.values and not state.is_waiting:
+            is_asked = self.message.text.rstrip().endswith("?")
+            if state.reply and state.reply.values and not (state.is_waiting or is_asked):
                 yield Candidate(_given(Command.DISPUTE), (MARKED,), [])
         elif command is Command.OK:
             meant = Command.YES if state.offer or self._invites_a_yes() else Command.THANKS

@@ -23,7 +23,7 @@ _HAVING = words("with has have near by")
 _GLUE = PADDING | _NEAR | words("one to up down out over further farther more has whichever which not right part")
 _TRAILING = (PADDING | words("one suburb area")) - words("on by with in of a an the want")
 _DENIALS = words("not never except")
-_SECOND_THOUGHTS = words("no wait actually sorry mean meant rather")
+_SECOND_THOUGHTS = words("no wait actually sorry mean meant rather but")
 _ROLES = words("from to via")
 
 

@@ -19,6 +19,7 @@ _PRIORS = {
     "name: respelt, though a name": -2.0,
     "name: qualified": 2.0,
     "name: part of a longer one": -2.0,
+    names.A_NOUN: -3.5,
     "name: style code": -1.0,
     "name: style foreign": -2.0,
     "name: style short": -2.0,

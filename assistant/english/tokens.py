@@ -13,7 +13,8 @@ LINE_BREAK = "⏎"  # a token, so that no phrase runs on over it. One line of te
 _MARKS = "".join(mark for mark in map(chr, (*range(0x300, 0x1E00), 0x3099, 0x309A)) if category(mark)[0] == "M")
 _TOKEN = re.compile(
     r"""
-      (?P<plain>[a-z]+(?=\s|$))   # most words, found before the rarer forms are tried
+      (?P<spaced>(?<!\w)(?:p|(?<!in\ )(?<!to\ )(?<!is\ )a)\ m(?![\w'\u2019]))   # p.m., as dictation writes it
+    | (?P<plain>[a-z]+(?=\s|$))   # most words, found before the rarer forms are tried
     | (?P<dotted>(?<![^\W\d_])(?:[^\W\d_]\.){1,3}[^\W\d_](?![^\W_])\.?)   # d.c., a.m., u.s.a
     | \d{1,3}(?:\.\d{3})+,\d+ | \d{1,3}(?:\.\d{3}){2,}(?!\d)   # 1.000,50
     | \d{4}-\d\d?-\d\d?(?!\d) | \d\d?(?P<gap>[-/.])\d\d?(?P=gap)(?:\d{4}|\d\d)(?!\d)  # whole dates
@@ -110,8 +111,8 @@ def _signs(match: re.Match[str]) -> tuple[str, ...]:
         return plain.partition("/")
     if match["raised"]:
         return ("^", "-", plain[1:]) if plain[0] == "-" else ("^", plain)
-    if match["dotted"]:
-        return (fold(found.replace(".", "")),)
+    if match["dotted"] or match["spaced"]:
+        return (bare(found),)
     return (fold(re.sub("['\u2019_]", ",", plain)) if plain[0].isalnum() else plain,)
 
 

@@ -16,7 +16,7 @@ from assistant.parser.evidence import MOST_SURE, PREFIX, PRONOUNS, UNSEEN, Evide
 from assistant.parser.language import Named
 from assistant.parser.model import HABIT, RANKED, Model
 from assistant.parser.reading import LITTLE, Reading
-from assistant.parser.rules import Feature
+from assistant.parser.rules import UNLIKELY, Feature
 from assistant.parser.sentence import Sentence
 from kb.query.terms import walk
 
@@ -65,7 +65,8 @@ class PhraseBag:
 
     def in_order(self, *categories: str) -> list[Any]:
         chosen: list[Item] = []
-        for item in (item for item, gain in self._gains.items() if item.category[1:] in categories and gain > -1):
+        likely = [item for item, gain in self._gains.items() if item.category[1:] in categories and gain > -1]
+        for item in (item for item in likely if not any(_is_a_part(item, whole) for whole in likely)):
             if all(item.end <= other.start or other.end <= item.start for other in chosen):
                 chosen.append(item)
         return [_value(item) for item in sorted(chosen, key=lambda item: item.start)]
@@ -75,8 +76,15 @@ class PhraseBag:
         return [token.word for token in self._sentence.tokens[max(0, found[0] - 2) : found[-1] + 3]] if found else []
 
     def says(self, words: Collection[str]) -> bool:
-        said = zip(self._sentence.tokens, self._evidence.passing, strict=True)
-        return any(token.word in words and passing < LIKELY for token, passing in said)
+        said = [token.word for token in self._sentence.tokens]
+        has_a_pair = any(f"{one} {other}" in words for one, other in pairwise(said))
+        return has_a_pair or any(word in words and self._evidence.passing[at] < LIKELY for at, word in enumerate(said))
+
+    def between(self, one: Any, other: Any) -> list[str] | None:
+        if not (first := self._items.get(one)) or not (last := self._items.get(other)):
+            return None
+        tokens = self._sentence.tokens[first.end : last.start + 1]
+        return [token.word for token in tokens[:-1]] if tokens and not any(each.pause for each in tokens) else None
 
     def best(self, meanings: Iterable[Any], count: int) -> list[Any]:
         found = sorted(dict.fromkeys(filter(None, meanings)), key=self._worth, reverse=True)[:count]
@@ -178,6 +186,12 @@ class PhraseBag:
         start, end = (words[0].start, words[-1].end) if words else (0, len(tokens))
         proposed = Item("$Proposed", start, end, fill, self._sentence.model.score(features), features, words)
         return [*(item for item in items if item not in saying), proposed]
+
+
+def _is_a_part(item: Item, whole: Item) -> bool:
+    """As "gallons" is of "imperial gallons"."""
+    is_inside = whole.start <= item.start and item.end <= whole.end and whole.end - whole.start > item.end - item.start
+    return is_inside and item.category == whole.category and UNLIKELY not in whole.features
 
 
 def _value(item: Item) -> Any:

@@ -19,7 +19,8 @@ SHIPPED = Path(__file__).with_name("weights.json")
 NAMESAKE_GAP = "namesake: less famous by"
 # A domain gives these two where it can tell that the bearer of a name suits the rest of the message badly.
 MISFIT = "namesake: fits badly by"
-REMOTE = "namesake: remote by"  # which has no weight, but sets a habit aside
+REMOTE = "namesake: remote by"  # which has no weight, but sets the bearers against each other
+OUTDONE = "namesake: outdone abroad by"
 HABIT = "habit: "  # starts the name of a feature that is learned for one user only, since people differ in it
 FAVOURED = f"{HABIT}means "  # and a thing's key: the user's own leaning among namesakes
 CHOSEN = f"{HABIT}chose that "  # and what a term means in a standalone domain
@@ -36,6 +37,7 @@ PRIORS = {
     OLDER_TOPIC: -1.0,
     NAMESAKE_GAP: -math.log(10),
     MISFIT: -4.0,
+    OUTDONE: -3.0,
     "out of scope": -5.0,
     "a long phrase": 1.0,
     "spelling repaired": -1.5,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from assistant.parser.model import FAVOURED, MISFIT, NAMESAKE_GAP, REMOTE, Model
+from assistant.parser.model import FAVOURED, MISFIT, NAMESAKE_GAP, OUTDONE, REMOTE, Model
 from assistant.parser.reading import Reading
 from assistant.parser.rules import Feature
 from kb.query.terms import substitute
@@ -12,6 +12,8 @@ from kb.query.terms import substitute
 MAX_NAMESAKES = 5
 MAX_MISFIT = 0.5  # of that feature, for the bearers that fit best
 MUCH_MORE_REMOTE = 0.5
+AS_REMOTE = 0.3  # in powers of ten
+AS_FAMOUS = 0.5
 
 
 def variants(parse: Reading, model: Model, floor: float) -> Iterator[Reading]:
@@ -33,6 +35,8 @@ def compared(readings: list[Reading], model: Model) -> list[Reading]:
     least = min((_amount(reading, MISFIT) for reading in readings), default=0.0)
     for reading in readings:
         notes: list[Feature] = [(MISFIT, MAX_MISFIT - least)] if least > MAX_MISFIT else []
+        if outdone := max(_outdone_by(reading, rival) for rival in readings):
+            notes.append((OUTDONE, outdone))
         bearers = reading.bearers()
         habits = [name for thing in bearers.values() if (name := FAVOURED + thing.key) in model.weights]
         if habits and not _context_says_otherwise(reading, readings) and not reading.has("name: qualified"):
@@ -41,6 +45,19 @@ def compared(readings: list[Reading], model: Model) -> list[Reading]:
             reading.notes += tuple(notes)
             reading.score += model.score(notes)
     return readings
+
+
+def _outdone_by(reading: Reading, rival: Reading) -> float:
+    """Between bearers in different countries, people take the better known unless it is further, or the much nearer."""
+    if reading.namesakes == rival.namesakes or not _amount(rival, REMOTE):
+        return 0.0
+    pairs = zip(reading.bearers().values(), rival.bearers().values(), strict=True)
+    if all(one.within[-1:] == other.within[-1:] for one, other in pairs):
+        return 0.0
+    behind, further = (_amount(reading, each) - _amount(rival, each) for each in (NAMESAKE_GAP, REMOTE))
+    if behind < -2 * AS_FAMOUS or further < -AS_REMOTE:
+        return 0.0
+    return max(0.0, further - AS_REMOTE) + 0.5 * (behind > AS_FAMOUS)
 
 
 def _context_says_otherwise(reading: Reading, rivals: list[Reading]) -> bool:

@@ -23,7 +23,7 @@ from assistant import (
     words,
 )
 from domains import example_files
-from domains.arithmetic import assembly, follow_ups, measures, phrases, quantities
+from domains.arithmetic import assembly, everyday, follow_ups, measures, phrases, quantities
 from domains.arithmetic.sums import (
     LARGEST_FLOAT,
     MAX_DIGITS,
@@ -33,6 +33,7 @@ from domains.arithmetic.sums import (
     LastResult,
     Undefined,
     evaluate,
+    is_backwards,
     larger_less_smaller,
     unit_of,
 )
@@ -40,8 +41,9 @@ from domains.arithmetic.wording import amount, is_in_two_units, with_unit, writt
 
 _NO_PART_OF_A_SUM = words("$ € £ = ⏎ 's")
 _ONLY_A_WORD = words("a one half third quarter")  # as in "a half marathon"
-_IDLE = words("the a an and so ok okay now then what is about please thanks sorry oh actually if it that for of")
-_OF_A_UNIT = words("cubic cu square sq nautical troy")  # without which it is another unit
+_IDLE = words("the a an and so ok okay now then what is about please thanks sorry oh actually if it that for of no say")
+_OF_A_UNIT = words("cubic cu square sq nautical troy imperial fluid")  # without which it is another unit
+_BACKWARDS = "takes the larger from the smaller, or divides by it"
 _OPERATORS = words("plus minus times x divided multiplied over mod point")
 
 
@@ -50,14 +52,15 @@ class Arithmetic(Domain):
     offers = "do sums"
     samples = ("15% of 240",)
     examples = example_files("arithmetic", "quantities", "units")
-    rules = (*phrases.RULES, *quantities.RULES, *measures.RULES)
+    rules = (*phrases.RULES, *everyday.RULES, *quantities.RULES, *measures.RULES)
     annotators = (
         Annotator(("Story",), phrases.stories),
         Annotator(("List",), phrases.lists),
         Annotator(("Mixed",), phrases.hyphenated),
+        Annotator(("Noun",), everyday.nouns),
     )
     pieces = assembly.CATEGORIES
-    priors = MappingProxyType({f"{follow_ups.NAME} topic: resumed": -8.0})
+    priors = MappingProxyType({f"{follow_ups.NAME} topic: resumed": -8.0, _BACKWARDS: -1.5})
     filler = words("the a an $ € £ dollars dollar bucks euros there number now convert bill")
 
     def read(self, text: str, context: Context, shared: Iterable[Symbol] = ()) -> Any:
@@ -76,6 +79,7 @@ class Arithmetic(Domain):
 
     def resolve(self, meaning: Any, context: Context) -> list[Noted]:
         notes: tuple[Any, ...] = ()
+        meaning = follow_ups.below_zero(meaning, context) or meaning
         if isinstance(meaning, Again):
             if LastResult() in walk(meaning):  # "that" is no new number for the same sum
                 return []
@@ -84,10 +88,13 @@ class Arithmetic(Domain):
         elif any(isinstance(node, LastResult) for node in walk(meaning)):
             meaning = follow_ups.going_on(meaning, context)
             notes = ("goes on from the last sum", (TELLTALE, 2))
-        return [] if meaning is None else [Noted(rewrite(meaning, larger_less_smaller), notes)]
+        if meaning is None:
+            return []
+        meaning = rewrite(meaning, larger_less_smaller)
+        return [Noted(meaning, notes + (_BACKWARDS,) * is_backwards(meaning))]
 
     def assemble(self, pieces: Pieces, context: Context) -> Iterable[Any]:
-        return assembly.sums(pieces)
+        return assembly.sums(pieces, follow_ups.last_result(context))
 
     def outcome(self, meaning: Any, context: Context) -> Outcome:
         try:

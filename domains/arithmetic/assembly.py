@@ -1,15 +1,17 @@
 """The phrase bag for sums: a message's numbers and units, with the operation that the reader calls for."""
 
+import math
 from collections.abc import Iterator
 from functools import partial, reduce
 from itertools import combinations
 from typing import Any
 
-from assistant import Pieces, Unit, words
+from assistant import Pieces, Unit, walk, words
 from domains.arithmetic.measures import COUNTERPARTS
 from domains.arithmetic.sums import (
     Again,
     Calc,
+    Convert,
     LastResult,
     add,
     by_percent,
@@ -18,77 +20,131 @@ from domains.arithmetic.sums import (
     multiply,
     percent,
     subtract,
+    unit_of,
 )
 
 CALLED_FOR = 0.1
-MAX_NUMBERS = 4
-CATEGORIES = ("Unit", "Rate", "Fraction")
+MAX_NUMBERS = 6
+CATEGORIES = ("Unit", "Rate", "Fraction", "Sum", "Portion")
 _SIGNS = ("+", "-", "*", "/")
-_BY_TWO = {"*": words("double doubled twice"), "/": words("half halves halve halved")}
-_OF_THE_RESULT = words("that it this from off")
+_BY_TWO = {"*": words("double doubled twice both"), "/": words("half halves halve halved")}
+# Words that call for an operation, whatever the reader makes of them.
+_CUES = {
+    "+": words("plus add") | {"on top"},
+    "-": words("minus subtract deduct") | {"take off", "knock off", "take away", "left over"},
+    "*": words("times multiply"),
+    "/": words("split divide divided share shared"),
+}
+_RESULT_LAST = {f"{word} {it}" for word in ("by", "minus", "less", "over") for it in ("that", "it", "this")}
+_RESULT_LAST |= {"that from", "it from", "this from", "that off", "that away", "that into", "out of", "left"}
+_AFTER_THE_LAST = {f"{word} {it}" for word in ("to", "from", "on", "off", "of") for it in ("that", "it", "this")}
+_AFTER_THE_LAST |= {"on top", "and add", "then add", "now add", "also"}
 _IN_PERCENT = words("percent percentage %")
-_DOWN = words("off discount less minus down knock cut reduce reduced drop")
-_UP = words("up top add adding plus more increase raise extra including stick whack bump")
+_DOWN = words("off discount less minus down knock reduce reduced drop")
+_UP = words("top add adding plus increase raise including")
+_MAYBE_DOWN, _MAYBE_UP = words("cut left after"), words("up more extra stick whack bump total with")
 
 
-def sums(pieces: Pieces) -> Iterator[Any]:
-    numbers, rates = pieces.in_order("Number", "Fraction"), pieces.anchors("Rate")[:1]
-    if rates and pieces.chance("calc") > CALLED_FOR:
-        yield from _percentages(rates[0], [each for each in numbers if each != rates[0]], pieces)
+def sums(pieces: Pieces, last: Any = None) -> Iterator[Any]:
+    """`last` is the sum in hand, if there is one."""
+    numbers, rates = _operands(pieces), pieces.anchors("Rate")[:1]
+    stated = [each for each in numbers if _is_stated(each)]
+    yield from stated
+    if rates and not stated and (pieces.chance("calc") > CALLED_FOR or isinstance(last, Calc)):
+        yield from _percentages(rates[0], [each for each in numbers if each not in (*rates, divide(*rates, 100))], pieces)
         return
-    for sign in (sign for sign in _SIGNS if pieces.chance(f"calc 0={sign}") > CALLED_FOR):
-        yield from _operations(sign, numbers, pieces)
-    if len(numbers) == 2 and pieces.says(_IN_PERCENT):
-        yield multiply(divide(*numbers), 100)
-    for number in numbers[-2:]:
-        yield from (Again(number=number), Again(number=number, is_first=True))
+    if len(numbers) > 1 or not stated or pieces.says(_AFTER_THE_LAST):
+        for sign in (each for each in _SIGNS if pieces.chance(f"calc 0={each}") > CALLED_FOR or pieces.says(_CUES[each])):
+            yield from _operations(sign, numbers, pieces)
+    if pieces.says(_IN_PERCENT) and not rates and len(numbers) <= 2:
+        yield multiply(divide(*sorted(numbers, key=_size)) if numbers[1:] else [*numbers, LastResult()][0], 100)
+    units = [each for each in pieces.in_order("Unit") if each.dimension == getattr(unit_of(last), "dimension", "")]
+    for number in (each for each in numbers[-2:] if not isinstance(each, Calc) or isinstance(last, Convert)):
+        if not any(pieces.between(number, unit) == [] for unit in units):
+            yield from (Again(number=number), Again(number=number, is_first=True))
     if not numbers and pieces.chance("calc 0=+") > CALLED_FOR:
         yield Again(total=True)
-    if pieces.chance("convert") > CALLED_FOR:
-        yield from _conversions(pieces.in_order("Number", "Fraction", "Unit"), pieces)
+    if pieces.chance("convert") > CALLED_FOR or units:
+        yield from _conversions(pieces, last)
+
+
+def _operands(pieces: Pieces) -> list[Any]:
+    """A sum that is spelt out counts as one, and takes in the numbers that the rest of the message only repeats."""
+    found = [each for each in pieces.in_order("Number", "Fraction", "Sum") if LastResult() not in walk(each)]
+    parts = {part for each in found if _is_stated(each) for part in list(walk(each))[1:]}
+    return [each for each in (dict.fromkeys(found) if parts else found) if each not in parts]
+
+
+def _is_stated(number: Any) -> bool:
+    """Whether it is a sum, rather than a rate, a negative number or a fraction such as "a third"."""
+    if not isinstance(number, Calc):
+        return False
+    is_a_share = number.operation == "/" and (number.right == 100 or _size(number.left) < _size(number.right) <= 10)
+    return not is_a_share and (number.operation, number.left) != ("-", 0)
+
+
+def _size(number: Any) -> float:
+    return math.inf if isinstance(number, Calc) else float(number)
 
 
 def _operations(sign: str, numbers: list[Any], pieces: Pieces) -> Iterator[Calc]:
     """The numbers that are missing are the last results. Of three, one may have been said in passing."""
-    if len(numbers) == 1 and isinstance(numbers[0], Calc):  # a share of the last result
+    if len(numbers) == 1 and isinstance(numbers[0], Calc) and not _is_stated(numbers[0]):  # a share of the last result
         yield multiply(numbers[0], LastResult())
+        yield from [Calc(sign, LastResult(), multiply(numbers[0], LastResult()))] * (sign in "+-")
     elif not numbers:
         yield from [Calc(sign, LastResult(back=1), LastResult())] * (sign in "+-")
         yield from [Calc(sign, LastResult(), 2)] * (sign in _BY_TWO and pieces.says(_BY_TWO[sign]))
         yield from [subtract(LastResult(), LastResult(back=1))] * (sign == "-")
+    elif len(numbers) == 1:
+        yield Calc(sign, LastResult(), numbers[0])
+        yield from [Calc(sign, numbers[0], LastResult())] * (sign in "-/" and pieces.says(_RESULT_LAST))
     elif len(numbers) <= MAX_NUMBERS:
-        for pair in combinations([LastResult(), *numbers] if len(numbers) == 1 else numbers, 2):
-            may_turn = sign in "-/" and (len(numbers) > 1 or pieces.says(_OF_THE_RESULT))
-            yield from (Calc(sign, *each) for each in (pair, pair[::-1])[: 1 + may_turn])
         if len(numbers) > 2 and sign in "+*":
             yield reduce(partial(Calc, sign), numbers)
+        for one, other in combinations(numbers, 2) if len(numbers) < 4 else ():
+            yield Calc(sign, one, other)
+            yield from [Calc(sign, other, one)] * (sign in "-/" and _size(one) < _size(other))
+        if pieces.says(_AFTER_THE_LAST) and sign in "+-":
+            yield reduce(partial(Calc, sign), numbers, LastResult())
+            yield from [Calc(sign, LastResult(), multiply(*numbers))] if len(numbers) == 2 else []
 
 
 def _percentages(rate: Any, numbers: list[Any], pieces: Pieces) -> Iterator[Any]:
-    if len(numbers) > 1:
-        return
-    whole = numbers[0] if numbers else LastResult()
     moves = [operation for operation, cues in ((subtract, _DOWN), (add, _UP)) if pieces.says(cues)]
-    yield from (by_percent(whole, operation, rate) for operation in moves)
-    yield from [] if moves else [percent(rate, whole), *[Again(rate=rate)] * (not numbers)]
+    maybe = [operation for operation, cues in ((subtract, _MAYBE_DOWN), (add, _MAYBE_UP)) if pieces.says(cues)]
+    for whole in dict.fromkeys(numbers[:2]) or [LastResult()]:
+        yield from (by_percent(whole, operation, rate) for operation in moves or maybe)
+        yield from [] if moves and not pieces.says(("much is", "much off", "save")) else [percent(rate, whole)]
+    yield from [Again(rate=rate)] * (not numbers and not (moves and pieces.says(_AFTER_THE_LAST)))
 
 
-def _conversions(said: list[Any], pieces: Pieces) -> Iterator[Any]:
-    """A number has the unit just after it. Any other unit is the one wanted, and a missing one is the usual partner."""
-    units = [each for each in said if isinstance(each, Unit)]
+def _conversions(pieces: Pieces, last: Any) -> Iterator[Any]:
+    """A number has the unit just after it. Any other unit is the one wanted, or else the last or the usual one is."""
+    said = pieces.in_order("Number", "Fraction", "Unit", "Portion")
+    units = list(dict.fromkeys(each for each in said if isinstance(each, Unit)))
     amounts = [at for at, each in enumerate(said) if not isinstance(each, Unit)]
     if not amounts:
         yield from (Again(into=unit) for unit in units[:2])
-        yield from [convert(LastResult(), units[0], units[1])] if len(units) > 1 else []
-    for at in amounts[:2]:
+        if len(units) > 1:
+            yield from (convert(LastResult(), units[0], units[1]), convert(1, *sorted(units[:2], key=lambda it: -it.size)))
+    for at in amounts[-3:]:
         number, own = said[at], next((each for each in said[at + 1 : at + 2] if isinstance(each, Unit)), None)
+        if isinstance(number, Convert):
+            number, own = number.number, number.unit
+        elif own and not {"in", "into", "to", "as", "many"}.isdisjoint(pieces.between(number, own) or ()):
+            own = None
         number = subtract(0, number) if pieces.chance("calc 1=0") > 0.5 else number
-        if len(set(units)) > 1 and own:
-            yield from (convert(number, own, unit) for unit in units if unit is not own)
-        elif len(set(units)) > 1:
+        wanted = [unit for unit in units if unit is not own and unit.dimension == (own or unit).dimension]
+        if own and wanted:
+            yield from (convert(number, own, unit) for unit in wanted)
+        elif own and isinstance(last, Convert) and last.unit is not last.into and last.unit.dimension == own.dimension:
+            yield Again(number, unit=own)
+        elif own:
+            yield own in COUNTERPARTS and convert(number, own, COUNTERPARTS[own])
+        elif len(units) > 1:
             yield convert(number, units[0], units[1])
-        elif units and (partner := COUNTERPARTS.get(unit := units[0])):
-            is_given = own is not None and not pieces.says(("in", "into"))
-            ways = convert(number, unit, partner), convert(number, partner, unit)
-            yield from ways if own else ways[1:]
-            yield from [Again(number, unit=unit)] * is_given
+        elif units and len(amounts) == 1:
+            is_kept = isinstance(last, Convert) and last.unit.dimension == units[0].dimension and last.unit is not units[0]
+            given = last.unit if is_kept else COUNTERPARTS.get(units[0])
+            yield given and convert(number, given, units[0])

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from assistant import Context, Unit, substitute, usual_unit, walk
 from domains.arithmetic.measures import MEASURES
-from domains.arithmetic.sums import Again, Calc, Convert, LastResult, add, convert, unit_of
+from domains.arithmetic.sums import Again, Calc, Convert, LastResult, add, convert, subtract, unit_of
 
 NAME = "arithmetic"
 
@@ -46,6 +46,14 @@ def going_on(sum_: Any, context: Context) -> Any:
     return sum_
 
 
+def below_zero(sum_: Any, context: Context) -> Again | None:
+    """After a temperature was converted, "minus 5" is another temperature."""
+    if not isinstance(sum_, Calc) or (sum_.operation, sum_.left) != ("-", LastResult()) or isinstance(sum_.right, Calc):
+        return None
+    is_a_temperature = isinstance(last := last_result(context), Convert) and last.unit.dimension == "temperature"
+    return Again(subtract(0, sum_.right)) if is_a_temperature else None
+
+
 def again(change: Again, context: Context) -> Any:
     last = last_result(context)
     if change.into:
@@ -63,11 +71,14 @@ def again(change: Again, context: Context) -> Any:
         return substitute(last, rates[0], replace(rates[0], left=change.rate)) if is_plain else None
     if change.is_first:
         return _with_first(last, change.number) if isinstance(last, Calc) else None
-    if isinstance(last, Convert) and last.unit is not last.into:
+    if isinstance(last, Convert) and last.unit is not last.into and not change.is_a_divisor:
         if change.number is None:
             return Convert(last.number, last.into, last.unit)
-        return convert(change.number, change.unit or last.unit, last.unit if change.unit is last.into else last.into)
-    if isinstance(last, Calc) and change.number is not None and not change.unit:
+        unit = change.unit or (last.into if change.is_turned else last.unit)
+        return convert(change.number, unit, last.unit if unit is last.into else last.into)
+    if change.is_a_divisor and getattr(last, "operation", "") != "/":
+        return None
+    if isinstance(last, Calc) and change.number is not None and not (change.unit or change.is_turned):
         return _with_operand(last, change.number)
     return None
 

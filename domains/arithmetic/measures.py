@@ -1,8 +1,9 @@
 """The units that only sums use. Sizes are exact by definition, and customary ones are the US ones unless marked."""
 
 from fractions import Fraction
+from functools import partial
 
-from assistant import UNITS, Rule, Unit, rule
+from assistant import TELLTALE, UNITS, Noted, Rule, Unit, rule
 
 _POUND, _GALLON, _UK_GALLON, _MILE = 0.45359237, 3.785411784, 4.54609, 1.609344  # in kg, litres and km
 _UK = "(uk|imperial|british)"
@@ -20,7 +21,7 @@ _TABLE: dict[str, list[tuple[str, str, float | tuple[float, float], str]]] = {
     ],
     "mass": [
         ("kg", "kg", 1, "(kg|kgs|kilo*|kilogram*|kilogramme*)"),
-        ("g", "g", 0.001, "(g|gram*|gramme*)"),
+        ("g", "g", 0.001, "(g|gm|gms|gram*|gramme*)"),
         ("mg", "mg", 1e-6, "(mg|milligram*)"),
         ("mcg", "micrograms", 1e-9, "(mcg|microgram*)"),
         ("carat", "carats", 0.0002, "carat*"),
@@ -33,8 +34,8 @@ _TABLE: dict[str, list[tuple[str, str, float | tuple[float, float], str]]] = {
         ("ton", "US tons", 907.18474, "[us|short] ton*"),
     ],
     "volume": [
-        ("litre", "litres", 1, "(l|litre*|liter*)"),
-        ("ml", "ml", 0.001, "(ml|millilitre*|milliliter*|cc)"),
+        ("litre", "litres", 1, "(l|ltr|ltrs|litre*|liter*)"),
+        ("ml", "ml", 0.001, "(ml|mls|millilitre*|milliliter*|cc)"),
         ("cl", "cl", 0.01, "(cl|centilitre*|centiliter*)"),
         ("m3", "m³", 1000, "cubic (m|metre*|meter*) | m3"),
         ("ft3", "cubic feet", 28.316846592, "(cubic|cu) (ft|foot|feet)"),
@@ -57,7 +58,7 @@ _TABLE: dict[str, list[tuple[str, str, float | tuple[float, float], str]]] = {
     ],
     "temperature": [
         ("celsius", "°C", 1, f"{_DEGREES} (c|celsius|centigrade|celcius)"),
-        ("fahrenheit", "°F", (5, 9), f"{_DEGREES} (f|fahrenheit)"),
+        ("fahrenheit", "°F", (5, 9), f"{_DEGREES} (f|fahrenheit|farenheit)"),
         ("kelvin", "K", 1, f"{_DEGREES} kelvin*"),
     ],
     "speed": [
@@ -81,6 +82,7 @@ _TABLE: dict[str, list[tuple[str, str, float | tuple[float, float], str]]] = {
         ("hour", "hours", 3600, "(hour*|hr|hrs|h)"),
         ("day", "days", 86_400, "day*"),
         ("week", "weeks", 604_800, "week*"),
+        ("fortnight", "fortnights", 1_209_600, "fortnight*"),
         ("year", "years", 31_536_000, "year*"),
     ],
     "pressure": [
@@ -115,11 +117,14 @@ _ABOVE_ABSOLUTE_ZERO = {"celsius": Fraction("273.15"), "fahrenheit": Fraction("4
 _PAIRS = (
     "km mi, m ft, cm inch, kg lb, g oz, litre gallon, ml floz, celsius fahrenheit, kph mph, l100 mpg, km2 mi2, ha acre"
 )
+_ONE_WAY = "stone kg, cup ml, pint ml, tbsp ml, tsp ml, quart litre, uk_gallon litre, uk_pint ml, yd m, mm inch, ft2 m2"
 COUNTERPARTS = {
     MEASURES[one]: MEASURES[other] for pair in map(str.split, _PAIRS.split(",")) for one, other in (pair, pair[::-1])
-} | {MEASURES["stone"]: MEASURES["kg"]}
+} | {MEASURES[one]: MEASURES[other] for one, other in map(str.split, _ONE_WAY.split(","))}
 
-RULES: list[Rule] = [rule("Unit", said, MEASURES[name], name="a measure") for _, name, _, _, said in _ROWS]
+# The word that makes a unit imperial is not to be taken for a remark.
+_MEANINGS = {name: Noted(unit, ((TELLTALE, 3),)) if name.startswith("uk_") else unit for name, unit in MEASURES.items()}
+RULES: list[Rule] = [rule("Unit", said, partial(_MEANINGS.get, name), name="a measure") for _, name, _, _, said in _ROWS]
 
 
 def converted(number: Fraction, unit: Unit, into: Unit) -> Fraction:

@@ -111,7 +111,7 @@ BEFORE = (
     "(what (was|is) (it|price) (before|originally|without [it|tax|vat]) | how much was it [before|originally] "
     "| [what (was|is)] (original|full|old|net) price)"
 )
-PERCENT = "(%|percent|per cent|pct)"
+PERCENT = "(%|percent|per cent|pct|procent)"
 RULES = [
     rule("Atom", "$Number"),
     rule("Atom", "'(' $Sum ')'"),
@@ -268,11 +268,12 @@ RULES = [
     rule("Root", "[and|now] [what about|how about|what is] $Other [instead]", lambda again: Noted(again, (FRAGMENT,))),
     rule(
         "Root",
-        "[and|no|now] (make (it|that)|[what] if it (was|were|is)|same (for|with)|try [with]) $Other [instead]",
+        "[and|no|now] (make (it|that)|[what] if it (was|were|is)|same (for|with)|try [with]|do|let us say|change it to) $Other [instead]",
         lambda again: Noted(again, (FRAGMENT, (TELLTALE, 2))),
         name="make it",
     ),
     rule("Root", "$Task (what is|in) total | $Task how much is that"),
+    rule("Root", "how much (is|are|makes) $Task | $Task (is|makes) (how much|what) | $Task (come*|work* out) (to|at)"),
     rule("Root", "$Task !", name="an exclamation"),
     rule("Root", "$Task"),
 ]

@@ -1,5 +1,6 @@
 """The phrases for conversions, and for the fuel, time and pay that follow from a rate."""
 
+from functools import reduce
 from typing import Any
 
 from assistant import TELLTALE, Noted, Unit, rule
@@ -19,6 +20,7 @@ _RATES = {
 }
 EACH = "(a|an|per|/)"
 INTO = "(in|to|into|as)"
+BACK = "([back] other way [round|around]|in reverse|backwards)"
 
 
 def _plainly(meaning: Any) -> Noted | None:
@@ -88,6 +90,18 @@ RULES = [
         lambda number, unit: convert(number, unit, COUNTERPARTS[unit]) if unit in COUNTERPARTS else None,
     ),
     rule("Task", f"$Sum degree* {INTO} $Unit", _from_degrees),
+    rule("Portion", "[$Number] $Unit and $Fraction", lambda n, unit, part: Convert(add(n or 1, part), unit, unit)),
+    rule("Portion", "$Fraction of $Unit", lambda part, unit: Convert(part, unit, unit)),
+    rule("Portion", "$Number k", lambda number: Convert(number, MEASURES["km"], MEASURES["km"])),
+    rule("Task", f"$Portion ({INTO} $Unit|$Asked)", lambda some, into: _converted(some.number, some.unit, into)),
+    rule("Task", "how many $Unit [are|is] [in] $Portion", lambda into, some: _converted(some.number, some.unit, into)),
+    rule("Task", "$Number in (to|into|in) $Unit", lambda number, into: _converted(number, MEASURES["inch"], into)),
+    rule("Task", "$Unit in $Sum $Unit", lambda into, number, unit: _converted(number, unit, into)),
+    rule("Task", "$Sum $Unit (means|makes|are|comes to|will be|would be) how (many|much) [in] $Unit", _converted),
+    rule("Task", "$List $Unit [in] (total|altogether)", lambda all_, unit: _plainly(Convert(reduce(add, all_), unit, unit))),
+    rule("Other", "[in] $Portion", lambda some: Again(some.number, unit=some.unit)),
+    rule("Other", "in $Sum $Unit", lambda number, unit: Noted(Again(number, unit=unit), ((TELLTALE, 1),))),
+    rule("Other", f"$Number [$Unit] {BACK} | {BACK} $Number [$Unit]", lambda n, unit: Again(n, unit=unit, is_turned=True)),
     rule("Distance", "$Number $Unit", lambda number, unit: (number, unit)),
     rule("Distance", "(that|it) [far|distance]", (LastResult(), MEASURES["km"]), name="that far"),
     rule(

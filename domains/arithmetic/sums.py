@@ -57,6 +57,8 @@ class Again(Record, frozen=True):
     into: Unit | None = None
     total: bool = False  # of a bill with the tip or tax that was just worked out
     is_first: bool = False  # the number takes the place of the sum's first
+    is_turned: bool = False  # the number is converted the other way
+    is_a_divisor: bool = False
 
 
 def _power(base: Any, exponent: Any) -> Any:
@@ -132,6 +134,15 @@ def larger_less_smaller(node: Any) -> Calc | None:
     with suppress(ArithmeticError, Undefined):  # left for the answer to explain
         one, other = sorted((one, other), key=evaluate, reverse=True)
     return subtract(one, other)
+
+
+def is_backwards(sum_: Any) -> bool:
+    """Whether it takes a larger number from a smaller, or divides by one. A share such as 1/4 or 5% does not count."""
+    if not isinstance(sum_, Calc) or sum_.operation not in "-/" or sum_.left in (0, 1) or sum_.right == 100:
+        return False
+    with suppress(ArithmeticError, Undefined):
+        return evaluate(sum_.left) < evaluate(sum_.right)
+    return False
 
 
 def percent_change(old: Any, new: Any) -> Calc:

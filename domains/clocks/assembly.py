@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
-from assistant import Day, Hours, Pieces
+from assistant import Day, Hours, Offset, Pieces, words
 from domains.clocks.phrases import Piece
-from domains.clocks.said import Said, roles
+from domains.clocks.question import Here
+from domains.clocks.said import Said, marks_of, roles
 
 CALLED_FOR = 0.15
 CATEGORIES = ("Local", "Spot", "At")
 _ASKS = ("time", "difference", "zone", "sun", "date", "count", "holidays")
+_JOINING = words("in at on of the over here local time hour 's is it has today tomorrow tonight")
 _DETAILS = {
     "sun": ("sunrise", "sunset"),
     "count": ("days", "weeks"),
@@ -24,31 +26,52 @@ def questions(pieces: Pieces) -> Iterator[Said]:
     if pieces.chance("minutes") > CALLED_FOR and all(each.kind != "time" for each in found):
         bare = pieces.in_order("Time")[:1]
         found = [*(Piece("time", Hours("at", clock)) for clock in bare), *found]
-    places = [each for each in found if each.kind == "place"]
-    yield from _about(found, pieces)
+    places, marks = [each for each in found if each.kind == "place"], marks_of(pieces.says)
+    yield from _about(found, pieces, marks)
     for stray in places if len(places) > 1 else ():  # a person's name is often a town's too
-        yield from _about([each for each in found if each is not stray], pieces)
+        yield from _about([each for each in found if each is not stray], pieces, marks)
     if pieces.chance("swapped") > CALLED_FOR:
         yield Said("swap", False, (), None, None, (), None, 0, "", -2, frozenset())
 
 
-def _about(found: list[Piece], pieces: Pieces) -> Iterator[Said]:
+def _about(found: list[Piece], pieces: Pieces, marks: set[str]) -> Iterator[Said]:
     hours = next((each.value for each in found if each.kind == "time"), None)
-    days = tuple(each.value for each in found if each.kind == "day")[:2]
+    days = [each.value for each in found if each.kind == "day"]
+    days = [day for day in days if day != Offset(0)] or days[:1]
     chances = {ask: pieces.chance(f"ask={ask}") for ask in _ASKS}
     asks = [ask for ask, chance in chances.items() if chance > CALLED_FOR * max(*chances.values(), 0.3)]
     for ask in [*asks, ""] if found else asks:
         detail = max(_DETAILS.get(ask, [""]), key=lambda each: pieces.chance(f"detail={each}"))
         detail = detail if ask in ("sun", "count") or pieces.chance(f"detail={detail}") > 0.5 else ""
-        marks = {"until"} if ask == "count" else {"that"} if not days else set()
-        marks |= {"yes or no"} if pieces.chance("detail=whether") > 0.5 or detail in _DETAILS["difference"] else set()
-        places, base = roles(found, ask)
-        ways = [(places, base)]
-        if base and not places:  # a lone place may have the time that is given, or the one that is wanted
-            ways.append(((base,), None))
-        elif len(places) == 1 and (hours or ask == "difference"):
-            ways.append(((base,) if base else (), places[0]))
-        yield from (Said(ask, False, *way, hours, days, None, 0, detail, -2, frozenset(marks)) for way in ways)
+        detail = "same" if ask == "difference" and "same" in marks else detail
+        own = marks | ({"until"} if ask == "count" else {"that"} if not days else set())
+        own |= {"yes or no"} if pieces.chance("detail=whether") > 0.5 or detail in _DETAILS["difference"] else set()
+        for some in [days[:2]] if ask in ("count", "holidays") or not days else [[day] for day in days[-2:]]:
+            for places, base, weight in _ways(found, ask, hours, pieces):
+                yield Said(ask, False, places, base, hours, tuple(some), None, 0, detail, weight, frozenset(own))
+
+
+def _ways(found: list[Piece], ask: str, hours: Hours | None, pieces: Pieces) -> list[tuple[tuple[Any, ...], Any, int]]:
+    """The places asked about and the one reckoned from, each with its weight. The words may not tell which is which."""
+    places, base = roles(found, ask)
+    named = [each.value for each in found if each.kind == "place"]
+    if hours and (owner := _owner(hours, named, pieces)):
+        others = tuple(place for place in dict.fromkeys(named) if place not in (owner, Here()))
+        others = others or tuple(place for place in named if place != owner)
+        return [(others, owner, -1), *[((owner,), None, -4)] * (not others)]
+    if base and not places:  # a lone place may have the time that is given, or the one that is wanted
+        return [((), base, -3), ((base,), None, -2)]
+    if len(places) == 1 and (hours or ask == "difference"):
+        return [(places, base, -2), ((base,) if base else (), places[0], -3)]
+    return [(places, base, -2)]
+
+
+def _owner(hours: Hours, places: list[Any], pieces: Pieces) -> Any:
+    """The place that stands beside the time, as in "9am in Oslo" or "Oslo has 9am". A town is surer than "here"."""
+    gaps = [(place, pieces.between(hours, place)) for place in places]
+    gaps += [(place, pieces.between(place, hours)) for place in places]
+    beside = [place for place, gap in gaps if gap is not None and _JOINING.issuperset(gap)]
+    return next((place for place in beside if place != Here()), beside[0] if beside else None)
 
 
 def _piece(value: Any) -> Piece:

@@ -77,11 +77,14 @@ class Clocks(Form):
             return False  # the "Date:" and "Time:" of a pasted form ask nothing
         clauses = [sum(token.pause > 0 for token in tokens[: at + 1]) for at in range(len(tokens))]
         used = {clause for at, clause in enumerate(clauses) if at not in skipped}
+        taken = {token.word for at, token in enumerate(tokens) if at not in skipped}
         is_lenient = meaning.is_plain or "more" in meaning.marks or bool(meaning.hours and "zone" in meaning.marks)
         for at, word_class in skipped.items():
             word, before = tokens[at].word, tokens[at - 1].word if at else ""
             if clauses[at] not in used:
                 is_idle = bool(meaning.ask) or is_lenient or word_class in _LITTLE or word in _IDLE
+            elif word[0].isdigit() and word in taken:
+                is_idle = True
             elif (
                 word in _TELLING or word[0].isdigit() or word in self.other_subjects or (before, word) in _TELLING_PAIRS
             ):

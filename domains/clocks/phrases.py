@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from assistant import (
+    TELLTALE,
     WEEKDAYS,
     ZONES,
     CalendarDay,
@@ -14,6 +15,7 @@ from assistant import (
     Fill,
     Hours,
     Named,
+    Offset,
     Span,
     Thing,
     Token,
@@ -85,15 +87,23 @@ def _with(cue: Fill, kind: str, marks: str = "") -> Callable[[Any], Fill]:
     return lambda value: _pieces(*cue[1][1], Piece(kind, value, words(marks)))
 
 
+def dates_in_hand(context: Context) -> Iterator[date]:
+    """The latest first."""
+    yield from (node for topic in context.topics for node in walk(topic.meaning) if isinstance(node, date))
+    yield from context.dates
+
+
 def then(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
-    """ "Then" and "that day" are the first date of the latest topic that has one."""
+    """ "Then" and "that day" are the latest date, and "the June one" is the latest in that month."""
     said = [token.word for token in tokens]
     for at, word in enumerate(said[1:], 1):
         is_that_day = said[at - 1 : at + 1] in (["that", "day"], ["that", "date"])
         if is_that_day or (word == "then" and said[at - 1] in ("until", "till", "til", "since")):
-            dates = (node for topic in context.topics for node in walk(topic.meaning) if isinstance(node, date))
-            if day := next(dates, None):
+            if day := next(dates_in_hand(context), None):
                 yield Span("Then", at - is_that_day, at + 1, CalendarDay(day.day, day.month, day.year))
+        elif word in ("one", "date") and at > 1 and said[at - 2] == "the":
+            if day := next((each for each in dates_in_hand(context) if f"{each:%B}".lower() == said[at - 1]), None):
+                yield Span("Then", at - 2, at + 1, CalendarDay(day.day, day.month, day.year), ((TELLTALE, 5),))
 
 
 def _place(named: Named) -> Thing | None:
@@ -152,6 +162,7 @@ def _base(claim: str) -> Callable[[Where], Fill]:
 
 GOOD = "(good|best|decent|reasonable|convenient|suitable)"
 CALL = "(call*|meet*|meeting*|chat|talk|sync|standup|phone|ring)"
+AWAY = "(away|off|to go|[are] (remain*|missing)|(does|will) (that|it) (give|leave)|(have|do) (i|we) (got|have))"
 MOVE = "(make|push|move|shift|bring|pull) (it|that) [back|forward|up]"
 _COUNTED = {"days|sleeps|nights": "days", "weeks": "weeks", "months": "months", "years": "years"}
 _COUNTED["(working|work|business) days|weekdays|workdays"] = "weekdays"
@@ -173,6 +184,7 @@ RULES = [
     rule("Spot", "$There | $It (city|town|country|place)", _referent),
     rule("Local", "[the] $Zone | $Spot ['s] [local|standard] time"),
     rule("Local", "$Demonym time", _place),
+    rule("Local", "(hour|time) of $Spot | on (my|the|their) $Spot (calendar|clock|watch)"),
     rule("Local", "(their|his|her) (time|end) | theirs | hers", THEIRS),
     rule("Local", "(my|our) [local] (time [zone]|timezone|end)", Here()),
     rule("Spot", "here | [back] home | where i (am|live)", Here()),
@@ -192,6 +204,7 @@ RULES = [
     rule("Phrase", "for (them|him|her)", _marked("place", "them")(THEIRS), name="for them"),
     rule("Phrase", "(i am|we are) [based] in $Where", _marked("place", "mine"), name="i am in"),
     rule("At", "$Hours", _given),
+    rule("At", "$Time of the $Part", lambda clock, part: Hours("at", clock, None, part)),
     rule("Phrase", "$At", _marked("time"), name="a time"),
     rule("Phrase", "(when|if) it is $At", _marked("time", "when"), name="when it is"),
     rule("Phrase", "(it is|about) $Time", lambda clock: _marked("time", "when")(Hours("at", clock)), name="an hour"),
@@ -204,6 +217,8 @@ RULES = [
     rule("Phrase", "[on|for] ($Day|$Then)", _marked("day"), name="a day"),
     rule("Phrase", "(until|till|til|to|before) ($Day|$Then)", _marked("day", "until"), name="until"),
     rule("Phrase", "(since|born [on]) ($Day|$Then)", _marked("day", "since"), name="since"),
+    rule("Phrase", "$Period", lambda period: _marked("day", "period")(Offset(*period)), name="a period"),
+    rule("Phrase", "$Period (out|hence|ahead)", lambda period: _marked("day")(Offset(*period))),
     rule("Phrase", "$DayRange", lambda days: _pieces(*(Piece("day", day) for day in days)), name="two days"),
     rule("Phrase", "[in|for] $Year", _marked("year"), name="a year"),
     rule("Phrase", "[in|of] this year | (of|in) the year", _marked("year")(0), name="this year"),
@@ -242,6 +257,12 @@ RULES = [
         _cue("time"),
         name="what time is it",
     ),
+    rule(
+        "Phrase",
+        "how late [is it] | what hour [is [it]] | what is the hour | what (will|would|does) (the|their|my) clock* (say|show)",
+        _cue("time"),
+        name="what hour",
+    ),
     rule("Phrase", "what time | what is the time | time now | time", _cue("time", "weak"), name="time"),
     rule(
         "Phrase",
@@ -269,6 +290,13 @@ RULES = [
     rule("Phrase", "behind", _cue("difference", "weak", "behind"), name="behind"),
     rule("Phrase", "same (time zone|timezone)", _cue("difference", "", "same"), name="same zone"),
     rule("Phrase", "same time", _cue("difference", "weak", "same"), name="same time"),
+    rule(
+        "Phrase",
+        "same (clock*|hour) | (time|hour|clock*) [there] [is|are] [the] same",
+        _cue("difference", "", "same"),
+        name="same clock",
+    ),
+    rule("Phrase", "[between|in|at] (both|(the|those|these) two) [ends|cities|city|places|offices]", (), name="the two"),
     rule("Phrase", "time zone* | timezone* | (utc|gmt) offset", _cue("zone", "weak"), name="zone"),
     rule("Phrase", "(what|which) (time zone*|timezone*)", _cue("zone"), name="what zone"),
     rule("Phrase", "(how many|number of) (time zone*|timezone*)", _cue("zones"), name="zones"),
@@ -303,6 +331,11 @@ RULES = [
         for said, unit in _COUNTED.items()
     ),
     *(rule("Phrase", f"[in] ({said})", _cue("count", "idle", unit), name="days") for said, unit in _COUNTED.items()),
+    *(
+        rule("Phrase", f"[how many] ({said}) {AWAY}", _cue("count", "away", unit), name="days away")
+        for said, unit in _COUNTED.items()
+    ),
+    rule("Phrase", "what for a day | [the] weekday", _cue("date", "weak"), name="weekday"),
     rule("Phrase", "how old [is (someone|somebody|a person)]", _cue("count", "idle", "years"), name="how old"),
     rule("Phrase", "how long | countdown", _cue("count", "idle"), name="how long"),
 ]

@@ -3,7 +3,7 @@
 from datetime import date, datetime, timedelta, timezone, tzinfo
 from typing import Any, ClassVar
 
-from assistant import Context, Frame, Holiday, Record
+from assistant import Context, Frame, Holiday, Offset, Record
 from kb.world.globe import Place
 from kb.world.zones import time_zone, zones_of
 
@@ -38,6 +38,7 @@ class ClockQuestion(Frame, frozen=True):
 
     doubt: str = ""  # the question to ask, where this is one of several days that could be meant
     continues: bool = False
+    offset: Offset | None = None  # how `day` was reckoned
 
     @property
     def everywhere(self) -> tuple[Any, ...]:

@@ -17,10 +17,11 @@ from assistant import (
     InYear,
     NoSuchDay,
     Noted,
+    Offset,
     Tonight,
     rewrite,
 )
-from domains.clocks.phrases import NOT_PLACES, THEIRS
+from domains.clocks.phrases import NOT_PLACES, THEIRS, dates_in_hand
 from domains.clocks.question import ClockQuestion, Here, NamedZone
 from domains.clocks.said import Said
 from kb.world.globe import Place
@@ -44,6 +45,14 @@ def resolve(said: Said, context: Context) -> Iterator[Noted]:
         said = replace(said, ask="date", weight=said.weight - 2)
     if old and not said.ask and "difference" in said.marks and not said.hours:  # among clocks it is one of time
         said = replace(said, ask="difference")
+    if "period" in said.marks:  # "and 6 weeks?" counts from the same day, and the same way
+        if not (old and old.offset and isinstance(new := said.days[0], Offset) and said.ask in ("", "date")):
+            return
+        sign = -1 if old.offset.days_on + old.offset.months_on < 0 else 1
+        said = replace(said, days=(Offset(sign * new.days_on, sign * new.months_on, old.offset.base),))
+    is_only_a_time = said.hours and not (said.places or said.base or said.marks & {"there", "mine too", "swap"})
+    if old and old.minutes and said.ask == "time" and is_only_a_time:
+        said = replace(said, ask="")
     seen = set()
     for start, note in _edits(said, old, context) if old and said.ask in _EDITS else _questions(said, old, context):
         if start and start not in seen:
@@ -55,14 +64,19 @@ def resolve(said: Said, context: Context) -> Iterator[Noted]:
 def _questions(said: Said, old: ClockQuestion | None, context: Context) -> Iterator[tuple[Any, str]]:
     """The likeliest first. Any recent place may be the one that is left out, and the last day may be meant."""
     recent = list(dict.fromkeys(it for it in (*(old.everywhere if old else ()), *context.focus) if _has_a_clock(it)))
-    yield (first := _asked(said, old, recent, context)), AS_SAID
+    first = _asked(said, old, recent, context)
+    day = (old.last or old.day) if old and old.day else next(dates_in_hand(context), None)
+    if first and not (said.days or first.day or said.places) and said.ask in ("date", "count") and said.marks & {"then", "away"}:
+        first = replace(first, day=day, holiday=old.holiday if old else None)
+    yield first, AS_SAID
     may_have_a_place = said.ask not in ("count", "leap") and not (said.ask == "date" and said.days)
-    for rank, place in enumerate(recent[:MAX_RECENT]):
+    # A question whose two places are both told, by its words or by those just spoken of, needs no other.
+    is_told = first and first.base and Here() not in first.everywhere and len(recent) <= 2
+    for rank, place in enumerate(recent[: MAX_RECENT * (not is_told or "mine too" in said.marks)]):
         if not said.places and place != said.base and may_have_a_place:
             yield _asked(replace(said, places=(place,)), old, recent, context), f"place {rank} back"
         if place not in (*said.places, said.base) and not said.base and (said.hours or said.ask == "difference"):
             yield _asked(replace(said, base=place), old, recent, context), f"from place {rank} back"
-    day = (old.last or old.day) if old and old.day else next(iter(context.dates), None)
     if first and day and not said.days and said.ask in ("date", "count", "holidays", "sun"):
         yield replace(first, day=day, holiday=old.holiday if old else None), "that day"
     if old and old.minutes and said.ask == "time":
@@ -72,7 +86,8 @@ def _questions(said: Said, old: ClockQuestion | None, context: Context) -> Itera
 def _edits(said: Said, old: ClockQuestion, context: Context) -> Iterator[tuple[Any, str]]:
     """A new place takes the place of the one asked about, or else of the one that was reckoned from."""
     yield (first := _edited(said, old, context)), AS_SAID
-    if first and old.base and not said.ask and len(new := said.places or (said.base,)) == 1 and new[0]:
+    may_move = not old.minutes or bool(said.marks & {"moved", "base", "mine too"})
+    if first and old.base and not said.ask and may_move and len(new := said.places or (said.base,)) == 1 and new[0]:
         yield replace(first, base=new[0], places=old.places), "from there"
         yield replace(first, base=new[0], places=(old.base,)), "from there to the base"
 
@@ -116,19 +131,26 @@ def _asked(said: Said, old: ClockQuestion | None, recent: list[Any], context: Co
     if said.ask == "time" and said.hours:
         if not (base or places) and not (old and old.minutes):
             return question if said.later else None
-        base = base or (old.base if old and old.minutes and old.base not in places else None) or Here()
-        partner = others[:1] if old or context.topic != "travel" or base == Here() else []
+        there = others[0] if others and "there" in said.marks else None
+        base = base or (old.base if old and old.minutes and old.base not in places else there) or Here()
+        others = [each for each in others if each != base]
+        partner = others[:1] if old or there or context.topic != "travel" or base == Here() else []
         return replace(question, base=base, places=places or tuple(partner) or (Here(),))
     if said.ask == "time" and old and old.minutes and places and not said.days and "time" in said.marks:
         return replace(old, places=places) if not said.is_plain or "that" in said.marks else question
     if said.ask == "difference":
+        if "both" in said.marks:
+            others.sort(key=lambda each: not isinstance(each, Place))
         if not places and not base:
             base, places = (others[1], (others[0],)) if len(others) > 1 else (Here(), tuple(others))
         elif not places:
             places = tuple(others[:1]) or (Here(),)
         elif not base:
-            base = old.base if old and old.base and old.base not in places else Here()
-        return replace(question, places=places, base=base, detail=said.detail * ("yes or no" in said.marks))
+            is_the_other = (said.detail == "same" or context.topic == "travel") and "mine too" not in said.marks
+            other = others[0] if others and is_the_other else Here()
+            base = old.base if old and old.base and old.base not in places else other
+        is_a_claim = "yes or no" in said.marks or said.detail == "same"
+        return replace(question, places=places, base=base, detail=said.detail * is_a_claim)
     if said.ask == "overlap" and len(places) < 2:
         return replace(question, places=(*places, Here()) if places else tuple(others[:3]))
     if said.ask in ("change", "holidays") and "yes or no" in said.marks:
@@ -223,23 +245,24 @@ def _dated(question: ClockQuestion, said: Said, today: date) -> Iterator[ClockQu
         )
         days = (first, *days[1:])
     if question.ask == "count" and said.ask and len(days) == 1 and not said.marks & {"until", "since"}:
-        if not first.is_span:
+        if isinstance(first, Offset) and "away" not in said.marks:
             return  # "how many days in 3 weeks" is a sum
-        if "left" not in said.marks:
+        if first.is_span and not said.marks & {"left", "away"}:
             today = today.replace(day=1)
     named = days[-1]
     if isinstance(named, InYear) and isinstance(named.day, Holiday):
         named = replace(named.day, year=today.year + named.years_on)
     holiday = named if isinstance(named, Holiday) else None
+    offset = first if isinstance(first, Offset) and question.ask == "date" else None
     try:
         for day, last, doubt in _days(first, today, is_past="past" in said.marks):
             if len(days) > 1:
                 day, last = _both_ends(day, days[0], days[1], today)
-            elif question.ask == "count" and said.marks & {"until", "since"}:
+            elif question.ask == "count" and said.marks & {"until", "since", "away"}:
                 last = None
             elif question.ask == "count" and last:  # the length of a month takes in its last day
                 last += timedelta(1)
-            yield replace(question, day=day, last=last, holiday=holiday, doubt=doubt)
+            yield replace(question, day=day, last=last, holiday=holiday, doubt=doubt, offset=offset)
     except NoSuchDay as error:
         yield replace(question, problem=f"{error}.")
 

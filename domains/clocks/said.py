@@ -1,6 +1,6 @@
 """What one message says of clocks or calendars, before the conversation is taken into account."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -26,6 +26,15 @@ _ASKS = (
     "time",
 )
 _YES_OR_NO = words("is are does do was will")
+# What words anywhere in a message tell of the places and the day that it leaves unsaid.
+_MARKS = {
+    "mine too": words("me here us home mine") | {"my time", "our time", "my end", "i am"},
+    "there": words("there ther their they them theirs"),
+    "both": words("both two"),
+    "same": words("same"),
+    "moved": words("actually meant sorry not instead from moved moving now based"),
+    "then": words("that then weekday") | {"it on", "it be", "it fall", "it land", "which day"},
+}
 
 
 class Said(Record, frozen=True):
@@ -42,6 +51,10 @@ class Said(Record, frozen=True):
     marks: frozenset[str]  # of all its pieces, and "yes or no" and "past" for the message
 
 
+def marks_of(says: Callable[[Collection[str]], bool]) -> set[str]:
+    return {mark for mark, cues in _MARKS.items() if says(cues)}
+
+
 def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Said | None:
     pieces: tuple[Piece, ...] = parts[0]["pieces"]
     values = {kind: [piece.value for piece in pieces if piece.kind == kind] for kind in {each.kind for each in pieces}}
@@ -56,6 +69,7 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Said | Non
         return None
     marks = {mark for piece in pieces if piece.kind != "cue" for mark in piece.marks}
     marks |= {piece.value for piece in pieces if piece.kind == "cue"}
+    marks |= {"away"} if any("away" in piece.marks for piece in pieces) else set()
     openings = {
         token.word for at, token in enumerate(tokens) if not at or token.pause or tokens[at - 1].word in ("and", "so")
     }
@@ -63,6 +77,8 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Said | Non
     marks |= {"yes or no"} if openings & _YES_OR_NO and not said & {"or", "how", "what", "when"} else set()
     marks |= {"past"} if said & {"was", "did", "since", "ago"} else set()
     marks |= said & {"that", "left"}
+    pairs = {f"{one.word} {other.word}" for one, other in pairwise(tokens)}
+    marks |= marks_of(lambda cues: not (said | pairs).isdisjoint(cues))
     ask, is_plain = _ask(pieces, marks, has_time=bool(times))
     if ask == "time" and not times and "base" in marks:  # "Tokyo vs London time"
         ask = "difference"
@@ -74,7 +90,9 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Said | Non
         return None
     if ask not in ("count", "") and "count" in marks:  # its unit is part of something else, as in "in 6 weeks"
         return None
-    if ask != "count":
+    if ask == "count":
+        days = [] if days == [Offset(0)] else days
+    else:
         days = [day for day in days if day != Offset(0)] or days[
             : ask != "time" and details[0] not in ("dark", "light")
         ]
@@ -114,7 +132,7 @@ def _ask(pieces: Sequence[Piece], marks: set[str], *, has_time: bool) -> tuple[s
         is_plain = len(places) > 1 or "zone" in marks or any(cue.value == "time" and not cue.marks for cue in cues)
         names_a_clock = len(places) > 1 and any({"zone", "in"} & each.marks for each in places[1:])
         return ("time", asks and is_plain) if (asks and places) or names_a_clock or "time" in marks else ("", False)
-    is_counted = bool(marks & {"until", "since"}) or sum(piece.kind == "day" for piece in pieces) == 2
+    is_counted = bool(marks & {"until", "since", "away"}) or sum(piece.kind == "day" for piece in pieces) == 2
     for ask in _ASKS:
         found = [cue.marks for cue in cues if cue.value == ask]
         is_backed = is_counted if ask == "count" else "time" in marks  # an idle cue asks nothing by itself
@@ -169,8 +187,10 @@ def _whose_time(pieces: list[Piece]) -> Piece | None:
     )
     is_asked_about = at > 1 and pieces[at - 2].kind == "cue" and pieces[at - 2].value == "time"
     before = None if is_asked_about else before
-    if before and after and "in" in after.marks and "when" not in pieces[at].marks and at + 2 == len(pieces):
-        return before  # "London 9am in Tokyo"
+    if before and after and "in" in after.marks and "when" not in pieces[at].marks:
+        is_last = all(piece.kind != "place" for piece in pieces[at + 2 :])
+        if at + 2 == len(pieces) or (is_last and "zone" in before.marks):
+            return before  # "London 9am in Tokyo"
     is_alone = sum(piece.kind == "place" for piece in pieces) == 1
     if after and is_alone and after.marks >= {"in", "zone"}:
         return None  # "9am in Tokyo time"

@@ -16,6 +16,7 @@ class Pieces:
         self.chance = lambda tag: float(tag in tags)
         self.anchors = self.in_order = lambda *wanted: [it for name in found if name in wanted for it in found[name]]
         self.says = lambda words: not set(tags).isdisjoint(words)
+        self.between = lambda one, other: None
 
 
 @pytest.fixture
@@ -28,7 +29,8 @@ def operations(pieces):
 
 
 def test_numbers_take_only_the_operation_that_is_called_for():
-    assert operations(Pieces("calc 0=-", Number=[9, 4])) == [Calc("-", 9, 4), Calc("-", 4, 9)]
+    assert operations(Pieces("calc 0=-", Number=[9, 4])) == [Calc("-", 9, 4)]
+    assert operations(Pieces("calc 0=-", Number=[4, 9])) == [Calc("-", 4, 9), Calc("-", 9, 4)]
     assert operations(Pieces(Number=[9, 4])) == []
     assert Calc("+", Calc("+", 9, 4), 1) in operations(Pieces("calc 0=+", Number=[9, 4, 1]))
 

@@ -24,6 +24,7 @@ from kb.query.things import Thing
 CATEGORIES = ("Name", "Demonym", "Unknown")
 
 PART_OF_A_NAME = "name: part of a longer one"
+A_NOUN = "name: written as an ordinary word"
 MAX_WORDS = 7
 MAX_MISSPELT_WORDS = 3
 MAX_REMEMBERED = 500
@@ -40,6 +41,7 @@ FAME_RANGE = 3.0  # how much less famous than the best-known bearer a thing of a
 FAME_NEEDED = {2: 0.0, 3: 3.5, 4: 3.9, 5: 5.0, 6: 6.5, 7: 99.0}
 SURELY_A_NAME = {0: 4.0, 1: 4.0, 2: 5.5, 3: 6.5}  # the same, before it is read only as that name
 _AFTER_A_PLACE = frozenset({"to", "from", "on", "at", "and", "for", "by", "in", "is", "please"})
+_BEFORE_A_NOUN = frozenset({"a", "an", "the", "my", "our", "his", "her", "their", "your", "by"})
 _NEARNESS = frozenset({"near", "nearest", "nearer", "close", "closest", "closer", "within", "around"})
 _LOOSENESS = {"primary": 0.0, "alias": 0.0, "demonym": 0.0, "code": 1.5, "short": 1.5, "foreign": 1.8}  # in fame
 
@@ -74,7 +76,8 @@ class _Recent(NamedTuple):
         if not self.things or len(bearers) < 2:
             return ()
         known = tuple((thing.id, IN_HAND) for thing, _ in bearers if thing in self.things)
-        least = bearers[0].thing.fame - 1 if bearers[0].thing.fame >= HOUSEHOLD - CLOSE_IN_FAME else 0.0
+        most = bearers[0].thing.fame
+        least = most - 1 if most >= HOUSEHOLD - CLOSE_IN_FAME else most - INSIDE if most >= WELL_KNOWN else 0.0
         near = (
             thing for thing, _ in bearers if thing.fame > least and any(_are_nested(thing, it) for it in self.latest)
         )
@@ -100,21 +103,33 @@ class NameAnnotator:
         matches += _qualified(words, qualified, matches)
         recent = _Recent.of(context)
         spans = [span for match in matches for span in self._spans(match, words, recent)]
-        yield from _marking_parts(spans, tokens)
+        yield from _marking_parts(list(self._marking_nouns(spans, tokens, context.text)), tokens)
         yield from self._unknown(words, spans)
+
+    def _marking_nouns(self, spans: list[Span], tokens: Sequence[Token], text: str) -> Iterator[Span]:
+        """An ordinary word is seldom a name after "a" or "our", or in small letters where other names have capitals."""
+        capitals = {at for at, token in enumerate(tokens) if text[token.start : token.end].istitle()}
+        has_capitals = any(span.sure and span.start and span.start in capitals for span in spans)
+        for span in spans:
+            word, before = tokens[span.start].word, tokens[span.start - 1].word if span.start else ""
+            is_ordinary = span.end - span.start == 1 and not span.sure and self._frequencies.get(word, 0) > 3
+            is_doubtful = span.meaning.best.fame < WELL_KNOWN or "name: style foreign" in span.features
+            is_a_noun = span.start not in capitals and (has_capitals or before in _BEFORE_A_NOUN)
+            yield span._replace(features=(*span.features, A_NOUN)) if is_ordinary and is_doubtful and is_a_noun else span
 
     def _misspelt(
         self, words: list[str], keys: dict[tuple[int, int], str], exact: list[Match], context: Context
     ) -> list[Match]:
         settled = [range(match.start, match.end) for match in exact if match.bearers[0].thing.fame >= WELL_KNOWN]
-        known = {(match.start, match.end) for match in exact if match.bearers[0].thing.fame >= KNOWN}
+        fames = {(match.start, match.end): _standing(match.bearers[0], "") for match in exact}
         doubtful = {at for at, word in enumerate(words) if self._is_uncommon(word)}
         doubtful.difference_update(*settled)
         matches = []
         for (start, end), key in keys.items():
             if end - start > MAX_MISSPELT_WORDS or len(key) < 4 or doubtful.isdisjoint(range(start, end)):
                 continue
-            if not self._may_be_misspelt(run := words[start:end]):
+            fame = fames.get((start, end), 0.0)
+            if fame >= KNOWN or not self._may_be_misspelt(run := words[start:end]):
                 continue
             strange = any(self._is_strange(word) for word in run)
             spellings = context.names.spellings(key, 2 if strange and len(key) > 7 else 1)
@@ -122,7 +137,7 @@ class NameAnnotator:
             for name, edits in spellings:
                 bearers = [bearer for bearer in found.get(name, ()) if bearer.style in ("primary", "alias")]
                 if bearers and _only_doubtful_words_differ(run, name):
-                    matches.append(Match(start, end, bearers, edits, has_bearers_as_typed=(start, end) in known))
+                    matches.append(Match(start, end, bearers, edits, has_bearers_as_typed=fame >= KNOWN - 1.1))
         return matches
 
     def _confused(self, words: list[str], exact: list[Match], context: Context) -> list[Match]:
@@ -168,8 +183,9 @@ class NameAnnotator:
         needed = max(FAME_NEEDED.get(frequency, 0.0), match.bearers[0].thing.fame - FAME_RANGE)
         is_function_word = len(run) == 1 and (run[0] in FUNCTION_WORDS or run[0] in NEGATIONS)
         groups: dict[tuple[bool, str], list[Bearer]] = {}
+        is_a_nickname = match.bearers[0].style == "alias" and match.bearers[0].thing.fame >= HOUSEHOLD  # as "LA" is
         for bearer in match.bearers:
-            if is_function_word and bearer.style != "alias":
+            if (is_function_word and bearer.style != "alias") or (is_a_nickname and bearer.style == "code"):
                 continue
             groups.setdefault((bearer.style == "demonym", bearer.thing.kind), []).append(bearer)
         senses: list[Sense] = []

@@ -26,12 +26,12 @@ class Quantity(NamedTuple):
 
 
 _LENGTHS = {
-    Unit("km", "km", "length", 1000): "km|kms|kilometer*|kilometre*",
-    Unit("m", "m", "length", 1): "m|meter*|metre*",
-    Unit("cm", "cm", "length", 0.01): "cm|centimeter*|centimetre*",
+    Unit("km", "km", "length", 1000): "km|kms|kilometer*|kilometre*|kilo (meter*|metre*)|klicks|clicks",
+    Unit("m", "m", "length", 1): "m|meter*|metre*|mtr|mtrs",
+    Unit("cm", "cm", "length", 0.01): "cm|cms|centimeter*|centimetre*",
     Unit("mm", "mm", "length", 0.001): "mm|millimeter*|millimetre*",
     Unit("mi", "miles", "length", 1609.344): "mi|mile*",
-    Unit("yd", "yards", "length", 0.9144): "yd|yard*",
+    Unit("yd", "yards", "length", 0.9144): "yd|yds|yard*",
     Unit("ft", "feet", "length", 0.3048): "ft|foot|feet",
     Unit("inch", "inches", "length", 0.0254): "inch*",
 }
@@ -56,6 +56,7 @@ _IMPERIAL = {"km": "mi", "m": "ft", "km2": "mi2", "per_km2": "per_mi2"}
 RULES = [
     *(rule("Unit", f"({words})", unit) for unit, words in (_LENGTHS | _OTHERS).items()),
     *(rule("Unit", name, UNITS[name]) for name in ("km2", "mi2", "m2")),
+    *(rule("Unit", f"sq{name}", UNITS[f"{name}2"]) for name in ("km", "mi", "m", "ft")),
     rule("Unit", "(square|sq) $Unit | $Unit squared", _SQUARES.get),
     rule("Unit", "(per|/) $Unit", _DENSITIES.get),
     rule("Quantity", "$Number $Unit", Quantity),
