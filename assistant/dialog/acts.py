@@ -20,7 +20,7 @@ from assistant.dialog.standalone_acts import standalone_phrases
 from assistant.dialog.state import State
 from assistant.domain import Answer, Form
 from assistant.english import choices
-from assistant.english.acts import QUOTES, Command, Defining, Marker, act_phrases, is_idle, starts_more
+from assistant.english.acts import PARTS, QUOTES, Command, Defining, Marker, act_phrases, is_idle, starts_more
 from assistant.english.consent import is_a_plain_no, is_a_plain_yes
 from assistant.english.descriptions import Describer, Description
 from assistant.parser.confidence import evidence_of
@@ -134,7 +134,8 @@ class ActReader(NamedTuple):
     def _heard(self, request: Ranking) -> Iterator[Candidate]:
         """The commands that the learned reader hears in words that the grammar of acts does not have."""
         evidence = evidence_of(request.readings)
-        for command in Command if evidence else ():
+        is_of_a_part = request.best.reading.edits and any(token.word in PARTS for token in self.message.tokens)
+        for command in Command if evidence and not is_of_a_part else ():
             if evidence and (odds := evidence.odds.get(f"act {command.name.lower().replace('_', ' ')}")):
                 yield Candidate(partial(self._in_context, command), (HEARD, (BY_THE_READER, odds)), [])
 

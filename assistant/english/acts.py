@@ -20,7 +20,7 @@ POLITENESS = words("please ok okay oh um uh hmm well sorry actually just so then
 QUOTES = "\"“”'\u2018\u2019"
 _AGREEING = words("ok okay alright please")
 # To cancel one of these changes a request, and does not end it.
-_PARTS = words("return stop stopover layover detour leg way second last date time budget limit filter")
+PARTS = words("return stop stopover layover detour leg way second last date time budget limit filter")
 _DEFINING = words("mean means for define")
 _NOT_DEFINED = words("what that this it which who by no the remember define")
 _IDLE = FUNCTION_WORDS | words("again back bring recall remind repeat")
@@ -130,7 +130,7 @@ def act_phrases(text: str, tokens: Sequence[Token]) -> list[ActPhrase]:
     given = list(_definable(text, tokens[:MAX_WORDS])) if not _DEFINING.isdisjoint(said) else []
     if not given and not first and not grammar.may_open(takewhile(lambda word: word not in POLITENESS, said)):
         return []
-    given += [Item("$Word", at, at + 1, word, 0.0) for at, word in enumerate(said) if word not in _PARTS]
+    given += [Item("$Word", at, at + 1, word, 0.0) for at, word in enumerate(said) if word not in PARTS]
     gaps = [[Gap(at, 0.0, ())] for at in range(len(said) + 1)]
     for at in (at for at in reversed(range(len(said))) if polite[at]):
         gaps[at] += gaps[at + 1]

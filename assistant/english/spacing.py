@@ -1,4 +1,4 @@
-"""Mends words that were run together or split: "flyto", "popu lation", "nepals"."""
+"""Mends words that were run together, split or cut short: "flyto", "popu lation", "nepals", "abt"."""
 
 from collections.abc import Callable, Container
 from itertools import pairwise
@@ -13,6 +13,16 @@ KNOWN = 5.0  # the fame from which a name may be one of the pieces
 COMMON = 5  # and the frequency from which an ordinary word may
 LONGEST = 24  # letters
 
+# As people write on a phone. These are too short to be repaired as slips, and some are parts of names: "Angkor Wat".
+_SHORTHAND = {
+    **dict.fromkeys(("wat", "wht", "wut", "waht"), "what"),
+    **dict.fromkeys(("wats", "whts", "wuts"), "what is"),
+    **dict.fromkeys(("pls", "plz"), "please"),
+    **{"hw": "how", "wen": "when", "wher": "where", "ther": "there", "abt": "about", "frm": "from", "teh": "the"},
+    **{"ppl": "people", "nxt": "next", "btwn": "between", "mny": "many", "tho": "though", "rn": "right now"},
+}
+_OPENERS = {"n": "and", "nd": "and", "wb": "what about", "hb": "how about"}
+
 
 class Spacing(NamedTuple):
     vocabulary: Container[str]
@@ -20,6 +30,7 @@ class Spacing(NamedTuple):
     is_a_slip: Callable[[str], bool]  # for a word of the grammars
 
     def mended(self, tokens: list[Token]) -> list[Token]:
+        tokens = [each for at in range(len(tokens)) for each in self._spelt_out(tokens, at)]
         strange = [self._is_strange(token.word) for token in tokens]
         if not any(strange):
             return tokens
@@ -43,6 +54,15 @@ class Spacing(NamedTuple):
                 mended += [token._replace(word=word, pause=0 if n else token.pause) for n, word in enumerate(pieces)]
             at += 1
         return mended
+
+    def _spelt_out(self, tokens: list[Token], at: int) -> list[Token]:
+        token = tokens[at]
+        meant = _SHORTHAND.get(token.word) or (_OPENERS.get(token.word) if not at and tokens[1:] else None)
+        if not meant or any(
+            self._fame(f"{one.word} {other.word}") for one, other in pairwise(tokens[max(0, at - 1) : at + 2])
+        ):
+            return [token]
+        return [token._replace(word=word, pause=0 if n else token.pause) for n, word in enumerate(meant.split())]
 
     def _is_strange(self, word: str) -> bool:
         is_unknown = word.isalpha() and word not in self.vocabulary and word not in common_words().frequencies

@@ -144,8 +144,9 @@ class PhraseBag:
         return word_class in LITTLE or (word_class not in ("name", "number") and evidence.role(position, slot) > LIKELY)
 
     def _gain(self, item: Item) -> float:
-        """How much better it is to take in an annotation than to leave it out."""
-        idle = self._evidence.idle[item.start : item.end]
+        """How much better it is to take in an annotation than to leave it out. A sum is judged by its numbers."""
+        numbers = [node for node in item.nodes() if node.category == "$Number"] if item.category == "$Sum" else []
+        idle = [chance for each in numbers or [item] for chance in self._evidence.idle[each.start : each.end]]
         gain = sum(math.log((1.02 - chance) / (chance + 0.02)) for chance in idle)
         return item.score + max(gain, gain / len(idle))  # a long name in a remark may be meant as well as a short one
 

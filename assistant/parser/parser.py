@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from assistant.domain import Context, Domain, Form, Outcome, Span
-from assistant.parser.chart import SKIPPED, Beam, by_score
+from assistant.parser.chart import SKIPPED, Beam, Item, by_score
 from assistant.parser.composers import Composer, FormComposer, Skipping
 from assistant.parser.confidence import chance_by, confidence, plain_signs
 from assistant.parser.evidence import MAX_WORDS, PREFIX, Reader, ReaderFailed
@@ -199,7 +199,8 @@ class Parser:
         parses = self._strict_parses(sentence, search) if has_reader or not search.always_lenient else {}
         strict = self._rank(parses, sentence, search)
         may_settle = strict[0].domain is not None and not search.always_lenient
-        if has_reader and may_settle and chance_by(plain_signs(strict, sentence.context), self.model) > PLAIN_ENOUGH:
+        is_whole = may_settle and not strict[0].omissions  # the reader can tell whether they were said in passing
+        if has_reader and is_whole and chance_by(plain_signs(strict, sentence.context), self.model) > PLAIN_ENOUGH:
             return strict
         if has_reader and self._consults(sentence):
             return self._read_with_evidence(sentence, search, rivals_among(strict)[0])
@@ -304,6 +305,7 @@ class Parser:
                 continue
             seen.add(parse.meaning)
             omitted = (skip for skip in composer.omissions(parse) if sentence.may_matter(skip.start))
+            omitted = (skip for skip in omitted if not _is_said_again(skip, parse, sentence))
             parse.omissions, readings = tuple(omitted), []
             for variant in variants(parse, self.model, max(floor, parse.score - search.margin - 1)):
                 for reading in self._resolved(composer, variant, sentence, floor):
@@ -330,6 +332,13 @@ class Parser:
 
 def _lenient(sentence: Sentence) -> Skipping:
     return Skipping.ANYWHERE if len(sentence.tokens) <= MAX_LENIENT_WORDS else Skipping.EDGES
+
+
+def _is_said_again(skip: Item, parse: Reading, sentence: Sentence) -> bool:
+    """Whether a figure that is left out is taken elsewhere, as in "I weigh 82 kilos. What is 82 kg in stone"."""
+    tokens, skipped = sentence.tokens, {each.start for each in parse.skipped()}
+    again = [at for at, token in enumerate(tokens) if token.word == tokens[skip.start].word and at not in skipped]
+    return skip.meaning == "number" and any(abs(at - skip.start) > 2 for at in again)
 
 
 def _scope_words_ignored(reading: Reading) -> int:

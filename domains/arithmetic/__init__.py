@@ -83,7 +83,7 @@ class Arithmetic(Domain):
         if isinstance(meaning, Again):
             if LastResult() in walk(meaning):  # "that" is no new number for the same sum
                 return []
-            notes = ("the last sum again", *["with another first number"] * meaning.is_first, (TELLTALE, 2))
+            notes = ("the last sum again", *["with another first number"] * (meaning.role == "first"), (TELLTALE, 2))
             meaning = follow_ups.again(meaning, context)
         elif any(isinstance(node, LastResult) for node in walk(meaning)):
             meaning = follow_ups.going_on(meaning, context)

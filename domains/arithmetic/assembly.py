@@ -1,6 +1,7 @@
 """The phrase bag for sums: a message's numbers and units, with the operation that the reader calls for."""
 
 import math
+import re
 from collections.abc import Iterator
 from functools import partial, reduce
 from itertools import combinations
@@ -8,6 +9,7 @@ from typing import Any
 
 from assistant import Pieces, Unit, walk, words
 from domains.arithmetic.measures import COUNTERPARTS
+from domains.arithmetic.phrases import EACH
 from domains.arithmetic.sums import (
     Again,
     Calc,
@@ -17,6 +19,7 @@ from domains.arithmetic.sums import (
     by_percent,
     convert,
     divide,
+    divided_into,
     multiply,
     percent,
     subtract,
@@ -50,22 +53,32 @@ def sums(pieces: Pieces, last: Any = None) -> Iterator[Any]:
     numbers, rates = _operands(pieces), pieces.anchors("Rate")[:1]
     stated = [each for each in numbers if _is_stated(each)]
     yield from stated
-    if rates and not stated and (pieces.chance("calc") > CALLED_FOR or isinstance(last, Calc)):
-        yield from _percentages(rates[0], [each for each in numbers if each not in (*rates, divide(*rates, 100))], pieces)
+    if rates and not stated:
+        wholes = [each for each in numbers if each not in (rates[0], divide(rates[0], 100))]
+        yield from _percentages(rates[0], wholes, pieces)
         return
-    if len(numbers) > 1 or not stated or pieces.says(_AFTER_THE_LAST):
-        for sign in (each for each in _SIGNS if pieces.chance(f"calc 0={each}") > CALLED_FOR or pieces.says(_CUES[each])):
-            yield from _operations(sign, numbers, pieces)
+    signs = [each for each in _SIGNS if pieces.chance(f"calc 0={each}") > CALLED_FOR or pieces.says(_CUES[each])]
+    signs += [sign] if len(numbers) == 2 and (sign := _by_the_head(numbers, pieces)) else []
+    used = {part.operation for part in walk(tuple(stated)) if isinstance(part, Calc)}
+    for sign in signs if len(numbers) > 1 or not stated or pieces.says(_AFTER_THE_LAST) else ():
+        yield from _operations(sign, numbers, pieces) if sign not in used or sign == "+" else ()
     if pieces.says(_IN_PERCENT) and not rates and len(numbers) <= 2:
         yield multiply(divide(*sorted(numbers, key=_size)) if numbers[1:] else [*numbers, LastResult()][0], 100)
-    units = [each for each in pieces.in_order("Unit") if each.dimension == getattr(unit_of(last), "dimension", "")]
+    units = [each for each in pieces.anchors("Unit") if each.dimension == getattr(unit_of(last), "dimension", "")]
     for number in (each for each in numbers[-2:] if not isinstance(each, Calc) or isinstance(last, Convert)):
-        if not any(pieces.between(number, unit) == [] for unit in units):
-            yield from (Again(number=number), Again(number=number, is_first=True))
+        own = [Again(number, unit=unit) for unit in units if pieces.between(number, unit) == []]
+        is_all_said = bool(own) and len(units) > 1
+        yield from () if is_all_said else own or (Again(number=number), Again(number=number, role="first"))
     if not numbers and pieces.chance("calc 0=+") > CALLED_FOR:
-        yield Again(total=True)
+        yield Again(role="total")
     if pieces.chance("convert") > CALLED_FOR or units:
         yield from _conversions(pieces, last)
+
+
+def _by_the_head(numbers: list[Any], pieces: Pieces) -> str:
+    """A price for each is multiplied. Where none is given, it is what is asked for."""
+    gap = " ".join(pieces.between(*numbers) or ())
+    return "*" if re.search(r"\bat$|^(each|a|per)\b", gap) else "/" if pieces.says(EACH) else ""
 
 
 def _operands(pieces: Pieces) -> list[Any]:
@@ -103,7 +116,8 @@ def _operations(sign: str, numbers: list[Any], pieces: Pieces) -> Iterator[Calc]
         if len(numbers) > 2 and sign in "+*":
             yield reduce(partial(Calc, sign), numbers)
         for one, other in combinations(numbers, 2) if len(numbers) < 4 else ():
-            yield Calc(sign, one, other)
+            is_into = sign == "/" and pieces.between(one, other) == ["into"]
+            yield divided_into(one, other) if is_into else Calc(sign, one, other)
             yield from [Calc(sign, other, one)] * (sign in "-/" and _size(one) < _size(other))
         if pieces.says(_AFTER_THE_LAST) and sign in "+-":
             yield reduce(partial(Calc, sign), numbers, LastResult())
@@ -127,7 +141,10 @@ def _conversions(pieces: Pieces, last: Any) -> Iterator[Any]:
     if not amounts:
         yield from (Again(into=unit) for unit in units[:2])
         if len(units) > 1:
-            yield from (convert(LastResult(), units[0], units[1]), convert(1, *sorted(units[:2], key=lambda it: -it.size)))
+            yield from (
+                convert(LastResult(), units[0], units[1]),
+                convert(1, *sorted(units[:2], key=lambda it: -it.size)),
+            )
     for at in amounts[-3:]:
         number, own = said[at], next((each for each in said[at + 1 : at + 2] if isinstance(each, Unit)), None)
         if isinstance(number, Convert):
@@ -145,6 +162,8 @@ def _conversions(pieces: Pieces, last: Any) -> Iterator[Any]:
         elif len(units) > 1:
             yield convert(number, units[0], units[1])
         elif units and len(amounts) == 1:
-            is_kept = isinstance(last, Convert) and last.unit.dimension == units[0].dimension and last.unit is not units[0]
+            is_kept = (
+                isinstance(last, Convert) and last.unit.dimension == units[0].dimension and last.unit is not units[0]
+            )
             given = last.unit if is_kept else COUNTERPARTS.get(units[0])
             yield given and convert(number, given, units[0])

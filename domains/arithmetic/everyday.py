@@ -39,10 +39,18 @@ RULES = [
     rule("Task", f"$Counted [at|for|paying] $Number {_EACH}", lambda count, price: _plainly(multiply(count, price))),
     rule("Task", f"$Number {_EACH} [for|times|x|and] $Counted", lambda price, count: _plainly(multiply(price, count))),
     rule("Task", "$Number by $Number by $Number", lambda *sides: reduce(multiply, sides)),
-    rule("Ways", "(between|among|amongst|across|over|by|into) ($Counted|$Number)", name="among so many"),
+    rule("Ways", "(between|among|amongst|across|over|by) ($Counted|$Number) | into $Counted", name="among so many"),
     rule("Task", f"$Sum {_OUT} [evenly|equally] $Ways | {_OUT} $Sum $Ways", lambda *both: _plainly(divide(*both))),
-    rule("Task", "$Number (between|among|amongst) ($Number|$Counted)", lambda all_, n: divide(all_, n) if all_ > 2 * n else None),
-    rule("Task", f"(split|divide|divided|spread|shared) [{_THAT}] [evenly|equally] $Ways", partial(divide, LastResult())),
+    rule(
+        "Task",
+        "$Number (between|among|amongst) ($Number|$Counted)",
+        lambda all_, n: divide(all_, n) if all_ > 2 * n else None,
+    ),
+    rule(
+        "Task",
+        f"(split|divide|divided|spread|shared) [{_THAT}] [evenly|equally] ($Ways|into $Number)",
+        partial(divide, LastResult()),
+    ),
     rule("Task", f"(go|going) halves | halve {_THAT}", divide(LastResult(), 2), name="go halves"),
     rule(
         "Task",
@@ -51,7 +59,11 @@ RULES = [
     ),
     rule("Task", f"$Rate (of|from) {_THAT}", lambda rate: _plainly(percent(rate, LastResult()))),
     rule("Task", "$Rate from $Number", percent),
-    rule("Task", f"$Rate on top of $Sum | {_ON} $Rate (on|onto) $Sum", lambda rate, whole: _plainly(by_percent(whole, add, rate))),
+    rule(
+        "Task",
+        f"$Rate on top of $Sum | {_ON} $Rate (on|onto) $Sum",
+        lambda rate, whole: _plainly(by_percent(whole, add, rate)),
+    ),
     rule("Extra", "$Number"),
     rule("Extra", "$Rate", lambda rate: percent(rate, LastResult())),
     rule(
@@ -64,8 +76,12 @@ RULES = [
         f"{_OFF} (off|away|out) $Extra | ({_OFF}|from {_THAT}) $Extra off [{_THAT}] | deduct $Extra",
         lambda extra: _plainly(subtract(LastResult(), extra)),
     ),
-    rule("Task", f"{_OFF} $Sum off [of] $Sum", lambda part, whole: None if isinstance(part, Calc) else subtract(whole, part)),
-    rule("Other", "(between|among|by) [only|just] $Number | $Number ways", lambda ways: Again(ways, is_a_divisor=True)),
+    rule(
+        "Task",
+        f"{_OFF} $Sum off [of] $Sum",
+        lambda part, whole: None if isinstance(part, Calc) else subtract(whole, part),
+    ),
+    rule("Other", "(between|among|by) [only|just] $Number | $Number ways", lambda ways: Again(ways, role="divisor")),
     rule("Other", "(only|just) $Number [of us|people]", Again),
     rule("Other", "$Number $Number", _in_hundreds),
 ]

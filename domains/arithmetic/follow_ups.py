@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from assistant import Context, Unit, substitute, usual_unit, walk
 from domains.arithmetic.measures import MEASURES
-from domains.arithmetic.sums import Again, Calc, Convert, LastResult, add, convert, subtract, unit_of
+from domains.arithmetic.sums import Again, Calc, Convert, LastResult, add, convert, is_a_rate, subtract, unit_of
 
 NAME = "arithmetic"
 
@@ -62,23 +62,25 @@ def again(change: Again, context: Context) -> Any:
     is_latest = context.topic == NAME and all(each.opened_by <= context.topics[0].opened_by for each in context.topics)
     if not is_latest or context.unfinished:  # a bare number is then more likely meant for something else
         return None
-    if change.total:
-        is_a_share = isinstance(last, Calc) and last.operation == "*" and getattr(last.left, "right", None) == 100
+    if change.role == "total":
+        is_a_share = isinstance(last, Calc) and last.operation == "*" and is_a_rate(last.left)
         return add(last.right, last) if is_a_share else None
     if change.rate is not None:
-        rates = [node for node in walk(last) if isinstance(node, Calc) and (node.operation, node.right) == ("/", 100)]
+        rates = [node for node in walk(last) if is_a_rate(node)]
         is_plain = len(rates) == 1 and not isinstance(rates[0].left, Calc)
         return substitute(last, rates[0], replace(rates[0], left=change.rate)) if is_plain else None
-    if change.is_first:
+    if isinstance(last, Calc) and isinstance(change.number, Calc) and change.number.operation == "/":
+        return None  # "a quarter" is a share of the result, and no new part of the sum
+    if change.role == "first":
         return _with_first(last, change.number) if isinstance(last, Calc) else None
-    if isinstance(last, Convert) and last.unit is not last.into and not change.is_a_divisor:
+    if isinstance(last, Convert) and last.unit is not last.into and change.role != "divisor":
         if change.number is None:
             return Convert(last.number, last.into, last.unit)
-        unit = change.unit or (last.into if change.is_turned else last.unit)
+        unit = change.unit or (last.into if change.role == "turned" else last.unit)
         return convert(change.number, unit, last.unit if unit is last.into else last.into)
-    if change.is_a_divisor and getattr(last, "operation", "") != "/":
+    if change.role == "divisor" and getattr(last, "operation", "") != "/":
         return None
-    if isinstance(last, Calc) and change.number is not None and not (change.unit or change.is_turned):
+    if isinstance(last, Calc) and change.number is not None and not (change.unit or change.role == "turned"):
         return _with_operand(last, change.number)
     return None
 
@@ -98,6 +100,8 @@ def _with_operand(last: Calc, number: Any) -> Calc | None:
     """The number that was worked on: the whole of a percentage, the base of a power, or else the last one."""
     if last.operation in ("^", "!"):
         return replace(last, left=number)
+    if last.operation == "*" and is_a_rate(last.left):
+        return replace(last, right=number)
     if not isinstance(last.right, Calc):
         return replace(last, right=number)
     return substitute(last, last.left, number) if last.left in walk(last.right) else None

@@ -124,7 +124,9 @@ COUNTERPARTS = {
 
 # The word that makes a unit imperial is not to be taken for a remark.
 _MEANINGS = {name: Noted(unit, ((TELLTALE, 3),)) if name.startswith("uk_") else unit for name, unit in MEASURES.items()}
-RULES: list[Rule] = [rule("Unit", said, partial(_MEANINGS.get, name), name="a measure") for _, name, _, _, said in _ROWS]
+RULES: list[Rule] = [
+    rule("Unit", said, partial(_MEANINGS.get, name), name="a measure") for _, name, _, _, said in _ROWS
+]
 
 
 def converted(number: Fraction, unit: Unit, into: Unit) -> Fraction:

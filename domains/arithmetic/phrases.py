@@ -30,6 +30,7 @@ from domains.arithmetic.sums import (
     divide,
     divided_into,
     flipped,
+    is_a_rate,
     multiply,
     percent,
     percent_change,
@@ -53,6 +54,11 @@ def applied(left: Any, operation: Callable[[Any, Any], Calc], right: Any) -> Cal
     return operation(left, right)
 
 
+def moved_by(whole: Any, operation: Callable[[Any, Any], Calc], rate: Any) -> Noted | None:
+    """A percentage that is added or taken off is one of the whole, unless that is a percentage too."""
+    return None if is_a_rate(whole) else Noted(by_percent(whole, operation, rate), ((TELLTALE, 1),))
+
+
 def loosely(operation: Callable[[Any], Calc], sum_: Any) -> Calc | None:
     """A prefix taken over a whole sum, as "minus three minus two" may be."""
     return operation(sum_) if isinstance(sum_, Calc) else None
@@ -64,9 +70,24 @@ def stories(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     numbers = [number for word in said if len(word) < 16 and (number := number_in(word)) is not None]
     if len(numbers) == 2 and len(said) > 7 and ("how" in said or "what" in said) and SIGNS.isdisjoint(said):
         large, small = sorted(numbers, reverse=True)
+        if sign := _by_the_head(said):
+            yield Span("Story", 0, len(said), Calc(sign, large, small), (f"story {sign} by the head",))
+            return
         for sign in "+-*/":
             cues = [f"story {sign} = {word}" for word in dict.fromkeys(said) if word.isalpha()]
             yield Span("Story", 0, len(said), Calc(sign, large, small), (GUESS, UNLIKELY, *cues))
+
+
+def _by_the_head(said: list[str]) -> str:
+    """The sign for a total where a price for each is told, or for a share where that is what is asked."""
+    figures = [at for at, word in enumerate(said) if word[0].isdigit()]
+    each = [at for at, word in enumerate(said) if word in EACH or " ".join(said[at : at + 2]) in EACH]
+    asked = max(at for at, word in enumerate(said) if word in ("how", "what"))
+    if len(each) != 1 or not figures:
+        return ""
+    if each[0] - 1 in figures:
+        return "*" if not _A_TOTAL.isdisjoint(said) else ""
+    return "/" if each[0] > asked > figures[-1] else ""
 
 
 def lists(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
@@ -106,7 +127,11 @@ def shared_with_tip(bill: Any, people: Any, rate: Any) -> Noted:
 
 
 COUNTED = "(night*|ticket*|seat*|room*|person|people|head|day*|week*|month*)"
-SIGNS = words("+ * / ^ % √")
+SIGNS = words("+ * / ^ % √ x divided multiplied plus minus percent")
+EACH = words("each apiece") | {
+    f"{a} {one}" for a in ("a", "per") for one in ("head", "person", "night", "day", "week", "month")
+}
+_A_TOTAL = words("total altogether come comes cost")
 BEFORE = (
     "(what (was|is) (it|price) (before|originally|without [it|tax|vat]) | how much was it [before|originally] "
     "| [what (was|is)] (original|full|old|net) price)"
@@ -158,7 +183,7 @@ RULES = [
     rule("Sum", "$Product"),
     rule("Sum", "$Sum $Plus $Product", applied),
     rule("Rate", f"$Atom {PERCENT} [tip|tax|interest|vat]"),
-    rule("Sum", "$Sum $Plus $Rate", by_percent),
+    rule("Sum", "$Sum $Plus $Rate", moved_by),
     rule("Change", "(increase|raise)", lambda: add),
     rule("Change", "(decrease|reduce|lower|cut)", lambda: subtract),
     rule("Task", "$Change $Sum by $Rate", lambda operation, whole, part: by_percent(whole, operation, part)),
@@ -168,7 +193,7 @@ RULES = [
     rule("Task", "tip (on|for) $Sum [bill] (at|of) $Rate", flipped(percent)),
     rule("List", "$Sum [and] $Sum", lambda *numbers: numbers),
     rule("List", "$List [and] $Sum", lambda numbers, last: (*numbers, last)),
-    rule("Task", "$Sum", a_sum),
+    rule("Task", "$Sum", lambda sum_: Noted(sum_, (UNLIKELY,)) if is_a_rate(sum_) else a_sum(sum_)),
     rule("Task", "$Prefix $Sum", loosely, unlikely=True),
     rule(
         "Task",
@@ -257,7 +282,7 @@ RULES = [
     rule("Counted", f"$Number {COUNTED}"),
     rule("Task", f"$Counted at $Sum [each|(a|per) {COUNTED}]", multiply),
     rule("Task", f"$Sum (each|per {COUNTED}|{COUNTED}) (for|times) $Counted", multiply),
-    rule("Other", "total [with (tip|tax|that|it)] | altogether | all together", Again(total=True)),
+    rule("Other", "total [with (tip|tax|that|it)] | altogether | all together", Again(role="total")),
     rule("Places", "to $Number (decimal* [place*]|place*|dp)", lambda places: places if places in range(16) else None),
     rule("Task", "round $Sum [off] [$Places]", lambda sum_, places: rounded(sum_, places or 0)),
     rule("Task", "$Task [rounded] $Places", lambda sum_, n: None if is_rounded(sum_) else rounded(sum_, n)),
@@ -268,11 +293,12 @@ RULES = [
     rule("Root", "[and|now] [what about|how about|what is] $Other [instead]", lambda again: Noted(again, (FRAGMENT,))),
     rule(
         "Root",
-        "[and|no|now] (make (it|that)|[what] if it (was|were|is)|same (for|with)|try [with]|do|let us say|change it to) $Other [instead]",
+        "[and|no|now] (make (it|that)|[what] if it (was|were|is)|same (for|with)"
+        "|try [with]|do|let us say|change it to) $Other [instead]",
         lambda again: Noted(again, (FRAGMENT, (TELLTALE, 2))),
         name="make it",
     ),
-    rule("Root", "$Task (what is|in) total | $Task how much is that"),
+    rule("Root", "$Task (what is|in) total | $Task how much is that | $Task (total|altogether)"),
     rule("Root", "how much (is|are|makes) $Task | $Task (is|makes) (how much|what) | $Task (come*|work* out) (to|at)"),
     rule("Root", "$Task !", name="an exclamation"),
     rule("Root", "$Task"),

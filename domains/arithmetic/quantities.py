@@ -98,10 +98,16 @@ RULES = [
     rule("Task", "$Number in (to|into|in) $Unit", lambda number, into: _converted(number, MEASURES["inch"], into)),
     rule("Task", "$Unit in $Sum $Unit", lambda into, number, unit: _converted(number, unit, into)),
     rule("Task", "$Sum $Unit (means|makes|are|comes to|will be|would be) how (many|much) [in] $Unit", _converted),
-    rule("Task", "$List $Unit [in] (total|altogether)", lambda all_, unit: _plainly(Convert(reduce(add, all_), unit, unit))),
+    rule(
+        "Task",
+        "$List $Unit [this (week|month|year)] [in] (total|altogether)",
+        lambda all_, unit: _plainly(Convert(reduce(add, all_), unit, unit)),
+    ),
     rule("Other", "[in] $Portion", lambda some: Again(some.number, unit=some.unit)),
     rule("Other", "in $Sum $Unit", lambda number, unit: Noted(Again(number, unit=unit), ((TELLTALE, 1),))),
-    rule("Other", f"$Number [$Unit] {BACK} | {BACK} $Number [$Unit]", lambda n, unit: Again(n, unit=unit, is_turned=True)),
+    rule(
+        "Other", f"$Number [$Unit] {BACK} | {BACK} $Number [$Unit]", lambda n, unit: Again(n, unit=unit, role="turned")
+    ),
     rule("Distance", "$Number $Unit", lambda number, unit: (number, unit)),
     rule("Distance", "(that|it) [far|distance]", (LastResult(), MEASURES["km"]), name="that far"),
     rule(

@@ -55,10 +55,9 @@ class Again(Record, frozen=True):
     rate: Any = None
     unit: Unit | None = None
     into: Unit | None = None
-    total: bool = False  # of a bill with the tip or tax that was just worked out
-    is_first: bool = False  # the number takes the place of the sum's first
-    is_turned: bool = False  # the number is converted the other way
-    is_a_divisor: bool = False
+    # "first" or "divisor" for the number's place in the sum, "turned" if it is converted the other way, or
+    # "total" for a bill with the tip or tax that was just worked out.
+    role: str | None = None
 
 
 def _power(base: Any, exponent: Any) -> Any:
@@ -109,6 +108,10 @@ def evaluate(sum_: Any) -> Fraction:
     if abs(result) > 10**MAX_DIGITS:
         raise OverflowError
     return Fraction(result)
+
+
+def is_a_rate(sum_: Any) -> bool:
+    return isinstance(sum_, Calc) and (sum_.operation, sum_.right) == ("/", 100)
 
 
 def percent(part: Any, whole: Any) -> Calc:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from assistant import Day, Hours, Offset, Pieces, words
+from assistant import Day, Hours, Offset, Pieces, Thing, words
 from domains.clocks.phrases import Piece
 from domains.clocks.question import Here
 from domains.clocks.said import Said, marks_of, roles
@@ -26,6 +26,9 @@ def questions(pieces: Pieces) -> Iterator[Said]:
     if pieces.chance("minutes") > CALLED_FOR and all(each.kind != "time" for each in found):
         bare = pieces.in_order("Time")[:1]
         found = [*(Piece("time", Hours("at", clock)) for clock in bare), *found]
+    towns = [each.value for each in found if isinstance(each.value, Thing)]
+    if len(towns) > 2:  # in "Seoul, Korea" the country only says where the town is
+        found = [each for each in found if not any(getattr(each.value, "id", None) in town.within for town in towns)]
     places, marks = [each for each in found if each.kind == "place"], marks_of(pieces.says)
     yield from _about(found, pieces, marks)
     for stray in places if len(places) > 1 else ():  # a person's name is often a town's too

@@ -102,7 +102,8 @@ def then(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
             if day := next(dates_in_hand(context), None):
                 yield Span("Then", at - is_that_day, at + 1, CalendarDay(day.day, day.month, day.year))
         elif word in ("one", "date") and at > 1 and said[at - 2] == "the":
-            if day := next((each for each in dates_in_hand(context) if f"{each:%B}".lower() == said[at - 1]), None):
+            in_month = (each for each in dates_in_hand(context) if f"{each:%B}".lower() == said[at - 1])
+            if day := next(in_month, None):
                 yield Span("Then", at - 2, at + 1, CalendarDay(day.day, day.month, day.year), ((TELLTALE, 5),))
 
 
@@ -259,7 +260,8 @@ RULES = [
     ),
     rule(
         "Phrase",
-        "how late [is it] | what hour [is [it]] | what is the hour | what (will|would|does) (the|their|my) clock* (say|show)",
+        "how late [is it] | what hour [is [it]] | what is the hour "
+        "| what (will|would|does) (the|their|my) clock* (say|show)",
         _cue("time"),
         name="what hour",
     ),
@@ -296,7 +298,9 @@ RULES = [
         _cue("difference", "", "same"),
         name="same clock",
     ),
-    rule("Phrase", "[between|in|at] (both|(the|those|these) two) [ends|cities|city|places|offices]", (), name="the two"),
+    rule(
+        "Phrase", "[between|in|at] (both|(the|those|these) two) [ends|cities|city|places|offices]", (), name="the two"
+    ),
     rule("Phrase", "time zone* | timezone* | (utc|gmt) offset", _cue("zone", "weak"), name="zone"),
     rule("Phrase", "(what|which) (time zone*|timezone*)", _cue("zone"), name="what zone"),
     rule("Phrase", "(how many|number of) (time zone*|timezone*)", _cue("zones"), name="zones"),

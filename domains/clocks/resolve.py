@@ -66,7 +66,12 @@ def _questions(said: Said, old: ClockQuestion | None, context: Context) -> Itera
     recent = list(dict.fromkeys(it for it in (*(old.everywhere if old else ()), *context.focus) if _has_a_clock(it)))
     first = _asked(said, old, recent, context)
     day = (old.last or old.day) if old and old.day else next(dates_in_hand(context), None)
-    if first and not (said.days or first.day or said.places) and said.ask in ("date", "count") and said.marks & {"then", "away"}:
+    if (
+        first
+        and not (said.days or first.day or said.places)
+        and said.ask in ("date", "count")
+        and said.marks & {"then", "away"}
+    ):
         first = replace(first, day=day, holiday=old.holiday if old else None)
     yield first, AS_SAID
     may_have_a_place = said.ask not in ("count", "leap") and not (said.ask == "date" and said.days)
@@ -77,7 +82,8 @@ def _questions(said: Said, old: ClockQuestion | None, context: Context) -> Itera
             yield _asked(replace(said, places=(place,)), old, recent, context), f"place {rank} back"
         if place not in (*said.places, said.base) and not said.base and (said.hours or said.ask == "difference"):
             yield _asked(replace(said, base=place), old, recent, context), f"from place {rank} back"
-    if first and day and not said.days and said.ask in ("date", "count", "holidays", "sun"):
+    is_of_a_stay = said.ask == "count" and context.topic == "travel" and not said.marks & {"then", "away"}
+    if first and day and not (said.days or is_of_a_stay) and said.ask in ("date", "count", "holidays", "sun"):
         yield replace(first, day=day, holiday=old.holiday if old else None), "that day"
     if old and old.minutes and said.ask == "time":
         yield _edited(said, old, context), "an edit"

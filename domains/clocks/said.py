@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from itertools import pairwise
 from typing import Any
 
-from assistant import Bag, Day, Holiday, Hours, InYear, Offset, Record, Thing, Token, words
+from assistant import Bag, CalendarDay, Day, Holiday, Hours, InYear, Offset, Record, Thing, Token, words
 from domains.clocks.phrases import Piece
 from domains.clocks.question import Here
 
@@ -114,10 +114,12 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Said | Non
 def _weight(pieces: Sequence[Piece]) -> int:
     """Taking in a day or a detail counts for a reading. A stray place before the time counts against it."""
     kinds = [piece.kind for piece in pieces]
+    has_a_date = any(isinstance(each.value, CalendarDay) and each.value.month for each in pieces)
     is_scattered = "time" in kinds and kinds.count("place") > 2 and kinds[: kinds.index("time")] == ["place"]
     return (
         2 * len(set(kinds) & {"day", "detail", "year", "later"})
         + 3 * any(each.marks & {"mine", "us"} for each in pieces)
+        + 3 * (has_a_date and "time" not in kinds)
         - 4 * is_scattered
     )
 

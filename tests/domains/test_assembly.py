@@ -37,7 +37,7 @@ def test_numbers_take_only_the_operation_that_is_called_for():
 
 def test_one_number_goes_on_from_the_last_sum_or_changes_either_end_of_it():
     found = list(sums(Pieces("calc 0=/", Number=[3])))
-    assert found == [Calc("/", LastResult(), 3), Again(number=3), Again(number=3, is_first=True)]
+    assert found == [Calc("/", LastResult(), 3), Again(number=3), Again(number=3, role="first")]
 
 
 def test_with_no_number_the_last_two_results_are_taken():

@@ -115,13 +115,18 @@ class NameAnnotator:
             is_ordinary = span.end - span.start == 1 and not span.sure and self._frequencies.get(word, 0) > 3
             is_doubtful = span.meaning.best.fame < WELL_KNOWN or "name: style foreign" in span.features
             is_a_noun = span.start not in capitals and (has_capitals or before in _BEFORE_A_NOUN)
-            yield span._replace(features=(*span.features, A_NOUN)) if is_ordinary and is_doubtful and is_a_noun else span
+            yield (
+                span._replace(features=(*span.features, A_NOUN)) if is_ordinary and is_doubtful and is_a_noun else span
+            )
 
     def _misspelt(
         self, words: list[str], keys: dict[tuple[int, int], str], exact: list[Match], context: Context
     ) -> list[Match]:
         settled = [range(match.start, match.end) for match in exact if match.bearers[0].thing.fame >= WELL_KNOWN]
-        fames = {(match.start, match.end): _standing(match.bearers[0], "") for match in exact}
+        fames = {
+            (match.start, match.end): max(it.thing.fame - _LOOSENESS[it.style] for it in match.bearers)
+            for match in exact
+        }
         doubtful = {at for at, word in enumerate(words) if self._is_uncommon(word)}
         doubtful.difference_update(*settled)
         matches = []
@@ -149,7 +154,8 @@ class NameAnnotator:
             if is_long and WELL_KNOWN <= match.bearers[0].thing.fame < HOUSEHOLD - CLOSE_IN_FAME:
                 spellings = [name for name, _ in context.names.spellings(word, 1) if len(name) == len(word)]
                 for bearers in context.names.look_up(spellings).values():
-                    if famous := [it for it in bearers if it.thing.fame >= HOUSEHOLD and it.style == "primary"]:
+                    wholes = (it for it in bearers if not it.thing.within)  # one town is seldom written for another
+                    if famous := [it for it in wholes if it.thing.fame >= HOUSEHOLD and it.style == "primary"]:
                         matches.append(Match(match.start, match.end, famous, 1))
         return matches
 
