@@ -27,13 +27,15 @@ from assistant import (
     words,
 )
 from domains import example_files
-from domains.travel import phrases, proposals, wording
+from domains.travel import cues, phrases, proposals, wording
+from domains.travel.editing import spelt_in_full
 from domains.travel.importers import IMPORTERS
 from domains.travel.itinerary import Itinerary
 from domains.travel.labels import faults, label_of, trip_of
-from domains.travel.look_ups import END_BORROWED, END_MISSING, completed
+from domains.travel.look_ups import END_BORROWED, END_MISSING, GOAL_BORROWED, completed
 from domains.travel.message import FILING, OUTINGS
 from domains.travel.phrases.places import HOME
+from domains.travel.plausibility import COACH, NESTED, WIDER
 from domains.travel.request import BAG, Request
 from domains.travel.resolve import resolve
 from domains.travel.saved import stored
@@ -99,6 +101,11 @@ class Travel(Form):
             "slots clash": -4.0,
             END_MISSING: -2.0,
             END_BORROWED: 1.0,
+            GOAL_BORROWED: -2.5,
+            NESTED: -4.0,
+            WIDER: -4.0,
+            COACH: -3.0,
+            **cues.PRIORS,
             "replaces a namesake": 5.0,
             "travel topic: resumed": 2.0,
         }
@@ -124,6 +131,7 @@ class Travel(Form):
 
     def outcome(self, meaning: Trip, context: Context) -> Outcome:
         """A city-state is the same end as its city, and all requests but those for one figure get the same ways."""
+        meaning = spelt_in_full(meaning)
         is_one_leg = not (meaning.onward or meaning.returns)
         places = (meaning.origin, meaning.destination) if is_one_leg else [it.place for it in Itinerary(meaning).stops]
         ends = [end and (end.name, round(end.lat or 0), round(end.lon or 0)) for end in places]

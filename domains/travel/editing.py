@@ -40,6 +40,18 @@ def edited(trip: Trip, changes: Sequence[Edit], context: Context) -> list[Noted]
     return found
 
 
+def spelt_in_full(trip: Trip) -> Trip:
+    """With each leg's mode and day, and a stop for each place passed, so that trips which come to the same are equal."""
+    if not (trip.onward or trip.via) or not (trip.origin and trip.destination):
+        return trip
+    plan, day = Itinerary(trip), None
+    _stop_at_vias(plan)
+    for at in plan.leg_ends[: -1 if plan.returns else None]:
+        day = plan.stops[at].leaving_day or day
+        plan.stops[at] = plan.stops[at].with_leg(mode=plan.mode(at), depart_date=day)
+    return replace(plan.trip(), has_set_end=None)
+
+
 def _apply(trip: Trip, edit: Edit, context: Context) -> Iterator[Noted]:
     plan = Itinerary(trip)
     if isinstance(edit, edits.ChangeLeg):

@@ -81,6 +81,12 @@ class Itinerary:
         return len(self.stops) - self.returns
 
     @property
+    def places(self) -> list[Place]:
+        """In order, with those that a leg goes by way of, and without the return."""
+        found = (place for stop in self.stops[: self.end] for place in (stop.leg and stop.leg.via, stop.place))
+        return [place for place in found if place]
+
+    @property
     def leg_ends(self) -> list[int]:
         """For each leg, the position of the stop that it leads to."""
         return [at for at, stop in enumerate(self.stops) if stop.leg]

@@ -1,4 +1,4 @@
-"""Completes a distance or a travel time that names one end, or neither, from the places just spoken of."""
+"""Completes a trip, a distance or a travel time that names one end, or neither, from the places just spoken of."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -7,12 +7,14 @@ from msgspec.structs import replace
 
 from assistant import Context, Feature, Noted
 from domains.travel.addressing import FIGURES
-from domains.travel.phrases.places import NOT_PLACES
+from domains.travel.phrases.places import NOT_PLACES, can_be_an_end
+from domains.travel.plausibility import holds
 from domains.travel.trip import ENDS, Trip
 from kb.world.globe import Place
 
 MAX_PLACES = 4
 END_MISSING, END_BORROWED = "a look-up lacks an end", "a look-up borrows an end"
+GOAL_BORROWED = "a trip borrows its destination"
 
 
 def completed(noted: Noted, context: Context) -> Iterator[Noted]:
@@ -24,6 +26,15 @@ def completed(noted: Noted, context: Context) -> Iterator[Noted]:
         for each in recent
         if each.value.kind not in NOT_PLACES and each.value not in (trip.origin, trip.destination)
     ]
+    if (
+        trip.request not in FIGURES
+        and missing == ["destination"]
+        and not (trip.continues or trip.problem or trip.question)
+    ):
+        goals = [each.value for each in places if each.age < 2 and can_be_an_end(each.value)]
+        goals = [goal for goal in goals if not any(holds(goal, other) for other in (trip.origin, *goals) if other)]
+        for rank, goal in enumerate(goals[:2] if context.topic != "travel" and not trip.named else ()):
+            yield Noted(replace(trip, destination=goal), (*noted.features, GOAL_BORROWED, ("pronoun: older by", rank)))
     if trip.request not in FIGURES or trip.problem or not missing or not places or context.asked in ENDS:
         yield noted
         return

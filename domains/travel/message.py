@@ -10,6 +10,7 @@ from domains.travel.addressing import FIGURES, about_the_trip
 from domains.travel.edits import Ask, Edit, UnknownPlace, Visit
 from domains.travel.itinerary import Itinerary
 from domains.travel.phrases.places import HOME, SOMEWHERE
+from domains.travel.replacing import as_one_change
 from domains.travel.request import Request
 from domains.travel.routes import as_parts
 from domains.travel.saved import opened
@@ -61,6 +62,9 @@ def spelt_out(request: Request, context: Context) -> Message | None:
     if held and "total" in said and said.keys() <= {"total", "travel", "unit"}:  # "and in total?"
         last = held.question.about if held.question else held.request
         said["request"] = "distance" if "unit" in said else last if last in FIGURES else "duration"
+    if held and held.question and held.question.about == "distance" and said.keys() == {"unit"}:  # "in miles"
+        said["ask"] = held.question
+        return _sorted(parts, held, held, context)
     if said.keys() == {"named", *ENDS} and request.roles_guessed:
         return None  # a bare name after "I live in Paris" says which Paris, and is no destination
     if said.pop("somewhere", None):
@@ -81,7 +85,13 @@ def spelt_out(request: Request, context: Context) -> Message | None:
         return _about_an_outing(parts, held, context)
     if held and (held.origin or held.destination) and len(parts) == 1:
         is_new = request.planned and not request.corrects and all(end in said for end in ENDS) and not held.onward
-        if not is_new and (found := about_the_trip(said, held) or _a_further_stop(said, held, request)) is not None:
+        if not is_new and (joined := as_one_change(said, held, request, context)) is not None:
+            parts = [said := joined]
+        if (
+            not is_new
+            and "position" not in said
+            and (found := about_the_trip(said, held) or _a_further_stop(said, held, request)) is not None
+        ):
             return _sorted([found], held, held, context)
     return _sorted(parts, None, held, context)
 
@@ -112,7 +122,7 @@ def _a_further_stop(said: Slots, held: Trip, request: Request) -> Slots | None:
 def _sorted(parts: list[Slots], trip: Trip | None, held: Trip | None, context: Context) -> Message | None:
     changes, ask = parts[0].pop("edits", ()), parts[0].pop("ask", None)
     is_total = True in [part.pop("total", None) for part in parts]
-    if any(not part.keys().isdisjoint(("at", "leg", *_OF_IDEAS, "somewhere")) for part in parts):
+    if any(not part.keys().isdisjoint(("at", "leg", "position", *_OF_IDEAS, "somewhere")) for part in parts):
         return None
     is_open = held is not None and context.unfinished == "travel"
     around = [stop.place for stop in Itinerary(held).stops] if held and (is_open or trip) else []
@@ -168,7 +178,7 @@ def _about_an_outing(parts: list[Slots], held: Trip | None, context: Context) ->
         said["stay"] = stay or (int(about == "weekend away"), 0)
     if not asked and "origin" not in said and (key := context.settings.places.get(HOME)):
         said |= zip(["origin"], context.kb.things([key]), strict=False)
-    if len(parts) > 1 or not said.keys().isdisjoint(("at", "leg", "total")):
+    if len(parts) > 1 or not said.keys().isdisjoint(("at", "leg", "position", "total")):
         return None
     return Message(
         [said], ask=Ask(about, name=scenery or (asked.name if asked else "")), trip=held if asked else Trip()

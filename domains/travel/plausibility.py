@@ -8,6 +8,9 @@ from domains.travel.trip import DAY_SLOTS, TIME_SLOTS, Slots, Trip
 from kb.world.globe import Place, km_between
 
 SHORTEST_FLIGHT_KM = 250
+WIDER = "goes to what lies round a town just spoken of"
+ISLAND_KM = 700  # from its middle
+NESTED, COACH = "one end holds the other", "economy class over land"
 SMALL_TOWN = 5.3  # in fame
 USUAL_KM = {"car": 400, "bus": 400, "train": 400, "boat": 1500, "bike": 200, "walk": 50, "taxi": 100, "transit": 100}
 
@@ -16,15 +19,16 @@ def message_features(said: Slots, old: Trip | None, context: Context) -> list[Fe
     """How much like a travel request the message is as a whole."""
     signs: list[str] = [slot for slot in ("mode", "origin", "destination") if slot in said]
     signs += ["travel"] if "mode" not in said and ("travel" in said or "request" in said) else []
+    notes: list[Feature] = [WIDER] if _is_around_a_town(said.get("destination"), context) else []
     if old is None:
         only_back = (
             [UNLIKELY]
             if "return_date" in said and said.keys().isdisjoint(("return_from", "depart_date", "arrive_date"))
             else []
         )
-        return [f"new trip: {' '.join(signs)}", *only_back, *(f"new trip with {slot}" for slot in said)]
+        return [f"new trip: {' '.join(signs)}", *only_back, *notes, *(f"new trip with {slot}" for slot in said)]
     state = "after an answer" if context.asked is None else f"asked, answered {context.asked in said}"
-    notes: list[Feature] = [f"trip goes on: {state}"]
+    notes.append(f"trip goes on: {state}")
     if old.request in ("distance", "duration"):  # a figure that was looked up, which plans are seldom added to
         notes += [f"a look-up goes on with {slot}" for slot in said]
     if {"return_date", "depart_date"} & old.changed == {"return_date"}:
@@ -37,9 +41,33 @@ def message_features(said: Slots, old: Trip | None, context: Context) -> list[Fe
     return notes
 
 
+def _is_around_a_town(place: object, context: Context) -> bool:
+    """As the country, the island or the airport that was asked for is, when it is the town that one would visit."""
+    ages = {each.value: each.age for each in context.referents if isinstance(each.value, Place)}
+    if not isinstance(place, Place) or place not in ages:
+        return False
+    return any(
+        holds(place, town)
+        or (place.kind == "airport" and place.name.startswith(town.name))
+        or (place.kind in ("island", "region") and (km_between(place, town) or ISLAND_KM) < ISLAND_KM)
+        for town, age in ages.items()
+        if town.kind == "city" and age <= ages[place] + 1
+    )
+
+
 def trip_features(trip: Trip, said: Slots) -> Iterator[Feature]:
     if "origin" in said and said["origin"] == said.get("destination"):
         yield "slots clash"
+    if "via" in said and trip.via and trip.via in (trip.origin, trip.destination):
+        yield "slots clash"
+    if (
+        trip.origin
+        and trip.destination
+        and (holds(trip.origin, trip.destination) or holds(trip.destination, trip.origin))
+    ):
+        yield NESTED
+    if trip.cabin == "economy" and "cabin" in said and trip.mode not in (None, "air"):
+        yield COACH
     if not (trip.depart_date or trip.arrive_date) and any(part.depart_date for part in trip.onward):
         yield UNLIKELY  # a day was more likely given to the wrong leg
     if trip.origin and trip.destination and (km := km_between(trip.origin, trip.destination)) is not None:
@@ -53,6 +81,10 @@ def trip_features(trip: Trip, said: Slots) -> Iterator[Feature]:
             yield MISFIT, 0.5  # nobody flies to a small town near by, so a namesake is meant
         countries = {end.country or end.id for end in (trip.origin, trip.destination)}
         yield f"ends in one country: {len(countries) == 1}"
+
+
+def holds(area: Place, place: Place) -> bool:
+    return area.id in place.within
 
 
 def is_overseas(one: Place, other: Place) -> bool:

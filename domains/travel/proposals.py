@@ -15,7 +15,7 @@ from domains.travel.phrases.places import NOT_PLACES, can_be_an_end
 from domains.travel.phrases.questions import QUESTIONS
 from domains.travel.phrases.ways import CABINS, MODES, PREFERENCES, REQUESTS
 from domains.travel.trip import ENDS, TIME_SLOTS, Trip
-from kb.world.globe import Place
+from kb.world.globe import Place, km_between
 
 MAX_SHIFT = 14  # days
 _VALUES = {"mode": MODES, "cabin": CABINS, "prefer": PREFERENCES, "request": REQUESTS, "round_trip": (True, False)}
@@ -112,6 +112,9 @@ def _stop_edits(pieces: Pieces, stops: list[Place]) -> Iterator[tuple[Fill, floa
         yield from ((fill(edits=(edits.Drop(edits.Visit(it)),)), pieces.chance("stops -1") / 4) for it in stops[:0:-1])
     if len(old) == len(new) == 1 or (len(old), len(new)) == (2, 0):
         yield fill(edits=(edits.Replace(*old, *new),)), pieces.chance("stops +0")
+    if len(new) == 1 and not old and len(stops) > 2 and isinstance(place := new[0].place, Place):
+        nearest = min(stops, key=lambda it: km_between(it, place) or 0)
+        yield fill(edits=(edits.Replace(edits.Visit(nearest), new[0]),)), 0.6 * pieces.chance("stops +0")
     if old and not new:
         yield fill(edits=tuple(map(edits.Drop, old))), pieces.chance("stops -1")
     beside: list[edits.Position | None] = [edits.Position(side, it) for it in old[:1] for side in ("after", "before")]

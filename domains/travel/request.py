@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any, ClassVar
 
 from assistant import Bag, Fill, Frame, Hours, Record, Token, merge_hours, words
+from domains.travel.cues import cues_among
 from domains.travel.edits import Visit
 from domains.travel.strays import NO_CHOICE_OF_ROAD, NOTICE
 from domains.travel.trip import Problem
@@ -14,6 +15,7 @@ from kb.world.globe import Place, km_between
 from kb.world.places import is_area
 
 SAME_PLACE_KM = 80
+REVISABLE = ("origin", "destination", "via", "mode", "cabin", "max_price", "depart_date", "return_date")
 _REGIONS = ("state", "district", "country", "territory")
 EVENTS = sorted(
     words("meeting wedding interview appointment conference concert game funeral party dinner show ceremony")
@@ -35,6 +37,12 @@ class Cabin(Record, frozen=True):
     name: str
 
 
+class Instead(Record, frozen=True):
+    """A second thought, which takes the place of what the same message said of that slot."""
+
+    value: Any
+
+
 class LastStop(Record, frozen=True):
     """ "From there": wherever the part before ended."""
 
@@ -47,6 +55,7 @@ class Request(Frame, frozen=True):
     corrects: bool = False
     roles_guessed: bool = False
     speaks_of_arriving: bool = False
+    cues: frozenset[str] = frozenset()  # the kinds of change that its words speak of
     strays: tuple[Problem, ...] = ()  # with words that stand where a slot's value would
 
 
@@ -58,13 +67,13 @@ _INTENT = re.compile(
 )
 _ARRIVING = re.compile(r"\b(ar+i|land|reach|there\b|by\b|(be|get\w*)( \w+)? (in|into|to|at)\b)")
 _ROLE_WORDS = words("to from into between leaving visit reach")
-_CORRECTING = words("instead actually rather meant mean change switch no not about make sorry")
+_CORRECTING = words("instead actually rather meant mean change switch no not about make sorry sooner")
 
 
 def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Request | None:
     if any("destination" not in part for part in parts[1:]):
         return None
-    if _run_together(parts, tokens):
+    if _run_together(parts, tokens) or any(isinstance(it, Instead) for part in parts for it in part.values()):
         return None
     slots = tuple(frozenset(pair for pair in part.items() if pair[0] != "road") for part in parts)
     roads = tuple(Problem(NOTICE, NO_CHOICE_OF_ROAD.format(part["road"])) for part in parts if "road" in part)
@@ -79,14 +88,15 @@ def _run_together(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> bool:
 
 
 @lru_cache(maxsize=1)  # it is the same for all the readings of the message in hand
-def _manner(said: tuple[str, ...]) -> tuple[bool, bool, bool, bool]:
-    """The `planned`, `corrects`, `roles_guessed` and `speaks_of_arriving` of a `Request`."""
+def _manner(said: tuple[str, ...]) -> tuple[bool, bool, bool, bool, frozenset[str]]:
+    """The `planned`, `corrects`, `roles_guessed`, `speaks_of_arriving` and `cues` of a `Request`."""
     text = " ".join(said)
     return (
         bool(_INTENT.search(text)),
         said[0] == "and" or not _CORRECTING.isdisjoint(said),
         _ROLE_WORDS.isdisjoint(said),
         bool(_ARRIVING.search(text)) or not set(said).isdisjoint(EVENTS),
+        cues_among(said),
     )
 
 
@@ -130,6 +140,10 @@ def _airport_of(one: object, other: object) -> Place | None:
     return airport if (km_between(airport, place) or SAME_PLACE_KM) < SAME_PLACE_KM else None
 
 
+def _later(one: object, other: object) -> object:
+    return other.value if isinstance(other, Instead) else _airport_of(one, other)
+
+
 def _together(one: tuple[Any, ...], other: tuple[Any, ...]) -> tuple[Any, ...]:
     return tuple(dict.fromkeys(one + other))
 
@@ -167,7 +181,7 @@ BAG = Bag(
         "route": lambda some, more: (
             listed_after(some, more) if more[0].link not in ("", "via") or more[0].stay else None
         ),
-        **dict.fromkeys(("origin", "destination"), _airport_of),
+        **dict.fromkeys(REVISABLE, _later),
         **dict.fromkeys(("depart_time", "arrive_time", "return_time"), _hours),
         **dict.fromkeys(("airlines", "avoid_airlines", "allowed", "ruled_out", "lifted", "edits"), _together),
     },

@@ -9,6 +9,7 @@ from assistant import LONG_SHOT, TELLTALE, Context, Day, Noted
 from domains.travel.addressing import FIGURES
 from domains.travel.changes import news
 from domains.travel.continuing import following_changes, is_the_way_back, relative_to, standing_alone, trip_continued
+from domains.travel.cues import change_features
 from domains.travel.editing import edited
 from domains.travel.edits import Period, Reorder
 from domains.travel.itinerary import MAX_STOPS, Itinerary
@@ -47,12 +48,13 @@ def resolve(request: Request, context: Context) -> Iterator[Noted]:
             continue
         for whole, more in edited(trip, message.edits, context):
             whole = whole if message.ask else asking_about(request.strays, whole, message.parts[0])
-            yield Noted(_finished(whole, message, context), (*notes, *more))
+            old = message.trip or context.previous.get("travel") or Trip()
+            signs = change_features(whole, old, request.cues, is_by_edits=bool(message.edits))
+            yield Noted(_finished(whole, old, message, context), (*notes, *more, *signs))
 
 
-def _finished(trip: Trip, message: Message, context: Context) -> Trip:
+def _finished(trip: Trip, old: Trip, message: Message, context: Context) -> Trip:
     """With what the message asks of the trip, and what it has changed."""
-    old: Trip = message.trip or context.previous.get("travel") or Trip()
     if trip.onward and Itinerary(trip).end > MAX_STOPS:
         trip = replace(
             old if trip.continues else Trip(), problem=Problem("edit" if trip.continues else "destination", TOO_MANY)

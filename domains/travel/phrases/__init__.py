@@ -11,6 +11,7 @@ from domains.travel.phrases.known_stops import afterthoughts, known_stops
 from domains.travel.phrases.party import PARTY
 from domains.travel.phrases.people import PEOPLE
 from domains.travel.phrases.places import PLACES, user_places
+from domains.travel.phrases.pointing import POINTING, pointed_at
 from domains.travel.phrases.prices import PRICES
 from domains.travel.phrases.questions import ASKING
 from domains.travel.phrases.refusals import REFUSALS, objections
@@ -22,7 +23,7 @@ from domains.travel.saved import trip_names
 from domains.travel.stations import STATIONS
 
 RULES = [*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY, *PEOPLE, *REFUSALS, *SECOND_THOUGHTS, *STOPS, *EDITING, *ASKING]
-RULES += [*PRICES, *forms.FORMS]
+RULES += [*POINTING, *PRICES, *forms.FORMS]
 
 ANNOTATORS = [
     Annotator(("OwnPlace", "Label"), user_places),
@@ -31,6 +32,7 @@ ANNOTATORS = [
     Annotator(("KnownStop", "Suggested"), known_stops),
     Annotator(("Comma", "NoPause", "InATrip"), pauses),
     Annotator(("Described",), described_places),
+    Annotator(("ThatPlace", "Described"), pointed_at),
     Annotator(("OrElse",), afterthoughts),
     STATIONS,
     *forms.ANNOTATORS,

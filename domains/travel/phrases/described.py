@@ -14,6 +14,8 @@ _TOWNS |= {
 }
 _HEADS = words("capital city town")
 _ROLES = words("to from via through visit into")
+_WISHING = words("see seeing visiting do try add")
+_ASKING, _ASKING_FIRST = words("what which how where tell name"), words("is does do are")
 _IN_A_DISTANCE = words("is between and")
 
 
@@ -21,6 +23,8 @@ def described_places(tokens: Sequence[Token], context: Context) -> Iterator[Span
     """Only after a word such as "to": by itself a description is a question."""
     said = [token.word for token in tokens]
     leading = _ROLES | _IN_A_DISTANCE if "far" in said or "between" in said else _ROLES
+    if said and _ASKING.isdisjoint(said) and said[0] not in _ASKING_FIRST:
+        leading |= _WISHING
     for start in (at + 1 for at, word in enumerate(said) if word in leading and not _HEADS.isdisjoint(said[at:])):
         for head in range(start, min(start + MAX_WORDS + 3, len(said))):
             for phrase, find in _TOWNS.items():
@@ -38,10 +42,10 @@ def described_places(tokens: Sequence[Token], context: Context) -> Iterator[Span
 
 def _areas(said: list[str], context: Context) -> list[Place]:
     """Those that the words name or point at. Several are left for the user to choose from."""
-    said = [word for word in said[said[:1] == ["the"] :] if word != "'s"]
+    said = [word for word in said[said[:1] == ["the"] :] if word not in ("'s", "real", "actual")]
     is_pointed_at = len(said) == 2 and said[0] in ("that", "this")
     if is_pointed_at or said in ([], ["its"], ["their"]):
-        recent = places_among(each for each in context.focus[:3] if isinstance(each, Place))
+        recent = places_among(each for each in context.focus[:5] if isinstance(each, Place) and each.lat is not None)
         around = places_among(it for place in recent for it in (place, *context.names.wholes(place)))
         if is_pointed_at:
             return [area for area in around if said[1] in (area.kind, f"{area.kind}s")][:1]

@@ -18,7 +18,7 @@ ADD = (
 )
 DROP = (
     "(skip*|skipping|drop*|remove*|cut [out]|delete|ditch|scrap|scratch|cancel|forget [about]|(leave|take) out|lose|axe"
-    "|get rid of|no more|without)"
+    "|get rid of|no more|without|omit|exclude|bin|nix|strike|bypass|veto*|gone off|(miss|knock) out|take off)"
 )
 TRIP = "[the|my|our|this] (trip|route|itinerary|plan|list|loop)"
 
@@ -53,16 +53,37 @@ def _more_nights(count: float | None, length: edits.Period) -> edits.Period | No
 
 EDITING = [
     # Where a stop goes.
-    rule("Position", "[right|just|straight] after $Listed", lambda it: Position("after", it)),
-    rule("Position", "[right|just] before $Listed | on the way to $Listed", lambda it: Position("before", it)),
-    rule("Position", "[in] between $Listed and $Listed", lambda _, other: Position("before", other)),
-    rule("Position", "first | (at|to) the (start|beginning|front) | on the way (out|there)", Position("first")),
     rule(
-        "Position",
-        "last | (at|to|on) the end | on the way (back|home) "
+        "Placing",
+        "[right|just|straight] (after [of]|following) $Listed "
+        "| (once|when|after) (we|i) [have|are] (done [with|in]|seen|left|leave|visited|finished [with|in]) $Listed",
+        lambda it: Position("after", it),
+        name="after",
+    ),
+    rule(
+        "Placing",
+        "[right|just] (before [of]|b4|ahead of|prior to) $Listed | (on the way|en route) to $Listed "
+        "| before (we|i) (get to|reach|hit) $Listed",
+        lambda it: Position("before", it),
+        name="before",
+    ),
+    rule("Placing", "[in] between $Listed and $Listed", lambda _, other: Position("before", other)),
+    rule(
+        "Placing",
+        "(at|to) the (start|beginning|front) | on the way (out|there) | as (the|a|my|our) first stop",
+        Position("first"),
+    ),
+    rule(
+        "Placing",
+        "(at|to|on|in) the [very] end | at the last | on the way (back|home) | afterwards | afterward | to finish [with] "
+        "| as (the|a|my|our) (last|final) (stop|destination|one) "
         "| before (going|heading|flying|we (go|fly|head)) (home|back)",
         Position("last"),
     ),
+    rule("Position", "$Placing"),
+    rule("Position", "first", Position("first")),
+    rule("Position", "last", Position("last")),
+    rule("Phrase", "$Placing", lambda position: plainly(fill(position=position), 3), name="a position"),
     rule(
         "Phrase",
         f"{ADD} [a (stop|stopover|detour|visit) (in|at|to)] $Visits [in|too|as well|to {TRIP}] [$Position] "
@@ -72,8 +93,8 @@ EDITING = [
     ),
     rule(
         "Phrase",
-        "(squeeze|fit|throw|work|slot) $Visits in [$Position] | $Visits (too|as well) [$Position] "
-        "| also $Visits [$Position]",
+        "(squeeze|fit|throw|work|slot|stick|put|pop|chuck|tack) $Visits [back] (in|on) [$Position] "
+        "| $Visits (too|as well|also [add|include]) [$Position] | also $Visits [$Position]",
         _edit(_added, 2.5),
         name="fit in",
     ),
@@ -92,7 +113,8 @@ EDITING = [
     rule(
         "Phrase",
         f"{DROP} [the (stop|stay) (in|at)] $Visits [stop|leg|part] [from {TRIP}] "
-        "| (take|leave|cut|cross) $Visits (out|off) | $Visits is (off|out|cancelled|canceled) "
+        "| (take|leave|cut|cross) $Visits (out|off) | $Visits [is|has|has been|got] (cancelled|canceled|scrapped) "
+        "| $Visits (is (off|out)|fell through|has fallen through|can go|no need|[is] not (needed|required|necessary)) "
         "| not (need|want) to (go to|see|visit|stop in) $Visits",
         _edit(lambda visits: tuple(map(edits.Drop, visits))),
         name="drop",
@@ -110,6 +132,13 @@ EDITING = [
         _edit(lambda new, old: edits.Replace(old, new), 3),
         name="instead of",
     ),
+    rule("Phrase", "in (its|their) place", plainly((), 1), name="in its place"),
+    rule(
+        "Phrase",
+        "$Stop (is|would be|sounds) (better|nicer|cheaper|easier) than $Listed | prefer $Stop (to|over) $Listed",
+        _edit(lambda new, old: edits.Replace(old, new)),
+        name="better than",
+    ),
     rule("Phrase", "not $Listed (but|is|it is|i (mean|meant)) $Stop", _edit(edits.Replace), name="not this but that"),
     rule(
         "Phrase",
@@ -126,7 +155,8 @@ EDITING = [
     ),
     rule(
         "Phrase",
-        "(change|switch|set|make) [the|my] destination [to] $Place",
+        "(change|switch|set|make) [the|my] destination [to] $Place | (only|just) as far as $Place "
+        "| make $Place (the|my|our) destination",
         lambda place: plainly(fill(destination=place), 5),
         name="change the destination",
     ),
@@ -138,7 +168,9 @@ EDITING = [
     ),
     rule(
         "Phrase",
-        f"(reverse|flip) ({TRIP}|the (order|direction)) | in reverse [order] | [in] the opposite order | backwards",
+        f"(reverse|flip) ({TRIP}|the (order|direction)) | in reverse [order] | [in] the opposite order | backwards "
+        "| (swap|switch|flip) the (two [cities|places|ends]|ends) | turn it (around|round) | vice versa "
+        "| [the] wrong way [round|around] | back to front | direction is (opposite|reversed|wrong)",
         plainly(fill(reverse=True), 3),
         name="in reverse",
     ),

@@ -13,6 +13,8 @@ from kb.world.globe import Place, km_between, places_among
 NEARBY_KM = 300
 SMALLEST_TOWN = 3.5  # in fame
 _ADDING = words("add include insert visit")
+_STOPS = words("stop city town place destination")
+_NUMBERED = {"first": 0, "second": 1, "third": 2, "fourth": 3, "last": -1, "final": -1}
 _NOT_TOWNS = words("a an the my our another one two some it in on to and then by home back please thanks return")
 
 
@@ -42,6 +44,12 @@ def known_stops(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     stops = [stop.place for stop in Itinerary(trip).stops if stop.place] if context.previous else []
     for place in dict.fromkeys(stops if trip.onward else ()):
         yield from _spans("KnownStop", said, place, Visit(place), 2)
+    for at in range(len(said) - 2) if trip.onward else ():
+        if said[at] in ("the", "our", "my") and said[at + 1] in _NUMBERED and said[at + 2] in _STOPS:
+            places, number = Itinerary(trip).places, _NUMBERED[said[at + 1]]
+            number += number >= 0 and said[at + 2] == "stop"  # the start is a place, but no stop
+            if number < len(places) and said[at - 1] != "as":
+                yield Span("KnownStop", at, at + 3, Visit(places[number]), ((TELLTALE, 4),))
     for offered in context.focus if trip.question and not trip.destination else ():
         if isinstance(offered, Place) and offered != trip.origin:
             yield from _spans("Suggested", said, offered, offered, 7)

@@ -71,6 +71,12 @@ def user_places(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
 PLACES = [
     rule("Spot", "[the] $Name", _place),
     rule("Spot", "(the city of|the port of|downtown) $Name | $Name (city|area|downtown)", _of_kind("city")),
+    rule(
+        "Spot",
+        "[my|our] (hometown|home (town|city)|native place) [of] $Name",
+        lambda named: plainly(named.best, 3) if named.best.kind == "city" else None,
+        name="a home town",
+    ),
     rule("Spot", "the state of $Name | $Name state", _of_kind("state")),
     rule("Spot", "[the] $Name ['s] airport", _of_kind("airport")),
     rule(
@@ -133,6 +139,12 @@ PLACES = [
         "((i am|we are|located|stuck|living|currently|here) in|(origin|departure|starting) [city|point] [is]) $Place",
         filling("origin"),
         name="we are in",
+    ),
+    rule(
+        "Phrase",
+        "(board*|embark*|set* (off|out)|setting (off|out)|begin*|beginning) (from|in|at) $Place",
+        lambda place: plainly(fill(origin=place), 3),
+        name="sets off from",
     ),
     rule("Phrase", "(destination|arrival) [city] [is] $Place", filling("destination"), name="destination is"),
     rule(

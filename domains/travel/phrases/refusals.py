@@ -73,7 +73,7 @@ def _ruling_out(*parts: Any) -> Fill:
     return fill(ruled_out=(next(part for part in parts if part not in (True, None)),))
 
 
-FINE = "((is|are|would be) (fine|ok|okay|alright|all right|good)|will do|works)"
+FINE = "((is|are|would be) (fine|ok|okay|alright|all right|good|allowed|acceptable)|will do|works)"
 
 REFUSALS = [
     rule("Phrase", f"{NOT} $Airline", filling("avoid_airlines"), name="avoid"),
@@ -82,6 +82,13 @@ REFUSALS = [
     rule("Phrase", "$Airline", filling("avoid_airlines"), name="avoid_airlines", unlikely=True),
     rule(
         "Phrase", "any (airline*|carrier*) (but|except|other than) $Airline", filling("avoid_airlines"), name="any but"
+    ),
+    rule(
+        "Phrase",
+        "(rule* out|ban*|bans|forbid*|prohibit*|veto*|blacklist*|steer clear of|stay away from|keep (me|us) off) $Airline "
+        "| $Airline (is (out|banned|a no|not (allowed|an option))|never again) | $Airline $NoPause no $Comma",
+        lambda airlines, *_: plainly(fill(avoid_airlines=airlines), 4),
+        name="bars an airline",
     ),
     *(rule("Shunned", said, what) for what, said in SHUNNED.items()),
     rule("Shunned", "$Cabin", Cabin),
@@ -105,17 +112,23 @@ REFUSALS = [
     rule("Wish", "(stop|stopover|layover|via)", ("via",)),
     rule("Wish", "(airline|carrier)", ("airlines", "avoid_airlines")),
     rule("Phrase", "(forget [about]|never mind) $Airline", fill(lifted=("airlines",)), name="lifts an airline"),
-    rule("Wish", "(budget|price limit|price cap)", ("max_price",)),
+    rule("Wish", "(budget|[price] (limit|cap))", ("max_price",)),
     rule("Wish", "(last|final) (leg|part)", ("last_leg",)),
     rule("Wish", "time", ("depart_time", "arrive_time")),
     rule("Wish", "(class|cabin) | $Cabin", ("cabin",)),
     rule(
         "Phrase",
-        "(not (have|need) to be|need not be|not necessarily|no need for|never mind|forget [about]|drop"
+        "(not (have|need) to be|need not be|not necessarily|no need for|never mind [about]|forget [about]|drop"
         "|remove|scratch|lose|scrap|ditch|skip) [the|that] $Wish"
         " | $Wish (does not matter|is not (needed|necessary|required|important))",
         filling("lifted"),
         name="lifts",
+    ),
+    rule(
+        "Phrase",
+        "no matter | no worries | no problem | no regrets | why not | on second thought* | yeah no",
+        plainly((), 2),
+        name="an idiom",
     ),
     rule("Phrase", f"any $Wish [{FINE}]", filling("lifted"), name="any"),
     rule(

@@ -118,10 +118,10 @@ LINKS = {
     "and": "and|plus",
     "then": (
         "[and] (then|afterwards|afterward|after that|next|followed by) [[on|over|up|down] to] "
-        "| [and] (on|onward|onwards) to | (carry*|continue*|move*|press*) on to"
+        "| [and] (on|onward|onwards) to | (carry*|continue*|move*|press*) on to | proceed* to"
     ),
     "via": "via|through|by way of|(stop*|stopping|stopover*) [off|over] (in|at)|passing [through]",
-    "end": "[and] [then] ((finish*|end*) [up] (in|at|with)|finally|lastly)",
+    "end": "[and] [then] ((finish*|end*|wind*|pull*) [up] (in|at|with)|finally|lastly)",
 }
 
 STOPS = [
@@ -162,6 +162,12 @@ STOPS = [
     rule("List", "$List ($Comma|$NoPause) $Linked", lambda visits, _, visit: _joined(visits, visit, 2.5)),
     rule("List", "$List $Comma $Hop", lambda visits, _, visit: _joined(visits, visit, 3)),
     rule("List", "$List $NoPause $Hop", lambda visits, _, visit: _run_on(visits, visit)),
+    rule(
+        "List",
+        "$List $Comma after $Hop",
+        lambda visits, _, visit: _joined(visits, replace(visit, link="then"), 2),
+        name="and after",
+    ),
     rule("List", "$List $Link $Unknown", _with_unknown),
     rule("List", "then [[on] to] $Unknown", lambda name: plainly((Visit(UnknownPlace(name), link="then"),), -2)),
     rule("Visits", "$Unknown", lambda name: plainly((Visit(UnknownPlace(name)),), -1)),

@@ -1,16 +1,19 @@
 """How to travel, with whom to fly, and what is wanted of the answer."""
 
 from assistant import fill, rule
-from domains.travel.phrases.common import NIGHT, filling, one_of
+from domains.travel.phrases.common import NIGHT, filling, one_of, plainly
 
 MODES = {
     "air": (
         "flight*|fly*|flies|flew|plane*|airplane*|aeroplane*|airline*|airways|by air"
         "|air (travel|transportation|service)|airbus|jet"
     ),
-    "car": "drive*|drove|car|by (road|auto)|auto|automobile|road trip|roadtrip|motorcycle|(gas|petrol)",
-    "bus": "bus*|busses|greyhound|megabus|flixbus|motorcoach|by coach|coach (tour*|trip*|service*|bus*)|shuttle*",
-    "train": "train*|rail|railway*|railroad|amtrak|eurostar",
+    "car": (
+        "drive*|drove|car|by (road|auto)|auto|automobile|road trip*|roadtrip*|road tripping|motorcycle*|(gas|petrol)"
+        "|motorbike*|camper|campervan|camper van|motorhome|minivan|rv|(the|my|our|a|by) van"
+    ),
+    "bus": "bus*|busses|greyhound|megabus|flixbus|motorcoach|by coach|coach (tour*|trip*|service*|bus*|journey*|ticket*)|shuttle*|national express",
+    "train": "train*|rail|railway*|railroad|amtrak|eurostar|shinkansen|tgv|interrail*|training it",
     "boat": "boat*|ferry|ferries|cruise*|ship|ships|sail*|by sea",
     "bike": "bike*|bicycle*|cycle*",
     "walk": "walk*|on foot|hike*",
@@ -20,7 +23,7 @@ MODES = {
 
 REQUESTS = {
     "cost": "fare*|cost*|price*|how much|how expensive|rates|(would|will|do) (i|we) pay",
-    "distance": "distance*|how far|mileage",
+    "distance": "distance*|how far|mileage|how much distance|how many (clicks|klicks|ks)",
     "duration": "how long|how many (hours|minutes|days)|how much time|duration|hours|(travel|journey) time",
     "directions": (
         "direction*|route*|how (do|can|would) (i|you|we) get|how to get|best way|map*|navigate|show me the way"
@@ -40,15 +43,19 @@ PREFERENCES = {
 }
 
 CABINS = {
-    "economy": "(economy|coach|economic) [class]",
+    "economy": "(economy|coach|economic) [class|cabin]",
     "premium_economy": "premium [economy] [class]|economy (plus|premium)",
-    "business": "business [class]",
-    "first": "(first|1st) class",
+    "business": "business [class|cabin]",
+    "first": "(first|1st) (class|cabin)",
 }
+
+STOPS = "(stop*|stopover*|layover*|connection*|change*|transfer*)"
+CHANGING = "(change*|switch*|swap*) [the] (plane*|train*|flight*|bus*)"
 
 WAYS = [
     *(rule("Mode", said, mode) for mode, said in MODES.items()),
     rule("Mode", "coach*", "bus", name="coach", unlikely=True),
+    rule("Mode", "(the|a) coach | coach it is", plainly("bus", 1), name="the coach"),
     rule("Phrase", "[by] $Mode", filling("mode"), name="mode"),
     rule("Phrase", "next $Mode", filling("mode"), name="next departure"),
     rule(
@@ -72,6 +79,13 @@ WAYS = [
     *(rule("Phrase", said, fill(prefer=preference), name=preference) for preference, said in PREFERENCES.items()),
     *(rule("Cabin", said, cabin) for cabin, said in CABINS.items()),
     rule("Phrase", "$Cabin", filling("cabin"), name="cabin"),
+    rule("Phrase", "(in|to) first", fill(cabin="first"), name="in first", unlikely=True),
+    rule(
+        "Phrase",
+        "business (trip*|travel|meeting*) | on business | (a|the|our|my) tour",
+        plainly(fill(travel=True), 2),
+        name="a kind of trip",
+    ),
     rule("Phrase", "red eye* | redeye*", fill(mode="air", depart_time=NIGHT), name="red eye"),
     rule(
         "Phrase",
@@ -102,6 +116,27 @@ WAYS = [
     ),
     rule(
         "Phrase",
+        "[just] the way (there|out) not back | only [the way|going] there [not back] | only go "
+        "| no (need for a return|(come back|return) (ticket|flight|leg)) | (there|out) but not back",
+        plainly(fill(round_trip=False), 5),
+        name="not back",
+    ),
+    rule(
+        "Phrase",
+        f"straight through | (not (have|need|want) to|without [having to]|no) {CHANGING}",
+        plainly(fill(max_stops=0), 4),
+        name="no changing",
+    ),
+    rule(
+        "Phrase",
+        f"(not more than|not mind [up to]|(can|could) (do|take|handle|manage|live with)) $Number {STOPS} "
+        f"| $Number {STOPS} (at [the] most|max|maximum|tops|or (less|fewer)|(is|are) (fine|ok|okay|acceptable)) "
+        f"| $Number time* {CHANGING} | (transit|transfer*|{CHANGING}) [is (ok|okay|fine)] [up to|at most] $Number time*",
+        lambda stops: plainly(fill(max_stops=int(stops)), 4) if stops in range(6) else None,
+        name="so many stops at most",
+    ),
+    rule(
+        "Phrase",
         "[at most|no more than|up to|max|maximum [of]|only] $Number "
         "(stop*|stopover*|layover*|connection*|change*|transfer*)",
         lambda stops: fill(max_stops=int(stops)) if stops in range(6) else None,
@@ -116,6 +151,6 @@ AIRLINES = [
         lambda named: (named.best,) if named.best.kind == "airline" else None,
     ),
     rule("Airline", "$Airline (or|and|nor) $Airline", lambda some, more: some + more),
-    rule("Phrase", "[on|with] $Airline", filling("airlines"), name="airlines"),
+    rule("Phrase", "[on|with] [either] $Airline", filling("airlines"), name="airlines"),
     rule("Phrase", "$OrElse [on|with] $Airline", lambda said, more: ((said[0], said[1] + more),), name="or else"),
 ]

@@ -1,0 +1,65 @@
+"""Whether the words of a message bear out the change of places that a reading makes."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from assistant import MISFIT, REMOTE, Feature, words
+from domains.travel.itinerary import Itinerary
+from domains.travel.plausibility import USUAL_KM
+from domains.travel.trip import ENDS, Trip
+from kb.world.globe import Place, km_between
+
+_CUES = {
+    "adding": words(
+        """
+        add adding include insert also too well plus via through thru stop stops stopping stopover layover way route
+        detour connect connecting connection changing change pass passing call then after afterwards before between
+        squeeze throw fit slot tack stick put swing break visit see on onward next first last end finish night nights
+        """
+    ),
+    "replacing": words("instead place swap replace rather switch substitute sooner"),
+    "leaving": words(
+        """
+        from start starts starting begin begins beginning leave leaves leaving depart departs departing departure board
+        boarding origin out off live based
+        """
+    ),
+}
+PRIORS = {
+    "adds a stop, with words of adding: False": -2.5,
+    "adds a stop, with words of replacing: True": -2.0,
+    "replaces a stop, with words of replacing: True": 1.0,
+    "replaces origin, with words of leaving: False": -1.0,
+    "replaces the nearer end: False": -1.0,
+    "a stop comes twice": -4.0,
+}
+
+
+def cues_among(said: Sequence[str]) -> frozenset[str]:
+    return frozenset(group for group, listed in _CUES.items() if not listed.isdisjoint(said))
+
+
+def change_features(trip: Trip, old: Trip, cues: frozenset[str], *, is_by_edits: bool) -> Iterator[Feature]:
+    places = Itinerary(trip).places
+    if trip.onward and len(set(places)) < len(places):
+        yield "a stop comes twice"
+    if not (trip.continues and old.origin and old.destination) or places == (were := Itinerary(old).places):
+        return
+    new = [place for place in places if place not in were]
+    change = "adds a stop" if len(places) > len(were) else "drops a stop" if len(places) < len(were) else "reorders"
+    if len(new) == 1 and len(places) == len(were):
+        change = "replaces a stop"
+        if len(places) == 2 and new[0].name not in (it.name for it in were):
+            at = places.index(new[0])
+            change = f"replaces {ENDS[at]}"
+            yield f"replaces the nearer end: {_km(new[0], were[at]) <= _km(new[0], were[1 - at])}"
+    yield from (f"{change}, with words of {group}: {group in cues}" for group in _CUES)
+    for place in new if is_by_edits else ():  # the legs that an edit makes have not been judged
+        km = min(_km(place, other) for other in were)
+        yield REMOTE, math.log10(km + 1)
+        if km > (usual := 2 * USUAL_KM.get(trip.mode or "", math.inf)):
+            yield MISFIT, math.log10(km / usual)
+
+
+def _km(one: Place, other: Place) -> float:
+    return km_between(one, other) or 0.0

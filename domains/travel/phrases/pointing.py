@@ -1,0 +1,88 @@
+"""Places that a message points at: "add that as the last stop", "the job is in Leeds, so start there"."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from assistant import TELLTALE, Context, Noted, Span, Token, fill, rule, words
+from domains.travel import edits
+from domains.travel.edits import Visit
+from domains.travel.phrases.common import plainly
+from domains.travel.phrases.editing import ADD, TRIP
+from domains.travel.phrases.places import can_be_an_end
+from domains.travel.phrases.stops import WELL_KNOWN
+from kb.query.spelling import name_key
+from kb.world.globe import Place, places_among
+
+MAX_WORDS = 3  # of a name
+_STARTING = words("from start starting begin beginning leave leaving")
+_BEING = words("am are live living based stuck")  # "I live in Oslo and want to fly there" is of some other place
+_SIZES = {"bigger": max, "larger": max, "smaller": min}
+
+
+def pointed_at(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    said = [token.word for token in tokens]
+    for at, word in enumerate(said):
+        if word == "there" and {"is", "are", "was"}.isdisjoint(said[max(0, at - 1) : at + 2]):
+            if place := _last_located(said[:at], context):
+                yield Span("ThatPlace", at, at + 1, place, ("there: of the same message", (TELLTALE, 3)))
+        elif word in _SIZES and said[at - 1 : at + 2 : 2] in (["the", "one"], ["the", "city"], ["the", "town"]):
+            towns = [it for it in context.focus if isinstance(it, Place) and it.kind == "city"][:2]
+            if len(towns) == 2:
+                yield Span("Described", at - 1, at + 2, _SIZES[word](towns, key=lambda it: it.fame), ((TELLTALE, 7),))
+
+
+def _last_located(said: list[str], context: Context) -> Place | None:
+    """The last town in which something was said to be, unless its name leaves a doubt."""
+    for start in (at + 1 for at in reversed(range(len(said))) if said[at] in ("in", "at")):
+        if said[-1] not in _STARTING and not _BEING.isdisjoint(said[max(0, start - 2) : start]):
+            continue
+        keys = [name_key(" ".join(said[start : start + count])) for count in range(MAX_WORDS, 0, -1)]
+        found = context.names.look_up(keys)
+        bearers = next((found[key] for key in keys if key in found), ())
+        towns = [it for it in places_among(each.thing for each in bearers if each.style != "code") if it.kind == "city"]
+        if towns and towns[0].fame >= max(WELL_KNOWN, bearers[0].thing.fame, *(it.fame + 0.7 for it in towns[1:])):
+            return towns[0]
+    return None
+
+
+def _as(slot: str, worth: float, **more: Any) -> Callable[[Place], Noted]:
+    return lambda place: plainly(fill(**{slot: place}, **more), worth)
+
+
+POINTING = [
+    rule("Pointed", "$ThatPlace | $It", lambda place: place if can_be_an_end(place) else None),
+    rule(
+        "Phrase",
+        f"({ADD}|stick|tack|throw|squeeze|fit|slot|pop) $Pointed [in|on|too|as well|to {TRIP}] [$Position]",
+        lambda place, position: plainly(fill(edits=(edits.Add(Visit(place), position),)), 6 if position else 2),
+        name="add that",
+    ),
+    rule(
+        "Phrase",
+        "(stop*|stopping|call* in|change*|connect*) [off|over] $Pointed (on the way|en route|first|too) "
+        "| (via|through|by way of) $Pointed",
+        _as("via", 5),
+        name="by way of there",
+    ),
+    rule(
+        "Phrase",
+        "((carry*|go*|continue*|head*|move*|press*|then) on|continue*|then) [to] $Pointed [after|afterwards|next] "
+        "| (go*|head*) [to] $Pointed (after|afterwards|after that|next)",
+        _as("destination", 4, goes_on=True),
+        name="on to there",
+    ),
+    rule(
+        "Phrase",
+        "make $Pointed (the|my|our) destination | (change|switch) (it|the destination) to $Pointed "
+        "| (go*|fly*|land*|head*|arrive*|send (me|us|him|her|them)) [to] $Pointed instead | land* $Pointed",
+        _as("destination", 5),
+        name="to there instead",
+    ),
+    rule(
+        "Phrase",
+        "(start*|begin*|beginning) [from] $Pointed [instead] | (leave*|go*|set off) from $Pointed [instead] "
+        "| make $Pointed (the|my|our) (start|origin|starting point)",
+        _as("origin", 3),
+        name="start there",
+    ),
+]
