@@ -41,7 +41,7 @@ def edited(trip: Trip, changes: Sequence[Edit], context: Context) -> list[Noted]
 
 
 def spelt_in_full(trip: Trip) -> Trip:
-    """With each leg's mode and day, and a stop for each place passed, so that trips which come to the same are equal."""
+    """With each leg's mode and day, and a stop for each place passed, so that equivalent trips are equal."""
     if not (trip.onward or trip.via) or not (trip.origin and trip.destination):
         return trip
     plan, day = Itinerary(trip), None

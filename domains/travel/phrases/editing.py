@@ -67,7 +67,7 @@ EDITING = [
         lambda it: Position("before", it),
         name="before",
     ),
-    rule("Placing", "[in] between $Listed and $Listed", lambda _, other: Position("before", other)),
+    rule("Position", "[in] between $Listed and $Listed", lambda _, other: Position("before", other)),
     rule(
         "Placing",
         "(at|to) the (start|beginning|front) | on the way (out|there) | as (the|a|my|our) first stop",
@@ -75,15 +75,15 @@ EDITING = [
     ),
     rule(
         "Placing",
-        "(at|to|on|in) the [very] end | at the last | on the way (back|home) | afterwards | afterward | to finish [with] "
-        "| as (the|a|my|our) (last|final) (stop|destination|one) "
+        "(at|to|on|in) the [very] end | at the last | on the way (back|home) | afterwards | afterward "
+        "| to finish [with] | as (the|a|my|our) (last|final) (stop|destination|one) "
         "| before (going|heading|flying|we (go|fly|head)) (home|back)",
         Position("last"),
     ),
     rule("Position", "$Placing"),
     rule("Position", "first", Position("first")),
     rule("Position", "last", Position("last")),
-    rule("Phrase", "$Placing", lambda position: plainly(fill(position=position), 3), name="a position"),
+    rule("Phrase", "$InATrip $Placing", lambda _, position: plainly(fill(position=position), 3), name="a position"),
     rule(
         "Phrase",
         f"{ADD} [a (stop|stopover|detour|visit) (in|at|to)] $Visits [in|too|as well|to {TRIP}] [$Position] "

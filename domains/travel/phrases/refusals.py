@@ -85,8 +85,8 @@ REFUSALS = [
     ),
     rule(
         "Phrase",
-        "(rule* out|ban*|bans|forbid*|prohibit*|veto*|blacklist*|steer clear of|stay away from|keep (me|us) off) $Airline "
-        "| $Airline (is (out|banned|a no|not (allowed|an option))|never again) | $Airline $NoPause no $Comma",
+        "(rule* out|ban*|bans|forbid*|prohibit*|veto*|blacklist*|steer clear of|stay away from|keep (me|us) off) "
+        "$Airline | $Airline (is (out|banned|a no|not (allowed|an option))|never again) | $Airline $NoPause no $Comma",
         lambda airlines, *_: plainly(fill(avoid_airlines=airlines), 4),
         name="bars an airline",
     ),

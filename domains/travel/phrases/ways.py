@@ -12,7 +12,10 @@ MODES = {
         "drive*|drove|car|by (road|auto)|auto|automobile|road trip*|roadtrip*|road tripping|motorcycle*|(gas|petrol)"
         "|motorbike*|camper|campervan|camper van|motorhome|minivan|rv|(the|my|our|a|by) van"
     ),
-    "bus": "bus*|busses|greyhound|megabus|flixbus|motorcoach|by coach|coach (tour*|trip*|service*|bus*|journey*|ticket*)|shuttle*|national express",
+    "bus": (
+        "bus*|busses|greyhound|megabus|flixbus|motorcoach|by coach|coach (tour*|trip*|service*|bus*|journey*|ticket*)"
+        "|shuttle*|national express"
+    ),
     "train": "train*|rail|railway*|railroad|amtrak|eurostar|shinkansen|tgv|interrail*|training it",
     "boat": "boat*|ferry|ferries|cruise*|ship|ships|sail*|by sea",
     "bike": "bike*|bicycle*|cycle*",
@@ -131,7 +134,8 @@ WAYS = [
         "Phrase",
         f"(not more than|not mind [up to]|(can|could) (do|take|handle|manage|live with)) $Number {STOPS} "
         f"| $Number {STOPS} (at [the] most|max|maximum|tops|or (less|fewer)|(is|are) (fine|ok|okay|acceptable)) "
-        f"| $Number time* {CHANGING} | (transit|transfer*|{CHANGING}) [is (ok|okay|fine)] [up to|at most] $Number time*",
+        f"| $Number time* {CHANGING} "
+        f"| (transit|transfer*|{CHANGING}) [is (ok|okay|fine)] [up to|at most] $Number time*",
         lambda stops: plainly(fill(max_stops=int(stops)), 4) if stops in range(6) else None,
         name="so many stops at most",
     ),
