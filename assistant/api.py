@@ -45,12 +45,13 @@ from assistant.english.annotators.days import (
     format_day,
 )
 from assistant.english.annotators.festivals import holidays_of
-from assistant.english.annotators.numbers import number_in
+from assistant.english.annotators.numbers import CARDINALS, number_in
 from assistant.english.annotators.times import (
     DAWN,
     LAST_MINUTE,
     MIDNIGHT,
     ZONES,
+    Clock,
     Hours,
     Window,
     format_duration,
@@ -165,6 +166,7 @@ from kb.query.things import Thing
 
 __all__ = [
     "ANYTHING",
+    "CARDINALS",
     "DAWN",
     "FRAGMENT",
     "FUNCTION_WORDS",
@@ -196,6 +198,7 @@ __all__ = [
     "Best",
     "CalendarDay",
     "CannotDo",
+    "Clock",
     "Compare",
     "Contest",
     "Context",

@@ -17,7 +17,6 @@ ASKED_ABOUT_WITH_THE_READER = {
     "thread/referring_back.txt": {"fly from boston to that country's capital"},
     "thread/second_thoughts.txt": {"what about population"},
     "thread/steering.txt": {"Rome"},
-    "thread/which_one.txt": {"my aunt is in Illinois so that one"},
     "travel/itineraries.txt": {"the bergen trip"},
 }
 

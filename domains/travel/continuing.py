@@ -5,12 +5,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from assistant import Context, Day, Hours, NoSuchDay, Offset
+from assistant import LAST_MINUTE, MIDNIGHT, Clock, Context, Day, Hours, NoSuchDay, Offset
 from domains.travel.edits import UnknownPlace
+from domains.travel.itinerary import span
 from domains.travel.phrases.places import HOME
 from domains.travel.request import Cabin, LastStop, OneOf, Request
 from domains.travel.timing import day_after
-from domains.travel.trip import DAY_SLOTS, ENDS, Slots, Trip
+from domains.travel.trip import DAY_SLOTS, ENDS, TIME_SLOTS, Slots, Trip
 from domains.travel.wording import is_only_naming
 
 
@@ -46,13 +47,38 @@ def relative_to(old: Trip, said: Slots, today: date) -> Slots:
     """Spells out "the other way round", "a day later" and "I can't do the 25th"."""
     if "reverse" in said:
         said = {"origin": old.destination, "destination": old.origin} | said
-    if "shift" in said and old.depart_date:
+    if "shift" in said and isinstance(day := said.get("depart_date"), Day):
+        is_told_twice = old.depart_date and _falls_on(day, old.depart_date + span(said["shift"]), today)
+        said = said if is_told_twice or (old.depart_date and said["shift"] > (0, 0)) else _counted_from_its_day(said)
+    elif "shift" in said and old.depart_date:
         said = {"depart_date": day_after(old.depart_date, said["shift"], today)} | said
+    if "time_shift" in said:
+        said = _at_another_hour(old, said["time_shift"]) | said
     if "ruled_out" in said:
         said = _lifting_the_refused(old, said, today)
     if "return_shift" in said and old.return_date:
         said = {"return_date": day_after(old.return_date, said["return_shift"], today)} | said
     return said
+
+
+def _counted_from_its_day(said: Slots) -> Slots:
+    """The day that is named is that of an event, as in "it is on the 17th, and I go two days before"."""
+    days, months = said["shift"]
+    return said | {"depart_date": Offset(days, months, said["depart_date"])}
+
+
+def _at_another_hour(old: Trip, minutes: int) -> Slots:
+    """It moves the time that was last spoken of. An open end of a window stays open."""
+    held = sorted((slot for slot in TIME_SLOTS if getattr(old, slot)), key=lambda slot: slot not in old.changed)
+    if not held:
+        return {}
+    start, end = getattr(old, held[0])
+    first, last = (Clock((at + minutes) % MIDNIGHT, True) for at in (start, end))
+    if start == end:
+        moved = {held[0]: Hours("at", first)}
+    else:
+        moved = {held[0]: Hours("between", first if start else None, last if end != LAST_MINUTE else None)}
+    return moved if 0 <= (start or end) + minutes < MIDNIGHT else {}
 
 
 def _lifting_the_refused(old: Trip, said: Slots, today: date) -> Slots:
@@ -65,7 +91,8 @@ def _lifting_the_refused(old: Trip, said: Slots, today: date) -> Slots:
             and not old.depart_by
             and _falls_on(value, old.depart_date, today)
         ):
-            lifted.append("depart_date")
+            if "depart_date" not in said:  # another day is sought near the one that it replaces
+                lifted.append("depart_date")
             refused.remove(value)
         elif isinstance(value, Hours) and value.part == old.depart_time:
             lifted.append("depart_time")
@@ -107,8 +134,7 @@ def _falls_on(said: Day, day: date, today: date) -> bool:
 def standing_alone(said: Slots, context: Context) -> Slots:
     """Spells out what refers to another part of the same message, or to home."""
     if "shift" in said and isinstance(said.get("depart_date"), Day) and said["shift"] < (0, 0):
-        days, months = said["shift"]  # as in "two days before Easter"
-        said["depart_date"] = Offset(days, months, said["depart_date"])
+        said = _counted_from_its_day(said)
     elif "shift" in said:
         said["stay"] = said["shift"]
     goes_home = getattr(said.get("destination"), "key", None) == context.settings.places.get(HOME, "")

@@ -1,35 +1,221 @@
-"""Counts the people that some words name, as in "him, his wife, three children and the nanny"."""
+"""Finds and counts the people that a message names, as in "him, his wife, three children and the nanny".
 
-from collections.abc import Sequence
+Each word is given a letter for its kind, so that the ways to name somebody are short regular expressions.
+"""
 
-from assistant import words
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-_SPEAKER = words("i me myself")
-ONE = words(
+from assistant import CARDINALS, FUNCTION_WORDS, MONTHS, WEEKDAYS, Token, plural, words
+
+# These are somebody's, so that whoever has them is still to be counted.
+RELATIONS = words(
     """
     wife husband hubby partner spouse friend girlfriend boyfriend gf bf fiance fiancee missus son daughter child kid
-    baby toddler infant teenager boy girl eldest youngest mom mum mam mama mother dad father sister brother sis bro
-    aunt auntie uncle cousin niece nephew grandson granddaughter grandchild grandma grandpa gran nan grandmother
-    grandfather nanny carer colleague coworker boss manager assistant roommate roomie flatmate mate buddy neighbour
-    neighbor half him nurse aide trainer teacher student client guest adult lad
+    baby toddler infant teen teenager eldest oldest youngest mom mum mam mama mummy mommy mother dad daddy papa father
+    parent sister brother sibling sis bro aunt auntie aunty uncle cousin niece nephew grandson granddaughter grandchild
+    grandkid grandma grandpa grandad granddad granny gran nan nana grandmother grandfather stepson stepdaughter godson
+    nanny carer colleague coworker boss assistant deputy roommate roomie flatmate housemate classmate teammate mate
+    buddy pal bestie neighbour neighbor companion relative associate helper aide children grandchildren wives others
     """
 )
-TWO = words("twins parents couple grandparents laws")
-_NUMBERS = {
-    word: at for at, word in enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight", "nine"), 1)
+_ROLES = words(
+    """
+    adult grownup senior pensioner citizen boy girl lad lass guy bloke man woman lady gentleman youth junior minor
+    student pupil undergrad teacher professor dean tutor leader chaperone scout player athlete runner singer musician
+    dancer conductor reserve captain trainer nurse doctor manager director executive exec ceo cfo cto coo chairman
+    minister official trustee analyst engineer lawyer rep intern trainee apprentice employee worker foreman delegate
+    volunteer client customer guest member driver chef secretary photographer men women gentlemen foremen staff crew
+    """
+)
+_KIN = RELATIONS | set(map(plural, RELATIONS))
+_PEOPLE = _KIN | _ROLES
+_IRREGULAR = words("children grandchildren wives men women gentlemen foremen staff crew")
+_AGES = words("year years yr yrs month months yo")
+_MEASURES = _AGES | words(
+    """
+    day days night nights week weeks weekend hour hours hr hrs h minute minutes min mins am pm oclock km kms kilometers
+    kilometres meters liters mile miles kg dollar dollars euro euros pound pounds bucks quid stop stops layover layovers
+    transfers change changes connection connections way time times leg legs bag bags suitcase suitcases luggage room
+    rooms
+    """
+)
+_THINGS = _MEASURES | words(
+    """
+    dog dogs cat cats pet pets puppy bike bikes bicycle car cars van truck trailer camper stroller wheelchair guitar
+    gear stuff backpack flight flights train trains bus ferry trip ticket tickets seat seats budget return family team
+    group class plan plans meeting dinner layover stopover transfer number order answer river rivers border borders
+    fewer later earlier sooner longer cheaper faster quicker better today tomorrow tonight morning afternoon evening
+    back home going coming leaving flying driving travelling traveling
+    """
+)
+_CALENDAR = {form for name in (*MONTHS, *WEEKDAYS) for form in (name.lower(), name.lower()[:3])}
+_KINDS = {
+    "S": words("me myself"),
+    "I": words("i"),
+    "U": words("us"),
+    "H": words("he she him someone somebody"),
+    "E": words("them"),
+    "M": words("my our"),
+    "D": words("the a an his her their another"),
+    "G": words("'s"),
+    "F": words("of"),
+    "&": words("and plus + n with bring bringing"),
+    "T": words("twins parents grandparents inlaws folks"),
+    "C": words("couple couples"),
+    "Z": words("people ppl person persons passenger passengers pax travellers travelers heads"),
+    "R": words("mr mrs ms miss dr prof sir lord"),
+    "P": _IRREGULAR | {"others"} | set(map(plural, _PEOPLE)),
+    "O": _PEOPLE,
+    ".": FUNCTION_WORDS | _THINGS | _CALENDAR | {"not", "no", "now"},
 }
-_NOT_PEOPLE = words("year years yr yrs month months yo old am pm")
+_PAIRS = {  # words whose kind depends on the one before
+    **dict.fromkeys(("other half", "better half", "little one", "grown up"), "WO"),
+    **dict.fromkeys(("little ones", "grown ups"), "WP"),
+    **{f"{age} {old}": f"W{kind}" for age in _AGES for old, kind in (("old", "O"), ("olds", "P"))},
+    "in law": "LL",
+    "in laws": "WT",
+    "couple of": "NW",
+    "pair of": "NW",
+    "a dozen": "DN",
+}
+_NUMBERS = {**CARDINALS, "both": 2, "couple": 2, "pair": 2, "dozen": 12}
+_DOER = re.compile(r"\w{2,}(er|or|ist|ant|ent|ian|ee|man|men)s?")  # of any trade: "joiners", "a florist"
+
+# N is a number, K a name, A and B are like "joiner" and "joiners", X is any other plural and W any other word.
+_WAYS = {
+    "total": r"D?N+FU|UN|N+Z",
+    "speaker": r"[SIU]",
+    "counted": r"N?[DM]?N+(?:FE|(?:F[DM])?[WAKXBO]{0,2}?(?:[OP]?[PTC]|O+|B(?![WAKXOP])|ZF?P))|MN(?![WAKX])",
+    "one": r"(?:(?:[DM]O|[KO])G|[DM])(?:[WAK]{0,3}O{1,2}|[WAK]{0,2}[TC])(?:LL)?(?!G[OP])|[OTC](?:LL)?(?!G[OP])|H|WT",
+    "some": r"[DM]W?P",
+    "guess": r"D?N+W?X|M[WAK]{1,2}(?![XB])|DW?A|RK{1,2}|K{1,2}(?!G)",
+}
+_NAMING = re.compile("|".join(f"(?P<{way}>{pattern})" for way, pattern in _WAYS.items()))
+_NOT_GOING = words("visit visiting see seeing meet meeting miss lost left met from at")
+_ELSEWHERE = re.compile(r" lives?\b|( is| are|\Ws| works?| studies) (in|at) (?!(too|now|as|for|so)\b)\w", re.IGNORECASE)
+_BEFORE_A_LIST = words("for is be just and so but with add")
+_BEFORE_AN_OBJECT = words("with have has had got to")
 
 
-def head_counts(said: Sequence[str]) -> tuple[int, bool]:
-    """How many besides the speaker, and whether the speaker is named among them."""
-    count, is_counted = 0, False
-    for at, word in enumerate(said):
-        number = int(word) if word.isdecimal() and len(word) < 3 else _NUMBERS.get(word)
-        if number and _NOT_PEOPLE.isdisjoint(said[at + 1 : at + 2]):
-            count, is_counted = count + number, True
-        elif word in ONE or word in TWO:
-            count, is_counted = count + (0 if is_counted else 1 if word in ONE else 2), False
-        elif word in ("and", "plus", "my", "our", "the"):
-            is_counted = is_counted and said[at - 1] == "of"
-    return count, not _SPEAKER.isdisjoint(said)
+class People(NamedTuple):
+    start: int
+    end: int
+    heads: int
+    parts: int = 1
+    has_the_speaker: bool = False
+    is_counted: bool = False  # by a number
+    are_relations: bool = False
+    is_guessed: bool = False  # some of the words may well name no people
+    are_hosts: bool = False  # they are visited, or are somewhere else, and so do not travel
+
+
+def number_at(tokens: Sequence[Token], at: int) -> int | None:
+    """A small whole number, unless it is of a date or of some measure."""
+    word = tokens[at].word
+    number = int(word) if word.isdecimal() and len(word) < 3 else CARDINALS.get(word)
+    after = [token.word for token in tokens[at + 1 : at + 3] if not tokens[at + 1].pause]
+    after = after[1:] if after[:1] in (["more"], ["extra"], ["less"], ["fewer"]) else after
+    is_of_a_date = at > 0 and not tokens[at].pause and tokens[at - 1].word in _CALENDAR and word.isdecimal()
+    is_of_a_date = is_of_a_date and tokens[at - 1].word.title() not in WEEKDAYS and not tokens[at - 2].word[0].isdigit()
+    return None if is_of_a_date or not (_MEASURES | _CALENDAR).isdisjoint(after[:1]) else number or None
+
+
+def groups(tokens: Sequence[Token], text: str) -> Iterator[People]:
+    """Each list of people, whole. One that takes in some who are not counted, such as "the kids", is left out."""
+    kinds, at = _kinds(tokens, text), 0
+    while at < len(tokens):
+        if not (named := _listed(tokens, kinds, at)):
+            at += 1
+            continue
+        group, before = _together(tokens, named), tokens[at - 1].word if at and not tokens[at].pause else ""
+        is_an_object = named[-1][0] == "I" and before in _BEFORE_AN_OBJECT  # "I stay with my aunt and I need a train"
+        if is_an_object and len(named) > 1:
+            group = _together(tokens, named[:-1])
+        if all(each.lastgroup != "some" for each in named):
+            is_elsewhere = not group.has_the_speaker and _ELSEWHERE.match(text, tokens[group.end - 1].end)
+            yield group._replace(are_hosts=bool(before in _NOT_GOING or is_elsewhere))
+        at = group.end
+
+
+def _kinds(tokens: Sequence[Token], text: str) -> str:
+    kinds: list[str] = []
+    for at, token in enumerate(tokens):
+        word, before = token.word, tokens[at - 1].word if at and not token.pause else ""
+        if pair := _PAIRS.get(f"{before} {word}"):
+            kinds[-1:] = pair
+            if before in _AGES and at > 1:
+                kinds[-3] = "W"
+        elif word == "both" or number_at(tokens, at):
+            kinds.append("N")
+        elif word == "coach" and before in ("a", "one", "1") and not {"P", "B"}.isdisjoint(kinds):
+            kinds.append("O")  # beside the players it is no bus
+        elif kind := next((kind for kind, listed in _KINDS.items() if word in listed), ""):
+            kinds.append(kind)
+        elif not word.isalpha():
+            kinds.append(".")
+        elif text[token.start : token.start + len(word)].istitle():
+            kinds.append("K")
+        else:
+            kinds.append(("AB" if _DOER.fullmatch(word) or word == "coaches" else "WX")[word.endswith("s")])
+    return "".join(kinds)
+
+
+def _named(tokens: Sequence[Token], kinds: str, start: int) -> re.Match[str] | None:
+    end = next((at for at in range(start + 1, len(tokens)) if tokens[at].pause), len(tokens))
+    return _NAMING.match(kinds, start, end)
+
+
+def _listed(tokens: Sequence[Token], kinds: str, start: int) -> list[re.Match[str]]:
+    """Those who are named in a row. With no "and" before the last, it may begin another clause."""
+    named, sure = [first] if (first := _named(tokens, kinds, start)) else [], 1
+    while named and (at := (last := named[-1]).end()) < len(tokens) and tokens[at].pause < 2:
+        after = len(kinds) - len(kinds[at:].lstrip("&"))
+        is_joined = at < after < len(tokens) and not tokens[after].pause
+        more = _named(tokens, kinds, after)
+        if more is None and is_joined and tokens[at].word in ("+", "plus") and last[0] == "S":
+            more = re.compile("(?P<counted>N)").match(kinds, after)
+        if more is None or (
+            not is_joined and ("total" in (last.lastgroup, more.lastgroup) or "I" in last[0] + more[0])
+        ):
+            break
+        if len(named) == 1 and last.lastgroup == "guess" and not _opens_a_list(tokens, last, more, is_joined=is_joined):
+            break
+        named.append(more)
+        ends_a_clause = more.end() == len(tokens) or tokens[more.end()].pause
+        is_plain = last.lastgroup == more.lastgroup == "counted" or (ends_a_clause and more.lastgroup != "guess")
+        sure = len(named) if is_joined or is_plain else sure
+    named = named[:sure]
+    speakers = [at for at, each in enumerate(named) if each.lastgroup == "speaker"]
+    return named[: speakers[1]] if len(speakers) > 1 else named
+
+
+def _opens_a_list(tokens: Sequence[Token], name: re.Match[str], after: re.Match[str], *, is_joined: bool) -> bool:
+    """Whether a name is a person's, as in "Tom, Ann and me", and not as in "to Rome, me and my wife"."""
+    opens_a_clause = not name.start() or tokens[name.start()].pause or tokens[name.start() - 1].word in _BEFORE_A_LIST
+    return bool(opens_a_clause and (is_joined or (after.lastgroup == "guess" and tokens[after.start()].pause)))
+
+
+def _together(tokens: Sequence[Token], named: Sequence[re.Match[str]]) -> People:
+    said = [[token.word for token in tokens[each.start() : each.end()]] for each in named]
+    ways = {each.lastgroup for each in named}
+    are_relations = any("M" in each[0] for each in named) or not any(map(_KIN.isdisjoint, said))
+    return People(
+        named[0].start(),
+        named[-1].end(),
+        sum(_heads(each[0], its_words) for each, its_words in zip(named, said, strict=True)),
+        len(named),
+        has_the_speaker="speaker" in ways or any("U" in each[0] for each in named),
+        is_counted=not ways.isdisjoint(("total", "counted")),
+        are_relations=are_relations and "total" not in ways,
+        is_guessed=any(each.lastgroup == "guess" and each[0][0] != "R" for each in named),
+    )
+
+
+def _heads(kinds: str, said: Sequence[str]) -> int:
+    numbers = [_NUMBERS.get(word) or int(word) for kind, word in zip(kinds, said, strict=True) if kind == "N"]
+    if not numbers:
+        return 2 if kinds[-1] in "TCU" else 1
+    is_compound = len(numbers) == 2 and numbers[0] >= 20 > 2 * numbers[1] and said[kinds.index("N")].isalpha()
+    return (sum(numbers) if is_compound else numbers[-1]) * (2 if kinds[-1] == "C" else 1)

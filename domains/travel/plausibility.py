@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterator
 
 from assistant import MISFIT, REMOTE, UNLIKELY, Context, Feature
-from domains.travel.trip import DAY_SLOTS, TIME_SLOTS, Slots, Trip
+from domains.travel.trip import DAY_SLOTS, ENDS, TIME_SLOTS, Slots, Trip
 from kb.world.globe import Place, km_between
 
 SHORTEST_FLIGHT_KM = 250
 WIDER = "goes to what lies round a town just spoken of"
 ISLAND_KM = 700  # from its middle
 NESTED, COACH = "one end holds the other", "economy class over land"
+CORRECTS_THE_LAST, PASSES_THE_RETURN = "changes only what was last changed", "leaves after the day of the return"
 SMALL_TOWN = 5.3  # in fame
 USUAL_KM = {"car": 400, "bus": 400, "train": 400, "boat": 1500, "bike": 200, "walk": 50, "taxi": 100, "transit": 100}
 
@@ -32,7 +33,11 @@ def message_features(said: Slots, old: Trip | None, context: Context) -> list[Fe
     if old.request in ("distance", "duration"):  # a figure that was looked up, which plans are seldom added to
         notes += [f"a look-up goes on with {slot}" for slot in said]
     if {"return_date", "depart_date"} & old.changed == {"return_date"}:
-        notes += [f"{slot} after talk of the return" for slot in said if slot in TIME_SLOTS]
+        notes += [f"{slot} after talk of the return" for slot in said if slot in (*TIME_SLOTS, *DAY_SLOTS)]
+    if len(said) == 1 and len(old.changed) <= 2 and said.keys() <= old.changed - set(ENDS):
+        notes.append(CORRECTS_THE_LAST)
+    if isinstance(count := said.get("passengers"), int) and count > 2 * (old.passengers or 4):
+        notes.append("the party grows by a leap")
     for slot, value in said.items():
         if isinstance(before := getattr(old, slot, None), Place) and isinstance(value, Place) and before != value:
             notes.append("replaces a namesake" if before.name == value.name else f"replaces {slot}, {state}")

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from assistant import LAST_MINUTE, Context, Fill, Hours, Pieces, fill, words
 from domains.travel import edits
 from domains.travel.addressing import FIGURES
-from domains.travel.head_count import head_counts
 from domains.travel.itinerary import Itinerary
 from domains.travel.phrases.party import MAX_PASSENGERS
 from domains.travel.phrases.places import NOT_PLACES, can_be_an_end
@@ -21,8 +20,9 @@ MAX_SHIFT = 14  # days
 _VALUES = {"mode": MODES, "cabin": CABINS, "prefer": PREFERENCES, "request": REQUESTS, "round_trip": (True, False)}
 _SHIFTS = {"depart_date": "shift", "return_date": "return_shift"}
 _WISHES = ("airlines", "avoid_airlines", "cabin", "max_stops", "max_price", "prefer", "via", *TIME_SLOTS)
-_JOINING, _LEAVING = words("more another add extra joining"), words("fewer less minus dropped cancelled bailed")
-_BESIDES = words("my our with plus and taking bringing friends mates")  # suggest that the speaker is not yet counted
+_JOINING, _LEAVING = words("more another add extra joining"), words("fewer less minus down dropped cancelled bailed")
+_DIRECTIONS = {1: words("later after next following"), -1: words("earlier sooner before previous prior")}
+_SAME_DAY = words("same sameday")
 _PARTS_OF_THE_DAY = ((300, 720), (300, 540), (720, 1080), (1080, 1320), (1200, LAST_MINUTE))
 
 
@@ -51,16 +51,11 @@ def proposals(pieces: Pieces, context: Context) -> Iterator[tuple[Fill, float]]:
     for slot, values in _VALUES.items():
         yield from ((fill(**{slot: value}), chance(f"{slot}={value}")) for value in values)
     yield from ((fill(max_stops=count), chance(f"~max_stops={count}")) for count in range(3))
-    yield from _party(pieces, old.passengers)
+    yield from _party(pieces, old.passengers or 0)
     yield from (
         (fill(lifted=(slot,)), chance(f"no {slot}")) for slot in _WISHES if getattr(old, slot) not in (None, ())
     )
-    for slot, shift in _SHIFTS.items():
-        days = range(-MAX_SHIFT, MAX_SHIFT + 1) if getattr(old, slot) else ()
-        yield from ((fill(**{shift: (count, 0)}), chance(f"~{slot}{count:+}")) for count in days)
-    yield from ((fill(stay=(count, 0)), chance(f"~stay of {count}")) for count in (0, 1, 7, 14))
-    for slot in TIME_SLOTS:
-        yield from ((fill(**{slot: Hours(part=part)}), chance(f"~{slot}={part}")) for part in _PARTS_OF_THE_DAY)
+    yield from _days_and_hours(pieces, old)
     yield from ((fill(ask=edits.Ask(about)), chance(f"asks {about}")) for about in QUESTIONS if about[0] != ".")
     yield from ((fill(request=figure), chance(f"asks {figure}")) for figure in FIGURES)
     yield fill(total=True), chance("asks total")
@@ -71,22 +66,44 @@ def proposals(pieces: Pieces, context: Context) -> Iterator[tuple[Fill, float]]:
     yield from _stop_edits(pieces, _stops(old))
 
 
-def _party(pieces: Pieces, before: int | None) -> Iterator[tuple[Fill, float]]:
+def _party(pieces: Pieces, before: int) -> Iterator[tuple[Fill, float]]:
     """The reader is poor at counting, so the people whom it points to are counted here."""
-    others, is_speaker_named = head_counts(said := pieces.words("passengers"))
-    joins, leaves = (
-        sum(pieces.chance(f"~passengers{sign}{count}") for count in (1, 2, 3)) + 0.5 * pieces.says(cues)
-        for sign, cues in (("+", _JOINING), ("-", _LEAVING))
-    )
-    is_all = not is_speaker_named and _BESIDES.isdisjoint(said)
-    counted = {others: 0.3 * (not is_speaker_named) + 0.4 * is_all, others + 1: 0.7 * (not is_all)} if others else {}
-    if before and others and max(joins, leaves) > 0.3:
-        counted = {count: share / 3 for count, share in counted.items()}
-        counted[before + (others if joins > leaves else -others)] = 0.7
-    for count in {*range(1, 13), *counted} & {*range(1, MAX_PASSENGERS)}:
-        change = pieces.chance(f"~passengers{count - before:+}") if before else 0.0
-        heard = max(pieces.chance(f"~passengers={count}"), change)
-        yield fill(passengers=count), max(heard, counted.get(count, 0) * pieces.chance("passengers"))
+    named = [each for each in pieces.in_order("People") if each.parts > 1 or not each.has_the_speaker]
+    numbers, is_of_the_party = pieces.in_order("Heads"), pieces.chance("passengers")
+    if pieces.in_order("Hosts") and not (pieces.in_order("People") or numbers):
+        return
+    heard = {count: pieces.chance(f"~passengers={count}") for count in range(1, 13)}
+    if any(each.parts > 1 or each.is_counted for each in named) or (before and pieces.says(_JOINING | _LEAVING)):
+        heard = {}
+    elif numbers:
+        heard = {count: heard.get(count, 0) for count in numbers}
+    for each in (each for each in named if each.parts > 1 or each.is_counted):
+        heard[each.heads + (each.are_relations and not each.has_the_speaker)] = 0.7 * is_of_the_party
+    changes = {*numbers, *(each.heads for each in named)} or {1}
+    for sign, cues in ((1, _JOINING), (-1, _LEAVING)) if before else ():
+        moves = sum(pieces.chance(f"~passengers{sign * count:+}") for count in (1, 2, 3))
+        chance = min(1.0, moves + 0.3 * is_of_the_party * (0.1 + pieces.says(cues)))
+        heard |= {count: max(chance, heard.get(count, 0)) for count in (before + sign * each for each in changes)}
+    yield from ((fill(passengers=count), chance) for count, chance in heard.items() if 0 < count < MAX_PASSENGERS)
+
+
+def _days_and_hours(pieces: Pieces, old: Trip) -> Iterator[tuple[Fill, float]]:
+    """Where a length of time, a day or an hour is said, the reader tells only what it is for."""
+    lengths = [days for days, months in pieces.in_order("Period") if not months]
+    is_left_open = not (lengths or pieces.in_order("Day"))
+    for slot, shift in ((slot, shift) for slot, shift in _SHIFTS.items() if getattr(old, slot)):
+        for sign in [sign for sign, cues in _DIRECTIONS.items() if pieces.says(cues)] or _DIRECTIONS:
+            heard = {count: pieces.chance(f"~{slot}{sign * count:+}") for count in range(1, MAX_SHIFT + 1)}
+            heard = heard if is_left_open else dict.fromkeys(lengths, min(1.0, sum(heard.values())))
+            yield from ((fill(**{shift: (sign * count, 0)}), chance) for count, chance in heard.items())
+    stays = {count: pieces.chance(f"~stay of {count}") for count in (0, 1, 7, 14)}
+    if pieces.says(_SAME_DAY):
+        stays = {0: min(1.0, stays[0] + stays[1])}
+    elif not is_left_open:
+        stays = dict.fromkeys(lengths, min(1.0, sum(stays.values())))
+    yield from ((fill(stay=(count, 0)), chance) for count, chance in stays.items())
+    for slot in () if pieces.in_order("Hours") else TIME_SLOTS:
+        yield from ((fill(**{slot: Hours(part=part)}), pieces.chance(f"~{slot}={part}")) for part in _PARTS_OF_THE_DAY)
 
 
 def _airlines(pieces: Pieces, old: Trip) -> Iterator[tuple[Fill, float]]:

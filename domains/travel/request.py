@@ -65,7 +65,9 @@ _INTENT = re.compile(
     r"|us) (to|from|out|there|home)"
     r"|\b(book|plan|reserve|let us)\b|^(need|want) to\b"
 )
-_ARRIVING = re.compile(r"\b(ar+i|land|reach|there\b|by\b|(be|get\w*)( \w+)? (in|into|to|at)\b)")
+_ARRIVING = re.compile(
+    r"\b(ar+i|land|reach|ground|wheels down|touch|there\b|by\b|(be|get\w*)( \w+)? (in|into|to|at)\b)"
+)
 _ROLE_WORDS = words("to from into between leaving visit reach")
 _CORRECTING = words("instead actually rather meant mean change switch no not about make sorry sooner")
 
@@ -150,15 +152,13 @@ def _together(one: tuple[Any, ...], other: tuple[Any, ...]) -> tuple[Any, ...]:
 
 def _party(one: int | Companions, other: int | Companions) -> int | Companions | None:
     if isinstance(one, int) != isinstance(other, int) and any(getattr(it, "are_new", False) for it in (one, other)):
-        return other if isinstance(other, int) else None  # "one dropped out, so it is three of us"
+        return other if isinstance(other, int) else one  # "one dropped out, so it is three of us"
+    if isinstance(one, Companions) and isinstance(other, Companions) and (one.are_new or other.are_new):
+        return Companions(one.count, are_new=True) if one.count == other.count else None  # "with Ann, so one more"
     if isinstance(one, Companions) and other == one.count + 1:
         return other  # "I'm bringing two students, so three seats"
     if isinstance(one, Companions):
-        return (
-            Companions(one.count + other.count, one.are_new and other.are_new)
-            if isinstance(other, Companions)
-            else other + one.count
-        )
+        return Companions(one.count + other.count) if isinstance(other, Companions) else other + one.count
     return one + other.count if isinstance(other, Companions) else None
 
 

@@ -15,14 +15,14 @@ from domains.travel.edits import Period, Reorder
 from domains.travel.itinerary import MAX_STOPS, Itinerary
 from domains.travel.local_time import in_local_time
 from domains.travel.message import Message, spelt_out
-from domains.travel.plausibility import message_features, trip_features
+from domains.travel.plausibility import PASSES_THE_RETURN, message_features, trip_features
 from domains.travel.request import LastStop, Request
 from domains.travel.routes import TOO_MANY
 from domains.travel.saved import filed
 from domains.travel.slots import placed
 from domains.travel.strays import asking_about
 from domains.travel.timing import MAX_READINGS, day_after, in_the_small_hours, last_day, timed
-from domains.travel.trip import ENDS, Problem, Slots, Trip
+from domains.travel.trip import ENDS, TIME_SLOTS, Problem, Slots, Trip
 from domains.travel.wording import is_only_naming
 
 _RETURN_SLOTS = (
@@ -101,6 +101,8 @@ def _filled(request: Request, message: Message, context: Context, old: Trip | No
             old = replace(old, return_from=None)
     elif old:
         said = relative_to(old, said, context.now.date())
+    if "time_shift" in said and said.keys().isdisjoint(TIME_SLOTS):
+        return  # there is no time to move
     if "return_shift" in said and "return_date" not in said:  # with no return yet, it counts from the departure
         said["stay"] = said["return_shift"]
     if not old and not message.ask and not said.keys() - {"lifted", "allowed"}:
@@ -139,6 +141,9 @@ def _filled(request: Request, message: Message, context: Context, old: Trip | No
     for part in later:
         trips = [found for trip in trips for found in _with_onward(trip, part, context)][:MAX_READINGS]
     for trip, more in trips:
+        has_a_set_return = not trip.stay and "return_date" not in said
+        if has_a_set_return and trip.return_date and trip.depart_date and trip.return_date < trip.depart_date:
+            more += (PASSES_THE_RETURN,)
         for whole, last in _with_return(trip, said, today):
             idle = ("trip goes on: nothing new",) if whole == old and "ruled_out" not in said and not does_more else ()
             if whole.onward:

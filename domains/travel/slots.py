@@ -24,6 +24,7 @@ _SETTLED_LATER = frozenset(
         "goes_on",
         "shift",
         "return_shift",
+        "time_shift",
         "lifted",
         "allowed",
     )

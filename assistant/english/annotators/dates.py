@@ -21,6 +21,7 @@ from assistant.english.annotators.days import (
     Holiday,
     Impossible,
     InYear,
+    LastDay,
     Month,
     NthWeekday,
     Offset,
@@ -33,12 +34,14 @@ from assistant.english.annotators.days import (
 )
 from assistant.english.annotators.festivals import FESTIVALS
 from assistant.english.tokens import Token
-from assistant.parser.rules import rule
+from assistant.parser.rules import UNLIKELY, rule
 
 MAX_DAYS = 3_660
 YEARS = range(1900, 2200)
 _LEAP_YEAR = 2028  # stands in for a missing year, so that 29 February is read
 _WHOLE_DATE = re.compile(r"\d+([-/.])\d+\1\d+")
+_DOTTED = re.compile(r"(0?[1-9]|[12]\d|3[01])\.(0[1-9]|1[0-2])")  # "25.01.", in which the day always comes first
+_BEFORE_A_FIGURE = ("at", "is", "of", "*", "/", "+")
 _SHORT_WEEKDAYS = ("mon", "tue|tues", "wed|weds", "thu|thur|thurs", "fri", "sat", "sun")
 _THIRDS = {"early|start|beginning": (1, 10), "mid|middle": (11, 20), "late|end": (21, 31)}
 
@@ -65,6 +68,10 @@ def _figures(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
             text, end = word, start + 1
         elif re.fullmatch(r"([0-2]?\d|3[01])/([0-2]?\d|3[01])", text := "".join(words[start : start + 3])):
             end = start + 3
+        elif (dotted := _DOTTED.fullmatch(word)) and context.text[tokens[start].end :].startswith("."):
+            if words[start - 1] not in _BEFORE_A_FIGURE:
+                yield Span("Date", start, start + 1, CalendarDay(int(dotted[1]), int(dotted[2])), (UNLIKELY,))
+            continue
         else:
             continue
         usual = context.settings.date_order
@@ -134,18 +141,36 @@ RULES = [
     rule("Date", "$Ahead month [on] [the] $MonthDay", lambda ahead, day: CalendarDay(day, months_on=ahead)),
     rule("Date", "the $Ordinal [of the month]", lambda day: _day_of_month(day) and CalendarDay(day)),
     rule("Date", "[the] $Digits", lambda day: _day_of_month(day) and CalendarDay(day), unlikely=True),
+    rule(
+        "Date",
+        "[the] day $Digits [of $Month]",
+        lambda day, month: _day_of_month(day) and CalendarDay(day, month),
+        unlikely=True,
+    ),
     rule("Date", "$Ordinal", lambda day: _day_of_month(day) and CalendarDay(day), unlikely=True),
     rule("Day", "$Date"),
     rule("Day", "[this|next] $Weekday $Date", _on_weekday),
     rule("Day", "$Date $Weekday", lambda day, weekday: _on_weekday(weekday, day)),
     rule("Day", "[this] [coming|upcoming] $Weekday", Weekday),
-    rule("Day", "[the] (next|following) $Weekday", lambda weekday: Weekday(weekday, "next")),
+    rule("Day", "[the] next $Weekday", lambda weekday: Weekday(weekday, "next")),
+    rule(
+        "Day",
+        "([the] following $Weekday|the $Weekday (after [that]|following))",
+        lambda weekday: Weekday(weekday, "after"),
+    ),
+    rule(
+        "Day", "the ((previous|preceding) $Weekday|$Weekday before [that])", lambda weekday: Weekday(weekday, "before")
+    ),
+    rule("Day", "(that|[the] same) $Weekday | [the] $Weekday of (that|the same) week", Weekday),
     rule("Day", "last $Weekday", lambda weekday: Weekday(weekday, "last")),
     rule("Day", "$Weekday [of|in] $Ahead week", Weekday),
     rule("Day", "$Ahead week [on] $Weekday", lambda ahead, weekday: Weekday(weekday, ahead)),
     rule("Day", "$Weekday after next", lambda weekday: Offset(7, base=Weekday(weekday))),
     rule("Day", "[later] today ['s] | [right] now", Offset(0)),
-    rule("Day", "(tomorrow|tmrw|tmr) ['s]", Offset(1)),
+    rule("Day", "(tomorrow|tmrw|tmr|tmw|tmrrw|tomoz|tomoro|tomorow|2 moro|2 morrow) ['s]", Offset(1)),
+    rule("Day", "overmorrow", Offset(2)),
+    rule("Day", "today in $Period", lambda period: Offset(*period)),
+    rule("Day", "tomorrow in $Period", lambda period: Offset(period[0] + 1, period[1])),
     rule("Day", "yesterday", Offset(-1)),
     rule("Day", "in $Period [time]", lambda period: Offset(*period)),
     rule("Day", "in $Number $Length", _too_far_ahead),
@@ -173,6 +198,9 @@ RULES = [
     rule("Day", "[the] $Weekday before ($Holiday|$Date)", lambda weekday, day: WeekdayFrom(weekday, day, -1)),
     rule("Day", "[the] $Weekday after ($Holiday|$Date)", lambda weekday, day: WeekdayFrom(weekday, day, 1)),
     rule("Day", "[the] same (day|date) [of] $Ahead $Length", lambda n, length: SameDay(n * length[0], n * length[1])),
+    rule("Day", "[the] same (day|date) [but] (in|of) $Month", lambda month: SameDay(0, 0, month)),
+    rule("Day", "[the] (last|final) day (of|in) $Month", lambda month: LastDay(Month(month))),
+    rule("Day", "[the] (last|final) day of (the|$Ahead) month", lambda ahead: LastDay(Month(months_on=ahead or 0))),
     rule("Day", "[the] same (day|date) next year", SameDay(0, 12)),
     rule("Day", "(a|$Number) year* from $Day", lambda n, day: (span := _period(n, (0, 12))) and Offset(*span, day)),
     rule("Day", "this (time|day) next $Length", lambda length: Offset(*length)),
@@ -198,7 +226,9 @@ RULES = [
     rule("Length", "fortnight*", (14, 0)),
     rule("Length", "month*", (0, 1)),
     rule("Period", "([a|the]|$Number) $Length", _period),
-    rule("Period", "a couple [of] $Length", lambda length: _period(2, length)),
+    rule("Period", "[a] couple [of] $Length", lambda length: _period(2, length)),
+    rule("Period", "$Number night* [and] $Number day*", lambda n, days: _period(n, (1, 0)) if days == n + 1 else None),
+    rule("Period", "$Number day* [and] $Number night*", lambda days, n: _period(n, (1, 0)) if days == n + 1 else None),
     rule("Until", "(to|until|till|til|through|thru|-|/)"),
     rule("DayRange", "[from] $Day $Until $Day", lambda first, _, last: _range(first, last)),
     rule("DayRange", "between $Day and $Day", _range),

@@ -46,14 +46,17 @@ class Day(Record, frozen=True):
 
 class Weekday(Day, frozen=True):
     weekday: int
-    which: Literal["first", "next", "last"] | int = "first"  # a number counts whole weeks on from this one
+    which: Literal["first", "next", "last", "after", "before"] | int = "first"  # or whole weeks on from this one
 
     def days(self, today: date, since: date) -> list[Days]:
         in_this_week = today + timedelta(self.weekday - today.weekday())
         if self.which == "first":
             return [Days(since + timedelta((self.weekday - since.weekday()) % 7))]
-        if self.which == "last":
-            return [Days(today - timedelta((today.weekday() - self.weekday - 1) % 7 + 1))]
+        if self.which == "after" or (self.which == "next" and since > in_this_week + timedelta(weeks=1)):
+            return [Days(since + relativedelta(days=1, weekday=self.weekday))]
+        if self.which in ("last", "before"):
+            later = today if self.which == "last" else since
+            return [Days(later + relativedelta(days=-1, weekday=weekday(self.weekday, -1)))]
         if self.which != "next":
             return [Days(in_this_week + timedelta(weeks=self.which))]
         days = [in_this_week + timedelta(weeks=weeks) for weeks in (0, 1)]
@@ -61,6 +64,8 @@ class Weekday(Day, frozen=True):
         return [Days(day, doubt=f"Which {WEEKDAYS[self.weekday]}?" if len(ahead) > 1 else "") for day in ahead]
 
     def instead_of(self, old: date, today: date) -> list[Days]:
+        if self.which in ("after", "before"):
+            return self.days(today, old)
         return self.days(today, max(today, old - timedelta(3))) if self.which == "first" else []
 
 
@@ -136,6 +141,15 @@ class NthWeekday(Day, frozen=True):
         return [Days(next(day for years in (0, 1) if (day := date(today.year + years, 1, 1) + shift) >= today))]
 
 
+class LastDay(Day, frozen=True):
+    """Of a span."""
+
+    span: Day
+
+    def days(self, today: date, since: date) -> list[Days]:
+        return [Days(last or first) for first, last, _ in self.span.days(today, since)]
+
+
 class Holiday(Day, frozen=True):
     holiday: str
     year: int | None = None
@@ -190,9 +204,11 @@ class SameDay(Day, frozen=True):
 
     days_on: int
     months_on: int
+    month: int | None = None  # or in the month that is named
 
     def days(self, today: date, since: date) -> list[Days]:
-        return [Days(since + relativedelta(days=self.days_on, months=self.months_on))]
+        day = since + relativedelta(days=self.days_on, months=self.months_on, month=self.month)
+        return [Days(day + relativedelta(years=bool(self.month and day < today)))]
 
     def instead_of(self, old: date, today: date) -> list[Days]:
         return self.days(today, old)

@@ -188,9 +188,16 @@ RULES = [
     rule("Clock", "$Dial"),
     rule("Clock", "($Dial|$Hour) am", lambda clock: _in_half(clock, 0)),
     rule("Clock", "($Dial|$Hour) pm", lambda clock: _in_half(clock, NOON)),
+    rule("Clock", "($Dial|$Hour) a m | am $Dial", lambda clock: _in_half(clock, 0)),
+    rule("Clock", "($Dial|$Hour) p m | pm $Dial", lambda clock: _in_half(clock, NOON)),
     rule("Clock", "[$Hour|$Dial] (noon|midday|noontime|lunchtime)", Clock(NOON, True)),
     rule("Clock", "[$Hour|$Dial] midnight", Clock(MIDNIGHT, True)),
     rule("Clock", "[in the|the] $Part ($Dial|$Hour)", _in_part),
+    rule(
+        "Clock",
+        "$Part $Clock",
+        lambda part, clock: clock if clock.certain and part[0] <= clock.minutes <= part[1] else None,
+    ),
     rule("Time", "$Clock"),
     rule("Time", "$Hour", name="bare number"),
     *(rule("Part", f"({words})", windows[0]) for words, windows in _WINDOWS.items()),
@@ -213,6 +220,19 @@ RULES = [
         "([at or] after|later than|(no|not) earlier than|not before) $Time | $Clock or later",
         lambda clock: Hours("between", clock),
     ),
+    rule(
+        "Stretch",
+        "before of [the] $Time | [at the] latest (at|by) $Time | [at|by] $Time [at the] latest "
+        "| $Clock or (earlier|before)",
+        lambda clock: Hours("between", None, clock),
+    ),
+    rule(
+        "Stretch",
+        "after of [the] $Time | [at the] earliest at $Time | [at] $Time at the earliest "
+        "| [from] $Clock (onwards|onward) | from $Clock on",
+        lambda clock: Hours("between", clock),
+    ),
+    rule("Stretch", "[at] $Time (sharp|on the dot)", lambda clock: Hours("at", clock)),
     rule("Stretch", "between $Time and $Time", lambda first, last: Hours("between", first, last)),
     rule("Stretch", "[from] $Time (to|until|-) $Clock", lambda first, last: Hours("between", first, last)),
     *(rule("Zone", f"({words}) [standard|daylight] [time]", zone) for words, zone in ZONES.items()),

@@ -9,13 +9,14 @@ from domains.travel.phrases.described import described_places
 from domains.travel.phrases.editing import EDITING
 from domains.travel.phrases.known_stops import afterthoughts, known_stops
 from domains.travel.phrases.party import PARTY
-from domains.travel.phrases.people import PEOPLE
+from domains.travel.phrases.people import PEOPLE, people
 from domains.travel.phrases.places import PLACES, user_places
 from domains.travel.phrases.pointing import POINTING, pointed_at
 from domains.travel.phrases.prices import PRICES
 from domains.travel.phrases.questions import ASKING
 from domains.travel.phrases.refusals import REFUSALS, objections
 from domains.travel.phrases.second_thoughts import SECOND_THOUGHTS
+from domains.travel.phrases.shifts import SHIFTS, STAYS
 from domains.travel.phrases.stops import STOPS, pauses
 from domains.travel.phrases.times import TIMES
 from domains.travel.phrases.ways import AIRLINES, WAYS
@@ -23,7 +24,7 @@ from domains.travel.saved import trip_names
 from domains.travel.stations import STATIONS
 
 RULES = [*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY, *PEOPLE, *REFUSALS, *SECOND_THOUGHTS, *STOPS, *EDITING, *ASKING]
-RULES += [*POINTING, *PRICES, *forms.FORMS]
+RULES += [*SHIFTS, *STAYS, *POINTING, *PRICES, *forms.FORMS]
 
 ANNOTATORS = [
     Annotator(("OwnPlace", "Label"), user_places),
@@ -34,6 +35,7 @@ ANNOTATORS = [
     Annotator(("Described",), described_places),
     Annotator(("ThatPlace", "Described"), pointed_at),
     Annotator(("OrElse",), afterthoughts),
+    Annotator(("People", "Hosts", "Heads", "Tally", "In", "Out"), people),
     STATIONS,
     *forms.ANNOTATORS,
 ]

@@ -1,53 +1,160 @@
-"""A party that is listed person by person: "me, him and my sister", "both of us and the toddler"."""
+"""A party that is told person by person, as "me, him and my sister" is, and those who join it or leave it."""
 
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
 
-from assistant import Noted, fill, rule
-from domains.travel.head_count import ONE, TWO
+from assistant import Context, Noted, Span, Token, fill, rule, words
+from domains.travel.head_count import RELATIONS, People, groups, number_at
 from domains.travel.phrases.common import plainly
-from domains.travel.phrases.party import COMPANIONS, MAX_PASSENGERS
+from domains.travel.phrases.party import MAX_PASSENGERS, TRAVELLERS
 from domains.travel.request import Companions
 
-WHOSE = "(my|our|his|her|their|the|a|an)"
-WHAT_SORT = "(best|old|little|young|small|big|elderly|teenage|other|two year old|grown up)"
+_AFTER_A_TALLY = words("now again then please pls thanks total too so after")
+_BEFORE_NO_COUNT = words("at by the on until till after before around about from this which day morning afternoon")
+
+# What may stand between somebody and what they do: "has now decided to", "is no longer able to".
+HELPING = "[is|are|am|has|have|'s|will|would] [now|also|just|both|all|kindly]"
+MEANING_TO = (
+    "[(want*|like|decided|agreed|offered|asked|volunteered|demanding|going|needs|has) to|decided (he|she) is] [be]"
+)
+GOING = "(come*|go*|travel*|fly*|ride*)"
+TAGGING_ALONG = (
+    f"({GOING} (too|as well|also|along|with (me|us|him|her)) [with (me|us)]|(tag*|tagging) along|want* (in|to come)"
+    "|invited (himself|herself|themselves)|keep me company|sign* up|said yes)"
+)
+DROPPING_OUT = (
+    "((drop*|back*|pull*|chicken*|opt*) out|(cry|cried|cries) off|bail*|flake*|withdrew|withdrawn"
+    f"|not {GOING} (anymore|any more|after all)|no longer [able to] ({GOING}|join*))"
+)
 
 
-class People(NamedTuple):
-    heads: int
-    has_the_speaker: bool = False  # or is told as a whole party is, in adults
-    parts: int = 1
+def people(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    """Besides $People and $Hosts, numbers with no noun: a $Tally ends its clause, and $Heads follows talk of a party.
+
+    $In and $Out end their clause too, as in "Ann is in" and not in "Ann is in Leeds".
+    """
+    found = list(groups(tokens, context.text))
+    for each in (each for each in found if each.heads < MAX_PASSENGERS):
+        yield Span("Hosts" if each.are_hosts else "People", each.start, each.end, each)
+    has_a_party = getattr(context.previous.get("travel"), "passengers", None)
+    for at, token in enumerate(tokens):
+        ends_a_clause = at + 1 == len(tokens) or tokens[at + 1].pause or tokens[at + 1].word in _AFTER_A_TALLY
+        if ends_a_clause and token.word in ("in", "out"):
+            yield Span(token.word.title(), at, at + 1, ())
+        is_of_another_kind = at and not token.pause and tokens[at - 1].word in _BEFORE_NO_COUNT
+        if is_of_another_kind or not (number := number_at(tokens, at)) or _is_in_a_sum(tokens, at):
+            continue
+        if ends_a_clause:
+            yield Span("Tally", at, at + 1, number)
+        if has_a_party and not any(each.start <= at < each.end for each in found):
+            yield Span("Heads", at, at + 1, number)
 
 
-def _so_many(count: float, *, is_whole: bool = False) -> People | None:
-    return People(int(count), is_whole) if count in range(1, MAX_PASSENGERS) else None
+def _is_in_a_sum(tokens: Sequence[Token], at: int) -> bool:
+    return at > 1 and tokens[at - 1].word in ("+", "plus", "minus") and tokens[at - 2].word[0].isdigit()
 
 
-def _with(some: People, more: People) -> People | None:
-    if some.has_the_speaker and more.has_the_speaker:
+def _party(some: People) -> Noted | None:
+    """With the speaker among them, or told as an organiser tells it: "twenty pupils and two staff"."""
+    if some.has_the_speaker:
+        worth = 2.0 * some.parts if some.parts > 1 else 2.0 * some.is_counted
+    elif some.is_guessed or (some.parts == 1 and some.are_relations):
+        worth = 0
+    else:
+        worth = 0.5 if some.are_relations else 2.0 * some.parts if some.is_counted else 2.0 * (some.parts > 1)
+    return plainly(fill(passengers=some.heads), worth - some.is_guessed) if worth else None
+
+
+def _besides(some: People, worth: float = 0, *, are_new: bool = False) -> Noted | None:
+    if some.has_the_speaker or (some.is_guessed and not some.are_relations):
         return None
-    return People(some.heads + more.heads, some.has_the_speaker or more.has_the_speaker, some.parts + 1)
+    return plainly(fill(passengers=Companions(some.heads, are_new)), 0 if some.is_guessed else worth)
 
 
-def _party(people: People) -> Noted:
-    return plainly(fill(passengers=people.heads), 1.5 * people.parts * people.has_the_speaker)
+def _brought(some: People, *, are_new: bool = False) -> Noted | None:
+    return _besides(some, 1 + 2 * some.parts if some.parts > 1 or some.is_counted else 1, are_new=are_new)
 
 
-def _besides(people: People, worth: float = 0) -> Noted | None:
-    return None if people.has_the_speaker else plainly(fill(passengers=Companions(people.heads)), worth)
+def _changing(sign: int, worth: float = 4) -> Callable[..., Noted | None]:
+    """Where nobody is named, it is one."""
+
+    def meaning(some: People | float | None = None) -> Noted | None:
+        if isinstance(some, People) and some.has_the_speaker and some.parts > 1:
+            return None
+        count = some.heads if isinstance(some, People) else some or 1
+        fits = count in range(1, MAX_PASSENGERS)
+        return plainly(fill(passengers=Companions(sign * int(count), are_new=True)), worth) if fits else None
+
+    return meaning
+
+
+def _somebody_else(some: People) -> People | None:
+    return None if some.has_the_speaker and not some.is_counted else some
+
+
+def _surely_somebody(some: People) -> People | None:
+    return None if some.is_guessed and not some.are_relations else _somebody_else(some)
 
 
 PEOPLE = [
-    rule("Person", "me | myself | i", People(1, True), name="the speaker"),
-    rule("Person", "us | (both|[the] two) of us | us (both|two)", People(2, True), name="us"),
-    rule("Person", f"[{WHOSE}] [{WHAT_SORT}] ({'|'.join(sorted(ONE))}|little one)", People(1), name="one person"),
-    rule("Person", f"[{WHOSE}] ({'|'.join(sorted(TWO))})", People(2), name="two people"),
-    rule("Person", f"[{WHOSE}] $Number [of my] [{WHAT_SORT}] {COMPANIONS}", _so_many, name="some people"),
-    rule("Person", "$Number (adult*|grownup*)", lambda count: _so_many(count, is_whole=True), name="some adults"),
-    rule("And", "and | plus | with | + | & | n | $Comma [and]", True),
-    rule("People", "($Person|$People) $And $Person", lambda some, _, more: _with(some, more)),
-    rule("People", "(me|myself) (my|our) $Person", lambda more: _with(People(1, True), more)),
     rule("Phrase", "[for] $People", _party, name="a listed party"),
-    rule("Phrase", "$People", _besides, name="listed companions"),
-    rule("Phrase", "(with|take*|bring*) $People", partial(_besides, worth=3), name="with listed companions"),
+    rule(
+        "Phrase",
+        "$People",
+        lambda some: _besides(some, some.parts) if some.are_relations and (some.is_counted or some.parts > 1) else None,
+        name="others",
+    ),
+    rule(
+        "Phrase",
+        "(with|w|and|plus|take*|(accompanied|attended|joined) by) $People "
+        "| (have|has) $People (with (me|him|her)|along)",
+        _brought,
+        name="one other",
+    ),
+    rule("Phrase", "bring* [along] $People", lambda some: _brought(some, are_new=True), name="brings"),
+    rule("Phrase", f"(see*|visit*|meet*) (my|our) [$Number] ({'*|'.join(sorted(RELATIONS))}*)", (), name="not going"),
+    # A name or an unknown noun is taken for a person only where the verb calls for one.
+    rule("Somebody", "$People", _somebody_else),
+    rule("Somebody", "$Heads [more|of (us|them)]"),
+    rule("Known", "$People", _surely_somebody),
+    rule(
+        "Phrase",
+        f"$Somebody {HELPING} {MEANING_TO} "
+        f"({TAGGING_ALONG}|(join*|accompany*) [me|us|him|her|in]|also [together] {GOING}|{GOING} now|is taking me)",
+        _changing(1, 5),
+        name="joins",
+    ),
+    rule("Phrase", TAGGING_ALONG, _changing(1, 1), name="somebody joins"),
+    rule("Phrase", DROPPING_OUT, _changing(-1, 1), name="somebody drops out"),
+    rule(
+        "Phrase",
+        f"(add*|include|count) $Known [in|too] | (add|book|get) (a|another|an extra) (seat|ticket|place) for $Somebody "
+        f"| (add*|another) ($Number|a|an) [more|extra] {TRAVELLERS} | (another|an extra) {TRAVELLERS} "
+        f"| $Number (more|extra|additional) {TRAVELLERS} | (add|count) (him|her|me) [in] | i am {GOING} (too|as well)",
+        _changing(1),
+        name="add so many",
+    ),
+    rule(
+        "Phrase",
+        "$Heads (more|extra) | (plus|+|add|another|up) $Heads | (plus|+) $Tally "
+        "| (plus|+) $Known | $Known (is|are|'s|will be) coming",
+        _changing(1, 2),
+        name="one more",
+    ),
+    rule("Phrase", "$Somebody (is|are|'s) [back] $In", lambda some, _: _changing(1)(some), name="is in"),
+    rule("Phrase", "$Somebody (is|are|'s) $Out", lambda some, _: _changing(-1)(some), name="is out"),
+    rule(
+        "Phrase",
+        f"$Somebody {HELPING} ({DROPPING_OUT}|"
+        "([can|will|does|do] not|unable to) [be] [able to] (come*|make it|join* [us])|stay* (home|behind)|falls off)",
+        _changing(-1, 6),
+        name="drops out",
+    ),
+    rule(
+        "Phrase",
+        "(minus|down|less|lost|remove|drop|subtract|take (off|away)) ($Heads|$Known) | $Heads (less|fewer|down) "
+        f"| (take|knock) ($Heads|$Known) off | without $Known | $Number (less|fewer) {TRAVELLERS} "
+        f"| ($Known|$Heads) {HELPING} (cancel*|[can|will] not (go|going))",
+        _changing(-1, 3),
+        name="one fewer",
+    ),
 ]

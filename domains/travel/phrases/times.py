@@ -47,15 +47,19 @@ def _in_part(day: Any, part: Window | None, hours: Hours) -> Noted | None:
     return Noted((day, replace(hours, part=hours.part or part)), ((TELLTALE, 3),)) if hours.bound else None
 
 
+def _by(hours: Hours) -> Hours:
+    return replace(hours, bound="between", first=None, last=hours.first) if hours.bound in ("at", "around") else hours
+
+
 def _in_time_for(before: Any, when: tuple[Any, Hours], after: Any) -> Fill | None:
     """One has to be there by the time that it starts."""
     day, hours = when
-    by = replace(hours, bound="between", first=None, last=hours.first) if hours.bound in ("at", "around") else hours
-    return None if before and after else fill(arrive_date=day, arrive_time=by, destination=before or after)
+    return None if before and after else fill(arrive_date=day, arrive_time=_by(hours), destination=before or after)
 
 
 TIMES = [
     rule("Days", "[a] $Day"),
+    rule("Days", "$Day (a|which is a|that is a) $Day", lambda day, weekday: same_day(weekday, day)),
     rule("Days", "$Day or $Days", one_of),
     rule("Days", "[any time|anytime|sometime] after $Day", After),
     rule("Days", "before $Day", lambda day: Offset(-1, base=day), unlikely=True),
@@ -77,7 +81,7 @@ TIMES = [
         lambda hours: _in_part(Tonight(), NIGHT.part, hours) if hours else (Tonight(), NIGHT),
     ),
     *_timing_rules("depart", LEAVING),
-    *_timing_rules("arrive", f"({ARRIVING}|(get*|be) (there|in))"),
+    *_timing_rules("arrive", f"({ARRIVING}|(get*|be) (there|in)|on the ground|wheels down|touch* down)"),
     *_timing_rules("return", RETURNING),
     rule(
         "Phrase",
@@ -97,30 +101,51 @@ TIMES = [
         lambda days: fill(depart_date=days[0], depart_by=days[1]),
         name="any day",
     ),
+    rule(
+        "Phrase",
+        "$Hours (be there|arrive) | there $Hours",
+        lambda hours: fill(arrive_time=hours) if hours.bound else None,
+        name="there by",
+    ),
+    rule(
+        "Phrase",
+        f"({ARRIVING}|be there) [[in|at|to] $Place] (until|till) $Hours",
+        lambda place, hours: plainly(fill(arrive_time=_by(hours), destination=place), 3),
+        name="there until",
+    ),
+    rule(
+        "Phrase",
+        "((head*|set*|kick*|take*) (off|out)|(go*|fly*) out|out|date of (journey|travel) [is]"
+        "|(departure|travel) (day|date) [is]) [on] $Days",
+        filling("depart_date"),
+        name="set off on",
+    ),
+    rule(
+        "Phrase",
+        "(wheels (up|rolling)|on the road|(head*|set*) (off|out)) $Hours",
+        lambda hours: plainly(fill(depart_time=hours), 2),
+        name="set off at",
+    ),
+    rule(
+        "Phrase",
+        "[go|change it|put it] back to $Days | revert to $Days",
+        lambda day: plainly(fill(depart_date=day), 3),
+        name="back to a day",
+    ),
+    rule("Phrase", "(go*|fly*|head*) home [on] $Days", filling("depart_date"), name="go home on", unlikely=True),
+    rule(
+        "Phrase",
+        "(a|an|the) $Part one",
+        lambda part: plainly(fill(depart_time=Hours(part=part)), 3),
+        name="a morning one",
+    ),
     rule("Phrase", "$Hours $Mode (home|back)", lambda hours, _: plainly(fill(return_time=hours), 3), name="home at"),
     rule("Phrase", "for the weekend", fill(depart_date=Weekday(SATURDAY), stay=(1, 0)), name="for the weekend"),
-    rule("Phrase", "$Period", filling("stay"), name="a period", unlikely=True),
-    rule("Phrase", "$Period later | (push*|move*|delay*) [it] [back] [by] $Period", filling("shift"), name="later"),
-    rule(
-        "Phrase",
-        "$Period (earlier|sooner|before|beforehand)",
-        lambda period: fill(shift=(-period[0], -period[1])),
-        name="earlier",
-    ),
-    rule(
-        "Phrase",
-        "(push*|move*|shift*|delay*) (everything|it all|both [dates]|the whole (trip|thing)) [back] [by] "
-        "$Period [later]",
-        lambda period: fill(shift=period, return_shift=period),
-        name="all later",
-    ),
-    rule("Phrase", "$Period longer", filling("return_shift"), name="longer"),
-    rule("Phrase", "the day before", fill(shift=(-1, 0)), name="the day before"),
-    rule("Phrase", "the (day after|next day|following day)", fill(shift=(1, 0)), name="the day after"),
     rule("Phrase", "be in $Place", filling("destination"), name="be in"),
     rule(
         "Phrase",
-        "(nothing before|not (leave|go|depart|start) (before|until [after])|(work*|busy) (until|till)) $Time",
+        "(nothing before|[can] not (leave|go|depart|start|get away) (before|(until|till|til) [after])"
+        "|(work*|busy) (until|till|til)) $Time",
         lambda clock: fill(depart_time=Hours("between", clock)),
         name="nothing before",
     ),
@@ -155,27 +180,6 @@ TIMES = [
         fill(depart_date=Offset(0)),
         name="the next hours",
     ),
-    rule("Phrase", "(for|stay* [for]) $Period", filling("stay"), name="stay"),
-    rule("Phrase", f"{RETURNING} after $Period", filling("stay"), name="back after"),
-    rule(
-        "Phrase",
-        f"{RETURNING} $Period later | (push*|move*|delay*|extend*) [the|my] (return|stay) [back] [by] $Period",
-        filling("return_shift"),
-        name="back later",
-    ),
-    rule(
-        "Phrase",
-        f"{RETURNING} $Period (earlier|sooner) | $Period shorter",
-        lambda period: fill(return_shift=(-period[0], -period[1])),
-        name="back earlier",
-    ),
-    rule(
-        "Phrase",
-        f"{RETURNING} [on] the same (day|evening|night) | day trip | for the day",
-        fill(stay=(0, 0)),
-        name="same day",
-    ),
-    rule("Phrase", f"{RETURNING} [on] the (next|following) day", fill(stay=(1, 0)), name="next day"),
     rule(
         "Phrase",
         f"(my {COMPANION}|he|she) [will|is] [stay* [on|longer|behind] [and]] [will] "

@@ -1,0 +1,164 @@
+"""How long a trip stays, and how its days and hours are moved."""
+
+from collections.abc import Callable
+
+from assistant import Hours, Noted, Window, fill, rule
+from domains.travel.edits import Period
+from domains.travel.phrases.common import RETURNING, filling, plainly
+
+DAY = 24 * 60  # minutes
+
+MOVE = "(push*|move*|shift*|slide|bump*|knock*|put)"
+DELAY = "(delay*|postpone*|defer*|put off)"
+ADVANCE = "(prepone*|advance*|(bring*|brought|pull*) (forward|up|in)|move* up)"
+IT = "[it|that|this|[the|my|our] (trip|journey|departure|date|start|outbound|flight|train|drive)]"
+THE_RETURN = "[the|my|our] (return [date|leg|trip|journey|flight|train]|way (home|back)|back flight|flight (home|back))"
+EVERYTHING = "(everything|it all|both [dates|days|legs|flights]|[all] the dates|the (whole|entire) (trip|thing|lot))"
+COMING_HOME = f"({RETURNING} [again]|come* again back)"
+
+
+def _back(period: Period) -> Period:
+    return -period[0], -period[1]
+
+
+def _moving(*slots: str, sign: int = 1, worth: float = 3) -> Callable[[Period], Noted]:
+    return lambda period: plainly(fill(**dict.fromkeys(slots, period if sign > 0 else _back(period))), worth)
+
+
+def _later(what: str, step: str = "$Step") -> str:
+    return (
+        f"{MOVE} {what} [back|on|out] [by] {step} [later] | (make|change) {what} [by|to] {step} later "
+        f"| ({DELAY} {what}|put {what} off) [by|for] {step}"
+    )
+
+
+def _earlier(what: str, step: str = "$Step") -> str:
+    return (
+        f"({MOVE}|make|change) {what} [forward|up] [by] {step} [more] (earlier|sooner|early) "
+        f"| {ADVANCE} {what} [by] {step} | (bring*|pull*|move*) {what} (forward|up|in) [by] {step}"
+    )
+
+
+def _minutes(count: float) -> int | None:
+    return int(count) if count % 1 == 0 and 0 < count < DAY else None
+
+
+def _back_on(nights: int) -> Callable[[Window | None], Noted]:
+    return lambda part: plainly(fill(stay=(nights, 0), return_time=part and Hours(part=part)), 3)
+
+
+SHIFTS = [
+    rule("Step", "$Period"),
+    rule("Step", "$Number hour*", lambda hours: (int(hours) // 24, 0) if hours in (24, 48, 72) else None),
+    rule("Phrase", "$Step later | (push*|move*|delay*) [it] [back] [by] $Step", filling("shift"), name="later"),
+    rule(
+        "Phrase",
+        "$Step (earlier|sooner|before|beforehand|prior|early|ahead|in advance|b 4|more early)",
+        lambda period: fill(shift=_back(period)),
+        name="earlier",
+    ),
+    rule("Phrase", f"{_later(IT)} | + $Step", _moving("shift"), name="put off"),
+    rule("Phrase", _earlier(IT), _moving("shift", sign=-1), name="brought forward"),
+    rule("Phrase", "$Period after [that] | the following $Period", filling("shift"), name="so long after"),
+    rule("Phrase", "the (previous|preceding) $Period", _moving("shift", sign=-1), name="the previous day"),
+    rule(
+        "Phrase",
+        "$Extra (before (i|we) (go|leave)|to (prepare|pack|get ready))",
+        _moving("shift", worth=6),
+        name="more time first",
+    ),
+    rule("Phrase", "the day before", fill(shift=(-1, 0)), name="the day before"),
+    rule("Phrase", "the (day after|next day|following day)", fill(shift=(1, 0)), name="the day after"),
+    rule(
+        "Phrase",
+        f"{_later(EVERYTHING)} | {EVERYTHING} [by] $Step later",
+        _moving("shift", "return_shift", worth=6),
+        name="all later",
+    ),
+    rule(
+        "Phrase",
+        f"{_earlier(EVERYTHING)} | {EVERYTHING} [by] $Step (earlier|sooner)",
+        _moving("shift", "return_shift", sign=-1, worth=6),
+        name="all earlier",
+    ),
+    rule("Phrase", "$Period longer", filling("return_shift"), name="longer"),
+    rule("Phrase", f"{RETURNING} [is] $Period later", filling("return_shift"), name="back later"),
+    rule(
+        "Phrase",
+        f"{_later(THE_RETURN)} | (extend*|lengthen|prolong) [it|[the|my|our] (return|stay|trip)] [by] $Step",
+        _moving("return_shift", worth=5),
+        name="the return put off",
+    ),
+    rule(
+        "Phrase",
+        f"{RETURNING} $Period (earlier|sooner|early) | $Period shorter",
+        lambda period: fill(return_shift=_back(period)),
+        name="back earlier",
+    ),
+    rule(
+        "Phrase",
+        f"{_earlier(THE_RETURN)} | (shorten|cut) [it|[the|my|our] (stay|trip)] [short] by $Step",
+        _moving("return_shift", sign=-1, worth=5),
+        name="the return brought forward",
+    ),
+    rule("Minutes", "(a|an|$Number) (hour*|hr*|h)", lambda hours: _minutes(60 * (hours or 1))),
+    rule("Minutes", "$Number (minute*|min*)", _minutes),
+    rule("Minutes", "half [an] hour | a half hour", 30),
+    rule("Minutes", "[a] couple [of] hours", 120),
+    rule("Minutes", "an hour and a half", 90),
+    rule(
+        "Phrase",
+        f"$Minutes later [than that] | {_later(IT, '$Minutes')}",
+        lambda minutes: plainly(fill(time_shift=minutes), 5),
+        name="hours later",
+    ),
+    rule(
+        "Phrase",
+        f"$Minutes (earlier|sooner|before) [than that] | {_earlier(IT, '$Minutes')}",
+        lambda minutes: plainly(fill(time_shift=-minutes), 5),
+        name="hours earlier",
+    ),
+]
+
+STAYS = [
+    rule("Phrase", "$Period", filling("stay"), name="a period", unlikely=True),
+    rule("Phrase", "(for|stay* [for]) $Period", filling("stay"), name="stay"),
+    rule(
+        "Phrase",
+        "(remain*|stop*|spend*|last*) [there|over] [for] $Period | (just|only) [the] $Period "
+        "| $Period ((will|should|would) (do|be (plenty|enough|fine)|cover it)|is (plenty|enough)|on the ground)",
+        lambda period: plainly(fill(stay=period), 2),
+        name="long enough",
+    ),
+    rule("Phrase", f"{RETURNING} after $Period", filling("stay"), name="back after"),
+    rule(
+        "Phrase",
+        f"after $Period [i|we] [will] [be|come] {RETURNING} | {RETURNING} $Period (on|after|afterwards) "
+        f"| $Period [and] then [i|we] [come|go|head|fly] {RETURNING}",
+        lambda period: plainly(fill(stay=period), 3),
+        name="so long and back",
+    ),
+    rule("Phrase", f"{RETURNING} in $Period", filling("stay"), name="back in"),
+    rule(
+        "Phrase",
+        f"{COMING_HOME} [on|in] ([the|that] same|that) (day|[day] $Part) | day (trip|return) | for the day "
+        f"| [on] [the] same day [i|we] {COMING_HOME} "
+        "| (there|out) (and|n) back ([on|in] [the] same|in (a|one|the)) day",
+        _back_on(0),
+        name="same day",
+    ),
+    rule(
+        "Phrase",
+        f"{COMING_HOME} [on] [the] ((next|following) (day|$Part)|(day|$Part) after) | next day {RETURNING}",
+        _back_on(1),
+        name="next day",
+    ),
+    rule(
+        "Phrase",
+        "(take|leave) the return (off|out) | (no need for|without|drop|cancel|remove|scrap|forget) [a|the] return "
+        "| single only | only (go|going) [there] | (not|no) [come] back [ticket]",
+        plainly(fill(round_trip=False), 3),
+        name="no way back",
+    ),
+    rule("Phrase", "to and fro | (there|out) (and|n) back", plainly(fill(round_trip=True), 2), name="to and fro"),
+]
