@@ -94,3 +94,9 @@ class Symbols:
         column.link = column.link or link
         self.links[relation] = self.links[relation.inverse] = link
         return link
+
+
+def declares_alike(one: Finding, other: Finding) -> bool:
+    """Whether two findings about a column give the same measures, keys, links and labels."""
+    ours, theirs = ((it.typed, it.is_distinct, it.contents.type, it.contents.is_unique) for it in (one, other))
+    return ours == theirs

@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from domains.database.survey import LARGE, Place, Survey, place_of
-from domains.database.symbols import Symbols
+from domains.database.survey import LARGE, Finding, Place, Survey, place_of
+from domains.database.symbols import Symbols, declares_alike
 from domains.database.variants import Variants, folded
 from kb.errors import KnowledgeBaseError
 from kb.query import algebra as a
@@ -30,7 +30,7 @@ class Watched(Database):
         self.survey = Survey(self)
         self.symbols = Symbols(self, self.survey)
         self.version: object = None  # of which the checked findings are true
-        self.declared_from: dict[Place, object] = {}  # the findings that the symbols last followed
+        self.declared_from: dict[Place, Finding] = {}  # the findings that the symbols last followed
 
     def dataset(self, directory: Directory) -> Dataset:
         return _Guarded(self, directory)
@@ -87,7 +87,12 @@ class Watched(Database):
     def _confirm(self, place: Place, until: float | None) -> None:
         if not self.survey[place].is_checked:
             self.survey.check(place, until)
-        if self.declared_from[place] is not self.survey[place]:
+        if (old := self.declared_from[place]) is (new := self.survey[place]):
+            return
+        if declares_alike(old, new):  # as most checks find, and declaring takes long where there are many tables
+            self.symbols.columns[place].contents = new.contents
+            self.declared_from = self.declared_from | {place: new}
+        else:
             self.declare()
 
 
