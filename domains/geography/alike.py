@@ -18,11 +18,11 @@ from assistant import (
 )
 from domains.geography import facts as f
 from domains.geography.everyday import LOW_VOLTAGE
-from domains.geography.expert import country_of
 from domains.geography.inquiries import few_places, not_held
 from domains.geography.little_words import BE, DO, SOMEONE
+from domains.geography.wholes import country_of
 
-_NATIONAL = (f.PLUGS, f.VOLTAGE, f.DRIVING_SIDE, f.CALLING_CODE)
+NATIONAL = (f.PLUGS, f.VOLTAGE, f.DRIVING_SIDE, f.CALLING_CODE)
 _USE = "(use*|have|has|share*|take*|run* on)"
 _SAME_SIDE = "drive* on same side [of road]"
 
@@ -59,9 +59,9 @@ class Alike(Record, Inquiry, frozen=True):
         return ""
 
 
-def _alike(key: Key, one: Set, other: Set) -> Alike | None:
+def alike(key: Key, one: Set, other: Set) -> Alike | None:
     are_placed = fits(one, f.IN_A_COUNTRY) and fits(other, f.IN_A_COUNTRY)
-    return Alike(key, one, other) if key in _NATIONAL and are_placed and one != other else None
+    return Alike(key, one, other) if key in NATIONAL and are_placed and one != other else None
 
 
 def _has_code(code: float, key: Key, place: Set) -> Whether | None:
@@ -72,13 +72,13 @@ def _has_code(code: float, key: Key, place: Set) -> Whether | None:
 RULES = [
     rule("SameAs", f"{_USE} same [(kind*|type*|sort*) of] $Text", lambda sense: sense.key),
     rule("SameAs", _SAME_SIDE, f.DRIVING_SIDE),
-    rule("Question", f"{DO} $NP $SameAs as [in] $NP [does|do]", lambda one, key, other: _alike(key, one, other)),
-    rule("Question", f"{DO} $NP and $NP [both] $SameAs", lambda one, other, key: _alike(key, one, other)),
-    rule("Question", f"{DO} {SOMEONE} $SameAs (in $NP|$There) (as|and) [in] $NP", _alike),
+    rule("Question", f"{DO} $NP $SameAs as [in] $NP [does|do]", lambda one, key, other: alike(key, one, other)),
+    rule("Question", f"{DO} $Couple [both] $SameAs", lambda two, key: alike(key, *two)),
+    rule("Question", f"{DO} {SOMEONE} $SameAs (in $NP|$There) (as|and) [in] $NP", alike),
     rule(
         "Question",
         f"{BE} $Text ((in|of) $NP same as [in|of]|same in $NP (and|as) [in]) $NP",
-        lambda sense, one, other: _alike(sense.key, one, other),
+        lambda sense, one, other: alike(sense.key, one, other),
     ),
     rule(
         "Question",

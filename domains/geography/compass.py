@@ -105,14 +105,14 @@ def neighbours(place: Set) -> Set | None:
     return both(f.STATE if fits(place, f.STATES) else f.COUNTRY, Join(f.BORDERS, place))
 
 
-def _beside(noun: Nominal | None, point: str, place: Set) -> NeighboursTo | None:
+def beside(noun: Nominal | None, point: str, place: Set) -> NeighboursTo | None:
     if not isinstance(place, Place) or place.kind not in f.NATIONS | f.STATES:
         return None
     around = neighbours(place)
     return NeighboursTo(point, place) if around and (not noun or fits(noun.members, kinds_of(around))) else None
 
 
-def _direction(place: Set, start: Set, *points: str) -> Direction | None:
+def direction(place: Set, start: Set, *points: str) -> Direction | None:
     centred = f.PLACES - {"line"}
     return Direction(place, start, points) if fits(place, centred) and fits(start, centred) else None
 
@@ -164,40 +164,38 @@ def _rules() -> Iterator[Rule]:
         yield rule(
             "Question",
             f"(what|which) $Kind is [right|directly|just] {word} $NP",
-            lambda noun, place, point=point: _beside(noun, point, place),
+            lambda noun, place, point=point: beside(noun, point, place),
             name=f"{point} on the map",
         )
-    yield rule("Question", "(what|who) [is] [directly|just|immediately|due] [to] $Point of $NP", partial(_beside, None))
+    yield rule("Question", "(what|who) [is] [directly|just|immediately|due] [to] $Point of $NP", partial(beside, None))
     yield rule(
         "Question",
         "[what|which] $Kind [is|are] (directly|just|immediately) [to] $Point of $NP",
-        _beside,
+        beside,
         name="just north of",
     )
     yield rule(
         "Question",
         "[what|which] $Kind [is|are] [to] $Point of $NP (that|and) (border*|touch*) it",
-        _beside,
+        beside,
         name="north of and bordering",
     )
     yield rule(
         "Question",
         "(what|which) $Kind [is] [to] $Point of $NP",
-        lambda noun, *parts: None if noun.plural else _beside(noun, *parts),
+        lambda noun, *parts: None if noun.plural else beside(noun, *parts),
         name="the one north of",
     )
     yield rule(
         "Question",
         "[what|which|who] [$Kind] border* $NP (to|on|in) $Point",
-        lambda noun, place, point: _beside(noun, point, place),
+        lambda noun, place, point: beside(noun, point, place),
     )
-    yield rule(
-        "Question", "[in] (what|which) (direction|way) [is] $NP from $NP | direction of $NP from $NP", _direction
-    )
+    yield rule("Question", "[in] (what|which) (direction|way) [is] $NP from $NP | direction of $NP from $NP", direction)
     yield rule(
         "Question",
         "is $NP $Point or $Point of $NP",
-        lambda place, one, other, start: _direction(place, start, one, other),
+        lambda place, one, other, start: direction(place, start, one, other),
     )
 
 

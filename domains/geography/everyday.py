@@ -30,11 +30,11 @@ from assistant import (
     sentence,
 )
 from domains.geography import facts as f
-from domains.geography.expert import country_of, members_of_group
 from domains.geography.inquiries import ByTheSea, few_places, not_held
 from domains.geography.limits import SHORE_KM
 from domains.geography.little_words import BE, DO, SOMEONE, WHAT
 from domains.geography.nearness import NEARBY_KM, home_of
+from domains.geography.wholes import country_of, members_of_group
 from kb.world.globe import Place
 
 LOW_VOLTAGE = 150  # mains are about 110 V or about 230 V
@@ -157,7 +157,7 @@ def _no_capital(named: Named) -> Noted | None:
     return Noted(NoCapital(place), ((UNLIKELY, 0.4),)) if isinstance(place, Place) and place.kind == "city" else None
 
 
-def _by_the_sea(place: Set, km: float | None) -> ByTheSea | None:
+def by_the_sea(place: Set, km: float | None) -> ByTheSea | None:
     return ByTheSea(place, km) if fits(place, f.SPOTS if km else f.PLACES) else None
 
 
@@ -191,13 +191,13 @@ RULES = [
     rule(
         "Question",
         f"{BE} $NP (on|at|by) $Sea | {BE} $NP coastal [city|town]",
-        lambda place, _: _by_the_sea(place, SHORE_KM),
+        lambda place, _: by_the_sea(place, SHORE_KM),
     ),
-    rule("Question", f"{BE} $NP (near|close to) $Sea", lambda place, _: _by_the_sea(place, NEARBY_KM)),
+    rule("Question", f"{BE} $NP (near|close to) $Sea", lambda place, _: by_the_sea(place, NEARBY_KM)),
     rule(
         "Question",
         f"how far [away] {BE} $NP from $Sea | how far inland {BE} $NP",
-        lambda place, _: _by_the_sea(place, None),
+        lambda place, _: by_the_sea(place, None),
     ),
     rule(
         "Adjunct", "(abbreviated|shortened) [as|to] $Name", lambda named: Predicate(either(*named.things), "is named")

@@ -1,6 +1,6 @@
 """What someone who knows geography takes a question to mean, and what they would add to the answer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from assistant import (
@@ -18,6 +18,7 @@ from assistant import (
     Not,
     Or,
     Paraphraser,
+    Pieces,
     Profile,
     Result,
     Set,
@@ -40,6 +41,8 @@ from assistant import (
 )
 from domains.geography import facts as f
 from domains.geography import territories
+from domains.geography.assembly import inquiries_about
+from domains.geography.everyday import Adapter, Hemispheres
 from domains.geography.extents import is_extended
 from domains.geography.inquiries import Where
 from domains.geography.limits import (
@@ -53,6 +56,7 @@ from domains.geography.limits import (
 from domains.geography.nearness import among_themselves
 from domains.geography.spelling import LETTERS
 from domains.geography.survey import Survey, are_points
+from domains.geography.wholes import country_of, members_of_group
 from kb.world.globe import Place
 
 MOST_NAMED = 3
@@ -61,10 +65,13 @@ _NATIONAL = (f.CALLING_CODE, f.DRIVING_SIDE, f.PLUGS, f.VOLTAGE, f.CURRENCY.inve
 
 
 class Geographer(Expert):
-    inquiries = (Where,)
+    inquiries = (Where, Hemispheres, Adapter)
 
     def keys(self, thing: Thing) -> Iterator[Distance]:
         yield Distance(f.POSITION, thing)
+
+    def assemble(self, owners: Sequence[Set], pieces: Pieces) -> Iterator[Any]:
+        return inquiries_about(owners, pieces)
 
     def restate(self, question: Any, context: Context) -> Any:
         if lacking := unknown_in(question, context) or among_themselves(question):
@@ -161,10 +168,6 @@ def _where_it_is(place: Place, having: Set, holds: bool, words: Paraphraser, con
             yield f"It is in {names[0]}."
 
 
-def members_of_group(group: Place) -> Set:
-    return And(frozenset((f.STATE if group.country else f.COUNTRY, Join(f.IN, group))))
-
-
 def _is_a_list(place: Place) -> bool:
     """ "The Baltic states" are several things, where "Scandinavia" is one."""
     return place.kind == "group" and place.name.endswith(("states", "countries", "Colonies", "Council"))
@@ -209,13 +212,6 @@ def _of_the_twin(question: Any, context: Context) -> Any:
     else:
         return question
     return next((Whether(it, having) for it in context.evaluator.things(twins) if it.name == place.name), question)
-
-
-def country_of(place: Set, context: Context) -> Thing | None:
-    if not isinstance(place, Place) or place.kind in f.NATIONS or not place.country:
-        return None
-    around = context.evaluator.things(Join(f.IN.inverse, place))
-    return next((it for it in around if it.id == place.country), None)
 
 
 def _like_with_like(question: Any, context: Context) -> Any:

@@ -23,9 +23,9 @@ _POINTED: tuple[Feature, ...] = ((TELLTALE, 2.0),)  # such words are seldom said
 _PLURAL = words("they them their those these")
 _POINTING = words("that this those these the same")
 _ANY_THING = words("place one places ones")
-_BOTH = (("both",), ("either",), ("the", "pair"), ("they", "both"), ("them", "both"))
+_BOTH = (("both",), ("either",), ("the", "pair"), ("they", "both"), ("them", "both"), ("each",))
 _COUNTED = words("the those these all")
-_OF_THEM = (("of", "them"), ("of", "those"), ("of", "these"), ("places",))
+_OF_THEM = (("of", "them"), ("of", "those"), ("of", "these"), ("places",), ("one",), ("of", "the", "two"))
 _POSITIONS = {word: number - 1 for word, number in ORDINALS.items()} | {"former": 0, "latter": -1, "last": -1}
 _AFTER_A_POSITION = words("from to is in on and have has 's")
 _DAYS_ON = {
@@ -45,7 +45,7 @@ class Series(NamedTuple):
 
 def _references(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     referents = [each for each in context.referents if isinstance(each.value, Set)]
-    said, series = [token.word for token in tokens], _series(referents)
+    said, series = [token.word for token in tokens], series_among(referents)
     for at, word in enumerate(said if referents else ()):
         if category := PRONOUN_CATEGORIES.get(word):
             for rank, referent in enumerate(referents[:MAX_REFERENTS]):
@@ -107,6 +107,7 @@ def _together(said: list[str], at: int, series: list[Series]) -> Iterator[Span]:
     """ "They", "both" and "the three cities". A $Two is a pair in its order, for what has two ends."""
     word = said[at]
     phrases = [(len(phrase), 2, phrase[-1]) for phrase in _BOTH if tuple(said[at : at + len(phrase)]) == phrase]
+    phrases = [] if said[at : at + 2] == ["each", "other"] else phrases
     phrases += [(1, 2, "a pair")] if word in _PLURAL else []
     if word in _COUNTED and at + 1 < len(said) and (number := _count(said[at + 1])) > 1:
         phrases.append((2, number, said[at + 1]))
@@ -117,10 +118,13 @@ def _together(said: list[str], at: int, series: list[Series]) -> Iterator[Span]:
         groups = dict.fromkeys(tuple(things[:count]) for things in fitting)
         for rank, things in enumerate(list(groups)[:2]):
             tails = (*_OF_THEM, (plural(things[0].kind),)) if name != "a pair" else ()
+            tails += ((plural(things[0].kind),),) if word in ("those", "these") else ()
             end = at + length
             end += max((len(tail) for tail in tails if tuple(said[end : end + len(tail)]) == tail), default=0)
             features: tuple[Feature, ...] = (f"pronoun: {name}", (OLDER, rank))
             features += () if name == "a pair" else _POINTED
+            if word == "either":
+                yield Span("Either", at, end, either(*things), features)
             yield Span("Its" if word == "their" else "It", at, end, either(*things), features)
             if count == 2 and word != "their":
                 yield Span("Two", at, end, things, features)
@@ -147,7 +151,7 @@ def _by_position(said: list[str], at: int, series: list[Series], latest: Set, *,
             yield Span("It", at, at + 2 + is_named, things[position], (f"pronoun: {word}", (OLDER, rank), *pointed))
 
 
-def _series(referents: Sequence[Referent]) -> list[Series]:
+def series_among(referents: Sequence[Referent]) -> list[Series]:
     """The latest first: the lists that answers gave, and the last two or three things of one kind."""
     recent = [each for each in referents if each.age <= MAX_AGE]
     found = [(each.age, Series(each.listed, each.is_listed_whole)) for each in recent if len(each.listed) > 1]
@@ -162,7 +166,15 @@ def _series(referents: Sequence[Referent]) -> list[Series]:
             if len(alike) == count:  # what was picked from a list does not displace the list
                 is_picked = any(alike[0].value in listed for _, listed in lists)
                 found.append((alike[0].age + MAX_AGE * (is_picked or count > 2), Series(ordered)))
+    for age, mentioned in groupby((each for each in things if not each.is_answer), key=lambda each: each.age):
+        pair = [each.value for each in sorted(mentioned, key=lambda each: each.order)]
+        if len(pair) == 2 and pair[0].kind != pair[1].kind and are_apart(*pair):  # Texas and Spain
+            found.append((age + 1, Series(pair)))
     return [each for _, each in sorted(found, key=lambda entry: entry[0])]
+
+
+def are_apart(one: Thing, other: Thing) -> bool:
+    return one.id not in other.within and other.id not in one.within
 
 
 def _days(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
@@ -188,4 +200,4 @@ def _calendar_day(day: date) -> CalendarDay:
     return CalendarDay(day.day, day.month, day.year)
 
 
-ANNOTATOR = Annotator(("It", "Its", "There", "ThatPlace", "Two", "Date"), _references)
+ANNOTATOR = Annotator(("It", "Its", "There", "ThatPlace", "Two", "Either", "Date"), _references)

@@ -4,22 +4,26 @@ Things come from its names and from the referents. Symbols and operators are tho
 stage keeps the few meanings that suit the message best.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, permutations
 from typing import Any, NamedTuple, get_args
 
 from assistant.domain import Context, Pieces
+from assistant.english.annotators.references import are_apart
+from assistant.english.questions import follow_ups
 from assistant.english.questions import semantics as s
 from assistant.english.questions.expert import Expert
-from assistant.english.questions.inquiries import Contest, Difference, InUnit, Profile, Ratio
-from assistant.english.questions.phrases.fragments import Instead
+from assistant.english.questions.inquiries import Contest, Difference, InUnit, Pair, Profile, Ratio
+from assistant.english.questions.phrases.fragments import Beside, Gap, Instead, Ranked, Truth
 from assistant.english.questions.vocabulary import Vocabulary
+from assistant.english.words import words
 from assistant.parser.evidence import IMPLIED
 from kb.query.algebra import (
     SEVERAL,
     Best,
     Compare,
     Count,
+    Each,
     Exist,
     Key,
     Not,
@@ -27,6 +31,7 @@ from kb.query.algebra import (
     Or,
     Set,
     Summary,
+    Tally,
     Value,
     Whether,
     both,
@@ -43,6 +48,7 @@ from kb.query.things import Thing
 
 CALLED_FOR = -3.5  # the log-odds from which a symbol or an operator is tried
 MAX_NAMES, MAX_REFERENTS = 7, 8
+_SORTING = words("order ordered sort sorted rank ranked ranking arrange")
 
 
 class Assembly(NamedTuple):
@@ -50,6 +56,7 @@ class Assembly(NamedTuple):
     expert: Expert
     pieces: Pieces
     context: Context
+    earlier: Sequence[Any] = ()  # the domain's questions, the latest first, if one of them is the topic in hand
 
     def questions(self) -> Iterator[Any]:
         best, anchors = self.pieces.best, self.pieces.anchors
@@ -72,14 +79,37 @@ class Assembly(NamedTuple):
         ]
         asked += self._about(members, keys)
         asked += self._claims(owners, [*conditions, *groups, *tops], keys)
+        asked += self.expert.assemble(owners, self.pieces)
+        asked += self._follow_ups(named, referents)
+        asked += self._tables(owners, keys)
         asked += [Contest(top) for top in tops if isinstance(top.members, Or) and self._wants("contest")]
         yield from (asked := best(asked, 8))
+        if self._wants("pair"):
+            yield from best((Pair(*two) for two in permutations(asked[:5], 2) if _differ(*two)), 2)
         units = anchors("Unit") if self._wants("in_unit") else []
         yield from (InUnit(question, unit) for question in asked[:2] for unit in units[:2])
         if self.context.topics:  # the last question again, about something else
             senses = (s.Sense(key, frozenset(self.vocabulary.figure_for[key].kinds), "figure") for key in keys[:1])
             others = [] if self.context.asked else named[:2]  # a name is then more likely the answer
             yield from map(Instead, [*others, *units[:1], *senses])
+
+    def _follow_ups(self, named: list[Thing], referents: list[Set]) -> Iterator[Any]:
+        """The last question with a change that needs few words, or none that a rule knows."""
+        parts: list[Any] = [Truth(), Gap(), Ranked(None), s.Degree(highest=True), s.Degree(highest=False)]
+        parts += [*named[:2], *(each for each in referents[:5] if isinstance(each, Thing))]
+        parts += [*map(Ranked, self.pieces.anchors("Ordinal")[:1]), *map(Beside, named[:1]), *map(Gap, named[:1])]
+        parts += [either(*named[:count]) for count in (2, 3) if len(named) >= count]
+        for part in parts if self.earlier else ():
+            found = follow_ups.changed(self.earlier, part, self.context.focus, self.vocabulary)
+            yield from (each.meaning for each in found if each.meaning != self.earlier[0])
+
+    def _tables(self, owners: list[Set], keys: list[Key]) -> Iterator[Any]:
+        """Several things in order, or each with what it owns."""
+        for members in (each for each in owners if not isinstance(each, Thing)):
+            for key in (key for key in keys if self._has(members, key) and self.pieces.says(_SORTING)):
+                yield from (Best(members, key, highest, 1, s.EVERY) for highest in (True, False))
+            if self._wants("each"):
+                yield from (join(relation, Each(members)) for relation in self._called(Relation, 1))
 
     def _wants(self, tag: str) -> bool:
         return self.pieces.odds(tag) > CALLED_FOR
@@ -89,6 +119,13 @@ class Assembly(NamedTuple):
         symbols |= {each.inverse for each in symbols if isinstance(each, Relation)}
         wanted = (each for each in symbols if self._wants(each.name))
         return sorted(wanted, key=lambda each: (-self.pieces.odds(each.name), each.name))[:count]
+
+    def _reckoned(self, things: list[Thing]) -> list[Key]:
+        """Figures that are worked out, such as a distance or the number of neighbours."""
+        keys: list[Key] = [key for thing in things[:3] for key in self.expert.keys(thing)]
+        counted = self._called(Kind, 2) if self._wants("tally") else []
+        keys += [Tally(link, kind) for kind in counted for link in self._called(Relation, 1) if join(link, kind)]
+        return [key for key in keys if self._wants(head_of(type(key).__name__))]
 
     def _has(self, members: Set, key: Key) -> bool:
         figure = self.vocabulary.figure_for.get(key)
@@ -102,11 +139,14 @@ class Assembly(NamedTuple):
                 yield from [each for each in wholes if self.pieces.says((each.kind,))] or wholes[:3]
 
     def _alternatives(self, things: list[Thing], named: list[Thing]) -> Iterator[Set]:
-        """Things of different kinds are alternatives only if the message names one of them."""
+        """Things of different kinds are alternatives only if the message names one of them, or the last did both."""
+        fresh = {each.value for each in self.context.referents if not each.age and each.value in things}
         for count in (2, 3, 4) if self._wants("or") else (2,):
             for some in combinations(things, count):
-                is_alike = len({each.kind for each in some}) == 1 or (count == 2 and some[0] in named)
-                are_nested = any(one.id in other.within for one, other in permutations(some, 2))
+                is_alike = len({each.kind for each in some}) == 1 or (
+                    count == 2 and (some[0] in named or {*some} <= fresh)
+                )
+                are_nested = not all(are_apart(*two) for two in combinations(some, 2))
                 if is_alike and not are_nested and (count < 4 or some[-1] in named):
                     yield either(*some)
 
@@ -122,6 +162,8 @@ class Assembly(NamedTuple):
                 sense = s.Sense(key, frozenset(figure.kinds), "figure")
                 compared = () if figure.is_text else (s.compared(sense, s.Bound(operator, each)) for each in amounts)
                 found += [each.meaning.test for each in compared if each]
+            for key in self._reckoned(things):
+                found += [Compare(key, operator, Value(key, each)) for each in things[:4] if each not in walk(key)]
         yield from found
         yield from (Not(each) for each in found if each and self._wants("not"))
 
@@ -135,11 +177,7 @@ class Assembly(NamedTuple):
     def _superlatives(self, groups: list[Set], things: list[Thing], keys: list[Key]) -> Iterator[Set | None]:
         if not self._wants("best"):
             return
-        reckoned = (key for thing in things[:3] for key in self.expert.keys(thing))
-        anchors, keys = (
-            self.pieces.anchors,
-            keys + [key for key in reckoned if self._wants(head_of(type(key).__name__))],
-        )
+        anchors, keys = self.pieces.anchors, keys + self._reckoned(things)
         counts = [int(each) for each in anchors("Number")[:1] if each in range(2, 101)]
         places = [(1, 1), *[(1, SEVERAL)] * self._wants("best 4=0"), *((1, count) for count in counts)]
         places += [(rank, 1) for rank in anchors("Ordinal")[:1] if rank > 1]
@@ -170,6 +208,12 @@ class Assembly(NamedTuple):
             for key, pair in ((key, pair) for key in keys for pair in combinations(things[:5], 2)):
                 if all(self._has(thing, key) for thing in pair):
                     yield from (term(key, *pair), term(key, *pair[::-1]))[: 1 + (term is Ratio)]
+
+
+def _differ(one: Any, other: Any) -> bool:
+    """Whether they are two questions, and not one about two sets of things."""
+    tops = [(type(each), getattr(each, "key", None), getattr(each, "relation", None)) for each in (one, other)]
+    return tops[0] != tops[1]
 
 
 def _adds(condition: Set, members: Set) -> bool:

@@ -10,6 +10,7 @@ from assistant.domain import Annotator, Answer, Context, Domain, Facet, Importer
 from assistant.english.annotators.references import PRONOUN_CATEGORIES
 from assistant.english.questions import follow_ups, lexical, phrases
 from assistant.english.questions import semantics as s
+from assistant.english.questions.anaphora import Anaphora
 from assistant.english.questions.answers import Answerer
 from assistant.english.questions.assembly import Assembly
 from assistant.english.questions.expert import Expert
@@ -19,6 +20,7 @@ from assistant.english.questions.phrases.bridges import bridge_rules
 from assistant.english.questions.phrases.fragments import Instead
 from assistant.english.questions.phrases.only_and_same import only_rules
 from assistant.english.questions.phrases.queries import FOREGOING, HERE
+from assistant.english.questions.phrases.yes_or_no import nounless_rules
 from assistant.english.questions.values import is_blank
 from assistant.english.questions.vocabulary import Vocabulary, first
 from assistant.english.tokens import Token
@@ -45,6 +47,9 @@ PRIORS = {
     "a wider kind": -0.5,
     "follow-up: while asked": -6.0,
     "follow-up: another kind": -2.0,
+    "pronoun: a whole": -1.0,
+    "pronoun: an owned one": -1.0,
+    "pronoun: one of kind": -1.5,
 }
 PREVIEW_ROWS = 400  # enough to tell two readings' answers apart
 
@@ -74,12 +79,13 @@ class QuestionDomain(Domain):
         self.filler = FILLER | frozenset(filler)
         self.rules = [*lexical.lexical_rules(vocabulary), *phrases.RULES, *rules]
         self.rules += [rule for relation in lexical.bridges(vocabulary) for rule in bridge_rules(relation)]
-        nouns = {s.kind_label(noun.kind): s.Nominal(noun.kind) for noun in reversed(vocabulary.nouns)}
-        self.rules += only_rules(nouns)
+        nouns = {name: s.Nominal(kind) for name, kind in vocabulary.kind_for.items()}
+        self.rules += [*only_rules(nouns), *nounless_rules(nouns)]
         self.key_words = list(lexical.key_words(vocabulary))
         self._failing_that = {noun.kind: noun.failing_that for noun in vocabulary.nouns if noun.failing_that}
         # A vocabulary need not have words of every class, so their categories are declared here.
         self.annotators = [Annotator(lexical.CATEGORIES, _pronouns_after_and), Annotator(("All",), _idle_all)]
+        self.annotators += [Anaphora(vocabulary).annotator]
 
     def resolve(self, meaning: Any, context: Context) -> Iterable[Noted]:
         if not isinstance(meaning, Instead):
@@ -91,12 +97,15 @@ class QuestionDomain(Domain):
             return ()
         is_rival = context.asked and isinstance(meaning.part, Thing)  # the name may rather answer our question
         notes = ("follow-up: while asked", f"follow-up: while asked {context.asked}") if is_rival else ()
-        questions = [topic.meaning for topic in context.topics if topic.domain is self]
-        found = follow_ups.changed(questions, meaning.part, context.focus)
+        found = follow_ups.changed(self._questions(context), meaning.part, context.focus, self.vocabulary)
         return [Noted(changed, (*features, *notes)) for changed, features in found]
 
     def assemble(self, pieces: Pieces, context: Context) -> Iterable[Any]:
-        return Assembly(self.vocabulary, self.expert, pieces, context).questions()
+        earlier = self._questions(context) if context.topic == self.name else []
+        return Assembly(self.vocabulary, self.expert, pieces, context, earlier).questions()
+
+    def _questions(self, context: Context) -> list[Any]:
+        return [topic.meaning for topic in context.topics if topic.domain is self]
 
     def outcome(self, meaning: Any, context: Context) -> Outcome:
         context = context.over(self.database)

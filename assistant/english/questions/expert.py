@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from assistant.domain import Context
+from assistant.domain import Context, Pieces
 from assistant.english.questions.paraphrase import Paraphraser
-from kb.query.algebra import Key
+from kb.query.algebra import Key, Set
 from kb.query.evaluator import Result
 from kb.query.things import Thing
 
@@ -17,6 +17,10 @@ class Expert:
 
     def keys(self, thing: Thing) -> Iterable[Key]:
         """Figures that are reckoned from a thing, such as the distance to it. The phrase bag may rank by them."""
+        return ()
+
+    def assemble(self, owners: Sequence[Set], pieces: Pieces) -> Iterable[Any]:
+        """Its other questions that the phrase bag may make of what a message names or refers to."""
         return ()
 
     def restate(self, question: Any, context: Context) -> Any:

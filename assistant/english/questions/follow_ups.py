@@ -6,11 +6,24 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from assistant.english.annotators.references import are_apart
 from assistant.english.annotators.units import Unit
 from assistant.english.questions import semantics as s
-from assistant.english.questions.inquiries import Contest, Difference, InUnit
-from assistant.english.questions.phrases.fragments import PLAINLY, Against, Gap, Likewise, Ranked, Rivals, Truth, Within
+from assistant.english.questions.inquiries import Contest, Difference, InUnit, Ratio
+from assistant.english.questions.phrases.fragments import (
+    PLAINLY,
+    Against,
+    Beside,
+    Gap,
+    Likewise,
+    Others,
+    Ranked,
+    Rivals,
+    Truth,
+    Within,
+)
 from assistant.english.questions.semantics import Aspect, Bound, Degree, Predicate, Ranking, Sense
+from assistant.english.questions.vocabulary import Vocabulary
 from assistant.parser.rules import Noted
 from kb.query.algebra import (
     And,
@@ -40,16 +53,23 @@ from kb.query.things import Thing
 MAX_RIVALS = 6  # things spoken of, among which "which is bigger?" finds its two
 
 
-def changed(questions: Sequence[Any], part: Any, focus: tuple[Set, ...]) -> Iterator[Noted]:
+def changed(questions: Sequence[Any], part: Any, focus: tuple[Set, ...], vocabulary: Vocabulary) -> Iterator[Noted]:
     """`questions` are those of this domain, the latest first."""
     previous = questions[0]
     if isinstance(part, Against):
         yield from _against(_plain(previous), part, focus)
     elif isinstance(part, Gap):
-        yield from _gap([_plain(question) for question in questions[:2]])
+        yield from _gap([_plain(question) for question in questions[:2]], part)
+    elif isinstance(part, Beside):
+        if (figure := _figure_in(_plain(previous))) and figure.members != part.other:
+            yield Noted(Contest(Best(either(figure.members, part.other), figure.key, highest=True)), ())
     elif isinstance(part, Truth):
-        if isinstance(previous, Whether) and isinstance(previous.members, Thing) and _is_a_role(previous.having):
-            yield Noted(previous.having, PLAINLY)
+        if isinstance(previous, Whether) and isinstance(previous.members, Thing):
+            truth = _truth(previous.members, previous.having, vocabulary)
+            yield from [Noted(truth, PLAINLY)] * bool(truth)
+    elif isinstance(part, Others):
+        if isinstance(previous, Whether) and (others := both(part.among, previous.having)):
+            yield Noted(others, PLAINLY)
     elif isinstance(part, Within):
         yield from _within(previous, part)
     elif isinstance(part, Likewise):
@@ -89,9 +109,25 @@ def _plain(question: Any) -> Any:
     return question.question if isinstance(question, InUnit) else question
 
 
-def _is_a_role(members: Set) -> bool:
-    """Whether few things can be it, as with a capital, and unlike with being in Spain."""
-    return any(isinstance(it, Best) or (isinstance(it, Join) and not it.relation.crowded) for it in conjuncts(members))
+def _truth(subject: Thing, having: Set, vocabulary: Vocabulary) -> Any:
+    """After "is Sydney the capital?" it is the capital, and after "does Sweden use the euro?" it is Sweden's money."""
+    if isinstance(having, Compare):
+        return Value(having.key, subject) if having.operator == "=" else None
+    if any(isinstance(it, Best) or getattr(it, "relation", None) in vocabulary.role_for for it in conjuncts(having)):
+        return having
+    if not isinstance(having, Join):
+        return None
+    own, kind = Join(having.relation.inverse, subject), vocabulary.kind_for.get(s.kind_label(having.objects))
+    return both(kind, own) if kind and own.relation not in vocabulary.role_for else own
+
+
+def _figure_in(question: Any) -> Value | None:
+    """The one that its answer gave."""
+    if isinstance(question, Best):
+        return Value(question.key, question) if question.count == 1 else None
+    if isinstance(question, Whether) and isinstance(question.having, Compare):
+        return Value(question.having.key, question.members)
+    return question if isinstance(question, Value) else None
 
 
 def _against(previous: Any, part: Against, focus: tuple[Set, ...]) -> Iterator[Noted]:
@@ -116,22 +152,31 @@ def _superlative_in(question: Any) -> Best | None:
     return next((node for node in walk(question) if isinstance(node, Best)), None)
 
 
-def _gap(questions: list[Any]) -> Iterator[Noted]:
+def _gap(questions: list[Any], gap: Gap) -> Iterator[Noted]:
     """Between the two things of the last question, or those of the last two."""
     last = questions[0].best if isinstance(questions[0], Contest) else questions[0]
-    if isinstance(last, Value | Best) and isinstance(last.members, Or) and len(last.members.parts) == 2:
-        yield Noted(Difference(last.key, *sorted(last.members.parts, key=repr)), PLAINLY)
+    figures = [_figure_in(question) for question in questions]
+    if gap.other:
+        found = figures[0] and (figures[0].key, figures[0].members, gap.other)
+    elif isinstance(last, Difference):
+        found = last.key, last.one, last.other
+    elif isinstance(last, Value | Best) and isinstance(last.members, Or) and len(last.members.parts) == 2:
+        found = last.key, *(Best(last.members, last.key, highest) for highest in (True, False))
+        found = found if gap.is_a_ratio else (last.key, *sorted(last.members.parts, key=repr))
     elif isinstance(last, Whether) and isinstance(last.having, Compare) and isinstance(last.having.bound, Value):
-        yield Noted(Difference(last.having.key, last.members, last.having.bound.members), PLAINLY)
-    elif len(questions) == 2 and all(isinstance(each, Value | Best) and each.key == last.key for each in questions):
-        other, one = (each.members if isinstance(each, Value) else each for each in questions)
-        yield from [Noted(Difference(last.key, one, other), PLAINLY)] * (one != other)
+        found = last.having.key, last.members, last.having.bound.members
+    elif len(figures) == 2 and figures[0] and figures[1] and figures[0].key == figures[1].key:
+        found = figures[0].key, figures[1].members, figures[0].members
+    else:
+        return
+    if found and found[1] != found[2]:
+        yield Noted((Ratio if gap.is_a_ratio else Difference)(*found), PLAINLY)
 
 
 def _rivals(best: Predicate, things: list[Thing]) -> Iterator[Noted]:
     """The last two of each kind, and then the last two that are not one inside the other."""
     by_kind = ([it for it in things if it.kind == kind][:2] for kind in dict.fromkeys(it.kind for it in things))
-    apart = [pair for pair in pairwise(things) if not any(a.id in b.within for a, b in (pair, pair[::-1]))]
+    apart = [pair for pair in pairwise(things) if are_apart(*pair)]
     pairs = [*(pair for pair in by_kind if len(pair) == 2), *apart[:1]]
     contests = filter(None, (s.members_of(s.restrict_phrase(either(*pair), best)) for pair in pairs))
     for rank, found in enumerate(contests):
@@ -207,6 +252,8 @@ def _another_thing(previous: Any, new: Set) -> Iterator[Noted]:
     if not names_a_kind and s.listed(new) and not any(fits(new, kinds_of(old)) for old in olds):
         yield Noted(new, ())  # "and Paraguay's capital?" after a country's population is a question in itself
         return
+    if s.are_named(new) and (choice := next(filter(s.are_named, walk(previous)), None)):
+        olds = [choice]  # "what about France or Germany?" is a new pair, and not two more
     for position, old in enumerate(dict.fromkeys(reversed(olds))):
         meaning = substitute(previous, old, new)
         if old not in walk(new) and well_typed(meaning):

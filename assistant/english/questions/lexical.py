@@ -24,17 +24,22 @@ def lexical_rules(vocabulary: Vocabulary) -> Iterator[Rule]:
             yield rule("Kind", words.lower(), Nominal(noun.kind, many), name=noun.kind.name, unlikely=noun.unlikely)
     for adjective in vocabulary.adjectives:
         yield rule("Quality", adjective.words, adjective.members, name=first(adjective.words))
-    for role in vocabulary.roles:
-        owners = frozenset(role.of) if role.of else None
-        for words, many in _numbers(role.words):
-            aspect = Aspect(role.relation, role.among, owners, many, role.extreme)
-            yield rule("Role", words, aspect, name=role.relation.name)
+    for words, aspect in aspects(vocabulary):
+        yield rule("Role", words, aspect, name=aspect.relation.name)
     for link in vocabulary.links:
         yield from _link_rules(link)
     for figure in vocabulary.figures:
         yield from _figure_rules(figure)
     for scale in vocabulary.scales:
         yield from _scale_rules(scale, first(vocabulary.figure_for[scale.key].words))
+
+
+def aspects(vocabulary: Vocabulary) -> Iterator[tuple[str, Aspect]]:
+    """Each role's words, in the singular and in the plural."""
+    for role in vocabulary.roles:
+        owners = frozenset(role.of) if role.of else None
+        for words, many in _numbers(role.words):
+            yield words, Aspect(role.relation, role.among, owners, many, role.extreme)
 
 
 def key_words(vocabulary: Vocabulary) -> Iterator[str]:

@@ -118,6 +118,12 @@ class Vocabulary(Struct, frozen=True, dict=True):
         return {noun.kind: first(noun.words) for noun in reversed(self.nouns)}
 
     @cached_property
+    def kind_for(self) -> dict[str, Kind]:
+        """What the first noun for each kind of thing means."""
+        plain = (noun.kind for noun in reversed(self.nouns) if len(noun.kind.kinds or ()) == 1)
+        return {name: kind for kind in plain for name in kind.kinds or ()}
+
+    @cached_property
     def adjective_for(self) -> dict[object, str]:
         return {adjective.members: first(adjective.words) for adjective in self.adjectives}
 

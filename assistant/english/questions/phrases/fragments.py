@@ -9,7 +9,6 @@ from assistant.parser.rules import FRAGMENT, TELLTALE, Noted, rule
 from kb.query.algebra import ANYTHING, Best, Count, Not, Set, Whether, both, join
 from kb.query.catalog import Kind, Relation
 from kb.query.terms import Record
-from kb.query.things import Thing
 
 PLAINLY = ((TELLTALE, 4.0),)  # for words that leave little doubt of their meaning
 
@@ -41,7 +40,22 @@ class Against(Record, frozen=True):
 
 
 class Gap(Record, frozen=True):
-    """Between the last two figures: "by how much?"."""
+    """Between the last two figures: "by how much?". Or between the last and another thing's."""
+
+    other: Set | None = None
+    is_a_ratio: bool = False
+
+
+class Beside(Record, frozen=True):
+    """The last figure and another thing's, with no guess at which is greater: "how does Chile compare?"."""
+
+    other: Set
+
+
+class Others(Record, frozen=True):
+    """Those of which the last claim holds: "which countries do?"."""
+
+    among: Set
 
 
 class Truth(Record, frozen=True):
@@ -66,9 +80,13 @@ def _likewise(best: Predicate, noun: Nominal) -> Noted | None:
     return found and Noted(Instead(Likewise(found.meaning)), found.features)
 
 
-def _of_each_other(two: tuple[Thing, Thing], link: Relation) -> Noted | None:
+def _of_each_other(two: tuple[Set, Set], link: Relation) -> Noted | None:
     related = join(link, two[1])
     return Noted(Whether(two[0], related), PLAINLY) if related and both(two[0], related) else None
+
+
+def _others(noun: Nominal | None) -> Instead | None:
+    return Instead(Others(noun.members if noun else ANYTHING)) if not noun or noun.plural else None
 
 
 def _changed_alone(part: Any) -> Instead | None:
@@ -100,10 +118,36 @@ FRAGMENTS = [
     rule("Winner", "(lie*|sit*|stand*) $Superlative"),
     rule("Other", "[that of|in] $NP ['s]"),
     rule("Degree", "$More [$Counted] | $Comparative", lambda how, _=None: (how,)),
+    rule("Much", "(much|many|lot|lots|far|way|any|even|bit)"),
     rule(
         "FollowUp",
-        f"[and|so] {BE} (that|this|it) $Degree than $Other",
-        lambda how, other: Instead(Against(other, how[0], is_subject=False)),
+        f"[and|so] ([{BE} (that|this|it)] $Degree or $Degree than $Other | ({BE} $Other|{DO} $Other {HAVE}) $Degree or"
+        " $Degree)",
+        lambda *parts: Instead(Beside(next(part for part in parts if isinstance(part, Set)))),
+        name="more or less",
+    ),
+    rule(
+        "FollowUp",
+        f"[and|so] ((how {DO} (that|this|it) (compare|stack up)|[how {BE} (that|it)] compared) (to|with|against) $Other"
+        f" | how {DO} $Other (compare|stack up) [to that] | (versus|vs) $Other)",
+        lambda other: Noted(Instead(Beside(other)), PLAINLY),
+        name="compared with",
+    ),
+    rule(
+        "FollowUp",
+        f"[and|so] how (much|many) $Degree [{BE} (that|it)] than $Other",
+        lambda _, other: Instead(Gap(other)),
+    ),
+    rule(
+        "FollowUp",
+        f"[and|so] how many times [$Degree|as (many|much)|over] [{BE} (that|it)] [(than|as) $Other]",
+        lambda _, other: Instead(Gap(other, is_a_ratio=True)),
+    ),
+    rule("FollowUp", f"[and|so] (({WHAT} $Kind|{WHAT} (one|ones)|who) {DO}|{WHAT} $Kind {BE}) [then]", _others),
+    rule(
+        "FollowUp",
+        f"[and|so] [{BE} (that|this|it)] [$Much] $Degree than $Other",
+        lambda _, how, other: Instead(Against(other, how[0], is_subject=False)),
     ),
     rule(
         "FollowUp",
@@ -119,8 +163,9 @@ FRAGMENTS = [
     ),
     rule(
         "FollowUp",
-        f"[then|so] ({WHAT} [one] {BE} [it] [then|instead] | {WHAT} [one] then)",
-        Instead(Truth()),
+        f"[then|so|and] ({WHAT} [one|$Kind] ({BE} [it]|{DO} (it|they) (use|{HAVE})) [then|instead]"
+        f" | {WHAT} [one|$Kind] (then|instead) | {WHAT} {BE} (right|correct|real) (one|answer))",
+        lambda _=None: Instead(Truth()),
         name="what is it then",
     ),
     rule("Scope", "[and|but] (only|just|now) $Adjunct | [and] $Adjunct only"),
@@ -132,6 +177,10 @@ FRAGMENTS = [
     ),
     rule("FollowUp", f"(and [{WHAT} {BE}]|[and] (what|how) about) $Superlative $Head", _likewise),
     rule("Question", f"{DO} $Two $Verb [each other|one another]", _of_each_other),
-    rule("Question", f"{BE} $Two $Preposition (each other|one another)", _of_each_other),
-    rule("Question", f"{BE} $Two $Role", lambda two, role: _of_each_other(two, role.relation) if role.plural else None),
+    rule("Question", f"{BE} $Couple $Preposition (each other|one another)", _of_each_other),
+    rule(
+        "Question",
+        f"{BE} $Couple $Role",
+        lambda two, role: _of_each_other(two, role.relation) if role.plural else None,
+    ),
 ]

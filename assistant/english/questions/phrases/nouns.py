@@ -22,7 +22,7 @@ from kb.query.algebra import (
     kinds_of,
     narrow,
 )
-from kb.query.catalog import Relation
+from kb.query.catalog import Kind, Relation
 from kb.query.things import Thing
 
 MAX_NAMES = 12  # in a list
@@ -104,8 +104,19 @@ def _described(named: Named, members: Set) -> Set | None:
     return both(named.best, members) if is_role else None
 
 
+def _owned_by_both(two: tuple[Thing, Thing], aspect: Aspect) -> Noted | None:
+    """As in "the two capitals"."""
+    return s.members_of(s.owned(aspect, either(*two))) if aspect.plural else None
+
+
+def _greater(sense: Sense, rivals: Set) -> Noted | None:
+    is_a_few = not isinstance(rivals, Kind | Thing)
+    return s.members_of(s.restrict_phrase(rivals, s.ranked(sense, Degree(highest=True)))) if is_a_few else None
+
+
 NOUNS = [
     rule("Head", "$Kind"),
+    rule("Head", "$Ones"),
     rule("Head", "$Kind (or|and) $Kind", lambda one, other: one if one.members == other.members else None),
     rule("Head", "$Kind (or|and) $Kind", _either_kind, name="either kind"),
     rule("Head", "$Quality $Head", lambda quality, noun: s.restrict(noun, Predicate(quality, "quality"))),
@@ -146,6 +157,11 @@ NOUNS = [
     rule("NP", "$Name $Adjunct", _narrowed_name, unlikely=True),
     rule("NP", "$It [one|ones]"),
     rule("NP", "$It $Kind", lambda members, noun: members if both(members, noun.members) else None),
+    rule("NP", "$Two $Aspect", _owned_by_both),
+    rule("NP", "$Comparative $Ones", lambda sense, noun: _greater(sense, noun.members)),
+    rule("NP", "$Comparative [one] of $NP", _greater),
+    rule("Couple", "$NP and $NP", lambda one, other: (one, other) if one != other else None),
+    rule("Couple", "$Two"),
     rule("NP", "$Noun", lambda noun: noun.members),
     rule("NP", "$Aspect", _any_owned),
     rule(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from assistant.english.questions import semantics as s
 from assistant.english.questions.inquiries import Only
-from assistant.english.questions.phrases.little_words import BE, DO, HAVE
+from assistant.english.questions.phrases.little_words import BE, DO, HAVE, WHAT
 from assistant.english.questions.semantics import Aspect, Bound, Nominal, Predicate
 from assistant.parser.rules import Rule, rule
 from kb.query.algebra import Exist, Not, Set, both, join
@@ -65,13 +65,28 @@ ONLY_AND_SAME = [
     ),
     rule(
         "Question",
-        f"({DO}|{BE}) $NP and $NP ($Verb|$Preposition) same $Noun",
-        lambda one, other, link, noun: _shared(link, noun.members, one, other),
+        f"({DO}|{BE}) $Couple [both] ($Verb|$Preposition) same $Noun",
+        lambda two, link, noun: _shared(link, noun.members, *two),
     ),
     rule(
         "Question",
-        f"{DO} $NP and $NP ({HAVE} same|share [same]) $Aspect",
-        lambda one, other, aspect: _shared(aspect.relation.inverse, aspect.among, one, other),
+        f"{DO} $Couple [both] ({HAVE} same|share [same]) $Aspect | {DO} $Couple {HAVE} $Aspect in common",
+        lambda two, aspect: _shared(aspect.relation.inverse, aspect.among, *two),
+    ),
+    rule(
+        "Question",
+        f"[{BE} [it]] same $Aspect (in|for) $Couple | {BE} $Aspect same (in|for) $Couple",
+        lambda aspect, two: _shared(aspect.relation.inverse, aspect.among, *two),
+    ),
+    rule(
+        "Question",
+        f"{BE} $It same $Aspect as [in] $NP | {DO} $NP share $Aspect with $NP",
+        lambda one, aspect, other: _shared(aspect.relation.inverse, aspect.among, one, other),
+    ),
+    rule(
+        "Question",
+        f"{WHAT} $Aspect {DO} $Couple (share|{HAVE} in common|both {HAVE})",
+        lambda aspect, two: (found := _shared(aspect.relation.inverse, aspect.among, *two)) and found.members,
     ),
     rule("VP", "$Verb same $Noun as $NP", lambda link, noun, model: _sharing(link, noun.members, model)),
     rule(

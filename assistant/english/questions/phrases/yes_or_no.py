@@ -1,5 +1,6 @@
 """Questions of whether, and of what share."""
 
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from assistant.english.questions import semantics as s
@@ -7,7 +8,7 @@ from assistant.english.questions.inquiries import Why
 from assistant.english.questions.phrases.little_words import BE, DO, WHAT_IS
 from assistant.english.questions.semantics import Bound, Nominal, Predicate, Ranking, Sense
 from assistant.parser.language import Named
-from assistant.parser.rules import Noted, rule
+from assistant.parser.rules import Noted, Rule, rule
 from kb.query.algebra import Best, Each, Exist, Join, Or, Set, Share, Whether, both, either, fits, join, kinds_of
 from kb.query.catalog import Relation
 from kb.query.things import Thing
@@ -69,6 +70,28 @@ def _why(members: Set, predicate: Predicate) -> Noted | None:
     return found and Noted(Why(found.meaning), found.features)
 
 
+def nounless_rules(nouns: Mapping[str, Nominal]) -> Iterator[Rule]:
+    """`nouns` has the noun for each kind, since in "is it the biggest in Asia?" the subject supplies it."""
+
+    def is_the_best(thing: Set, best: Predicate, scope: Predicate) -> Noted | None:
+        noun = nouns.get(s.kind_label(thing)) if isinstance(thing, Thing) else None
+        among = noun and s.restrict(noun._replace(plural=False), scope)
+        found = among and s.members_of(s.restrict(among.meaning, best))
+        return found and Noted(Whether(thing, found.meaning), found.features)
+
+    yield rule("Question", f"{BE} $NP $Superlative [one] $Adjunct", is_the_best)
+
+
+def _any_of(members: Set, predicate: Predicate) -> Noted | None:
+    found = None if isinstance(members, Thing) else s.restrict_phrase(members, predicate)
+    return found and Noted(Exist(found.meaning.members), found.features)
+
+
+def _is_among(thing: Set, members: Set) -> Noted | None:
+    is_asked = isinstance(thing, Thing) and not isinstance(members, Thing) and both(thing, members)
+    return Noted(Whether(thing, members), ("a set phrase",)) if is_asked else None
+
+
 YES_OR_NO = [
     rule(
         "Question",
@@ -97,6 +120,11 @@ YES_OR_NO = [
     rule("Question", f"{BE} there $Name $Adjunct", _any_so_named),
     rule("Question", f"{BE} $Name (a|an) $Kind", _is_of_another_kind, unlikely=True),
     rule("Question", f"{BE} not $NP $Complement | {DO} not $NP $VP", _whether),
+    rule("Question", f"({DO}|{BE}) (any|either|one) of $NP ($VP|$Complement)", _any_of),
+    rule("Question", f"({DO}|{BE}) $Either ($VP|$Complement)", _any_of),
+    rule("Question", f"{DO} $NP (all|both) $VP | {BE} $NP (all|both) $Complement", _whether),
+    rule("Question", f"{BE} $NP ((one of|among) $It|(on|in) $List)", _is_among),
+    rule("List", "$It list"),
     rule("Question", f"({DO}|{BE}) (any|some|$HowMany) [of] $Noun $VP", _exist),
     rule(
         "Question",

@@ -1,0 +1,36 @@
+"""Geography's part in the phrase bag: its own inquiries, wherever the reader calls for one."""
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+from typing import Any
+
+from assistant import Pieces, Set, Thing, fits
+from domains.geography import facts as f
+from domains.geography.alike import NATIONAL, alike
+from domains.geography.compass import POINTS, beside, direction
+from domains.geography.everyday import Adapter, by_the_sea
+from domains.geography.limits import SHORE_KM
+from domains.geography.nearness import NEARBY_KM
+
+LIKELY_ENOUGH = 0.05
+MOST_PLACES = 4
+
+
+def inquiries_about(owners: Sequence[Set], pieces: Pieces) -> Iterator[Any]:
+    def wants(tag: str) -> bool:
+        return pieces.chance(tag) > LIKELY_ENOUGH
+
+    places = [each for each in owners if isinstance(each, Thing) and fits(each, f.PLACES)][:MOST_PLACES]
+    for place in places:
+        if wants("by_the_sea"):
+            km = NEARBY_KM if pieces.says(("near", "close")) else SHORE_KM
+            yield by_the_sea(place, None if pieces.says(("far", "distance")) else km)
+        if wants("neighbours_to"):
+            yield from (beside(None, point, place) for point in POINTS if pieces.says((point, f"{point}ern")))
+    for one, other in permutations(places, 2):
+        if wants("alike"):
+            yield from (alike(key, one, other) for key in NATIONAL if wants(key.name))
+        if wants("direction"):
+            yield direction(one, other)
+        if wants("adapter"):
+            yield Adapter(one, other)
