@@ -78,6 +78,7 @@ class Geographer(Expert):
             return lacking
         question = _of_the_country(question, context)
         question = _of_the_twin(question, context)
+        question = _of_its_own_whole(question, context)
         question = _like_with_like(question, context)
         if isinstance(question, Profile) and isinstance(group := question.members, Place) and _is_a_list(group):
             return members_of_group(group)
@@ -212,6 +213,16 @@ def _of_the_twin(question: Any, context: Context) -> Any:
     else:
         return question
     return next((Whether(it, having) for it in context.evaluator.things(twins) if it.name == place.name), question)
+
+
+def _of_its_own_whole(question: Any, context: Context) -> Any:
+    """To ask whether a town is "the capital" is to ask of its own country or state."""
+    if isinstance(question, Whether) and isinstance(town := question.members, Place) and town.kind in f.TOWNS:
+        owners = {f.NATIONAL_CAPITAL: town.country, f.STATE_CAPITAL: town.state}
+        for whole in context.names.wholes(town) if question.having in owners else ():
+            if whole.id == owners[question.having] and context.evaluator.things(capital := Join(f.CAPITAL, whole)):
+                return Whether(town, capital)
+    return question
 
 
 def _like_with_like(question: Any, context: Context) -> Any:

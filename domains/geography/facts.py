@@ -52,6 +52,7 @@ def text(name: str) -> Measure:
 
 CITY, COUNTRY, STATE, CONTINENT = map(kind, ("city", "country", "state", "continent"))
 US_STATE = tagged("us_state", ["state"])
+NATIONAL_CAPITAL, STATE_CAPITAL = tagged("national_capital", ["city"]), tagged("state_capital", ["city", "town"])
 LANDLOCKED = tagged("landlocked", NATIONS | STATES)
 COASTAL = tagged("coastal", NATIONS | STATES)  # unknown for a place with neither tag
 MAJOR = tagged("major", TOWNS | words("river lake airport"))

@@ -105,6 +105,11 @@ def _area_of_a_town(town: Set, unit: Unit) -> NotHeld | None:
     return NotHeld("area", town) if unit.dimension == "area" and fits(town, f.TOWNS) else None
 
 
+def _coded(noun: Nominal, sense: Sense, named: Named) -> Set | None:
+    """As in "which airport has the code CPH?"."""
+    return both(noun.members, named.best) if sense.key is f.CODE else None
+
+
 def _using(named: Named) -> Predicate | None:
     return related(f.LANGUAGE.inverse, named.best) or related(f.CURRENCY.inverse, named.best)
 
@@ -218,6 +223,7 @@ RULES = [
         "$Ordinal $Kind (admitted [to union]|to join [union])",
         lambda rank, noun: Best(noun.members, f.STATEHOOD, False, rank) if fits(noun.members, f.STATES) else None,
     ),
+    rule("Question", f"(what|which) $Kind (has|uses|{BE}) $Text $Name [for]", _coded),
     rule("Question", "what does $Name (stand for|mean)", lambda named: Profile(named.best)),
     rule("Question", f"(what|who) (border*|neighbor*|neighbour*|surround*|{BE} (next|adjacent) to) $NP", neighbours),
     rule("Adjunct", f"(with no|without) {COAST}", Predicate(f.LANDLOCKED, "landlocked"), name="no coast"),

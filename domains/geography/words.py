@@ -6,9 +6,6 @@ from domains.geography.facts import kind, tagged
 from domains.geography.figures import FIGURES, SCALES
 from domains.geography.titles import title
 
-STATE_CAPITAL = tagged("state_capital", ["city", "town"])
-
-
 NOUNS = [
     Noun("city|town|village|municipality|metropolis", f.CITY),
     Noun("country|nation", f.COUNTRY, failing_that=kind("territory")),
@@ -17,8 +14,8 @@ NOUNS = [
     Noun("US state|state", f.US_STATE, failing_that=f.STATE),
     Noun("state or province|province|region|prefecture|canton|department|subdivision", f.STATE),
     Noun("continent", f.CONTINENT),
-    Noun("capital|capital city|national capital", tagged("national_capital", ["city"]), failing_that=STATE_CAPITAL),
-    Noun("state capital", STATE_CAPITAL),
+    Noun("capital|capital city|national capital", f.NATIONAL_CAPITAL, failing_that=f.STATE_CAPITAL),
+    Noun("state capital", f.STATE_CAPITAL),
     Noun("borough|neighborhood|neighbourhood", kind("borough")),
     Noun("river|stream|waterway", kind("river")),
     Noun("lake", kind("lake")),

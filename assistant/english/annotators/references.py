@@ -12,6 +12,7 @@ from assistant.english.words import FUNCTION_WORDS, plural, words
 from assistant.parser.rules import TELLTALE, Feature
 from assistant.parser.tokens import Token
 from kb.query.algebra import Set, either, kinds_of
+from kb.query.spelling import name_key
 from kb.query.things import Thing
 
 MAX_REFERENTS = 5
@@ -59,6 +60,8 @@ def _references(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
         yield from _together(said, at, series)
         if word == "the" and at + 1 < len(said):
             yield from _by_position(said, at, series, referents[0].value, is_asked=bool(context.asked))
+        if word == "other" and at + 1 < len(said):
+            yield from _namesake(said, at, referents, context)
     yield from _days(tokens, context)
 
 
@@ -85,6 +88,15 @@ def _by_kind(said: list[str], at: int, referents: list[Referent], context: Conte
     is_a_tie = not is_ordered and len({(each.age, each.is_answer, each.value == it) for it, each in ranked}) == 1
     for rank, (value, referent) in enumerate(ranked):
         yield Span(category, at, at + 2, value, _features(f"{word} kind", 0 if is_a_tie else rank, referent))
+
+
+def _namesake(said: list[str], at: int, referents: list[Referent], context: Context) -> Iterator[Span]:
+    """ "The other Dakota" is the best known that has not come up."""
+    key, known = name_key(said[at + 1]), [each.value for each in referents]
+    bearers = [each.thing for each in context.names.look_up([key]).get(key, [])]
+    kinds = {thing.kind for thing in bearers if thing in known}
+    for other in [thing for thing in bearers if thing.kind in kinds and thing not in known][:1]:
+        yield Span("It", at, at + 2, other, ("pronoun: other", *_POINTED * 3))
 
 
 def _is_called(value: Any, noun: str, *, is_the: bool) -> bool:
@@ -116,7 +128,8 @@ def _together(said: list[str], at: int, series: list[Series]) -> Iterator[Span]:
     for length, count, name in phrases:
         fitting = (things for things, _ in series if len(things) == count or (name == "first" and len(things) > count))
         groups = dict.fromkeys(tuple(things[:count]) for things in fitting)
-        for rank, things in enumerate(list(groups)[:2]):
+        called = [things for things in groups if plural(things[0].kind) in said[at + length : at + length + 1]]
+        for rank, things in enumerate((called or list(groups))[:2]):
             tails = (*_OF_THEM, (plural(things[0].kind),)) if name != "a pair" else ()
             tails += ((plural(things[0].kind),),) if word in ("those", "these") else ()
             end = at + length
@@ -144,7 +157,7 @@ def _by_position(said: list[str], at: int, series: list[Series], latest: Set, *,
     stands_alone = word in ("former", "latter", "other") or (after in {"", *_AFTER_A_POSITION} and not could_be_a_date)
     for rank, (things, is_whole) in enumerate(series[:2]):
         position = int(things[0] == latest) if word == "other" else _POSITIONS[word]
-        is_named = after in ("one", "place", things[0].kind)
+        is_named = after in ("one", "place", "stop", things[0].kind)
         is_there = len(things) == 2 if word == "other" else position < len(things) and (is_whole or position >= 0)
         if is_there and (is_named or stands_alone):
             pointed = _POINTED * (3 if is_named else 1)  # "the first one" is no date
@@ -154,7 +167,9 @@ def _by_position(said: list[str], at: int, series: list[Series], latest: Set, *,
 def series_among(referents: Sequence[Referent]) -> list[Series]:
     """The latest first: the lists that answers gave, and the last two or three things of one kind."""
     recent = [each for each in referents if each.age <= MAX_AGE]
-    found = [(each.age, Series(each.listed, each.is_listed_whole)) for each in recent if len(each.listed) > 1]
+    found: list[tuple[float, Series]] = [
+        (each.age, Series(each.listed, each.is_listed_whole)) for each in recent if len(each.listed) > 1
+    ]
     things = [each for each in recent if isinstance(each.value, Thing)]
     for age, answered in groupby((each for each in things if each.is_answer), key=lambda each: each.age):
         found += [(age, Series(offered))] if len(offered := [each.value for each in answered]) > 2 else []
@@ -166,11 +181,24 @@ def series_among(referents: Sequence[Referent]) -> list[Series]:
             if len(alike) == count:  # what was picked from a list does not displace the list
                 is_picked = any(alike[0].value in listed for _, listed in lists)
                 found.append((alike[0].age + MAX_AGE * (is_picked or count > 2), Series(ordered)))
-    for age, mentioned in groupby((each for each in things if not each.is_answer), key=lambda each: each.age):
-        pair = [each.value for each in sorted(mentioned, key=lambda each: each.order)]
-        if len(pair) == 2 and pair[0].kind != pair[1].kind and are_apart(*pair):  # Texas and Spain
-            found.append((age + 1, Series(pair)))
+    found += _mentioned_together([each for each in things if not each.is_answer])
     return [each for _, each in sorted(found, key=lambda entry: entry[0])]
+
+
+def _mentioned_together(mentions: list[Referent]) -> Iterator[tuple[float, Series]]:
+    """With their ages: a message's list of names, its two unlike ones, or a name and the one whose place it took."""
+    by_age = {
+        age: [each.value for each in sorted(some, key=lambda each: each.order)]
+        for age, some in groupby(mentions, key=lambda each: each.age)
+    }
+    for age, named in by_age.items():
+        kinds = {thing.kind for thing in named}
+        if len(named) > 2 and len(kinds) == 1:
+            yield age - 0.5, Series(named)
+        elif len(named) == len(kinds) == 2 and are_apart(*named):  # Texas and Spain
+            yield age + 0.5, Series(named)
+        elif len(named) == 2 and [thing.kind for thing in by_age.get(age + 1, ())] == [named[1].kind]:
+            yield age + 0.5, Series([*by_age[age + 1], named[1]])
 
 
 def are_apart(one: Thing, other: Thing) -> bool:

@@ -68,14 +68,14 @@ class Anaphora:
         if not (focus := _recent(context)):
             return []
         kind = self._kinds.get(s.kind_label(focus[0]))
-        return [*_several(context)[:MAX_MEANT], *([kind] if kind else [])]
+        return [*several(context)[:MAX_MEANT], *([kind] if kind else [])]
 
 
 def _recent(context: Context) -> list[Set]:
     return [each.value for each in context.referents if isinstance(each.value, Set) and each.age <= MAX_AGE]
 
 
-def _several(context: Context) -> list[Set]:
+def several(context: Context) -> list[Set]:
     """The latest first. A ranking stands as its members, since narrowing it would bring in others."""
     sets = [each for each in context.referents if isinstance(each.value, Set)]
     described = {each.listed: each.value for each in sets if not isinstance(each.value, Best | Or | Thing)}
@@ -96,5 +96,5 @@ def _holders(kind: Kind, context: Context) -> list[Any]:
 
 
 def _owned(aspect: s.Aspect, context: Context) -> list[Any]:
-    owners = [*(_several(context)[:1] if aspect.plural else ()), *_things(context)]
+    owners = [*(several(context)[:1] if aspect.plural else ()), *_things(context)]
     return [found.meaning.members for owner in owners if (found := s.owned(aspect, owner))]

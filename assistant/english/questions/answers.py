@@ -145,6 +145,8 @@ class Answerer(Struct, frozen=True):
                 return Answer(text, values, focus=(question.members,))
             case Summary() | Share():
                 return Answer(f"There are no {self.words.noun(question.members)}.", [])
+            case Exist(members) if not result.scalar and len(owned := self._owned_apart(members)) == 2:
+                return Answer(f"No. {' '.join(owned)}", values)
             case Exist(members):
                 found = self._listed(members, self.evaluate(members), [])
                 verdict = "Yes." if result.scalar else "No."
@@ -219,6 +221,11 @@ class Answerer(Struct, frozen=True):
         most = ALPHABETICAL if isinstance(members, Best) or self.by_name else NAMES_IN_A_SENTENCE
         text = f"{headline}: {_abridged(shown, most=most)}."
         return Answer(text, values, headline=f"{headline}:", table=table, focus=focus, listed=listed)
+
+    def _owned_apart(self, members: Any) -> list[str]:
+        """What each has, where two were asked to have the same."""
+        roles = sorted(filter(self.words.is_role, conjuncts(members)), key=self.words.phrase)
+        return [self._listed(each, self.evaluate(each), []).text for each in roles]
 
     def _is_owned(self, members: Any) -> bool:
         """Whether it is one thing's own mouth, capital or the like, which needs no caveat about a partial list."""

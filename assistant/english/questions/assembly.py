@@ -12,6 +12,7 @@ from assistant.domain import Context, Pieces
 from assistant.english.annotators.references import are_apart
 from assistant.english.questions import follow_ups
 from assistant.english.questions import semantics as s
+from assistant.english.questions.anaphora import several
 from assistant.english.questions.expert import Expert
 from assistant.english.questions.inquiries import Contest, Difference, InUnit, Pair, Profile, Ratio
 from assistant.english.questions.phrases.fragments import Beside, Gap, Instead, Ranked, Truth
@@ -19,12 +20,14 @@ from assistant.english.questions.vocabulary import Vocabulary
 from assistant.english.words import words
 from assistant.parser.evidence import IMPLIED
 from kb.query.algebra import (
+    ANYTHING,
     SEVERAL,
     Best,
     Compare,
     Count,
     Each,
     Exist,
+    Join,
     Key,
     Not,
     Operator,
@@ -48,6 +51,7 @@ from kb.query.things import Thing
 
 CALLED_FOR = -3.5  # the log-odds from which a symbol or an operator is tried
 MAX_NAMES, MAX_REFERENTS = 7, 8
+MOST_KINDS = 3  # that one noun covers
 _SORTING = words("order ordered sort sorted rank ranked ranking arrange")
 
 
@@ -65,7 +69,7 @@ class Assembly(NamedTuple):
         keys = [key for key in self._called(Measure, 2) if key in self.vocabulary.figure_for]
         spoken_of = [each for each in (*named, *referents) if isinstance(each, Thing)]
         things = best([*spoken_of, *self._wholes(referents)], 8)
-        sets = [each for each in referents if not isinstance(each, Thing)][:2]
+        sets = list(dict.fromkeys([*(it for it in referents if not isinstance(it, Thing)), *several(self.context)]))[:3]
         owners = [*best([*things, *sets], 8), *best(self._alternatives(spoken_of, named), 4)]
         conditions = best(self._conditions(owners, things, keys), 10)
         groups = best(self._groups(conditions, [each for each in owners if not isinstance(each, Thing)]), 8)
@@ -75,13 +79,13 @@ class Assembly(NamedTuple):
         asked = [
             found.meaning
             for each in members
-            if each not in owners and not isinstance(each, Kind) and (found := s.listed(each))
+            if each not in owners and self._has_a_noun(each) and (found := s.listed(each))
         ]
         asked += self._about(members, keys)
         asked += self._claims(owners, [*conditions, *groups, *tops], keys)
         asked += self.expert.assemble(owners, self.pieces)
         asked += self._follow_ups(named, referents)
-        asked += self._tables(owners, keys)
+        asked += self._tables([*owners, *self._all_named(named)], keys)
         asked += [Contest(top) for top in tops if isinstance(top.members, Or) and self._wants("contest")]
         yield from (asked := best(asked, 8))
         if self._wants("pair"):
@@ -95,12 +99,19 @@ class Assembly(NamedTuple):
 
     def _follow_ups(self, named: list[Thing], referents: list[Set]) -> Iterator[Any]:
         """The last question with a change that needs few words, or none that a rule knows."""
-        parts: list[Any] = [Truth(), Gap(), Ranked(None), s.Degree(highest=True), s.Degree(highest=False)]
+        parts: list[Any] = [
+            Truth(),
+            Gap(),
+            Count(ANYTHING),
+            Ranked(None),
+            s.Degree(highest=True),
+            s.Degree(highest=False),
+        ]
         parts += [*named[:2], *(each for each in referents[:5] if isinstance(each, Thing))]
         parts += [*map(Ranked, self.pieces.anchors("Ordinal")[:1]), *map(Beside, named[:1]), *map(Gap, named[:1])]
         parts += [either(*named[:count]) for count in (2, 3) if len(named) >= count]
         for part in parts if self.earlier else ():
-            found = follow_ups.changed(self.earlier, part, self.context.focus, self.vocabulary)
+            found = follow_ups.changed(self.earlier, part, self.context, self.vocabulary)
             yield from (each.meaning for each in found if each.meaning != self.earlier[0])
 
     def _tables(self, owners: list[Set], keys: list[Key]) -> Iterator[Any]:
@@ -127,6 +138,11 @@ class Assembly(NamedTuple):
         keys += [Tally(link, kind) for kind in counted for link in self._called(Relation, 1) if join(link, kind)]
         return [key for key in keys if self._wants(head_of(type(key).__name__))]
 
+    def _has_a_noun(self, members: Set) -> bool:
+        """Nobody asks for a whole kind in passing, or for whatever places of any kind contain a town."""
+        is_a_role = isinstance(members, Join) and members.relation in self.vocabulary.role_for
+        return not isinstance(members, Kind) and (is_a_role or len(kinds_of(members) or ()) <= MOST_KINDS)
+
     def _has(self, members: Set, key: Key) -> bool:
         figure = self.vocabulary.figure_for.get(key)
         return figure is None or fits(members, frozenset(figure.kinds))
@@ -141,6 +157,7 @@ class Assembly(NamedTuple):
     def _alternatives(self, things: list[Thing], named: list[Thing]) -> Iterator[Set]:
         """Things of different kinds are alternatives only if the message names one of them, or the last did both."""
         fresh = {each.value for each in self.context.referents if not each.age and each.value in things}
+        yield from self._all_named(named)
         for count in (2, 3, 4) if self._wants("or") else (2,):
             for some in combinations(things, count):
                 is_alike = len({each.kind for each in some}) == 1 or (
@@ -149,6 +166,10 @@ class Assembly(NamedTuple):
                 are_nested = not all(are_apart(*two) for two in combinations(some, 2))
                 if is_alike and not are_nested and (count < 4 or some[-1] in named):
                     yield either(*some)
+
+    def _all_named(self, named: list[Thing]) -> list[Set]:
+        alike = [each for each in named if each.kind == named[0].kind]
+        return [either(*alike)] if len(alike) > 2 else []
 
     def _conditions(self, owners: list[Set], things: list[Thing], keys: list[Key]) -> Iterator[Set | None]:
         found: list[Set | None] = [join(relation, each) for relation in self._called(Relation, 4) for each in owners]
@@ -162,7 +183,7 @@ class Assembly(NamedTuple):
                 sense = s.Sense(key, frozenset(figure.kinds), "figure")
                 compared = () if figure.is_text else (s.compared(sense, s.Bound(operator, each)) for each in amounts)
                 found += [each.meaning.test for each in compared if each]
-            for key in self._reckoned(things):
+            for key in self._reckoned(things) if operator in ("<", ">") else ():
                 found += [Compare(key, operator, Value(key, each)) for each in things[:4] if each not in walk(key)]
         yield from found
         yield from (Not(each) for each in found if each and self._wants("not"))
@@ -201,7 +222,7 @@ class Assembly(NamedTuple):
         for condition in conditions if self._wants("whether") else ():
             for owner in (owner for owner in owners if owner != condition and narrow(owner, condition)):
                 is_measured = not isinstance(condition, Compare) or self._has(owner, condition.key)
-                if is_measured and owner not in walk(condition):
+                if is_measured and owner not in walk(condition) and _things_in(owner).isdisjoint(walk(condition)):
                     yield Whether(owner, condition)
         things = [each for each in owners if isinstance(each, Thing)]
         for term in (term for term in (Difference, Ratio) if self._wants(term.name)):
@@ -218,6 +239,14 @@ def _differ(one: Any, other: Any) -> bool:
 
 def _adds(condition: Set, members: Set) -> bool:
     """No name is used twice, as it would be in "the places in Europe and in countries in Europe"."""
-    used = {node for node in walk(members) if isinstance(node, Thing)}
+    used = _things_in(members)
     said = condition.part if isinstance(condition, Not) else condition
-    return said not in conjuncts(members) and not any(node in used for node in walk(condition))
+    alike = (it.objects for it in conjuncts(members) if isinstance(it, Join) and isinstance(it.objects, Thing))
+    new = condition.objects if isinstance(condition, Join) else None
+    if isinstance(new, Thing) and not all(are_apart(new, old) for old in alike):
+        return False  # a town and its country come up together, but say one thing
+    return said not in conjuncts(members) and used.isdisjoint(walk(condition))
+
+
+def _things_in(members: Set) -> set[Thing]:
+    return {node for node in walk(members) if isinstance(node, Thing)}

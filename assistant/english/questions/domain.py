@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from assistant.domain import Annotator, Answer, Context, Domain, Facet, Importer, Outcome, Pieces, Span
+from assistant.domain import Annotator, Answer, Context, Domain, Facet, Importer, Json, Outcome, Pieces, Span
 from assistant.english.annotators.references import PRONOUN_CATEGORIES
 from assistant.english.questions import follow_ups, lexical, phrases
 from assistant.english.questions import semantics as s
@@ -14,6 +14,7 @@ from assistant.english.questions.anaphora import Anaphora
 from assistant.english.questions.answers import Answerer
 from assistant.english.questions.assembly import Assembly
 from assistant.english.questions.expert import Expert
+from assistant.english.questions.inquiries import Contest
 from assistant.english.questions.inquiry import Inquiry
 from assistant.english.questions.paraphrase import Paraphraser
 from assistant.english.questions.phrases.bridges import bridge_rules
@@ -97,7 +98,7 @@ class QuestionDomain(Domain):
             return ()
         is_rival = context.asked and isinstance(meaning.part, Thing)  # the name may rather answer our question
         notes = ("follow-up: while asked", f"follow-up: while asked {context.asked}") if is_rival else ()
-        found = follow_ups.changed(self._questions(context), meaning.part, context.focus, self.vocabulary)
+        found = follow_ups.changed(self._questions(context), meaning.part, context, self.vocabulary)
         return [Noted(changed, (*features, *notes)) for changed, features in found]
 
     def assemble(self, pieces: Pieces, context: Context) -> Iterable[Any]:
@@ -105,7 +106,11 @@ class QuestionDomain(Domain):
         return Assembly(self.vocabulary, self.expert, pieces, context, earlier).questions()
 
     def _questions(self, context: Context) -> list[Any]:
-        return [topic.meaning for topic in context.topics if topic.domain is self]
+        """The latest first. A claim is followed up as it was understood."""
+        asked = [topic.meaning for topic in context.topics if topic.domain is self]
+        if asked and isinstance(asked[0], Whether) and isinstance(asked[0].having, Kind):
+            asked[0] = self.expert.restate(asked[0], context.over(self.database))
+        return asked
 
     def outcome(self, meaning: Any, context: Context) -> Outcome:
         context = context.over(self.database)
@@ -144,7 +149,7 @@ class QuestionDomain(Domain):
                 if len(answer.values) >= PREVIEW_ROWS:
                     return Outcome(answer.text, ("very long answer",))
                 is_no = answer.values == [{"boolean": False}]
-                return Outcome(json.dumps(answer.values), ("answer is no",) * is_no, answer)
+                return Outcome(_gist_of_inquiry(meaning, answer.values), ("answer is no",) * is_no, answer)
             result = answerer.evaluate(meaning)
         except QueryTooLarge:
             too_large = Answer("That question takes too much work. Try a narrower one.", act="decline")
@@ -199,7 +204,14 @@ def _gist(question: Any, result: Result) -> object:
         return result.table
     if result.scalar is not None:
         return type(result.scalar), result.scalar
-    return frozenset(row.figure if isinstance(question, Value) else row.thing.id for row in result.rows) - {None}
+    return frozenset(row.figure if isinstance(question, Value) else row.thing.key for row in result.rows) - {None}
+
+
+def _gist_of_inquiry(inquiry: Inquiry, values: list[Json]) -> object:
+    """A verdict or a winner is the same answer as that of a plain question, which only says less."""
+    if len(values) == 1 and "boolean" in values[0]:
+        return bool, values[0]["boolean"]
+    return frozenset(value["id"] for value in values) if isinstance(inquiry, Contest) else json.dumps(values)
 
 
 def _answer_features(question: Any, result: Result, context: Context) -> tuple[Feature, ...]:

@@ -6,9 +6,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from assistant.domain import Context
 from assistant.english.annotators.references import are_apart
 from assistant.english.annotators.units import Unit
 from assistant.english.questions import semantics as s
+from assistant.english.questions.anaphora import MAX_MEANT, several
 from assistant.english.questions.inquiries import Contest, Difference, InUnit, Ratio
 from assistant.english.questions.phrases.fragments import (
     PLAINLY,
@@ -53,9 +55,9 @@ from kb.query.things import Thing
 MAX_RIVALS = 6  # things spoken of, among which "which is bigger?" finds its two
 
 
-def changed(questions: Sequence[Any], part: Any, focus: tuple[Set, ...], vocabulary: Vocabulary) -> Iterator[Noted]:
+def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: Vocabulary) -> Iterator[Noted]:
     """`questions` are those of this domain, the latest first."""
-    previous = questions[0]
+    previous, focus = questions[0], context.focus
     if isinstance(part, Against):
         yield from _against(_plain(previous), part, focus)
     elif isinstance(part, Gap):
@@ -82,6 +84,8 @@ def changed(questions: Sequence[Any], part: Any, focus: tuple[Set, ...], vocabul
     elif isinstance(part, Count):
         if focus and not isinstance(previous, Count) and not isinstance(focus[0], Thing):
             yield Noted(Count(focus[0]), ())
+        elif figure := _figure_in(previous.best if isinstance(previous, Contest) else previous):
+            yield from [Noted(figure, ())] * (figure != previous)  # "how many is that?", of the most populous
     elif isinstance(part, Anything):
         if isinstance(previous, Count | Exist):
             yield Noted(previous.members, ())
@@ -98,9 +102,9 @@ def changed(questions: Sequence[Any], part: Any, focus: tuple[Set, ...], vocabul
             placed = replace(old, rank=part.rank or old.rank + max(old.count, 1), count=1)
             yield Noted(substitute(previous, old, placed), ("follow-up: a place", *(() if part.rank else PLAINLY)))
     elif isinstance(part, Rivals):
-        yield from _rivals(part.best, [members for members in focus if isinstance(members, Thing)][:MAX_RIVALS])
+        yield from _rivals(part.best, context)
     elif isinstance(part, Predicate):
-        yield from _another_condition(previous, part, focus)
+        yield from _another_condition(previous, part, context)
     else:
         yield from _another_thing(previous, part)
 
@@ -173,11 +177,13 @@ def _gap(questions: list[Any], gap: Gap) -> Iterator[Noted]:
         yield Noted((Ratio if gap.is_a_ratio else Difference)(*found), PLAINLY)
 
 
-def _rivals(best: Predicate, things: list[Thing]) -> Iterator[Noted]:
-    """The last two of each kind, and then the last two that are not one inside the other."""
+def _rivals(best: Predicate, context: Context) -> Iterator[Noted]:
+    """The last two of each kind, and then the last two that are not one inside the other. More, if listed by name."""
+    things = [members for members in context.focus if isinstance(members, Thing)][:MAX_RIVALS]
+    listed = [tuple(it.parts) for it in several(context)[:1] if isinstance(it, Or) and len(it.parts) > 2]
     by_kind = ([it for it in things if it.kind == kind][:2] for kind in dict.fromkeys(it.kind for it in things))
     apart = [pair for pair in pairwise(things) if are_apart(*pair)]
-    pairs = [*(pair for pair in by_kind if len(pair) == 2), *apart[:1]]
+    pairs = [*listed, *(pair for pair in by_kind if len(pair) == 2), *apart[:1]]
     contests = filter(None, (s.members_of(s.restrict_phrase(either(*pair), best)) for pair in pairs))
     for rank, found in enumerate(contests):
         yield Noted(Contest(found.meaning), (*found.features, ("pronoun: older by", 2 * rank)))
@@ -233,15 +239,18 @@ def _compared_by(previous: Any, sense: Sense) -> Any:
     return substitute(previous, key, sense.key) if key != sense.key and s.fit(sense, members) is not None else None
 
 
-def _another_condition(previous: Any, predicate: Predicate, focus: tuple[Set, ...]) -> Iterator[Noted]:
+def _another_condition(previous: Any, predicate: Predicate, context: Context) -> Iterator[Noted]:
     """A superlative takes the place of the last one; anything else narrows the last answer."""
     old = _superlative_in(previous)
     if old and old.count == 1 and isinstance(predicate.test, Ranking):
         if found := s.members_of(s.restrict_phrase(old.members, predicate)):
             same = f"follow-up: same figure {found.meaning.key == old.key}"
             yield Noted(substitute(previous, old, found.meaning), (*found.features, same))
-    elif focus and not isinstance(focus[0], Thing) and (found := s.members_of(s.restrict_phrase(focus[0], predicate))):
-        yield found
+        return
+    latest = [members for members in context.focus[:1] if not isinstance(members, Thing)]
+    for rank, members in enumerate(latest or several(context)[:MAX_MEANT]):
+        if found := s.members_of(s.restrict_phrase(members, predicate)):
+            yield Noted(found.meaning, (*found.features, ("pronoun: older by", rank + (not latest))))
 
 
 def _another_thing(previous: Any, new: Set) -> Iterator[Noted]:

@@ -32,7 +32,7 @@ ANNOTATORS = [
     Annotator(("SavedTrip", "TripName"), trip_names),
     Annotator(("KnownStop", "Suggested"), known_stops),
     Annotator(("Comma", "NoPause", "InATrip"), pauses),
-    Annotator(("Described",), described_places),
+    Annotator(("Described", "Two"), described_places),
     Annotator(("ThatPlace", "Described"), pointed_at),
     Annotator(("OrElse",), afterthoughts),
     Annotator(("People", "Hosts", "Heads", "Tally", "In", "Out"), people),

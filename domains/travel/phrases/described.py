@@ -38,6 +38,17 @@ def described_places(tokens: Sequence[Token], context: Context) -> Iterator[Span
                     towns = filter(None, (find(context.kb, area) for area in _areas(owner, context)))
                     for town in list(towns)[:2]:
                         yield Span("Described", start, end, town, ((TELLTALE, end - start + 2),))
+    yield from _two_capitals(said, context)
+
+
+def _two_capitals(said: list[str], context: Context) -> Iterator[Span]:
+    """Those of the last two countries or states that were spoken of."""
+    for at in (at for at, word in enumerate(said) if word == "capitals" and at and said[at + 1 : at + 2] != ["of"]):
+        areas = [it for it in places_among(it for it in context.focus if isinstance(it, Place)) if is_area(it)]
+        towns = [capital_of(context.kb, area) for area in areas if area.kind == areas[0].kind][:2]
+        if len(towns) == 2 and all(towns) and said[at - 1] in ("the", "their", "two", "both", "those"):
+            start = at - 1 - (said[at - 1] == "two" and at > 1)
+            yield Span("Two", start, at + 1, tuple(towns[::-1]), ((TELLTALE, 2 * (at + 1 - start)),))
 
 
 def _areas(said: list[str], context: Context) -> list[Place]:

@@ -98,11 +98,20 @@ FRAGMENTS = [
     rule("Change", "[in|for|of] $NP | $Figure | $Aspect | $Superlative [one|ones] | in $Unit | $By"),
     rule("FollowUp", "[and] (what about|how about|and|now|same for|i meant|i mean) $Change [instead]", Instead),
     rule("Change", "$Greatest [one|ones] | $Most"),
-    rule("FollowUp", f"how many [{BE} (that|there|they)|of (them|those) [{BE}]] [in all]", Instead(Count(ANYTHING))),
+    rule(
+        "FollowUp",
+        f"how many [{BE} (that|there|they)|of (them|those) [{BE}]] [in all] | [{WHAT} {BE}] (number|figure)",
+        Instead(Count(ANYTHING)),
+    ),
     rule(
         "FollowUp", "[but] (not|except|excluding|without) $NP", lambda others: Instead(Predicate(Not(others), "except"))
     ),
     rule("Change", "$Ordinal [one|place]", Ranked),
+    rule(
+        "FollowUp", f"[and] (what|which|who) [one|$Kind] ({BE}|come*) [in] $Standing", lambda _, place: Instead(place)
+    ),
+    rule("Standing", "$Ordinal [place]", Ranked),
+    rule("Standing", "next | after (that|it)", Ranked(None)),
     rule("Change", "next [$Superlative] [one] | runner [-] up | [one] after that", lambda _=None: Ranked(None)),
     rule("FollowUp", f"{WHAT} (ones|are they) | (name|list|show) them", Instead(ANYTHING)),
     rule("FollowUp", f"{WHAT} [one] $Winner", lambda best: Instead(Rivals(best))),

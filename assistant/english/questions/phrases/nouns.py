@@ -12,6 +12,7 @@ from kb.query.algebra import (
     Compare,
     Each,
     Join,
+    Or,
     Set,
     Value,
     both,
@@ -98,6 +99,19 @@ def _sorted(noun: Nominal, sense: Sense, highest_first: bool | None = None) -> N
     return best and s.members_of(s.restrict(noun, best))
 
 
+def _in_order(members: Set, sense: Sense, highest_first: bool | None) -> Noted | None:
+    return None if isinstance(members, Thing) else _sorted(Nominal(members), sense, highest_first)
+
+
+def _listing(named: Named, others: Named | Set) -> Set | None:
+    members = either(named.best, owner_set(others))
+    return (
+        members
+        if isinstance(members, Or) and len(members.parts) <= MAX_NAMES and len(kinds_of(members) or ()) == 1
+        else None
+    )
+
+
 def _described(named: Named, members: Set) -> Set | None:
     """A name in apposition, which may be wrong: "Lyon, the capital of France"."""
     is_role = isinstance(members, Join) and isinstance(members.objects, Thing)
@@ -147,6 +161,7 @@ NOUNS = [
     rule("Noun", "$Aspect $Name", lambda aspect, named: s.owned(aspect, named.best)),
     rule("Noun", f"$Aspect ({DO}|{BE}) $NP", s.owned, unlikely=True),
     rule("Noun", f"$Aspect {OF} $NP {NAMED}", s.owned),
+    rule("Noun", f"$Owner $Aspect {NAMED}", lambda owner, aspect: s.owned(aspect, owner)),
     rule("Owner", "$It $Kind 's", lambda members, noun: members if both(members, noun.members) else None),
     rule("Owner", "$NP 's | $Its"),
     rule("NP", "$Name", lambda named: Noted(named.best, (f"a name as {named.best.kind}",))),
@@ -212,6 +227,14 @@ NOUNS = [
         "NP",
         "[rank|sort|order] $Noun [ranked|sorted|ordered] from $Extreme to $Extreme",
         lambda noun, first, _: (best := s.placed(first, count=s.EVERY)) and s.members_of(s.restrict(noun, best)),
+    ),
+    rule("Sorting", "(rank|sort|order|arrange|put) $NP [in order] | (rank|sort|order|arrange|put) $Listing [in order]"),
+    rule("Listing", "$Name ($Name|$Listing) | $Name and $Name", _listing),
+    rule("NP", "$Sorting $By [[in] $Order]", _in_order),
+    rule(
+        "NP",
+        "(rank|sort|order|arrange|put) (these|those|following) [in order] [for me] $By [$Order] $Listing",
+        lambda sense, order, members: _in_order(members, sense, order),
     ),
     rule("NP", "$Name $NP", _described, unlikely=True),
     rule("NP", "$NP $Name", lambda members, named: _described(named, members), unlikely=True),

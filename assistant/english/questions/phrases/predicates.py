@@ -8,7 +8,7 @@ from assistant.english.questions import semantics as s
 from assistant.english.questions.phrases.little_words import BE, DO, HAVE, NAMED, THAT, WITH
 from assistant.english.questions.semantics import Aspect, Bound, Degree, Nominal, Predicate, Sense
 from assistant.parser.rules import Noted, Rule, rule
-from kb.query.algebra import ANYTHING, Not, Set, either, join
+from kb.query.algebra import ANYTHING, Not, Set, both, either, join, kinds_of
 from kb.query.catalog import Relation
 from kb.query.things import Thing
 
@@ -155,6 +155,13 @@ def _by_measure(scale: Sense, sense: Sense) -> Sense | None:
     return sense._replace(highest=scale.highest, exact=False) if scale.key == sense.key else None
 
 
+def _greater_of_its_kind(scale: Sense, noun: Nominal, other: Set, by: Sense | None) -> Noted | None:
+    """As in "a bigger city than Leeds"."""
+    sense = _by_measure(scale, by) if by else scale
+    found = sense and both(noun.members, other) and _more_than(sense, True, other)
+    return Noted(found.meaning._replace(kinds=kinds_of(noun.members)), found.features) if found else None
+
+
 PREDICATES = [
     *_objects("VP", "$Verb"),
     *_objects("Adjunct", "($Preposition|$Participle)"),
@@ -162,6 +169,12 @@ PREDICATES = [
     rule("Adjunct", "without $Aspect", lambda aspect: s.denied(s.owner_of(aspect, ANYTHING))),
     rule("Comparative", "$Comparative $By | [at] $Comparative $Measure", _by_measure),
     rule("Adjunct", "$Comparative than $Amount", lambda sense, amount: _more_than(sense, True, amount)),
+    rule(
+        "Adjunct",
+        "$Comparative than $NP $By",
+        lambda scale, other, by: (sense := _by_measure(scale, by)) and _more_than(sense, True, other),
+    ),
+    rule("Complement", "$Comparative $Kind than $NP [$By]", _greater_of_its_kind),
     rule(
         "Adjunct",
         "as $Scale $By as $Amount",
