@@ -341,6 +341,10 @@ class Domain:
         """What later messages may refer to, the likeliest first."""
         return tuple(node for node in walk(meaning) if isinstance(node, Thing))
 
+    def in_order(self, meaning: Any) -> tuple[Any, ...]:
+        """Its things, where "the last one" goes by an order of its own and not by that in which they were named."""
+        return ()
+
     def assemble(self, pieces: Pieces, context: Context) -> Iterable[Any]:
         """The likeliest meanings that a message's pieces make, in any order that their types allow."""
         return ()

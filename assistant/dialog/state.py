@@ -183,7 +183,8 @@ def _referents(took: e.Took, earlier: tuple[Referent, ...]) -> tuple[Referent, .
     if answer and answer.listed:
         is_whole = len(answer.listed) <= MAX_LISTED
         new[0] = new[0]._replace(listed=tuple(answer.listed[:MAX_LISTED]), is_listed_whole=is_whole)
-    new = [each._replace(order=_order(each.value, took.named, earlier)) for each in new]
+    named = took.topic.domain.in_order(took.topic.meaning) or took.named
+    new = [each._replace(order=_order(each.value, named, earlier)) for each in new]
     for referent in (*new, *(old._replace(age=old.age + 1) for old in earlier)):
         if isinstance(referent.value, dict) or all(referent.value != other.value for other in found):
             found.append(referent)

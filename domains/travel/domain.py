@@ -234,7 +234,10 @@ class Travel(Form):
 
     def mentions(self, meaning: Trip) -> tuple[Set, ...]:
         stops = (meaning.destination, *(part.destination for part in meaning.onward), meaning.origin)
-        return tuple(filter(None, stops))
+        return tuple(filter(None, (*stops, meaning.via, *(part.via for part in meaning.onward))))
+
+    def in_order(self, meaning: Trip) -> tuple[Set, ...]:
+        return tuple(Itinerary(meaning).places) if meaning.via or meaning.onward else ()
 
     def suggestions(self, thing: Thing) -> Iterable[str]:
         return [f"how do I get to {thing.name}"] if thing.kind in ("city", "airport", "country", "island") else []

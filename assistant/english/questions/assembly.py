@@ -25,7 +25,6 @@ from kb.query.algebra import (
     Best,
     Compare,
     Count,
-    Each,
     Exist,
     Join,
     Key,
@@ -85,7 +84,7 @@ class Assembly(NamedTuple):
         asked += self._claims(owners, [*conditions, *groups, *tops], keys)
         asked += self.expert.assemble(owners, self.pieces)
         asked += self._follow_ups(named, referents)
-        asked += self._tables([*owners, *self._all_named(named)], keys)
+        asked += self._sorted([*owners, *self._all_named(named)], keys)
         asked += [Contest(top) for top in tops if isinstance(top.members, Or) and self._wants("contest")]
         yield from (asked := best(asked, 8))
         if self._wants("pair"):
@@ -114,13 +113,10 @@ class Assembly(NamedTuple):
             found = follow_ups.changed(self.earlier, part, self.context, self.vocabulary)
             yield from (each.meaning for each in found if each.meaning != self.earlier[0])
 
-    def _tables(self, owners: list[Set], keys: list[Key]) -> Iterator[Any]:
-        """Several things in order, or each with what it owns."""
+    def _sorted(self, owners: list[Set], keys: list[Key]) -> Iterator[Any]:
         for members in (each for each in owners if not isinstance(each, Thing)):
             for key in (key for key in keys if self._has(members, key) and self.pieces.says(_SORTING)):
                 yield from (Best(members, key, highest, 1, s.EVERY) for highest in (True, False))
-            if self._wants("each"):
-                yield from (join(relation, Each(members)) for relation in self._called(Relation, 1))
 
     def _wants(self, tag: str) -> bool:
         return self.pieces.odds(tag) > CALLED_FOR

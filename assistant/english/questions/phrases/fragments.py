@@ -145,7 +145,7 @@ FRAGMENTS = [
     rule(
         "FollowUp",
         f"[and|so] how (much|many) $Degree [{BE} (that|it)] than $Other",
-        lambda _, other: Instead(Gap(other)),
+        lambda _, other: Noted(Instead(Gap(other)), PLAINLY),
     ),
     rule(
         "FollowUp",
@@ -155,7 +155,7 @@ FRAGMENTS = [
     rule("FollowUp", f"[and|so] (({WHAT} $Kind|{WHAT} (one|ones)|who) {DO}|{WHAT} $Kind {BE}) [then]", _others),
     rule(
         "FollowUp",
-        f"[and|so] [{BE} (that|this|it)] [$Much] $Degree than $Other",
+        f"[and|so] [{BE} (that|this|it) [$Much]] $Degree than $Other",
         lambda _, how, other: Instead(Against(other, how[0], is_subject=False)),
     ),
     rule(

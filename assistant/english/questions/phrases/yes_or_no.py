@@ -92,6 +92,12 @@ def _is_among(thing: Set, members: Set) -> Noted | None:
     return Noted(Whether(thing, members), ("a set phrase",)) if is_asked else None
 
 
+def _is_the_one(thing: Set, role: Set) -> Noted | None:
+    """As in "is it the capital?", where both halves lean on the conversation."""
+    is_asked = isinstance(thing, Thing) and isinstance(role, Join) and both(thing, role)
+    return Noted(Whether(thing, role), ("a set phrase",)) if is_asked else None
+
+
 YES_OR_NO = [
     rule(
         "Question",
@@ -125,6 +131,7 @@ YES_OR_NO = [
     rule("Question", f"{DO} $NP (all|both) $VP | {BE} $NP (all|both) $Complement", _whether),
     rule("Question", f"{BE} $NP ((one of|among) $It|(on|in) $List)", _is_among),
     rule("List", "$It list"),
+    rule("Question", f"{BE} $It $It", _is_the_one),
     rule("Question", f"({DO}|{BE}) (any|some|$HowMany) [of] $Noun $VP", _exist),
     rule(
         "Question",
