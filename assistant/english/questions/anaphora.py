@@ -96,5 +96,7 @@ def _holders(kind: Kind, context: Context) -> list[Any]:
 
 
 def _owned(aspect: s.Aspect, context: Context) -> list[Any]:
-    owners = [*(several(context)[:1] if aspect.plural else ()), *_things(context)]
+    mentioned = [each for each in _recent(context) if isinstance(each, Thing)]
+    is_told = any(s.owned(aspect, each) for each in mentioned[:2])
+    owners = [*(several(context)[:1] if aspect.plural else ()), *(mentioned if is_told else _things(context))]
     return [found.meaning.members for owner in owners if (found := s.owned(aspect, owner))]

@@ -101,6 +101,11 @@ class QuestionDomain(Domain):
         found = follow_ups.changed(self._questions(context), meaning.part, context, self.vocabulary)
         return [Noted(changed, (*features, *notes)) for changed, features in found]
 
+    def can_leave_out(self, meaning: Any, tokens: Sequence[Token], skipped: Mapping[int, str]) -> bool:
+        """ "Is it the capital?" is a claim, and no way to ask for the capital."""
+        is_a_claim = len(tokens) > 1 and tokens[0].word in ("is", "are") and tokens[1].word in PRONOUN_CATEGORIES
+        return not (is_a_claim and isinstance(meaning, Instead) and isinstance(meaning.part, s.Aspect))
+
     def assemble(self, pieces: Pieces, context: Context) -> Iterable[Any]:
         earlier = self._questions(context) if context.topic == self.name else []
         return Assembly(self.vocabulary, self.expert, pieces, context, earlier).questions()
