@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import Any
 
 from assistant import (
+    CARDINALS,
     TELLTALE,
     Annotator,
     Answer,
@@ -23,7 +24,18 @@ from assistant import (
     words,
 )
 from domains import example_files
-from domains.arithmetic import assembly, everyday, follow_ups, measures, phrases, quantities
+from domains.arithmetic import (
+    assembly,
+    equations,
+    everyday,
+    follow_ups,
+    functions,
+    measures,
+    phrases,
+    quantities,
+    spoken,
+    stories,
+)
 from domains.arithmetic.sums import (
     LARGEST_FLOAT,
     MAX_DIGITS,
@@ -33,6 +45,7 @@ from domains.arithmetic.sums import (
     LastResult,
     Undefined,
     evaluate,
+    is_a_rate,
     is_backwards,
     larger_less_smaller,
     unit_of,
@@ -41,9 +54,12 @@ from domains.arithmetic.wording import amount, is_in_two_units, with_unit, writt
 
 _NO_PART_OF_A_SUM = words("$ € £ = ⏎ 's")
 _ONLY_A_WORD = words("a one half third quarter")  # as in "a half marathon"
+_ONE_OVER = words("1 one reciprocal inverse")
 _IDLE = words("the a an and so ok okay now then what is about please thanks sorry oh actually if it that for of no say")
 _OF_A_UNIT = words("cubic cu square sq nautical troy imperial fluid")  # without which it is another unit
 _BACKWARDS = "takes the larger from the smaller, or divides by it"
+_OF_NOTHING = "adds a percentage of nothing"
+_NUMBER_WORDS = {*CARDINALS, "hundred", "thousand", "million"}
 _OPERATORS = words("plus minus times x divided multiplied over mod point")
 
 
@@ -51,16 +67,21 @@ class Arithmetic(Domain):
     name = follow_ups.NAME
     offers = "do sums"
     samples = ("15% of 240",)
-    examples = example_files("arithmetic", "quantities", "units")
-    rules = (*phrases.RULES, *everyday.RULES, *quantities.RULES, *measures.RULES)
+    examples = example_files("arithmetic", "spoken_sums", "quantities", "units")
+    rules = tuple(
+        rule for part in (phrases, everyday, spoken, functions, equations, quantities, measures) for rule in part.RULES
+    )
     annotators = (
-        Annotator(("Story",), phrases.stories),
+        Annotator(("Story",), stories.stories),
+        Annotator(("Story",), stories.percentages),
         Annotator(("List",), phrases.lists),
         Annotator(("Mixed",), phrases.hyphenated),
         Annotator(("Noun",), everyday.nouns),
+        Annotator(("Spoken", "Several", "Cents"), spoken.numbers),
+        Annotator(("Missing",), equations.unknowns),
     )
     pieces = assembly.CATEGORIES
-    priors = MappingProxyType({f"{follow_ups.NAME} topic: resumed": -8.0, _BACKWARDS: -1.5})
+    priors = MappingProxyType({f"{follow_ups.NAME} topic: resumed": -8.0, _BACKWARDS: -1.5, _OF_NOTHING: -2.5})
     filler = words("the a an $ € £ dollars dollar bucks euros there number now convert bill")
 
     def read(self, text: str, context: Context, shared: Iterable[Symbol] = ()) -> Any:
@@ -71,9 +92,13 @@ class Arithmetic(Domain):
             return False
         if any(tokens[position].word in _OF_A_UNIT for position in skipped) and isinstance(meaning, Convert | Again):
             return False
+        if any(_is_part_of_a_number(tokens, position, skipped) for position in skipped):
+            return False
         said = {tokens[position].word for position in range(len(tokens)) if position not in skipped}
         is_a_share = isinstance(meaning, Calc) and (meaning.operation, meaning.left) == ("/", 1)
-        if (skipped and said <= _ONLY_A_WORD) or (is_a_share and len(tokens) > 4 and said.isdisjoint(("1", "one"))):
+        if skipped and is_a_rate(meaning):
+            return False
+        if (skipped and said <= _ONLY_A_WORD) or (is_a_share and len(tokens) > 4 and said.isdisjoint(_ONE_OVER)):
             return False
         return not any(_is_part_of_a_sum(tokens, position) for position in skipped)
 
@@ -88,9 +113,11 @@ class Arithmetic(Domain):
         elif any(isinstance(node, LastResult) for node in walk(meaning)):
             meaning = follow_ups.going_on(meaning, context)
             notes = ("goes on from the last sum", (TELLTALE, 2))
-        if meaning is None:
+        if meaning is None or equations.has_an_unknown(meaning):
             return []
         meaning = rewrite(meaning, larger_less_smaller)
+        if isinstance(meaning, Calc) and meaning.operation in "+-" and is_a_rate(meaning.right):
+            notes += (_OF_NOTHING,) * (not is_a_rate(meaning.left))
         return [Noted(meaning, notes + (_BACKWARDS,) * is_backwards(meaning))]
 
     def assemble(self, pieces: Pieces, context: Context) -> Iterable[Any]:
@@ -118,6 +145,8 @@ class Arithmetic(Domain):
         shown = format_number(number, digits) if abs(number) > 1e-9 or not number else f"{number:.6g}"
         sign = "=" if Fraction(shown.replace(",", "")) == exact else "≈"
         asked = written(meaning)
+        if isinstance(meaning, Calc) and meaning.operation == "fraction":
+            return Answer(f"{asked} = {exact}", [number_value(number)])
         if isinstance(meaning, Convert):
             is_bare = meaning.unit is meaning.into or unit_of(meaning.number) is meaning.unit
             asked = written(meaning.number) if is_bare and not is_in_two_units(meaning.number) else amount(meaning)
@@ -129,6 +158,13 @@ class Arithmetic(Domain):
 def _runs_on(one: Token, other: Token) -> bool:
     """A full stop with no space after it, as in "1.2.3", ends no sentence."""
     return other.pause < 2 or other.start - one.end < 2
+
+
+def _is_part_of_a_number(tokens: Sequence[Token], position: int, skipped: Mapping[int, str]) -> bool:
+    """As "hundred" is of "three hundred", where "three" is taken."""
+    beside = [at for at in (position - 1, position + 1) if at in range(len(tokens)) and at not in skipped]
+    taken = {tokens[at].word for at in beside if not tokens[max(at, position)].pause}
+    return tokens[position].word in _NUMBER_WORDS and not taken.isdisjoint(_NUMBER_WORDS)
 
 
 def _is_part_of_a_sum(tokens: Sequence[Token], position: int) -> bool:

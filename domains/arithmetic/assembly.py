@@ -9,7 +9,6 @@ from typing import Any
 
 from assistant import Pieces, Unit, walk, words
 from domains.arithmetic.measures import COUNTERPARTS
-from domains.arithmetic.phrases import EACH
 from domains.arithmetic.sums import (
     Again,
     Calc,
@@ -28,7 +27,7 @@ from domains.arithmetic.sums import (
 
 CALLED_FOR = 0.1
 MAX_NUMBERS = 6
-CATEGORIES = ("Unit", "Rate", "Fraction", "Sum", "Portion")
+CATEGORIES = ("Unit", "Rate", "Fraction", "Sum", "Portion", "Missing")
 _SIGNS = ("+", "-", "*", "/")
 _BY_TWO = {"*": words("double doubled twice both"), "/": words("half halves halve halved")}
 # Words that call for an operation, whatever the reader makes of them.
@@ -42,6 +41,10 @@ _RESULT_LAST = {f"{word} {it}" for word in ("by", "minus", "less", "over") for i
 _RESULT_LAST |= {"that from", "it from", "this from", "that off", "that away", "that into", "out of", "left"}
 _AFTER_THE_LAST = {f"{word} {it}" for word in ("to", "from", "on", "off", "of") for it in ("that", "it", "this")}
 _AFTER_THE_LAST |= {"on top", "and add", "then add", "now add", "also"}
+_EACH = words("each apiece") | {
+    f"{a} {one}" for a in ("a", "per") for one in ("head", "person", "night", "day", "week", "month")
+}
+_IN_ORDER = words("- / minus less divided over split shared by between among")  # between two numbers
 _IN_PERCENT = words("percent percentage %")
 _DOWN = words("off discount less minus down knock reduce reduced drop")
 _UP = words("top add adding plus increase raise including")
@@ -50,6 +53,8 @@ _MAYBE_DOWN, _MAYBE_UP = words("cut left after"), words("up more extra stick wha
 
 def sums(pieces: Pieces, last: Any = None) -> Iterator[Any]:
     """`last` is the sum in hand, if there is one."""
+    if pieces.anchors("Missing"):  # an equation's numbers are not to be worked on as they stand
+        return
     numbers, rates = _operands(pieces), pieces.anchors("Rate")[:1]
     stated = [each for each in numbers if _is_stated(each)]
     yield from stated
@@ -78,7 +83,7 @@ def sums(pieces: Pieces, last: Any = None) -> Iterator[Any]:
 def _by_the_head(numbers: list[Any], pieces: Pieces) -> str:
     """A price for each is multiplied. Where none is given, it is what is asked for."""
     gap = " ".join(pieces.between(*numbers) or ())
-    return "*" if re.search(r"\bat$|^(each|a|per)\b", gap) else "/" if pieces.says(EACH) else ""
+    return "*" if re.search(r"\bat$|^(each|a|per)\b", gap) else "/" if pieces.says(_EACH) else ""
 
 
 def _operands(pieces: Pieces) -> list[Any]:
@@ -116,12 +121,20 @@ def _operations(sign: str, numbers: list[Any], pieces: Pieces) -> Iterator[Calc]
         if len(numbers) > 2 and sign in "+*":
             yield reduce(partial(Calc, sign), numbers)
         for one, other in combinations(numbers, 2) if len(numbers) < 4 else ():
-            is_into = sign == "/" and pieces.between(one, other) == ["into"]
-            yield divided_into(one, other) if is_into else Calc(sign, one, other)
-            yield from [Calc(sign, other, one)] * (sign in "-/" and _size(one) < _size(other))
+            yield from _in_either_order(sign, one, other, pieces.between(one, other) or [])
         if pieces.says(_AFTER_THE_LAST) and sign in "+-":
             yield reduce(partial(Calc, sign), numbers, LastResult())
             yield from [Calc(sign, LastResult(), multiply(*numbers))] if len(numbers) == 2 else []
+
+
+def _in_either_order(sign: str, one: Any, other: Any, gap: list[str]) -> list[Calc]:
+    """The larger may be meant to come first, unless the words between them tell."""
+    if sign == "/" and gap[-1:] == ["into"]:
+        return [divided_into(one, other)]
+    if sign == "-" and gap[-1:] in (["from"], ["off"]):
+        return [subtract(other, one)]
+    may_turn = sign in "-/" and _size(one) < _size(other) and _IN_ORDER.isdisjoint(gap)
+    return [Calc(sign, one, other), *[Calc(sign, other, one)] * may_turn]
 
 
 def _percentages(rate: Any, numbers: list[Any], pieces: Pieces) -> Iterator[Any]:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial, reduce
-from typing import Any
 
-from assistant import TELLTALE, Context, Noted, Span, Token, rule, words
-from domains.arithmetic.phrases import PERCENT
+from assistant import Context, Noted, Span, Token, rule, words
+from domains.arithmetic.phrases import PERCENT, plainly
 from domains.arithmetic.sums import Again, Calc, LastResult, add, by_percent, divide, multiply, percent, subtract
 
 _NO_NOUNS = words("times plus minus less is was as has does its his this us ways equals makes means gives yes")
@@ -15,6 +14,7 @@ _EACH = "(each|apiece|(a|an|per) (head|person|night|day|week|month|hour|ticket|p
 _OUT = "(split|splitting|share|shared|divide|divided|spread)"
 _ON = "(stick|put|whack|chuck|throw|add|tack)"
 _OFF = "(take|knock|shave)"
+_IN_A_YEAR = (("day", "daily", 365), ("week", "weekly", 52), ("month", "monthly", 12), ("year", "yearly|annually", 1))
 
 
 def nouns(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
@@ -25,8 +25,12 @@ def nouns(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
             yield Span("Noun", at, at + 1, word)
 
 
-def _plainly(sum_: Any) -> Noted:
-    return Noted(sum_, ((TELLTALE, 2),))
+def _as_often(amount: float, given: int, wanted: int) -> Noted | None:
+    """So much a week as so much a year, say. The two periods are told by how many of each a year has."""
+    if (given, wanted) in ((365, 52), (52, 365)):
+        return plainly(Calc("*" if given > wanted else "/", amount, 7))
+    yearly = amount if given == 1 else multiply(amount, given)
+    return None if given == wanted else plainly(yearly if wanted == 1 else divide(yearly, wanted))
 
 
 def _in_hundreds(hundreds: float, rest: float) -> Again | None:
@@ -36,11 +40,16 @@ def _in_hundreds(hundreds: float, rest: float) -> Again | None:
 
 RULES = [
     rule("Counted", "$Number ($Noun|of (us|them))"),
-    rule("Task", f"$Counted [at|for|paying] $Number {_EACH}", lambda count, price: _plainly(multiply(count, price))),
-    rule("Task", f"$Number {_EACH} [for|times|x|and] $Counted", lambda price, count: _plainly(multiply(price, count))),
+    rule("Task", f"$Counted [at|for|paying] $Number {_EACH}", lambda count, price: plainly(multiply(count, price))),
+    rule("Task", f"$Number {_EACH} [for|times|x|and] $Counted", lambda price, count: plainly(multiply(price, count))),
     rule("Task", "$Number by $Number by $Number", lambda *sides: reduce(multiply, sides)),
     rule("Ways", "(between|among|amongst|across|over|by) ($Counted|$Number) | into $Counted", name="among so many"),
-    rule("Task", f"$Sum {_OUT} [evenly|equally] $Ways | {_OUT} $Sum $Ways", lambda *both: _plainly(divide(*both))),
+    rule(
+        "Task",
+        f"$Sum (split|shared|spread) [evenly|equally] $Ways | {_OUT} $Sum $Ways",
+        lambda *both: plainly(divide(*both)),
+    ),
+    rule("Task", "$Product divided [evenly|equally] $Ways", divide),
     rule(
         "Task",
         "$Number (between|among|amongst) ($Number|$Counted)",
@@ -55,26 +64,33 @@ RULES = [
     rule(
         "Task",
         f"$Sum out of $Sum [what is {_THAT}] (as|in) ({PERCENT}|percentage)",
-        lambda part, whole: _plainly(multiply(divide(part, whole), 100)),
+        lambda part, whole: plainly(multiply(divide(part, whole), 100)),
     ),
-    rule("Task", f"$Rate (of|from) {_THAT}", lambda rate: _plainly(percent(rate, LastResult()))),
+    rule("Task", f"$Rate (of|from) {_THAT}", lambda rate: plainly(percent(rate, LastResult()))),
+    rule(
+        "Task",
+        "$Number out of $Number",
+        lambda part, whole: multiply(divide(part, whole), 100) if part <= whole else None,
+    ),
     rule("Task", "$Rate from $Number", percent),
     rule(
         "Task",
         f"$Rate on top of $Sum | {_ON} $Rate (on|onto) $Sum",
-        lambda rate, whole: _plainly(by_percent(whole, add, rate)),
+        lambda rate, whole: plainly(by_percent(whole, add, rate)),
     ),
+    *(rule("Often", f"(a|an|per|each|every) {period} | {word}", times) for period, word, times in _IN_A_YEAR),
+    rule("Task", "$Number $Often [what is|how much is|is how much|is what|comes to] [that|it] $Often", _as_often),
     rule("Extra", "$Number"),
     rule("Extra", "$Rate", lambda rate: percent(rate, LastResult())),
     rule(
         "Task",
         f"{_ON} [another] $Extra (on|onto) [top] [of] [{_THAT}] | [with] $Extra on top | {_ON} (on|in|another) $Extra",
-        lambda extra: _plainly(add(LastResult(), extra)),
+        lambda extra: plainly(add(LastResult(), extra)),
     ),
     rule(
         "Task",
         f"{_OFF} (off|away|out) $Extra | ({_OFF}|from {_THAT}) $Extra off [{_THAT}] | deduct $Extra",
-        lambda extra: _plainly(subtract(LastResult(), extra)),
+        lambda extra: plainly(subtract(LastResult(), extra)),
     ),
     rule(
         "Task",

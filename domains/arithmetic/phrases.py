@@ -9,16 +9,13 @@ from typing import Any
 
 from assistant import (
     FRAGMENT,
-    GUESS,
     TELLTALE,
     UNLIKELY,
     Context,
     Noted,
     Span,
     Token,
-    number_in,
     rule,
-    words,
 )
 from domains.arithmetic.sums import (
     Again,
@@ -50,6 +47,11 @@ def a_sum(sum_: Any) -> Any:
     return None if is_negative_number or isinstance(sum_, int | float | LastResult) else sum_
 
 
+def plainly(meaning: Any) -> Noted | None:
+    """For wording that can hardly mean anything else."""
+    return None if meaning is None else Noted(meaning, ((TELLTALE, 3),))
+
+
 def applied(left: Any, operation: Callable[[Any, Any], Calc], right: Any) -> Calc:
     return operation(left, right)
 
@@ -62,32 +64,6 @@ def moved_by(whole: Any, operation: Callable[[Any, Any], Calc], rate: Any) -> No
 def loosely(operation: Callable[[Any], Calc], sum_: Any) -> Calc | None:
     """A prefix taken over a whole sum, as "minus three minus two" may be."""
     return operation(sum_) if isinstance(sum_, Calc) else None
-
-
-def stories(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
-    """A question that tells of two numbers. The model learns from its words what is to be done with them."""
-    said = [token.word for token in tokens]
-    numbers = [number for word in said if len(word) < 16 and (number := number_in(word)) is not None]
-    if len(numbers) == 2 and len(said) > 7 and ("how" in said or "what" in said) and SIGNS.isdisjoint(said):
-        large, small = sorted(numbers, reverse=True)
-        if sign := _by_the_head(said):
-            yield Span("Story", 0, len(said), Calc(sign, large, small), (f"story {sign} by the head",))
-            return
-        for sign in "+-*/":
-            cues = [f"story {sign} = {word}" for word in dict.fromkeys(said) if word.isalpha()]
-            yield Span("Story", 0, len(said), Calc(sign, large, small), (GUESS, UNLIKELY, *cues))
-
-
-def _by_the_head(said: list[str]) -> str:
-    """The sign for a total where a price for each is told, or for a share where that is what is asked."""
-    figures = [at for at, word in enumerate(said) if word[0].isdigit()]
-    each = [at for at, word in enumerate(said) if word in EACH or " ".join(said[at : at + 2]) in EACH]
-    asked = max(at for at, word in enumerate(said) if word in ("how", "what"))
-    if len(each) != 1 or not figures:
-        return ""
-    if each[0] - 1 in figures:
-        return "*" if not _A_TOTAL.isdisjoint(said) else ""
-    return "/" if each[0] > asked > figures[-1] else ""
 
 
 def lists(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
@@ -127,11 +103,6 @@ def shared_with_tip(bill: Any, people: Any, rate: Any) -> Noted:
 
 
 COUNTED = "(night*|ticket*|seat*|room*|person|people|head|day*|week*|month*)"
-SIGNS = words("+ * / ^ % √ x divided multiplied plus minus percent")
-EACH = words("each apiece") | {
-    f"{a} {one}" for a in ("a", "per") for one in ("head", "person", "night", "day", "week", "month")
-}
-_A_TOTAL = words("total altogether come comes cost")
 BEFORE = (
     "(what (was|is) (it|price) (before|originally|without [it|tax|vat]) | how much was it [before|originally] "
     "| [what (was|is)] (original|full|old|net) price)"

@@ -5,6 +5,7 @@ from typing import Any
 
 from assistant import TELLTALE, Noted, Unit, rule
 from domains.arithmetic.measures import COUNTERPARTS, MEASURES
+from domains.arithmetic.phrases import plainly
 from domains.arithmetic.sums import Again, Calc, Convert, LastResult, add, convert, divide, multiply
 
 _LESSER = {"ft": "inch", "stone": "lb", "lb": "oz"}
@@ -23,14 +24,9 @@ INTO = "(in|to|into|as)"
 BACK = "([back] other way [round|around]|in reverse|backwards)"
 
 
-def _plainly(meaning: Any) -> Noted | None:
-    """Two units of one dimension are seldom met by chance."""
-    return meaning and Noted(meaning, ((TELLTALE, 3),))
-
-
 def _converted(number: Any, unit: Unit, into: Unit) -> Noted | None:
     is_fluid_ounces = unit.name == into.name == "floz"
-    return None if is_fluid_ounces else _plainly(convert(1 if number is None else number, unit, into))
+    return None if is_fluid_ounces else plainly(convert(1 if number is None else number, unit, into))
 
 
 def _from_degrees(number: Any, into: Unit | None) -> Noted | None:
@@ -43,7 +39,7 @@ def _in_two_units(large: float, unit: Unit, operation: Any, small: float, lesser
     lesser = lesser or MEASURES.get(_LESSER.get(unit.name, ""))
     whole = lesser and convert(large, unit, lesser)
     return (
-        _plainly(convert((operation or add)(whole, Convert(small, lesser, lesser)), lesser, into))
+        plainly(convert((operation or add)(whole, Convert(small, lesser, lesser)), lesser, into))
         if whole and lesser
         else None
     )
@@ -101,7 +97,7 @@ RULES = [
     rule(
         "Task",
         "$List $Unit [this (week|month|year)] [in] (total|altogether)",
-        lambda all_, unit: _plainly(Convert(reduce(add, all_), unit, unit)),
+        lambda all_, unit: plainly(Convert(reduce(add, all_), unit, unit)),
     ),
     rule("Other", "[in] $Portion", lambda some: Again(some.number, unit=some.unit)),
     rule("Other", "in $Sum $Unit", lambda number, unit: Noted(Again(number, unit=unit), ((TELLTALE, 1),))),
@@ -117,13 +113,13 @@ RULES = [
         "$Distance (at|doing|getting|if i get) $Number $Unit",
         lambda _, distance, rate, per: _at_rate(distance[0], distance[1], rate, per),
     ),
-    rule("Task", "$Used", _plainly),
+    rule("Task", "$Used", plainly),
     rule("Amount", "$Used"),
     rule("Amount", "$Number $Unit", lambda number, unit: Convert(number, unit, unit)),
     rule(
         "Task",
         f"$Amount [and|with] (at|[fuel|gas|petrol] (at|is|costs)) $Number {EACH} $Unit",
-        lambda *parts: _plainly(_priced(*parts)),
+        lambda *parts: plainly(_priced(*parts)),
     ),
     rule("Other", f"[[that|it] {INTO}] $Unit | how many $Unit [is (that|it)]", lambda into: Again(into=into)),
     rule("Other", "$Number $Unit [and] $Number [$Unit]", _again_in_two_units),

@@ -82,6 +82,54 @@ def _rounded(number: Fraction, places: Fraction) -> Fraction:
     return Fraction(math.floor(abs(number) * scale + Fraction(1, 2)) / scale * (-1 if number < 0 else 1))
 
 
+def _logarithm(number: Fraction, base: Fraction) -> Fraction:
+    if number <= 0 or base <= 0 or base == 1:
+        raise Undefined("a logarithm is of a positive number, to a positive base other than 1")
+    return Fraction(f"{math.log(number) / math.log(base):.14g}")
+
+
+def _of_degrees(function: Callable[[float], float]) -> Callable[[Fraction, Fraction], Fraction]:
+    return lambda angle, _: Fraction(f"{function(math.radians(angle % 360)):.14f}")
+
+
+def _of_whole_numbers(function: Callable[[int, int], int]) -> Callable[[Fraction, Fraction], int]:
+    def checked(*both: Fraction) -> int:
+        if any(number < 0 or number.denominator > 1 for number in both):
+            raise Undefined("that takes whole numbers")
+        return function(*map(int, both))
+
+    return checked
+
+
+def _choices(among: int, chosen: int) -> int:
+    if min(chosen, among - chosen) > 4 * MAX_DIGITS:  # at least 2 to that power
+        raise OverflowError
+    return math.comb(among, chosen)
+
+
+def _tangent(angle: Fraction, _: Fraction) -> Fraction:
+    if angle % 180 == 90:
+        raise Undefined("a right angle has no tangent")
+    return _of_degrees(math.tan)(angle, _)
+
+
+# Each one's function and how it is written. One of a single number ignores the second.
+FUNCTIONS: dict[str, tuple[Callable[[Any, Any], Any], str]] = {
+    "log": (_logarithm, "log base {1} of {0}"),
+    "ln": (lambda number, _: _logarithm(number, Fraction(math.e)), "ln {0}"),
+    "sin": (_of_degrees(math.sin), "sin {0}°"),
+    "cos": (_of_degrees(math.cos), "cos {0}°"),
+    "tan": (_tangent, "tan {0}°"),
+    "abs": (lambda number, _: abs(number), "the absolute value of {0}"),
+    "ceil": (lambda number, _: math.ceil(number), "{0} rounded up"),
+    "floor": (lambda number, _: math.floor(number), "{0} rounded down"),
+    "fraction": (lambda number, _: number, "{0} as a fraction"),
+    "gcd": (_of_whole_numbers(math.gcd), "the greatest common divisor of {0} and {1}"),
+    "lcm": (_of_whole_numbers(math.lcm), "the least common multiple of {0} and {1}"),
+    "choose": (_of_whole_numbers(_choices), "{0} choose {1}"),
+    "max": (max, "the larger of {0} and {1}"),
+    "min": (min, "the smaller of {0} and {1}"),
+}
 # Each operation's function and how tightly it binds when written out.
 OPERATIONS: dict[str, tuple[Callable[[Any, Any], Any], int]] = {
     "+": (operator.add, 1),
@@ -100,11 +148,11 @@ def evaluate(sum_: Any) -> Fraction:
     """Exactly, so that 0.1 + 0.2 is 0.3."""
     if isinstance(sum_, Convert):
         return converted(evaluate(sum_.number), sum_.unit, sum_.into)
-    result = (
-        OPERATIONS[sum_.operation][0](evaluate(sum_.left), evaluate(sum_.right))
-        if isinstance(sum_, Calc)
-        else Fraction(str(sum_))
-    )
+    if isinstance(sum_, Calc):
+        function, _ = OPERATIONS.get(sum_.operation) or FUNCTIONS[sum_.operation]
+        result = function(evaluate(sum_.left), evaluate(sum_.right))
+    else:
+        result = Fraction(str(sum_))
     if abs(result) > 10**MAX_DIGITS:
         raise OverflowError
     return Fraction(result)
@@ -173,4 +221,4 @@ def unit_of(sum_: Any) -> Unit | None:
         return left or right
     if sum_.operation == "*":
         return None if left and right else left or right
-    return left if sum_.operation in ("/", "round") and not right else None
+    return left if sum_.operation in ("/", "round", "ceil", "floor") and not right else None

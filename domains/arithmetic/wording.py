@@ -6,7 +6,7 @@ from assistant import (
     Unit,
     format_number,
 )
-from domains.arithmetic.sums import OPERATIONS, Calc, Convert, divide
+from domains.arithmetic.sums import FUNCTIONS, OPERATIONS, Calc, Convert, divide
 
 
 def with_unit(number: str, unit: Unit) -> str:
@@ -38,8 +38,12 @@ def written(sum_: Any, binding: int = 0) -> str:
         return f"({text})" if binding else text
     if not isinstance(sum_, Calc):
         return format_number(sum_, 15) if not sum_ or abs(sum_) > 1e-9 else repr(sum_)
+    if sum_.operation in FUNCTIONS:
+        text = FUNCTIONS[sum_.operation][1].format(written(sum_.left, 3), written(sum_.right, 3))
+        return f"({text})" if binding else text
     if sum_.operation == "round":
-        text = f"{written(sum_.left)} to {sum_.right} decimal place{'s' * (sum_.right != 1)}"
+        places = f"{sum_.right} decimal place{'s' * (sum_.right != 1)}"
+        text = f"{written(sum_.left)} to {places if sum_.right >= 0 else f'the nearest {10**-sum_.right:,}'}"
         return f"({text})" if binding else text
     own = OPERATIONS[sum_.operation][1]
     if sum_.operation == "^" and sum_.right == divide(1, 2):

@@ -104,9 +104,8 @@ RULES = [
     rule("Words", "$Small | $Tens"),
     rule("Words", "$Tens $Small", lambda tens, units: tens + units if 0 < units < 10 else None),
     rule("Hundreds", "$Words | $Digits"),
-    rule(
-        "Hundreds", "($Words|$Digits|[a]) hundred [[and] $Words]", lambda n, rest: _followed_by(100 * _or_one(n), rest)
-    ),
+    rule("Hundreds", "($Words|$Digits|a) hundred [[and] $Words]", lambda n, rest: _followed_by(100 * _or_one(n), rest)),
+    rule("Hundreds", "hundred [[and] $Words]", lambda rest: _followed_by(100, rest), unlikely=True),
     rule("Decimals", "$Small", lambda digit: str(digit) if digit < 10 else None),
     rule(
         "Decimals", "$Small $Decimals", lambda digit, rest: f"{digit}{rest}" if digit < 10 and len(rest) < 9 else None

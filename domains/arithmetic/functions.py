@@ -1,0 +1,128 @@
+"""The phrases for powers, logarithms, angles, rounding and what else has a name in school mathematics."""
+
+import math
+from functools import partial, reduce
+from typing import Any
+
+from assistant import rule
+from domains.arithmetic.phrases import PERCENT, plainly
+from domains.arithmetic.sums import Calc, Gap, add, divide, multiply, power, remainder, root, rounded, subtract
+
+_OF_ONE = {
+    "sin": "(sin|sine)",
+    "cos": "(cos|cosine)",
+    "tan": "(tan|tangent)",
+    "abs": "(absolute value|abs)",
+}
+_OF_MANY = {
+    "gcd": "((greatest|highest|largest) common (factor|divisor|denominator)|gcd|gcf|hcf)",
+    "lcm": "((least|lowest|smallest) common (multiple|denominator)|lcm)",
+}
+_PLACES = {
+    "(whole [number]|integer|one|dollar|pound|euro)": 0,
+    "tenth": 1,
+    "(hundredth|cent|penny)": 2,
+    "thousandth": 3,
+    "ten": -1,
+    "hundred": -2,
+    "thousand": -3,
+    "million": -6,
+}
+_LOG = "(log|logarithm)"
+
+
+def _of(name: str, number: Any) -> Calc:
+    return Calc(name, number, 1)
+
+
+def _median(numbers: tuple[Any, ...]) -> Calc | None:
+    if any(isinstance(number, Calc) for number in numbers):
+        return None
+    ordered = sorted(numbers)
+    return divide(add(ordered[(len(ordered) - 1) // 2], ordered[len(ordered) // 2]), 2)
+
+
+def _series(first: float, last: float) -> Calc | None:
+    is_whole = first % 1 == last % 1 == 0 and first < last
+    return divide(multiply(add(first, last), last - first + 1), 2) if is_whole else None
+
+
+def _to_nearest(sum_: Any, places: int) -> Any:
+    return plainly(rounded(sum_, places))
+
+
+RULES = [
+    rule("Power", "$Atom (power [of]|exponent) $Signed | $Atom to the $Number", power),
+    rule("Prefix", "$Ordinal power of", lambda exponent: lambda base: power(base, exponent)),
+    rule("Task", "raise $Sum to ([power [of]] $Sum|$Ordinal [power])", power),
+    rule("Task", "square $Number | $Number (square|times itself|multiplied by itself)", lambda n: power(n, 2)),
+    rule("Task", "cube $Number | $Number cube", lambda n: power(n, 3)),
+    rule("Task", "what (times|multiplied by) itself (is|equals|makes|gives) $Sum", lambda n: plainly(root(2, n))),
+    rule("Prefix", "(reciprocal|inverse) [of]", lambda: plainly(partial(divide, 1))),
+    rule("Prefix", f"{_LOG} [of]", lambda: lambda number: Calc("log", number, 10)),
+    rule("Prefix", f"{_LOG} [to] base $Number [of]", lambda base: lambda number: Calc("log", number, base)),
+    rule("Power", f"{_LOG} [of] $Number [to|in] base $Number", partial(Calc, "log")),
+    rule("Prefix", f"(natural {_LOG}|ln) [of]", lambda: plainly(partial(_of, "ln"))),
+    *(rule("Function", f"{said} [of]", name) for name, said in _OF_ONE.items()),
+    rule("Signed", "$Function $Signed [degree*|°]", _of),
+    rule("Signed", "$Function $Signed radian*", lambda name, n: plainly(_of(name, divide(multiply(n, 180), math.pi)))),
+    *(
+        rule(
+            "Task", f"{said} [of|for|between] $List", lambda all_, name=name: plainly(reduce(partial(Calc, name), all_))
+        )
+        for name, said in _OF_MANY.items()
+    ),
+    rule("Task", "$Number choose $Number", lambda *both: plainly(Calc("choose", *both))),
+    rule("Task", "median [of] $List", lambda numbers: plainly(_median(numbers))),
+    rule(
+        "Task",
+        "(halfway|half way|midway|midpoint|middle) (between|of) $Sum and $Sum",
+        lambda one, other: plainly(divide(add(one, other), 2)),
+    ),
+    rule(
+        "Task",
+        "(sum [of]|add [up]) [all] (numbers|integers) [from] $Number (to|through) $Number",
+        lambda *ends: plainly(_series(*ends)),
+    ),
+    rule(
+        "Task",
+        "which is (bigger|larger|greater|more|higher) $Sum or $Sum",
+        lambda *both: plainly(Calc("max", *both)),
+    ),
+    rule("Task", "which is (smaller|less|lower) $Sum or $Sum", lambda *both: plainly(Calc("min", *both))),
+    rule("Task", "(value of pi|what is pi)", multiply(1, math.pi), name="pi"),
+    rule(
+        "Task",
+        "remainder [if|when] [you|i|we] (divide|dividing) $Sum by $Sum "
+        "| $Sum (divided by|/) $Sum [with|what is] remainder",
+        lambda *both: plainly(remainder(*both)),
+    ),
+    rule("Task", "($Sum|$Number) (as|to|into|in) fraction [form]", lambda sum_: plainly(_of("fraction", sum_))),
+    rule("Task", "(simplify|reduce) $Number / $Number", lambda *both: plainly(_of("fraction", divide(*both)))),
+    *(rule("Nearest", f"to (nearest|closest) {said}", places) for said, places in _PLACES.items()),
+    rule("Task", "round $Sum [off] $Nearest | $Sum [rounded [off]] $Nearest", _to_nearest),
+    rule("Task", "$Sum rounded [off]", lambda sum_: _to_nearest(sum_, 0)),
+    rule("Task", "ratio (of|between) $Sum (to|and) $Sum", lambda *both: plainly(divide(*both))),
+    rule("Task", "round up $Sum | round $Sum up | $Sum rounded up", lambda sum_: plainly(_of("ceil", sum_))),
+    rule("Task", "round down $Sum | round $Sum down | $Sum rounded down", lambda sum_: plainly(_of("floor", sum_))),
+    rule(
+        "Task",
+        f"({PERCENT}|percentage) (decrease|drop|reduction|fall|loss|discount) from $Sum to $Sum",
+        lambda old, new: plainly(multiply(divide(subtract(old, new), old), 100)),
+    ),
+    rule(
+        "Task",
+        "how (much|many) (more|less|fewer|bigger|larger|greater|smaller|higher|lower) is $Sum than $Sum",
+        lambda *both: plainly(Gap(*both)),
+    ),
+    rule(
+        "Task",
+        "area [of] circle (with|of) radius [of] $Number",
+        lambda radius: plainly(multiply(math.pi, power(radius, 2))),
+    ),
+    rule(
+        "Task",
+        "area [of] [rectangle|room] [that is] $Number (by|x) $Number [rectangle|room]",
+        lambda *sides: plainly(multiply(*sides)),
+    ),
+]
