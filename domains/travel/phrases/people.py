@@ -112,6 +112,7 @@ PEOPLE = [
     ),
     rule("Phrase", "bring* [along] $People", lambda some: _brought(some, are_new=True), name="brings"),
     rule("Phrase", f"(see*|visit*|meet*) (my|our) [$Number] ({'*|'.join(sorted(RELATIONS))}*)", (), name="not going"),
+    rule("Phrase", "$Hosts", (), name="a host", unlikely=True),
     # A name or an unknown noun is taken for a person only where the verb calls for one.
     rule("Somebody", "$People", _somebody_else),
     rule("Somebody", "$Heads [more|of (us|them)]"),
