@@ -14,6 +14,9 @@ from domains.travel.timing import day_after
 from domains.travel.trip import DAY_SLOTS, ENDS, TIME_SLOTS, Slots, Trip
 from domains.travel.wording import is_only_naming
 
+_DATES = ("depart_date", "arrive_date", "return_date")
+_OF_THE_STAY = ("return_date", "return_shift", "stay")
+
 
 def trip_continued(request: Request, said: Slots, context: Context) -> Trip | None:
     """The trip that this message adds to or corrects. A new trip inherits nothing."""
@@ -47,13 +50,14 @@ def relative_to(old: Trip, said: Slots, today: date) -> Slots:
     """Spells out "the other way round", "a day later" and "I can't do the 25th"."""
     if "reverse" in said:
         said = {"origin": old.destination, "destination": old.origin} | said
+    said = _with_the_return_moved(old, _in_the_right_role(old, said, today))
     if "shift" in said and isinstance(day := said.get("depart_date"), Day):
         is_told_twice = old.depart_date and _falls_on(day, old.depart_date + span(said["shift"]), today)
         said = said if is_told_twice or (old.depart_date and said["shift"] > (0, 0)) else _counted_from_its_day(said)
     elif "shift" in said and old.depart_date:
         said = {"depart_date": day_after(old.depart_date, said["shift"], today)} | said
     if "time_shift" in said:
-        said = _at_another_hour(old, said["time_shift"]) | said
+        said = _at_another_hour(old, *said["time_shift"]) | said
     if "ruled_out" in said:
         said = _lifting_the_refused(old, said, today)
     if "return_shift" in said and old.return_date:
@@ -67,9 +71,37 @@ def _counted_from_its_day(said: Slots) -> Slots:
     return said | {"depart_date": Offset(days, months, said["depart_date"])}
 
 
-def _at_another_hour(old: Trip, minutes: int) -> Slots:
-    """It moves the time that was last spoken of. An open end of a window stays open."""
-    held = sorted((slot for slot in TIME_SLOTS if getattr(old, slot)), key=lambda slot: slot not in old.changed)
+def _in_the_right_role(old: Trip, said: Slots, today: date) -> Slots:
+    """In "the 21st, not the 20th" the new day is for whichever end of the trip was on the old one."""
+    refused = [day for day in said.get("ruled_out", ()) if isinstance(day, Day)]
+    given = [slot for slot in _DATES if slot in said]
+    if len(refused) != 1 or len(given) != 1:
+        return said
+    held = [slot for slot in _DATES if (day := getattr(old, slot)) and _falls_on(refused[0], day, today)]
+    if not held or given[0] in held:
+        return said
+    return {held[0] if slot == given[0] else slot: value for slot, value in said.items()}
+
+
+def _with_the_return_moved(old: Trip, said: Slots) -> Slots:
+    """The stay is as long as it was, if the user says so or the departure would otherwise pass the return."""
+    if "month" in said and old.depart_date and not old.depart_by:
+        months = (said["month"] - old.depart_date.month + 5) % 12 - 5
+        said = {"shift": (0, months), "return_shift": (0, months)} | said
+        if not old.return_date:
+            del said["return_shift"]
+    if not (old.depart_date and old.return_date) or old.onward or not said.keys().isdisjoint(_OF_THE_STAY):
+        return said
+    passes = "shift" in said and old.depart_date + span(said["shift"]) >= old.return_date
+    if passes or "keeps_stay" in said or ("shift" in said and said.get("round_trip")):
+        return said | {"stay": ((old.return_date - old.depart_date).days, 0)}
+    return said
+
+
+def _at_another_hour(old: Trip, minutes: int, named: str | None) -> Slots:
+    """Unless one is named, it moves the time that was last spoken of. An open end of a window stays open."""
+    slots = (named,) if named else TIME_SLOTS
+    held = sorted((slot for slot in slots if getattr(old, slot)), key=lambda slot: slot not in old.changed)
     if not held:
         return {}
     start, end = getattr(old, held[0])
@@ -93,6 +125,10 @@ def _lifting_the_refused(old: Trip, said: Slots, today: date) -> Slots:
         ):
             if "depart_date" not in said:  # another day is sought near the one that it replaces
                 lifted.append("depart_date")
+            refused.remove(value)
+        elif isinstance(value, Day) and any(
+            slot in said and (day := getattr(old, slot)) and _falls_on(value, day, today) for slot in _DATES
+        ):
             refused.remove(value)
         elif isinstance(value, Hours) and value.part == old.depart_time:
             lifted.append("depart_time")

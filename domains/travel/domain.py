@@ -35,7 +35,7 @@ from domains.travel.labels import faults, label_of, trip_of
 from domains.travel.look_ups import END_BORROWED, END_MISSING, GOAL_BORROWED, completed
 from domains.travel.message import FILING, OUTINGS
 from domains.travel.phrases.places import HOME
-from domains.travel.plausibility import COACH, CORRECTS_THE_LAST, NESTED, PASSES_THE_RETURN, WIDER
+from domains.travel.plausibility import ANOTHER_WAY_HOME, COACH, CORRECTS_THE_LAST, NESTED, PASSES_THE_RETURN, WIDER
 from domains.travel.request import BAG, Request
 from domains.travel.resolve import resolve
 from domains.travel.saved import stored
@@ -100,6 +100,7 @@ class Travel(Form):
             "trip goes on: nothing new": -2.0,
             CORRECTS_THE_LAST: 1.0,
             PASSES_THE_RETURN: -1.5,
+            ANOTHER_WAY_HOME: 2.0,
             "slots clash": -4.0,
             END_MISSING: -2.0,
             END_BORROWED: 1.0,

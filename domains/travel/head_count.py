@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from assistant import CARDINALS, FUNCTION_WORDS, MONTHS, WEEKDAYS, Token, plural, words
+from assistant import CARDINALS, FUNCTION_WORDS, MONTHS, WEEKDAYS, Token, common_words, plural, words
 
 # These are somebody's, so that whoever has them is still to be counted.
 RELATIONS = words(
@@ -26,12 +26,13 @@ _ROLES = words(
     student pupil undergrad teacher professor dean tutor leader chaperone scout player athlete runner singer musician
     dancer conductor reserve captain trainer nurse doctor manager director executive exec ceo cfo cto coo chairman
     minister official trustee analyst engineer lawyer rep intern trainee apprentice employee worker foreman delegate
+    freshman freshmen sophomore hire recruit newcomer
     volunteer client customer guest member driver chef secretary photographer men women gentlemen foremen staff crew
     """
 )
 _KIN = RELATIONS | set(map(plural, RELATIONS))
 _PEOPLE = _KIN | _ROLES
-_IRREGULAR = words("children grandchildren wives men women gentlemen foremen staff crew")
+_IRREGULAR = words("children grandchildren wives men women gentlemen foremen freshmen staff crew")
 _AGES = words("year years yr yrs month months yo")
 _MEASURES = _AGES | words(
     """
@@ -44,8 +45,8 @@ _MEASURES = _AGES | words(
 _THINGS = _MEASURES | words(
     """
     dog dogs cat cats pet pets puppy bike bikes bicycle car cars van truck trailer camper stroller wheelchair guitar
-    gear stuff backpack flight flights train trains bus ferry trip ticket tickets seat seats budget return family team
-    group class plan plans meeting dinner layover stopover transfer number order answer river rivers border borders
+    gear stuff backpack flight flights train trains bus ferry trip ticket tickets seat seats budget return
+    plan plans meeting dinner layover stopover transfer number order answer river rivers border borders
     fewer later earlier sooner longer cheaper faster quicker better today tomorrow tonight morning afternoon evening
     back home going coming leaving flying driving travelling traveling
     """
@@ -65,11 +66,14 @@ _KINDS = {
     "T": words("twins parents grandparents inlaws folks"),
     "C": words("couple couples"),
     "Z": words("people ppl person persons passenger passengers pax travellers travelers heads"),
+    "Y": words("family families team teams group groups class classes party parties squad squads set sets"),
+    "V": words("more extra additional further"),
     "R": words("mr mrs ms miss dr prof sir lord"),
     "P": _IRREGULAR | {"others"} | set(map(plural, _PEOPLE)),
     "O": _PEOPLE,
     ".": FUNCTION_WORDS | _THINGS | _CALENDAR | {"not", "no", "now"},
 }
+_ENSEMBLES = {"duo": 2, "trio": 3, "threesome": 3, "quartet": 4, "foursome": 4, "quintet": 5, "sextet": 6}
 _PAIRS = {  # words whose kind depends on the one before
     **dict.fromkeys(("other half", "better half", "little one", "grown up"), "WO"),
     **dict.fromkeys(("little ones", "grown ups"), "WP"),
@@ -79,20 +83,26 @@ _PAIRS = {  # words whose kind depends on the one before
     "couple of": "NW",
     "pair of": "NW",
     "a dozen": "DN",
+    **{f"a {word}": "NZ" for word in _ENSEMBLES},
 }
 _NUMBERS = {**CARDINALS, "both": 2, "couple": 2, "pair": 2, "dozen": 12}
+_EVERYDAY = 5  # the frequency from which a word is no name
 _DOER = re.compile(r"\w{2,}(er|or|ist|ant|ent|ian|ee|man|men)s?")  # of any trade: "joiners", "a florist"
 
-# N is a number, K a name, A and B are like "joiner" and "joiners", X is any other plural and W any other word.
+# N is a number, K a name and Q one in lower case. A and B are like "joiner" and "joiners", X is any other plural and W
+# any other word.
 _WAYS = {
-    "total": r"D?N+FU|UN|N+Z",
+    "grouped": r"[DN]W?YFN+[PZ]?",
+    "total": r"D?N+FU|UN|N+V?Z",
     "speaker": r"[SIU]",
-    "counted": r"N?[DM]?N+(?:FE|(?:F[DM])?[WAKXBO]{0,2}?(?:[OP]?[PTC]|O+|B(?![WAKXOP])|ZF?P))|MN(?![WAKX])",
+    "counted": r"N?[DM]?N+V?(?:FE|(?:F?[DM])?[WAKXBO]{0,2}?(?:[OP]?[PTC]|O+|B(?![WAKXOP])|ZF?P))|MN(?![WAKX])",
     "one": r"(?:(?:[DM]O|[KO])G|[DM])(?:[WAK]{0,3}O{1,2}|[WAK]{0,2}[TC])(?:LL)?(?!G[OP])|[OTC](?:LL)?(?!G[OP])|H|WT",
     "some": r"[DM]W?P",
-    "guess": r"D?N+W?X|M[WAK]{1,2}(?![XB])|DW?A|RK{1,2}|K{1,2}(?!G)",
+    "guess": r"D?N+W?X|M[WAK]{1,2}(?![XB])|DW?A|RK{1,2}|K{1,2}(?!G)|Q",
 }
 _NAMING = re.compile("|".join(f"(?P<{way}>{pattern})" for way, pattern in _WAYS.items()))
+# Where nothing but a name would stand: "me sam and jo", "sam and i".
+_NAMES_IN_A_LIST = re.compile(r"(?<=S)[WXABK]*&[WXABK](?![WXABKOP])|(?<=S)[WXABK]{2,}$|[WXABK]+&(?=[SI])")
 _NOT_GOING = words("visit visiting see seeing meet meeting miss lost left met from at")
 _ELSEWHERE = re.compile(r" lives?\b|( is| are|\Ws| works?| studies) (in|at) (?!(too|now|as|for|so)\b)\w", re.IGNORECASE)
 _BEFORE_A_LIST = words("for is be just and so but with add")
@@ -108,6 +118,7 @@ class People(NamedTuple):
     is_counted: bool = False  # by a number
     are_relations: bool = False
     is_guessed: bool = False  # some of the words may well name no people
+    are_more: bool = False  # they come on top of a party
     are_hosts: bool = False  # they are visited, or are somewhere else, and so do not travel
 
 
@@ -147,6 +158,8 @@ def _kinds(tokens: Sequence[Token], text: str) -> str:
             kinds[-1:] = pair
             if before in _AGES and at > 1:
                 kinds[-3] = "W"
+            elif word == "dozen" and at > 1 and tokens[at - 2].word == "half":
+                kinds[-3:] = "NNN"
         elif word == "both" or number_at(tokens, at):
             kinds.append("N")
         elif word == "coach" and before in ("a", "one", "1") and not {"P", "B"}.isdisjoint(kinds):
@@ -159,7 +172,19 @@ def _kinds(tokens: Sequence[Token], text: str) -> str:
             kinds.append("K")
         else:
             kinds.append(("AB" if _DOER.fullmatch(word) or word == "coaches" else "WX")[word.endswith("s")])
+    for found in _NAMES_IN_A_LIST.finditer("".join(kinds)):
+        for at in range(*found.span()):
+            is_rare = common_words().frequencies.get(tokens[at].word, 0) < _EVERYDAY
+            kinds[at] = "Q" if is_rare and kinds[at] in "WXAB" and not _is_a_form(tokens[at].word) else kinds[at]
+    for at in range(1, len(kinds)):  # "her sister Pat" is one person
+        is_last = at + 1 == len(kinds) or tokens[at + 1].pause or kinds[at + 1] == "&" or tokens[at + 1].word == "is"
+        if kinds[at - 1 : at + 1] == ["O", "K"] and is_last and not tokens[at].pause:
+            kinds[at] = "O"
     return "".join(kinds)
+
+
+def _is_a_form(word: str) -> bool:
+    return word.endswith(("ing", "ed"))
 
 
 def _named(tokens: Sequence[Token], kinds: str, start: int) -> re.Match[str] | None:
@@ -184,7 +209,8 @@ def _listed(tokens: Sequence[Token], kinds: str, start: int) -> list[re.Match[st
             break
         named.append(more)
         ends_a_clause = more.end() == len(tokens) or tokens[more.end()].pause
-        is_plain = last.lastgroup == more.lastgroup == "counted" or (ends_a_clause and more.lastgroup != "guess")
+        is_sure = more.lastgroup != "guess" or (more[0] in ("K", "Q") and len(named) > 2)
+        is_plain = last.lastgroup == more.lastgroup == "counted" or (ends_a_clause and is_sure)
         sure = len(named) if is_joined or is_plain else sure
     named = named[:sure]
     speakers = [at for at, each in enumerate(named) if each.lastgroup == "speaker"]
@@ -194,7 +220,10 @@ def _listed(tokens: Sequence[Token], kinds: str, start: int) -> list[re.Match[st
 def _opens_a_list(tokens: Sequence[Token], name: re.Match[str], after: re.Match[str], *, is_joined: bool) -> bool:
     """Whether a name is a person's, as in "Tom, Ann and me", and not as in "to Rome, me and my wife"."""
     opens_a_clause = not name.start() or tokens[name.start()].pause or tokens[name.start() - 1].word in _BEFORE_A_LIST
-    return bool(opens_a_clause and (is_joined or (after.lastgroup == "guess" and tokens[after.start()].pause)))
+    if name.start() and tokens[name.start() - 1].word in ("is", "be") and after[0] == "S":
+        return True
+    is_parted = tokens[after.start()].pause or name[0] == after[0] == "Q"
+    return bool(opens_a_clause and (is_joined or (after.lastgroup == "guess" and is_parted)))
 
 
 def _together(tokens: Sequence[Token], named: Sequence[re.Match[str]]) -> People:
@@ -207,13 +236,21 @@ def _together(tokens: Sequence[Token], named: Sequence[re.Match[str]]) -> People
         sum(_heads(each[0], its_words) for each, its_words in zip(named, said, strict=True)),
         len(named),
         has_the_speaker="speaker" in ways or any("U" in each[0] for each in named),
-        is_counted=not ways.isdisjoint(("total", "counted")),
+        is_counted=not ways.isdisjoint(("total", "counted", "grouped")),
         are_relations=are_relations and "total" not in ways,
         is_guessed=any(each.lastgroup == "guess" and each[0][0] != "R" for each in named),
+        are_more=any("V" in each[0] for each in named) or said[0][0] == "another" or said[0] == ["us"],
     )
 
 
-def _heads(kinds: str, said: Sequence[str]) -> int:
+def _heads(kinds: str, said: list[str]) -> int:
+    if "Y" in kinds:
+        at = kinds.index("Y")
+        return _heads(kinds[:at], said[:at]) * _heads(kinds[at + 1 :], said[at + 1 :])
+    if said[-1] in _ENSEMBLES:
+        return _ENSEMBLES[said[-1]]
+    if said[:3] == ["half", "a", "dozen"]:
+        return 6
     numbers = [_NUMBERS.get(word) or int(word) for kind, word in zip(kinds, said, strict=True) if kind == "N"]
     if not numbers:
         return 2 if kinds[-1] in "TCU" else 1

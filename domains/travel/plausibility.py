@@ -12,6 +12,7 @@ WIDER = "goes to what lies round a town just spoken of"
 ISLAND_KM = 700  # from its middle
 NESTED, COACH = "one end holds the other", "economy class over land"
 CORRECTS_THE_LAST, PASSES_THE_RETURN = "changes only what was last changed", "leaves after the day of the return"
+ANOTHER_WAY_HOME = "comes home by another mode"
 SMALL_TOWN = 5.3  # in fame
 USUAL_KM = {"car": 400, "bus": 400, "train": 400, "boat": 1500, "bike": 200, "walk": 50, "taxi": 100, "transit": 100}
 
@@ -36,6 +37,8 @@ def message_features(said: Slots, old: Trip | None, context: Context) -> list[Fe
         notes += [f"{slot} after talk of the return" for slot in said if slot in (*TIME_SLOTS, *DAY_SLOTS)]
     if len(said) == 1 and len(old.changed) <= 2 and said.keys() <= old.changed - set(ENDS):
         notes.append(CORRECTS_THE_LAST)
+    if old.destination and said.get("return_mode") not in (None, old.mode) and "mode" not in said:
+        notes.append(ANOTHER_WAY_HOME)
     if isinstance(count := said.get("passengers"), int) and count > 2 * (old.passengers or 4):
         notes.append("the party grows by a leap")
     for slot, value in said.items():

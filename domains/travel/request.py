@@ -31,6 +31,7 @@ class Companions(Record, frozen=True):
 
     count: int
     are_new: bool = False  # they join the party that earlier messages gave
+    besides: int = 1  # how many that is, if they gave none
 
 
 class Cabin(Record, frozen=True):
@@ -154,6 +155,8 @@ def _party(one: int | Companions, other: int | Companions) -> int | Companions |
     if isinstance(one, int) != isinstance(other, int) and any(getattr(it, "are_new", False) for it in (one, other)):
         return other if isinstance(other, int) else one  # "one dropped out, so it is three of us"
     if isinstance(one, Companions) and isinstance(other, Companions) and (one.are_new or other.are_new):
+        if one.are_new and other.are_new and one.count * other.count < 0:
+            return Companions(one.count + other.count, are_new=True)  # "Tom is out and Ann is in"
         return Companions(one.count, are_new=True) if one.count == other.count else None  # "with Ann, so one more"
     if isinstance(one, Companions) and other == one.count + 1:
         return other  # "I'm bringing two students, so three seats"

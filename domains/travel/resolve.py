@@ -103,6 +103,8 @@ def _filled(request: Request, message: Message, context: Context, old: Trip | No
         said = relative_to(old, said, context.now.date())
     if "time_shift" in said and said.keys().isdisjoint(TIME_SLOTS):
         return  # there is no time to move
+    if "month" in said and "shift" not in said:
+        return
     if "return_shift" in said and "return_date" not in said:  # with no return yet, it counts from the departure
         said["stay"] = said["return_shift"]
     if not old and not message.ask and not said.keys() - {"lifted", "allowed"}:

@@ -25,6 +25,8 @@ _SETTLED_LATER = frozenset(
         "shift",
         "return_shift",
         "time_shift",
+        "month",
+        "keeps_stay",
         "lifted",
         "allowed",
     )
@@ -60,7 +62,7 @@ def placed(trip: Trip, said: Slots, context: Context) -> Trip:
             message = _UNKNOWN.get(value.name, f"I don't know a place called {value.name}.")
             changes["problem"] = Problem(slot, message)
         elif isinstance(value, Companions):
-            changes[slot] = max(value.count + ((value.are_new and trip.passengers) or 1), 1)
+            changes[slot] = max(value.count + ((value.are_new and trip.passengers) or value.besides), 1)
         elif not isinstance(value, LastStop):
             changes[slot] = value
     if isinstance(named := said.get("named"), tuple) and isinstance(named[1], Place):

@@ -226,6 +226,7 @@ RULES = [
     rule("Length", "fortnight*", (14, 0)),
     rule("Length", "month*", (0, 1)),
     rule("Period", "([a|the]|$Number) $Length", _period),
+    rule("Period", "(a|one) week and a half", (10, 0)),
     rule("Period", "[a] couple [of] $Length", lambda length: _period(2, length)),
     rule("Period", "$Number night* [and] $Number day*", lambda n, days: _period(n, (1, 0)) if days == n + 1 else None),
     rule("Period", "$Number day* [and] $Number night*", lambda days, n: _period(n, (1, 0)) if days == n + 1 else None),

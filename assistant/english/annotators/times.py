@@ -27,6 +27,22 @@ _PARTS_OF_DAY = {
     "evening*": ((18, 22), (17, 20), (20, 24)),
     "night*|nighttime|overnight": ((20, 24), (20, 24), (20, 24)),
 }
+# Looser times, which have no early or late stretch.
+_OCCASIONS = {
+    "[the crack of] dawn|daybreak|sunrise|first light": (4, 8),
+    "before (breakfast|work)": (5, 9),
+    "after breakfast": (7, 12),
+    "mid morning|midmorning": (9, 11.5),
+    "before lunch|forenoon": (5, 12),
+    "after lunch|arvo": (12, 18),
+    "mid afternoon|midafternoon": (14, 16.5),
+    "after (school|class)": (14, 20),
+    "teatime|tea time": (16, 19),
+    "before (dinner|supper|dark)": (12, 19),
+    "after work": (16, 22),
+    "dinnertime|dinner time|suppertime": (18, 20),
+    "after (dinner|supper|dark)": (19, 24),
+}
 # People say "EST" all year round, so each name stands for its zone's clock on the day in question.
 ZONES = {
     "eastern|est|edt|et": "America/New_York",
@@ -201,6 +217,10 @@ RULES = [
     rule("Time", "$Clock"),
     rule("Time", "$Hour", name="bare number"),
     *(rule("Part", f"({words})", windows[0]) for words, windows in _WINDOWS.items()),
+    *(
+        rule("Part", words, (int(first * HOUR), min(int(last * HOUR), LAST_MINUTE)))
+        for words, (first, last) in _OCCASIONS.items()
+    ),
     rule("Part", "early [in the|at] $Part", lambda part: narrowed_part(part, "early")),
     rule("Part", "late [in the|at] $Part", lambda part: narrowed_part(part, "late")),
     rule("Stretch", "$Clock", lambda clock: Hours("at", clock)),

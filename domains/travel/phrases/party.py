@@ -55,7 +55,8 @@ PARTY = [
     ),
     rule(
         "Phrase",
-        "(so|that makes|makes us|that is|(down|up|back) to) [it is|that is|we are|make (it|that)] [now] [only|just] "
+        "(so|that makes|makes us|that is|(down|up|back|grown|grew|shrunk|risen|dropped|increased) to) "
+        "[it is|that is|we are|make (it|that)] [now] [only|just] "
         "$Tally [now|again]",
         lambda count: plainly(_people(count), 2),
         name="which makes",

@@ -19,12 +19,13 @@ MEANING_TO = (
 GOING = "(come*|go*|travel*|fly*|ride*)"
 TAGGING_ALONG = (
     f"({GOING} (too|as well|also|along|with (me|us|him|her)) [with (me|us)]|(tag*|tagging) along|want* (in|to come)"
-    "|invited (himself|herself|themselves)|keep me company|sign* up|said yes)"
+    "|(want*|need*) a (ride|lift)|invited (himself|herself|themselves)|keep me company|sign* up|said yes)"
 )
 DROPPING_OUT = (
     "((drop*|back*|pull*|chicken*|opt*) out|(cry|cried|cries) off|bail*|flake*|withdrew|withdrawn"
     f"|not {GOING} (anymore|any more|after all)|no longer [able to] ({GOING}|join*))"
 )
+BOOKING = "(it|[the|my|our] (booking|trip|list|request|reservation))"
 
 
 def people(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
@@ -55,6 +56,10 @@ def _is_in_a_sum(tokens: Sequence[Token], at: int) -> bool:
 
 def _party(some: People) -> Noted | None:
     """With the speaker among them, or told as an organiser tells it: "twenty pupils and two staff"."""
+    if some.are_more and not some.has_the_speaker:
+        return None
+    if some.are_more and some.parts > 1:  # "us and the twins"
+        return plainly(fill(passengers=Companions(some.heads - 2, are_new=True, besides=2)), 2.0 * some.parts)
     if some.has_the_speaker:
         worth = 2.0 * some.parts if some.parts > 1 else 2.0 * some.is_counted
     elif some.is_guessed or (some.parts == 1 and some.are_relations):
@@ -87,6 +92,11 @@ def _changing(sign: int, worth: float = 4) -> Callable[..., Noted | None]:
     return meaning
 
 
+def _joining_so_many(some: People, party: People) -> Noted | None:
+    is_told = party.has_the_speaker and (party.is_counted or party.parts > 1) and not some.has_the_speaker
+    return plainly(fill(passengers=some.heads + party.heads), 8) if is_told else None
+
+
 def _somebody_else(some: People) -> People | None:
     return None if some.has_the_speaker and not some.is_counted else some
 
@@ -116,7 +126,34 @@ PEOPLE = [
     # A name or an unknown noun is taken for a person only where the verb calls for one.
     rule("Somebody", "$People", _somebody_else),
     rule("Somebody", "$Heads [more|of (us|them)]"),
+    rule("Somebody", "$People (from|in) (sales|presales|marketing|finance|legal|accounts|hr|work)", _somebody_else),
     rule("Known", "$People", _surely_somebody),
+    rule("Phrase", "$People", lambda some: _changing(1)(some) if some.are_more else None, name="so many more"),
+    rule(
+        "Phrase",
+        f"$People {HELPING} {MEANING_TO} ({GOING} [along] with|join*|(tag*|tagging) along with) $People",
+        _joining_so_many,
+        name="joins so many",
+    ),
+    rule("Phrase", f"$Known {HELPING} (drive*|take*|bring*|escort*) (me|us)", _brought, name="takes me"),
+    rule(
+        "Phrase",
+        f"(just|only) $People [(is|are|will be) {GOING}|{GOING}]",
+        lambda some: None if some.is_guessed or some.are_more else plainly(fill(passengers=some.heads), 3),
+        name="only they",
+    ),
+    rule(
+        "Phrase",
+        f"(everyone|everybody) else {HELPING} {DROPPING_OUT} | (nobody|no one) else [is] {GOING}",
+        plainly(fill(passengers=1), 6),
+        name="nobody else",
+    ),
+    rule(
+        "Phrase",
+        f"$Somebody {HELPING} (replace*|(stand*|fill*) in for|{GOING} (instead|in place) of) $Somebody",
+        lambda *_: plainly(fill(passengers=Companions(0, are_new=True)), 6),
+        name="stands in",
+    ),
     rule(
         "Phrase",
         f"$Somebody {HELPING} {MEANING_TO} "
@@ -128,9 +165,12 @@ PEOPLE = [
     rule("Phrase", DROPPING_OUT, _changing(-1, 1), name="somebody drops out"),
     rule(
         "Phrase",
-        f"(add*|include|count) $Known [in|too] | (add|book|get) (a|another|an extra) (seat|ticket|place) for $Somebody "
+        f"(add*|include) $Known [in|too] | count $Somebody (in|too) "
+        f"| (add|book|get) (a|another|an extra) (seat|ticket|place) for $Somebody "
         f"| (add*|another) ($Number|a|an) [more|extra] {TRAVELLERS} | (another|an extra) {TRAVELLERS} "
-        f"| $Number (more|extra|additional) {TRAVELLERS} | (add|count) (him|her|me) [in] | i am {GOING} (too|as well)",
+        f"| $Number (more|extra|additional) {TRAVELLERS} | (add|count) (him|her|me) [in] | i am {GOING} (too|as well) "
+        f"| $Somebody to (add|be added) | make room for $Somebody | (put|add) $Somebody (on|to) {BOOKING} "
+        "| (squeeze|fit) in $Somebody | gain* $Heads",
         _changing(1),
         name="add so many",
     ),
@@ -146,9 +186,17 @@ PEOPLE = [
     rule(
         "Phrase",
         f"$Somebody {HELPING} ({DROPPING_OUT}|"
-        "([can|will|does|do] not|unable to) [be] [able to] (come*|make it|join* [us])|stay* (home|behind)|falls off)",
+        "([can|will|does|do] not|unable to) [be] [able to] (come*|make it|join* [us])|stay* (home|behind)|falls off"
+        f"|dropped|quit|decided (not to {GOING}|to stay [at] (home|behind)|against it))",
         _changing(-1, 6),
         name="drops out",
+    ),
+    rule(
+        "Phrase",
+        f"count $Somebody out | (take|cross|strike|remove|drop) $Somebody (off|from) {BOOKING} "
+        f"| (i|we) [am|are|will] not [be] {GOING} myself | count me out",
+        _changing(-1, 6),
+        name="struck off",
     ),
     rule(
         "Phrase",

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from assistant import Hours, Noted, Window, fill, rule
+from assistant import MONTHS, Day, Hours, Noted, Window, fill, rule
 from domains.travel.edits import Period
-from domains.travel.phrases.common import RETURNING, filling, plainly
+from domains.travel.phrases.common import LEAVING, RETURNING, filling, plainly
 
 DAY = 24 * 60  # minutes
 
-MOVE = "(push*|move*|shift*|slide|bump*|knock*|put)"
+MOVE = "(push*|move*|shift*|slide|slip|bump*|knock*|put)"
 DELAY = "(delay*|postpone*|defer*|put off)"
 ADVANCE = "(prepone*|advance*|(bring*|brought|pull*) (forward|up|in)|move* up)"
 IT = "[it|that|this|[the|my|our] (trip|journey|departure|date|start|outbound|flight|train|drive)]"
@@ -43,6 +43,15 @@ def _minutes(count: float) -> int | None:
     return int(count) if count % 1 == 0 and 0 < count < DAY else None
 
 
+def _moving_the_hour(slot: str | None, sign: int) -> Callable[[int], Noted]:
+    return lambda minutes: plainly(fill(time_shift=(sign * minutes, slot)), 7 if slot else 5)
+
+
+def _in_place_of(old: Day, new: Day) -> Noted:
+    """Which of the trip's days it is, is found by the one that it replaces."""
+    return plainly(fill(depart_date=new, ruled_out=(old,)), 6)
+
+
 def _back_on(nights: int) -> Callable[[Window | None], Noted]:
     return lambda part: plainly(fill(stay=(nights, 0), return_time=part and Hours(part=part)), 3)
 
@@ -59,6 +68,45 @@ SHIFTS = [
     ),
     rule("Phrase", f"{_later(IT)} | + $Step", _moving("shift"), name="put off"),
     rule("Phrase", _earlier(IT), _moving("shift", sign=-1), name="brought forward"),
+    rule("Phrase", f"({LEAVING}|go*|set* off|head* out) $Step later", _moving("shift"), name="leave later"),
+    rule(
+        "Phrase",
+        f"({LEAVING}|go*|set* off|head* out) $Step (earlier|sooner|early)",
+        _moving("shift", sign=-1),
+        name="leave earlier",
+    ),
+    rule(
+        "Phrase",
+        "((the day|$Step) (before|after|earlier|later)|the (next|previous) day) $Comma [so|on|that is|which is] $Day",
+        lambda _, __, day: plainly(fill(depart_date=day), 5),
+        name="which is that day",
+    ),
+    rule("Phrase", "(change|move|switch|make) $Day (to|into) $Day | $Day should be $Day", _in_place_of, name="new day"),
+    rule("Phrase", "(swap|replace|switch) $Day (for|with) $Day", _in_place_of, name="day for day"),
+    *(rule("WholeMonth", name.lower(), number, name="month") for number, name in enumerate(MONTHS, 1)),
+    rule(
+        "Phrase",
+        "[the] same (dates|days) [but] [in|of|for] $WholeMonth | $WholeMonth [and|but] not $WholeMonth "
+        "| $WholeMonth (instead of|rather than) $WholeMonth | $WholeMonth instead",
+        lambda month, _: plainly(fill(month=month), 6),
+        name="another month",
+    ),
+    rule(
+        "Phrase",
+        "[the] same (length [of (stay|time|trip)]|duration|number of (days|nights)) | keep the (length|duration) "
+        "| same dates but",
+        plainly(fill(keeps_stay=True), 4),
+        name="as long as before",
+    ),
+    rule(
+        "Phrase",
+        f"(keep|leave) ({THE_RETURN}|the (departure|outbound) [date|flight]) (as [it] is|the same|alone|unchanged) "
+        f"| keep ({THE_RETURN}|the (departure|outbound) [date|flight]) "
+        f"| {THE_RETURN} (stays|is) (the same|unchanged) "
+        "| leave the rest [be|alone|as [it] is]",
+        plainly((), 3),
+        name="the rest stays",
+    ),
     rule("Phrase", "$Period after [that] | the following $Period", filling("shift"), name="so long after"),
     rule("Phrase", "the (previous|preceding) $Period", _moving("shift", sign=-1), name="the previous day"),
     rule(
@@ -97,7 +145,8 @@ SHIFTS = [
     ),
     rule(
         "Phrase",
-        f"{_earlier(THE_RETURN)} | (shorten|cut) [it|[the|my|our] (stay|trip)] [short] by $Step",
+        f"{_earlier(THE_RETURN)} | (shorten|cut) [it|[the|my|our] (stay|trip)] [short] by $Step "
+        "| (knock|shave|take|cut|trim) $Step off [the (trip|stay|end)]",
         _moving("return_shift", sign=-1, worth=5),
         name="the return brought forward",
     ),
@@ -106,17 +155,30 @@ SHIFTS = [
     rule("Lapse", "half [an] hour | a half hour", 30),
     rule("Lapse", "[a] couple [of] hours", 120),
     rule("Lapse", "an hour and a half", 90),
+    rule("Lapse", "[a] quarter [of an] hour", 15),
     rule(
         "Phrase",
         f"$Lapse later [than that] | {_later(IT, '$Lapse')}",
-        lambda minutes: plainly(fill(time_shift=minutes), 5),
+        _moving_the_hour(None, 1),
         name="hours later",
     ),
     rule(
         "Phrase",
         f"$Lapse (earlier|sooner|before) [than that] | {_earlier(IT, '$Lapse')}",
-        lambda minutes: plainly(fill(time_shift=-minutes), 5),
+        _moving_the_hour(None, -1),
         name="hours earlier",
+    ),
+    rule(
+        "Phrase",
+        f"{RETURNING} $Lapse later | {_later(THE_RETURN, '$Lapse')}",
+        _moving_the_hour("return_time", 1),
+        name="back hours later",
+    ),
+    rule(
+        "Phrase",
+        f"{RETURNING} $Lapse (earlier|sooner) | {_earlier(THE_RETURN, '$Lapse')}",
+        _moving_the_hour("return_time", -1),
+        name="back hours earlier",
     ),
 ]
 
@@ -125,10 +187,23 @@ STAYS = [
     rule("Phrase", "(for|stay* [for]) $Period", filling("stay"), name="stay"),
     rule(
         "Phrase",
-        "(remain*|stop*|spend*|last*) [there|over] [for] $Period | (just|only) [the] $Period "
+        "(remain*|stop*|spend*|last*) [there|over] [for] $Period | (just|only) [the] $Period | $Period only "
+        "| (cut|shorten|extend|stretch) (it|the (stay|trip)) [down|back|out] to $Period "
         "| $Period ((will|should|would) (do|be (plenty|enough|fine)|cover it)|is (plenty|enough)|on the ground)",
         lambda period: plainly(fill(stay=period), 2),
         name="long enough",
+    ),
+    rule(
+        "Phrase",
+        "(just|only|stay*|stop*) [there] (overnight|the night|over night) | overnight (stay|trip|visit)",
+        plainly(fill(stay=(1, 0)), 4),
+        name="overnight",
+    ),
+    rule(
+        "Phrase",
+        f"$Period later [i|we] [will] [come|go|head|$Mode] {RETURNING}",
+        lambda period, _: plainly(fill(stay=period), 5),
+        name="so much later and back",
     ),
     rule("Phrase", f"{RETURNING} after $Period", filling("stay"), name="back after"),
     rule(
@@ -143,6 +218,7 @@ STAYS = [
         "Phrase",
         f"{COMING_HOME} [on|in] ([the|that] same|that) (day|[day] $Part) | day (trip|return) | for the day "
         f"| [on] [the] same day [i|we] {COMING_HOME} "
+        "| same day (round trip|roundtrip|turnaround|trip) "
         "| (there|out) (and|n) back ([on|in] [the] same|in (a|one|the)) day",
         _back_on(0),
         name="same day",
@@ -159,6 +235,12 @@ STAYS = [
         "| single only | only (go|going) [there] | (not|no) [come] back [ticket]",
         plainly(fill(round_trip=False), 3),
         name="no way back",
+    ),
+    rule(
+        "Phrase",
+        f"(leave|keep) {THE_RETURN} open | open (ended|return) | {THE_RETURN} [is] (open|flexible|tbd|tbc|undecided)",
+        plainly(fill(lifted=("return_date", "return_day", "stay")), 4),
+        name="an open return",
     ),
     rule("Phrase", "to and fro | (there|out) (and|n) back", plainly(fill(round_trip=True), 2), name="to and fro"),
 ]

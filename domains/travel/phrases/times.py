@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from assistant import (
+    LAST_MINUTE,
     SATURDAY,
     TELLTALE,
     After,
@@ -26,6 +27,7 @@ from domains.travel.phrases.common import ARRIVING, COMPANION, LEAVING, NIGHT, R
 from domains.travel.request import EVENTS
 
 EVENT = f"({'|'.join(EVENTS)})"
+NOT_YET, UNTIL = "[can|will|do|am|are] not [(need|have|want|be able) to] [be]", "(until|till|til|before)"
 
 
 def _timing_rules(role: str, verbs: str) -> Iterator[Rule]:
@@ -140,7 +142,48 @@ TIMES = [
         name="a morning one",
     ),
     rule("Phrase", "$Hours $Mode (home|back)", lambda hours, _: plainly(fill(return_time=hours), 3), name="home at"),
+    rule(
+        "Phrase",
+        "$Hours (out|going [out|there]|[on the] (way (out|there)|outbound))",
+        lambda hours: plainly(fill(depart_time=hours), 2),
+        name="out at",
+    ),
+    rule(
+        "Phrase",
+        "$Hours ([coming] (back|home)|[on|for] the (way (back|home)|return))",
+        lambda hours: plainly(fill(return_time=hours), 1),
+        name="back at",
+    ),
+    rule(
+        "Phrase",
+        "both (ways|flights|trains|legs|journeys) $Hours | $Hours [$Mode] (both ways|each way)",
+        lambda hours, _: plainly(fill(depart_time=hours, return_time=hours), 5),
+        name="both ways at",
+    ),
+    *(
+        rule("Phrase", f"{half} not {other} | (meant|mean) {half}", plainly(fill(depart_time=Hours(part=part)), 5))
+        for half, other, part in (("am", "pm", (0, 12 * 60)), ("pm", "am", (12 * 60, LAST_MINUTE)))
+    ),
+    rule(
+        "Phrase",
+        f"{NOT_YET} (leave*|go*|depart*|start*|travel*|get* away|set* off|head* out) {UNTIL} $Days",
+        lambda day: plainly(fill(depart_date=day), 6),
+        name="not off until",
+    ),
+    rule(
+        "Phrase",
+        f"{NOT_YET} [come*|go*|head*|get*] {RETURNING} {UNTIL} $Days",
+        lambda day: plainly(fill(return_date=day), 6),
+        name="not back until",
+    ),
     rule("Phrase", "for the weekend", fill(depart_date=Weekday(SATURDAY), stay=(1, 0)), name="for the weekend"),
+    rule(
+        "Phrase",
+        "(come*|go*|head*|travel*|get*) (home|back) (by|on the) $Mode | (take*|catch*|get*) (a|the) $Mode (home|back) "
+        "| (i|we) will $Mode (home|back)",
+        lambda mode: plainly(fill(return_mode=mode), 3),
+        name="come home by",
+    ),
     rule("Phrase", "be in $Place", filling("destination"), name="be in"),
     rule(
         "Phrase",
