@@ -94,7 +94,7 @@ def _changing(sign: int, worth: float = 4) -> Callable[..., Noted | None]:
 
 def _joining_so_many(some: People, party: People) -> Noted | None:
     is_told = party.has_the_speaker and (party.is_counted or party.parts > 1) and not some.has_the_speaker
-    return plainly(fill(passengers=some.heads + party.heads), 8) if is_told else None
+    return plainly(fill(passengers=some.heads + party.heads), 13) if is_told else None
 
 
 def _somebody_else(some: People) -> People | None:
