@@ -429,6 +429,10 @@ class Form(Domain):
         """The slot that a thing fills, which a question about its name is then about."""
         return None
 
+    def is_singled_out(self, meaning: Any, tokens: Sequence[Token]) -> bool | None:
+        """Whether an edit is of the slot that a later "for the way home" names. None if the words name no slot."""
+        return None
+
     def agrees(self, meaning: Any, label: Json) -> bool:
         """Whether an example that is labelled with the form's own fields, not a meaning or values, means this."""
         return False

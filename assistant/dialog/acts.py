@@ -157,6 +157,7 @@ class ActReader(NamedTuple):
                 yield Candidate(_given(None), (MARKED, WITH_MORE), rest)
             elif rest:
                 yield from self._correction(rest, says_meant=phrase is Marker.MEANT)
+        yield from self._of_another_slot(tokens)
         if isinstance(doubt, Choose) and not doubt.is_yes_or_no and tokens:
             yield from islice(self._answers(doubt), 1)
         elif not doubt and not self.follows:
@@ -166,6 +167,16 @@ class ActReader(NamedTuple):
             if isinstance(doubt, Choose):
                 yield Candidate(_given(Mispick(len(tokens) == 1)), (MARKED, WITH_MORE), [])
         yield from self._recall()
+
+    def _of_another_slot(self, tokens: list[Token]) -> Iterator[Candidate]:
+        """ "For the way home" says what a day was for, whether that was asked or was taken for granted."""
+        doubt, taken = self.state.doubt, self.state.taken
+        if doubt:
+            if message := doubt.ranking.singling_out(tokens, self.parser):
+                yield Candidate(partial(self._settling, message), (WHOLE,), [])
+        elif taken and tokens and tokens[0].word in ("for", "that") and not self.follows:
+            if message := taken.singling_out(tokens, self.parser):
+                yield Candidate(partial(self._retracting, taken, message), (WHOLE,), [])
 
     def _command(self, command: Command, rest: list[Token]) -> Iterator[Candidate]:
         state = self.state
@@ -273,6 +284,9 @@ class ActReader(NamedTuple):
         """ "No, the one in Maine" picks another bearer of a name; "I mean ..." may say the whole message again."""
         state = self.state
         if ranking := state.doubt.ranking if state.doubt else state.taken:
+            if meant := ranking.singling_out(tokens, self.parser):
+                yield Candidate(partial(self._retracting, ranking, meant), (WHOLE,), [])
+                return
             for run, taken in reversed(ranking.best.reading.bearers().items()):
                 things, rest = list[Thing](), list[Token]()
                 if choices.asks_for_another(tokens):

@@ -57,7 +57,8 @@ class Message(Struct, frozen=True):
     def ranked(self, parser: Parser) -> "Ranking":
         """The readings that fit what the user has said, with probabilities that add up to one."""
         context = replace(self.context, text=self.text)
-        readings = parser.read(self.tokens, context, THOROUGH if self.was_refused else QUICK, self.hints)
+        is_doubted = self.was_refused or any(key == WHOLE for key, _ in self.agreed)
+        readings = parser.read(self.tokens, context, THOROUGH if is_doubted else QUICK, self.hints)
         readings = without_accidental_forms(readings, self.tokens, context, parser)
         if self.is_in_scope or self.was_refused:
             floor = readings[0].score - FAR_FETCHED if self.was_refused else -math.inf
@@ -111,6 +112,16 @@ class Ranking(Struct, frozen=True):
     message: Message
     readings: list[Reading]
     best: Rival
+
+    def singling_out(self, tokens: list[Token], parser: Parser) -> Message | None:
+        """The message once more, as the reading that later words point to by its slot."""
+        said, form = self.message, self.best.reading.domain
+        if not isinstance(form, Form) or form.is_singled_out(self.best.reading.meaning, tokens) is None:
+            return None
+        for reading in parser.read(said.tokens, replace(said.context, text=said.text), THOROUGH, said.hints):
+            if reading.domain is form and form.is_singled_out(reading.meaning, tokens):
+                return replace(said.asked_about(), agreed=((WHOLE, said.facets(reading)[WHOLE].option),))
+        return None
 
     def bearers(self, run: Run, parser: Parser) -> list[Thing]:
         """Everything that goes by the name there, whether it is in a reading or not."""

@@ -50,6 +50,8 @@ def relative_to(old: Trip, said: Slots, today: date) -> Slots:
     """Spells out "the other way round", "a day later" and "I can't do the 25th"."""
     if "reverse" in said:
         said = {"origin": old.destination, "destination": old.origin} | said
+    if "keeps_return" in said and old.return_date:
+        said = said | {"return_date": day_after(old.return_date, (0, 0), today)}
     said = _with_the_return_moved(old, _in_the_right_role(old, said, today))
     if "shift" in said and isinstance(day := said.get("depart_date"), Day):
         is_told_twice = old.depart_date and _falls_on(day, old.depart_date + span(said["shift"]), today)
@@ -173,6 +175,8 @@ def standing_alone(said: Slots, context: Context) -> Slots:
         said = _counted_from_its_day(said)
     elif "shift" in said:
         said["stay"] = said["shift"]
+    if "there_and_back" in said and said.keys().isdisjoint(("depart_date", "arrive_date", "stay")):
+        said["depart_date"] = said["return_date"]  # "to Leeds and back on Friday"
     goes_home = getattr(said.get("destination"), "key", None) == context.settings.places.get(HOME, "")
     if goes_home and "origin" in said and "depart_date" not in said:
         said["return_from"] = said.pop("origin")

@@ -38,6 +38,7 @@ from domains.travel.phrases.places import HOME
 from domains.travel.plausibility import ANOTHER_WAY_HOME, COACH, CORRECTS_THE_LAST, NESTED, PASSES_THE_RETURN, WIDER
 from domains.travel.request import BAG, Request
 from domains.travel.resolve import resolve
+from domains.travel.roles import ON_THE_WAY_HOME, is_in_the_role_named
 from domains.travel.saved import stored
 from domains.travel.strays import strays
 from domains.travel.trip import ENDS, PLACE_SLOTS, PUBLIC_SLOTS, Trip, trip_json
@@ -101,6 +102,7 @@ class Travel(Form):
             CORRECTS_THE_LAST: 1.0,
             PASSES_THE_RETURN: -1.5,
             ANOTHER_WAY_HOME: 2.0,
+            ON_THE_WAY_HOME: 1.5,
             "slots clash": -4.0,
             END_MISSING: -2.0,
             END_BORROWED: 1.0,
@@ -211,6 +213,9 @@ class Travel(Form):
             question = doubts.get(slot) or QUESTIONS.get(slot, "Which do you mean?")
             facets[slot] = Facet(question, sentence(option)[:-1], slot, order)
         return facets
+
+    def is_singled_out(self, meaning: Trip, tokens: Sequence[Token]) -> bool | None:
+        return is_in_the_role_named(meaning, tokens)
 
     def agrees(self, meaning: Trip, label: Json) -> bool:
         return "trip" in label and not faults(label["trip"], trip_json(meaning), label.get("ignore", []))

@@ -5,6 +5,7 @@ Each word is given a letter for its kind, so that the ways to name somebody are 
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from assistant import CARDINALS, FUNCTION_WORDS, MONTHS, WEEKDAYS, Token, common_words, plural, words
@@ -26,7 +27,7 @@ _ROLES = words(
     student pupil undergrad teacher professor dean tutor leader chaperone scout player athlete runner singer musician
     dancer conductor reserve captain trainer nurse doctor manager director executive exec ceo cfo cto coo chairman
     minister official trustee analyst engineer lawyer rep intern trainee apprentice employee worker foreman delegate
-    freshman freshmen sophomore hire recruit newcomer
+    freshman freshmen sophomore hire recruit newcomer bride groom bridesmaid groomsman usher
     volunteer client customer guest member driver chef secretary photographer men women gentlemen foremen staff crew
     """
 )
@@ -45,13 +46,14 @@ _MEASURES = _AGES | words(
 _THINGS = _MEASURES | words(
     """
     dog dogs cat cats pet pets puppy bike bikes bicycle car cars van truck trailer camper stroller wheelchair guitar
-    gear stuff backpack flight flights train trains bus ferry trip ticket tickets seat seats budget return
-    plan plans meeting dinner layover stopover transfer number order answer river rivers border borders
+    gear stuff backpack flight flights train trains bus ferry trip ticket tickets seat seats budget return band gang
+    lot rest plan plans meeting dinner layover stopover transfer number order answer river rivers border borders
     fewer later earlier sooner longer cheaper faster quicker better today tomorrow tonight morning afternoon evening
     back home going coming leaving flying driving travelling traveling
     """
 )
 _CALENDAR = {form for name in (*MONTHS, *WEEKDAYS) for form in (name.lower(), name.lower()[:3])}
+_ENSEMBLES = {"duo": 2, "trio": 3, "threesome": 3, "quartet": 4, "foursome": 4, "quintet": 5, "sextet": 6}
 _KINDS = {
     "S": words("me myself"),
     "I": words("i"),
@@ -63,7 +65,7 @@ _KINDS = {
     "G": words("'s"),
     "F": words("of"),
     "&": words("and plus + n with bring bringing"),
-    "T": words("twins parents grandparents inlaws folks"),
+    "T": words("twins parents grandparents inlaws folks newlyweds honeymooners").union(_ENSEMBLES),
     "C": words("couple couples"),
     "Z": words("people ppl person persons passenger passengers pax travellers travelers heads"),
     "Y": words("family families team teams group groups class classes party parties squad squads set sets"),
@@ -73,7 +75,6 @@ _KINDS = {
     "O": _PEOPLE,
     ".": FUNCTION_WORDS | _THINGS | _CALENDAR | {"not", "no", "now"},
 }
-_ENSEMBLES = {"duo": 2, "trio": 3, "threesome": 3, "quartet": 4, "foursome": 4, "quintet": 5, "sextet": 6}
 _PAIRS = {  # words whose kind depends on the one before
     **dict.fromkeys(("other half", "better half", "little one", "grown up"), "WO"),
     **dict.fromkeys(("little ones", "grown ups"), "WP"),
@@ -99,12 +100,16 @@ _WAYS = {
     "one": r"(?:(?:[DM]O|[KO])G|[DM])(?:[WAK]{0,3}O{1,2}|[WAK]{0,2}[TC])(?:LL)?(?!G[OP])|[OTC](?:LL)?(?!G[OP])|H|WT",
     "some": r"[DM]W?P",
     "guess": r"D?N+W?X|M[WAK]{1,2}(?![XB])|DW?A|RK{1,2}|K{1,2}(?!G)|Q",
+    "vague": r"DW{1,2}(?![WXABOP])",
 }
+_UNSURE = ("guess", "vague")
 _NAMING = re.compile("|".join(f"(?P<{way}>{pattern})" for way, pattern in _WAYS.items()))
 # Where nothing but a name would stand: "me sam and jo", "sam and i".
-_NAMES_IN_A_LIST = re.compile(r"(?<=S)[WXABK]*&[WXABK](?![WXABKOP])|(?<=S)[WXABK]{2,}$|[WXABK]+&(?=[SI])")
+_NAMES_IN_A_LIST = re.compile(r"(?<=S)[WXABK]*&[WXABK](?![WXABKOP])|[WXABK]+&(?=[SI])")
+_BY_AGE = re.compile(r"(?P<aged>[DM]?P[.WX]N+&N(?![OPZ]))")  # "the kids are 11, 8 and 4"
 _NOT_GOING = words("visit visiting see seeing meet meeting miss lost left met from at")
 _ELSEWHERE = re.compile(r" lives?\b|( is| are|\Ws| works?| studies) (in|at) (?!(too|now|as|for|so)\b)\w", re.IGNORECASE)
+_OF_ONE = words("is has wants needs 's")
 _BEFORE_A_LIST = words("for is be just and so but with add")
 _BEFORE_AN_OBJECT = words("with have has had got to")
 
@@ -189,6 +194,8 @@ def _is_a_form(word: str) -> bool:
 
 def _named(tokens: Sequence[Token], kinds: str, start: int) -> re.Match[str] | None:
     end = next((at for at in range(start + 1, len(tokens)) if tokens[at].pause), len(tokens))
+    if (aged := _BY_AGE.match(kinds, start)) and tokens[kinds.index("P", start) + 1].word in ("are", "aged", "ages"):
+        return aged
     return _NAMING.match(kinds, start, end)
 
 
@@ -209,10 +216,12 @@ def _listed(tokens: Sequence[Token], kinds: str, start: int) -> list[re.Match[st
             break
         named.append(more)
         ends_a_clause = more.end() == len(tokens) or tokens[more.end()].pause
-        is_sure = more.lastgroup != "guess" or (more[0] in ("K", "Q") and len(named) > 2)
+        is_sure = more.lastgroup not in _UNSURE or (more[0] in ("K", "Q") and len(named) > 2)
         is_plain = last.lastgroup == more.lastgroup == "counted" or (ends_a_clause and is_sure)
         sure = len(named) if is_joined or is_plain else sure
     named = named[:sure]
+    if sum(2 if each.lastgroup == "speaker" else each.lastgroup not in _UNSURE for each in named) < 2:
+        named = list(takewhile(lambda each: each.lastgroup != "vague", named))  # only its company makes it a person
     speakers = [at for at, each in enumerate(named) if each.lastgroup == "speaker"]
     return named[: speakers[1]] if len(speakers) > 1 else named
 
@@ -222,6 +231,9 @@ def _opens_a_list(tokens: Sequence[Token], name: re.Match[str], after: re.Match[
     opens_a_clause = not name.start() or tokens[name.start()].pause or tokens[name.start() - 1].word in _BEFORE_A_LIST
     if name.start() and tokens[name.start() - 1].word in ("is", "be") and after[0] == "S":
         return True
+    is_alone = after.end() < len(tokens) and tokens[after.end()].word in _OF_ONE
+    if is_alone or (is_joined and tokens[name.end()].pause):  # "Qantas, and my wife is coming"
+        return False
     is_parted = tokens[after.start()].pause or name[0] == after[0] == "Q"
     return bool(opens_a_clause and (is_joined or (after.lastgroup == "guess" and is_parted)))
 
@@ -233,12 +245,15 @@ def _together(tokens: Sequence[Token], named: Sequence[re.Match[str]]) -> People
     return People(
         named[0].start(),
         named[-1].end(),
-        sum(_heads(each[0], its_words) for each, its_words in zip(named, said, strict=True)),
+        sum(
+            each[0].count("N") if each.lastgroup == "aged" else _heads(each[0], its_words)
+            for each, its_words in zip(named, said, strict=True)
+        ),
         len(named),
         has_the_speaker="speaker" in ways or any("U" in each[0] for each in named),
-        is_counted=not ways.isdisjoint(("total", "counted", "grouped")),
+        is_counted=not ways.isdisjoint(("total", "counted", "grouped", "aged")),
         are_relations=are_relations and "total" not in ways,
-        is_guessed=any(each.lastgroup == "guess" and each[0][0] != "R" for each in named),
+        is_guessed=any(each.lastgroup in _UNSURE and each[0][0] != "R" for each in named),
         are_more=any("V" in each[0] for each in named) or said[0][0] == "another" or said[0] == ["us"],
     )
 

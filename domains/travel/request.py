@@ -56,6 +56,7 @@ class Request(Frame, frozen=True):
     corrects: bool = False
     roles_guessed: bool = False
     speaks_of_arriving: bool = False
+    opens_with_the_return: bool = False  # it speaks of the way home, and not of the way out before that
     cues: frozenset[str] = frozenset()  # the kinds of change that its words speak of
     strays: tuple[Problem, ...] = ()  # with words that stand where a slot's value would
 
@@ -68,6 +69,10 @@ _INTENT = re.compile(
 )
 _ARRIVING = re.compile(
     r"\b(ar+i|land|reach|ground|wheels down|touch|there\b|by\b|(be|get\w*)( \w+)? (in|into|to|at)\b)"
+)
+_RETURNING = re.compile(
+    r"(?!.*\b(out|outbound|there|both|leav\w+|depart\w*|and)\b.*\b(return\w*|back|home)\b)"
+    r".*\b(return\w*|(?<!it )back(?! (to|on track|up)\b)|(?<!from )(?<!at )home)\b(?!.*\b(out|outbound|too)\b)"
 )
 _ROLE_WORDS = words("to from into between leaving visit reach")
 _CORRECTING = words("instead actually rather meant mean change switch no not about make sorry sooner")
@@ -91,14 +96,15 @@ def _run_together(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> bool:
 
 
 @lru_cache(maxsize=1)  # it is the same for all the readings of the message in hand
-def _manner(said: tuple[str, ...]) -> tuple[bool, bool, bool, bool, frozenset[str]]:
-    """The `planned`, `corrects`, `roles_guessed`, `speaks_of_arriving` and `cues` of a `Request`."""
+def _manner(said: tuple[str, ...]) -> tuple[bool, bool, bool, bool, bool, frozenset[str]]:
+    """The `planned`, `corrects`, `roles_guessed` and so on of a `Request`, as far as its `cues`."""
     text = " ".join(said)
     return (
         bool(_INTENT.search(text)),
         said[0] == "and" or not _CORRECTING.isdisjoint(said),
         _ROLE_WORDS.isdisjoint(said),
         bool(_ARRIVING.search(text)) or not set(said).isdisjoint(EVENTS),
+        bool(_RETURNING.match(text)),
         cues_among(said),
     )
 

@@ -17,6 +17,7 @@ from domains.travel.local_time import in_local_time
 from domains.travel.message import Message, spelt_out
 from domains.travel.plausibility import PASSES_THE_RETURN, message_features, trip_features
 from domains.travel.request import LastStop, Request
+from domains.travel.roles import ON_THE_WAY_HOME, for_the_way_home
 from domains.travel.routes import TOO_MANY
 from domains.travel.saved import filed
 from domains.travel.slots import placed
@@ -79,6 +80,9 @@ def _either_way(request: Request, message: Message, context: Context) -> Iterato
     said, held = message.parts[0], context.previous.get("travel")
     old = message.trip or trip_continued(request, said, context)
     yield from _filled(request, message, context, old)
+    if old and request.opens_with_the_return and (homeward := for_the_way_home(said, old)):
+        for trip, notes in _filled(request, message._replace(parts=[homeward, *message.parts[1:]]), context, old):
+            yield Noted(trip, (*notes, ON_THE_WAY_HOME))
     is_open = held and not is_only_naming(held) and not (message.trip or message.edits or message.ask)
     if is_open and "destination" in said and (old or context.topic == "travel"):
         for trip, notes in _filled(request, message, context, None if old else held):
@@ -91,7 +95,9 @@ def _filled(request: Request, message: Message, context: Context, old: Trip | No
     for part in later:  # wherever the way home was mentioned, it belongs to the trip as a whole
         said |= {slot: part.pop(slot) for slot in (*_RETURN_SLOTS, "ruled_out", "travel") if slot in part}
     arrives = "arrive_date" in said or "arrive_time" in said
-    if arrives and not request.speaks_of_arriving and not (context.asked or "").startswith("arrive"):
+    is_timed_by_arrival = old and (old.arrive_date or old.arrive_time) and not (old.depart_date or old.depart_time)
+    may_arrive = request.speaks_of_arriving or is_timed_by_arrival or (context.asked or "").startswith("arrive")
+    if arrives and not may_arrive:
         return
     does_more = bool(message.edits or message.ask)
     if old and old.destination and "destination" in said and ("goes_on" in said or said.get("origin") == LastStop()):
@@ -103,7 +109,7 @@ def _filled(request: Request, message: Message, context: Context, old: Trip | No
         said = relative_to(old, said, context.now.date())
     if "time_shift" in said and said.keys().isdisjoint(TIME_SLOTS):
         return  # there is no time to move
-    if "month" in said and "shift" not in said:
+    if ("month" in said and "shift" not in said) or said.keys() >= {"keeps_return", "return_shift"}:
         return
     if "return_shift" in said and "return_date" not in said:  # with no return yet, it counts from the departure
         said["stay"] = said["return_shift"]

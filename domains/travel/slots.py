@@ -27,6 +27,8 @@ _SETTLED_LATER = frozenset(
         "time_shift",
         "month",
         "keeps_stay",
+        "there_and_back",
+        "keeps_return",
         "lifted",
         "allowed",
     )

@@ -15,6 +15,7 @@ from assistant import (
     Offset,
     SameDay,
     Tonight,
+    Weekday,
     Window,
     format_day,
     on_its_day,
@@ -112,7 +113,8 @@ def _with_day(trip: Trip, slot: str, said: Day | OneOf, today: date, since: date
     try:
         options = first.days(today, since)
         is_far = trip.depart_date and ((trip.depart_date - today).days > WEEK or isinstance(first, SameDay))
-        if slot == "depart_date" and trip.depart_date and is_far:
+        names_today = isinstance(first, Weekday) and options[0].first == today  # which would be called "today"
+        if slot == "depart_date" and trip.depart_date and (is_far or names_today):
             options = first.instead_of(trip.depart_date, today) or options
         trip, _ = first_of(trip, slot, OneOf((None, *(other.days(today, since)[0].first for other in rest))))
     except NoSuchDay as error:

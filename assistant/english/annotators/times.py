@@ -199,6 +199,11 @@ RULES = [
     rule("Minutes", "$Number [minutes]", lambda minutes: minutes if minutes in (5, 10, 20, 25) else None),
     rule("Dial", "$Minutes (past|after) $Hour [oclock]", lambda minutes, clock: _shifted(clock, minutes)),
     rule("Dial", "half $Small", lambda hour: _clock(hour, 30), unlikely=True),
+    rule(
+        "Stretch",
+        "(at|about|around) (half $Hour|$Hour and [a] half)",
+        lambda clock: Hours("at", _shifted(clock, 30)),
+    ),
     rule("Dial", "[a] quarter (to|till|before) $Hour [oclock]", lambda clock: _shifted(clock, -15)),
     rule("Dial", "$Number minutes (to|till|before) $Hour", lambda minutes, clock: _shifted(clock, -minutes)),
     rule("Clock", "$Dial"),
@@ -258,7 +263,8 @@ RULES = [
     *(rule("Zone", f"({words}) [standard|daylight] [time]", zone) for words, zone in ZONES.items()),
     rule("Hours", "$Stretch $Zone", lambda hours, zone: replace(hours, zone=zone)),
     rule("Hours", "$Stretch"),
+    rule("Hours", "(any time|anytime|sometime|some time) $Hours"),
     rule("Hours", "[in the|at] $Part", lambda part: Hours(part=part)),
-    rule("Hours", "$Stretch [in the|at|this] $Part", lambda hours, part: replace(hours, part=part)),
+    rule("Hours", "$Stretch [in the|of the|at|this] $Part", lambda hours, part: replace(hours, part=part)),
     rule("Hours", "$Hour (in the|at) $Part", lambda clock, part: Hours("at", clock, None, part)),
 ]

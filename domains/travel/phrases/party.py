@@ -44,7 +44,12 @@ PARTY = [
         (),
         name="another count",
     ),
-    rule("Phrase", "(turn*|turning|aged) $Number", lambda _: plainly((), 3), name="an age"),
+    rule(
+        "Phrase",
+        "(turn*|turning|aged|(he|she|who) (is|'s) [only|just|now]) $Number",
+        lambda _: plainly((), 3),
+        name="an age",
+    ),
     rule("Phrase", "(passengers|travellers|travelers|adults|pax) $Number", _people, name="passengers labelled"),
     rule(
         "Phrase",

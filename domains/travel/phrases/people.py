@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from assistant import Context, Noted, Span, Token, fill, rule, words
+from assistant import UNLIKELY, Context, Noted, Span, Token, fill, rule, words
 from domains.travel.head_count import RELATIONS, People, groups, number_at
 from domains.travel.phrases.common import plainly
 from domains.travel.phrases.party import MAX_PASSENGERS, TRAVELLERS
@@ -18,7 +18,8 @@ MEANING_TO = (
 )
 GOING = "(come*|go*|travel*|fly*|ride*)"
 TAGGING_ALONG = (
-    f"({GOING} (too|as well|also|along|with (me|us|him|her)) [with (me|us)]|(tag*|tagging) along|want* (in|to come)"
+    f"({GOING} (too|as well|also|along|after all|with (me|us|him|her)) [with (me|us)]"
+    "|(tag*|tagging) along|want* (in|to come)"
     "|(want*|need*) a (ride|lift)|invited (himself|herself|themselves)|keep me company|sign* up|said yes)"
 )
 DROPPING_OUT = (
@@ -66,7 +67,10 @@ def _party(some: People) -> Noted | None:
         worth = 0
     else:
         worth = 0.5 if some.are_relations else 2.0 * some.parts if some.is_counted else 2.0 * (some.parts > 1)
-    return plainly(fill(passengers=some.heads), worth - some.is_guessed) if worth else None
+    if worth:
+        return plainly(fill(passengers=some.heads), worth - some.is_guessed)
+    is_a_party = some.heads > 1 and not (some.is_guessed or some.has_the_speaker)  # "my parents fly to Rome"
+    return Noted(fill(passengers=some.heads), (UNLIKELY,)) if is_a_party else None
 
 
 def _besides(some: People, worth: float = 0, *, are_new: bool = False) -> Noted | None:
@@ -135,7 +139,13 @@ PEOPLE = [
         _joining_so_many,
         name="joins so many",
     ),
-    rule("Phrase", f"$Known {HELPING} (drive*|take*|bring*|escort*) (me|us)", _brought, name="takes me"),
+    rule("Phrase", f"$Known {HELPING} (take*|bring*|escort*) (me|us)", _brought, name="takes me"),
+    rule(
+        "Phrase",
+        f"$Known {HELPING} drive* (me|us)",
+        lambda some: plainly(fill(passengers=Companions(some.heads), mode="car"), 5),
+        name="drives me",
+    ),
     rule(
         "Phrase",
         f"(just|only) $People [(is|are|will be) {GOING}|{GOING}]",
@@ -170,7 +180,7 @@ PEOPLE = [
         f"| (add*|another) ($Number|a|an) [more|extra] {TRAVELLERS} | (another|an extra) {TRAVELLERS} "
         f"| $Number (more|extra|additional) {TRAVELLERS} | (add|count) (him|her|me) [in] | i am {GOING} (too|as well) "
         f"| $Somebody to (add|be added) | make room for $Somebody | (put|add) $Somebody (on|to) {BOOKING} "
-        "| (squeeze|fit) in $Somebody | gain* $Heads",
+        "| (give*|giving|offer*) $Somebody a (ride|lift) | (squeeze|fit) in $Somebody | gain* $Heads",
         _changing(1),
         name="add so many",
     ),
@@ -186,7 +196,8 @@ PEOPLE = [
     rule(
         "Phrase",
         f"$Somebody {HELPING} ({DROPPING_OUT}|"
-        "([can|will|does|do] not|unable to) [be] [able to] (come*|make it|join* [us])|stay* (home|behind)|falls off"
+        "([can|will|does|do] not|unable to) [be] [able to] (come*|make it|join* [us])"
+        "|stay* ([at] home|behind|put)|falls off"
         f"|dropped|quit|decided (not to {GOING}|to stay [at] (home|behind)|against it))",
         _changing(-1, 6),
         name="drops out",

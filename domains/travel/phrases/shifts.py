@@ -14,6 +14,7 @@ ADVANCE = "(prepone*|advance*|(bring*|brought|pull*) (forward|up|in)|move* up)"
 IT = "[it|that|this|[the|my|our] (trip|journey|departure|date|start|outbound|flight|train|drive)]"
 THE_RETURN = "[the|my|our] (return [date|leg|trip|journey|flight|train]|way (home|back)|back flight|flight (home|back))"
 EVERYTHING = "(everything|it all|both [dates|days|legs|flights]|[all] the dates|the (whole|entire) (trip|thing|lot))"
+AS_IT_IS = "(as [it] is|the same|alone|unchanged|where it is)"
 COMING_HOME = f"({RETURNING} [again]|come* again back)"
 
 
@@ -100,10 +101,14 @@ SHIFTS = [
     ),
     rule(
         "Phrase",
-        f"(keep|leave) ({THE_RETURN}|the (departure|outbound) [date|flight]) (as [it] is|the same|alone|unchanged) "
-        f"| keep ({THE_RETURN}|the (departure|outbound) [date|flight]) "
-        f"| {THE_RETURN} (stays|is) (the same|unchanged) "
-        "| leave the rest [be|alone|as [it] is]",
+        f"(keep|leave) {THE_RETURN} {AS_IT_IS} | keep {THE_RETURN} | {THE_RETURN} (stays|is) {AS_IT_IS} "
+        "| [keep] [the] same return [date|day]",
+        plainly(fill(keeps_return=True), 5),
+        name="the return stays",
+    ),
+    rule(
+        "Phrase",
+        f"keep the (departure|outbound) [date|flight] [{AS_IT_IS}] | leave the rest [be|{AS_IT_IS}]",
         plainly((), 3),
         name="the rest stays",
     ),
@@ -133,7 +138,8 @@ SHIFTS = [
     rule("Phrase", f"{RETURNING} [is] $Period later", filling("return_shift"), name="back later"),
     rule(
         "Phrase",
-        f"{_later(THE_RETURN)} | (extend*|lengthen|prolong) [it|[the|my|our] (return|stay|trip)] [by] $Step",
+        f"{_later(THE_RETURN)} | {THE_RETURN} [should|could|can|needs to] (be|is) $Step later "
+        "| (extend*|lengthen|prolong) [it|[the|my|our] (return|stay|trip)] [by] $Step",
         _moving("return_shift", worth=5),
         name="the return put off",
     ),
@@ -145,7 +151,8 @@ SHIFTS = [
     ),
     rule(
         "Phrase",
-        f"{_earlier(THE_RETURN)} | (shorten|cut) [it|[the|my|our] (stay|trip)] [short] by $Step "
+        f"{_earlier(THE_RETURN)} | {THE_RETURN} [should|could|can|needs to] (be|is) $Step (earlier|sooner) "
+        "| (shorten|cut) [it|[the|my|our] (stay|trip)] [short] by $Step "
         "| (knock|shave|take|cut|trim) $Step off [the (trip|stay|end)]",
         _moving("return_shift", sign=-1, worth=5),
         name="the return brought forward",
@@ -216,7 +223,8 @@ STAYS = [
     rule("Phrase", f"{RETURNING} in $Period", filling("stay"), name="back in"),
     rule(
         "Phrase",
-        f"{COMING_HOME} [on|in] ([the|that] same|that) (day|[day] $Part) | day (trip|return) | for the day "
+        f"{COMING_HOME} [[run|trip|leg|flight] is] [on|in] ([the|that] same|that) (day|[day] $Part) "
+        "| day (trip|return) | for the day "
         f"| [on] [the] same day [i|we] {COMING_HOME} "
         "| same day (round trip|roundtrip|turnaround|trip) "
         "| (there|out) (and|n) back ([on|in] [the] same|in (a|one|the)) day",
@@ -225,14 +233,15 @@ STAYS = [
     ),
     rule(
         "Phrase",
-        f"{COMING_HOME} [on] [the] ((next|following) (day|$Part)|(day|$Part) after) | next day {RETURNING}",
+        f"{COMING_HOME} [on|at] [the] ((next|following) (day|$Part)|(day|$Part) after) | next day {RETURNING}",
         _back_on(1),
         name="next day",
     ),
     rule(
         "Phrase",
         "(take|leave) the return (off|out) | (no need for|without|drop|cancel|remove|scrap|forget) [a|the] return "
-        "| single only | only (go|going) [there] | (not|no) [come] back [ticket]",
+        "| [do] not (book|need|want) (a|the) return | (just|only) a single | single only "
+        "| only (go|going) [there] | (not|no) [come] back [ticket]",
         plainly(fill(round_trip=False), 3),
         name="no way back",
     ),

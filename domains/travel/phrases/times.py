@@ -184,6 +184,20 @@ TIMES = [
         lambda mode: plainly(fill(return_mode=mode), 3),
         name="come home by",
     ),
+    rule(
+        "Phrase",
+        "$NoPause and back [on] $Days",
+        lambda _, day: plainly(fill(return_date=day, there_and_back=True), 2),
+        name="there and back on",
+    ),
+    rule("Phrase", "$Days (leave|depart|go|set off)", filling("depart_date"), name="day and leave"),
+    rule("Phrase", "$Days (come|go|fly) back | $Days return", filling("return_date"), name="day and come back"),
+    rule(
+        "Phrase",
+        "(is|'s|starts|begins|opens|closes|ends|finishes|kicks off) at $Time so",
+        lambda _: plainly((), 4),
+        name="the hour of a reason",
+    ),
     rule("Phrase", "be in $Place", filling("destination"), name="be in"),
     rule(
         "Phrase",
