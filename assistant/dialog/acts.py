@@ -171,12 +171,11 @@ class ActReader(NamedTuple):
     def _of_another_slot(self, tokens: list[Token]) -> Iterator[Candidate]:
         """ "For the way home" says what a day was for, whether that was asked or was taken for granted."""
         doubt, taken = self.state.doubt, self.state.taken
-        if doubt:
-            if message := doubt.ranking.singling_out(tokens, self.parser):
-                yield Candidate(partial(self._settling, message), (WHOLE,), [])
-        elif taken and tokens and tokens[0].word in ("for", "that") and not self.follows:
-            if message := taken.singling_out(tokens, self.parser):
-                yield Candidate(partial(self._retracting, taken, message), (WHOLE,), [])
+        refers_back = not (doubt or self.follows) and tokens and tokens[0].word in ("for", "that")
+        if doubt and (message := doubt.ranking.singling_out(tokens, self.parser)):
+            yield Candidate(partial(self._settling, message), (WHOLE,), [])
+        elif taken and refers_back and (message := taken.singling_out(tokens, self.parser)):
+            yield Candidate(partial(self._retracting, taken, message), (WHOLE,), [])
 
     def _command(self, command: Command, rest: list[Token]) -> Iterator[Candidate]:
         state = self.state

@@ -187,7 +187,7 @@ TIMES = [
     rule(
         "Phrase",
         "$NoPause and back [on] $Days",
-        lambda _, day: plainly(fill(return_date=day, there_and_back=True), 2),
+        lambda _, day: plainly(fill(return_date=day, there_and_back=True), 5),
         name="there and back on",
     ),
     rule("Phrase", "$Days (leave|depart|go|set off)", filling("depart_date"), name="day and leave"),
