@@ -41,7 +41,7 @@ def trip_continued(request: Request, said: Slots, context: Context) -> Trip | No
     if not differing or "goes_on" in said or said.get("origin") == LastStop() or is_the_way_back(said, old):
         return old
     if all(end in said for end in ENDS):
-        return old if request.corrects else None
+        return old if request.corrects and "starting afresh" not in request.cues else None
     starts_afresh = context.unfinished != "travel" and (request.planned or "mode" in said or "request" in said)
     return None if starts_afresh and not request.corrects and "destination" in differing else old
 

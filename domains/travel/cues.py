@@ -1,6 +1,7 @@
 """Whether the words of a message bear out the change of places that a reading makes."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 
 from assistant import MISFIT, REMOTE, Feature, words
@@ -9,6 +10,7 @@ from domains.travel.plausibility import USUAL_KM
 from domains.travel.trip import ENDS, Trip
 from kb.world.globe import Place, km_between
 
+AFRESH = "goes on, with words of starting afresh"
 _CUES = {
     "adding": words(
         """
@@ -25,6 +27,16 @@ _CUES = {
         """
     ),
 }
+_WORDINGS = {
+    "returning": re.compile(
+        r"(?<!from )(?<!at )(?<!\ba )\b(back(?! to (the|my|our|that)\b)|home\w*|return\w*|inbound)\b"
+    ),
+    "going on": re.compile(r"\b(from there|then|next|onwards?|on to|after that|afterwards|leg)\b"),
+    "starting afresh": re.compile(
+        r"\b(separate\w*|unrelated|(new|another|different|second) (trip|journey|plan|booking|matter|request)"
+        r"|start (over|again|afresh)|(forget|scrap) (all|everything|the whole))\b"
+    ),
+}
 PRIORS = {
     "adds a stop, with words of adding: False": -2.5,
     "adds a stop, with words of replacing: True": -2.0,
@@ -32,17 +44,21 @@ PRIORS = {
     "replaces origin, with words of leaving: False": -1.0,
     "replaces the nearer end: False": -1.0,
     "a stop comes twice": -4.0,
+    AFRESH: -4.0,
 }
 
 
 def cues_among(said: Sequence[str]) -> frozenset[str]:
-    return frozenset(group for group, listed in _CUES.items() if not listed.isdisjoint(said))
+    worded = (group for group, wording in _WORDINGS.items() if wording.search(" ".join(said)))
+    return frozenset((*worded, *(group for group, listed in _CUES.items() if not listed.isdisjoint(said))))
 
 
 def change_features(trip: Trip, old: Trip, cues: frozenset[str], *, is_by_edits: bool) -> Iterator[Feature]:
     places = Itinerary(trip).places
     if trip.onward and len(set(places)) < len(places):
         yield "a stop comes twice"
+    if trip.continues and "starting afresh" in cues and trip.changed >= set(ENDS):
+        yield AFRESH
     if not (trip.continues and old.origin and old.destination) or places == (were := Itinerary(old).places):
         return
     new = [place for place in places if place not in were]

@@ -27,7 +27,7 @@ from assistant import (
     words,
 )
 from domains import example_files
-from domains.travel import cues, phrases, proposals, wording
+from domains.travel import cues, phrases, proposals, variants, wording
 from domains.travel.editing import spelt_in_full
 from domains.travel.importers import IMPORTERS
 from domains.travel.itinerary import Itinerary
@@ -42,6 +42,7 @@ from domains.travel.roles import ON_THE_WAY_HOME, is_in_the_role_named
 from domains.travel.saved import stored
 from domains.travel.strays import strays
 from domains.travel.trip import ENDS, PLACE_SLOTS, PUBLIC_SLOTS, Trip, trip_json
+from kb.world.globe import Place
 from kb.world.store import WORLD
 
 QUESTIONS = {
@@ -83,6 +84,10 @@ _REASONS = {
 }
 
 
+def _roughly(place: Place | None) -> tuple[str, int, int] | None:
+    return place and (place.name, round(place.lat or 0), round(place.lon or 0))
+
+
 class Travel(Form):
     name = "travel"
     database = WORLD
@@ -111,6 +116,7 @@ class Travel(Form):
             WIDER: -4.0,
             COACH: -3.0,
             **cues.PRIORS,
+            **variants.PRIORS,
             "replaces a namesake": 5.0,
             "travel topic: resumed": 2.0,
         }
@@ -140,15 +146,21 @@ class Travel(Form):
         meaning = spelt_in_full(meaning)
         is_one_leg = not (meaning.onward or meaning.returns)
         places = (meaning.origin, meaning.destination) if is_one_leg else [it.place for it in Itinerary(meaning).stops]
-        ends = [end and (end.name, round(end.lat or 0), round(end.lon or 0)) for end in places]
+        ends = [_roughly(end) for end in places]
         request = meaning.request if meaning.request in ("distance", "duration") else "trip"
         if request != "trip" and len(ends) == 2 and not (meaning.depart_date or meaning.arrive_date):
             ends.sort(key=repr)  # it is as far either way
         onward = tuple(replace(part, origin=None, destination=None) for part in meaning.onward)
-        rest = replace(meaning, origin=None, destination=None, return_from=None, onward=onward, request=request)
+        rest = replace(meaning, origin=None, destination=None, via=None, return_from=None)
+        rest = replace(rest, onward=onward, request=request)
         ask, is_total = meaning.question, meaning.question and meaning.question.legs == tuple(range(len(ends) - 1))
         return Outcome(
-            (*ends, rest, replace(ask, legs=(), name="") if ask and is_total and not meaning.returns else ask)
+            (
+                *ends,
+                _roughly(meaning.via),
+                rest,
+                replace(ask, legs=(), name="") if ask and is_total and not meaning.returns else ask,
+            )
         )
 
     def paraphrase(self, meaning: Trip, context: Context) -> str:

@@ -165,14 +165,21 @@ def _insert(plan: Itinerary, at: int, place: Place) -> None:
             stops[at], stops[at + 1] = stops[at].with_leg(mode=None), stops[at + 1].with_leg(mode=mode)
 
 
+def _passing(plan: Itinerary, visit: Visit) -> int | None:
+    """The stop whose leg goes by way of that place."""
+    named = (visit.place, *visit.namesakes)
+    return next((at for at in plan.leg_ends if getattr(plan.stops[at].leg, "via", None) in named), None)
+
+
 def _drop(plan: Itinerary, visit: Visit | int) -> None:
     stops = plan.stops
-    for at in plan.leg_ends:
-        if isinstance(visit, Visit) and getattr(stops[at].leg, "via", None) in (visit.place, *visit.namesakes):
-            stops[at] = stops[at].with_leg(via=None)
-            return
+    if isinstance(visit, Visit) and (at := _passing(plan, visit)):
+        stops[at] = stops[at].with_leg(via=None)
+        return
     at = _find(plan, visit) if isinstance(visit, Visit) else leg_end(plan, visit)
-    if at == plan.end:
+    if via := getattr(stops[at].leg, "via", None):  # the leg now ends where it changed planes
+        stops[at] = stops[at]._replace(place=via).with_leg(via=None, minutes=None)
+    elif at == plan.end:
         del stops[at]
         plan.returns = False
     elif len(plan.leg_ends) - plan.returns == 1 and (at == 0 or stops[at].leg):
@@ -211,6 +218,9 @@ def _replace(plan: Itinerary, one: Visit, other: Visit) -> None:
         order, first, second = list(range(plan.end)), _find(plan, one), _find(plan, other)
         order[first], order[second] = second, first
         _rearrange(plan, order)
+        return
+    if (at := _passing(plan, one)) and not plan.positions(other):
+        plan.stops[at] = plan.stops[at].with_leg(via=_place(plan, other))
         return
     old, new = (other, one) if plan.positions(other) else (one, other)
     at, place = _find(plan, old), _place(plan, new)

@@ -75,7 +75,9 @@ _RETURNING = re.compile(
     r".*\b(return\w*|(?<!it )back(?! (to|on track|up)\b)|(?<!from )(?<!at )home)\b(?!.*\b(out|outbound|too)\b)"
 )
 _ROLE_WORDS = words("to from into between leaving visit reach")
-_CORRECTING = words("instead actually rather meant mean change switch no not about make sorry sooner")
+_CORRECTING = words(
+    "instead actually rather meant mean change switch no not about make sorry sooner same correction oops"
+)
 
 
 def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Request | None:

@@ -24,6 +24,7 @@ from domains.travel.slots import placed
 from domains.travel.strays import asking_about
 from domains.travel.timing import MAX_READINGS, day_after, in_the_small_hours, last_day, timed
 from domains.travel.trip import ENDS, TIME_SLOTS, Problem, Slots, Trip
+from domains.travel.variants import variants
 from domains.travel.wording import is_only_naming
 
 _RETURN_SLOTS = (
@@ -40,6 +41,11 @@ _RETURN_SLOTS = (
 
 
 def resolve(request: Request, context: Context) -> Iterator[Noted]:
+    for variant, signs in variants(request, context):
+        yield from (Noted(trip, notes + signs) for trip, notes in _resolved(variant, context))
+
+
+def _resolved(request: Request, context: Context) -> Iterator[Noted]:
     if (message := spelt_out(request, context)) is None:
         return
     if "return_date" in message.parts[0] and any(stray.slot == "return_date" for stray in request.strays):
@@ -62,6 +68,8 @@ def _finished(trip: Trip, old: Trip, message: Message, context: Context) -> Trip
         )
     if trip.title and not message.edits and not {old.origin, old.destination} & {trip.origin, trip.destination}:
         trip = replace(trip, title="")  # with both ends changed it is another trip, and the saved one stays
+    if trip.continues and trip.via == old.via and trip.via in (trip.origin, trip.destination):
+        trip = replace(trip, via=None)  # the place that was passed has become an end
     if message.ask and message.ask.about in ("save", "delete"):
         trip = filed(trip, message.ask, context)
     is_whole = old.origin and old.destination and old.destination.kind != "continent" and trip.destination

@@ -80,8 +80,8 @@ def as_parts(said: Slots, around: Sequence[object], *, has_start: bool) -> list[
     if not visits:
         return None
     parts = [_part(visit) for visit in visits]
-    if visits[-1].link != "then" and len(parts) > 1:  # a day or a mode after the whole list is that of the whole
-        for slot in ("depart_date", "mode"):
+    if len(parts) > 1 and first.link != "then":  # a day or a mode after the whole list is that of the whole
+        for slot in ("mode",) if visits[-1].link == "then" else ("depart_date", "mode"):
             if slot not in said and [slot in part for part in parts] == [False] * (len(parts) - 1) + [True]:
                 said[slot] = parts[-1].pop(slot)
     if "destination" in said:

@@ -77,6 +77,8 @@ def placed(trip: Trip, said: Slots, context: Context) -> Trip:
         )
     if said.get("round_trip") is False:
         changes |= dict.fromkeys(("return_date", "return_time", "return_from", "return_mode", "return_day", "stay"))
+    if said.get("max_stops") == 0 and changes.get("mode", trip.mode) in (None, "air"):
+        changes.setdefault("via", None)
     if isinstance(back_to := said.get("return_to"), Place) and trip.origin is None:
         changes.setdefault("origin", back_to)
     if "origin" in changes:

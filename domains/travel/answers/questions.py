@@ -21,6 +21,7 @@ from domains.travel.trip import Trip
 from domains.travel.wording import MODE_NAMES, nights_words, window_words
 
 _AIRLINES_NAMED = 8
+_NO_BUS_TIMES = "I hold no bus timetable for it, so I give the time by car, and a bus will take longer."
 Said = tuple[str, list[Json]]  # the words and the values
 
 
@@ -51,7 +52,9 @@ def answer_question(trip: Trip, ask: Ask, planned: list[Planned], context: Conte
         return find(picked or way_out, context)
     if ask.about in ("distance", "duration"):
         legs = [_tried(each, ask) for each in picked or way_out]
-        text, values = _figure(trip, legs, ask.about, is_whole=len(legs) == len(every))
+        driven = [_driven(each) for each in legs] if ask.about == "duration" else legs
+        text, values = _figure(trip, driven, ask.about, is_whole=len(legs) == len(every))
+        text, legs = (text, legs) if driven == legs else (f"{text} {_NO_BUS_TIMES}", driven)
     else:
         legs = picked or (every if ask.about == "nights" else way_out)
         text, values = _ANSWERS[ask.about](trip, legs)
@@ -69,6 +72,14 @@ def _tried(each: Planned, ask: Ask) -> Planned:
         return each
     part = each.part._replace(trip=replace(each.part.trip, mode=ask.name, minutes=None))
     return each._replace(part=part, ways=ways_for(part))
+
+
+def _driven(each: Planned) -> Planned:
+    """A leg by bus that no timetable covers, by car. That is the least that it can take."""
+    if each.way.mode != "bus" or each.way.minutes is not None:
+        return each
+    by_car = _tried(each, Ask("duration", name="car"))
+    return each if by_car.way.minutes is None else by_car
 
 
 def _figure(trip: Trip, legs: list[Planned], what: str, *, is_whole: bool) -> Said:

@@ -15,6 +15,7 @@ from domains.travel.phrases.pointing import POINTING, pointed_at
 from domains.travel.phrases.prices import PRICES
 from domains.travel.phrases.questions import ASKING
 from domains.travel.phrases.refusals import REFUSALS, objections
+from domains.travel.phrases.reshaping import RESHAPING
 from domains.travel.phrases.second_thoughts import SECOND_THOUGHTS
 from domains.travel.phrases.shifts import SHIFTS, STAYS
 from domains.travel.phrases.stops import STOPS, pauses
@@ -24,7 +25,7 @@ from domains.travel.saved import trip_names
 from domains.travel.stations import STATIONS
 
 RULES = [*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY, *PEOPLE, *REFUSALS, *SECOND_THOUGHTS, *STOPS, *EDITING, *ASKING]
-RULES += [*SHIFTS, *STAYS, *POINTING, *PRICES, *forms.FORMS]
+RULES += [*SHIFTS, *STAYS, *POINTING, *RESHAPING, *PRICES, *forms.FORMS]
 
 ANNOTATORS = [
     Annotator(("OwnPlace", "Label"), user_places),

@@ -17,8 +17,9 @@ ADD = (
     "|(detour|swing*) (to|by|through|via))"
 )
 DROP = (
-    "(skip*|skipping|drop*|remove*|cut [out]|delete|ditch|scrap|scratch|cancel|forget [about]|(leave|take) out|lose|axe"
-    "|get rid of|no more|without|omit|exclude|bin|nix|strike|bypass|veto*|gone off|(miss|knock) out|take off)"
+    "(skip*|skipping|drop*|remove*|cut [out]|delete|ditch|scrap|scratch|cancel|forget [about]|(leave|take) out"
+    "|leave off|lose|axe|get rid of|no more|without|omit|exclude|bin|nix|strike|bypass|veto*|gone off"
+    "|(miss|knock) out|take off)"
 )
 TRIP = "[the|my|our|this] (trip|route|itinerary|plan|list|loop)"
 
@@ -68,6 +69,7 @@ EDITING = [
         name="before",
     ),
     rule("Position", "[in] between $Listed and $Listed", lambda _, other: Position("before", other)),
+    rule("Placing", "[goes|belongs] between $KnownStop and $KnownStop", lambda _, other: Position("before", other)),
     rule(
         "Placing",
         "(at|to) the (start|beginning|front) | on the way (out|there) | as (the|a|my|our) first stop",
@@ -75,15 +77,16 @@ EDITING = [
     ),
     rule(
         "Placing",
-        "(at|to|on|in) the [very] end | at the last | on the way (back|home) | afterwards | afterward "
-        "| to finish [with] | as (the|a|my|our) (last|final) (stop|destination|one) "
+        "(at|to|on|in|onto|on to) the [very] end | at the last | on the way (back|home) | afterwards | afterward "
+        "| to finish [with] | as (the|a|my|our) (last|final|next|further) (stop|destination|one|leg) "
+        "| (for|till|until) (last|the end) "
         "| before (going|heading|flying|we (go|fly|head)) (home|back)",
         Position("last"),
     ),
     rule("Position", "$Placing"),
     rule("Position", "first", Position("first")),
     rule("Position", "last", Position("last")),
-    rule("Phrase", "$InATrip $Placing", lambda _, position: plainly(fill(position=position), 3), name="a position"),
+    rule("Phrase", "$Placing", lambda position: plainly(fill(position=position), 3), name="a position"),
     rule(
         "Phrase",
         f"{ADD} [a (stop|stopover|detour|visit) (in|at|to)] $Visits [in|too|as well|to {TRIP}] [$Position] "
@@ -100,7 +103,13 @@ EDITING = [
     ),
     rule(
         "Phrase",
-        "[put|move|do|visit|see|go to|stop (in|at)] $Stop $Position",
+        "$Placing [we|i] [add|do|visit|see|(go|head) [on] to] $InATrip $Visits",
+        _edit(lambda position, _, visits: _added(visits, position) if visits[1:] else None, 5),
+        name="several stops there",
+    ),
+    rule(
+        "Phrase",
+        "[put|move|do|visit|see|save|leave|keep|go to|stop (in|at)] $Stop [goes|comes|belongs] $Position",
         _edit(edits.Move, 3),
         name="move",
     ),
@@ -115,7 +124,8 @@ EDITING = [
         f"{DROP} [the (stop|stay) (in|at)] $Visits [stop|leg|part] [from {TRIP}] "
         "| (take|leave|cut|cross) $Visits (out|off) | $Visits [is|has|has been|got] (cancelled|canceled|scrapped) "
         "| $Visits (is (off|out)|fell through|has fallen through|can go|no need|[is] not (needed|required|necessary)) "
-        "| not (need|want) to (go to|see|visit|stop in) $Visits",
+        "| not (need|want) to (go to|see|visit|stop in) $Visits | (not have|no|not enough) time (for|to see) $Visits "
+        "| (do|manage|live) without $Visits | give $Visits a miss",
         _edit(lambda visits: tuple(map(edits.Drop, visits))),
         name="drop",
     ),

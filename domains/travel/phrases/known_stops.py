@@ -13,8 +13,8 @@ from kb.world.globe import Place, km_between, places_among
 NEARBY_KM = 300
 SMALLEST_TOWN = 3.5  # in fame
 _ADDING = words("add include insert visit")
-_STOPS = words("stop city town place destination")
-_NUMBERED = {"first": 0, "second": 1, "third": 2, "fourth": 3, "last": -1, "final": -1}
+_STOPS = words("stop city town place destination one")
+_NUMBERED = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1, "final": -1}
 _NOT_TOWNS = words("a an the my our another one two some it in on to and then by home back please thanks return")
 
 

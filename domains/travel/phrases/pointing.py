@@ -49,6 +49,10 @@ def _as(slot: str, worth: float, **more: Any) -> Callable[[Place], Noted]:
     return lambda place: plainly(fill(**{slot: place}, **more), worth)
 
 
+def _replacing(visit: Visit, place: Place) -> Noted | None:
+    return None if place == visit.place else plainly(fill(edits=(edits.Replace(visit, Visit(place)),)), 6)
+
+
 POINTING = [
     rule("Pointed", "$ThatPlace | $It", lambda place: place if can_be_an_end(place) else None),
     rule(
@@ -56,6 +60,18 @@ POINTING = [
         f"({ADD}|stick|tack|throw|squeeze|fit|slot|pop) $Pointed [in|on|too|as well|to {TRIP}] [$Position]",
         lambda place, position: plainly(fill(edits=(edits.Add(Visit(place), position),)), 6 if position else 2),
         name="add that",
+    ),
+    rule(
+        "Phrase",
+        "(swap|switch|replace|change|trade) [out] $Listed (with|for|to) $Pointed",
+        _replacing,
+        name="swap for that",
+    ),
+    rule(
+        "Phrase",
+        "[put|use|do|go [to]] $Pointed (instead of|rather than|in place of) $Listed",
+        lambda place, visit: _replacing(visit, place),
+        name="that instead of",
     ),
     rule(
         "Phrase",
@@ -67,7 +83,7 @@ POINTING = [
     rule(
         "Phrase",
         "((carry*|go*|continue*|head*|move*|press*|then) on|continue*|then) [to] $Pointed [after|afterwards|next] "
-        "| (go*|head*) [to] $Pointed (after|afterwards|after that|next)",
+        "| (go*|head*) [to] $Pointed (after|afterwards|after that|next) | (end*|finish*) [up] $Pointed",
         _as("destination", 4, goes_on=True),
         name="on to there",
     ),

@@ -1,14 +1,28 @@
 """The most that a traveller will pay."""
 
-from assistant import fill, rule
+from functools import partial
+
+from assistant import Noted, fill, rule
 from domains.travel.phrases.common import filling, plainly
 from domains.travel.phrases.party import MAX_PASSENGERS
+from domains.travel.trip import Trip
 
 DOLLARS = "(dollar*|usd|bucks|euro*|pound*|eur|quid|gbp|rupee*|yen|franc*|$|€|£)"
 _MORE = "((more|higher|dearer) than|over|above|beyond|past|exceed*)"
 _PAYING = "(spend*|pay*|go*|cost*|be|afford|stretch|do)"
 _CEILING = "(ceiling|limit|cap|budget|maximum|max)"
 _NO_MORE = "[and|so|but] (no|not|nothing) [a (cent|penny|dime)] (more|over|above|higher) [than] [that]"
+_THE_LIMIT = f"(it|that|[the|my|our] [price] {_CEILING}|the price)"
+
+
+def _moved(trip: Trip, by: float = 0, times: float = 1) -> Noted | None:
+    price = trip.max_price and trip.max_price * times + by
+    return plainly(fill(max_price=price), 8) if price and price > 0 and not 0 < abs(by) < 10 else None
+
+
+def _moved_after(sign: int, amount: float, trip: Trip) -> Noted | None:
+    return _moved(trip, sign * amount)
+
 
 PRICES = [
     rule("Money", f"($|€|£) $Number [{DOLLARS}] | $Number {DOLLARS}"),
@@ -33,6 +47,37 @@ PRICES = [
         lambda price: plainly(fill(max_price=price), 3),
         name="what can be spent",
     ),
+    rule(
+        "Phrase",
+        f"(raise|up|increase|bump|lift|stretch|push|put) [up] {_THE_LIMIT} [up] (by|another) $InATrip $Amount "
+        f"| (add|put) [another] $InATrip $Amount (to|on|onto) {_THE_LIMIT} "
+        "| (stretch|spend|afford|pay|find|go up|allow) [to|by] (another|an extra|a further) $InATrip $Amount "
+        "| (another|an extra) $InATrip $Money",
+        _moved,
+        name="a higher limit",
+    ),
+    rule(
+        "Phrase",
+        f"(lower|reduce|cut|drop|trim|decrease|bring) {_THE_LIMIT} [down] by $InATrip $Amount "
+        f"| (knock|take|shave|cut|trim) $InATrip $Amount (off|from) [{_THE_LIMIT}]",
+        lambda trip, amount: _moved(trip, -amount),
+        name="a lower limit",
+    ),
+    *(
+        rule("Phrase", f"{verb} $InATrip [the|my|our] [price] {_CEILING}", partial(_moved, times=times), name=verb)
+        for verb, times in (("double", 2), ("halve", 0.5))
+    ),
+    *(
+        rule("Phrase", f"$Money $InATrip {said}", partial(_moved_after, sign), name="so much more or less")
+        for said, sign in (("(more|extra)", 1), ("less", -1))
+    ),
+    rule("Amount", "$Money | $Number"),
+    rule(
+        "Phrase",
+        "(between $Number and|$Number (to|-)) $Money",
+        lambda least, most: plainly(fill(max_price=most), 4) if 12 < least < most else None,
+        name="a range of prices",
+    ),
     rule("Phrase", _NO_MORE, plainly((), 2), name="and no more"),
     rule(
         "Phrase",
@@ -42,7 +87,7 @@ PRICES = [
     ),
     rule(
         "Phrase",
-        "($Money|$Number) (or (less|under|below)|max|tops|budget|total|to spend|at [the] most)",
+        "($Money|$Number) (or (less|under|below)|max|tops|budget|total|to (spend|play with)|at [the] most)",
         filling("max_price"),
         name="or less",
     ),

@@ -15,6 +15,7 @@ THE_PLAN = f"(the|my|our|this|that) [whole|full|entire] {PLAN}"
 IT = f"(it|this|that|them|everything|it all|all (of it|this|that)|{THE_PLAN})"
 SHOW = "(show [me|us]|give me|list|print|display|see|view|read [me] back|send me)"
 ON_THE_WAY = "(on|along) the (way|route|road|drive) | en route"
+LEG = "(leg|part|stretch|stage|segment|hop|bit|section|sector)"
 OUT = "(trip*|getaway*|break*|escape*|outing*|excursion*)"
 
 QUESTIONS = {
@@ -135,7 +136,7 @@ ASKING = [
     rule(
         "Phrase",
         "how far $InATrip is (it|that)",
-        lambda has_stops: plainly(fill(request="distance"), 8) if has_stops else None,
+        lambda trip: plainly(fill(request="distance"), 8) if trip.onward else None,
         name="how far is all that",
     ),
     rule("Phrase", "time wise | timewise", plainly(fill(request="duration"), 4), name="time wise"),
@@ -153,8 +154,8 @@ ASKING = [
         name="how much driving",
     ),
     *(rule("Going", said, mode) for said, mode in (("driving", "car"), ("flying", "air"), ("walking", "walk"))),
-    rule("Leg", "[the] $Ordinal (leg|part|stretch|stage|segment) | leg $Number", _leg),
-    rule("Leg", "[the] (last|final) (leg|part|stretch|stage|segment)", LAST),
+    rule("Leg", f"[the] $Ordinal {LEG} | leg $Number", _leg),
+    rule("Leg", f"[the] (last|final) {LEG}", LAST),
     rule("Leg", "the (outbound|outward) [leg|flight|trip|journey] | the way (out|there)", 0),
     rule(
         "Leg",

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from assistant import Context, Fill, Span, Token, fill, rule, words
-from domains.travel.phrases.common import NOT, filling, plainly
+from domains.travel.phrases.common import FINE, NOT, filling, plainly
 from domains.travel.request import Cabin
 
 MAX_BRIDGE = 6  # words between an objection and what it is to
@@ -73,8 +73,6 @@ def _ruling_out(*parts: Any) -> Fill:
     return fill(ruled_out=(next(part for part in parts if part not in (True, None)),))
 
 
-FINE = "((is|are|would be) (fine|ok|okay|alright|all right|good|allowed|acceptable)|will do|works)"
-
 REFUSALS = [
     rule("Phrase", f"{NOT} $Airline", filling("avoid_airlines"), name="avoid"),
     rule("Phrase", "$Objection $Airline", lambda _, airlines: fill(avoid_airlines=airlines), name="objects to"),
@@ -86,7 +84,8 @@ REFUSALS = [
     rule(
         "Phrase",
         "(rule* out|ban*|bans|forbid*|prohibit*|veto*|blacklist*|steer clear of|stay away from|keep (me|us) off) "
-        "$Airline | $Airline (is (out|banned|a no|not (allowed|an option))|never again) | $Airline $NoPause no $Comma",
+        "$Airline | $Airline (is (out|banned|a no|not (allowed|an option))|never again|over my dead body) "
+        "| $Airline $NoPause no $Comma",
         lambda airlines, *_: plainly(fill(avoid_airlines=airlines), 4),
         name="bars an airline",
     ),
@@ -109,10 +108,22 @@ REFUSALS = [
     ),
     # Taking back a wish.
     rule("Wish", "(nonstop|non stop|direct) [flight*]", ("max_stops",)),
-    rule("Wish", "(stop|stopover|layover|via)", ("via",)),
+    rule("Wish", "(stop|stopover|layover|via|connection|detour)", ("via",)),
     rule("Wish", "(airline|carrier)", ("airlines", "avoid_airlines")),
     rule("Phrase", "(forget [about]|never mind) $Airline", fill(lifted=("airlines",)), name="lifts an airline"),
-    rule("Wish", "(budget|[price] (limit|cap))", ("max_price",)),
+    rule("Wish", "(budget|[price] (limit|cap)|ceiling)", ("max_price",)),
+    rule(
+        "Phrase",
+        "(money|price|cost) (is no (object|issue)|is not an issue|does not matter) | whatever it costs",
+        plainly(fill(lifted=("max_price",)), 5),
+        name="at any price",
+    ),
+    rule(
+        "Phrase",
+        "not (have|need) to be [on|with] $Airline",
+        lambda _: plainly(fill(lifted=("airlines",)), 6),
+        name="need not be that airline",
+    ),
     rule("Wish", "(last|final) (leg|part)", ("last_leg",)),
     rule("Wish", "time", ("depart_time", "arrive_time")),
     rule("Wish", "(class|cabin) | $Cabin", ("cabin",)),
@@ -126,7 +137,8 @@ REFUSALS = [
     ),
     rule(
         "Phrase",
-        "no matter | no worries | no problem | no regrets | why not | on second thought* | yeah no",
+        "no matter | no worries | no problem | no regrets | why not | on second thought* | yeah no | change of plan* "
+        "| (forget|scrap|scratch) (all [of] that|that|everything) | (new|separate|different) (plan|trip|journey)",
         plainly((), 2),
         name="an idiom",
     ),

@@ -102,14 +102,14 @@ def _route(visits: Visits) -> Noted | None:
 
 
 def pauses(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
-    """Spans of no words, by which a rule can ask for a comma, for none, or for there being a trip in hand."""
+    """Spans of no words, by which a rule can ask for a comma, for none, or for the trip in hand."""
     trip, said = context.previous.get("travel"), {token.word for token in tokens}
     is_about_them = said & _ABOUT and not said & _GOING  # "hotels in Rome, Paris and London" lists no route
     for at, token in enumerate(tokens):
         if token.pause < 2 and not is_about_them:
             yield Span("Comma" if token.pause else "NoPause", at, at, True)
         if trip:
-            yield Span("InATrip", at, at, bool(trip.onward))  # whether it has several stops
+            yield Span("InATrip", at, at, trip)
 
 
 LINKS = {
@@ -173,5 +173,5 @@ STOPS = [
     rule("Visits", "$Unknown", lambda name: plainly((Visit(UnknownPlace(name)),), -1)),
     rule("Phrase", "$List", _route, name="a list"),
     rule("Visits", "$Hop", lambda visit: plainly((visit,), 5 * bool(visit.day) + 2 * bool(visit.stay))),
-    rule("Visits", "$Stop and $Hop | $Stop $Stop and $Hop", lambda *visits: tuple(filter(None, visits))),
+    rule("Visits", "$Stop (and [then]|then) $Hop | $Stop $Stop and $Hop", lambda *visits: tuple(filter(None, visits))),
 ]

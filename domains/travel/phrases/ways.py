@@ -1,7 +1,9 @@
 """How to travel, with whom to fly, and what is wanted of the answer."""
 
-from assistant import fill, rule
-from domains.travel.phrases.common import NIGHT, filling, one_of, plainly
+from assistant import Noted, fill, rule
+from domains.travel.phrases.common import FINE, NIGHT, filling, one_of, plainly
+from domains.travel.trip import Trip
+from kb.world.globe import Place
 
 MODES = {
     "air": (
@@ -10,16 +12,17 @@ MODES = {
     ),
     "car": (
         "drive*|drove|car|by (road|auto)|auto|automobile|road trip*|roadtrip*|road tripping|motorcycle*|(gas|petrol)"
-        "|motorbike*|camper|campervan|camper van|motorhome|minivan|rv|(the|my|our|a|by) van"
+        "|motorbike*|camper|campervan|camper van|motorhome|minivan|rv|(the|my|our|a|by) (van|pickup|truck|suv|jeep)"
+        "|carpool*|car pool*|to motor|motoring|(a|the) lift|(hire|rental) car"
     ),
     "bus": (
         "bus*|busses|greyhound|megabus|flixbus|motorcoach|by coach|coach (tour*|trip*|service*|bus*|journey*|ticket*)"
-        "|shuttle*|national express"
+        "|shuttle*|minibus*|national express"
     ),
-    "train": "train*|rail|railway*|railroad|amtrak|eurostar|shinkansen|tgv|interrail*|training it",
+    "train": "train*|rail|railway*|railroad|amtrak|eurostar|shinkansen|tgv|interrail*|training it|(the|a) sleeper",
     "boat": "boat*|ferry|ferries|cruise*|ship|ships|sail*|by sea",
-    "bike": "bike*|bicycle*|cycle*",
-    "walk": "walk*|on foot|hike*",
+    "bike": "bike*|bicycle*|cycle*|pedal*|pedalling",
+    "walk": "walk*|on foot|hike*|trek*|trekking",
     "taxi": "taxi*|cab|uber|lyft|limo*|limousine*|car service",
     "transit": "public (transport|transportation|transit)|transit|subway|metro|tram|ground (transport|transportation)",
 }
@@ -38,7 +41,7 @@ REQUESTS = {
 PREFERENCES = {
     "cheapest": (
         "cheapest|cheap|cheaper|low cost|least expensive|lowest [cost|price|priced]|inexpensive"
-        "|most (economical|affordable)"
+        "|most (economical|affordable)|best (deal|price|fare)|cost* [the] least|on (a|the) (shoestring|cheap)"
     ),
     "earliest": "earliest|first|soonest|as (early|soon) as possible|asap",
     "latest": "latest|last|as late as possible",
@@ -46,14 +49,19 @@ PREFERENCES = {
 }
 
 CABINS = {
-    "economy": "(economy|coach|economic) [class|cabin]",
-    "premium_economy": "premium [economy] [class]|economy (plus|premium)",
-    "business": "business [class|cabin]",
+    "economy": "(economy|coach|economic) [class|cabin]|(cattle|standard|tourist) class|main cabin|econ|the cheap seats",
+    "premium_economy": "premium [economy|econ] [class]|economy (plus|premium)",
+    "business": "business [class|cabin]|biz [class]|(j|club) class",
     "first": "(first|1st) (class|cabin)",
 }
 
 STOPS = "(stop*|stopover*|layover*|connection*|change*|transfer*)"
 CHANGING = "(change*|switch*|swap*) [the] (plane*|train*|flight*|bus*)"
+
+
+def _another_way_back(mode: str, trip: Trip) -> Noted | None:
+    return plainly(fill(return_mode=mode), 4) if trip.mode not in (None, mode) else None
+
 
 WAYS = [
     *(rule("Mode", said, mode) for mode, said in MODES.items()),
@@ -68,6 +76,20 @@ WAYS = [
         name="modes",
     ),
     rule("Phrase", "$Mode (back|home) | (back|return*|home) by $Mode", filling("return_mode"), name="mode back"),
+    rule("Phrase", "$Mode $InATrip [it|us|me] (back|home)", _another_way_back, name="that way back"),
+    rule(
+        "Phrase",
+        "(back|home|return*) (by|on the|in a) $InATrip $Mode",
+        lambda trip, mode: _another_way_back(mode, trip),
+        name="back that way",
+    ),
+    rule(
+        "Phrase",
+        "(and|but|then) [we|i] [will] [take|get|catch] [the|a] $Mode [it] (back|home) [[on] $Days] "
+        "| (and|but|then) [come*] (back|home|return*) (by|on the) $Mode [[on] $Days]",
+        lambda mode, day: plainly(fill(return_mode=mode, return_date=day), 7 if day else 4),
+        name="and another way back",
+    ),
     *(rule("Phrase", said, fill(request=request), name=request) for request, said in REQUESTS.items()),
     rule("Phrase", "airfare*|airfair*|air (fare*|fair*)", fill(request="cost", mode="air"), name="airfare"),
     rule("Phrase", "(which|what) (highway*|interstate*|motorway*|freeway*)", fill(request="directions", mode="car")),
@@ -82,13 +104,15 @@ WAYS = [
     *(rule("Phrase", said, fill(prefer=preference), name=preference) for preference, said in PREFERENCES.items()),
     *(rule("Cabin", said, cabin) for cabin, said in CABINS.items()),
     rule("Phrase", "$Cabin", filling("cabin"), name="cabin"),
-    rule("Phrase", "(in|to) first", fill(cabin="first"), name="in first", unlikely=True),
+    rule("Phrase", "(in|to|fly*|travel*) first", fill(cabin="first"), name="in first", unlikely=True),
     rule(
         "Phrase",
         "business (trip*|travel|meeting*) | on business | (a|the|our|my) tour",
         plainly(fill(travel=True), 2),
         name="a kind of trip",
     ),
+    rule("Few", "$Number"),
+    rule("Few", "a [single]", 1, name="a single one"),
     rule("Phrase", "red eye* | redeye*", fill(mode="air", depart_time=NIGHT), name="red eye"),
     rule(
         "Phrase",
@@ -120,7 +144,8 @@ WAYS = [
     rule(
         "Phrase",
         "[just] the way (there|out) not back | only [the way|going] there [not back] | only go "
-        "| no (need for a return|(come back|return) (ticket|flight|leg)) | (there|out) but not back",
+        "| no (need for a return|(come back|return) (ticket|flight|leg)) | (there|out) but not back "
+        "| (just|only) [the] (outbound|outward) | (outbound|outward) only",
         plainly(fill(round_trip=False), 5),
         name="not back",
     ),
@@ -132,10 +157,11 @@ WAYS = [
     ),
     rule(
         "Phrase",
-        f"(not more than|not mind [up to]|(can|could) (do|take|handle|manage|live with)) $Number {STOPS} "
-        f"| $Number {STOPS} (at [the] most|max|maximum|tops|or (less|fewer)|(is|are) (fine|ok|okay|acceptable)) "
-        f"| $Number time* {CHANGING} "
-        f"| (transit|transfer*|{CHANGING}) [is (ok|okay|fine)] [up to|at most] $Number time*",
+        f"(not more than|not mind [up to]|(can|could) (do|take|handle|manage|live with)) $Few {STOPS} "
+        f"| $Few {STOPS} (at [the] most|max|maximum|tops|or (less|fewer)|(is|are|would be) (fine|ok|okay|acceptable"
+        "|the most|[my|our|the] (limit|max|maximum))) "
+        f"| $Few time* {CHANGING} "
+        f"| (transit|transfer*|{CHANGING}) [is (ok|okay|fine)] [up to|at most] $Few time*",
         lambda stops: plainly(fill(max_stops=int(stops)), 4) if stops in range(6) else None,
         name="so many stops at most",
     ),
@@ -148,13 +174,34 @@ WAYS = [
     ),
 ]
 
+
+def _besides(trip: Trip, more: tuple[Place, ...]) -> Noted | None:
+    return plainly(fill(airlines=(*trip.airlines, *more)), 8) if trip.airlines else None
+
+
 AIRLINES = [
     rule(
         "Airline",
         "$Name ['s] [airline*|airways|air|air lines]",
         lambda named: (named.best,) if named.best.kind == "airline" else None,
     ),
-    rule("Airline", "$Airline (or|and|nor) $Airline", lambda some, more: some + more),
+    rule(
+        "Phrase",
+        "(add|also [allow|include]) $InATrip $Airline",
+        _besides,
+        name="also that airline",
+    ),
+    rule(
+        "Phrase",
+        f"$Airline $InATrip ([{FINE}] (too|as well)|is also (fine|ok|okay|good))",
+        lambda more, trip: _besides(trip, more),
+        name="that airline too",
+    ),
+    rule(
+        "Airline",
+        "$Airline (or [else]|and|nor|[if possible|if poss] (otherwise|failing that)) $Airline",
+        lambda some, more: some + more,
+    ),
     rule("Phrase", "[on|with] [either] $Airline", filling("airlines"), name="airlines"),
     rule("Phrase", "$OrElse [on|with] $Airline", lambda said, more: ((said[0], said[1] + more),), name="or else"),
 ]

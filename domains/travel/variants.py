@@ -1,0 +1,62 @@
+"""Other senses of the slots that a message fills, which only the trip so far makes possible."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from assistant import Context, Feature, Noted
+from domains.travel.edits import HOME_LEG
+from domains.travel.itinerary import HOME_SLOTS, Itinerary
+from domains.travel.request import Request
+from domains.travel.trip import Slots, Trip
+from kb.world.globe import Place
+
+HOMEWARD, ONWARD = "is of the way home", "goes on from the last stop"
+PRIORS = {
+    f"{HOMEWARD}: mode": 2.5,
+    f"{HOMEWARD}: origin": 2.5,
+    f"{HOMEWARD}: a first mode": -3.0,
+    f"{ONWARD}, with words of going on: True": 1.0,
+    f"{ONWARD}, with words of going on: False": -4.0,
+}
+_HOMEWARD_SLOTS = HOME_SLOTS | {"origin": "return_from"}
+
+
+def variants(request: Request, context: Context) -> Iterator[Noted]:
+    """The request as it is, and then in each other sense."""
+    yield Noted(request, ())
+    held: Trip | None = context.previous.get("travel")
+    if held and held.destination and len(request.parts) == 1:
+        for sense in (_of_the_way_home, _from_the_last_stop):
+            if found := sense(dict(request.parts[0]), held, request.cues):
+                yield Noted(replace(request, parts=(frozenset(found.meaning.items()),)), found.features)
+
+
+def _of_the_way_home(said: Slots, held: Trip, cues: frozenset[str]) -> Noted | None:
+    """As in "coming back I'd rather take the boat", or "the journey home starts in Basel"."""
+    if "returning" not in cues or said.pop("destination", held.origin) != held.origin:
+        return None
+    if said.pop("leg", HOME_LEG) != HOME_LEG or not said.keys().isdisjoint(("ask", "request", "route", "edits")):
+        return None
+    if any(slot in said and own in said for slot, own in _HOMEWARD_SLOTS.items()) or said.get("round_trip") is False:
+        return None
+    notes: list[Feature] = []
+    if isinstance(said.get("mode"), str) and said["mode"] != held.mode:
+        notes.append(f"{HOMEWARD}: {'mode' if held.mode else 'a first mode'}")
+    elif "return_mode" in said and not said.keys().isdisjoint(("depart_date", "depart_time")):
+        notes.append(f"{HOMEWARD}: mode")
+    if isinstance(said.get("origin"), Place) and said["origin"] != held.origin:
+        notes.append(f"{HOMEWARD}: origin")
+    if not notes or not isinstance(said.get("mode", ""), str):
+        return None
+    return Noted({_HOMEWARD_SLOTS.get(slot, slot): value for slot, value in said.items()}, tuple(notes))
+
+
+def _from_the_last_stop(said: Slots, held: Trip, cues: frozenset[str]) -> Noted | None:
+    """A leg that starts where a trip of one leg ends may be its second."""
+    start, end = said.get("origin"), said.get("destination")
+    if held.onward or "goes_on" in said or start != held.destination or not isinstance(end, Place):
+        return None
+    if Itinerary(held).positions(end) or "request" in said:
+        return None
+    return Noted(said | {"goes_on": True}, (f"{ONWARD}, with words of going on: {'going on' in cues}",))
