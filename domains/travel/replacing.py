@@ -1,5 +1,7 @@
 """Joins what separate phrases say of one change of place: "Hull is off, do Leeds", "Leeds too, before Hull"."""
 
+from msgspec.structs import replace
+
 from assistant import Context
 from domains.travel import edits
 from domains.travel.edits import Visit
@@ -23,6 +25,7 @@ def as_one_change(said: Slots, held: Trip, request: Request, context: Context) -
     rest = {name: it for name, it in said.items() if name not in (slot, "position", "goes_on")}
     changes = [edit for edit in said.get("edits", ()) if edit != edits.Add(new)]
     if "position" in said:
+        new = replace(new, stay=rest.pop("stay", new.stay))
         return None if slot == "origin" else rest | {"edits": (*changes, edits.Add(new, said["position"]))}
     dropped = [edit.visit for edit in changes if isinstance(edit, edits.Drop) and isinstance(edit.visit, Visit)]
     refused = [Visit(place) for place in said.get("ruled_out", ()) if isinstance(place, Place)]

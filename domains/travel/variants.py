@@ -13,7 +13,7 @@ from kb.world.globe import Place
 
 HOMEWARD, ONWARD = "is of the way home", "goes on from the last stop"
 PRIORS = {
-    f"{HOMEWARD}: mode": 2.5,
+    f"{HOMEWARD}: mode": 4.0,
     f"{HOMEWARD}: origin": 2.5,
     f"{HOMEWARD}: a first mode": -3.0,
     f"{ONWARD}, with words of going on: True": 1.0,

@@ -250,12 +250,6 @@ EDITING = [
     rule("Phrase", "[then|and] home [on] $Days", lambda day: plainly(fill(return_date=day), 6), name="home and day"),
     rule(
         "Phrase",
-        "(then|and) [we|i] $Mode (home|back)",
-        lambda mode: plainly(fill(return_mode=mode), 3),
-        name="then home by",
-    ),
-    rule(
-        "Phrase",
         "(be|get*) (in|at|to) $Place $HoursAndDay",
         lambda place, when: plainly(fill(destination=place, arrive_date=when[0], arrive_time=when[1]), 6),
         name="be there by then",

@@ -15,7 +15,7 @@ THE_PLAN = f"(the|my|our|this|that) [whole|full|entire] {PLAN}"
 IT = f"(it|this|that|them|everything|it all|all (of it|this|that)|{THE_PLAN})"
 SHOW = "(show [me|us]|give me|list|print|display|see|view|read [me] back|send me)"
 ON_THE_WAY = "(on|along) the (way|route|road|drive) | en route"
-LEG = "(leg|part|stretch|stage|segment|hop|bit|section|sector)"
+LEG = "(leg|part|stretch|stage|segment|bit|section|sector)"
 OUT = "(trip*|getaway*|break*|escape*|outing*|excursion*)"
 
 QUESTIONS = {
