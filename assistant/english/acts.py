@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from assistant.english.words import FUNCTION_WORDS, inflections, words
-from assistant.parser.chart import WORD, Beam, Chart, Gap, Item
+from assistant.parser.chart import WORD, Beam, Chart, Item, no_gaps
 from assistant.parser.grammar import Grammar
 from assistant.parser.model import Model
 from assistant.parser.rules import Rule, rule
@@ -131,13 +131,13 @@ def act_phrases(text: str, tokens: Sequence[Token]) -> list[ActPhrase]:
     if not given and not first and not grammar.may_open(takewhile(lambda word: word not in POLITENESS, said)):
         return []
     given += [Item("$Word", at, at + 1, word, 0.0) for at, word in enumerate(said) if word not in PARTS]
-    gaps = [[Gap(at, 0.0, ())] for at in range(len(said) + 1)]
+    gaps = list(no_gaps(len(said)))
     for at in (at for at in reversed(range(len(said))) if polite[at]):
-        gaps[at] += gaps[at + 1]
+        gaps[at] = (*gaps[at], *gaps[at + 1])
     leaves = [[Item(WORD, at, at + 1, word, 0.0)] for at, word in enumerate(said)]
     chart = Chart(grammar, Model(), leaves, given, gaps, Beam(8, 1.0))
     return [
-        ActPhrase(item.meaning, gaps[item.end][-1].position if isinstance(item.meaning, Command) else item.end)
+        ActPhrase(item.meaning, gaps[item.end][-1][0] if isinstance(item.meaning, Command) else item.end)
         for found in chart.starting_at[: first + 1]
         for item in found.get("$Act", ())
     ]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from assistant.domain import Span
 from assistant.english.annotators import numbers
 from assistant.english.words import inflections
-from assistant.parser.chart import WORD, Beam, Chart, Gap, Item
+from assistant.parser.chart import WORD, Beam, Chart, Item, no_gaps
 from assistant.parser.grammar import Grammar
 from assistant.parser.model import Model
 from assistant.parser.rules import Rule
@@ -25,7 +25,6 @@ class Spotter:
     def __call__(self, tokens: Sequence[Token]) -> list[Span]:
         words = [[Item(WORD, at, at + 1, token.word, 0.0)] for at, token in enumerate(tokens)]
         given = [Item(f"${each.category}", each.start, each.end, each.meaning, 0.0) for each in numbers.digits(tokens)]
-        gaps = [[Gap(at, 0.0, ())] for at in range(len(tokens) + 1)]
-        chart = Chart(self._grammar, Model(), words, given, gaps, _BEAM)
+        chart = Chart(self._grammar, Model(), words, given, no_gaps(len(tokens)), _BEAM)
         found = ((name, item) for name in self._wanted for item in chart.items(f"${name}"))
         return [Span(name, item.start, item.end, item.meaning) for name, item in found]

@@ -6,7 +6,7 @@ so matching a rule is one walk down the trie and no partly matched rules are sto
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -52,12 +52,14 @@ class Item(Struct, eq=False, gc=False):
         return found
 
 
-class Gap(NamedTuple):
-    """A way to go on from some position: the position reached, and the words skipped on the way there."""
+# A way to go on from some position: the position reached, and the score and the words of what is skipped on the way.
+Gap = tuple[int, float, tuple[Item, ...]]
 
-    position: int
-    score: float
-    skipped: tuple[Item, ...]
+
+@lru_cache
+def no_gaps(length: int) -> Sequence[Sequence[Gap]]:
+    """For a message of so many words, none of which may be skipped."""
+    return tuple(((position, 0.0, ()),) for position in range(length + 1))
 
 
 class Beam(NamedTuple):
@@ -181,8 +183,9 @@ class Chart:
             return
         for position, cost, skipped in self._gaps[end]:
             found = self.starting_at[position]
-            for symbol in following if len(following) < len(found) else found:
-                if symbol in following and symbol in found:
+            fewer, more = (following, found) if len(following) < len(found) else (found, following)
+            for symbol in fewer:
+                if symbol in more:
                     child, before = following[symbol], path + skipped
                     for item in found[symbol]:
                         total, longer = score + cost + item.score, (*before, item)

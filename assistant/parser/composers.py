@@ -7,7 +7,7 @@ from typing import Any
 
 from assistant.domain import Context, Domain, Form, Topic
 from assistant.parser.bag import Picker
-from assistant.parser.chart import SKIPPED, Beam, Chart, Gap, Item, by_score
+from assistant.parser.chart import SKIPPED, Beam, Chart, Gap, Item, by_score, no_gaps
 from assistant.parser.evidence import Evidence, phrase_roles, tree_roles
 from assistant.parser.floating import FLOATING, MAX_SELECTIONS, PhraseBag
 from assistant.parser.grammar import Grammar
@@ -119,7 +119,9 @@ class Composer:
     def _topics(self, context: Context) -> list[tuple[int, Topic]]:
         return [(age, topic) for age, topic in enumerate(context.topics) if topic.domain is self.domain][:MAX_TOPICS]
 
-    def _chart(self, sentence: Sentence, gaps: list[list[Gap]], beam: Beam, core: tuple[int, int] | None) -> Chart:
+    def _chart(
+        self, sentence: Sentence, gaps: Sequence[Sequence[Gap]], beam: Beam, core: tuple[int, int] | None
+    ) -> Chart:
         spans = (span for each in self.domain.annotators for span in each.annotate(sentence.tokens, sentence.context))
         given = sentence.annotations + sentence.items(spans)
         chart = Chart(self.grammar, sentence.model, sentence.words, given, gaps, beam, core)
@@ -227,11 +229,11 @@ class FormComposer(Composer):
 
 
 def _gaps(skips: Sequence[Item], *, lenient: bool) -> list[list[Gap]]:
-    gaps = [[Gap(position, 0.0, ())] for position in range(len(skips) + 1)]
+    gaps = list(map(list, no_gaps(len(skips))))
     for skip in reversed(skips):
         if skip.meaning == "filler" or (lenient and skip.meaning not in ("negation", "number")):
             gaps[skip.start] += [
-                Gap(position, score + skip.score, (skip, *skipped))
+                (position, score + skip.score, (skip, *skipped))
                 for position, score, skipped in gaps[skip.end]
                 if len(skipped) < MAX_GAP and score + skip.score > -MAX_GAP_COST
             ]

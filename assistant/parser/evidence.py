@@ -6,6 +6,7 @@ and to compare with what it says.
 """
 
 import math
+from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ from assistant.parser.language import Named
 from assistant.parser.reading import LITTLE, Reading, Rival
 from assistant.parser.rules import Feature
 from assistant.parser.tokens import Token
-from kb.query.terms import Frame, Symbol, Term, defaults_of, head_of, walk
+from kb.query.terms import Frame, Symbol, Term, defaults_of, head_of, remembered, walk
 from kb.query.things import Thing
 
 # The roles of a word that no reading takes in: said in passing, part of the wording, or beyond what any domain knows.
@@ -26,6 +27,7 @@ EITHER = "|"  # joins tags of which one is enough
 PREFIX = "reader: "
 MAX_WORDS = 120
 MOST_SURE = 9.0  # in log-odds
+IMPLAUSIBLE = -5.0  # the log-odds up to which a tag is neither sought nor missed
 UNSEEN = -2.0  # the log-odds of a tag that the reader does not know
 SMALL = 12  # numbers up to this are told apart in tags
 ROUNDED = 2e-3  # how far a figure that is said again may be from its value
@@ -82,14 +84,23 @@ def inputs_of(tokens: Sequence[Token], classes: Sequence[str], annotations: Sequ
 
 
 def tags_of(
-    domain: Domain, meaning: Any, edits: Topic | None, context: Context, named: Iterable[int] | None = None
+    domain: Domain,
+    meaning: Any,
+    edits: Topic | None,
+    context: Context,
+    named: Iterable[int] | None = None,
+    known: Mapping[Any, str] | None = None,
 ) -> set[str]:
-    """What a message must call for to mean this. `named` are the ids of the things that it could itself name."""
+    """What a message must call for to mean this. `named` are the ids of the things that it could itself name.
+
+    `known` are the tags of the context's referents, if they are at hand.
+    """
     before = edits.meaning if edits else None
-    known = {} if named is None else _referent_tags(context)
+    if known is None:
+        known = {} if named is None else _referent_tags(context)
     if isinstance(domain, Form):
         tags = {*_frame_tags(meaning, before), *domain.tags(meaning, before), *["edit"] * bool(edits)}
-        old = set(roles_in(before))
+        old = roles_in(before)
         borrowed: Iterable[Any] = (thing for thing in roles_in(meaning) if thing not in old)
     else:
         borrowed, tags = [], set()
@@ -101,8 +112,13 @@ def tags_of(
     return tags | {f"domain {domain.name}"}
 
 
-def roles_in(meaning: Any, role: str = "") -> dict[Thing, str]:
+@remembered
+def roles_in(meaning: Any) -> Mapping[Thing, str]:
     """Each thing's place in a meaning: the outermost field of a frame, or else which argument of what term."""
+    return _roles_in(meaning, "")
+
+
+def _roles_in(meaning: Any, role: str) -> dict[Thing, str]:
     if isinstance(meaning, Thing):
         return {meaning: role}
     if isinstance(meaning, Frame):
@@ -112,7 +128,7 @@ def roles_in(meaning: Any, role: str = "") -> dict[Thing, str]:
         parts = [(part, f"{head_of(type(meaning).__name__)} {at}") for at, part in enumerate(meaning.arguments())]
     else:
         parts = [(part, role) for part in meaning] if type(meaning) in (tuple, frozenset) else []
-    return {thing: found for part, name in parts for thing, found in roles_in(part, name).items()}
+    return {thing: found for part, name in parts for thing, found in _roles_in(part, name).items()}
 
 
 def phrase_roles(phrase: Item) -> dict[int, str]:
@@ -145,19 +161,27 @@ class Evidence:
     ) -> None:
         self._roles, self.words, self.classes, self.context = scores.roles, words, classes, context
         self.strict: Rival | None = None  # the grammar's best answer without these scores
-        self.odds = {tag: max(-MOST_SURE, min(MOST_SURE, odds)) for tag, odds in scores.tags.items()}
+        least, most = -MOST_SURE, MOST_SURE  # there are hundreds of tags, so `min` and `max` would be felt
+        self.odds = {tag: least if odds < least else most if odds > most else odds for tag, odds in scores.tags.items()}
+        self.plausible = {tag: odds for tag, odds in self.odds.items() if odds > IMPLAUSIBLE}
         self.passing = [roles[PASSING] for roles in scores.roles]
         self.idle = [roles[PASSING] + roles[PLAIN] for roles in scores.roles]  # the chance that it can be left out
         self.named = named_ids(annotations)
         self.pointers = [it for it in annotations if it.category in PRONOUNS and self.passing[it.start] < 0.5]
-        self.unsureness = sum(1 / (1 + math.exp(abs(odds))) for odds in self.odds.values())  # in wrong tags expected
         meant = (word for word, passing in zip(words, self.passing, strict=True) if passing < 0.5)
         self.little_words = [word for word in dict.fromkeys(meant) if word in little or word in _POINTING]
         self._if_lacking = {
             tag: _log_sigmoid(-odds)
-            for tag, odds in self.odds.items()
-            if odds > -5 and not tag.startswith((HINT, "domain", "act"))
+            for tag, odds in self.plausible.items()
+            if not tag.startswith((HINT, "domain", "act"))
         }
+        self._known = _referent_tags(context)
+        self._tags: dict[tuple[Domain, int, int], tuple[object, object, set[str]]] = {}  # by identity
+
+    @property
+    def unsureness(self) -> float:
+        """How many of the tags can be expected to be wrong."""
+        return sum([count / (1 + math.exp(abs(odds))) for odds, count in Counter(self.odds.values()).items()])
 
     def chance(self, tag: str) -> float:
         return 1 / (1 + math.exp(-self.odds.get(tag, -MOST_SURE)))
@@ -190,7 +214,12 @@ class Evidence:
         return ((f"{PREFIX}{shape} roles", sum(map(_log, chances))),) if chances else ()
 
     def tags(self, domain: Domain, meaning: Any, edits: Topic | None = None) -> set[str]:
-        return tags_of(domain, meaning, edits, self.context, self.named)
+        """A meaning is asked about when it is assembled, run and ranked again."""
+        kept = self._tags.get(key := (domain, id(meaning), id(edits)))
+        if not (kept and kept[0] is meaning and kept[1] is edits):
+            tags = tags_of(domain, meaning, edits, self.context, self.named, self._known)
+            kept = self._tags[key] = meaning, edits, tags
+        return kept[2]
 
     def agreement(self, tags: set[str], name: str) -> tuple[Feature, ...]:
         """The log-likelihood of a reading's domain, of the tags that it has, and of its lacking the others."""
@@ -201,13 +230,12 @@ class Evidence:
 
     def disagreement(self, tags: set[str], name: str) -> tuple[dict[str, float], dict[str, float]]:
         """The log-likelihood of each tag that a reading has, and of its lacking each that was expected."""
-        counted = (tag for tag in tags - {f"domain {name}", name} if EITHER in tag or not tag.startswith(HINT))
-        has = {
-            "a count" if EITHER in tag else tag: _log_sigmoid(
-                max(self.odds.get(it, UNSEEN) for it in tag.split(EITHER))
-            )
-            for tag in sorted(counted)
-        }
+        has: dict[str, float] = {}
+        for tag in sorted(tags - {f"domain {name}", name}):
+            if EITHER in tag:
+                has["a count"] = _log_sigmoid(max(self.odds.get(it, UNSEEN) for it in tag.split(EITHER)))
+            elif not tag.startswith(HINT):
+                has[tag] = _log_sigmoid(self.odds.get(tag, UNSEEN))
         return has, {tag: amount for tag, amount in self._if_lacking.items() if tag not in tags}
 
 

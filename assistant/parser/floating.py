@@ -5,7 +5,7 @@ ranks these with the grammar's own readings, so a missing rule costs confidence,
 """
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -34,9 +34,12 @@ Selection = tuple[list[dict[str, Any]], list[Item]]
 Proposal = tuple[Fill, float]
 
 
-def grammar_score(reading: Reading, model: Model) -> float:
-    apart = (PREFIX, RANKED, "namesake: ", "name: behind another kind", HABIT)
-    return model.score(feature for feature in reading.features().items() if not feature[0].startswith(apart))
+def grammar_score(features: Mapping[str, float], model: Model) -> float:
+    """Of a reading with those features, apart from the reader and the choice among namesakes."""
+    weight, apart = model.weights.get, (PREFIX, RANKED, "namesake: ", "name: behind another kind", HABIT)
+    return sum(
+        [by * amount for name, amount in features.items() if (by := weight(name)) and not name.startswith(apart)]
+    )
 
 
 class PhraseBag:
@@ -57,7 +60,8 @@ class PhraseBag:
         return self._evidence.odds.get(tag, -MOST_SURE)
 
     def called_for(self, prefix: str) -> list[str]:
-        return [tag[len(prefix) :] for tag, odds in self._evidence.odds.items() if odds > -2 and tag.startswith(prefix)]
+        plausible = self._evidence.plausible.items()
+        return [tag[len(prefix) :] for tag, odds in plausible if odds > -2 and tag.startswith(prefix)]
 
     def anchors(self, category: str) -> list[Any]:
         found = (item for item, gain in self._gains.items() if item.category[1:] == category and gain > WORTH_TRYING)

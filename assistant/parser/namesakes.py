@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant.parser.model import FAVOURED, MISFIT, NAMESAKE_GAP, OUTDONE, REMOTE, Model
 from assistant.parser.reading import Reading
-from assistant.parser.rules import Feature
+from assistant.parser.rules import Feature, summed
 from kb.query.terms import substitute
 
 MAX_NAMESAKES = 5
@@ -29,17 +30,33 @@ def variants(parse: Reading, model: Model, floor: float) -> Iterator[Reading]:
                     yield replace(parse, meaning=meaning, score=score, notes=parse.notes + notes, namesakes=namesakes)
 
 
+class _Standing(Struct):
+    """What a variant is compared by."""
+
+    reading: Reading
+    countries: list[tuple[int, ...]]  # of its names' bearers
+    gap: float
+    remote: float
+    misfit: float
+
+    @classmethod
+    def of(cls, reading: Reading) -> "_Standing":
+        amounts = summed(reading.notes)
+        countries = [thing.within[-1:] for thing in reading.bearers().values()]
+        return cls(reading, countries, *(amounts.get(each, 0.0) for each in (NAMESAKE_GAP, REMOTE, MISFIT)))
+
+
 def compared(readings: list[Reading], model: Model) -> list[Reading]:
     """The resolved variants of one parse, with the features that depend on how they stand to each other."""
+    standings = list(map(_Standing.of, readings))
     # Where every bearer fits badly, that says nothing about which is meant, nor that a word should be left out.
-    least = min((_amount(reading, MISFIT) for reading in readings), default=0.0)
-    for reading in readings:
+    least = min([each.misfit for each in standings], default=0.0)
+    for reading, own in zip(readings, standings, strict=True):
         notes: list[Feature] = [(MISFIT, MAX_MISFIT - least)] if least > MAX_MISFIT else []
-        if outdone := max(_outdone_by(reading, rival) for rival in readings):
+        if outdone := max([_outdone_by(own, rival) for rival in standings]):
             notes.append((OUTDONE, outdone))
-        bearers = reading.bearers()
-        habits = [name for thing in bearers.values() if (name := FAVOURED + thing.key) in model.weights]
-        if habits and not _context_says_otherwise(reading, readings) and not reading.has("name: qualified"):
+        habits = [name for thing in reading.bearers().values() if (name := FAVOURED + thing.key) in model.weights]
+        if habits and not _context_says_otherwise(own, standings) and not reading.has("name: qualified"):
             notes += [(habit, model.temperature) for habit in habits]
         if notes:
             reading.notes += tuple(notes)
@@ -47,24 +64,16 @@ def compared(readings: list[Reading], model: Model) -> list[Reading]:
     return readings
 
 
-def _outdone_by(reading: Reading, rival: Reading) -> float:
+def _outdone_by(own: _Standing, rival: _Standing) -> float:
     """Between bearers in different countries, people take the better known unless it is further, or the much nearer."""
-    if reading.namesakes == rival.namesakes or not _amount(rival, REMOTE):
+    if own.countries == rival.countries or not rival.remote:
         return 0.0
-    pairs = zip(reading.bearers().values(), rival.bearers().values(), strict=True)
-    if all(one.within[-1:] == other.within[-1:] for one, other in pairs):
-        return 0.0
-    behind, further = (_amount(reading, each) - _amount(rival, each) for each in (NAMESAKE_GAP, REMOTE))
+    behind, further = own.gap - rival.gap, own.remote - rival.remote
     if behind < -2 * AS_FAMOUS or further < -AS_REMOTE:
         return 0.0
     return max(0.0, further - AS_REMOTE) + 0.5 * (behind > AS_FAMOUS)
 
 
-def _context_says_otherwise(reading: Reading, rivals: list[Reading]) -> bool:
+def _context_says_otherwise(own: _Standing, rivals: list[_Standing]) -> bool:
     """Whether a bearer that is at least as well known suits the rest of the message much better."""
-    gap, bound = _amount(reading, NAMESAKE_GAP), _amount(reading, REMOTE) - MUCH_MORE_REMOTE
-    return any(_amount(rival, NAMESAKE_GAP) <= gap and _amount(rival, REMOTE) < bound for rival in rivals)
-
-
-def _amount(reading: Reading, feature: str) -> float:
-    return sum(note[1] for note in reading.notes if note[0] == feature and not isinstance(note, str))
+    return any(rival.gap <= own.gap and rival.remote < own.remote - MUCH_MORE_REMOTE for rival in rivals)

@@ -244,7 +244,7 @@ class Parser:
             if evidence.chance(f"domain {domain.name}") > search.least_chance or domain is strict.reading.domain:
                 parses[composer] = list(composer.parses(sentence, search.beam, _lenient(sentence)))
         found = (sentence.out_of_scope(), *(parse for some in parses.values() for parse in some))
-        level = max(grammar_score(each, self.model) for each in found)
+        level = max(grammar_score(each.features(), self.model) for each in found)
         for composer, some in parses.items():
             some += composer.assembled(sentence, evidence, level)
         readings, evidence.strict = self._rank(parses, sentence, search), strict

@@ -1,6 +1,6 @@
 """One way to understand a message."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -26,6 +26,26 @@ class Run(NamedTuple):
     end: int
 
 
+class _Cover:
+    """What a parse's derivations hold. It is worked out once, for all the readings that come of the parse."""
+
+    __slots__ = ("_totals", "bearers", "features", "name_leaves", "names", "nodes", "skipped")
+
+    def __init__(self, items: Iterable[Item]) -> None:
+        self.nodes = nodes = [node for item in items for node in (item.nodes() if item.children else (item,))]
+        self.features = [feature for node in nodes for feature in node.features]
+        self.skipped = [node for node in nodes if node.category is SKIPPED]
+        self.name_leaves = [node for node in nodes if type(node.meaning) is Named and not node.children]
+        self.names: dict[Run, Named] = {Run(leaf.start, leaf.end): leaf.meaning for leaf in self.name_leaves}
+        self.bearers = {run: named.best for run, named in self.names.items()}
+        self._totals: dict[str, float] | None = None
+
+    def totals(self) -> dict[str, float]:
+        if self._totals is None:
+            self._totals = summed(self.features)
+        return self._totals
+
+
 class Reading(Struct):
     domain: Domain | None  # None for "out of scope"
     meaning: Any
@@ -37,44 +57,44 @@ class Reading(Struct):
     probability: float = 0.0
     edits: Topic | None = None  # the topic that it takes the place of
     omissions: tuple[Item, ...] = ()  # the skipped words that may have mattered
-    _nodes: list[Item] | None = None
+    _cover: _Cover | None = None
 
     @property
     def answer(self) -> Hashable:
         """The same for readings that are not worth telling apart."""
         return self.domain, self.outcome.key
 
-    def nodes(self) -> list[Item]:
-        if self._nodes is None:
-            self._nodes = [node for item in self.items for node in (item.nodes() if item.children else (item,))]
-        return self._nodes
+    def nodes(self) -> Sequence[Item]:
+        return self._covered().nodes
 
     def has(self, feature: str) -> bool:
-        return any(feature in node.features for node in self.nodes())
+        return feature in self._covered().features
 
     def features(self) -> dict[str, float]:
-        return summed((*self.notes, *(feature for node in self.nodes() for feature in node.features)))
+        return summed(self.notes, onto=self._covered().totals().copy())
 
-    def names(self) -> dict[Run, Named]:
-        return {Run(leaf.start, leaf.end): leaf.meaning for leaf in self._name_leaves()}
+    def names(self) -> Mapping[Run, Named]:
+        return self._covered().names
 
     def bearers(self) -> dict[Run, Thing]:
         """The thing that each name is taken for."""
-        return {run: named.best for run, named in self.names().items()} | dict(self.namesakes)
+        return self._covered().bearers | dict(self.namesakes)
 
     def respelt(self) -> list[Item]:
         """The names that were taken for others that are spelt much like them."""
-        return [leaf for leaf in self._name_leaves() if is_respelt(leaf.features)]
+        return [leaf for leaf in self._covered().name_leaves if is_respelt(leaf.features)]
 
     def weighty_skips(self) -> int:
         return sum(skip.meaning not in LITTLE for skip in self.skipped())
 
-    def skipped(self) -> list[Item]:
+    def skipped(self) -> Sequence[Item]:
         """The words left out. Each one's meaning is its class."""
-        return [node for node in self.nodes() if node.category is SKIPPED]
+        return self._covered().skipped
 
-    def _name_leaves(self) -> list[Item]:
-        return [node for node in self.nodes() if type(node.meaning) is Named and not node.children]
+    def _covered(self) -> _Cover:
+        if self._cover is None:
+            self._cover = _Cover(self.items)
+        return self._cover
 
 
 class Rival(NamedTuple):

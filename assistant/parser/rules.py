@@ -47,12 +47,12 @@ def name_of(feature: Feature) -> str:
     return feature if isinstance(feature, str) else feature[0]
 
 
-def summed(features: Iterable[Feature], prefix: str = "") -> dict[str, float]:
-    """The total amount under each name, with the prefix before it. A bare name counts as one."""
-    totals: dict[str, float] = {}
+def summed(features: Iterable[Feature], prefix: str = "", onto: dict[str, float] | None = None) -> dict[str, float]:
+    """The total amount under each name, with the prefix before it. A bare name counts as one. `onto` is added to."""
+    totals = {} if onto is None else onto
     for feature in features:
         name, amount = (prefix + feature, 1.0) if isinstance(feature, str) else (prefix + feature[0], feature[1])
-        totals[name] = totals.get(name, 0.0) + amount
+        totals[name] = totals[name] + amount if name in totals else amount
     return totals
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from assistant.domain import Context, Outcome, Span
-from assistant.parser.chart import WORD, Beam, Chart, Gap, Item
+from assistant.parser.chart import WORD, Beam, Chart, Item, no_gaps
 from assistant.parser.evidence import OUT_OF_SCOPE, Evidence, Inputs, Reader, inputs_of
 from assistant.parser.grammar import Grammar
 from assistant.parser.lexicon import Lexicon
@@ -39,7 +39,7 @@ class Sentence:
             for at, token in enumerate(tokens)
             if token.word not in lexicon.language.function_words
         ]
-        self.no_gaps = [[Gap(position, 0.0, ())] for position in range(len(tokens) + 1)]
+        self.no_gaps = no_gaps(len(tokens))
         self.unusable: dict[object, int] = {}  # by domain, how many words none of its rules could take in
         self._dilution = _dilution(len(tokens))
         self._out_of_scope: tuple[Feature, ...] | None = None

@@ -21,18 +21,20 @@ from kb.query.things import Thing
 SHORT = 3  # words
 MAX_AGE = 3
 NAMED = "named"
+_NOT_RANKED = (*UNTRAINED, RANKED)
 
 
 def traits(reading: Reading, evidence: Evidence, model: Model) -> dict[str, float]:
     """Its own features again, and those of the whole."""
-    own = (each for each in reading.features().items() if not each[0].startswith((*UNTRAINED, RANKED)))
+    features = reading.features()
+    own = {RANKED + name: amount for name, amount in features.items() if not name.startswith(_NOT_RANKED)}
     whole = _of_a_meaning(reading, evidence) if reading.domain else ()
-    return summed((*own, *_trust(reading, model, evidence.strict), *whole), RANKED)
+    return summed((*_trust(reading, grammar_score(features, model), evidence.strict), *whole), RANKED, onto=own)
 
 
-def _trust(reading: Reading, model: Model, strict: Rival | None) -> Iterator[Feature]:
+def _trust(reading: Reading, score: float, strict: Rival | None) -> Iterator[Feature]:
     """How far the grammar is believed beside the reader, which is furthest where it took every word."""
-    yield "grammar", (score := grammar_score(reading, model))
+    yield "grammar", score
     if reading.domain is None:
         return
     shape = "form" if isinstance(reading.domain, Form) else "question"

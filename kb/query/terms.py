@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from datetime import date
-from functools import cache
+from functools import cache, wraps
 from typing import Any, ClassVar, TypeVar
 
 from msgspec import Struct
@@ -13,6 +13,8 @@ from msgspec.structs import astuple
 from kb.query.things import Thing
 
 T = TypeVar("T")
+
+MAX_REMEMBERED = 100  # meanings, which one message seldom exceeds
 
 
 class Term:
@@ -77,8 +79,28 @@ class Symbol:
 _COLLECTIONS = frozenset({tuple, frozenset})
 
 
+def remembered(work_out: Callable[[Any], T]) -> Callable[[Any], T]:
+    """Keeps the results for the last few meanings, by identity, since equal meanings may differ in their notes."""
+    kept: dict[int, tuple[object, T]] = {}
+
+    @wraps(work_out)
+    def recall(meaning: object) -> T:
+        if (found := kept.get(id(meaning))) is None:
+            if len(kept) > MAX_REMEMBERED:
+                kept.clear()
+            found = kept[id(meaning)] = meaning, work_out(meaning)  # held, so that nothing else takes its id
+        return found[1]
+
+    return recall
+
+
 def walk(meaning: object) -> list[object]:
     """The meaning and everything inside it."""
+    return _walked(meaning).copy() if isinstance(meaning, Term) or type(meaning) in _COLLECTIONS else [meaning]
+
+
+@remembered
+def _walked(meaning: object) -> list[object]:
     found, waiting = [], [meaning]
     while waiting:
         found.append(node := waiting.pop())

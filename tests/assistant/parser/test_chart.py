@@ -2,7 +2,7 @@ import pytest
 
 from assistant.english.words import inflections
 from assistant.parser import chart
-from assistant.parser.chart import WORD, Beam, Chart, Gap, Item, TooComplex
+from assistant.parser.chart import WORD, Beam, Chart, Item, TooComplex, no_gaps
 from assistant.parser.grammar import Grammar
 from assistant.parser.model import Model
 from assistant.parser.rules import Noted, rule
@@ -14,7 +14,7 @@ TREES = [rule("Root", "x", "x"), rule("Root", "$Root $Root", lambda left, right:
 def parses(rules, text, beam=WIDE, weights=(), given=()):
     """The scores of the whole text's meanings."""
     words = [[Item(WORD, at, at + 1, word, 0.0)] for at, word in enumerate(text.split())]
-    gaps = [[Gap(at, 0.0, ())] for at in range(len(words) + 1)]
+    gaps = no_gaps(len(words))
     items = Chart(Grammar(rules, ["Given"], inflections), Model(dict(weights)), words, given, gaps, beam).items("$Root")
     whole = [item for item in items if (item.start, item.end) == (0, len(words))]
     scores = {item.meaning: item.score for item in whole}
@@ -50,7 +50,7 @@ def test_a_pattern_that_matches_in_two_ways_is_one_parse():
 
 def test_a_core_leaves_out_whole_parses_that_miss_it():
     words = [[Item(WORD, at, at + 1, "x", 0.0)] for at in range(4)]
-    gaps = [[Gap(at, 0.0, ())] for at in range(5)]
+    gaps = no_gaps(4)
     grammar = Grammar([rule("Run", "x [$Run]", 1), rule("Root", "$Run")], [], inflections)
     roots = Chart(grammar, Model({}), words, (), gaps, WIDE, core=(1, 3)).items("$Root")
     assert {(root.start, root.end) for root in roots} == {(0, 3), (0, 4), (1, 3), (1, 4)}
