@@ -264,6 +264,9 @@ class Pieces(Protocol):
     def words(self, role: str) -> list[str]:
         """The stretch whose words have that role, with the two on each side."""
 
+    def meant(self) -> list[str]:
+        """Its words, without those said in passing."""
+
     def says(self, words: Collection[str]) -> bool:
         """Whether any of those words is in it, and not in passing, or any of those pairs such as "by that"."""
 
@@ -343,6 +346,10 @@ class Domain:
 
     def in_order(self, meaning: Any) -> tuple[Any, ...]:
         """Its things, where "the last one" goes by an order of its own and not by that in which they were named."""
+        return ()
+
+    def unheeded(self, meaning: Any, words: Sequence[str]) -> Iterable[tuple[int, str]]:
+        """Where a word calls for something that an assembled meaning lacks: its position, and a feature."""
         return ()
 
     def assemble(self, pieces: Pieces, context: Context) -> Iterable[Any]:

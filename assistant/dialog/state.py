@@ -15,6 +15,7 @@ from assistant.dialog.reply import Reply
 from assistant.domain import SUMMARY, Answer, Context, Form, Referent, Topic
 from assistant.settings import Settings
 from assistant.standalone import Standalone
+from kb.query.terms import Term
 
 MAX_TOPICS = 6  # of each domain
 MAX_REFERENTS = 16
@@ -175,7 +176,9 @@ def _referents(took: e.Took, earlier: tuple[Referent, ...]) -> tuple[Referent, .
     """What was answered comes before what was asked about, and both before what is older."""
     answer, mentioned = took.answer, took.topic.domain.mentions(took.topic.meaning)
     if not isinstance(took.topic.domain, Form):  # a meaning's sets have no order, but "the first one" needs one
-        mentioned = tuple(sorted(mentioned, key=lambda each: took.named.index(each) if each in took.named else -1))
+        places = {each: at for at, each in enumerate(took.named)}
+        subject = took.topic.meaning.arguments()[:1] if isinstance(took.topic.meaning, Term) else ()
+        mentioned = tuple(sorted(mentioned, key=lambda each: (each not in subject, places.get(each, -1))))
     figures = [value for value in (answer.values or ())[: MAX_FIGURES + 1] if "number" in value] if answer else []
     answered = (*answer.focus, *(figures if len(figures) <= MAX_FIGURES else ())) if answer else ()
     found: list[Referent] = []

@@ -79,6 +79,11 @@ class PhraseBag:
         found = [at for at in range(len(self._sentence.tokens)) if self._evidence.is_in_role(at, role)]
         return [token.word for token in self._sentence.tokens[max(0, found[0] - 2) : found[-1] + 3]] if found else []
 
+    def meant(self) -> list[str]:
+        return [
+            word for word, passing in zip(self._evidence.words, self._evidence.passing, strict=True) if passing < LIKELY
+        ]
+
     def says(self, words: Collection[str]) -> bool:
         said = [token.word for token in self._sentence.tokens]
         has_a_pair = any(f"{one} {other}" in words for one, other in pairwise(said))
@@ -103,6 +108,7 @@ class PhraseBag:
             rest = [self._leaf(at, word_class) for at, word_class in enumerate(classes) if at not in covered]
             children = tuple(sorted((*items, *rest), key=lambda item: item.start))
             features: tuple[Feature, ...] = (FLOATING, f"{FLOATING} in {self._domain.name}", (LEVEL, level))
+            features += self._unheeded(meaning)
             score = sum(map(by_score, children)) + self._sentence.model.score(features)
             root = Item("$Bag", 0, len(classes), meaning, score, features, children)
             yield Reading(self._domain, meaning, score, (root,))
@@ -165,10 +171,15 @@ class PhraseBag:
     def _worth(self, meaning: Any) -> float:
         if meaning not in self._worths:
             tags = sum(self._evidence.odds.get(tag, UNSEEN) for tag in self._evidence.tags(self._domain, meaning))
+            tags += self._sentence.model.score(self._unheeded(meaning))
             items = self._used(meaning)
             overlaps = any(one.end > other.start for one, other in pairwise(items))
             self._worths[meaning] = -math.inf if overlaps else tags + sum(map(self._gains.__getitem__, items))
         return self._worths[meaning]
+
+    def _unheeded(self, meaning: Any) -> tuple[Feature, ...]:
+        found = self._domain.unheeded(meaning, self._evidence.words)
+        return tuple((feature, 1 - self._evidence.passing[at]) for at, feature in found)
 
     def _leaf(self, position: int, word_class: str) -> Item:
         """A word of the grammar counts as heeded, since the tags stand for it. Any other is left out."""

@@ -14,6 +14,7 @@ from assistant import (
     Distance,
     Exist,
     Expert,
+    Feature,
     Join,
     Not,
     Or,
@@ -39,9 +40,10 @@ from assistant import (
     substitute,
     walk,
 )
+from domains.geography import coherence, territories
 from domains.geography import facts as f
-from domains.geography import territories
 from domains.geography.assembly import inquiries_about
+from domains.geography.compass import neighbours
 from domains.geography.everyday import Adapter, Hemispheres
 from domains.geography.extents import is_extended
 from domains.geography.inquiries import Where
@@ -66,6 +68,7 @@ _NATIONAL = (f.CALLING_CODE, f.DRIVING_SIDE, f.PLUGS, f.VOLTAGE, f.CURRENCY.inve
 
 class Geographer(Expert):
     inquiries = (Where, Hemispheres, Adapter)
+    priors = coherence.PRIORS
 
     def keys(self, thing: Thing) -> Iterator[Distance]:
         yield Distance(f.POSITION, thing)
@@ -73,12 +76,16 @@ class Geographer(Expert):
     def assemble(self, owners: Sequence[Set], pieces: Pieces) -> Iterator[Any]:
         return inquiries_about(owners, pieces)
 
+    def features(self, question: Any, context: Context) -> Iterator[Feature]:
+        return coherence.features(question, context)
+
     def restate(self, question: Any, context: Context) -> Any:
         if lacking := unknown_in(question, context) or among_themselves(question):
             return lacking
         question = _of_the_country(question, context)
         question = _of_the_twin(question, context)
         question = _of_its_own_whole(question, context)
+        question = _the_country_first(question, context)
         question = _like_with_like(question, context)
         if isinstance(question, Profile) and isinstance(group := question.members, Place) and _is_a_list(group):
             return members_of_group(group)
@@ -219,10 +226,22 @@ def _of_its_own_whole(question: Any, context: Context) -> Any:
     """To ask whether a town is "the capital" is to ask of its own country or state."""
     if isinstance(question, Whether) and isinstance(town := question.members, Place) and town.kind in f.TOWNS:
         owners = {f.NATIONAL_CAPITAL: town.country, f.STATE_CAPITAL: town.state}
+        if question.having is f.NATIONAL_CAPITAL and coherence.is_meant_of_its_state(town, context):
+            owners[f.NATIONAL_CAPITAL] = town.state
         for whole in context.names.wholes(town) if question.having in owners else ():
             if whole.id == owners[question.having] and context.evaluator.things(capital := Join(f.CAPITAL, whole)):
                 return Whether(town, capital)
     return question
+
+
+def _the_country_first(question: Any, context: Context) -> Any:
+    """With no noun, a town is the capital of its country and not of its district, and countries border countries."""
+    if not isinstance(question, Join) or not isinstance(place := question.objects, Thing):
+        return question
+    if question.relation is f.BORDERS and place.kind in f.NATIONS | f.STATES:
+        return neighbours(place)
+    countries = And(frozenset((f.COUNTRY, question)))
+    return countries if question.relation is f.CAPITAL.inverse and context.evaluator.things(countries) else question
 
 
 def _like_with_like(question: Any, context: Context) -> Any:

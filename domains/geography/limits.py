@@ -60,7 +60,7 @@ def unknown_in(question: Any, context: Context) -> Inquiry | None:
             if isinstance(node, Whether)
             else set()
         )
-        if coast := asked & {f.LANDLOCKED, Not(f.LANDLOCKED)}:
+        if coast := asked & {f.LANDLOCKED, Not(f.LANDLOCKED), f.COASTAL, Not(f.COASTAL)}:
             members = conjunction(frozenset(asked - coast))
             unknown = And(conjuncts(members) | {Not(f.LANDLOCKED), Not(f.COASTAL)})
             if "tag:coastal" in context.kb.coverage and context.evaluator.members(unknown, limit=1).rows:

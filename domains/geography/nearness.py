@@ -11,7 +11,9 @@ from assistant import (
     Annotator,
     Answer,
     Answerer,
+    Best,
     Compare,
+    Contest,
     Context,
     Difference,
     Distance,
@@ -31,6 +33,8 @@ from assistant import (
     Value,
     both,
     conjuncts,
+    either,
+    fits,
     kinds_of,
     members_of,
     placed,
@@ -119,6 +123,13 @@ def _picked(order: tuple[bool, int | None, float | None], noun: Nominal, centre:
     return members_of(restrict(Nominal(others, noun.plural), best)) if best and others else None
 
 
+def _nearer_of(centre: Set, highest: bool, one: Set, other: Set) -> Noted | None:
+    """In "is Prague closer to Berlin or to Vienna?" the subject is what is measured from."""
+    if not all(isinstance(each, Thing) and fits(each, f.PLACES) for each in (centre, one, other)):
+        return None
+    return Noted(Contest(Best(either(one, other), Distance(f.POSITION, centre), highest)), ("a set phrase",))
+
+
 RULES = [
     rule("Adjunct", "(within|less than|under) $Quantity (of|from) $NP", _within),
     rule("Adjunct", "(near [to]|around|close to|nearby) $NP", partial(_within, None)),
@@ -128,6 +139,9 @@ RULES = [
     rule("Nearer", "(nearer|closer) [to]", False),
     rule("Nearer", "(farther|further) [away] [from]", True),
     rule("Winner", f"{BE} $Nearer $Name", lambda highest, centre: _nearest(highest, centre.best)),
+    rule("Nearer", "(shorter|shortest) (distance|way) (from|to)", False),
+    rule("Nearer", "(longer|longest|greater) (distance|way) (from|to)", True),
+    rule("Question", f"{BE} $NP $Nearer $NP or [to|from] $NP", _nearer_of),
     rule("Winner", f"{BE} $Nearness (to|from) $Name", lambda highest, centre: _nearest(highest, centre.best)),
     rule(
         "Question",

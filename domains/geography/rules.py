@@ -13,7 +13,6 @@ from assistant import (
     Join,
     Named,
     Nominal,
-    Not,
     Noted,
     Pair,
     Predicate,
@@ -51,7 +50,7 @@ NOT_HELD = (
     "life expectancy, literacy rate, birth rate, crime rate, unemployment rate, population growth, median age, "
     "forest area, rainfall, history, source, width, volume, discharge"
 )
-COAST = "(coast|coastline|sea coast|access to sea)"
+COAST = "(coast|coastline|sea coast|seacoast|seaside|shoreline|access to sea|sea access)"
 NONSTOP = "(nonstop|direct|directly|non stop)"
 
 
@@ -228,10 +227,8 @@ RULES = [
     rule("Question", f"(what|who) (border*|neighbor*|neighbour*|surround*|{BE} (next|adjacent) to) $NP", neighbours),
     rule("Adjunct", f"(with no|without) {COAST}", Predicate(f.LANDLOCKED, "landlocked"), name="no coast"),
     rule("VP", f"(has|have) no {COAST}", Predicate(f.LANDLOCKED, "landlocked"), name="no coast"),
-    rule(
-        "Adjunct", f"on {COAST}", Predicate(Not(f.LANDLOCKED), "coastal", kinds=f.NATIONS | f.STATES), name="on a coast"
-    ),
-    rule("Had", COAST, Predicate(Not(f.LANDLOCKED), "coastal", kinds=f.NATIONS | f.STATES), name="a coast"),
+    rule("Adjunct", f"on {COAST}", Predicate(f.COASTAL, "coastal"), name="on a coast"),
+    rule("Had", COAST, Predicate(f.COASTAL, "coastal"), name="a coast"),
     *(rule("Unheld", fact.lower(), fact, name="a fact") for fact in NOT_HELD.split(", ")),
     rule(
         "Query",

@@ -42,6 +42,7 @@ NOUNS = [
 ADJECTIVES = [
     Adjective("major|big|large|main|principal|important", f.MAJOR),
     Adjective("landlocked|land locked", f.LANDLOCKED),
+    Adjective("coastal|coast|coastline", f.COASTAL),
     Adjective("island", tagged("island_country", f.NATIONS), reads="an island country"),
     Adjective("former|defunct", tagged("former", ["airline"])),
 ]
@@ -141,7 +142,8 @@ LINKS = [
 _MONEY = "currency|money|money currency|money system|currency name|monetary unit|unit of currency|legal tender|cash"
 _LANGUAGE = "official language|language|main language|national language|primary language"
 ROLES = [
-    Role("capital|state capital|capitol|seat of government", f.CAPITAL),
+    Role("capital|capitol|seat of government", f.CAPITAL),
+    Role("state capital|state capitol|provincial capital", f.CAPITAL, of=f.STATES),
     Role(_MONEY, f.CURRENCY),
     Role(_MONEY, f.LOCAL_CURRENCY),
     Role(_LANGUAGE, f.LANGUAGE),

@@ -28,7 +28,9 @@ _BOTH = (("both",), ("either",), ("the", "pair"), ("they", "both"), ("them", "bo
 _COUNTED = words("the those these all")
 _OF_THEM = (("of", "them"), ("of", "those"), ("of", "these"), ("places",), ("one",), ("of", "the", "two"))
 _POSITIONS = {word: number - 1 for word, number in ORDINALS.items()} | {"former": 0, "latter": -1, "last": -1}
+_THE_OTHER = ("other", "loser")
 _AFTER_A_POSITION = words("from to is in on and have has 's")
+_AFTER_A_PAIR = words("apart from")  # "the cities" may be any, unless the message ends there or goes on so
 _DAYS_ON = {
     **dict.fromkeys(("that day", "that date", "that same day", "then"), 0),
     **dict.fromkeys(("the day after", "the next day", "the following day"), 1),
@@ -57,8 +59,8 @@ def _references(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
         if word == "there":
             for rank, referent in enumerate(_innermost(referents[:MAX_REFERENTS])):
                 yield Span("ThatPlace", at, at + 1, referent.value, _features(word, rank, referent))
-        yield from _together(said, at, series)
-        if word == "the" and at + 1 < len(said):
+        yield from _together(said, at, series, context)
+        if (word == "the" or (word in ("this", "that") and "last" in said[at + 1 : at + 2])) and at + 1 < len(said):
             yield from _by_position(said, at, series, referents[0].value, is_asked=bool(context.asked))
         if word == "other" and at + 1 < len(said):
             yield from _namesake(said, at, referents, context)
@@ -115,25 +117,22 @@ def _innermost(referents: Sequence[Referent]) -> list[Referent]:
     ]
 
 
-def _together(said: list[str], at: int, series: list[Series]) -> Iterator[Span]:
+def _together(said: list[str], at: int, series: list[Series], context: Context) -> Iterator[Span]:
     """ "They", "both" and "the three cities". A $Two is a pair in its order, for what has two ends."""
     word = said[at]
-    phrases = [(len(phrase), 2, phrase[-1]) for phrase in _BOTH if tuple(said[at : at + len(phrase)]) == phrase]
-    phrases = [] if said[at : at + 2] == ["each", "other"] else phrases
-    phrases += [(1, 2, "a pair")] if word in _PLURAL else []
-    if word in _COUNTED and at + 1 < len(said) and (number := _count(said[at + 1])) > 1:
-        phrases.append((2, number, said[at + 1]))
-    if word == "the" and said[at + 1 : at + 2] in (["first"], ["top"]) and at + 2 < len(said):
-        phrases += [(3, number, "first")] if (number := _count(said[at + 2])) > 1 else []
-    for length, count, name in phrases:
-        fitting = (things for things, _ in series if len(things) == count or (name == "first" and len(things) > count))
-        groups = dict.fromkeys(tuple(things[:count]) for things in fitting)
-        called = [things for things in groups if plural(things[0].kind) in said[at + length : at + length + 1]]
-        for rank, things in enumerate((called or list(groups))[:2]):
-            tails = (*_OF_THEM, (plural(things[0].kind),)) if name != "a pair" else ()
-            tails += ((plural(things[0].kind),),) if word in ("those", "these") else ()
-            end = at + length
-            end += max((len(tail) for tail in tails if tuple(said[end : end + len(tail)]) == tail), default=0)
+    for length, count, name in _group_phrases(said, at):
+        end = at + length
+        noun = said[end] if end < len(said) else ""
+        fitting = [things for things, _ in series if len(things) == count]
+        if name == "first":
+            fitting = [things[:count] for things, _ in series if len(things) > count][:1] or fitting
+        elif name == "last":
+            fitting[:0] = [things[-count:] for things, is_whole in series[:1] if len(things) > count and is_whole]
+        groups = list(dict.fromkeys(map(tuple, fitting)))
+        called = _called(groups, noun, context)
+        tails = ((noun,),) if called else () if name == "a pair" else _OF_THEM
+        end += max((len(tail) for tail in tails if tuple(said[end : end + len(tail)]) == tail), default=0)
+        for rank, things in enumerate((called if word == "the" and length == 1 else called or groups)[:2]):
             features: tuple[Feature, ...] = (f"pronoun: {name}", (OLDER, rank))
             features += () if name == "a pair" else _POINTED
             if word == "either":
@@ -143,23 +142,54 @@ def _together(said: list[str], at: int, series: list[Series]) -> Iterator[Span]:
                 yield Span("Two", at, end, things, features)
 
 
+def _group_phrases(said: list[str], at: int) -> Iterator[tuple[int, int, str]]:
+    """For each that starts there: its length, of how many things it speaks, and a name for its features."""
+    word, (second, third) = said[at], (*said[at + 1 : at + 3], "", "")[:2]
+    if (word, second) != ("each", "other"):
+        yield from ((len(it), 2, it[-1]) for it in _BOTH if tuple(said[at : at + len(it)]) == it)
+    if word in _PLURAL or (word == "the" and second.endswith("s") and (not third or third in _AFTER_A_PAIR)):
+        yield 1, 2, "a pair"
+    if word in _COUNTED and _count(second) > 1:
+        yield 2, _count(second), second
+    if word in _COUNTED and second in ("first", "top", "last") and _count(third) > 1:
+        yield 3, _count(third), "last" if second == "last" else "first"
+
+
+def _called(groups: list[tuple[Thing, ...]], noun: str, context: Context) -> list[tuple[Thing, ...]]:
+    """Those that a plural names. After two towns, "those countries" are the ones that they lie in."""
+    if not noun.endswith("s") or noun in FUNCTION_WORDS:
+        return []
+    if named := [things for things in groups if plural(things[0].kind) == noun]:
+        return named
+    for things in groups[:2]:
+        wholes = dict.fromkeys(it for thing in things for it in context.names.wholes(thing) if plural(it.kind) == noun)
+        named += [tuple(wholes)] * (len(wholes) == len(things))
+    return named
+
+
 def _count(word: str) -> int:
     return int(word) if len(word) == 1 and word.isdecimal() else CARDINALS.get(word, 0)
 
 
 def _by_position(said: list[str], at: int, series: list[Series], latest: Set, *, is_asked: bool) -> Iterator[Span]:
     word, before, after = said[at + 1], said[at - 1] if at else "", said[at + 2] if at + 2 < len(said) else ""
-    if word not in _POSITIONS and word != "other":
+    if word == "winner" and isinstance(latest, Thing):
+        yield Span("It", at, at + 2, latest, ("pronoun: winner", *_POINTED))
+    if word not in _POSITIONS and word not in _THE_OTHER:
         return
     if before in ("to", "from"):  # one goes to what was asked about, and not to the state that it turned out to be in
         series = sorted(series[:2], key=lambda each: -len(each.things[0].within))
     could_be_a_date = word in ORDINALS and (before in ("on", "until", "by") or is_asked)
-    stands_alone = word in ("former", "latter", "other") or (after in {"", *_AFTER_A_POSITION} and not could_be_a_date)
+    stands_alone = word in ("former", "latter", *_THE_OTHER) or (
+        after in {"", *_AFTER_A_POSITION} and not could_be_a_date
+    )
     for rank, (things, is_whole) in enumerate(series[:2]):
-        position = int(things[0] == latest) if word == "other" else _POSITIONS[word]
+        position = int(things[0] == latest) if word in _THE_OTHER else _POSITIONS[word]
         is_named = after in ("one", "place", "stop", things[0].kind)
-        is_there = len(things) == 2 if word == "other" else position < len(things) and (is_whole or position >= 0)
-        if is_there and (is_named or stands_alone):
+        is_there = len(things) == 2 if word in _THE_OTHER else position < len(things) and (is_whole or position >= 0)
+        if is_there and after == "of" and not _PLURAL.isdisjoint(said[at + 3 : at + 4]):
+            yield Span("It", at, at + 4, things[position], (f"pronoun: {word}", (OLDER, rank), *_POINTED * 3))
+        elif is_there and (is_named or stands_alone):
             pointed = _POINTED * (3 if is_named else 1)  # "the first one" is no date
             yield Span("It", at, at + 2 + is_named, things[position], (f"pronoun: {word}", (OLDER, rank), *pointed))
 

@@ -4,8 +4,8 @@ Things come from its names and from the referents. Symbols and operators are tho
 stage keeps the few meanings that suit the message best.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, permutations
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import combinations, permutations, product
 from typing import Any, NamedTuple, get_args
 
 from assistant.domain import Context, Pieces
@@ -49,6 +49,7 @@ from kb.query.terms import Symbol, head_of, walk
 from kb.query.things import Thing
 
 CALLED_FOR = -3.5  # the log-odds from which a symbol or an operator is tried
+SAID = 2.0  # added to those of a symbol that is named outright
 MAX_NAMES, MAX_REFERENTS = 7, 8
 MOST_KINDS = 3  # that one noun covers
 _SORTING = words("order ordered sort sorted rank ranked ranking arrange")
@@ -60,6 +61,7 @@ class Assembly(NamedTuple):
     pieces: Pieces
     context: Context
     earlier: Sequence[Any] = ()  # the domain's questions, the latest first, if one of them is the topic in hand
+    said: Container[str] = ()  # the symbols that the message names in the vocabulary's own words
 
     def questions(self) -> Iterator[Any]:
         best, anchors = self.pieces.best, self.pieces.anchors
@@ -112,6 +114,9 @@ class Assembly(NamedTuple):
         for part in parts if self.earlier else ():
             found = follow_ups.changed(self.earlier, part, self.context, self.vocabulary)
             yield from (each.meaning for each in found if each.meaning != self.earlier[0])
+        for name, back in product(named[:1], range(1, min(len(self.earlier), 3))):  # after a digression
+            found = follow_ups.changed(self.earlier[back:], name, self.context, self.vocabulary)
+            yield from (each.meaning for each in found)
 
     def _sorted(self, owners: list[Set], keys: list[Key]) -> Iterator[Any]:
         for members in (each for each in owners if not isinstance(each, Thing)):
@@ -119,13 +124,14 @@ class Assembly(NamedTuple):
                 yield from (Best(members, key, highest, 1, s.EVERY) for highest in (True, False))
 
     def _wants(self, tag: str) -> bool:
-        return self.pieces.odds(tag) > CALLED_FOR
+        return self.pieces.odds(tag) > CALLED_FOR or tag in self.said
 
     def _called(self, kind: type, count: int) -> list[Any]:
         symbols: set[Symbol] = {each for each in self.vocabulary.symbols if isinstance(each, kind)}
         symbols |= {each.inverse for each in symbols if isinstance(each, Relation)}
         wanted = (each for each in symbols if self._wants(each.name))
-        return sorted(wanted, key=lambda each: (-self.pieces.odds(each.name), each.name))[:count]
+        odds = {each: self.pieces.odds(each.name) + SAID * (each.name in self.said) for each in wanted}
+        return sorted(odds, key=lambda each: (-odds[each], each.name))[:count]
 
     def _reckoned(self, things: list[Thing]) -> list[Key]:
         """Figures that are worked out, such as a distance or the number of neighbours."""
@@ -179,17 +185,25 @@ class Assembly(NamedTuple):
                 sense = s.Sense(key, frozenset(figure.kinds), "figure")
                 compared = () if figure.is_text else (s.compared(sense, s.Bound(operator, each)) for each in amounts)
                 found += [each.meaning.test for each in compared if each]
-            for key in self._reckoned(things) if operator in ("<", ">") else ():
-                found += [Compare(key, operator, Value(key, each)) for each in things[:4] if each not in walk(key)]
+            for key in self._reckoned(things):
+                rivals = [each for each in things[:4] if each not in walk(key) and operator in ("<", ">")]
+                numbers = self.pieces.anchors("Number")[:1] if isinstance(key, Tally) else []
+                found += [Compare(key, operator, it) for it in (*numbers, *(Value(key, each) for each in rivals))]
         yield from found
         yield from (Not(each) for each in found if each and self._wants("not"))
 
     def _groups(self, conditions: list[Set], sets: list[Set]) -> Iterator[Set | None]:
         """A comparison or a denial says too little to stand by itself."""
         heads = [each for each in (*conditions, *sets) if kinds_of(each) and not isinstance(each, Not | Compare)]
-        pairs = self.pieces.best((both(head, each) for head in heads for each in conditions if _adds(each, head)), 5)
+        pairs = self.pieces.best(
+            (both(head, each) for head in heads for each in conditions if self._adds(each, head)), 5
+        )
         yield from (*heads, *pairs)
-        yield from (both(pair, each) for pair in pairs[:3] for each in conditions if _adds(each, pair))
+        yield from (both(pair, each) for pair in pairs[:3] for each in conditions if self._adds(each, pair))
+
+    def _adds(self, condition: Set, members: Set) -> bool:
+        nouns = [it for it in conjuncts(members) | {condition} if it in self.vocabulary.noun_for]
+        return len(nouns) < 2 and _is_new(condition, members)
 
     def _superlatives(self, groups: list[Set], things: list[Thing], keys: list[Key]) -> Iterator[Set | None]:
         if not self._wants("best"):
@@ -233,7 +247,7 @@ def _differ(one: Any, other: Any) -> bool:
     return tops[0] != tops[1]
 
 
-def _adds(condition: Set, members: Set) -> bool:
+def _is_new(condition: Set, members: Set) -> bool:
     """No name is used twice, as it would be in "the places in Europe and in countries in Europe"."""
     used = _things_in(members)
     said = condition.part if isinstance(condition, Not) else condition

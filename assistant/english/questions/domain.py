@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from assistant.domain import Annotator, Answer, Context, Domain, Facet, Importer, Json, Outcome, Pieces, Span
 from assistant.english.annotators.references import PRONOUN_CATEGORIES
-from assistant.english.questions import follow_ups, lexical, phrases
+from assistant.english.questions import cues, follow_ups, lexical, phrases
 from assistant.english.questions import semantics as s
 from assistant.english.questions.anaphora import Anaphora
 from assistant.english.questions.answers import Answerer
 from assistant.english.questions.assembly import Assembly
 from assistant.english.questions.expert import Expert
-from assistant.english.questions.inquiries import Contest
+from assistant.english.questions.inquiries import Contest, Difference, InUnit, Pair, Profile
 from assistant.english.questions.inquiry import Inquiry
 from assistant.english.questions.paraphrase import Paraphraser
 from assistant.english.questions.phrases.bridges import bridge_rules
@@ -52,11 +52,12 @@ PRIORS = {
     "pronoun: an owned one": -1.0,
     "pronoun: one of kind": -1.5,
 }
+_OF_THE_ALGEBRA = (Contest, Difference, InUnit, Pair, Profile)
 PREVIEW_ROWS = 400  # enough to tell two readings' answers apart
 
 
 class QuestionDomain(Domain):
-    priors = PRIORS
+    priors = PRIORS | cues.PRIORS
 
     def __init__(
         self,
@@ -77,18 +78,25 @@ class QuestionDomain(Domain):
         database.check(self.symbols)
         self.name, self.vocabulary, self.offers, self.samples = name, vocabulary, offers, samples
         self.expert = expert or Expert()
+        self.priors = {**self.priors, **self.expert.priors}
         self.filler = FILLER | frozenset(filler)
         self.rules = [*lexical.lexical_rules(vocabulary), *phrases.RULES, *rules]
         self.rules += [rule for relation in lexical.bridges(vocabulary) for rule in bridge_rules(relation)]
         nouns = {name: s.Nominal(kind) for name, kind in vocabulary.kind_for.items()}
         self.rules += [*only_rules(nouns), *nounless_rules(nouns)]
         self.key_words = list(lexical.key_words(vocabulary))
+        self._cues = cues.Cues(vocabulary)
         self._failing_that = {noun.kind: noun.failing_that for noun in vocabulary.nouns if noun.failing_that}
         # A vocabulary need not have words of every class, so their categories are declared here.
         self.annotators = [Annotator(lexical.CATEGORIES, _pronouns_after_and), Annotator(("All",), _idle_all)]
         self.annotators += [Anaphora(vocabulary).annotator]
 
     def resolve(self, meaning: Any, context: Context) -> Iterable[Noted]:
+        over = context.over(self.database)
+        found = self._completed(meaning, context)
+        return [Noted(whole, (*notes, *self.expert.features(whole, over))) for whole, notes in found]
+
+    def _completed(self, meaning: Any, context: Context) -> Iterable[Noted]:
         if not isinstance(meaning, Instead):
             stand_ins = [node for node in walk(meaning) if node is FOREGOING or node is HERE]
             if FOREGOING in stand_ins or (stand_ins and not context.focus):
@@ -108,7 +116,14 @@ class QuestionDomain(Domain):
 
     def assemble(self, pieces: Pieces, context: Context) -> Iterable[Any]:
         earlier = self._questions(context) if context.topic == self.name else []
-        return Assembly(self.vocabulary, self.expert, pieces, context, earlier).questions()
+        said = {symbol.name for symbol in self._cues.symbols(pieces.meant())}
+        return Assembly(self.vocabulary, self.expert, pieces, context, earlier, said).questions()
+
+    def unheeded(self, meaning: Any, words: Sequence[str]) -> Iterable[tuple[int, str]]:
+        if isinstance(meaning, Inquiry) and not isinstance(meaning, _OF_THE_ALGEBRA):
+            return ()  # it has no symbols to tell by
+        is_a_figure = isinstance(meaning, Instead) and isinstance(meaning.part, s.Sense)
+        return self._cues.unheeded(meaning.part.key if is_a_figure else meaning, words)
 
     def _questions(self, context: Context) -> list[Any]:
         """The latest first. A claim is followed up as it was understood."""

@@ -1,10 +1,11 @@
 """What a domain knows about its questions that no catalog can say."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from assistant.domain import Context, Pieces
 from assistant.english.questions.paraphrase import Paraphraser
+from assistant.parser.rules import Feature
 from kb.query.algebra import Key, Set
 from kb.query.evaluator import Result
 from kb.query.things import Thing
@@ -14,6 +15,7 @@ class Expert:
     """Takes every question as it stands. A domain overrides what it knows better."""
 
     inquiries: Sequence[type] = ()  # its own questions about one set, for the phrase bag
+    priors: Mapping[str, float] = {}  # of its features
 
     def keys(self, thing: Thing) -> Iterable[Key]:
         """Figures that are reckoned from a thing, such as the distance to it. The phrase bag may rank by them."""
@@ -21,6 +23,10 @@ class Expert:
 
     def assemble(self, owners: Sequence[Set], pieces: Pieces) -> Iterable[Any]:
         """Its other questions that the phrase bag may make of what a message names or refers to."""
+        return ()
+
+    def features(self, question: Any, context: Context) -> Iterable[Feature]:
+        """What speaks for or against a question's being the one meant, such as how well its names go together."""
         return ()
 
     def restate(self, question: Any, context: Context) -> Any:

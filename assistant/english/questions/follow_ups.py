@@ -38,6 +38,7 @@ from kb.query.algebra import (
     Or,
     Set,
     Summary,
+    Tally,
     Value,
     Whether,
     both,
@@ -66,9 +67,8 @@ def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: V
         if (figure := _figure_in(_plain(previous))) and figure.members != part.other:
             yield Noted(Contest(Best(either(figure.members, part.other), figure.key, highest=True)), ())
     elif isinstance(part, Truth):
-        if isinstance(previous, Whether) and isinstance(previous.members, Thing):
-            truth = _truth(previous.members, previous.having, vocabulary)
-            yield from [Noted(truth, PLAINLY)] * bool(truth)
+        if isinstance(previous, Whether) and (truth := _truth(previous.members, previous.having, vocabulary)):
+            yield Noted(truth, PLAINLY)
     elif isinstance(part, Others):
         if isinstance(previous, Whether) and (others := both(part.among, previous.having)):
             yield Noted(others, PLAINLY)
@@ -113,8 +113,12 @@ def _plain(question: Any) -> Any:
     return question.question if isinstance(question, InUnit) else question
 
 
-def _truth(subject: Thing, having: Set, vocabulary: Vocabulary) -> Any:
+def _truth(subject: Set, having: Set, vocabulary: Vocabulary) -> Any:
     """After "is Sydney the capital?" it is the capital, and after "does Sweden use the euro?" it is Sweden's money."""
+    if not isinstance(subject, Thing):
+        return both(subject, having)  # "are both in the EU?", "which one is?"
+    if isinstance(having, Compare) and isinstance(having.key, Tally):
+        return both(having.key.objects, Join(having.key.relation.inverse, subject))
     if isinstance(having, Compare):
         return Value(having.key, subject) if having.operator == "=" else None
     if any(isinstance(it, Best) or getattr(it, "relation", None) in vocabulary.role_for for it in conjuncts(having)):

@@ -173,7 +173,7 @@ FRAGMENTS = [
     rule(
         "FollowUp",
         f"[then|so|and] ({WHAT} [one|$Kind] ({BE} [it]|{DO} (it|they) (use|{HAVE})) [then|instead]"
-        f" | {WHAT} [one|$Kind] (then|instead) | {WHAT} {BE} (right|correct|real) (one|answer))",
+        f" | {WHAT} [one|$Kind] (then|instead) | {WHAT} {BE} (right|correct|real) (one|answer) | name it)",
         lambda _=None: Instead(Truth()),
         name="what is it then",
     ),

@@ -44,6 +44,12 @@ def _modified(noun: Nominal, predicate: Predicate) -> Noted | None:
     return found
 
 
+def _related_to_others(noun: Nominal, link: Relation, bound: s.Bound) -> Noted | None:
+    """As in "the state that borders just one other"."""
+    predicate = s.tallied(link, bound, noun)
+    return predicate and s.restrict(noun, predicate)
+
+
 def _narrowed_name(named: Named, predicate: Predicate) -> Noted | None:
     is_placed = isinstance(predicate.test, Join) and isinstance(predicate.test.objects, Thing)
     return s.members_of(s.restrict(Nominal(named.best), predicate)) if is_placed else None
@@ -142,6 +148,7 @@ NOUNS = [
     ),
     rule("Noun", "$Head"),
     rule("Noun", "$Noun $Modifier", _modified),
+    rule("Noun", f"$Head [{THAT}] $Verb $HowMany (other|others) [one|ones]", _related_to_others),
     rule("Noun", f"$Head [[{THAT}] {BE}] {NAMED} $Name", s.all_named),
     rule("Noun", "$Head (of|with name) $Name", s.called, unlikely=True),
     rule("Noun", "$Noun ($Preposition|$Participle) (it|them)", lambda noun, _: noun),
@@ -262,6 +269,12 @@ SUPERLATIVES = [
     rule("Extreme", "$Greatest $Scale", lambda degree, sense: s.ranked(sense, degree)),
     rule("Superlative", "$Extreme"),
     rule("Superlative", "$Ordinal $Extreme", lambda rank, best: s.placed(best, rank=rank)),
+    rule(
+        "Superlative",
+        "$Ordinal $Scale",
+        lambda rank, sense: s.ranked(sense, Degree(True, rank)) if rank > 1 else None,
+        unlikely=True,
+    ),
     rule("Superlative", "[top] $Number $Extreme", lambda count, best: s.placed(best, count=count)),
     rule("Superlative", "$Extreme $Number", lambda best, count: s.placed(best, count=count)),
 ]

@@ -104,7 +104,7 @@ BOUNDS = [
     rule("HowMany", "$Than $Number", lambda bound, number: bound._replace(amount=number)),
     rule("HowMany", "$Number or more", lambda number: Bound(">=", number)),
     rule("HowMany", "$Number or (less|fewer)", lambda number: Bound("<=", number)),
-    rule("HowMany", "[only] $Number", lambda number: Bound("=", number)),
+    rule("HowMany", "[only|just] $Number", lambda number: Bound("=", number)),
     rule("More", "(more|greater|larger|bigger|higher)", True),
     rule("More", "(less|fewer|smaller|lower)", False),
 ]
