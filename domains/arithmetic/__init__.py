@@ -45,12 +45,13 @@ from domains.arithmetic.sums import (
     LastResult,
     Undefined,
     evaluate,
+    is_a_claim,
     is_a_rate,
     is_backwards,
     larger_less_smaller,
     unit_of,
 )
-from domains.arithmetic.wording import amount, is_in_two_units, with_unit, written
+from domains.arithmetic.wording import amount, in_two_units, is_in_two_units, with_unit, written
 
 _NO_PART_OF_A_SUM = words("$ € £ = ⏎ 's")
 _ONLY_A_WORD = words("a one half third quarter")  # as in "a half marathon"
@@ -134,11 +135,13 @@ class Arithmetic(Domain):
             return Outcome(str(why))
 
     def paraphrase(self, meaning: Any, context: Context) -> str:
-        return written(meaning)
+        return "whether " * is_a_claim(meaning) + written(meaning)
 
     def answer(self, meaning: Any, outcome: Outcome, context: Context) -> Answer:
         if not isinstance(exact := outcome.key, Fraction):
             return Answer(f"{written(meaning)} has no answer that I can give: {exact}.", act="decline")
+        if is_a_claim(meaning):
+            return self._verdict(meaning, bool(exact), context)
         number = round(exact) if exact.denominator == 1 or abs(exact) > LARGEST_FLOAT else float(exact)
         unit = unit_of(meaning)
         digits = 6 if unit and Fraction(f"{number:.7g}") != exact else 10
@@ -152,7 +155,19 @@ class Arithmetic(Domain):
             asked = written(meaning.number) if is_bare and not is_in_two_units(meaning.number) else amount(meaning)
         if asked == shown and unit:
             return Answer(f"That is {with_unit(shown, unit)}.", [number_value(number)])
-        return Answer(f"{asked} {sign} {with_unit(shown, unit) if unit else shown}", [number_value(number)])
+        shown = with_unit(shown, unit) + in_two_units(meaning, exact) if unit else shown
+        return Answer(f"{asked} {sign} {shown}", [number_value(number)])
+
+    def _verdict(self, claim: Calc, holds: bool, context: Context) -> Answer:
+        """With the value of each side that had to be worked out."""
+        sides = [side for side in (claim.left, claim.right) if isinstance(side, Calc) or _is_converted(side)]
+        values = "".join(f" {self.answer(side, self.outcome(side, context), context).text}." for side in sides)
+        text = f"Yes, {written(claim)}." if holds else f"No, {written(claim).replace(' is ', ' is not ')}."
+        return Answer(text + values, [{"boolean": holds}])
+
+
+def _is_converted(sum_: Any) -> bool:
+    return isinstance(sum_, Convert) and sum_.unit is not sum_.into
 
 
 def _runs_on(one: Token, other: Token) -> bool:

@@ -39,6 +39,7 @@ _CUES = {
 }
 _RESULT_LAST = {f"{word} {it}" for word in ("by", "minus", "less", "over") for it in ("that", "it", "this")}
 _RESULT_LAST |= {"that from", "it from", "this from", "that off", "that away", "that into", "out of", "left"}
+_LEFT_OF = {"left from", "left of", "left out", "that from", "that off", "it from"}
 _AFTER_THE_LAST = {f"{word} {it}" for word in ("to", "from", "on", "off", "of") for it in ("that", "it", "this")}
 _AFTER_THE_LAST |= {"on top", "and add", "then add", "now add", "also"}
 _EACH = words("each apiece") | {
@@ -115,11 +116,13 @@ def _operations(sign: str, numbers: list[Any], pieces: Pieces) -> Iterator[Calc]
         yield from [Calc(sign, LastResult(), 2)] * (sign in _BY_TWO and pieces.says(_BY_TWO[sign]))
         yield from [subtract(LastResult(), LastResult(back=1))] * (sign == "-")
     elif len(numbers) == 1:
-        yield Calc(sign, LastResult(), numbers[0])
+        yield from [Calc(sign, LastResult(), numbers[0])] * (sign != "-" or not pieces.says(_LEFT_OF))
         yield from [Calc(sign, numbers[0], LastResult())] * (sign in "-/" and pieces.says(_RESULT_LAST))
     elif len(numbers) <= MAX_NUMBERS:
         if len(numbers) > 2 and sign in "+*":
             yield reduce(partial(Calc, sign), numbers)
+        if numbers == [numbers[0]] * 2:  # a figure that is said twice may be one figure
+            yield Calc(sign, LastResult(), numbers[0])
         for one, other in combinations(numbers, 2) if len(numbers) < 4 else ():
             yield from _in_either_order(sign, one, other, pieces.between(one, other) or [])
         if pieces.says(_AFTER_THE_LAST) and sign in "+-":

@@ -5,7 +5,18 @@ from functools import partial, reduce
 
 from assistant import Context, Noted, Span, Token, rule, words
 from domains.arithmetic.phrases import PERCENT, plainly
-from domains.arithmetic.sums import Again, Calc, LastResult, add, by_percent, divide, multiply, percent, subtract
+from domains.arithmetic.sums import (
+    Again,
+    Calc,
+    LastResult,
+    add,
+    by_percent,
+    divide,
+    flipped,
+    multiply,
+    percent,
+    subtract,
+)
 
 _NO_NOUNS = words("times plus minus less is was as has does its his this us ways equals makes means gives yes")
 _PLURALS = words("people staff children men women crew")
@@ -31,6 +42,10 @@ def _as_often(amount: float, given: int, wanted: int) -> Noted | None:
         return plainly(Calc("*" if given > wanted else "/", amount, 7))
     yearly = amount if given == 1 else multiply(amount, given)
     return None if given == wanted else plainly(yearly if wanted == 1 else divide(yearly, wanted))
+
+
+def _instead(new: float, old: float) -> Noted | None:
+    return plainly(Again(new, old=old))
 
 
 def _in_hundreds(hundreds: float, rest: float) -> Again | None:
@@ -89,7 +104,8 @@ RULES = [
     ),
     rule(
         "Task",
-        f"{_OFF} (off|away|out) $Extra | ({_OFF}|from {_THAT}) $Extra off [{_THAT}] | deduct $Extra",
+        f"{_OFF} (off|away|out) $Extra | ({_OFF}|from {_THAT}) $Extra off [{_THAT}] "
+        "| (deduct|dock [them|him|her]) $Extra",
         lambda extra: plainly(subtract(LastResult(), extra)),
     ),
     rule(
@@ -98,6 +114,19 @@ RULES = [
         lambda part, whole: None if isinstance(part, Calc) else subtract(whole, part),
     ),
     rule("Other", "(between|among|by) [only|just] $Number | $Number ways", lambda ways: Again(ways, role="divisor")),
+    rule("Meant", "(no|sorry|oops) | [no|sorry|oops] (i (meant|mean|said)|make (it|that)|it (is|was)|should be)", True),
+    rule(
+        "Root",
+        "[$Meant] $Number [$Unit] (not|instead of|rather than) $Number [$Unit]",
+        lambda _, new, __, old, ___: _instead(new, old),
+    ),
+    rule(
+        "Root",
+        "[no|sorry] not $Number [but|i meant|it is] $Number | (change|swap) $Number (to|for) $Number",
+        flipped(_instead),
+    ),
+    rule("Root", "$Meant ($Plus|$Times) [instead]", lambda _, operation: Again(operation=operation(1, 1).operation)),
+    rule("Root", "[wait] (no|sorry) [wait|i meant] (by|between) $Number", lambda number: plainly(Again(number))),
     rule("Other", "(only|just) $Number [of us|people]", Again),
     rule("Other", "$Number $Number", _in_hundreds),
 ]

@@ -6,14 +6,29 @@ from msgspec.structs import replace
 
 from assistant import Context, Unit, substitute, usual_unit, walk
 from domains.arithmetic.measures import MEASURES
-from domains.arithmetic.sums import Again, Calc, Convert, LastResult, add, convert, is_a_rate, subtract, unit_of
+from domains.arithmetic.sums import (
+    COMPARISONS,
+    FUNCTIONS,
+    Again,
+    Calc,
+    Convert,
+    Gap,
+    LastResult,
+    add,
+    convert,
+    is_a_claim,
+    is_a_rate,
+    subtract,
+    unit_of,
+)
 
 NAME = "arithmetic"
+_BASIC = ("+", "-", "*", "/")
 
 
 def last_result(context: Context) -> Any:
     if context.topic == NAME:
-        return context.previous[NAME]
+        return last.left if is_a_claim(last := context.previous[NAME]) else last
     if not (figures := context.figures):
         return None
     number, unit = float(f"{figures[0]['number']:.12g}"), MEASURES.get(figures[0].get("unit", ""))
@@ -33,6 +48,8 @@ def _unit_shown(unit: Unit, context: Context) -> Unit:
 def going_on(sum_: Any, context: Context) -> Any:
     """The sum with the last results filled in. One that is converted must have a unit of that dimension, or none."""
     earlier = [topic.meaning for topic in context.topics if topic.domain.name == NAME]
+    if context.topic != NAME and isinstance(sum_, Calc | Gap) and getattr(sum_, "operation", "max") in COMPARISONS:
+        return None  # another domain compares its own figures
     for stand_in in {node for node in walk(sum_) if isinstance(node, LastResult)}:
         last = next(iter(earlier[stand_in.back :]), None) if stand_in.back else last_result(context)
         if last is None:
@@ -56,12 +73,18 @@ def below_zero(sum_: Any, context: Context) -> Again | None:
 
 def again(change: Again, context: Context) -> Any:
     last = last_result(context)
+    if change.role == "whole":
+        return convert(1, change.unit, last.into) if change.unit and getattr(last, "number", 0) == 1 else None
     if change.into:
         is_theirs = context.topic != NAME and change.into.dimension != "time"  # that domain converts its own
         return None if is_theirs else _in_unit(last, change.into)
     is_latest = context.topic == NAME and all(each.opened_by <= context.topics[0].opened_by for each in context.topics)
     if not is_latest or context.unfinished:  # a bare number is then more likely meant for something else
         return None
+    if change.old is not None:
+        return substitute(last, change.old, change.number) if list(walk(last)).count(change.old) == 1 else None
+    if change.operation:
+        return replace(last, operation=change.operation) if getattr(last, "operation", "") in _BASIC else None
     if change.role == "total":
         is_a_share = isinstance(last, Calc) and last.operation == "*" and is_a_rate(last.left)
         return add(last.right, last) if is_a_share else None
@@ -102,6 +125,10 @@ def _with_operand(last: Calc, number: Any) -> Calc | None:
         return replace(last, left=number)
     if last.operation == "*" and is_a_rate(last.left):
         return replace(last, right=number)
+    if (last.operation, last.right) == ("*", 100) and getattr(last.left, "operation", "") == "/":  # a share in percent
+        return _with_first(last, number)
+    if last.operation in FUNCTIONS and last.right in (1, 10):
+        return replace(last, left=number)
     if not isinstance(last.right, Calc):
         return replace(last, right=number)
     return substitute(last, last.left, number) if last.left in walk(last.right) else None

@@ -5,8 +5,20 @@ from functools import partial, reduce
 from typing import Any
 
 from assistant import rule
-from domains.arithmetic.phrases import PERCENT, plainly
-from domains.arithmetic.sums import Calc, Gap, add, divide, multiply, power, remainder, root, rounded, subtract
+from domains.arithmetic.phrases import EXTREMES, PERCENT, plainly
+from domains.arithmetic.sums import (
+    Calc,
+    Gap,
+    LastResult,
+    add,
+    divide,
+    multiply,
+    power,
+    remainder,
+    root,
+    rounded,
+    subtract,
+)
 
 _OF_ONE = {
     "sin": "(sin|sine)",
@@ -84,12 +96,14 @@ RULES = [
         "(sum [of]|add [up]) [all] (numbers|integers) [from] $Number (to|through) $Number",
         lambda *ends: plainly(_series(*ends)),
     ),
-    rule(
-        "Task",
-        "which is (bigger|larger|greater|more|higher) $Sum or $Sum",
-        lambda *both: plainly(Calc("max", *both)),
-    ),
-    rule("Task", "which is (smaller|less|lower) $Sum or $Sum", lambda *both: plainly(Calc("min", *both))),
+    rule("More", "(more|bigger|larger|greater|higher|heavier|longer|further|faster|hotter|warmer|taller)", "more"),
+    rule("More", "(less|smaller|lower|lighter|shorter|slower|colder)", "less"),
+    rule("Task", "which is $More $Sum or $Sum", lambda more, *both: plainly(Calc(EXTREMES[more], *both))),
+    rule("Task", "which [one] is $More", lambda more: Calc(EXTREMES[more], LastResult(back=1), LastResult())),
+    rule("Root", "is $Sum $More than $Sum", lambda one, more, other: plainly(Calc(more, one, other))),
+    rule("Root", "(is|does) $Sum (equal [to]|=|make|really) $Number", lambda *both: plainly(Calc("equal", *both))),
+    rule("Root", "is $Sum [a] prime [number]", lambda number: plainly(_of("prime", number))),
+    rule("Root", "is $Sum (divisible by|multiple of) $Number", lambda *both: plainly(Calc("divisible", *both))),
     rule("Task", "(value of pi|what is pi)", multiply(1, math.pi), name="pi"),
     rule(
         "Task",
@@ -101,6 +115,10 @@ RULES = [
     rule("Task", "(simplify|reduce) $Number / $Number", lambda *both: plainly(_of("fraction", divide(*both)))),
     *(rule("Nearest", f"to (nearest|closest) {said}", places) for said, places in _PLACES.items()),
     rule("Task", "round $Sum [off] $Nearest | $Sum [rounded [off]] $Nearest", _to_nearest),
+    rule("Task", "[round*] ($Nearest|$Places)", partial(_to_nearest, LastResult())),
+    rule(
+        "Task", "[what is] (difference|gap) [between (them|those|two|those two)]", Gap(LastResult(back=1), LastResult())
+    ),
     rule("Task", "$Sum rounded [off]", lambda sum_: _to_nearest(sum_, 0)),
     rule("Task", "ratio (of|between) $Sum (to|and) $Sum", lambda *both: plainly(divide(*both))),
     rule("Task", "round up $Sum | round $Sum up | $Sum rounded up", lambda sum_: plainly(_of("ceil", sum_))),

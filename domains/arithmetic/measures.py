@@ -99,6 +99,13 @@ _TABLE: dict[str, list[tuple[str, str, float | tuple[float, float], str]]] = {
         ("kwh", "kWh", 3600, "kwh | kilowatt hour*"),
         ("btu", "BTU", 1.05505585262, "(btu|btus)"),
     ],
+    "data": [
+        ("byte", "bytes", 1, "byte*"),
+        ("kb", "kB", 10**3, "(kb|kilobyte*)"),
+        ("mb", "MB", 10**6, "(mb|megabyte*)"),
+        ("gb", "GB", 10**9, "(gb|gigabyte*)"),
+        ("tb", "TB", 10**12, "(tb|terabyte*)"),
+    ],
     "power": [
         ("watt", "watts", 0.001, "watt*"),
         ("kw", "kW", 1, "(kw|kilowatt*)"),
@@ -113,6 +120,7 @@ _SIZES = {
 MEASURES = UNITS | {name: Unit(name, label, dimension, float(_SIZES[name])) for dimension, name, label, _, _ in _ROWS}
 _ABOVE_ABSOLUTE_ZERO = {"celsius": Fraction("273.15"), "fahrenheit": Fraction("459.67")}
 
+LESSER = {"ft": "inch", "stone": "lb", "lb": "oz", "hour": "min"}  # the second unit, as in "five foot ten"
 # What a unit is converted to when nobody says.
 _PAIRS = (
     "km mi, m ft, cm inch, kg lb, g oz, litre gallon, ml floz, celsius fahrenheit, kph mph, l100 mpg, km2 mi2, ha acre"

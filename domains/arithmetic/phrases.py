@@ -107,6 +107,7 @@ BEFORE = (
     "(what (was|is) (it|price) (before|originally|without [it|tax|vat]) | how much was it [before|originally] "
     "| [what (was|is)] (original|full|old|net) price)"
 )
+EXTREMES = {"more": "max", "less": "min"}
 PERCENT = "(%|percent|per cent|pct|procent)"
 RULES = [
     rule("Atom", "$Number"),

@@ -1,14 +1,13 @@
 """The phrases for conversions, and for the fuel, time and pay that follow from a rate."""
 
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from assistant import TELLTALE, Noted, Unit, rule
-from domains.arithmetic.measures import COUNTERPARTS, MEASURES
-from domains.arithmetic.phrases import plainly
-from domains.arithmetic.sums import Again, Calc, Convert, LastResult, add, convert, divide, multiply
+from domains.arithmetic.measures import COUNTERPARTS, LESSER, MEASURES
+from domains.arithmetic.phrases import EXTREMES, plainly
+from domains.arithmetic.sums import Again, Calc, Convert, LastResult, add, convert, divide, multiply, subtract
 
-_LESSER = {"ft": "inch", "stone": "lb", "lb": "oz"}
 # For a rate, the unit of distance that it goes with, and the unit of what a distance over the rate gives.
 _RATES = {
     "mph": ("mi", "hour"),
@@ -36,7 +35,7 @@ def _from_degrees(number: Any, into: Unit | None) -> Noted | None:
 
 def _in_two_units(large: float, unit: Unit, operation: Any, small: float, lesser: Unit | None, into: Unit) -> Any:
     """A quantity such as "five foot ten"."""
-    lesser = lesser or MEASURES.get(_LESSER.get(unit.name, ""))
+    lesser = lesser or MEASURES.get(LESSER.get(unit.name, ""))
     whole = lesser and convert(large, unit, lesser)
     return (
         plainly(convert((operation or add)(whole, Convert(small, lesser, lesser)), lesser, into))
@@ -46,7 +45,7 @@ def _in_two_units(large: float, unit: Unit, operation: Any, small: float, lesser
 
 
 def _again_in_two_units(large: float, unit: Unit, small: float, lesser: Unit | None) -> Again | None:
-    lesser = lesser or MEASURES.get(_LESSER.get(unit.name, ""))
+    lesser = lesser or MEASURES.get(LESSER.get(unit.name, ""))
     whole = lesser and convert(large, unit, lesser)
     return Again(add(whole, Convert(small, lesser, lesser)), unit=lesser) if whole and lesser else None
 
@@ -58,6 +57,18 @@ def _at_rate(distance: Any, unit: Unit, rate: float, per: Unit) -> Convert | Non
     distance = distance if unit is length and distance != LastResult() else Convert(distance, unit, length)
     amount = divide(multiply(distance, rate), 100) if per.name == "l100" else divide(distance, rate)
     return Convert(amount, result, result)
+
+
+def _together(operation: Any, one: Convert, other: Convert) -> Noted | None:
+    """In the unit of the first. Temperatures are not added, since their scales start at different points."""
+    second = convert(other.number, other.unit, one.unit)
+    found = second and operation(one, second)
+    return None if found and one.unit.dimension == "temperature" and found.operation in "+-" else plainly(found)
+
+
+def _in_one_unit(large: float, unit: Unit, small: float, lesser: Unit) -> Convert | None:
+    whole = convert(large, unit, lesser) if LESSER.get(unit.name) == lesser.name else None
+    return whole and Convert(add(whole, Convert(small, lesser, lesser)), lesser, lesser)
 
 
 def _priced(amount: Convert, price: float, unit: Unit) -> Calc | None:
@@ -99,10 +110,39 @@ RULES = [
         "$List $Unit [this (week|month|year)] [in] (total|altogether)",
         lambda all_, unit: plainly(Convert(reduce(add, all_), unit, unit)),
     ),
+    rule("Other", "in (a|an|one) $Unit", lambda unit: plainly(Again(unit=unit, role="whole"))),
     rule("Other", "[in] $Portion", lambda some: Again(some.number, unit=some.unit)),
     rule("Other", "in $Sum $Unit", lambda number, unit: Noted(Again(number, unit=unit), ((TELLTALE, 1),))),
     rule(
         "Other", f"$Number [$Unit] {BACK} | {BACK} $Number [$Unit]", lambda n, unit: Again(n, unit=unit, role="turned")
+    ),
+    rule("Unit", "(feet|foot|ft) [and] inches", MEASURES["ft"], name="feet and inches"),
+    rule("Unit", "stone* [and] (pounds|lbs)", MEASURES["stone"], name="stone and pounds"),
+    rule("Unit", "hours and minutes", MEASURES["hour"], name="hours and minutes"),
+    rule("Portion", "marathon", Convert(42.195, MEASURES["km"], MEASURES["km"]), name="a marathon"),
+    rule("Portion", "half marathon", Convert(21.0975, MEASURES["km"], MEASURES["km"]), name="a half marathon"),
+    rule(
+        "Task",
+        f"$Number [degree*] below [zero] $Unit {INTO} $Unit",
+        lambda n, *units: _converted(subtract(0, n), *units),
+    ),
+    rule("Task", "how many months [are|is] [in] [$Number] year*", lambda years: plainly(multiply(years or 1, 12))),
+    rule(
+        "Task",
+        "how many years [are|is] [in] $Number months | $Number months in years",
+        lambda n: plainly(divide(n, 12)),
+    ),
+    rule("Measured", "$Number $Unit", lambda number, unit: Convert(number, unit, unit)),
+    rule("Measured", "$Number $Unit [and] $Number $Unit", _in_one_unit),
+    rule("Task", "$Measured $Plus $Measured", lambda one, operation, other: _together(operation, one, other)),
+    rule("Task", "$Measured $Times $Number", lambda amount, operation, number: plainly(operation(amount, number))),
+    rule(
+        "Task", "is $Measured $More than $Measured", lambda one, more, other: _together(partial(Calc, more), one, other)
+    ),
+    rule(
+        "Task",
+        "which is $More $Measured or $Measured",
+        lambda more, *both: _together(partial(Calc, EXTREMES[more]), *both),
     ),
     rule("Distance", "$Number $Unit", lambda number, unit: (number, unit)),
     rule("Distance", "(that|it) [far|distance]", (LastResult(), MEASURES["km"]), name="that far"),

@@ -182,6 +182,5 @@ RULES = [
         plainly,
         name="what do you get",
     ),
-    rule("Root", "(is|does) $Task (equal [to]|=|make|really) $Number", lambda sum_, _: plainly(sum_), name="is it so"),
     rule("Root", "(alexa|siri|olly|google|computer|cortana|calculator) [what is] $Task", name="called by name"),
 ]

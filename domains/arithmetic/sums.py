@@ -16,6 +16,7 @@ from assistant import (
 from domains.arithmetic.measures import converted
 
 MAX_DIGITS = 300
+MAX_PRIME = 10**10
 LARGEST_FLOAT = 10**15  # past this a float cannot hold the units
 
 
@@ -55,9 +56,11 @@ class Again(Record, frozen=True):
     rate: Any = None
     unit: Unit | None = None
     into: Unit | None = None
-    # "first" or "divisor" for the number's place in the sum, "turned" if it is converted the other way, or
-    # "total" for a bill with the tip or tax that was just worked out.
+    # "first" or "divisor" for the number's place in the sum, "turned" if it is converted the other way,
+    # "total" for a bill with the tip or tax that was just worked out, or "whole" for a unit of which one is converted.
     role: str | None = None
+    old: Any = None  # the number that the new one takes the place of
+    operation: str | None = None
 
 
 def _power(base: Any, exponent: Any) -> Any:
@@ -107,6 +110,13 @@ def _choices(among: int, chosen: int) -> int:
     return math.comb(among, chosen)
 
 
+def _is_prime(number: Fraction, _: Fraction) -> bool:
+    if number > MAX_PRIME:
+        raise Undefined(f"I only test numbers up to {MAX_PRIME:,}")
+    whole = int(number)
+    return number == whole > 1 and all(whole % divisor for divisor in range(2, math.isqrt(whole) + 1))
+
+
 def _tangent(angle: Fraction, _: Fraction) -> Fraction:
     if angle % 180 == 90:
         raise Undefined("a right angle has no tangent")
@@ -129,7 +139,14 @@ FUNCTIONS: dict[str, tuple[Callable[[Any, Any], Any], str]] = {
     "choose": (_of_whole_numbers(_choices), "{0} choose {1}"),
     "max": (max, "the larger of {0} and {1}"),
     "min": (min, "the smaller of {0} and {1}"),
+    "more": (operator.gt, "{0} is more than {1}"),
+    "less": (operator.lt, "{0} is less than {1}"),
+    "equal": (operator.eq, "{0} is equal to {1}"),
+    "prime": (_is_prime, "{0} is a prime number"),
+    "divisible": (lambda number, divisor: number % divisor == 0, "{0} is divisible by {1}"),
 }
+CLAIMS = ("more", "less", "equal", "prime", "divisible")  # their value is 1 if they hold, and else 0
+COMPARISONS = (*CLAIMS, "max", "min")
 # Each operation's function and how tightly it binds when written out.
 OPERATIONS: dict[str, tuple[Callable[[Any, Any], Any], int]] = {
     "+": (operator.add, 1),
@@ -156,6 +173,10 @@ def evaluate(sum_: Any) -> Fraction:
     if abs(result) > 10**MAX_DIGITS:
         raise OverflowError
     return Fraction(result)
+
+
+def is_a_claim(sum_: Any) -> bool:
+    return isinstance(sum_, Calc) and sum_.operation in CLAIMS
 
 
 def is_a_rate(sum_: Any) -> bool:
@@ -217,7 +238,7 @@ def unit_of(sum_: Any) -> Unit | None:
     if not isinstance(sum_, Calc):
         return None
     left, right = unit_of(sum_.left), unit_of(sum_.right)
-    if sum_.operation in "+-":
+    if sum_.operation in ("+", "-", "max", "min"):
         return left or right
     if sum_.operation == "*":
         return None if left and right else left or right

@@ -1,18 +1,34 @@
 """Sums written out."""
 
+from fractions import Fraction
 from typing import Any
 
 from assistant import (
     Unit,
     format_number,
 )
-from domains.arithmetic.sums import FUNCTIONS, OPERATIONS, Calc, Convert, divide
+from domains.arithmetic.measures import LESSER, MEASURES, converted
+from domains.arithmetic.sums import COMPARISONS, FUNCTIONS, OPERATIONS, Calc, Convert, divide
+
+_GIVEN_IN_TWO = {("cm", "ft"), ("m", "ft"), ("inch", "ft"), ("kg", "stone"), ("lb", "stone"), ("min", "hour")}
 
 
 def with_unit(number: str, unit: Unit) -> str:
     one = unit.label.replace("feet", "foot").replace("inches", "inch")
     one = one if "/" in one else one.removesuffix("s")
     return f"{number} {one if number == '1' else unit.label}"
+
+
+def in_two_units(conversion: Any, number: Fraction) -> str:
+    """A height, a body's weight or a duration as people give it, to follow the figure. Empty for anything else."""
+    if not isinstance(conversion, Convert) or (conversion.unit.name, conversion.into.name) not in _GIVEN_IN_TWO:
+        return ""
+    lesser = MEASURES[LESSER[conversion.into.name]]
+    each = converted(Fraction(1), conversion.into, lesser)
+    whole, rest = divmod(round(number * each, 1), round(each))
+    if not (rest and 0 < whole < 100):
+        return ""
+    return f" ({with_unit(str(whole), conversion.into)} {with_unit(format_number(float(rest), 3), lesser)})"
 
 
 def is_in_two_units(sum_: Any) -> bool:
@@ -39,7 +55,13 @@ def written(sum_: Any, binding: int = 0) -> str:
     if not isinstance(sum_, Calc):
         return format_number(sum_, 15) if not sum_ or abs(sum_) > 1e-9 else repr(sum_)
     if sum_.operation in FUNCTIONS:
-        text = FUNCTIONS[sum_.operation][1].format(written(sum_.left, 3), written(sum_.right, 3))
+        is_compared = sum_.operation in COMPARISONS
+        inner = 0 if is_compared else 3
+        sides = (
+            amount(it) if isinstance(it, Convert) and is_compared else written(it, inner)
+            for it in (sum_.left, sum_.right)
+        )
+        text = FUNCTIONS[sum_.operation][1].format(*sides)
         return f"({text})" if binding else text
     if sum_.operation == "round":
         places = f"{sum_.right} decimal place{'s' * (sum_.right != 1)}"
