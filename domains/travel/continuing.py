@@ -169,9 +169,9 @@ def _falls_on(said: Day, day: date, today: date) -> bool:
         return False
 
 
-def standing_alone(said: Slots, context: Context) -> Slots:
+def standing_alone(said: Slots, context: Context, *, goes_on: bool) -> Slots:
     """Spells out what refers to another part of the same message, or to home."""
-    if "shift" in said and isinstance(said.get("depart_date"), Day) and said["shift"] < (0, 0):
+    if "shift" in said and isinstance(said.get("depart_date"), Day) and (said["shift"] < (0, 0) or not goes_on):
         said = _counted_from_its_day(said)
     elif "shift" in said:
         said["stay"] = said["shift"]

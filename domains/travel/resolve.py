@@ -130,7 +130,7 @@ def _filled(request: Request, message: Message, context: Context, old: Trip | No
     if old and old.request in FIGURES and is_a_plan and not does_more:  # "book it for Tuesday", after "how far is it"
         said = {"request": "trip"} | said
     if not old:
-        said = standing_alone(said, context)
+        said = standing_alone(said, context, goes_on=bool(later))
     if old and not later and "return_date" not in said and is_the_way_back(said, old):
         said = {slot.replace("depart", "return"): value for slot, value in said.items() if slot not in ENDS}
         said["round_trip"] = True

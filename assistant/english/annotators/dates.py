@@ -36,6 +36,7 @@ from assistant.english.annotators.festivals import FESTIVALS
 from assistant.english.tokens import Token
 from assistant.parser.rules import UNLIKELY, rule
 
+THURSDAY = 3
 MAX_DAYS = 3_660
 YEARS = range(1900, 2200)
 _LEAP_YEAR = 2028  # stands in for a missing year, so that 29 February is read
@@ -210,6 +211,20 @@ RULES = [
     rule("Day", "tomorrow week | a week tomorrow", Offset(8)),
     rule("Day", "(tonight|tonite)", Tonight()),
     rule("Day", "$Day weekend | [the] weekend of $Day", WeekendOf),
+    rule(
+        "Day",
+        "[the] $Ordinal weekend (of|in) $Month",
+        lambda nth, month: WeekendOf(NthWeekday(nth, SATURDAY, month)) if 0 < nth < 5 else None,
+    ),
+    rule("Day", "[the] (last|final) weekend (of|in) $Month", lambda month: WeekendOf(NthWeekday(-1, SATURDAY, month))),
+    rule("Day", "$Weekday [of|in] the week after next | the week after next [on] $Weekday", partial(Weekday, which=2)),
+    rule(
+        "Day",
+        "$Number $Weekday from (now|today)",
+        lambda n, weekday: (span := _period(n - 1, (7, 0))) and Offset(*span, Weekday(weekday, "after")),
+    ),
+    rule("Day", "[the] end of (the|$Ahead) week", lambda ahead: Week(ahead or 0, THURSDAY)),
+    rule("Day", "the eve of $Day", lambda day: Offset(-1, base=day)),
     rule("Day", "$Ahead week", Week),
     rule("Day", "[the] week after next", Week(2)),
     rule("Day", "(the|$Ahead) weekend", lambda ahead: Week(ahead or 0, SATURDAY)),
@@ -226,12 +241,15 @@ RULES = [
     rule("Length", "fortnight*", (14, 0)),
     rule("Length", "month*", (0, 1)),
     rule("Period", "([a|the]|$Number) $Length", _period),
+    rule("Period", "$Number - $Length", _period),
     rule("Period", "(a|one) week and a half", (10, 0)),
     rule("Period", "[a] couple [of] $Length", lambda length: _period(2, length)),
     rule("Period", "$Number night* [and] $Number day*", lambda n, days: _period(n, (1, 0)) if days == n + 1 else None),
     rule("Period", "$Number day* [and] $Number night*", lambda days, n: _period(n, (1, 0)) if days == n + 1 else None),
     rule("Until", "(to|until|till|til|through|thru|-|/)"),
     rule("DayRange", "[from] $Day $Until $Day", lambda first, _, last: _range(first, last)),
+    # As in "Fri-Sun", where the hyphen is no token.
+    rule("DayRange", "$Weekday $Weekday", lambda *ends: tuple(map(Weekday, ends)) if len(set(ends)) == 2 else None),
     rule("DayRange", "between $Day and $Day", _range),
     rule("DayRange", "([from] $Day $Until|between $Day and) $MonthDay", lambda day, _, n: _range(day, CalendarDay(n))),
     rule(

@@ -168,7 +168,12 @@ def _figures(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
             features = (f"Clock: ($Dial|$Hour) {half}", f"Clock: ($Dial|$Hour) {half} = {half}")  # as if by that rule
             yield Span("Clock", position, position + 2, _in_half(clock, NOON * (half == "pm")), features)
         elif match[3]:
-            yield Span("Dial" if match[2] == ":" else "Hour", position, position + 1, clock)
+            yield Span(
+                "Dial" if match[2] == ":" or re.fullmatch(r"0\d{3}", token.word) else "Hour",
+                position,
+                position + 1,
+                clock,
+            )
 
 
 def _in_half(clock: Clock, start: int) -> Clock | None:
@@ -258,6 +263,11 @@ RULES = [
         lambda clock: Hours("between", clock),
     ),
     rule("Stretch", "[at] $Time (sharp|on the dot)", lambda clock: Hours("at", clock)),
+    rule(
+        "Stretch",
+        "[at|around|about] $Hour or $Clock",
+        lambda first, last: Hours("between", first, last) if (last.minutes - first.minutes) % NOON <= HOUR else None,
+    ),
     rule("Stretch", "between $Time and $Time", lambda first, last: Hours("between", first, last)),
     rule("Stretch", "[from] $Time (to|until|-) $Clock", lambda first, last: Hours("between", first, last)),
     *(rule("Zone", f"({words}) [standard|daylight] [time]", zone) for words, zone in ZONES.items()),

@@ -72,6 +72,12 @@ PARTY = [
         lambda count: plainly(_people(count), 2),
         name="a new count",
     ),
+    rule(
+        "Phrase",
+        f"$Number [{TRAVELLERS}] (not (counting|including)|excluding|besides|apart from|plus) (me|myself)",
+        lambda count: (people := _people(count + 1)) and plainly(people, 6),
+        name="besides me",
+    ),
     rule("Phrase", "for to (people|adults|passengers) | as a couple | we are a couple", _people(2), name="a pair"),
     rule("Phrase", "$Number", _people, name="passengers", unlikely=True),
 ]

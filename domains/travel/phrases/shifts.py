@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from assistant import MONTHS, Day, Hours, Noted, Window, fill, rule
+from assistant import MONTHS, Day, Hours, Noted, Weekday, Window, fill, rule
 from domains.travel.edits import Period
 from domains.travel.phrases.common import LEAVING, RETURNING, filling, plainly
 
@@ -51,6 +51,10 @@ def _moving_the_hour(slot: str | None, sign: int) -> Callable[[int], Noted]:
 def _in_place_of(old: Day, new: Day) -> Noted:
     """Which of the trip's days it is, is found by the one that it replaces."""
     return plainly(fill(depart_date=new, ruled_out=(old,)), 6)
+
+
+def _staying(period: Period) -> Noted | None:
+    return plainly(fill(stay=period), 3) if period != (1, 0) else None  # "a day trip" has no night
 
 
 def _back_on(nights: int) -> Callable[[Window | None], Noted]:
@@ -211,6 +215,19 @@ STAYS = [
         f"$Period later [i|we] [will] [come|go|head|$Mode] {RETURNING}",
         lambda period, _: plainly(fill(stay=period), 5),
         name="so much later and back",
+    ),
+    rule("Phrase", "[a] $Period (stay|trip|visit|break|holiday|vacation)", _staying, name="a stay of"),
+    rule(
+        "Phrase",
+        "(there|stay*) (until|till|til|through|thru) $Days | (check* out|last day [there] is) [on] $Days",
+        lambda day: plainly(fill(return_date=day), 3),
+        name="stays until",
+    ),
+    rule(
+        "Phrase",
+        f"{RETURNING} after the weekend",
+        plainly(fill(return_date=Weekday(0, "after")), 4),
+        name="back after the weekend",
     ),
     rule("Phrase", f"{RETURNING} after $Period", filling("stay"), name="back after"),
     rule(

@@ -223,6 +223,7 @@ TIMES = [
     rule("Phrase", "(by|on or before|no later than) $Day", filling("depart_by"), name="leave by", unlikely=True),
     rule("Phrase", "before $Day", lambda day: fill(depart_by=Offset(-1, base=day)), name="leave before"),
     rule("Phrase", "on or after $Day | $Day or later", filling("depart_date"), name="on or after"),
+    rule("Phrase", "(until|till|til) $Days", lambda day: plainly(fill(return_date=day), 1), name="until a day"),
     rule("Phrase", "home for $Days", filling("depart_date"), name="home for"),
     rule(
         "Phrase",
