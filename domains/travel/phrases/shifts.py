@@ -234,10 +234,10 @@ STAYS = [
         "Phrase",
         f"after $Period [i|we] [will] [be|come] {RETURNING} | {RETURNING} $Period (on|after|afterwards) "
         f"| $Period [and] then [i|we] [come|go|head|fly] {RETURNING}",
-        lambda period: plainly(fill(stay=period), 3),
+        lambda period: plainly(fill(stay=period), 5),
         name="so long and back",
     ),
-    rule("Phrase", f"{RETURNING} in $Period", filling("stay"), name="back in"),
+    rule("Phrase", f"{RETURNING} in $Period", lambda period: plainly(fill(stay=period), 4), name="back in"),
     rule(
         "Phrase",
         f"{COMING_HOME} [[run|trip|leg|flight] is] [on|in] ([the|that] same|that) (day|[day] $Part) "
