@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from datetime import date
 from functools import cache, wraps
+from operator import is_
 from typing import Any, ClassVar, TypeVar
 
 from msgspec import Struct
@@ -117,9 +118,12 @@ def rewrite(meaning: T, change: Callable[[Any], Any]) -> T:
     def visit(node: Any) -> Any:
         if (changed := change(node)) is not None:
             return changed
-        if isinstance(node, Term):
-            return type(node)(*[visit(part) for part in node.arguments()])
-        return type(node)([visit(part) for part in node]) if type(node) in _COLLECTIONS else node
+        if not (is_a_term := isinstance(node, Term)) and type(node) not in _COLLECTIONS:
+            return node
+        new = list(map(visit, old := node.arguments() if is_a_term else node))
+        if all(map(is_, new, old)):  # the same object has its hash already, and is quick to compare
+            return node
+        return type(node)(*new) if is_a_term else type(node)(new)
 
     return visit(meaning)  # type: ignore[no-any-return]
 
