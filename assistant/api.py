@@ -72,7 +72,7 @@ from assistant.english.annotators.units import (
 from assistant.english.questions.answers import Answerer
 from assistant.english.questions.domain import QuestionDomain
 from assistant.english.questions.expert import Expert
-from assistant.english.questions.inquiries import Contest, Difference, InUnit, Pair, Profile
+from assistant.english.questions.inquiries import Contest, Difference, InUnit, Pair, Profile, Ratio
 from assistant.english.questions.inquiry import Inquiry
 from assistant.english.questions.paraphrase import Paraphraser
 from assistant.english.questions.phrases.queries import HERE, paired
@@ -263,6 +263,7 @@ __all__ = [
     "Question",
     "QuestionDomain",
     "Ranking",
+    "Ratio",
     "Record",
     "Relation",
     "Reply",

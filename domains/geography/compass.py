@@ -6,6 +6,7 @@ from math import atan2, degrees, log, pi, radians, tan
 
 from assistant import (
     UNLIKELY,
+    And,
     Answer,
     Answerer,
     Best,
@@ -24,6 +25,7 @@ from assistant import (
     Set,
     Value,
     both,
+    either,
     fits,
     kinds_of,
     listing,
@@ -36,6 +38,7 @@ from domains.geography.inquiries import few_places, not_held
 from kb.world.globe import Place, places_among
 
 POINTS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
+RIGHT_ANGLE = 90  # an ocean's centre may lie far along its shore
 SECTOR = 50  # degrees either side of a point within which a neighbour lies that way
 
 
@@ -100,14 +103,42 @@ class NeighboursTo(Record, Inquiry, frozen=True):
         )
 
 
+class WaterTo(Record, Inquiry, frozen=True):
+    """Of the seas or oceans that wash a place, those that lie that way."""
+
+    point: str
+    place: Place
+    waters: Set
+
+    def paraphrase(self, words: Paraphraser) -> str:
+        return f"the {words.noun(self.waters, many=False)} to the {self.point} of {words.phrase(self.place)}"
+
+    def answer(self, answerer: Answerer) -> Answer:
+        washing = And(frozenset((self.waters, Join(f.BORDERS, self.place))))
+        angles = {it: bearing(self.place, it) for it in places_among(answerer.context.evaluator.things(washing))}
+        off = {water: _degrees_off(angle, self.point) for water, angle in angles.items() if angle is not None}
+        reach = min(max(SECTOR, min(off.values(), default=0)), RIGHT_ANGLE)
+        if not (found := [water for water in off if off[water] <= reach]):
+            return not_held(self, answerer)
+        names, place = listing(map(answerer.words.phrase, found)), answerer.words.phrase(self.place)
+        return Answer(
+            sentence(f"{names} {'lie' if len(found) > 1 else 'lies'} to the {self.point} of {place}"),
+            list(map(thing_value, found)),
+            sources=lambda: answerer.sources(washing, found),
+            focus=(either(*found),),
+        )
+
+
 def neighbours(place: Set) -> Set | None:
     """With no noun, what borders a country is countries, not their provinces and the seas."""
     return both(f.STATE if fits(place, f.STATES) else f.COUNTRY, Join(f.BORDERS, place))
 
 
-def beside(noun: Nominal | None, point: str, place: Set) -> NeighboursTo | None:
+def beside(noun: Nominal | None, point: str, place: Set) -> Noted | NeighboursTo | None:
     if not isinstance(place, Place) or place.kind not in f.NATIONS | f.STATES:
         return None
+    if noun and (kinds_of(noun.members) or f.PLACES) <= f.WATERS - {"lake"}:
+        return Noted(WaterTo(point, place, noun.members), ("a set phrase",))
     around = neighbours(place)
     return NeighboursTo(point, place) if around and (not noun or fits(noun.members, kinds_of(around))) else None
 

@@ -247,6 +247,7 @@ def _the_country_first(question: Any, context: Context) -> Any:
 def _like_with_like(question: Any, context: Context) -> Any:
     """Cities of different countries are compared by their metropolitan areas, where those are held for all."""
     best = question.best if isinstance(question, Contest) else question
+    best = question.having if isinstance(question, Whether) else best
     if isinstance(question, Difference) and question.key is f.POPULATION:
         rivals = either(question.one, question.other)
     elif isinstance(question, Whether) and isinstance(test := question.having, Compare) and test.key is f.POPULATION:

@@ -166,7 +166,7 @@ class NotHeld(Record, Inquiry, frozen=True):
     members: Set
 
     def paraphrase(self, words: Paraphraser) -> str:
-        return f"the {self.fact} of {words.phrase(self.members)}"
+        return f"the {self.fact} of {words.phrase(self.members, conjunction='and')}"
 
     def answer(self, answerer: Answerer) -> Answer:
         return not_held(self, answerer)

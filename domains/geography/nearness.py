@@ -139,8 +139,7 @@ RULES = [
     rule("Nearer", "(nearer|closer) [to]", False),
     rule("Nearer", "(farther|further) [away] [from]", True),
     rule("Winner", f"{BE} $Nearer $Name", lambda highest, centre: _nearest(highest, centre.best)),
-    rule("Nearer", "(shorter|shortest) (distance|way) (from|to)", False),
-    rule("Nearer", "(longer|longest|greater) (distance|way) (from|to)", True),
+    *(rule("Nearer", f"{word} (distance|way) (from|to)", word == "longer") for word in ("shorter", "longer")),
     rule("Question", f"{BE} $NP $Nearer $NP or [to|from] $NP", _nearer_of),
     rule("Winner", f"{BE} $Nearness (to|from) $Name", lambda highest, centre: _nearest(highest, centre.best)),
     rule(

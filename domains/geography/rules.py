@@ -18,6 +18,7 @@ from assistant import (
     Predicate,
     Profile,
     Quantity,
+    Ratio,
     Relation,
     Sense,
     Set,
@@ -27,6 +28,7 @@ from assistant import (
     Value,
     both,
     denied,
+    either,
     fits,
     join,
     kinds_of,
@@ -41,6 +43,7 @@ from assistant import (
 from domains.geography import facts as f
 from domains.geography.compass import neighbours
 from domains.geography.facts import PEOPLED
+from domains.geography.figures import SURFACES
 from domains.geography.inquiries import HowFar, NotHeld, Where
 from domains.geography.little_words import BE, SOMEONE, WORLD
 
@@ -205,6 +208,22 @@ RULES = [
     rule("Modifier", f"where $Name {BE} not (spoken|used)", lambda named: denied(_using(named))),
     rule("Adjunct", "outside [of] $NP", lambda place: denied(related(f.IN, place))),
     rule("Adjunct", "between $NP and $NP", partial(related_to_each, f.BORDERS)),
+    rule("Adjunct", "between $NP and $NP", partial(related_to_each, f.THROUGH), name="a range between"),
+    rule(
+        "Query",
+        f"(how long {BE}|[what {BE}] length of) border (between|of) $NP (and|with) $NP",
+        lambda one, other: NotHeld("length of the border", either(one, other)),
+    ),
+    rule(
+        "Question",
+        "how many times (does|would|could|can) $NP (fit|go) (in|into|inside) $NP",
+        lambda part, whole: Ratio(f.AREA, whole, part) if fits(part, SURFACES) and fits(whole, SURFACES) else None,
+    ),
+    rule(
+        "Value",
+        "currency (code|abbreviation) (of|for|in) $NP",
+        lambda place: (money := join(f.CURRENCY, place) or join(f.LOCAL_CURRENCY, place)) and Value(f.CODE, money),
+    ),
     rule(
         "Had",
         "$Name (coast|coastline|shore) | (coast|coastline|shore) on $Name",

@@ -28,6 +28,7 @@ _BOTH = (("both",), ("either",), ("the", "pair"), ("they", "both"), ("them", "bo
 _COUNTED = words("the those these all")
 _OF_THEM = (("of", "them"), ("of", "those"), ("of", "these"), ("places",), ("one",), ("of", "the", "two"))
 _POSITIONS = {word: number - 1 for word, number in ORDINALS.items()} | {"former": 0, "latter": -1, "last": -1}
+_ASKING = words("is are do does has have")
 _THE_OTHER = ("other", "loser")
 _AFTER_A_POSITION = words("from to is in on and have has 's")
 _AFTER_A_PAIR = words("apart from")  # "the cities" may be any, unless the message ends there or goes on so
@@ -137,6 +138,8 @@ def _together(said: list[str], at: int, series: list[Series], context: Context) 
             features += () if name == "a pair" else _POINTED
             if word == "either":
                 yield Span("Either", at, end, either(*things), features)
+                if at and said[at - 1] in _ASKING:  # "is either landlocked?" does not ask whether both are
+                    continue
             yield Span("Its" if word == "their" else "It", at, end, either(*things), features)
             if count == 2 and word != "their":
                 yield Span("Two", at, end, things, features)
@@ -204,6 +207,7 @@ def series_among(referents: Sequence[Referent]) -> list[Series]:
     for age, answered in groupby((each for each in things if each.is_answer), key=lambda each: each.age):
         found += [(age, Series(offered))] if len(offered := [each.value for each in answered]) > 2 else []
     lists = [(age, set(each.things)) for age, each in found]
+    found += _mentioned_together([each for each in things if not each.is_answer])
     for count in (2, 3):
         for kind in dict.fromkeys(each.value.kind for each in things):
             alike = [each for each in things if each.value.kind == kind][:count]
@@ -211,7 +215,6 @@ def series_among(referents: Sequence[Referent]) -> list[Series]:
             if len(alike) == count:  # what was picked from a list does not displace the list
                 is_picked = any(alike[0].value in listed for _, listed in lists)
                 found.append((alike[0].age + MAX_AGE * (is_picked or count > 2), Series(ordered)))
-    found += _mentioned_together([each for each in things if not each.is_answer])
     return [each for _, each in sorted(found, key=lambda entry: entry[0])]
 
 
@@ -224,7 +227,7 @@ def _mentioned_together(mentions: list[Referent]) -> Iterator[tuple[float, Serie
     for age, named in by_age.items():
         kinds = {thing.kind for thing in named}
         if len(named) > 2 and len(kinds) == 1:
-            yield age - 0.5, Series(named)
+            yield age, Series(named)
         elif len(named) == len(kinds) == 2 and are_apart(*named):  # Texas and Spain
             yield age + 0.5, Series(named)
         elif len(named) == 2 and [thing.kind for thing in by_age.get(age + 1, ())] == [named[1].kind]:

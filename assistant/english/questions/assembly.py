@@ -15,7 +15,7 @@ from assistant.english.questions import semantics as s
 from assistant.english.questions.anaphora import several
 from assistant.english.questions.expert import Expert
 from assistant.english.questions.inquiries import Contest, Difference, InUnit, Pair, Profile, Ratio
-from assistant.english.questions.phrases.fragments import Beside, Gap, Instead, Ranked, Truth
+from assistant.english.questions.phrases.fragments import Beside, Gap, Instead, Ranked, Standing, Truth
 from assistant.english.questions.vocabulary import Vocabulary
 from assistant.english.words import words
 from assistant.parser.evidence import IMPLIED
@@ -102,6 +102,7 @@ class Assembly(NamedTuple):
         """The last question with a change that needs few words, or none that a rule knows."""
         parts: list[Any] = [
             Truth(),
+            Standing(),
             Gap(),
             Count(ANYTHING),
             Ranked(None),

@@ -19,9 +19,9 @@ from assistant.english.questions.inquiry import Inquiry
 from assistant.english.questions.paraphrase import Paraphraser
 from assistant.english.questions.phrases.bridges import bridge_rules
 from assistant.english.questions.phrases.fragments import Instead
+from assistant.english.questions.phrases.nounless import nounless_rules
 from assistant.english.questions.phrases.only_and_same import only_rules
 from assistant.english.questions.phrases.queries import FOREGOING, HERE
-from assistant.english.questions.phrases.yes_or_no import nounless_rules
 from assistant.english.questions.values import is_blank
 from assistant.english.questions.vocabulary import Vocabulary, first
 from assistant.english.tokens import Token

@@ -21,9 +21,11 @@ from assistant.english.questions.phrases.fragments import (
     Others,
     Ranked,
     Rivals,
+    Standing,
     Truth,
     Within,
 )
+from assistant.english.questions.ranks import Rank
 from assistant.english.questions.semantics import Aspect, Bound, Degree, Predicate, Ranking, Sense
 from assistant.english.questions.vocabulary import Vocabulary
 from assistant.parser.rules import Noted
@@ -69,6 +71,10 @@ def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: V
     elif isinstance(part, Truth):
         if isinstance(previous, Whether) and (truth := _truth(previous.members, previous.having, vocabulary)):
             yield Noted(truth, PLAINLY)
+    elif isinstance(part, Standing):
+        figure = _figure_in(_plain(previous))
+        if figure and isinstance(thing := figure.members, Thing) and thing.kind in vocabulary.kind_for:
+            yield Noted(Rank(thing, figure.key, vocabulary.kind_for[thing.kind]), PLAINLY)
     elif isinstance(part, Others):
         if isinstance(previous, Whether) and (others := both(part.among, previous.having)):
             yield Noted(others, PLAINLY)

@@ -52,6 +52,10 @@ class Beside(Record, frozen=True):
     other: Set
 
 
+class Standing(Record, frozen=True):
+    """Of the last figure: "where does that rank?"."""
+
+
 class Others(Record, frozen=True):
     """Those of which the last claim holds: "which countries do?"."""
 
@@ -107,11 +111,9 @@ FRAGMENTS = [
         "FollowUp", "[but] (not|except|excluding|without) $NP", lambda others: Instead(Predicate(Not(others), "except"))
     ),
     rule("Change", "$Ordinal [one|place]", Ranked),
-    rule(
-        "FollowUp", f"[and] (what|which|who) [one|$Kind] ({BE}|come*) [in] $Standing", lambda _, place: Instead(place)
-    ),
-    rule("Standing", "$Ordinal [place]", Ranked),
-    rule("Standing", "next | after (that|it)", Ranked(None)),
+    rule("FollowUp", f"[and] (what|which|who) [one|$Kind] ({BE}|come*) [in] $Nth", lambda _, place: Instead(place)),
+    rule("Nth", "$Ordinal [place]", Ranked),
+    rule("Nth", "next | after (that|it)", Ranked(None)),
     rule("Change", "next [$Superlative] [one] | runner [-] up | [one] after that", lambda _=None: Ranked(None)),
     rule("FollowUp", f"{WHAT} (ones|are they) | (name|list|show) them", Instead(ANYTHING)),
     rule("FollowUp", f"{WHAT} [one] $Winner", lambda best: Instead(Rivals(best))),
@@ -176,6 +178,11 @@ FRAGMENTS = [
         f" | {WHAT} [one|$Kind] (then|instead) | {WHAT} {BE} (right|correct|real) (one|answer) | name it)",
         lambda _=None: Instead(Truth()),
         name="what is it then",
+    ),
+    rule(
+        "FollowUp",
+        f"[and|so] (where|how) {DO} (that|it) (rank|place) [overall|worldwide|globally]",
+        Instead(Standing()),
     ),
     rule("Scope", "[and|but] (only|just|now) $Adjunct | [and] $Adjunct only"),
     rule("FollowUp", "$Scope", lambda scope: Instead(Within(scope))),

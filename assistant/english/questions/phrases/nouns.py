@@ -165,6 +165,7 @@ NOUNS = [
     rule("Aspect", "$Relational $Head", _relational),
     rule("Noun", f"$Aspect ({OF}|to) $NP", s.owned),
     rule("Noun", "($Owner|$Name|$Demonym) $Aspect", lambda owner, aspect: s.owned(aspect, owner_set(owner))),
+    rule("Noun", f"$Aspect {OF} $Names", lambda aspect, names: s.owned(aspect, either(*names))),
     rule("Noun", "$Aspect $Name", lambda aspect, named: s.owned(aspect, named.best)),
     rule("Noun", f"$Aspect ({DO}|{BE}) $NP", s.owned, unlikely=True),
     rule("Noun", f"$Aspect {OF} $NP {NAMED}", s.owned),
@@ -291,5 +292,6 @@ VALUES = [
             (found := s.owned(aspect, named.best)) and s.value_of(sense, found.meaning.members)
         ),
     ),
+    rule("Value", f"$Figure {OF} $Names", lambda sense, names: s.value_of(sense, either(*names))),
     rule("Value", "$Figure $Name", lambda sense, named: s.value_of(sense, named.best)),
 ]

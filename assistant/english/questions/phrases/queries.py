@@ -179,6 +179,7 @@ QUERIES = [
     ),
     rule("Asked", "$Noun ['s] $Whose", s.restrict),
     rule("Asked", "[one|ones] (of|among) $NP $VP", s.restrict_phrase),
+    rule("Asked", "[one|ones] (of|among) $Names $VP", lambda names, vp: s.restrict_phrase(either(*names), vp)),
     rule("Asked", f"$Aspect ([{DO}] $NP {HAVE}|{HAVE} $NP got)", s.owned),
     rule("Question", f"{WHAT} [(kind*|type*) of] $Asked", lambda noun: s.listed(noun.members)),
     rule("Question", f"{WHAT} $Number $Asked", lambda count, noun: s.so_many(count, noun.members)),
@@ -242,6 +243,7 @@ QUERIES = [
         "than [that of|in] $NP",
         lambda more, sense, one, other: _ratio(sense._replace(highest=more), one, other),
     ),
+    rule("Question", f"how many times {BE} $NP $Measure of $NP", lambda one, sense, other: _ratio(sense, one, other)),
     rule("Calculation", "ratio in $Measure between $NP and $NP", _ratio),
     rule("Question", f"how many times ($Comparative {BE} $NP than|as $Scale {BE} $NP as) $NP", _ratio),
     rule(

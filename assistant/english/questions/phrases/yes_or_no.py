@@ -1,6 +1,5 @@
 """Questions of whether, and of what share."""
 
-from collections.abc import Iterator, Mapping
 from functools import partial
 
 from assistant.english.questions import semantics as s
@@ -8,7 +7,7 @@ from assistant.english.questions.inquiries import Why
 from assistant.english.questions.phrases.little_words import BE, DO, WHAT_IS
 from assistant.english.questions.semantics import Bound, Nominal, Predicate, Ranking, Sense
 from assistant.parser.language import Named
-from assistant.parser.rules import Noted, Rule, rule
+from assistant.parser.rules import Noted, rule
 from kb.query.algebra import Best, Each, Exist, Join, Or, Set, Share, Whether, both, either, fits, join, kinds_of
 from kb.query.catalog import Relation
 from kb.query.things import Thing
@@ -68,18 +67,6 @@ def _is_that(members: Set, named: Named) -> Whether | None:
 def _why(members: Set, predicate: Predicate) -> Noted | None:
     found = _whether(members, predicate) if isinstance(members, Thing) else None
     return found and Noted(Why(found.meaning), found.features)
-
-
-def nounless_rules(nouns: Mapping[str, Nominal]) -> Iterator[Rule]:
-    """`nouns` has the noun for each kind, since in "is it the biggest in Asia?" the subject supplies it."""
-
-    def is_the_best(thing: Set, best: Predicate, scope: Predicate) -> Noted | None:
-        noun = nouns.get(s.kind_label(thing)) if isinstance(thing, Thing) else None
-        among = noun and s.restrict(noun._replace(plural=False), scope)
-        found = among and s.members_of(s.restrict(among.meaning, best))
-        return found and Noted(Whether(thing, found.meaning), found.features)
-
-    yield rule("Question", f"{BE} $NP $Superlative [one] $Adjunct", is_the_best)
 
 
 def _any_of(members: Set, predicate: Predicate) -> Noted | None:
