@@ -122,8 +122,7 @@ class Composer:
     def _chart(
         self, sentence: Sentence, gaps: Sequence[Sequence[Gap]], beam: Beam, core: tuple[int, int] | None
     ) -> Chart:
-        spans = (span for each in self.domain.annotators for span in each.annotate(sentence.tokens, sentence.context))
-        given = sentence.annotations + sentence.items(spans)
+        given = sentence.annotations + sentence.items(sentence.own_spans(self.domain))
         chart = Chart(self.grammar, sentence.model, sentence.words, given, gaps, beam, core)
         if sentence.evidence:
             found = (item for category in self.domain.pieces for item in chart.items(f"${category}"))

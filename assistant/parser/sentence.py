@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from assistant.domain import Context, Outcome, Span
+from assistant.domain import Context, Domain, Outcome, Span
 from assistant.parser.chart import WORD, Beam, Chart, Item, no_gaps
 from assistant.parser.evidence import OUT_OF_SCOPE, Evidence, Inputs, Reader, inputs_of
 from assistant.parser.grammar import Grammar
@@ -45,6 +45,7 @@ class Sentence:
         self._out_of_scope: tuple[Feature, ...] | None = None
         self.evidence: Evidence | None = None
         self.own_pieces: dict[object, list[Item]] = {}  # by domain, from its chart
+        self._own_spans: dict[Domain, list[Span]] = {}
         self._marked: dict[bool, Mapping[int, str]] = {}
 
     def annotate(self, beam: Beam) -> None:
@@ -55,6 +56,13 @@ class Sentence:
         self.annotations = [item for item in self.annotations if item.category not in grammar.uses]
         for found in chart.starting_at:
             self.annotations += [item for category in found if category in wanted for item in found[category]]
+
+    def own_spans(self, domain: Domain) -> list[Span]:
+        """What a domain's annotators find. It may parse the message a second time."""
+        if domain not in self._own_spans:
+            found = (span for each in domain.annotators for span in each.annotate(self.tokens, self.context))
+            self._own_spans[domain] = list(found)
+        return self._own_spans[domain]
 
     def inputs(self) -> Inputs:
         return inputs_of(self.tokens, self.classes(), self.annotations, self.context)

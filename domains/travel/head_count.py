@@ -53,6 +53,7 @@ _THINGS = _MEASURES | words(
     """
 )
 _CALENDAR = {form for name in (*MONTHS, *WEEKDAYS) for form in (name.lower(), name.lower()[:3])}
+_COUNTED = _MEASURES | _CALENDAR  # after a number that is not of people
 _ENSEMBLES = {"duo": 2, "trio": 3, "threesome": 3, "quartet": 4, "foursome": 4, "quintet": 5, "sextet": 6}
 _KINDS = {
     "S": words("me myself"),
@@ -75,6 +76,7 @@ _KINDS = {
     "O": _PEOPLE,
     ".": FUNCTION_WORDS | _THINGS | _CALENDAR | {"not", "no", "now"},
 }
+_KIND_OF = {word: kind for kind, listed in reversed(_KINDS.items()) for word in listed}  # the first that lists it
 _PAIRS = {  # words whose kind depends on the one before
     **dict.fromkeys(("other half", "better half", "little one", "grown up"), "WO"),
     **dict.fromkeys(("little ones", "grown ups"), "WP"),
@@ -131,11 +133,13 @@ def number_at(tokens: Sequence[Token], at: int) -> int | None:
     """A small whole number, unless it is of a date or of some measure."""
     word = tokens[at].word
     number = int(word) if word.isdecimal() and len(word) < 3 else CARDINALS.get(word)
+    if not number:
+        return None
     after = [token.word for token in tokens[at + 1 : at + 3] if not tokens[at + 1].pause]
     after = after[1:] if after[:1] in (["more"], ["extra"], ["less"], ["fewer"]) else after
     is_of_a_date = at > 0 and not tokens[at].pause and tokens[at - 1].word in _CALENDAR and word.isdecimal()
     is_of_a_date = is_of_a_date and tokens[at - 1].word.title() not in WEEKDAYS and not tokens[at - 2].word[0].isdigit()
-    return None if is_of_a_date or not (_MEASURES | _CALENDAR).isdisjoint(after[:1]) else number or None
+    return None if is_of_a_date or not _COUNTED.isdisjoint(after[:1]) else number
 
 
 def groups(tokens: Sequence[Token], text: str) -> Iterator[People]:
@@ -169,7 +173,7 @@ def _kinds(tokens: Sequence[Token], text: str) -> str:
             kinds.append("N")
         elif word == "coach" and before in ("a", "one", "1") and not {"P", "B"}.isdisjoint(kinds):
             kinds.append("O")  # beside the players it is no bus
-        elif kind := next((kind for kind, listed in _KINDS.items() if word in listed), ""):
+        elif kind := _KIND_OF.get(word):
             kinds.append(kind)
         elif not word.isalpha():
             kinds.append(".")

@@ -24,8 +24,10 @@ class Directory:
         self.store, self._things, self._make = store, things, make
 
     def bearers(self, keys: list[str]) -> list[tuple[str, Bearer]]:
-        rows = self.store.rows(self._bearers, keys=keys)
-        return [(key, Bearer(self._make(*thing), style)) for key, style, *thing in rows]
+        """The most famous first. Every message asks, and SQLite is slower to set up a sort than to find them."""
+        rows = self.store.rows(self._bearers, keys=list(dict.fromkeys(keys)))
+        found = [(key, Bearer(self._make(*thing), style)) for key, style, *thing in rows]
+        return sorted(found, key=lambda each: (-each[1].thing.fame, each[1].thing.key))
 
     def spelt_near(self, key: str) -> list[str]:
         return [name for (name,) in self.store.rows(_sharing_a_fragment, fragments=list(fragments(key)))]
@@ -60,9 +62,9 @@ class Directory:
         return found.order_by(things.fame.desc(), things.key).limit(MAX_COMPLETIONS)
 
     def _bearers(self) -> Select[Any]:
-        things = self._things
-        found = select(names.c.name, names.c.style, *things.c).join_from(names, things, names.c.thing == things.c.id)
-        return found.where(names.c.name.in_(listed("keys"))).order_by(things.c.fame.desc(), things.c.key)
+        things, keys = self._things, listed("keys").subquery()
+        found = select(names.c.name, names.c.style, *things.c).join_from(keys, names, names.c.name == keys.c.value)
+        return found.join(things, names.c.thing == things.c.id)
 
 
 def _sharing_a_fragment() -> Select[Any]:

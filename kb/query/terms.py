@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from datetime import date
 from functools import cache, wraps
+from itertools import repeat
 from operator import is_
 from typing import Any, ClassVar, TypeVar
 
@@ -114,18 +115,15 @@ def _walked(meaning: object) -> list[object]:
 
 def rewrite(meaning: T, change: Callable[[Any], Any]) -> T:
     """The meaning with each outermost node for which `change` gives something replaced by that."""
-
-    def visit(node: Any) -> Any:
-        if (changed := change(node)) is not None:
-            return changed
-        if not (is_a_term := isinstance(node, Term)) and type(node) not in _COLLECTIONS:
-            return node
-        new = list(map(visit, old := node.arguments() if is_a_term else node))
-        if all(map(is_, new, old)):  # the same object has its hash already, and is quick to compare
-            return node
-        return type(node)(*new) if is_a_term else type(node)(new)
-
-    return visit(meaning)  # type: ignore[no-any-return]
+    if (changed := change(meaning)) is not None:
+        return changed  # type: ignore[no-any-return]
+    node: Any = meaning
+    if not (is_a_term := isinstance(node, Term)) and type(node) not in _COLLECTIONS:
+        return meaning
+    new = list(map(rewrite, old := node.arguments() if is_a_term else node, repeat(change)))
+    if all(map(is_, new, old)):  # the same object has its hash already, and is quick to compare
+        return meaning
+    return type(node)(*new) if is_a_term else type(node)(new)  # type: ignore[no-any-return]
 
 
 def substitute(meaning: T, old: object, new: object) -> T:

@@ -18,12 +18,17 @@ from kb.world.store import KnowledgeBase
 @cache
 def time_zone(name: str) -> ZoneInfo:
     """The zone with that IANA name. `ZoneInfo(name)` would prefer the system's rules, however old they are."""
-    if name in files("tzdata").joinpath("zones").read_text().split():
+    if name in _names():
         for folder in _newest_first():
             if (path := folder.joinpath(name)).is_file():
                 with path.open("rb") as file:
                     return ZoneInfo.from_file(file, key=name)
     raise ZoneInfoNotFoundError(name)
+
+
+@cache
+def _names() -> frozenset[str]:
+    return frozenset(files("tzdata").joinpath("zones").read_text().split())
 
 
 @cache

@@ -22,7 +22,7 @@ Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 HISTORY_FILE = "history"
 BAR_WIDTH = 20
-OBJECTS_BETWEEN_COLLECTIONS = 10_000  # the default would collect several times in each turn
+OBJECTS_BETWEEN_COLLECTIONS = 50_000  # about one turn in a hundred. The default would collect several times in each
 
 
 def add_command(

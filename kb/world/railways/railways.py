@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from heapq import heapify, heappop, heappush
 from itertools import accumulate, count, pairwise
+from math import inf
 from typing import NamedTuple
 
 from kb.query.store import Source
@@ -13,6 +15,7 @@ from kb.world.store import KnowledgeBase
 
 MOST_CHANGES = 3
 
+_TOWNS_KEPT = 200  # with their rides: those of a continent
 _NEAR_KM = 20  # a place this close to a town uses its station
 _MINUTES_TO_OTHER_TOWN = 45
 _CHANGE_MINUTES = 25
@@ -48,6 +51,7 @@ class Railways:
         rows = {f"geonames:{row['geonames']}": row for row in tables.read("railways/towns")}
         towns = {rows[town.key]["name"]: town for town in kb.things(rows)}
         self._changes = {town: int(rows[town.key]["change"] or _CHANGE_MINUTES) for town in towns.values()}
+        self._rides_from = lru_cache(_TOWNS_KEPT)(lambda town: list(self._rides(town)))
         self._lines: dict[Place, list[tuple[str, list[Place], list[int]]]] = defaultdict(list)
         for row in tables.read("railways/lines"):
             cells = tables.items(row["stops"])
@@ -79,7 +83,7 @@ class Railways:
             if (km_between(town, place) or 0) <= _NEAR_KM
         }
 
-    def _rides_from(self, town: Place) -> Iterator[Ride]:
+    def _rides(self, town: Place) -> Iterator[Ride]:
         for service, stops, passed in self._lines[town]:
             here = stops.index(town)
             for there in (at for at in range(len(stops)) if at != here):
@@ -103,6 +107,8 @@ class Railways:
             if town in ends:
                 heappush(queue, (cost + ends[town], next(order), None, rides))
             for ride in self._rides_from(town) if len(rides) <= changes else ():
-                dearer = cost + ride.minutes + (ride.change + _BOTHER_MINUTES) * bool(rides)
-                heappush(queue, (dearer, next(order), ride.stops[-1], (*rides, ride)))
+                reached = ride.stops[-1]
+                if fewest.get(reached, inf) > len(rides) + 1 and (len(rides) < changes or reached in ends):
+                    dearer = cost + ride.minutes + (ride.change + _BOTHER_MINUTES) * bool(rides)
+                    heappush(queue, (dearer, next(order), reached, (*rides, ride)))
         return None
