@@ -42,7 +42,8 @@ def respond(events: Sequence[e.Event], before: State, after: State, context: Con
     offer = next((event for event in events if isinstance(event, e.Offered)), None)
     if offer and not parts:
         return Reply("clarify", offer.question, question=Question("confirm"))
-    reply = _merged(parts)
+    # A later act of the same message may have taken the place of one that asked for more.
+    reply = _merged([part for part in parts if after.is_waiting or part.act != "clarify"])
     if reply.act == "acknowledge" and not reply.domain:
         reply = about_topic(reply, context)
     if reply.act == "clarify":

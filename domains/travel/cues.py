@@ -29,7 +29,7 @@ _CUES = {
 }
 _WORDINGS = {
     "returning": re.compile(
-        r"(?<!from )(?<!at )(?<!\ba )\b(back(?! to (the|my|our|that)\b)|home\w*|return\w*|inbound)\b"
+        r"(?<!from )(?<!at )(?<!\ba )\b(back|home\w*|return\w*|inbound)\b(?! to (the|my|our|his|her|that)\b)"
     ),
     "going on": re.compile(r"\b(from there|then|next|onwards?|on to|after that|afterwards|leg)\b"),
     "starting afresh": re.compile(

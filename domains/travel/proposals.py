@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import combinations
-
-from msgspec.structs import replace
+from typing import Literal
 
 from assistant import LAST_MINUTE, Context, Fill, Hours, Pieces, fill, words
 from domains.travel import edits
@@ -12,9 +11,11 @@ from domains.travel.itinerary import Itinerary
 from domains.travel.phrases.party import MAX_PASSENGERS
 from domains.travel.phrases.places import NOT_PLACES, can_be_an_end
 from domains.travel.phrases.questions import QUESTIONS
+from domains.travel.phrases.stops import MAX_NAMESAKES
 from domains.travel.phrases.ways import CABINS, MODES, PREFERENCES, REQUESTS
 from domains.travel.trip import ENDS, TIME_SLOTS, Trip
-from kb.world.globe import Place, km_between
+from kb.query.spelling import name_key
+from kb.world.globe import Place, km_between, places_among
 
 MAX_SHIFT = 14  # days
 _VALUES = {"mode": MODES, "cabin": CABINS, "prefer": PREFERENCES, "request": REQUESTS, "round_trip": (True, False)}
@@ -62,8 +63,9 @@ def proposals(pieces: Pieces, context: Context) -> Iterator[tuple[Fill, float]]:
     yield fill(edits=(edits.Reverse(),)), chance("stops reversed")
     yield from ((fill(leg=leg), chance(f"asks of leg {leg}")) for leg in range(len(old.onward) + 1) if old.onward)
     yield from _airlines(pieces, old)
-    yield from _ends_spoken_of(context, chance)
-    yield from _stop_edits(pieces, _stops(old))
+    spoken_of = _places_spoken_of(context, chance)
+    yield from _ends_spoken_of(spoken_of, chance)
+    yield from _stop_edits(pieces, _stops(old), spoken_of, context)
 
 
 def _party(pieces: Pieces, before: int) -> Iterator[tuple[Fill, float]]:
@@ -114,36 +116,64 @@ def _airlines(pieces: Pieces, old: Trip) -> Iterator[tuple[Fill, float]]:
         yield fill(avoid_airlines=shunned), 0.8 * pieces.chance("avoid_airlines")
 
 
-def _stop_edits(pieces: Pieces, stops: list[Place]) -> Iterator[tuple[Fill, float]]:
-    """The places that are named, as a route or as a change to one."""
-    named = [edits.Visit(it) for it in pieces.in_order("Name") if isinstance(it, Place) and it.kind not in NOT_PLACES]
-    old, new = ([each for each in named if (each.place in stops) == is_old] for is_old in (True, False))
-    if len(named) > 2:
-        route = tuple(replace(each, link="to" if at else "from") for at, each in enumerate(named))
+def _stop_edits(
+    pieces: Pieces, stops: list[Place], spoken_of: list[tuple[Place, float]], context: Context
+) -> Iterator[tuple[Fill, float]]:
+    """The places that are named or pointed at, as a route or as a change to one."""
+    places = [it for it in pieces.in_order("Name") if isinstance(it, Place) and it.kind not in NOT_PLACES]
+    if len(places) > 2:
+        route = tuple(_listed(it, "to" if at else "from", context) for at, it in enumerate(places))
         yield fill(route=route), pieces.chance("onward") * (1 - pieces.chance("edit"))
     if len(stops) < 2:
         return
-    if len(new) == 1 and len(stops) == 2:
-        yield fill(via=new[0].place), 0.8 * pieces.chance("via")
-    if not named and len(stops) > 2:
+    old, new = ([edits.Visit(it) for it in places if (it in stops) == is_old] for is_old in (True, False))
+    if not places and len(stops) > 2:
         yield from ((fill(edits=(edits.Drop(edits.Visit(it)),)), pieces.chance("stops -1") / 4) for it in stops[:0:-1])
-    if len(old) == len(new) == 1 or (len(old), len(new)) == (2, 0):
-        yield fill(edits=(edits.Replace(*old, *new),)), pieces.chance("stops +0")
-    if len(new) == 1 and not old and len(stops) > 2 and isinstance(place := new[0].place, Place):
-        nearest = min(stops, key=lambda it: km_between(it, place) or 0)
-        yield fill(edits=(edits.Replace(edits.Visit(nearest), new[0]),)), 0.6 * pieces.chance("stops +0")
-    if old and not new:
+    if new:
+        yield from _bringing_in(pieces, new, old, stops)
+        return
+    if old:
         yield fill(edits=tuple(map(edits.Drop, old))), pieces.chance("stops -1")
+    if len(old) == 2:
+        yield fill(edits=(edits.Replace(*old),)), pieces.chance("stops +0")
+    for place, likelihood in (each for each in spoken_of if each[0] not in stops):
+        found = _bringing_in(pieces, [edits.Visit(place)], old, stops)
+        yield from ((proposed, chance * likelihood) for proposed, chance in found)
+
+
+def _bringing_in(
+    pieces: Pieces, new: list[edits.Visit], old: list[edits.Visit], stops: list[Place]
+) -> Iterator[tuple[Fill, float]]:
+    """New places are passed or added, or one takes the place of a stop. `old` are the stops that are named."""
+    if len(new) == 1 and isinstance(place := new[0].place, Place):
+        if len(stops) == 2:
+            yield fill(via=place), 0.8 * pieces.chance("via")
+        if len(old) == 1:
+            yield fill(edits=(edits.Replace(*old, *new),)), pieces.chance("stops +0")
+        elif not old and len(stops) > 2:
+            nearest = min(stops, key=lambda it: km_between(it, place) or 0)
+            yield fill(edits=(edits.Replace(edits.Visit(nearest), *new),)), 0.6 * pieces.chance("stops +0")
     beside: list[edits.Position | None] = [edits.Position(side, it) for it in old[:1] for side in ("after", "before")]
-    for position in (beside or [None, edits.Position("last")]) if new else ():
+    for position in beside or [None, edits.Position("last")]:
         yield fill(edits=tuple(edits.Add(each, position) for each in new)), 0.6 * pieces.chance("stops +1")
 
 
-def _ends_spoken_of(context: Context, chance: Callable[[str], float]) -> Iterator[tuple[Fill, float]]:
-    """Places that are meant but not named, as in a bare "how far?"."""
+def _listed(place: Place, link: Literal["from", "to"], context: Context) -> edits.Visit:
+    """With the towns of its name, among which the other stops decide."""
+    key = name_key(place.name)
+    bearers = places_among(each.thing for each in context.names.look_up([key]).get(key, ()))
+    towns = [it for it in bearers if it.kind == place.kind == "city"][:MAX_NAMESAKES]
+    return edits.Visit(place, edits.Bearers(towns if towns[1:] and place in towns else ()), link)
+
+
+def _places_spoken_of(context: Context, chance: Callable[[str], float]) -> list[tuple[Place, float]]:
+    """Those that may be meant but are not named, as in a bare "how far?", the likeliest first."""
     places = [(each.value, chance(tag)) for tag, each in context.tagged_referents() if can_be_an_end(each.value)]
     places = [each for each in places if not any(each[0].id in it.within and p > each[1] / 2 for it, p in places)]
-    places = sorted(places, key=lambda each: each[1], reverse=True)[:3]
+    return sorted(places, key=lambda each: each[1], reverse=True)[:3]
+
+
+def _ends_spoken_of(places: list[tuple[Place, float]], chance: Callable[[str], float]) -> Iterator[tuple[Fill, float]]:
     for place, likelihood in places:
         yield from ((fill(**{end: place}), likelihood * chance(end) * 0.99**at) for at, end in enumerate(ENDS[::-1]))
     for (later, one), (earlier, other) in combinations(places, 2):

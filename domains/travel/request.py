@@ -6,7 +6,9 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any, ClassVar
 
-from assistant import Bag, Fill, Frame, Hours, Record, Token, merge_hours, words
+from msgspec.structs import replace
+
+from assistant import Bag, CalendarDay, Fill, Frame, Hours, Record, Token, merge_hours, words
 from domains.travel.cues import cues_among
 from domains.travel.edits import Visit
 from domains.travel.strays import NO_CHOICE_OF_ROAD, NOTICE
@@ -16,6 +18,7 @@ from kb.world.places import is_area
 
 SAME_PLACE_KM = 80
 REVISABLE = ("origin", "destination", "via", "mode", "cabin", "max_price", "depart_date", "return_date")
+_DAYS = ("depart_date", "return_date")
 _REGIONS = ("state", "district", "country", "territory")
 EVENTS = sorted(
     words("meeting wedding interview appointment conference concert game funeral party dinner show ceremony")
@@ -81,6 +84,7 @@ _CORRECTING = words(
 
 
 def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Request | None:
+    parts = [_for_the_event(*parts)] if len(parts) == 2 and _is_for_an_event(*parts) else parts
     if any("destination" not in part for part in parts[1:]):
         return None
     if _run_together(parts, tokens) or any(isinstance(it, Instead) for part in parts for it in part.values()):
@@ -88,6 +92,20 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Request | 
     slots = tuple(frozenset(pair for pair in part.items() if pair[0] != "road") for part in parts)
     roads = tuple(Problem(NOTICE, NO_CHOICE_OF_ROAD.format(part["road"])) for part in parts if "road" in part)
     return Request(slots, *_manner(tuple(token.word for token in tokens)), roads)
+
+
+def _is_for_an_event(event: dict[str, Any], journey: dict[str, Any]) -> bool:
+    """As in "a fair in Ghent from 8 to 12 May, and I'd go from Lille on the 7th"."""
+    is_an_event = {"destination", "depart_date"} <= event.keys() <= {"destination", "travel", *_DAYS}
+    return is_an_event and {"origin", "depart_date"} <= journey.keys() and "destination" not in journey
+
+
+def _for_the_event(event: dict[str, Any], journey: dict[str, Any]) -> dict[str, Any]:
+    """The days of the event are not those of the trip, but tell the month of a day that comes before them."""
+    held, leaves = event["depart_date"], journey["depart_date"]
+    if isinstance(held, CalendarDay) and isinstance(leaves, CalendarDay) and held.month and not leaves.month:
+        leaves = replace(leaves, month=held.month if leaves.day <= held.day else (held.month - 2) % 12 + 1)
+    return journey | {"destination": event["destination"], "depart_date": leaves}
 
 
 def _run_together(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> bool:

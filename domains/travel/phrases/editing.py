@@ -14,13 +14,14 @@ from domains.travel.phrases.times import EVENT
 
 ADD = (
     "(add*|include*|insert|(squeeze|throw|fit|put|slot|work|pop) in|tack on|also (visit|see|do|hit|go to|stop (in|at))"
-    "|(detour|swing*) (to|by|through|via))"
+    "|(detour|swing*) to)"
 )
 DROP = (
     "(skip*|skipping|drop*|remove*|cut [out]|delete|ditch|scrap|scratch|cancel|forget [about]|(leave|take) out"
     "|leave off|lose|axe|get rid of|no more|without|omit|exclude|bin|nix|strike|bypass|veto*|gone off"
     "|(miss|knock) out|take off)"
 )
+_AT_THE_START = "(at|to|on) the [very] (start|beginning)"
 TRIP = "[the|my|our|this] (trip|route|itinerary|plan|list|loop)"
 
 
@@ -72,9 +73,16 @@ EDITING = [
     rule("Placing", "[goes|belongs] between $KnownStop and $KnownStop", lambda _, other: Position("before", other)),
     rule(
         "Placing",
-        "(at|to) the (start|beginning|front) | on the way (out|there) | as (the|a|my|our) first stop",
+        f"{_AT_THE_START} | on the way (out|there) | as (the|a|my|our) first stop",
         Position("first"),
     ),
+    rule(
+        "Placing",
+        f"{_AT_THE_START} | (in|up) front | as (the|my|our) (start|starting point) | before (everything|all that)",
+        Position("start"),
+        name="as the new start",
+    ),
+    rule("Placing", "(on|onto|at|to) the front", plainly(Position("start"), 2), name="on the front"),
     rule(
         "Placing",
         "(at|to|on|in|onto|on to) the [very] end | at the last | on the way (back|home) | afterwards | afterward "
@@ -121,11 +129,13 @@ EDITING = [
     ),
     rule(
         "Phrase",
-        f"{DROP} [the (stop|stay) (in|at)] $Visits [stop|leg|part] [from {TRIP}] "
+        f"{DROP} [the (stop|stay) (in|at)] $Visits [stop|leg|part|bit] [from {TRIP}] "
         "| (take|leave|cut|cross) $Visits (out|off) | $Visits [is|has|has been|got] (cancelled|canceled|scrapped) "
         "| $Visits (is (off|out)|fell through|has fallen through|can go|no need|[is] not (needed|required|necessary)) "
         "| not (need|want) to (go to|see|visit|stop in) $Visits | (not have|no|not enough) time (for|to see) $Visits "
-        "| (do|manage|live) without $Visits | give $Visits a miss",
+        "| (do|manage|live) without $Visits | give $Visits a miss "
+        "| (no need|not (need|have|necessary)|no longer need) to (go|pass|fly|connect|stop|change|route) "
+        "(through|via|by|in|at|for) $Visits",
         _edit(lambda visits: tuple(map(edits.Drop, visits))),
         name="drop",
     ),

@@ -136,6 +136,18 @@ PLACES = [
     ),
     rule(
         "Phrase",
+        "(detour|swing*|pass*|call*|drop*) [in] (by|through|via) $Place",
+        lambda place: plainly(fill(via=place), 4),
+        name="passing by",
+    ),
+    rule(
+        "Phrase",
+        "(start|starting|departure) (place|point|city|town|airport) (is|should be|will be) [now|actually] $Place",
+        lambda place: plainly(fill(origin=place), 4),
+        name="the start is",
+    ),
+    rule(
+        "Phrase",
         "((i am|we are|located|stuck|living|currently|here) in|(origin|departure|starting) [city|point] [is]) $Place",
         filling("origin"),
         name="we are in",

@@ -57,7 +57,8 @@ POINTING = [
     rule("Pointed", "$ThatPlace | $It", lambda place: place if can_be_an_end(place) else None),
     rule(
         "Phrase",
-        f"({ADD}|stick|tack|throw|squeeze|fit|slot|pop) $Pointed [in|on|too|as well|to {TRIP}] [$Position]",
+        f"({ADD}|put|stick|tack|throw|squeeze|fit|slot|pop) $Pointed [in|on|too|as well|to {TRIP}] "
+        "[as (a|an|another) [extra] stop] [$Position]",
         lambda place, position: plainly(fill(edits=(edits.Add(Visit(place), position),)), 6 if position else 2),
         name="add that",
     ),
@@ -76,13 +77,13 @@ POINTING = [
     rule(
         "Phrase",
         "(stop*|stopping|call* in|change*|connect*) [off|over] $Pointed (on the way|en route|first|too) "
-        "| (via|through|by way of) $Pointed",
+        "| (via|through|by way of|(pass*|swing*|stop*|drop*) by) $Pointed",
         _as("via", 5),
         name="by way of there",
     ),
     rule(
         "Phrase",
-        "((carry*|go*|continue*|head*|move*|press*|then) on|continue*|then) [to] $Pointed [after|afterwards|next] "
+        "((carry*|go*|continue*|head*|move*|press*|then) on|continue*|then to) [to] $Pointed [after|afterwards|next] "
         "| (go*|head*) [to] $Pointed (after|afterwards|after that|next) | (end*|finish*) [up] $Pointed",
         _as("destination", 4, goes_on=True),
         name="on to there",

@@ -37,6 +37,10 @@ def _swapping(trip: Trip, which: str) -> Noted | None:
     return _edits([edits.Replace(*pair)]) if (pair := _pair(trip, which)) else None
 
 
+def _between(trip: Trip, which: str) -> Position | None:
+    return Position("before", pair[1]) if (pair := _pair(trip, which)) else None
+
+
 def _ending_at(trip: Trip, visit: Visit) -> Noted | None:
     at = _at(trip, visit)
     return _edits([edits.Drop(it) for it in reversed(_visits(trip)[at + 1 :])], 4) if at else None
@@ -106,10 +110,12 @@ RESHAPING = [
         _new_end,
         name="another end",
     ),
+    rule("Placing", "[in] between $InATrip $Pair", _between, name="between two"),
     rule("Placing", "(as|for) (the|a|my|our) $InATrip $Ordinal (stop|leg|destination)", _numbered, name="as that stop"),
     rule(
         "Phrase",
-        "[then|and] [go*|head*|loop*|come*] (back|return*|home) to $InATrip $Listed [at the end|afterwards|to finish]",
+        "[then|and] [go*|head*|loop*|come*] (back|return*|home) to $InATrip $Listed [at the end|afterwards|to finish] "
+        f"| {_ENDING} [up] back (in|at) $InATrip $Listed",
         _home_again,
         name="back to the start",
     ),

@@ -22,7 +22,7 @@ _ABOUT = words("in of about near between")
 _GOING = words(
     """
     from to then via trip drive driving fly flying train bus car order tour loop start starting stop stops night nights
-    days week weeks add visit by
+    days week weeks add visit by flight flights rail coach ferry van leaving travel travelling traveling itinerary
     """
 )
 Visits = tuple[Visit, ...]
@@ -103,11 +103,13 @@ def _route(visits: Visits) -> Noted | None:
 
 def pauses(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     """Spans of no words, by which a rule can ask for a comma, for none, or for the trip in hand."""
-    trip, said = context.previous.get("travel"), {token.word for token in tokens}
-    is_about_them = said & _ABOUT and not said & _GOING  # "hotels in Rome, Paris and London" lists no route
+    trip, is_of_going = context.previous.get("travel"), any(token.word in _GOING for token in tokens)
+    is_about_them = False  # "hotels in Rome, Paris and London" lists no route
     for at, token in enumerate(tokens):
+        is_about_them &= token.pause < 2 and ":" not in context.text[tokens[at - 1].end : token.start]
         if token.pause < 2 and not is_about_them:
             yield Span("Comma" if token.pause else "NoPause", at, at, True)
+        is_about_them |= token.word in _ABOUT and not is_of_going
         if trip:
             yield Span("InATrip", at, at, trip)
 
@@ -121,7 +123,7 @@ LINKS = {
         "| [and] (on|onward|onwards) to | (carry*|continue*|move*|press*) on to | proceed* to"
     ),
     "via": "via|through|by way of|(stop*|stopping|stopover*) [off|over] (in|at)|passing [through]",
-    "end": "[and] [then] ((finish*|end*|wind*|pull*) [up] (in|at|with)|finally|lastly)",
+    "end": "[and] [then] ((finish*|end*|wind*|pull*|close|closing|wrap*) [up] (in|at|with)|finally|lastly|last [stop])",
 }
 
 STOPS = [
@@ -148,6 +150,7 @@ STOPS = [
     rule("Hop", "[on] $Day $NoPause [in] $Stop", lambda day, _, visit: plainly(replace(visit, day=day), 1)),
     rule("Hop", "$Hop by $Mode", lambda visit, mode: None if visit.mode else plainly(replace(visit, mode=mode), 1)),
     *(rule("Link", said, plainly(link, 0.5), name=link) for link, said in LINKS.items()),
+    rule("Link", "first [stop] [is]", plainly("", 1), name="first"),
     rule("Link", "[to] (visit*|see*)", plainly("to", 4), name="to see"),
     rule("Linked", "$Link $Hop", lambda link, visit: replace(visit, link=link)),
     rule("List", "$Hop", lambda visit: plainly((visit,), -3 * (getattr(visit.place, "fame", 0) < WELL_KNOWN))),

@@ -40,12 +40,12 @@ REQUESTS = {
 
 PREFERENCES = {
     "cheapest": (
-        "cheapest|cheap|cheaper|low cost|least expensive|lowest [cost|price|priced]|inexpensive"
+        "cheapest|cheap|cheaper|most cheap|low cost|least expensive|lowest [cost|price|priced]|inexpensive"
         "|most (economical|affordable)|best (deal|price|fare)|cost* [the] least|on (a|the) (shoestring|cheap)"
     ),
-    "earliest": "earliest|first|soonest|as (early|soon) as possible|asap",
-    "latest": "latest|last|as late as possible",
-    "fastest": "fastest|quickest|shortest",
+    "earliest": "earliest|most early|first|soonest|as (early|soon) as possible|asap",
+    "latest": "latest|most late|last|as late as possible",
+    "fastest": "fastest|most (fast|quick|rapid)|quickest|shortest",
 }
 
 CABINS = {
@@ -65,6 +65,7 @@ def _another_way_back(mode: str, trip: Trip) -> Noted | None:
 
 WAYS = [
     *(rule("Mode", said, mode) for mode, said in MODES.items()),
+    rule("Mode", "(by|on a|on the) plain", "air", name="a slip for plane"),
     rule("Mode", "coach*", "bus", name="coach", unlikely=True),
     rule("Mode", "(the|a) coach | coach it is", plainly("bus", 1), name="the coach"),
     rule("Phrase", "[by] $Mode", filling("mode"), name="mode"),
@@ -105,6 +106,24 @@ WAYS = [
     *(rule("Cabin", said, cabin) for cabin, said in CABINS.items()),
     rule("Phrase", "$Cabin", filling("cabin"), name="cabin"),
     rule("Phrase", "(in|to|fly*|travel*) first", fill(cabin="first"), name="in first", unlikely=True),
+    rule(
+        "Phrase",
+        "(upgrade*|bump*|move*) [me|us|him|her|them|it|that] [up] to first [class]",
+        plainly(fill(cabin="first"), 6),
+        name="up to first",
+    ),
+    rule(
+        "Phrase",
+        "(upgrade*|downgrade*|bump*) [me|us|him|her|them|it|that] [up|down] to $Cabin",
+        lambda cabin: plainly(fill(cabin=cabin), 3),
+        name="to another cabin",
+    ),
+    rule(
+        "Phrase",
+        "[going|getting|coming] (back|returning) to (the|my|our|his|her|their) (flight|trip|drive|journey|train|plan)",
+        plainly(fill(travel=True), 4),
+        name="back to the trip",
+    ),
     rule(
         "Phrase",
         "business (trip*|travel|meeting*) | on business | (a|the|our|my) tour",
@@ -193,7 +212,7 @@ AIRLINES = [
     ),
     rule(
         "Phrase",
-        f"$Airline $InATrip ([{FINE}] (too|as well)|is also (fine|ok|okay|good))",
+        f"$Airline $InATrip ([{FINE}|ok|okay|fine] (too|as well)|[is] also (fine|ok|okay|good))",
         lambda more, trip: _besides(trip, more),
         name="that airline too",
     ),
