@@ -8,6 +8,7 @@ from assistant import LAST_MINUTE, Context, Fill, Hours, Pieces, fill, words
 from domains.travel import edits
 from domains.travel.addressing import FIGURES
 from domains.travel.itinerary import Itinerary
+from domains.travel.phrases.editing import additions
 from domains.travel.phrases.party import MAX_PASSENGERS
 from domains.travel.phrases.places import NOT_PLACES, can_be_an_end
 from domains.travel.phrases.questions import QUESTIONS
@@ -24,6 +25,7 @@ _WISHES = ("airlines", "avoid_airlines", "cabin", "max_stops", "max_price", "pre
 _JOINING, _LEAVING = words("more another add extra joining"), words("fewer less minus down dropped cancelled bailed")
 _DIRECTIONS = {1: words("later after next following"), -1: words("earlier sooner before previous prior")}
 _SAME_DAY = words("same sameday")
+_OPENING = words("start starting starts begin beginning front first kick open opening prepend")
 _PARTS_OF_THE_DAY = ((300, 720), (300, 540), (720, 1080), (1080, 1320), (1200, LAST_MINUTE))
 
 
@@ -155,7 +157,9 @@ def _bringing_in(
             yield fill(edits=(edits.Replace(edits.Visit(nearest), *new),)), 0.6 * pieces.chance("stops +0")
     beside: list[edits.Position | None] = [edits.Position(side, it) for it in old[:1] for side in ("after", "before")]
     for position in beside or [None, edits.Position("last")]:
-        yield fill(edits=tuple(edits.Add(each, position) for each in new)), 0.6 * pieces.chance("stops +1")
+        yield fill(edits=additions(tuple(new), position)), 0.6 * pieces.chance("stops +1")
+    if pieces.says(_OPENING) and all(each.place == stops[0] for each in old):
+        yield fill(edits=additions(tuple(new), edits.Position("start"))), 0.5 * pieces.chance("stops +1")
 
 
 def _listed(place: Place, link: Literal["from", "to"], context: Context) -> edits.Visit:

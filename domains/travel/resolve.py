@@ -137,6 +137,7 @@ def _filled(request: Request, message: Message, context: Context, old: Trip | No
     start = replace(old, problem=None, named=(), doubts=(), continues=True) if old else Trip()
     start = replace(
         start,
+        onward=() if later and "origin" in said else start.onward,  # the whole route is told again
         planned=start.planned or request.planned,
         changed=frozenset(said),
         roles_guessed=start.roles_guessed if old else request.roles_guessed,

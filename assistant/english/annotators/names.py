@@ -332,4 +332,5 @@ def _is_plain_word(words: list[str], code: Match, name: Match, inside: list[Bear
     if words[code.start :] == ["in"] and not {"what", "which"}.isdisjoint(words):
         return True  # "Which hemisphere is Brazil in?"
     goes_on = code.end < len(words) and words[code.end] not in _AFTER_A_PLACE
-    return words[code.start] in FUNCTION_WORDS and goes_on and bool(name.edits or inside[0] != name.bearers[0])
+    is_doubtful = words[code.start] == "on" or name.edits or inside[0] != name.bearers[0]
+    return words[code.start] in FUNCTION_WORDS and goes_on and bool(is_doubtful)

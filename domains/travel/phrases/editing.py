@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from assistant import Hours, Noted, fill, rule
 from domains.travel import edits
 from domains.travel.edits import Position
+from domains.travel.itinerary import Itinerary
 from domains.travel.phrases.common import COMPANION, plainly
 from domains.travel.phrases.stops import Visits
 from domains.travel.phrases.times import EVENT
@@ -33,7 +34,7 @@ def _edit(make: Callable[..., Any], worth: float = 4) -> Callable[..., Noted | N
     return meaning
 
 
-def _added(visits: Visits, position: Position | None, stay: edits.Period | None = None) -> tuple[edits.Edit, ...]:
+def additions(visits: Visits, position: Position | None, stay: edits.Period | None = None) -> tuple[edits.Edit, ...]:
     """Where a position is given, each follows the one before."""
     visits = tuple(replace(visit, stay=visit.stay or stay) for visit in visits)
     positions = [position, *(position and Position("after", visit) for visit in visits)]
@@ -99,20 +100,20 @@ EDITING = [
         "Phrase",
         f"{ADD} [a (stop|stopover|detour|visit) (in|at|to)] $Visits [in|too|as well|to {TRIP}] [$Position] "
         "[[for] $Period]",
-        _edit(_added),
+        _edit(additions),
         name="add",
     ),
     rule(
         "Phrase",
         "(squeeze|fit|throw|work|slot|stick|put|pop|chuck|tack) $Visits [back] (in|on) [$Position] "
         "| $Visits (too|as well|also [add|include]) [$Position] | also $Visits [$Position]",
-        _edit(_added, 2.5),
+        _edit(additions, 2.5),
         name="fit in",
     ),
     rule(
         "Phrase",
         "$Placing [we|i] [add|do|visit|see|(go|head) [on] to] $InATrip $Visits",
-        _edit(lambda position, _, visits: _added(visits, position) if visits[1:] else None, 5),
+        _edit(lambda position, _, visits: additions(visits, position) if visits[1:] else None, 5),
         name="several stops there",
     ),
     rule(
@@ -130,7 +131,8 @@ EDITING = [
     rule(
         "Phrase",
         f"{DROP} [the (stop|stay) (in|at)] $Visits [stop|leg|part|bit] [from {TRIP}] "
-        "| (take|leave|cut|cross) $Visits (out|off) | $Visits [is|has|has been|got] (cancelled|canceled|scrapped) "
+        "| (take|leave|cut|cross) $Visits (out|off) "
+        "| $Visits [is|has|has been|got] (cancelled|canceled|scrapped|pulled|dropped|axed) "
         "| $Visits (is (off|out)|fell through|has fallen through|can go|no need|[is] not (needed|required|necessary)) "
         "| not (need|want) to (go to|see|visit|stop in) $Visits | (not have|no|not enough) time (for|to see) $Visits "
         "| (do|manage|live) without $Visits | give $Visits a miss "
@@ -152,7 +154,6 @@ EDITING = [
         _edit(lambda new, old: edits.Replace(old, new), 3),
         name="instead of",
     ),
-    rule("Phrase", "in (its|their) place", plainly((), 1), name="in its place"),
     rule(
         "Phrase",
         "$Stop (is|would be|sounds) (better|nicer|cheaper|easier) than $Listed | prefer $Stop (to|over) $Listed",
@@ -160,6 +161,20 @@ EDITING = [
         name="better than",
     ),
     rule("Phrase", "not $Listed (but|is|it is|i (mean|meant)) $Stop", _edit(edits.Replace), name="not this but that"),
+    rule(
+        "Phrase",
+        "$Listed (becomes|(is|has been|gets) (replaced|swapped|changed) (by|with|for|to)) $Stop "
+        "| out with $Listed [and] in with $Stop",
+        _edit(edits.Replace, 5),
+        name="becomes",
+    ),
+    rule(
+        "Phrase",
+        "(sub|substitute|swap) [in] $Stop [in] for $InATrip $Listed "
+        "| $Stop (replaces|takes over from) $InATrip $Listed",
+        _edit(lambda new, trip, old: edits.Replace(old, new) if not Itinerary(trip).positions(new) else None, 5),
+        name="stands in for",
+    ),
     rule(
         "Phrase",
         "i (said|typed|wrote|put) $Listed [but] (it is|it should be|i (mean|meant)) [actually|really] $Stop",

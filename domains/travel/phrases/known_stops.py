@@ -1,5 +1,6 @@
 """Names that the conversation makes plain, though they are little known or are also common words."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from assistant import TELLTALE, Context, Span, Token, common_words, words
@@ -12,6 +13,7 @@ from kb.world.globe import Place, km_between, places_among
 
 NEARBY_KM = 300
 SMALLEST_TOWN = 3.5  # in fame
+_LIKEWISE = re.compile(r"(n?or|(and )?(ditto|likewise)( for)?|(and )?(the )?same( goes)? for)\b")
 _ADDING = words("add include insert visit")
 _STOPS = words("stop city town place destination one")
 _NUMBERED = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1, "final": -1}
@@ -28,13 +30,11 @@ def _spans(category: str, said: list[str], place: Place, meaning: object, worth:
 
 
 def afterthoughts(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
-    """An opening "or" goes on with the airlines that the last message refused or asked for. It means their slot."""
+    """An opening such as "or" goes on with the airlines that the last message refused or asked for, in their slot."""
     trip = context.previous.get("travel")
-    is_more = context.topic == "travel" and [token.word for token in tokens[:1]] in (["or"], ["nor"])
-    for slot in (
-        [slot for slot in ("avoid_airlines", "airlines") if slot in trip.changed][:1] if trip and is_more else ()
-    ):
-        yield Span("OrElse", 0, 1, (slot, getattr(trip, slot)), ((TELLTALE, 6),))
+    if trip and context.topic == "travel" and (opening := _LIKEWISE.match(" ".join(it.word for it in tokens))):
+        for slot in [slot for slot in ("avoid_airlines", "airlines") if slot in trip.changed][:1]:
+            yield Span("OrElse", 0, len(opening[0].split()), (slot, getattr(trip, slot)), ((TELLTALE, 6),))
 
 
 def known_stops(tokens: Sequence[Token], context: Context) -> Iterator[Span]:

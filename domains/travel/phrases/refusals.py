@@ -75,6 +75,13 @@ def _ruling_out(*parts: Any) -> Fill:
 
 REFUSALS = [
     rule("Phrase", f"{NOT} $Airline", filling("avoid_airlines"), name="avoid"),
+    rule(
+        "Phrase",
+        "(no|not|avoid*|without|none of) [the] [budget|cheap|low cost] (airline*|carrier*) (like|such as) $Airline "
+        "| (add|put) $Airline (to|on) (the|my|that) (no|avoid|banned|black) list",
+        lambda airlines: plainly(fill(avoid_airlines=airlines), 7),
+        name="none such as",
+    ),
     rule("Phrase", "$Objection $Airline", lambda _, airlines: fill(avoid_airlines=airlines), name="objects to"),
     rule("Phrase", "$Airline $Complaint", lambda airlines, _: fill(avoid_airlines=airlines), name="complains of"),
     rule("Phrase", "$Airline", filling("avoid_airlines"), name="avoid_airlines", unlikely=True),

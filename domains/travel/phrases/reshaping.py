@@ -1,6 +1,7 @@
 """Edits that go by the order of the stops of the trip in hand: "swap the last two", "end it at Pisa"."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from assistant import Noted, fill, rule
 from domains.travel import edits
@@ -11,6 +12,7 @@ from domains.travel.phrases.editing import DROP, TRIP
 from domains.travel.trip import Trip
 
 _ENDING = "(end*|finish*|wind*|wrap*|terminate*)"
+_STOP = "(one|stop|city|town|place)"
 _INSTEAD = "(instead|now|rather)"
 
 
@@ -37,8 +39,27 @@ def _swapping(trip: Trip, which: str) -> Noted | None:
     return _edits([edits.Replace(*pair)]) if (pair := _pair(trip, which)) else None
 
 
-def _between(trip: Trip, which: str) -> Position | None:
-    return Position("before", pair[1]) if (pair := _pair(trip, which)) else None
+def _between(trip: Trip, which: str) -> Noted | None:
+    return plainly(Position("before", pair[1]), 8) if (pair := _pair(trip, which)) else None
+
+
+def _both_ends(trip: Trip, which: str) -> Noted | None:
+    pair = _pair(trip, which)
+    return plainly(fill(origin=pair[0].place, destination=pair[1].place), 8) if pair else None
+
+
+def _beside(step: int, trip: Trip, visit: Visit) -> Noted | None:
+    at, visits = _at(trip, visit), _visits(trip)
+    return plainly(visits[at + step], 5) if at is not None and at + step in range(len(visits)) else None
+
+
+def _last_but_one(trip: Trip) -> Noted | None:
+    return plainly(_visits(trip)[-2], 7) if trip.onward else None
+
+
+def _middle(trip: Trip) -> Noted | None:
+    visits = _visits(trip)
+    return plainly(visits[len(visits) // 2], 5) if len(visits) % 2 and trip.onward else None
 
 
 def _ending_at(trip: Trip, visit: Visit) -> Noted | None:
@@ -110,6 +131,13 @@ RESHAPING = [
         _new_end,
         name="another end",
     ),
+    rule("Phrase", "between $InATrip $Pair", _both_ends, name="between those stops"),
+    *(
+        rule("Listed", f"the {_STOP} {side} $InATrip $Listed", partial(_beside, step), name=f"the stop {side}")
+        for side, step in (("after", 1), ("before", -1))
+    ),
+    rule("Listed", f"the $InATrip ((second|next) [to] last|penultimate) {_STOP}", _last_but_one, name="last but one"),
+    rule("Listed", f"the $InATrip (middle {_STOP}|{_STOP} in the middle)", _middle, name="the middle stop"),
     rule("Placing", "[in] between $InATrip $Pair", _between, name="between two"),
     rule("Placing", "(as|for) (the|a|my|our) $InATrip $Ordinal (stop|leg|destination)", _numbered, name="as that stop"),
     rule(

@@ -45,7 +45,7 @@ PREFERENCES = {
     ),
     "earliest": "earliest|most early|first|soonest|as (early|soon) as possible|asap",
     "latest": "latest|most late|last|as late as possible",
-    "fastest": "fastest|most (fast|quick|rapid)|quickest|shortest",
+    "fastest": "fastest|most (fast|quick|rapid)|quickest|shortest|least [travel] time",
 }
 
 CABINS = {
@@ -77,6 +77,12 @@ WAYS = [
         name="modes",
     ),
     rule("Phrase", "$Mode (back|home) | (back|return*|home) by $Mode", filling("return_mode"), name="mode back"),
+    rule(
+        "Phrase",
+        "$Mode (there|out|over|up|down) [and|but|then] [by|the|a] $Mode (back|home)",
+        lambda out, back: plainly(fill(mode=out, return_mode=back), 6) if out != back else None,
+        name="there one way and back another",
+    ),
     rule("Phrase", "$Mode $InATrip [it|us|me] (back|home)", _another_way_back, name="that way back"),
     rule(
         "Phrase",
@@ -132,6 +138,13 @@ WAYS = [
     ),
     rule("Few", "$Number"),
     rule("Few", "a [single]", 1, name="a single one"),
+    rule("Few", "a couple [of] | one or two", 2, name="a couple"),
+    rule(
+        "Phrase",
+        f"((fewer|less) than|under) $Number {STOPS}",
+        lambda stops: plainly(fill(max_stops=int(stops) - 1), 6) if stops in range(1, 6) else None,
+        name="fewer stops than",
+    ),
     rule("Phrase", "red eye* | redeye*", fill(mode="air", depart_time=NIGHT), name="red eye"),
     rule(
         "Phrase",
@@ -164,7 +177,8 @@ WAYS = [
         "Phrase",
         "[just] the way (there|out) not back | only [the way|going] there [not back] | only go "
         "| no (need for a return|(come back|return) (ticket|flight|leg)) | (there|out) but not back "
-        "| (just|only) [the] (outbound|outward) | (outbound|outward) only",
+        "| (just|only) [the] (outbound|outward) | (outbound|outward) only "
+        "| (make|find) (my|our|his|her|their) own way (back|home) | staying [out|over] there for good",
         plainly(fill(round_trip=False), 5),
         name="not back",
     ),
@@ -176,7 +190,7 @@ WAYS = [
     ),
     rule(
         "Phrase",
-        f"(not more than|not mind [up to]|(can|could) (do|take|handle|manage|live with)) $Few {STOPS} "
+        f"(not more than|not mind [up to]|(can|could|would|will) (do|take|handle|manage|live with)) $Few {STOPS} "
         f"| $Few {STOPS} (at [the] most|max|maximum|tops|or (less|fewer)|(is|are|would be) (fine|ok|okay|acceptable"
         "|the most|[my|our|the] (limit|max|maximum))) "
         f"| $Few time* {CHANGING} "
