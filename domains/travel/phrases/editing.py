@@ -172,7 +172,7 @@ EDITING = [
         "Phrase",
         "(sub|substitute|swap) [in] $Stop [in] for $InATrip $Listed "
         "| $Stop (replaces|takes over from) $InATrip $Listed",
-        _edit(lambda new, trip, old: edits.Replace(old, new) if not Itinerary(trip).positions(new) else None, 5),
+        _edit(lambda new, trip, old: edits.Replace(old, new) if new.place not in Itinerary(trip).places else None, 5),
         name="stands in for",
     ),
     rule(
