@@ -1,7 +1,7 @@
 """What the translator needs to know to choose between ways of finding a set: its size, and the tables' indexes."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import inf, pi
 from typing import Any
 
@@ -86,24 +86,24 @@ class Planner:
 
     def narrowed(self, members: Set, count: Callable[[Set], int]) -> Set:
         """The nearest of many things are sought in the first circle that holds enough of them. So are the farthest."""
+        if not any(map(_is_by_distance, walk(members))):
+            return members
+        return rewrite(members, partial(self._sought_nearby, count))
 
-        def sought_nearby(node: Any) -> Best | None:
-            if not _is_by_distance(node):
-                return None
-            best: Best = replace(
-                node, members=rewrite(node.members, sought_nearby), key=rewrite(node.key, sought_nearby)
-            )
-            last = last_place(best)
-            for km in SEARCH_RADII_KM:
-                circle = Compare(best.key, ">=", FARTHEST_KM - km) if best.highest else Compare(best.key, "<=", km)
-                if self.size(circle) >= self.size(best.members):
-                    break
-                close = And(conjuncts(best.members) | {circle})
-                if count(Best(close, best.key, best.highest, last) if last > 1 else close):
-                    return replace(best, members=close)
-            return best
-
-        return rewrite(members, sought_nearby) if any(map(_is_by_distance, walk(members))) else members
+    def _sought_nearby(self, count: Callable[[Set], int], node: Any) -> Best | None:
+        if not _is_by_distance(node):
+            return None
+        inner = partial(self._sought_nearby, count)
+        best: Best = replace(node, members=rewrite(node.members, inner), key=rewrite(node.key, inner))
+        last = last_place(best)
+        for km in SEARCH_RADII_KM:
+            circle = Compare(best.key, ">=", FARTHEST_KM - km) if best.highest else Compare(best.key, "<=", km)
+            if self.size(circle) >= self.size(best.members):
+                break
+            close = And(conjuncts(best.members) | {circle})
+            if count(Best(close, best.key, best.highest, last) if last > 1 else close):
+                return replace(best, members=close)
+        return best
 
     def in_order(self, parts: frozenset[Set]) -> list[Set]:
         """The smallest first."""
