@@ -84,19 +84,22 @@ def several(context: Context) -> list[Set]:
     return list(dict.fromkeys((*counted, *listed)))
 
 
-def _things(context: Context) -> list[Thing]:
-    """Those mentioned, and then what the latest lie in, from the outside in."""
-    mentioned = [each for each in _recent(context) if isinstance(each, Thing)]
-    wholes = (sorted(context.names.wholes(thing), key=lambda it: len(it.within)) for thing in mentioned[:2])
-    return list(dict.fromkeys((*mentioned, *(whole for some in wholes for whole in some))))
+def notable_wholes(thing: Thing, context: Context) -> list[Thing]:
+    """The outermost, and the one that goes with its name. People seldom think of a foreign town's province."""
+    wholes = sorted(context.names.wholes(thing), key=lambda each: len(each.within))
+    return [each for each in wholes if each is wholes[0] or each.name == thing.region]
 
 
 def _holders(kind: Kind, context: Context) -> list[Any]:
-    return [thing for thing in _things(context) if fits(thing, kinds_of(kind))]
+    """Those mentioned, and then what the latest lie in."""
+    mentioned = [each for each in _recent(context) if isinstance(each, Thing)]
+    wholes = (whole for thing in mentioned[:2] for whole in context.names.wholes(thing))
+    return [thing for thing in dict.fromkeys((*mentioned, *wholes)) if fits(thing, kinds_of(kind))]
 
 
 def _owned(aspect: s.Aspect, context: Context) -> list[Any]:
-    mentioned = [each for each in _recent(context) if isinstance(each, Thing)]
-    is_told = any(s.owned(aspect, each) for each in mentioned[:2])
-    owners = [*(several(context)[:1] if aspect.plural else ()), *(mentioned if is_told else _things(context))]
-    return [found.meaning.members for owner in owners if (found := s.owned(aspect, owner))]
+    owners: list[Any] = [each for each in _recent(context) if isinstance(each, Thing)]
+    if not any(s.owned(aspect, each) for each in owners[:2]):
+        owners += [whole for thing in owners[:2] for whole in notable_wholes(thing, context)]
+    owners[:0] = several(context)[:1] if aspect.plural else []
+    return [found.meaning.members for owner in dict.fromkeys(owners) if (found := s.owned(aspect, owner))]

@@ -4,6 +4,7 @@ Things come from its names and from the referents. Symbols and operators are tho
 stage keeps the few meanings that suit the message best.
 """
 
+import math
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import combinations, permutations, product
 from typing import Any, NamedTuple, get_args
@@ -12,7 +13,7 @@ from assistant.domain import Context, Pieces
 from assistant.english.annotators.references import are_apart
 from assistant.english.questions import follow_ups
 from assistant.english.questions import semantics as s
-from assistant.english.questions.anaphora import several
+from assistant.english.questions.anaphora import notable_wholes, several
 from assistant.english.questions.expert import Expert
 from assistant.english.questions.inquiries import Contest, Difference, InUnit, Pair, Profile, Ratio
 from assistant.english.questions.phrases.fragments import Beside, Gap, Instead, Ranked, Standing, Truth
@@ -53,6 +54,7 @@ SAID = 2.0  # added to those of a symbol that is named outright
 MAX_NAMES, MAX_REFERENTS = 7, 8
 MOST_KINDS = 3  # that one noun covers
 _SORTING = words("order ordered sort sorted rank ranked ranking arrange")
+_WORDLESS = (Truth(), Standing(), Gap(), Count(ANYTHING), Ranked(None), s.Degree(True), s.Degree(False))
 
 
 class Assembly(NamedTuple):
@@ -83,6 +85,7 @@ class Assembly(NamedTuple):
             if each not in owners and self._has_a_noun(each) and (found := s.listed(each))
         ]
         asked += self._about(members, keys)
+        asked += self._inquiries(owners, tops)
         asked += self._claims(owners, [*conditions, *groups, *tops], keys)
         asked += self.expert.assemble(owners, self.pieces)
         asked += self._follow_ups(named, referents)
@@ -92,7 +95,8 @@ class Assembly(NamedTuple):
         if self._wants("pair"):
             yield from best((Pair(*two) for two in permutations(asked[:5], 2) if _differ(*two)), 2)
         units = anchors("Unit") if self._wants("in_unit") else []
-        yield from (InUnit(question, unit) for question in asked[:2] for unit in units[:2])
+        measured = (Value(it.key, it) if isinstance(it, Best) and it.count == 1 else it for it in asked[:2])
+        yield from (InUnit(question, unit) for question in measured for unit in units[:2])
         if self.context.topics:  # the last question again, about something else
             senses = (s.Sense(key, frozenset(self.vocabulary.figure_for[key].kinds), "figure") for key in keys[:1])
             others = [] if self.context.asked else named[:2]  # a name is then more likely the answer
@@ -100,15 +104,7 @@ class Assembly(NamedTuple):
 
     def _follow_ups(self, named: list[Thing], referents: list[Set]) -> Iterator[Any]:
         """The last question with a change that needs few words, or none that a rule knows."""
-        parts: list[Any] = [
-            Truth(),
-            Standing(),
-            Gap(),
-            Count(ANYTHING),
-            Ranked(None),
-            s.Degree(highest=True),
-            s.Degree(highest=False),
-        ]
+        parts: list[Any] = [*_WORDLESS]
         parts += [*named[:2], *(each for each in referents[:5] if isinstance(each, Thing))]
         parts += [*map(Ranked, self.pieces.anchors("Ordinal")[:1]), *map(Beside, named[:1]), *map(Gap, named[:1])]
         parts += [either(*named[:count]) for count in (2, 3) if len(named) >= count]
@@ -154,8 +150,8 @@ class Assembly(NamedTuple):
         """To speak of a town is to bring up its country too: "is it their capital?"."""
         if self._wants(IMPLIED):
             for thing in [each for each in referents if isinstance(each, Thing)][:3]:
-                wholes = sorted(self.context.names.wholes(thing), key=lambda each: -len(each.within))
-                yield from [each for each in wholes if self.pieces.says((each.kind,))] or wholes[:3]
+                called = [each for each in self.context.names.wholes(thing) if self.pieces.says((each.kind,))]
+                yield from called or notable_wholes(thing, self.context)
 
     def _alternatives(self, things: list[Thing], named: list[Thing]) -> Iterator[Set]:
         """Things of different kinds are alternatives only if the message names one of them, or the last did both."""
@@ -163,11 +159,10 @@ class Assembly(NamedTuple):
         yield from self._all_named(named)
         for count in (2, 3, 4) if self._wants("or") else (2,):
             for some in combinations(things, count):
-                is_alike = len({each.kind for each in some}) == 1 or (
-                    count == 2 and (some[0] in named or {*some} <= fresh)
-                )
-                are_nested = not all(are_apart(*two) for two in combinations(some, 2))
-                if is_alike and not are_nested and (count < 4 or some[-1] in named):
+                own = sum(each in named for each in some)
+                is_alike = len({each.kind for each in some}) == 1 or (count == 2 and (own or {*some} <= fresh))
+                is_whole = own == count or (own < 2 and count < 4)  # two names are a choice with no need of a third
+                if is_alike and is_whole and all(are_apart(*two) for two in combinations(some, 2)):
                     yield either(*some)
 
     def _all_named(self, named: list[Thing]) -> list[Set]:
@@ -216,18 +211,25 @@ class Assembly(NamedTuple):
         for highest in (each for each in (True, False) if self._wants(f"best 2={each}")):
             for group, key in ((group, key) for group in groups for key in keys if self._has(group, key)):
                 if not isinstance(group, Best) and set(things).isdisjoint(set(walk(group)) & set(walk(key))):
-                    yield from (Best(group, key, highest, *place) for place in places)
+                    most = len(group.parts) if isinstance(group, Or) else math.inf
+                    yield from (Best(group, key, highest, *place) for place in places if max(place) <= most)
 
     def _about(self, members: list[Set], keys: list[Key]) -> Iterator[Any]:
-        inquiries = [each for each in (Profile, *self.expert.inquiries) if self._wants(head_of(each.__name__))]
         for each in members:
             values = [Value(key, each) for key in keys if self._has(each, key)]
             if not isinstance(each, Kind):  # "how big is the lake?" is not asked of them all
-                yield from (*values, *(inquiry(each) for inquiry in inquiries))
+                yield from values
             if not isinstance(each, Thing):
                 yield from (term(each) for term in (Count, Exist) if self._wants(head_of(term.__name__)))
                 totals = [total for total in ("sum", "avg") if self._wants(f"summary 0={total}")]
                 yield from (Summary(total, value.key, each) for total in totals for value in values)  # type: ignore[arg-type]
+
+    def _inquiries(self, owners: list[Set], tops: list[Set]) -> Iterator[Any]:
+        """A superlative is described by its own answer, so it gets no profile."""
+        if self._wants("profile"):
+            yield from map(Profile, owners)
+        for inquiry in (each for each in self.expert.inquiries if self._wants(head_of(each.__name__))):
+            yield from map(inquiry, (*owners, *tops))
 
     def _claims(self, owners: list[Set], conditions: Iterable[Set], keys: list[Key]) -> Iterator[Any]:
         for condition in conditions if self._wants("whether") else ():

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from assistant.domain import Annotator, Answer, Context, Domain, Facet, Importer, Json, Outcome, Pieces, Span
 from assistant.english.annotators.references import PRONOUN_CATEGORIES
+from assistant.english.annotators.units import UNITS, usual_unit
 from assistant.english.questions import cues, follow_ups, lexical, phrases
 from assistant.english.questions import semantics as s
 from assistant.english.questions.anaphora import Anaphora
@@ -27,7 +28,7 @@ from assistant.english.questions.vocabulary import Vocabulary, first
 from assistant.english.tokens import Token
 from assistant.english.words import FUNCTION_WORDS, words
 from assistant.parser.rules import UNLIKELY, Feature, Noted, Rule
-from kb.query.algebra import And, Best, Exist, Join, Value, Whether
+from kb.query.algebra import And, Best, Exist, Join, Value, Whether, unit_of
 from kb.query.catalog import Kind
 from kb.query.data import Data
 from kb.query.evaluator import Result
@@ -161,6 +162,8 @@ class QuestionDomain(Domain):
 
     def _run(self, meaning: Any, context: Context) -> Outcome:
         answerer = replace(self._answerer(context), limit=PREVIEW_ROWS)
+        if isinstance(meaning, InUnit) and _is_usual(meaning, context):
+            return self._run(meaning.question, context)._replace(result=None)
         try:
             if isinstance(meaning := self.expert.restate(meaning, context), Inquiry):
                 answer = meaning.answer(answerer)
@@ -214,6 +217,12 @@ def _idle_all(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
         before = tokens[position - 1].word if position else "list"
         if token.word == "all" and before in FUNCTION_WORDS:
             yield Span("All", position, position + 1, True, (UNLIKELY,) if before in _AFTER_A_VERB else ())
+
+
+def _is_usual(asked: InUnit, context: Context) -> bool:
+    """Whether the figure would be given in that unit anyway, so that it is the same answer without."""
+    own = UNITS.get(unit_of(asked.question.key) or "") if isinstance(asked.question, Value) else None
+    return own is not None and usual_unit(own, context.settings) == asked.unit
 
 
 def _gist(question: Any, result: Result) -> object:

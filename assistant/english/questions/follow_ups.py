@@ -84,7 +84,8 @@ def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: V
         yield from _likewise(previous, part.best)
     elif isinstance(part, Unit):
         if not isinstance(previous, Set) or figure_shown(previous):  # a plain list has nothing to convert
-            yield Noted(InUnit(_plain(previous), part), ())
+            is_one = isinstance(previous, Best) and previous.count == 1
+            yield Noted(InUnit(_figure_in(previous) if is_one else _plain(previous), part), ())
     elif isinstance(part, Sense | Aspect):
         yield from _another_topic(previous, part, focus)
     elif isinstance(part, Count):
@@ -275,6 +276,8 @@ def _another_thing(previous: Any, new: Set) -> Iterator[Noted]:
         olds = [choice]  # "what about France or Germany?" is a new pair, and not two more
     for position, old in enumerate(dict.fromkeys(reversed(olds))):
         meaning = substitute(previous, old, new)
-        if old not in walk(new) and well_typed(meaning):
+        is_doubled = isinstance(new, Thing) and new != old and new in walk(previous)  # "does Peru border Peru?"
+        is_a_misfit = isinstance(meaning, Whether) and not both(meaning.members, meaning.having)
+        if old not in walk(new) and well_typed(meaning) and not (is_doubled or is_a_misfit):
             notes = () if kinds_of(old) == kinds_of(new) else ("follow-up: another kind",)
             yield Noted(meaning, (*notes, ("pronoun: older by", position / 2)))
