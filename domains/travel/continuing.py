@@ -196,6 +196,16 @@ def standing_alone(said: Slots, context: Context, *, goes_on: bool) -> Slots:
     return said
 
 
+def given_a_direction(look_up: Trip, said: Slots, context: Context) -> Slots:
+    """A distance is the same either way, so a plan that follows it may start at its far end, as from a home there."""
+    if not (look_up.origin and look_up.destination) or look_up.onward:
+        return said
+    ends = {end: said[end] for end in ENDS if end in said}
+    turned = {"origin": look_up.destination, "destination": look_up.origin}
+    is_turned = ends.items() <= turned.items() if ends else look_up.destination.key == context.settings.places.get(HOME)
+    return turned | said if is_turned else said
+
+
 def is_the_way_back(said: Slots, old: Trip) -> bool:
     reverse = (said.get("origin"), said.get("destination")) == (old.destination, old.origin)
     return reverse and None not in (old.origin, old.destination) and bool(said.get("round_trip"))

@@ -1,15 +1,16 @@
-"""Whether the words of a message bear out the change of places that a reading makes."""
+"""Whether the words of a message bear out the trip that a reading changes, and its change of places."""
 
 import math
 import re
 from collections.abc import Iterator, Sequence
 
-from assistant import MISFIT, REMOTE, Feature, words
+from assistant import MISFIT, REMOTE, Context, Feature, words
 from domains.travel.itinerary import Itinerary
 from domains.travel.plausibility import USUAL_KM
 from domains.travel.trip import ENDS, Trip
 from kb.world.globe import Place, km_between
 
+EARLIER, BY_ITS_MODE = "speaks of an earlier trip", "speaks of a trip by its mode"
 AFRESH = "goes on, with words of starting afresh"
 _CUES = {
     "adding": words(
@@ -32,6 +33,8 @@ _WORDINGS = {
         r"(?<!from )(?<!at )(?<!\ba )\b(back|home\w*|return\w*|inbound)\b(?! to (the|my|our|his|her|that)\b)"
     ),
     "going on": re.compile(r"\b(from there|then|next|onwards?|on to|after that|afterwards|leg)\b"),
+    EARLIER: re.compile(r"\b(the|my|our|that) (first|earlier|previous|original|other) (trip|journey|booking)\b"),
+    BY_ITS_MODE: re.compile(r"\b(my|our|(for|about|back to|is) the) (flight|train|drive|bus|coach|ferry)\b"),
     "starting afresh": re.compile(
         r"\b(separate\w*|unrelated|(new|another|different|second) (trip|journey|plan|booking|matter|request)"
         r"|start (over|again|afresh)|(forget|scrap) (all|everything|the whole))\b"
@@ -45,6 +48,10 @@ PRIORS = {
     "replaces the nearer end: False": -1.0,
     "a stop comes twice": -4.0,
     AFRESH: -4.0,
+    f"{EARLIER}, and is that one: True": 3.0,
+    f"{EARLIER}, and is that one: False": -4.0,
+    f"{BY_ITS_MODE}, and is that one: True": 2.0,
+    f"{BY_ITS_MODE}, and is that one: False": -3.0,
 }
 
 
@@ -75,6 +82,16 @@ def change_features(trip: Trip, old: Trip, cues: frozenset[str], *, is_by_edits:
         yield REMOTE, math.log10(km + 1)
         if km > (usual := 2 * USUAL_KM.get(trip.mode or "", math.inf)):
             yield MISFIT, math.log10(km / usual)
+
+
+def choice_features(mode: object, cues: frozenset[str], context: Context) -> Iterator[Feature]:
+    """Whether the trip in hand is the one that the words pick out, where several have been talked of."""
+    trips = [topic for topic in context.topics if isinstance(topic.meaning, Trip)]
+    if EARLIER in cues and trips[1:]:
+        yield f"{EARLIER}, and is that one: {any(each.opened_by > trips[0].opened_by for each in trips)}"
+    modes = [each.meaning.mode for each in trips]
+    if BY_ITS_MODE in cues and mode and mode in modes and len(set(modes)) > 1:
+        yield f"{BY_ITS_MODE}, and is that one: {mode == modes[0]}"
 
 
 def _km(one: Place, other: Place) -> float:

@@ -133,8 +133,11 @@ class Travel(Form):
         return replace(meaning, strays=meaning.strays + found) if (found := tuple(strays(tokens, skipped))) else meaning
 
     def may_resume(self, meaning: Request, older: Trip, latest: Trip) -> bool:
-        """Only if the latest trip was a mere look-up, or the message names a place that only the older one has."""
+        """Only if the latest was a mere look-up, or the message picks out the older by its order, mode or places."""
         if wording.is_only_naming(latest) or (latest.request in ("distance", "duration") and not latest.depart_date):
+            return True
+        is_its_mode = dict(meaning.parts[0]).get("mode") == older.mode != latest.mode
+        if cues.EARLIER in meaning.cues or (cues.BY_ITS_MODE in meaning.cues and is_its_mode):
             return True
         named, own, shared = (
             {it.name for it in walk(each) if isinstance(it, Thing)} for each in (meaning, older, latest)

@@ -8,8 +8,15 @@ from msgspec.structs import replace
 from assistant import LONG_SHOT, TELLTALE, Context, Day, Noted
 from domains.travel.addressing import FIGURES
 from domains.travel.changes import news
-from domains.travel.continuing import following_changes, is_the_way_back, relative_to, standing_alone, trip_continued
-from domains.travel.cues import change_features
+from domains.travel.continuing import (
+    following_changes,
+    given_a_direction,
+    is_the_way_back,
+    relative_to,
+    standing_alone,
+    trip_continued,
+)
+from domains.travel.cues import change_features, choice_features
 from domains.travel.editing import edited
 from domains.travel.edits import Period, Reorder
 from domains.travel.itinerary import MAX_STOPS, Itinerary
@@ -56,7 +63,10 @@ def _resolved(request: Request, context: Context) -> Iterator[Noted]:
         for whole, more in edited(trip, message.edits, context):
             whole = whole if message.ask else asking_about(request.strays, whole, message.parts[0])
             old = message.trip or context.previous.get("travel") or Trip()
-            signs = change_features(whole, old, request.cues, is_by_edits=bool(message.edits))
+            signs = [*change_features(whole, old, request.cues, is_by_edits=bool(message.edits))]
+            signs += (
+                choice_features(dict(request.parts[0]).get("mode"), request.cues, context) if whole.continues else ()
+            )
             yield Noted(_finished(whole, old, message, context), (*notes, *more, *signs))
 
 
@@ -128,7 +138,7 @@ def _filled(request: Request, message: Message, context: Context, old: Trip | No
         notes.append((TELLTALE, 2))
     is_a_plan = request.planned or not said.keys().isdisjoint(("passengers", "return_date", "cabin"))
     if old and old.request in FIGURES and is_a_plan and not does_more:  # "book it for Tuesday", after "how far is it"
-        said = {"request": "trip"} | said
+        said = {"request": "trip"} | given_a_direction(old, said, context)
     if not old:
         said = standing_alone(said, context, goes_on=bool(later))
     if old and not later and "return_date" not in said and is_the_way_back(said, old):

@@ -8,13 +8,14 @@ from assistant import Context, Feature, Noted
 from domains.travel.edits import HOME_LEG
 from domains.travel.itinerary import HOME_SLOTS, Itinerary
 from domains.travel.request import Request
-from domains.travel.trip import Slots, Trip
+from domains.travel.trip import ENDS, Slots, Trip
 from kb.world.globe import Place
 
 HOMEWARD, ONWARD = "is of the way home", "goes on from the last stop"
 PRIORS = {
     f"{HOMEWARD}: mode": 4.0,
     f"{HOMEWARD}: origin": 2.5,
+    f"{HOMEWARD}: both ends": -1.0,
     f"{HOMEWARD}: a first mode": -3.0,
     f"{ONWARD}, with words of going on: True": 1.0,
     f"{ONWARD}, with words of going on: False": -4.0,
@@ -27,7 +28,7 @@ def variants(request: Request, context: Context) -> Iterator[Noted]:
     yield Noted(request, ())
     held: Trip | None = context.previous.get("travel")
     if held and held.destination and len(request.parts) == 1:
-        for sense in (_of_the_way_home, _from_the_last_stop):
+        for sense in (_of_the_way_home, _from_the_last_stop, _back_again):
             if found := sense(dict(request.parts[0]), held, request.cues):
                 yield Noted(replace(request, parts=(frozenset(found.meaning.items()),)), found.features)
 
@@ -50,6 +51,16 @@ def _of_the_way_home(said: Slots, held: Trip, cues: frozenset[str]) -> Noted | N
     if not notes or not isinstance(said.get("mode", ""), str):
         return None
     return Noted({_HOMEWARD_SLOTS.get(slot, slot): value for slot, value in said.items()}, tuple(notes))
+
+
+def _back_again(said: Slots, held: Trip, cues: frozenset[str]) -> Noted | None:
+    """The same two places the other way round, on a day of their own."""
+    is_reversed = held.origin and (said.get("origin"), said.get("destination")) == (held.destination, held.origin)
+    if not (is_reversed and held.depart_date and "depart_date" in said) or held.returns or "starting afresh" in cues:
+        return None
+    back = {HOME_SLOTS.get(slot, slot): value for slot, value in said.items() if slot not in ENDS}
+    is_plain = back.keys() <= {*HOME_SLOTS.values(), "travel"} and isinstance(said.get("mode", ""), str)
+    return Noted(back, (f"{HOMEWARD}: both ends",)) if is_plain else None
 
 
 def _from_the_last_stop(said: Slots, held: Trip, cues: frozenset[str]) -> Noted | None:

@@ -204,6 +204,12 @@ PLACES = [
         lambda place: fill(request="distance", destination=place) if isinstance(place, Place) else None,
         name="how far is it",
     ),
+    rule(
+        "Phrase",
+        "how far [away] (am i|are we) from ($ThatPlace|$It)",
+        lambda place: plainly(fill(request="distance", destination=place), 5) if can_be_an_end(place) else None,
+        name="how far am i from there",
+    ),
     rule("Phrase", "from there", fill(origin=LastStop()), name="from the last stop"),
     rule("Phrase", "from home", fill(origin=UnknownPlace(HOME)), name="from an unknown home", unlikely=True),
     rule("Phrase", f"{RETURNING} from $Place", filling("return_from"), name="back from"),

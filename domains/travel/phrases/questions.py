@@ -139,6 +139,12 @@ ASKING = [
         lambda trip: plainly(fill(request="distance"), 8) if trip.onward else None,
         name="how far is all that",
     ),
+    rule(
+        "Phrase",
+        "(will|does|would) (it|that) $InATrip take ((more|less|longer) than|over|under) $Takes",
+        lambda *_: plainly(fill(request="duration"), 8),
+        name="will it take so long",
+    ),
     rule("Phrase", "time wise | timewise", plainly(fill(request="duration"), 4), name="time wise"),
     rule(
         "Phrase",

@@ -116,13 +116,16 @@ def pauses(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
 
 LINKS = {
     "from": "from|(start*|begin*|beginning) (in|at|from)",
-    "to": "to|>|- >|-|hit|hitting|cover*|tour* [of]",
+    "to": "[and] (up|down|across|over) to|to|>|- >|-|hit|hitting|cover*|tour* [of]",
     "and": "and|plus",
     "then": (
-        "[and] (then|afterwards|afterward|after that|next|followed by) [[on|over|up|down] to] "
+        "[and] (then|afterwards|afterward|after that|next|followed by) [[on|over|up|down|across] to] "
         "| [and] (on|onward|onwards) to | (carry*|continue*|move*|press*) on to | proceed* to"
     ),
-    "via": "via|through|by way of|(stop*|stopping|stopover*) [off|over] (in|at)|passing [through]",
+    "via": (
+        "via|through|by way of|(stop*|stopping|stopover*) [off|over] (in|at)|passing [through]|calling [in] at"
+        "|taking in"
+    ),
     "end": "[and] [then] ((finish*|end*|wind*|pull*|close|closing|wrap*) [up] (in|at|with)|finally|lastly|last [stop])",
 }
 

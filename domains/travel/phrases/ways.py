@@ -20,10 +20,10 @@ MODES = {
         "|shuttle*|minibus*|national express"
     ),
     "train": "train*|rail|railway*|railroad|amtrak|eurostar|shinkansen|tgv|interrail*|training it|(the|a) sleeper",
-    "boat": "boat*|ferry|ferries|cruise*|ship|ships|sail*|by sea",
+    "boat": "boat*|ferry|ferries|cruise*|ship|ships|sail*|by sea|hydrofoil*|catamaran*",
     "bike": "bike*|bicycle*|cycle*|pedal*|pedalling",
     "walk": "walk*|on foot|hike*|trek*|trekking",
-    "taxi": "taxi*|cab|uber|lyft|limo*|limousine*|car service",
+    "taxi": "taxi*|cab|uber|lyft|limo*|limousine*|car service|chauffeur*|minicab*",
     "transit": "public (transport|transportation|transit)|transit|subway|metro|tram|ground (transport|transportation)",
 }
 
@@ -126,9 +126,16 @@ WAYS = [
     ),
     rule(
         "Phrase",
-        "[going|getting|coming] (back|returning) to (the|my|our|his|her|their) (flight|trip|drive|journey|train|plan)",
-        plainly(fill(travel=True), 4),
+        "[going|getting|coming] (back|returning) to (the|my|our|his|her|their) (trip|journey|plan) "
+        "| (the|my|our|that) (first|earlier|previous|original|other) $InATrip (trip|journey|booking)",
+        lambda _: plainly(fill(travel=True), 4),
         name="back to the trip",
+    ),
+    rule(
+        "Phrase",
+        "[going|getting|coming] (back|returning) to (the|my|our|his|her|their) $InATrip $Mode",
+        lambda _, mode: plainly(fill(mode=mode), 4),
+        name="back to that way",
     ),
     rule(
         "Phrase",
