@@ -10,6 +10,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from assistant.encoder.files import GRAPH, VOCABULARY, read
+from kb import allocator
 
 # The last layer of a sentence encoder blurs single words, so the embeddings and a middle layer are read too.
 LAYERS = (
@@ -39,6 +40,7 @@ class Encoder:
         self._tokenizer = Tokenizer.from_str(read(folder, VOCABULARY).decode())
         self._tokenizer.no_padding()
         self._session = session(read(folder, GRAPH) + _as_outputs(LAYERS[:-1]))
+        allocator.trim()  # the runtime copies the weights several times as it loads them
         self._pieces = lru_cache(maxsize=5_000)(self._pieces_of)
 
     def __call__(self, words: Sequence[str], pauses: Sequence[int]) -> Any:

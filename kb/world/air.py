@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
+from sys import intern
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sqlalchemy import Select, select
@@ -170,7 +171,7 @@ class Airways:
         """Where two sources list an airline on a route, the later stands."""
         found: dict[str, dict[str, Service]] = {}
         for key, airline, source in self._kb.rows(_leaving if leaving else _arriving, airport=airport.id):
-            found.setdefault(key.removeprefix("iata:"), {})[airline] = self._shipped(airline, source)
+            found.setdefault(intern(key.removeprefix("iata:")), {})[airline] = self._shipped(airline, source)
         if self._imports:
             for route in (self._imported.leaving if leaving else self._imported.arriving)([code_of(airport)]):
                 if (holder := self._holder(route.airline, route.as_of[:4])) not in self.ended:
