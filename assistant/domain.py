@@ -197,6 +197,7 @@ class Outcome(NamedTuple):
     features: tuple[Feature, ...] = ()
     result: Any = None  # handed back to `Domain.answer`, so that work is not done twice
     meaning: Any = None  # takes the reading's place, where running it showed that something close to it is meant
+    is_shared: bool = False  # another domain's reading with the same key gives the same answer
 
 
 class Table(NamedTuple):

@@ -62,7 +62,7 @@ class Reading(Struct):
     @property
     def answer(self) -> Hashable:
         """The same for readings that are not worth telling apart."""
-        return self.domain, self.outcome.key
+        return self.outcome.is_shared or self.domain, self.outcome.key
 
     def nodes(self) -> Sequence[Item]:
         return self._covered().nodes

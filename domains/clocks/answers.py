@@ -13,6 +13,7 @@ ASKS: dict[str, tuple[Callable[[ClockQuestion, Context], Answer], str]] = {
     "zones": (times.zone_count, "the number of time zones"),
     "change": (times.clock_changes, "when the clocks change"),
     "length": (times.length, "the length of time"),
+    "both clocks": (times.on_both_clocks, "the time on the 12-hour and 24-hour clocks"),
     "overlap": (times.common_hours, "the hours that suit a call"),
     "date": (calendars.which_day, "the date"),
     "leap": (calendars.leap_year, "whether it is a leap year"),
@@ -43,7 +44,7 @@ def paraphrase(question: ClockQuestion, settings: Settings) -> str:
         said.append(f"{format_duration(abs(question.later))} {'later' if question.later > 0 else 'earlier'}")
     if question.minutes:
         given = " to ".join(format_time(minutes, settings) for minutes in question.minutes)
-        alone = f"{'than' if question.later else 'from'} {given}"
+        alone = f"{'than' if question.later else 'from' if question.minutes[1:] else 'at'} {given}"
         said.append(f"when it is {given} {at(question.base)}" if question.base else alone)
     if question.day and question.last:
         said.append(f"from {format_day(question.day)} to {format_day(question.last)}")

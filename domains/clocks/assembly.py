@@ -6,12 +6,13 @@ from typing import Any
 from assistant import Day, Hours, Offset, Pieces, Thing, words
 from domains.clocks.phrases import Piece
 from domains.clocks.question import Here
-from domains.clocks.said import Said, marks_of, roles
+from domains.clocks.said import Said, marks_of, roles, with_theirs_named
 
 CALLED_FOR = 0.15
 CATEGORIES = ("Local", "Spot", "At")
 _ASKS = ("time", "difference", "zone", "sun", "date", "count", "holidays")
 _JOINING = words("in at on of the over here local time hour 's is it has today tomorrow tonight")
+_OF_A_GAP = words("gap difference between apart")
 _DETAILS = {
     "sun": ("sunrise", "sunset"),
     "count": ("days", "weeks"),
@@ -29,6 +30,7 @@ def questions(pieces: Pieces) -> Iterator[Said]:
     towns = [each.value for each in found if isinstance(each.value, Thing)]
     if len(towns) > 2:  # in "Seoul, Korea" the country only says where the town is
         found = [each for each in found if not any(getattr(each.value, "id", None) in town.within for town in towns)]
+    found = with_theirs_named(found)
     places, marks = [each for each in found if each.kind == "place"], marks_of(pieces.says)
     yield from _about(found, pieces, marks)
     for stray in places if len(places) > 1 else ():  # a person's name is often a town's too
@@ -43,7 +45,7 @@ def _about(found: list[Piece], pieces: Pieces, marks: set[str]) -> Iterator[Said
     days = [day for day in days if day != Offset(0)] or days[:1]
     chances = {ask: pieces.chance(f"ask={ask}") for ask in _ASKS}
     asks = [ask for ask, chance in chances.items() if chance > CALLED_FOR * max(*chances.values(), 0.3)]
-    for ask in [*asks, ""] if found else asks:
+    for ask in [*asks, ""] if found and not (asks and pieces.says(_OF_A_GAP)) else asks:
         detail = max(_DETAILS.get(ask, [""]), key=lambda each: pieces.chance(f"detail={each}"))
         detail = detail if ask in ("sun", "count") or pieces.chance(f"detail={detail}") > 0.5 else ""
         detail = "same" if ask == "difference" and "same" in marks else detail
@@ -62,6 +64,8 @@ def _ways(found: list[Piece], ask: str, hours: Hours | None, pieces: Pieces) -> 
         others = tuple(place for place in dict.fromkeys(named) if place not in (owner, Here()))
         others = others or tuple(place for place in named if place != owner)
         return [(others, owner, -1), *[((owner,), None, -4)] * (not others)]
+    if ask == "difference" and len(named) == 2 and not {"ahead", "behind"}.isdisjoint(pieces.between(*named) or ()):
+        return [((named[0],), named[1], -2)]
     if base and not places:  # a lone place may have the time that is given, or the one that is wanted
         return [((), base, -3), ((base,), None, -2)]
     if len(places) == 1 and (hours or ask == "difference"):
@@ -73,7 +77,8 @@ def _owner(hours: Hours, places: list[Any], pieces: Pieces) -> Any:
     """The place that stands beside the time, as in "9am in Oslo" or "Oslo has 9am". A town is surer than "here"."""
     gaps = [(place, pieces.between(hours, place)) for place in places]
     gaps += [(place, pieces.between(place, hours)) for place in places]
-    beside = [place for place, gap in gaps if gap is not None and _JOINING.issuperset(gap)]
+    joined = [(place, gap) for place, gap in gaps if gap is not None and _JOINING.issuperset(gap)]
+    beside = [place for place, gap in sorted(joined, key=lambda each: each[1] == ["is"])]
     return next((place for place in beside if place != Here()), beside[0] if beside else None)
 
 

@@ -47,17 +47,23 @@ _IDLE = words(
 )
 
 
+def _ends_of_trip(context: Context) -> frozenset[Any]:
+    trip = context.previous.get("travel")
+    return frozenset((trip.origin, trip.destination) if trip else ())
+
+
 class Clocks(Form):
     name = NAME
     database = WORLD
     reported_as = "geography"
     offers = "convert times and count days"
     samples = ("9am Tuesday in Sydney is what time in Denver",)
-    examples = example_files("clocks", "weekdays")
+    examples = example_files("clocks", "clock_gaps", "weekdays")
     rules = RULES
     priors = MappingProxyType({f"{NAME} topic: resumed": -8.0})
     annotators = (Annotator(("Then",), then),)
     bag = BAG
+    filler = Form.filler | words("hours hrs clock")  # which only say again that clocks are meant
     pieces = assembly.CATEGORIES
     other_subjects = words(
         """
@@ -105,7 +111,11 @@ class Clocks(Form):
         answer = answers.answer(meaning, context)
         if answer.act == "decline":
             return Outcome((meaning.ask, meaning.problem), () if meaning.minutes else ("empty answer",), answer)
-        return Outcome(json.dumps(answer.values or answer.text), (), answer)
+        if meaning.ask == "difference" and not meaning.day and frozenset(meaning.everywhere) == _ends_of_trip(context):
+            return Outcome(("time difference", frozenset(meaning.everywhere)), (), answer, is_shared=True)
+        # The gap between two clocks is worded the same whichever is reckoned from, and whatever is claimed of it.
+        values = [each for each in answer.values if meaning.ask != "difference" or "boolean" not in each]
+        return Outcome(json.dumps(values or answer.text), (), answer)
 
     def paraphrase(self, meaning: ClockQuestion, context: Context) -> str:
         return answers.paraphrase(meaning, context.settings)

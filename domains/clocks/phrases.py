@@ -141,7 +141,7 @@ def _on_clock(clock: Any, zone: NamedZone) -> Fill:
 
 
 def _whose(owner: Any, hours: Hours) -> Fill:
-    return _pieces(Piece("time", hours), Piece("place", owner, words("zone")))
+    return _pieces(Piece("time", hours), Piece("place", owner, words("zone whose")))
 
 
 def _later(sign: int) -> Callable[[float], Fill | None]:
@@ -155,6 +155,10 @@ def _weekday_claim(day: Day) -> Fill | None:
 def _day_and_claim(day: Day, claimed: Day) -> Fill | None:
     claim = _weekday_claim(claimed)
     return claim and _with(claim, "day")(day)
+
+
+def _claimed_gap(minutes: float, claim: Fill) -> Fill:
+    return _pieces(*claim[1][1], Piece("gap", round(minutes)))
 
 
 def _base(claim: str) -> Callable[[Where], Fill]:
@@ -212,6 +216,9 @@ RULES = [
     rule("Phrase", "$Time $Zone", _on_clock),
     rule("Phrase", "(their|his|her) $At", partial(_whose, THEIRS), name="their time"),
     rule("Phrase", "(my|our) $At", partial(_whose, Here()), name="my time"),
+    rule("Phrase", f"(if|when) (i|we) {CALL} [him|her|them] $At", partial(_whose, Here()), name="if i call at"),
+    rule("Phrase", "$Part $At", lambda part, at: _marked("time")(Hours(at.bound, at.first, at.last, part))),
+    rule("Phrase", "locally | local time", _marked("place", "them")(THEIRS), name="locally"),
     rule("Phrase", "and $Time", lambda clock: _marked("time")(Hours("at", clock)), name="and an hour"),
     rule("Phrase", "$Day $Part $At", _in_part),
     rule("Phrase", "$At [on] $Day $Part", lambda hours, day, part: _in_part(day, part, hours)),
@@ -244,14 +251,27 @@ RULES = [
     rule("Phrase", f"is it [too] (late|early) [to {CALL}]", _cue("time"), name="is it late"),
     rule("Phrase", "is it [still|already] dark", _cue("sun", "", "dark"), name="is it dark"),
     rule("Phrase", "is it [still|already] (light|daytime)", _cue("sun", "", "light"), name="is it light"),
+    rule("Phrase", "is it [still|already] (tomorrow|yesterday) [yet|already]", _cue("time"), name="is it tomorrow"),
+    rule(
+        "Phrase",
+        "(in|to|on|as) [a|the] ((12|24|twelve|twenty four) (hour|hr|h) [time|clock|format]|military time|am [/|or] pm)",
+        _cue("both clocks"),
+        name="on the other clock",
+    ),
     rule("Phrase", "a leap year", _cue("leap"), name="leap year"),
     rule("Phrase", "(on a|fall* on [a]|is [that|it] [on] a) $Day", _weekday_claim),
     rule("Phrase", "$Day [be] a $Day", _day_and_claim),
+    rule(
+        "Phrase",
+        "how big is the (difference|gap) | by how (much|many hours) (are they|is it) (out|off|apart)",
+        _cue("again"),
+        name="how big a gap",
+    ),
     rule("Phrase", "by how (much|many hours)", _cue("again"), name="by how much"),
     rule("Phrase", f"{MOVE} [by] $Minutes later", _later(1), name="move it later"),
     rule("Phrase", f"{MOVE} [by] $Minutes earlier", _later(-1), name="move it earlier"),
     rule("Phrase", f"{MOVE} [to] $Time", lambda at: _with(_cue("more"), "time")(Hours("at", at)), name="move it to"),
-    rule("Phrase", "(what|how) about | same for", _cue("more"), name="what about"),
+    rule("Phrase", "(what|how) about | same (for|slot|call|meeting) | try", _cue("more"), name="what about"),
     rule(
         "Phrase",
         "what time (is it|it is|was it|(will|would) (it|that) be|is that|does that make it) | (current|local) time",
@@ -260,7 +280,7 @@ RULES = [
     ),
     rule(
         "Phrase",
-        "how late [is it] | what hour [is [it]] | what is the hour "
+        "how late [is it] | what (hour|oclock) [is [it]] | what is the hour "
         "| what (will|would|does) (the|their|my) clock* (say|show)",
         _cue("time"),
         name="what hour",
@@ -269,7 +289,7 @@ RULES = [
     rule(
         "Phrase",
         "what is (that|it|this) | (is|be|equals) (what|when) | that is | convert* | translate* "
-        "| what (is|does|would) | when (is|was|does)",
+        "| what (is|does|would) | what (will|would) (that|it) be | when (is|was|does)",
         _cue("what"),
         name="what is that",
     ),
@@ -288,6 +308,33 @@ RULES = [
     ),
     rule("Phrase", "(ahead of|later than) $Where", _base("ahead")),
     rule("Phrase", "(behind|earlier than) $Where", _base("behind")),
+    rule("Lead", "ahead [of] | later than", "ahead"),
+    rule("Lead", "behind | earlier than", "behind"),
+    rule("Phrase", "$Minutes $Lead ($Where|$Us)", lambda gap, lead, base: _claimed_gap(gap, _base(lead)(base))),
+    rule("Phrase", "$Minutes $Lead", lambda gap, lead: _claimed_gap(gap, _cue("difference", "weak", lead))),
+    rule("Phrase", "$Lead $Us", lambda lead, us: _with(_cue("difference", "weak", lead), "place", "base us")(us)),
+    rule("Us", "us|me", Here()),
+    rule(
+        "Phrase",
+        "(how (far|much)|[how many] (hours|hrs)) ($Lead|faster than|slower than) ($Where|$Us)",
+        lambda _, base: _with(_cue("difference"), "place", "base")(base),
+        name="how far ahead of",
+    ),
+    rule(
+        "Phrase",
+        "[how many] (hours|hrs) [are there|is there|is it] between | (which|who) [one] is (ahead|behind) "
+        "| (earlier or later|later or earlier) | (gain|lose) (an hour|time|hours) | (hours|hrs) (faster|slower) "
+        "| (change|adjust|reset|set) (my|our|their) (watch*|clock*) | different (time*|clock*) "
+        "| jet lag | offset between",
+        _cue("difference", "weak"),
+        name="hours between",
+    ),
+    rule("Phrase", "(faster|slower) than $Where", _with(_cue("difference", "idle"), "place", "base")),
+    rule(
+        "Phrase", "(different|separate) (time zone*|timezone*)", _cue("difference", "", "different"), name="two zones"
+    ),
+    rule("Phrase", "share* [a|one] (time zone|timezone)", _cue("difference", "", "same"), name="one zone"),
+    rule("Phrase", "or $Spot", _marked("place"), name="or a place"),
     rule("Phrase", "ahead", _cue("difference", "weak", "ahead"), name="ahead"),
     rule("Phrase", "behind", _cue("difference", "weak", "behind"), name="behind"),
     rule("Phrase", "same (time zone|timezone)", _cue("difference", "", "same"), name="same zone"),
@@ -299,7 +346,10 @@ RULES = [
         name="same clock",
     ),
     rule(
-        "Phrase", "[between|in|at] (both|(the|those|these) two) [ends|cities|city|places|offices]", (), name="the two"
+        "Phrase",
+        "[between|in|at] (both|(the|those|these) [last] two) [ends|cities|city|places|offices]",
+        (),
+        name="the two",
     ),
     rule("Phrase", "time zone* | timezone* | (utc|gmt) offset", _cue("zone", "weak"), name="zone"),
     rule("Phrase", "(what|which) (time zone*|timezone*)", _cue("zone"), name="what zone"),

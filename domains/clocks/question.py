@@ -35,6 +35,7 @@ class ClockQuestion(Frame, frozen=True):
     holiday: Holiday | None = None  # what `day` was called
     detail: str = ""  # a unit to count in, an event of the sun, or what a yes would confirm
     problem: str = ""  # why the day cannot be taken
+    gap: int = 0  # the minutes by which a place is claimed to be ahead or behind
 
     doubt: str = ""  # the question to ask, where this is one of several days that could be meant
     continues: bool = False

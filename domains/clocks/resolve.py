@@ -45,6 +45,7 @@ def resolve(said: Said, context: Context) -> Iterator[Noted]:
         said = replace(said, ask="date", weight=said.weight - 2)
     if old and not said.ask and "difference" in said.marks and not said.hours:  # among clocks it is one of time
         said = replace(said, ask="difference")
+        said = replace(said, base=said.places[0], places=said.places[1:]) if said.places[1:] and not said.base else said
     if "period" in said.marks:  # "and 6 weeks?" counts from the same day, and the same way
         if not (old and old.offset and isinstance(new := said.days[0], Offset) and said.ask in ("", "date")):
             return
@@ -91,6 +92,8 @@ def _questions(said: Said, old: ClockQuestion | None, context: Context) -> Itera
 
 def _edits(said: Said, old: ClockQuestion, context: Context) -> Iterator[tuple[Any, str]]:
     """A new place takes the place of the one asked about, or else of the one that was reckoned from."""
+    if said.base == THEIRS and old.base and old.places and not said.places:
+        said = replace(said, base=old.places[0])
     yield (first := _edited(said, old, context)), AS_SAID
     may_move = not old.minutes or bool(said.marks & {"moved", "base", "mine too"})
     if first and old.base and not said.ask and may_move and len(new := said.places or (said.base,)) == 1 and new[0]:
@@ -120,12 +123,14 @@ def _completed(start: ClockQuestion, said: Said, old: ClockQuestion | None, cont
 
 def _asked(said: Said, old: ClockQuestion | None, recent: list[Any], context: Context) -> ClockQuestion | None:
     """A new question. The places that it leaves out are those last spoken of."""
-    if said.ask == "length":
-        return ClockQuestion("length")
+    if said.ask in ("length", "both clocks"):
+        return ClockQuestion(said.ask)
     if said.ask in _EDITS or (said.hours and said.ask != "time"):
         return None
     if "us" in said.marks and old and old.base and not _home(context):
         said = rewrite(said, lambda node: old.base if node == Here() else None)
+    if (start := _start_of_trip(said, context)) and start not in (said.base, *said.places):
+        said = rewrite(said, lambda node: start if node == Here() else None)
     if THEIRS in (said.base, *said.places):
         theirs = next((each for each in recent if each not in (_home(context), *said.places, said.base)), None)
         if theirs is None:
@@ -147,16 +152,20 @@ def _asked(said: Said, old: ClockQuestion | None, recent: list[Any], context: Co
     if said.ask == "difference":
         if "both" in said.marks:
             others.sort(key=lambda each: not isinstance(each, Place))
+        if "last two" in said.marks and old and len(others) > 2:  # the place that is reckoned from was named first
+            others = [each for each in others if each != old.base]
         if not places and not base:
             base, places = (others[1], (others[0],)) if len(others) > 1 else (Here(), tuple(others))
         elif not places:
             places = tuple(others[:1]) or (Here(),)
         elif not base:
-            is_the_other = (said.detail == "same" or context.topic == "travel") and "mine too" not in said.marks
+            is_the_other = (
+                said.detail == "same" or context.topic == "travel" or "there" in said.marks
+            ) and "mine too" not in said.marks
             other = others[0] if others and is_the_other else Here()
             base = old.base if old and old.base and old.base not in places else other
         is_a_claim = "yes or no" in said.marks or said.detail == "same"
-        return replace(question, places=places, base=base, detail=said.detail * is_a_claim)
+        return replace(question, places=places, base=base, detail=said.detail * is_a_claim, gap=said.gap * is_a_claim)
     if said.ask == "overlap" and len(places) < 2:
         return replace(question, places=(*places, Here()) if places else tuple(others[:3]))
     if said.ask in ("change", "holidays") and "yes or no" in said.marks:
@@ -179,7 +188,7 @@ def _edited(said: Said, old: ClockQuestion, context: Context) -> ClockQuestion |
     if is_an_answer or ("yes or no" in said.marks and (not old.detail or old.ask == "count")):
         return None
     if said.ask == "again":
-        return replace(old, detail="") if old.ask == "difference" else None
+        return replace(old, detail="", gap=0) if old.ask == "difference" else None
     if said.ask == "swap":
         return replace(old, base=old.places[0], places=(old.base,)) if old.base and old.places else None
     if THEIRS in (said.base, *said.places) or (said.places and old.ask == "count"):
@@ -198,6 +207,8 @@ def _edited(said: Said, old: ClockQuestion, context: Context) -> ClockQuestion |
         base = said.base or known[0]
         places = said.places or tuple(place for place in known if place != base)
         return replace(old, ask="time", base=base, places=places, detail="", later=0)
+    if old.ask == "difference" and len(said.places) == 2 and "base" in said.marks:  # "and Lima from Madrid?"
+        return replace(old, places=said.places[:1], base=said.places[1], gap=0)
     if not (said.places or said.days or said.later or said.year is not None or (said.detail and old.ask == "count")):
         return None
     if said.later and old.ask != "time":
@@ -214,6 +225,13 @@ def _has_a_clock(where: Any) -> bool:
 def _home(context: Context) -> Place | None:
     key = context.settings.places.get("home")
     return next(iter(context.kb.things([key])), None) if key else None
+
+
+def _start_of_trip(said: Said, context: Context) -> Place | None:
+    """While a trip is in hand, "us" and "my time" are where it starts, unless it is known where the user is."""
+    if context.topic != "travel" or _home(context) or (context.now.tzinfo and "us" not in said.marks):
+        return None
+    return start if isinstance(start := getattr(context.topics[0].meaning, "origin", None), Place) else None
 
 
 def _at_home(question: ClockQuestion, context: Context) -> ClockQuestion:
@@ -309,8 +327,8 @@ def _is_whole(question: ClockQuestion) -> bool:
         return False  # that needs an hour too
     if question.ask == "date" and question.detail and not question.day:
         return bool(question.problem)
-    if question.ask == "length":
-        return len(question.minutes) == 2
+    if question.ask in ("length", "both clocks"):
+        return len(question.minutes) == 1 + (question.ask == "length")
     if question.ask == "overlap":
         return len(question.places) > 1
     if question.ask == "difference" or question.base:

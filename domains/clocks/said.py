@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from assistant import Bag, CalendarDay, Day, Holiday, Hours, InYear, Offset, Record, Thing, Token, words
-from domains.clocks.phrases import Piece
+from domains.clocks.phrases import THEIRS, Piece
 from domains.clocks.question import Here
 
 MAX_PLACES = 8
@@ -32,6 +32,7 @@ _MARKS = {
     "there": words("there ther their they them theirs"),
     "both": words("both two"),
     "same": words("same"),
+    "last two": {"last two"},
     "moved": words("actually meant sorry not instead from moved moving now based"),
     "then": words("that then weekday") | {"it on", "it be", "it fall", "it land", "which day"},
 }
@@ -49,6 +50,7 @@ class Said(Record, frozen=True):
     detail: str
     weight: int  # of the evidence that its pieces give
     marks: frozenset[str]  # of all its pieces, and "yes or no" and "past" for the message
+    gap: int = 0
 
 
 def marks_of(says: Callable[[Collection[str]], bool]) -> set[str]:
@@ -108,6 +110,7 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Said | Non
         "daylight" if ask == "sun" and len(details) > 1 else details[0],
         _weight(pieces),
         frozenset(marks),
+        values.get("gap", [0])[0],
     )
 
 
@@ -117,8 +120,8 @@ def _weight(pieces: Sequence[Piece]) -> int:
     has_a_date = any(isinstance(each.value, CalendarDay) and each.value.month for each in pieces)
     is_scattered = "time" in kinds and kinds.count("place") > 2 and kinds[: kinds.index("time")] == ["place"]
     return (
-        2 * len(set(kinds) & {"day", "detail", "year", "later"})
-        + 3 * any(each.marks & {"mine", "us"} for each in pieces)
+        2 * len(set(kinds) & {"day", "detail", "year", "later", "gap"})
+        + 3 * any(each.marks & {"mine", "us", "whose"} for each in pieces)
         + 3 * (has_a_date and "time" not in kinds)
         - 4 * is_scattered
     )
@@ -127,8 +130,12 @@ def _weight(pieces: Sequence[Piece]) -> int:
 def _ask(pieces: Sequence[Piece], marks: set[str], *, has_time: bool) -> tuple[str, bool]:
     cues = [piece for piece in pieces if piece.kind == "cue"]
     places = [piece for piece in pieces if piece.kind == "place"]
+    if has_time and not places and "both clocks" in marks:
+        return "both clocks", True
     if has_time and not places and marks & {"difference", "count"}:
         return "length", False
+    if has_time and not places and "what" in marks and any(piece.kind == "later" for piece in pieces):
+        return "time", False
     if has_time and not marks & {"difference", "sun", "holidays", "swap"}:
         asks = any(cue.value in ("time", "what") for cue in cues) or ("more" in marks and len(places) > 1)
         is_plain = len(places) > 1 or "zone" in marks or any(cue.value == "time" and not cue.marks for cue in cues)
@@ -151,6 +158,7 @@ def _ask(pieces: Sequence[Piece], marks: set[str], *, has_time: bool) -> tuple[s
 
 def roles(pieces: Sequence[Piece], ask: str) -> tuple[tuple[Any, ...], Any]:
     """The places that are asked about, and the one that they are reckoned from."""
+    pieces = with_theirs_named(pieces)
     places = [piece for piece in pieces if piece.kind == "place"]
     has_time = any(piece.kind == "time" for piece in pieces)
     if len(places) > 1 + has_time:  # "for him" is then someone whose town is named
@@ -174,6 +182,20 @@ def roles(pieces: Sequence[Piece], ask: str) -> tuple[tuple[Any, ...], Any]:
     return others, named[0] if base else None
 
 
+def with_theirs_named(pieces: Sequence[Piece]) -> list[Piece]:
+    """In "Seoul wants 5pm their time, what is that in Berlin", "their" is the place that comes before it."""
+    places = [piece for piece in pieces if piece.kind == "place"]
+    if (
+        len(places) != 3
+        or places[1].value != THEIRS
+        or not isinstance(places[0].value, Thing)
+        or "mine" in places[0].marks
+    ):
+        return list(pieces)
+    named = places[1]._replace(value=places[0].value, marks=places[1].marks - {"them"})
+    return [named if piece is places[1] else piece for piece in pieces if piece is not places[0]]
+
+
 def _contains(one: Piece, other: Piece) -> bool:
     return isinstance(one.value, Thing) and isinstance(other.value, Thing) and one.value.id in other.value.within
 
@@ -189,6 +211,8 @@ def _whose_time(pieces: list[Piece]) -> Piece | None:
     )
     is_asked_about = at > 1 and pieces[at - 2].kind == "cue" and pieces[at - 2].value == "time"
     before = None if is_asked_about else before
+    if before and after and not after.marks:
+        return before  # "Tokyo 6pm is Beijing what time"
     if before and after and "in" in after.marks and "when" not in pieces[at].marks:
         is_last = all(piece.kind != "place" for piece in pieces[at + 2 :])
         if at + 2 == len(pieces) or (is_last and "zone" in before.marks):

@@ -1,5 +1,6 @@
 """Answers about clocks: the time, a conversion, a difference, zones, their changes, and hours in common."""
 
+import operator
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from itertools import pairwise
 
@@ -26,6 +27,8 @@ PARTS_OF_DAY = {
     "night": (*range(20, 24), *range(5)),
 }
 _STEP = timedelta(minutes=15)
+
+CLAIMS = {"same": operator.eq, "different": operator.ne, "ahead": operator.gt, "behind": operator.lt}  # of a gap and 0
 
 
 class NoClock(Exception):
@@ -132,6 +135,11 @@ def _converted(question: ClockQuestion, context: Context) -> Answer:
     return _answer(text, values, question, context)
 
 
+def on_both_clocks(question: ClockQuestion, context: Context) -> Answer:
+    hour, minute = divmod(question.minutes[0] % MIDNIGHT, 60)
+    return Answer(f"{hour:02}:{minute:02} is {hour % 12 or 12}:{minute:02} {'am' if hour < 12 else 'pm'}.")
+
+
 def length(question: ClockQuestion, context: Context) -> Answer:
     start, end = question.minutes
     ends = " to ".join(format_time(minutes, context.settings) for minutes in question.minutes)
@@ -149,8 +157,8 @@ def difference(question: ClockQuestion, context: Context) -> Answer:
         for place, gap in zip(question.places, gaps, strict=True)
     ]
     text, values = f"{listing(said)} {_when(question.day)}", [number_value(abs(gap), "min") for gap in gaps]
-    if question.detail in ("same", "ahead", "behind"):
-        holds = all({"same": gap == 0, "ahead": gap > 0, "behind": gap < 0}[question.detail] for gap in gaps)
+    if claim := CLAIMS.get(question.detail):
+        holds = all(claim(gap, 0) and question.gap in (0, abs(gap)) for gap in gaps)
         text, values = f"{'Yes' if holds else 'No'}, {text}", [{"boolean": holds}, *values]
     return _answer(sentence(text), values, question, context)
 

@@ -147,6 +147,8 @@ class Travel(Form):
     def outcome(self, meaning: Trip, context: Context) -> Outcome:
         """A city-state is the same end as its city, and all requests but those for one figure get the same ways."""
         meaning = spelt_in_full(meaning)
+        if meaning.question and meaning.question.about == "time difference" and not meaning.onward:
+            return Outcome(("time difference", frozenset((meaning.origin, meaning.destination))), is_shared=True)
         is_one_leg = not (meaning.onward or meaning.returns)
         places = (meaning.origin, meaning.destination) if is_one_leg else [it.place for it in Itinerary(meaning).stops]
         ends = [_roughly(end) for end in places]
