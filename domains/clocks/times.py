@@ -4,6 +4,8 @@ import operator
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from assistant import (
     Answer,
     Context,
@@ -136,8 +138,8 @@ def _converted(question: ClockQuestion, context: Context) -> Answer:
 
 
 def on_both_clocks(question: ClockQuestion, context: Context) -> Answer:
-    hour, minute = divmod(question.minutes[0] % MIDNIGHT, 60)
-    return Answer(f"{hour:02}:{minute:02} is {hour % 12 or 12}:{minute:02} {'am' if hour < 12 else 'pm'}.")
+    both = (format_time(question.minutes[0], replace(context.settings, clock=hours)) for hours in (24, 12))
+    return Answer(f"{' is '.join(both)}.")
 
 
 def length(question: ClockQuestion, context: Context) -> Answer:
