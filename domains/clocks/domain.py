@@ -114,7 +114,7 @@ class Clocks(Form):
         if meaning.ask == "difference" and not meaning.day and frozenset(meaning.everywhere) == _ends_of_trip(context):
             return Outcome(("time difference", frozenset(meaning.everywhere)), (), answer, is_shared=True)
         # The gap between two clocks is worded the same whichever is reckoned from, and whatever is claimed of it.
-        values = [each for each in answer.values if meaning.ask != "difference" or "boolean" not in each]
+        values = [each for each in answer.values or () if meaning.ask != "difference" or "boolean" not in each]
         return Outcome(json.dumps(values or answer.text), (), answer)
 
     def paraphrase(self, meaning: ClockQuestion, context: Context) -> str:
