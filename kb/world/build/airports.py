@@ -62,7 +62,8 @@ def add(world: World) -> None:
     table, listings, us_ranks = corrected_airports(world), _listings(), _us_ranks(world)
     metro_codes, records = set(airportsdata.load_iata_macs()), airportsdata.load("IATA")  # each reads all airports
     metro_codes -= records.keys()  # LON, but DFW is an airport first
-    for code, record in records.items():
+    for code in list(records):
+        record = records.pop(code)  # the build takes most memory here, so each makes room for the next airport
         country, row = world.entries.get(f"iso:{record['country']}"), table.rows.get(code, {})
         # OpenTravelData drops an airport when it closes.
         if country is None or row.get("closed") or (code not in listings and not row.get("scheduled")):

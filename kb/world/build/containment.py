@@ -15,7 +15,7 @@ Containers = dict[Entry, int]  # with the source of each link
 
 
 def close(world: World) -> None:
-    world.towns_by_name.clear()  # to make room, since this is the last step and takes the most
+    world.forget_towns()
     rows, source = tables.load("corrections/containment", world)
     for row in rows:
         continents = [world.continents[code] for code in tables.items(row["continents"])]

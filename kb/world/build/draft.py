@@ -86,7 +86,9 @@ class Draft:
                 self.texts[attribute, entry.id, value] = source
 
     def link(self, subject: Entry, relation: str, objects: Iterable[Entry], source: int) -> None:
-        linked = {**self.links[relation].get(subject, {}), **dict.fromkeys(objects, source)}
+        linked = dict.fromkeys(objects, source)
+        if held := self.links[relation].get(subject):
+            linked = {**held, **linked}
         linked.pop(subject, None)
         self.links[relation][subject] = (
             self._targets.setdefault(next(iter(linked.items())), linked) if len(linked) == 1 else linked

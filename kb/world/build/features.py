@@ -120,13 +120,14 @@ def _put_on_islands(world: World) -> None:
     spots += [town for town in world.of_kind("city") if town.key.startswith("village:")]
     for island in world.of_kind("island"):
         if outline := shape_of(island.key):
-            (south, west), (north, east) = outline.points.min(axis=0) - 0.1, outline.points.max(axis=0) + 0.1
+            corners = outline.points.min(axis=0) - 0.1, outline.points.max(axis=0) + 0.1
+            (south, west), (north, east) = (corner.tolist() for corner in corners)
             places = [it for it in world.linked(island, "in") if it.kind in COUNTRY_KINDS]
-            towns = [
-                town
-                for place in places
-                for town in (*world.towns_within[place], *(it for it in spots if it.country is place))
-                if south < (town.lat or 0) < north and west < (town.lon or 0) < east
+            towns = [town for place in places for town in world.towns_in_box(place, south, north, west, east)]
+            towns += [
+                it
+                for it in spots
+                if it.country in places and south < (it.lat or 0) < north and west < (it.lon or 0) < east
             ]
             distances = outline.km_to_points([(town.lat or 0, town.lon or 0) for town in towns])
             for town, km in zip(towns, distances, strict=True):
@@ -234,7 +235,5 @@ def _time_zone(world: World, feature: Entry) -> str | None:
     lat, lon, place = feature.lat, feature.lon, feature.state or feature.country
     if lat is None or lon is None or place is None or not world.towns_within[place]:
         return None
-    towns = world.towns_within[place]
-    south, north, west, east = lat - 0.5, lat + 0.5, lon - 1, lon + 1
-    near = [town for town in towns if south < (town.lat or 0) < north and west < (town.lon or 0) < east]
-    return min(near or towns, key=lambda town: great_circle_km(lat, lon, town.lat or 0, town.lon or 0)).timezone
+    near = world.towns_in_box(place, lat - 0.5, lat + 0.5, lon - 1, lon + 1) or world.towns_within[place]
+    return min(near, key=lambda town: great_circle_km(lat, lon, town.lat or 0, town.lon or 0)).timezone

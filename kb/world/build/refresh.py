@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
 
-from kb import stamps
+from kb import allocator, stamps
 from kb.files import connect, writing_alone
 from kb.world import schema
 from kb.world.build.progress import Progress
@@ -55,5 +55,6 @@ def _collector_paused() -> Iterator[None]:
         yield
     finally:
         gc.collect()  # now, and not in the middle of the first answer
+        allocator.trim()
         if was_enabled:
             gc.enable()

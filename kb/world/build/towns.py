@@ -225,8 +225,9 @@ def _tag_major(world: World) -> None:
     """Few countries' provinces count: the largest town of a district of Malta is no major city."""
     major = world.tags["major"]
     major.update(world.tags["national_capital"], world.tags["state_capital"])
+    people, capitals = world.measures["population"], world.links["capital"]
+    major.update(it for it, (count, _) in people.items() if count >= MAJOR_POPULATION and it.kind == "city")
     for place, towns in world.towns_within.items():
-        cities = [town for town in towns if town.kind == "city"]
-        major.update(city for city in cities if (world.value(city, "population") or 0) >= MAJOR_POPULATION)
         if place.kind in ("country", "territory") or (place.country and place.country.key in ADDRESSED_BY_STATE):
-            major.update(cities[:1], (city for city in cities if place in world.linked(city, "capital")))
+            cities = [town for town in towns if town.kind == "city"]
+            major.update(cities[:1], (city for city in cities if place in capitals.get(city, ())))

@@ -1,8 +1,10 @@
 """The draft of the default knowledge base, with the look-ups that its tables refer to each other by."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
+from operator import attrgetter
 
 from kb.query.spelling import index_key, name_key
 from kb.world.build import tables
@@ -18,6 +20,7 @@ _NO_NAME = re.compile(
     re.IGNORECASE,
 )
 _NO_PLURAL = ("ese", "ish", "ch", "s", "sh", "ic", "x")
+_latitude = attrgetter("lat")
 
 
 class World(Draft):
@@ -28,6 +31,7 @@ class World(Draft):
         self.provinces: dict[str, Entry] = {}  # by GeoNames' code
         self.towns_by_name: defaultdict[str, tuple[Entry, ...]] = defaultdict(tuple)  # largest first
         self.towns_within: defaultdict[Entry, list[Entry]] = defaultdict(list)  # by state and country, largest first
+        self._from_the_south: dict[Entry, list[Entry]] = {}
         self.main_airport_rank: dict[Entry, float] = {}  # by town
         self.twins: dict[Entry, Entry] = {}  # the state or country that an island also is
         # A later release of a dependency may rename a town. That must cost one link, not the whole build.
@@ -66,6 +70,19 @@ class World(Draft):
     def town(self, name: str, place: Entry | None) -> Entry | None:
         namesakes = self.towns_by_name.get(index_key(name), ())
         return next((town for town in namesakes if place and place in (town.state, town.country)), None)
+
+    def towns_in_box(self, place: Entry, south: float, north: float, west: float, east: float) -> list[Entry]:
+        """Those of a state or country, from the south. Ask only once all towns are added."""
+        if place not in self._from_the_south:
+            self._from_the_south[place] = sorted(self.towns_within[place], key=_latitude)
+        towns = self._from_the_south[place]
+        level = towns[bisect_right(towns, south, key=_latitude) : bisect_left(towns, north, key=_latitude)]
+        return [town for town in level if west < (town.lon or 0) < east]
+
+    def forget_towns(self) -> None:
+        """Drops their look-ups, to make room for the last step and for writing."""
+        for look_up in (self.towns_by_name, self.towns_within, self._from_the_south):
+            look_up.clear()
 
     def locate(self, entry: Entry, places: Iterable[Entry], source: int) -> None:
         """Puts a thing in places, and names its state and country if it has just one."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sqlalchemy.exc import DBAPIError
 
+from kb import allocator
 from kb.files import connect, load, new_file
 from kb.world import schema
 from kb.world.build.draft import Draft
@@ -30,6 +31,7 @@ def write(
     with new_file(target, schema.APPLICATION_ID, schema.FORMAT_VERSION, *_PRAGMAS) as connection:
         for table in schema.TABLES:
             progress(done)
+            allocator.trim()
             done += _SHARE_OF_TIME.get(table.name, 0.0)
             load(connection, table, rows.get(table, ()))
         connection.exec_driver_sql("ANALYZE")
