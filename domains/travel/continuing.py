@@ -55,7 +55,8 @@ def relative_to(old: Trip, said: Slots, today: date) -> Slots:
     said = _with_the_return_moved(old, _in_the_right_role(old, said, today))
     if "shift" in said and isinstance(day := said.get("depart_date"), Day):
         is_told_twice = old.depart_date and _falls_on(day, old.depart_date + span(said["shift"]), today)
-        said = said if is_told_twice or (old.depart_date and said["shift"] > (0, 0)) else _counted_from_its_day(said)
+        is_a_gloss = old.depart_date and said["shift"] > (0, 0) and "is_from_the_day_named" not in said
+        said = said if is_told_twice or is_a_gloss else _counted_from_its_day(said)
     elif "shift" in said and old.depart_date:
         said = {"depart_date": day_after(old.depart_date, said["shift"], today)} | said
     if "time_shift" in said:

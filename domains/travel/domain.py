@@ -27,7 +27,7 @@ from assistant import (
     words,
 )
 from domains import example_files
-from domains.travel import cues, phrases, proposals, variants, wording
+from domains.travel import cues, phrases, proposals, roles, variants, wording
 from domains.travel.editing import spelt_in_full
 from domains.travel.importers import IMPORTERS
 from domains.travel.itinerary import Itinerary
@@ -38,7 +38,6 @@ from domains.travel.phrases.places import HOME
 from domains.travel.plausibility import ANOTHER_WAY_HOME, COACH, CORRECTS_THE_LAST, NESTED, PASSES_THE_RETURN, WIDER
 from domains.travel.request import BAG, Request
 from domains.travel.resolve import resolve
-from domains.travel.roles import ON_THE_WAY_HOME, is_in_the_role_named
 from domains.travel.saved import stored
 from domains.travel.strays import strays
 from domains.travel.trip import ENDS, PLACE_SLOTS, PUBLIC_SLOTS, Trip, trip_json
@@ -107,7 +106,7 @@ class Travel(Form):
             CORRECTS_THE_LAST: 1.0,
             PASSES_THE_RETURN: -1.5,
             ANOTHER_WAY_HOME: 2.0,
-            ON_THE_WAY_HOME: 1.5,
+            **roles.PRIORS,
             "slots clash": -4.0,
             END_MISSING: -2.0,
             END_BORROWED: 1.0,
@@ -232,7 +231,7 @@ class Travel(Form):
         return facets
 
     def is_singled_out(self, meaning: Trip, tokens: Sequence[Token]) -> bool | None:
-        return is_in_the_role_named(meaning, tokens)
+        return roles.is_in_the_role_named(meaning, tokens)
 
     def agrees(self, meaning: Trip, label: Json) -> bool:
         return "trip" in label and not faults(label["trip"], trip_json(meaning), label.get("ignore", []))

@@ -56,7 +56,7 @@ _CALENDAR = {form for name in (*MONTHS, *WEEKDAYS) for form in (name.lower(), na
 _COUNTED = _MEASURES | _CALENDAR  # after a number that is not of people
 _ENSEMBLES = {"duo": 2, "trio": 3, "threesome": 3, "quartet": 4, "foursome": 4, "quintet": 5, "sextet": 6}
 _KINDS = {
-    "S": words("me myself"),
+    "S": words("me myself self"),
     "I": words("i"),
     "U": words("us"),
     "H": words("he she him someone somebody"),
@@ -70,6 +70,7 @@ _KINDS = {
     "C": words("couple couples"),
     "Z": words("people ppl person persons passenger passengers pax travellers travelers heads"),
     "Y": words("family families team teams group groups class classes party parties squad squads set sets"),
+    "J": words("each"),
     "V": words("more extra additional further"),
     "R": words("mr mrs ms miss dr prof sir lord"),
     "P": _IRREGULAR | {"others"} | set(map(plural, _PEOPLE)),
@@ -86,6 +87,8 @@ _PAIRS = {  # words whose kind depends on the one before
     "couple of": "NW",
     "pair of": "NW",
     "a dozen": "DN",
+    "yours truly": "DS",
+    "my mrs": "MO",
     **{f"a {word}": "NZ" for word in _ENSEMBLES},
 }
 _NUMBERS = {**CARDINALS, "both": 2, "couple": 2, "pair": 2, "dozen": 12}
@@ -96,18 +99,19 @@ _DOER = re.compile(r"\w{2,}(er|or|ist|ant|ent|ian|ee|man|men)s?")  # of any trad
 # any other word.
 _WAYS = {
     "grouped": r"[DN]W?YFN+[PZ]?",
-    "total": r"D?N+FU|UN|N+V?Z",
-    "speaker": r"[SIU]",
+    "total": r"D?N+[FW]U|UN|N+V?Z",
+    "speaker": r"D?S|[IU]",
     "counted": r"N?[DM]?N+V?(?:FE|(?:F?[DM])?[WAKXBO]{0,2}?(?:[OP]?[PTC]|O+|B(?![WAKXOP])|ZF?P))|MN(?![WAKX])",
-    "one": r"(?:(?:[DM]O|[KO])G|[DM])(?:[WAK]{0,3}O{1,2}|[WAK]{0,2}[TC])(?:LL)?(?!G[OP])|[OTC](?:LL)?(?!G[OP])|H|WT",
+    "one": r"(?:(?:[DM]O|[KO])G|[DM])(?:[WAK]{0,3}O{1,2}|[WAK]{0,2}[TC])L*(?!G[OP])|[OTC]L*(?!G[OP])|H|WT",
+    "each": r"J&[DN]W?[OPAB]",  # "each with a parent"
     "some": r"[DM]W?P",
-    "guess": r"D?N+W?X|M[WAK]{1,2}(?![XB])|DW?A|RK{1,2}|K{1,2}(?!G)|Q",
-    "vague": r"DW{1,2}(?![WXABOP])",
+    "guess": r"[DM]?N+W?X|M[WAK]{1,2}(?![XB])|DW?A|RK{1,2}|K{1,2}(?!G)|Q",
+    "vague": r"(?:D|N+)W?[WA](?![WXABOP])",
 }
 _UNSURE = ("guess", "vague")
 _NAMING = re.compile("|".join(f"(?P<{way}>{pattern})" for way, pattern in _WAYS.items()))
 # Where nothing but a name would stand: "me sam and jo", "sam and i".
-_NAMES_IN_A_LIST = re.compile(r"(?<=S)[WXABK]*&[WXABK](?![WXABKOP])|[WXABK]+&(?=[SI])")
+_NAMES_IN_A_LIST = re.compile(r"(?<=S)[WXABK]*&[WXABK](?![WXABKOP])|(?<![NDMWXABK])[WXABK]+&(?=[SI])")
 _BY_AGE = re.compile(r"(?P<aged>[DM]?P[.WX]N+&N(?![OPZ]))")  # "the kids are 11, 8 and 4"
 _NOT_GOING = words("visit visiting see seeing meet meeting miss lost left met from at")
 _ELSEWHERE = re.compile(r" lives?\b|( is| are|\Ws| works?| studies) (in|at) (?!(too|now|as|for|so)\b)\w", re.IGNORECASE)
@@ -156,6 +160,8 @@ def groups(tokens: Sequence[Token], text: str) -> Iterator[People]:
         if all(each.lastgroup != "some" for each in named):
             is_elsewhere = not group.has_the_speaker and _ELSEWHERE.match(text, tokens[group.end - 1].end)
             yield group._replace(are_hosts=bool(before in _NOT_GOING or is_elsewhere))
+        if _support(named) == 1 and (fewer := _as_far_as_is_plain(named)) and fewer != named:
+            yield _together(tokens, fewer)  # "with my wife and a map"
         at = group.end
 
 
@@ -173,11 +179,13 @@ def _kinds(tokens: Sequence[Token], text: str) -> str:
             kinds.append("N")
         elif word == "coach" and before in ("a", "one", "1") and not {"P", "B"}.isdisjoint(kinds):
             kinds.append("O")  # beside the players it is no bus
+        elif word == "her" and (at + 1 == len(tokens) or tokens[at + 1].pause or tokens[at + 1].word == "and"):
+            kinds.append("H")
         elif kind := _KIND_OF.get(word):
             kinds.append(kind)
         elif not word.isalpha():
             kinds.append(".")
-        elif text[token.start : token.start + len(word)].istitle():
+        elif text[token.start : token.start + len(word)].istitle() and not (kinds[-1:] == ["N"] and word[-1] == "s"):
             kinds.append("K")
         else:
             kinds.append(("AB" if _DOER.fullmatch(word) or word == "coaches" else "WX")[word.endswith("s")])
@@ -188,7 +196,7 @@ def _kinds(tokens: Sequence[Token], text: str) -> str:
     for at in range(1, len(kinds)):  # "her sister Pat" is one person
         is_last = at + 1 == len(kinds) or tokens[at + 1].pause or kinds[at + 1] == "&" or tokens[at + 1].word == "is"
         if kinds[at - 1 : at + 1] == ["O", "K"] and is_last and not tokens[at].pause:
-            kinds[at] = "O"
+            kinds[at] = "L"
     return "".join(kinds)
 
 
@@ -216,7 +224,8 @@ def _listed(tokens: Sequence[Token], kinds: str, start: int) -> list[re.Match[st
             not is_joined and ("total" in (last.lastgroup, more.lastgroup) or "I" in last[0] + more[0])
         ):
             break
-        if len(named) == 1 and last.lastgroup == "guess" and not _opens_a_list(tokens, last, more, is_joined=is_joined):
+        is_a_name = last.lastgroup == "guess" and "N" not in last[0]
+        if len(named) == 1 and is_a_name and not _opens_a_list(tokens, last, more, is_joined=is_joined):
             break
         named.append(more)
         ends_a_clause = more.end() == len(tokens) or tokens[more.end()].pause
@@ -224,10 +233,21 @@ def _listed(tokens: Sequence[Token], kinds: str, start: int) -> list[re.Match[st
         is_plain = last.lastgroup == more.lastgroup == "counted" or (ends_a_clause and is_sure)
         sure = len(named) if is_joined or is_plain else sure
     named = named[:sure]
-    if sum(2 if each.lastgroup == "speaker" else each.lastgroup not in _UNSURE for each in named) < 2:
-        named = list(takewhile(lambda each: each.lastgroup != "vague", named))  # only its company makes it a person
+    if not _support(named):
+        named = _as_far_as_is_plain(named)
+    if named and named[0].lastgroup == "each":
+        return []
     speakers = [at for at, each in enumerate(named) if each.lastgroup == "speaker"]
     return named[: speakers[1]] if len(speakers) > 1 else named
+
+
+def _support(named: Sequence[re.Match[str]]) -> int:
+    """Only its company makes "the vicar" a person."""
+    return sum(2 if each.lastgroup == "speaker" else each.lastgroup not in _UNSURE for each in named)
+
+
+def _as_far_as_is_plain(named: Sequence[re.Match[str]]) -> list[re.Match[str]]:
+    return list(takewhile(lambda each: each.lastgroup != "vague", named))
 
 
 def _opens_a_list(tokens: Sequence[Token], name: re.Match[str], after: re.Match[str], *, is_joined: bool) -> bool:
@@ -246,13 +266,14 @@ def _together(tokens: Sequence[Token], named: Sequence[re.Match[str]]) -> People
     said = [[token.word for token in tokens[each.start() : each.end()]] for each in named]
     ways = {each.lastgroup for each in named}
     are_relations = any("M" in each[0] for each in named) or not any(map(_KIN.isdisjoint, said))
+    heads: list[int] = []
+    for each, its_words in zip(named, said, strict=True):
+        count = each[0].count("N") if each.lastgroup == "aged" else _heads(each[0], its_words)
+        heads.append(count * heads[-1] if each.lastgroup == "each" else count)
     return People(
         named[0].start(),
         named[-1].end(),
-        sum(
-            each[0].count("N") if each.lastgroup == "aged" else _heads(each[0], its_words)
-            for each, its_words in zip(named, said, strict=True)
-        ),
+        sum(heads),
         len(named),
         has_the_speaker="speaker" in ways or any("U" in each[0] for each in named),
         is_counted=not ways.isdisjoint(("total", "counted", "grouped", "aged")),

@@ -34,6 +34,7 @@ class Companions(Record, frozen=True):
 
     count: int
     are_new: bool = False  # they join the party that earlier messages gave
+    is_the_speaker: bool = False
     besides: int = 1  # how many that is, if they gave none
 
 
@@ -59,7 +60,7 @@ class Request(Frame, frozen=True):
     corrects: bool = False
     roles_guessed: bool = False
     speaks_of_arriving: bool = False
-    opens_with_the_return: bool = False  # it speaks of the way home, and not of the way out before that
+    end_spoken_of: str = ""  # "return" or "arrive", unless it speaks of the way out too
     cues: frozenset[str] = frozenset()  # the kinds of change that its words speak of
     strays: tuple[Problem, ...] = ()  # with words that stand where a slot's value would
 
@@ -77,6 +78,7 @@ _RETURNING = re.compile(
     r"(?!.*\b(out|outbound|there|both|leav\w+|depart\w*|and)\b.*\b(return\w*|back|home)\b)"
     r".*\b(return\w*|(?<!it )back(?! (to|on track|up)\b)|(?<!from )(?<!at )home)\b(?!.*\b(out|outbound|too)\b)"
 )
+_ONLY_ARRIVING = re.compile(r"(?!.*\b(leav|depart|set+\w* off)).*\b(arriv\w*|land(s|ing)?|(be|get) there)\b")
 _ROLE_WORDS = words("to from into between leaving visit reach")
 _CORRECTING = words(
     "instead actually rather meant mean change switch no not about make sorry sooner same correction oops"
@@ -116,7 +118,7 @@ def _run_together(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> bool:
 
 
 @lru_cache(maxsize=1)  # it is the same for all the readings of the message in hand
-def _manner(said: tuple[str, ...]) -> tuple[bool, bool, bool, bool, bool, frozenset[str]]:
+def _manner(said: tuple[str, ...]) -> tuple[bool, bool, bool, bool, str, frozenset[str]]:
     """The `planned`, `corrects`, `roles_guessed` and so on of a `Request`, as far as its `cues`."""
     text = " ".join(said)
     return (
@@ -124,7 +126,7 @@ def _manner(said: tuple[str, ...]) -> tuple[bool, bool, bool, bool, bool, frozen
         said[0] == "and" or not _CORRECTING.isdisjoint(said),
         _ROLE_WORDS.isdisjoint(said),
         bool(_ARRIVING.search(text)) or not set(said).isdisjoint(EVENTS),
-        bool(_RETURNING.match(text)),
+        "return" if _RETURNING.match(text) else "arrive" if _ONLY_ARRIVING.match(text) else "",
         cues_among(said),
     )
 
@@ -178,6 +180,10 @@ def _together(one: tuple[Any, ...], other: tuple[Any, ...]) -> tuple[Any, ...]:
 
 
 def _party(one: int | Companions, other: int | Companions) -> int | Companions | None:
+    if isinstance(one, int) and isinstance(other, Companions) and other.is_the_speaker:
+        return one + 1  # "seven pupils, and I am going too"
+    if isinstance(one, int) and isinstance(other, Companions) and one == other.count + 1:
+        return one  # "we are three, with my husband and my daughter"
     if isinstance(one, int) != isinstance(other, int) and any(getattr(it, "are_new", False) for it in (one, other)):
         return other if isinstance(other, int) else one  # "one dropped out, so it is three of us"
     if isinstance(one, Companions) and isinstance(other, Companions) and (one.are_new or other.are_new):

@@ -24,7 +24,7 @@ from domains.travel.local_time import in_local_time
 from domains.travel.message import Message, spelt_out
 from domains.travel.plausibility import PASSES_THE_RETURN, message_features, trip_features
 from domains.travel.request import LastStop, Request
-from domains.travel.roles import ON_THE_WAY_HOME, for_the_way_home
+from domains.travel.roles import in_other_roles
 from domains.travel.routes import TOO_MANY
 from domains.travel.saved import filed
 from domains.travel.slots import placed
@@ -98,9 +98,9 @@ def _either_way(request: Request, message: Message, context: Context) -> Iterato
     said, held = message.parts[0], context.previous.get("travel")
     old = message.trip or trip_continued(request, said, context)
     yield from _filled(request, message, context, old)
-    if old and request.opens_with_the_return and (homeward := for_the_way_home(said, old)):
-        for trip, notes in _filled(request, message._replace(parts=[homeward, *message.parts[1:]]), context, old):
-            yield Noted(trip, (*notes, ON_THE_WAY_HOME))
+    for moved, why in in_other_roles(said, old, request.end_spoken_of):
+        for trip, notes in _filled(request, message._replace(parts=[moved, *message.parts[1:]]), context, old):
+            yield Noted(trip, (*notes, why))
     is_open = held and not is_only_naming(held) and not (message.trip or message.edits or message.ask)
     if is_open and "destination" in said and (old or context.topic == "travel"):
         for trip, notes in _filled(request, message, context, None if old else held):

@@ -1,11 +1,12 @@
 """Which end of a trip a day, an hour or a mode was meant for, where the words say so apart from it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from assistant import FUNCTION_WORDS, Token, words
-from domains.travel.trip import Slots, Trip
+from domains.travel.trip import ENDS, Slots, Trip
 
-ON_THE_WAY_HOME = "what follows talk of the return is for the return"
+AS_LAST_TIME = "is for the end that was last changed"
+PRIORS = {"follows talk of: return": 1.5, "follows talk of: arrive": 0.5, AS_LAST_TIME: -0.5}
 _ROLES = {
     "return": words("return returns returning back home inbound homeward"),
     "arrive": words("arrive arrives arriving arrival land lands landing"),
@@ -17,7 +18,7 @@ _IDLE = (FUNCTION_WORDS - {"a", "and", "not"}) | words(
     set setting off of course please comes goes flies
     """
 )
-_OF_THE_WAY_OUT = {"mode": "return_mode", "depart_time": "return_time"}
+_WHEN = ("depart_date", "depart_time")
 
 
 def is_in_the_role_named(trip: Trip, tokens: Sequence[Token]) -> bool | None:
@@ -34,15 +35,27 @@ def is_in_the_role_named(trip: Trip, tokens: Sequence[Token]) -> bool | None:
         return None
     if role == "depart" and said & goal and not said & start and said.isdisjoint(("for", "to")):
         role = "return"  # "the day we leave Rome"
-    changed = {slot.partition("_")[0] for slot in trip.changed if slot.endswith(("_date", "_time"))}
-    return changed == {role} and not trip.problem
+    return _roles_changed(trip) == {role} and not trip.problem
 
 
-def for_the_way_home(said: Slots, old: Trip) -> Slots | None:
-    """In "bring her home on the 28th, leaving after six" the hour is the return's, whatever its own words say."""
-    if not said.keys().isdisjoint(("origin", "destination", "depart_date", "arrive_date", "shift")):
-        return None
-    moved = {slot: home for slot, home in _OF_THE_WAY_OUT.items() if slot in said and home not in said}
-    if not (old.mode and isinstance(said.get("mode"), str)):  # with no mode yet, it is the whole trip's
-        moved.pop("mode", None)
-    return {moved.get(slot, slot): value for slot, value in said.items()} if moved and old.destination else None
+def in_other_roles(said: Slots, old: Trip | None, end_spoken_of: str) -> Iterator[tuple[Slots, str]]:
+    """What was read as of the departure, for the end that the message or the one before it speaks of.
+
+    In "bring her home on the 28th, leaving after six" the hour is the return's, whatever its own words say.
+    """
+    role, why = end_spoken_of, f"follows talk of: {end_spoken_of}"
+    if not role and old and said.keys() <= {*_WHEN, "ruled_out"}:
+        roles = _roles_changed(old)
+        role, why = roles.pop() if len(roles) == 1 else "", AS_LAST_TIME
+    moved = {slot: slot.replace("depart", role) for slot in _WHEN if slot in said}
+    if role == "return":
+        if not (old and old.destination) or not said.keys().isdisjoint((*ENDS, "arrive_date", "shift")):
+            return
+        if old.mode and isinstance(said.get("mode"), str):  # with no mode yet, it is the whole trip's
+            moved["mode"] = "return_mode"
+    if role and moved and said.keys().isdisjoint(moved.values()):
+        yield {moved.get(slot, slot): value for slot, value in said.items()}, why
+
+
+def _roles_changed(trip: Trip) -> set[str]:
+    return {slot.partition("_")[0] for slot in trip.changed if slot.endswith(("_date", "_time"))}

@@ -27,6 +27,7 @@ _SETTLED_LATER = frozenset(
         "time_shift",
         "month",
         "keeps_stay",
+        "is_from_the_day_named",
         "there_and_back",
         "keeps_return",
         "lifted",

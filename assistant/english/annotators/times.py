@@ -27,6 +27,7 @@ _PARTS_OF_DAY = {
     "evening*": ((18, 22), (17, 20), (20, 24)),
     "night*|nighttime|overnight": ((20, 24), (20, 24), (20, 24)),
 }
+_BEFORE_A_TIME = frozenset(("depart", "departing", "dep", "leave", "leaving", "arrive", "arriving", "arr", "eta"))
 # Looser times, which have no early or late stretch.
 _OCCASIONS = {
     "[the crack of] dawn|daybreak|sunrise|first light": (4, 8),
@@ -168,8 +169,10 @@ def _figures(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
             features = (f"Clock: ($Dial|$Hour) {half}", f"Clock: ($Dial|$Hour) {half} = {half}")  # as if by that rule
             yield Span("Clock", position, position + 2, _in_half(clock, NOON * (half == "pm")), features)
         elif match[3]:
+            is_announced = position and tokens[position - 1].word in _BEFORE_A_TIME
+            is_military = len(token.word) == 4 and not match[2] and (token.word[0] == "0" or is_announced)
             yield Span(
-                "Dial" if match[2] == ":" or re.fullmatch(r"0\d{3}", token.word) else "Hour",
+                "Dial" if match[2] == ":" or is_military else "Hour",
                 position,
                 position + 1,
                 clock,
@@ -215,7 +218,7 @@ RULES = [
     rule("Clock", "($Dial|$Hour) am", lambda clock: _in_half(clock, 0)),
     rule("Clock", "($Dial|$Hour) pm", lambda clock: _in_half(clock, NOON)),
     rule("Clock", "($Dial|$Hour) a m | am $Dial", lambda clock: _in_half(clock, 0)),
-    rule("Clock", "($Dial|$Hour) p m | pm $Dial", lambda clock: _in_half(clock, NOON)),
+    rule("Clock", "($Dial|$Hour) p m | pm ($Dial|$Hour)", lambda clock: _in_half(clock, NOON)),
     rule("Clock", "[$Hour|$Dial] (noon|midday|noontime|lunchtime)", Clock(NOON, True)),
     rule("Clock", "[$Hour|$Dial] midnight", Clock(MIDNIGHT, True)),
     rule("Clock", "[in the|the] $Part ($Dial|$Hour)", _in_part),
@@ -247,7 +250,7 @@ RULES = [
     ),
     rule(
         "Stretch",
-        "([at or] after|later than|(no|not) earlier than|not before) $Time | $Clock or later",
+        "([at or] after|(any time|anytime) past|later than|(no|not) earlier than|not before) $Time | $Clock or later",
         lambda clock: Hours("between", clock),
     ),
     rule(

@@ -5,6 +5,7 @@ A place, day or time may also stand bare in any role. The model then judges by t
 
 from assistant import Annotator
 from domains.travel.phrases import forms
+from domains.travel.phrases.amendments import AMENDMENTS, amendments
 from domains.travel.phrases.described import described_places
 from domains.travel.phrases.editing import EDITING
 from domains.travel.phrases.known_stops import afterthoughts, known_stops
@@ -25,7 +26,7 @@ from domains.travel.saved import trip_names
 from domains.travel.stations import STATIONS
 
 RULES = [*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY, *PEOPLE, *REFUSALS, *SECOND_THOUGHTS, *STOPS, *EDITING, *ASKING]
-RULES += [*SHIFTS, *STAYS, *POINTING, *RESHAPING, *PRICES, *forms.FORMS]
+RULES += [*AMENDMENTS, *SHIFTS, *STAYS, *POINTING, *RESHAPING, *PRICES, *forms.FORMS]
 
 ANNOTATORS = [
     Annotator(("OwnPlace", "Label"), user_places),
@@ -37,6 +38,7 @@ ANNOTATORS = [
     Annotator(("ThatPlace", "Described"), pointed_at),
     Annotator(("OrElse",), afterthoughts),
     Annotator(("People", "Hosts", "Heads", "Tally", "In", "Out"), people),
+    Annotator(("Amendment",), amendments),
     STATIONS,
     *forms.ANNOTATORS,
 ]

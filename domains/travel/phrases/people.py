@@ -13,9 +13,7 @@ _BEFORE_NO_COUNT = words("at by the on until till after before around about from
 
 # What may stand between somebody and what they do: "has now decided to", "is no longer able to".
 HELPING = "[is|are|am|has|have|'s|will|would] [now|also|just|both|all|kindly]"
-MEANING_TO = (
-    "[(want*|like|decided|agreed|offered|asked|volunteered|demanding|going|needs|has) to|decided (he|she) is] [be]"
-)
+MEANING_TO = "[(want*|like|decided|insist*|agreed|offered|asked|volunteered|demanding|going|needs|has) to|decided (he|she) is|insist* on] [be]"
 GOING = "(come*|go*|travel*|fly*|ride*)"
 TAGGING_ALONG = (
     f"({GOING} (too|as well|also|along|after all|with (me|us|him|her)) [with (me|us)]"
@@ -26,7 +24,7 @@ DROPPING_OUT = (
     "((drop*|back*|pull*|chicken*|opt*) out|(cry|cried|cries) off|bail*|flake*|withdrew|withdrawn"
     f"|not {GOING} (anymore|any more|after all)|no longer [able to] ({GOING}|join*))"
 )
-BOOKING = "(it|[the|my|our] (booking|trip|list|request|reservation))"
+BOOKING = "(it|[the|my|our] (booking|trip|list|request|reservation|flight|train|bus|crossing|ferry))"
 
 
 def people(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
@@ -63,6 +61,8 @@ def _party(some: People) -> Noted | None:
         return plainly(fill(passengers=Companions(some.heads - 2, are_new=True, besides=2)), 2.0 * some.parts)
     if some.has_the_speaker:
         worth = 2.0 * some.parts if some.parts > 1 else 2.0 * some.is_counted
+    elif some.is_guessed and some.is_counted:
+        worth = 1.0 + some.parts
     elif some.is_guessed or (some.parts == 1 and some.are_relations):
         worth = 0
     else:
@@ -171,6 +171,19 @@ PEOPLE = [
         _changing(1, 5),
         name="joins",
     ),
+    rule(
+        "Phrase",
+        f"i [am|will] [be] {GOING} (too|as well|also|along|with [him|her|them]) | (add|count|include) me [in]",
+        plainly(fill(passengers=Companions(1, are_new=True, is_the_speaker=True)), 5),
+        name="i join",
+    ),
+    rule("Phrase", "not $Known", _changing(-1, 1), name="not them"),
+    rule(
+        "Phrase",
+        "one [ticket|seat] for $People and (one|another) for $People",
+        lambda some, more: plainly(fill(passengers=some.heads + more.heads), 6),
+        name="one each",
+    ),
     rule("Phrase", TAGGING_ALONG, _changing(1, 1), name="somebody joins"),
     rule("Phrase", DROPPING_OUT, _changing(-1, 1), name="somebody drops out"),
     rule(
@@ -178,7 +191,7 @@ PEOPLE = [
         f"(add*|include) $Known [in|too] | count $Somebody (in|too) "
         f"| (add|book|get) (a|another|an extra) (seat|ticket|place) for $Somebody "
         f"| (add*|another) ($Number|a|an) [more|extra] {TRAVELLERS} | (another|an extra) {TRAVELLERS} "
-        f"| $Number (more|extra|additional) {TRAVELLERS} | (add|count) (him|her|me) [in] | i am {GOING} (too|as well) "
+        f"| $Number (more|extra|additional) {TRAVELLERS} | (add|count) (him|her) [in] "
         f"| $Somebody to (add|be added) | make room for $Somebody | (put|add) $Somebody (on|to) {BOOKING} "
         "| (give*|giving|offer*) $Somebody a (ride|lift) | (squeeze|fit) in $Somebody | gain* $Heads",
         _changing(1),
@@ -212,7 +225,7 @@ PEOPLE = [
     rule(
         "Phrase",
         "(minus|down|less|lost|remove|drop|subtract|take (off|away)) ($Heads|$Known) | $Heads (less|fewer|down) "
-        f"| (take|knock) ($Heads|$Known) off | without $Known | $Number (less|fewer) {TRAVELLERS} "
+        f"| (take|knock) ($Heads|$Known|her) off | without $Known | $Number (less|fewer) {TRAVELLERS} "
         f"| ($Known|$Heads) {HELPING} (cancel*|[can|will] not (go|going))",
         _changing(-1, 3),
         name="one fewer",

@@ -8,10 +8,12 @@ from domains.travel.phrases.common import LEAVING, RETURNING, filling, plainly
 
 DAY = 24 * 60  # minutes
 
-MOVE = "(push*|move*|shift*|slide|slip|bump*|knock*|put)"
+MOVE = "(push*|move*|shift*|slide|slip|shove|kick|bump*|knock*|put)"
 DELAY = "(delay*|postpone*|defer*|put off)"
 ADVANCE = "(prepone*|advance*|(bring*|brought|pull*) (forward|up|in)|move* up)"
-IT = "[it|that|this|[the|my|our] (trip|journey|departure|date|start|outbound|flight|train|drive)]"
+IT = (
+    "[it|that|this|[the|my|our] (trip|journey|departure|date|start|(outbound|outward) [leg|flight]|flight|train|drive)]"
+)
 THE_RETURN = "[the|my|our] (return [date|leg|trip|journey|flight|train]|way (home|back)|back flight|flight (home|back))"
 EVERYTHING = "(everything|it all|both [dates|days|legs|flights]|[all] the dates|the (whole|entire) (trip|thing|lot))"
 AS_IT_IS = "(as [it] is|the same|alone|unchanged|where it is)"
@@ -71,7 +73,7 @@ SHIFTS = [
         lambda period: fill(shift=_back(period)),
         name="earlier",
     ),
-    rule("Phrase", f"{_later(IT)} | + $Step", _moving("shift"), name="put off"),
+    rule("Phrase", f"{_later(IT)} | + $Step | leave it [for] $Step", _moving("shift"), name="put off"),
     rule("Phrase", _earlier(IT), _moving("shift", sign=-1), name="brought forward"),
     rule("Phrase", f"({LEAVING}|go*|set* off|head* out) $Step later", _moving("shift"), name="leave later"),
     rule(
@@ -124,6 +126,12 @@ SHIFTS = [
         _moving("shift", worth=6),
         name="more time first",
     ),
+    rule(
+        "Phrase",
+        "$Period after that",
+        lambda period: plainly(fill(shift=period, is_from_the_day_named=True), 1),
+        name="after that day",
+    ),
     rule("Phrase", "the day before", fill(shift=(-1, 0)), name="the day before"),
     rule("Phrase", "the (day after|next day|following day)", fill(shift=(1, 0)), name="the day after"),
     rule(
@@ -140,6 +148,7 @@ SHIFTS = [
     ),
     rule("Phrase", "$Period longer", filling("return_shift"), name="longer"),
     rule("Phrase", f"{RETURNING} [is] $Period later", filling("return_shift"), name="back later"),
+    rule("Phrase", f"{RETURNING} + $Period | $Period more at the end", _moving("return_shift"), name="back plus"),
     rule(
         "Phrase",
         f"{_later(THE_RETURN)} | {THE_RETURN} [should|could|can|needs to] (be|is) $Step later "
@@ -232,7 +241,7 @@ STAYS = [
     rule("Phrase", f"{RETURNING} after $Period", filling("stay"), name="back after"),
     rule(
         "Phrase",
-        f"after $Period [i|we] [will] [be|come] {RETURNING} | {RETURNING} $Period (on|after|afterwards) "
+        f"after $Period [i|we] [will] [be|come] {RETURNING} | {RETURNING} $Period (on|after|afterwards|thereafter) "
         f"| $Period [and] then [i|we] [come|go|head|fly] {RETURNING}",
         lambda period: plainly(fill(stay=period), 5),
         name="so long and back",
@@ -244,9 +253,15 @@ STAYS = [
         "| day (trip|return) | for the day "
         f"| [on] [the] same day [i|we] {COMING_HOME} "
         "| same day (round trip|roundtrip|turnaround|trip) "
-        "| (there|out) (and|n) back ([on|in] [the] same|in (a|one|the)) day",
+        "| (there|out) (and|n) back ([on|in] [the] same|in (a|[the] one|the)) day",
         _back_on(0),
         name="same day",
+    ),
+    rule(
+        "Phrase",
+        f"{COMING_HOME} $Hours (that|[that|the] same) (day|$Part)",
+        lambda hours, _: plainly(fill(return_time=hours, stay=(0, 0)), 5),
+        name="back at, that day",
     ),
     rule(
         "Phrase",

@@ -27,7 +27,10 @@ from domains.travel.phrases.common import ARRIVING, COMPANION, LEAVING, NIGHT, R
 from domains.travel.request import EVENTS
 
 EVENT = f"({'|'.join(EVENTS)})"
-NOT_YET, UNTIL = "[can|will|do|am|are] not [(need|have|want|be able) to] [be]", "(until|till|til|before)"
+NOT_YET, UNTIL = (
+    "[can|will|do|does|am|are|should|must] not [(need|have|want|be able) to] [be]",
+    "(until|till|til|before)",
+)
 
 
 def _timing_rules(role: str, verbs: str) -> Iterator[Rule]:
@@ -169,6 +172,12 @@ TIMES = [
         f"{NOT_YET} (leave*|go*|depart*|start*|travel*|get* away|set* off|head* out) {UNTIL} $Days",
         lambda day: plainly(fill(depart_date=day), 6),
         name="not off until",
+    ),
+    rule(
+        "Phrase",
+        f"(ought not to|{NOT_YET}) (leave*|go*|set* (off|out)|head* out) before $Time",
+        lambda clock: plainly(fill(depart_time=Hours("between", clock)), 6),
+        name="not off before",
     ),
     rule(
         "Phrase",
