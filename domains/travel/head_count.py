@@ -279,7 +279,9 @@ def _together(tokens: Sequence[Token], named: Sequence[re.Match[str]]) -> People
         is_counted=not ways.isdisjoint(("total", "counted", "grouped", "aged")),
         are_relations=are_relations and "total" not in ways,
         is_guessed=any(each.lastgroup in _UNSURE and each[0][0] != "R" for each in named),
-        are_more=any("V" in each[0] for each in named) or said[0][0] == "another" or said[0] == ["us"],
+        are_more=any("V" in each[0] for each in named)
+        or said[0][0] == "another"
+        or (said[0] == ["us"] and len(named) > 1),
     )
 
 

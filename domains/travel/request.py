@@ -60,7 +60,7 @@ class Request(Frame, frozen=True):
     corrects: bool = False
     roles_guessed: bool = False
     speaks_of_arriving: bool = False
-    end_spoken_of: str = ""  # "return" or "arrive", unless it speaks of the way out too
+    end_spoken_of: str = ""  # "return", "depart" or "arrive"
     cues: frozenset[str] = frozenset()  # the kinds of change that its words speak of
     strays: tuple[Problem, ...] = ()  # with words that stand where a slot's value would
 
@@ -78,7 +78,9 @@ _RETURNING = re.compile(
     r"(?!.*\b(out|outbound|there|both|leav\w+|depart\w*|and)\b.*\b(return\w*|back|home)\b)"
     r".*\b(return\w*|(?<!it )back(?! (to|on track|up)\b)|(?<!from )(?<!at )home)\b(?!.*\b(out|outbound|too)\b)"
 )
-_ONLY_ARRIVING = re.compile(r"(?!.*\b(leav|depart|set+\w* off)).*\b(arriv\w*|land(s|ing)?|(be|get) there)\b")
+_LEAVING = re.compile(r".*\b(leav|depart|outbound|outward|set+\w* (off|out)|(head|fly|go)\w* out)")
+_LANDING = re.compile(r".*\b(arriv\w*|land(s|ing)?|(be|get) there)\b")
+_ENDS = {"return": _RETURNING, "depart": _LEAVING, "arrive": _LANDING}
 _ROLE_WORDS = words("to from into between leaving visit reach")
 _CORRECTING = words(
     "instead actually rather meant mean change switch no not about make sorry sooner same correction oops"
@@ -126,7 +128,7 @@ def _manner(said: tuple[str, ...]) -> tuple[bool, bool, bool, bool, str, frozens
         said[0] == "and" or not _CORRECTING.isdisjoint(said),
         _ROLE_WORDS.isdisjoint(said),
         bool(_ARRIVING.search(text)) or not set(said).isdisjoint(EVENTS),
-        "return" if _RETURNING.match(text) else "arrive" if _ONLY_ARRIVING.match(text) else "",
+        next((end for end, pattern in _ENDS.items() if pattern.match(text)), ""),
         cues_among(said),
     )
 

@@ -53,6 +53,8 @@ def in_other_roles(said: Slots, old: Trip | None, end_spoken_of: str) -> Iterato
             return
         if old.mode and isinstance(said.get("mode"), str):  # with no mode yet, it is the whole trip's
             moved["mode"] = "return_mode"
+    if role == "arrive" and not said.keys().isdisjoint(("arrive_date", "arrive_time")):
+        return
     if role and moved and said.keys().isdisjoint(moved.values()):
         yield {moved.get(slot, slot): value for slot, value in said.items()}, why
 

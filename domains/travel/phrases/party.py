@@ -54,7 +54,7 @@ PARTY = [
     rule(
         "Phrase",
         "(headcount|head count|party size|(number|no) of (people|passengers)) [is] [now] $Number | total [is] $Tally "
-        f"| $Number [{TRAVELLERS}] (in (all|total)|altogether|all told|(including|counting|incl) (me|myself))",
+        f"| $Number [{TRAVELLERS}] (in (all|total)|altogether|all told|(including|counting|incl|with) (me|myself))",
         lambda count: (people := _people(count)) and plainly(people, 4),
         name="in all",
     ),

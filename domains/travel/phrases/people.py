@@ -13,7 +13,10 @@ _BEFORE_NO_COUNT = words("at by the on until till after before around about from
 
 # What may stand between somebody and what they do: "has now decided to", "is no longer able to".
 HELPING = "[is|are|am|has|have|'s|will|would] [now|also|just|both|all|kindly]"
-MEANING_TO = "[(want*|like|decided|insist*|agreed|offered|asked|volunteered|demanding|going|needs|has) to|decided (he|she) is|insist* on] [be]"
+MEANING_TO = (
+    "[(want*|like|decided|agreed|offered|asked|volunteered|demanding|going|needs|has) to"
+    "|decided (he|she) is|insist* on] [be]"
+)
 GOING = "(come*|go*|travel*|fly*|ride*)"
 TAGGING_ALONG = (
     f"({GOING} (too|as well|also|along|after all|with (me|us|him|her)) [with (me|us)]"

@@ -27,10 +27,8 @@ from domains.travel.phrases.common import ARRIVING, COMPANION, LEAVING, NIGHT, R
 from domains.travel.request import EVENTS
 
 EVENT = f"({'|'.join(EVENTS)})"
-NOT_YET, UNTIL = (
-    "[can|will|do|does|am|are|should|must] not [(need|have|want|be able) to] [be]",
-    "(until|till|til|before)",
-)
+NOT_YET = "[can|will|do|does|am|are|should|must] not [(need|have|want|be able) to] [be]"
+UNTIL = "(until|till|til|before)"
 
 
 def _timing_rules(role: str, verbs: str) -> Iterator[Rule]:
@@ -207,6 +205,13 @@ TIMES = [
         lambda _: plainly((), 4),
         name="the hour of a reason",
     ),
+    rule(
+        "Phrase",
+        "be (in|at) $Place (by|no later than) $Days",
+        lambda place, day: plainly(fill(destination=place, arrive_date=day), 3),
+        name="be there by a day",
+    ),
+    rule("Phrase", "no $InATrip $Days", lambda _, day: plainly(fill(depart_date=day), 2), name="no, another day"),
     rule("Phrase", "be in $Place", filling("destination"), name="be in"),
     rule(
         "Phrase",

@@ -13,6 +13,7 @@ from domains.travel import DOMAIN
 from domains.travel.edits import UnknownPlace
 from domains.travel.request import Companions, OneOf, Request
 from domains.travel.resolve import resolve
+from domains.travel.roles import AS_LAST_TIME
 from domains.travel.trip import Trip
 from tests.domains.travel.trips import FRIDAY, Traveller
 
@@ -42,7 +43,9 @@ def readings(traveller):
 @pytest.fixture
 def trip(readings):
     def only_reading(*parts, **options):
-        [reading] = [each for each in readings(*parts, **options) if LONG_SHOT not in each.features]
+        [reading] = [
+            each for each in readings(*parts, **options) if {LONG_SHOT, AS_LAST_TIME}.isdisjoint(each.features)
+        ]
         return reading.meaning
 
     return only_reading
