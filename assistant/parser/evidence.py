@@ -221,6 +221,10 @@ class Evidence:
             kept = self._tags[key] = meaning, edits, tags
         return kept[2]
 
+    def forget_tags(self) -> None:
+        """The scores are kept with the conversation, which has no need of every meaning that was tried."""
+        self._tags.clear()
+
     def agreement(self, tags: set[str], name: str) -> tuple[Feature, ...]:
         """The log-likelihood of a reading's domain, of the tags that it has, and of its lacking the others."""
         has, lacks = (sum(each.values()) for each in self.disagreement(tags, name))

@@ -1,6 +1,7 @@
 """From a message to its readings in context, each with a probability."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from sys import intern
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
@@ -249,9 +250,11 @@ class Parser:
             some += composer.assembled(sentence, evidence, level)
         readings, evidence.strict = self._rank(parses, sentence, search), strict
         for reading in readings:
-            weighed = [each for each in traits(reading, evidence, self.model).items() if each[0] in self.model.weights]
+            own = traits(reading, evidence, self.model).items()
+            weighed = [(intern(name), amount) for name, amount in own if name in self.model.weights]  # they are kept
             reading.notes += tuple(weighed)
             reading.score += self.model.score(weighed)
+        evidence.forget_tags()
         return self._with_probabilities(readings)
 
     def _rank(
