@@ -88,9 +88,12 @@ _COMMANDS = {
     "|how (does this|do you) work|(who|what) are you",
     Command.GREETING: "(hi|hello|hey|howdy|greetings|hiya|yo|good (morning|afternoon|evening|day)) [there|whichway] "
     "[how are you]|how are you",
-    Command.THANKS: "[great|perfect|cool|nice|awesome|good|many] (thanks|thank you|thx|ty|cheers) "
+    Command.THANKS: "[great|perfect|cool|nice|awesome|good|many|brilliant|lovely|excellent] "
+    "(thanks|thank you|thx|ty|cheers|much (obliged|appreciated)|[muchas] gracias|merci|danke"
+    "|you are a (star|lifesaver)) "
     "[a lot|[very] much]|great|perfect|cool|awesome|got it",
-    Command.GOODBYE: "[thanks|thank you] (bye|goodbye|good bye|see you [later]|good night|that is all)",
+    Command.GOODBYE: "[thanks|thank you|great|brilliant|perfect|[i] got to (go|run)] (bye|goodbye|good bye|good night"
+    "|see (you|ya) [later]|that (is all|will be all|will do) [i (need|needed|wanted)] [for (now|today)])",
 }
 _MEANS = "(means|is short for|stands for|is another (word|name) for)"
 

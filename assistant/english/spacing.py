@@ -20,7 +20,9 @@ _SHORTHAND = {
     **dict.fromkeys(("pls", "plz"), "please"),
     **{"hw": "how", "wen": "when", "wher": "where", "ther": "there", "abt": "about", "frm": "from", "teh": "the"},
     **{"ppl": "people", "nxt": "next", "btwn": "between", "mny": "many", "tho": "though", "rn": "right now"},
+    "em": "them",
 }
+_UNITS = frozenset({"km", "kg", "cm", "mm", "ml", "lb", "lbs", "oz", "ft", "mph"})
 _OPENERS = {"n": "and", "nd": "and", "wb": "what about", "hb": "how about"}
 
 
@@ -89,7 +91,9 @@ class Spacing(NamedTuple):
         frequency = common_words().frequencies.get(word, 0)
         if len(word) < 4:
             return (
-                word in FUNCTION_WORDS or frequency >= COMMON or (word in self.vocabulary and frequency >= COMMON - 1)
+                word in FUNCTION_WORDS | _UNITS
+                or frequency >= COMMON
+                or (word in self.vocabulary and frequency >= COMMON - 1)
             )
         return frequency >= COMMON or (word in self.vocabulary and frequency > 0) or self._fame(word) >= KNOWN + 0.5
 

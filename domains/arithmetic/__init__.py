@@ -1,5 +1,6 @@
 """Sums in words and digits, and conversions of units."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from types import MappingProxyType
@@ -59,6 +60,8 @@ _ONE_OVER = words("1 one reciprocal inverse")
 _IDLE = words("the a an and so ok okay now then what is about please thanks sorry oh actually if it that for of no say")
 _OF_A_UNIT = words("cubic cu square sq nautical troy imperial fluid")  # without which it is another unit
 _BACKWARDS = "takes the larger from the smaller, or divides by it"
+_UNLIKE = "replaces a number of another size, by"
+_INTO_MONEY = re.compile(r"\b(in|to|into|many) (us )?(euro|dollar|usd|eur|yen|rupee|peso|franc)s?\b", re.IGNORECASE)
 _OF_NOTHING = "adds a percentage of nothing"
 _NUMBER_WORDS = {*CARDINALS, "hundred", "thousand", "million"}
 _OPERATORS = words("plus minus times x divided multiplied over mod point")
@@ -82,7 +85,9 @@ class Arithmetic(Domain):
         Annotator(("Missing",), equations.unknowns),
     )
     pieces = assembly.CATEGORIES
-    priors = MappingProxyType({f"{follow_ups.NAME} topic: resumed": -8.0, _BACKWARDS: -1.5, _OF_NOTHING: -2.5})
+    priors = MappingProxyType(
+        {f"{follow_ups.NAME} topic: resumed": -8.0, _BACKWARDS: -1.5, _OF_NOTHING: -2.5, _UNLIKE: -2.5}
+    )
     filler = words("the a an $ € £ dollars dollar bucks euros there number now convert bill")
 
     def read(self, text: str, context: Context, shared: Iterable[Symbol] = ()) -> Any:
@@ -104,22 +109,14 @@ class Arithmetic(Domain):
         return not any(_is_part_of_a_sum(tokens, position) for position in skipped)
 
     def resolve(self, meaning: Any, context: Context) -> list[Noted]:
-        notes: tuple[Any, ...] = ()
-        meaning = follow_ups.below_zero(meaning, context) or meaning
+        meaning = follow_ups.signed_temperature(meaning, context) or meaning
         if isinstance(meaning, Again):
-            if LastResult() in walk(meaning):  # "that" is no new number for the same sum
-                return []
-            notes = ("the last sum again", *["with another first number"] * (meaning.role == "first"), (TELLTALE, 2))
-            meaning = follow_ups.again(meaning, context)
+            found = _done_again(meaning, context)
         elif any(isinstance(node, LastResult) for node in walk(meaning)):
-            meaning = follow_ups.going_on(meaning, context)
-            notes = ("goes on from the last sum", (TELLTALE, 2))
-        if meaning is None or equations.has_an_unknown(meaning):
-            return []
-        meaning = rewrite(meaning, larger_less_smaller)
-        if isinstance(meaning, Calc) and meaning.operation in "+-" and is_a_rate(meaning.right):
-            notes += (_OF_NOTHING,) * (not is_a_rate(meaning.left))
-        return [Noted(meaning, notes + (_BACKWARDS,) * is_backwards(meaning))]
+            found = [Noted(follow_ups.going_on(meaning, context), ("goes on from the last sum", (TELLTALE, 2)))]
+        else:
+            found = [Noted(meaning, ())]
+        return [_judged(*each) for each in found if _can_be_worked_out(each.meaning, context)]
 
     def assemble(self, pieces: Pieces, context: Context) -> Iterable[Any]:
         return assembly.sums(pieces, follow_ups.last_result(context))
@@ -164,6 +161,32 @@ class Arithmetic(Domain):
         values = "".join(f" {self.answer(side, self.outcome(side, context), context).text}." for side in sides)
         text = f"Yes, {written(claim)}." if holds else f"No, {written(claim).replace(' is ', ' is not ')}."
         return Answer(text + values, [{"boolean": holds}])
+
+
+def _done_again(change: Again, context: Context) -> list[Noted]:
+    """A bare number may take the place of either end of the last sum, and likelier of the one that it is near."""
+    if LastResult() in walk(change):  # "that" is no new number for the same sum
+        return []
+    is_bare = change.number is not None and change == Again(change.number)
+    found = []
+    for each in (change, Again(change.number, role="first"))[: 1 + is_bare]:
+        sum_ = follow_ups.again(each, context)
+        notes = ("the last sum again", *["with another first number"] * (each.role == "first"), (TELLTALE, 2))
+        found.append(Noted(sum_, (*notes, (_UNLIKE, follow_ups.unlikeness(sum_, context)))))
+    return found
+
+
+def _can_be_worked_out(sum_: Any, context: Context) -> bool:
+    """Pounds that are wanted in euros are no weight, and no rates of exchange are held."""
+    is_money = isinstance(sum_, Convert) and sum_.unit.name == "lb" and _INTO_MONEY.search(context.text)
+    return not (sum_ is None or is_money or equations.has_an_unknown(sum_))
+
+
+def _judged(sum_: Any, notes: tuple[Any, ...]) -> Noted:
+    sum_ = rewrite(sum_, larger_less_smaller)
+    if isinstance(sum_, Calc) and sum_.operation in "+-" and is_a_rate(sum_.right) and not is_a_rate(sum_.left):
+        notes += (_OF_NOTHING,)
+    return Noted(sum_, notes + (_BACKWARDS,) * is_backwards(sum_))
 
 
 def _is_converted(sum_: Any) -> bool:

@@ -47,7 +47,7 @@ _EACH = words("each apiece") | {
 }
 _IN_ORDER = words("- / minus less divided over split shared by between among")  # between two numbers
 _IN_PERCENT = words("percent percentage %")
-_DOWN = words("off discount less minus down knock reduce reduced drop")
+_DOWN = words("off discount less minus down knock reduce reduced drop remove subtract deduct")
 _UP = words("top add adding plus increase raise including")
 _MAYBE_DOWN, _MAYBE_UP = words("cut left after"), words("up more extra stick whack bump total with")
 
@@ -108,7 +108,11 @@ def _size(number: Any) -> float:
 
 def _operations(sign: str, numbers: list[Any], pieces: Pieces) -> Iterator[Calc]:
     """The numbers that are missing are the last results. Of three, one may have been said in passing."""
-    if len(numbers) == 1 and isinstance(numbers[0], Calc) and not _is_stated(numbers[0]):  # a share of the last result
+    if len(numbers) == 1 and isinstance(numbers[0], Calc) and (numbers[0].operation, numbers[0].left) == ("-", 0):
+        yield subtract(LastResult(), numbers[0].right) if sign == "-" else Calc(sign, LastResult(), numbers[0])
+    elif (
+        len(numbers) == 1 and isinstance(numbers[0], Calc) and not _is_stated(numbers[0])
+    ):  # a share of the last result
         yield multiply(numbers[0], LastResult())
         yield from [Calc(sign, LastResult(), multiply(numbers[0], LastResult()))] * (sign in "+-")
     elif not numbers:
@@ -167,6 +171,8 @@ def _conversions(pieces: Pieces, last: Any) -> Iterator[Any]:
             number, own = number.number, number.unit
         elif own and not {"in", "into", "to", "as", "many"}.isdisjoint(pieces.between(number, own) or ()):
             own = None
+        elif own and pieces.says({f"{number} degrees"}) and pieces.between(number, own) != []:
+            own = None  # the scale that is named later is the one that is wanted
         number = subtract(0, number) if pieces.chance("calc 1=0") > 0.5 else number
         wanted = [unit for unit in units if unit is not own and unit.dimension == (own or unit).dimension]
         if own and wanted:

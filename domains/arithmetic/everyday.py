@@ -127,6 +127,32 @@ RULES = [
     ),
     rule("Root", "$Meant ($Plus|$Times) [instead]", lambda _, operation: Again(operation=operation(1, 1).operation)),
     rule("Root", "[wait] (no|sorry) [wait|i meant] (by|between) $Number", lambda number: plainly(Again(number))),
+    rule(
+        "Root",
+        "$Meant ($Plus|$Times) $Number [instead]",
+        lambda _, operation, number: plainly(Again(number, operation=operation(1, 1).operation)),
+    ),
+    rule(
+        "Other",
+        f"add {_THAT} (on|in) [top] | add (them|those|both) [together|up]",
+        lambda: plainly(Again(role="total")),
+        name="add it on",
+    ),
+    rule("Other", f"{_OFF} {_THAT} off", lambda: plainly(Again(role="net")), name="take it off"),
+    rule(
+        "Atom", "what is left | what remains | (last|previous) (answer|result|total)", LastResult(), name="what is left"
+    ),
+    rule(
+        "Task",
+        "[(how much|what) is (that|it)] (each|per person) [if] [there (is|are)|for|with] $Number (of us|people)",
+        lambda people: plainly(divide(LastResult(), people)),
+    ),
+    rule("Task", "add (them|those|both) [two] [together|up]", add(LastResult(back=1), LastResult()), name="add those"),
+    rule(
+        "Other",
+        "[if] (we (are|were)|there (are|is|were)) $Number [of us|people]",
+        lambda people: plainly(Again(people, role="divisor")),
+    ),
     rule("Other", "(only|just) $Number [of us|people]", Again),
     rule("Other", "$Number $Number", _in_hundreds),
 ]

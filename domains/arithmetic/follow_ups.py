@@ -1,5 +1,6 @@
 """Carries a sum on from the last one, or from the figure that another domain has just given."""
 
+import math
 from typing import Any
 
 from msgspec.structs import replace
@@ -63,18 +64,30 @@ def going_on(sum_: Any, context: Context) -> Any:
     return sum_
 
 
-def below_zero(sum_: Any, context: Context) -> Again | None:
-    """After a temperature was converted, "minus 5" is another temperature."""
-    if not isinstance(sum_, Calc) or (sum_.operation, sum_.left) != ("-", LastResult()) or isinstance(sum_.right, Calc):
+def signed_temperature(sum_: Any, context: Context) -> Again | None:
+    """After a temperature was converted, "minus 5" and "plus 5" are other temperatures."""
+    if not isinstance(sum_, Calc) or sum_.left != LastResult() or isinstance(sum_.right, Calc):
         return None
     is_a_temperature = isinstance(last := last_result(context), Convert) and last.unit.dimension == "temperature"
-    return Again(subtract(0, sum_.right)) if is_a_temperature else None
+    signed = {"+": sum_.right, "-": subtract(0, sum_.right)}
+    return Again(signed[sum_.operation]) if is_a_temperature and sum_.operation in signed else None
+
+
+def unlikeness(new: Any, context: Context) -> float:
+    """How many powers of ten lie between a number that was changed in the last sum and the one that it replaced."""
+    before, after = ([n for n in walk(it) if isinstance(n, int | float)] for it in (last_result(context), new))
+    changed = [(old, now) for old, now in zip(before, after, strict=False) if old != now]
+    is_one_number = isinstance(new, Calc) and len(before) == len(after) and len(changed) == 1 and min(changed[0]) > 0
+    return min(abs(math.log10(changed[0][0]) - math.log10(changed[0][1])), 2.0) if is_one_number else 0.0
 
 
 def again(change: Again, context: Context) -> Any:
     last = last_result(context)
     if change.role == "whole":
         return convert(1, change.unit, last.into) if change.unit and getattr(last, "number", 0) == 1 else None
+    if change.into and change.number is not None:
+        is_another = isinstance(last, Convert) and context.topic == NAME and last.unit is not change.into
+        return convert(change.number, last.unit, change.into) if is_another else None
     if change.into:
         is_theirs = context.topic != NAME and change.into.dimension != "time"  # that domain converts its own
         return None if is_theirs else _in_unit(last, change.into)
@@ -84,10 +97,11 @@ def again(change: Again, context: Context) -> Any:
     if change.old is not None:
         return substitute(last, change.old, change.number) if list(walk(last)).count(change.old) == 1 else None
     if change.operation:
-        return replace(last, operation=change.operation) if getattr(last, "operation", "") in _BASIC else None
-    if change.role == "total":
+        is_basic = getattr(last, "operation", "") in _BASIC
+        return Calc(change.operation, last.left, change.number or last.right) if is_basic else None
+    if change.role in ("total", "net"):
         is_a_share = isinstance(last, Calc) and last.operation == "*" and is_a_rate(last.left)
-        return add(last.right, last) if is_a_share else None
+        return (add if change.role == "total" else subtract)(last.right, last) if is_a_share else None
     if change.rate is not None:
         rates = [node for node in walk(last) if is_a_rate(node)]
         is_plain = len(rates) == 1 and not isinstance(rates[0].left, Calc)

@@ -108,7 +108,7 @@ BEFORE = (
     "| [what (was|is)] (original|full|old|net) price)"
 )
 EXTREMES = {"more": "max", "less": "min"}
-PERCENT = "(%|percent|per cent|pct|procent)"
+PERCENT = "(%|percent|per cent|pct|procent|pourcent|prozent)"
 RULES = [
     rule("Atom", "$Number"),
     rule("Atom", "'(' $Sum ')'"),

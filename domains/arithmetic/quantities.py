@@ -36,7 +36,7 @@ def _from_degrees(number: Any, into: Unit | None) -> Noted | None:
 def _in_two_units(large: float, unit: Unit, operation: Any, small: float, lesser: Unit | None, into: Unit) -> Any:
     """A quantity such as "five foot ten"."""
     lesser = lesser or MEASURES.get(LESSER.get(unit.name, ""))
-    whole = lesser and convert(large, unit, lesser)
+    whole = convert(large, unit, lesser) if lesser and lesser.size < unit.size else None
     return (
         plainly(convert((operation or add)(whole, Convert(small, lesser, lesser)), lesser, into))
         if whole and lesser
@@ -93,7 +93,8 @@ RULES = [
     rule("Task", "$Number $Unit [and] [$Plus] $Number [$Unit] (in|to|into|as) $Unit", _in_two_units),
     rule(
         "Task",
-        f"convert $Sum $Unit | $Sum $Unit {INTO} (metric|imperial)",
+        f"convert $Sum $Unit | $Sum $Unit {INTO} (metric|imperial) "
+        f"| $Sum $Unit [what is (that|it)] {INTO} (american|metric|imperial|old money) [units]",
         lambda number, unit: convert(number, unit, COUNTERPARTS[unit]) if unit in COUNTERPARTS else None,
     ),
     rule("Task", f"$Sum degree* {INTO} $Unit", _from_degrees),
@@ -103,6 +104,9 @@ RULES = [
     rule("Task", f"$Portion ({INTO} $Unit|$Asked)", lambda some, into: _converted(some.number, some.unit, into)),
     rule("Task", "how many $Unit [are|is] [in] $Portion", lambda into, some: _converted(some.number, some.unit, into)),
     rule("Task", "$Number in (to|into|in) $Unit", lambda number, into: _converted(number, MEASURES["inch"], into)),
+    rule("Task", "$Number $Unit $Unit", lambda n, unit, into: None if unit is into else convert(n, unit, into)),
+    rule("Other", f"$Number {INTO} $Unit", lambda number, into: Again(number, into=into)),
+    rule("Other", "$Fraction", Again),
     rule("Task", "$Unit in $Sum $Unit", lambda into, number, unit: _converted(number, unit, into)),
     rule("Task", "$Sum $Unit (means|makes|are|comes to|will be|would be) how (many|much) [in] $Unit", _converted),
     rule(
@@ -119,6 +123,7 @@ RULES = [
     rule("Unit", "(feet|foot|ft) [and] inches", MEASURES["ft"], name="feet and inches"),
     rule("Unit", "stone* [and] (pounds|lbs)", MEASURES["stone"], name="stone and pounds"),
     rule("Unit", "hours and minutes", MEASURES["hour"], name="hours and minutes"),
+    rule("Portion", "$Number $Unit [and] $Number $Unit", _in_one_unit),
     rule("Portion", "marathon", Convert(42.195, MEASURES["km"], MEASURES["km"]), name="a marathon"),
     rule("Portion", "half marathon", Convert(21.0975, MEASURES["km"], MEASURES["km"]), name="a half marathon"),
     rule(
@@ -133,7 +138,7 @@ RULES = [
         lambda n: plainly(divide(n, 12)),
     ),
     rule("Measured", "$Number $Unit", lambda number, unit: Convert(number, unit, unit)),
-    rule("Measured", "$Number $Unit [and] $Number $Unit", _in_one_unit),
+    rule("Measured", "$Portion"),
     rule("Task", "$Measured $Plus $Measured", lambda one, operation, other: _together(operation, one, other)),
     rule("Task", "$Measured $Times $Number", lambda amount, operation, number: plainly(operation(amount, number))),
     rule(

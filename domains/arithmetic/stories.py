@@ -33,6 +33,7 @@ _PLOTS = [
     )
 ]
 _PERCENT = words("% percent percentage")
+_AS_A_RATE = re.compile(r"\b(what|as a|in|is the) (percent|%)|\bpercentage$")
 _A_SHARE = re.compile(r"\b(sav(e|ing)|(much|what) (is|should|do) (the|i) (tip|tax|discount|leave)|much (tip|tax))\b")
 _A_DISCOUNT = re.compile(r"(%|percent) (off|discount)|\b(discount|marked down|reduced|dropped) (of |by |is )?\d")
 _A_SURCHARGE = re.compile(
@@ -70,7 +71,7 @@ def percentages(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     found = {at: number for at, word in enumerate(said) if (number := _number(word)) is not None}
     rates = [found.pop(at) for at in list(found) if not _PERCENT.isdisjoint(said[at + 1 : at + 2])]
     told, others, sum_ = " ".join(said), list(found.values()), None
-    if len(others) == 2 and not rates and re.search(r"\b(what|as a|in) (percent|%)", told) and " of " in told:
+    if len(others) == 2 and not rates and _AS_A_RATE.search(told):
         sum_ = None if _A_CHANGE.search(told) else multiply(divide(*sorted(others)), 100)
     elif len(others) == len(rates) == 1 and re.search(_ASKING, told) and not _BEFORE.search(told):
         if _A_SHARE.search(told):

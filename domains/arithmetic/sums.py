@@ -57,7 +57,8 @@ class Again(Record, frozen=True):
     unit: Unit | None = None
     into: Unit | None = None
     # "first" or "divisor" for the number's place in the sum, "turned" if it is converted the other way,
-    # "total" for a bill with the tip or tax that was just worked out, or "whole" for a unit of which one is converted.
+    # "total" or "net" for a bill with or without the share that was just worked out,
+    # or "whole" for a unit of which one is converted.
     role: str | None = None
     old: Any = None  # the number that the new one takes the place of
     operation: str | None = None

@@ -24,7 +24,12 @@ _DETAILS = {
 def questions(pieces: Pieces) -> Iterator[Said]:
     """With no word for what is asked, it is the last question about these instead."""
     found = [_piece(each) for each in pieces.in_order(*CATEGORIES, "Day")]
-    if pieces.chance("minutes") > CALLED_FOR and all(each.kind != "time" for each in found):
+    found = [each for each in found if not pieces.says({f"not {getattr(each.value, 'name', '')}".lower()})]
+    if (
+        pieces.chance("minutes") > CALLED_FOR
+        and not pieces.says(_OF_A_GAP)
+        and all(each.kind != "time" for each in found)
+    ):
         bare = pieces.in_order("Time")[:1]
         found = [*(Piece("time", Hours("at", clock)) for clock in bare), *found]
     towns = [each.value for each in found if isinstance(each.value, Thing)]

@@ -218,6 +218,15 @@ RULES = [
     rule("Phrase", "(my|our) $At", partial(_whose, Here()), name="my time"),
     rule("Phrase", f"(if|when) (i|we) {CALL} [him|her|them] $At", partial(_whose, Here()), name="if i call at"),
     rule("Phrase", "$Part $At", lambda part, at: _marked("time")(Hours(at.bound, at.first, at.last, part))),
+    rule("Phrase", "$At local [time]", partial(_whose, THEIRS), name="a local time"),
+    rule("Phrase", "(not|instead of) [in] $Spot", (), name="not a place"),
+    rule("Phrase", "and of $Where", _marked("place", "base"), name="and of"),
+    rule(
+        "Phrase",
+        "(are they|is it|is that) (in|on) (my|our) (time zone|timezone|time)",
+        _with(_cue("difference", "", "same"), "place", "base us")(Here()),
+        name="in our zone",
+    ),
     rule("Phrase", "locally | local time", _marked("place", "them")(THEIRS), name="locally"),
     rule("Phrase", "and $Time", lambda clock: _marked("time")(Hours("at", clock)), name="and an hour"),
     rule("Phrase", "$Day $Part $At", _in_part),
@@ -271,7 +280,12 @@ RULES = [
     rule("Phrase", f"{MOVE} [by] $Minutes later", _later(1), name="move it later"),
     rule("Phrase", f"{MOVE} [by] $Minutes earlier", _later(-1), name="move it earlier"),
     rule("Phrase", f"{MOVE} [to] $Time", lambda at: _with(_cue("more"), "time")(Hours("at", at)), name="move it to"),
-    rule("Phrase", "(what|how) about | same (for|slot|call|meeting) | try", _cue("more"), name="what about"),
+    rule(
+        "Phrase",
+        "(what|how) about | same (for|slot|call|meeting) | try | suppose | let us say | in case of",
+        _cue("more"),
+        name="what about",
+    ),
     rule(
         "Phrase",
         "what time (is it|it is|was it|(will|would) (it|that) be|is that|does that make it) | (current|local) time",
@@ -325,7 +339,7 @@ RULES = [
         "[how many] (hours|hrs) [are there|is there|is it] between | (which|who) [one] is (ahead|behind) "
         "| (earlier or later|later or earlier) | (gain|lose) (an hour|time|hours) | (hours|hrs) (faster|slower) "
         "| (change|adjust|reset|set) (my|our|their) (watch*|clock*) | different (time*|clock*) "
-        "| jet lag | offset between",
+        "| hours (is|are) different | time (shift|lag) | body clock* | jet lag | offset between",
         _cue("difference", "weak"),
         name="hours between",
     ),

@@ -127,10 +127,8 @@ def _asked(said: Said, old: ClockQuestion | None, recent: list[Any], context: Co
         return ClockQuestion(said.ask)
     if said.ask in _EDITS or (said.hours and said.ask != "time"):
         return None
-    if "us" in said.marks and old and old.base and not _home(context):
-        said = rewrite(said, lambda node: old.base if node == Here() else None)
-    if (start := _start_of_trip(said, context)) and start not in (said.base, *said.places):
-        said = rewrite(said, lambda node: start if node == Here() else None)
+    if (own := _own_place(said, old, context)) and own not in (said.base, *said.places):
+        said = rewrite(said, lambda node: own if node == Here() else None)
     if THEIRS in (said.base, *said.places):
         theirs = next((each for each in recent if each not in (_home(context), *said.places, said.base)), None)
         if theirs is None:
@@ -209,6 +207,8 @@ def _edited(said: Said, old: ClockQuestion, context: Context) -> ClockQuestion |
         return replace(old, ask="time", base=base, places=places, detail="", later=0)
     if old.ask == "difference" and len(said.places) == 2 and "base" in said.marks:  # "and Lima from Madrid?"
         return replace(old, places=said.places[:1], base=said.places[1], gap=0)
+    if old.ask == "difference" and old.base and "base" in said.marks and said.places and said.places != old.places:
+        return replace(old, base=said.places[0], gap=0)  # "and from Madrid?"
     if not (said.places or said.days or said.later or said.year is not None or (said.detail and old.ask == "count")):
         return None
     if said.later and old.ask != "time":
@@ -227,11 +227,14 @@ def _home(context: Context) -> Place | None:
     return next(iter(context.kb.things([key])), None) if key else None
 
 
-def _start_of_trip(said: Said, context: Context) -> Place | None:
-    """While a trip is in hand, "us" and "my time" are where it starts, unless it is known where the user is."""
-    if context.topic != "travel" or _home(context) or (context.now.tzinfo and "us" not in said.marks):
+def _own_place(said: Said, old: ClockQuestion | None, context: Context) -> Any:
+    """Unless it is known where the user is, "here" is the place last reckoned from, or where the trip starts."""
+    if _home(context) or (context.now.tzinfo and "us" not in said.marks):
         return None
-    return start if isinstance(start := getattr(context.topics[0].meaning, "origin", None), Place) else None
+    if old and old.base:
+        return old.base
+    start = getattr(context.previous.get("travel"), "origin", None)
+    return start if isinstance(start, Place) else None
 
 
 def _at_home(question: ClockQuestion, context: Context) -> ClockQuestion:

@@ -25,7 +25,7 @@ _ASKS = (
     "date",
     "time",
 )
-_YES_OR_NO = words("is are does do was will")
+_YES_OR_NO = words("is are r does do was will shall")
 # What words anywhere in a message tell of the places and the day that it leaves unsaid.
 _MARKS = {
     "mine too": words("me here us home mine") | {"my time", "our time", "my end", "i am"},
@@ -33,7 +33,7 @@ _MARKS = {
     "both": words("both two"),
     "same": words("same"),
     "last two": {"last two"},
-    "moved": words("actually meant sorry not instead from moved moving now based"),
+    "moved": words("actually meant sorry not instead from moved moving now based suppose") | {"it was", "it were"},
     "then": words("that then weekday") | {"it on", "it be", "it fall", "it land", "which day"},
 }
 
@@ -108,7 +108,7 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Said | Non
         years[0] if years else None,
         sum(laters),
         "daylight" if ask == "sun" and len(details) > 1 else details[0],
-        _weight(pieces),
+        _weight(pieces) + 4 * (ask == "difference" and "yes or no" in marks and bool(details[0])),  # trips give no yes
         frozenset(marks),
         values.get("gap", [0])[0],
     )
