@@ -8,89 +8,9 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from assistant import CARDINALS, FUNCTION_WORDS, MONTHS, WEEKDAYS, Token, common_words, plural, words
+from assistant import CARDINALS, WEEKDAYS, Token, common_words, words
+from domains.travel.people_words import AGES, CALENDAR, COUNTED, ENSEMBLES, KIN, KIND_OF, PAIRS
 
-# These are somebody's, so that whoever has them is still to be counted.
-RELATIONS = words(
-    """
-    wife husband hubby partner spouse friend girlfriend boyfriend gf bf fiance fiancee missus son daughter child kid
-    baby toddler infant teen teenager eldest oldest youngest mom mum mam mama mummy mommy mother dad daddy papa father
-    parent sister brother sibling sis bro aunt auntie aunty uncle cousin niece nephew grandson granddaughter grandchild
-    grandkid grandma grandpa grandad granddad granny gran nan nana grandmother grandfather stepson stepdaughter godson
-    nanny carer colleague coworker boss assistant deputy roommate roomie flatmate housemate classmate teammate mate
-    buddy pal bestie neighbour neighbor companion relative associate helper aide children grandchildren wives others
-    """
-)
-_ROLES = words(
-    """
-    adult grownup senior pensioner citizen boy girl lad lass guy bloke man woman lady gentleman youth junior minor
-    student pupil undergrad teacher professor dean tutor leader chaperone scout player athlete runner singer musician
-    dancer conductor reserve captain trainer nurse doctor manager director executive exec ceo cfo cto coo chairman
-    minister official trustee analyst engineer lawyer rep intern trainee apprentice employee worker foreman delegate
-    freshman freshmen sophomore hire recruit newcomer bride groom bridesmaid groomsman usher
-    volunteer client customer guest member driver chef secretary photographer men women gentlemen foremen staff crew
-    """
-)
-_KIN = RELATIONS | set(map(plural, RELATIONS))
-_PEOPLE = _KIN | _ROLES
-_IRREGULAR = words("children grandchildren wives men women gentlemen foremen freshmen staff crew")
-_AGES = words("year years yr yrs month months yo")
-_MEASURES = _AGES | words(
-    """
-    day days night nights week weeks weekend hour hours hr hrs h minute minutes min mins am pm oclock km kms kilometers
-    kilometres meters liters mile miles kg dollar dollars euro euros pound pounds bucks quid stop stops layover layovers
-    transfers change changes connection connections way time times leg legs bag bags suitcase suitcases luggage room
-    rooms
-    """
-)
-_THINGS = _MEASURES | words(
-    """
-    dog dogs cat cats pet pets puppy bike bikes bicycle car cars van truck trailer camper stroller wheelchair guitar
-    gear stuff backpack flight flights train trains bus ferry trip ticket tickets seat seats budget return band gang
-    lot rest plan plans meeting dinner layover stopover transfer number order answer river rivers border borders
-    fewer later earlier sooner longer cheaper faster quicker better today tomorrow tonight morning afternoon evening
-    back home going coming leaving flying driving travelling traveling
-    """
-)
-_CALENDAR = {form for name in (*MONTHS, *WEEKDAYS) for form in (name.lower(), name.lower()[:3])}
-_COUNTED = _MEASURES | _CALENDAR  # after a number that is not of people
-_ENSEMBLES = {"duo": 2, "trio": 3, "threesome": 3, "quartet": 4, "foursome": 4, "quintet": 5, "sextet": 6}
-_KINDS = {
-    "S": words("me myself self"),
-    "I": words("i"),
-    "U": words("us"),
-    "H": words("he she him someone somebody"),
-    "E": words("them"),
-    "M": words("my our"),
-    "D": words("the a an his her their another"),
-    "G": words("'s"),
-    "F": words("of"),
-    "&": words("and plus + n with bring bringing"),
-    "T": words("twins parents grandparents inlaws folks newlyweds honeymooners").union(_ENSEMBLES),
-    "C": words("couple couples"),
-    "Z": words("people ppl person persons passenger passengers pax travellers travelers heads"),
-    "Y": words("family families team teams group groups class classes party parties squad squads set sets"),
-    "J": words("each"),
-    "V": words("more extra additional further"),
-    "R": words("mr mrs ms miss dr prof sir lord"),
-    "P": _IRREGULAR | {"others"} | set(map(plural, _PEOPLE)),
-    "O": _PEOPLE,
-    ".": FUNCTION_WORDS | _THINGS | _CALENDAR | {"not", "no", "now"},
-}
-_KIND_OF = {word: kind for kind, listed in reversed(_KINDS.items()) for word in listed}  # the first that lists it
-_PAIRS = {  # words whose kind depends on the one before
-    **dict.fromkeys(("other half", "better half", "little one", "grown up"), "WO"),
-    **dict.fromkeys(("little ones", "grown ups"), "WP"),
-    **{f"{age} {old}": f"W{kind}" for age in _AGES for old, kind in (("old", "O"), ("olds", "P"))},
-    "in law": "LL",
-    "in laws": "WT",
-    "couple of": "NW",
-    "pair of": "NW",
-    "a dozen": "DN",
-    "yours truly": "DS",
-    "my mrs": "MO",
-    **{f"a {word}": "NZ" for word in _ENSEMBLES},
-}
 _NUMBERS = {**CARDINALS, "both": 2, "couple": 2, "pair": 2, "dozen": 12}
 _EVERYDAY = 5  # the frequency from which a word is no name
 _DOER = re.compile(r"\w{2,}(er|or|ist|ant|ent|ian|ee|man|men)s?")  # of any trade: "joiners", "a florist"
@@ -99,7 +19,7 @@ _DOER = re.compile(r"\w{2,}(er|or|ist|ant|ent|ian|ee|man|men)s?")  # of any trad
 # any other word.
 _WAYS = {
     "grouped": r"[DN]W?YFN+[PZ]?",
-    "total": r"D?N+[FW]U|UN|N+V?Z",
+    "total": r"D?N+[FW]U|UNP?|N+V?Z",
     "speaker": r"D?S|[IU]",
     "counted": r"N?[DM]?N+V?(?:FE|(?:F?[DM])?[WAKXBO]{0,2}?(?:[OP]?[PTC]|O+|B(?![WAKXOP])|ZF?P))|MN(?![WAKX])",
     "one": r"(?:(?:[DM]O|[KO])G|[DM])(?:[WAK]{0,3}O{1,2}|[WAK]{0,2}[TC])L*(?!G[OP])|[OTC]L*(?!G[OP])|H|WT",
@@ -141,9 +61,9 @@ def number_at(tokens: Sequence[Token], at: int) -> int | None:
         return None
     after = [token.word for token in tokens[at + 1 : at + 3] if not tokens[at + 1].pause]
     after = after[1:] if after[:1] in (["more"], ["extra"], ["less"], ["fewer"]) else after
-    is_of_a_date = at > 0 and not tokens[at].pause and tokens[at - 1].word in _CALENDAR and word.isdecimal()
+    is_of_a_date = at > 0 and not tokens[at].pause and tokens[at - 1].word in CALENDAR and word.isdecimal()
     is_of_a_date = is_of_a_date and tokens[at - 1].word.title() not in WEEKDAYS and not tokens[at - 2].word[0].isdigit()
-    return None if is_of_a_date or not _COUNTED.isdisjoint(after[:1]) else number
+    return None if is_of_a_date or not COUNTED.isdisjoint(after[:1]) else number
 
 
 def groups(tokens: Sequence[Token], text: str) -> Iterator[People]:
@@ -169,9 +89,9 @@ def _kinds(tokens: Sequence[Token], text: str) -> str:
     kinds: list[str] = []
     for at, token in enumerate(tokens):
         word, before = token.word, tokens[at - 1].word if at and not token.pause else ""
-        if pair := _PAIRS.get(f"{before} {word}"):
+        if pair := PAIRS.get(f"{before} {word}"):
             kinds[-1:] = pair
-            if before in _AGES and at > 1:
+            if before in AGES and at > 1:
                 kinds[-3] = "W"
             elif word == "dozen" and at > 1 and tokens[at - 2].word == "half":
                 kinds[-3:] = "NNN"
@@ -179,9 +99,11 @@ def _kinds(tokens: Sequence[Token], text: str) -> str:
             kinds.append("N")
         elif word == "coach" and before in ("a", "one", "1") and not {"P", "B"}.isdisjoint(kinds):
             kinds.append("O")  # beside the players it is no bus
+        elif word == "we" and at + 1 < len(tokens) and not tokens[at + 1].pause and number_at(tokens, at + 1):
+            kinds.append("U")
         elif word == "her" and (at + 1 == len(tokens) or tokens[at + 1].pause or tokens[at + 1].word == "and"):
             kinds.append("H")
-        elif kind := _KIND_OF.get(word):
+        elif kind := KIND_OF.get(word):
             kinds.append(kind)
         elif not word.isalpha():
             kinds.append(".")
@@ -265,7 +187,7 @@ def _opens_a_list(tokens: Sequence[Token], name: re.Match[str], after: re.Match[
 def _together(tokens: Sequence[Token], named: Sequence[re.Match[str]]) -> People:
     said = [[token.word for token in tokens[each.start() : each.end()]] for each in named]
     ways = {each.lastgroup for each in named}
-    are_relations = any("M" in each[0] for each in named) or not any(map(_KIN.isdisjoint, said))
+    are_relations = any("M" in each[0] for each in named) or not any(map(KIN.isdisjoint, said))
     heads: list[int] = []
     for each, its_words in zip(named, said, strict=True):
         count = each[0].count("N") if each.lastgroup == "aged" else _heads(each[0], its_words)
@@ -289,8 +211,8 @@ def _heads(kinds: str, said: list[str]) -> int:
     if "Y" in kinds:
         at = kinds.index("Y")
         return _heads(kinds[:at], said[:at]) * _heads(kinds[at + 1 :], said[at + 1 :])
-    if said[-1] in _ENSEMBLES:
-        return _ENSEMBLES[said[-1]]
+    if said[-1] in ENSEMBLES:
+        return ENSEMBLES[said[-1]]
     if said[:3] == ["half", "a", "dozen"]:
         return 6
     numbers = [_NUMBERS.get(word) or int(word) for kind, word in zip(kinds, said, strict=True) if kind == "N"]

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from assistant import UNLIKELY, Context, Noted, Span, Token, fill, rule, words
-from domains.travel.head_count import RELATIONS, People, groups, number_at
+from domains.travel.head_count import People, groups, number_at
+from domains.travel.people_words import RELATIONS
 from domains.travel.phrases.common import plainly
 from domains.travel.phrases.party import MAX_PASSENGERS, TRAVELLERS
 from domains.travel.request import Companions
@@ -203,7 +204,7 @@ PEOPLE = [
     rule(
         "Phrase",
         "$Heads (more|extra) | (plus|+|add|another|up) $Heads | (plus|+) $Tally "
-        "| (plus|+) $Known | $Known (is|are|'s|will be) coming",
+        "| (plus|+) $Known | $Known (is|are|'s|will be) coming | $Known (too|as well|would come)",
         _changing(1, 2),
         name="one more",
     ),

@@ -252,7 +252,7 @@ STAYS = [
         f"{COMING_HOME} [[run|trip|leg|flight] is] [on|in] ([the|that] same|that) (day|[day] $Part) "
         "| day (trip|return) | for the day "
         f"| [on] [the] same day [i|we] {COMING_HOME} "
-        "| same day (round trip|roundtrip|turnaround|trip) "
+        "| same day (round trip|roundtrip|turnaround|trip) | (rt|round trip) [on the] same day "
         "| (there|out) (and|n) back ([on|in] [the] same|in (a|[the] one|the)) day",
         _back_on(0),
         name="same day",

@@ -10,7 +10,9 @@ from assistant import (
     SATURDAY,
     TELLTALE,
     After,
+    CalendarDay,
     Fill,
+    Holiday,
     Hours,
     Noted,
     Offset,
@@ -50,6 +52,11 @@ def _in_part(day: Any, part: Window | None, hours: Hours) -> Noted | None:
     return Noted((day, replace(hours, part=hours.part or part)), ((TELLTALE, 3),)) if hours.bound else None
 
 
+def _with_its_date(day: Any, date: Any) -> Holiday | None:
+    """As in "Christmas Eve, the 24th"."""
+    return day if isinstance(day, Holiday) and isinstance(date, CalendarDay) and not date.month else None
+
+
 def _by(hours: Hours) -> Hours:
     return replace(hours, bound="between", first=None, last=hours.first) if hours.bound in ("at", "around") else hours
 
@@ -63,6 +70,8 @@ def _in_time_for(before: Any, when: tuple[Any, Hours], after: Any) -> Fill | Non
 TIMES = [
     rule("Days", "[a] $Day"),
     rule("Days", "$Day (a|which is a|that is a) $Day", lambda day, weekday: same_day(weekday, day)),
+    rule("Days", "$Day now $Day", same_day),
+    rule("Days", "$Day $Day", _with_its_date),
     rule("Days", "$Day or $Days", one_of),
     rule("Days", "[any time|anytime|sometime] after $Day", After),
     rule("Days", "before $Day", lambda day: Offset(-1, base=day), unlikely=True),
