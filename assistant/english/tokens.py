@@ -67,6 +67,7 @@ _CONTRACTIONS = {
     "cant": ("can", "not"),
     "cannot": ("can", "not"),
     "wont": ("will", "not"),
+    "aint": ("is", "not"),
     "im": ("i", "am"),
     "ive": ("i", "have"),
     "lets": ("let", "us"),

@@ -114,6 +114,7 @@ class Travel(Form):
             NESTED: -4.0,
             WIDER: -4.0,
             COACH: -3.0,
+            "the start is counted as a stop: True, of 0": -2.5,
             **cues.PRIORS,
             **variants.PRIORS,
             "replaces a namesake": 5.0,

@@ -30,8 +30,10 @@ REFUSED: Feature = (TELLTALE, -2.0)
 def edited(trip: Trip, changes: Sequence[Edit], context: Context) -> list[Noted]:
     """Each way to read the edits. If one of them cannot be made, none is."""
     found = [Noted(trip, ())]
+    gone = {edit.one.place for edit in changes if isinstance(edit, edits.Replace)}
+    replaced = [it for it in changes if isinstance(it, edits.Drop) and getattr(it.visit, "place", None) in gone]
     try:
-        for edit in changes:
+        for edit in (edit for edit in changes if edit not in replaced):
             found = [
                 Noted(after, notes + more) for before, notes in found for after, more in _apply(before, edit, context)
             ][:MAX_READINGS]

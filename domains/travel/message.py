@@ -85,7 +85,7 @@ def spelt_out(request: Request, context: Context) -> Message | None:
         return _about_an_outing(parts, held, context)
     if held and (held.origin or held.destination) and len(parts) == 1:
         is_new = request.planned and not request.corrects and all(end in said for end in ENDS) and not held.onward
-        if not is_new and (joined := as_one_change(said, held, request, context)) is not None:
+        if not is_new and (joined := as_one_change(said, held, request)) is not None:
             parts = [said := joined]
         if (
             not is_new

@@ -25,7 +25,7 @@ _WISHES = ("airlines", "avoid_airlines", "cabin", "max_stops", "max_price", "pre
 _JOINING, _LEAVING = words("more another add extra joining"), words("fewer less minus down dropped cancelled bailed")
 _DIRECTIONS = {1: words("later after next following"), -1: words("earlier sooner before previous prior")}
 _SAME_DAY = words("same sameday")
-_OPENING = words("start starting starts begin beginning front first kick open opening prepend")
+_OPENING = words("prefix start starting starts begin beginning front first kick open opening prepend")
 _PARTS_OF_THE_DAY = ((300, 720), (300, 540), (720, 1080), (1080, 1320), (1200, LAST_MINUTE))
 
 
@@ -128,7 +128,8 @@ def _stop_edits(
         yield fill(route=route), pieces.chance("onward") * (1 - pieces.chance("edit"))
     if len(stops) < 2:
         return
-    old, new = ([edits.Visit(it) for it in places if (it in stops) == is_old] for is_old in (True, False))
+    old = [edits.Visit(it) for it in places if it in stops]
+    new = [_listed(it, "", context) for it in places if it not in stops]
     if not places and len(stops) > 2:
         yield from ((fill(edits=(edits.Drop(edits.Visit(it)),)), pieces.chance("stops -1") / 4) for it in stops[:0:-1])
     if new:
@@ -162,7 +163,7 @@ def _bringing_in(
         yield fill(edits=additions(tuple(new), edits.Position("start"))), 0.5 * pieces.chance("stops +1")
 
 
-def _listed(place: Place, link: Literal["from", "to"], context: Context) -> edits.Visit:
+def _listed(place: Place, link: Literal["", "from", "to"], context: Context) -> edits.Visit:
     """With the towns of its name, among which the other stops decide."""
     key = name_key(place.name)
     bearers = places_among(each.thing for each in context.names.look_up([key]).get(key, ()))

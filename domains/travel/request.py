@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from assistant import Bag, CalendarDay, Fill, Frame, Hours, Record, Token, merge_hours, words
+from assistant import UNITS, Bag, CalendarDay, Fill, Frame, Hours, Record, Token, merge_hours, words
 from domains.travel.cues import cues_among
 from domains.travel.edits import Visit
 from domains.travel.strays import NO_CHOICE_OF_ROAD, NOTICE
@@ -93,6 +93,8 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Request | 
         return None
     if _run_together(parts, tokens) or any(isinstance(it, Instead) for part in parts for it in part.values()):
         return None
+    if parts[0].get("request") == "distance" and any(token.word == "mileage" for token in tokens):
+        parts = [{"unit": UNITS["mi"]} | parts[0], *parts[1:]]
     slots = tuple(frozenset(pair for pair in part.items() if pair[0] != "road") for part in parts)
     roads = tuple(Problem(NOTICE, NO_CHOICE_OF_ROAD.format(part["road"])) for part in parts if "road" in part)
     return Request(slots, *_manner(tuple(token.word for token in tokens)), roads)

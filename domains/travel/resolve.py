@@ -137,6 +137,7 @@ def _filled(request: Request, message: Message, context: Context, old: Trip | No
     if said.keys() == {"named", "origin"}:  # "I live in Paris" is no follow-up to a question about another town
         notes.append((TELLTALE, 2))
     is_a_plan = request.planned or not said.keys().isdisjoint(("passengers", "return_date", "cabin"))
+    is_a_plan |= bool(old and old.request == "distance" and "depart_date" in said)  # which no distance depends on
     if old and old.request in FIGURES and is_a_plan and not does_more:  # "book it for Tuesday", after "how far is it"
         said = {"request": "trip"} | given_a_direction(old, said, context)
     if not old:

@@ -9,10 +9,15 @@ from domains.travel.edits import HOME_LEG
 from domains.travel.itinerary import HOME_SLOTS, Itinerary
 from domains.travel.request import Request
 from domains.travel.trip import ENDS, Slots, Trip
-from kb.world.globe import Place
+from kb.query.spelling import name_key
+from kb.world.globe import Place, places_among
 
 HOMEWARD, ONWARD = "is of the way home", "goes on from the last stop"
+NAMESAKE, FAR_END = "a region says which namesake", "a plan starts at the far end of a distance"
+SMALLEST_NAMESAKE = 4.0  # in fame
 PRIORS = {
+    NAMESAKE: 2.0,
+    FAR_END: -3.0,
     f"{HOMEWARD}: mode": 4.0,
     f"{HOMEWARD}: origin": 2.5,
     f"{HOMEWARD}: both ends": -1.0,
@@ -28,9 +33,12 @@ def variants(request: Request, context: Context) -> Iterator[Noted]:
     yield Noted(request, ())
     held: Trip | None = context.previous.get("travel")
     if held and held.destination and len(request.parts) == 1:
-        for sense in (_of_the_way_home, _from_the_last_stop, _back_again):
-            if found := sense(dict(request.parts[0]), held, request.cues):
-                yield Noted(replace(request, parts=(frozenset(found.meaning.items()),)), found.features)
+        senses = (_of_the_way_home, _from_the_last_stop, _back_again, _from_the_far_end)
+        found = [sense(dict(request.parts[0]), held, request.cues) for sense in senses]
+        for said, features in filter(None, (*found, _of_a_namesake(dict(request.parts[0]), held, context))):
+            is_told_again = any(str(feature).startswith((NAMESAKE, FAR_END)) for feature in features)
+            parts = (frozenset(said.items()),)
+            yield Noted(replace(request, parts=parts, corrects=request.corrects or is_told_again), features)
 
 
 def _of_the_way_home(said: Slots, held: Trip, cues: frozenset[str]) -> Noted | None:
@@ -71,3 +79,30 @@ def _from_the_last_stop(said: Slots, held: Trip, cues: frozenset[str]) -> Noted 
     if Itinerary(held).positions(end) or "request" in said:
         return None
     return Noted(said | {"goes_on": True}, (f"{ONWARD}, with words of going on: {'going on' in cues}",))
+
+
+def _from_the_far_end(said: Slots, held: Trip, cues: frozenset[str]) -> Noted | None:
+    """ "How far is Tunis from Palermo" does not say at which of them a trip would start."""
+    is_open = held.request == "distance" and held.origin and not (held.onward or held.depart_date)
+    if not is_open or "depart_date" not in said or not said.keys().isdisjoint((*ENDS, "request", "ask")):
+        return None
+    return Noted(said | {"origin": held.destination, "destination": held.origin}, (FAR_END,))
+
+
+def _of_a_namesake(said: Slots, held: Trip, context: Context) -> Noted | None:
+    """After a trip to Columbus, "Ohio" says which Columbus, whatever slot it seems to fill."""
+    for slot in (slot for slot in (*ENDS, "via") if getattr(said.get(slot), "kind", "") in ("state", "country")):
+        for end in ENDS[::-1]:
+            if (end == slot or end not in said) and (town := _namesake_in(said[slot], getattr(held, end), context)):
+                return Noted({name: it for name, it in said.items() if name != slot} | {end: town}, (NAMESAKE,))
+    return None
+
+
+def _namesake_in(region: Place, town: Place | None, context: Context) -> Place | None:
+    if not town or town.kind != "city":
+        return None
+    key = name_key(town.name).partition(" upon ")[0]
+    bearers = places_among(each.thing for each in context.names.look_up([key]).get(key, ()))
+    towns = [it for it in bearers if it.kind == "city" and name_key(it.name).startswith(key)]
+    towns = [it for it in towns if it.fame >= SMALLEST_NAMESAKE]
+    return next((it for it in (town, *towns) if region.id in it.within), None) if towns[1:] else None

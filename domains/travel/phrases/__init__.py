@@ -12,8 +12,8 @@ from domains.travel.phrases.known_stops import afterthoughts, known_stops
 from domains.travel.phrases.party import PARTY
 from domains.travel.phrases.people import PEOPLE, people
 from domains.travel.phrases.places import PLACES, user_places
-from domains.travel.phrases.pointing import POINTING, pointed_at
-from domains.travel.phrases.prices import PRICES
+from domains.travel.phrases.pointing import POINTING, pointed_at, ways_pointed_at
+from domains.travel.phrases.prices import PRICES, sums_worked_out
 from domains.travel.phrases.questions import ASKING
 from domains.travel.phrases.refusals import REFUSALS, objections
 from domains.travel.phrases.reshaping import RESHAPING
@@ -36,6 +36,8 @@ ANNOTATORS = [
     Annotator(("Comma", "NoPause", "InATrip"), pauses),
     Annotator(("Described", "Two"), described_places),
     Annotator(("ThatPlace", "Described"), pointed_at),
+    Annotator(("ThatSum",), sums_worked_out),
+    Annotator(("ThatWay",), ways_pointed_at),
     Annotator(("OrElse",), afterthoughts),
     Annotator(("People", "Hosts", "Heads", "Tally", "In", "Out"), people),
     Annotator(("Amendment",), amendments),

@@ -1,6 +1,7 @@
 """Edits to an itinerary: its stops, their order, their stays and single legs."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -88,13 +89,25 @@ EDITING = [
         "Placing",
         "(at|to|on|in|onto|on to) the [very] end | at the last | on the way (back|home) | afterwards | afterward "
         "| to finish [with] | as (the|a|my|our) (last|final|next|further) (stop|destination|one|leg) "
-        "| (for|till|until) (last|the end) "
+        "| (for|till|until) (last|the end) | as a second leg "
         "| before (going|heading|flying|we (go|fly|head)) (home|back)",
         Position("last"),
     ),
     rule("Position", "$Placing"),
     rule("Position", "first", Position("first")),
     rule("Position", "last", Position("last")),
+    rule(
+        "Phrase",
+        "(put|add|stick|tack|slot|pop|move) (it|that|them) [in|on] $InATrip $Position",
+        lambda _, position: plainly(fill(position=position), 4),
+        name="put it there",
+    ),
+    *(
+        rule(
+            "Phrase", f"{verb} $Visits", _edit(partial(additions, position=Position(side))), name=f"adds at the {side}"
+        )
+        for verb, side in (("(prefix|prepend)", "start"), ("append", "last"))
+    ),
     rule("Phrase", "$Placing", lambda position: plainly(fill(position=position), 3), name="a position"),
     rule(
         "Phrase",
@@ -135,7 +148,7 @@ EDITING = [
         "| $Visits [is|has|has been|got] (cancelled|canceled|scrapped|pulled|dropped|axed) "
         "| $Visits (is (off|out)|fell through|has fallen through|can go|no need|[is] not (needed|required|necessary)) "
         "| not (need|want) to (go to|see|visit|stop in) $Visits | (not have|no|not enough) time (for|to see) $Visits "
-        "| (do|manage|live) without $Visits | give $Visits a miss "
+        "| (do|manage|live) without $Visits | give $Visits a miss | no need for $Visits "
         "| (no need|not (need|have|necessary)|no longer need) to (go|pass|fly|connect|stop|change|route) "
         "(through|via|by|in|at|for) $Visits",
         _edit(lambda visits: tuple(map(edits.Drop, visits))),
@@ -191,13 +204,15 @@ EDITING = [
     rule(
         "Phrase",
         "(change|switch|set|make) [the|my] destination [to] $Place | (only|just) as far as $Place "
-        "| make $Place (the|my|our) destination",
+        "| (make|put|use|have) $Place [as] (the|my|our) destination | (get* off|alight*) (at|in) $Place "
+        "| stay on (to|until|as far as) $Place",
         lambda place: plainly(fill(destination=place), 5),
         name="change the destination",
     ),
     rule(
         "Phrase",
-        "(change|switch|set|make) [the|my] (origin|start|starting point) [to] $Place",
+        "(change|switch|set|make) [the|my] (origin|start|starting point) [to] $Place "
+        "| (make|put|use|have) $Place [as] (the|my|our) (origin|start|starting point|departure (city|airport))",
         lambda place: plainly(fill(origin=place), 5),
         name="change the origin",
     ),

@@ -47,9 +47,17 @@ def known_stops(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     for at in range(len(said) - 2) if trip.onward else ():
         if said[at] in ("the", "our", "my") and said[at + 1] in _NUMBERED and said[at + 2] in _STOPS:
             places, number = Itinerary(trip).places, _NUMBERED[said[at + 1]]
-            number += number >= 0 and said[at + 2] == "stop"  # the start is a place, but no stop
-            if number < len(places) and said[at - 1] != "as":
-                yield Span("KnownStop", at, at + 3, Visit(places[number]), ((TELLTALE, 4),))
+            # Some count the start as a stop, and some do not.
+            numbers = (number, number + 1) if number >= 0 and said[at + 2] == "stop" else (number,)
+            for each in (each for each in numbers if each < len(places) and said[at - 1] != "as"):
+                counting = f"the start is counted as a stop: {each == number}, of {min(number, 1)}"
+                yield Span("KnownStop", at, at + 3, Visit(places[each]), ((TELLTALE, 4), counting))
+    for at in range(len(said) - 1) if trip.onward and context.topic != "travel" else ():
+        if said[at] in ("that", "this") and said[at + 1] in _STOPS:
+            meant = next((it for it in context.focus if it in stops), None)
+            yield from (
+                [Span("KnownStop", at, at + 2, Visit(meant), ((TELLTALE, 4),))] if isinstance(meant, Place) else ()
+            )
     for offered in context.focus if trip.question and not trip.destination else ():
         if isinstance(offered, Place) and offered != trip.origin:
             yield from _spans("Suggested", said, offered, offered, 7)

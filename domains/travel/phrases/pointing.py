@@ -5,17 +5,21 @@ from typing import Any
 
 from assistant import TELLTALE, Context, Noted, Span, Token, fill, rule, words
 from domains.travel import edits
+from domains.travel.addressing import FIGURES
 from domains.travel.edits import Visit
+from domains.travel.itinerary import Itinerary
 from domains.travel.phrases.common import plainly
 from domains.travel.phrases.editing import ADD, TRIP
 from domains.travel.phrases.places import can_be_an_end
 from domains.travel.phrases.stops import WELL_KNOWN
+from domains.travel.trip import Trip
 from kb.query.spelling import name_key
 from kb.world.globe import Place, places_among
 
 MAX_WORDS = 3  # of a name
 _STARTING = words("from start starting begin beginning leave leaving")
 _BEING = words("am are live living based stuck")  # "I live in Oslo and want to fly there" is of some other place
+_GOING, _WAYS = words("do fly drive walk cycle ride"), words("route journey trip crossing drive run")
 _SIZES = {"bigger": max, "larger": max, "smaller": min}
 
 
@@ -29,6 +33,17 @@ def pointed_at(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
             towns = [it for it in context.focus if isinstance(it, Place) and it.kind == "city"][:2]
             if len(towns) == 2:
                 yield Span("Described", at - 1, at + 2, _SIZES[word](towns, key=lambda it: it.fame), ((TELLTALE, 7),))
+
+
+def ways_pointed_at(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    """In "do that by train", the way between the two towns that a question has just named."""
+    said = [token.word for token in tokens]
+    recent = sorted((it for it in context.referents if it.age == 0), key=lambda it: it.order)
+    towns = [it.value for it in recent if isinstance(it.value, Place) and it.value.kind == "city"]
+    for at in range(1, len(said)) if len(towns) == 2 and context.topic != "travel" else ():
+        is_named = not _WAYS.isdisjoint(said[at + 1 : at + 2])
+        if said[at] in ("that", "it") and (is_named or said[at - 1] in _GOING):
+            yield Span("ThatWay", at, at + 1 + is_named, tuple(towns))
 
 
 def _last_located(said: list[str], context: Context) -> Place | None:
@@ -49,17 +64,25 @@ def _as(slot: str, worth: float, **more: Any) -> Callable[[Place], Noted]:
     return lambda place: plainly(fill(**{slot: place}, **more), worth)
 
 
+def _adding(trip: Trip, place: Place, position: edits.Position | None) -> Noted | None:
+    """After a look-up, the place is added to the trip before it."""
+    if trip.request not in FIGURES and Itinerary(trip).positions(place):
+        return None
+    return plainly(fill(edits=(edits.Add(Visit(place), position),)), 6 if position else 2)
+
+
 def _replacing(visit: Visit, place: Place) -> Noted | None:
     return None if place == visit.place else plainly(fill(edits=(edits.Replace(visit, Visit(place)),)), 6)
 
 
 POINTING = [
+    rule("Phrase", "$ThatWay", lambda ends: plainly(fill(origin=ends[0], destination=ends[1]), 3), name="that way"),
     rule("Pointed", "$ThatPlace | $It", lambda place: place if can_be_an_end(place) else None),
     rule(
         "Phrase",
-        f"({ADD}|put|stick|tack|throw|squeeze|fit|slot|pop) $Pointed [in|on|too|as well|to {TRIP}] "
+        f"({ADD}|put|stick|tack|throw|squeeze|fit|slot|pop) $InATrip $Pointed [in|on|too|as well|to {TRIP}] "
         "[as (a|an|another) [extra] stop] [$Position]",
-        lambda place, position: plainly(fill(edits=(edits.Add(Visit(place), position),)), 6 if position else 2),
+        _adding,
         name="add that",
     ),
     rule(
@@ -91,7 +114,8 @@ POINTING = [
     rule(
         "Phrase",
         "make $Pointed (the|my|our) destination | (change|switch) (it|the destination) to $Pointed "
-        "| (go*|fly*|land*|head*|arrive*|send (me|us|him|her|them)) [to] $Pointed instead | land* $Pointed",
+        "| (go*|fly*|land*|head*|arrive*|send (me|us|him|her|them)) [to] $Pointed instead "
+        "| (land*|get* off) $Pointed",
         _as("destination", 5),
         name="to there instead",
     ),

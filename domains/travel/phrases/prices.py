@@ -1,8 +1,9 @@
 """The most that a traveller will pay."""
 
+from collections.abc import Iterator, Sequence
 from functools import partial
 
-from assistant import Noted, fill, rule
+from assistant import Context, Noted, Span, Token, fill, rule
 from domains.travel.phrases.common import filling, plainly
 from domains.travel.phrases.party import MAX_PASSENGERS
 from domains.travel.trip import Trip
@@ -13,6 +14,14 @@ _PAYING = "(spend*|pay*|go*|cost*|be|afford|stretch|do)"
 _CEILING = "(ceiling|limit|cap|budget|maximum|max)"
 _NO_MORE = "[and|so|but] (no|not|nothing) [a (cent|penny|dime)] (more|over|above|higher) [than] [that]"
 _THE_LIMIT = f"(it|that|[the|my|our] [price] {_CEILING}|the price)"
+
+
+def sums_worked_out(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    """In "keep it under that", the result of the sum that was just done."""
+    figure = context.figures[0] if context.figures and context.topic == "arithmetic" else {}
+    if "travel" in context.previous and not figure.get("unit") and figure.get("number", 0) > MAX_PASSENGERS:
+        for at in (at for at, token in enumerate(tokens) if token.word in ("that", "this")):
+            yield Span("ThatSum", at, at + 1, round(figure["number"], 2))
 
 
 def _moved(trip: Trip, by: float = 0, times: float = 1) -> Noted | None:
@@ -29,7 +38,7 @@ PRICES = [
     rule("Money", "($Number|a) grand", lambda thousands: 1000 * (thousands or 1)),
     rule(
         "Limit",
-        "under|below|(less|cheaper) than|(no|not) more than|up to|at most|max|maximum [of]"
+        "under|below|< [=]|≤|(less|cheaper) than|(no|not) more than|up to|at most|max|maximum [of]"
         "|budget [of|is] [about|around]|not (spend|go|pay) (more than|over|above)",
     ),
     rule("Phrase", "$Limit ($Money|$Number)", lambda _, price: fill(max_price=price), name="under"),
@@ -70,6 +79,19 @@ PRICES = [
     *(
         rule("Phrase", f"$Money $InATrip {said}", partial(_moved_after, sign), name="so much more or less")
         for said, sign in (("(more|extra)", 1), ("less", -1))
+    ),
+    rule(
+        "Phrase",
+        "$Limit $ThatSum",
+        lambda _, price: plainly(fill(max_price=price), 5),
+        name="under that",
+    ),
+    rule(
+        "Phrase",
+        f"$ThatSum (is|as|can be|will be) (the|my|our) [price] {_CEILING} | make $ThatSum (the|my|our) {_CEILING} "
+        f"| {_CEILING} (is|at|to) $ThatSum",
+        lambda price: plainly(fill(max_price=price), 5),
+        name="that is the limit",
     ),
     rule("Amount", "$Money | $Number"),
     rule(

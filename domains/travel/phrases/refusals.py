@@ -77,6 +77,13 @@ REFUSALS = [
     rule("Phrase", f"{NOT} $Airline", filling("avoid_airlines"), name="avoid"),
     rule(
         "Phrase",
+        "(under no circumstances|on no account|no way) [am|are|will|would|shall|do] [i|we] [am|are|will] "
+        "[prepared|willing|want|going] [to] [fly*|travel*|go*|use*|book*] [with|on] $Airline",
+        lambda airlines: plainly(fill(avoid_airlines=airlines), 8),
+        name="on no account",
+    ),
+    rule(
+        "Phrase",
         "(no|not|avoid*|without|none of) [the] [budget|cheap|low cost] (airline*|carrier*) (like|such as) $Airline "
         "| (add|put) $Airline (to|on) (the|my|that) (no|avoid|banned|black) list",
         lambda airlines: plainly(fill(avoid_airlines=airlines), 7),
@@ -101,6 +108,12 @@ REFUSALS = [
     rule("Shunned", "$Hours", lambda hours: hours if hours.bound is None else None),
     rule(
         "Phrase", f"{NOT} [on|in|to|from|by|via|through|a|an] ($Day|$Spot|$Mode|$Shunned)", _ruling_out, name="not that"
+    ),
+    rule(
+        "Phrase",
+        "(scrap|scrub|scratch|forget [about]|ditch|cancel|never mind) (the|that) $InATrip $Mode",
+        lambda trip, mode: plainly(_ruling_out(mode), 4) if mode == trip.mode else None,
+        name="gives up a way",
     ),
     rule("Phrase", "$Objection ($Mode|$Shunned) | ($Mode|$Shunned) $Complaint", _ruling_out, name="objects to a way"),
     rule(

@@ -120,7 +120,7 @@ LINKS = {
     "and": "and|plus",
     "then": (
         "[and] (then|afterwards|afterward|after that|next|followed by) [[on|over|up|down|across] to] "
-        "| [and] (on|onward|onwards) to | (carry*|continue*|move*|press*) on to | proceed* to"
+        "| [and] (on|onward|onwards) to | (carry*|continue*|move*|press*|go*|head*) on to | proceed* to"
     ),
     "via": (
         "via|through|by way of|(stop*|stopping|stopover*) [off|over] (in|at)|passing [through]|calling [in] at"

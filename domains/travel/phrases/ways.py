@@ -8,11 +8,12 @@ from kb.world.globe import Place
 MODES = {
     "air": (
         "flight*|fly*|flies|flew|plane*|airplane*|aeroplane*|airline*|airways|by air"
-        "|air (travel|transportation|service)|airbus|jet"
+        "|air (travel|transportation|service|passage)|airbus|jet"
     ),
     "car": (
         "drive*|drove|car|by (road|auto)|auto|automobile|road trip*|roadtrip*|road tripping|motorcycle*|(gas|petrol)"
-        "|motorbike*|camper|campervan|camper van|motorhome|minivan|rv|(the|my|our|a|by) (van|pickup|truck|suv|jeep)"
+        "|motorbike*|camper|campervan|camper van|motorhome|minivan|rv"
+        "|(the|my|our|a|by) (van|pickup|truck|suv|jeep|ute|bakkie)"
         "|carpool*|car pool*|to motor|motoring|(a|the) lift|(hire|rental) car"
     ),
     "bus": (
@@ -21,7 +22,7 @@ MODES = {
     ),
     "train": "train*|rail|railway*|railroad|amtrak|eurostar|shinkansen|tgv|interrail*|training it|(the|a) sleeper",
     "boat": "boat*|ferry|ferries|cruise*|ship|ships|sail*|by sea|hydrofoil*|catamaran*",
-    "bike": "bike*|bicycle*|cycle*|pedal*|pedalling",
+    "bike": "bike*|bicycle*|cycle*|pushbike|pushie|pedal*|pedalling",
     "walk": "walk*|on foot|hike*|trek*|trekking",
     "taxi": "taxi*|cab|uber|lyft|limo*|limousine*|car service|chauffeur*|minicab*",
     "transit": "public (transport|transportation|transit)|transit|subway|metro|tram|ground (transport|transportation)",
@@ -29,7 +30,9 @@ MODES = {
 
 REQUESTS = {
     "cost": "fare*|cost*|price*|how much|how expensive|rates|(would|will|do) (i|we) pay",
-    "distance": "distance*|how far|mileage|how much distance|how many (clicks|klicks|ks)",
+    "distance": (
+        "distance*|dist|how far|mileage|how much distance|how many (clicks|klicks|ks|k|kays)|(crossing|route) length"
+    ),
     "duration": "how long|how many (hours|minutes|days)|how much time|duration|hours|(travel|journey) time",
     "directions": (
         "direction*|route*|how (do|can|would) (i|you|we) get|how to get|best way|map*|navigate|show me the way"
@@ -56,7 +59,7 @@ CABINS = {
 }
 
 STOPS = "(stop*|stopover*|layover*|connection*|change*|transfer*)"
-CHANGING = "(change*|switch*|swap*) [the] (plane*|train*|flight*|bus*)"
+CHANGING = "(change*|switch*|swap*) [the] (plane*|aircraft|train*|flight*|bus*)"
 
 
 def _another_way_back(mode: str, trip: Trip) -> Noted | None:
@@ -107,6 +110,12 @@ WAYS = [
         lambda unit: fill(request="distance", unit=unit) if unit.dimension == "length" else None,
         name="how many miles",
     ),
+    rule(
+        "Phrase",
+        "(how many hours|how long|time) behind the wheel",
+        plainly(fill(request="duration"), 8),
+        name="behind the wheel",
+    ),
     rule("Phrase", "in $Unit", lambda unit: fill(unit=unit) if unit.dimension == "length" else None, name="in miles"),
     *(rule("Phrase", said, fill(prefer=preference), name=preference) for preference, said in PREFERENCES.items()),
     *(rule("Cabin", said, cabin) for cabin, said in CABINS.items()),
@@ -145,6 +154,16 @@ WAYS = [
     ),
     rule("Few", "$Number"),
     rule("Few", "a [single]", 1, name="a single one"),
+    *(
+        rule(
+            "Phrase",
+            f"(not [want|wish|like|have] [to] ({CHANGING}|change|stop|connect)|no) more than {said} "
+            f"| ({CHANGING}|change|stop|connect) [just|only|at most] {said} [at [the] most|only]",
+            plainly(fill(max_stops=count), 6),
+            name=f"changes {said}",
+        )
+        for count, said in ((1, "once"), (2, "twice"))
+    ),
     rule("Few", "a couple [of] | one or two", 2, name="a couple"),
     rule(
         "Phrase",
