@@ -37,6 +37,7 @@ _CUES = {
     "*": words("times multiply"),
     "/": words("split divide divided share shared"),
 }
+_GOING_ON = words("+ add subtract deduct")  # the number is then no new part of the last sum
 _RESULT_LAST = {f"{word} {it}" for word in ("by", "minus", "less", "over") for it in ("that", "it", "this")}
 _RESULT_LAST |= {"that from", "it from", "this from", "that off", "that away", "that into", "out of", "left"}
 _LEFT_OF = {"left from", "left of", "left out", "that from", "that off", "it from"}
@@ -73,7 +74,7 @@ def sums(pieces: Pieces, last: Any = None) -> Iterator[Any]:
     units = [each for each in pieces.anchors("Unit") if each.dimension == getattr(unit_of(last), "dimension", "")]
     for number in (each for each in numbers[-2:] if not isinstance(each, Calc) or isinstance(last, Convert)):
         own = [Again(number, unit=unit) for unit in units if pieces.between(number, unit) == []]
-        is_all_said = bool(own) and len(units) > 1
+        is_all_said = (bool(own) and len(units) > 1) or pieces.says(_GOING_ON)
         yield from () if is_all_said else own or (Again(number=number), Again(number=number, role="first"))
     if not numbers and pieces.chance("calc 0=+") > CALLED_FOR:
         yield Again(role="total")

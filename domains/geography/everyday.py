@@ -3,6 +3,7 @@
 from functools import partial
 
 from assistant import (
+    TELLTALE,
     UNLIKELY,
     And,
     Answer,
@@ -214,6 +215,19 @@ RULES = [
     ),
     rule("Adjunct", "in $Name", _washed_by, unlikely=True),
     rule("Dialled", "(+|00) $Number"),
+    rule("Dialled", "([calling|dialing|dialling|dial|country|phone] code|prefix) [+|plus] $Number", name="a code"),
+    rule(
+        "Dialled",
+        "[number] (starting|starts|beginning|begins) [with] [+|00] $Number | $Dialled number",
+        name="a number",
+    ),
+    rule(
+        "Question",
+        f"(what {BE}|who has|country (for|of|with)) $Dialled "
+        f"| $Dialled ({BE} where|where {BE} (that|it) [from]|[{WHAT}] country [{BE} (that|it)])",
+        lambda code: Noted(found, ((TELLTALE, 3),)) if (found := _dialled(code)) else None,
+        name="whose code",
+    ),
     rule("Question", f"$Dialled [{BE}] [for] {WHAT} $Noun", _dialled),
     rule("Question", f"{WHAT} $Noun ({BE}|has|uses) [for] $Dialled", lambda noun, code: _dialled(code, noun)),
     rule(
