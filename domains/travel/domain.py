@@ -84,7 +84,7 @@ _REASONS = {
 
 
 def _roughly(place: Place | None) -> tuple[str, int, int] | None:
-    return place and (place.name, round(place.lat or 0), round(place.lon or 0))
+    return (place.name, round(place.lat or 0), round(place.lon or 0)) if place else None
 
 
 class Travel(Form):

@@ -30,16 +30,25 @@ REFUSED: Feature = (TELLTALE, -2.0)
 def edited(trip: Trip, changes: Sequence[Edit], context: Context) -> list[Noted]:
     """Each way to read the edits. If one of them cannot be made, none is."""
     found = [Noted(trip, ())]
-    gone = {edit.one.place for edit in changes if isinstance(edit, edits.Replace)}
-    replaced = [it for it in changes if isinstance(it, edits.Drop) and getattr(it.visit, "place", None) in gone]
     try:
-        for edit in (edit for edit in changes if edit not in replaced):
+        for edit in _dropping_once(changes):
             found = [
                 Noted(after, notes + more) for before, notes in found for after, more in _apply(before, edit, context)
             ][:MAX_READINGS]
     except Refusal as refusal:
         return [Noted(replace(trip, problem=Problem("edit", str(refusal))), (REFUSED,))]
     return found
+
+
+def _dropping_once(changes: Sequence[Edit]) -> Iterator[Edit]:
+    """Two phrases may do away with one stop, as in "Hull is off, so end in Leeds instead"."""
+    gone = {edit.one.place for edit in changes if isinstance(edit, edits.Replace)}
+    for edit in changes:
+        if isinstance(edit, edits.Drop) and isinstance(edit.visit, Visit):
+            if edit.visit.place in gone:
+                continue
+            gone.add(edit.visit.place)
+        yield edit
 
 
 def spelt_in_full(trip: Trip) -> Trip:

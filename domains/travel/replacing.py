@@ -19,6 +19,8 @@ def as_one_change(said: Slots, held: Trip, request: Request) -> Slots | None:
     found = [each for each in named if not plan.positions(each[1])]
     if "position" in said and not found and len(named) == 1 and named[0][0] in _ROLES and held.onward:
         rest = {name: it for name, it in said.items() if name not in (named[0][0], "position", "goes_on")}
+        if said["position"] == edits.Position("last") and 0 in plan.positions(named[0][1]):
+            return rest | {"round_trip": True}  # "and at the end, Lima again"
         return rest | {"edits": (*said.get("edits", ()), edits.Move(named[0][1], said["position"]))}
     if len(found) != 1:
         return None if "position" in said else said

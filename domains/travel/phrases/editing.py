@@ -16,12 +16,12 @@ from domains.travel.phrases.times import EVENT
 
 ADD = (
     "(add*|include*|insert|(squeeze|throw|fit|put|slot|work|pop) in|tack on|also (visit|see|do|hit|go to|stop (in|at))"
-    "|(detour|swing*) to)"
+    "|(detour|swing*) to|take in)"
 )
 DROP = (
     "(skip*|skipping|drop*|remove*|cut [out]|delete|ditch|scrap|scratch|cancel|forget [about]|(leave|take) out"
     "|leave off|lose|axe|get rid of|no more|without|omit|exclude|bin|nix|strike|bypass|veto*|gone off"
-    "|(miss|knock) out|take off)"
+    "|eliminate|chop [off|out]|scrub|(miss|knock) out|take off)"
 )
 _AT_THE_START = "(at|to|on) the [very] (start|beginning)"
 TRIP = "[the|my|our|this] (trip|route|itinerary|plan|list|loop)"
@@ -103,10 +103,8 @@ EDITING = [
         name="put it there",
     ),
     *(
-        rule(
-            "Phrase", f"{verb} $Visits", _edit(partial(additions, position=Position(side))), name=f"adds at the {side}"
-        )
-        for verb, side in (("(prefix|prepend)", "start"), ("append", "last"))
+        rule("Phrase", f"{verb} $Visits", _edit(partial(additions, position=at)), name=f"adds at the {at.side}")
+        for verb, at in (("(prefix|prepend)", Position("start")), ("append", Position("last")))
     ),
     rule("Phrase", "$Placing", lambda position: plainly(fill(position=position), 3), name="a position"),
     rule(
@@ -147,7 +145,9 @@ EDITING = [
         "| (take|leave|cut|cross) $Visits (out|off) "
         "| $Visits [is|has|has been|got] (cancelled|canceled|scrapped|pulled|dropped|axed) "
         "| $Visits (is (off|out)|fell through|has fallen through|can go|no need|[is] not (needed|required|necessary)) "
-        "| not (need|want) to (go to|see|visit|stop in) $Visits | (not have|no|not enough) time (for|to see) $Visits "
+        "| not (need|want) to (go to|see|visit|stop in) $Visits | "
+        "(not (have|be|enough)|no) time (for|to see) $Visits "
+        "| (no longer|not) (calling|stopping) (at|in) $Visits "
         "| (do|manage|live) without $Visits | give $Visits a miss | no need for $Visits "
         "| (no need|not (need|have|necessary)|no longer need) to (go|pass|fly|connect|stop|change|route) "
         "(through|via|by|in|at|for) $Visits",

@@ -14,6 +14,7 @@ from kb.world.globe import Place, km_between, places_among
 NEARBY_KM = 300
 SMALLEST_TOWN = 3.5  # in fame
 _LIKEWISE = re.compile(r"(n?or|(and )?(ditto|likewise)( for)?|(and )?(the )?same( goes)? for)\b")
+_OF_THE_LIST = re.compile(r"(on|in|of) (the|my|our) (list|trip|route|itinerary)")
 _ADDING = words("add include insert visit")
 _STOPS = words("stop city town place destination one")
 _NUMBERED = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1, "final": -1}
@@ -37,6 +38,26 @@ def afterthoughts(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
             yield Span("OrElse", 0, len(opening[0].split()), (slot, getattr(trip, slot)), ((TELLTALE, 6),))
 
 
+def _by_their_order(said: list[str], places: list[Place]) -> Iterator[Span]:
+    """As "the second stop", which some count from the start and some from the place after it."""
+    for at in range(len(said) - 2):
+        if said[at] in ("the", "our", "my") and said[at + 1] in _NUMBERED and said[at + 2] in _STOPS:
+            number, end = _NUMBERED[said[at + 1]], at + 3
+            end += 3 * bool(_OF_THE_LIST.fullmatch(" ".join(said[end : end + 3])))
+            numbers = (number, number + 1) if number >= 0 and said[at + 2] == "stop" else (number,)
+            for each in (each for each in numbers if each < len(places) and said[at - 1] != "as"):
+                counting = (f"the start is counted as a stop: {each == number}, of {min(number, 1)}",)
+                yield Span("KnownStop", at, end, Visit(places[each]), ((TELLTALE, 4), *counting * len(numbers[1:])))
+
+
+def _pointed_at(said: list[str], stops: list[Place], context: Context) -> Iterator[Span]:
+    """In "change that stop", the one that was just asked about."""
+    meant = next((it for it in context.focus if isinstance(it, Place) and it in stops), None)
+    for at, word in enumerate(said[:-1]):
+        if meant and context.topic != "travel" and word in ("that", "this") and said[at + 1] in _STOPS:
+            yield Span("KnownStop", at, at + 2, Visit(meant), ((TELLTALE, 4),))
+
+
 def known_stops(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     """The stops of the trip in hand, the places just suggested, and towns that are added or listed."""
     said = [token.word for token in tokens]
@@ -44,20 +65,9 @@ def known_stops(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     stops = [stop.place for stop in Itinerary(trip).stops if stop.place] if context.previous else []
     for place in dict.fromkeys(stops if trip.onward else ()):
         yield from _spans("KnownStop", said, place, Visit(place), 2)
-    for at in range(len(said) - 2) if trip.onward else ():
-        if said[at] in ("the", "our", "my") and said[at + 1] in _NUMBERED and said[at + 2] in _STOPS:
-            places, number = Itinerary(trip).places, _NUMBERED[said[at + 1]]
-            # Some count the start as a stop, and some do not.
-            numbers = (number, number + 1) if number >= 0 and said[at + 2] == "stop" else (number,)
-            for each in (each for each in numbers if each < len(places) and said[at - 1] != "as"):
-                counting = f"the start is counted as a stop: {each == number}, of {min(number, 1)}"
-                yield Span("KnownStop", at, at + 3, Visit(places[each]), ((TELLTALE, 4), counting))
-    for at in range(len(said) - 1) if trip.onward and context.topic != "travel" else ():
-        if said[at] in ("that", "this") and said[at + 1] in _STOPS:
-            meant = next((it for it in context.focus if it in stops), None)
-            yield from (
-                [Span("KnownStop", at, at + 2, Visit(meant), ((TELLTALE, 4),))] if isinstance(meant, Place) else ()
-            )
+    if trip.onward:
+        yield from _by_their_order(said, Itinerary(trip).places)
+        yield from _pointed_at(said, stops, context)
     for offered in context.focus if trip.question and not trip.destination else ():
         if isinstance(offered, Place) and offered != trip.origin:
             yield from _spans("Suggested", said, offered, offered, 7)

@@ -1,6 +1,7 @@
 """Places that a message points at: "add that as the last stop", "the job is in Leeds, so start there"."""
 
 from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
 from typing import Any
 
 from assistant import TELLTALE, Context, Noted, Span, Token, fill, rule, words
@@ -38,9 +39,11 @@ def pointed_at(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
 def ways_pointed_at(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     """In "do that by train", the way between the two towns that a question has just named."""
     said = [token.word for token in tokens]
-    recent = sorted((it for it in context.referents if it.age == 0), key=lambda it: it.order)
+    recent = sorted((it for it in context.referents if it.age == 0), key=attrgetter("order"))
     towns = [it.value for it in recent if isinstance(it.value, Place) and it.value.kind == "city"]
-    for at in range(1, len(said)) if len(towns) == 2 and context.topic != "travel" else ():
+    if len(towns) != 2 or context.topic == "travel":
+        return
+    for at in range(1, len(said)):
         is_named = not _WAYS.isdisjoint(said[at + 1 : at + 2])
         if said[at] in ("that", "it") and (is_named or said[at - 1] in _GOING):
             yield Span("ThatWay", at, at + 1 + is_named, tuple(towns))
@@ -53,7 +56,7 @@ def _last_located(said: list[str], context: Context) -> Place | None:
             continue
         keys = [name_key(" ".join(said[start : start + count])) for count in range(MAX_WORDS, 0, -1)]
         found = context.names.look_up(keys)
-        bearers = next((found[key] for key in keys if key in found), ())
+        bearers = next((found[key] for key in keys if key in found), [])
         towns = [it for it in places_among(each.thing for each in bearers if each.style != "code") if it.kind == "city"]
         if towns and towns[0].fame >= max(WELL_KNOWN, bearers[0].thing.fame, *(it.fame + 0.7 for it in towns[1:])):
             return towns[0]

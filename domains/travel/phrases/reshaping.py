@@ -31,7 +31,7 @@ def _edits(changes: Sequence[Edit], worth: float = 6) -> Noted | None:
 
 def _pair(trip: Trip, which: str) -> list[Visit]:
     visits = _visits(trip)
-    pair = {"first": visits[:2], "middle": visits[1:-1], "last": visits[-2:]}[which]
+    pair = {"first": visits[:2], "middle": visits[1:-1], "last": visits[-2:], "ends": [visits[0], visits[-1]]}[which]
     return pair if len(pair) == 2 < len(visits) else []
 
 
@@ -67,6 +67,11 @@ def _ending_at(trip: Trip, visit: Visit) -> Noted | None:
     return _edits([edits.Drop(it) for it in reversed(_visits(trip)[at + 1 :])], 4) if at else None
 
 
+def _starting_at(trip: Trip, visit: Visit) -> Noted | None:
+    at, visits = _at(trip, visit), _visits(trip)
+    return _edits([edits.Drop(it) for it in visits[:at]], 3) if at and at < len(visits) - 1 else None
+
+
 def _straight(start: Visit, trip: Trip, end: Visit) -> Noted | None:
     first, last = _at(trip, start), _at(trip, end)
     return None if first is None else _edits([edits.Drop(it) for it in _visits(trip)[first + 1 : last or 0]], 10)
@@ -77,6 +82,12 @@ def _only(trip: Trip, kept: tuple[Visit, ...]) -> Noted | None:
     if None in places or len(places) < 2:
         return None
     return _edits([edits.Drop(it) for at, it in enumerate(_visits(trip)) if at not in places])
+
+
+def _only_on_the_way(trip: Trip, kept: tuple[Visit, ...]) -> Noted | None:
+    visits = _visits(trip)
+    is_on_the_way = all(_at(trip, visit) in range(1, len(visits) - 1) for visit in kept)
+    return _only(trip, (visits[0], *kept, visits[-1])) if is_on_the_way and not kept[1:] else None
 
 
 def _new_end(trip: Trip, visit: Visit) -> Noted | None:
@@ -94,6 +105,7 @@ def _home_again(trip: Trip, visit: Visit) -> Noted | None:
 
 RESHAPING = [
     *(rule("Pair", f"the {which} two [stops|cities|places|towns]", which) for which in ("first", "middle", "last")),
+    rule("Pair", "the (start|first) and [the] (end|finish|last) [stops|cities|places]", "ends"),
     rule(
         "Phrase", "(swap|switch|flip|reverse|exchange) $InATrip $Pair [around|round|over]", _swapping, name="swap two"
     ),
@@ -124,10 +136,13 @@ RESHAPING = [
         name="straight on to",
     ),
     rule("Phrase", "(only|just|keep [only|just]) [do] $InATrip $Visits", _only, name="only these"),
+    rule("Phrase", "(keep (only|just)|(only|just) keep) $InATrip $Visits", _only_on_the_way, name="only that stop"),
+    rule("Phrase", "(start*|begin*|beginning) (at|in|from) $InATrip $Listed", _starting_at, name="starts later"),
     rule(
         "Phrase",
         f"{_ENDING} [it|{TRIP}] [up] (in|at|with) $InATrip $Stop {_INSTEAD} "
-        f"| (make|have) $InATrip $Stop [as] (the|my|our) (last|final) (stop|destination|city) {_INSTEAD}",
+        f"| (make|have) $InATrip $Stop [as] (the|my|our) (last|final) (stop|destination|city) {_INSTEAD} "
+        "| (change|switch|move) (the (end|finish|final destination)|where (i|we) (end up|finish)) to $InATrip $Stop",
         _new_end,
         name="another end",
     ),
