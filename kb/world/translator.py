@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from kb.query import algebra as a
 from kb.query.builder import Scope
 from kb.query.catalog import Catalog, Kind, Measure, Relation
-from kb.query.plan import COUNT, TRUE, Cell, Compound, Expr, Op, Select, op
+from kb.query.plan import COUNT, TRUE, Cell, Compound, Expr, Op, Select, all_of, op
 from kb.query.things import Thing
 from kb.query.translator import LAST_PLACE, Subject, Translator
 from kb.world.planner import FARTHEST_KM, LARGE, Planner, is_simple, last_place
@@ -178,12 +178,19 @@ class WorldTranslator(Translator):
     def worked_out(self, key: a.Operand, subject: Subject) -> Expr:
         if not isinstance(key, a.Distance):
             return super().worked_out(key, subject)
+        rows = key.position.rows
+        if self.at_hand(rows, subject.id) and not rows.where:
+            here = [Cell(subject.id.alias, column) for column in rows.columns[1:]]
+            return op("if", all_of(*map(self.present, here)), self._km_from(here, key))
         # Not a join, for which SQLite 3.40 reads the whole table into a Bloom filter.
-        _, *here = self.scan(key.position.rows, own := self.scope(), subject.id)
+        _, *here = self.scan(rows, own := self.scope(), subject.id)
+        return own.select(self._km_from(here, key))
+
+    def _km_from(self, here: Sequence[Cell], key: a.Distance) -> Expr:
         centres, centre = self.read(key, partial(self._centres, key), stored=True)
         if self._planner.are_many(key):
-            return own.select(op("nearest_km", centres.select(op("gathered", *centre)), *here))
-        return own.select(centres.select(op("min", op("great_circle_km", *here, *centre))))
+            return op("nearest_km", centres.select(op("gathered", *centre)), *here)
+        return centres.select(op("min", op("great_circle_km", *here, *centre)))
 
     def _centres(self, key: a.Distance) -> Select:
         thing, *position = self.scan(key.position.rows, scope := self.scope())
