@@ -31,6 +31,7 @@ class Took(Event, frozen=True):
     ranking: Ranking | None = None  # in which it was the best, if it came from a message
     is_confirmed: bool = False
     named: tuple[Any, ...] = ()  # the things that the message named, in its order
+    asides: tuple[Any, ...] = ()  # or else those that it named in passing
 
 
 class Retracted(Event, frozen=True):

@@ -26,7 +26,8 @@ def taking(reading: Reading, context: Context, number: int, *, may_ask: bool = T
     assert reading.domain is not None
     topic = Topic(reading.domain, reading.meaning, opened_by=reading.edits.opened_by if reading.edits else number)
     took = _carried_out(topic, reading.outcome, context, reading.edits, may_ask)
-    return replace(took, named=tuple(thing for _, thing in sorted(reading.bearers().items(), key=itemgetter(0))))
+    named = tuple(thing for _, thing in sorted(reading.bearers().items(), key=itemgetter(0)))
+    return replace(took, named=named, asides=reading.asides)
 
 
 def _carried_out(topic: Topic, outcome: Outcome, context: Context, edits: Topic | None, may_ask: bool) -> e.Took:

@@ -174,7 +174,7 @@ def _with(topic: Topic, topics: tuple[Topic, ...], edits: Topic | None) -> tuple
 
 def _referents(took: e.Took, earlier: tuple[Referent, ...]) -> tuple[Referent, ...]:
     """What was answered comes before what was asked about, and both before what is older."""
-    answer, mentioned = took.answer, took.topic.domain.mentions(took.topic.meaning)
+    answer, mentioned = took.answer, took.topic.domain.mentions(took.topic.meaning) or took.asides
     if not isinstance(took.topic.domain, Form):  # a meaning's sets have no order, but "the first one" needs one
         places = {each: at for at, each in enumerate(took.named)}
         subject = took.topic.meaning.arguments()[:1] if isinstance(took.topic.meaning, Term) else ()

@@ -104,7 +104,10 @@ class Parser:
                 sentence = self.sentence(tokens, context, search, hints)
                 if not hints.words and (induced := self._induced_for(tokens, context)):
                     return self._read_by(induced, sentence, search, hints)
-                return self._with_the_last(self._read(sentence, search), sentence, search)
+                readings = self._with_the_last(self._read(sentence, search), sentence, search)
+                for reading in (each for each in readings if sentence.named and each.domain and not each.names()):
+                    reading.asides = sentence.surely_named()
+                return readings
         except ReaderFailed:
             self.reader = None
             return self.read(tokens, context, search, hints)

@@ -57,6 +57,7 @@ class Reading(Struct):
     probability: float = 0.0
     edits: Topic | None = None  # the topic that it takes the place of
     omissions: tuple[Item, ...] = ()  # the skipped words that may have mattered
+    asides: tuple[Thing, ...] = ()  # what the message surely names, for a reading that names nothing
     _cover: _Cover | None = None
 
     @property

@@ -11,6 +11,7 @@ from assistant.parser.model import Model
 from assistant.parser.reading import LITTLE, Reading
 from assistant.parser.rules import Feature
 from assistant.parser.tokens import Token
+from kb.query.things import Thing
 
 HARMLESS = 0.9  # the reader's chance from which leaving a word out is not worth a mention
 USUAL_LENGTH = 10  # words
@@ -72,6 +73,12 @@ class Sentence:
         self.evidence = Evidence(reader(inputs), inputs.words, self.classes(), self.annotations, self.context, little)
         self._dilution, self._out_of_scope = _dilution(len(self.tokens) - sum(self.evidence.passing)), None
         return self.evidence
+
+    def surely_named(self) -> tuple[Thing, ...]:
+        """The best bearer of each name that can hardly be another word."""
+        names = [item for item in self.annotations if item.category == "$Name" and item.start in self.named]
+        best = {item.end: item for item in sorted(names, key=lambda item: (-item.start, item.score))}
+        return tuple(best[end].meaning.best for end in sorted(best) if not any(it.start < end < it.end for it in names))
 
     def forget_evidence(self) -> None:
         self.evidence, self._dilution, self._out_of_scope = None, _dilution(len(self.tokens)), None

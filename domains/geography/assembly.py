@@ -9,6 +9,7 @@ from domains.geography import facts as f
 from domains.geography.alike import NATIONAL, alike
 from domains.geography.compass import POINTS, beside, direction
 from domains.geography.everyday import Adapter, by_the_sea
+from domains.geography.gateways import MainAirport, shore
 from domains.geography.limits import SHORE_KM
 from domains.geography.nearness import NEARBY_KM
 
@@ -25,6 +26,10 @@ def inquiries_about(owners: Sequence[Set], pieces: Pieces) -> Iterator[Any]:
         if wants("by_the_sea"):
             km = NEARBY_KM if pieces.says(("near", "close")) else SHORE_KM
             yield by_the_sea(place, None if pieces.says(("far", "distance")) else km)
+        if wants("shore"):
+            yield from (shore(place, sea) for sea in (None, *(it for it in places if it.kind in f.WATERS)))
+        if wants("main_airport") and fits(place, f.IN_A_COUNTRY):
+            yield MainAirport(place)
         if wants("neighbours_to"):
             yield from (beside(None, point, place) for point in POINTS if pieces.says((point, f"{point}ern")))
     for one, other in permutations(places, 2):

@@ -6,10 +6,11 @@ from typing import Any
 
 from assistant import REMOTE, Context, Feature, Join, Thing, Whether, walk
 from domains.geography import facts as f
+from kb.query.spelling import name_key
 from kb.world.globe import Place, km_between
 
-INSIDE, ITS_MONEY, FEDERAL = "a claim of a place's own whole", "a claim of a place's own money", "a US town as capital"
-PRIORS = {INSIDE: 2.5, ITS_MONEY: 3.0, FEDERAL: -3.0}
+OUTSIDE, FEDERAL = "a claim that fits a namesake better", "a US town as the federal capital"
+PRIORS = {OUTSIDE: -4.0, FEDERAL: -3.0}
 
 
 def features(question: Any, context: Context) -> Iterator[Feature]:
@@ -22,12 +23,14 @@ def features(question: Any, context: Context) -> Iterator[Feature]:
     subject, other = things
     if question.having.relation is f.CAPITAL and is_meant_of_its_state(subject, context) and other.kind == "country":
         yield FEDERAL
-    elif other.id in subject.within:
-        yield INSIDE
     elif "currency" in (subject.kind, other.kind):
         money, place = things if subject.kind == "currency" else things[::-1]
-        used = Join(f.CURRENCY if place.kind in f.NATIONS else f.LOCAL_CURRENCY, place)
-        yield from [ITS_MONEY] * (money in context.evaluator.things(used))
+        used = context.evaluator.things(Join(f.CURRENCY if place.kind in f.NATIONS else f.LOCAL_CURRENCY, place))
+        is_alike = any(each.name.split()[-1] == money.name.split()[-1] for each in used)  # two rupees
+        yield from [OUTSIDE] * (is_alike and money not in used)
+    elif other.kind in f.STATES and other.id not in subject.within and subject not in context.focus:
+        bearers = context.names.look_up([key := name_key(subject.name)]).get(key, [])
+        yield from [OUTSIDE] * any(other.id in it.thing.within and it.thing.fame > subject.fame - 1 for it in bearers)
 
 
 def is_meant_of_its_state(town: Thing, context: Context) -> bool:

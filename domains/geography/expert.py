@@ -86,6 +86,7 @@ class Geographer(Expert):
         question = _of_the_twin(question, context)
         question = _of_its_own_whole(question, context)
         question = _the_country_first(question, context)
+        question = _round_an_enclave(question, context)
         question = _like_with_like(question, context)
         if isinstance(question, Profile) and isinstance(group := question.members, Place) and _is_a_list(group):
             return members_of_group(group)
@@ -242,6 +243,19 @@ def _the_country_first(question: Any, context: Context) -> Any:
         return neighbours(place)
     countries = And(frozenset((f.COUNTRY, question)))
     return countries if question.relation is f.CAPITAL.inverse and context.evaluator.things(countries) else question
+
+
+def _round_an_enclave(question: Any, context: Context) -> Any:
+    """The country that Lesotho is in is its only neighbour."""
+    inner = [
+        it.objects for it in getattr(question, "parts", ()) if isinstance(it, Join) and it.relation is f.IN.inverse
+    ]
+    if len(inner) != 1 or not isinstance(place := inner[0], Thing) or place.kind != "country":
+        return question
+    if question != And(frozenset((f.COUNTRY, Join(f.IN.inverse, place)))):
+        return question
+    things, around = context.evaluator.things, And(frozenset((f.COUNTRY, Join(f.BORDERS, place))))
+    return around if len(things(around)) == 1 and things(And(frozenset((place, f.LANDLOCKED)))) else question
 
 
 def _like_with_like(question: Any, context: Context) -> Any:

@@ -109,10 +109,11 @@ FIGURES = [
         is_text=True,
     ),
     Figure(
-        "code|abbreviation|airport code|iata code|iso code|postal abbreviation|three letter code|two letter code",
+        "code|abbreviation|iso code|postal abbreviation|three letter code|two letter code",
         f.CODE,
         f.NATIONS | f.STATES | words("airport airline currency"),
         is_text=True,
+        also={"airport code|iata code": ["airport", "airline"]},
     ),
     Figure(
         "demonym|nationality", f.DEMONYM, f.NATIONS | f.STATES, says="people from {thing} are {figure}", is_text=True

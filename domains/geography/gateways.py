@@ -1,5 +1,7 @@
 """The sea that a town is on, and its main airport."""
 
+from msgspec.structs import replace
+
 from assistant import (
     And,
     Answer,
@@ -10,6 +12,7 @@ from assistant import (
     Join,
     Named,
     Noted,
+    Pair,
     Paraphraser,
     Record,
     Set,
@@ -46,7 +49,10 @@ class Shore(Record, Inquiry, frozen=True):
         return f"whether {place} is on {words.phrase(self.sea)}" if self.sea else f"the sea that {place} is on"
 
     def answer(self, answerer: Answerer) -> Answer:
-        if len(places := few_places(answerer, self.place)) != 1:
+        if len(places := few_places(answerer, self.place)) == 2 and not self.sea:
+            both = Pair(*map(Shore, places)).answer(answerer)
+            return replace(both, values=[it for at, it in enumerate(both.values) if it not in both.values[:at]])
+        if len(places) != 1:
             return not_held(self, answerer)
         nearness, phrase = Distance(f.POSITION, places[0]), answerer.words.phrase
         if not (nearest := answerer.evaluate(Best(_SEAS, nearness, highest=False)).rows):
@@ -102,8 +108,12 @@ def _widest(waters: list[Thing]) -> list[Thing]:
 
 
 def _shore(place: Set, sea: Named | None = None) -> Shore | None:
-    is_a_sea = sea is None or fits(sea.best, _SEAS.kinds)
-    return Shore(place, sea.best if sea else None) if is_a_sea and fits(place, f.TOWNS | f.SIGHTS) else None
+    return shore(place, sea.best if sea else None)
+
+
+def shore(place: Set, sea: Set | None) -> Shore | None:
+    is_a_sea = sea is None or fits(sea, _SEAS.kinds)
+    return Shore(place, sea) if is_a_sea and fits(place, f.TOWNS | f.SIGHTS) else None
 
 
 def _main_airport(place: Set) -> Noted | None:

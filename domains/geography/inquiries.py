@@ -80,7 +80,7 @@ class Where(Record, Inquiry, frozen=True):
             [thing_value(thing) for thing in dict.fromkeys(found)],
             fields={"points": [thing_value(place) for place in places if place.lat is not None]},
             sources=lambda: answerer.sources(f.IN, places),
-            focus=tuple(places[:1]),
+            focus=(places[0], *[it for it in found if it.id == places[0].country][:1]),
         )
 
     def _containers(self, place: Thing, answerer: Answerer) -> list[Thing]:

@@ -5,6 +5,8 @@ from typing import Any
 
 from assistant import (
     ANYTHING,
+    FRAGMENT,
+    HERE,
     UNITS,
     And,
     Best,
@@ -120,8 +122,31 @@ def _pair(inquiry: Any, one: Set, other: Set, *rest: Any) -> Any:
     return inquiry(one, other, *rest) if _place(one) and _place(other) else None
 
 
+def _country_round(place: Set) -> Set:
+    return And(frozenset((f.COUNTRY, Join(f.IN.inverse, place))))
+
+
+def _water_between(one: Set, other: Set) -> Predicate | None:
+    """Between two towns lies what washes both their countries."""
+    are_towns = all(isinstance(end, Thing) and end.kind in f.TOWNS for end in (one, other))
+    found = related_to_each(f.BORDERS, _country_round(one), _country_round(other)) if are_towns else None
+    return found and found._replace(kinds=f.WATERS)
+
+
+def _holder(noun: Nominal) -> Set | None:
+    """A noun by itself asks which one the last place is in: "which country?"."""
+    return None if noun.plural or not fits(noun.members, f.AREAS) else both(noun.members, Join(f.IN.inverse, HERE))
+
+
+def _airport_code(sense: Sense, named: Named) -> Value | None:
+    airports = join(f.SERVES, named.best)
+    return Value(f.CODE, airports) if airports and sense.key is f.CODE else None
+
+
 def _how_far(one: Set, other: Set) -> HowFar | None:
     """Between two named places it is travel's question, which can go on to a trip."""
+    if f.NATIONAL_CAPITAL in (one, other) and isinstance(town := other if one is f.NATIONAL_CAPITAL else one, Thing):
+        return HowFar(town, Join(f.CAPITAL, _country_round(town))) if town.kind in f.SPOTS else None
     if isinstance(one, Join) and kinds_of(one.objects) == kinds_of(other) != kinds_of(one):
         return None  # "the capitals of Spain and Italy"
     if any(isinstance(end, And) and not fits(end, f.TOWNS) for end in (one, other)):
@@ -172,14 +197,14 @@ RULES = [
         f"| how many people [{BE}] in $NP per (square|sq) $Unit",
         lambda place, length: (unit := _per_square(length)) and _density(unit, place),
     ),
+    rule("Value", "$Figure (of|for) $Name", _airport_code, unlikely=True),
     rule(
         "Value",
-        "$Figure (of|for) $Name",
-        lambda sense, named: (
-            (airport := join(f.SERVES, named.best)) and Value(f.CODE, airport) if sense.key is f.CODE else None
-        ),
-        unlikely=True,
+        "(airport|iata) (code|letters) [of|for] $Name | $Name (airport|iata) code",
+        lambda named: (airports := join(f.SERVES, named.best)) and Value(f.CODE, airports),
     ),
+    rule("Root", "[and] [in] [what|which] $Kind", lambda noun: (it := _holder(noun)) and Noted(it, (FRAGMENT,))),
+    rule("Adjunct", "between $NP and $NP", _water_between, name="water between towns"),
     rule(
         "Noun",
         f"$Aspect [{BE}|do|does|should|can|will|to] [{SOMEONE}] {USE} [with me|with you] [in|to|for|by|at|on] $NP",

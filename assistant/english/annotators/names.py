@@ -190,7 +190,10 @@ class NameAnnotator:
         is_function_word = len(run) == 1 and (run[0] in FUNCTION_WORDS or run[0] in NEGATIONS)
         groups: dict[tuple[bool, str], list[Bearer]] = {}
         is_a_nickname = match.bearers[0].style == "alias" and match.bearers[0].thing.fame >= HOUSEHOLD  # as "LA" is
+        is_a_known_word = len(run) == 1 and run[0] in self._vocabulary  # "island" is Iceland only in Icelandic
         for bearer in match.bearers:
+            if is_a_known_word and bearer.style == "foreign":
+                continue
             if (is_function_word and bearer.style != "alias") or (is_a_nickname and bearer.style == "code"):
                 continue
             groups.setdefault((bearer.style == "demonym", bearer.thing.kind), []).append(bearer)

@@ -17,18 +17,21 @@ from kb.query.things import Thing
 
 MAX_REFERENTS = 5
 MAX_AGE = 3  # of things that are pointed at by their number or order, or by what they lie in
-PRONOUN_CATEGORIES = dict.fromkeys(("it", "that", "this", "they", "them", "those", "these"), "It")
+AS_KNOWN = 1.0  # in fame, by which "the other one" of a name may fall behind
+PRONOUN_CATEGORIES = dict.fromkeys(("it", "that", "this", "they", "them", "em", "those", "these"), "It")
 PRONOUN_CATEGORIES |= {"its": "Its", "their": "Its", "there": "There"}
 OLDER = "pronoun: older by"
 _POINTED: tuple[Feature, ...] = ((TELLTALE, 2.0),)  # such words are seldom said in passing
-_PLURAL = words("they them their those these")
+_PLURAL = words("they them em their those these")
 _POINTING = words("that this those these the same")
 _ANY_THING = words("place one places ones")
 _BOTH = (("both",), ("either",), ("the", "pair"), ("they", "both"), ("them", "both"), ("each",))
-_COUNTED = words("the those these all")
+_COUNTED = words("the those these all them that this")
 _OF_THEM = (("of", "them"), ("of", "those"), ("of", "these"), ("places",), ("one",), ("of", "the", "two"))
 _POSITIONS = {word: number - 1 for word, number in ORDINALS.items()} | {"former": 0, "latter": -1, "last": -1}
+_POSITIONS |= {"top": 0, "middle": 1, "bottom": -1}
 _ASKING = words("is are do does has have")
+_PLACED = words("top middle bottom")
 _THE_OTHER = ("other", "loser")
 _AFTER_A_POSITION = words("from to is in on and have has 's")
 _AFTER_A_PAIR = words("apart from")  # "the cities" may be any, unless the message ends there or goes on so
@@ -61,10 +64,14 @@ def _references(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
             for rank, referent in enumerate(_innermost(referents[:MAX_REFERENTS])):
                 yield Span("ThatPlace", at, at + 1, referent.value, _features(word, rank, referent))
         yield from _together(said, at, series, context)
-        if (word == "the" or (word in ("this", "that") and "last" in said[at + 1 : at + 2])) and at + 1 < len(said):
+        if word in ("the", "this", "that") and at + 1 < len(said):
             yield from _by_position(said, at, series, referents[0].value, is_asked=bool(context.asked))
-        if word == "other" and at + 1 < len(said):
-            yield from _namesake(said, at, referents, context)
+        if word in ("#", "number") and at + 1 < len(said) and series:
+            listed, place = series[0].things, _count(said[at + 1])
+            if 0 < place <= len(listed) and series[0].things in (each.listed for each in referents):
+                yield Span("It", at, at + 2, listed[place - 1], ("pronoun: number", *_POINTED))
+        if at + 1 < len(said) and (word == "other" or said[at + 1] == "one"):
+            yield from _namesakes(said, at, referents, context)
     yield from _days(tokens, context)
 
 
@@ -93,13 +100,28 @@ def _by_kind(said: list[str], at: int, referents: list[Referent], context: Conte
         yield Span(category, at, at + 2, value, _features(f"{word} kind", 0 if is_a_tie else rank, referent))
 
 
-def _namesake(said: list[str], at: int, referents: list[Referent], context: Context) -> Iterator[Span]:
-    """ "The other Dakota" is the best known that has not come up."""
-    key, known = name_key(said[at + 1]), [each.value for each in referents]
-    bearers = [each.thing for each in context.names.look_up([key]).get(key, [])]
-    kinds = {thing.kind for thing in bearers if thing in known}
-    for other in [thing for thing in bearers if thing.kind in kinds and thing not in known][:1]:
-        yield Span("It", at, at + 2, other, ("pronoun: other", *_POINTED * 3))
+def _namesakes(said: list[str], at: int, referents: list[Referent], context: Context) -> Iterator[Span]:
+    """Another bearer of a name that has come up: "the other Dakota", "the other one", "the Spanish one"."""
+
+    def bearers(name: str) -> list[Thing]:
+        return [each.thing for some in context.names.look_up([name_key(name)]).values() for each in some]
+
+    known = [each.value for each in referents if isinstance(each.value, Thing)]
+    is_any_other, name = said[at] == "other", said[at + 1]
+    if said[at] in FUNCTION_WORDS and not is_any_other:
+        return
+    wholes = set() if is_any_other else {thing.id for thing in bearers(said[at])}
+    for thing in known[:2] if name == "one" else known:
+        names = (thing.name, thing.name.split()[-1]) if name == "one" else (name,)
+        alike = [it for some in map(bearers, names) if thing in some for it in some if it.kind == thing.kind]
+        if is_any_other:
+            found = [it for it in alike if it not in known and (name != "one" or it.fame > thing.fame - AS_KNOWN)]
+        else:
+            found = [it for it in alike if not wholes.isdisjoint(it.within)]
+        if found:
+            pointed = () if (is_any_other and name == "one") else _POINTED * 3
+            yield Span("It", at, at + 2, found[0], ("pronoun: a namesake", *pointed))
+            return
 
 
 def _is_called(value: Any, noun: str, *, is_the: bool) -> bool:
@@ -182,6 +204,8 @@ def _by_position(said: list[str], at: int, series: list[Series], latest: Set, *,
         return
     if before in ("to", "from"):  # one goes to what was asked about, and not to the state that it turned out to be in
         series = sorted(series[:2], key=lambda each: -len(each.things[0].within))
+    if (word in _PLACED or said[at] != "the") and after != "one":  # "the top five", "that first"
+        return
     could_be_a_date = word in ORDINALS and (before in ("on", "until", "by") or is_asked)
     stands_alone = word in ("former", "latter", *_THE_OTHER) or (
         after in {"", *_AFTER_A_POSITION} and not could_be_a_date
@@ -224,6 +248,9 @@ def _mentioned_together(mentions: list[Referent]) -> Iterator[tuple[float, Serie
         age: [each.value for each in sorted(some, key=lambda each: each.order)]
         for age, some in groupby(mentions, key=lambda each: each.age)
     }
+    latest = [each for each in mentions if each.value.kind == mentions[0].value.kind][:2]
+    if len(latest) == 2 and latest[0].age < latest[1].age:  # whatever the answers between them brought up
+        yield latest[0].age + 0.5, Series([each.value for each in latest[::-1]])
     for age, named in by_age.items():
         kinds = {thing.kind for thing in named}
         if len(named) > 2 and len(kinds) == 1:

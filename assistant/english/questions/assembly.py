@@ -16,7 +16,7 @@ from assistant.english.questions import semantics as s
 from assistant.english.questions.anaphora import notable_wholes, several
 from assistant.english.questions.expert import Expert
 from assistant.english.questions.inquiries import Contest, Difference, InUnit, Pair, Profile, Ratio
-from assistant.english.questions.phrases.fragments import Beside, Gap, Instead, Ranked, Standing, Truth
+from assistant.english.questions.phrases.fragments import Beside, Gap, Guess, Instead, Ranked, Standing, Total, Truth
 from assistant.english.questions.vocabulary import Vocabulary
 from assistant.english.words import words
 from assistant.parser.evidence import IMPLIED
@@ -54,7 +54,7 @@ SAID = 2.0  # added to those of a symbol that is named outright
 MAX_NAMES, MAX_REFERENTS = 7, 8
 MOST_KINDS = 3  # that one noun covers
 _SORTING = words("order ordered sort sorted rank ranked ranking arrange")
-_WORDLESS = (Truth(), Standing(), Gap(), Count(ANYTHING), Ranked(None), s.Degree(True), s.Degree(False))
+_WORDLESS = (Truth(), Standing(), Gap(), Total(), Count(ANYTHING), Ranked(None), s.Degree(True), s.Degree(False))
 
 
 class Assembly(NamedTuple):
@@ -71,7 +71,7 @@ class Assembly(NamedTuple):
         referents = [each for each in self.context.focus if each not in named][:MAX_REFERENTS]
         keys = [key for key in self._called(Measure, 2) if key in self.vocabulary.figure_for]
         spoken_of = [each for each in (*named, *referents) if isinstance(each, Thing)]
-        things = best([*spoken_of, *self._wholes(referents)], 8)
+        things = best([*spoken_of, *self._wholes([*named[:1], *referents])], 8)
         sets = list(dict.fromkeys([*(it for it in referents if not isinstance(it, Thing)), *several(self.context)]))[:3]
         owners = [*best([*things, *sets], 8), *best(self._alternatives(spoken_of, named), 4)]
         conditions = best(self._conditions(owners, things, keys), 10)
@@ -107,6 +107,7 @@ class Assembly(NamedTuple):
         parts: list[Any] = [*_WORDLESS]
         parts += [*named[:2], *(each for each in referents[:5] if isinstance(each, Thing))]
         parts += [*map(Ranked, self.pieces.anchors("Ordinal")[:1]), *map(Beside, named[:1]), *map(Gap, named[:1])]
+        parts += map(Guess, named[:2])
         parts += [either(*named[:count]) for count in (2, 3) if len(named) >= count]
         for part in parts if self.earlier else ():
             found = follow_ups.changed(self.earlier, part, self.context, self.vocabulary)
@@ -149,7 +150,7 @@ class Assembly(NamedTuple):
     def _wholes(self, referents: list[Set]) -> Iterator[Thing]:
         """To speak of a town is to bring up its country too: "is it their capital?"."""
         if self._wants(IMPLIED):
-            for thing in [each for each in referents if isinstance(each, Thing)][:3]:
+            for thing in [each for each in referents if isinstance(each, Thing)][:4]:
                 called = [each for each in self.context.names.wholes(thing) if self.pieces.says((each.kind,))]
                 yield from called or notable_wholes(thing, self.context)
 
@@ -231,8 +232,18 @@ class Assembly(NamedTuple):
         for inquiry in (each for each in self.expert.inquiries if self._wants(head_of(each.__name__))):
             yield from map(inquiry, (*owners, *tops))
 
+    def _can_be_claimed(self, condition: Set) -> bool:
+        """Nobody asks whether Peru contains Lima, or has it as capital. Such claims are put the other way round."""
+        if isinstance(condition, Join) and isinstance(condition.objects, Thing):
+            forth = condition.relation.inverse
+            is_only_a_role = forth in self.vocabulary.role_for and all(
+                it.relation is not forth for it in self.vocabulary.links
+            )
+            return not (forth.crowded or is_only_a_role)
+        return not isinstance(condition, Or)
+
     def _claims(self, owners: list[Set], conditions: Iterable[Set], keys: list[Key]) -> Iterator[Any]:
-        for condition in conditions if self._wants("whether") else ():
+        for condition in filter(self._can_be_claimed, conditions if self._wants("whether") else ()):
             for owner in (owner for owner in owners if owner != condition and narrow(owner, condition)):
                 is_measured = not isinstance(condition, Compare) or self._has(owner, condition.key)
                 if is_measured and owner not in walk(condition) and _things_in(owner).isdisjoint(walk(condition)):

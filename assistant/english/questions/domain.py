@@ -28,7 +28,7 @@ from assistant.english.questions.vocabulary import Vocabulary, first
 from assistant.english.tokens import Token
 from assistant.english.words import FUNCTION_WORDS, words
 from assistant.parser.rules import UNLIKELY, Feature, Noted, Rule
-from kb.query.algebra import And, Best, Exist, Join, Value, Whether, unit_of
+from kb.query.algebra import And, Best, Exist, Join, Value, Whether, unit_of, well_typed
 from kb.query.catalog import Kind
 from kb.query.data import Data
 from kb.query.evaluator import Result
@@ -102,7 +102,11 @@ class QuestionDomain(Domain):
             stand_ins = [node for node in walk(meaning) if node is FOREGOING or node is HERE]
             if FOREGOING in stand_ins or (stand_ins and not context.focus):
                 return ()
-            return [Noted(substitute(meaning, HERE, context.focus[0]) if stand_ins else meaning, ())]
+            if not stand_ins:
+                return [Noted(meaning, ())]
+            return [Noted(it, ()) for here in context.focus[:3] if well_typed(it := substitute(meaning, HERE, here))][
+                :1
+            ]
         if context.topic != self.name:
             return ()
         is_rival = context.asked and isinstance(meaning.part, Thing)  # the name may rather answer our question

@@ -17,11 +17,14 @@ from assistant.english.questions.phrases.fragments import (
     Against,
     Beside,
     Gap,
+    Guess,
     Likewise,
     Others,
     Ranked,
     Rivals,
     Standing,
+    Swap,
+    Total,
     Truth,
     Within,
 )
@@ -71,6 +74,14 @@ def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: V
     elif isinstance(part, Truth):
         if isinstance(previous, Whether) and (truth := _truth(previous.members, previous.having, vocabulary)):
             yield Noted(truth, PLAINLY)
+    elif isinstance(part, Guess):
+        is_asked = isinstance(previous, Set) and part.thing not in walk(previous) and both(part.thing, previous)
+        yield from [Noted(Whether(part.thing, previous), ())] * bool(is_asked)
+    elif isinstance(part, Swap):
+        if part.old in walk(previous) and well_typed(swapped := substitute(previous, part.old, part.new)):
+            yield Noted(swapped, ())
+    elif isinstance(part, Total):
+        yield from _total([_plain(question) for question in questions[:2]])
     elif isinstance(part, Standing):
         figure = _figure_in(_plain(previous))
         if figure and isinstance(thing := figure.members, Thing) and thing.kind in vocabulary.kind_for:
@@ -114,6 +125,12 @@ def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: V
         yield from _another_condition(previous, part, context)
     else:
         yield from _another_thing(previous, part)
+        if isinstance(part, Thing) and [_has_its_like(it, part) for it in questions[:2]] == [False, True]:
+            yield from _another_thing(questions[1], part)  # "and in Korea?", after the height of Japan's highest peak
+
+
+def _has_its_like(question: Any, thing: Thing) -> bool:
+    return any(isinstance(node, Thing) and node.kind == thing.kind for node in walk(question))
 
 
 def _plain(question: Any) -> Any:
@@ -186,6 +203,18 @@ def _gap(questions: list[Any], gap: Gap) -> Iterator[Noted]:
         return
     if found and found[1] != found[2]:
         yield Noted((Ratio if gap.is_a_ratio else Difference)(*found), PLAINLY)
+
+
+def _total(questions: list[Any]) -> Iterator[Noted]:
+    """Of the last question's things, or those of the last two."""
+    last = questions[0].best if isinstance(questions[0], Contest) else questions[0]
+    if isinstance(last, Value | Best) and not isinstance(last.members, Thing):
+        yield Noted(
+            Summary("sum", last.key, last.members if isinstance(last, Value) or last.count == 1 else last), PLAINLY
+        )
+    else:
+        for gap, _ in _gap(questions, Gap()):
+            yield Noted(Summary("sum", gap.key, either(gap.one, gap.other)), PLAINLY)
 
 
 def _rivals(best: Predicate, context: Context) -> Iterator[Noted]:

@@ -5,10 +5,12 @@ from typing import Any
 from assistant.english.questions import semantics as s
 from assistant.english.questions.phrases.little_words import BE, DO, HAVE, WHAT
 from assistant.english.questions.semantics import Nominal, Predicate, Sense
+from assistant.parser.language import Named
 from assistant.parser.rules import FRAGMENT, TELLTALE, Noted, rule
 from kb.query.algebra import ANYTHING, Best, Count, Not, Set, Whether, both, join
 from kb.query.catalog import Kind, Relation
 from kb.query.terms import Record
+from kb.query.things import Thing
 
 PLAINLY = ((TELLTALE, 4.0),)  # for words that leave little doubt of their meaning
 
@@ -56,6 +58,23 @@ class Standing(Record, frozen=True):
     """Of the last figure: "where does that rank?"."""
 
 
+class Guess(Record, frozen=True):
+    """At what the last answer should have been: "it's not Istanbul?"."""
+
+    thing: Thing
+
+
+class Swap(Record, frozen=True):
+    """One of the last question's things for another: "Poland instead of Germany"."""
+
+    old: Thing
+    new: Thing
+
+
+class Total(Record, frozen=True):
+    """Of the last figures: "and together?"."""
+
+
 class Others(Record, frozen=True):
     """Those of which the last claim holds: "which countries do?"."""
 
@@ -87,6 +106,10 @@ def _likewise(best: Predicate, noun: Nominal) -> Noted | None:
 def _of_each_other(two: tuple[Set, Set], link: Relation) -> Noted | None:
     related = join(link, two[1])
     return Noted(Whether(two[0], related), PLAINLY) if related and both(two[0], related) else None
+
+
+def _swapped(old: Named, new: Named) -> Noted:
+    return Noted(Instead(Swap(old.best, new.best)), PLAINLY)
 
 
 def _others(noun: Nominal | None) -> Instead | None:
@@ -175,7 +198,8 @@ FRAGMENTS = [
     rule(
         "FollowUp",
         f"[then|so|and] ({WHAT} [one|$Kind] ({BE} [it]|{DO} (it|they) (use|{HAVE})) [then|instead]"
-        f" | {WHAT} [one|$Kind] (then|instead) | {WHAT} {BE} (right|correct|real) (one|answer) | name it)",
+        f" | {WHAT} [one|$Kind] (then|instead) | {WHAT} {BE} (right|correct|real) (one|answer)"
+        " | name it | (who|what|which [one|ones|$Kind]) else | where then)",
         lambda _=None: Instead(Truth()),
         name="what is it then",
     ),
@@ -184,6 +208,19 @@ FRAGMENTS = [
         f"[and|so] (where|how) {DO} (that|it) (rank|place) [overall|worldwide|globally]",
         Instead(Standing()),
     ),
+    rule(
+        "FollowUp",
+        f"[so|but|wait] ({BE} (it|that) [not]|{BE} not it|(it|its) [{BE}] not|not|i thought it was) $Name",
+        lambda named: Instead(Guess(named.best)),
+    ),
+    rule("FollowUp", "(swap|replace|change|switch) $Name (for|with|to) $Name", _swapped),
+    rule("FollowUp", "$Name (instead of|rather than|not) $Name", lambda new, old: _swapped(old, new)),
+    rule(
+        "FollowUp",
+        "[and] [$It] ([added|put] together|combined|in total|altogether) | add (them|those) [up]",
+        Instead(Total()),
+    ),
+    rule("FollowUp", f"[{WHAT} {BE}] ratio", Instead(Gap(is_a_ratio=True))),
     rule("Scope", "[and|but] (only|just|now) $Adjunct | [and] $Adjunct only"),
     rule("FollowUp", "$Scope", lambda scope: Instead(Within(scope))),
     rule(

@@ -63,6 +63,15 @@ def _ratio(sense: Sense, one: Set, other: Set) -> Noted | None:
     return _difference(sense, one, other, Ratio) if sense.highest else _difference(sense, other, one, Ratio)
 
 
+def _reckoned(how: type[Difference], one: Value, other: Value) -> Difference | None:
+    return how(one.key, one.members, other.members) if one.key == other.key else None
+
+
+def _added(one: Value, other: Value) -> Summary | None:
+    is_a_sum = one.key == other.key and one.members != other.members
+    return Summary("sum", one.key, either(one.members, other.members)) if is_a_sum else None
+
+
 def _measured(
     how: Callable[[Sense, Set, Set], Noted | None], scale: Sense, one: Set, other: Set, sense: Sense
 ) -> Noted | None:
@@ -244,6 +253,9 @@ QUERIES = [
         lambda more, sense, one, other: _ratio(sense._replace(highest=more), one, other),
     ),
     rule("Question", f"how many times {BE} $NP $Measure of $NP", lambda one, sense, other: _ratio(sense, one, other)),
+    rule("Calculation", "$Value (plus|+) $Value", _added),
+    rule("Calculation", "$Value (divided by|over|/) $Value", partial(_reckoned, Ratio)),
+    rule("Calculation", "$Value minus $Value", partial(_reckoned, Difference)),
     rule("Calculation", "ratio in $Measure between $NP and $NP", _ratio),
     rule("Question", f"how many times ($Comparative {BE} $NP than|as $Scale {BE} $NP as) $NP", _ratio),
     rule(
