@@ -289,13 +289,17 @@ class ActReader(NamedTuple):
             for run, taken in reversed(ranking.best.reading.bearers().items()):
                 things, rest = list[Thing](), list[Token]()
                 if choices.asks_for_another(tokens):
-                    things = ranking.bearers(run, self.parser)
-                elif (found := self._described(ranking, run, tokens)) and (
-                    found.points or (found.is_bare and (says_meant or not found.rest))
+                    things = [thing for thing in ranking.bearers(run, self.parser) if thing != taken]
+                elif (
+                    all(token.word != "which" for token in tokens[:2])
+                    and (found := self._described(ranking, run, tokens))
+                    and (found.points or (found.is_bare and (says_meant or not found.rest)))
                 ):
                     things, rest = found.things, found.rest
-                if others := [thing for thing in things if thing != taken]:
-                    message = replace(ranking.message, questions=1, agreed=()).with_bearers(run, others)
+                if any(thing != taken for thing in things):
+                    # What fits the bearer that was taken only bears it out: "the Australian one", of Perth.
+                    bearers = [taken] if things[0] == taken else [thing for thing in things if thing != taken]
+                    message = replace(ranking.message, questions=1, agreed=()).with_bearers(run, bearers)
                     yield Candidate(partial(self._retracting, ranking, message), (WHOLE, LOOSE), rest)
                     return
         if says_meant and state.records:

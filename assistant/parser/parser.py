@@ -30,6 +30,7 @@ if TYPE_CHECKING:  # it needs NumPy, which an ordinary start does without
     from assistant.parser.induced.reading import InducedLexicon
 
 MAX_LENIENT_WORDS = 30
+FRAGMENT_WORDS = 5  # so short a message may go on with the topic in hand, whatever the reader makes of it
 PLAIN_ENOUGH = 0.985  # the chance that the strict parse is right, from which the reader is not consulted
 NOT_WORTH_RUNNING = 2.0  # below the floor, once the reader's features are counted
 CONVINCING = 0.95  # a strict reading this likely spares the lenient parse
@@ -245,7 +246,9 @@ class Parser:
         evidence, search, parses = sentence.evidence, search.at_least(WITH_THE_READER), {}
         assert evidence is not None
         for domain, composer in self.composers.items():
-            if evidence.chance(f"domain {domain.name}") > search.least_chance or domain is strict.reading.domain:
+            may_go_on = len(sentence.tokens) <= FRAGMENT_WORDS and domain.name == sentence.context.topic
+            is_likely = evidence.chance(f"domain {domain.name}") > search.least_chance
+            if is_likely or may_go_on or domain is strict.reading.domain:
                 parses[composer] = list(composer.parses(sentence, search.beam, _lenient(sentence)))
         found = (sentence.out_of_scope(), *(parse for some in parses.values() for parse in some))
         level = max(grammar_score(each.features(), self.model) for each in found)

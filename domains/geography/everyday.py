@@ -186,6 +186,7 @@ RULES = [
     rule(
         "Question", f"{BE} $Name (used|accepted|spoken|taken) (in $NP|$There)", lambda named, place: _uses(place, named)
     ),
+    rule("Question", "(is it|it is) [still] $Name (in $NP|[over] $There)", lambda named, place: _uses(place, named)),
     rule("Question", f"({BE} $NP on|{DO} $NP {_TAKE}) $Name", _uses),
     rule("Question", f"{DO} ({SOMEONE}|cars) drive on $Side [side] [of road] (in $NP|$There)", _drives),
     rule("Sea", "(coast|sea|ocean|seaside|beach|shore)"),

@@ -66,10 +66,10 @@ def _references(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
         yield from _together(said, at, series, context)
         if word in ("the", "this", "that") and at + 1 < len(said):
             yield from _by_position(said, at, series, referents[0].value, is_asked=bool(context.asked))
-        if word in ("#", "number") and at + 1 < len(said) and series:
-            listed, place = series[0].things, _count(said[at + 1])
-            if 0 < place <= len(listed) and series[0].things in (each.listed for each in referents):
-                yield Span("It", at, at + 2, listed[place - 1], ("pronoun: number", *_POINTED))
+        if 0 < (place := _count(word)) <= len(referents[0].listed):  # "number two", "#2"
+            is_worded = said[at - 1 : at] == ["number"]
+            if is_worded or context.text[: tokens[at].start].endswith("#"):
+                yield Span("It", at - is_worded, at + 1, referents[0].listed[place - 1], ("pronoun: number", *_POINTED))
         if at + 1 < len(said) and (word == "other" or said[at + 1] == "one"):
             yield from _namesakes(said, at, referents, context)
     yield from _days(tokens, context)

@@ -31,7 +31,7 @@ from assistant.english.questions.phrases.fragments import (
 from assistant.english.questions.ranks import Rank
 from assistant.english.questions.semantics import Aspect, Bound, Degree, Predicate, Ranking, Sense
 from assistant.english.questions.vocabulary import Vocabulary
-from assistant.parser.rules import Noted
+from assistant.parser.rules import UNLIKELY, Noted
 from kb.query.algebra import (
     And,
     Anything,
@@ -76,7 +76,8 @@ def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: V
             yield Noted(truth, PLAINLY)
     elif isinstance(part, Guess):
         is_asked = isinstance(previous, Set) and part.thing not in walk(previous) and both(part.thing, previous)
-        yield from [Noted(Whether(part.thing, previous), ())] * bool(is_asked)
+        is_a_list = bool(focus) and not isinstance(focus[0], Thing)  # "not Ohio" would rather strike it out
+        yield from [Noted(Whether(part.thing, previous), (UNLIKELY,) * is_a_list)] * bool(is_asked)
     elif isinstance(part, Swap):
         if part.old in walk(previous) and well_typed(swapped := substitute(previous, part.old, part.new)):
             yield Noted(swapped, ())
