@@ -85,7 +85,7 @@ FIGURES = [
         signs=("E", "W"),
     ),
     Figure("order of statehood", f.STATEHOOD, ["state"]),
-    Figure(_CALLING_CODE, f.CALLING_CODE, f.IN_A_COUNTRY, is_text=True),
+    Figure(_CALLING_CODE, f.CALLING_CODE, f.IN_A_COUNTRY, is_text=True, also={"code": f.NATIONS}),
     Figure(
         "plug type|plug|socket|socket type|power plug|power socket|power outlet|outlet|electrical outlet|wall socket",
         f.PLUGS,

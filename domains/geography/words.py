@@ -140,7 +140,7 @@ LINKS = [
 ]
 
 _MONEY = "currency|money|money currency|money system|currency name|monetary unit|unit of currency|legal tender|cash"
-_LANGUAGE = "official language|language|main language|national language|primary language"
+_LANGUAGE = "official language|language|main language|national language|primary language|native language|tongue"
 ROLES = [
     Role("capital|capitol|seat of government", f.CAPITAL),
     Role("state capital|state capitol|provincial capital", f.CAPITAL, of=f.STATES),

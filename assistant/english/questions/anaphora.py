@@ -8,7 +8,7 @@ from typing import Any
 
 from assistant.domain import Annotator, Context, Span
 from assistant.english.annotators.numbers import ORDINALS
-from assistant.english.annotators.references import MAX_AGE, OLDER, series_among
+from assistant.english.annotators.references import MAX_AGE, OLDER, PRONOUN_CATEGORIES, series_among
 from assistant.english.questions import semantics as s
 from assistant.english.questions.lexical import aspects
 from assistant.english.questions.vocabulary import Vocabulary
@@ -33,7 +33,7 @@ class Anaphora:
             self._add(forms, aspect)
         for noun in (noun for noun in vocabulary.nouns if noun.kind.name in (noun.kind.kinds or ())):
             self._add(noun.words, noun.kind)
-        self.annotator = Annotator(("It", "Ones"), self._annotate)
+        self.annotator = Annotator(("It", "Its", "There", "Ones"), self._annotate)
 
     def _add(self, forms: str, meaning: s.Aspect | Kind) -> None:
         for form in forms.split("|"):
@@ -44,6 +44,9 @@ class Anaphora:
         for at, word in enumerate(said if context.referents else ()):
             if word in _DEFINITE:
                 yield from self._descriptions(tokens, at, context)
+            if category := PRONOUN_CATEGORIES.get(word):
+                features = (f"pronoun: {word}", (OLDER, 1), "pronoun: its whole", f"pronoun: {word} for its whole")
+                yield from (Span(category, at, at + 1, whole, features) for whole in _unspoken_whole(context))
             elif word in ("one", "ones") and at and said[at - 1] not in _BEFORE_ANOTHER_ONE:
                 for rank, members in enumerate(self._ones(context) if said[at + 1 : at + 2] != ["of"] else ()):
                     features = (f"pronoun: one of {type(members).__name__.lower()}", (OLDER, rank))
@@ -88,6 +91,12 @@ def notable_wholes(thing: Thing, context: Context) -> list[Thing]:
     """The outermost, and the one that goes with its name. People seldom think of a foreign town's province."""
     wholes = sorted(context.names.wholes(thing), key=lambda each: len(each.within))
     return [each for each in wholes if each is wholes[0] or each.name == thing.region]
+
+
+def _unspoken_whole(context: Context) -> list[Thing]:
+    """After a town, "they" may be its country: "who are their neighbours?"."""
+    latest = [each for each in _recent(context)[:1] if isinstance(each, Thing)]
+    return [whole for thing in latest for whole in notable_wholes(thing, context)[:1] if whole not in context.focus]
 
 
 def _holders(kind: Kind, context: Context) -> list[Any]:

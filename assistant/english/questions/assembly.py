@@ -244,7 +244,8 @@ class Assembly(NamedTuple):
 
     def _claims(self, owners: list[Set], conditions: Iterable[Set], keys: list[Key]) -> Iterator[Any]:
         for condition in filter(self._can_be_claimed, conditions if self._wants("whether") else ()):
-            for owner in (owner for owner in owners if owner != condition and narrow(owner, condition)):
+            said = condition.part if isinstance(condition, Not) else condition
+            for owner in (owner for owner in owners if owner != condition and narrow(owner, said)):
                 is_measured = not isinstance(condition, Compare) or self._has(owner, condition.key)
                 if is_measured and owner not in walk(condition) and _things_in(owner).isdisjoint(walk(condition)):
                     yield Whether(owner, condition)

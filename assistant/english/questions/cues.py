@@ -10,15 +10,15 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from assistant.english.questions.vocabulary import Scale, Vocabulary, first
-from assistant.english.words import FUNCTION_WORDS, inflections, plural, words
-from kb.query.algebra import Best, Compare
+from assistant.english.words import inflections, plural, words
+from kb.query.algebra import Best, Compare, Exist, Not, Whether
 from kb.query.catalog import Relation
 from kb.query.terms import Symbol, walk
 from kb.query.things import Thing
 
 MOST_WORDS = 3
 UNHEEDED = "floating: unheeded "  # and the sort of word
-PRIORS = {UNHEEDED + sort: -2.0 for sort in ("role", "figure", "scale", "adjective")}
+PRIORS = {UNHEEDED + sort: -2.0 for sort in ("role", "figure", "scale", "adjective", "negation")}
 PRIORS |= {UNHEEDED + "noun": -0.7, UNHEEDED + "verb": -0.5, UNHEEDED + "end of a scale": -5.0}
 _TURNING = words("less least not no without")  # before an adjective, these call for its opposite
 
@@ -34,7 +34,7 @@ class Cues:
         self._sorts: dict[tuple[str, ...], str] = {}
         self._senses: defaultdict[tuple[str, ...], set[Any]] = defaultdict(set)
         for sort, forms, senses in _entries(vocabulary):
-            for phrase in (tuple(form.lower().split()) for form in forms if form and form not in FUNCTION_WORDS):
+            for phrase in (tuple(form.lower().split()) for form in forms if form):
                 self._sorts.setdefault(phrase, sort)
                 self._senses[phrase].update(senses)
         self.among = lru_cache(maxsize=8)(self._among)
@@ -74,6 +74,7 @@ def _senses_in(meaning: Any) -> Iterator[Any]:
     ranked = {node.key for node in nodes if isinstance(node, Best)}
     ranked -= {node.key for node in nodes if isinstance(node, Compare)}
     for node in nodes:
+        yield type(node)
         if isinstance(node, Thing):
             yield node.kind
         elif isinstance(node, Best):
@@ -87,6 +88,7 @@ def _senses_in(meaning: Any) -> Iterator[Any]:
 
 def _entries(vocabulary: Vocabulary) -> Iterator[tuple[str, list[str], list[Any]]]:
     """A word of several sorts counts as the first."""
+    yield "negation", ["not", "except", "excluding"], [Not, Whether, Exist]  # a claim may be put either way
     for link in vocabulary.links:
         verbs = re.findall(r"(?:^|\|)(\w+)\*(?= \[|\||$)", f"{link.verbs}|{link.verbs_back}")
         yield "verb", [form for verb in verbs for form in inflections(verb)], [link.relation]

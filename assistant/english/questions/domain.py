@@ -50,6 +50,7 @@ PRIORS = {
     "follow-up: while asked": -6.0,
     "follow-up: another kind": -2.0,
     "pronoun: a whole": -1.0,
+    "pronoun: its whole": -2.0,
     "pronoun: an owned one": -1.0,
     "pronoun: one of kind": -1.5,
 }
