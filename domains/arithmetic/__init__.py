@@ -102,6 +102,8 @@ class Arithmetic(Domain):
             return False
         said = {tokens[position].word for position in range(len(tokens)) if position not in skipped}
         is_a_share = isinstance(meaning, Calc) and (meaning.operation, meaning.left) == ("/", 1)
+        if is_a_claim(meaning) and any(tokens[position].word in ("what", "how") for position in skipped):
+            return False
         if skipped and is_a_rate(meaning):
             return False
         if (skipped and said <= _ONLY_A_WORD) or (is_a_share and len(tokens) > 4 and said.isdisjoint(_ONE_OVER)):

@@ -68,7 +68,7 @@ def sums(pieces: Pieces, last: Any = None) -> Iterator[Any]:
     signs += [sign] if len(numbers) == 2 and (sign := _by_the_head(numbers, pieces)) else []
     used = {part.operation for part in walk(tuple(stated)) if isinstance(part, Calc)}
     for sign in signs if len(numbers) > 1 or not stated or pieces.says(_AFTER_THE_LAST) else ():
-        yield from _operations(sign, numbers, pieces) if sign not in used or sign == "+" else ()
+        yield from _operations(sign, numbers, pieces) if sign not in used or (sign == "+" and len(stated) < 2) else ()
     if pieces.says(_IN_PERCENT) and not rates and len(numbers) <= 2:
         yield multiply(divide(*sorted(numbers, key=_size)) if numbers[1:] else [*numbers, LastResult()][0], 100)
     units = [each for each in pieces.anchors("Unit") if each.dimension == getattr(unit_of(last), "dimension", "")]

@@ -13,6 +13,7 @@ from domains.arithmetic.sums import (
     add,
     divide,
     multiply,
+    percent_change,
     power,
     remainder,
     root,
@@ -40,6 +41,7 @@ _PLACES = {
     "thousand": -3,
     "million": -6,
 }
+_IN_PERCENT = f"({PERCENT}|percentage)"
 _LOG = "(log|logarithm)"
 
 
@@ -65,6 +67,29 @@ def _to_nearest(sum_: Any, places: int) -> Any:
 
 RULES = [
     rule("Power", "$Atom (power [of]|exponent) $Signed | $Atom to the $Number", power),
+    rule("Task", "$Number raised by $Number", lambda *both: plainly(power(*both))),
+    rule(
+        "Task",
+        "[square] root of $Number / $Number",
+        lambda parts, whole: plainly(root(2, divide(parts, whole))) if parts < whole else None,
+    ),
+    rule("Task", "sum of squares of $List", lambda numbers: plainly(reduce(add, (power(n, 2) for n in numbers)))),
+    rule("Task", "(max|maximum|largest|biggest) of $List", lambda all_: plainly(reduce(partial(Calc, "max"), all_))),
+    rule("Task", "(min|minimum|smallest) of $List", lambda all_: plainly(reduce(partial(Calc, "min"), all_))),
+    rule("Task", "pi $Places", partial(_to_nearest, math.pi)),
+    rule("Task", "what fraction of $Sum is $Sum", lambda whole, part: plainly(_of("fraction", divide(part, whole)))),
+    rule("Task", f"what {_IN_PERCENT} is ($Fraction|$Ratio)", lambda share: plainly(multiply(share, 100))),
+    rule("Ratio", "$Number / $Number", divide),
+    rule(
+        "Task",
+        f"[by] what {_IN_PERCENT} is $Sum (more|higher|greater|bigger) than $Sum",
+        lambda new, old: plainly(percent_change(old, new)),
+    ),
+    rule(
+        "Task",
+        f"from $Sum to $Sum what is {_IN_PERCENT} (increase|change|rise|growth)",
+        lambda *both: plainly(percent_change(*both)),
+    ),
     rule("Prefix", "$Ordinal power of", lambda exponent: lambda base: power(base, exponent)),
     rule("Task", "raise $Sum to ([power [of]] $Sum|$Ordinal [power])", power),
     rule("Task", "square $Number | $Number (square|times itself|multiplied by itself)", lambda n: power(n, 2)),
@@ -88,7 +113,7 @@ RULES = [
     rule("Task", "median [of] $List", lambda numbers: plainly(_median(numbers))),
     rule(
         "Task",
-        "(halfway|half way|midway|midpoint|middle) (between|of) $Sum and $Sum",
+        "((halfway|half way|midway|midpoint|middle) (between|of)|average between) $Sum and $Sum",
         lambda one, other: plainly(divide(add(one, other), 2)),
     ),
     rule(
@@ -107,7 +132,7 @@ RULES = [
     rule("Task", "(value of pi|what is pi)", multiply(1, math.pi), name="pi"),
     rule(
         "Task",
-        "remainder [if|when] [you|i|we] (divide|dividing) $Sum by $Sum "
+        "(remainder|what is left over) [if|when] [you|i|we] (divide|dividing) $Sum by $Sum "
         "| $Sum (divided by|/) $Sum [with|what is] remainder",
         lambda *both: plainly(remainder(*both)),
     ),
@@ -125,7 +150,7 @@ RULES = [
     rule("Task", "round down $Sum | round $Sum down | $Sum rounded down", lambda sum_: plainly(_of("floor", sum_))),
     rule(
         "Task",
-        f"({PERCENT}|percentage) (decrease|drop|reduction|fall|loss|discount) from $Sum to $Sum",
+        f"{_IN_PERCENT} (decrease|drop|reduction|fall|loss|discount) from $Sum to $Sum",
         lambda old, new: plainly(multiply(divide(subtract(old, new), old), 100)),
     ),
     rule(

@@ -138,7 +138,7 @@ RULES = [
         lambda n: plainly(divide(n, 12)),
     ),
     rule("Measured", "$Number $Unit", lambda number, unit: Convert(number, unit, unit)),
-    rule("Measured", "$Portion"),
+    rule("Measured", "$Number $Unit [and] $Number $Unit", _in_one_unit),
     rule("Task", "$Measured $Plus $Measured", lambda one, operation, other: _together(operation, one, other)),
     rule("Task", "$Measured $Times $Number", lambda amount, operation, number: plainly(operation(amount, number))),
     rule(

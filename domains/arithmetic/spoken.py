@@ -112,6 +112,16 @@ RULES = [
         "upon | (dived|divides|division) by | (divided|split) (in|between|among) | shared (by|between|among)",
         lambda: divide,
     ),
+    rule("Times", "(groups|sets|rows|packs|boxes) of", lambda: multiply),
+    rule("Task", "$Fraction off [of] $Number", lambda part, whole: plainly(subtract(whole, multiply(part, whole)))),
+    rule(
+        "Task", "how many $Denominator [are] in $Number [dollar*]", lambda parts, whole: plainly(multiply(whole, parts))
+    ),
+    rule(
+        "Task",
+        "$Sum (divided|split|cut) into $Number [equal] (parts|pieces|groups|shares)",
+        lambda *both: plainly(divide(*both)),
+    ),
     rule("Times", "modulus", lambda: remainder),
     rule("Plus", "take | takeaway", lambda: subtract),
     rule("Whole", "(sum|total) of $Sum and $Sum", add),

@@ -40,7 +40,7 @@ _A_SURCHARGE = re.compile(
     r"\b(tip|tax|vat|service)\b.*\b(total|altogether|pay|come to)\b|\btotal\b.*\bwith\b|\b(raise|went up|goes up)\b"
 )
 _BEFORE = re.compile(r"\b(before|original\w*|without|each|split)\b")
-_A_CHANGE = re.compile(r"\b(change|increase|decrease|difference|more|less|from)\b")
+_A_CHANGE = re.compile(r"\b(rise|growth|change|increase|decrease|difference|more|less|from)\b")
 
 
 def stories(tokens: Sequence[Token], context: Context) -> Iterator[Span]:

@@ -29,6 +29,7 @@ from domains.clocks.question import Here, NamedZone, Where
 from domains.clocks.times import PARTS_OF_DAY
 
 NOT_PLACES = words("airline currency language river sea ocean road group continent")
+UNPEOPLED = words("lake mountain")  # so "there" and "their time" seldom mean one
 THEIRS = "theirs"  # stands for the place last spoken of
 MAX_LATER = 1_000 * 60  # minutes
 
@@ -113,7 +114,7 @@ def _place(named: Named) -> Thing | None:
 
 
 def _referent(members: Any) -> Thing | None:
-    return members if isinstance(members, Thing) and members.kind not in NOT_PLACES else None
+    return members if isinstance(members, Thing) and members.kind not in NOT_PLACES | UNPEOPLED else None
 
 
 def _both_places(two: tuple[Thing, Thing]) -> Fill | None:
@@ -216,7 +217,12 @@ RULES = [
     rule("Phrase", "$Time $Zone", _on_clock),
     rule("Phrase", "(their|his|her) $At", partial(_whose, THEIRS), name="their time"),
     rule("Phrase", "(my|our) $At", partial(_whose, Here()), name="my time"),
-    rule("Phrase", f"(if|when) (i|we) {CALL} [him|her|them] $At", partial(_whose, Here()), name="if i call at"),
+    rule(
+        "Phrase",
+        f"(if|when) (i|we) {CALL} [him|her|them] $At [from $Where]",
+        lambda at, where: _whose(where or Here(), at),
+        name="if i call at",
+    ),
     rule("Phrase", "$Part $At", lambda part, at: _marked("time")(Hours(at.bound, at.first, at.last, part))),
     rule("Phrase", "$At local [time]", partial(_whose, THEIRS), name="a local time"),
     rule("Phrase", "(not|instead of) [in] $Spot", (), name="not a place"),

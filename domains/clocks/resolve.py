@@ -21,7 +21,7 @@ from assistant import (
     Tonight,
     rewrite,
 )
-from domains.clocks.phrases import NOT_PLACES, THEIRS, dates_in_hand
+from domains.clocks.phrases import NOT_PLACES, THEIRS, UNPEOPLED, dates_in_hand
 from domains.clocks.question import ClockQuestion, Here, NamedZone
 from domains.clocks.said import Said
 from kb.world.globe import Place
@@ -65,6 +65,7 @@ def resolve(said: Said, context: Context) -> Iterator[Noted]:
 def _questions(said: Said, old: ClockQuestion | None, context: Context) -> Iterator[tuple[Any, str]]:
     """The likeliest first. Any recent place may be the one that is left out, and the last day may be meant."""
     recent = list(dict.fromkeys(it for it in (*(old.everywhere if old else ()), *context.focus) if _has_a_clock(it)))
+    recent.sort(key=lambda place: getattr(place, "kind", "") in UNPEOPLED)
     first = _asked(said, old, recent, context)
     day = (old.last or old.day) if old and old.day else next(dates_in_hand(context), None)
     if (
@@ -79,9 +80,10 @@ def _questions(said: Said, old: ClockQuestion | None, context: Context) -> Itera
     # A question whose two places are both told, by its words or by those just spoken of, needs no other.
     is_told = first and first.base and Here() not in first.everywhere and len(recent) <= 2
     for rank, place in enumerate(recent[: MAX_RECENT * (not is_told or "mine too" in said.marks)]):
-        if not said.places and place != said.base and may_have_a_place:
+        if not (said.places or _are_nested(place, said.base)) and may_have_a_place:
             yield _asked(replace(said, places=(place,)), old, recent, context), f"place {rank} back"
-        if place not in (*said.places, said.base) and not said.base and (said.hours or said.ask == "difference"):
+        is_another = not any(_are_nested(place, named) for named in said.places)
+        if is_another and not said.base and (said.hours or said.ask == "difference"):
             yield _asked(replace(said, base=place), old, recent, context), f"from place {rank} back"
     is_of_a_stay = said.ask == "count" and context.topic == "travel" and not said.marks & {"then", "away"}
     if first and day and not (said.days or is_of_a_stay) and said.ask in ("date", "count", "holidays", "sun"):
@@ -135,7 +137,7 @@ def _asked(said: Said, old: ClockQuestion | None, recent: list[Any], context: Co
             return None
         said = rewrite(said, lambda node: theirs if node == THEIRS else None)
     places, base = said.places, said.base
-    others = [each for each in recent if each not in (base, *places)]
+    others = [each for each in recent if not any(_are_nested(each, named) for named in (base, *places))]
     question = ClockQuestion(said.ask, places, base, later=said.later, detail=said.detail)
     if said.ask == "time" and said.hours:
         if not (base or places) and not (old and old.minutes):
@@ -216,6 +218,12 @@ def _edited(said: Said, old: ClockQuestion, context: Context) -> ClockQuestion |
     places = (*old.places, *said.places) if old.ask == "overlap" else said.places or old.places
     detail = said.detail if old.ask == "count" and said.detail else old.detail
     return replace(old, places=tuple(dict.fromkeys(places)), later=old.later + said.later, detail=detail)
+
+
+def _are_nested(one: Any, other: Any) -> bool:
+    """Nobody compares a town's clock with that of its own country."""
+    is_a_pair = isinstance(one, Place) and isinstance(other, Place)
+    return one == other or (is_a_pair and (one.id in other.within or other.id in one.within))
 
 
 def _has_a_clock(where: Any) -> bool:

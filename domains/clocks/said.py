@@ -59,7 +59,7 @@ def marks_of(says: Callable[[Collection[str]], bool]) -> set[str]:
 
 
 def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Said | None:
-    pieces: tuple[Piece, ...] = parts[0]["pieces"]
+    pieces = _said_once(parts[0]["pieces"])
     values = {kind: [piece.value for piece in pieces if piece.kind == kind] for kind in {each.kind for each in pieces}}
     times, days, years, laters = (values.get(kind, []) for kind in ("time", "day", "year", "later"))
     if (
@@ -113,6 +113,14 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Said | Non
         frozenset(marks),
         values.get("gap", [0])[0],
     )
+
+
+def _said_once(pieces: Sequence[Piece]) -> Sequence[Piece]:
+    """A time that is told and then asked about counts where it comes last, and so do the places that go with it."""
+    times = [piece.value for piece in pieces if piece.kind == "time"]
+    if len(times) != 2 or times[0] != times[1]:
+        return pieces
+    return [piece for at, piece in enumerate(pieces) if all(piece[:2] != later[:2] for later in pieces[at + 1 :])]
 
 
 def _weight(pieces: Sequence[Piece]) -> int:

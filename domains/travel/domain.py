@@ -72,7 +72,7 @@ OTHER_SUBJECTS = words(
     restaurant restaurants table dinner lunch weather forecast temperature rain snow traffic exchange translate
     calendar appointment appointments meeting meetings reminder remind timer alarm pto accrued payday
     bill bills spending balance mpg tire tires oil license permit concert game tour lyrics recipe job jobs
-    cancel refund rebook
+    cancel refund rebook hostel hostels airbnb
     """
 )
 _OF_THE_WAY = ("onward", "return_from")
