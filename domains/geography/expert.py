@@ -226,7 +226,7 @@ def _of_the_twin(question: Any, context: Context) -> Any:
 def _of_its_own_whole(question: Any, context: Context) -> Any:
     """To ask whether a town is "the capital" is to ask of its own country or state."""
     if isinstance(question, Whether) and isinstance(town := question.members, Place) and town.kind in f.TOWNS:
-        owners = {f.NATIONAL_CAPITAL: town.country, f.STATE_CAPITAL: town.state}
+        owners: dict[Set, int | None] = {f.NATIONAL_CAPITAL: town.country, f.STATE_CAPITAL: town.state}
         if question.having is f.NATIONAL_CAPITAL and coherence.is_meant_of_its_state(town, context):
             owners[f.NATIONAL_CAPITAL] = town.state
         for whole in context.names.wholes(town) if question.having in owners else ():

@@ -51,7 +51,7 @@ class Shore(Record, Inquiry, frozen=True):
     def answer(self, answerer: Answerer) -> Answer:
         if len(places := few_places(answerer, self.place)) == 2 and not self.sea:
             both = Pair(*map(Shore, places)).answer(answerer)
-            return replace(both, values=[it for at, it in enumerate(both.values) if it not in both.values[:at]])
+            return replace(both, values=list({sea["id"]: sea for sea in both.values or ()}.values()))
         if len(places) != 1:
             return not_held(self, answerer)
         nearness, phrase = Distance(f.POSITION, places[0]), answerer.words.phrase

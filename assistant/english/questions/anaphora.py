@@ -45,8 +45,8 @@ class Anaphora:
             if word in _DEFINITE:
                 yield from self._descriptions(tokens, at, context)
             if category := PRONOUN_CATEGORIES.get(word):
-                features = (f"pronoun: {word}", (OLDER, 1), "pronoun: its whole", f"pronoun: {word} for its whole")
-                yield from (Span(category, at, at + 1, whole, features) for whole in _unspoken_whole(context))
+                notes = (f"pronoun: {word}", (OLDER, 1), "pronoun: its whole", f"pronoun: {word} for its whole")
+                yield from (Span(category, at, at + 1, whole, notes) for whole in _unspoken_whole(context))
             elif word in ("one", "ones") and at and said[at - 1] not in _BEFORE_ANOTHER_ONE:
                 for rank, members in enumerate(self._ones(context) if said[at + 1 : at + 2] != ["of"] else ()):
                     features = (f"pronoun: one of {type(members).__name__.lower()}", (OLDER, rank))

@@ -168,12 +168,16 @@ class Answerer(Struct, frozen=True):
             return Answer(f"{verdict} {self.side_by_side(result.rows, result.key)}", values)
         claim, having = sentence(self.words.claim(question, holds=bool(result.scalar))), question.having
         subject = question.members
-        is_of_a_kind = isinstance(having, Join) and isinstance(having.objects, Kind) and isinstance(subject, Thing)
-        if result.scalar and is_of_a_kind:  # "is it on a river?" wants its name
+        if (
+            result.scalar
+            and isinstance(having, Join)
+            and isinstance(having.objects, Kind)
+            and isinstance(subject, Thing)
+        ):
+            # "Is it on a river?" wants its name.
             which = conjunction(frozenset((having.objects, Join(having.relation.inverse, subject))))
-            return Answer(
-                f"Yes. {(found := self._listed(which, self.evaluate(which), [])).text}", values, focus=found.focus
-            )
+            found = self._listed(which, self.evaluate(which), [])
+            return Answer(f"Yes. {found.text}", values, focus=found.focus)
         if not result.scalar and isinstance(having, Join):
             # The next thing that anyone asks is what is so instead.
             for owned in (having, Join(having.relation.inverse, subject)):

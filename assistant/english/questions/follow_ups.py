@@ -11,7 +11,8 @@ from assistant.english.annotators.references import are_apart
 from assistant.english.annotators.units import Unit
 from assistant.english.questions import semantics as s
 from assistant.english.questions.anaphora import MAX_MEANT, several
-from assistant.english.questions.inquiries import Contest, Difference, InUnit, Ratio
+from assistant.english.questions.inquiries import Contest, InUnit
+from assistant.english.questions.last_figure import against, compared_by, figure_in, gap_between, total_of
 from assistant.english.questions.phrases.fragments import (
     PLAINLY,
     Against,
@@ -65,11 +66,11 @@ def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: V
     """`questions` are those of this domain, the latest first."""
     previous, focus = questions[0], context.focus
     if isinstance(part, Against):
-        yield from _against(_plain(previous), part, focus)
+        yield from against(_plain(previous), part, focus)
     elif isinstance(part, Gap):
-        yield from _gap([_plain(question) for question in questions[:2]], part)
+        yield from gap_between([_plain(question) for question in questions[:2]], part)
     elif isinstance(part, Beside):
-        if (figure := _figure_in(_plain(previous))) and figure.members != part.other:
+        if (figure := figure_in(_plain(previous))) and figure.members != part.other:
             yield Noted(Contest(Best(either(figure.members, part.other), figure.key, highest=True)), ())
     elif isinstance(part, Truth):
         if isinstance(previous, Whether) and (truth := _truth(previous.members, previous.having, vocabulary)):
@@ -82,9 +83,9 @@ def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: V
         if part.old in walk(previous) and well_typed(swapped := substitute(previous, part.old, part.new)):
             yield Noted(swapped, ())
     elif isinstance(part, Total):
-        yield from _total([_plain(question) for question in questions[:2]])
+        yield from total_of([_plain(question) for question in questions[:2]])
     elif isinstance(part, Standing):
-        figure = _figure_in(_plain(previous))
+        figure = figure_in(_plain(previous))
         if figure and isinstance(thing := figure.members, Thing) and thing.kind in vocabulary.kind_for:
             yield Noted(Rank(thing, figure.key, vocabulary.kind_for[thing.kind]), PLAINLY)
     elif isinstance(part, Others):
@@ -97,13 +98,13 @@ def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: V
     elif isinstance(part, Unit):
         if not isinstance(previous, Set) or figure_shown(previous):  # a plain list has nothing to convert
             is_one = isinstance(previous, Best) and previous.count == 1
-            yield Noted(InUnit(_figure_in(previous) if is_one else _plain(previous), part), ())
+            yield Noted(InUnit(figure_in(previous) if is_one else _plain(previous), part), ())
     elif isinstance(part, Sense | Aspect):
         yield from _another_topic(previous, part, focus)
     elif isinstance(part, Count):
         if focus and not isinstance(previous, Count) and not isinstance(focus[0], Thing):
             yield Noted(Count(focus[0]), ())
-        elif figure := _figure_in(previous.best if isinstance(previous, Contest) else previous):
+        elif figure := figure_in(previous.best if isinstance(previous, Contest) else previous):
             yield from [Noted(figure, ())] * (figure != previous)  # "how many is that?", of the most populous
     elif isinstance(part, Anything):
         if isinstance(previous, Count | Exist):
@@ -154,68 +155,8 @@ def _truth(subject: Set, having: Set, vocabulary: Vocabulary) -> Any:
     return both(kind, own) if kind and own.relation not in vocabulary.role_for else own
 
 
-def _figure_in(question: Any) -> Value | None:
-    """The one that its answer gave."""
-    if isinstance(question, Best):
-        return Value(question.key, question) if question.count == 1 else None
-    if isinstance(question, Whether) and isinstance(question.having, Compare):
-        return Value(question.having.key, question.members)
-    return question if isinstance(question, Value) else None
-
-
-def _against(previous: Any, part: Against, focus: tuple[Set, ...]) -> Iterator[Noted]:
-    """An adjective with several senses has the one that was just asked about."""
-    key = previous.key if isinstance(previous, Value | Best) else None
-    own = previous.members if isinstance(previous, Value) else next(iter(focus), None)
-    if isinstance(part.how, Sense):
-        sense, more = part.how, True
-    elif key:
-        sense, more = Sense(key, kinds_of(Compare(key, ">", 0)), "figure"), part.how
-    else:
-        return
-    if own and own != part.other and not isinstance(part.other, Or):
-        subject, other = (part.other, own) if part.is_subject else (own, part.other)
-        found = s.compared(sense, Bound(">" if more else "<", other))
-        if found and (notes := s.fit(sense, subject)) is not None:
-            notes_too = (*notes, *found.features, *(PLAINLY if sense.key == key else ()))
-            yield Noted(Whether(subject, found.meaning.test), notes_too)
-
-
 def _superlative_in(question: Any) -> Best | None:
     return next((node for node in walk(question) if isinstance(node, Best)), None)
-
-
-def _gap(questions: list[Any], gap: Gap) -> Iterator[Noted]:
-    """Between the two things of the last question, or those of the last two."""
-    last = questions[0].best if isinstance(questions[0], Contest) else questions[0]
-    figures = [_figure_in(question) for question in questions]
-    if gap.other:
-        found = figures[0] and (figures[0].key, figures[0].members, gap.other)
-    elif isinstance(last, Difference):
-        found = last.key, last.one, last.other
-    elif isinstance(last, Value | Best) and isinstance(last.members, Or) and len(last.members.parts) == 2:
-        found = last.key, *(Best(last.members, last.key, highest) for highest in (True, False))
-        found = found if gap.is_a_ratio else (last.key, *sorted(last.members.parts, key=repr))
-    elif isinstance(last, Whether) and isinstance(last.having, Compare) and isinstance(last.having.bound, Value):
-        found = last.having.key, last.members, last.having.bound.members
-    elif len(figures) == 2 and figures[0] and figures[1] and figures[0].key == figures[1].key:
-        found = figures[0].key, figures[1].members, figures[0].members
-    else:
-        return
-    if found and found[1] != found[2]:
-        yield Noted((Ratio if gap.is_a_ratio else Difference)(*found), PLAINLY)
-
-
-def _total(questions: list[Any]) -> Iterator[Noted]:
-    """Of the last question's things, or those of the last two."""
-    last = questions[0].best if isinstance(questions[0], Contest) else questions[0]
-    if isinstance(last, Value | Best) and not isinstance(last.members, Thing):
-        yield Noted(
-            Summary("sum", last.key, last.members if isinstance(last, Value) or last.count == 1 else last), PLAINLY
-        )
-    else:
-        for gap, _ in _gap(questions, Gap()):
-            yield Noted(Summary("sum", gap.key, either(gap.one, gap.other)), PLAINLY)
 
 
 def _rivals(best: Predicate, context: Context) -> Iterator[Noted]:
@@ -255,7 +196,7 @@ def _another_topic(previous: Any, topic: Sense | Aspect, focus: tuple[Set, ...])
     """The same owner as before, if the last question had one: "and the population?"."""
     if isinstance(previous, Best) and isinstance(topic, Sense) and (reranked := s.ranked_by(previous, topic)):
         yield Noted(reranked.meaning, (*reranked.features, "follow-up: ranked by another figure"))
-    if isinstance(topic, Sense) and (recompared := _compared_by(previous, topic)):
+    if isinstance(topic, Sense) and (recompared := compared_by(previous, topic)):
         yield Noted(recompared, ("follow-up: compared by another figure", *PLAINLY))
     if isinstance(previous, Summary) and isinstance(topic, Sense):
         yield Noted(replace(previous, key=topic.key), ())
@@ -264,20 +205,6 @@ def _another_topic(previous: Any, topic: Sense | Aspect, focus: tuple[Set, ...])
     for recency, owner in enumerate(dict.fromkeys((*owners, *focus))):
         if found := s.asked_of(topic, owner):
             yield Noted(found.meaning, (*found.features, ("pronoun: older by", recency)))
-
-
-def _compared_by(previous: Any, sense: Sense) -> Any:
-    """The last comparison again: "and by population?"."""
-    ranked = previous.best if isinstance(previous, Contest) else previous
-    if isinstance(ranked, Whether) and isinstance(ranked.having, Compare) and isinstance(ranked.having.bound, Value):
-        key, members = ranked.having.key, ranked.members
-    elif isinstance(previous, Contest):
-        key, members = ranked.key, ranked.members
-    elif isinstance(previous, Difference):
-        key, members = previous.key, previous.one
-    else:
-        return None
-    return substitute(previous, key, sense.key) if key != sense.key and s.fit(sense, members) is not None else None
 
 
 def _another_condition(previous: Any, predicate: Predicate, context: Context) -> Iterator[Noted]:
@@ -302,7 +229,9 @@ def _another_thing(previous: Any, new: Set) -> Iterator[Noted]:
     if not names_a_kind and s.listed(new) and not any(fits(new, kinds_of(old)) for old in olds):
         yield Noted(new, ())  # "and Paraguay's capital?" after a country's population is a question in itself
         return
-    if s.are_named(new) and (choice := next(filter(s.are_named, walk(previous)), None)):
+    if s.are_named(new) and (
+        choice := next((it for it in walk(previous) if isinstance(it, Or) and s.are_named(it)), None)
+    ):
         olds = [choice]  # "what about France or Germany?" is a new pair, and not two more
     for position, old in enumerate(dict.fromkeys(reversed(olds))):
         meaning = substitute(previous, old, new)

@@ -33,6 +33,6 @@ class Rank(Record, Inquiry, frozen=True):
         rank = own and 1 + sum(row.figure > own.figure for row in rows)
         # Asked the other way round, it gets the caveats of a list that is held only in part.
         placed = rank and answerer.answer(Best(self.among, self.key, True, rank))
-        if not placed or not any(value.get("id") == self.thing.key for value in placed.values or ()):
+        if not rank or not placed or not any(value.get("id") == self.thing.key for value in placed.values or ()):
             return Answer(sentence(f"I can't tell {self.paraphrase(words)}"), act="decline")
         return replace(placed, values=[number_value(rank)], focus=(self.thing,))

@@ -25,8 +25,9 @@ def nounless_rules(nouns: Mapping[str, Nominal]) -> Iterator[Rule]:
 
     def rank(thing: Set, scope: Predicate | None, sense: Sense, later: Predicate | None) -> Noted | None:
         noun, notes = its_like(thing, scope or later), s.fit(sense, thing)
-        is_asked = noun and notes is not None and isinstance(thing, Thing) and not (scope and later)
-        return Noted(Rank(thing, sense.key, noun.members), (*notes, "a set phrase")) if is_asked else None
+        if noun is None or notes is None or not isinstance(thing, Thing) or (scope and later):
+            return None
+        return Noted(Rank(thing, sense.key, noun.members), (*notes, "a set phrase"))
 
     yield rule("Question", f"{BE} $NP $Superlative [one] $Adjunct", is_the_best)
     yield rule(
