@@ -223,9 +223,9 @@ def _another_condition(previous: Any, predicate: Predicate, context: Context) ->
 
 def _another_thing(previous: Any, new: Set) -> Iterator[Noted]:
     names_a_kind = isinstance(new, Kind) or (isinstance(new, And) and all(isinstance(p, Kind) for p in conjuncts(new)))
-    olds = [node for node in walk(previous) if isinstance(node, Kind if names_a_kind else Thing)]
+    olds: list[Set] = [node for node in walk(previous) if isinstance(node, Kind if names_a_kind else Thing)]
     if isinstance(previous, Value | Count) and not olds:
-        olds = [previous.members]  # type: ignore[list-item]
+        olds = [previous.members]
     if not names_a_kind and s.listed(new) and not any(fits(new, kinds_of(old)) for old in olds):
         yield Noted(new, ())  # "and Paraguay's capital?" after a country's population is a question in itself
         return
