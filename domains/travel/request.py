@@ -35,6 +35,7 @@ class Companions(Record, frozen=True):
     count: int
     are_new: bool = False  # they join the party that earlier messages gave
     is_the_speaker: bool = False
+    factor: float = 1  # by which that party is multiplied
     besides: int = 1  # how many that is, if they gave none
 
 

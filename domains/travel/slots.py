@@ -1,5 +1,6 @@
 """Fills the slots of a trip that do not depend on the calendar."""
 
+import math
 from typing import Any
 
 from msgspec.structs import replace
@@ -65,7 +66,8 @@ def placed(trip: Trip, said: Slots, context: Context) -> Trip:
             message = _UNKNOWN.get(value.name, f"I don't know a place called {value.name}.")
             changes["problem"] = Problem(slot, message)
         elif isinstance(value, Companions):
-            changes[slot] = max(value.count + ((value.are_new and trip.passengers) or value.besides), 1)
+            party = (value.are_new and trip.passengers) or value.besides
+            changes[slot] = max(value.count + math.ceil(value.factor * party), 1)
         elif not isinstance(value, LastStop):
             changes[slot] = value
     if isinstance(named := said.get("named"), tuple) and isinstance(named[1], Place):

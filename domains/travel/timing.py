@@ -113,8 +113,9 @@ def _with_day(trip: Trip, slot: str, said: Day | OneOf, today: date, since: date
     try:
         options = first.days(today, since)
         is_far = trip.depart_date and ((trip.depart_date - today).days > WEEK or isinstance(first, SameDay))
-        names_today = isinstance(first, Weekday) and options[0].first == today  # which would be called "today"
-        if slot == "depart_date" and trip.depart_date and (is_far or names_today):
+        # A weekday is counted from the old date if it says so, or if it would otherwise be called "today".
+        is_relative = isinstance(first, Weekday) and (first.which in ("after", "before") or options[0].first == today)
+        if slot == "depart_date" and trip.depart_date and (is_far or is_relative):
             options = first.instead_of(trip.depart_date, today) or options
         trip, _ = first_of(trip, slot, OneOf((None, *(other.days(today, since)[0].first for other in rest))))
     except NoSuchDay as error:

@@ -223,11 +223,6 @@ RULES = [
     rule("Clock", "[$Hour|$Dial] (noon|midday|noontime|lunchtime)", Clock(NOON, True)),
     rule("Clock", "[$Hour|$Dial] midnight", Clock(MIDNIGHT, True)),
     rule("Clock", "[in the|the] $Part ($Dial|$Hour)", _in_part),
-    rule(
-        "Clock",
-        "$Part $Clock",
-        lambda part, clock: clock if clock.certain and part[0] <= clock.minutes <= part[1] else None,
-    ),
     rule("Time", "$Clock"),
     rule("Time", "$Hour", name="bare number"),
     *(rule("Part", f"({words})", windows[0]) for words, windows in _WINDOWS.items()),

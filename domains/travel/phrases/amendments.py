@@ -7,7 +7,7 @@ from domains.travel.head_count import number_at
 from domains.travel.phrases.common import plainly
 from domains.travel.trip import TIME_SLOTS, Trip
 
-MAX_WORDS = 6
+MAX_WORDS = 8
 NOON = MIDNIGHT // 2
 
 

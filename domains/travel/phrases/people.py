@@ -21,7 +21,7 @@ MEANING_TO = (
 GOING = "(come*|go*|travel*|fly*|ride*)"
 TAGGING_ALONG = (
     f"({GOING} (too|as well|also|along|after all|with (me|us|him|her)) [with (me|us)]"
-    "|(tag*|tagging) along|want* (in|to come)"
+    "|(tag*|tagging) (along|on)|want* (in|to come)"
     "|(want*|need*) a (ride|lift)|invited (himself|herself|themselves)|keep me company|sign* up|said yes)"
 )
 DROPPING_OUT = (
@@ -105,6 +105,10 @@ def _joining_so_many(some: People, party: People) -> Noted | None:
     return plainly(fill(passengers=some.heads + party.heads), 13) if is_told else None
 
 
+def _multiplied(factor: float) -> Noted:
+    return plainly(fill(passengers=Companions(0, are_new=True, factor=factor)), 7)
+
+
 def _somebody_else(some: People) -> People | None:
     return None if some.has_the_speaker and not some.is_counted else some
 
@@ -158,7 +162,8 @@ PEOPLE = [
     ),
     rule(
         "Phrase",
-        f"(everyone|everybody) else {HELPING} {DROPPING_OUT} | (nobody|no one) else [is] {GOING}",
+        f"(everyone|everybody) else {HELPING} {DROPPING_OUT} | (nobody|no one) else [is] {GOING} "
+        f"| (everyone|everybody) {HELPING} ({DROPPING_OUT}|cancel*) (except|but|apart from) me",
         plainly(fill(passengers=1), 6),
         name="nobody else",
     ),
@@ -181,6 +186,27 @@ PEOPLE = [
         plainly(fill(passengers=Companions(1, are_new=True, is_the_speaker=True)), 5),
         name="i join",
     ),
+    rule(
+        "Phrase",
+        "double (that|it|the (number|numbers|party|group)) | twice as many "
+        "| each [of us] [is|are|will] (bring*|take*) (a|one) (friend|guest|partner|plus one)",
+        _multiplied(2),
+        name="twice as many",
+    ),
+    rule(
+        "Phrase",
+        f"half [of] (them|us|the (group|party|team|class)) {HELPING} {DROPPING_OUT}",
+        _multiplied(0.5),
+        name="half as many",
+    ),
+    rule("Phrase", "(gone|go*|is|are) up by $Heads | (increase*|grown|grew) by $Heads", _changing(1, 5), name="up by"),
+    rule("Phrase", "(gone|go*|is|are) down by $Heads | (reduce*|shrunk) by $Heads", _changing(-1, 5), name="down by"),
+    rule(
+        "Phrase",
+        "(and|n) $InATrip $Known",
+        lambda _, some: _besides(some, 2, are_new=True),
+        name="and they too",
+    ),
     rule("Phrase", "not $Known", _changing(-1, 1), name="not them"),
     rule(
         "Phrase",
@@ -196,7 +222,7 @@ PEOPLE = [
         f"| (add|book|get) (a|another|an extra) (seat|ticket|place) for $Somebody "
         f"| (add*|another) ($Number|a|an) [more|extra] {TRAVELLERS} | (another|an extra) {TRAVELLERS} "
         f"| $Number (more|extra|additional) {TRAVELLERS} | (add|count) (him|her) [in] "
-        f"| $Somebody to (add|be added) | make room for $Somebody | (put|add) $Somebody (on|to) {BOOKING} "
+        f"| $Somebody to (add|be added) | make room for $Somebody | (put|add|chuck) $Somebody (on|to) {BOOKING} "
         "| (give*|giving|offer*) $Somebody a (ride|lift) | (squeeze|fit) in $Somebody | gain* $Heads",
         _changing(1),
         name="add so many",
@@ -208,7 +234,12 @@ PEOPLE = [
         _changing(1, 2),
         name="one more",
     ),
-    rule("Phrase", "$Somebody (is|are|'s) [back] $In", lambda some, _: _changing(1)(some), name="is in"),
+    rule(
+        "Phrase",
+        "$Somebody [is|are|'s] back $In | $Somebody (is|are|'s) $In",
+        lambda some, _: _changing(1)(some),
+        name="is in",
+    ),
     rule("Phrase", "$Somebody (is|are|'s) $Out", lambda some, _: _changing(-1)(some), name="is out"),
     rule(
         "Phrase",
@@ -228,7 +259,7 @@ PEOPLE = [
     ),
     rule(
         "Phrase",
-        "(minus|down|less|lost|remove|drop|subtract|take (off|away)) ($Heads|$Known) | $Heads (less|fewer|down) "
+        "(minus|down|less|lost|remove|drop|scrub|subtract|take (off|away)) ($Heads|$Known) | $Heads (less|fewer|down) "
         f"| (take|knock) ($Heads|$Known|her) off | without $Known | $Number (less|fewer) {TRAVELLERS} "
         f"| ($Known|$Heads) {HELPING} (cancel*|[can|will] not (go|going))",
         _changing(-1, 3),

@@ -108,7 +108,7 @@ SHIFTS = [
     rule(
         "Phrase",
         f"(keep|leave) {THE_RETURN} {AS_IT_IS} | keep {THE_RETURN} | {THE_RETURN} (stays|is) {AS_IT_IS} "
-        "| [keep] [the] same return [date|day]",
+        f"| [keep] [the] same return [date|day] | return {AS_IT_IS}",
         plainly(fill(keeps_return=True), 5),
         name="the return stays",
     ),
@@ -146,8 +146,35 @@ SHIFTS = [
         _moving("shift", "return_shift", sign=-1, worth=6),
         name="all earlier",
     ),
+    rule(
+        "Phrase",
+        "(add|tack) $Period [on] (at|to|on) (each|either) (end|side)",
+        lambda period: plainly(fill(shift=_back(period), return_shift=period), 7),
+        name="longer at each end",
+    ),
+    rule(
+        "Phrase",
+        "(add|tack) $Period [on] (at|to) the (start|beginning|front)",
+        _moving("shift", sign=-1, worth=7),
+        name="longer at the start",
+    ),
+    *(
+        rule(
+            "Phrase",
+            f"the {nth} (date|one) (is|should be|is wrong it is) $Day | the {nth} should be $Day",
+            lambda day, slot=slot: plainly(fill(**{slot: day}), 6),
+            name=f"the {nth} date",
+        )
+        for nth, slot in (("first", "depart_date"), ("second", "return_date"))
+    ),
+    rule(
+        "Phrase",
+        "(month wrong|wrong month) [it] [should be|is|i meant] $WholeMonth",
+        lambda month: plainly(fill(month=month), 7),
+        name="the wrong month",
+    ),
     rule("Phrase", "$Period longer", filling("return_shift"), name="longer"),
-    rule("Phrase", f"{RETURNING} [is] $Period later", filling("return_shift"), name="back later"),
+    rule("Phrase", f"{RETURNING} [is] $Step later", filling("return_shift"), name="back later"),
     rule("Phrase", f"{RETURNING} + $Period | $Period more at the end", _moving("return_shift"), name="back plus"),
     rule(
         "Phrase",
@@ -166,7 +193,7 @@ SHIFTS = [
         "Phrase",
         f"{_earlier(THE_RETURN)} | {THE_RETURN} [should|could|can|needs to] (be|is) $Step (earlier|sooner) "
         "| (shorten|cut) [it|[the|my|our] (stay|trip)] [short] by $Step "
-        "| (knock|shave|take|cut|trim) $Step off [the (trip|stay|end)]",
+        "| (knock|shave|take|cut|trim|lop) $Step off [the (trip|stay|end)]",
         _moving("return_shift", sign=-1, worth=5),
         name="the return brought forward",
     ),
@@ -228,7 +255,7 @@ STAYS = [
     rule("Phrase", "[a] $Period (stay|trip|visit|break|holiday|vacation)", _staying, name="a stay of"),
     rule(
         "Phrase",
-        "(there|stay*) (until|till|til|through|thru) $Days | (check* out|last day [there] is) [on] $Days",
+        "(there|stay*) (until|till|til|through|thru) $Days | (check* out|last day [there] (is|should be)) [on] $Days",
         lambda day: plainly(fill(return_date=day), 3),
         name="stays until",
     ),
