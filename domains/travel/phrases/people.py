@@ -45,6 +45,7 @@ def people(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
         if ends_a_clause and token.word in ("in", "out"):
             yield Span(token.word.title(), at, at + 1, ())
         is_of_another_kind = at and not token.pause and tokens[at - 1].word in _BEFORE_NO_COUNT
+        is_of_another_kind = is_of_another_kind and not (at > 1 and tokens[at - 2].word in ("up", "down"))
         if is_of_another_kind or not (number := number_at(tokens, at)) or _is_in_a_sum(tokens, at):
             continue
         if ends_a_clause:
@@ -199,8 +200,8 @@ PEOPLE = [
         _multiplied(0.5),
         name="half as many",
     ),
-    rule("Phrase", "(gone|go*|is|are) up by $Heads | (increase*|grown|grew) by $Heads", _changing(1, 5), name="up by"),
-    rule("Phrase", "(gone|go*|is|are) down by $Heads | (reduce*|shrunk) by $Heads", _changing(-1, 5), name="down by"),
+    rule("Phrase", "(gone|go*|is|are) up by $Heads", _changing(1, 5), name="up by"),
+    rule("Phrase", "(gone|go*|is|are) down by $Heads", _changing(-1, 5), name="down by"),
     rule(
         "Phrase",
         "(and|n) $InATrip $Known",
@@ -259,7 +260,8 @@ PEOPLE = [
     ),
     rule(
         "Phrase",
-        "(minus|down|less|lost|remove|drop|scrub|subtract|take (off|away)) ($Heads|$Known) | $Heads (less|fewer|down) "
+        "(minus|down|less|lost|remove|drop|scrub|subtract|take (off|away)) ($Heads|$Known) "
+        "| $Heads (less|fewer|down) "
         f"| (take|knock) ($Heads|$Known|her) off | without $Known | $Number (less|fewer) {TRAVELLERS} "
         f"| ($Known|$Heads) {HELPING} (cancel*|[can|will] not (go|going))",
         _changing(-1, 3),
