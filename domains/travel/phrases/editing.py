@@ -60,7 +60,8 @@ EDITING = [
     rule(
         "Placing",
         "[right|just|straight] (after [of]|following) $Listed "
-        "| (once|when|after) (we|i) [have|are] (done [with|in]|seen|left|leave|visited|finished [with|in]) $Listed",
+        "| (once|when|after) (we|i) [have|are] (done [with|in]|seen|left|leave|visited|finished [with|in]) $Listed "
+        "| (after|on|upon) (leaving|visiting|seeing) $Listed",
         lambda it: Position("after", it),
         name="after",
     ),
@@ -129,6 +130,19 @@ EDITING = [
     ),
     rule(
         "Phrase",
+        "(do|visit|see|hit|take in|go to|stop (in|at)) $InATrip $Visits $Placing",
+        _edit(lambda _, visits, position: additions(visits, position) if visits[1:] else None, 7),
+        name="several stops and where",
+    ),
+    rule(
+        "Phrase",
+        "$KnownStop and $KnownStop [should|need to|want to|can] "
+        "((swap|switch|trade|change) [places|around|over]|(be|go) the other way (round|around|about))",
+        _edit(edits.Replace, 6),
+        name="trade places",
+    ),
+    rule(
+        "Phrase",
         "[put|move|do|visit|see|save|leave|keep|go to|stop (in|at)] $Stop [goes|comes|belongs] $Position",
         _edit(edits.Move, 3),
         name="move",
@@ -147,7 +161,7 @@ EDITING = [
         "| $Visits (is (off|out)|fell through|has fallen through|can go|no need|[is] not (needed|required|necessary)) "
         "| not (need|want) to (go to|see|visit|stop in) $Visits | "
         "(not (have|be|enough)|no) time (for|to see) $Visits "
-        "| (no longer|not) (calling|stopping) (at|in) $Visits "
+        "| (no longer|not|no (sense|point) [in]) (calling|stopping) (at|in) $Visits "
         "| (do|manage|live) without $Visits | give $Visits a miss | no need for $Visits "
         "| (no need|not (need|have|necessary)|no longer need) to (go|pass|fly|connect|stop|change|route) "
         "(through|via|by|in|at|for) $Visits",
