@@ -140,7 +140,10 @@ class Assembly(NamedTuple):
 
     def _has_a_noun(self, members: Set) -> bool:
         """Nobody asks for a whole kind in passing, or for whatever places of any kind contain a town."""
-        is_a_role = isinstance(members, Join) and members.relation in self.vocabulary.role_for
+        reading = self.vocabulary.reading_of.get(members.relation, "") if isinstance(members, Join) else ""
+        is_a_role = isinstance(members, Join) and (
+            members.relation in self.vocabulary.role_for or reading.startswith("whose ")
+        )
         return not isinstance(members, Kind) and (is_a_role or len(kinds_of(members) or ()) <= MOST_KINDS)
 
     def _has(self, members: Set, key: Key) -> bool:
