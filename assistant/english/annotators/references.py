@@ -239,7 +239,8 @@ def series_among(referents: Sequence[Referent]) -> list[Series]:
             if len(alike) == count:  # what was picked from a list does not displace the list
                 is_picked = any(alike[0].value in listed for _, listed in lists)
                 found.append((alike[0].age + MAX_AGE * (is_picked or count > 2), Series(ordered)))
-    return [each for _, each in sorted(found, key=lambda entry: entry[0])]
+    in_order = (each for _, each in sorted(found, key=lambda entry: entry[0]))
+    return list(dict.fromkeys(each._replace(things=tuple(each.things)) for each in in_order))
 
 
 def _mentioned_together(mentions: list[Referent]) -> Iterator[tuple[float, Series]]:
