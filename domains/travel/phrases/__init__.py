@@ -39,7 +39,7 @@ ANNOTATORS = [
     Annotator(("ThatSum",), sums_worked_out),
     Annotator(("ThatWay",), ways_pointed_at),
     Annotator(("OrElse",), afterthoughts),
-    Annotator(("People", "Hosts", "Heads", "Tally", "In", "Out"), people),
+    Annotator(("People", "Hosts", "Heads", "Tally", "Doubling", "In", "Out"), people),
     Annotator(("Amendment",), amendments),
     STATIONS,
     *forms.ANNOTATORS,

@@ -44,6 +44,8 @@ def people(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
         ends_a_clause = at + 1 == len(tokens) or tokens[at + 1].pause or tokens[at + 1].word in _AFTER_A_TALLY
         if ends_a_clause and token.word in ("in", "out"):
             yield Span(token.word.title(), at, at + 1, ())
+        if has_a_party and context.topic == "travel" and token.word in ("double", "twice"):
+            yield Span("Doubling", at, at + 1, ())
         is_of_another_kind = at and not token.pause and tokens[at - 1].word in _BEFORE_NO_COUNT
         is_of_another_kind = is_of_another_kind and not (at > 1 and tokens[at - 2].word in ("up", "down"))
         if is_of_another_kind or not (number := number_at(tokens, at)) or _is_in_a_sum(tokens, at):
@@ -189,9 +191,9 @@ PEOPLE = [
     ),
     rule(
         "Phrase",
-        "double (that|it|the (number|numbers|party|group)) | twice as many "
+        "$Doubling (that|it|the (number|numbers|party|group)|as many) "
         "| each [of us] [is|are|will] (bring*|take*) (a|one) (friend|guest|partner|plus one)",
-        _multiplied(2),
+        lambda _: _multiplied(2),
         name="twice as many",
     ),
     rule(
