@@ -173,7 +173,11 @@ def _done_again(change: Again, context: Context) -> list[Noted]:
     found = []
     for each in (change, Again(change.number, role="first"))[: 1 + is_bare]:
         sum_ = follow_ups.again(each, context)
-        notes = ("the last sum again", *["with another first number"] * (each.role == "first"), (TELLTALE, 2))
+        notes: tuple[Any, ...] = (
+            "the last sum again",
+            *["with another first number"] * (each.role == "first"),
+            (TELLTALE, 2),
+        )
         found.append(Noted(sum_, (*notes, (_UNLIKE, follow_ups.unlikeness(sum_, context)))))
     return found
 

@@ -131,7 +131,7 @@ def _operations(sign: str, numbers: list[Any], pieces: Pieces) -> Iterator[Calc]
         for one, other in combinations(numbers, 2) if len(numbers) < 4 else ():
             yield from _in_either_order(sign, one, other, pieces.between(one, other) or [])
         if pieces.says(_AFTER_THE_LAST) and sign in "+-":
-            yield reduce(partial(Calc, sign), numbers, LastResult())
+            yield reduce(partial(Calc, sign), [LastResult(), *numbers])
             yield from [Calc(sign, LastResult(), multiply(*numbers))] if len(numbers) == 2 else []
 
 

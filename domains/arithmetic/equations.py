@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from assistant import TELLTALE, Context, Noted, Record, Span, Token, rule, walk, words
-from domains.arithmetic.sums import Calc, add, divide, multiply, root, subtract
+from domains.arithmetic.sums import Calc, add, divide, flipped, multiply, root, subtract
 
 _STAND_INS = words("what something number x y n")
 _SIGNS = words("+ - * / ^ plus minus times divided multiplied by over squared cubed of")
@@ -38,7 +38,7 @@ def solved(side: Any, value: Any) -> Any:
     if not isinstance(side, Calc) or has_an_unknown(side.left) == has_an_unknown(side.right):
         return None
     if has_an_unknown(side.left):
-        undo = {"+": subtract, "-": add, "*": divide, "/": multiply, "^": lambda n, degree: root(degree, n)}
+        undo: dict[str, Any] = {"+": subtract, "-": add, "*": divide, "/": multiply, "^": flipped(root)}
         return solved(side.left, undo[side.operation](value, side.right)) if side.operation in undo else None
     others = {
         "+": subtract(value, side.left),

@@ -103,7 +103,7 @@ def again(change: Again, context: Context) -> Any:
         is_a_share = isinstance(last, Calc) and last.operation == "*" and is_a_rate(last.left)
         return (add if change.role == "total" else subtract)(last.right, last) if is_a_share else None
     if change.rate is not None:
-        rates = [node for node in walk(last) if is_a_rate(node)]
+        rates = [node for node in walk(last) if isinstance(node, Calc) and is_a_rate(node)]
         is_plain = len(rates) == 1 and not isinstance(rates[0].left, Calc)
         return substitute(last, rates[0], replace(rates[0], left=change.rate)) if is_plain else None
     if isinstance(last, Calc) and isinstance(change.number, Calc) and change.number.operation == "/":

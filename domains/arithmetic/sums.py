@@ -196,7 +196,7 @@ def root(degree: Any, number: Any) -> Calc:
     return power(number, divide(1, degree))
 
 
-def flipped(operation: Callable[[Any, Any], Calc]) -> Callable[[Any, Any], Calc]:
+def flipped(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     return lambda one, other: operation(other, one)
 
 

@@ -223,7 +223,6 @@ RULES = [
         lambda at, where: _whose(where or Here(), at),
         name="if i call at",
     ),
-    rule("Phrase", "$Part $At", lambda part, at: _marked("time")(Hours(at.bound, at.first, at.last, part))),
     rule("Phrase", "$At local [time]", partial(_whose, THEIRS), name="a local time"),
     rule("Phrase", "(not|instead of) [in] $Spot", (), name="not a place"),
     rule("Phrase", "and of $Where", _marked("place", "base"), name="and of"),
@@ -349,7 +348,7 @@ RULES = [
         _cue("difference", "weak"),
         name="hours between",
     ),
-    rule("Phrase", "(faster|slower) than $Where", _with(_cue("difference", "idle"), "place", "base")),
+    rule("Phrase", "(faster|slower) than $Where", _with(_cue("difference", "weak"), "place", "base")),
     rule(
         "Phrase", "(different|separate) (time zone*|timezone*)", _cue("difference", "", "different"), name="two zones"
     ),
