@@ -9,15 +9,18 @@ from assistant.encoder.reader import Roles, Row
 from assistant.learning.trials import Trial
 from assistant.parser.evidence import (
     EITHER,
+    FIGURE,
     FOREIGN,
     OUT_OF_SCOPE,
     PASSING,
     PLAIN,
     Inputs,
+    figure_roles,
     named_ids,
     phrase_roles,
     roles_in,
     tags_of,
+    tree_roles,
 )
 from assistant.parser.language import Named
 from assistant.parser.parser import Parser
@@ -81,10 +84,7 @@ def _parsed_roles(reading: Reading, sentence: Sentence, parsed: Sequence[int]) -
         phrases = (node for item in reading.items for node in item.nodes() if node.category == "$Role")
         found = {at: role for phrase in phrases for at, role in phrase_roles(phrase.children[0]).items()}
     else:
-        places = roles_in(reading.meaning)
-        found = {at: places[it] for run, it in reading.bearers().items() if it in places for at in range(*run)}
-        figures = (node for node in reading.nodes() if node.category in ("$Number", "$Quantity", "$Unit", "$Ordinal"))
-        found = {at: "figure" for node in figures for at in range(node.start, node.end)} | found
+        found = tree_roles(reading, reading.meaning)
     for at, role in found.items():
         roles[parsed[at]] = Roles((role,))
     for skip in reading.skipped():
@@ -93,11 +93,13 @@ def _parsed_roles(reading: Reading, sentence: Sentence, parsed: Sequence[int]) -
 
 
 def _aligned_roles(gold: Reading, sentence: Sentence) -> list[Roles]:
-    """With no derivation to go by, only the names can be placed."""
+    """With no derivation to go by, only the names and figures can be placed."""
     is_form = isinstance(gold.domain, Form)
     roles = [MEANT if is_form or word_class == "number" else IDLE for word_class in sentence.classes()]
     for at in sentence.named:
         roles[at] = IDLE
+    for at, role in figure_roles(sentence.annotations, gold.meaning).items():
+        roles[at] = roles[at] if role == FIGURE else Roles((role,))
     places = roles_in(gold.meaning)
     for item in sorted(sentence.annotations, key=lambda item: item.end - item.start):
         if isinstance(item.meaning, Named) and (thing := next((t for t in item.meaning.things if t in places), None)):

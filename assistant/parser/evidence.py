@@ -33,6 +33,8 @@ SMALL = 12  # numbers up to this are told apart in tags
 ROUNDED = 2e-3  # how far a figure that is said again may be from its value
 THE_TOPIC = "refers to the topic"
 IMPLIED = "refers to one not mentioned"  # such as the country of a town that was
+FIGURE = "figure"  # the role of a number or a unit whose place cannot be told
+FIGURES = ("$Number", "$Quantity", "$Unit", "$Ordinal")
 PRONOUNS = ("$It", "$Its", "$There", "$ThatPlace", "$Two")
 _POINTING = frozenset(
     {"first", "second", "last", "other", "former", "latter", "two", "one", "both", "same", "country", "state", "city"}
@@ -108,7 +110,7 @@ def tags_of(
         tags.update(_figure_tags(meaning, context) if named is not None else ())
     said = set(named or ())
     unnamed = () if named is None else (each for each in borrowed if getattr(each, "id", None) not in said)
-    tags.update(known.get(each, IMPLIED) for each in unnamed)
+    tags.update(tag for each in unnamed for tag in ([known[each]] if each in known else _implied(each, context)))
     return tags | {f"domain {domain.name}"}
 
 
@@ -142,9 +144,25 @@ def phrase_roles(phrase: Item) -> dict[int, str]:
 
 
 def tree_roles(reading: Reading, meaning: Any) -> dict[int, str]:
-    """The place in the meaning of each word that is part of a name."""
+    """The place in the meaning of each word that is part of a name, a number or a unit."""
     roles = roles_in(meaning)
-    return {at: roles[thing] for run, thing in reading.bearers().items() if thing in roles for at in range(*run)}
+    of_names = {at: roles[it] for run, it in reading.bearers().items() if it in roles for at in range(*run)}
+    return figure_roles(reading.nodes(), meaning) | of_names
+
+
+def figure_roles(items: Iterable[Item], meaning: Any) -> dict[int, str]:
+    """Which operand of which operator each is, so that the reader can tell "6 into 186" from "6 over 186"."""
+    if not (figures := [item for item in items if item.category in FIGURES]):
+        return {}
+    places: dict[Any, str] = {}
+    for term in (node for node in walk(meaning) if isinstance(node, Term) and not isinstance(node, Frame)):
+        parts = term.arguments()
+        operator = " ".join((head_of(type(term).__name__), *(part for part in parts[:1] if isinstance(part, str))))
+        for at, part in enumerate(parts):
+            if not isinstance(part, bool | Term):
+                places[part] = FIGURE if part in places else f"{operator} {at}"
+    figures.sort(key=lambda item: (item.meaning in places, item.end - item.start))  # so the longest that it holds wins
+    return {at: places.get(item.meaning, FIGURE) for item in figures for at in range(item.start, item.end)}
 
 
 class Evidence:
@@ -170,6 +188,7 @@ class Evidence:
         self.pointers = [it for it in annotations if it.category in PRONOUNS and self.passing[it.start] < 0.5]
         meant = (word for word, passing in zip(words, self.passing, strict=True) if passing < 0.5)
         self.little_words = [word for word in dict.fromkeys(meant) if word in little or word in _POINTING]
+        self.hints = {tag: self.chance(tag) for tag, odds in self.odds.items() if odds > -2 and tag.startswith(HINT)}
         self._if_lacking = {
             tag: _log_sigmoid(-odds)
             for tag, odds in self.plausible.items()
@@ -298,6 +317,12 @@ def _frame_tags(frame: Any, before: Any) -> Iterator[str]:
 def _referent_tags(context: Context) -> dict[Any, str]:
     topics = {topic.meaning: THE_TOPIC for topic in context.topics[:1] if not isinstance(topic.meaning, Frame)}
     return topics | {each.value: tag for tag, each in context.tagged_referents() if not isinstance(each.value, dict)}
+
+
+def _implied(thing: Thing, context: Context) -> list[str]:
+    """It is referred to by way of the likeliest referent that lies in it."""
+    tagged = context.tagged_referents()
+    return [IMPLIED, *[tag for tag, (it, *_) in tagged if isinstance(it, Thing) and thing.id in it.within][:1]]
 
 
 def _kind_of(value: Any) -> str:

@@ -5,12 +5,14 @@ things comes from, and which of the reader's tags it goes against.
 """
 
 import math
+import re
 from collections.abc import Iterator, Mapping
+from datetime import date
 from typing import Any
 
 from assistant.domain import Context, Form
 from assistant.parser.chart import Item, by_score
-from assistant.parser.evidence import Evidence, roles_in
+from assistant.parser.evidence import EITHER, HINT, Evidence, roles_in
 from assistant.parser.floating import FLOATING, PROPOSED, grammar_score
 from assistant.parser.model import RANKED, UNTRAINED, Model
 from assistant.parser.reading import LITTLE, Reading, Rival
@@ -20,8 +22,10 @@ from kb.query.things import Thing
 
 SHORT = 3  # words
 MAX_AGE = 3
+MOVES = (-22, -8, -1, 7, 21)  # in days
 NAMED = "named"
 _NOT_RANKED = (*UNTRAINED, RANKED)
+_AMOUNT = re.compile(r"(?<==).*|[-+ ]\d+$")
 
 
 def traits(reading: Reading, evidence: Evidence, model: Model) -> dict[str, float]:
@@ -55,7 +59,9 @@ def _of_a_meaning(reading: Reading, evidence: Evidence) -> Iterator[Feature]:
         yield f"{name} {kind} at worst", min(against.values(), default=0.0)
         yield f"{name} {kind} against the odds", sum(amount < -0.7 for amount in against.values())
         yield from ((f"{kind} {tag}", amount / 3) for tag, amount in against.items() if amount < -0.05)
+    yield from _of_the_hints(tags, evidence)
     sources = _sources(reading, context)
+    yield from _of_the_roles(reading, sources, context)
     yield from (f"{name} uses {source}" for source in sources.values())
     yield f"{name} uses {' and '.join(sorted({source.split()[0] for source in sources.values()})) or 'nothing'}"
     for word in evidence.little_words:  # these point at things: "its", "both", "the other"
@@ -78,6 +84,35 @@ def _of_a_meaning(reading: Reading, evidence: Evidence) -> Iterator[Feature]:
         yield f"{name} is built like the topic, {length}"
 
 
+def _of_the_hints(tags: set[str], evidence: Evidence) -> Iterator[Feature]:
+    """A hint, such as "a day later", holds of many messages that do not say it. So each kind has its own weights."""
+    own = {each for tag in tags for each in tag.split(EITHER) if each.startswith(HINT)}
+    for hint in own:
+        yield f"has {_kind_of_hint(hint)}", evidence.chance(hint)
+        yield f"has {_kind_of_hint(hint)}, by", math.log(evidence.chance(hint) + 0.01) / 3
+    for hint in evidence.hints.keys() - own:
+        yield f"lacks {_kind_of_hint(hint)}", evidence.hints[hint]
+
+
+def _kind_of_hint(hint: str) -> str:
+    return _AMOUNT.sub("", hint)
+
+
+def _of_the_roles(reading: Reading, sources: Mapping[Thing, str], context: Context) -> Iterator[str]:
+    """What each thing was in the last topic, or lay round: "they" are more often a trip's end than its start."""
+    if not context.topics:
+        return
+    last = context.topics[0]
+    were = roles_in(last.meaning)
+    around = {outer: f"around {role}" for thing, role in reversed(were.items()) for outer in thing.within}
+    shape = "frame" if isinstance(reading.meaning, Frame) else "tree"
+    for thing, role in roles_in(reading.meaning).items():
+        if thing in sources and (was := were.get(thing) or around.get(thing.id)):
+            how = NAMED if sources[thing] == NAMED else "unnamed"
+            yield f"{how} {role} was {was}"
+            yield f"{how} in a {shape}, {'keeps its role' if role == was else f'was {was}'}"
+
+
 def _sources(reading: Reading, context: Context) -> dict[Thing, str]:
     """Where each thing of the meaning comes from. What an edit merely keeps is left out."""
     found: dict[Thing, str] = {}
@@ -93,7 +128,9 @@ def _sources(reading: Reading, context: Context) -> dict[Thing, str]:
 def _source(value: Any, context: Context) -> str:
     referent = next((each for each in context.referents if each.value == value), None)
     if referent is None:
-        return "unmentioned"
+        things = (each.value for each in context.referents if isinstance(each.value, Thing))
+        inner = next((each for each in things if isinstance(value, Thing) and value.id in each.within), None)
+        return f"around {_source(inner, context)}" if inner else "unmentioned"
     alike = [each for each in context.referents if (each.age, each.is_answer) == (referent.age, referent.is_answer)]
     place = "only" if len(alike) == 1 else "first" if alike[0] is referent else "later"
     group = f"{'answer' if referent.is_answer else 'mention'} of {min(referent.age, MAX_AGE)} back"
@@ -137,6 +174,8 @@ def _of_a_frame(reading: Reading, sources: Mapping[Thing, str], context: Context
             change = "sets" if was == unset.get(slot) else "empties" if value == unset.get(slot) else "replaces"
             changes += 1
             yield from (f"{change} {slot}, {how}", f"{change} {slot} in {kind}")
+            if isinstance(value, date) and isinstance(was, date):
+                yield f"{slot} moves by up to {next((it for it in MOVES if (value - was).days <= it), 'any')}"
             if type(value) is tuple and value and isinstance(value[0], Thing):
                 yield f"{slot} has {min(len(value), 3)}"
     yield f"{_head(frame)} {how}, changes {min(changes, 4)}"
