@@ -1,7 +1,7 @@
 """When a message's readings call for a question, and which. docs/architecture.md gives the reasons."""
 
 import math
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -15,8 +15,9 @@ from assistant.parser.chart import WORD, Item
 from assistant.parser.composers import WEIGHTY
 from assistant.parser.confidence import SHORT, evidence_of, is_a_variant
 from assistant.parser.parser import GUESSING, Parser
-from assistant.parser.reading import Reading, Rival, Run, rivals_among
+from assistant.parser.reading import LITTLE, Reading, Rival, Run, rivals_among
 from assistant.parser.rules import GUESS, UNLIKELY
+from assistant.parser.tokens import FULL_STOP
 from kb.query.edits import edits_between
 from kb.query.spelling import name_key
 
@@ -24,6 +25,7 @@ WORTH_ASKING = 0.1  # the chance of one other answer
 WORTH_OFFERING = 0.015  # the chance of an option, once a question is being asked
 SURE_ENOUGH = 0.75
 SURE_WITH_THE_READER = 0.87  # where the confidence is fitted, and so allows for the rivals
+SURE_OF_A_REMARK = 0.95
 GUESS_MARGIN = 4.0  # how far behind the best guess at an unknown word another may score
 OFTEN_MISSPELT = 6.2  # the fame from which a near miss is taken for a name without asking
 COMMON = 5  # the frequency from which a word is seldom a slip for another
@@ -125,15 +127,22 @@ def weighed(ranking: Ranking, parser: Parser) -> Doubt | Ranking | None:
 
 
 def _is_strained(ranking: Ranking, parser: Parser) -> bool:
-    """Whether a question leaves out a word that may matter. In a short one, any rare word may."""
+    """Whether a question leaves out a word that may matter. In a short one, any rare word may narrow the next."""
     reading, tokens, evidence = ranking.best.reading, ranking.message.tokens, evidence_of(ranking.readings)
     if evidence is None:
         return bool(reading.omissions)
-    meant = (skip for skip in reading.skipped() if evidence.passing[skip.start] < 0.5)
-    is_rare = any(
-        it.meaning in ("english", "unknown") and parser.lexicon.is_rare(tokens[it.start].word) for it in meant
+    taken = set(range(len(tokens))) - {skip.start for skip in reading.skipped()}
+    narrows = any(
+        skip.meaning in ("english", "unknown") and parser.lexicon.is_rare(tokens[skip.start].word)
+        for skip in reading.skipped()
+        if evidence.passing[skip.start] < 0.5 and skip.end in taken
     )
-    return (is_rare and len(tokens) <= SHORT) or any(skip.meaning in WEIGHTY for skip in reading.omissions)
+    # A sentence that is left out whole is most often a remark, and the confidence allows for the other cases.
+    sentences = list(accumulate(token.pause == FULL_STOP for token in tokens))
+    read = {sentences[at] for at in taken if evidence.passing[at] < 0.5 and evidence.classes[at] not in LITTLE}
+    is_sure = ranking.best.probability >= SURE_OF_A_REMARK
+    omitted = (skip for skip in reading.omissions if sentences[skip.start] in read or not is_sure)
+    return (narrows and len(tokens) <= SHORT) or any(skip.meaning in WEIGHTY for skip in omitted)
 
 
 def _swaps_a_common_word(reading: Reading, message: Message, parser: Parser) -> bool:

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from assistant.parser.chart import Beam, Item, by_score
 from assistant.parser.model import Model
 from assistant.parser.rules import UNLIKELY, Feature
-from assistant.parser.tokens import Token
+from assistant.parser.tokens import FULL_STOP, Token
 
 Fill = tuple[tuple[str, Any], ...]  # what a $Phrase means: slots and their values
 Part = frozenset[tuple[str, Any]]
@@ -123,7 +123,7 @@ class Picker:
         """The phrase with the features of its surroundings. Its label is the first slot that it fills."""
         label = phrase.meaning[0][0] if phrase.meaning else "remark"
         rule, words, start = phrase.features[0], self._words, phrase.start + 2
-        before = words[start - 1] if self._tokens[phrase.start].pause < 2 else "^"
+        before = words[start - 1] if self._tokens[phrase.start].pause < FULL_STOP else "^"
         runs_on = phrase.end < len(self._tokens) and not self._tokens[phrase.end].pause
         features: tuple[Feature, ...] = (
             label,
@@ -154,7 +154,7 @@ class Picker:
         cues: list[str] = []
         cue_of, current, opening = self._bag.cues.get, "", 0
         for position, token in enumerate(self._tokens):
-            if token.pause == 2:
+            if token.pause == FULL_STOP:
                 current, opening = "", position
             if group := cue_of(f"{self._words[position + 1]} {token.word}") or cue_of(token.word):
                 if not current:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+FULL_STOP = 2  # the pause at the end of a sentence
+
 
 class Token(NamedTuple):
     word: str  # folded
