@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from assistant import (
     Answer,
     Context,
+    Inquiry,
     Join,
     Outcome,
     QuestionDomain,
@@ -59,6 +60,8 @@ class WithFlights(QuestionDomain):
         lookup = _Lookup(context)
         if (looked_up := lookup.applied(meaning)) is meaning:
             return super().answer(meaning, outcome, context)
+        if isinstance(looked_up, Inquiry):  # it answers for itself, and is no query to evaluate
+            return lookup.worded(meaning, super().answer(looked_up, outcome, context))
         result = context.evaluator.evaluate(looked_up, MOST_LISTED)
         return lookup.worded(meaning, super().answer(meaning, outcome._replace(result=result), context))
 

@@ -52,6 +52,13 @@ def test_destinations(worldly, question, airports):
     assert {value["id"][5:] for value in worldly.conversation().say(question, WEDNESDAY).values} == airports
 
 
+def test_facts_are_given_of_places_that_a_route_leads_to(worldly):
+    reply = worldly.conversation(never_ask=True).say(
+        "tell me about airports with a nonstop flight from Lisbon", WEDNESDAY
+    )
+    assert reply.act == "answer" and reply.meaning.startswith("profile(")
+
+
 def test_absence_proves_nothing(worldly):
     reply = worldly.conversation().say("does Lisbon have a flight to Tokyo", WEDNESDAY)
     assert reply.act == "decline" and "can't tell" in reply.text and "kb get" not in reply.text
