@@ -22,7 +22,7 @@ from assistant.parser.parser import Parser
 from assistant.parser.traits import traits
 
 FIXED = "the rest"  # stands for the score of all the features whose weights are held fixed
-PENALTY, PENALTY_OF_SIGNS = 8.0, 3.0
+PENALTY, PENALTY_OF_SIGNS = 5.0, 3.0
 UNSOLVED = 0.5  # the weight of a message with no right reading, since its label is as often at fault
 RAREST = 4  # cases, for a feature of the ranking
 NEGLIGIBLE = 0.04

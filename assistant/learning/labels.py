@@ -34,13 +34,27 @@ def much_alike(readings: Sequence[Reading], meant: Reading, context: Context) ->
     """Or gives the same values in another form, since a label rounds the figures that it repeats."""
     right = alike(readings, meant)
     if is_trivial(meant):
-        return right
+        return [is_right or _is_reworded(each, meant, context) for each, is_right in zip(readings, right, strict=True)]
     if (isinstance(meant.domain, Form) and right[0]) or not (wanted := _values(meant, context)):
         return right
     most = 1 if isinstance(meant.domain, Form) else MAX_ANSWERED  # a form's answer may take long
     for at, each in enumerate(readings[:most]):
-        right[at] = right[at] or (each.domain is meant.domain and _same_values(wanted, _values(each, context), ROUNDED))
+        is_comparable = each.domain is meant.domain or (not at and all("unit" in value for value in wanted))
+        right[at] = right[at] or (is_comparable and _same_values(wanted, _values(each, context), ROUNDED))
     return right
+
+
+def _is_reworded(reading: Reading, meant: Reading, context: Context) -> bool:
+    """Whether it makes the same claim, as of a town for its country, or with a relation the other way round."""
+
+    def parts(meaning: object) -> set[object]:
+        found = (node for node in walk(meaning) if isinstance(node, Symbol | Thing))
+        return {node.name.removeprefix("~") if isinstance(node, Symbol) else node for node in found}
+
+    if reading.answer != meant.answer or meant.domain is None or "empty answer" in meant.notes:
+        return False
+    words = {meant.domain.paraphrase(each.meaning, context) for each in (reading, meant)}
+    return len(words) == 1 or bool(parts(reading.meaning) == parts(meant.meaning) != set())
 
 
 def _values(reading: Reading, context: Context) -> list[Json]:
