@@ -6,7 +6,9 @@ import random
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,10 +34,11 @@ _MASKED = -1e4
 class Network(nn.Module):
     """A BiLSTM over the words. Tags come from its pooled states, and a gate can carry over those of the last topic."""
 
-    def __init__(self, labels: Labels) -> None:
+    def __init__(self, labels: Labels, seed: int) -> None:
         super().__init__()
         marks, state, roles, tags = map(len, labels)
-        self.norm, self.drop = nn.LayerNorm(WIDTH, elementwise_affine=False), nn.Dropout(DROPOUT)
+        self.random = torch.Generator().manual_seed(seed)  # its own, so that networks can train side by side
+        self.norm = nn.LayerNorm(WIDTH, elementwise_affine=False)
         self.words, self.marks = nn.Linear(WIDTH, 192), nn.Linear(marks, 192, bias=False)
         self.context = nn.Linear(state + tags, 64)
         self.lstm = nn.LSTM(192 + 64, HIDDEN, batch_first=True, bidirectional=True)
@@ -55,6 +58,11 @@ class Network(nn.Module):
         whole = self.drop(nn.functional.gelu(self.whole(torch.cat([mixed.amax(1), mixed[:, 0], context], 1))))
         tags = self.tags(whole) + self.of_a_word(mixed).amax(1) + 3 * self.gate(whole) * self.carried * last
         return self.roles(mixed), tags
+
+    def drop(self, given: Any, share: float = DROPOUT) -> Any:
+        return (
+            given * (torch.rand(given.shape, generator=self.random) > share) / (1 - share) if self.training else given
+        )
 
 
 class Ensemble(nn.ModuleList):
@@ -91,23 +99,25 @@ def labels_of(rows: Sequence[Row]) -> Labels:
 class Trainer:
     def __init__(self, labels: Labels, networks: int, seed: int) -> None:
         torch.manual_seed(seed)
-        torch.set_num_threads(1)
         self._numbering, self._random = Numbering(labels), random.Random(seed)
-        self._networks = Ensemble(Network(labels) for _ in range(networks))
+        self._networks = Ensemble(Network(labels, seed + at) for at in range(networks))
 
     def prepared(self, rows: Sequence[Row], vectors: Sequence[Any]) -> list[Batch]:
         return list(map(self._arrays, rows, vectors))
 
     def fit(self, rows: Sequence[Sequence[Batch]], epochs: int, rate: float) -> None:
-        """Each network on its own rows. One after the other, so that a seed always gives the same result."""
-        for network, own in zip(self._networks, rows, strict=True):
-            by_length: dict[int, list[Batch]] = {}
-            for row in own:
-                by_length.setdefault(len(row.vectors), []).append(row)
-            self._fit(network.train(), list(by_length.values()), epochs, rate)
+        """Each network on its own rows, in a thread of its own."""
+        chances = [random.Random(self._random.random()) for _ in rows]
+        with ThreadPoolExecutor() as threads:
+            list(threads.map(self._fit, self._networks.train(), rows, chances, repeat(epochs), repeat(rate)))
 
-    def _fit(self, network: Any, groups: list[list[Batch]], epochs: int, rate: float) -> None:
-        chance, steps = self._random, epochs * sum(-(-len(some) // BATCH) for some in groups)
+    def _fit(self, network: Any, rows: Sequence[Batch], chance: random.Random, epochs: int, rate: float) -> None:
+        torch.set_num_threads(1)
+        by_length: dict[int, list[Batch]] = {}
+        for row in rows:
+            by_length.setdefault(len(row.vectors), []).append(row)
+        groups = list(by_length.values())
+        steps = epochs * sum(-(-len(some) // BATCH) for some in groups)
         optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
         schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate * RATE, total_steps=steps, pct_start=0.1)
         for _ in range(epochs):
@@ -169,7 +179,7 @@ def _quietly() -> Iterator[None]:
 
 def _loss(network: Any, batch: Batch) -> Any:
     """A word's label may allow several roles, and then it is their total probability that counts."""
-    kept = torch.rand(*batch.vectors.shape[:2], 1) > WORD_DROPOUT
+    kept = torch.rand(*batch.vectors.shape[:2], 1, generator=network.random) > WORD_DROPOUT
     given = batch.vectors.float() * kept, batch.marks.float(), batch.state.float(), batch.last.float()
     with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
         roles, tags = (each.float() for each in network(*given))
