@@ -24,7 +24,7 @@ from assistant.parser.evidence import FOREIGN, PASSING, PLAIN
 
 HIDDEN = 160
 BATCH = 64
-RATE = 3e-3
+RATE = 2.5e-3
 DROPOUT = 0.2
 RAREST = 6  # a label seen fewer times than this is left out
 WORD_DROPOUT = 0.05
@@ -51,7 +51,7 @@ class Network(nn.Module):
         nn.init.constant_(self.tags.bias, -4.0)
 
     def forward(self, vectors: Any, marks: Any, state: Any, last: Any) -> tuple[Any, Any]:
-        words = nn.functional.gelu(self.words(self.norm(vectors)) + self.marks(marks))
+        words = nn.functional.gelu(self.words(self.drop(self.norm(vectors))) + self.marks(marks))
         context = torch.tanh(self.context(torch.cat([state, last], 1)))
         states, _ = self.lstm(self.drop(torch.cat([words, context[:, None].expand(-1, words.shape[1], -1)], 2)))
         mixed = self.drop(nn.functional.gelu(self.mix(torch.cat([states, words], 2))))
@@ -59,10 +59,10 @@ class Network(nn.Module):
         tags = self.tags(whole) + self.of_a_word(mixed).amax(1) + 3 * self.gate(whole) * self.carried * last
         return self.roles(mixed), tags
 
-    def drop(self, given: Any, share: float = DROPOUT) -> Any:
-        return (
-            given * (torch.rand(given.shape, generator=self.random) > share) / (1 - share) if self.training else given
-        )
+    def drop(self, given: Any) -> Any:
+        if not self.training:
+            return given
+        return given * (torch.rand(given.shape, generator=self.random) > DROPOUT) / (1 - DROPOUT)
 
 
 class Ensemble(nn.ModuleList):

@@ -21,7 +21,7 @@ from assistant.learning.rows import recombined
 from assistant.parser.model import Model
 
 FOLDS = 2  # one for each network
-EPOCHS, EPOCHS_WITH_ALL = 6, 4
+EPOCHS, EPOCHS_WITH_ALL = 7, 4
 RATE_WITH_ALL = 0.6
 CHUNK = 25
 
