@@ -39,7 +39,7 @@ from domains.travel.plausibility import ANOTHER_WAY_HOME, COACH, CORRECTS_THE_LA
 from domains.travel.request import BAG, Request
 from domains.travel.resolve import resolve
 from domains.travel.saved import stored
-from domains.travel.strays import strays
+from domains.travel.strays import strays, vague_lengths
 from domains.travel.trip import ENDS, PLACE_SLOTS, PUBLIC_SLOTS, Trip, trip_json
 from kb.world.globe import Place
 from kb.world.store import WORLD
@@ -130,7 +130,10 @@ class Travel(Form):
         return (whole for noted in resolve(meaning, context) for whole in completed(noted, context))
 
     def with_strays(self, meaning: Request, tokens: Sequence[Token], skipped: Mapping[int, str]) -> Request:
-        return replace(meaning, strays=meaning.strays + found) if (found := tuple(strays(tokens, skipped))) else meaning
+        found = tuple(strays(tokens, skipped))
+        if "outing" not in dict(meaning.parts[0]):  # ideas "for a few days" need no length
+            found += tuple(vague_lengths(tokens, skipped))
+        return replace(meaning, strays=meaning.strays + found) if found else meaning
 
     def may_resume(self, meaning: Request, older: Trip, latest: Trip) -> bool:
         """Only if the latest was a mere look-up, or the message picks out the older by its order, mode or places."""

@@ -14,6 +14,7 @@ from domains.travel.phrases.places import NOT_PLACES, can_be_an_end
 from domains.travel.phrases.questions import QUESTIONS
 from domains.travel.phrases.stops import MAX_NAMESAKES
 from domains.travel.phrases.ways import CABINS, MODES, PREFERENCES, REQUESTS
+from domains.travel.strays import VAGUE
 from domains.travel.trip import ENDS, TIME_SLOTS, Trip
 from kb.query.spelling import name_key
 from kb.world.globe import Place, km_between, places_among
@@ -95,6 +96,7 @@ def _days_and_hours(pieces: Pieces, old: Trip) -> Iterator[tuple[Fill, float]]:
     """Where a length of time, a day or an hour is said, the reader tells only what it is for."""
     lengths = [days for days, months in pieces.in_order("Period") if not months]
     is_left_open = not (lengths or pieces.in_order("Day"))
+    lengths = [] if pieces.says(VAGUE) else lengths  # the "days" of "a few days" is not one day
     for slot, shift in ((slot, shift) for slot, shift in _SHIFTS.items() if getattr(old, slot)):
         for sign in [sign for sign, cues in _DIRECTIONS.items() if pieces.says(cues)] or _DIRECTIONS:
             heard = {count: pieces.chance(f"~{slot}{sign * count:+}") for count in range(1, MAX_SHIFT + 1)}

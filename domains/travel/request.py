@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from assistant import UNITS, Bag, CalendarDay, Fill, Frame, Hours, Record, Token, merge_hours, words
+from assistant import UNITS, Bag, CalendarDay, Day, Fill, Frame, Hours, Record, Token, merge_hours, words
 from domains.travel.cues import cues_among
 from domains.travel.edits import Visit
 from domains.travel.strays import NO_CHOICE_OF_ROAD, NOTICE
@@ -18,6 +18,7 @@ from kb.world.places import is_area
 
 SAME_PLACE_KM = 80
 REVISABLE = ("origin", "destination", "via", "mode", "cabin", "max_price", "depart_date", "return_date")
+PLACINGS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _DAYS = ("depart_date", "return_date")
 _REGIONS = ("state", "district", "country", "territory")
 EVENTS = sorted(
@@ -82,6 +83,7 @@ _RETURNING = re.compile(
 _LEAVING = re.compile(r".*\b(leav|depart|outbound|outward|set+\w* (off|out)|(head|fly|go)\w* out)")
 _LANDING = re.compile(r".*\b(arriv\w*|land(s|ing)?|(be|get) there)\b")
 _ENDS = {"return": _RETURNING, "depart": _LEAVING, "arrive": _LANDING}
+_PICK = re.compile(rf"(?<!\bon )\bthe ({'|'.join(PLACINGS)}) one(?: (?:please|then|instead))*$")
 _ROLE_WORDS = words("to from into between leaving visit reach")
 _CORRECTING = words(
     "instead actually rather meant mean change switch no not about make sorry sooner same correction oops"
@@ -94,11 +96,26 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Request | 
         return None
     if _run_together(parts, tokens) or any(isinstance(it, Instead) for part in parts for it in part.values()):
         return None
-    if parts[0].get("request") == "distance" and any(token.word == "mileage" for token in tokens):
+    said = tuple(token.word for token in tokens)
+    if _takes_a_pick_for_a_date(parts[0], said):
+        return None
+    if parts[0].get("request") == "distance" and "mileage" in said:
         parts = [{"unit": UNITS["mi"]} | parts[0], *parts[1:]]
+    if "end" in said:  # "the end of May" is a span to leave in, but one day to stay until
+        parts = list(map(_back_at_the_end, parts))
     slots = tuple(frozenset(pair for pair in part.items() if pair[0] != "road") for part in parts)
     roads = tuple(Problem(NOTICE, NO_CHOICE_OF_ROAD.format(part["road"])) for part in parts if "road" in part)
-    return Request(slots, *_manner(tuple(token.word for token in tokens)), roads)
+    return Request(slots, *_manner(said), roads)
+
+
+def _takes_a_pick_for_a_date(part: dict[str, Any], said: tuple[str, ...]) -> bool:
+    """ "The second one" is not the 2nd of the month."""
+    pick = _PICK.search(" ".join(said)) if "one" in said else None
+    return bool(pick and CalendarDay(PLACINGS.index(pick[1]) + 1) in map(part.get, _DAYS))
+
+
+def _back_at_the_end(part: dict[str, Any]) -> dict[str, Any]:
+    return part | {"return_date": day.at_its_end()} if isinstance(day := part.get("return_date"), Day) else part
 
 
 def _is_for_an_event(event: dict[str, Any], journey: dict[str, Any]) -> bool:

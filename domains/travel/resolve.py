@@ -57,7 +57,13 @@ def _resolved(request: Request, context: Context) -> Iterator[Noted]:
         return
     if "return_date" in message.parts[0] and any(stray.slot == "return_date" for stray in request.strays):
         return  # after "back on my birthday", another day is not that of the return
+    refusal = next((stray for stray in request.strays if stray.slot == "edit"), None)
     for trip, notes in _either_way(request, message, context):
+        if refusal:
+            if trip.continues and (held := message.trip or context.previous.get("travel")):
+                kept = replace(held, problem=refusal, continues=True, changed=frozenset(), question=None, news="")
+                yield Noted(kept, notes)
+            continue
         if message.edits and not (trip.origin or trip.destination):
             continue
         for whole, more in edited(trip, message.edits, context):

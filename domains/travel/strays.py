@@ -9,11 +9,13 @@ from assistant import Token, words
 from domains.travel.trip import Problem, Slots, Trip
 
 MAX_WORDS = 3
+VAGUE = words("few several")
 NOTICE = "notice"  # in place of a slot, for what is named in the reply but not asked about
 NO_CHOICE_OF_ROAD = "I can't choose the road, so I left aside {}. Name a town on it to go through."
+NO_LENGTH = "I can't tell how long “{}” is. Say it with a number."
 
 _PLACES = {"via": "via", "through": "via", "from": "origin", "to": "destination"}
-_OF_A_ROAD = NO_CHOICE_OF_ROAD.partition("{")[0]
+_OF_NO_DAY = tuple(message.partition("{")[0] for message in (NO_CHOICE_OF_ROAD, NO_LENGTH))
 _OF_TIME = words("on by before after until during around")
 _MARKERS = {*_PLACES, *_OF_TIME, "for"}
 _DETERMINERS = words("the my our his her their")
@@ -24,6 +26,7 @@ _DAYS = _SEASONS | words("day eve night weekend birthday payday anniversary grad
 _ANY_DAY = words("day night weekend")
 _HOURS = words("dinner dinnertime supper lunch dark dusk dawn sunset sunrise nightfall bedtime")
 _RETURNING = words("back return returning home")
+_LENGTHS = words("days nights weeks months")
 _NO_VALUE = words("way chance myself ourselves itself default far accident mistake email phone text app website")
 
 
@@ -42,6 +45,16 @@ def strays(tokens: Sequence[Token], skipped: Mapping[int, str]) -> Iterator[Prob
             marker, *value = (token.word for token in tokens[at : run[-1] + 1])
             if problem := _problem(marker, value, is_strange=skipped[start] in _STRANGE):
                 yield Problem("return_date", problem.message) if is_back and problem.slot == "depart_date" else problem
+
+
+def vague_lengths(tokens: Sequence[Token], skipped: Mapping[int, str]) -> Iterator[Problem]:
+    """Such as "a few days". A phrase that took "days" took it for one day, so that edit must not be made."""
+    said = [token.word for token in tokens]
+    for at in (at for at, word in enumerate(said) if word in VAGUE):
+        unit = at + 1 + (said[at + 1 : at + 2] in (["more"], ["extra"]))
+        if not _LENGTHS.isdisjoint(said[unit : unit + 1]):
+            length = " ".join(said[at - (said[at - 1 : at] == ["a"]) : unit + 1])
+            yield Problem(NOTICE if unit in skipped else "edit", NO_LENGTH.format(length))
 
 
 def _problem(marker: str, value: list[str], *, is_strange: bool) -> Problem | None:
@@ -66,7 +79,7 @@ def _problem(marker: str, value: list[str], *, is_strange: bool) -> Problem | No
 def asking_about(problems: Sequence[Problem], trip: Trip, said: Slots) -> Trip:
     """A slot that the message fills in other words is not asked for, nor an end that the trip already has."""
     for problem in () if trip.problem else sorted(problems, key=lambda it: it.slot == NOTICE):
-        may_be_a_day = problem.slot in ("depart_date", NOTICE) and not problem.message.startswith(_OF_A_ROAD)
+        may_be_a_day = problem.slot in ("depart_date", NOTICE) and not problem.message.startswith(_OF_NO_DAY)
         slots = ("depart_date", "arrive_date", "depart_by") if may_be_a_day else ()
         if not said.keys().isdisjoint((problem.slot, *slots, "route")):
             continue

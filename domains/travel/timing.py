@@ -27,6 +27,7 @@ from domains.travel.trip import DAY_SLOTS, TIME_SLOTS, Problem, Slots, Trip
 
 MAX_READINGS = 8
 WEEK = 7
+LONG_WEEKEND = 3  # days
 LAST_SERVICE = 3 * 60  # later departures are the morning's first
 
 _SLOTS = (*DAY_SLOTS, *TIME_SLOTS)
@@ -124,7 +125,11 @@ def _with_day(trip: Trip, slot: str, said: Day | OneOf, today: date, since: date
     for number, (day, last, doubt) in enumerate(options):
         changes: Slots = {slot: day, "doubts": (*trip.doubts, (slot, doubt)) if doubt else trip.doubts}
         earliest = max(since, trip.depart_date or since) if slot == "arrive_date" else since
-        if day < earliest:
+        is_a_return = slot in ("return_date", "other_return")
+        if is_a_return and last and (last - max(day, earliest)).days >= LONG_WEEKEND:  # only a departure has a span
+            span = f"{format_day(max(day, earliest))} to {format_day(last)}"
+            changes = {"problem": Problem(slot, f"I need one day for the return, and that is any from {span}.")}
+        elif day < earliest:
             why = "in the past" if day < today else f"before you leave on {format_day(earliest)}"
             changes = {"problem": Problem(slot, f"{format_day(day)} is {why}.")}
         elif slot == "depart_date":

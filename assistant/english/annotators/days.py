@@ -43,6 +43,10 @@ class Day(Record, frozen=True):
         """What a bare weekday or day means as a change to a date: one near it. Empty for any other kind."""
         return []
 
+    def at_its_end(self) -> "Day":
+        """What "the end of" it means where one day is needed: a month's last. Other kinds stay as they are."""
+        return self
+
 
 class Weekday(Day, frozen=True):
     weekday: int
@@ -257,6 +261,9 @@ class Month(Day, frozen=True):
             start += relativedelta(years=1)
         end = start + relativedelta(day=self.last_day)
         return [Days(max(start, today) if end >= today else start, end)]
+
+    def at_its_end(self) -> Day:
+        return LastDay(self) if self.first_day > 1 and self.last_day == 31 else self
 
 
 class EitherOrder(Day, frozen=True):

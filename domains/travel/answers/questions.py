@@ -21,7 +21,7 @@ from domains.travel.trip import Trip
 from domains.travel.wording import MODE_NAMES, nights_words, window_words
 
 _AIRLINES_NAMED = 8
-_NO_BUS_TIMES = "I hold no bus timetable for it, so I give the time by car, and a bus will take longer."
+_NO_BUS_TIMES = "I hold no bus timetable from {}, so I give the time by car, and a bus will take longer."
 Said = tuple[str, list[Json]]  # the words and the values
 
 
@@ -50,15 +50,17 @@ def answer_question(trip: Trip, ask: Ask, planned: list[Planned], context: Conte
 
         find = suggestions.night_stops if ask.about == "night stop" else suggestions.sights
         return find(picked or way_out, context)
+    fields = {"restates": True}
     if ask.about in ("distance", "duration"):
-        legs = [_tried(each, ask) for each in picked or way_out]
-        driven = [_driven(each) for each in legs] if ask.about == "duration" else legs
-        text, values = _figure(trip, driven, ask.about, is_whole=len(legs) == len(every))
-        text, legs = (text, legs) if driven == legs else (f"{text} {_NO_BUS_TIMES}", driven)
+        asked = [_tried(each, ask) for each in picked or way_out]
+        legs = [_driven(each) for each in asked] if ask.about == "duration" else asked
+        text, values = _figure(trip, legs, ask.about, is_whole=len(legs) == len(every))
+        if driven := [each.ends for each, leg in zip(asked, legs, strict=True) if leg is not each]:
+            text, fields = f"{text} {_NO_BUS_TIMES.format(' or from '.join(driven))}", fields | {"partial": True}
     else:
         legs = picked or (every if ask.about == "nights" else way_out)
         text, values = _ANSWERS[ask.about](trip, legs)
-    fields = {"journeys": fields_of(legs)["journeys"], "restates": True}
+    fields |= {"journeys": fields_of(legs)["journeys"]}
     return Answer(text, values, fields=fields, sources=lambda: sources_of(legs), caveats=_limits(trip, ask, legs))
 
 

@@ -7,6 +7,7 @@ from assistant import TELLTALE, Context, Span, Token, common_words, words
 from domains.travel.edits import Bearers, UnknownPlace, Visit
 from domains.travel.itinerary import Itinerary
 from domains.travel.phrases.stops import WELL_KNOWN
+from domains.travel.request import PLACINGS
 from domains.travel.trip import Trip
 from kb.query.spelling import name_key
 from kb.world.globe import Place, km_between, places_among
@@ -17,7 +18,7 @@ _LIKEWISE = re.compile(r"(n?or|(and )?(ditto|likewise)( for)?|(and )?(the )?same
 _OF_THE_LIST = re.compile(r"(on|in|of) (the|my|our) (list|trip|route|itinerary)")
 _ADDING = words("add include insert visit")
 _STOPS = words("stop city town place destination one")
-_NUMBERED = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1, "final": -1}
+_NUMBERED = {word: at for at, word in enumerate(PLACINGS)} | {"last": -1, "final": -1}
 _NOT_TOWNS = words("a an the my our another one two some it in on to and then by home back please thanks return")
 
 
@@ -58,6 +59,18 @@ def _pointed_at(said: list[str], stops: list[Place], context: Context) -> Iterat
             yield Span("KnownStop", at, at + 2, Visit(meant), ((TELLTALE, 4),))
 
 
+def _suggested(said: list[str], trip: Trip, context: Context) -> Iterator[Span]:
+    """One of the places that were offered for an outing, by its name or as "the second one"."""
+    for place in context.focus:
+        if isinstance(place, Place) and place != trip.origin:
+            yield from _spans("Suggested", said, place, place, 7)
+    offered = [it.value for it in context.referents if it.is_answer and not it.age and isinstance(it.value, Place)]
+    for at in range(len(said) - 2) if context.topic == "travel" else ():
+        number = _NUMBERED.get(said[at + 1], len(offered))
+        if offered and said[at] == "the" and number < len(offered) and said[at + 2] in _STOPS:
+            yield Span("Suggested", at, at + 3, offered[number], ((TELLTALE, 7),))
+
+
 def known_stops(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     """The stops of the trip in hand, the places just suggested, and towns that are added or listed."""
     said = [token.word for token in tokens]
@@ -68,9 +81,8 @@ def known_stops(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     if trip.onward:
         yield from _by_their_order(said, Itinerary(trip).places)
         yield from _pointed_at(said, stops, context)
-    for offered in context.focus if trip.question and not trip.destination else ():
-        if isinstance(offered, Place) and offered != trip.origin:
-            yield from _spans("Suggested", said, offered, offered, 7)
+    if trip.question and not trip.destination:
+        yield from _suggested(said, trip, context)
     is_a_list = sum(token.pause == 1 for token in tokens) > 1
     for at, word in enumerate(said):
         is_added = bool(stops) and at > 0 and said[at - 1] in _ADDING

@@ -4,6 +4,7 @@ from datetime import date, datetime
 import pytest
 
 from assistant import Assistant
+from domains.travel.edits import Ask
 from kb.world.imports.gtfs import import_gtfs
 from tests.domains.travel.trips import FRIDAY, Traveller, legs
 from tests.kb.feeds import write_feed
@@ -98,6 +99,18 @@ def test_a_train_with_no_timetable(go):
     assert answer.fields["journeys"] == [] and "travelmode=transit" in answer.fields["link"]
     for expected in ("straight line", "whichway kb import gtfs", "no fares", "Not applied: leaving between"):
         assert expected in answer.text
+
+
+def test_a_bus_that_is_timed_by_car_says_so_to_a_program(go):
+    answer = go("Tulsa", "Wichita", "bus", question=Ask("duration"))
+    assert answer.values and answer.fields["partial"] and legs(answer, "mode") == [["car"]]
+    assert "partial" not in go("Tulsa", "Wichita", "car", question=Ask("duration")).fields
+
+
+@pytest.mark.parametrize("mode", ["train", "boat"])
+def test_only_a_bus_is_timed_by_car(go, mode):
+    answer = go("Tulsa", "Wichita", mode, question=Ask("duration"))
+    assert not answer.values and not answer.fields["journeys"] and "car" not in answer.text
 
 
 def test_a_timetable_wins_over_typical_times(ride):
