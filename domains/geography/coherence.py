@@ -1,16 +1,18 @@
 """How well the names of one question go together, which tells namesakes apart."""
 
 import math
+import re
 from collections.abc import Iterator
 from typing import Any
 
-from assistant import REMOTE, Context, Feature, Join, Thing, Whether, walk
+from assistant import REMOTE, Context, Feature, Join, Thing, Whether, substitute, walk
 from domains.geography import facts as f
 from kb.query.spelling import name_key
 from kb.world.globe import Place, km_between
 
 OUTSIDE, FEDERAL = "a claim that fits a namesake better", "a US town as the federal capital"
 PRIORS = {OUTSIDE: -4.0, FEDERAL: -3.0}
+_BEFORE_MONEY = r"\b(the|in|with|on|uses?|using|takes?|accepts?|have|has)"  # and no word for whose money it is
 
 
 def features(question: Any, context: Context) -> Iterator[Feature]:
@@ -25,12 +27,29 @@ def features(question: Any, context: Context) -> Iterator[Feature]:
         yield FEDERAL
     elif "currency" in (subject.kind, other.kind):
         money, place = things if subject.kind == "currency" else things[::-1]
-        used = context.evaluator.things(Join(f.CURRENCY if place.kind in f.NATIONS else f.LOCAL_CURRENCY, place))
-        is_alike = any(each.name.split()[-1] == money.name.split()[-1] for each in used)  # two rupees
-        yield from [OUTSIDE] * (is_alike and money not in used)
+        yield from [OUTSIDE] * (_own_namesake(money, place, context) is not None)
     elif other.kind in f.STATES and other.id not in subject.within and subject not in context.focus:
         bearers = context.names.look_up([key := name_key(subject.name)]).get(key, [])
         yield from [OUTSIDE] * any(other.id in it.thing.within and it.thing.fame > subject.fame - 1 for it in bearers)
+
+
+def with_own_currency(claim: Whether, context: Context) -> Whether:
+    """Plain "francs", said of Switzerland, are Swiss ones, however many better known francs there are."""
+    things = sorted({node for node in walk(claim) if isinstance(node, Thing)}, key=lambda it: it.kind != "currency")
+    if len(things) != 2 or things[0].kind != "currency" or not (own := _own_namesake(things[0], things[1], context)):
+        return claim
+    is_plain = re.search(rf"{_BEFORE_MONEY} {_unit(own)}s?\b(?! sterling)", context.text, re.IGNORECASE)
+    return substitute(claim, things[0], own) if is_plain else claim
+
+
+def _own_namesake(money: Thing, place: Thing, context: Context) -> Thing | None:
+    """The rupee, say, that the place uses instead of that one."""
+    used = context.evaluator.things(Join(f.CURRENCY if place.kind in f.NATIONS else f.LOCAL_CURRENCY, place))
+    return None if money in used else next((each for each in used if _unit(each) == _unit(money)), None)
+
+
+def _unit(money: Thing) -> str:
+    return money.name.lower().removesuffix(" sterling").split()[-1]
 
 
 def is_meant_of_its_state(town: Thing, context: Context) -> bool:

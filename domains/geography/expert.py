@@ -84,6 +84,7 @@ class Geographer(Expert):
             return lacking
         question = _of_the_country(question, context)
         question = _of_the_twin(question, context)
+        question = coherence.with_own_currency(question, context) if isinstance(question, Whether) else question
         question = _of_its_own_whole(question, context)
         question = _the_country_first(question, context)
         question = _round_an_enclave(question, context)
