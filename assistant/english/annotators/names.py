@@ -31,6 +31,7 @@ MAX_REMEMBERED = 500
 WELL_KNOWN = 6.0  # the fame at which a name's own spelling is not doubted
 HOUSEHOLD = 7.3  # the fame of a name that people know by ear, and spell like another
 KNOWN = 5.0  # the fame at which it is seldom a slip for another
+HEARD_OF = 3.9  # and that at which it is less likely to be one
 IN_HAND = 6.0  # added to the fame of a bearer that has been spoken of
 INSIDE = 2.0  # and to that of one that lies in or holds what was just spoken of
 OTHER_KIND = 1.5  # how far, in fame, things of other kinds fall behind a bearer that has been spoken of
@@ -133,16 +134,18 @@ class NameAnnotator:
         for (start, end), key in keys.items():
             if end - start > MAX_MISSPELT_WORDS or len(key) < 4 or doubtful.isdisjoint(range(start, end)):
                 continue
-            fame = fames.get((start, end), 0.0)
-            if fame >= KNOWN or not self._may_be_misspelt(run := words[start:end]):
+            if not self._may_be_misspelt(run := words[start:end]):
                 continue
+            fame = fames.get((start, end), 0.0)
             strange = any(self._is_strange(word) for word in run)
-            spellings = context.names.spellings(key, 2 if strange and len(key) > 7 else 1)
+            spellings = context.names.spellings(key, 2 if strange and len(key) > 7 and fame < KNOWN else 1)
+            if fame >= KNOWN:  # it may still be another without its silent last letter: "Pittsburg"
+                spellings = [(name, edits) for name, edits in spellings if name in (f"{key}h", f"{key}e")]
             found = context.names.look_up([name for name, _ in spellings])
             for name, edits in spellings:
                 bearers = [bearer for bearer in found.get(name, ()) if bearer.style in ("primary", "alias")]
                 if bearers and _only_doubtful_words_differ(run, name):
-                    matches.append(Match(start, end, bearers, edits, has_bearers_as_typed=fame >= KNOWN - 1.1))
+                    matches.append(Match(start, end, bearers, edits, has_bearers_as_typed=fame >= HEARD_OF))
         return matches
 
     def _confused(self, words: list[str], exact: list[Match], context: Context) -> list[Match]:
