@@ -7,7 +7,6 @@ from types import MappingProxyType
 from typing import Any
 
 from assistant import (
-    CARDINALS,
     TELLTALE,
     Annotator,
     Answer,
@@ -34,6 +33,7 @@ from domains.arithmetic import (
     measures,
     phrases,
     quantities,
+    skipping,
     spoken,
     stories,
 )
@@ -45,6 +45,7 @@ from domains.arithmetic.sums import (
     Convert,
     LastResult,
     Undefined,
+    Unsolved,
     evaluate,
     is_a_claim,
     is_a_rate,
@@ -54,17 +55,10 @@ from domains.arithmetic.sums import (
 )
 from domains.arithmetic.wording import amount, in_two_units, is_in_two_units, with_unit, written
 
-_NO_PART_OF_A_SUM = words("$ € £ = ⏎ 's")
-_ONLY_A_WORD = words("a one half third quarter")  # as in "a half marathon"
-_ONE_OVER = words("1 one reciprocal inverse")
-_IDLE = words("the a an and so ok okay now then what is about please thanks sorry oh actually if it that for of no say")
-_OF_A_UNIT = words("cubic cu square sq nautical troy imperial fluid")  # without which it is another unit
 _BACKWARDS = "takes the larger from the smaller, or divides by it"
 _UNLIKE = "replaces a number of another size, by"
 _INTO_MONEY = re.compile(r"\b(in|to|into|many) (us )?(euro|dollar|usd|eur|yen|rupee|peso|franc)s?\b", re.IGNORECASE)
 _OF_NOTHING = "adds a percentage of nothing"
-_NUMBER_WORDS = {*CARDINALS, "hundred", "thousand", "million"}
-_OPERATORS = words("plus minus times x divided multiplied over mod point")
 
 
 class Arithmetic(Domain):
@@ -94,21 +88,7 @@ class Arithmetic(Domain):
         return super().read(text, context, {*shared, *measures.MEASURES.values()})
 
     def can_leave_out(self, meaning: Any, tokens: Sequence[Token], skipped: Mapping[int, str]) -> bool:
-        if isinstance(meaning, Again) and any(tokens[position].word not in _IDLE for position in skipped):
-            return False
-        if any(tokens[position].word in _OF_A_UNIT for position in skipped) and isinstance(meaning, Convert | Again):
-            return False
-        if any(_is_part_of_a_number(tokens, position, skipped) for position in skipped):
-            return False
-        said = {tokens[position].word for position in range(len(tokens)) if position not in skipped}
-        is_a_share = isinstance(meaning, Calc) and (meaning.operation, meaning.left) == ("/", 1)
-        if is_a_claim(meaning) and any(tokens[position].word in ("what", "how") for position in skipped):
-            return False
-        if skipped and is_a_rate(meaning):
-            return False
-        if (skipped and said <= _ONLY_A_WORD) or (is_a_share and len(tokens) > 4 and said.isdisjoint(_ONE_OVER)):
-            return False
-        return not any(_is_part_of_a_sum(tokens, position) for position in skipped)
+        return skipping.is_harmless(meaning, tokens, skipped)
 
     def resolve(self, meaning: Any, context: Context) -> list[Noted]:
         meaning = follow_ups.signed_temperature(meaning, context) or meaning
@@ -138,7 +118,8 @@ class Arithmetic(Domain):
 
     def answer(self, meaning: Any, outcome: Outcome, context: Context) -> Answer:
         if not isinstance(exact := outcome.key, Fraction):
-            return Answer(f"{written(meaning)} has no answer that I can give: {exact}.", act="decline")
+            refusal = "I can't tell whether {}" if is_a_claim(meaning) else "{} has no answer that I can give"
+            return Answer(f"{refusal.format(written(meaning))}: {exact}.", act="decline")
         if is_a_claim(meaning):
             return self._verdict(meaning, bool(exact), context)
         number = round(exact) if exact.denominator == 1 or abs(exact) > LARGEST_FLOAT else float(exact)
@@ -159,7 +140,7 @@ class Arithmetic(Domain):
 
     def _verdict(self, claim: Calc, holds: bool, context: Context) -> Answer:
         """With the value of each side that had to be worked out."""
-        sides = [side for side in (claim.left, claim.right) if isinstance(side, Calc) or _is_converted(side)]
+        sides = [side for side in (claim.left, claim.right) if _is_worked_out(side)]
         values = "".join(f" {self.answer(side, self.outcome(side, context), context).text}." for side in sides)
         text = f"Yes, {written(claim)}." if holds else f"No, {written(claim).replace(' is ', ' is not ')}."
         return Answer(text + values, [{"boolean": holds}])
@@ -185,7 +166,8 @@ def _done_again(change: Again, context: Context) -> list[Noted]:
 def _can_be_worked_out(sum_: Any, context: Context) -> bool:
     """Pounds that are wanted in euros are no weight, and no rates of exchange are held."""
     is_money = isinstance(sum_, Convert) and sum_.unit.name == "lb" and _INTO_MONEY.search(context.text)
-    return not (sum_ is None or is_money or equations.has_an_unknown(sum_))
+    is_open = equations.has_an_unknown(sum_) and not isinstance(sum_, Unsolved)
+    return not (sum_ is None or is_money or is_open)
 
 
 def _judged(sum_: Any, notes: tuple[Any, ...]) -> Noted:
@@ -195,38 +177,8 @@ def _judged(sum_: Any, notes: tuple[Any, ...]) -> Noted:
     return Noted(sum_, notes + (_BACKWARDS,) * is_backwards(sum_))
 
 
-def _is_converted(sum_: Any) -> bool:
-    return isinstance(sum_, Convert) and sum_.unit is not sum_.into
-
-
-def _runs_on(one: Token, other: Token) -> bool:
-    """A full stop with no space after it, as in "1.2.3", ends no sentence."""
-    return other.pause < 2 or other.start - one.end < 2
-
-
-def _is_part_of_a_number(tokens: Sequence[Token], position: int, skipped: Mapping[int, str]) -> bool:
-    """As "hundred" is of "three hundred", where "three" is taken."""
-    beside = [at for at in (position - 1, position + 1) if at in range(len(tokens)) and at not in skipped]
-    taken = {tokens[at].word for at in beside if not tokens[max(at, position)].pause}
-    return tokens[position].word in _NUMBER_WORDS and not taken.isdisjoint(_NUMBER_WORDS)
-
-
-def _is_part_of_a_sum(tokens: Sequence[Token], position: int) -> bool:
-    """A sign beside figures, figures beside a sign or more figures, or a letter that is written against them."""
-    token = tokens[position]
-    before = tokens[position - 1] if position and _runs_on(tokens[position - 1], token) else None
-    after = tokens[position + 1] if position + 1 < len(tokens) and _runs_on(token, tokens[position + 1]) else None
-    if token.word in _NO_PART_OF_A_SUM:
-        return False
-    if token.word == "!":
-        return True
-    if token.word.isalpha():
-        touching = [each for each in (before, after) if each and (each.end == token.start or each.start == token.end)]
-        return len(token.word) < 3 and any(each.word[0].isdigit() for each in touching)
-    if token.word == "-" and before and before.word.isalpha() and after and after.start > token.end:
-        return before.word in _OPERATORS  # a dash in a sentence
-    near = [each.word for each in (before, after) if each and each.word not in _NO_PART_OF_A_SUM]
-    return any(not word.isalpha() or word in _OPERATORS for word in near)
+def _is_worked_out(sum_: Any) -> bool:
+    return sum_.unit is not sum_.into if isinstance(sum_, Convert) else phrases.a_sum(sum_) is not None
 
 
 DOMAIN = Arithmetic()

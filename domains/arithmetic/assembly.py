@@ -1,6 +1,5 @@
 """The phrase bag for sums: a message's numbers and units, with the operation that the reader calls for."""
 
-import math
 import re
 from collections.abc import Iterator
 from functools import partial, reduce
@@ -19,8 +18,10 @@ from domains.arithmetic.sums import (
     convert,
     divide,
     divided_into,
+    is_stated,
     multiply,
     percent,
+    size,
     subtract,
     unit_of,
 )
@@ -58,7 +59,7 @@ def sums(pieces: Pieces, last: Any = None) -> Iterator[Any]:
     if pieces.anchors("Missing"):  # an equation's numbers are not to be worked on as they stand
         return
     numbers, rates = _operands(pieces), pieces.anchors("Rate")[:1]
-    stated = [each for each in numbers if _is_stated(each)]
+    stated = [each for each in numbers if is_stated(each)]
     yield from stated
     if rates and not stated:
         wholes = [each for each in numbers if each not in (rates[0], divide(rates[0], 100))]
@@ -70,7 +71,7 @@ def sums(pieces: Pieces, last: Any = None) -> Iterator[Any]:
     for sign in signs if len(numbers) > 1 or not stated or pieces.says(_AFTER_THE_LAST) else ():
         yield from _operations(sign, numbers, pieces) if sign not in used or (sign == "+" and len(stated) < 2) else ()
     if pieces.says(_IN_PERCENT) and not rates and len(numbers) <= 2:
-        yield multiply(divide(*sorted(numbers, key=_size)) if numbers[1:] else [*numbers, LastResult()][0], 100)
+        yield multiply(divide(*sorted(numbers, key=size)) if numbers[1:] else [*numbers, LastResult()][0], 100)
     units = [each for each in pieces.anchors("Unit") if each.dimension == getattr(unit_of(last), "dimension", "")]
     for number in (each for each in numbers[-2:] if not isinstance(each, Calc) or isinstance(last, Convert)):
         own = [Again(number, unit=unit) for unit in units if pieces.between(number, unit) == []]
@@ -91,30 +92,16 @@ def _by_the_head(numbers: list[Any], pieces: Pieces) -> str:
 def _operands(pieces: Pieces) -> list[Any]:
     """A sum that is spelt out counts as one, and takes in the numbers that the rest of the message only repeats."""
     found = [each for each in pieces.in_order("Number", "Fraction", "Sum") if LastResult() not in walk(each)]
-    parts = {part for each in found if _is_stated(each) for part in list(walk(each))[1:]}
+    parts = {part for each in found if is_stated(each) for part in list(walk(each))[1:]}
     return [each for each in (dict.fromkeys(found) if parts else found) if each not in parts]
-
-
-def _is_stated(number: Any) -> bool:
-    """Whether it is a sum, rather than a rate, a negative number or a fraction such as "a third"."""
-    if not isinstance(number, Calc):
-        return False
-    is_a_share = number.operation == "/" and (number.right == 100 or _size(number.left) < _size(number.right) <= 10)
-    return not is_a_share and (number.operation, number.left) != ("-", 0)
-
-
-def _size(number: Any) -> float:
-    return math.inf if isinstance(number, Calc) else float(number)
 
 
 def _operations(sign: str, numbers: list[Any], pieces: Pieces) -> Iterator[Calc]:
     """The numbers that are missing are the last results. Of three, one may have been said in passing."""
     if len(numbers) == 1 and isinstance(numbers[0], Calc) and (numbers[0].operation, numbers[0].left) == ("-", 0):
         yield subtract(LastResult(), numbers[0].right) if sign == "-" else Calc(sign, LastResult(), numbers[0])
-    elif (
-        len(numbers) == 1 and isinstance(numbers[0], Calc) and not _is_stated(numbers[0])
-    ):  # a share of the last result
-        yield multiply(numbers[0], LastResult())
+    elif len(numbers) == 1 and isinstance(numbers[0], Calc) and not is_stated(numbers[0]):
+        yield multiply(numbers[0], LastResult())  # a share of the last result
         yield from [Calc(sign, LastResult(), multiply(numbers[0], LastResult()))] * (sign in "+-")
     elif not numbers:
         yield from [Calc(sign, LastResult(back=1), LastResult())] * (sign in "+-")
@@ -141,7 +128,7 @@ def _in_either_order(sign: str, one: Any, other: Any, gap: list[str]) -> list[Ca
         return [divided_into(one, other)]
     if sign == "-" and gap[-1:] in (["from"], ["off"]):
         return [subtract(other, one)]
-    may_turn = sign in "-/" and _size(one) < _size(other) and _IN_ORDER.isdisjoint(gap)
+    may_turn = sign in "-/" and size(one) < size(other) and _IN_ORDER.isdisjoint(gap)
     return [Calc(sign, one, other), *[Calc(sign, other, one)] * may_turn]
 
 

@@ -1,19 +1,29 @@
 """Sums with a number missing, as in "what times 6 is 42" or "2x + 3 = 11". Each becomes the sum that gives it."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from assistant import TELLTALE, Context, Noted, Record, Span, Token, rule, walk, words
-from domains.arithmetic.sums import Calc, add, divide, flipped, multiply, root, subtract
+from assistant import TELLTALE, Context, Noted, Span, Token, rule, substitute, walk, words
+from domains.arithmetic.sums import (
+    Calc,
+    LastResult,
+    Undefined,
+    Unknown,
+    Unsolved,
+    add,
+    divide,
+    evaluate,
+    flipped,
+    multiply,
+    root,
+    subtract,
+)
 
 _STAND_INS = words("what something number x y n")
 _SIGNS = words("+ - * / ^ plus minus times divided multiplied by over squared cubed of")
 _EQUALS = "(=|is|equal*|is equal to|make*|give* [me|you]|gets [me|you])"
 _EQUAL_WORDS = words("= is equal equals make makes give gives gets")
-
-
-class Unknown(Record, frozen=True):
-    """The number that is asked for."""
 
 
 def unknowns(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
@@ -50,9 +60,23 @@ def solved(side: Any, value: Any) -> Any:
     return solved(side.right, others[side.operation]) if side.operation in others else None
 
 
+def _fits(found: Any, side: Any, value: Any) -> bool:
+    """Undoing an operation can give a number that does not fit, as with "0 / x = 5"."""
+    if LastResult() in walk(found):  # its value is not known yet
+        return True
+    try:
+        return math.isclose(evaluate(substitute(side, Unknown(), found)), evaluate(value), abs_tol=1e-9)
+    except (ZeroDivisionError, Undefined):
+        return False
+    except OverflowError:  # left for the answer to explain
+        return True
+
+
 def _solution(side: Any, value: Any) -> Noted | None:
     found = None if has_an_unknown(value) else solved(side, value)
-    return Noted(found, ((TELLTALE, 8),)) if isinstance(found, Calc) else None
+    if not isinstance(found, Calc):
+        return None
+    return Noted(found if _fits(found, side, value) else Unsolved(side, value), ((TELLTALE, 8),))
 
 
 RULES = [

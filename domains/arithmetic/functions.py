@@ -4,14 +4,16 @@ import math
 from functools import partial, reduce
 from typing import Any
 
-from assistant import rule
+from assistant import TELLTALE, Noted, rule, walk
 from domains.arithmetic.phrases import EXTREMES, PERCENT, plainly
 from domains.arithmetic.sums import (
+    OF_ANGLES,
     Calc,
     Gap,
     LastResult,
     add,
     divide,
+    in_degrees,
     multiply,
     percent_change,
     power,
@@ -47,6 +49,16 @@ _LOG = "(log|logarithm)"
 
 def _of(name: str, number: Any) -> Calc:
     return Calc(name, number, 1)
+
+
+def _applied(name: str, number: Any) -> Calc:
+    """An angle is in degrees, unless it is told by pi."""
+    return _of(name, in_degrees(number) if name in OF_ANGLES and math.pi in walk(number) else number)
+
+
+def _of_a_part_of_pi(name: str, times: float | None, parts: float) -> Noted:
+    """ "Cos pi/3" is not a third of cos pi."""
+    return Noted(_applied(name, divide(multiply(times, math.pi) if times else math.pi, parts)), ((TELLTALE, 6),))
 
 
 def _median(numbers: tuple[Any, ...]) -> Calc | None:
@@ -101,8 +113,9 @@ RULES = [
     rule("Power", f"{_LOG} [of] $Number [to|in] base $Number", partial(Calc, "log")),
     rule("Prefix", f"(natural {_LOG}|ln) [of]", lambda: plainly(partial(_of, "ln"))),
     *(rule("Function", f"{said} [of]", name) for name, said in _OF_ONE.items()),
-    rule("Signed", "$Function $Signed [degree*|°]", _of),
-    rule("Signed", "$Function $Signed radian*", lambda name, n: plainly(_of(name, divide(multiply(n, 180), math.pi)))),
+    rule("Signed", "$Function $Signed [degree*|°]", _applied),
+    rule("Signed", "$Function [$Number] pi (/|over) $Number [radian*]", _of_a_part_of_pi),
+    rule("Signed", "$Function $Signed radian*", lambda name, n: plainly(_of(name, in_degrees(n)))),
     *(
         rule(
             "Task", f"{said} [of|for|between] $List", lambda all_, name=name: plainly(reduce(partial(Calc, name), all_))

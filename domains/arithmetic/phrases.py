@@ -9,6 +9,7 @@ from typing import Any
 
 from assistant import (
     FRAGMENT,
+    GUESS,
     TELLTALE,
     UNLIKELY,
     Context,
@@ -28,6 +29,7 @@ from domains.arithmetic.sums import (
     divided_into,
     flipped,
     is_a_rate,
+    is_stated,
     multiply,
     percent,
     percent_change,
@@ -64,6 +66,11 @@ def moved_by(whole: Any, operation: Callable[[Any, Any], Calc], rate: Any) -> No
 def loosely(operation: Callable[[Any], Calc], sum_: Any) -> Calc | None:
     """A prefix taken over a whole sum, as "minus three minus two" may be."""
     return operation(sum_) if isinstance(sum_, Calc) else None
+
+
+def joined_by_and(one: Any, other: Any) -> Calc | Noted:
+    """Two numbers are added, but two sums may as well be two questions."""
+    return Noted(add(one, other), (GUESS,)) if is_stated(one) and is_stated(other) else add(one, other)
 
 
 def lists(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
@@ -172,7 +179,7 @@ RULES = [
         "(add* [up|together]|sum [of|up]|some of|total [of]) $List | $List (added|together)",
         partial(reduce, add),
     ),
-    rule("Task", "$Sum and $Sum", add, unlikely=True),
+    rule("Task", "$Sum and $Sum", joined_by_and, unlikely=True),
     rule("Task", "add $Sum (to|with) $Sum", add),
     rule("Task", "(subtract*|take [away]|deduct|remove) $Sum [away] from $Sum", flipped(subtract)),
     rule("Task", "difference (between|of) $Sum and $Sum", Gap),

@@ -32,6 +32,7 @@ _PLOTS = [
         (r"\bchange\b.*\bfrom #.*\b(costs?|is|was|spen[dt]) #|#.*#.*\b(my|much) change\b", "-"),
     )
 ]
+_HAD_FIRST = re.compile(rf"\b(have|has|had) #.* {_LOSING} #")
 _PERCENT = words("% percent percentage")
 _AS_A_RATE = re.compile(r"\b(what|as a|in|is the) (percent|%)|\bpercentage$")
 _A_SHARE = re.compile(r"\b(sav(e|ing)|(much|what) (is|should|do) (the|i) (tip|tax|discount|leave)|much (tip|tax))\b")
@@ -54,7 +55,8 @@ def stories(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     large, small = sorted(numbers, reverse=True)
     told = " ".join(word if number is None else "#" for word, number in zip(said, found, strict=True))
     if sign := next((sign for plot, sign in _PLOTS if plot.search(told)), "") if told.count("#") == 2 else "":
-        yield Span("Story", 0, len(tokens), Calc(sign, large, small), (f"story {sign} by its plot", (TELLTALE, 2)))
+        one, other = numbers if sign == "-" and _HAD_FIRST.search(told) else (large, small)  # one can overspend
+        yield Span("Story", 0, len(tokens), Calc(sign, one, other), (f"story {sign} by its plot", (TELLTALE, 2)))
         if sign == "/":  # the share may be less than one, as a price for each may
             yield Span("Story", 0, len(tokens), Calc(sign, small, large), (UNLIKELY,))
     elif CARDINALS.keys().isdisjoint(set(said) - {"one"}):
@@ -72,7 +74,8 @@ def percentages(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     rates = [found.pop(at) for at in list(found) if not _PERCENT.isdisjoint(said[at + 1 : at + 2])]
     told, others, sum_ = " ".join(said), list(found.values()), None
     if len(others) == 2 and not rates and _AS_A_RATE.search(told):
-        sum_ = None if _A_CHANGE.search(told) else multiply(divide(*sorted(others)), 100)
+        part, whole = others if said[max(found) - 1] == "of" else sorted(others)  # a target can be passed
+        sum_ = None if _A_CHANGE.search(told) else multiply(divide(part, whole), 100)
     elif len(others) == len(rates) == 1 and re.search(_ASKING, told) and not _BEFORE.search(told):
         if _A_SHARE.search(told):
             sum_ = percent(rates[0], others[0])

@@ -17,6 +17,7 @@ from domains.arithmetic.measures import converted
 
 MAX_DIGITS = 300
 MAX_PRIME = 10**10
+MAX_DENOMINATOR = 10**9  # a longer one is most likely that of a rounded root or logarithm
 LARGEST_FLOAT = 10**15  # past this a float cannot hold the units
 
 
@@ -41,6 +42,17 @@ class Gap(Record, frozen=True):
 
     one: Any
     other: Any
+
+
+class Unknown(Record, frozen=True):
+    """The number that an equation asks for."""
+
+
+class Unsolved(Record, frozen=True):
+    """An equation that no number is found to fit, or that every number fits."""
+
+    side: Any
+    value: Any
 
 
 class LastResult(Record, frozen=True):
@@ -89,6 +101,8 @@ def _rounded(number: Fraction, places: Fraction) -> Fraction:
 def _logarithm(number: Fraction, base: Fraction) -> Fraction:
     if number <= 0 or base <= 0 or base == 1:
         raise Undefined("a logarithm is of a positive number, to a positive base other than 1")
+    if min(number, base) * 10**MAX_DIGITS < 1:  # too small for a float
+        raise OverflowError
     return Fraction(f"{math.log(number) / math.log(base):.14g}")
 
 
@@ -118,6 +132,12 @@ def _is_prime(number: Fraction, _: Fraction) -> bool:
     return number == whole > 1 and all(whole % divisor for divisor in range(2, math.isqrt(whole) + 1))
 
 
+def _as_a_fraction(number: Fraction, _: Fraction) -> Fraction:
+    if number.denominator > MAX_DENOMINATOR:
+        raise Undefined(f"no fraction with a denominator up to {MAX_DENOMINATOR:,} is equal to it")
+    return number
+
+
 def _tangent(angle: Fraction, _: Fraction) -> Fraction:
     if angle % 180 == 90:
         raise Undefined("a right angle has no tangent")
@@ -134,7 +154,7 @@ FUNCTIONS: dict[str, tuple[Callable[[Any, Any], Any], str]] = {
     "abs": (lambda number, _: abs(number), "the absolute value of {0}"),
     "ceil": (lambda number, _: math.ceil(number), "{0} rounded up"),
     "floor": (lambda number, _: math.floor(number), "{0} rounded down"),
-    "fraction": (lambda number, _: number, "{0} as a fraction"),
+    "fraction": (_as_a_fraction, "{0} as a fraction"),
     "gcd": (_of_whole_numbers(math.gcd), "the greatest common divisor of {0} and {1}"),
     "lcm": (_of_whole_numbers(math.lcm), "the least common multiple of {0} and {1}"),
     "choose": (_of_whole_numbers(_choices), "{0} choose {1}"),
@@ -147,6 +167,7 @@ FUNCTIONS: dict[str, tuple[Callable[[Any, Any], Any], str]] = {
     "divisible": (lambda number, divisor: number % divisor == 0, "{0} is divisible by {1}"),
 }
 CLAIMS = ("more", "less", "equal", "prime", "divisible")  # their value is 1 if they hold, and else 0
+OF_ANGLES = ("sin", "cos", "tan")
 COMPARISONS = (*CLAIMS, "max", "min")
 # Each operation's function and how tightly it binds when written out.
 OPERATIONS: dict[str, tuple[Callable[[Any, Any], Any], int]] = {
@@ -164,6 +185,8 @@ add, subtract, multiply, divide, remainder, power, _, rounded = (partial(Calc, s
 
 def evaluate(sum_: Any) -> Fraction:
     """Exactly, so that 0.1 + 0.2 is 0.3."""
+    if isinstance(sum_, Unsolved):
+        raise Undefined("I find no single real number that fits")
     if isinstance(sum_, Convert):
         return converted(evaluate(sum_.number), sum_.unit, sum_.into)
     if isinstance(sum_, Calc):
@@ -184,12 +207,29 @@ def is_a_rate(sum_: Any) -> bool:
     return isinstance(sum_, Calc) and (sum_.operation, sum_.right) == ("/", 100)
 
 
+def is_stated(number: Any) -> bool:
+    """Whether it is a sum, rather than a rate, a negative number or a fraction such as "a third"."""
+    if not isinstance(number, Calc):
+        return False
+    is_a_share = number.operation == "/" and (number.right == 100 or size(number.left) < size(number.right) <= 10)
+    return not is_a_share and (number.operation, number.left) != ("-", 0)
+
+
+def size(number: Any) -> float:
+    """For putting numbers in order. What has yet to be worked out comes last."""
+    return float(number) if isinstance(number, int | float) else math.inf
+
+
 def percent(part: Any, whole: Any) -> Calc:
     return multiply(divide(part, 100), whole)
 
 
 def by_percent(whole: Any, operation: Callable[[Any, Any], Calc], part: Any) -> Calc:
     return operation(whole, percent(part, whole))
+
+
+def in_degrees(radians: Any) -> Calc:
+    return divide(multiply(radians, 180), math.pi)
 
 
 def root(degree: Any, number: Any) -> Calc:

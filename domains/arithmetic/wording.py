@@ -1,5 +1,6 @@
 """Sums written out."""
 
+import math
 from fractions import Fraction
 from typing import Any
 
@@ -8,7 +9,18 @@ from assistant import (
     format_number,
 )
 from domains.arithmetic.measures import LESSER, MEASURES, converted
-from domains.arithmetic.sums import COMPARISONS, FUNCTIONS, OPERATIONS, Calc, Convert, divide
+from domains.arithmetic.sums import (
+    COMPARISONS,
+    FUNCTIONS,
+    OF_ANGLES,
+    OPERATIONS,
+    Calc,
+    Convert,
+    Unknown,
+    Unsolved,
+    divide,
+    in_degrees,
+)
 
 _GIVEN_IN_TWO = {("cm", "ft"), ("m", "ft"), ("inch", "ft"), ("kg", "stone"), ("lb", "stone"), ("min", "hour")}
 
@@ -46,7 +58,17 @@ def amount(conversion: Convert) -> str:
     return with_unit(written(number, 0 if is_negative else 3), conversion.unit)
 
 
+def _radians(sum_: Calc) -> Any:
+    """The angle of a sine or the like, if it was given in radians."""
+    given = getattr(getattr(sum_.left, "left", None), "left", None)
+    return given if sum_.operation in OF_ANGLES and sum_.left == in_degrees(given) else None
+
+
 def written(sum_: Any, binding: int = 0) -> str:
+    if isinstance(sum_, Unsolved):
+        return f"{written(sum_.side)} = {written(sum_.value)}"
+    if sum_ in (Unknown(), math.pi):
+        return "pi" if sum_ == math.pi else "x"
     if isinstance(sum_, Convert):
         if sum_.unit is sum_.into:
             return amount(sum_)
@@ -54,9 +76,12 @@ def written(sum_: Any, binding: int = 0) -> str:
         return f"({text})" if binding else text
     if not isinstance(sum_, Calc):
         return format_number(sum_, 15) if not sum_ or abs(sum_) > 1e-9 else repr(sum_)
+    if (radians := _radians(sum_)) is not None:
+        text = f"{sum_.operation} {written(radians, 4)} radian{'s' * (radians != 1)}"
+        return f"({text})" if binding else text
     if sum_.operation in FUNCTIONS:
         is_compared = sum_.operation in COMPARISONS
-        inner = 0 if is_compared else 3
+        inner = 0 if is_compared else 4 if sum_.operation in OF_ANGLES else 3
         sides = (
             amount(it) if isinstance(it, Convert) and is_compared else written(it, inner)
             for it in (sum_.left, sum_.right)

@@ -158,8 +158,9 @@ def _day_and_claim(day: Day, claimed: Day) -> Fill | None:
     return claim and _with(claim, "day")(day)
 
 
-def _claimed_gap(minutes: float, claim: Fill) -> Fill:
-    return _pieces(*claim[1][1], Piece("gap", round(minutes)))
+def _claimed_gap(minutes: float, claim: Fill) -> Fill | None:
+    """A gap of 0 stands for none claimed, so it cannot be claimed itself."""
+    return _pieces(*claim[1][1], Piece("gap", round(minutes))) if round(minutes) else None
 
 
 def _base(claim: str) -> Callable[[Where], Fill]:

@@ -76,6 +76,13 @@ def test_no_character_of_a_sum_is_dropped(say, text):
         ("0 ^ -1", "divided by zero"),
         ("square root of -4", "no even root"),
         ("2.5 factorial", "whole numbers"),
+        ("log of 0", "positive number"),
+        ("log of 10^-400", "digits"),
+        ("tan 90", "no tangent"),
+        ("tan pi/2", "no tangent"),
+        ("is 2^127 - 1 prime", "can't tell whether"),
+        ("pi as a fraction", "no fraction"),
+        *((text, "no single real number") for text in ("0x = 5", "0 divided by what is 5", "x squared = -4")),
         *(
             (text, f"more than {MAX_DIGITS} digits")
             for text in ("10^301", "9^9^9^9", "0.5^1000000000", "1000000000 factorial", "10^200 * 10^200")
@@ -94,7 +101,9 @@ def test_a_rounded_result_says_so(say, text, shown):
     assert say(text).text.endswith(shown)
 
 
-@pytest.mark.parametrize("text", ["42", "-42", "plus 8", "5 km in square miles"])
+@pytest.mark.parametrize(
+    "text", ["42", "-42", "plus 8", "5 km in square miles", "inverse sine of 0.5", "sinh 1", "sin 2 rad"]
+)
 def test_what_is_no_sum(say, text):
     assert say(text).act != "answer"
 
