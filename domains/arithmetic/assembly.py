@@ -118,12 +118,14 @@ def _operations(sign: str, numbers: list[Any], pieces: Pieces) -> Iterator[Calc]
         for one, other in combinations(numbers, 2) if len(numbers) < 4 else ():
             yield from _in_either_order(sign, one, other, pieces.between(one, other) or [])
         if pieces.says(_AFTER_THE_LAST) and sign in "+-":
-            yield reduce(partial(Calc, sign), [LastResult(), *numbers])
+            yield reduce(partial(Calc, sign), numbers[1:], Calc(sign, LastResult(), numbers[0]))
             yield from [Calc(sign, LastResult(), multiply(*numbers))] if len(numbers) == 2 else []
 
 
 def _in_either_order(sign: str, one: Any, other: Any, gap: list[str]) -> list[Calc]:
     """The larger may be meant to come first, unless the words between them tell."""
+    if sign == "+" and gap[:1] == ["and"] and is_stated(one) and is_stated(other):
+        return []  # they may be two questions, so the grammar's guess is left to be asked about
     if sign == "/" and gap[-1:] == ["into"]:
         return [divided_into(one, other)]
     if sign == "-" and gap[-1:] in (["from"], ["off"]):

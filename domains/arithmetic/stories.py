@@ -19,10 +19,7 @@ _PLOTS = [
     (re.compile(plot), sign)
     for plot, sign in (
         (rf"#.*#.*{_ASKING}.*\b({_EACH}|(is|does|for) one\b|mileage|average)", "/"),
-        (
-            rf"# (\w+ ){{0,2}}(in )?{_EACH}.*{_ASKING}.*\b{_A_TOTAL}\b",
-            "*",
-        ),
+        (rf"# (\w+ ){{0,2}}(in )?{_EACH}.*{_ASKING}.*\b{_A_TOTAL}\b", "*"),
         (rf"# (\w+ )?{_EACH} for # (day|night|week|month|hour|year)s", "*"),
         (rf"\b(has|have|had) #.* and \w+ (has|have|had) #.*{_ASKING}.*\b(together|altogether|total|all|both)\b", "+"),
         (rf"#.*#.*{_ASKING} (much|many).*\b(left|remain\w*)$", "-"),

@@ -29,7 +29,7 @@ _YES_OR_NO = words("is are r does do was will shall")
 # What words anywhere in a message tell of the places and the day that it leaves unsaid.
 _MARKS = {
     "mine too": words("me here us home mine") | {"my time", "our time", "my end", "i am"},
-    "there": words("there ther their they them theirs"),
+    "there": words("there their they them theirs"),
     "both": words("both two"),
     "same": words("same"),
     "us": {f"{word} us" for word in ("of", "behind", "than", "as", "from")},
