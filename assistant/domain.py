@@ -269,7 +269,7 @@ class Pieces(Protocol):
         """Its words, without those said in passing."""
 
     def says(self, words: Collection[str]) -> bool:
-        """Whether any of those words is in it, and not in passing, or any of those pairs such as "by that"."""
+        """Whether it has one of those words, not said in passing, or one of those pairs of words, as "by that" is."""
 
     def between(self, one: Any, other: Any) -> list[str] | None:
         """The words from one piece to another. None unless the other follows it in the same clause."""
@@ -350,7 +350,7 @@ class Domain:
         return ()
 
     def unheeded(self, meaning: Any, words: Sequence[str]) -> Iterable[tuple[int, str]]:
-        """Where a word calls for something that an assembled meaning lacks: its position, and a feature."""
+        """Each word that calls for something that an assembled meaning lacks: its position, and a feature's name."""
         return ()
 
     def assemble(self, pieces: Pieces, context: Context) -> Iterable[Any]:

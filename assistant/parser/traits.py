@@ -104,7 +104,7 @@ def _of_the_roles(reading: Reading, sources: Mapping[Thing, str], context: Conte
         return
     last = context.topics[0]
     were = roles_in(last.meaning)
-    around = {outer: f"around {role}" for thing, role in reversed(were.items()) for outer in thing.within}
+    around = {outer: f"around {role}" for thing, role in reversed([*were.items()]) for outer in thing.within}
     shape = "frame" if isinstance(reading.meaning, Frame) else "tree"
     for thing, role in roles_in(reading.meaning).items():
         if thing in sources and (was := were.get(thing) or around.get(thing.id)):

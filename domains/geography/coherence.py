@@ -23,14 +23,17 @@ def features(question: Any, context: Context) -> Iterator[Feature]:
     if not isinstance(question, Whether) or not isinstance(question.having, Join) or len(things) != 2:
         return
     subject, other = things
+    is_local = other.kind in f.STATES or question.having.relation is f.CAPITAL
     if question.having.relation is f.CAPITAL and is_meant_of_its_state(subject, context) and other.kind == "country":
         yield FEDERAL
     elif "currency" in (subject.kind, other.kind):
         money, place = things if subject.kind == "currency" else things[::-1]
-        yield from [OUTSIDE] * (_own_namesake(money, place, context) is not None)
-    elif other.kind in f.STATES and other.id not in subject.within and subject not in context.focus:
+        if _own_namesake(money, place, context):
+            yield OUTSIDE
+    elif is_local and other.id not in subject.within and subject not in context.focus:
         bearers = context.names.look_up([key := name_key(subject.name)]).get(key, [])
-        yield from [OUTSIDE] * any(other.id in it.thing.within and it.thing.fame > subject.fame - 1 for it in bearers)
+        if any(other.id in it.thing.within and it.thing.fame > subject.fame - 1 for it in bearers):
+            yield OUTSIDE
 
 
 def with_own_currency(claim: Whether, context: Context) -> Whether:

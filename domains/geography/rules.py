@@ -7,6 +7,7 @@ from assistant import (
     ANYTHING,
     FRAGMENT,
     HERE,
+    TELLTALE,
     UNITS,
     And,
     Best,
@@ -28,6 +29,7 @@ from assistant import (
     Thing,
     Unit,
     Value,
+    Whether,
     both,
     denied,
     either,
@@ -48,6 +50,7 @@ from domains.geography.facts import PEOPLED
 from domains.geography.figures import SURFACES
 from domains.geography.inquiries import HowFar, NotHeld, Where
 from domains.geography.little_words import BE, SOMEONE, WORLD
+from domains.geography.wholes import country_round
 
 USE = "(use*|accept*|need*|take*|bring*|spend*|speak*|spoken|talk*|called|have|has|carry|get|pay with)"
 NOT_HELD = (
@@ -122,15 +125,17 @@ def _pair(inquiry: Any, one: Set, other: Set, *rest: Any) -> Any:
     return inquiry(one, other, *rest) if _place(one) and _place(other) else None
 
 
-def _country_round(place: Set) -> Set:
-    return And(frozenset((f.COUNTRY, Join(f.IN.inverse, place))))
-
-
 def _water_between(one: Set, other: Set) -> Predicate | None:
     """Between two towns lies what washes both their countries."""
     are_towns = all(isinstance(end, Thing) and end.kind in f.TOWNS for end in (one, other))
-    found = related_to_each(f.BORDERS, _country_round(one), _country_round(other)) if are_towns else None
+    found = related_to_each(f.BORDERS, country_round(one), country_round(other)) if are_towns else None
     return found and found._replace(kinds=f.WATERS)
+
+
+def _is_its_countrys_capital(town: Set) -> Noted | None:
+    """The noun is no help, since a bare "capital" may be taken for a state's."""
+    claim = Whether(town, Join(f.CAPITAL, country_round(town)))
+    return Noted(claim, ((TELLTALE, 3),)) if isinstance(town, Thing) and town.kind in f.TOWNS else None
 
 
 def _holder(noun: Nominal) -> Set | None:
@@ -146,7 +151,7 @@ def _airport_code(sense: Sense, named: Named) -> Value | None:
 def _how_far(one: Set, other: Set) -> HowFar | None:
     """Between two named places it is travel's question, which can go on to a trip."""
     if f.NATIONAL_CAPITAL in (one, other) and isinstance(town := other if one is f.NATIONAL_CAPITAL else one, Thing):
-        return HowFar(town, Join(f.CAPITAL, _country_round(town))) if town.kind in f.SPOTS else None
+        return HowFar(town, Join(f.CAPITAL, country_round(town))) if town.kind in f.SPOTS else None
     if isinstance(one, Join) and kinds_of(one.objects) == kinds_of(other) != kinds_of(one):
         return None  # "the capitals of Spain and Italy"
     if any(isinstance(end, And) and not fits(end, f.TOWNS) for end in (one, other)):
@@ -204,6 +209,7 @@ RULES = [
         lambda named: (airports := join(f.SERVES, named.best)) and Value(f.CODE, airports),
     ),
     rule("Root", "[and] [in] [what|which] $Kind", lambda noun: (it := _holder(noun)) and Noted(it, (FRAGMENT,))),
+    rule("Question", f"{BE} $NP (national|federal|nation 's|country 's) capital [city]", _is_its_countrys_capital),
     rule("Adjunct", "between $NP and $NP", _water_between, name="water between towns"),
     rule(
         "Noun",

@@ -12,5 +12,10 @@ def country_of(place: Set, context: Context) -> Thing | None:
     return next((it for it in around if it.id == place.country), None)
 
 
+def country_round(place: Set) -> Set:
+    """The same as a query, for a rule, which has no data at hand."""
+    return And(frozenset((f.COUNTRY, Join(f.IN.inverse, place))))
+
+
 def members_of_group(group: Place) -> Set:
     return And(frozenset((f.STATE if group.country else f.COUNTRY, Join(f.IN, group))))

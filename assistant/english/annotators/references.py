@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
-from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 from assistant.domain import Annotator, Context, Form, Referent, Span
 from assistant.english.annotators.days import CalendarDay
 from assistant.english.annotators.numbers import CARDINALS, ORDINALS
+from assistant.english.annotators.series import MAX_AGE, Series, series_among
 from assistant.english.words import FUNCTION_WORDS, plural, words
 from assistant.parser.rules import TELLTALE, Feature
 from assistant.parser.tokens import Token
@@ -16,7 +16,6 @@ from kb.query.spelling import name_key
 from kb.query.things import Thing
 
 MAX_REFERENTS = 5
-MAX_AGE = 3  # of things that are pointed at by their number or order, or by what they lie in
 AS_KNOWN = 1.0  # in fame, by which "the other one" of a name may fall behind
 PRONOUN_CATEGORIES = dict.fromkeys(("it", "that", "this", "they", "them", "em", "those", "these"), "It")
 PRONOUN_CATEGORIES |= {"its": "Its", "their": "Its", "there": "There"}
@@ -29,7 +28,7 @@ _BOTH = (("both",), ("either",), ("the", "pair"), ("they", "both"), ("them", "bo
 _COUNTED = words("the those these all them that this")
 _OF_THEM = (("of", "them"), ("of", "those"), ("of", "these"), ("places",), ("one",), ("of", "the", "two"))
 _POSITIONS = {word: number - 1 for word, number in ORDINALS.items()} | {"former": 0, "latter": -1, "last": -1}
-_POSITIONS |= {"top": 0, "middle": 1, "bottom": -1}
+_POSITIONS |= {"top": 0, "bottom": -1}
 _ASKING = words("is are do does has have")
 _PLACED = words("top middle bottom")
 _THE_OTHER = ("other", "loser")
@@ -41,13 +40,6 @@ _DAYS_ON = {
     **dict.fromkeys(("the day before", "the previous day"), -1),
 }
 _AFTER_A_DAY = words("for with please by at in on from if")
-
-
-class Series(NamedTuple):
-    """Things that came up together, in their order."""
-
-    things: Sequence[Thing]
-    is_whole: bool = True
 
 
 def _references(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
@@ -200,7 +192,7 @@ def _by_position(said: list[str], at: int, series: list[Series], latest: Set, *,
     word, before, after = said[at + 1], said[at - 1] if at else "", said[at + 2] if at + 2 < len(said) else ""
     if word == "winner" and isinstance(latest, Thing):
         yield Span("It", at, at + 2, latest, ("pronoun: winner", *_POINTED))
-    if word not in _POSITIONS and word not in _THE_OTHER:
+    if word not in (*_POSITIONS, *_THE_OTHER, "middle"):
         return
     if before in ("to", "from"):  # one goes to what was asked about, and not to the state that it turned out to be in
         series = sorted(series[:2], key=lambda each: -len(each.things[0].within))
@@ -210,60 +202,26 @@ def _by_position(said: list[str], at: int, series: list[Series], latest: Set, *,
     stands_alone = word in ("former", "latter", *_THE_OTHER) or (
         after in {"", *_AFTER_A_POSITION} and not could_be_a_date
     )
-    for rank, (things, is_whole) in enumerate(series[:2]):
-        position = int(things[0] == latest) if word in _THE_OTHER else _POSITIONS[word]
-        is_named = after in ("one", "place", "stop", things[0].kind)
-        is_there = len(things) == 2 if word in _THE_OTHER else position < len(things) and (is_whole or position >= 0)
-        if is_there and after == "of" and not _PLURAL.isdisjoint(said[at + 3 : at + 4]):
-            yield Span("It", at, at + 4, things[position], (f"pronoun: {word}", (OLDER, rank), *_POINTED * 3))
-        elif is_there and (is_named or stands_alone):
+    for rank, each in enumerate(series[:2]):
+        if (thing := _picked(word, each, latest)) is None:
+            continue
+        is_named = after in ("one", "place", "stop", each.things[0].kind)
+        if after == "of" and not _PLURAL.isdisjoint(said[at + 3 : at + 4]):
+            yield Span("It", at, at + 4, thing, (f"pronoun: {word}", (OLDER, rank), *_POINTED * 3))
+        elif is_named or stands_alone:
             pointed = _POINTED * (3 if is_named else 1)  # "the first one" is no date
-            yield Span("It", at, at + 2 + is_named, things[position], (f"pronoun: {word}", (OLDER, rank), *pointed))
+            yield Span("It", at, at + 2 + is_named, thing, (f"pronoun: {word}", (OLDER, rank), *pointed))
 
 
-def series_among(referents: Sequence[Referent]) -> list[Series]:
-    """The latest first: the lists that answers gave, and the last two or three things of one kind."""
-    recent = [each for each in referents if each.age <= MAX_AGE]
-    found: list[tuple[float, Series]] = [
-        (each.age, Series(each.listed, each.is_listed_whole)) for each in recent if len(each.listed) > 1
-    ]
-    things = [each for each in recent if isinstance(each.value, Thing)]
-    for age, answered in groupby((each for each in things if each.is_answer), key=lambda each: each.age):
-        found += [(age, Series(offered))] if len(offered := [each.value for each in answered]) > 2 else []
-    lists = [(age, set(each.things)) for age, each in found]
-    found += _mentioned_together([each for each in things if not each.is_answer])
-    for count in (2, 3):
-        for kind in dict.fromkeys(each.value.kind for each in things):
-            alike = [each for each in things if each.value.kind == kind][:count]
-            ordered = [each.value for each in sorted(alike, key=lambda each: (each.order, -each.age))]
-            if len(alike) == count:  # what was picked from a list does not displace the list
-                is_picked = any(alike[0].value in listed for _, listed in lists)
-                found.append((alike[0].age + MAX_AGE * (is_picked or count > 2), Series(ordered)))
-    in_order = (each for _, each in sorted(found, key=lambda entry: entry[0]))
-    return list(dict.fromkeys(each._replace(things=tuple(each.things)) for each in in_order))
-
-
-def _mentioned_together(mentions: list[Referent]) -> Iterator[tuple[float, Series]]:
-    """With their ages: a message's list of names, its two unlike ones, or a name and the one whose place it took."""
-    by_age = {
-        age: [each.value for each in sorted(some, key=lambda each: each.order)]
-        for age, some in groupby(mentions, key=lambda each: each.age)
-    }
-    latest = [each for each in mentions if each.value.kind == mentions[0].value.kind][:2]
-    if len(latest) == 2 and latest[0].age < latest[1].age:  # whatever the answers between them brought up
-        yield latest[0].age + 0.5, Series([each.value for each in latest[::-1]])
-    for age, named in by_age.items():
-        kinds = {thing.kind for thing in named}
-        if len(named) > 2 and len(kinds) == 1:
-            yield age, Series(named)
-        elif len(named) == len(kinds) == 2 and are_apart(*named):  # Texas and Spain
-            yield age + 0.5, Series(named)
-        elif len(named) == 2 and [thing.kind for thing in by_age.get(age + 1, ())] == [named[1].kind]:
-            yield age + 0.5, Series([*by_age[age + 1], named[1]])
-
-
-def are_apart(one: Thing, other: Thing) -> bool:
-    return one.id not in other.within and other.id not in one.within
+def _picked(word: str, series: Series, latest: Set) -> Thing | None:
+    """A list that was cut short has no last or middle one."""
+    things, is_whole = series
+    if word in _THE_OTHER:
+        return things[things[0] == latest] if len(things) == 2 else None
+    if word == "middle":
+        return things[len(things) // 2] if is_whole and len(things) % 2 else None
+    position = _POSITIONS[word]
+    return things[position] if position < len(things) and (is_whole or position >= 0) else None
 
 
 def _days(tokens: Sequence[Token], context: Context) -> Iterator[Span]:

@@ -8,7 +8,8 @@ from typing import Any
 
 from assistant.domain import Annotator, Context, Span
 from assistant.english.annotators.numbers import ORDINALS
-from assistant.english.annotators.references import MAX_AGE, OLDER, PRONOUN_CATEGORIES, series_among
+from assistant.english.annotators.references import OLDER, PRONOUN_CATEGORIES
+from assistant.english.annotators.series import MAX_AGE, series_among
 from assistant.english.questions import semantics as s
 from assistant.english.questions.lexical import aspects
 from assistant.english.questions.vocabulary import Vocabulary

@@ -168,12 +168,8 @@ class Answerer(Struct, frozen=True):
             return Answer(f"{verdict} {self.side_by_side(result.rows, result.key)}", values)
         claim, having = sentence(self.words.claim(question, holds=bool(result.scalar))), question.having
         subject = question.members
-        if (
-            result.scalar
-            and isinstance(having, Join)
-            and isinstance(having.objects, Kind)
-            and isinstance(subject, Thing)
-        ):
+        is_of_one = bool(result.scalar) and isinstance(subject, Thing)
+        if is_of_one and isinstance(having, Join) and isinstance(having.objects, Kind):
             # "Is it on a river?" wants its name.
             which = conjunction(frozenset((having.objects, Join(having.relation.inverse, subject))))
             found = self._listed(which, self.evaluate(which), [])

@@ -10,7 +10,7 @@ from itertools import combinations, permutations, product
 from typing import Any, NamedTuple, get_args
 
 from assistant.domain import Context, Pieces
-from assistant.english.annotators.references import are_apart
+from assistant.english.annotators.series import are_apart
 from assistant.english.questions import follow_ups
 from assistant.english.questions import semantics as s
 from assistant.english.questions.anaphora import notable_wholes, several
@@ -140,11 +140,11 @@ class Assembly(NamedTuple):
 
     def _has_a_noun(self, members: Set) -> bool:
         """Nobody asks for a whole kind in passing, or for whatever places of any kind contain a town."""
-        reading = self.vocabulary.reading_of.get(members.relation, "") if isinstance(members, Join) else ""
-        is_a_role = isinstance(members, Join) and (
-            members.relation in self.vocabulary.role_for or reading.startswith("whose ")
-        )
-        return not isinstance(members, Kind) and (is_a_role or len(kinds_of(members) or ()) <= MOST_KINDS)
+        if isinstance(members, Join):
+            reading = self.vocabulary.reading_of.get(members.relation, "")
+            if members.relation in self.vocabulary.role_for or reading.startswith("whose "):
+                return True
+        return not isinstance(members, Kind) and len(kinds_of(members) or ()) <= MOST_KINDS
 
     def _has(self, members: Set, key: Key) -> bool:
         figure = self.vocabulary.figure_for.get(key)
@@ -239,10 +239,8 @@ class Assembly(NamedTuple):
         """Nobody asks whether Peru contains Lima, or has it as capital. Such claims are put the other way round."""
         if isinstance(condition, Join) and isinstance(condition.objects, Thing):
             forth = condition.relation.inverse
-            is_only_a_role = forth in self.vocabulary.role_for and all(
-                it.relation is not forth for it in self.vocabulary.links
-            )
-            return not (forth.crowded or is_only_a_role)
+            is_a_link = any(link.relation is forth for link in self.vocabulary.links)
+            return not forth.crowded and (is_a_link or forth not in self.vocabulary.role_for)
         return not isinstance(condition, Or)
 
     def _claims(self, owners: list[Set], conditions: Iterable[Set], keys: list[Key]) -> Iterator[Any]:

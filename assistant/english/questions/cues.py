@@ -96,17 +96,11 @@ def _entries(vocabulary: Vocabulary) -> Iterator[tuple[str, list[str], list[Any]
         yield "role", _both_numbers(role.words), [role.relation, *([role.extreme] if role.extreme else [])]
     roles = {first(role.words) for role in vocabulary.roles}  # any city is no "capital"
     for figure in vocabulary.figures:
-        yield (
-            "figure",
-            [*_both_numbers("|".join((figure.words, *figure.also))), *figure.counts.split("|")],
-            [figure.key],
-        )
+        names = _both_numbers("|".join((figure.words, *figure.also)))
+        yield "figure", [*names, *figure.counts.split("|")], [figure.key]
     for noun in vocabulary.nouns:
-        yield (
-            "noun",
-            _both_numbers(noun.words),
-            [noun.kind, *(() if first(noun.words) in roles else noun.kind.kinds or ())],
-        )
+        kinds = () if first(noun.words) in roles else noun.kind.kinds or ()
+        yield "noun", _both_numbers(noun.words), [noun.kind, *kinds]
     for scale in vocabulary.scales:
         yield from _scale_entries(scale)
     for adjective in vocabulary.adjectives:

@@ -105,9 +105,8 @@ class QuestionDomain(Domain):
                 return ()
             if not stand_ins:
                 return [Noted(meaning, ())]
-            return [Noted(it, ()) for here in context.focus[:3] if well_typed(it := substitute(meaning, HERE, here))][
-                :1
-            ]
+            placed = (substitute(meaning, HERE, here) for here in context.focus[:3])
+            return [Noted(each, ()) for each in placed if well_typed(each)][:1]
         if context.topic != self.name:
             return ()
         is_rival = context.asked and isinstance(meaning.part, Thing)  # the name may rather answer our question

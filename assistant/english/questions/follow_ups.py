@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from assistant.domain import Context
-from assistant.english.annotators.references import are_apart
+from assistant.english.annotators.series import are_apart
 from assistant.english.annotators.units import Unit
 from assistant.english.questions import semantics as s
 from assistant.english.questions.anaphora import MAX_MEANT, several
@@ -51,6 +51,7 @@ from kb.query.algebra import (
     conjuncts,
     either,
     fits,
+    join,
     kinds_of,
     well_typed,
 )
@@ -70,7 +71,8 @@ def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: V
     elif isinstance(part, Gap):
         yield from gap_between([_plain(question) for question in questions[:2]], part)
     elif isinstance(part, Beside):
-        if (figure := figure_in(_plain(previous))) and figure.members != part.other:
+        figure = figure_in(_plain(previous))
+        if figure and figure.members != part.other and not _is_in_words(figure, vocabulary):
             yield Noted(Contest(Best(either(figure.members, part.other), figure.key, highest=True)), ())
     elif isinstance(part, Truth):
         if isinstance(previous, Whether) and (truth := _truth(previous.members, previous.having, vocabulary)):
@@ -78,7 +80,8 @@ def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: V
     elif isinstance(part, Guess):
         is_asked = isinstance(previous, Set) and part.thing not in walk(previous) and both(part.thing, previous)
         is_a_list = bool(focus) and not isinstance(focus[0], Thing)  # "not Ohio" would rather strike it out
-        yield from [Noted(Whether(part.thing, previous), (UNLIKELY,) * is_a_list)] * bool(is_asked)
+        if is_asked:
+            yield Noted(Whether(part.thing, previous), (UNLIKELY,) * is_a_list)
     elif isinstance(part, Swap):
         if part.old in walk(previous) and well_typed(swapped := substitute(previous, part.old, part.new)):
             yield Noted(swapped, ())
@@ -94,7 +97,7 @@ def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: V
     elif isinstance(part, Within):
         yield from _within(previous, part)
     elif isinstance(part, Likewise):
-        yield from _likewise(previous, part.best)
+        yield from _likewise(previous, part.best, vocabulary)
     elif isinstance(part, Unit):
         if not isinstance(previous, Set) or figure_shown(previous):  # a plain list has nothing to convert
             is_one = isinstance(previous, Best) and previous.count == 1
@@ -104,8 +107,8 @@ def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: V
     elif isinstance(part, Count):
         if focus and not isinstance(previous, Count) and not isinstance(focus[0], Thing):
             yield Noted(Count(focus[0]), ())
-        elif figure := figure_in(previous.best if isinstance(previous, Contest) else previous):
-            yield from [Noted(figure, ())] * (figure != previous)  # "how many is that?", of the most populous
+        elif (figure := figure_in(previous.best if isinstance(previous, Contest) else previous)) and figure != previous:
+            yield Noted(figure, ())  # "how many is that?", of the most populous
     elif isinstance(part, Anything):
         if isinstance(previous, Count | Exist):
             yield Noted(previous.members, ())
@@ -129,6 +132,11 @@ def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: V
         yield from _another_thing(previous, part)
         if isinstance(part, Thing) and [_has_its_like(it, part) for it in questions[:2]] == [False, True]:
             yield from _another_thing(questions[1], part)  # "and in Korea?", after the height of Japan's highest peak
+
+
+def _is_in_words(value: Value, vocabulary: Vocabulary) -> bool:
+    """As a calling code is, of which none is the greater."""
+    return value.key in vocabulary.figure_for and vocabulary.figure_for[value.key].is_text
 
 
 def _has_its_like(question: Any, thing: Thing) -> bool:
@@ -185,11 +193,18 @@ def _within(previous: Any, part: Within) -> Iterator[Noted]:
             yield Noted(replace(best, rank=1, count=1) if part.is_for_one else best, PLAINLY)
 
 
-def _likewise(previous: Any, best: Best) -> Iterator[Noted]:
-    if isinstance(previous, Best):
-        for place in _places(previous.members):
-            if members := both(best.members, place):
-                yield Noted(replace(best, members=members), PLAINLY)
+def _likewise(previous: Any, best: Best, vocabulary: Vocabulary) -> Iterator[Noted]:
+    """In the place of the last superlative or, less surely, in the one thing that the last question was about."""
+    is_plain = isinstance(previous, Best)
+    for place in _places(previous.members) if is_plain else _in_its_subject(previous, vocabulary):
+        if members := both(best.members, place):
+            yield Noted(replace(best, members=members), PLAINLY if is_plain else ())
+
+
+def _in_its_subject(question: Any, vocabulary: Vocabulary) -> list[Set]:
+    things = list({node for node in walk(question) if isinstance(node, Thing)})
+    inside = [relation for relation, reading in vocabulary.reading_of.items() if reading == "in {}"]
+    return [found for relation in inside if (found := join(relation, things[0]))] if len(things) == 1 else []
 
 
 def _another_topic(previous: Any, topic: Sense | Aspect, focus: tuple[Set, ...]) -> Iterator[Noted]:
@@ -229,10 +244,9 @@ def _another_thing(previous: Any, new: Set) -> Iterator[Noted]:
     if not names_a_kind and s.listed(new) and not any(fits(new, kinds_of(old)) for old in olds):
         yield Noted(new, ())  # "and Paraguay's capital?" after a country's population is a question in itself
         return
-    if s.are_named(new) and (
-        choice := next((it for it in walk(previous) if isinstance(it, Or) and s.are_named(it)), None)
-    ):
-        olds = [choice]  # "what about France or Germany?" is a new pair, and not two more
+    choices = [node for node in walk(previous) if isinstance(node, Or) and s.are_named(node)]
+    if choices and s.are_named(new):
+        olds = [choices[0]]  # "what about France or Germany?" is a new pair, and not two more
     for position, old in enumerate(dict.fromkeys(reversed(olds))):
         meaning = substitute(previous, old, new)
         is_doubled = isinstance(new, Thing) and new != old and new in walk(previous)  # "does Peru border Peru?"

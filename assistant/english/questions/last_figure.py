@@ -3,26 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
+from assistant.english.annotators.series import are_apart
 from assistant.english.questions import semantics as s
 from assistant.english.questions.inquiries import Contest, Difference, Ratio
-from assistant.english.questions.phrases.fragments import (
-    PLAINLY,
-    Against,
-    Gap,
-)
+from assistant.english.questions.phrases.fragments import PLAINLY, Against, Gap
 from assistant.english.questions.semantics import Bound, Sense
 from assistant.parser.rules import Noted
-from kb.query.algebra import (
-    Best,
-    Compare,
-    Or,
-    Set,
-    Summary,
-    Value,
-    Whether,
-    either,
-    kinds_of,
-)
+from kb.query.algebra import Best, Compare, Key, Or, Set, Summary, Value, Whether, either, kinds_of, unit_of
 from kb.query.terms import substitute
 from kb.query.things import Thing
 
@@ -55,42 +42,56 @@ def against(previous: Any, part: Against, focus: tuple[Set, ...]) -> Iterator[No
 
 
 def gap_between(questions: list[Any], gap: Gap) -> Iterator[Noted]:
-    """Between the two things of the last question, or those of the last two."""
-    last = questions[0].best if isinstance(questions[0], Contest) else questions[0]
-    figures = [figure_in(question) for question in questions]
-    found: Any  # a key and two sets
-    if gap.other:
-        found = figures[0] and (figures[0].key, figures[0].members, gap.other)
-    elif isinstance(last, Difference):
-        found = last.key, last.one, last.other
-    elif isinstance(last, Value | Best) and isinstance(last.members, Or) and len(last.members.parts) == 2:
-        found = last.key, *(Best(last.members, last.key, highest) for highest in (True, False))
-        found = found if gap.is_a_ratio else (last.key, *sorted(last.members.parts, key=repr))
-    elif isinstance(last, Whether) and isinstance(last.having, Compare) and isinstance(last.having.bound, Value):
-        found = last.having.key, last.members, last.having.bound.members
-    elif len(figures) == 2 and figures[0] and figures[1] and figures[0].key == figures[1].key:
-        found = figures[0].key, figures[1].members, figures[0].members
-    else:
+    """With no other thing named, a ratio is of the greater to the less, whichever came up first."""
+    if not (found := _compared(questions, gap.other)) or found[1] == found[2]:
         return
-    if found and found[1] != found[2]:
-        yield Noted((Ratio if gap.is_a_ratio else Difference)(*found), PLAINLY)
+    key, one, other = found
+    if gap.is_a_ratio and not gap.other and isinstance(pair := either(one, other), Or) and len(pair.parts) == 2:
+        one, other = (Best(pair, key, highest) for highest in (True, False))
+    yield Noted((Ratio if gap.is_a_ratio else Difference)(key, one, other), PLAINLY)
 
 
 def total_of(questions: list[Any]) -> Iterator[Noted]:
     """Of the last question's things, or those of the last two."""
-    last = questions[0].best if isinstance(questions[0], Contest) else questions[0]
+    last = _ranking_or_itself(questions[0])
+    members: Set
     if isinstance(last, Value | Best) and not isinstance(last.members, Thing):
-        yield Noted(
-            Summary("sum", last.key, last.members if isinstance(last, Value) or last.count == 1 else last), PLAINLY
-        )
+        key, members = last.key, last.members if isinstance(last, Value) or last.count == 1 else last
+    elif (found := _compared(questions)) and _can_be_added(*found[1:]):
+        key, members = found[0], either(*found[1:])
     else:
-        for gap, _ in gap_between(questions, Gap()):
-            yield Noted(Summary("sum", gap.key, either(gap.one, gap.other)), PLAINLY)
+        return
+    if not (unit_of(key) or "").startswith("per_"):  # two densities do not add up to that of the whole
+        yield Noted(Summary("sum", key, members), PLAINLY)
+
+
+def _can_be_added(one: Set, other: Set) -> bool:
+    """A town's people are among its country's already."""
+    return one != other and (not (isinstance(one, Thing) and isinstance(other, Thing)) or are_apart(one, other))
+
+
+def _compared(questions: list[Any], other: Set | None = None) -> tuple[Key, Set, Set] | None:
+    """The figure and the two that have it: the last thing and another, the last question's two, or the last two's."""
+    last, (latest, earlier) = _ranking_or_itself(questions[0]), (*map(figure_in, questions), None)[:2]
+    if other:
+        return (latest.key, latest.members, other) if latest else None
+    if isinstance(last, Difference):
+        return last.key, last.one, last.other
+    if isinstance(last, Value | Best) and isinstance(last.members, Or) and len(last.members.parts) == 2:
+        first, second = sorted(last.members.parts, key=repr)
+        return last.key, first, second
+    if isinstance(last, Whether) and isinstance(last.having, Compare) and isinstance(last.having.bound, Value):
+        return last.having.key, last.members, last.having.bound.members
+    return (latest.key, earlier.members, latest.members) if latest and earlier and latest.key == earlier.key else None
+
+
+def _ranking_or_itself(question: Any) -> Any:
+    return question.best if isinstance(question, Contest) else question
 
 
 def compared_by(previous: Any, sense: Sense) -> Any:
     """The last comparison again: "and by population?"."""
-    ranked = previous.best if isinstance(previous, Contest) else previous
+    ranked = _ranking_or_itself(previous)
     if isinstance(ranked, Whether) and isinstance(ranked.having, Compare) and isinstance(ranked.having.bound, Value):
         key, members = ranked.having.key, ranked.members
     elif isinstance(previous, Contest):

@@ -26,8 +26,8 @@ class Rank(Record, Inquiry, frozen=True):
 
     def answer(self, answerer: Answerer) -> Answer:
         words = answerer.words
-        if not answerer.evaluate(Whether(self.thing, self.among)).scalar:
-            return answerer.answer(Whether(self.thing, self.among))
+        if not answerer.evaluate(belongs := Whether(self.thing, self.among)).scalar:
+            return Answer(sentence(f"{words.claim(belongs, holds=False)}, so it has no rank there"), act="decline")
         rows = answerer.evaluate(Best(self.among, self.key, True, 1, MOST_RANKED)).rows
         own = next((row for row in rows if row.thing == self.thing), None)
         rank = own and 1 + sum(row.figure > own.figure for row in rows)

@@ -119,8 +119,9 @@ class Vocabulary(Struct, frozen=True, dict=True):
 
     @cached_property
     def kind_for(self) -> dict[str, Kind]:
-        """What the first noun for each kind of thing means."""
-        plain = (noun.kind for noun in reversed(self.nouns) if len(noun.kind.kinds or ()) == 1)
+        """What the first usual noun for each kind of thing means."""
+        nouns = sorted(self.nouns, key=lambda noun: noun.unlikely)
+        plain = (noun.kind for noun in reversed(nouns) if len(noun.kind.kinds or ()) == 1)
         return {name: kind for kind in plain for name in kind.kinds or ()}
 
     @cached_property

@@ -111,11 +111,8 @@ def _in_order(members: Set, sense: Sense, highest_first: bool | None) -> Noted |
 
 def _listing(named: Named, others: Named | Set) -> Set | None:
     members = either(named.best, owner_set(others))
-    return (
-        members
-        if isinstance(members, Or) and len(members.parts) <= MAX_NAMES and len(kinds_of(members) or ()) == 1
-        else None
-    )
+    is_a_list = isinstance(members, Or) and len(members.parts) <= MAX_NAMES and len(kinds_of(members) or ()) == 1
+    return members if is_a_list else None
 
 
 def _described(named: Named, members: Set) -> Set | None:
