@@ -28,6 +28,7 @@ from assistant import (
 )
 from domains import example_files
 from domains.travel import cues, phrases, proposals, roles, variants, wording
+from domains.travel.bag import BAG
 from domains.travel.editing import spelt_in_full
 from domains.travel.importers import IMPORTERS
 from domains.travel.itinerary import Itinerary
@@ -36,7 +37,7 @@ from domains.travel.look_ups import END_BORROWED, END_MISSING, GOAL_BORROWED, co
 from domains.travel.message import FILING, OUTINGS
 from domains.travel.phrases.places import HOME
 from domains.travel.plausibility import ANOTHER_WAY_HOME, COACH, CORRECTS_THE_LAST, NESTED, PASSES_THE_RETURN, WIDER
-from domains.travel.request import BAG, Request
+from domains.travel.request import Request
 from domains.travel.resolve import resolve
 from domains.travel.saved import stored
 from domains.travel.strays import strays, vague_lengths
