@@ -52,7 +52,7 @@ def relative_to(old: Trip, said: Slots, today: date) -> Slots:
         said = {"origin": old.destination, "destination": old.origin} | said
     if "keeps_return" in said and old.return_date:
         said = said | {"return_date": day_after(old.return_date, (0, 0), today)}
-    said = _with_the_return_moved(old, _in_the_right_role(old, said, today))
+    said = _with_the_return_moved(old, _in_another_month(old, _in_the_right_role(old, said, today), today))
     if "shift" in said and isinstance(day := said.get("depart_date"), Day):
         is_told_twice = old.depart_date and _falls_on(day, old.depart_date + span(said["shift"]), today)
         is_a_gloss = old.depart_date and said["shift"] > (0, 0) and "is_from_the_day_named" not in said
@@ -86,13 +86,17 @@ def _in_the_right_role(old: Trip, said: Slots, today: date) -> Slots:
     return {held[0] if slot == given[0] else slot: value for slot, value in said.items()}
 
 
+def _in_another_month(old: Trip, said: Slots, today: date) -> Slots:
+    """The same dates in the nearest month of that name which is still to come."""
+    if "month" not in said or not old.depart_date or old.depart_by:
+        return said
+    months = (said["month"] - old.depart_date.month + 5) % 12 - 5
+    months += 12 * (old.depart_date + span((0, months)) < today)
+    return dict.fromkeys(("shift", "return_shift") if old.return_date else ("shift",), (0, months)) | said
+
+
 def _with_the_return_moved(old: Trip, said: Slots) -> Slots:
     """The stay is as long as it was, if the user says so or the departure would otherwise pass the return."""
-    if "month" in said and old.depart_date and not old.depart_by:
-        months = (said["month"] - old.depart_date.month + 5) % 12 - 5
-        said = {"shift": (0, months), "return_shift": (0, months)} | said
-        if not old.return_date:
-            del said["return_shift"]
     if not (old.depart_date and old.return_date) or old.onward or not said.keys().isdisjoint(_OF_THE_STAY):
         return said
     passes = "shift" in said and old.depart_date + span(said["shift"]) >= old.return_date

@@ -19,7 +19,7 @@ _DOER = re.compile(r"\w{2,}(er|or|ist|ant|ent|ian|ee|man|men)s?")  # of any trad
 # any other word.
 _WAYS = {
     "grouped": r"[DN]W?YFN+[PZ]?",
-    "total": r"D?N+[FW]U|UNP?|N+V?Z",
+    "total": r"D?N+[FW]U|UN[PZ]?|N+V?Z",
     "speaker": r"D?S|[IU]",
     "counted": r"N?[DM]?N+V?(?:FE|(?:F?[DM])?[WAKXBO]{0,2}?(?:[OP]?[PTC]|O+|B(?![WAKXOP])|ZF?P))|MN(?![WAKX])",
     "one": r"(?:(?:[DM]O|[KO])G|[DM])(?:[WAK]{0,3}O{1,2}|[WAK]{0,2}[TC])L*(?!G[OP])|[OTC]L*(?!G[OP])|H|WT",
@@ -213,10 +213,11 @@ def _heads(kinds: str, said: list[str]) -> int:
         return _heads(kinds[:at], said[:at]) * _heads(kinds[at + 1 :], said[at + 1 :])
     if said[-1] in ENSEMBLES:
         return ENSEMBLES[said[-1]]
-    if said[:3] == ["half", "a", "dozen"]:
+    if "half a dozen" in " ".join(said):
         return 6
-    numbers = [_NUMBERS.get(word) or int(word) for kind, word in zip(kinds, said, strict=True) if kind == "N"]
+    counts = [word for kind, word in zip(kinds, said, strict=True) if kind == "N"]
+    numbers = [_NUMBERS.get(word) or int(word) for word in counts if word in _NUMBERS or word.isdecimal()]
     if not numbers:
         return 2 if kinds[-1] in "TCU" else 1
-    is_compound = len(numbers) == 2 and numbers[0] >= 20 > 2 * numbers[1] and said[kinds.index("N")].isalpha()
+    is_compound = len(numbers) == 2 and numbers[0] >= 20 > 2 * numbers[1] and counts[0].isalpha()
     return (sum(numbers) if is_compound else numbers[-1]) * (2 if kinds[-1] == "C" else 1)

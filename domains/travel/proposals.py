@@ -25,6 +25,7 @@ _SHIFTS = {"depart_date": "shift", "return_date": "return_shift"}
 _WISHES = ("airlines", "avoid_airlines", "cabin", "max_stops", "max_price", "prefer", "via", *TIME_SLOTS)
 _JOINING, _LEAVING = words("more another add extra joining"), words("fewer less minus down dropped cancelled bailed")
 _DIRECTIONS = {1: words("later after next following"), -1: words("earlier sooner before previous prior")}
+_UNDER_A_DAY = words("hour hours hrs minutes mins")
 _SAME_DAY = words("same sameday")
 _OPENING = words("prefix start starting starts begin beginning front first kick open opening prepend")
 _PARTS_OF_THE_DAY = ((300, 720), (300, 540), (720, 1080), (1080, 1320), (1200, LAST_MINUTE))
@@ -100,7 +101,11 @@ def _days_and_hours(pieces: Pieces, old: Trip) -> Iterator[tuple[Fill, float]]:
     for slot, shift in ((slot, shift) for slot, shift in _SHIFTS.items() if getattr(old, slot)):
         for sign in [sign for sign, cues in _DIRECTIONS.items() if pieces.says(cues)] or _DIRECTIONS:
             heard = {count: pieces.chance(f"~{slot}{sign * count:+}") for count in range(1, MAX_SHIFT + 1)}
-            heard = heard if is_left_open else dict.fromkeys(lengths, min(1.0, sum(heard.values())))
+            heard = (
+                heard
+                if is_left_open and not pieces.says(_UNDER_A_DAY)
+                else dict.fromkeys(lengths, min(1.0, sum(heard.values())))
+            )
             yield from ((fill(**{shift: (sign * count, 0)}), chance) for count, chance in heard.items())
     stays = {count: pieces.chance(f"~stay of {count}") for count in (0, 1, 7, 14)}
     if pieces.says(_SAME_DAY):

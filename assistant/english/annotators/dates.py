@@ -105,11 +105,8 @@ def _range(first: Day, last: Day) -> tuple[Day, Day]:
 def _period(count: float | None, length: tuple[int, int]) -> tuple[int, int] | None:
     count = 1 if count is None else count
     days, months = length
-    return (
-        (int(count) * days, int(count) * months)
-        if count % 1 == 0 and count * (days or 31 * months) < MAX_DAYS
-        else None
-    )
+    is_plain = count % 1 == 0 or (days == 7 and count > 1 and count % 1 == 0.5)  # half a week counts as 3 days
+    return (int(count * days), int(count * months)) if is_plain and count * (days or 31 * months) < MAX_DAYS else None
 
 
 def _too_far_ahead(count: float, length: tuple[int, int]) -> Day | None:

@@ -8,6 +8,7 @@ from domains.travel.phrases.common import plainly
 from domains.travel.trip import TIME_SLOTS, Trip
 
 MAX_WORDS = 8
+WEEK, MAX_WEEKS = 7, 4
 NOON = MIDNIGHT // 2
 
 
@@ -22,7 +23,13 @@ def amendments(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
 
 def _amended(trip: Trip, number: int) -> Iterator[Fill]:
     if "stay" in trip.changed and trip.stay and not trip.stay[1]:
-        yield fill(stay=(number * (7 if trip.stay[0] % 7 == 0 and number < 5 else 1), 0))
+        # The trip does not keep whether 7 nights were said as a week, so only the next count of weeks is plain.
+        weeks, odd_days = divmod(trip.stay[0], WEEK)
+        may_be_weeks = weeks and not odd_days and number <= MAX_WEEKS
+        if may_be_weeks:
+            yield fill(stay=(number * WEEK, 0))
+        if not may_be_weeks or abs(number - weeks) > 1:
+            yield fill(stay=(number, 0))
     for slot in trip.changed.intersection(TIME_SLOTS):
         window = getattr(trip, slot)
         if window and window[0] == window[1] and number <= 12:

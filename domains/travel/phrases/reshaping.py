@@ -31,7 +31,7 @@ def _edits(changes: Sequence[Edit], worth: float = 6) -> Noted | None:
 
 def _pair(trip: Trip, which: str) -> list[Visit]:
     visits = _visits(trip)
-    pair = {"first": visits[:2], "middle": visits[1:-1], "last": visits[-2:], "ends": [visits[0], visits[-1]]}[which]
+    pair = {"first": visits[:2], "middle": visits[1:-1], "last": visits[-2:], "ends": visits[:1] + visits[-1:]}[which]
     return pair if len(pair) == 2 < len(visits) else []
 
 

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 
-from assistant import MONTHS, Day, Hours, Noted, Weekday, Window, fill, rule
+from assistant import MIDNIGHT, MONTHS, Day, Hours, Noted, Weekday, Window, fill, rule
 from domains.travel.edits import Period
 from domains.travel.phrases.common import LEAVING, RETURNING, filling, plainly
-
-DAY = 24 * 60  # minutes
 
 MOVE = "(push*|move*|shift*|slide|slip|shove|kick|bump*|knock*|put)"
 DELAY = "(delay*|postpone*|defer*|put off)"
@@ -43,7 +41,7 @@ def _earlier(what: str, step: str = "$Step") -> str:
 
 
 def _minutes(count: float) -> int | None:
-    return int(count) if count % 1 == 0 and 0 < count < DAY else None
+    return int(count) if count % 1 == 0 and 0 < count < MIDNIGHT else None
 
 
 def _moving_the_hour(slot: str | None, sign: int) -> Callable[[int], Noted]:

@@ -17,6 +17,8 @@ from domains.travel.head_count import groups
         ("twenty two pupils and two staff", 24, False),
         ("Tom, Ann and me", 3, True),
         ("three couples", 6, False),
+        ("us a trio", 3, True),
+        ("my half a dozen students", 6, False),
     ],
 )
 def test_people_are_counted_once(said, heads, has_the_speaker):
