@@ -1,7 +1,7 @@
 """Follow-ups on the figure that the last answer gave: "is that more than Chile?", "by how much?", "and together?"."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeGuard
 
 from assistant.english.annotators.series import are_apart
 from assistant.english.questions import semantics as s
@@ -10,7 +10,7 @@ from assistant.english.questions.phrases.fragments import PLAINLY, Against, Gap
 from assistant.english.questions.semantics import Bound, Sense
 from assistant.parser.rules import Noted
 from kb.query.algebra import Best, Compare, Key, Or, Set, Summary, Value, Whether, either, kinds_of, unit_of
-from kb.query.terms import substitute
+from kb.query.terms import substitute, walk
 from kb.query.things import Thing
 
 
@@ -46,7 +46,7 @@ def gap_between(questions: list[Any], gap: Gap) -> Iterator[Noted]:
     if not (found := _compared(questions, gap.other)) or found[1] == found[2]:
         return
     key, one, other = found
-    if gap.is_a_ratio and not gap.other and isinstance(pair := either(one, other), Or) and len(pair.parts) == 2:
+    if gap.is_a_ratio and not gap.other and _is_a_pair(pair := either(one, other)):
         one, other = (Best(pair, key, highest) for highest in (True, False))
     yield Noted((Ratio if gap.is_a_ratio else Difference)(key, one, other), PLAINLY)
 
@@ -76,13 +76,19 @@ def _compared(questions: list[Any], other: Set | None = None) -> tuple[Key, Set,
     if other:
         return (latest.key, latest.members, other) if latest else None
     if isinstance(last, Difference):
-        return last.key, last.one, last.other
-    if isinstance(last, Value | Best) and isinstance(last.members, Or) and len(last.members.parts) == 2:
+        if not (isinstance(last.one, Best) and _is_a_pair(last.one.members) and last.one.members in walk(last.other)):
+            return last.key, last.one, last.other
+        last = last.one  # it was the greater of a pair to the less
+    if isinstance(last, Value | Best) and _is_a_pair(last.members):
         first, second = sorted(last.members.parts, key=repr)
         return last.key, first, second
     if isinstance(last, Whether) and isinstance(last.having, Compare) and isinstance(last.having.bound, Value):
         return last.having.key, last.members, last.having.bound.members
     return (latest.key, earlier.members, latest.members) if latest and earlier and latest.key == earlier.key else None
+
+
+def _is_a_pair(members: Set) -> TypeGuard[Or]:
+    return isinstance(members, Or) and len(members.parts) == 2
 
 
 def _ranking_or_itself(question: Any) -> Any:
