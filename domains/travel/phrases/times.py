@@ -144,6 +144,7 @@ TIMES = [
         lambda day: plainly(fill(depart_date=day), 3),
         name="back to a day",
     ),
+    rule("Phrase", "(go*|fly*|head*) home [on] $Days", filling("depart_date"), name="go home on", unlikely=True),
     rule(
         "Phrase",
         "(a|an|the) $Part one",
