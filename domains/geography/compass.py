@@ -107,20 +107,22 @@ class WaterTo(Record, Inquiry, frozen=True):
     """Of the seas or oceans that wash a place, those that lie that way."""
 
     point: str
-    place: Place
+    place: Set
     waters: Set
 
     def paraphrase(self, words: Paraphraser) -> str:
         return f"the {words.noun(self.waters, many=False)} to the {self.point} of {words.phrase(self.place)}"
 
     def answer(self, answerer: Answerer) -> Answer:
-        washing = And(frozenset((self.waters, Join(f.BORDERS, self.place))))
-        angles = {it: bearing(self.place, it) for it in places_among(answerer.context.evaluator.things(washing))}
+        if len(centres := few_places(answerer, self.place)) != 1:
+            return not_held(self, answerer)
+        washing = And(frozenset((self.waters, Join(f.BORDERS, centre := centres[0]))))
+        angles = {it: bearing(centre, it) for it in places_among(answerer.context.evaluator.things(washing))}
         off = {water: _degrees_off(angle, self.point) for water, angle in angles.items() if angle is not None}
         reach = min(max(SECTOR, min(off.values(), default=0)), RIGHT_ANGLE)
         if not (found := [water for water in off if off[water] <= reach]):
             return not_held(self, answerer)
-        names, place = listing(map(answerer.words.phrase, found)), answerer.words.phrase(self.place)
+        names, place = listing(map(answerer.words.phrase, found)), answerer.words.phrase(centre)
         return Answer(
             sentence(f"{names} {'lie' if len(found) > 1 else 'lies'} to the {self.point} of {place}"),
             list(map(thing_value, found)),

@@ -13,7 +13,6 @@ from assistant.english.questions.vocabulary import first
 from assistant.english.words import listing, plural, sentence, with_article
 from kb.query.algebra import Best, Join, Key, Set, Value, Whether, both, either, fits, unit_of
 from kb.query.terms import Record
-from kb.query.things import Thing
 
 MAX_COMPARED = 8
 MAX_RIVALS = 100
@@ -148,7 +147,7 @@ class Alphabetical(Record, Inquiry, frozen=True):
 class Only(Record, Inquiry, frozen=True):
     """Whether a thing is the one member of a set."""
 
-    thing: Thing
+    thing: Set
     members: Set
 
     def paraphrase(self, words: Paraphraser) -> str:
@@ -157,7 +156,8 @@ class Only(Record, Inquiry, frozen=True):
     def answer(self, answerer: Answerer) -> Answer:
         if (found := answerer.answer(self.members)).act != "answer":
             return found
-        verdict = found.values == [thing_value(self.thing)]
+        claimed = answerer.context.evaluator.things(self.thing)  # a follow-up may put several in its place
+        verdict = {value["id"] for value in found.values or ()} == {thing.key for thing in claimed}
         text = f"{'Yes' if verdict else 'No'}. {found.text}"
         return replace(found, text=text, values=[{"boolean": verdict}], headline=None, table=None)
 

@@ -9,13 +9,15 @@ from assistant.english.questions.inquiries import Contest, Difference, Ratio
 from assistant.english.questions.phrases.fragments import PLAINLY, Against, Gap
 from assistant.english.questions.semantics import Bound, Sense
 from assistant.parser.rules import Noted
-from kb.query.algebra import Best, Compare, Key, Or, Set, Summary, Value, Whether, either, kinds_of, unit_of
+from kb.query.algebra import Best, Compare, Each, Key, Or, Set, Summary, Value, Whether, either, kinds_of, unit_of
 from kb.query.terms import substitute, walk
 from kb.query.things import Thing
 
 
 def figure_in(question: Any) -> Value | None:
-    """The one that its answer gave."""
+    """The one that its answer gave. A question that is put once for each of a set has no such thing."""
+    if any(isinstance(node, Each) for node in walk(question)):
+        return None
     if isinstance(question, Best):
         return Value(question.key, question) if question.count == 1 else None
     if isinstance(question, Whether) and isinstance(question.having, Compare):
