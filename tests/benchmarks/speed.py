@@ -1,6 +1,6 @@
-"""Times each interface against its target: python tests/benchmarks/speed.py CORPORA [--split dev]
+"""Times each interface against its target: python tests/benchmarks/speed.py CORPORA [--split dev] [--turns]
 
-CORPORA holds the example files geo880, atis and world, and has the folder `data` beside it, with geobase.pl and
+CORPORA holds the example files geo880, atis, talks and world, and has the folder `data` beside it, with geobase.pl and
 gtfs/amtrak-2017-nested.zip. No sentence of theirs is printed. It reads the wall clock, so run it on a quiet machine.
 Targets hold where the reference loop takes 0.38 ms, and are scaled to this machine.
 It times the grammar alone unless WHICHWAY_ENCODER names the encoder's folder.
@@ -72,8 +72,8 @@ def chat(requests, *options):
 
 
 def turns(requests, *options):
-    """Each request's quickest round trip in three fresh processes, since other work on a machine only adds time."""
-    return [min(times) for times in zip(*(chat(requests, *options)[0] for _ in range(3)), strict=True)]
+    """In one pass of a fresh process, as a user meets them."""
+    return chat(requests, *options)[0]
 
 
 def spread(times):
@@ -99,11 +99,15 @@ def until_the_prompt():
 
 def read_examples(corpora, split, name):
     lines = (corpora / f"{name}.{split}.jsonl").read_text(encoding="utf-8").splitlines()
-    return [example for example in map(json.loads, lines) if "text" in example]
+    return list(map(json.loads, lines))
 
 
 def requests_in(examples):
-    return [{key: example[key] for key in ("text", "now") if key in example} for example in examples]
+    return [
+        {"text": turn["text"], "session": f"example {number}", "now": example.get("now", NOW)}
+        for number, example in enumerate(examples)
+        for turn in example.get("turns", [example])
+    ]
 
 
 def between(places, wording, now=NOW):
@@ -129,14 +133,15 @@ def time_starts(scale):
 def time_turns(examples, data, scratch, scale):
     run(*COMMAND, "kb", "import", "geobase", data / "geobase.pl", "--kb", geobase := scratch / "geobase.sqlite")
     sets = {
-        "ATIS turn": (requests_in(examples("atis")), f"{2 * scale:.1f} / {7 * scale:.1f}"),
+        "ATIS turn": (requests_in(examples("atis")), f"{2 * scale:.1f} / {5 * scale:.1f}"),
+        "a turn of talks": (requests_in(examples("talks")), f"{8 * scale:.1f} / {25 * scale:.1f}"),
         "world question": (requests_in(examples("world")), slow := f"95% under {50 * scale:.0f}"),
         "air connection": (between(FLOWN, "fly from {} to {} tomorrow"), slow),
         "road route": (between(DRIVEN, "drive from {} to {} tomorrow"), slow),
     }
     quiet = "--no-learn", "--never-ask"
     times = turns(requests_in(examples("geo880")), *quiet, "--kb", geobase)
-    report("Geo880 turn", spread(times), f"{1.5 * scale:.1f} / {5 * scale:.1f}")
+    report("Geo880 turn", spread(times), f"{1.2 * scale:.1f} / {4 * scale:.1f}")
     for name, (requests, target) in sets.items():
         report(name, spread(turns(requests, *quiet)), target)
     report("ATIS turn, logged", spread(turns(sets["ATIS turn"][0], "--never-ask")))
@@ -197,6 +202,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--split", default="dev", choices=("dev", "train"))
+    parser.add_argument("--turns", action="store_true", help="time only single turns")
     arguments = parser.parse_args()
     examples = partial(read_examples, arguments.corpora, arguments.split)
     loop = min(timeit.repeat("sum(i*i for i in range(10000))", number=200)) * 5
@@ -207,10 +213,12 @@ def main():
         scratch = Path(folder)
         os.environ["WHICHWAY_HOME"] = str(scratch / "home")
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
-        time_starts(scale)
+        if not arguments.turns:
+            time_starts(scale)
         time_turns(examples, arguments.corpora.parent / "data", scratch, scale)
-        time_growth(examples, scratch, scale)
-        time_in_process(examples, scratch)
+        if not arguments.turns:
+            time_growth(examples, scratch, scale)
+            time_in_process(examples, scratch)
 
 
 if __name__ == "__main__":
