@@ -11,6 +11,8 @@ from assistant.parser.model import Model
 from assistant.parser.rules import UNLIKELY, Feature
 from assistant.parser.tokens import FULL_STOP, Token
 
+AGAINST_ITS_MARKER = "bag: against its marker"  # as when "from Chicago" is taken for the destination
+
 Fill = tuple[tuple[str, Any], ...]  # what a $Phrase means: slots and their values
 Part = frozenset[tuple[str, Any]]
 
@@ -141,10 +143,10 @@ class Picker:
                 for (end, slot, other), at in marked.items()
                 if end == phrase.end and at < phrase.start and other == value
             }
-            features += ("bag: against its marker",) if roles and label not in roles else ()
+            features += (AGAINST_ITS_MARKER,) if roles and label not in roles else ()
         if before in self._bag.governors:
             features += ("bag: cut from its governor",)
-        if self._asked and any(slot == self._asked for slot, _ in phrase.meaning):
+        if AGAINST_ITS_MARKER not in features and any(slot == self._asked for slot, _ in phrase.meaning):
             features += ("bag: asked for",)
         score = phrase.score + self._model.score(features)
         return Item("$Role", phrase.start, phrase.end, phrase.meaning, score, features, (phrase,))

@@ -1,5 +1,6 @@
 """From a message to its readings in context, each with a probability."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from sys import intern
 from typing import TYPE_CHECKING, NamedTuple
@@ -272,9 +273,12 @@ class Parser:
     ) -> list[Reading]:
         found: dict[object, Reading] = {}
         # Context adds little to a score, so another domain's parses can be too far behind to be worth running.
-        hopeless = max((parse.score for some in parses.values() for parse in some), default=0.0) - 3 * search.margin
-        for composer, some in parses.items():
-            for reading in self._best_resolved(composer, some, sentence, search, hopeless):
+        hopeless = -math.inf
+        for composer in sorted(parses, key=lambda each: -max(map(by_score, parses[each]), default=0.0)):
+            readings = list(self._best_resolved(composer, parses[composer], sentence, search, hopeless))
+            if readings:  # a parse that comes to nothing puts no other behind
+                hopeless = max(hopeless, max(map(by_score, parses[composer])) - 3 * search.margin)
+            for reading in readings:
                 rival = found.get(key := (reading.answer, reading.meaning))
                 if rival is not None:  # of two ways to one meaning, one that takes in a "not" or an "each" is kept
                     score = max(rival.score, reading.score)

@@ -33,7 +33,8 @@ def completed(noted: Noted, context: Context) -> Iterator[Noted]:
     ):
         goals = [each.value for each in places if each.age < 2 and can_be_an_end(each.value)]
         goals = [goal for goal in goals if not any(holds(goal, other) for other in (trip.origin, *goals) if other)]
-        for rank, goal in enumerate(goals[:2] if context.topic != "travel" and not trip.named else ()):
+        follows_a_question = context.topics and context.topic != "travel"  # and not a trip that was cancelled
+        for rank, goal in enumerate(goals[:2] if follows_a_question and not trip.named else ()):
             yield Noted(replace(trip, destination=goal), (*noted.features, GOAL_BORROWED, ("pronoun: older by", rank)))
     if trip.request not in FIGURES or trip.problem or not missing or not places or context.asked in ENDS:
         yield noted
