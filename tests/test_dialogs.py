@@ -12,13 +12,7 @@ from assistant.interfaces.replay.player import play, report, transcript_paths
 DIALOGS = Path(__file__).parent.parent / "dialogs"
 PATHS = {path.relative_to(DIALOGS).as_posix(): path for path in transcript_paths(DIALOGS)}
 # With the reader, these messages get a needless question. One that no longer does must be struck off.
-ASKED_ABOUT_WITH_THE_READER = {
-    "thread/near_misses.txt": {"population of colorado"},
-    "thread/referring_back.txt": {"fly from boston to that country's capital"},
-    "thread/second_thoughts.txt": {"what about population"},
-    "thread/steering.txt": {"Rome"},
-    "travel/itineraries.txt": {"the bergen trip"},
-}
+ASKED_ABOUT_WITH_THE_READER: dict[str, set[str]] = {}
 
 
 @pytest.mark.parametrize("name", [name for name in PATHS if not name.startswith("reader/")])

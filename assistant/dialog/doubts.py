@@ -16,7 +16,7 @@ from assistant.parser.composers import WEIGHTY
 from assistant.parser.confidence import SHORT, evidence_of, is_a_variant
 from assistant.parser.parser import GUESSING, Parser
 from assistant.parser.reading import LITTLE, Reading, Rival, Run, rivals_among
-from assistant.parser.rules import GUESS, UNLIKELY
+from assistant.parser.rules import GUESS, OBJECTION, UNLIKELY
 from assistant.parser.tokens import FULL_STOP
 from kb.query.edits import edits_between
 from kb.query.spelling import name_key
@@ -120,6 +120,8 @@ def weighed(ranking: Ranking, parser: Parser) -> Doubt | Ranking | None:
     if not isinstance(reading.domain, Form) and (is_strained or _swaps_a_common_word(reading, message, parser)):
         return ranking if any(key == WHOLE for key, _ in message.agreed) else Confirm(ranking)
     is_unsure = not message.is_in_scope and (chance < enough or message.was_refused or reading.has(GUESS))
+    if is_fitted and OBJECTION in reading.notes and chance > 0.5 and not reading.has(GUESS):
+        is_unsure = False  # a paraphrase would leave out the objection, and so show nothing to agree to
     if is_unsure and "empty answer" in reading.notes and chance > 0.5 and not message.was_refused:
         answer = reading.domain.answer(reading.meaning, reading.outcome, message.context)
         is_unsure = answer.act != "decline"  # saying what is not held can hardly be wrong

@@ -24,6 +24,7 @@ Choice: TypeAlias = list[Sequence]  # with an empty one where it is optional
 UNLIKELY = "unlikely"  # a feature for readings that are possible but rare, so that they start out behind
 LONG_SHOT = "long shot"  # a feature for readings that go against the wording, unless the reader bears them out
 FRAGMENT = "fragment"  # a feature for readings that lean on an earlier message, which may leave no telling word out
+OBJECTION = "objection"  # a feature of an outcome that only says why the request cannot be met as it stands
 TELLTALE = "telltale"  # a feature for wording that can hardly mean anything else. Its value is how far ahead it starts
 GUESS = "guess"  # a feature for readings that are never taken without asking
 

@@ -58,7 +58,7 @@ def _applied(name: str, number: Any) -> Calc:
 
 def _of_a_part_of_pi(name: str, times: float | None, parts: float) -> Noted:
     """ "Cos pi/3" is not a third of cos pi."""
-    return Noted(_applied(name, divide(multiply(times, math.pi) if times else math.pi, parts)), ((TELLTALE, 6),))
+    return Noted(_applied(name, divide(multiply(times, math.pi) if times else math.pi, parts)), ((TELLTALE, 9),))
 
 
 def _median(numbers: tuple[Any, ...]) -> Calc | None:
@@ -113,7 +113,7 @@ RULES = [
     rule("Power", f"{_LOG} [of] $Number [to|in] base $Number", partial(Calc, "log")),
     rule("Prefix", f"(natural {_LOG}|ln) [of]", lambda: plainly(partial(_of, "ln"))),
     *(rule("Function", f"{said} [of]", name) for name, said in _OF_ONE.items()),
-    rule("Signed", "$Function $Signed [degree*|°]", _applied),
+    rule("Signed", "$Function $Signed [degree*|°]", lambda name, number: plainly(_applied(name, number))),
     rule("Signed", "$Function [$Number] pi (/|over) $Number [radian*]", _of_a_part_of_pi),
     rule("Signed", "$Function $Signed radian*", lambda name, n: plainly(_of(name, in_degrees(n)))),
     *(

@@ -30,7 +30,7 @@ _ARRIVING = re.compile(
 )
 _RETURNING = re.compile(
     r"(?!.*\b(out|outbound|there|both|leav\w+|depart\w*|and)\b.*\b(return\w*|back|home)\b)"
-    r".*\b(return\w*|(?<!it )back(?! (to|on track|up)\b)|(?<!from )(?<!at )home)\b(?!.*\b(out|outbound|too)\b)"
+    r".*\b(return\w*|(?<!it )back(?! (to|on track|up)\b)|(?<!from )(?<!at )home)\b(?!.*\b(out(?! of)|outbound|too)\b)"
 )
 _LEAVING = re.compile(r".*\b(leav|depart|outbound|outward|set+\w* (off|out)|(head|fly|go)\w* out)")
 _LANDING = re.compile(r".*\b(arriv\w*|land(s|ing)?|(be|get) there)\b")

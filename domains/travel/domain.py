@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from assistant import (
+    OBJECTION,
     Answer,
     Context,
     Facet,
@@ -40,7 +41,7 @@ from domains.travel.plausibility import ANOTHER_WAY_HOME, COACH, CORRECTS_THE_LA
 from domains.travel.request import Request
 from domains.travel.resolve import resolve
 from domains.travel.saved import stored
-from domains.travel.strays import strays, vague_lengths
+from domains.travel.strays import NOTICE, strays, vague_lengths
 from domains.travel.trip import ENDS, PLACE_SLOTS, PUBLIC_SLOTS, Trip, trip_json
 from kb.world.globe import Place
 from kb.world.store import WORLD
@@ -169,7 +170,8 @@ class Travel(Form):
                 _roughly(meaning.via),
                 rest,
                 replace(ask, legs=(), name="") if ask and is_total and not meaning.returns else ask,
-            )
+            ),
+            (OBJECTION,) if meaning.problem and meaning.problem.slot != NOTICE else (),
         )
 
     def paraphrase(self, meaning: Trip, context: Context) -> str:

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from assistant import Context, Feature, Noted
+from assistant import Context, Feature, Noted, Referent
 from domains.travel.addressing import FIGURES
 from domains.travel.phrases.places import NOT_PLACES, can_be_an_end
 from domains.travel.plausibility import holds
@@ -31,7 +31,11 @@ def completed(noted: Noted, context: Context) -> Iterator[Noted]:
         and missing == ["destination"]
         and not (trip.continues or trip.problem or trip.question)
     ):
-        goals = [each.value for each in places if each.age < 2 and can_be_an_end(each.value)]
+        goals = [
+            each.value
+            for each in places
+            if each.age < 2 and can_be_an_end(each.value) and _is_of_a_topic(each, context)
+        ]
         goals = [goal for goal in goals if not any(holds(goal, other) for other in (trip.origin, *goals) if other)]
         follows_a_question = context.topics and context.topic != "travel"  # and not a trip that was cancelled
         for rank, goal in enumerate(goals[:2] if follows_a_question and not trip.named else ()):
@@ -48,3 +52,9 @@ def completed(noted: Noted, context: Context) -> Iterator[Noted]:
         notes += (f"{END_BORROWED}: same kind {whole.origin.kind == whole.destination.kind}",)
         if whole.origin.id not in whole.destination.within and whole.destination.id not in whole.origin.within:
             yield Noted(whole, noted.features + notes)
+
+
+def _is_of_a_topic(referent: Referent, context: Context) -> bool:
+    """The places of a cancelled trip are not. A topic that mentions nothing stands for the names said beside it."""
+    mentioned = (topic.domain.mentions(topic.meaning) for topic in context.topics[:2])
+    return referent.is_answer or any(not some or referent.value in some for some in mentioned)

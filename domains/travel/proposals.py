@@ -24,6 +24,8 @@ _VALUES = {"mode": MODES, "cabin": CABINS, "prefer": PREFERENCES, "request": REQ
 _SHIFTS = {"depart_date": "shift", "return_date": "return_shift"}
 _WISHES = ("airlines", "avoid_airlines", "cabin", "max_stops", "max_price", "prefer", "via", *TIME_SLOTS)
 _JOINING, _LEAVING = words("more another add extra joining"), words("fewer less minus down dropped cancelled bailed")
+_UP_OR_DOWN = words("up down grown grew risen increased shrunk fallen dropped")
+_OF_A_FILE = words("export csv spreadsheet ics")
 _DIRECTIONS = {1: words("later after next following"), -1: words("earlier sooner before previous prior")}
 _UNDER_A_DAY = words("hour hours hrs minutes mins")
 _SAME_DAY = words("same sameday")
@@ -61,7 +63,8 @@ def proposals(pieces: Pieces, context: Context) -> Iterator[tuple[Fill, float]]:
         (fill(lifted=(slot,)), chance(f"no {slot}")) for slot in _WISHES if getattr(old, slot) not in (None, ())
     )
     yield from _days_and_hours(pieces, old)
-    yield from ((fill(ask=edits.Ask(about)), chance(f"asks {about}")) for about in QUESTIONS if about[0] != ".")
+    if not pieces.says(_OF_A_FILE):  # the reader takes the wish for a file for a question
+        yield from ((fill(ask=edits.Ask(about)), chance(f"asks {about}")) for about in QUESTIONS if about[0] != ".")
     yield from ((fill(request=figure), chance(f"asks {figure}")) for figure in FIGURES)
     yield fill(total=True), chance("asks total")
     yield fill(edits=(edits.Reverse(),)), chance("stops reversed")
@@ -79,7 +82,8 @@ def _party(pieces: Pieces, before: int) -> Iterator[tuple[Fill, float]]:
     if pieces.in_order("Hosts") and not (pieces.in_order("People") or numbers):
         return
     heard = {count: pieces.chance(f"~passengers={count}") for count in range(1, 13)}
-    if any(each.parts > 1 or each.is_counted for each in named) or (before and pieces.says(_JOINING | _LEAVING)):
+    is_a_step = pieces.says(_JOINING | _LEAVING) or (pieces.says(_UP_OR_DOWN) and pieces.says(("by",)))
+    if any(each.parts > 1 or each.is_counted for each in named) or (before and is_a_step):
         heard = {}
     elif numbers:
         heard = {count: heard.get(count, 0) for count in numbers}
@@ -138,7 +142,10 @@ def _stop_edits(
     old = [edits.Visit(it) for it in places if it in stops]
     new = [_listed(it, "", context) for it in places if it not in stops]
     if not places and len(stops) > 2:
-        yield from ((fill(edits=(edits.Drop(edits.Visit(it)),)), pieces.chance("stops -1") / 4) for it in stops[:0:-1])
+        # An ordinal leaves open only whether the start is counted.
+        counted = [it for nth in pieces.in_order("Ordinal") for it in stops[max(1, nth - 1) : nth + 1]]
+        for stop in reversed(counted or stops[1:]):
+            yield fill(edits=(edits.Drop(edits.Visit(stop)),)), pieces.chance("stops -1") / 4
     if new:
         yield from _bringing_in(pieces, new, old, stops)
         return

@@ -68,6 +68,12 @@ PARTY = [
     ),
     rule(
         "Phrase",
+        "we are [now] (up|down|back) to $Tally [now|again]",
+        lambda count: plainly(_people(count), 5),
+        name="we are up to",
+    ),
+    rule(
+        "Phrase",
         "(make (it|that)|only|just|now) $Heads | $Heads (now|again)",
         lambda count: plainly(_people(count), 2),
         name="a new count",

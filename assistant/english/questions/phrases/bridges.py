@@ -77,6 +77,7 @@ def bridge_rules(relation: Relation) -> Iterator[Rule]:
     yield rule(
         "Gapped", f"{BE} $NP", partial(s.related, relation.inverse), name=f"no preposition, as {name}", unlikely=True
     )
+    yield rule("Gapped", "(has|have) $NP got", partial(s.related, relation), name=f"has got, as {name}")
     yield rule("Modifier", "(whose|where|in which) $Superlative $Noun $VP", whose_best, name=f"whose best, as {name}")
     yield rule("Modifier", f"where $NP [{BE}]", partial(s.related, relation.inverse), name=f"where, as {name}")
     yield rule("Noun", f"$Aspect {OF} $NP", owned_by_parts, name=f"of its parts, as {name}", unlikely=True)

@@ -4,7 +4,7 @@ from assistant.english.questions import semantics as s
 from assistant.english.questions.phrases.little_words import BE, DO, NAMED, OF, THAT
 from assistant.english.questions.semantics import Aspect, Degree, Nominal, Predicate, Ranking, Sense
 from assistant.parser.language import Named
-from assistant.parser.rules import Noted, rule
+from assistant.parser.rules import TELLTALE, Noted, rule
 from kb.query.algebra import (
     ANYTHING,
     And,
@@ -266,7 +266,11 @@ SUPERLATIVES = [
     rule("Extreme", "$Graded"),
     rule("Extreme", "$Greatest $Scale", lambda degree, sense: s.ranked(sense, degree)),
     rule("Superlative", "$Extreme"),
-    rule("Superlative", "$Ordinal $Extreme", lambda rank, best: s.placed(best, rank=rank)),
+    rule(
+        "Superlative",
+        "$Ordinal $Extreme",
+        lambda rank, best: (found := s.placed(best, rank=rank)) and Noted(found, ((TELLTALE, 3),)),
+    ),
     rule(
         "Superlative",
         "$Ordinal $Scale",
