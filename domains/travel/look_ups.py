@@ -5,7 +5,7 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from assistant import Context, Feature, Noted, Referent
+from assistant import Context, Feature, Noted
 from domains.travel.addressing import FIGURES
 from domains.travel.phrases.places import NOT_PLACES, can_be_an_end
 from domains.travel.plausibility import holds
@@ -34,7 +34,7 @@ def completed(noted: Noted, context: Context) -> Iterator[Noted]:
         goals = [
             each.value
             for each in places
-            if each.age < 2 and can_be_an_end(each.value) and _is_of_a_topic(each, context)
+            if each.age < 2 and can_be_an_end(each.value) and (each.is_answer or _is_of_a_topic(each.value, context))
         ]
         goals = [goal for goal in goals if not any(holds(goal, other) for other in (trip.origin, *goals) if other)]
         follows_a_question = context.topics and context.topic != "travel"  # and not a trip that was cancelled
@@ -54,7 +54,7 @@ def completed(noted: Noted, context: Context) -> Iterator[Noted]:
             yield Noted(whole, noted.features + notes)
 
 
-def _is_of_a_topic(referent: Referent, context: Context) -> bool:
+def _is_of_a_topic(place: Place, context: Context) -> bool:
     """The places of a cancelled trip are not. A topic that mentions nothing stands for the names said beside it."""
     mentioned = (topic.domain.mentions(topic.meaning) for topic in context.topics[:2])
-    return referent.is_answer or any(not some or referent.value in some for some in mentioned)
+    return any(not some or place in some for some in mentioned)
