@@ -110,7 +110,8 @@ def _kinds(tokens: Sequence[Token], text: str) -> str:
         elif text[token.start : token.start + len(word)].istitle() and not (kinds[-1:] == ["N"] and word[-1] == "s"):
             kinds.append("K")
         else:
-            kinds.append(("AB" if _DOER.fullmatch(word) or word == "coaches" else "WX")[word.endswith("s")])
+            is_plural = word.endswith("s") and not word.endswith("ss")
+            kinds.append(("AB" if _DOER.fullmatch(word) or word == "coaches" else "WX")[is_plural])
     for found in _NAMES_IN_A_LIST.finditer("".join(kinds)):
         for at in range(*found.span()):
             is_rare = common_words().frequencies.get(tokens[at].word, 0) < _EVERYDAY
