@@ -1,6 +1,7 @@
 """When a trip leaves, arrives and returns."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -45,6 +46,20 @@ def _timing_rules(role: str, verbs: str) -> Iterator[Rule]:
     yield rule("Phrase", f"{verbs} [on|by|for] $Days", filling(date), name=f"verb and {date}")
     yield rule("Phrase", f"{verbs} [sometime] $Hours", filling(time), name=f"verb and {time}")
     yield rule("Phrase", f"{verbs} $DayAndHours", lambda both: at(*both), name=f"verb and {role} day and time")
+
+
+def _at_the_latest(slot: str, worth: float, clock: Any) -> Noted:
+    return plainly(((slot, Hours("between", None, clock)),), worth)
+
+
+def _not_later(slot: str, verbs: str) -> Rule:
+    """The negation stands apart from the time: "I can't get in any later than 11"."""
+    return rule(
+        "Phrase",
+        f"{NOT_YET} ({verbs} [any] later than $Time|[any] later than $Time {verbs})",
+        partial(_at_the_latest, slot, 9),
+        name=f"not later {slot}",
+    )
 
 
 def _in_part(day: Any, part: Window | None, hours: Hours) -> Noted | None:
@@ -185,6 +200,13 @@ TIMES = [
         f"(ought not to|{NOT_YET}) (leave*|go*|set* (off|out)|head* out) before $Time",
         lambda clock: plainly(fill(depart_time=Hours("between", clock)), 6),
         name="not off before",
+    ),
+    _not_later("arrive_time", f"({ARRIVING}|[get*|getting] (in|there))"),
+    _not_later("depart_time", f"({LEAVING}|(set*|setting|head*) (off|out))"),
+    _not_later("return_time", f"[come*|get*|getting] {RETURNING}"),
+    *(
+        rule("Phrase", f"{NOT_YET} [any] later than $Time", partial(_at_the_latest, slot, 5), name=f"no later {slot}")
+        for slot in ("depart_time", "arrive_time")
     ),
     rule(
         "Phrase",
