@@ -170,6 +170,12 @@ def _destinations(relation: Relation, origin: Set) -> Set | None:
     return join(relation.inverse, origin)
 
 
+def _on_the_border(place: Set) -> Noted | None:
+    """Here the border is the line itself, and does not stand for the neighbours."""
+    found = related(f.BORDERS, place)
+    return Noted(found, ((TELLTALE, 4),)) if found else None
+
+
 RULES = [
     rule("Modifier", f"(in|of|on|around) {WORLD} | worldwide", Predicate(ANYTHING, "anywhere"), name="anywhere"),
     rule("NP", f"$NP (in|of|on) {WORLD}", lambda members: members if isinstance(members, Best) else None),
@@ -239,6 +245,7 @@ RULES = [
     rule("Modifier", f"where $Name {BE} not (spoken|used)", lambda named: denied(_using(named))),
     rule("Adjunct", "outside [of] $NP", lambda place: denied(related(f.IN, place))),
     rule("Adjunct", "between $NP and $NP", partial(related_to_each, f.BORDERS)),
+    rule("Adjunct", "(on|along|at) $Owner (border|borders|frontier)", _on_the_border),
     rule("Adjunct", "between $NP and $NP", partial(related_to_each, f.THROUGH), name="a range between"),
     rule(
         "Query",
