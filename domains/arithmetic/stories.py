@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from assistant import CARDINALS, GUESS, TELLTALE, UNLIKELY, Context, Span, Token, number_in, words
-from domains.arithmetic.sums import Calc, add, by_percent, divide, multiply, percent, subtract
+from domains.arithmetic.follow_ups import NAME
+from domains.arithmetic.sums import Calc, LastResult, add, by_percent, divide, multiply, percent, subtract
 
 MIN_WORDS = 8
 _SIGNS = words("+ * / ^ % √ x divided multiplied plus minus percent times add subtract divide multiply take")
@@ -32,6 +33,7 @@ _PLOTS = [
 _HAD_FIRST = re.compile(rf"\b(have|has|had) #.* {_LOSING} #")
 _PERCENT = words("% percent percentage")
 _AS_A_RATE = re.compile(r"\b(what|as a|in|is the) (percent|%)|\bpercentage$")
+_OF_THE_LAST = re.compile(r"\bof \S+ (is|was) (that|it|this|mine|ours)$")
 _A_SHARE = re.compile(r"\b(sav(e|ing)|(much|what) (is|should|do) (the|i) (tip|tax|discount|leave)|much (tip|tax))\b")
 _A_DISCOUNT = re.compile(r"(%|percent) (off|discount)|\b(discount|marked down|reduced|dropped) (of |by |is )?\d")
 _A_SURCHARGE = re.compile(
@@ -71,6 +73,10 @@ def percentages(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     rates = [found.pop(at) for at in list(found) if not _PERCENT.isdisjoint(said[at + 1 : at + 2])]
     told, others, sum_ = " ".join(said), list(found.values()), None
     if len(others) == 2 and not rates and _AS_A_RATE.search(told):
+        if context.topic == NAME and _OF_THE_LAST.search(told):  # the first number may be said in passing
+            yield Span("Story", 0, len(tokens), multiply(divide(LastResult(), others[1]), 100), ())
+            if others[0] == others[1]:  # the whole is named twice
+                return
         part, whole = others if said[max(found) - 1] == "of" else sorted(others)  # a target can be passed
         sum_ = None if _A_CHANGE.search(told) else multiply(divide(part, whole), 100)
     elif len(others) == len(rates) == 1 and re.search(_ASKING, told) and not _BEFORE.search(told):
