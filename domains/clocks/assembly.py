@@ -13,6 +13,8 @@ CATEGORIES = ("Local", "Spot", "At")
 _ASKS = ("time", "difference", "zone", "sun", "date", "count", "holidays")
 _JOINING = words("in at on of the over here local time hour 's is it has today tomorrow tonight")
 _OF_A_GAP = words("gap difference between apart")
+_OPEN = words("or how what when which not")
+_LENGTHS = words("hour hours hr hrs minutes day")
 _DETAILS = {
     "sun": ("sunrise", "sunset"),
     "count": ("days", "weeks"),
@@ -54,11 +56,20 @@ def _about(found: list[Piece], pieces: Pieces, marks: set[str]) -> Iterator[Said
         detail = max(_DETAILS.get(ask, [""]), key=lambda each: pieces.chance(f"detail={each}"))
         detail = detail if ask in ("sun", "count") or pieces.chance(f"detail={detail}") > 0.5 else ""
         detail = "same" if ask == "difference" and "same" in marks else detail
+        detail = detail or (_lead_claimed(pieces) if ask == "difference" else "")
         own = marks | ({"until"} if ask == "count" else {"that"} if not days else set())
         own |= {"yes or no"} if pieces.chance("detail=whether") > 0.5 or detail in _DETAILS["difference"] else set()
         for some in [days[:2]] if ask in ("count", "holidays") or not days else [[day] for day in days[-2:]]:
             for places, base, weight in _ways(found, ask, hours, pieces):
                 yield Said(ask, False, places, base, hours, tuple(some), None, 0, detail, weight, frozenset(own))
+
+
+def _lead_claimed(pieces: Pieces) -> str:
+    """As in "is Dallas behind Atlanta?", which wants a yes or a no."""
+    leads = [word for word in ("ahead", "behind") if pieces.says({word})]
+    is_a_claim = pieces.meant()[:1] in (["is"], ["are"]) and not pieces.says(_OPEN)
+    is_of_a_gap = pieces.says(_LENGTHS) or any(word[0].isdigit() for word in pieces.meant())
+    return leads[0] if len(leads) == 1 and is_a_claim and not is_of_a_gap else ""
 
 
 def _ways(found: list[Piece], ask: str, hours: Hours | None, pieces: Pieces) -> list[tuple[tuple[Any, ...], Any, int]]:

@@ -29,6 +29,8 @@ def against(previous: Any, part: Against, focus: tuple[Set, ...]) -> Iterator[No
     """An adjective with several senses has the one that was just asked about."""
     key = previous.key if isinstance(previous, Value | Best) else None
     own = previous.members if isinstance(previous, Value) else next(iter(focus), None)
+    if own == part.other and isinstance(previous, Whether) and (compared := _compared([previous])):
+        own = compared[2]  # the same two again: "is it also the bigger?"
     if isinstance(part.how, Sense):
         sense, more = part.how, True
     elif key:
