@@ -108,6 +108,8 @@ def _either_way(request: Request, message: Message, context: Context) -> Iterato
         for trip, notes in _filled(request, message._replace(parts=[moved, *message.parts[1:]]), context, old):
             yield Noted(trip, (*notes, why))
     is_open = held and not is_only_naming(held) and not (message.trip or message.edits or message.ask)
+    if old and request.corrects and "origin" not in said and said.get("destination") == old.destination:
+        return  # a correction that keeps the destination starts no other trip
     if is_open and "destination" in said and (old or context.topic == "travel"):
         for trip, notes in _filled(request, message, context, None if old else held):
             yield Noted(trip, (*notes, LONG_SHOT, f"trip goes on against the signs: {not old}"))
