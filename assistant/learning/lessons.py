@@ -181,7 +181,7 @@ class Lessons(NamedTuple):
     def _stands_alone(self, message: Message, entries: list[Entry], is_right: IsRight) -> bool:
         """Whether it would mean the same as the first message of another user, as an example must."""
         context = message.context
-        if not context.topics and not context.settings.places:
+        if not (context.topics or context.referents or context.settings.places):
             return True
         settings = replace(context.settings, places={})
         blank = replace(context.afresh(), settings=settings, referents=())
