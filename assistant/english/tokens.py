@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from unicodedata import category, normalize
 
+from assistant.parser.tokens import FULL_STOP
 from assistant.parser.tokens import Token as Token
 from kb.query.spelling import fold
 
@@ -88,7 +89,7 @@ def tokenize(text: str) -> list[Token]:
         if group == "line":
             if tokens and tokens[-1].word != LINE_BREAK:
                 tokens.append(Token(LINE_BREAK, match.start(), match.end(), 2))
-            pause = 2 if tokens else 0
+            pause = FULL_STOP if tokens else 0
             continue
         words = _split_contraction(found) if group in ("plain", "word") else _signs(match)
         between = text[tokens[-1].end : match.start()] if tokens else ""

@@ -7,11 +7,9 @@ from typing import Any
 from msgspec import Struct, field
 
 from assistant.parser.chart import Beam, Item, by_score
-from assistant.parser.model import Model
+from assistant.parser.model import AGAINST_ITS_MARKER, Model
 from assistant.parser.rules import UNLIKELY, Feature
 from assistant.parser.tokens import FULL_STOP, Token
-
-AGAINST_ITS_MARKER = "bag: against its marker"  # as when "from Chicago" is taken for the destination
 
 Fill = tuple[tuple[str, Any], ...]  # what a $Phrase means: slots and their values
 Part = frozenset[tuple[str, Any]]

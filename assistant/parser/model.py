@@ -24,6 +24,7 @@ OUTDONE = "namesake: outdone abroad by"
 HABIT = "habit: "  # starts the name of a feature that is learned for one user only, since people differ in it
 FAVOURED = f"{HABIT}means "  # and a thing's key: the user's own leaning among namesakes
 CHOSEN = f"{HABIT}chose that "  # and what a term means in a standalone domain
+AGAINST_ITS_MARKER = "bag: against its marker"  # as when "from Chicago" is taken for the destination
 OLDER_TOPIC = "topic: older by"
 RANKED = "ranked: "  # starts the name of each weight by which readings are ranked again, with the reader
 OF_A_WORD = " = "  # stands before the word in the name of any feature that is tied to one
@@ -63,7 +64,7 @@ PRIORS = {
     "bag skip: name": -4.0,
     "bag skip: negation": -2.0,
     "bag: asked for": 4.0,
-    "bag: against its marker": -3.0,
+    AGAINST_ITS_MARKER: -3.0,
     "bag: cut from its governor": -3.0,
     "bag: new part": -3.0,
     "confidence: odds": 1.0,

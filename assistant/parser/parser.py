@@ -273,11 +273,11 @@ class Parser:
     ) -> list[Reading]:
         found: dict[object, Reading] = {}
         # Context adds little to a score, so another domain's parses can be too far behind to be worth running.
-        hopeless = -math.inf
-        for composer in sorted(parses, key=lambda each: -max(map(by_score, parses[each]), default=0.0)):
+        hopeless, best = -math.inf, {each: max(map(by_score, some), default=0.0) for each, some in parses.items()}
+        for composer in sorted(best, key=best.__getitem__, reverse=True):
             readings = list(self._best_resolved(composer, parses[composer], sentence, search, hopeless))
             if readings:  # a parse that comes to nothing puts no other behind
-                hopeless = max(hopeless, max(map(by_score, parses[composer])) - 3 * search.margin)
+                hopeless = max(hopeless, best[composer] - 3 * search.margin)
             for reading in readings:
                 rival = found.get(key := (reading.answer, reading.meaning))
                 if rival is not None:  # of two ways to one meaning, one that takes in a "not" or an "each" is kept
@@ -349,9 +349,11 @@ def _lenient(sentence: Sentence) -> Skipping:
 
 def _is_said_again(skip: Item, parse: Reading, sentence: Sentence) -> bool:
     """Whether a figure that is left out is taken elsewhere, as in "I weigh 82 kilos. What is 82 kg in stone"."""
+    if skip.meaning != "number":
+        return False
     tokens, skipped = sentence.tokens, {each.start for each in parse.skipped()}
     again = [at for at, token in enumerate(tokens) if token.word == tokens[skip.start].word and at not in skipped]
-    return skip.meaning == "number" and any(abs(at - skip.start) > 2 for at in again)
+    return any(abs(at - skip.start) > 2 for at in again)
 
 
 def _scope_words_ignored(reading: Reading) -> int:

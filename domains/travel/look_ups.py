@@ -29,7 +29,9 @@ def completed(noted: Noted, context: Context) -> Iterator[Noted]:
     if (
         trip.request not in FIGURES
         and missing == ["destination"]
-        and not (trip.continues or trip.problem or trip.question)
+        and not (trip.continues or trip.problem or trip.question or trip.named)
+        and context.topics
+        and context.topic != "travel"
     ):
         goals = [
             each.value
@@ -37,8 +39,7 @@ def completed(noted: Noted, context: Context) -> Iterator[Noted]:
             if each.age < 2 and can_be_an_end(each.value) and (each.is_answer or _is_of_a_topic(each.value, context))
         ]
         goals = [goal for goal in goals if not any(holds(goal, other) for other in (trip.origin, *goals) if other)]
-        follows_a_question = context.topics and context.topic != "travel"  # and not a trip that was cancelled
-        for rank, goal in enumerate(goals[:2] if follows_a_question and not trip.named else ()):
+        for rank, goal in enumerate(goals[:2]):
             yield Noted(replace(trip, destination=goal), (*noted.features, GOAL_BORROWED, ("pronoun: older by", rank)))
     if trip.request not in FIGURES or trip.problem or not missing or not places or context.asked in ENDS:
         yield noted
