@@ -24,7 +24,7 @@ def register(commands: Commands) -> None:
         add_database_option(parser)
     which = forget.add_mutually_exclusive_group(required=True)
     which.add_argument("number", nargs="?", type=int, help="an item's number, from `whichway learned`")
-    which.add_argument("--all", action="store_true", help="remove every item, the log, the history and named places")
+    which.add_argument("--all", action="store_true", help="remove every item, the log, history, places and trips")
 
 
 def run_export(arguments: argparse.Namespace) -> int:

@@ -28,9 +28,7 @@ def register(commands: Commands) -> None:
     epilog = "Without --output, your own assistant relearns from its log and from the files."
     train = add_command(commands, "train", run_train, "learn from example files and from your log", epilog)
     train.add_argument("files", nargs="*", type=Path, metavar="FILE", help="examples, as JSON Lines")
-    train.add_argument(
-        "--output", type=Path, metavar="PATH", help="train a new model on the files alone, and write it here"
-    )
+    train.add_argument("--output", type=Path, metavar="PATH", help="write what the files teach here, for --weights")
     train.add_argument(
         "--with-kb",
         nargs=2,
