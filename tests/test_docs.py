@@ -33,8 +33,8 @@ def test_conversation(block, kb_path, home, request):
     transcript = parse_transcript([""] * block.line + block.text.splitlines(), block.path)
     subject = {"kb": kb_path}
     if block.language == "database":
-        subject = {"db": "sample", "learn": True, "encoder": request.getfixturevalue("encoder")}
-    with closing(Assistant(home=home, **subject)) as assistant:
+        subject = {"db": "sample", "encoder": request.getfixturevalue("encoder")}
+    with closing(Assistant(home=home, learn=True, **subject)) as assistant:
         differences = [found for played in play(transcript, assistant) for found in played.differences]
     if differences:
         pytest.fail("\n".join(report(block.path, differences)), pytrace=False)

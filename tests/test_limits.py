@@ -4,8 +4,6 @@ import re
 import zipfile
 from pkgutil import resolve_name
 
-import pytest
-
 from assistant.conversation import MAX_CHARACTERS, MAX_UNDO
 from assistant.english.questions.answers import MAX_LISTED
 from assistant.interfaces.chat.transcript import MAX_BYTES
@@ -117,9 +115,33 @@ def test_a_zip_that_unpacks_to_far_more_is_refused_unread(tmp_path):
     assert done.returncode == 2 and "unpacks to more than the limit" in done.stderr
 
 
-STATED = re.findall(r"\| ([\d,]+) [^|]*\|.*`([\w.]+)` \|$", (ROOT / "docs/limits.md").read_text("utf-8"), re.MULTILINE)
+# The constant behind each row of the page. The row's first figure must be its value.
+CONSTANTS = {
+    "a message": "assistant.conversation.MAX_CHARACTERS",
+    "loose wording": "assistant.parser.evidence.MAX_WORDS",
+    "a learned form": "assistant.forms.tagger.MAX_WORDS",
+    "another language": "assistant.parser.induced.search.MAX_WORDS",
+    "the queries for one message": "kb.query.store.QUERY_SECONDS",
+    "a list": "assistant.english.questions.answers.MAX_LISTED",
+    'a question about "each"': "kb.query.evaluator.MAX_GROUPS",
+    "a number": "assistant.english.annotators.numbers.MAX_DIGITS",
+    "the result of a sum": "domains.arithmetic.MAX_DIGITS",
+    "a trip": "domains.travel.itinerary.MAX_STOPS",
+    "the best order of a trip": "domains.travel.ordering.MAX_ORDERED",
+    "a taught phrase": "assistant.learning.induction.MAX_SAID",
+    "its meaning": "assistant.learning.induction.MAX_MEANT",
+    "undo": "assistant.conversation.MAX_UNDO",
+    "a JSON request": "assistant.interfaces.cli.protocol.MAX_LINE_BYTES",
+    "open JSON sessions": "assistant.interfaces.cli.protocol.MAX_SESSIONS",
+    "a question": "domains.database.domain.MAX_WORDS",
+    "an answer": "domains.database.running.ANSWER_SECONDS",
+    "a reply": "domains.database.answers.MAX_ROWS",
+    "the index of values": "domains.database.survey.MAX_VALUES",
+    "a CSV file": "domains.database.sheets.MAX_COLUMNS",
+}
 
 
-@pytest.mark.parametrize(("figure", "constant"), STATED)
-def test_the_page_gives_the_figures_of_the_code(figure, constant):
-    assert resolve_name(constant) == int(figure.replace(",", ""))
+def test_the_page_gives_the_figures_of_the_code():
+    rows = re.findall(r"^\| (.+?) \| ([\d,]+)", (ROOT / "docs/limits.md").read_text("utf-8"), re.MULTILINE)
+    stated = {what: int(figure.replace(",", "")) for what, figure in rows}
+    assert stated == {what: resolve_name(constant) for what, constant in CONSTANTS.items()}

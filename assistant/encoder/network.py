@@ -1,4 +1,8 @@
-"""Trains the learned reader on the frozen encoder's vectors. Only this file needs PyTorch."""
+"""Trains the learned reader on the frozen encoder's vectors. Only this file needs PyTorch.
+
+The encoder stays frozen because tuning it with low-rank adapters takes four times as long, and raises the share of
+held-out messages with all tags right only from 74% to 76%.
+"""
 
 import json
 import logging

@@ -2,7 +2,8 @@
 
     python -m assistant.english.extract_words SCOWL_FOLDER
 
-The folder holds SCOWL's lists by size, as /usr/share/dict/scowl does in Debian's package.
+The folder holds SCOWL's lists by size, as /usr/share/dict/scowl does in Debian's package. A word's frequency follows
+its size there and its place in the encoder's vocabulary, and keeps "nice" from being taken lightly for a town.
 """
 
 import sys

@@ -1,4 +1,8 @@
-"""Trains the tagger of forms on their examples. docs/architecture.md gives the method."""
+"""Trains the tagger of forms on their examples.
+
+A logistic model picks the form, and the networks of `encoder.spans` score the values. Examples are recombined to make
+more. The gazetteer leaves out an example's own values, which it would not have for a new message.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,6 +1,12 @@
 """Trains a model on examples.
 
 What the parser finds depends on the weights, so examples are parsed in growing batches, with training in between.
+The temperature is fitted on held-out examples. The final weights are the mean of several runs, since one run's vary
+enough to flip borderline readings.
+
+These weights must work without the learned reader. So readings that only it could bear out (long shots) are left out,
+and a turn in free wording counts only if the grammar reads it nearly whole: otherwise they would learn that any word
+may be skipped.
 """
 
 import os

@@ -81,7 +81,8 @@ PRIORS = {
 }
 
 # Corpora name only the best-known things, and would teach that a lesser namesake is never meant, wherever it stands.
-# So a namesake's odds stay in proportion to its fame, and to how well it fits.
+# So a namesake's odds stay in proportion to its fame, and to how well it fits. Habits differ between people, and
+# telltale wording and very long phrases are too rare in examples to be learned.
 UNTRAINED = ("namesake: ", HABIT, TELLTALE, "name: behind another kind", "a long phrase", "floating: level")
 
 

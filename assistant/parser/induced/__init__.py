@@ -1,1 +1,4 @@
-"""A lexicon that was induced from examples, and how a message is read with it. docs/architecture.md has the method."""
+"""A lexicon that was induced from examples, and how a message is read with it.
+
+A message goes to a lexicon if the words that only it knows outnumber the common English words that it has not met.
+"""

@@ -1,8 +1,21 @@
-"""The command that trains the reader of questions about a database. docs/database-reader.md describes it."""
+"""Trains the reader of questions about a database. docs/training.md gives the command for the shipped one.
+
+An example is a line of JSON with `db`, `text` and one label, or with `db` and `turns` that each have those.
+
+  db        NAME.sqlite in --databases, unless a line of its own gives `db` and a `script` that makes it
+  sql       a label, which is read as the plainest selection that gives its rows
+  meaning   a label: a selection in notation
+  decline   a label: true. With no `db`, the line is used as off-topic talk
+  reworded  other wordings of `text`
+  now       the clock; by default 18 March 2026
+
+A turn is left out if its label is no selection, or holds a value that its message does not give. Some databases are
+held out from the network, and the ranking and the confidence are fitted on those.
+"""
 
 import json
 import time
-from argparse import ArgumentParser
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +35,9 @@ AFTER_ANOTHER = 0.25  # of lone questions: they are put after an unrelated one
 
 
 def main() -> None:
-    parser = ArgumentParser(prog="python -m domains.database.training", description=__doc__)
+    parser = ArgumentParser(
+        prog="python -m domains.database.training", description=__doc__, formatter_class=RawDescriptionHelpFormatter
+    )
     parser.add_argument("files", nargs="+", type=Path, help="example files")
     parser.add_argument("--databases", type=Path, default=Path(), metavar="FOLDER", help="of those that have no script")
     parser.add_argument("--output", type=Path, required=True, metavar="FOLDER")

@@ -1,7 +1,8 @@
 """The network: a transformer over words, the last question and the schema, and a decoder that scores actions.
 
 The transformer's attention is biased by how two nodes are related, after RAT-SQL (Wang and others, 2020). The decoder
-points at tables, columns and words, so it has no weights of its own for any database.
+points at tables, columns and words, so it has no weights of its own for any database. It takes the frozen encoder's
+vectors, and has small ones of its own so that it also works without the encoder.
 """
 
 from typing import Any

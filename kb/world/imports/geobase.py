@@ -1,6 +1,8 @@
 """Makes a knowledge base of Geobase, the Prolog facts about the United States behind the Geo880 questions.
 
-The facts are taken as they stand, even where they are wrong about the world.
+The facts are taken as they stand, even where they are wrong about the world. As in Geo880, DC is one of 51 states, a
+capital with no `city` fact is a `town`, interstates are of the kind `road`, and Texas is among the states that do not
+border Texas. Nothing has coordinates.
 """
 
 import ast

@@ -138,7 +138,7 @@ def test_a_malformed_line_is_reported_by_number(tmp_path, line):
 
 
 def test_the_documented_examples_each_have_a_right_reading(assistant):
-    [block] = [block for block in blocks(ROOT / "docs" / "training.md") if block.language == "jsonl"]
+    [block] = [block for block in blocks(ROOT / "docs" / "examples.md") if block.language == "jsonl"]
     examples = [example_of(json.loads(line)) for line in block.text.splitlines()]
     attempts = evaluate(assistant, examples).attempts
     assert [attempt.reachable for attempt in attempts] == [True] * sum(len(example.turns) for example in examples)
