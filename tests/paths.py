@@ -3,4 +3,5 @@
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
+DIALOGS = ROOT / "dialogs"
 EXAMPLES = ROOT / "domains" / "examples"

@@ -5,12 +5,7 @@ between. All times are processor times.
 """
 
 import argparse
-import os
 import random
-import resource
-import subprocess
-import sys
-import time
 from contextlib import closing
 from pathlib import Path
 from statistics import median
@@ -25,6 +20,7 @@ from assistant.learning.examples import read_examples
 from assistant.learning.relearning import own_example_files
 from assistant.settings import default_home
 from kb.world.build import ensure_built
+from tests.benchmarks.measuring import COMMAND, run, timed
 
 SCORED = ("geography", "trips", "out_of_scope")
 CARELESS_ANSWERS = {"choose": "1", "confirm": "yes"}
@@ -54,10 +50,8 @@ def accuracy(assistant, unseen):
     return ", ".join(f"{name} {evaluate(assistant, unseen[name]).share('right'):.1%}" for name in SCORED)
 
 
-def first_turn_seconds(assistant, example):
-    start = time.process_time()
-    assistant.conversation().say(example.turns[0].text, example.now)
-    return time.process_time() - start
+def first_turn_ms(assistant, example):
+    return timed(lambda: assistant.conversation().say(example.turns[0].text, example.now))[1]
 
 
 def added_to_a_turn(home, kb, examples):
@@ -69,25 +63,19 @@ def added_to_a_turn(home, kb, examples):
         differences = []
         for number, example in enumerate(examples * ROUNDS):
             order = (logging, bare) if number % 2 else (bare, logging)
-            seconds = {assistant: first_turn_seconds(assistant, example) for assistant in order}
-            differences.append(seconds[logging] - seconds[bare])
+            ms = {assistant: first_turn_ms(assistant, example) for assistant in order}
+            differences.append(ms[logging] - ms[bare])
     return median(differences)
 
 
-def ask_seconds(home, kb):
-    command = [sys.executable, "-m", "assistant", "ask", "--kb", kb, "capital of peru"]
-    start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    subprocess.run(command, env=os.environ | {"WHICHWAY_HOME": str(home)}, check=True, capture_output=True)
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - start
-
-
 def report_costs(homes, kb, examples):
-    runs = [[ask_seconds(home, kb) for home in homes] for _ in range(RUNS)]
+    asking = [*COMMAND, "ask", "--kb", kb, "capital of peru"]
+    runs = [[run(*asking, home=home).seconds for home in homes] for _ in range(RUNS)]
     for home, asks in zip(homes, zip(*runs, strict=True), strict=True):
-        added = 1000 * added_to_a_turn(home, kb, examples)
+        added = added_to_a_turn(home, kb, examples)
         print(f"{home.name} log: {added:.2f} ms added to a turn; `whichway ask` {min(asks):.2f} s", flush=True)
     with closing(Assistant(home=homes[-1], kb=kb, model=replace(Model.load(), edition="next"), learn=True)) as upgraded:
-        print(f"first turn after an upgrade: {first_turn_seconds(upgraded, examples[0]):.1f} s")
+        print(f"first turn after an upgrade: {first_turn_ms(upgraded, examples[0]) / 1000:.1f} s")
 
 
 def main():

@@ -1,6 +1,6 @@
 """Times whole processes and measures their memory: python tests/benchmarks/processes.py [--turns 5000] [PART ...]
 
-The parts are first, ask, chat and rows. Times are processor times, and memory is resident memory, as Linux counts it.
+The parts are first, ask, prompt and chat. Times are processor times, but for the wait for the prompt.
 The encoder is the one that WHICHWAY_ENCODER names. A chat is one conversation, drawn from the domains' own examples.
 """
 
@@ -8,123 +8,101 @@ import argparse
 import json
 import os
 import random
-import re
-import subprocess
 import sys
-from itertools import cycle, islice, pairwise
-from pathlib import Path
-from statistics import median, quantiles
+import time
+from itertools import cycle, islice
+from statistics import median
 from tempfile import TemporaryDirectory
 
-COMMAND = [sys.executable, "-m", "assistant"]
-EXAMPLES = Path(__file__).parents[2] / "domains" / "examples"
-ENCODER = os.environ.get("WHICHWAY_ENCODER", "off")
+from tests.benchmarks.measuring import COMMAND, ENCODER, json_chat, report, run, spread, start, timed
+from tests.paths import EXAMPLES
+
 SAMPLE = ("--db", "sample")
+TIDY, LOOSE = "capital of peru", "my nephew was wondering what the capital of peru might be"
 RUNS = 5
-ROWS = 1_000_000
-
-
-def run(*command, encoder="off", said=""):
-    """Its seconds and its peak in MB."""
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen(command, env=os.environ | {"WHICHWAY_ENCODER": encoder}, **pipes)
-    process.stdin.write(said.encode())
-    process.stdin.close()
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 3):
-        sys.exit(f"{command} failed")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
-def report(what, usage):
-    print(f"{what}: {usage[0]:.2f} s, {usage[1]:.0f} MB", flush=True)
+PROMPTING = b"\x1b[?2004h"  # bracketed paste is switched on for the prompt
 
 
 def first(_):
     with TemporaryDirectory() as home:
-        report("first run", run("env", f"WHICHWAY_HOME={home}", *COMMAND, "ask", "capital of peru"))
+        report("first run", run(*COMMAND, "ask", TIDY, home=home, encoder="off"), "8 s, 250 MB")
 
 
 def ask(_):
     cases = {
-        "without the encoder": ("off", "capital of peru"),
-        "with it, tidy": (ENCODER, "capital of peru"),
-        "with it, loose": (ENCODER, "my nephew was wondering what the capital of peru might be"),
+        "without the encoder": ("off", TIDY),
+        "with it, tidy": (ENCODER, TIDY),
+        "with it, loose": (ENCODER, LOOSE),
         "--db sample, without it": ("off", *SAMPLE, "how many orders are there"),
         "--db sample, with it": (ENCODER, *SAMPLE, "how many orders are there"),
     }
     for name, (encoder, *words) in cases.items():
-        pairs = [
-            (run(sys.executable, "-c", "import sqlalchemy")[0], run(*COMMAND, "ask", *words, encoder=encoder))
+        _, *pairs = (  # the first pair fills the caches
+            (run(sys.executable, "-c", "import sqlalchemy"), run(*COMMAND, "ask", *words, encoder=encoder))
             for _ in range(RUNS + 1)
-        ][1:]
-        ratio = median(usage[0] / base for base, usage in pairs)
-        report(f"ask, {name}, {ratio:.2f} times importing SQLAlchemy", sorted(it for _, it in pairs)[RUNS // 2])
+        )
+        ratio = median(asking.seconds / importing.seconds for importing, asking in pairs)
+        usage, target = sorted(asking for _, asking in pairs)[RUNS // 2], 1.5 if encoder == "off" else 4
+        report(f"ask, {name}", f"{usage}, {ratio:.2f} times importing SQLAlchemy", f"{target} times")
+
+
+def ms_until_the_prompt():
+    terminal, device = os.openpty()
+    started, shown = time.perf_counter(), b""
+    with start("env", "TERM=xterm", *COMMAND, stdin=device, stdout=device, stderr=device) as process:
+        os.close(device)
+        while PROMPTING not in shown:
+            shown += os.read(terminal, 65_536)
+        ms = 1000 * (time.perf_counter() - started)
+        process.kill()
+    os.close(terminal)
+    return ms
+
+
+def prompt(_):
+    report("--help", min(run(*COMMAND, "--help") for _ in range(RUNS)), "0.1 s")
+    report("the chat's prompt", f"{min(ms_until_the_prompt() for _ in range(RUNS)):.0f} ms", "300")
 
 
 def messages(paths):
-    chance = random.Random(0)
     lines = [line for path in sorted(paths) for line in path.read_text(encoding="utf-8").splitlines()]
-    for line in chance.sample(lines, len(lines)):
+    for line in random.Random(0).sample(lines, len(lines)):
         example = json.loads(line)
         yield from (turn["text"] for turn in example.get("turns", [example]) if "text" in turn)
 
 
 def chat(arguments):
     cases = {
-        "without the encoder": ("off", (), EXAMPLES.glob("*.jsonl")),
-        "with it": (ENCODER, (), EXAMPLES.glob("*.jsonl")),
-        "--db sample": (ENCODER, SAMPLE, EXAMPLES.glob("databases/*.jsonl")),
+        "without the encoder": ("off", (), "*.jsonl", "80 MB, no growth"),
+        "with it": (ENCODER, (), "*.jsonl", "180 MB, no growth"),
+        "--db sample": (ENCODER, SAMPLE, "databases/*.jsonl", ""),
     }
-    for name, (encoder, options, paths) in cases.items():
+    checkpoints = {1, 100, *(arguments.turns * fifths // 5 for fifths in range(1, 6))}
+    for name, (encoder, options, files, target) in cases.items():
         if arguments.only not in name:
             continue
-        command, env = [*COMMAND, "chat", "--json", *options], os.environ | {"WHICHWAY_ENCODER": encoder}
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env) as process:
-            own, sizes, clock = Path("/proc", str(process.pid)), [], []
-            said = cycle(islice(messages(paths), arguments.distinct))
+        said, sizes, ms = cycle(islice(messages(EXAMPLES.glob(files)), arguments.distinct)), [], []
+        with json_chat(*options, encoder=encoder) as talk:
             for number, text in enumerate(islice(said, arguments.turns), 1):
-                process.stdin.write(json.dumps({"text": text}).encode() + b"\n")
-                process.stdin.flush()
-                process.stdout.readline()
-                clock.append(int((own / "schedstat").read_text().split()[0]) / 1e6)
-                if number in (1, 100) or number % (arguments.turns // 5) == 0:
-                    kb = int(re.search(r"VmRSS:\s*(\d+)", (own / "status").read_text())[1])
-                    sizes.append(f"{kb / 1024:.0f} after {number:,}")
-        ms = [later - earlier for earlier, later in pairwise(clock)]
-        turns = f"{median(ms):.1f} / {quantiles(ms, n=20)[-1]:.1f} ms, worst {max(ms):.0f}"
-        print(f"chat, {name}: MB {', '.join(sizes)}; a turn {turns}", flush=True)
-
-
-def rows(_):
-    with TemporaryDirectory() as folder:
-        with (path := Path(folder, "sales.csv")).open("w") as file:
-            file.write("id,day,region,product,quantity,price\n")
-            for at in range(ROWS):
-                day = f"{1 + at % 28}/{1 + at % 12}/{2015 + at % 9}"
-                file.write(f"{at},{day},Region {at % 7},Product {at % 4001},{at % 9},{at % 99_991 / 100:.2f}\n")
-        command = ["env", f"WHICHWAY_HOME={folder}/home", *COMMAND, "chat", "--db", str(path)]
-        listing = "show sales.id, sales.day, sales.region, sales.product, sales.quantity, sales.price\n"
-        report(f"a CSV of {ROWS:,} rows, first", run(*command))
-        report("later", run(*command))
-        report("listing it", run(*command, said=listing))
-        for name in ("all.csv", "all.json"):
-            report(f"and /export {name}", run(*command, said=f"{listing}/export {folder}/{name}\n"))
-            assert Path(folder, name).stat().st_size > ROWS
+                ms.append(timed(talk.say, {"text": text}, clock=talk.processor_seconds)[1])
+                if number in checkpoints:
+                    sizes.append(f"{talk.resident_mb():.0f} after {number:,}")
+        turns = spread(ms[1:])  # the first includes the start
+        report(f"chat, {name}", f"MB {', '.join(sizes)}; a turn {turns}", target)
 
 
 def main():
-    parts = {part.__name__: part for part in (first, ask, chat, rows)}
+    parts = {part.__name__: part for part in (first, ask, prompt, chat)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--turns", type=int, default=5_000)
     parser.add_argument("--distinct", type=int, help="repeat so many messages, to tell a leak from caches that fill")
     parser.add_argument("--only", default="", help="the chats whose names hold this")
     arguments = parser.parse_args()
+    if not parts.keys() >= set(arguments.parts):
+        parser.error(f"the parts are {', '.join(parts)}. sizes.py times large inputs")
     if "WHICHWAY_HOME" not in os.environ:
         sys.exit("Set WHICHWAY_HOME to a folder to spare, since the chats are logged and learned from.")
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
     for name in arguments.parts:
         parts[name](arguments)
 

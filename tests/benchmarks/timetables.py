@@ -6,11 +6,8 @@ With no feed given, it makes up a city: a grid of stops crossed by bus routes, e
 import argparse
 import gc
 import random
-import resource
-import statistics
 import tempfile
 import time
-import timeit
 import zipfile
 from contextlib import closing
 from datetime import date, timedelta
@@ -22,8 +19,10 @@ from kb.world.imports.folder import import_files
 from kb.world.imports.gtfs import import_gtfs
 from kb.world.imports.store import ImportFile
 from kb.world.timetables import Query, Timetables, Window
+from tests.benchmarks.measuring import peak_mb, reference_loop_ms, report, spread, timed
 
 STOPS_PER_ROUTE, TRIPS_PER_ROUTE = 25, 200
+SEARCHES = 200
 WINDOWS = {"morning": (clock(5), clock(12)), "whole day": (clock(0), clock(23, 59))}
 
 
@@ -66,10 +65,6 @@ def write_city(path, stop_times):
     return path
 
 
-def peak_mb():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-
-
 def measure(path, home):
     start = time.process_time()
     imported = import_gtfs(home, path, encoding="latin-1")
@@ -83,18 +78,15 @@ def measure(path, home):
     for name, window in WINDOWS.items():
         chance, times, answered, complete = random.Random(0), [], 0, 0
         with closing(Timetables(home)) as timetables:
-            for number in range(200):
+            for number in range(SEARCHES):
                 ends = [timetables.station(key) for key in chance.sample(keys, 2)]
                 query = Query(*ends, **{"depart" if number % 4 else "arrive": Window.on(monday, *window)})
-                start = time.process_time()
-                found = timetables.journeys(query)
-                times.append((time.process_time() - start) * 1000)
+                found, ms = timed(timetables.journeys, query)
+                times.append(ms)
                 answered += bool(found.journeys)
                 complete += all(feed.complete for feed in found.feeds)
-        print(
-            f"  {name}: median {statistics.median(times):.1f} ms, 95% {statistics.quantiles(times, n=20)[-1]:.1f} ms, "
-            f"worst {max(times):.0f} ms; of 200, {answered} answered, {complete} complete; peak {peak_mb():.0f} MB"
-        )
+        counts = f"of {SEARCHES}, {answered} answered, {complete} complete"
+        report(f"  {name}", f"{spread(times)}; {counts}; peak {peak_mb():.0f} MB")
 
 
 if __name__ == "__main__":
@@ -105,5 +97,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         for index, feed in enumerate(arguments.feeds or [write_city(Path(scratch, "city.zip"), arguments.stop_times)]):
             measure(feed, Path(scratch, str(index)))
-    loop = timeit.repeat("sum(i*i for i in range(10000))", timer=time.process_time, number=100)
-    print(f"reference loop: {min(loop) * 10:.2f} ms")
+    report("reference loop", f"{reference_loop_ms():.2f} ms")
