@@ -73,7 +73,8 @@ def about_misses(assistant: Assistant, examples: Sequence[Example]) -> Iterator[
     sentences = [each for each in examples if not gives_a_name(each, assistant.context(each.now))]
     for example in (each for each in examples if gives_a_name(each, assistant.context(each.now))):
         if not _is_a_known_name(assistant, example):
-            yield f"{example.id}: “{example.turns[0].text}” was not taken as a name, since it has another meaning."
+            why = "It has another meaning, or there are too few questions to learn from."
+            yield f"{example.id}: “{example.turns[0].text}” was not taken as a name. {why}"
     if checked := sentences[:MAX_CHECKED]:
         misses = [f"  {each.id}: {miss}" for each in checked if (miss := _miss(assistant, each))]
         which = "the first " * (len(sentences) > MAX_CHECKED) + counted(len(checked), "example")

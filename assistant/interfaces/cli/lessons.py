@@ -52,7 +52,7 @@ def run_forget(arguments: argparse.Namespace) -> int:
         log.erase()
         history.unlink(missing_ok=True)
         erase_names(own_folder(arguments))
-        print("Forgot everything that was learned, with the log, the chat's history and your named places.")
+        print("Forgot everything that was learned, with the log, the history, named places and saved trips.")
     elif item := next((item for item in learned_items(log) if item.number == arguments.number), None):
         is_its_text = forget(log, item)
         if history.exists():  # prompt_toolkit writes each line of a message after a plus sign
