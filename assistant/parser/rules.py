@@ -100,31 +100,34 @@ def read_pattern(rule: Rule) -> Pattern:
     symbols: list[Symbol] = []
     pattern = _WORD_CLASS.sub(lambda match: match[1] + match[2].replace("|", ",") + match[3], rule.pattern)
     pieces = _PIECE.findall(pattern)[::-1]
-
-    def alternatives(position: int, closer: str | None) -> tuple[Choice, int]:
-        finished: Choice = []
-        current: Sequence = ()
-        at = furthest = position
-        while (piece := pieces.pop() if pieces else None) != closer:
-            if piece is None or piece in (")", "]"):
-                raise GrammarError(f"{rule.place}: the brackets of {rule.pattern!r} do not match.")
-            if piece == "|":
-                finished.append(current)
-                current, at, furthest = (), position, max(furthest, at)
-                continue
-            if piece in _CLOSERS:
-                options, at = alternatives(at, _CLOSERS[piece])
-                options += [()] if piece == "[" else []
-                current += (options,) if len(options) > 1 else options[0]
-            else:
-                is_a_category = piece[0] == "$" and len(piece) > 1
-                name = sys.intern(piece[1] if piece[0] == piece[-1] == "'" else piece)
-                symbols.append(symbol := (name, at if is_a_category else None))
-                current, at = (*current, symbol), at + is_a_category
-        return [*finished, current], max(furthest, at)
-
-    options, arguments = alternatives(0, None)
+    options, arguments = _alternatives(rule, pieces, symbols, 0, None)
     return Pattern((options,) if len(options) > 1 else options[0], arguments, symbols)
+
+
+def _alternatives(
+    rule: Rule, pieces: list[str], symbols: list[Symbol], position: int, closer: str | None
+) -> tuple[Choice, int]:
+    """Pops pieces up to the closer, and adds to `symbols`. Gives the next argument's position too."""
+    finished: Choice = []
+    current: Sequence = ()
+    at = furthest = position
+    while (piece := pieces.pop() if pieces else None) != closer:
+        if piece is None or piece in (")", "]"):
+            raise GrammarError(f"{rule.place}: the brackets of {rule.pattern!r} do not match.")
+        if piece == "|":
+            finished.append(current)
+            current, at, furthest = (), position, max(furthest, at)
+            continue
+        if piece in _CLOSERS:
+            options, at = _alternatives(rule, pieces, symbols, at, _CLOSERS[piece])
+            options += [()] if piece == "[" else []
+            current += (options,) if len(options) > 1 else options[0]
+        else:
+            is_a_category = piece[0] == "$" and len(piece) > 1
+            name = sys.intern(piece[1] if piece[0] == piece[-1] == "'" else piece)
+            symbols.append(symbol := (name, at if is_a_category else None))
+            current, at = (*current, symbol), at + is_a_category
+    return [*finished, current], max(furthest, at)
 
 
 def openings(sequence: Sequence) -> list[tuple[Symbol | None, Sequence]]:
