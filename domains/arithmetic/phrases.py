@@ -7,17 +7,7 @@ from functools import partial, reduce
 from itertools import pairwise
 from typing import Any
 
-from assistant import (
-    FRAGMENT,
-    GUESS,
-    TELLTALE,
-    UNLIKELY,
-    Context,
-    Noted,
-    Span,
-    Token,
-    rule,
-)
+from assistant import FRAGMENT, GUESS, TELLTALE, UNLIKELY, Context, Noted, Span, Token, rule
 from domains.arithmetic.sums import (
     Again,
     Calc,

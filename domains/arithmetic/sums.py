@@ -8,11 +8,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from assistant import (
-    Record,
-    Unit,
-    rewrite,
-)
+from assistant import Record, Unit, rewrite
 from domains.arithmetic.measures import converted
 
 MAX_DIGITS = 300

@@ -4,10 +4,7 @@ import math
 from fractions import Fraction
 from typing import Any
 
-from assistant import (
-    Unit,
-    format_number,
-)
+from assistant import Unit, format_number
 from domains.arithmetic.measures import LESSER, MEASURES, converted
 from domains.arithmetic.sums import (
     COMPARISONS,

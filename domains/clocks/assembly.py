@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from assistant import Day, Hours, Offset, Pieces, Thing, words
+from domains.clocks.bag import Said, marks_of, roles, with_theirs_named
 from domains.clocks.phrases import Piece
 from domains.clocks.question import Here
-from domains.clocks.said import Said, marks_of, roles, with_theirs_named
 
 CALLED_FOR = 0.15
 CATEGORIES = ("Local", "Spot", "At")

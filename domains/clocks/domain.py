@@ -24,10 +24,10 @@ from assistant import (
 )
 from domains import example_files
 from domains.clocks import answers, assembly
+from domains.clocks.bag import BAG, Said
 from domains.clocks.phrases import RULES, then
 from domains.clocks.question import ClockQuestion, Here
 from domains.clocks.resolve import NAME, resolve
-from domains.clocks.said import BAG, Said
 from kb.world.globe import Place
 from kb.world.store import WORLD
 

@@ -1,4 +1,4 @@
-"""The phrases of a question about clocks. Each gives pieces, whose order `said.py` then makes sense of."""
+"""The phrases of a question about clocks. Each gives pieces, whose order `bag.py` then makes sense of."""
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date

@@ -21,9 +21,9 @@ from assistant import (
     Tonight,
     rewrite,
 )
+from domains.clocks.bag import Said
 from domains.clocks.phrases import NOT_PLACES, THEIRS, UNPEOPLED, dates_in_hand
 from domains.clocks.question import ClockQuestion, Here, NamedZone
-from domains.clocks.said import Said
 from kb.world.globe import Place
 from kb.world.places import is_area
 

@@ -3,11 +3,11 @@
 from assistant import Symbol
 from domains import example_files
 from domains.geography import alike, clocks, compass, driving, everyday, facts, gateways, nearness, spelling
+from domains.geography.air_routes import WithFlights
 from domains.geography.expert import Geographer
-from domains.geography.flights import WithFlights
 from domains.geography.importers import IMPORTERS
 from domains.geography.rules import RULES
-from domains.geography.words import FILLER, VOCABULARY
+from domains.geography.vocabulary import FILLER, VOCABULARY
 from kb.world.store import WORLD
 
 _TOPICS = (clocks, compass, driving, everyday, nearness, spelling, alike, gateways)

@@ -17,10 +17,10 @@ from assistant import (
     rule,
 )
 from domains.geography import facts as f
+from domains.geography.answering import few_places, not_held
 from domains.geography.everyday import LOW_VOLTAGE
-from domains.geography.inquiries import few_places, not_held
-from domains.geography.little_words import BE, DO, SOMEONE
-from domains.geography.wholes import country_of
+from domains.geography.patterns import BE, DO, SOMEONE
+from domains.geography.sets import country_of
 
 NATIONAL = (f.PLUGS, f.VOLTAGE, f.DRIVING_SIDE, f.CALLING_CODE)
 _USE = "(use*|have|has|share*|take*|run* on)"

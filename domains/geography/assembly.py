@@ -8,9 +8,9 @@ from assistant import Pieces, Set, Thing, fits
 from domains.geography import facts as f
 from domains.geography.alike import NATIONAL, alike
 from domains.geography.compass import POINTS, beside, direction
+from domains.geography.coverage import SHORE_KM
 from domains.geography.everyday import Adapter, by_the_sea
 from domains.geography.gateways import MainAirport, shore
-from domains.geography.limits import SHORE_KM
 from domains.geography.nearness import NEARBY_KM
 
 LIKELY_ENOUGH = 0.05

@@ -6,24 +6,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from assistant import (
-    Answer,
-    Answerer,
-    Inquiry,
-    Noted,
-    Paraphraser,
-    Record,
-    Set,
-    Thing,
-    fits,
-    format_time,
-    paired,
-    rule,
-)
+from assistant import Answer, Answerer, Inquiry, Noted, Paraphraser, Record, Set, Thing, fits, format_time, paired, rule
 from domains.clocks.answers import answer
 from domains.clocks.question import ClockQuestion
 from domains.geography import facts as f
-from domains.geography.inquiries import HowFar, few_places, not_held
+from domains.geography.answering import HowFar, few_places, not_held
 
 BE = "(is|are)"
 

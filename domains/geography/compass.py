@@ -34,7 +34,7 @@ from assistant import (
     thing_value,
 )
 from domains.geography import facts as f
-from domains.geography.inquiries import few_places, not_held
+from domains.geography.answering import few_places, not_held
 from kb.world.globe import Place, places_among
 
 POINTS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")

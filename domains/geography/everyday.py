@@ -31,11 +31,11 @@ from assistant import (
     sentence,
 )
 from domains.geography import facts as f
-from domains.geography.inquiries import ByTheSea, few_places, not_held
-from domains.geography.limits import SHORE_KM
-from domains.geography.little_words import BE, DO, SOMEONE, WHAT
+from domains.geography.answering import ByTheSea, few_places, not_held
+from domains.geography.coverage import SHORE_KM
 from domains.geography.nearness import NEARBY_KM, home_of
-from domains.geography.wholes import country_of, members_of_group
+from domains.geography.patterns import BE, DO, SOMEONE, WHAT
+from domains.geography.sets import country_of, members_of_group
 from kb.world.globe import Place
 
 LOW_VOLTAGE = 150  # mains are about 110 V or about 230 V

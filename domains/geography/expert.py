@@ -34,19 +34,13 @@ from assistant import (
 )
 from domains.geography import coherence, territories
 from domains.geography import facts as f
+from domains.geography.answering import Where
 from domains.geography.assembly import inquiries_about
+from domains.geography.coverage import COMPLETE_ABOVE, is_far_from_the_water, is_the_summit, is_whole, ranks_truly
+from domains.geography.evaluation import Evaluation, are_points
 from domains.geography.everyday import Adapter, Hemispheres
 from domains.geography.extents import is_extended
-from domains.geography.inquiries import Where
-from domains.geography.limits import (
-    COMPLETE_ABOVE,
-    is_far_from_the_water,
-    is_the_summit,
-    is_whole,
-    ranks_truly,
-)
 from domains.geography.restating import restate
-from domains.geography.survey import Survey, are_points
 from kb.world.globe import Place
 
 MOST_NAMED = 3
@@ -73,7 +67,7 @@ class Geographer(Expert):
             question = rewrite(question, _without_the_anchor)
             question = rewrite(question, lambda node: _leader_within(node, context))
             question = _the_island_itself(question, context)
-        return Survey(context).evaluate(question, limit)
+        return Evaluation(context).evaluate(question, limit)
 
     def is_complete(self, question: Any, result: Result, context: Context) -> bool:
         if isinstance(question, Whether) and isinstance(best := question.having, Best):

@@ -25,9 +25,9 @@ from assistant import (
     thing_value,
 )
 from domains.geography import facts as f
-from domains.geography.inquiries import CITY_KM, few_places, not_held
-from domains.geography.limits import SHORE_KM
-from domains.geography.little_words import BE, DO, WHAT
+from domains.geography.answering import CITY_KM, few_places, not_held
+from domains.geography.coverage import SHORE_KM
+from domains.geography.patterns import BE, DO, WHAT
 
 OTHERS_NAMED = 4
 _SEAS = f.kind("sea", "ocean")

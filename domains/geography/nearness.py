@@ -44,7 +44,7 @@ from assistant import (
     words,
 )
 from domains.geography import facts as f
-from domains.geography.little_words import BE
+from domains.geography.patterns import BE
 
 NEARBY_KM = 50.0
 THAT = "(that|which|who)"

@@ -29,13 +29,11 @@ from assistant import (
 from domains.geography import coherence, territories
 from domains.geography import facts as f
 from domains.geography.compass import neighbours
-from domains.geography.limits import (
-    unknown_in,
-)
+from domains.geography.coverage import unknown_in
+from domains.geography.evaluation import Evaluation
 from domains.geography.nearness import among_themselves
+from domains.geography.sets import country_of, country_round, members_of_group
 from domains.geography.spelling import LETTERS
-from domains.geography.survey import Survey
-from domains.geography.wholes import country_of, country_round, members_of_group
 from kb.world.globe import Place
 
 _NATIONAL = (f.CALLING_CODE, f.DRIVING_SIDE, f.PLUGS, f.VOLTAGE, f.CURRENCY.inverse, f.LANGUAGE.inverse)
@@ -140,7 +138,7 @@ def _like_with_like(question: Any, context: Context) -> Any:
         return question
     if rivals is None or kinds_of(rivals) != f.CITY.kinds or "measure:metro_population" not in context.kb.coverage:
         return question
-    found = Survey(context).evaluate(Value(f.METRO_POPULATION, rivals), 40)
+    found = Evaluation(context).evaluate(Value(f.METRO_POPULATION, rivals), 40)
     places = [row.thing for row in found.rows if isinstance(row.thing, Place)]
     is_abroad = len({it.country for it in places}) > 1 or (isinstance(best, Best) and best.members == f.CITY)
     if found.cut or not is_abroad or any(row.figure is None for row in found.rows):

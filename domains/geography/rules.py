@@ -45,12 +45,12 @@ from assistant import (
     walk,
 )
 from domains.geography import facts as f
+from domains.geography.answering import HowFar, NotHeld, Where
 from domains.geography.compass import neighbours
 from domains.geography.facts import PEOPLED
 from domains.geography.figures import SURFACES
-from domains.geography.inquiries import HowFar, NotHeld, Where
-from domains.geography.little_words import BE, SOMEONE, WORLD
-from domains.geography.wholes import country_round
+from domains.geography.patterns import BE, SOMEONE, WORLD
+from domains.geography.sets import country_round
 
 USE = "(use*|accept*|need*|take*|bring*|spend*|speak*|spoken|talk*|called|have|has|carry|get|pay with)"
 NOT_HELD = (

@@ -28,18 +28,26 @@ from assistant import (
     words,
 )
 from domains import example_files
-from domains.travel import cues, phrases, proposals, roles, variants, wording
-from domains.travel.bag import BAG
-from domains.travel.editing import spelt_in_full
+from domains.travel import phrases, proposals, wording
 from domains.travel.importers import IMPORTERS
 from domains.travel.itinerary import Itinerary
 from domains.travel.labels import faults, label_of, trip_of
-from domains.travel.look_ups import END_BORROWED, END_MISSING, GOAL_BORROWED, completed
-from domains.travel.message import FILING, OUTINGS
+from domains.travel.phrases.bag import BAG
 from domains.travel.phrases.places import HOME
-from domains.travel.plausibility import ANOTHER_WAY_HOME, COACH, CORRECTS_THE_LAST, NESTED, PASSES_THE_RETURN, WIDER
 from domains.travel.request import Request
-from domains.travel.resolve import resolve
+from domains.travel.resolution import cues, roles, variants
+from domains.travel.resolution.borrowing import END_BORROWED, END_MISSING, GOAL_BORROWED, completed
+from domains.travel.resolution.message import FILING, OUTINGS
+from domains.travel.resolution.plausibility import (
+    ANOTHER_WAY_HOME,
+    COACH,
+    CORRECTS_THE_LAST,
+    NESTED,
+    PASSES_THE_RETURN,
+    WIDER,
+)
+from domains.travel.resolution.resolve import resolve
+from domains.travel.resolution.stop_editing import spelt_in_full
 from domains.travel.saved import stored
 from domains.travel.strays import NOTICE, strays, vague_lengths
 from domains.travel.trip import ENDS, PLACE_SLOTS, PUBLIC_SLOTS, Trip, trip_json

@@ -6,7 +6,6 @@ from typing import Literal
 
 from assistant import LAST_MINUTE, Context, Fill, Hours, Pieces, fill, words
 from domains.travel import edits
-from domains.travel.addressing import FIGURES
 from domains.travel.itinerary import Itinerary
 from domains.travel.phrases.editing import additions
 from domains.travel.phrases.party import MAX_PASSENGERS
@@ -14,6 +13,7 @@ from domains.travel.phrases.places import NOT_PLACES, can_be_an_end
 from domains.travel.phrases.questions import QUESTIONS
 from domains.travel.phrases.stops import MAX_NAMESAKES
 from domains.travel.phrases.ways import CABINS, MODES, PREFERENCES, REQUESTS
+from domains.travel.resolution.addressing import FIGURES
 from domains.travel.strays import VAGUE
 from domains.travel.trip import ENDS, TIME_SLOTS, Trip
 from kb.query.spelling import name_key

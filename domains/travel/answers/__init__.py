@@ -13,8 +13,8 @@ from domains.travel.answers.plan import MOST_VARIANTS, main_legs, plan
 from domains.travel.answers.questions import answer_question
 from domains.travel.answers.report import report
 from domains.travel.edits import Ask
-from domains.travel.message import OUTINGS
 from domains.travel.phrases.places import HOME
+from domains.travel.resolution.message import OUTINGS
 from domains.travel.trip import Trip
 from domains.travel.wording import paraphrase, place_name, route, short_day
 

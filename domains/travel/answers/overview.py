@@ -9,7 +9,7 @@ from domains.drives import about
 from domains.travel.answers.clock import clock_words
 from domains.travel.answers.plan import Planned, main_legs
 from domains.travel.answers.report import caveats, fields_of, not_applied, sources_of, values_of
-from domains.travel.answers.searches import trip_links
+from domains.travel.answers.trip_links import trip_links
 from domains.travel.answers.way import some_of
 from domains.travel.itinerary import Itinerary
 from domains.travel.trip import Trip

@@ -12,11 +12,11 @@ from domains.travel.answers.modes import ways_for
 from domains.travel.answers.overview import overview, title
 from domains.travel.answers.plan import Planned, main_legs
 from domains.travel.answers.report import caveats, fields_of, report, sources_of
-from domains.travel.answers.searches import trip_links
+from domains.travel.answers.trip_links import trip_links
 from domains.travel.answers.way import some_of
 from domains.travel.edits import Ask
 from domains.travel.itinerary import Itinerary
-from domains.travel.leg_editing import Refusal, leg_end
+from domains.travel.resolution.leg_editing import Refusal, leg_end
 from domains.travel.trip import Trip
 from domains.travel.wording import MODE_NAMES, nights_words, window_words
 

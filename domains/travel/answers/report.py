@@ -4,23 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from assistant import (
-    Answer,
-    Json,
-    Source,
-    Table,
-    format_duration,
-    listing,
-    number_value,
-    sentence,
-    thing_value,
-)
+from assistant import Answer, Json, Source, Table, format_duration, listing, number_value, sentence, thing_value
 from domains.airways import HOW_TO_GET, REPORTED
 from domains.drives import about
 from domains.travel.answers.air import NO_FARES
 from domains.travel.answers.clock import TIME_SLOTS
 from domains.travel.answers.plan import Planned, main_legs
-from domains.travel.answers.searches import trip_links
+from domains.travel.answers.trip_links import trip_links
 from domains.travel.answers.way import Way
 from domains.travel.trip import ENDS, WHOLE_TRIP_SLOTS, Trip
 from domains.travel.wording import MODE_NAMES, paraphrase, slot_words

@@ -13,7 +13,7 @@ from domains.travel.answers.links import map_link
 from domains.travel.answers.parts import offered
 from domains.travel.answers.straight import straight_line
 from domains.travel.answers.way import Part, Way
-from domains.travel.stations import timetables_of
+from domains.travel.phrases.stations import timetables_of
 from kb.world.timetables import Coverage, Findings, Journey, Query, Timetables, Window
 from kb.world.timetables.journeys import MOST_CHANGES
 

@@ -4,7 +4,7 @@ A place, day or time may also stand bare in any role. The model then judges by t
 """
 
 from assistant import Annotator
-from domains.travel.phrases import forms
+from domains.travel.phrases import pasted
 from domains.travel.phrases.amendments import AMENDMENTS, amendments
 from domains.travel.phrases.described import described_places
 from domains.travel.phrases.editing import EDITING
@@ -19,14 +19,14 @@ from domains.travel.phrases.refusals import REFUSALS, objections
 from domains.travel.phrases.reshaping import RESHAPING
 from domains.travel.phrases.second_thoughts import SECOND_THOUGHTS
 from domains.travel.phrases.shifts import SHIFTS, STAYS
+from domains.travel.phrases.stations import STATIONS
 from domains.travel.phrases.stops import STOPS, pauses
 from domains.travel.phrases.times import TIMES
 from domains.travel.phrases.ways import AIRLINES, WAYS
 from domains.travel.saved import trip_names
-from domains.travel.stations import STATIONS
 
 RULES = [*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY, *PEOPLE, *REFUSALS, *SECOND_THOUGHTS, *STOPS, *EDITING, *ASKING]
-RULES += [*AMENDMENTS, *SHIFTS, *STAYS, *POINTING, *RESHAPING, *PRICES, *forms.FORMS]
+RULES += [*AMENDMENTS, *SHIFTS, *STAYS, *POINTING, *RESHAPING, *PRICES, *pasted.PASTED]
 
 ANNOTATORS = [
     Annotator(("OwnPlace", "Label"), user_places),
@@ -42,5 +42,5 @@ ANNOTATORS = [
     Annotator(("People", "Hosts", "Heads", "Tally", "Doubling", "In", "Out"), people),
     Annotator(("Amendment",), amendments),
     STATIONS,
-    *forms.ANNOTATORS,
+    *pasted.ANNOTATORS,
 ]

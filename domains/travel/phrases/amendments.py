@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from assistant import MIDNIGHT, Clock, Context, Fill, Hours, Span, Token, fill, rule
-from domains.travel.head_count import number_at
 from domains.travel.phrases.common import plainly
+from domains.travel.phrases.head_count import number_at
 from domains.travel.trip import TIME_SLOTS, Trip
 
 MAX_WORDS = 8

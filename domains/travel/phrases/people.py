@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from assistant import UNLIKELY, Context, Noted, Span, Token, fill, rule, words
-from domains.travel.head_count import People, groups, number_at
-from domains.travel.people_words import RELATIONS
 from domains.travel.phrases.common import plainly
+from domains.travel.phrases.head_count import People, groups, number_at
 from domains.travel.phrases.party import MAX_PASSENGERS, TRAVELLERS
+from domains.travel.phrases.people_words import RELATIONS
 from domains.travel.request import Companions
 
 _AFTER_A_TALLY = words("now again then please pls thanks total too so after")

@@ -6,13 +6,13 @@ from typing import Any
 
 from assistant import TELLTALE, Context, Noted, Span, Token, fill, rule, words
 from domains.travel import edits
-from domains.travel.addressing import FIGURES
 from domains.travel.edits import Visit
 from domains.travel.itinerary import Itinerary
 from domains.travel.phrases.common import plainly
 from domains.travel.phrases.editing import ADD, TRIP
 from domains.travel.phrases.places import can_be_an_end
 from domains.travel.phrases.stops import WELL_KNOWN
+from domains.travel.resolution.addressing import FIGURES
 from domains.travel.trip import Trip
 from kb.query.spelling import name_key
 from kb.world.globe import Place, places_among

@@ -6,11 +6,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from assistant import Context, Named, Noted, Span, Token, fill, rule, words
-from domains.travel.bag import listed_after
 from domains.travel.edits import Bearers, UnknownPlace, Visit
+from domains.travel.phrases.bag import listed_after
 from domains.travel.phrases.common import filling, plainly
 from domains.travel.phrases.places import NOT_PLACES
-from domains.travel.routes import OVERLONG
+from domains.travel.resolution.routes import OVERLONG
 from kb.world.globe import Place
 from kb.world.places import is_area
 

@@ -6,7 +6,7 @@ from datetime import date, datetime
 import pytest
 
 from assistant import Assistant
-from domains.travel.stations import timetables_of
+from domains.travel.phrases.stations import timetables_of
 from kb.world.imports.gtfs import import_gtfs
 from tests.domains.travel.trips import Traveller, legs
 from tests.kb.feeds import write_feed

@@ -1,7 +1,7 @@
 import pytest
 
 from assistant.english.tokens import tokenize
-from domains.travel.head_count import groups
+from domains.travel.phrases.head_count import groups
 
 
 @pytest.mark.parametrize(

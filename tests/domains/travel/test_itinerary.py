@@ -17,10 +17,10 @@ from assistant.interfaces.terminal.screen import Screen
 from assistant.settings import load_settings
 from domains.travel import edits
 from domains.travel.answers.getaways import getaways, listed
-from domains.travel.editing import edited
 from domains.travel.edits import Position, Visit
 from domains.travel.itinerary import Itinerary
-from domains.travel.ordering import shortest_order
+from domains.travel.resolution.ordering import shortest_order
+from domains.travel.resolution.stop_editing import edited
 from domains.travel.trip import Trip
 from kb.query.notation import read_notation
 from kb.world.globe import km_between

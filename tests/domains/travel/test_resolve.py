@@ -12,8 +12,8 @@ from assistant.english.annotators.times import Clock
 from domains.travel import DOMAIN
 from domains.travel.edits import UnknownPlace
 from domains.travel.request import Companions, OneOf, Request
-from domains.travel.resolve import resolve
-from domains.travel.roles import AS_LAST_TIME
+from domains.travel.resolution.resolve import resolve
+from domains.travel.resolution.roles import AS_LAST_TIME
 from domains.travel.trip import Trip
 from tests.domains.travel.trips import FRIDAY, Traveller
 

@@ -6,9 +6,11 @@ from datetime import date
 from msgspec.structs import replace
 
 from assistant import LONG_SHOT, TELLTALE, Context, Day, Noted
-from domains.travel.addressing import FIGURES
-from domains.travel.changes import news
-from domains.travel.continuing import (
+from domains.travel.edits import Period, Reorder
+from domains.travel.itinerary import MAX_STOPS, Itinerary
+from domains.travel.request import LastStop, Request
+from domains.travel.resolution.addressing import FIGURES
+from domains.travel.resolution.continuing import (
     following_changes,
     given_a_direction,
     is_the_way_back,
@@ -16,22 +18,20 @@ from domains.travel.continuing import (
     standing_alone,
     trip_continued,
 )
-from domains.travel.cues import change_features, choice_features
-from domains.travel.editing import edited
-from domains.travel.edits import Period, Reorder
-from domains.travel.itinerary import MAX_STOPS, Itinerary
-from domains.travel.local_time import in_local_time
-from domains.travel.message import Message, spelt_out
-from domains.travel.plausibility import PASSES_THE_RETURN, message_features, trip_features
-from domains.travel.request import LastStop, Request
-from domains.travel.roles import in_other_roles
-from domains.travel.routes import TOO_MANY
+from domains.travel.resolution.cues import change_features, choice_features
+from domains.travel.resolution.local_time import in_local_time
+from domains.travel.resolution.message import Message, spelt_out
+from domains.travel.resolution.news import news
+from domains.travel.resolution.plausibility import PASSES_THE_RETURN, message_features, trip_features
+from domains.travel.resolution.roles import in_other_roles
+from domains.travel.resolution.routes import TOO_MANY
+from domains.travel.resolution.slots import placed
+from domains.travel.resolution.stop_editing import edited
+from domains.travel.resolution.timing import MAX_READINGS, day_after, in_the_small_hours, last_day, timed
+from domains.travel.resolution.variants import variants
 from domains.travel.saved import filed
-from domains.travel.slots import placed
 from domains.travel.strays import asking_about
-from domains.travel.timing import MAX_READINGS, day_after, in_the_small_hours, last_day, timed
 from domains.travel.trip import ENDS, TIME_SLOTS, Problem, Slots, Trip
-from domains.travel.variants import variants
 from domains.travel.wording import is_only_naming
 
 _RETURN_SLOTS = (

@@ -9,9 +9,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from assistant import UNITS, Bag, CalendarDay, Day, Fill, Hours, Token, merge_hours, words
-from domains.travel.cues import cues_among
 from domains.travel.edits import Visit
 from domains.travel.request import EVENTS, PLACINGS, REVISABLE, SAME_PLACE_KM, Companions, Instead, Request
+from domains.travel.resolution.cues import cues_among
 from domains.travel.strays import NO_CHOICE_OF_ROAD, NOTICE
 from domains.travel.trip import Problem
 from kb.world.globe import Place, km_between

@@ -6,9 +6,9 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from assistant import Context, Feature, Noted
-from domains.travel.addressing import FIGURES
 from domains.travel.phrases.places import NOT_PLACES, can_be_an_end
-from domains.travel.plausibility import holds
+from domains.travel.resolution.addressing import FIGURES
+from domains.travel.resolution.plausibility import holds
 from domains.travel.trip import ENDS, Trip
 from kb.world.globe import Place
 

@@ -20,8 +20,8 @@ from assistant import (
     walk,
 )
 from domains.geography import facts as f
+from domains.geography.answering import CITY_KM, NotHeld, OnTheBank
 from domains.geography.extents import is_placed, km_from, outline
-from domains.geography.inquiries import CITY_KM, NotHeld, OnTheBank
 from kb.world.globe import Place
 
 SHORE_KM = 15  # within this of an island's outline or a region's reach, a town may be in it for all that we hold

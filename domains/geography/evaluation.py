@@ -70,7 +70,7 @@ def are_points(members: Set) -> bool:
     return kinds is None or kinds <= f.SPOTS
 
 
-class Survey:
+class Evaluation:
     def __init__(self, context: Context) -> None:
         self._context, self._evaluator = context, context.evaluator
 

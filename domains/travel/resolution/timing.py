@@ -22,7 +22,7 @@ from assistant import (
 )
 from domains.travel.phrases.common import NIGHT
 from domains.travel.request import OneOf
-from domains.travel.slots import first_of
+from domains.travel.resolution.slots import first_of
 from domains.travel.trip import DAY_SLOTS, TIME_SLOTS, Problem, Slots, Trip
 
 MAX_READINGS = 8

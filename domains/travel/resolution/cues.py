@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from assistant import MISFIT, REMOTE, Context, Feature, words
 from domains.travel.itinerary import Itinerary
-from domains.travel.plausibility import USUAL_KM
+from domains.travel.resolution.plausibility import USUAL_KM
 from domains.travel.trip import ENDS, Trip
 from kb.world.globe import Place, km_between
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from assistant import Context, Noted, counted
 from domains.travel import edits
 from domains.travel.itinerary import EVENING, HOME_SLOTS, Itinerary, Stop, span
-from domains.travel.timing import timed
+from domains.travel.resolution.timing import timed
 from domains.travel.trip import Slots, Trip
 
 

@@ -9,7 +9,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from assistant import CARDINALS, WEEKDAYS, Token, common_words, words
-from domains.travel.people_words import AGES, CALENDAR, COUNTED, ENSEMBLES, KIN, KIND_OF, PAIRS
+from domains.travel.phrases.people_words import AGES, CALENDAR, COUNTED, ENSEMBLES, KIN, KIND_OF, PAIRS
 
 _NUMBERS = {**CARDINALS, "both": 2, "couple": 2, "pair": 2, "dozen": 12}
 _EVERYDAY = 5  # the frequency from which a word is no name

@@ -8,7 +8,7 @@ from assistant import TELLTALE, Context, Day, Feature, NoSuchDay, Noted, listing
 from domains.travel import edits
 from domains.travel.edits import Edit, Position, Visit
 from domains.travel.itinerary import MAX_STOPS, Itinerary, Stop, span
-from domains.travel.leg_editing import (
+from domains.travel.resolution.leg_editing import (
     Refusal,
     change_leg,
     change_mode,
@@ -18,9 +18,9 @@ from domains.travel.leg_editing import (
     set_stay,
     shift_from,
 )
-from domains.travel.ordering import MAX_ORDERED, least_detour, shortest_order
-from domains.travel.routes import TOO_MANY, bearer
-from domains.travel.timing import MAX_READINGS
+from domains.travel.resolution.ordering import MAX_ORDERED, least_detour, shortest_order
+from domains.travel.resolution.routes import TOO_MANY, bearer
+from domains.travel.resolution.timing import MAX_READINGS
 from domains.travel.trip import Problem, Trip
 from kb.world.globe import Place
 

@@ -10,7 +10,7 @@ from domains.travel.edits import UnknownPlace
 from domains.travel.itinerary import span
 from domains.travel.phrases.places import HOME
 from domains.travel.request import Cabin, LastStop, OneOf, Request
-from domains.travel.timing import day_after
+from domains.travel.resolution.timing import day_after
 from domains.travel.trip import DAY_SLOTS, ENDS, TIME_SLOTS, Slots, Trip
 from domains.travel.wording import is_only_naming
 

@@ -93,7 +93,7 @@ def _route(places: tuple[Thing, ...]) -> Noted:
 
 
 ANNOTATORS = [Annotator(tuple(_LABELS), _labels), Annotator(("CodedRoute",), _coded_routes)]
-FORMS = [
+PASTED = [
     _labelled("$FromLabel $Place", lambda place: fill(origin=place)),
     _labelled("$ToLabel $Place", lambda place: fill(destination=place)),
     _labelled("$ViaLabel $Place", lambda place: fill(via=place)),

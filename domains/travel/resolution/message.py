@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from assistant import SATURDAY, Context, Day, Offset, Weekday
 from domains.travel import edits
-from domains.travel.addressing import FIGURES, about_the_trip
 from domains.travel.edits import Ask, Edit, UnknownPlace, Visit
 from domains.travel.itinerary import Itinerary
 from domains.travel.phrases.places import HOME, SOMEWHERE
-from domains.travel.replacing import as_one_change
 from domains.travel.request import Request
-from domains.travel.routes import as_parts
+from domains.travel.resolution.addressing import FIGURES, about_the_trip
+from domains.travel.resolution.replacing import as_one_change
+from domains.travel.resolution.routes import as_parts
 from domains.travel.saved import opened
 from domains.travel.trip import ENDS, Slots, Trip
 from domains.travel.wording import is_only_naming
