@@ -50,6 +50,7 @@ from assistant.english.annotators.times import (
     DAWN,
     LAST_MINUTE,
     MIDNIGHT,
+    NOON,
     ZONES,
     Clock,
     Hours,
@@ -124,7 +125,7 @@ from assistant.parser.rules import (
     rule,
     summed,
 )
-from assistant.parser.tokens import Token
+from assistant.parser.tokens import FULL_STOP, Token
 from assistant.settings import Settings
 from assistant.spreadsheets import csv_text
 from assistant.standalone import Standalone
@@ -170,6 +171,7 @@ __all__ = [
     "CARDINALS",
     "DAWN",
     "FRAGMENT",
+    "FULL_STOP",
     "FUNCTION_WORDS",
     "GUESS",
     "HABIT",
@@ -179,6 +181,7 @@ __all__ = [
     "MIDNIGHT",
     "MISFIT",
     "MONTHS",
+    "NOON",
     "OBJECTION",
     "REMOTE",
     "SAMPLE",

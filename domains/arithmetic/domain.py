@@ -26,6 +26,7 @@ from assistant import (
 from domains import example_files
 from domains.arithmetic import (
     assembly,
+    corrections,
     equations,
     follow_ups,
     functions,
@@ -67,7 +68,9 @@ class Arithmetic(Domain):
     samples = ("15% of 240",)
     examples = example_files("arithmetic", "spoken_sums", "quantities", "units")
     rules = tuple(
-        rule for part in (phrases, prices, spoken, functions, equations, quantities, measures) for rule in part.RULES
+        rule
+        for part in (phrases, prices, corrections, spoken, functions, equations, quantities, measures)
+        for rule in part.RULES
     )
     annotators = (
         Annotator(("Story",), stories.stories),

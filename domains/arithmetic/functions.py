@@ -5,7 +5,7 @@ from functools import partial, reduce
 from typing import Any
 
 from assistant import TELLTALE, Noted, rule, walk
-from domains.arithmetic.phrases import EXTREMES, PERCENT, plainly
+from domains.arithmetic.phrases import EXTREMES, PERCENT
 from domains.arithmetic.sums import (
     OF_ANGLES,
     Calc,
@@ -22,6 +22,7 @@ from domains.arithmetic.sums import (
     rounded,
     subtract,
 )
+from domains.scoring import plainly
 
 _OF_ONE = {
     "sin": "(sin|sine)",

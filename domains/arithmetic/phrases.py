@@ -39,11 +39,6 @@ def a_sum(sum_: Any) -> Any:
     return None if is_negative_number or isinstance(sum_, int | float | LastResult) else sum_
 
 
-def plainly(meaning: Any) -> Noted | None:
-    """For wording that can hardly mean anything else."""
-    return None if meaning is None else Noted(meaning, ((TELLTALE, 3),))
-
-
 def applied(left: Any, operation: Callable[[Any, Any], Calc], right: Any) -> Calc:
     return operation(left, right)
 

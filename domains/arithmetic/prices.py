@@ -4,19 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial, reduce
 
 from assistant import Context, Noted, Span, Token, rule, words
-from domains.arithmetic.phrases import PERCENT, plainly
-from domains.arithmetic.sums import (
-    Again,
-    Calc,
-    LastResult,
-    add,
-    by_percent,
-    divide,
-    flipped,
-    multiply,
-    percent,
-    subtract,
-)
+from domains.arithmetic.phrases import PERCENT
+from domains.arithmetic.sums import Again, Calc, LastResult, add, by_percent, divide, multiply, percent, subtract
+from domains.scoring import plainly
 
 _NO_NOUNS = words("times plus minus less is was as has does its his this us ways equals makes means gives yes")
 _PLURALS = words("people staff children men women crew")
@@ -42,15 +32,6 @@ def _as_often(amount: float, given: int, wanted: int) -> Noted | None:
         return plainly(Calc("*" if given > wanted else "/", amount, 7))
     yearly = amount if given == 1 else multiply(amount, given)
     return None if given == wanted else plainly(yearly if wanted == 1 else divide(yearly, wanted))
-
-
-def _instead(new: float, old: float) -> Noted | None:
-    return plainly(Again(new, old=old))
-
-
-def _in_hundreds(hundreds: float, rest: float) -> Again | None:
-    """ "Four twenty five" is 425."""
-    return Again(100 * hundreds + rest) if hundreds in range(1, 10) and rest in range(10, 100) else None
 
 
 RULES = [
@@ -114,24 +95,6 @@ RULES = [
         lambda part, whole: None if isinstance(part, Calc) else subtract(whole, part),
     ),
     rule("Other", "(between|among|by) [only|just] $Number | $Number ways", lambda ways: Again(ways, role="divisor")),
-    rule("Meant", "(no|sorry|oops) | [no|sorry|oops] (i (meant|mean|said)|make (it|that)|it (is|was)|should be)", True),
-    rule(
-        "Root",
-        "[$Meant] $Number [$Unit] (not|instead of|rather than) $Number [$Unit]",
-        lambda _, new, __, old, ___: _instead(new, old),
-    ),
-    rule(
-        "Root",
-        "[no|sorry] not $Number [but|i meant|it is] $Number | (change|swap) $Number (to|for) $Number",
-        flipped(_instead),
-    ),
-    rule("Root", "$Meant ($Plus|$Times) [instead]", lambda _, operation: Again(operation=operation(1, 1).operation)),
-    rule("Root", "[wait] (no|sorry) [wait|i meant] (by|between) $Number", lambda number: plainly(Again(number))),
-    rule(
-        "Root",
-        "$Meant ($Plus|$Times) $Number [instead]",
-        lambda _, operation, number: plainly(Again(number, operation=operation(1, 1).operation)),
-    ),
     rule(
         "Other",
         f"add {_THAT} (on|in) [top] | add (them|those|both) [together|up]",
@@ -148,11 +111,4 @@ RULES = [
         lambda people: plainly(divide(LastResult(), people)),
     ),
     rule("Task", "add (them|those|both) [two] [together|up]", add(LastResult(back=1), LastResult()), name="add those"),
-    rule(
-        "Other",
-        "[if] (we (are|were)|there (are|is|were)) $Number [of us|people]",
-        lambda people: plainly(Again(people, role="divisor")),
-    ),
-    rule("Other", "(only|just) $Number [of us|people]", Again),
-    rule("Other", "$Number $Number", _in_hundreds),
 ]

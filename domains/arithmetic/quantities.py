@@ -5,8 +5,9 @@ from typing import Any
 
 from assistant import TELLTALE, Noted, Unit, rule
 from domains.arithmetic.measures import COUNTERPARTS, LESSER, MEASURES
-from domains.arithmetic.phrases import EXTREMES, plainly
+from domains.arithmetic.phrases import EXTREMES
 from domains.arithmetic.sums import Again, Calc, Convert, LastResult, add, convert, divide, multiply, subtract
+from domains.scoring import plainly
 
 # For a rate, the unit of distance that it goes with, and the unit of what a distance over the rate gives.
 _RATES = {

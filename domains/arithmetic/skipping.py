@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from assistant import CARDINALS, Token, words
+from assistant import CARDINALS, FULL_STOP, Token, words
 from domains.arithmetic.sums import Again, Calc, Convert, is_a_claim, is_a_rate
 
 _NO_PART_OF_A_SUM = words("$ € £ = ⏎ 's")
@@ -47,7 +47,7 @@ def _names_another_function(said: set[str]) -> bool:
 
 def _runs_on(one: Token, other: Token) -> bool:
     """A full stop with no space after it, as in "1.2.3", ends no sentence."""
-    return other.pause < 2 or other.start - one.end < 2
+    return other.pause < FULL_STOP or other.start - one.end < 2
 
 
 def _is_part_of_a_number(tokens: Sequence[Token], position: int, skipped: Mapping[int, str]) -> bool:

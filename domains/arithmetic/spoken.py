@@ -5,7 +5,6 @@ from functools import partial, reduce
 from typing import Any
 
 from assistant import CARDINALS, TELLTALE, Context, Noted, Span, Token, rule, words
-from domains.arithmetic.phrases import plainly
 from domains.arithmetic.sums import (
     Calc,
     Gap,
@@ -19,6 +18,7 @@ from domains.arithmetic.sums import (
     root,
     subtract,
 )
+from domains.scoring import plainly
 
 _SOUND_ALIKE = {"won": 1, "to": 2, "too": 2, "for": 4, "fore": 4, "ate": 8}
 _SIGNS = words("plus minus times divided multiplied root squared percent")

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from assistant import Answer, Context, Settings, format_day, format_duration, format_time, listing
-from domains.clocks import calendars, times
-from domains.clocks.question import ClockQuestion, at, name_of
+from domains.clocks import calendars, holidays, sun, times
+from domains.clocks.question import ClockQuestion
+from domains.clocks.wording import at, name_of
 
 ASKS: dict[str, tuple[Callable[[ClockQuestion, Context], Answer], str]] = {
     "time": (times.time_there, "the time"),
@@ -18,8 +19,8 @@ ASKS: dict[str, tuple[Callable[[ClockQuestion, Context], Answer], str]] = {
     "date": (calendars.which_day, "the date"),
     "leap": (calendars.leap_year, "whether it is a leap year"),
     "count": (calendars.day_count, "the number of {}"),
-    "holidays": (calendars.public_holidays, "the public holidays"),
-    "sun": (calendars.sun_hours, "the time of {}"),
+    "holidays": (holidays.public_holidays, "the public holidays"),
+    "sun": (sun.sun_hours, "the time of {}"),
 }
 
 

@@ -46,18 +46,6 @@ class ClockQuestion(Frame, frozen=True):
         return (self.base, *self.places) if self.base else self.places
 
 
-def name_of(where: Where) -> str:
-    if isinstance(where, Place):
-        is_plural = where.kind == "country" and where.name.startswith(("United", "Netherlands", "Philippines"))
-        return f"the {where.name}" if is_plural else where.name
-    return where.label if isinstance(where, NamedZone) else "your time"
-
-
-def at(where: Where) -> str:
-    """To follow a time of day."""
-    return f"in {name_of(where)}" if isinstance(where, Place) else name_of(where)
-
-
 def clocks_of(where: Where, moment: datetime, context: Context) -> list[tzinfo]:
     """One zone for each time that is kept there at that moment, the main one first."""
     if isinstance(where, Here):

@@ -18,7 +18,8 @@ from assistant import (
     number_value,
     sentence,
 )
-from domains.clocks.question import ClockQuestion, Here, NamedZone, Where, at, clocks_of, name_of
+from domains.clocks.question import ClockQuestion, Here, NamedZone, Where, clocks_of
+from domains.clocks.wording import at, clock, name_of, time_value
 
 # The hours to try for a call, the most convenient first.
 _CALLING_HOURS = ((9, 17), (8, 20), (7, 22), (6, 24))
@@ -45,14 +46,6 @@ def zone_at(where: Where, moment: datetime, context: Context) -> tzinfo:
 
 def local(where: Where, moment: datetime, context: Context) -> datetime:
     return moment.astimezone(zone_at(where, moment, context))
-
-
-def clock(moment: datetime, context: Context) -> str:
-    return format_time(moment.hour * 60 + moment.minute, context.settings)
-
-
-def time_value(moment: datetime) -> Json:
-    return {"name": f"{moment:%H:%M}", "kind": "time", "time": moment.isoformat(timespec="minutes")}
 
 
 def moment_of(question: ClockQuestion, context: Context) -> datetime:

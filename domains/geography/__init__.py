@@ -2,15 +2,35 @@
 
 from assistant import Symbol
 from domains import example_files
-from domains.geography import alike, clocks, compass, driving, everyday, facts, gateways, nearness, spelling
+from domains.geography import (
+    airports,
+    alike,
+    calling_codes,
+    clocks,
+    coasts,
+    compass,
+    customs,
+    distances,
+    driving,
+    electricity,
+    facts,
+    locations,
+    nearness,
+    nouns,
+    sizes,
+    spelling,
+    unheld,
+)
 from domains.geography.air_routes import WithFlights
 from domains.geography.expert import Geographer
 from domains.geography.importers import IMPORTERS
-from domains.geography.rules import RULES
 from domains.geography.vocabulary import FILLER, VOCABULARY
 from kb.world.store import WORLD
 
-_TOPICS = (clocks, compass, driving, everyday, nearness, spelling, alike, gateways)
+_TOPICS = (
+    *(nouns, sizes, locations, distances, nearness, compass, coasts, driving, airports),
+    *(clocks, customs, electricity, calling_codes, alike, spelling, unheld),
+)
 
 DOMAIN = WithFlights(
     "geography",
@@ -18,7 +38,7 @@ DOMAIN = WithFlights(
     database=WORLD,
     offers="answer questions about countries, cities, rivers, mountains and airports",
     samples=("which countries border the country with the most people", "five largest cities in Kenya"),
-    rules=[*RULES, *(rule for topic in _TOPICS for rule in topic.RULES)],
+    rules=[rule for topic in _TOPICS for rule in topic.RULES],
     filler=FILLER,
     importers=IMPORTERS,
     expert=Geographer(),

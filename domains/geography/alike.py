@@ -1,24 +1,9 @@
 """Whether countries have the same plugs, voltage, driving side or calling code."""
 
-from assistant import (
-    Answer,
-    Answerer,
-    Compare,
-    Inquiry,
-    Key,
-    Paraphraser,
-    Record,
-    Set,
-    Value,
-    Whether,
-    either,
-    fits,
-    listing,
-    rule,
-)
+from assistant import Answer, Answerer, Inquiry, Key, Paraphraser, Record, Set, Value, either, fits, listing, rule
 from domains.geography import facts as f
 from domains.geography.answering import few_places, not_held
-from domains.geography.everyday import LOW_VOLTAGE
+from domains.geography.electricity import LOW_VOLTAGE
 from domains.geography.patterns import BE, DO, SOMEONE
 from domains.geography.sets import country_of
 
@@ -64,11 +49,6 @@ def alike(key: Key, one: Set, other: Set) -> Alike | None:
     return Alike(key, one, other) if key in NATIONAL and are_placed and one != other else None
 
 
-def _has_code(code: float, key: Key, place: Set) -> Whether | None:
-    is_asked = key is f.CALLING_CODE and fits(place, f.IN_A_COUNTRY)
-    return Whether(place, Compare(key, "=", f"+{code:.0f}")) if is_asked else None
-
-
 RULES = [
     rule("SameAs", f"{_USE} same [(kind*|type*|sort*) of] $Text", lambda sense: sense.key),
     rule("SameAs", _SAME_SIDE, f.DRIVING_SIDE),
@@ -79,10 +59,5 @@ RULES = [
         "Question",
         f"{BE} $Text ((in|of) $NP same as [in|of]|same in $NP (and|as) [in]) $NP",
         lambda sense, one, other: alike(sense.key, one, other),
-    ),
-    rule(
-        "Question",
-        f"{BE} [+] $Number $Text (of|for) $NP",
-        lambda code, sense, place: _has_code(code, sense.key, place),
     ),
 ]

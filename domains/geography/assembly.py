@@ -6,12 +6,12 @@ from typing import Any
 
 from assistant import Pieces, Set, Thing, fits
 from domains.geography import facts as f
+from domains.geography.airports import MainAirport
 from domains.geography.alike import NATIONAL, alike
+from domains.geography.coasts import by_the_sea, shore
 from domains.geography.compass import POINTS, beside, direction
-from domains.geography.coverage import SHORE_KM
-from domains.geography.everyday import Adapter, by_the_sea
-from domains.geography.gateways import MainAirport, shore
-from domains.geography.nearness import NEARBY_KM
+from domains.geography.electricity import Adapter
+from domains.geography.extents import NEARBY_KM, SHORE_KM
 
 LIKELY_ENOUGH = 0.05
 MOST_PLACES = 4

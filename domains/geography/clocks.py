@@ -10,9 +10,9 @@ from assistant import Answer, Answerer, Inquiry, Noted, Paraphraser, Record, Set
 from domains.clocks.answers import answer
 from domains.clocks.question import ClockQuestion
 from domains.geography import facts as f
-from domains.geography.answering import HowFar, few_places, not_held
-
-BE = "(is|are)"
+from domains.geography.answering import few_places, not_held
+from domains.geography.distances import HowFar
+from domains.geography.patterns import BE
 
 
 def _answer(

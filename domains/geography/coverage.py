@@ -20,11 +20,10 @@ from assistant import (
     walk,
 )
 from domains.geography import facts as f
-from domains.geography.answering import CITY_KM, NotHeld, OnTheBank
-from domains.geography.extents import is_placed, km_from, outline
+from domains.geography.extents import CITY_KM, SHORE_KM, is_placed, km_from, outline
+from domains.geography.unheld import NotHeld, OnTheBank
 from kb.world.globe import Place
 
-SHORE_KM = 15  # within this of an island's outline or a region's reach, a town may be in it for all that we hold
 REGION_KM = 150
 BANK_KM = 6  # a river's course is drawn no more truly than this
 # The partial lists lack nothing above these figures.

@@ -44,7 +44,7 @@ from assistant import (
 )
 from domains.geography import facts as f
 from domains.geography import spelling
-from domains.geography.extents import is_extended, km_from, outline
+from domains.geography.extents import SHORE_KM, is_extended, km_from, outline
 from kb.world.globe import DIAGONAL_KM, Place, places_among
 from kb.world.places import degrees_spanned, positions_in
 
@@ -57,7 +57,6 @@ SEVERAL = 10  # winners of a plural superlative
 SEARCH_RADII_KM = (30.0, 300.0, 2_000.0)
 FEW_CANDIDATES = 2_000
 TESTS_KEPT = 2
-ROUGHNESS_KM = 15  # how far from an outline a town on its shore may seem to be
 WIDEST_SPAN = 260  # degrees of longitude; what spans more goes round the world, and has no far side
 
 _AXES: dict[Key, int] = {f.LATITUDE: 0, f.LONGITUDE: 1}
@@ -202,7 +201,7 @@ class Evaluation:
             figures: list[Any] = [spelling.figure(key, name) for _, name, _, _ in found]
         elif best.highest and are_points(members) and (shape := self._only_outline(key)):
             found = [it for it in self._sketches(members) if it[2] is not None]
-            figures, slack = shape.roughly_km_to([it[2:] for it in found]).tolist(), ROUGHNESS_KM + DIAGONAL_KM
+            figures, slack = shape.roughly_km_to([it[2:] for it in found]).tolist(), SHORE_KM + DIAGONAL_KM
         else:
             return members
         last = (nlargest if best.highest else nsmallest)(wanted, set(figures) if best.rank > 1 else figures)[-1]
@@ -255,7 +254,7 @@ class Evaluation:
         centres = self._centres(key)
         if not are_points(members) or len(centres) != 1 or not is_extended(centres[0]):
             return members
-        shape, km = outline(centre := centres[0], self._context), km + ROUGHNESS_KM
+        shape, km = outline(centre := centres[0], self._context), km + SHORE_KM
         corners = shape.points.T.tolist() if shape else [[centre.lat or 0], [centre.lon or 0]]
         box = conjunction(frozenset(_box(corners, degrees_spanned(max(map(abs, corners[0])), km))))
 

@@ -34,12 +34,12 @@ from assistant import (
 )
 from domains.geography import coherence, territories
 from domains.geography import facts as f
-from domains.geography.answering import Where
 from domains.geography.assembly import inquiries_about
 from domains.geography.coverage import COMPLETE_ABOVE, is_far_from_the_water, is_the_summit, is_whole, ranks_truly
+from domains.geography.electricity import Adapter
 from domains.geography.evaluation import Evaluation, are_points
-from domains.geography.everyday import Adapter, Hemispheres
 from domains.geography.extents import is_extended
+from domains.geography.locations import Hemispheres, Where
 from domains.geography.restating import restate
 from kb.world.globe import Place
 

@@ -11,6 +11,9 @@ from kb.world.globe import Place, km_between, places_among
 if TYPE_CHECKING:
     from kb.world.shapes import Shape
 
+CITY_KM = 30  # how far a large city may reach from its centre
+NEARBY_KM = 50.0
+SHORE_KM = 15  # how far from an outline a town on its shore may seem to be
 SMALL_KM2 = 3_000  # with no outline, a place up to this size is measured from its middle
 MAX_DOUBTED = 100
 

@@ -44,9 +44,10 @@ from assistant import (
     words,
 )
 from domains.geography import facts as f
+from domains.geography.extents import NEARBY_KM
 from domains.geography.patterns import BE
+from domains.places import home_of
 
-NEARBY_KM = 50.0
 THAT = "(that|which|who)"
 _NEARNESS = words("near nearest nearer close closest closer far farthest furthest within around")
 
@@ -67,10 +68,6 @@ class AmongThemselves(Record, Inquiry, frozen=True):
 
     def answer(self, answerer: Answerer) -> Answer:
         return Answer(f"I can't work out {self.paraphrase(answerer.words)}. Name one to measure from.", act="decline")
-
-
-def home_of(context: Context) -> Set | None:
-    return next(iter(context.kb.things([context.settings.places.get("home", "")])), None)
 
 
 def _home(tokens: Sequence[Token], context: Context) -> Iterator[Span]:

@@ -28,16 +28,16 @@ from assistant import (
     words,
 )
 from domains import example_files
+from domains.places import HOME
 from domains.travel import phrases, proposals, wording
+from domains.travel.edits import FILING, OUTINGS
 from domains.travel.importers import IMPORTERS
 from domains.travel.itinerary import Itinerary
 from domains.travel.labels import faults, label_of, trip_of
 from domains.travel.phrases.bag import BAG
-from domains.travel.phrases.places import HOME
 from domains.travel.request import Request
 from domains.travel.resolution import cues, roles, variants
 from domains.travel.resolution.borrowing import END_BORROWED, END_MISSING, GOAL_BORROWED, completed
-from domains.travel.resolution.message import FILING, OUTINGS
 from domains.travel.resolution.plausibility import (
     ANOTHER_WAY_HOME,
     COACH,
@@ -50,7 +50,7 @@ from domains.travel.resolution.resolve import resolve
 from domains.travel.resolution.stop_editing import spelt_in_full
 from domains.travel.saved import stored
 from domains.travel.strays import NOTICE, strays, vague_lengths
-from domains.travel.trip import ENDS, PLACE_SLOTS, PUBLIC_SLOTS, Trip, trip_json
+from domains.travel.trip import ENDS, FIGURES, PLACE_SLOTS, PUBLIC_SLOTS, Trip, trip_json
 from kb.world.globe import Place
 from kb.world.store import WORLD
 
@@ -147,7 +147,7 @@ class Travel(Form):
 
     def may_resume(self, meaning: Request, older: Trip, latest: Trip) -> bool:
         """Only if the latest was a mere look-up, or the message picks out the older by its order, mode or places."""
-        if wording.is_only_naming(latest) or (latest.request in ("distance", "duration") and not latest.depart_date):
+        if wording.is_only_naming(latest) or (latest.request in FIGURES and not latest.depart_date):
             return True
         is_its_mode = dict(meaning.parts[0]).get("mode") == older.mode != latest.mode
         if cues.EARLIER in meaning.cues or (cues.BY_ITS_MODE in meaning.cues and is_its_mode):
@@ -165,7 +165,7 @@ class Travel(Form):
         is_one_leg = not (meaning.onward or meaning.returns)
         places = (meaning.origin, meaning.destination) if is_one_leg else [it.place for it in Itinerary(meaning).stops]
         ends = [_roughly(end) for end in places]
-        request = meaning.request if meaning.request in ("distance", "duration") else "trip"
+        request = meaning.request if meaning.request in FIGURES else "trip"
         if request != "trip" and len(ends) == 2 and not (meaning.depart_date or meaning.arrive_date):
             ends.sort(key=repr)  # it is as far either way
         onward = tuple(replace(part, origin=None, destination=None) for part in meaning.onward)

@@ -9,6 +9,10 @@ Period = tuple[int, int]  # days and months
 LAST, HOME_LEG = -1, -2  # in place of a leg's number, which counts from 0
 
 
+FILING = ("list", "delete", "open", "save", "home")
+OUTINGS = ("day out", "weekend away")
+
+
 class UnknownPlace(Record, frozen=True):
     name: str
 

@@ -7,7 +7,7 @@ from dateutil.relativedelta import relativedelta
 from msgspec.structs import replace
 
 from domains.travel.edits import Period, Visit
-from domains.travel.resolution.plausibility import SHORTEST_FLIGHT_KM, is_overseas
+from domains.travel.places import SHORTEST_FLIGHT_KM, is_overseas
 from domains.travel.trip import Trip
 from kb.world.globe import Place, km_between
 

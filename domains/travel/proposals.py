@@ -9,13 +9,11 @@ from domains.travel import edits
 from domains.travel.itinerary import Itinerary
 from domains.travel.phrases.editing import additions
 from domains.travel.phrases.party import MAX_PASSENGERS
-from domains.travel.phrases.places import NOT_PLACES, can_be_an_end
 from domains.travel.phrases.questions import QUESTIONS
-from domains.travel.phrases.stops import MAX_NAMESAKES
 from domains.travel.phrases.ways import CABINS, MODES, PREFERENCES, REQUESTS
-from domains.travel.resolution.addressing import FIGURES
+from domains.travel.places import MAX_NAMESAKES, NOT_PLACES, can_be_an_end
 from domains.travel.strays import VAGUE
-from domains.travel.trip import ENDS, TIME_SLOTS, Trip
+from domains.travel.trip import ENDS, FIGURES, TIME_SLOTS, Trip
 from kb.query.spelling import name_key
 from kb.world.globe import Place, km_between, places_among
 

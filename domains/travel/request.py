@@ -5,7 +5,6 @@ from typing import Any, ClassVar
 from assistant import Frame, Record, words
 from domains.travel.trip import Problem
 
-SAME_PLACE_KM = 80
 REVISABLE = ("origin", "destination", "via", "mode", "cabin", "max_price", "depart_date", "return_date")
 PLACINGS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 EVENTS = sorted(

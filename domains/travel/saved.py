@@ -1,36 +1,14 @@
 """Trips that the user has named. They are kept among the settings, in notation."""
 
-from collections.abc import Iterator, Sequence
-
 from msgspec.structs import replace
 
-from assistant import UNITS, Context, NotationError, Settings, Span, Token, notation, words
+from assistant import UNITS, Context, NotationError, Settings, notation
 from domains.travel.edits import Ask
 from domains.travel.trip import Problem, Trip
-
-MAX_NAME_WORDS = 6
-_NAMING = words("save call name rename remember store")
-_BEFORE_A_NAME = words("as it this that trip itinerary plan route")
 
 
 def names(settings: Settings) -> list[str]:
     return [name for name, written in settings.saved.items() if written.startswith("trip(")]
-
-
-def trip_names(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
-    """The names of saved trips, and the words that may become one: the rest of a clause that speaks of naming."""
-    said = [token.word for token in tokens]
-    for name in names(context.settings):
-        length = len(wanted := name.split())
-        starts = (at for at in range(len(said)) if said[at : at + length] == wanted)
-        yield from (Span("SavedTrip", at, at + length, name) for at in starts)
-    for start in range(2, len(said)):
-        if said[start - 1] in _BEFORE_A_NAME and said[start] != "as" and _NAMING & {*said[:start]}:
-            end = next(
-                (at for at in range(start + 1, len(said)) if tokens[at].pause or said[at] == "please"), len(said)
-            )
-            if end - start <= MAX_NAME_WORDS and "as" not in said[start:end]:
-                yield Span("TripName", start, end, " ".join(said[start:end]))
 
 
 def opened(name: str, context: Context) -> Trip | None:

@@ -75,6 +75,7 @@ class Trip(Frame, frozen=True):
 
 
 PUBLIC_SLOTS = Trip.__struct_fields__[: Trip.__struct_fields__.index("alternatives")]
+FIGURES = ("distance", "duration")  # the requests that only look something up
 ENDS = ("origin", "destination")
 PLACE_SLOTS = (*ENDS, "via", "return_from")
 DAY_SLOTS = ("depart_date", "depart_by", "arrive_date", "return_date", "other_return")

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from assistant import Answer, Context, Table, counted, sentence
 from domains.airways import airways_of
+from domains.places import HOME
 from domains.travel import saved
 from domains.travel.answers import exports
 from domains.travel.answers.air import former_airline_notes, offering_routes
@@ -12,9 +13,7 @@ from domains.travel.answers.overview import overview
 from domains.travel.answers.plan import MOST_VARIANTS, main_legs, plan
 from domains.travel.answers.questions import answer_question
 from domains.travel.answers.report import report
-from domains.travel.edits import Ask
-from domains.travel.phrases.places import HOME
-from domains.travel.resolution.message import OUTINGS
+from domains.travel.edits import OUTINGS, Ask
 from domains.travel.trip import Trip
 from domains.travel.wording import paraphrase, place_name, route, short_day
 

@@ -6,6 +6,7 @@ from domains.travel.answers.links import map_link
 from domains.travel.answers.parts import offered
 from domains.travel.answers.straight import is_driven_to, straight_line
 from domains.travel.answers.way import Part, Way
+from domains.travel.places import SHORTEST_FLIGHT_KM
 from kb.world.globe import Place, km_between
 from kb.world.places import is_area
 
@@ -14,7 +15,6 @@ _RAIL_MODES = ("train", "transit")
 
 # In a straight line, where no mode is given.
 _LONGEST_KM = {"car": 2500, "bike": 15, "walk": 4}
-_SHORTEST_FLIGHT_KM = 250
 _SLOWEST_TRAIN = 1.75  # times the quickest other way
 
 
@@ -115,7 +115,7 @@ def _sensible(part: Part) -> list[Way]:
         return scheduled
     quickest = min((way.total_minutes for way in ways), default=float("inf"))
     if "air" not in trip.ruled_out and (flight := by_air(part)):
-        ways += [flight] * ((km or flight.km or 0) >= _SHORTEST_FLIGHT_KM or flight.total_minutes < quickest)
+        ways += [flight] * ((km or flight.km or 0) >= SHORTEST_FLIGHT_KM or flight.total_minutes < quickest)
     untimed = not any(way.mode in _RAIL_MODES for way in scheduled)
     if untimed and set(_RAIL_MODES).isdisjoint(trip.ruled_out) and (train := _typical_train(part)):
         quickest = min((way.total_minutes for way in ways), default=float("inf"))

@@ -17,7 +17,7 @@ from domains.travel.answers.way import some_of
 from domains.travel.edits import Ask
 from domains.travel.itinerary import Itinerary
 from domains.travel.resolution.leg_editing import Refusal, leg_end
-from domains.travel.trip import Trip
+from domains.travel.trip import FIGURES, Trip
 from domains.travel.wording import MODE_NAMES, nights_words, window_words
 
 _AIRLINES_NAMED = 8
@@ -51,7 +51,7 @@ def answer_question(trip: Trip, ask: Ask, planned: list[Planned], context: Conte
         find = suggestions.night_stops if ask.about == "night stop" else suggestions.sights
         return find(picked or way_out, context)
     fields = {"restates": True}
-    if ask.about in ("distance", "duration"):
+    if ask.about in FIGURES:
         asked = [_tried(each, ask) for each in picked or way_out]
         legs = [_driven(each) for each in asked] if ask.about == "duration" else asked
         text, values = _figure(trip, legs, ask.about, is_whole=len(legs) == len(every))

@@ -12,7 +12,7 @@ from domains.travel.answers.clock import TIME_SLOTS
 from domains.travel.answers.plan import Planned, main_legs
 from domains.travel.answers.trip_links import trip_links
 from domains.travel.answers.way import Way
-from domains.travel.trip import ENDS, WHOLE_TRIP_SLOTS, Trip
+from domains.travel.trip import ENDS, FIGURES, WHOLE_TRIP_SLOTS, Trip
 from domains.travel.wording import MODE_NAMES, paraphrase, slot_words
 from kb.world.globe import Place
 
@@ -28,7 +28,7 @@ def report(trip: Trip, planned: list[Planned], opening: list[str]) -> Answer:
     reading = [trip.news or sentence(paraphrase(replace(trip, question=None), planned[0].part.context.settings))]
     if len(ways) == 1:
         [way] = ways
-        is_a_figure = trip.request in ("distance", "duration") and values
+        is_a_figure = trip.request in FIGURES and values
         headline = [_figure(planned[0]), *opening] if is_a_figure else [*reading, *opening, way.summary]
         headline += way.details
         text, table = [*headline, way.options], way.table
@@ -79,7 +79,7 @@ def _journeys(planned: list[Planned]) -> list[Json]:
 
 def values_of(trip: Trip, planned: list[Planned]) -> tuple[list[Json], list[str]]:
     """The values, and for a trip of several legs the figure in words. It is that of the way out."""
-    if trip.request not in ("distance", "duration"):
+    if trip.request not in FIGURES:
         out = (way for each in planned if each.part.number == 0 for way in each.ways if trip.mode == way.mode)
         return [thing_value(airline) for airline in dict.fromkeys(it for way in out for it in way.airlines)], []
     legs = main_legs(planned)

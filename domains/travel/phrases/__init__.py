@@ -5,10 +5,13 @@ A place, day or time may also stand bare in any role. The model then judges by t
 
 from assistant import Annotator
 from domains.travel.phrases import pasted
+from domains.travel.phrases.airlines import AIRLINES, afterthoughts
 from domains.travel.phrases.amendments import AMENDMENTS, amendments
 from domains.travel.phrases.described import described_places
+from domains.travel.phrases.durations import DURATIONS
 from domains.travel.phrases.editing import EDITING
-from domains.travel.phrases.known_stops import afterthoughts, known_stops
+from domains.travel.phrases.known_stops import known_stops
+from domains.travel.phrases.outings import IDEAS
 from domains.travel.phrases.party import PARTY
 from domains.travel.phrases.people import PEOPLE, people
 from domains.travel.phrases.places import PLACES, user_places
@@ -17,16 +20,19 @@ from domains.travel.phrases.prices import PRICES, sums_worked_out
 from domains.travel.phrases.questions import ASKING
 from domains.travel.phrases.refusals import REFUSALS, objections
 from domains.travel.phrases.reshaping import RESHAPING
+from domains.travel.phrases.saving import SAVING, trip_names
 from domains.travel.phrases.second_thoughts import SECOND_THOUGHTS
-from domains.travel.phrases.shifts import SHIFTS, STAYS
+from domains.travel.phrases.shifts import SHIFTS
 from domains.travel.phrases.stations import STATIONS
+from domains.travel.phrases.stays import STAYS
 from domains.travel.phrases.stops import STOPS, pauses
 from domains.travel.phrases.times import TIMES
-from domains.travel.phrases.ways import AIRLINES, WAYS
-from domains.travel.saved import trip_names
+from domains.travel.phrases.ways import WAYS
 
-RULES = [*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY, *PEOPLE, *REFUSALS, *SECOND_THOUGHTS, *STOPS, *EDITING, *ASKING]
-RULES += [*AMENDMENTS, *SHIFTS, *STAYS, *POINTING, *RESHAPING, *PRICES, *pasted.PASTED]
+RULES = [
+    *(*PLACES, *TIMES, *WAYS, *AIRLINES, *PARTY, *PEOPLE, *REFUSALS, *SECOND_THOUGHTS, *STOPS, *EDITING, *ASKING),
+    *(*DURATIONS, *IDEAS, *SAVING, *AMENDMENTS, *SHIFTS, *STAYS, *POINTING, *RESHAPING, *PRICES, *pasted.PASTED),
+]
 
 ANNOTATORS = [
     Annotator(("OwnPlace", "Label"), user_places),

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from assistant import UNITS, Bag, CalendarDay, Day, Fill, Hours, Token, merge_hours, words
 from domains.travel.edits import Visit
-from domains.travel.request import EVENTS, PLACINGS, REVISABLE, SAME_PLACE_KM, Companions, Instead, Request
+from domains.travel.places import SAME_PLACE_KM
+from domains.travel.request import EVENTS, PLACINGS, REVISABLE, Companions, Instead, Request
 from domains.travel.resolution.cues import cues_among
 from domains.travel.strays import NO_CHOICE_OF_ROAD, NOTICE
 from domains.travel.trip import Problem

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from assistant import LAST_MINUTE, TELLTALE, Fill, Hours, Noted
+from assistant import LAST_MINUTE, Fill, Hours, Noted, fill
+from domains.scoring import plainly
+from domains.travel.edits import Period
 from domains.travel.request import OneOf
 
 NIGHT = Hours(part=(20 * 60, LAST_MINUTE))
@@ -31,9 +33,18 @@ def one_of(first: Any, rest: Any) -> OneOf | None:
     return OneOf(options) if len(set(options)) == len(options) else None
 
 
-def plainly(meaning: Any, worth: float) -> Noted:
-    """A phrase whose words leave little doubt of it, and so need no training to be taken."""
-    return Noted(meaning, ((TELLTALE, worth),))
+def editing(make: Callable[..., Any], worth: float = 4) -> Callable[..., Noted | None]:
+    """The meaning of a rule whose parts `make` turns into an edit, or into several."""
+
+    def meaning(*parts: Any) -> Noted | None:
+        made = make(*parts)
+        return made and plainly(fill(edits=made if type(made) is tuple else (made,)), worth)
+
+    return meaning
+
+
+def backwards(period: Period) -> Period:
+    return -period[0], -period[1]
 
 
 def filling(slot: str) -> Callable[[Any], Fill]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from assistant import CARDINALS, WEEKDAYS, Token, common_words, words
+from assistant import CARDINALS, FULL_STOP, WEEKDAYS, Token, common_words, words
 from domains.travel.phrases.people_words import AGES, CALENDAR, COUNTED, ENSEMBLES, KIN, KIND_OF, PAIRS
 
 _NUMBERS = {**CARDINALS, "both": 2, "couple": 2, "pair": 2, "dozen": 12}
@@ -137,7 +137,7 @@ def _named(tokens: Sequence[Token], kinds: str, start: int) -> re.Match[str] | N
 def _listed(tokens: Sequence[Token], kinds: str, start: int) -> list[re.Match[str]]:
     """Those who are named in a row. With no "and" before the last, it may begin another clause."""
     named, sure = [first] if (first := _named(tokens, kinds, start)) else [], 1
-    while named and (at := (last := named[-1]).end()) < len(tokens) and tokens[at].pause < 2:
+    while named and (at := (last := named[-1]).end()) < len(tokens) and tokens[at].pause < FULL_STOP:
         after = len(kinds) - len(kinds[at:].lstrip("&"))
         is_joined = at < after < len(tokens) and not tokens[after].pause
         more = _named(tokens, kinds, after)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from assistant import TELLTALE, Context, Span, Token, common_words, words
 from domains.travel.edits import Bearers, UnknownPlace, Visit
 from domains.travel.itinerary import Itinerary
-from domains.travel.phrases.stops import WELL_KNOWN
+from domains.travel.places import WELL_KNOWN
 from domains.travel.request import PLACINGS
 from domains.travel.trip import Trip
 from kb.query.spelling import name_key
@@ -14,7 +14,6 @@ from kb.world.globe import Place, km_between, places_among
 
 NEARBY_KM = 300
 SMALLEST_TOWN = 3.5  # in fame
-_LIKEWISE = re.compile(r"(n?or|(and )?(ditto|likewise)( for)?|(and )?(the )?same( goes)? for)\b")
 _OF_THE_LIST = re.compile(r"(on|in|of) (the|my|our) (list|trip|route|itinerary)")
 _ADDING = words("add include insert visit")
 _STOPS = words("stop city town place destination one")
@@ -29,14 +28,6 @@ def _spans(category: str, said: list[str], place: Place, meaning: object, worth:
         length = max(count for count in range(len(name) + 1) if said[at : at + count] == name[:count])
         if length == len(name) or (place.kind == "park" and len(name) - length <= 2):
             yield Span(category, at, at + length, meaning, ((TELLTALE, worth),))
-
-
-def afterthoughts(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
-    """An opening such as "or" goes on with the airlines that the last message refused or asked for, in their slot."""
-    trip = context.previous.get("travel")
-    if trip and context.topic == "travel" and (opening := _LIKEWISE.match(" ".join(it.word for it in tokens))):
-        for slot in [slot for slot in ("avoid_airlines", "airlines") if slot in trip.changed][:1]:
-            yield Span("OrElse", 0, len(opening[0].split()), (slot, getattr(trip, slot)), ((TELLTALE, 6),))
 
 
 def _by_their_order(said: list[str], places: list[Place]) -> Iterator[Span]:

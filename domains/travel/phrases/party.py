@@ -1,7 +1,8 @@
 """Who travels."""
 
 from assistant import Fill, fill, rule
-from domains.travel.phrases.common import plainly
+from domains.scoring import plainly
+from domains.travel.phrases.common import COMPANION
 
 MAX_PASSENGERS = 99
 
@@ -86,4 +87,5 @@ PARTY = [
     ),
     rule("Phrase", "for to (people|adults|passengers) | as a couple | we are a couple", _people(2), name="a pair"),
     rule("Phrase", "$Number", _people, name="passengers", unlikely=True),
+    rule("Phrase", f"(my|our) {COMPANION} (is|will be|has|needs|wants)", plainly((), 1), name="who travels"),
 ]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from assistant import WEEKDAYS, Annotator, Context, Fill, Noted, Rule, Span, Token, fill, rule, words
-from domains.travel.phrases.common import plainly
+from domains.scoring import plainly
 from domains.travel.phrases.party import MAX_PASSENGERS
 from domains.travel.request import Companions
 from kb.query.things import Thing

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from assistant import UNLIKELY, Context, Noted, Span, Token, fill, rule, words
-from domains.travel.phrases.common import plainly
+from domains.scoring import plainly
 from domains.travel.phrases.head_count import People, groups, number_at
 from domains.travel.phrases.party import MAX_PASSENGERS, TRAVELLERS
 from domains.travel.phrases.people_words import RELATIONS

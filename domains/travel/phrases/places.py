@@ -2,23 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from assistant import Context, Named, Noted, Span, Thing, Token, fill, rule, words
-from domains.travel.edits import UnknownPlace
-from domains.travel.phrases.common import ARRIVING, LEAVING, RETURNING, filling, one_of, plainly
-from domains.travel.request import SAME_PLACE_KM, LastStop
+from assistant import Context, Named, Noted, Span, Thing, Token, fill, rule
+from domains.places import HOME
+from domains.scoring import plainly
+from domains.travel.edits import Ask, UnknownPlace
+from domains.travel.phrases.common import ARRIVING, COMPANION, LEAVING, RETURNING, filling, one_of
+from domains.travel.places import NOT_PLACES, SAME_PLACE_KM, STATION, can_be_an_end
+from domains.travel.request import LastStop
 from kb.world.globe import Place, km_between
 
-HOME = "home"
-
-STATION = "station"
-SOMEWHERE = "somewhere"
-NOT_PLACES = words("airline currency language river sea ocean point road line")
 _ROADS = {"Highway ": "(highway|hwy|freeway|motorway)", "Route ": "(route|rte)", "I-": "interstate | i -"}
-
-
-def can_be_an_end(referent: object) -> bool:
-    """Of what has been spoken of. A union of countries has no position."""
-    return isinstance(referent, Place) and referent.kind not in NOT_PLACES and referent.lat is not None
 
 
 def _place(named: Named) -> Noted | None:
@@ -241,4 +234,16 @@ PLACES = [
         name="call it",
     ),
     rule("Phrase", "my $Label is (in|at) $Spot", lambda label, place: fill(named=(label, place)), name="mine is in"),
+    rule(
+        "Phrase",
+        f"(my|our) {COMPANION} (is|will be) coming [over|up|down] from $Place",
+        lambda place: plainly(fill(origin=place), 6),
+        name="a visitor",
+    ),
+    rule(
+        "Phrase",
+        "(i|we) (do not|no longer|never) live* in $Spot [any more|anymore]",
+        lambda place: plainly(fill(ask=Ask("home", name=place.name)), 8),
+        name="home is not",
+    ),
 ]

@@ -5,15 +5,13 @@ from operator import attrgetter
 from typing import Any
 
 from assistant import TELLTALE, Context, Noted, Span, Token, fill, rule, words
+from domains.scoring import plainly
 from domains.travel import edits
 from domains.travel.edits import Visit
 from domains.travel.itinerary import Itinerary
-from domains.travel.phrases.common import plainly
 from domains.travel.phrases.editing import ADD, TRIP
-from domains.travel.phrases.places import can_be_an_end
-from domains.travel.phrases.stops import WELL_KNOWN
-from domains.travel.resolution.addressing import FIGURES
-from domains.travel.trip import Trip
+from domains.travel.places import WELL_KNOWN, can_be_an_end
+from domains.travel.trip import FIGURES, Trip
 from kb.query.spelling import name_key
 from kb.world.globe import Place, places_among
 

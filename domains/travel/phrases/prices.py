@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from assistant import Context, Noted, Span, Token, fill, rule
-from domains.travel.phrases.common import filling, plainly
+from domains.scoring import plainly
+from domains.travel.phrases.common import filling
 from domains.travel.phrases.party import MAX_PASSENGERS
 from domains.travel.trip import Trip
 

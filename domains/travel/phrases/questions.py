@@ -1,22 +1,19 @@
 """Questions about the trip in hand, and things to do with it."""
 
-from collections.abc import Callable
-
-from assistant import Noted, fill, rule
+from assistant import fill, rule
+from domains.scoring import plainly
 from domains.travel.edits import HOME_LEG, LAST, Ask
 from domains.travel.itinerary import MAX_STOPS
-from domains.travel.phrases.common import plainly
 from kb.world.globe import Place
 
 WE = "(i|we|it|that|she|he)"
 WHEN = f"(when|what (time|day|date)) (do|does|will|would|should|shall|am|are|is|must|can) {WE}"
 PLAN = "(trip|itinerary|plan|route|schedule)"
 THE_PLAN = f"(the|my|our|this|that) [whole|full|entire] {PLAN}"
-IT = f"(it|this|that|them|everything|it all|all (of it|this|that)|{THE_PLAN})"
+THE_TRIP = f"(it|this|that|them|everything|it all|all (of it|this|that)|{THE_PLAN})"
 SHOW = "(show [me|us]|give me|list|print|display|see|view|read [me] back|send me)"
 ON_THE_WAY = "(on|along) the (way|route|road|drive) | en route"
 LEG = "(leg|part|stretch|stage|segment|bit|section|sector)"
-OUT = "(trip*|getaway*|break*|escape*|outing*|excursion*)"
 
 QUESTIONS = {
     "arrival": (
@@ -46,22 +43,24 @@ QUESTIONS = {
     "legs": (
         f"{SHOW} {THE_PLAN} [again|so far] | [the|my|our] itinerary "
         f"| what (is|does) {THE_PLAN} (look like|so far|now|again) "
-        f"| what is the plan | recap | (summarize|summarise|sum up) [{IT}] | summary "
+        f"| what is the plan | recap | (summarize|summarise|sum up) [{THE_TRIP}] | summary "
         "| how many (stops|legs) (is (it|that)|are there) | what is (my|our) (route|plan) "
         "| what (do|have) (we|i) (have|got) so far"
     ),
-    "map": f"{SHOW} [{IT} on] (a|the) map | (draw|map) {IT} | draw (a|the) map | on a map",
+    "map": f"{SHOW} [{THE_TRIP} on] (a|the) map | (draw|map) {THE_TRIP} | draw (a|the) map | on a map",
     "links": f"[{SHOW}] [the] [booking|search|map] (links|link)",
     ".ics": (
-        f"(put|add|save|export|send|stick|get) [{IT}] (in|into|on|to) [my|the|a|our] (calendar|diary) | ics "
-        "| ical | icalendar | calendar file"
+        f"(put|add|save|export|send|stick|get) [{THE_TRIP}] (in|into|on|to) [my|the|a|our] (calendar|diary) "
+        "| ics | ical | icalendar | calendar file"
     ),
-    ".csv": f"[(export|save|put|give me|write) [{IT}]] [as|in|into|to] [a] (csv|spreadsheet) [file]",
-    ".txt": f"(export|write out) {IT} | [(export|save|write) [{IT}]] (as|to|in) [a] [plain] (text [file]|file)",
+    ".csv": f"[(export|save|put|give me|write) [{THE_TRIP}]] [as|in|into|to] [a] (csv|spreadsheet) [file]",
+    ".txt": (
+        f"(export|write out) {THE_TRIP} | [(export|save|write) [{THE_TRIP}]] (as|to|in) [a] [plain] (text [file]|file)"
+    ),
     "night stop": (
         f"where (should|can|could|do|would|to) [{WE}] (stop [for the night|overnight|to sleep]|sleep|stay "
         "(overnight|the night)"
-        f"|spend the night|overnight|break {IT} [up]|break the (drive|journey)) [{ON_THE_WAY}] "
+        f"|spend the night|overnight|break {THE_TRIP} [up]|break the (drive|journey)) [{ON_THE_WAY}] "
         "| (place|somewhere|town) to (stop (for the night|overnight)|sleep|spend the night) | overnight stop*"
     ),
     "sights": (
@@ -71,24 +70,10 @@ QUESTIONS = {
     ),
 }
 _WORTH = {"time difference": 10}  # the clocks can answer it too, and there is no need to ask which should
-OUTINGS = {
-    "day out": f"day ({OUT}|out) | for (a|the) day",
-    "weekend away": f"weekend ({OUT}|away) | [for] (a|the) [long|free] weekend | for a (few|couple of) days",
-}
-SCENERY = {"coast": "(beach*|coast|sea|seaside|ocean)", "nature": "(nature|outdoors|hiking|mountains|park*)"}
-
-
-def _asking(about: str, worth: float = 5) -> Callable[[str | None], Noted]:
-    return lambda name: plainly(fill(ask=Ask(about, name=name or "")), worth)
 
 
 def _leg(number: float) -> int | None:
     return int(number) - 1 if number in range(1, MAX_STOPS + 1) else None
-
-
-def _takes(hours: float | None, minutes: float | None = None) -> int | None:
-    total = round((1 if hours is None else hours) * 60 + (minutes or 0))
-    return total if 0 < total < 10_000 else None
 
 
 ASKING = [
@@ -175,91 +160,10 @@ ASKING = [
         lambda leg: plainly(fill(ask=Ask("legs"), leg=leg), 5),
         name="asks a leg",
     ),
-    # How long the user says that it takes.
-    rule("Takes", "($Number|an) (hour*|hr*|h) [[and] $Number [minute*|min*|m]]", _takes),
-    rule("Takes", "$Number (minute*|min*)", lambda minutes: _takes(0, minutes)),
-    rule(
-        "Takes", "($Number and a half (hour*|hr*)|($Number|an) (hour*|hr*) and a half)", lambda hours: _takes(hours, 30)
-    ),
-    rule(
-        "Phrase",
-        "((it|that|which) (is|will be)|take*|last*|assume|say|allow|call it) [actually|really|only] "
-        "[about|around|more like] [a] $Takes",
-        lambda minutes: plainly(fill(minutes=minutes), 4),
-        name="it takes",
-    ),
-    rule(
-        "Phrase",
-        "$Mode (is|will be) [actually|really|only] [about|around|more like] $Takes",
-        lambda mode, minutes: plainly(fill(minutes=minutes, mode=mode), 5),
-        name="the mode takes",
-    ),
-    rule(
-        "Phrase",
-        "$Takes $Mode",
-        lambda minutes, mode: plainly(fill(minutes=minutes, mode=mode), 2),
-        name="so long a ride",
-    ),
-    # Where to go.
-    *(rule("Outing", said, about) for about, said in OUTINGS.items()),
-    *(rule("Scenery", said, kind) for kind, said in SCENERY.items()),
-    rule(
-        "Phrase",
-        f"where (can|could|should|shall|to) [{WE}] (go|drive|get away|head) | (ideas|suggestions|suggest|recommend) "
-        "| (somewhere|anywhere|places) [nice|fun|good] to (go|visit)",
-        plainly(fill(wants_ideas=True), 3),
-        name="where to go",
-    ),
-    rule("Phrase", "$Outing", lambda about: plainly(fill(outing=about), 1), name="an outing"),
-    rule(
-        "Phrase", "[somewhere] [on|by|near|with|in] [the|a] $Scenery", lambda kind: fill(scenery=kind), name="scenery"
-    ),
-    rule("Phrase", "(near|around|close to) $Spot", lambda place: fill(origin=place, wants_ideas=True), name="near"),
-    rule(
-        "Phrase",
-        "(somewhere|anywhere|someplace|some place) "
-        "(warm|hot|sunny|tropical|cold|snowy|cheap|nice|fun|exotic|quiet|romantic|new)",
-        plainly(fill(somewhere=True), 4),
-        name="somewhere",
-    ),
     rule(
         "Phrase",
         "(the|my|our) ($Spot (trip|journey)|(trip|journey) to $Spot)",
         lambda place: plainly(fill(trip_with=place), 4) if isinstance(place, Place) else None,
         name="the trip with",
-    ),
-    rule(
-        "Phrase",
-        "(i|we) (do not|no longer|never) live* in $Spot [any more|anymore]",
-        lambda place: _asking("home", 8)(place.name),
-        name="home is not",
-    ),
-    # Saved trips.
-    rule(
-        "Phrase",
-        f"(save|call|name|remember|store) {IT} [as] $TripName | save as $TripName",
-        _asking("save", 9),
-        name="save as",
-    ),
-    rule("Phrase", f"save {IT}", plainly(fill(ask=Ask("save")), 5), name="save"),
-    rule(
-        "Phrase",
-        f"(open|reopen|load|resume|{SHOW}|(pull|bring) up|[go] back to) [the|my|our] $SavedTrip [{PLAN}]",
-        _asking("open", 8),
-        name="open",
-    ),
-    rule("Phrase", f"(the|my|our) $SavedTrip {PLAN}", _asking("open"), name="that trip"),
-    rule(
-        "Phrase",
-        f"(delete|forget|remove|discard) [the|my|our] [saved] [trip] $SavedTrip [{PLAN}]",
-        _asking("delete", 6),
-        name="delete",
-    ),
-    rule(
-        "Phrase",
-        f"[{SHOW}] [all] (my|our|the saved|saved) [saved] (trips|itineraries|plans) "
-        "| (what|which) trips (do|have) (i|we) [saved|have|got|planned]",
-        plainly(fill(ask=Ask("list")), 6),
-        name="list",
     ),
 ]

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from assistant import Context, Fill, Span, Token, fill, rule, words
-from domains.travel.phrases.common import FINE, NOT, filling, plainly
+from domains.scoring import plainly
+from domains.travel.phrases.common import FINE, NOT, filling
 from domains.travel.request import Cabin
 
 MAX_BRIDGE = 6  # words between an objection and what it is to

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 
 from assistant import Noted, fill, rule
+from domains.scoring import plainly
 from domains.travel import edits
 from domains.travel.edits import Edit, Position, Visit
 from domains.travel.itinerary import Itinerary
-from domains.travel.phrases.common import plainly
 from domains.travel.phrases.editing import DROP, TRIP
 from domains.travel.trip import Trip
 

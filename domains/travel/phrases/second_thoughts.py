@@ -1,7 +1,7 @@
 """A correction within one message: "to Denver, no wait, to Dallas"."""
 
 from assistant import Fill, Noted, rule
-from domains.travel.phrases.common import plainly
+from domains.scoring import plainly
 from domains.travel.request import REVISABLE, Instead
 
 

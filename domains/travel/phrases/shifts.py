@@ -1,29 +1,25 @@
-"""How long a trip stays, and how its days and hours are moved."""
+"""How a trip's days and hours are moved."""
 
 from collections.abc import Callable
 
-from assistant import MIDNIGHT, MONTHS, Day, Hours, Noted, Weekday, Window, fill, rule
+from assistant import MIDNIGHT, MONTHS, Day, Noted, fill, rule
+from domains.scoring import plainly
 from domains.travel.edits import Period
-from domains.travel.phrases.common import LEAVING, RETURNING, filling, plainly
+from domains.travel.phrases.common import LEAVING, RETURNING, backwards, filling
 
 MOVE = "(push*|move*|shift*|slide|slip|shove|kick|bump*|knock*|put)"
 DELAY = "(delay*|postpone*|defer*|put off)"
 ADVANCE = "(prepone*|advance*|(bring*|brought|pull*) (forward|up|in)|move* up)"
-IT = (
+_IT = (
     "[it|that|this|[the|my|our] (trip|journey|departure|date|start|(outbound|outward) [leg|flight]|flight|train|drive)]"
 )
 THE_RETURN = "[the|my|our] (return [date|leg|trip|journey|flight|train]|way (home|back)|back flight|flight (home|back))"
 EVERYTHING = "(everything|it all|both [dates|days|legs|flights]|[all] the dates|the (whole|entire) (trip|thing|lot))"
 AS_IT_IS = "(as [it] is|the same|alone|unchanged|where it is)"
-COMING_HOME = f"({RETURNING} [again]|come* again back)"
-
-
-def _back(period: Period) -> Period:
-    return -period[0], -period[1]
 
 
 def _moving(*slots: str, sign: int = 1, worth: float = 3) -> Callable[[Period], Noted]:
-    return lambda period: plainly(fill(**dict.fromkeys(slots, period if sign > 0 else _back(period))), worth)
+    return lambda period: plainly(fill(**dict.fromkeys(slots, period if sign > 0 else backwards(period))), worth)
 
 
 def _later(what: str, step: str = "$Step") -> str:
@@ -53,14 +49,6 @@ def _in_place_of(old: Day, new: Day) -> Noted:
     return plainly(fill(depart_date=new, ruled_out=(old,)), 6)
 
 
-def _staying(period: Period) -> Noted | None:
-    return plainly(fill(stay=period), 3) if period != (1, 0) else None  # "a day trip" has no night
-
-
-def _back_on(nights: int) -> Callable[[Window | None], Noted]:
-    return lambda part: plainly(fill(stay=(nights, 0), return_time=part and Hours(part=part)), 3)
-
-
 SHIFTS = [
     rule("Step", "$Period"),
     rule("Step", "$Number hour*", lambda hours: (int(hours) // 24, 0) if hours in (24, 48, 72) else None),
@@ -68,11 +56,11 @@ SHIFTS = [
     rule(
         "Phrase",
         "$Step (earlier|sooner|before|beforehand|prior|early|ahead|in advance|b 4|more early)",
-        lambda period: fill(shift=_back(period)),
+        lambda period: fill(shift=backwards(period)),
         name="earlier",
     ),
-    rule("Phrase", f"{_later(IT)} | + $Step | leave it [for] $Step", _moving("shift"), name="put off"),
-    rule("Phrase", _earlier(IT), _moving("shift", sign=-1), name="brought forward"),
+    rule("Phrase", f"{_later(_IT)} | + $Step | leave it [for] $Step", _moving("shift"), name="put off"),
+    rule("Phrase", _earlier(_IT), _moving("shift", sign=-1), name="brought forward"),
     rule("Phrase", f"({LEAVING}|go*|set* off|head* out) $Step later", _moving("shift"), name="leave later"),
     rule(
         "Phrase",
@@ -147,7 +135,7 @@ SHIFTS = [
     rule(
         "Phrase",
         "(add|tack) $Period [on] (at|to|on) (each|either) (end|side)",
-        lambda period: plainly(fill(shift=_back(period), return_shift=period), 7),
+        lambda period: plainly(fill(shift=backwards(period), return_shift=period), 7),
         name="longer at each end",
     ),
     rule(
@@ -184,7 +172,7 @@ SHIFTS = [
     rule(
         "Phrase",
         f"{RETURNING} $Period (earlier|sooner|early) | $Period shorter",
-        lambda period: fill(return_shift=_back(period)),
+        lambda period: fill(return_shift=backwards(period)),
         name="back earlier",
     ),
     rule(
@@ -203,13 +191,13 @@ SHIFTS = [
     rule("Lapse", "[a] quarter [of an] hour", 15),
     rule(
         "Phrase",
-        f"$Lapse later [than that] | {_later(IT, '$Lapse')}",
+        f"$Lapse later [than that] | {_later(_IT, '$Lapse')}",
         _moving_the_hour(None, 1),
         name="hours later",
     ),
     rule(
         "Phrase",
-        f"$Lapse (earlier|sooner|before) [than that] | {_earlier(IT, '$Lapse')}",
+        f"$Lapse (earlier|sooner|before) [than that] | {_earlier(_IT, '$Lapse')}",
         _moving_the_hour(None, -1),
         name="hours earlier",
     ),
@@ -225,88 +213,4 @@ SHIFTS = [
         _moving_the_hour("return_time", -1),
         name="back hours earlier",
     ),
-]
-
-STAYS = [
-    rule("Phrase", "$Period", filling("stay"), name="a period", unlikely=True),
-    rule("Phrase", "(for|stay* [for]) $Period", filling("stay"), name="stay"),
-    rule(
-        "Phrase",
-        "(remain*|stop*|spend*|last*) [there|over] [for] $Period | (just|only) [the] $Period | $Period only "
-        "| (cut|shorten|extend|stretch) (it|the (stay|trip)) [down|back|out] to $Period "
-        "| $Period ((will|should|would) (do|be (plenty|enough|fine)|cover it)|is (plenty|enough)|on the ground)",
-        lambda period: plainly(fill(stay=period), 2),
-        name="long enough",
-    ),
-    rule(
-        "Phrase",
-        "(just|only|stay*|stop*) [there] (overnight|the night|over night) | overnight (stay|trip|visit)",
-        plainly(fill(stay=(1, 0)), 4),
-        name="overnight",
-    ),
-    rule(
-        "Phrase",
-        f"$Period later [i|we] [will] [come|go|head|$Mode] {RETURNING}",
-        lambda period, _: plainly(fill(stay=period), 5),
-        name="so much later and back",
-    ),
-    rule("Phrase", "[a] $Period (stay|trip|visit|break|holiday|vacation)", _staying, name="a stay of"),
-    rule(
-        "Phrase",
-        "(there|stay*) (until|till|til|through|thru) $Days | (check* out|last day [there] (is|should be)) [on] $Days",
-        lambda day: plainly(fill(return_date=day), 3),
-        name="stays until",
-    ),
-    rule(
-        "Phrase",
-        f"{RETURNING} after the weekend",
-        plainly(fill(return_date=Weekday(0, "after")), 4),
-        name="back after the weekend",
-    ),
-    rule("Phrase", f"{RETURNING} after $Period", filling("stay"), name="back after"),
-    rule(
-        "Phrase",
-        f"after $Period [i|we] [will] [be|come] {RETURNING} | {RETURNING} $Period (on|after|afterwards|thereafter) "
-        f"| $Period [and] then [i|we] [come|go|head|fly] {RETURNING}",
-        lambda period: plainly(fill(stay=period), 5),
-        name="so long and back",
-    ),
-    rule("Phrase", f"{RETURNING} in $Period", lambda period: plainly(fill(stay=period), 4), name="back in"),
-    rule(
-        "Phrase",
-        f"{COMING_HOME} [[run|trip|leg|flight] is] [on|in] ([the|that] same|that) (day|[day] $Part) "
-        "| day (trip|return) | for the day "
-        f"| [on] [the] same day [i|we] {COMING_HOME} "
-        "| same day (round trip|roundtrip|turnaround|trip) | (rt|round trip) [on the] same day "
-        "| (there|out) (and|n) back ([on|in] [the] same|in (a|[the] one|the)) day",
-        _back_on(0),
-        name="same day",
-    ),
-    rule(
-        "Phrase",
-        f"{COMING_HOME} $Hours (that|[that|the] same) (day|$Part)",
-        lambda hours, _: plainly(fill(return_time=hours, stay=(0, 0)), 5),
-        name="back at, that day",
-    ),
-    rule(
-        "Phrase",
-        f"{COMING_HOME} [on|at] [the] ((next|following) (day|$Part)|(day|$Part) after) | next day {RETURNING}",
-        _back_on(1),
-        name="next day",
-    ),
-    rule(
-        "Phrase",
-        "(take|leave) the return (off|out) | (no need for|without|drop|cancel|remove|scrap|forget) [a|the] return "
-        "| [do] not (book|need|want) (a|the) return | (just|only) a single | single only "
-        "| only (go|going) [there] | (not|no) [come] back [ticket]",
-        plainly(fill(round_trip=False), 3),
-        name="no way back",
-    ),
-    rule(
-        "Phrase",
-        f"(leave|keep) {THE_RETURN} open | open (ended|return) | {THE_RETURN} [is] (open|flexible|tbd|tbc|undecided)",
-        plainly(fill(lifted=("return_date", "return_day", "stay")), 4),
-        name="an open return",
-    ),
-    rule("Phrase", "to and fro | (there|out) (and|n) back", plainly(fill(round_trip=True), 2), name="to and fro"),
 ]

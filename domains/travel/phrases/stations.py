@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from kb.world.timetables import Timetables
 
 MAX_WORDS = 9
-MAX_NAMESAKES = 16
+MAX_STATIONS = 16  # of one name
 
 
 def _open_timetables(context: Context) -> "Timetables":
@@ -48,7 +48,7 @@ def _stations(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
         # Stations are not in the training data, so they are weighed as names are.
         features: list[Feature] = ["name: style primary", ("name: words", end - start - 1)]
         features += ["name: qualified", "a place as city"] * distinctive + [("name: fame", -1)] * bool(places)
-        for station in found.get(key, [])[:MAX_NAMESAKES]:
+        for station in found.get(key, [])[:MAX_STATIONS]:
             if not _goes_by_its_place(station, places):
                 told_apart = station._replace(region="the stop") if places else station
                 yield Span("OwnPlace", start, end, told_apart, tuple(features), sure=distinctive)

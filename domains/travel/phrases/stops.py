@@ -5,17 +5,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from assistant import Context, Named, Noted, Span, Token, fill, rule, words
+from assistant import FULL_STOP, Context, Named, Noted, Span, Token, fill, rule, words
+from domains.scoring import plainly
 from domains.travel.edits import Bearers, UnknownPlace, Visit
 from domains.travel.phrases.bag import listed_after
-from domains.travel.phrases.common import filling, plainly
-from domains.travel.phrases.places import NOT_PLACES
+from domains.travel.phrases.common import filling
+from domains.travel.places import MAX_NAMESAKES, NOT_PLACES, WELL_KNOWN
 from domains.travel.resolution.routes import OVERLONG
 from kb.world.globe import Place
 from kb.world.places import is_area
 
-MAX_NAMESAKES = 12
-WELL_KNOWN = 5.0  # the fame below which a name may well be a word that happens to be a town
 _WORTH_AS_A_STOP = {"state": -2.5, "country": -2.5, "continent": -2.5, "territory": -2.5, "borough": -1}
 _WORTH_AS_A_STOP |= {"park": 2, "mountain": -1}  # a peak often shares its name with the park round it
 _ABOUT = words("in of about near between")
@@ -106,8 +105,8 @@ def pauses(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     trip, is_of_going = context.previous.get("travel"), any(token.word in _GOING for token in tokens)
     is_about_them = False  # "hotels in Rome, Paris and London" lists no route
     for at, token in enumerate(tokens):
-        is_about_them &= token.pause < 2 and ":" not in context.text[tokens[at - 1].end : token.start]
-        if token.pause < 2 and not is_about_them:
+        is_about_them &= token.pause < FULL_STOP and ":" not in context.text[tokens[at - 1].end : token.start]
+        if token.pause < FULL_STOP and not is_about_them:
             yield Span("Comma" if token.pause else "NoPause", at, at, True)
         is_about_them |= token.word in _ABOUT and not is_of_going
         if trip:

@@ -26,7 +26,9 @@ from assistant import (
     rule,
     same_day,
 )
-from domains.travel.phrases.common import ARRIVING, COMPANION, LEAVING, NIGHT, RETURNING, filling, one_of, plainly
+from domains.scoring import plainly
+from domains.travel import edits
+from domains.travel.phrases.common import ARRIVING, COMPANION, LEAVING, NIGHT, RETURNING, editing, filling, one_of
 from domains.travel.request import EVENTS
 
 EVENT = f"({'|'.join(EVENTS)})"
@@ -80,6 +82,11 @@ def _in_time_for(before: Any, when: tuple[Any, Hours], after: Any) -> Fill | Non
     """One has to be there by the time that it starts."""
     day, hours = when
     return None if before and after else fill(arrive_date=day, arrive_time=_by(hours), destination=before or after)
+
+
+def _for_a_timed_event(clock: Any, day: Any, place: Any, later_day: Any) -> Noted | None:
+    slots = fill(arrive_time=Hours("between", None, clock), arrive_date=day or later_day, destination=place)
+    return None if day and later_day else plainly(slots, 7 + 2 * bool(day or later_day) + 3 * bool(place))
 
 
 TIMES = [
@@ -289,5 +296,43 @@ TIMES = [
         f"[$Mode|come*|go*|travel*|head*] {RETURNING} [on] $Day",
         lambda mode, day: fill(other_return=day, mode=mode),
         name="someone else returns",
+    ),
+    rule(
+        "Phrase",
+        "(push*|move*|change|shift*|make|put|bring) [the|my|our] (return|way (home|back)|$Mode (home|back)) "
+        "[date] [back|forward] [to|until] $Days",
+        lambda _, day: plainly(fill(return_date=day), 5),
+        name="move the return",
+    ),
+    rule("Phrase", "[then|and] home [on] $Days", lambda day: plainly(fill(return_date=day), 6), name="home and day"),
+    rule(
+        "Phrase",
+        "(be|get*) (in|at|to) $Place $HoursAndDay",
+        lambda place, when: plainly(fill(destination=place, arrive_date=when[0], arrive_time=when[1]), 6),
+        name="be there by then",
+    ),
+    rule(
+        "Phrase",
+        "[then|and] [on] $Days [then|we|i] [$Mode|go|head] (on|onward|over) to $Place",
+        lambda day, mode, place: plainly(fill(destination=place, depart_date=day, mode=mode, goes_on=True), 7),
+        name="day and on to",
+    ),
+    rule(
+        "Phrase",
+        "[then] [on] $Days [$Mode] (home|back)",
+        lambda day, mode: plainly(fill(return_date=day, return_mode=mode), 2),
+        name="day and home",
+    ),
+    rule(
+        "Phrase",
+        f"[for|to (make|attend|catch)] (a|an|my|our|the) $Time {EVENT} [[on] $Days] [in $Place] [[on] $Days]",
+        _for_a_timed_event,
+        name="a timed event",
+    ),
+    rule(
+        "Phrase",
+        "[the] (night|evening) before [is (fine|ok|okay|good|better)|works|will do]",
+        editing(edits.NightBefore),
+        name="the night before",
     ),
 ]

@@ -1,9 +1,9 @@
-"""How to travel, with whom to fly, and what is wanted of the answer."""
+"""How to travel, and what is wanted of the answer."""
 
 from assistant import Noted, fill, rule
-from domains.travel.phrases.common import FINE, NIGHT, filling, one_of, plainly
+from domains.scoring import plainly
+from domains.travel.phrases.common import NIGHT, filling, one_of
 from domains.travel.trip import Trip
-from kb.world.globe import Place
 
 MODES = {
     "air": (
@@ -231,36 +231,17 @@ WAYS = [
         lambda stops: fill(max_stops=int(stops)) if stops in range(6) else None,
         name="stops",
     ),
-]
-
-
-def _besides(trip: Trip, more: tuple[Place, ...]) -> Noted | None:
-    return plainly(fill(airlines=(*trip.airlines, *more)), 8) if trip.airlines else None
-
-
-AIRLINES = [
     rule(
-        "Airline",
-        "$Name ['s] [airline*|airways|air|air lines]",
-        lambda named: (named.best,) if named.best.kind == "airline" else None,
+        "Phrase",
+        "between (the cities|the stops|them|cities) | in between | all the way | throughout "
+        "| for (all|every) [the] leg*",
+        plainly(fill(travel=True), 2),
+        name="on every leg",
     ),
     rule(
         "Phrase",
-        "(add|also [allow|include]) $InATrip $Airline",
-        _besides,
-        name="also that airline",
+        "(then|and) [back] home | then back | (loop|circuit)",
+        plainly(fill(round_trip=True), 2),
+        name="then home",
     ),
-    rule(
-        "Phrase",
-        f"$Airline $InATrip ([{FINE}|ok|okay|fine] (too|as well)|[is] also (fine|ok|okay|good))",
-        lambda more, trip: _besides(trip, more),
-        name="that airline too",
-    ),
-    rule(
-        "Airline",
-        "$Airline (or [else]|and|nor|[if possible|if poss] (otherwise|failing that)) $Airline",
-        lambda some, more: some + more,
-    ),
-    rule("Phrase", "[on|with] [either] $Airline", filling("airlines"), name="airlines"),
-    rule("Phrase", "$OrElse [on|with] $Airline", lambda said, more: ((said[0], said[1] + more),), name="or else"),
 ]

@@ -7,10 +7,9 @@ from msgspec.structs import replace
 from domains.travel import edits
 from domains.travel.edits import Ask, Edit, Visit
 from domains.travel.itinerary import LEG_SLOTS, Itinerary
-from domains.travel.trip import ENDS, Slots, Trip
+from domains.travel.trip import ENDS, FIGURES, Slots, Trip
 from kb.world.globe import Place
 
-FIGURES = ("distance", "duration")
 _POINTERS = (*ENDS, "leg", "return_from", "return_to", "at")
 _OF_THE_WAY_HOME = ("return_from", "return_to")
 _IDLE = frozenset({"travel", "unit", "total", "round_trip", "request", "mode", "goes_on", *_POINTERS})

@@ -6,10 +6,8 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from assistant import Context, Feature, Noted
-from domains.travel.phrases.places import NOT_PLACES, can_be_an_end
-from domains.travel.resolution.addressing import FIGURES
-from domains.travel.resolution.plausibility import holds
-from domains.travel.trip import ENDS, Trip
+from domains.travel.places import NOT_PLACES, can_be_an_end, holds
+from domains.travel.trip import ENDS, FIGURES, Trip
 from kb.world.globe import Place
 
 MAX_PLACES = 4

@@ -6,9 +6,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from assistant import LAST_MINUTE, MIDNIGHT, Clock, Context, Day, Hours, NoSuchDay, Offset
+from domains.places import HOME
 from domains.travel.edits import UnknownPlace
 from domains.travel.itinerary import span
-from domains.travel.phrases.places import HOME
 from domains.travel.request import Cabin, LastStop, OneOf, Request
 from domains.travel.resolution.timing import day_after
 from domains.travel.trip import DAY_SLOTS, ENDS, TIME_SLOTS, Slots, Trip

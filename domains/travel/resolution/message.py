@@ -5,21 +5,20 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from assistant import SATURDAY, Context, Day, Offset, Weekday
+from domains.places import HOME
 from domains.travel import edits
-from domains.travel.edits import Ask, Edit, UnknownPlace, Visit
+from domains.travel.edits import OUTINGS, Ask, Edit, UnknownPlace, Visit
 from domains.travel.itinerary import Itinerary
-from domains.travel.phrases.places import HOME, SOMEWHERE
+from domains.travel.places import SOMEWHERE
 from domains.travel.request import Request
-from domains.travel.resolution.addressing import FIGURES, about_the_trip
+from domains.travel.resolution.addressing import about_the_trip
 from domains.travel.resolution.replacing import as_one_change
 from domains.travel.resolution.routes import as_parts
 from domains.travel.saved import opened
-from domains.travel.trip import ENDS, Slots, Trip
+from domains.travel.trip import ENDS, FIGURES, Slots, Trip
 from domains.travel.wording import is_only_naming
 from kb.world.globe import Place
 
-FILING = ("list", "delete", "open", "save", "home")
-OUTINGS = ("day out", "weekend away")
 _OF_ANY_TRIP = (
     "arrival",
     "departure",
@@ -149,7 +148,7 @@ def _sorted(parts: list[Slots], trip: Trip | None, held: Trip | None, context: C
             return None
         if ask == Ask("nonstop"):
             listed[0] = {"mode": "air", "max_stops": 0} | listed[0]
-    if is_total and not ask and (figure := listed[0].get("request")) in ("distance", "duration"):
+    if is_total and not ask and (figure := listed[0].get("request")) in FIGURES:
         ask = Ask(figure, tuple(range(len(listed) + 1)), "total")
     return Message(listed, changes, ask, trip)
 

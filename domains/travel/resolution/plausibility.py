@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 
 from assistant import MISFIT, REMOTE, UNLIKELY, Context, Feature
-from domains.travel.trip import DAY_SLOTS, ENDS, TIME_SLOTS, Slots, Trip
+from domains.travel.places import SHORTEST_FLIGHT_KM, holds, is_overseas
+from domains.travel.trip import DAY_SLOTS, ENDS, FIGURES, TIME_SLOTS, Slots, Trip
 from kb.world.globe import Place, km_between
 
-SHORTEST_FLIGHT_KM = 250
 WIDER = "goes to what lies round a town just spoken of"
 ISLAND_KM = 700  # from its middle
 NESTED, COACH = "one end holds the other", "economy class over land"
@@ -31,7 +31,7 @@ def message_features(said: Slots, old: Trip | None, context: Context) -> list[Fe
         return [f"new trip: {' '.join(signs)}", *only_back, *notes, *(f"new trip with {slot}" for slot in said)]
     state = "after an answer" if context.asked is None else f"asked, answered {context.asked in said}"
     notes.append(f"trip goes on: {state}")
-    if old.request in ("distance", "duration"):  # a figure that was looked up, which plans are seldom added to
+    if old.request in FIGURES:  # a figure that was looked up, which plans are seldom added to
         notes += [f"a look-up goes on with {slot}" for slot in said]
     if {"return_date", "depart_date"} & old.changed == {"return_date"}:
         notes += [f"{slot} after talk of the return" for slot in said if slot in (*TIME_SLOTS, *DAY_SLOTS)]
@@ -89,16 +89,3 @@ def trip_features(trip: Trip, said: Slots) -> Iterator[Feature]:
             yield MISFIT, 0.5  # nobody flies to a small town near by, so a namesake is meant
         countries = {end.country or end.id for end in (trip.origin, trip.destination)}
         yield f"ends in one country: {len(countries) == 1}"
-
-
-def holds(area: Place, place: Place) -> bool:
-    return area.id in place.within
-
-
-def is_overseas(one: Place, other: Place) -> bool:
-    return bool(one.timezone and other.timezone) and _landmass(one) != _landmass(other)
-
-
-def _landmass(place: Place) -> str:
-    region = (place.timezone or "").partition("/")[0]
-    return region if region in ("America", "Australia", "Pacific") else "the rest"

@@ -9,7 +9,6 @@ from assistant import LONG_SHOT, TELLTALE, Context, Day, Noted
 from domains.travel.edits import Period, Reorder
 from domains.travel.itinerary import MAX_STOPS, Itinerary
 from domains.travel.request import LastStop, Request
-from domains.travel.resolution.addressing import FIGURES
 from domains.travel.resolution.continuing import (
     following_changes,
     given_a_direction,
@@ -31,7 +30,7 @@ from domains.travel.resolution.timing import MAX_READINGS, day_after, in_the_sma
 from domains.travel.resolution.variants import variants
 from domains.travel.saved import filed
 from domains.travel.strays import asking_about
-from domains.travel.trip import ENDS, TIME_SLOTS, Problem, Slots, Trip
+from domains.travel.trip import ENDS, FIGURES, TIME_SLOTS, Problem, Slots, Trip
 from domains.travel.wording import is_only_naming
 
 _RETURN_SLOTS = (

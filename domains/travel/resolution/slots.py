@@ -6,9 +6,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from assistant import Context, Day, Hours
+from domains.places import HOME
 from domains.travel.edits import UnknownPlace
-from domains.travel.phrases.places import HOME, SOMEWHERE, STATION
 from domains.travel.phrases.ways import MODES
+from domains.travel.places import SOMEWHERE, STATION
 from domains.travel.request import Cabin, Companions, LastStop, OneOf
 from domains.travel.trip import DAY_SLOTS, ENDS, PLACE_SLOTS, TIME_SLOTS, Problem, Slots, Trip
 from kb.world.globe import Place

@@ -1,4 +1,4 @@
-"""The sea that a town is on, and its main airport."""
+"""Coasts: which sea a place is on, how far it is from one, and whether it has any."""
 
 from msgspec.structs import replace
 
@@ -11,31 +11,38 @@ from assistant import (
     Inquiry,
     Join,
     Named,
-    Noted,
+    Nominal,
     Pair,
     Paraphraser,
+    Predicate,
     Record,
     Set,
     Thing,
+    both,
     fits,
     format_quantity,
-    listing,
+    kinds_of,
+    related,
+    related_to_each,
     rule,
     sentence,
     thing_value,
 )
 from domains.geography import facts as f
-from domains.geography.answering import CITY_KM, few_places, not_held
-from domains.geography.coverage import SHORE_KM
+from domains.geography.answering import few_places, not_held
+from domains.geography.distances import HowFar
+from domains.geography.extents import CITY_KM, NEARBY_KM, SHORE_KM
 from domains.geography.patterns import BE, DO, WHAT
+from domains.geography.sets import country_round
 
-OTHERS_NAMED = 4
+_COAST = "(coast|coastline|sea coast|seacoast|seaside|shoreline|access to sea|sea access)"
 _SEAS = f.kind("sea", "ocean")
 # Nobody says that a town on one of these is on the ocean beyond.
 _ENCLOSED = {
     f"sea:{name}" for name in ("mediterranean-sea", "black-sea", "baltic-sea", "north-sea", "red-sea", "persian-gulf")
 }
 _ON = "(on|by|beside|next to|on (coast|shore|shores) of)"
+_SEA = "(sea|ocean|coast|gulf|sea or ocean|ocean or sea)"
 
 
 class Shore(Record, Inquiry, frozen=True):
@@ -82,25 +89,24 @@ class Shore(Record, Inquiry, frozen=True):
         return Answer(sentence(text), values, sources=lambda: answerer.sources(f.LATITUDE, places), focus=(places[0],))
 
 
-class MainAirport(Record, Inquiry, frozen=True):
+class ByTheSea(Record, Inquiry, frozen=True):
+    """How far a town is from the sea, or with `km` whether it is that close."""
+
     place: Set
+    km: float | None = None
 
     def paraphrase(self, words: Paraphraser) -> str:
-        return f"the main airport of {words.phrase(self.place)}"
+        place = words.phrase(self.place)
+        return f"whether {place} is by the sea" if self.km else f"the distance from {place} to the sea"
 
     def answer(self, answerer: Answerer) -> Answer:
-        if len(places := few_places(answerer, self.place)) != 1:
-            return not_held(self, answerer)
-        relation = f.IN if places[0].kind in f.AREAS else f.SERVES
-        found = answerer.context.evaluator.things(And(frozenset((f.AIRPORT, Join(relation, places[0])))))
-        if not found:
-            return answerer.answer(Best(f.AIRPORT, Distance(f.POSITION, places[0]), highest=False))
-        marked = answerer.context.evaluator.things(f.MAIN_AIRPORT)
-        main, *others = sorted(found, key=lambda airport: (airport not in marked, -airport.fame))
-        text = sentence(f"{self.paraphrase(answerer.words)} is {answerer.words.phrase(main)}")
-        if 0 < len(others) <= OTHERS_NAMED:
-            text += f" It also has {listing(map(answerer.words.phrase, others))}."
-        return Answer(text, [thing_value(main)], sources=lambda: answerer.sources(relation, [main]), focus=(main,))
+        answer = HowFar(self.place, f.kind("sea", "ocean")).answer(answerer)
+        if self.km is None or not answer.values:
+            return answer
+        if self.km < answer.values[0]["number"] < CITY_KM:
+            return Answer(f"I can't tell, since I know only where its centre is. {answer.text}", act="decline")
+        is_close = answer.values[0]["number"] <= self.km
+        return replace(answer, text=f"{'Yes' if is_close else 'No'}. {answer.text}", values=[{"boolean": is_close}])
 
 
 def _widest(waters: list[Thing]) -> list[Thing]:
@@ -116,15 +122,60 @@ def shore(place: Set, sea: Set | None) -> Shore | None:
     return Shore(place, sea) if is_a_sea and fits(place, f.TOWNS | f.SIGHTS) else None
 
 
-def _main_airport(place: Set) -> Noted | None:
-    return Noted(MainAirport(place), ("a set phrase",)) if fits(place, f.IN_A_COUNTRY - {"airport"}) else None
+def by_the_sea(place: Set, km: float | None) -> ByTheSea | None:
+    return ByTheSea(place, km) if fits(place, f.SPOTS if km else f.PLACES) else None
 
 
-_SEA = "(sea|ocean|coast|gulf|sea or ocean|ocean or sea)"
-_MAIN = "(main|principal|primary|chief) [international] airport"
+def _washed_by(water: Named) -> Predicate | None:
+    """The countries "in the Pacific" are those that it borders."""
+    is_a_sea = water.best.kind in ("sea", "ocean")
+    return Predicate(Join(f.BORDERS, water.best), "in a sea", kinds=f.NATIONS) if is_a_sea else None
+
+
+def _in_the_sea(noun: Nominal, named: Named) -> Set | None:
+    """An island state is said to be in the ocean that it borders."""
+    is_water = (kinds_of(noun.members) or f.PLACES) <= f.WATERS
+    return (
+        both(noun.members, Join(f.BORDERS, named.best))
+        if is_water and named.best.kind in f.NATIONS | f.STATES
+        else None
+    )
+
+
+def _water_between(one: Set, other: Set) -> Predicate | None:
+    """Between two towns lies what washes both their countries."""
+    are_towns = all(isinstance(end, Thing) and end.kind in f.TOWNS for end in (one, other))
+    found = related_to_each(f.BORDERS, country_round(one), country_round(other)) if are_towns else None
+    return found and found._replace(kinds=f.WATERS)
+
+
 RULES = [
+    rule("Adjunct", "between $NP and $NP", _water_between, name="water between towns"),
+    rule(
+        "Had",
+        "$Name (coast|coastline|shore) | (coast|coastline|shore) on $Name",
+        lambda water: related(f.BORDERS, water.best) if water.best.kind in f.WATERS else None,
+    ),
+    rule("Adjunct", f"(with no|without) {_COAST}", Predicate(f.LANDLOCKED, "landlocked"), name="no coast"),
+    rule("VP", f"(has|have) no {_COAST}", Predicate(f.LANDLOCKED, "landlocked"), name="no coast"),
+    rule("Adjunct", f"on {_COAST}", Predicate(f.COASTAL, "coastal"), name="on a coast"),
+    rule("Had", _COAST, Predicate(f.COASTAL, "coastal"), name="a coast"),
+    rule("Question", f"[in] (what|which) $Kind {BE} $Name [in]", _in_the_sea),
+    rule("VP", "(do|does) not (border|touch) sea", Predicate(f.LANDLOCKED, "landlocked"), name="no sea"),
+    rule("Sea", "(coast|sea|ocean|seaside|beach|shore)"),
+    rule(
+        "Question",
+        f"{BE} $NP (on|at|by) $Sea | {BE} $NP coastal [city|town]",
+        lambda place, _: by_the_sea(place, SHORE_KM),
+    ),
+    rule("Question", f"{BE} $NP (near|close to) $Sea", lambda place, _: by_the_sea(place, NEARBY_KM)),
+    rule(
+        "Question",
+        f"how far [away] {BE} $NP from $Sea | how far inland {BE} $NP",
+        lambda place, _: by_the_sea(place, None),
+    ),
+    rule("Adjunct", "in $Name", _washed_by, unlikely=True),
     rule("Question", f"{WHAT} {_SEA} (({BE}|{DO}) $NP ({_ON}|in|at|face|border)|{BE} (at|by|off) $NP)", _shore),
     rule("Question", f"on {WHAT} {_SEA} ({BE}|{DO}) $NP | $NP {BE} {_ON} {WHAT} {_SEA}", _shore),
     rule("Question", f"({BE}|{DO}) $NP {_ON} $Name [coast]", _shore),
-    rule("Query", f"[{WHAT} {BE}] ({_MAIN} ((of|in|for|serving) $NP|$There)|($Owner|$NP) {_MAIN})", _main_airport),
 ]

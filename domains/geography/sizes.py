@@ -1,0 +1,133 @@
+"""Sizes: populations, densities, metropolitan areas, heights and areas."""
+
+from typing import Any
+
+from assistant import (
+    ANYTHING,
+    UNITS,
+    Best,
+    Compare,
+    InUnit,
+    Nominal,
+    Noted,
+    Predicate,
+    Quantity,
+    Ratio,
+    Sense,
+    Set,
+    Summary,
+    Unit,
+    Value,
+    fits,
+    members_of,
+    restrict,
+    rule,
+    walk,
+)
+from domains.geography import facts as f
+from domains.geography.facts import PEOPLED
+from domains.geography.figures import SURFACES
+from domains.geography.patterns import BE, WORLD
+from domains.geography.unheld import NotHeld
+
+
+def _of_the_world(sense: Sense) -> Summary | None:
+    return Summary("sum", sense.key, f.CONTINENT) if sense.key is f.POPULATION else None
+
+
+def _per_square(length: Unit) -> Unit | None:
+    return UNITS.get(f"per_{length.name}2")
+
+
+def _density(unit: Unit, place: Set) -> Any:
+    if not fits(place, PEOPLED):
+        return None
+    return (
+        Value(f.DENSITY, place)
+        if unit.name == f.DENSITY.unit
+        else Noted(InUnit(Value(f.DENSITY, place), unit), ("unit of density",))
+    )
+
+
+def _metropolitan(sense: Sense, city: Set) -> Any:
+    if not fits(city, f.TOWNS):
+        return None
+    return Value(f.METRO_POPULATION, city) if sense.key is f.POPULATION else NotHeld(f"metropolitan {sense.word}", city)
+
+
+RULES = [
+    rule("Calculation", f"$Figure (of|in|on) {WORLD} | {WORLD} ['s] $Figure", _of_the_world),
+    rule("Question", f"how many $Counted [{BE}] (in|on) {WORLD}", _of_the_world),
+    rule(
+        "Noun",
+        "(point*|place*|elevation*|spot*) $Modifier",
+        lambda predicate: (
+            restrict(Nominal(f.POINT), predicate) if any(node is f.ELEVATION for node in walk(predicate.test)) else None
+        ),
+    ),
+    rule("Quantity", "sea level", Quantity(0, UNITS["m"]), name="sea level"),
+    rule(
+        "Question",
+        f"how (high|far) [up] above sea level {BE} $NP | how (high|far) [up] {BE} $NP above sea level",
+        lambda place: Value(f.ELEVATION, place),
+    ),
+    rule(
+        "Density",
+        "[average] (population|people|inhabitants|population density|density) per (square|sq) $Unit",
+        _per_square,
+    ),
+    rule("Measure", "$Density", lambda _: Sense(f.DENSITY, PEOPLED, "density"), name="density"),
+    rule(
+        "Question",
+        f"[what {BE}|how many] $Density [{BE}|do|does] (of|in|for) $NP | how many $Density (do|does) $NP have",
+        _density,
+    ),
+    rule(
+        "Question",
+        f"[what {BE}] [population] (density|population) (of|in|for) $NP per (square|sq) $Unit "
+        f"| how many people [{BE}] in $NP per (square|sq) $Unit",
+        lambda place, length: (unit := _per_square(length)) and _density(unit, place),
+    ),
+    rule("Metro", "$NP (metro|metropolitan|urban) [area|region] | (greater|metro|metropolitan) $NP [area]"),
+    rule("Metro", "(metro|metropolitan|urban) (area|region) of $NP | $NP (including|with|and) [its] suburbs"),
+    rule("Calculation", "$Figure (of|in|for) $Metro", _metropolitan),
+    rule("Question", f"how many $Counted [{BE}] in $Metro | how many $Counted does $Metro have", _metropolitan),
+    rule(
+        "Question",
+        f"how (big|large) {BE} $Metro",
+        lambda city: Value(f.METRO_POPULATION, city) if fits(city, f.TOWNS) else None,
+    ),
+    rule(
+        "NP",
+        "[$Ordinal] [$Number] (largest|biggest|most populous) (metro|metropolitan|urban) area* [$Adjunct]",
+        lambda rank, count, where: members_of(
+            restrict(
+                Nominal(Best(f.CITY, f.METRO_POPULATION, True, rank or 1, int(count or 1))),
+                where or Predicate(ANYTHING, "anywhere"),
+            )
+        ),
+    ),
+    rule(
+        "Question",
+        "how many times (does|would|could|can) $NP (fit|go) (in|into|inside) $NP",
+        lambda part, whole: Ratio(f.AREA, whole, part) if fits(part, SURFACES) and fits(whole, SURFACES) else None,
+    ),
+    rule(
+        "Adjunct",
+        "[of] $Than $Number",
+        lambda bound, number: (
+            Predicate(
+                Compare(f.POPULATION, bound.operator, number), "so many people", kinds=f.TOWNS | f.NATIONS | f.STATES
+            )
+            if number >= 1000
+            else None
+        ),
+        unlikely=True,
+    ),
+    rule(
+        "Question",
+        "how many [people] (live|lives|living) (in|on) $NP | how many (live|lives) $There",
+        lambda place: Value(f.POPULATION, place) if fits(place, f.PEOPLED) else None,
+        unlikely=True,
+    ),
+]
