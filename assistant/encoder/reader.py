@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from assistant.encoder.files import WITHOUT, EncoderError, warn
-from assistant.parser.evidence import Inputs, ReaderFailed, Scores
+from assistant.parser.evidence import MOST_SURE, Inputs, ReaderFailed, Scores
 
 
 class Labels(NamedTuple):
@@ -67,7 +67,7 @@ class Reader:
         labels = numbering.labels
         return Scores(
             [dict(zip(labels.roles, row, strict=True)) for row in roles[0, 1:].tolist()],
-            dict(zip(labels.tags, tags[0].tolist(), strict=True)),
+            dict(zip(labels.tags, tags[0].clip(-MOST_SURE, MOST_SURE).tolist(), strict=True)),
         )
 
     @cached_property

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cache
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 from assistant.english.words import FUNCTION_WORDS, inflections, words
@@ -95,6 +94,8 @@ _COMMANDS = {
     Command.GOODBYE: "[thanks|thank you|great|brilliant|perfect|[i] got to (go|run)] (bye|goodbye|good bye|good night"
     "|see (you|ya) [later]|that (is all|will be all|will do) [i (need|needed|wanted)] [for (now|today)])",
 }
+# The other commands count only as a whole message.
+_ONLY_WHOLE = frozenset(f"Act: {each.name}" for each in _COMMANDS if each not in (Command.YES, Command.CONTRADICT))
 _MEANS = "(means|is short for|stands for|is another (word|name) for)"
 
 
@@ -131,7 +132,7 @@ def act_phrases(text: str, tokens: Sequence[Token]) -> list[ActPhrase]:
         return [ActPhrase(Command.OK if agrees else Command.THANKS if said else Command.REMARK, len(tokens))]
     first, grammar = polite.index(False), _grammar()
     given = list(_definable(text, tokens[:MAX_WORDS])) if not _DEFINING.isdisjoint(said) else []
-    if not given and not first and not grammar.may_open(takewhile(lambda word: word not in POLITENESS, said)):
+    if not (given or first or grammar.may_open(said[: [*polite, True].index(True)], _ONLY_WHOLE)):
         return []
     given += [Item("$Word", at, at + 1, word, 0.0) for at, word in enumerate(said) if word not in PARTS]
     gaps = list(no_gaps(len(said)))

@@ -42,14 +42,8 @@ _ALSO_PLAIN_WORDS = words(
     "coming upcoming following standard central mountain point exactly until during past foot st"
 )
 _SEASONS = words("spring summer autumn winter")  # they name a time, but which depends on the hemisphere
-_SIGNS = words("-")
-_ALTERNATIVES = words("or")
 _QUESTION_WORDS, _AUXILIARIES = words("what which who"), words("is are do does")
-# What a question cannot lose:
-_STAND_FOR_SOMETHING = words("him her his its their them those these each every")
-_DENY_THE_REST = words("only same")
-_QUANTIFIERS = words("all")  # after a verb: "borders all of them" is not "borders them"
-_ALSO_NAMES = words("us")  # unless it follows a word that takes a pronoun
+_WEIGHTY_IN_A_TREE = words("him her his its their them those these each every only same all us -")
 _BEFORE_A_PRONOUN = FUNCTION_WORDS - {"the", "in", "of"}
 
 
@@ -78,25 +72,37 @@ def english() -> Language:
 def _classes(tokens: Sequence[Token], named: Container[int], own: Container[str], is_tree: bool) -> dict[int, str]:
     classes = {}
     for at, token in enumerate(tokens):
-        word, before = token.word, tokens[at - 1].word if at else ""
-        after = tokens[at + 1] if at + 1 < len(tokens) else None
-        if word in NEGATIONS:  # but a "no" that opens a message and stands apart denies nothing in what follows
-            classes[at] = "function" if not at and after and (after.pause or after.word == "i") else "negation"
-        elif word in _ALTERNATIVES and at + 1 in named:
+        if (word := token.word) in NEGATIONS:
+            classes[at] = "function" if not at and _stands_apart(tokens) else "negation"
+        elif word not in FUNCTION_WORDS:
+            if _gives_a_figure(word, own):
+                classes[at] = "number"
+        elif word == "or" and at + 1 in named:
             classes[at] = "name"  # it is as little to be lost as the name that it offers
-        elif is_tree and word in _DENY_THE_REST:
-            classes[at] = "negation"
-        elif is_tree and word in _ALSO_NAMES and before not in _BEFORE_A_PRONOUN:
-            classes[at] = "name"
-        elif is_tree and (
-            word in _STAND_FOR_SOMETHING or (word in _QUANTIFIERS and at and before not in FUNCTION_WORDS)
-        ):
-            classes[at] = "pronoun"
-        elif (is_tree and word in _SIGNS and after and after.start == token.end and after.word[0].isdigit()) or (
-            word not in FUNCTION_WORDS and _gives_a_figure(word, own)
-        ):
-            classes[at] = "number"
+        elif is_tree and word in _WEIGHTY_IN_A_TREE and (found := _class_in_a_tree(tokens, at)):
+            classes[at] = found
     return classes
+
+
+def _stands_apart(tokens: Sequence[Token]) -> bool:
+    """Whether the first word does. A "no" then denies nothing in what follows."""
+    return len(tokens) > 1 and bool(tokens[1].pause or tokens[1].word == "i")
+
+
+def _class_in_a_tree(tokens: Sequence[Token], at: int) -> str | None:
+    """Of a function word that a question or a sum may not be able to lose."""
+    token, before = tokens[at], tokens[at - 1].word if at else ""
+    match token.word:
+        case "only" | "same":  # they deny the rest
+            return "negation"
+        case "us":  # the country, unless it follows a word that takes a pronoun
+            return None if before in _BEFORE_A_PRONOUN else "name"
+        case "all":  # after a verb: "borders all of them" is not "borders them"
+            return "pronoun" if at and before not in FUNCTION_WORDS else None
+        case "-":
+            is_a_sign = any(after.start == token.end and after.word[0].isdigit() for after in tokens[at + 1 : at + 2])
+            return "number" if is_a_sign else None
+    return "pronoun"
 
 
 def _gives_a_figure(word: str, own: Container[str]) -> bool:

@@ -24,6 +24,7 @@ _SHORTHAND = {
 }
 _UNITS = frozenset({"km", "kg", "cm", "mm", "ml", "lb", "lbs", "oz", "ft", "mph"})
 _OPENERS = {"n": "and", "nd": "and", "wb": "what about", "hb": "how about"}
+_CUT_SHORT = frozenset({*_SHORTHAND, *_OPENERS})
 
 
 class Spacing(NamedTuple):
@@ -32,8 +33,10 @@ class Spacing(NamedTuple):
     is_a_slip: Callable[[str], bool]  # for a word of the grammars
 
     def mended(self, tokens: list[Token]) -> list[Token]:
-        tokens = [each for at in range(len(tokens)) for each in self._spelt_out(tokens, at)]
-        strange = [self._is_strange(token.word) for token in tokens]
+        if not _CUT_SHORT.isdisjoint([token.word for token in tokens]):
+            tokens = [each for at in range(len(tokens)) for each in self._spelt_out(tokens, at)]
+        ordinary = common_words().frequencies
+        strange = [token.word not in ordinary and self._is_strange(token.word) for token in tokens]
         if not any(strange):
             return tokens
         pairs = [f"{one.word} {other.word}" for one, other in pairwise(tokens)]
@@ -67,8 +70,8 @@ class Spacing(NamedTuple):
         return [token._replace(word=word, pause=0 if n else token.pause) for n, word in enumerate(meant.split())]
 
     def _is_strange(self, word: str) -> bool:
-        is_unknown = word.isalpha() and word not in self.vocabulary and word not in common_words().frequencies
-        return is_unknown and len(word) <= LONGEST and self._fame(word) < KNOWN - 1
+        """Of a word that is not ordinary English."""
+        return word.isalpha() and word not in self.vocabulary and len(word) <= LONGEST and self._fame(word) < KNOWN - 1
 
     def _is_whole(self, word: str) -> bool:
         return word.isalpha() and len(word) > 4 and (word in self.vocabulary or self._fame(word) >= KNOWN + 0.5)

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from unicodedata import category, normalize
 
-from assistant.parser.tokens import FULL_STOP
+from assistant.parser.tokens import COMMA, FULL_STOP
 from assistant.parser.tokens import Token as Token
 from kb.query.spelling import fold
 
@@ -80,22 +80,25 @@ _CONTRACTIONS = {
 
 def tokenize(text: str) -> list[Token]:
     tokens: list[Token] = []
-    pause = 0
+    pause = last_end = 0
     for match in _TOKEN.finditer(text):
-        found, group = match[0], match.lastgroup
-        if group == "pause" or (group == "bang" and not _A_SUM.search(text)):
-            pause = max(pause, 2 if found in ".?!" else 1)
+        found, group, (start, end) = match[0], match.lastgroup, match.span()
+        if group == "plain" or group == "word":
+            words = _split_contraction(found)
+        elif group == "pause" or (group == "bang" and not _A_SUM.search(text)):
+            pause = max(pause, FULL_STOP if found in ".?!" else COMMA)
             continue
-        if group == "line":
+        elif group == "line":
             if tokens and tokens[-1].word != LINE_BREAK:
-                tokens.append(Token(LINE_BREAK, match.start(), match.end(), 2))
+                tokens.append(Token(LINE_BREAK, start, last_end := end, FULL_STOP))
             pause = FULL_STOP if tokens else 0
             continue
-        words = _split_contraction(found) if group in ("plain", "word") else _signs(match)
-        between = text[tokens[-1].end : match.start()] if tokens else ""
-        mark = between.strip() if between == "-" or between.strip() == ":" else ""
+        else:
+            words = _signs(match)
+        between, last_end = text[last_end:start] if tokens else "", end
+        mark = "-" if between == "-" else ":" if between.strip() == ":" else ""
         for word in words:
-            tokens.append(Token(word, match.start(), match.end(), pause, mark))
+            tokens.append(Token(word, start, end, pause, mark))
             pause, mark = 0, ""
     return tokens[:-1] if tokens and tokens[-1].word == LINE_BREAK else tokens
 

@@ -1,14 +1,15 @@
 """The phrase bag: the best sets of non-overlapping phrases, in any order, whose slots do not conflict."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, repeat
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct, field
 
 from assistant.parser.chart import Beam, Item, by_score
 from assistant.parser.model import AGAINST_ITS_MARKER, Model
-from assistant.parser.rules import UNLIKELY, Feature
+from assistant.parser.rules import UNLIKELY
 from assistant.parser.tokens import FULL_STOP, Token
 
 Fill = tuple[tuple[str, Any], ...]  # what a $Phrase means: slots and their values
@@ -41,6 +42,9 @@ class Selection(Struct, gc=False):
     label: str  # of the last phrase
 
 
+_by_gain = attrgetter("gain")
+
+
 class Picker:
     """Picks the phrases of one message. A phrase's role is judged by the words around it."""
 
@@ -50,18 +54,19 @@ class Picker:
         self._bag, self._model, self._tokens, self._skips, self._asked = bag, model, tokens, skips, asked
         self._words = ["^", "^", *(token.word for token in tokens), "$"]
         self._cues = self._nearest_cues()
+        self._surrounded: dict[tuple[int, int], tuple[str, tuple[str, ...]]] = {}
         self._linked: dict[tuple[str, str, bool, str], tuple[tuple[str, ...], float]] = {}
 
     def pick(self, phrases: list[Item], beam: Beam) -> list[tuple[list[dict[str, Any]], list[Item]]]:
         """The best selections: each one's slots by part, and its phrases and skipped words in order."""
         ending_at: dict[int, list[tuple[float, Item]]] = {}
-        marked = {
+        marked = {  # those whose role is given by a word of their own, such as "from"
             (phrase.end, phrase.meaning[0][0], phrase.meaning[0][1]): phrase.start
             for phrase in phrases
-            if _is_marked(phrase)
+            if len(phrase.children) > 1 and len(phrase.meaning) == 1 and UNLIKELY not in phrase.features
         }
         costs = [0.0, *accumulate(map(by_score, self._skips))]
-        for phrase in (self._in_context(phrase, marked) for phrase in phrases):
+        for phrase in map(self._in_context, phrases, repeat(marked)):
             gain = phrase.score - costs[phrase.end] + costs[phrase.start]
             if gain > -beam.margin:
                 ending_at.setdefault(phrase.end, []).append((gain, phrase))
@@ -83,7 +88,7 @@ class Picker:
                 last = before.phrases[-1].end if before.phrases else -9
                 links, worth = self._links(label, before.label, last == phrase.start, cue)
                 for parts, notes in self._placings(before.parts, phrase):
-                    features, extra = links + notes, worth + self._model.score(notes) if notes else worth
+                    features, extra = links + notes, worth + self._model.total(notes) if notes else worth
                     total, rival = before.gain + gain + extra, best.get((parts, label))
                     if total >= floor and (rival is None or rival.gain < total):
                         placed = Item(
@@ -91,14 +96,14 @@ class Picker:
                         )
                         best[parts, label] = Selection(total, parts, (*before.phrases, placed), label)
                         floor = max(floor, total - beam.margin)
-        ranked = sorted(best.values(), key=lambda selection: selection.gain, reverse=True)
+        ranked = sorted(best.values(), key=_by_gain, reverse=True)
         return [selection for selection in ranked[: beam.width] if selection.gain >= floor]
 
     def _links(self, label: str, before: str, is_next: bool, cue: str) -> tuple[tuple[str, ...], float]:
         """The features of one role's following another, and their score. Most selections end alike."""
         if (found := self._linked.get(key := (label, before, is_next, cue))) is None:
             features = f"{label} {'just after' if is_next else 'after'} {before}", f"{label} after {before}, {cue}"
-            found = self._linked[key] = features, self._model.score(features)
+            found = self._linked[key] = features, self._model.total(features)
         return found
 
     def _placings(self, parts: tuple[Part, ...], phrase: Item) -> list[tuple[tuple[Part, ...], tuple[str, ...]]]:
@@ -121,19 +126,9 @@ class Picker:
 
     def _in_context(self, phrase: Item, marked: Mapping[tuple[int, str, Any], int]) -> Item:
         """The phrase with the features of its surroundings. Its label is the first slot that it fills."""
-        label = phrase.meaning[0][0] if phrase.meaning else "remark"
-        rule, words, start = phrase.features[0], self._words, phrase.start + 2
-        before = words[start - 1] if self._tokens[phrase.start].pause < FULL_STOP else "^"
-        runs_on = phrase.end < len(self._tokens) and not self._tokens[phrase.end].pause
-        features: tuple[Feature, ...] = (
-            label,
-            f"{rule}, before: {before}",
-            f"{rule}, before: {words[start - 2]} {before}",
-            f"{rule}, next: {words[phrase.end + 2]}",
-            f"{rule}, next is {self._skips[phrase.end].meaning if runs_on else 'a pause'}",
-            f"{rule}, {self._cues[phrase.start]}",
-            f"{rule}, asked {self._asked}",
-        )
+        label, rule = phrase.meaning[0][0] if phrase.meaning else "remark", str(phrase.features[0])
+        before, surroundings = self._surroundings(phrase.start, phrase.end)
+        features = (label, *map(rule.__add__, surroundings))
         if UNLIKELY in phrase.features and phrase.meaning:
             value = phrase.meaning[0][1]
             roles = {
@@ -144,10 +139,27 @@ class Picker:
             features += (AGAINST_ITS_MARKER,) if roles and label not in roles else ()
         if before in self._bag.governors:
             features += ("bag: cut from its governor",)
-        if AGAINST_ITS_MARKER not in features and any(slot == self._asked for slot, _ in phrase.meaning):
+        if self._asked and AGAINST_ITS_MARKER not in features and self._asked in dict(phrase.meaning):
             features += ("bag: asked for",)
-        score = phrase.score + self._model.score(features)
+        score = phrase.score + self._model.total(features)
         return Item("$Role", phrase.start, phrase.end, phrase.meaning, score, features, (phrase,))
+
+    def _surroundings(self, start: int, end: int) -> tuple[str, tuple[str, ...]]:
+        """The word before a span, and what follows the name of a rule in each feature of a phrase there."""
+        if (found := self._surrounded.get((start, end))) is None:
+            words, tokens = self._words, self._tokens
+            before = words[start + 1] if tokens[start].pause < FULL_STOP else "^"
+            runs_on = end < len(tokens) and not tokens[end].pause
+            endings = (
+                f", before: {before}",
+                f", before: {words[start]} {before}",
+                f", next: {words[end + 2]}",
+                f", next is {self._skips[end].meaning if runs_on else 'a pause'}",
+                f", {self._cues[start]}",
+                f", asked {self._asked}",
+            )
+            found = self._surrounded[start, end] = before, endings
+        return found
 
     def _nearest_cues(self) -> list[str]:
         """For each token, the last cue at or before it in its sentence, or else the next one."""
@@ -170,8 +182,3 @@ class Picker:
             items += [*self._skips[position : phrase.start], phrase]
             position = phrase.end
         return [*items, *self._skips[position:]]
-
-
-def _is_marked(phrase: Item) -> bool:
-    """Whether a word of its own gives a phrase its role, as "from" does."""
-    return len(phrase.meaning) == 1 and len(phrase.children) > 1 and UNLIKELY not in phrase.features

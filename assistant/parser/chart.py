@@ -5,7 +5,7 @@ so matching a rule is one walk down the trie and no partly matched rules are sto
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache, partial
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from assistant.parser.grammar import Grammar, Node
 from assistant.parser.model import Model
-from assistant.parser.rules import Feature, Noted
+from assistant.parser.rules import UNLIKELY, Feature, Noted
 
 WORD, SKIPPED = "word", "skipped"  # the categories of leaves that carry no meaning
 GOALS = frozenset({"$Root", "$Phrase"})
@@ -23,6 +23,8 @@ MAX_STEPS = 30_000
 # In a long message, a long phrase is built on only if it starts near the opening or runs to the end. That is how
 # people nest and chain, and it makes the work grow with the length instead of its cube.
 LONG_MESSAGE, LONG_SPAN, OPENING = 30, 7, 5  # words
+
+_CELLS: partial[dict[str, dict[Any, "Item"]]] = partial(defaultdict, dict)
 
 by_score = attrgetter("score")
 
@@ -83,22 +85,20 @@ class Chart:
         With a `core`, a whole parse is wanted only if it starts by the first position and ends from the second on.
         """
         self._grammar, self._model, self._gaps, self._beam = grammar, model, gaps, beam
-        self._rank, self._weight = grammar.order.__getitem__, model.weights.get
-        self._steps, self._length = 0, len(words)
-        last_start, first_end = core or (len(words), 0)
-        self.starting_at: list[dict[str, list[Item]]] = [{} for _ in range(len(words) + 1)]
+        self._weight, self._steps, self._length = model.weights.get, 0, len(words)
+        self.starting_at: list[dict[str, list[Item]]] = [{} for _ in gaps]
         # For the start in hand: the derivations by end, category and meaning, and by end the categories not wanted.
-        self._unfinished: dict[int, dict[str, dict[Any, Item]]] = defaultdict(partial(defaultdict, dict))
-        self._unwanted: list[set[str]]
-        first, symbols, unfinished = grammar.root.next, grammar.symbols, self._unfinished
-        annotations: dict[int, list[Item]] = defaultdict(list)
+        self._unfinished: dict[int, dict[str, dict[Any, Item]]] = defaultdict(_CELLS)
+        self._unwanted: Sequence[Container[str]] = [()] * len(gaps)
+        first, unfinished, (last_start, first_end) = grammar.root.next, self._unfinished, core or (len(words), 0)
+        annotations: dict[int, list[Item]] = {}
         for item in given:
             if item.category in grammar.uses:
-                annotations[item.start].append(item)
+                annotations.setdefault(item.start, []).append(item)
         for start in reversed(range(self._length)):
-            if start == last_start or start == self._length - 1:
+            if core and start in (last_start, self._length - 1):
                 late = grammar.openers if start > last_start else set()
-                self._unwanted = [late | grammar.closers] * first_end + [late] * (self._length + 1 - first_end)
+                self._unwanted = [late | grammar.closers] * first_end + [late] * (len(gaps) - first_end)
             here = self.starting_at[start]
             for item in annotations.get(start, ()):
                 if item.end == start and item.category not in first:  # a mark between words, which has no rivals
@@ -106,35 +106,39 @@ class Chart:
                 elif (cell := unfinished[item.end][item.category]).setdefault(item.meaning, item).score < item.score:
                     cell[item.meaning] = item
             for word in words[start]:
-                for symbol in symbols.get(word.meaning, ()):
-                    here.setdefault(symbol, []).append(word)
-                    if symbol in first:
-                        self._advance(first[symbol], start, word.end, word.score, (), (word,), word.meaning)
+                if symbols := grammar.symbols.get(word.meaning):
+                    matched = dict.fromkeys(symbols, [word])  # noqa: RUF024  # the list is never changed
+                    for symbol in filter(here.__contains__, symbols):  # another spelling matches it too
+                        matched[symbol] = [*here[symbol], word]
+                    here |= matched
+                    for node in filter(None, map(first.get, symbols)):
+                        self._advance(node, start, word.end, word.score, (), (word,), word.meaning)
             if unfinished:
                 self._finish(start)
 
     def items(self, category: str) -> list[Item]:
-        return [item for found in self.starting_at for item in found.get(category, ())]
+        return [item for found in self.starting_at if category in found for item in found[category]]
 
     def _finish(self, start: int) -> None:
         """Prunes the derivations that begin here, the shortest first, and builds on those that are kept."""
         here, first, unfinished = self.starting_at[start], self._grammar.root.next, self._unfinished
-        advance, rank = self._advance, self._rank
+        advance, rank = self._advance, self._grammar.order.__getitem__
+        is_inside_a_long_one = self._length > LONG_MESSAGE and start > OPENING
         while unfinished:
             cells = unfinished[end := min(unfinished)]
             if self._steps > MAX_STEPS:
                 raise TooComplex
-            if self._length > LONG_MESSAGE and end - start > LONG_SPAN and start > OPENING and end < self._length - 1:
+            if is_inside_a_long_one and start + LONG_SPAN < end < self._length - 1:
                 for category in (cells.keys() & self._grammar.uses) - GOALS:
                     del cells[category]
             while cells:
                 if len(cells) > 1:
-                    cell = cells.pop(category := min(cells, key=rank))
+                    kept = [*cells.pop(category := min(cells, key=rank)).values()]
                 else:
                     category, cell = cells.popitem()
-                kept = [*cell.values()]
+                    kept = [*cell.values()]
                 if len(kept) > 1:
-                    kept = self._prune(kept)
+                    self._prune(kept)
                 if category in here:
                     here[category] += kept
                 else:
@@ -145,36 +149,33 @@ class Chart:
                         advance(node, start, end, item.score, (item.meaning,), (item,), "")
             del unfinished[end]
 
-    def _prune(self, items: list[Item]) -> list[Item]:
+    def _prune(self, items: list[Item]) -> None:
         items.sort(key=by_score, reverse=True)
         floor = items[0].score - self._beam.margin
         width = self._beam.width if self._steps < RELAXED_STEPS else 2 if self._steps < 2 * RELAXED_STEPS else 1
         del items[width:]
         while items[-1].score < floor:
             items.pop()
-        return items
 
     def _advance(
         self, node: Node, start: int, end: int, score: float, parts: tuple[Any, ...], path: tuple[Item, ...], said: str
     ) -> None:
         """Complete the rules that end at this node, then try whatever can come next. `said` is the rule's own words."""
-        for rule, category, positions, arguments in node.endings:
+        for category, build, features, name in node.endings:
             if category in self._unwanted[end]:
                 continue
             self._steps += 1
-            if positions is None:
-                meaning = rule.meaning(*parts)
-            else:
-                placed: list[Any] = [None] * arguments
-                for position, part in zip(positions, parts, strict=True):
-                    placed[position] = part
-                meaning = rule.meaning(*placed)
-            if meaning is None:
+            if (meaning := build(*parts) if build else parts[0]) is None:
                 continue
-            features: tuple[Feature, ...] = (*rule.features, f"{rule.name} = {said}") if said else rule.features
+            total = score + self._weight(name, 0.0)
+            if UNLIKELY in features:
+                total += self._weight(UNLIKELY, 0.0)
+            if said:
+                total += self._weight(worded := f"{name} = {said}", 0.0)
+                features += (worded,)
             if type(meaning) is Noted:
-                meaning, features = meaning.meaning, features + meaning.features
-            total = score + (self._weight(rule.name, 0.0) if len(features) == 1 else self._model.score(features))
+                meaning, notes = meaning
+                total, features = total + self._model.score(notes), features + notes
             item = Item(category, start, end, meaning, total, features, path)
             cell = self._unfinished[end][category]
             if cell.setdefault(meaning, item).score < total:  # hashing a meaning is dear, so it is done once
@@ -183,14 +184,12 @@ class Chart:
             return
         for position, cost, skipped in self._gaps[end]:
             found = self.starting_at[position]
-            fewer, more = (following, found) if len(following) < len(found) else (found, following)
-            for symbol in fewer:
-                if symbol in more:
-                    child, before = following[symbol], path + skipped
-                    for item in found[symbol]:
-                        total, longer = score + cost + item.score, (*before, item)
-                        if item.category is WORD:
-                            words = f"{said} {item.meaning}" if said else item.meaning
-                            self._advance(child, start, item.end, total, parts, longer, words)
-                        else:
-                            self._advance(child, start, item.end, total, (*parts, item.meaning), longer, said)
+            for symbol in filter(found.get, following) if len(following) < len(found) else filter(following.get, found):
+                child, before, so_far = following[symbol], path + skipped, score + cost
+                for item in found[symbol]:
+                    if item.category is WORD:
+                        words = f"{said} {item.meaning}" if said else item.meaning
+                        self._advance(child, start, item.end, so_far + item.score, parts, (*before, item), words)
+                    else:
+                        more = (*parts, item.meaning)
+                        self._advance(child, start, item.end, so_far + item.score, more, (*before, item), said)

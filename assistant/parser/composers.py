@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
+from functools import lru_cache
 from itertools import accumulate
+from operator import attrgetter
+from sys import intern
 from typing import Any
 
 from assistant.domain import Context, Domain, Form, Topic
@@ -11,6 +14,7 @@ from assistant.parser.chart import SKIPPED, Beam, Chart, Gap, Item, by_score, no
 from assistant.parser.evidence import Evidence, phrase_roles, tree_roles
 from assistant.parser.floating import FLOATING, MAX_SELECTIONS, PhraseBag
 from assistant.parser.grammar import Grammar
+from assistant.parser.lexicon import MAX_REMEMBERED, Lexicon
 from assistant.parser.model import OLDER_TOPIC
 from assistant.parser.reading import LITTLE, Reading
 from assistant.parser.rules import FRAGMENT, Feature, Noted
@@ -26,6 +30,8 @@ UNKNOWN_VALUE = "skip: unknown after "  # and a little word, which suggests that
 IN_PASSING = 0.7  # the reader's chance from which a word is treated as filler
 WEIGHTY = frozenset({"negation", "number", "name", "pronoun"})  # the classes of word that may change a meaning
 TELLING = WEIGHTY | {"content"}
+
+_by_meaning = attrgetter("meaning")
 
 
 class Skipping(Enum):
@@ -45,36 +51,41 @@ class Composer:
 
     def __init__(self, domain: Domain, grammar: Grammar) -> None:
         self.domain, self.grammar = domain, grammar
+        self._skip_features = lru_cache(MAX_REMEMBERED)(self._features_of_a_skip)
 
     def unusable_words(self, sentence: Sentence) -> int:
         """How many words, little ones aside, none of its rules could take in."""
-        known, filler = self.grammar.symbols.keys(), self.domain.filler
-        left = {
-            at for at, word, spellings in sentence.content_words if word not in filler and known.isdisjoint(spellings)
-        }
+        known, filler, left = self.grammar.symbols.keys(), self.domain.filler, set()
+        for at, word, spellings in sentence.content_words:
+            if known.isdisjoint(spellings) and word not in filler:
+                left.add(at)
         for item in sentence.annotations if left else ():
             if item.category in self.grammar.uses:
                 left.difference_update(range(item.start, item.end))
         return len(left)
 
     def parses(self, sentence: Sentence, beam: Beam, skipping: Skipping) -> Iterator[Reading]:
-        classes = sentence.classes(self.domain.filler, self.grammar, is_tree=True)
-        skips = [self._skip(sentence, at, word_class) for at, word_class in enumerate(classes)]
+        skips = self._skips(sentence, is_tree=True)
         costs = [0.0, *accumulate(map(by_score, skips))]
         gaps = _gaps(skips, lenient=skipping is Skipping.ANYWHERE)
         chart = self._chart(sentence, gaps, beam, _core(costs) if skipping is Skipping.LITTLE else None)
         roots = {root: costs[root.start] + root.score + costs[-1] - costs[root.end] for root in chart.items("$Root")}
         floor = max(roots.values(), default=0.0) - 3 * beam.margin
-        for root in (root for root, score in roots.items() if score > floor):
-            edge = [token.word for token in sentence.tokens[max(0, root.start - 1) : root.start + 1]]
-            if root.start and not sentence.lexicon.language.may_part(*edge):
+        for root, score in roots.items():
+            before, after, is_a_fragment = skips[: root.start], skips[root.end :], FRAGMENT in root.features
+            if score <= floor or (is_a_fragment and _any_tells(before + after)):
                 continue
-            notes: tuple[Feature, ...] = (f"{self.domain.name} starts = {' | '.join(edge)}",) if root.start else ()
+            notes: tuple[Feature, ...] = ()
+            if before:
+                last, first = sentence.tokens[root.start - 1].word, sentence.tokens[root.start].word
+                if not sentence.lexicon.language.may_part(last, first):
+                    continue
+                notes = (f"{self.domain.name} starts = {last} | {first}",)
             if root.end - root.start > LONG_PHRASE:  # nothing out of scope parses so far by chance
                 notes += (("a long phrase", root.end - root.start - LONG_PHRASE),)
-            score, items = roots[root] + sentence.model.score(notes), (*skips[: root.start], root, *skips[root.end :])
-            reading = Reading(self.domain, root.meaning, score, items, notes)
-            if FRAGMENT not in root.features or all(skip.meaning not in TELLING for skip in reading.skipped()):
+            score += sentence.model.score(notes) if notes else 0.0
+            reading = Reading(self.domain, root.meaning, score, (*before, root, *after), notes)
+            if not (is_a_fragment and _any_tells(reading.skipped())):
                 yield reading
 
     def parses_against(self, rival: Reading, sentence: Sentence) -> Iterator[Reading]:
@@ -88,10 +99,11 @@ class Composer:
         return PhraseBag(self.domain, sentence, evidence).assembled(classes, level)
 
     def stands(self, parse: Reading, sentence: Sentence) -> bool:
-        skipped = {
-            skip.start: skip.meaning for skip in parse.skipped() if skip.meaning != "filler" or not sentence.evidence
+        mattering = {
+            skip.start: skip.meaning
+            for skip in parse.skipped()
+            if not sentence.evidence or (skip.meaning != "filler" and sentence.may_matter(skip.start))
         }
-        mattering = {at: word_class for at, word_class in skipped.items() if sentence.may_matter(at)}
         if parse.has(FLOATING):  # the reader's tags stand for its ordinary words, and for those of the grammar
             mattering = {
                 at: each for at, each in mattering.items() if self._is_beyond_tags(sentence.tokens[at].word, each)
@@ -139,22 +151,29 @@ class Composer:
         is_whole = all(node.category is not SKIPPED for node in item.nodes())
         return is_whole and not any(sentence.tokens[at].word in self.grammar.symbols for at in names)
 
-    def _skip(self, sentence: Sentence, position: int, word_class: str) -> Item:
-        costs, evidence = self._costs(sentence, position, word_class), sentence.evidence
-        if evidence:
-            costs = (*evidence.skipping(position, self.shape), *costs)
-            word_class = "filler" if evidence.passing[position] > IN_PASSING else word_class
-        return Item(SKIPPED, position, position + 1, word_class, sentence.model.score(costs), costs)
+    def _skips(self, sentence: Sentence, *, is_tree: bool) -> list[Item]:
+        """Each word as it is when left out, with what that costs."""
+        skips, evidence, score = [], sentence.evidence, sentence.model.score
+        for at, word_class in enumerate(sentence.classes(self.domain.filler, self.grammar, is_tree=is_tree)):
+            costs = self._costs(sentence, at, word_class)
+            if evidence:
+                costs = (*evidence.skipping(at, self.shape), *costs)
+                word_class = "filler" if evidence.passing[at] > IN_PASSING else word_class
+            skips.append(Item(SKIPPED, at, at + 1, word_class, score(costs), costs))
+        return skips
 
-    def _costs(
-        self, sentence: Sentence, position: int, word_class: str, *, diluted: bool = False
-    ) -> tuple[Feature, ...]:
-        name, word = self.domain.name, sentence.tokens[position].word
-        costs = [f"{self.shape}: {word_class}", f"{name} skip: {word_class}"]
+    def _costs(self, sentence: Sentence, position: int, word_class: str) -> tuple[Feature, ...]:
+        return sentence.weighted(
+            self._skip_features(sentence.tokens[position].word, word_class, sentence.lexicon), position
+        )
+
+    def _features_of_a_skip(self, word: str, word_class: str, lexicon: Lexicon) -> tuple[str, ...]:
+        name = self.domain.name
+        features = [f"{self.shape}: {word_class}", f"{name} skip: {word_class}"]
         if word_class != "name":
-            costs.append(f"{name} skip = {word}")
-            costs += [f"{name} skip: topic {topic}"] if (topic := sentence.lexicon.topic(word)) else []
-        return sentence.weighted(costs, position, diluted=diluted)
+            features.append(f"{name} skip = {word}")
+            features += [f"{name} skip: topic {topic}"] if (topic := lexicon.topic(word)) else []
+        return tuple(map(intern, features))
 
 
 class FormComposer(Composer):
@@ -165,8 +184,7 @@ class FormComposer(Composer):
     skips_anywhere = True
 
     def parses(self, sentence: Sentence, beam: Beam, skipping: Skipping) -> Iterator[Reading]:
-        classes = sentence.classes(self.domain.filler, self.grammar)
-        skips = [self._skip(sentence, at, word_class) for at, word_class in enumerate(classes)]
+        skips = self._skips(sentence, is_tree=False)
         phrases = self._chart(sentence, sentence.no_gaps, beam, None).items("$Phrase")
         for phrase in phrases if sentence.evidence else ():
             assert sentence.evidence is not None
@@ -216,15 +234,20 @@ class FormComposer(Composer):
         """Stray numbers may be another domain's."""
         return sum(skip.meaning == "number" for skip in reading.skipped()) > 1
 
-    def _costs(
-        self, sentence: Sentence, position: int, word_class: str, *, diluted: bool = False
-    ) -> tuple[Feature, ...]:
-        before = sentence.tokens[position - 1].word if position else ""
-        more = ["skip: another subject"] if sentence.tokens[position].word in self.domain.other_subjects else []
-        if word_class == "unknown" and before in sentence.lexicon.language.function_words:
-            more.append(UNKNOWN_VALUE + before)
-        costs = super()._costs(sentence, position, word_class, diluted=word_class not in TELLING)
-        return costs + sentence.weighted(more, position) if more else costs
+    def _costs(self, sentence: Sentence, position: int, word_class: str) -> tuple[Feature, ...]:
+        word = sentence.tokens[position].word
+        features = self._skip_features(word, word_class, sentence.lexicon)
+        costs = sentence.weighted(features, position, diluted=word_class not in TELLING)
+        if word in self.domain.other_subjects:
+            costs += sentence.weighted(("skip: another subject",), position)
+        before = sentence.tokens[position - 1].word if position and word_class == "unknown" else ""
+        if before in sentence.lexicon.language.function_words:
+            costs += sentence.weighted((UNKNOWN_VALUE + before,), position)
+        return costs
+
+
+def _any_tells(skips: Iterable[Item]) -> bool:
+    return not TELLING.isdisjoint(map(_by_meaning, skips))
 
 
 def _gaps(skips: Sequence[Item], *, lenient: bool) -> list[list[Gap]]:

@@ -28,6 +28,7 @@ PREFIX = "reader: "
 MAX_WORDS = 120
 MOST_SURE = 9.0  # in log-odds
 IMPLAUSIBLE = -5.0  # the log-odds up to which a tag is neither sought nor missed
+CALLED_FOR = -2.0  # and those from which a message may well call for it
 UNSEEN = -2.0  # the log-odds of a tag that the reader does not know
 SMALL = 12  # numbers up to this are told apart in tags
 ROUNDED = 2e-3  # how far a figure that is said again may be from its value
@@ -51,7 +52,7 @@ class Inputs(NamedTuple):
 
 class Scores(NamedTuple):
     roles: list[dict[str, float]]  # for each word, as probabilities
-    tags: dict[str, float]  # as log-odds
+    tags: dict[str, float]  # as log-odds, none beyond MOST_SURE
 
 
 Reader = Callable[[Inputs], Scores]
@@ -179,8 +180,7 @@ class Evidence:
     ) -> None:
         self._roles, self.words, self.classes, self.context = scores.roles, words, classes, context
         self.strict: Rival | None = None  # the grammar's best answer without these scores
-        least, most = -MOST_SURE, MOST_SURE  # there are hundreds of tags, so `min` and `max` would be felt
-        self.odds = {tag: least if odds < least else most if odds > most else odds for tag, odds in scores.tags.items()}
+        self.odds = scores.tags
         self.plausible = {tag: odds for tag, odds in self.odds.items() if odds > IMPLAUSIBLE}
         self.passing = [roles[PASSING] for roles in scores.roles]
         self.idle = [roles[PASSING] + roles[PLAIN] for roles in scores.roles]  # the chance that it can be left out
@@ -188,7 +188,9 @@ class Evidence:
         self.pointers = [it for it in annotations if it.category in PRONOUNS and self.passing[it.start] < 0.5]
         meant = (word for word, passing in zip(words, self.passing, strict=True) if passing < 0.5)
         self.little_words = [word for word in dict.fromkeys(meant) if word in little or word in _POINTING]
-        self.hints = {tag: self.chance(tag) for tag, odds in self.odds.items() if odds > -2 and tag.startswith(HINT)}
+        self.hints = {
+            tag: self.chance(tag) for tag, odds in self.plausible.items() if odds > CALLED_FOR and tag[0] == HINT
+        }
         self._if_lacking = {
             tag: _log_sigmoid(-odds)
             for tag, odds in self.plausible.items()

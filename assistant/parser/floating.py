@@ -12,7 +12,7 @@ from typing import Any
 from assistant.domain import Domain, Form
 from assistant.parser.bag import Fill
 from assistant.parser.chart import SKIPPED, WORD, Item, by_score
-from assistant.parser.evidence import MOST_SURE, PREFIX, PRONOUNS, UNSEEN, Evidence, phrase_roles
+from assistant.parser.evidence import CALLED_FOR, MOST_SURE, PREFIX, PRONOUNS, UNSEEN, Evidence, phrase_roles
 from assistant.parser.language import Named
 from assistant.parser.model import HABIT, RANKED, Model
 from assistant.parser.reading import LITTLE, Reading
@@ -61,7 +61,7 @@ class PhraseBag:
 
     def called_for(self, prefix: str) -> list[str]:
         plausible = self._evidence.plausible.items()
-        return [tag[len(prefix) :] for tag, odds in plausible if odds > -2 and tag.startswith(prefix)]
+        return [tag[len(prefix) :] for tag, odds in plausible if odds > CALLED_FOR and tag.startswith(prefix)]
 
     def anchors(self, category: str) -> list[Any]:
         found = (item for item, gain in self._gains.items() if item.category[1:] == category and gain > WORTH_TRYING)

@@ -1,20 +1,31 @@
 """Rules compiled into a trie that the chart can walk."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 from inspect import CO_VARARGS
 from sys import intern
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from assistant.parser.rules import Choice, GrammarError, Rule, Sequence, Symbol, openings, read_pattern
+from assistant.parser.rules import (
+    Choice,
+    Feature,
+    GrammarError,
+    Rule,
+    Sequence,
+    Symbol,
+    first_part,
+    openings,
+    read_pattern,
+)
 
 Inflect = Callable[[str], Iterable[str]]  # gives the forms of a word
 # What is left of a pattern, the positions of the categories matched so far, its rule and the number of its arguments.
 Path = tuple[Sequence, tuple[int, ...], Rule, int]
-# A rule that is complete at some node, and where each matched category goes among its arguments; None if in order.
-Ending = tuple[Rule, str, tuple[int, ...] | None, int]
+# A rule that is complete at some node: its category, what makes its meaning of those of the matched categories (None
+# if it is the first of them), its features and its name.
+Ending = tuple[str, Callable[..., Any] | None, tuple[Feature, ...], str]
 
 
 class Node:
@@ -40,12 +51,22 @@ class _LazyNode(Node):
                     symbol, at = opening
                     branches[symbol].append((rest, positions if at is None else (*positions, at), rule, arguments))
                 else:
-                    placing = None if len(positions) == arguments else positions
-                    endings.append((rule, intern(f"${rule.category}"), placing, arguments))
+                    build = _builder(rule.meaning, positions, arguments)
+                    endings.append((intern(f"${rule.category}"), build, rule.features, rule.name))
         self.endings, self.next = endings, {symbol: _LazyNode(paths) for symbol, paths in branches.items()}
         del self._paths
         self.__class__ = Node  # type: ignore[assignment]  # whose attributes are quicker to read
         return getattr(self, name)
+
+
+def _builder(meaning: Callable[..., Any], positions: tuple[int, ...], arguments: int) -> Callable[..., Any] | None:
+    """A rule's meaning as a function of the categories that were matched, which are at those positions."""
+    if meaning is first_part and positions[:1] == (0,):
+        return None
+    if len(positions) == arguments:
+        return meaning
+    places = [positions.index(at) if at in positions else -1 for at in range(arguments)]
+    return lambda *parts: meaning(*map((*parts, None).__getitem__, places))
 
 
 class _Use(NamedTuple):
@@ -79,15 +100,19 @@ class Grammar:
                 symbols[word].append(terminal)
         self.symbols = dict(symbols)  # for each word, the terminals that it matches
 
-    def may_open(self, words: Iterable[str]) -> bool:
-        """False where it is plain, without a chart, that no rule matches from the first word on."""
+    def may_open(self, words: Iterable[str], only_whole: Container[str] = ()) -> bool:
+        """False where it is plain, without a chart, that no rule matches from the first word on.
+
+        The rules that are named in `only_whole` count only if they take in all the words.
+        """
         nodes = [self.root]
         for word in words:
             symbols = self.symbols.get(word, ())
             if not (nodes := [node.next[symbol] for node in nodes for symbol in symbols if symbol in node.next]):
                 return False
-            if any(node.endings or not self.uses.isdisjoint(node.next) for node in nodes):
-                break
+            for node in nodes:
+                if not self.uses.isdisjoint(node.next) or any(name not in only_whole for *_, name in node.endings):
+                    return True
         return True
 
     def _path(self, rule: Rule) -> Path:

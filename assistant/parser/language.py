@@ -41,7 +41,7 @@ class Language(Struct, frozen=True):
     names: Callable[[Container[str]], Annotator]  # is given the grammars' words
     annotators: Sequence[Annotator]
     rules: Sequence[Rule]  # run once over the annotations, for all domains
-    categories: Sequence[str]  # those of the rules' that domains may use
+    categories: tuple[str, ...]  # those of the rules' that domains may use
     priors: Mapping[str, float]
     function_words: frozenset[str]
     frequencies: Mapping[str, int]  # on the Zipf scale

@@ -3,7 +3,9 @@
 import json
 import math
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import repeat
+from operator import mul
 from pathlib import Path
 from typing import Any
 
@@ -122,6 +124,14 @@ class Model(Struct):
         for feature in features:
             total += weight(feature, 0.0) if isinstance(feature, str) else weight(feature[0], 0.0) * feature[1]
         return total
+
+    def total(self, names: Iterable[str]) -> float:
+        """The score of features that have no amounts."""
+        return sum(map(self.weights.get, names, repeat(0.0)))
+
+    def weighed(self, amounts: Mapping[str, float]) -> float:
+        """The score of features that all have."""
+        return sum(map(mul, map(self.weights.get, amounts, repeat(0.0)), amounts.values()))
 
     def probabilities(self, scores: Sequence[float]) -> list[float]:
         return softmax([score / self.temperature for score in scores])

@@ -31,13 +31,25 @@ class _Cover:
 
     __slots__ = ("_totals", "bearers", "features", "name_leaves", "names", "nodes", "skipped")
 
-    def __init__(self, items: Iterable[Item]) -> None:
-        self.nodes = nodes = [node for item in items for node in (item.nodes() if item.children else (item,))]
-        self.features = [feature for node in nodes for feature in node.features]
-        self.skipped = [node for node in nodes if node.category is SKIPPED]
-        self.name_leaves = [node for node in nodes if type(node.meaning) is Named and not node.children]
-        self.names: dict[Run, Named] = {Run(leaf.start, leaf.end): leaf.meaning for leaf in self.name_leaves}
-        self.bearers = {run: named.best for run, named in self.names.items()}
+    def __init__(self, items: Sequence[Item]) -> None:
+        self.nodes: list[Item] = []
+        self.features: list[Feature] = []
+        self.skipped: list[Item] = []
+        self.name_leaves: list[Item] = []
+        self.names: dict[Run, Named] = {}
+        self.bearers: dict[Run, Thing] = {}
+        waiting = [*reversed(items)]
+        while waiting:
+            self.nodes.append(node := waiting.pop())
+            self.features += node.features
+            if node.children:
+                waiting += node.children[::-1]
+            elif node.category is SKIPPED:
+                self.skipped.append(node)
+            elif type(node.meaning) is Named:
+                self.name_leaves.append(node)
+                self.names[run := Run(node.start, node.end)] = node.meaning
+                self.bearers[run] = node.meaning.best
         self._totals: dict[str, float] | None = None
 
     def totals(self) -> dict[str, float]:

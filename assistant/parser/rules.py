@@ -72,11 +72,11 @@ def place_of_call() -> str:
     return f"{frame.f_code.co_filename}:{frame.f_lineno}"
 
 
-def _first(*parts: Any) -> Any:
+def first_part(*parts: Any) -> Any:
     return parts[0] if parts else True
 
 
-def rule(category: str, pattern: str, meaning: Any = _first, *, name: str = "", unlikely: bool = False) -> Rule:
+def rule(category: str, pattern: str, meaning: Any = first_part, *, name: str = "", unlikely: bool = False) -> Rule:
     """With no meaning given, the rule passes on that of its first category."""
     name = f"{category}: {name or (' '.join(pattern.split())[:48] if callable(meaning) else notation(meaning))}"
     return Rule(

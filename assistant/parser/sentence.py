@@ -1,12 +1,14 @@
 """One message, annotated once and then parsed by each domain's grammar."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import repeat
 
 from assistant.domain import Context, Domain, Outcome, Span
 from assistant.parser.chart import WORD, Beam, Chart, Item, no_gaps
 from assistant.parser.evidence import OUT_OF_SCOPE, Evidence, Inputs, Reader, inputs_of
 from assistant.parser.grammar import Grammar
-from assistant.parser.lexicon import Lexicon
+from assistant.parser.lexicon import MAX_REMEMBERED, Lexicon
 from assistant.parser.model import Model
 from assistant.parser.reading import LITTLE, Reading
 from assistant.parser.rules import Feature
@@ -32,14 +34,12 @@ class Sentence:
         self.tokens, self.lexicon, self.model, self.context, self._shared = tokens, lexicon, model, context, shared
         self.named = {at for span in spans if span.sure for at in range(span.start, span.end)}
         self.annotations = self.items(spans)
-        self.words = [self._spellings(position, token.word) for position, token in enumerate(tokens)]
-        for position, guessed in guesses.items():
-            self.words[position] = [Item(WORD, position, position + 1, word, 0.0) for word in guessed]
-        self.content_words = [  # all but the function words, each with its position and spellings
-            (at, token.word, [spelling.meaning for spelling in self.words[at]])
-            for at, token in enumerate(tokens)
-            if token.word not in lexicon.language.function_words
-        ]
+        self.words: list[list[Item]] = []  # each token's possible spellings
+        self.content_words: list[tuple[int, str, Sequence[str]]] = []  # all but function words, with those spellings
+        for at, token in enumerate(tokens):
+            self.words.append(spellings := self._spellings(at, token.word, guesses))
+            if token.word not in lexicon.language.function_words:
+                self.content_words.append((at, token.word, [spelling.meaning for spelling in spellings]))
         self.no_gaps = no_gaps(len(tokens))
         self.unusable: dict[object, int] = {}  # by domain, how many words none of its rules could take in
         self._dilution = _dilution(len(tokens))
@@ -53,10 +53,11 @@ class Sentence:
         """Add what the language's own grammar finds to the annotations."""
         grammar = self._shared
         chart = Chart(grammar, self.model, self.words, self.annotations, self.no_gaps, beam)
-        wanted = {f"${category}" for category in self.lexicon.language.categories}
+        wanted = _with_signs(self.lexicon.language.categories)
         self.annotations = [item for item in self.annotations if item.category not in grammar.uses]
         for found in chart.starting_at:
-            self.annotations += [item for category in found if category in wanted for item in found[category]]
+            for category in filter(wanted.__contains__, found):
+                self.annotations += found[category]
 
     def own_spans(self, domain: Domain) -> list[Span]:
         """What a domain's annotators find. It may parse the message a second time."""
@@ -97,18 +98,19 @@ class Sentence:
         if is_tree not in self._marked:
             self._marked[is_tree] = language.classes(self.tokens, self.named, self._shared.symbols, is_tree)
         marked, classes = self._marked[is_tree], []
-        for position, (word, *_) in enumerate(self.tokens):
-            if (found := marked.get(position)) not in ("negation", "name") and word in filler:
+        for position, token in enumerate(self.tokens):
+            word, found = token.word, marked.get(position)
+            if word in filler and found not in ("negation", "name"):
                 found = "filler"
-            elif found is None and word in language.function_words:
+            elif word in language.function_words and found is None:
                 found = "function"
+            elif position in self.named and found not in LITTLE:
+                found = "name"
             elif found is None and word in own:
                 found = "content"
             elif found is None and (word in language.frequencies or word in self.lexicon.words):
                 found = "english"
-            if found is None and len(self.words[position]) > 1:
-                found = "misspelt"
-            classes.append("name" if position in self.named and found not in LITTLE else found or "unknown")
+            classes.append(found or ("misspelt" if len(self.words[position]) > 1 else "unknown"))
         return classes
 
     def out_of_scope(self) -> Reading:
@@ -119,9 +121,8 @@ class Sentence:
         words = ["<name>" if at in self.named else token.word for at, token in enumerate(self.tokens)]
         features: list[Feature] = []
         for at, (word_class, word) in enumerate(zip(self.classes(), words, strict=True)):
-            signs = [f"out of scope: {word_class}", f"out of scope = {words[at - 1] if at else '^'} {word}"]
-            signs += [f"out of scope = {word}"] if word not in words[:at] else []
-            signs += [f"out of scope: topic {topic}"] if (topic := self.lexicon.topic(word)) else []
+            before, is_new = words[at - 1] if at else "^", words.index(word) == at
+            signs = _signs_of_a_word(word, word_class, before, is_new, self.lexicon.topic(word))
             features += self.weighted(signs, at, diluted=True)
         state = "asked" if self.context.asked else "after an answer" if self.context.topics else "at the start"
         features += "out of scope", f"out of scope: {state}"
@@ -131,16 +132,31 @@ class Sentence:
     def may_matter(self, position: int) -> bool:
         return not self.evidence or self.evidence.idle[position] < HARMLESS
 
-    def weighted(self, features: Sequence[str], position: int, *, diluted: bool = False) -> tuple[Feature, ...]:
+    def weighted(self, features: tuple[str, ...], position: int, *, diluted: bool = False) -> tuple[Feature, ...]:
         """Those of one word. A word counts for as little as the reader thinks it is said in passing."""
         share = (self._dilution if diluted else 1.0) * (1 - self.evidence.passing[position] if self.evidence else 1.0)
-        return tuple(features if share > 0.98 else [(feature, share) for feature in features])
+        return features if share > 0.98 else tuple(zip(features, repeat(share)))
 
-    def _spellings(self, position: int, word: str) -> list[Item]:
-        spellings = [Item(WORD, position, position + 1, word, 0.0)]
-        for other, features in () if position in self.named else self.lexicon.repairs(word):
-            spellings.append(Item(WORD, position, position + 1, other, self.model.score(features), features))
+    def _spellings(self, at: int, word: str, guesses: Mapping[int, Sequence[str]]) -> list[Item]:
+        if at in guesses:
+            return [Item(WORD, at, at + 1, guess, 0.0) for guess in guesses[at]]
+        spellings = [Item(WORD, at, at + 1, word, 0.0)]
+        for other, features in () if at in self.named else self.lexicon.repairs(word):
+            spellings.append(Item(WORD, at, at + 1, other, self.model.total(features), features))
         return spellings
+
+
+@cache
+def _with_signs(categories: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(f"${category}" for category in categories)
+
+
+@lru_cache(MAX_REMEMBERED)
+def _signs_of_a_word(word: str, word_class: str, before: str, is_new: bool, topic: str | None) -> tuple[str, ...]:
+    signs = [f"out of scope: {word_class}", f"out of scope = {before} {word}"]
+    signs += [f"out of scope = {word}"] if is_new else []
+    signs += [f"out of scope: topic {topic}"] if topic else []
+    return tuple(signs)
 
 
 def _dilution(length: float) -> float:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-FULL_STOP = 2  # the pause at the end of a sentence
+COMMA, FULL_STOP = 1, 2  # the pauses inside a sentence and at its end
 
 
 class Token(NamedTuple):
     word: str  # folded
     start: int  # offsets into the message
     end: int
-    pause: int  # what stands before it: 0 nothing, 1 a comma or the like, 2 the end of a sentence
+    pause: int  # what stands before it, or 0
     mark: str = ""  # a colon before it, or a hyphen that joins it to the word before
 
 

@@ -1,8 +1,8 @@
 """Finds the knowledge base's names in a message: exact, misspelt, or qualified as in "portland or"."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import filterfalse, groupby
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from assistant.english.annotators.times import ZONE_CODES
 from assistant.english.tokens import Token
 from assistant.english.words import FUNCTION_WORDS, NEGATIONS, common_words
 from assistant.parser.language import Named
-from assistant.parser.reading import RESPELT
+from assistant.parser.reading import RESPELT, is_respelt
 from assistant.parser.rules import Feature
 from kb.query.directory import Bearer
 from kb.query.spelling import name_key
@@ -44,6 +44,10 @@ SURELY_A_NAME = {0: 4.0, 1: 4.0, 2: 5.5, 3: 6.5}  # the same, before it is read 
 _AFTER_A_PLACE = frozenset({"to", "from", "on", "at", "and", "for", "by", "in", "is", "please"})
 _BEFORE_A_NOUN = frozenset({"a", "an", "the", "my", "our", "his", "her", "their", "your", "by"})
 _NEARNESS = frozenset({"near", "nearest", "nearer", "close", "closest", "closer", "within", "around"})
+# Where a word cannot stand in a name of several words.
+_NEVER_FIRST = FUNCTION_WORDS - {"the", "us", "a", "all", "do", "one", "my"}
+_NEVER_INSIDE = frozenset({"to", "from", "is", "i", "that", "which", "what", "for", "with"})
+_NEVER_LAST = FUNCTION_WORDS - {"'s", "am", "may", "one"}
 _LOOSENESS = {"primary": 0.0, "alias": 0.0, "demonym": 0.0, "code": 1.5, "short": 1.5, "foreign": 1.8}  # in fame
 
 Sense = tuple[str, Named, tuple[Feature, ...], bool]  # a span without its position
@@ -85,6 +89,9 @@ class _Recent(NamedTuple):
         return known or tuple((thing.id, INSIDE) for thing in near)
 
 
+_NOTHING_RECENT = _Recent(frozenset(), ())
+
+
 class NameAnnotator:
     def __init__(self, vocabulary: Container[str]) -> None:
         """`vocabulary` is the grammars' own words, which are never taken for misspelt names."""
@@ -92,52 +99,59 @@ class NameAnnotator:
         self._frequencies = common_words().frequencies
         self._senses = lru_cache(MAX_REMEMBERED)(self._senses_of)
 
-    def __call__(self, tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    def __call__(self, tokens: Sequence[Token], context: Context) -> list[Span]:
         words = [token.word for token in tokens]
         keys = _keys(tokens)
-        found = context.names.look_up(list(dict.fromkeys(keys.values())))
-        matches = [Match(start, end, found[key]) for (start, end), key in keys.items() if key in found]
-        matches = [match for match in matches if not _is_the_pronoun(words, match)]
+        found = context.names.look_up([*keys.values()])
+        matches = [Match(*run, found[key]) for run, key in keys.items() if key in found]
+        if "us" in words:
+            matches = [match for match in matches if not _is_the_pronoun(words, match)]
         matches += self._confused(words, matches, context)
         matches += self._misspelt(words, keys, matches, context)
-        matches += (qualified := list(_qualified(words, matches, matches)))
+        matches += (qualified := _qualified(words, matches, matches))
         matches += _qualified(words, qualified, matches)
-        recent = _Recent.of(context)
-        spans = [span for match in matches for span in self._spans(match, words, recent)]
-        yield from _marking_parts(list(self._marking_nouns(spans, tokens, context.text)), tokens)
-        yield from self._unknown(words, spans)
+        recent, spans = _Recent.of(context) if matches and context.topics else _NOTHING_RECENT, []
+        for match in matches:
+            spans += self._spans(match, words, recent)
+        spans = _marking_parts(self._marking_nouns(spans, tokens, context.text), tokens)
+        return [*spans, *self._unknown(words, spans)]
 
-    def _marking_nouns(self, spans: list[Span], tokens: Sequence[Token], text: str) -> Iterator[Span]:
+    def _marking_nouns(self, spans: list[Span], tokens: Sequence[Token], text: str) -> list[Span]:
         """An ordinary word is seldom a name after "a" or "our", or in small letters where other names have capitals."""
-        capitals = {at for at, token in enumerate(tokens) if text[token.start : token.end].istitle()}
-        has_capitals = any(span.sure and span.start and span.start in capitals for span in spans)
+
+        def has_a_capital(span: Span) -> bool:
+            return text[tokens[span.start].start : tokens[span.start].end].istitle()
+
+        marked = []
         for span in spans:
-            word, before = tokens[span.start].word, tokens[span.start - 1].word if span.start else ""
-            is_ordinary = span.end - span.start == 1 and not span.sure and self._frequencies.get(word, 0) > 3
-            is_doubtful = span.meaning.best.fame < WELL_KNOWN or "name: style foreign" in span.features
-            is_a_noun = span.start not in capitals and (has_capitals or before in _BEFORE_A_NOUN)
-            yield (
-                span._replace(features=(*span.features, A_NOUN)) if is_ordinary and is_doubtful and is_a_noun else span
-            )
+            is_ordinary = not span.sure and span.end - span.start == 1
+            is_ordinary = is_ordinary and self._frequencies.get(tokens[span.start].word, 0) > 3
+            if is_ordinary and (span.meaning.best.fame < WELL_KNOWN or "name: style foreign" in span.features):
+                others_have = any(other.sure and other.start and has_a_capital(other) for other in spans)
+                before = tokens[span.start - 1].word if span.start else ""
+                if not has_a_capital(span) and (others_have or before in _BEFORE_A_NOUN):
+                    span = span._replace(features=(*span.features, A_NOUN))
+            marked.append(span)
+        return marked
 
     def _misspelt(
         self, words: list[str], keys: dict[tuple[int, int], str], exact: list[Match], context: Context
     ) -> list[Match]:
-        settled = [range(match.start, match.end) for match in exact if match.bearers[0].thing.fame >= WELL_KNOWN]
-        fames = {
-            (match.start, match.end): max(it.thing.fame - _LOOSENESS[it.style] for it in match.bearers)
-            for match in exact
-        }
-        doubtful = {at for at, word in enumerate(words) if self._is_uncommon(word)}
-        doubtful.difference_update(*settled)
-        matches = []
+        frequency = self._frequencies.get
+        doubtful = {at for at, word in enumerate(words) if word not in self._vocabulary and frequency(word, 0) < 5}
+        for match in exact:
+            if match.bearers[0].thing.fame >= WELL_KNOWN:
+                doubtful.difference_update(range(match.start, match.end))
+        if not doubtful:
+            return []
+        bearers_at, matches = {(match.start, match.end): match.bearers for match in exact}, []
         for (start, end), key in keys.items():
             if end - start > MAX_MISSPELT_WORDS or len(key) < 4 or doubtful.isdisjoint(range(start, end)):
                 continue
             if not self._may_be_misspelt(run := words[start:end]):
                 continue
-            fame = fames.get((start, end), 0.0)
-            strange = any(self._is_strange(word) for word in run)
+            fame = max([it.thing.fame - _LOOSENESS[it.style] for it in bearers_at.get((start, end), ())], default=0.0)
+            strange = any(map(self._is_strange, run))
             spellings = context.names.spellings(key, 2 if strange and len(key) > 7 and fame < KNOWN else 1)
             if fame >= KNOWN:  # it may still be another without its silent last letter: "Pittsburg"
                 spellings = [(name, edits) for name, edits in spellings if name in (f"{key}h", f"{key}e")]
@@ -161,9 +175,6 @@ class NameAnnotator:
                     if famous := [it for it in wholes if it.thing.fame >= HOUSEHOLD and it.style == "primary"]:
                         matches.append(Match(match.start, match.end, famous, 1))
         return matches
-
-    def _is_uncommon(self, word: str) -> bool:
-        return word not in self._vocabulary and self._frequencies.get(word, 0) < 5
 
     def _is_strange(self, word: str) -> bool:
         return word.isalpha() and word not in self._frequencies and word not in self._vocabulary
@@ -240,6 +251,8 @@ class NameAnnotator:
 
     def _unknown(self, words: list[str], names: list[Span]) -> Iterator[Span]:
         """What looks like a name but is none that we hold: strange words, or a name placed where it is not."""
+        if not any(map(self._is_strange, filterfalse(self._frequencies.__contains__, words))):
+            return
         covered = {position for span in names if span.sure for position in range(span.start, span.end)}
         position = 0
         for strange, run in groupby(self._is_strange(word) and at not in covered for at, word in enumerate(words)):
@@ -248,18 +261,22 @@ class NameAnnotator:
                 yield Span("Unknown", start, position, " ".join(words[start:position]).title())
 
 
-def _marking_parts(spans: list[Span], tokens: Sequence[Token]) -> Iterator[Span]:
+def _marking_parts(spans: list[Span], tokens: Sequence[Token]) -> list[Span]:
     """The words of "Bryce Canyon" are each a name too, but seldom meant so."""
-    long = (span for span in spans if span.end - span.start > 1 and "name: qualified" not in span.features)
-    wholes = {
+    wholes = [
         range(span.start, span.end)
-        for span in long
-        if not any(each[0] == RESPELT for each in span.features)
+        for span in spans
+        if span.end - span.start > 1
+        and "name: qualified" not in span.features
+        and not is_respelt(span.features)
         and not any(token.pause for token in tokens[span.start + 1 : span.end])
-    }
-    for span in spans:
+    ]
+
+    def marked(span: Span) -> Span:
         is_a_part = any(span.start in it and span.end - 1 in it and len(it) > span.end - span.start for it in wholes)
-        yield span._replace(features=(*span.features, PART_OF_A_NAME)) if is_a_part else span
+        return span._replace(features=(*span.features, PART_OF_A_NAME)) if is_a_part else span
+
+    return list(map(marked, spans)) if wholes else spans
 
 
 def _is_the_pronoun(words: list[str], match: Match) -> bool:
@@ -287,25 +304,27 @@ def _standing(bearer: Bearer, first_word: str) -> float:
 
 def _keys(tokens: Sequence[Token]) -> dict[tuple[int, int], str]:
     """The index key of each run of words that could be a name."""
-    words = [token.word for token in tokens]
-    pieces = [word if word == "'s" else name_key(word) for word in words]
-    keys = {}
-    for start, piece in enumerate(pieces):
-        if not piece or piece == "'s":
+    pieces, keys = [_key_of(token.word) for token in tokens], {}
+    for start, key in enumerate(pieces):
+        if not key or key == "'s":
             continue
-        keys[start, start + 1] = key = piece
-        if piece in FUNCTION_WORDS and piece not in ("the", "us", "a", "all", "do", "one", "my"):
+        keys[start, start + 1] = key
+        if key in _NEVER_FIRST:
             continue
-        for end in range(start + 2, min(start + MAX_WORDS, len(words)) + 1):
-            if not (following := pieces[end - 1]):
-                continue
-            if following in ("to", "from", "is", "i", "that", "which", "what", "for", "with"):
+        for last in range(start + 1, min(start + MAX_WORDS, len(pieces))):
+            if (following := pieces[last]) in _NEVER_INSIDE:
                 break
-            is_attached = tokens[end - 2].end == tokens[end - 1].start  # as the 2 of "K2" is
-            key += "s" if following == "'s" else following if is_attached else f" {following}"
-            if following not in FUNCTION_WORDS or following in ("'s", "am", "may", "one"):
-                keys[start, end] = key
+            if following:
+                is_attached = tokens[last - 1].end == tokens[last].start  # as the 2 of "K2" is
+                key += "s" if following == "'s" else following if is_attached else f" {following}"
+                if following not in _NEVER_LAST:
+                    keys[start, last + 1] = key
     return keys
+
+
+@lru_cache(MAX_REMEMBERED)
+def _key_of(word: str) -> str:
+    return word if word == "'s" else name_key(word)
 
 
 def _only_doubtful_words_differ(run: list[str], name: str) -> bool:
@@ -313,24 +332,24 @@ def _only_doubtful_words_differ(run: list[str], name: str) -> bool:
     return len(run) == 1 or name.replace(" ", "") not in ("".join(run[1:]), "".join(run[:-1]))
 
 
-def _qualified(words: list[str], names: Iterable[Match], containers: list[Match]) -> Iterator[Match]:
+def _qualified(words: list[str], names: list[Match], containers: list[Match]) -> list[Match]:
     """Names followed by the state or country that they lie in."""
-    for name in list(names):
+    found = []
+    for name in names:
+        if words[name.start] in FUNCTION_WORDS:
+            continue
         start = name.end + (words[name.end : name.end + 1] == ["in"])
-        for container in (it for it in containers if name.end <= it.start <= start and not it.qualified):
+        for container in containers:
+            if not name.end <= container.start <= start or container.qualified:
+                continue
             # "Is Lyon in France?" asks what a qualified name would take for granted.
-            is_asked = (
-                name.start == 1 and words[0] == "is" and container.start > name.end and container.end == len(words)
-            )
-            if not is_asked:
-                ids = {thing.id for thing, style in container.bearers if style != "demonym"}
-                inside = [bearer for bearer in name.bearers if not ids.isdisjoint(bearer.thing.within)]
-                if (
-                    inside
-                    and words[name.start] not in FUNCTION_WORDS
-                    and not _is_plain_word(words, container, name, inside)
-                ):
-                    yield Match(name.start, container.end, inside, name.edits + container.edits, qualified=True)
+            if name.start == 1 and words[0] == "is" and container.start > name.end and container.end == len(words):
+                continue
+            ids = {thing.id for thing, style in container.bearers if style != "demonym"}
+            inside = [bearer for bearer in name.bearers if not ids.isdisjoint(bearer.thing.within)]
+            if inside and not _is_plain_word(words, container, name, inside):
+                found.append(Match(name.start, container.end, inside, name.edits + container.edits, qualified=True))
+    return found
 
 
 def _is_plain_word(words: list[str], code: Match, name: Match, inside: list[Bearer]) -> bool:

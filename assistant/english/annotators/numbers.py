@@ -48,9 +48,10 @@ def half_of_day(tokens: Sequence[Token], position: int) -> str:
 
 
 def digits(tokens: Sequence[Token]) -> Iterator[Span]:
-    has_decimal_commas = any(_DECIMAL_COMMA.fullmatch(token.word) for token in tokens)
-    for position, token in enumerate(tokens):
-        if token.word.isalpha() or half_of_day(tokens, position) in ("am", "pm"):
+    others = [(position, token) for position, token in enumerate(tokens) if not token.word.isalpha()]
+    has_decimal_commas = others and any(_DECIMAL_COMMA.fullmatch(token.word) for _, token in others)
+    for position, token in others:
+        if half_of_day(tokens, position) in ("am", "pm"):
             continue
         is_ordinal = token.word.endswith(("st", "nd", "rd", "th"))
         if token.word.startswith("00") and position and tokens[position - 1].word.isdigit() and not token.pause:

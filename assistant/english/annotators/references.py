@@ -43,6 +43,8 @@ _AFTER_A_DAY = words("for with please by at in on from if")
 
 
 def _references(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    if not context.referents:
+        return
     referents = [each for each in context.referents if isinstance(each.value, Set)]
     said, series = [token.word for token in tokens], series_among(referents)
     for at, word in enumerate(said if referents else ()):
