@@ -1,19 +1,36 @@
-"""Runs the `whichway` command in a process of its own, as a user does."""
+"""Runs the `whichway` command in this process. capped.py is for tests in which the process itself matters."""
 
+import io
 import json
 import re
-import subprocess
-import sys
+from typing import NamedTuple
+from unittest.mock import patch
+
+from assistant.interfaces.cli import main
 
 NOW = "2027-01-04T09:00:00"
 
 
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+def run(*words, stdin=b""):
+    given, out, err = (
+        io.TextIOWrapper(io.BytesIO(content), encoding="utf-8", write_through=True) for content in (stdin, b"", b"")
+    )
+    with patch.multiple("sys", stdin=given, stdout=out, stderr=err):
+        status = main(list(map(str, words)))
+    return Run(status, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
+
+
 def whichway(*words, stdin=""):
     """What it prints. It must succeed."""
-    command = [sys.executable, "-m", "assistant", *map(str, words)]
-    done = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+    status, out, err = run(*words, stdin=stdin.encode())
+    assert status == 0, out + err
+    return out
 
 
 def last_replies(conversations, *options):

@@ -1,25 +1,52 @@
+import gc
 import os
 from datetime import datetime
+from functools import cache
 from pathlib import Path
-from uuid import uuid4
 
 import pytest
-from sqlalchemy import create_engine
 
 from assistant import Assistant, EncoderError, fetch_encoder
 from assistant.encoder import files
+from assistant.parser.grammar import Grammar
 from kb.world.build import ensure_built
 from tests.paths import ROOT
 
-WEDNESDAY = datetime(2027, 3, 10, 10)
+pytest_plugins = ["tests.postgresql", "tests.time_limits"]
 
-# For the whole run and its subprocesses, so that nothing fetches the encoder or finds the user's.
-os.environ[files.VARIABLE] = "off"
+WEDNESDAY = datetime(2027, 3, 10, 10)
+OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at Python's own threshold, a fifth of the time goes on searching for garbage
+
+
+def pytest_configure():
+    """The environment holds for the workers and the subprocesses too."""
+    os.environ[files.VARIABLE] = "off"  # so that nothing fetches the encoder or finds the user's
+    os.environ["LC_ALL"] = "C"  # a locale chooses the units and the order of dates
+    os.environ["OMP_NUM_THREADS"] = "1"  # the other cores have workers of their own
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every subprocess would compile the project again
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the modules and the tests last to the end
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_grammars():
+    """Compiling the grammars is most of the work of opening an assistant, which hundreds of tests do."""
+    compiled = cache(Grammar)
+
+    def grammar(rules, given, inflect):
+        return compiled(tuple(rules), tuple(given), inflect)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("assistant.parser.parser.Grammar", grammar)
+        yield
 
 
 @pytest.fixture(scope="session")
 def kb_path(request):
-    """The default knowledge base, kept in pytest's cache between runs."""
+    """The default knowledge base, kept in pytest's cache between runs. One worker builds it, under its lock."""
     return ensure_built(request.config.cache.mkdir("whichway"))
 
 
@@ -42,7 +69,7 @@ def encoder(request):
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """No test touches the user's own folder."""
-    monkeypatch.setitem(os.environ, "WHICHWAY_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("WHICHWAY_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
 
 
@@ -74,22 +101,3 @@ def shared():
     if not folder.is_dir():
         pytest.skip("needs the outside corpora and data")
     return folder
-
-
-@pytest.fixture(scope="session")
-def server():
-    """Makes empty databases, which last as long as the tests, on the PostgreSQL server that .ci/run starts."""
-    if not (url := os.environ.get("WHICHWAY_TEST_POSTGRESQL")):
-        pytest.skip("needs a PostgreSQL server")
-    engine, made = create_engine(url, isolation_level="AUTOCOMMIT"), []
-
-    def new_database():
-        made.append(name := f"whichway_{uuid4().hex}")
-        connection.exec_driver_sql(f"CREATE DATABASE {name} TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C'")
-        return engine.url.set(database=name).render_as_string(hide_password=False)
-
-    with engine.connect() as connection:
-        yield new_database
-        for name in made:
-            connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
-    engine.dispose()

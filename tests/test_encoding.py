@@ -1,11 +1,8 @@
 """Text goes in and out as UTF-8, whatever the locale."""
 
-import subprocess
-import sys
-
 import pytest
 
-from tests.command import whichway
+from tests.capped import whichway
 
 
 @pytest.fixture(params=["cp1252", "ascii"], autouse=True)
@@ -14,10 +11,9 @@ def locale(request, monkeypatch):
 
 
 def test_replies(kb_path):
-    replies = whichway("--no-learn", "--kb", kb_path, stdin="10 divided by 3\npopulation of Łódź\n")
+    replies = whichway("--no-learn", "--kb", kb_path, stdin="10 divided by 3\npopulation of Łódź\n".encode()).stdout
     assert "≈" in replies and "Łódź, Poland" in replies
 
 
 def test_errors():
-    done = subprocess.run([sys.executable, "-m", "assistant", "eval", "Łódź.jsonl"], capture_output=True)
-    assert "Łódź.jsonl" in done.stderr.decode()
+    assert "Łódź.jsonl" in whichway("eval", "Łódź.jsonl").stderr

@@ -108,7 +108,7 @@ def test_text_that_is_not_utf8(file, opened, tmp_path):
 
 
 def test_what_cannot_be_read_is_left_out(file, opened, monkeypatch):
-    monkeypatch.setattr(survey, "SAMPLE_SECONDS", 0.1)
+    monkeypatch.setattr(survey, "SAMPLE_SECONDS", 0.03)
     data = opened(
         file,
         f"""{BANDS}; CREATE VIEW broken AS SELECT * FROM nowhere; CREATE VIRTUAL TABLE lyrics USING fts5(line);

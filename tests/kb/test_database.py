@@ -54,7 +54,7 @@ def test_not_even_by_a_function_in_a_view(server, opened):
 def test_a_statement_is_stopped_in_time_and_the_next_one_runs(shop):
     store = shop.evaluator.kb.store
     with pytest.raises(QueryTooLarge):
-        store.run(ENDLESS, {}, until=store.clock() + 0.05)
+        store.run(ENDLESS, {}, until=store.clock() + 0.002)
     assert store.run("SELECT 1", {}) == [(1,)]
 
 

@@ -65,7 +65,7 @@ def test_damage_anywhere_raises_nothing_but_our_own_error(copy):
 
 def test_a_query_is_stopped_in_time_and_the_next_one_runs(evaluator, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(QueryTooLarge):
-        patch.setattr("kb.query.store.QUERY_SECONDS", 0.01)
+        patch.setattr("kb.query.store.QUERY_SECONDS", 0.002)
         evaluator.kb.store.run(ENDLESS, {})
     assert evaluator.kb.store.run("SELECT 1", {}) == [(1,)]
 
