@@ -1,11 +1,10 @@
 import json
-from contextlib import suppress
+import random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from assistant import NotationError, notation
+from tests.babble import NOISE
 from tests.conftest import WEDNESDAY
 from tests.paths import EXAMPLES
 
@@ -50,12 +49,15 @@ def test_faults(assistant, text, complaint):
         assistant.read_meaning(text, "geography")
 
 
-@settings(derandomize=True, deadline=None, max_examples=200)
-@given(text=st.lists(st.sampled_from(PIECES.split()) | st.text(max_size=2), max_size=12).map("".join))
-def test_any_text_is_read_or_refused(assistant, text):
-    with suppress(NotationError):
-        meaning = assistant.read_meaning(text, "geography")
-        assert assistant.read_meaning(notation(meaning), "geography") == meaning
+def test_any_text_is_read_or_refused(assistant):
+    chance, pieces = random.Random(0), [*PIECES.split() * 4, *NOISE]
+    for _ in range(2_000):
+        text = "".join(chance.choices(pieces, k=chance.randint(0, 12)))
+        try:
+            meaning = assistant.read_meaning(text, "geography")
+        except NotationError:
+            continue
+        assert assistant.read_meaning(notation(meaning), "geography") == meaning, text
 
 
 def test_no_two_symbols_of_a_type_share_a_name(assistant):

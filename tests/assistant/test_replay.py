@@ -1,9 +1,8 @@
+import random
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from assistant.faults import InputError
 from assistant.interfaces.chat.transcript import parse_transcript, reply_lines
@@ -108,15 +107,14 @@ def test_a_saved_chat_replays(whichway, path):
     assert whichway("replay", path).status == 0
 
 
-@settings(derandomize=True, deadline=None)
-@given(
-    st.lists(st.sampled_from(["> ", "@", "@set ", "@now ", "@name ", "==", "#", "\\", "\n", "a ", "-1"])).map("".join)
-)
-def test_any_text_is_read_or_refused_and_can_be_a_reply(text):
-    with suppress(InputError):
-        parse_transcript(text.splitlines(), Path())
-    [scene] = parse_transcript(["> hi", *reply_lines(text)], Path()).scenes
-    assert matches("\n".join(scene.exchanges[0].expected.values()), text)
+def test_any_text_is_read_or_refused_and_can_be_a_reply():
+    chance, pieces = random.Random(0), ["> ", "@", "@set ", "@now ", "@name ", "==", "#", "\\", "\n", "a ", "-1"]
+    for _ in range(1_000):
+        text = "".join(chance.choices(pieces, k=chance.randint(0, 12)))
+        with suppress(InputError):
+            parse_transcript(text.splitlines(), Path())
+        [scene] = parse_transcript(["> hi", *reply_lines(text)], Path()).scenes
+        assert matches("\n".join(scene.exchanges[0].expected.values()), text), text
 
 
 def test_what_is_taught_lasts_to_the_end_of_its_file(whichway, path):
