@@ -12,8 +12,9 @@ else:
 
     def __getattr__(name):
         api = import_module("assistant.api")
-        if name not in (*api.__all__, "__all__"):
+        if name != "__all__" and name not in api.__all__:
             raise AttributeError(f"module 'assistant' has no attribute {name!r}")
+        globals().update({each: getattr(api, each) for each in ("__all__", *api.__all__)})
         return getattr(api, name)
 
     def __dir__():

@@ -300,6 +300,7 @@ class Domain:
     samples: Sequence[str] = ()  # things to try
     examples: Sequence[Path] = ()  # files on which no batch of a user's lessons may lower accuracy
     rules: Sequence[Rule] = ()  # a whole message is a $Root
+    is_tested = False  # if so, its rules are compiled at their first use, and not searched for mistakes at each start
     annotators: Sequence[Annotator] = ()
     priors: Mapping[str, float] = {}  # where the weights of its own features start
     filler: frozenset[str] = frozenset()  # words that may stand anywhere without changing the meaning

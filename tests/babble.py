@@ -4,7 +4,7 @@ import json
 import random
 from collections import defaultdict
 
-from assistant.parser.rules import openings, read_pattern
+from assistant.parser.patterns import openings, read_pattern
 from tests.paths import EXAMPLES
 
 # What the annotators find, by category.
@@ -50,7 +50,7 @@ def sequences_of(rule):
             for tail in (spelt_out(rest) if symbol else [()])
         ]
 
-    return list(filter(None, spelt_out(read_pattern(rule).sequence)))
+    return list(filter(None, spelt_out(read_pattern(rule)[0])))
 
 
 class Babbler:

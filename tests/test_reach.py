@@ -51,7 +51,7 @@ def rules_by_place(parser):
     rules = defaultdict(list)
     for grammar in (parser._shared, *(composer.grammar for composer in parser.composers.values())):
         for rule in grammar.rules:
-            rules[rule.place].append(rule)
+            rules[str(rule.place)].append(rule)
     return rules
 
 

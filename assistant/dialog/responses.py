@@ -188,7 +188,7 @@ def _suggestions(message: Message, parser: Parser) -> Iterator[str]:
     longest = max((span.end - span.start for span in spans), default=0)  # "Lake Chad" is not about Chad
     things = [it.meaning.best for it in spans if isinstance(it.meaning, Named) and it.end - it.start == longest]
     words = {token.word for token in message.tokens} - parser.language.function_words
-    known = {domain: len(words & composer.grammar.symbols.keys()) for domain, composer in parser.composers.items()}
+    known = {domain: len(words & composer.grammar.words) for domain, composer in parser.composers.items()}
     domains = sorted(known, key=known.__getitem__, reverse=True)
     about = [list(domain.suggestions(max(things, key=lambda thing: thing.fame))) for domain in domains if things]
     about = [list(islice((it for it in some if _is_answered(it, message, parser)), MAX_SUGGESTIONS)) for some in about]

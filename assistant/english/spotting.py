@@ -8,7 +8,7 @@ from assistant.english.words import inflections
 from assistant.parser.chart import WORD, Beam, Chart, Item, no_gaps
 from assistant.parser.grammar import Grammar
 from assistant.parser.model import Model
-from assistant.parser.rules import Rule
+from assistant.parser.rules import Rule, rule
 from assistant.parser.tokens import Token
 
 _BEAM = Beam(8, 6.0)
@@ -18,7 +18,8 @@ class Spotter:
     """Its rules may use $Number, $Digits and $Ordinal."""
 
     def __init__(self, rules: Sequence[Rule], wanted: Sequence[str]) -> None:
-        kept = [Rule(f"{name}: found", "Phrase", f"${name}", lambda meaning: None, (), "") for name in wanted]
+        # A chart keeps only the annotations that some rule builds on.
+        kept = [rule("Phrase", f"${name}", lambda _: None) for name in wanted]
         self._grammar = Grammar([*numbers.RULES, *rules, *kept], numbers.ANNOTATOR.categories, inflections)
         self._wanted = wanted
 

@@ -84,7 +84,7 @@ class SlotComposer(FormComposer):
         return [(noted._replace(features=(*noted.features, f"slots topic: {standing}")), topic) for noted in found]
 
     def _lacks_its_words(self, sentence: Sentence) -> bool:
-        return not any(word.meaning in self.grammar.symbols for spellings in sentence.words for word in spellings)
+        return not any(word.meaning in self.grammar.words for spellings in sentence.words for word in spellings)
 
     def _is_loose(self, reading: Reading, text: str) -> bool:
         """Whether it leaves words out, or takes as free text what is not written as a title."""
@@ -139,7 +139,7 @@ class SlotComposer(FormComposer):
 
     def _texts(self, slot: Slot, texts: Texts, sentence: Sentence, *, is_asked: bool) -> Iterator[Item]:
         """Any words, if they were asked for or a word of the form's stands beside them."""
-        known = [any(it.meaning in self.grammar.symbols for it in spellings) for spellings in sentence.words] + [False]
+        known = [any(it.meaning in self.grammar.words for it in spellings) for spellings in sentence.words] + [False]
         leads = any(each.startswith("{}") for each in slot.said)
         for start, end in texts.spans():
             if is_asked or known[start - 1] or (leads and known[end]):

@@ -12,7 +12,7 @@ from assistant.english.annotators.times import merge_hours
 from assistant.english.tokens import tokenize
 from assistant.forms.slots import Slot
 from assistant.parser.bag import Fill
-from assistant.parser.rules import Noted, Rule, rule
+from assistant.parser.rules import Noted, Place, Rule, rule
 
 REQUEST, ASIDE = "(request)", "(aside)"  # what a phrase fills if it asks for the form, or says nothing
 NOT = "not "  # before the name of a slot whose value a phrase rules out
@@ -77,8 +77,8 @@ def category_of(number: int) -> str:
     return f"Value{number}"
 
 
-def form_rules(form: str, asked_by: str, slots: Sequence[Slot], place: str) -> Iterator[Rule]:
-    def phrase(pattern: str, slot: str, feature: str, value: Any = None, place: str = place) -> Rule:
+def form_rules(form: str, asked_by: str, slots: Sequence[Slot], place: Place) -> Iterator[Rule]:
+    def phrase(pattern: str, slot: str, feature: str, value: Any = None, place: Place = place) -> Rule:
         meaning = partial(_filling, key(form, slot), feature, value)
         return replace(rule("Phrase", _in_tokens(pattern), meaning, name=f"{form} {slot}, {feature}"), place=place)
 
@@ -121,7 +121,7 @@ def form_rules(form: str, asked_by: str, slots: Sequence[Slot], place: str) -> I
             yield phrase(f"(not|instead of|rather than) [on|at|for|in] {value}", NOT + slot.name, "ruled out")
 
 
-def _request_rules(form: str, asked_by: str, slots: Sequence[Slot], place: str) -> Iterator[Rule]:
+def _request_rules(form: str, asked_by: str, slots: Sequence[Slot], place: Place) -> Iterator[Rule]:
     """Choices may stand after an article, as "large" does in "hire a large van"."""
 
     def request(*qualifiers: Fill | None) -> Noted | None:

@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from assistant.parser.grammar import Grammar, Node
+from assistant.parser.grammar import Grammar
 from assistant.parser.model import Model
 from assistant.parser.rules import UNLIKELY, Feature, Noted
+from assistant.parser.trie import Node
 
 WORD, SKIPPED = "word", "skipped"  # the categories of leaves that carry no meaning
 GOALS = frozenset({"$Root", "$Phrase"})
@@ -85,20 +86,21 @@ class Chart:
         With a `core`, a whole parse is wanted only if it starts by the first position and ends from the second on.
         """
         self._grammar, self._model, self._gaps, self._beam = grammar, model, gaps, beam
+        self._trie = trie = grammar.trie
         self._weight, self._steps, self._length = model.weights.get, 0, len(words)
         self.starting_at: list[dict[str, list[Item]]] = [{} for _ in gaps]
         # For the start in hand: the derivations by end, category and meaning, and by end the categories not wanted.
         self._unfinished: dict[int, dict[str, dict[Any, Item]]] = defaultdict(_CELLS)
         self._unwanted: Sequence[Container[str]] = [()] * len(gaps)
-        first, unfinished, (last_start, first_end) = grammar.root.next, self._unfinished, core or (len(words), 0)
+        first, unfinished, (last_start, first_end) = trie.root.next, self._unfinished, core or (len(words), 0)
         annotations: dict[int, list[Item]] = {}
         for item in given:
             if item.category in grammar.uses:
                 annotations.setdefault(item.start, []).append(item)
         for start in reversed(range(self._length)):
             if core and start in (last_start, self._length - 1):
-                late = grammar.openers if start > last_start else set()
-                self._unwanted = [late | grammar.closers] * first_end + [late] * (len(gaps) - first_end)
+                late = trie.openers if start > last_start else set()
+                self._unwanted = [late | trie.closers] * first_end + [late] * (len(gaps) - first_end)
             here = self.starting_at[start]
             for item in annotations.get(start, ()):
                 if item.end == start and item.category not in first:  # a mark between words, which has no rivals
@@ -106,7 +108,7 @@ class Chart:
                 elif (cell := unfinished[item.end][item.category]).setdefault(item.meaning, item).score < item.score:
                     cell[item.meaning] = item
             for word in words[start]:
-                if symbols := grammar.symbols.get(word.meaning):
+                if symbols := trie.terminals.get(word.meaning):
                     matched = dict.fromkeys(symbols, [word])  # noqa: RUF024  # the list is never changed
                     for symbol in filter(here.__contains__, symbols):  # another spelling matches it too
                         matched[symbol] = [*here[symbol], word]
@@ -121,8 +123,8 @@ class Chart:
 
     def _finish(self, start: int) -> None:
         """Prunes the derivations that begin here, the shortest first, and builds on those that are kept."""
-        here, first, unfinished = self.starting_at[start], self._grammar.root.next, self._unfinished
-        advance, rank = self._advance, self._grammar.order.__getitem__
+        here, first, unfinished = self.starting_at[start], self._trie.root.next, self._unfinished
+        advance, rank = self._advance, self._trie.order.__getitem__
         is_inside_a_long_one = self._length > LONG_MESSAGE and start > OPENING
         while unfinished:
             cells = unfinished[end := min(unfinished)]

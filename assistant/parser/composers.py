@@ -55,7 +55,7 @@ class Composer:
 
     def unusable_words(self, sentence: Sentence) -> int:
         """How many words, little ones aside, none of its rules could take in."""
-        known, filler, left = self.grammar.symbols.keys(), self.domain.filler, set()
+        known, filler, left = self.grammar.words, self.domain.filler, set()
         for at, word, spellings in sentence.content_words:
             if known.isdisjoint(spellings) and word not in filler:
                 left.add(at)
@@ -142,14 +142,14 @@ class Composer:
         return chart
 
     def _is_beyond_tags(self, word: str, word_class: str) -> bool:
-        is_its_own = any(each in self.grammar.symbols for each in (word, word.removesuffix("s")))
+        is_its_own = any(each in self.grammar.words for each in (word, word.removesuffix("s")))
         return word_class == "name" or not word.isalpha() or (word_class in WEIGHTY and not is_its_own)
 
     def _is_plain(self, item: Item, sentence: Sentence) -> bool:
         """Whether it skips nothing, and takes no word of the grammar for a name."""
         names = (node.start for node in item.nodes() if node.category == "$Name" and node.start not in sentence.named)
         is_whole = all(node.category is not SKIPPED for node in item.nodes())
-        return is_whole and not any(sentence.tokens[at].word in self.grammar.symbols for at in names)
+        return is_whole and not any(sentence.tokens[at].word in self.grammar.words for at in names)
 
     def _skips(self, sentence: Sentence, *, is_tree: bool) -> list[Item]:
         """Each word as it is when left out, with what that costs."""

@@ -5,9 +5,9 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from msgspec import Struct
 
 from assistant.domain import Annotator
-from assistant.parser.grammar import Inflect
 from assistant.parser.rules import Rule
 from assistant.parser.tokens import Token
+from assistant.parser.trie import Inflect
 from kb.query.names import NameIndex
 from kb.query.things import Thing
 

@@ -5,6 +5,7 @@ One whose weight is not below zero rewrites the message. A slip of spelling comp
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import ValidationError, convert
@@ -55,7 +56,6 @@ class Lexicon:
         """An open lexicon lacks the words of its subject, so it cannot tell a slip of spelling."""
         self.language, self.is_open = language, is_open
         self.words = frozenset(words) | language.function_words
-        self._targets = sorted(word for word in self.words if word in language.frequencies or len(word) > 5)
         self._repairs: dict[str, list[Spelling]] = {}
         self.trained: list[Entry] = []  # those that came with the model
         self.taught = Rewriter((), self)
@@ -87,6 +87,10 @@ class Lexicon:
     def is_rare(self, word: str) -> bool:
         """Whether a word is in no grammar and too rare to be taken for a change of subject."""
         return word.isalpha() and word not in self.words and self.language.frequencies.get(word, 0) < 3
+
+    @cached_property
+    def _targets(self) -> list[str]:
+        return sorted([word for word in self.words if word in self.language.frequencies or len(word) > 5])
 
     def _find_repairs(self, word: str) -> list[Spelling]:
         is_real = word in self.language.frequencies

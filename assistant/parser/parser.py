@@ -87,10 +87,12 @@ class Parser:
         for domain in domains:
             own = (name for annotator in (language.names(()), *domain.annotators) for name in annotator.categories)
             grammar = Grammar(domain.rules, [*language.categories, *annotated, *own], language.inflect)
+            if not domain.is_tested:
+                grammar.check()
             composer = (domain.composer or FormComposer) if isinstance(domain, Form) else Composer
             self.composers[domain] = composer(domain, grammar)
         grammars = [self._shared, *(composer.grammar for composer in self.composers.values())]
-        known = (word for grammar in grammars for word in grammar.symbols)
+        known = frozenset[str]().union(*(grammar.words for grammar in grammars))
         self.lexicon = Lexicon(language, known, is_open=self.standalone is not None)
         self.lexicon.take_from(model)
         self.induced: list[InducedLexicon] = []

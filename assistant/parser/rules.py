@@ -7,19 +7,16 @@
 one left out; alternatives share their positions). It declines by returning None.
 """
 
-import re
 import sys
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, TypeAlias
+from types import CodeType
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
 from kb.query.terms import notation
 
 Feature = str | tuple[str, float]
-Symbol = tuple[str, int | None]  # a word, or a category with the position of its argument
-Sequence: TypeAlias = "tuple[Symbol | Choice, ...]"
-Choice: TypeAlias = list[Sequence]  # with an empty one where it is optional
 
 UNLIKELY = "unlikely"  # a feature for readings that are possible but rare, so that they start out behind
 LONG_SHOT = "long shot"  # a feature for readings that go against the wording, unless the reader bears them out
@@ -27,10 +24,6 @@ FRAGMENT = "fragment"  # a feature for readings that lean on an earlier message,
 OBJECTION = "objection"  # a feature of an outcome that only says why the request cannot be met as it stands
 TELLTALE = "telltale"  # a feature for wording that can hardly mean anything else. Its value is how far ahead it starts
 GUESS = "guess"  # a feature for readings that are never taken without asking
-
-_PIECE = re.compile(r"'[()*]'|[()\[\]|]|[^\s()\[\]|]+")
-_WORD_CLASS = re.compile(r"([(\[])((?:[^\s()\[\]|$]+\|)+[^\s()\[\]|$]+)([)\]])")
-_CLOSERS = {"(": ")", "[": "]"}
 
 
 class GrammarError(Exception):
@@ -57,19 +50,30 @@ def summed(features: Iterable[Feature], prefix: str = "", onto: dict[str, float]
     return totals
 
 
+class Place(Struct, frozen=True):
+    """Where something was declared, for error messages. Finding the line is slow, so that waits until it is printed."""
+
+    code: CodeType
+    offset: int  # in its bytecode
+
+    def __str__(self) -> str:
+        line = next(line for _, end, line in self.code.co_lines() if end > self.offset)
+        return f"{self.code.co_filename}:{line}"
+
+
+def place_of_call() -> Place:
+    """That from which the caller was called."""
+    frame = sys._getframe(2)
+    return Place(frame.f_code, frame.f_lasti)
+
+
 class Rule(Struct, frozen=True, eq=False):
     name: str
     category: str
     pattern: str
     meaning: Callable[..., Any]
     features: tuple[str, ...]
-    place: str  # where it was declared, for error messages
-
-
-def place_of_call() -> str:
-    """The file and line from which the caller was called."""
-    frame = sys._getframe(2)
-    return f"{frame.f_code.co_filename}:{frame.f_lineno}"
+    place: Place
 
 
 def first_part(*parts: Any) -> Any:
@@ -87,54 +91,3 @@ def rule(category: str, pattern: str, meaning: Any = first_part, *, name: str = 
         (name, UNLIKELY) if unlikely else (name,),
         place_of_call(),
     )
-
-
-class Pattern(NamedTuple):
-    sequence: Sequence
-    arguments: int  # of its rule's meaning
-    symbols: list[Symbol]
-
-
-def read_pattern(rule: Rule) -> Pattern:
-    """A choice between single words becomes one symbol, `a,b,c`, which keeps the trie small."""
-    symbols: list[Symbol] = []
-    pattern = _WORD_CLASS.sub(lambda match: match[1] + match[2].replace("|", ",") + match[3], rule.pattern)
-    pieces = _PIECE.findall(pattern)[::-1]
-    options, arguments = _alternatives(rule, pieces, symbols, 0, None)
-    return Pattern((options,) if len(options) > 1 else options[0], arguments, symbols)
-
-
-def _alternatives(
-    rule: Rule, pieces: list[str], symbols: list[Symbol], position: int, closer: str | None
-) -> tuple[Choice, int]:
-    """Pops pieces up to the closer, and adds to `symbols`. Gives the next argument's position too."""
-    finished: Choice = []
-    current: Sequence = ()
-    at = furthest = position
-    while (piece := pieces.pop() if pieces else None) != closer:
-        if piece is None or piece in (")", "]"):
-            raise GrammarError(f"{rule.place}: the brackets of {rule.pattern!r} do not match.")
-        if piece == "|":
-            finished.append(current)
-            current, at, furthest = (), position, max(furthest, at)
-            continue
-        if piece in _CLOSERS:
-            options, at = _alternatives(rule, pieces, symbols, at, _CLOSERS[piece])
-            options += [()] if piece == "[" else []
-            current += (options,) if len(options) > 1 else options[0]
-        else:
-            is_a_category = piece[0] == "$" and len(piece) > 1
-            name = sys.intern(piece[1] if piece[0] == piece[-1] == "'" else piece)
-            symbols.append(symbol := (name, at if is_a_category else None))
-            current, at = (*current, symbol), at + is_a_category
-    return [*finished, current], max(furthest, at)
-
-
-def openings(sequence: Sequence) -> list[tuple[Symbol | None, Sequence]]:
-    """Each symbol that can come first, with what then remains. None stands for the end."""
-    if not sequence:
-        return [(None, ())]
-    first, rest = sequence[0], sequence[1:]
-    if isinstance(first, list):
-        return [opening for option in first for opening in openings(option + rest)]
-    return [(first, rest)]

@@ -94,9 +94,9 @@ class Sentence:
         self, filler: frozenset[str] = frozenset(), grammar: Grammar | None = None, *, is_tree: bool = False
     ) -> list[str]:
         """Each word's class, on which the cost of leaving it out depends."""
-        language, own = self.lexicon.language, grammar.symbols if grammar else {}
+        language, own = self.lexicon.language, grammar.words if grammar else frozenset()
         if is_tree not in self._marked:
-            self._marked[is_tree] = language.classes(self.tokens, self.named, self._shared.symbols, is_tree)
+            self._marked[is_tree] = language.classes(self.tokens, self.named, self._shared.words, is_tree)
         marked, classes = self._marked[is_tree], []
         for position, token in enumerate(self.tokens):
             word, found = token.word, marked.get(position)

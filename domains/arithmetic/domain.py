@@ -65,6 +65,7 @@ _OF_NOTHING = "adds a percentage of nothing"
 class Arithmetic(Domain):
     name = follow_ups.NAME
     offers = "do sums"
+    is_tested = True
     samples = ("15% of 240",)
     examples = example_files("arithmetic", "spoken_sums", "quantities", "units")
     rules = tuple(

@@ -57,6 +57,7 @@ class Clocks(Form):
     database = WORLD
     reported_as = "geography"
     offers = "convert times and count days"
+    is_tested = True
     samples = ("9am Tuesday in Sydney is what time in Denver",)
     examples = example_files("clocks", "clock_gaps", "weekdays")
     rules = RULES

@@ -53,3 +53,4 @@ DOMAIN.examples = example_files(
     "referring_back",
 )
 DOMAIN.annotators = [*DOMAIN.annotators, nearness.ANNOTATOR, spelling.ANNOTATOR]
+DOMAIN.is_tested = True

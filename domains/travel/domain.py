@@ -101,6 +101,7 @@ class Travel(Form):
     name = "travel"
     database = WORLD
     offers = "plan trips by air, road and timetable"
+    is_tested = True
     samples = ("I want to fly to Lisbon on Friday", "how far is it from Lyon to Turin by car")
     examples = example_files(
         "trips", "trip_conversations", "itineraries", "nights", "forms", "roads_and_sights", "out_of_scope"

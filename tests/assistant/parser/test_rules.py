@@ -4,7 +4,8 @@ import pytest
 
 from assistant.english.words import inflections
 from assistant.parser.grammar import Grammar
-from assistant.parser.rules import GrammarError, read_pattern, rule
+from assistant.parser.patterns import read_pattern
+from assistant.parser.rules import GrammarError, rule
 from tests.babble import sequences_of
 
 
@@ -15,6 +16,7 @@ from tests.babble import sequences_of
         ("(a|b c) d", {"a d", "b c d"}),
         ("(a|b) [c|d]", {"a,b c,d", "a,b"}),
         ("a [b [c]]", {"a", "a b", "a b c"}),
+        ("(x|'*') [a]", {"x,* a", "x,*"}),
         ("a | $X b", {"a", "$X b"}),
         ("'(' $X ')' '*' $", {"( $X ) * $"}),
     ],
@@ -26,15 +28,15 @@ def test_what_a_pattern_accepts(pattern, sequences):
 
 def test_alternatives_share_their_argument_and_optionals_keep_theirs():
     sequences = sequences_of(choosing := rule("Root", "($A|$B) [$C] $D"))
-    assert read_pattern(choosing).arguments == 3
+    assert read_pattern(choosing)[1] == 3
     assert (("$A", 0), ("$C", 1), ("$D", 2)) in sequences
     assert (("$B", 0), ("$D", 2)) in sequences
 
 
 def test_a_star_matches_the_forms_of_a_word():
     grammar = Grammar([rule("Root", "(leave*|go) '*'")], [], inflections)
-    assert {"leave", "leaves", "leaving", "go", "*"} <= grammar.symbols.keys()
-    assert "going" not in grammar.symbols
+    assert {"leave", "leaves", "leaving", "go", "*"} <= grammar.words
+    assert "going" not in grammar.words
 
 
 @pytest.mark.parametrize(
@@ -51,15 +53,17 @@ def test_a_star_matches_the_forms_of_a_word():
 )
 def test_a_mistake_is_reported_with_its_file_and_line(rules, complaint):
     with pytest.raises(GrammarError, match=rf"test_rules\.py:\d+: .*{complaint}"):
-        Grammar(rules, [], inflections)
+        Grammar(rules, [], inflections).check()
 
 
 def test_categories_that_stand_only_at_an_edge():
     rules = [rule("Root", "$First [and] $Inner $Last | $Whole"), rule("Whole", "$Inner")]
-    grammar = Grammar(rules, ["First", "Inner", "Last"], inflections)
-    assert (grammar.openers, grammar.closers) == ({"$Root", "$Whole", "$First"}, {"$Root", "$Whole", "$Last"})
+    trie = Grammar(rules, ["First", "Inner", "Last"], inflections).trie
+    assert (trie.openers, trie.closers) == ({"$Root", "$Whole", "$First"}, {"$Root", "$Whole", "$Last"})
 
 
 def test_recursion_that_takes_a_word_is_no_cycle():
-    order = Grammar([rule("Root", "$Root and $Root | $Inner"), rule("Inner", "$Given")], ["Given"], inflections).order
+    order = Grammar(
+        [rule("Root", "$Root and $Root | $Inner"), rule("Inner", "$Given")], ["Given"], inflections
+    ).trie.order
     assert order["$Given"] < order["$Inner"] < order["$Root"]
