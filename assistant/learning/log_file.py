@@ -12,7 +12,8 @@ from assistant.faults import InputError
 
 FORMAT_VERSION = 1
 APPLICATION_ID = 0x57574C47  # "WWLG"
-WAIT_SECONDS = 10.0  # for another chat's write
+WAIT_SECONDS = 3.0  # for another program's write
+WAIT_AGAIN_SECONDS = 0.05  # once that has been in vain, so that a lock does not hold up every turn
 
 # docs/log.md describes each column.
 _TABLES = {
@@ -28,6 +29,8 @@ _TABLES = {
     "meta": "key TEXT NOT NULL PRIMARY KEY, value TEXT NOT NULL",
 }
 _INDEXED = (("turns", "move"), ("lessons", "kind"), ("lessons", "turn"))
+# The cache is in kB. A turn touches a few pages, and the default would fill 2 MB with turns that nobody reads.
+_PRAGMAS = "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -256"
 _FAULTS = (sqlite3.Error, OSError, UnicodeDecodeError)  # SQLite's own message may quote damaged bytes
 
 
@@ -41,6 +44,7 @@ class LogFile:
         self._path, self._writable = path, writable
         self._connection: sqlite3.Connection | None = None
         self._snapshot_of: object = None  # how the files stood when a connection that cannot write was opened
+        self._wait = WAIT_SECONDS
 
     def close(self) -> None:
         if self._connection:
@@ -60,7 +64,10 @@ class LogFile:
         assert self._writable
         try:
             with self._writer() as connection:
+                connection.execute(f"PRAGMA busy_timeout = {1000 * self._wait:.0f}")
+                self._wait = WAIT_AGAIN_SECONDS
                 connection.execute("BEGIN IMMEDIATE")
+                self._wait = WAIT_SECONDS
                 yield connection
         except _FAULTS as error:
             raise self.fault(error) from error
@@ -80,6 +87,8 @@ class LogFile:
                 Path(f"{self._path}{suffix}").unlink(missing_ok=True)
 
     def fault(self, cause: object) -> LogError:
+        if isinstance(cause, sqlite3.OperationalError) and "locked" in str(cause):
+            return LogError(f"The log {self._path} cannot be used while another program has it locked.")
         cause = cause.strerror if isinstance(cause, OSError) else cause
         advice = "Mend that, use --no-learn, or erase the log with `whichway forget --all`."
         return LogError(f"The log {self._path} cannot be used: {cause}. {advice}")
@@ -118,7 +127,7 @@ class LogFile:
         connection = sqlite3.connect(uri, uri=True, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False)
         with ExitStack() as unless_usable:
             unless_usable.callback(connection.close)
-            connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
+            connection.executescript(_PRAGMAS)
             if _is_blank(connection):
                 if mode != "mode=rw":
                     return None

@@ -10,6 +10,7 @@ from contextlib import closing
 import pytest
 
 from assistant.learning import LOG_FILE
+from assistant.learning.log_file import WAIT_AGAIN_SECONDS
 from tests.capped import whichway
 
 DEFINITION = '"grobnik" means "capital"'
@@ -95,6 +96,19 @@ def test_a_full_disk_loses_nothing_and_claims_nothing(pupil):
         pupil.say("grobnik of Peru").text
         == "The capital of Peru is Lima. (As you taught me, “grobnik” means “capital”.)"
     )
+
+
+def test_a_locked_log_costs_no_answer_and_is_waited_for_once(start, home, monkeypatch):
+    monkeypatch.setattr("assistant.learning.log_file.WAIT_SECONDS", 0.1)
+    pupil = start()
+    pupil.say(DEFINITION)
+    with closing(sqlite3.connect(home / LOG_FILE, isolation_level=None)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        first, refused = pupil.say("grobnik of Peru"), pupil.go_on('"blarg" means "area"')
+        assert "Lima" in first.text and "locked" in first.text and refused.act == "error"
+        assert pupil.log.file.rows("PRAGMA busy_timeout") == [(1000 * WAIT_AGAIN_SECONDS,)]
+    assert pupil.go_on('"blarg" means "area"').act == "acknowledge"
+    assert query(home, "SELECT count(*) FROM turns") == [(2,)]
 
 
 def test_two_chats_that_are_killed_lose_no_turn(kb_path, home):
