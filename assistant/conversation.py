@@ -37,7 +37,8 @@ from assistant.settings import Settings
 from kb.query.store import QueryTooLarge
 
 MAX_CHARACTERS = 2_000
-MAX_UNDO, SAVED_UNDO = 50, 5
+MAX_UNDO = 50
+SHORT_UNDO = 5  # for a conversation that is saved or set aside
 
 
 class Conversation:
@@ -99,7 +100,7 @@ class Conversation:
         with self._lock:
             self.catch_up()
             saver = Saver(self.parser, self._context_at(datetime.now()))
-            states = [saver.state(state, is_present=False) for state in list(self._earlier)[-SAVED_UNDO:]]
+            states = [saver.state(state, is_present=False) for state in list(self._earlier)[-SHORT_UNDO:]]
             states.append(saver.state(self.state, is_present=True))
             lists = saver.topics.written, saver.referents.written, saver.rankings.written
             whole = Saved(VERSION, self._id, self._session, self.never_ask, states, *lists, self.rehearses)
@@ -152,6 +153,11 @@ class Conversation:
                 case reversal:
                     self.state = self._earlier.pop()
                     return undone(self.state, reversal.text if reversal else "", self.context(now))
+
+    def shorten_undo(self) -> None:
+        """Frees most of the memory that a long conversation takes."""
+        while len(self._earlier) > SHORT_UNDO:
+            self._earlier.popleft()
 
     def _turn(self, text: str, blank: Context, is_a_setting: bool) -> Reply:
         before = state = self.state

@@ -1,14 +1,16 @@
 """One message, with all that the user has since said about it, and its ranked readings."""
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache, partial
+from operator import call
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant.dialog.accidental_forms import without_accidental_forms
-from assistant.domain import Context, Facet, Form
+from assistant.domain import Context, Facet, Form, Outcome
 from assistant.english import replies
 from assistant.english.words import sentence
 from assistant.parser.confidence import evidence_of
@@ -19,6 +21,9 @@ from assistant.parser.tokens import Token
 from kb.query.things import Thing
 
 FAR_FETCHED = 5.0  # a reading this far behind one that was refused is not offered in its place
+MAX_RANKINGS_KEPT = 20  # whole, by one assistant: all that a conversation may still correct or learn from
+
+ReadingsOf = Callable[[], list[Reading]]
 
 
 class Word(NamedTuple):
@@ -55,7 +60,16 @@ class Message(Struct, frozen=True):
         return bool(self.refused or self.refused_answers)
 
     def ranked(self, parser: Parser) -> "Ranking":
-        """The readings that fit what the user has said, with probabilities that add up to one."""
+        read = partial(self._readings, parser)
+        readings = self.context.resource(_recent_readings)(read)
+        best = rivals_among(readings)[0]
+        confidence = parser.confidence(best, readings, is_in_scope=self.is_in_scope)
+        if best.reading.domain is None:  # its outcome holds all the reader's scores, which are too large to keep
+            return Ranking(self, read, Rival(replace(best.reading, outcome=Outcome(None)), confidence))
+        return Ranking(self, read, Rival(_as_worded(best.reading, readings), confidence))
+
+    def _readings(self, parser: Parser) -> list[Reading]:
+        """Those that fit what the user has said, with probabilities that add up to one."""
         context = replace(self.context, text=self.text)
         is_doubted = self.was_refused or any(key == WHOLE for key, _ in self.agreed)
         readings = parser.read(self.tokens, context, THOROUGH if is_doubted else QUICK, self.hints)
@@ -64,9 +78,7 @@ class Message(Struct, frozen=True):
             floor = readings[0].score - FAR_FETCHED if self.was_refused else -math.inf
             kept = [each for each in readings if (each.score > floor or _is_a_namesake(each)) and self._allows(each)]
             readings = parser.renormalized(kept or [reading for reading in readings if reading.domain is None])
-        best = rivals_among(readings)[0]
-        confidence = parser.confidence(best, readings, is_in_scope=self.is_in_scope)
-        return Ranking(self, readings, Rival(_as_worded(best.reading, readings), confidence))
+        return readings
 
     def facets(self, reading: Reading) -> dict[FacetKey, Facet]:
         """The respects in which a reading may differ from others."""
@@ -110,8 +122,13 @@ class Message(Struct, frozen=True):
 
 class Ranking(Struct, frozen=True):
     message: Message
-    readings: list[Reading]
+    read: ReadingsOf
     best: Rival
+
+    @property
+    def readings(self) -> list[Reading]:
+        """The likeliest first. They take up to 100 kB, so an old message is read again if they are ever needed."""
+        return self.message.context.resource(_recent_readings)(self.read)
 
     def singling_out(self, tokens: list[Token], parser: Parser) -> Message | None:
         """The message once more, as the reading that later words point to by its slot."""
@@ -132,6 +149,10 @@ class Ranking(Struct, frozen=True):
         read_as = {thing.name for reading in self.readings if (thing := reading.bearers().get(run))}
         things = {thing for named in names if any(t.name in read_as for t in named.things) for thing in named.things}
         return sorted(things, key=lambda thing: (-thing.fame, thing.key))
+
+
+def _recent_readings(_: Context) -> Callable[[ReadingsOf], list[Reading]]:
+    return lru_cache(MAX_RANKINGS_KEPT)(call)
 
 
 def _as_worded(best: Reading, readings: list[Reading]) -> Reading:

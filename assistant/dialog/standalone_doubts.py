@@ -1,5 +1,7 @@
 """When and what to ask beside a standalone domain, whose readings are many and may differ in several parts at once."""
 
+from msgspec.structs import replace
+
 from assistant.dialog.doubts import MAX_OPTIONS, MAX_QUESTIONS, WORTH_OFFERING, Choose, Confirm, Doubt, Option
 from assistant.dialog.message import WHOLE, FacetKey, Ranking
 from assistant.domain import Facet
@@ -36,11 +38,9 @@ def narrowed(ranking: Ranking) -> Doubt | Ranking | None:
         return ranking
     if choice := _most_settling(ranking, contenders, only_whole=is_a_guess):
         return choice
-    return (
-        ranking
-        if message.is_in_scope
-        else Confirm(Ranking(message, ranking.readings, contenders[0]) if is_declined else ranking)
-    )
+    if message.is_in_scope:
+        return ranking
+    return Confirm(replace(ranking, best=contenders[0]) if is_declined else ranking)
 
 
 def _most_settling(ranking: Ranking, contenders: list[Rival], *, only_whole: bool) -> Choose | None:

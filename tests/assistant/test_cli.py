@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from assistant.conversation import SHORT_UNDO
 from assistant.interfaces.cli import protocol
 from assistant.settings import Settings, load_settings, locale_settings, save_settings
 from tests import capped
@@ -59,6 +60,13 @@ def test_the_longest_silent_session_is_forgotten(whichway, monkeypatch):
     said = [("hi", "a"), ("hi", "b"), ("hi", "a"), ("hi", "c"), ("undo", "a"), ("undo", "b")]
     *_, kept, forgotten = replies(whichway, *({"text": text, "session": session} for text, session in said))
     assert (kept["text"], forgotten["text"]) == ("Undone.", "There is nothing to undo.")
+
+
+def test_a_session_that_has_fallen_silent_keeps_a_short_undo(whichway, monkeypatch):
+    monkeypatch.setattr("assistant.interfaces.cli.protocol.MAX_ACTIVE", 1)
+    said = [*[("1 + 1", "a")] * (SHORT_UNDO + 1), ("1 + 1", "b"), *[("undo", "a")] * (SHORT_UNDO + 1)]
+    *_, last, refused = replies(whichway, *({"text": text, "session": session} for text, session in said))
+    assert (last["text"], refused["text"]) == ("Undone.", "There is nothing to undo.")
 
 
 @pytest.mark.parametrize("option", ["--kb", "--weights"])

@@ -8,6 +8,7 @@ import pytest
 
 import assistant as package
 from assistant import Assistant, Domain, GrammarError, InputError
+from assistant.dialog.message import MAX_RANKINGS_KEPT
 from assistant.interfaces.chat.transcript import read_transcript
 from assistant.interfaces.cli import main
 from assistant.learning.review import learned_items
@@ -81,6 +82,16 @@ def test_a_reply_explains_itself_after_the_conversation_has_moved_on(assistant):
     conversation.say("6 times 7", WEDNESDAY)
     assert reply.explain() == why != conversation.explain()
     assert "Derivation" in why and "SELECT" in why
+
+
+def test_a_message_whose_readings_were_let_go_is_read_again(assistant):
+    waiting, other = assistant.conversation(), assistant.conversation()
+    asked = waiting.say("population of springfield", WEDNESDAY)
+    readings, why = waiting.state.read.readings, asked.explain()
+    for number in range(MAX_RANKINGS_KEPT):
+        other.say(f"{number} + 1", WEDNESDAY)
+    assert waiting.state.read.readings is not readings and asked.explain() == why
+    assert "Springfield, Oregon" in waiting.say("the one in oregon", WEDNESDAY).text
 
 
 def test_the_command_line_loads_only_the_chosen_domains(home, capsys):

@@ -13,7 +13,7 @@ from assistant.dialog.reply import Reply
 from assistant.english.words import listing
 from assistant.faults import InputError, explain, printable
 from assistant.files import draft_for
-from assistant.interfaces.chat.state import ChatState
+from assistant.interfaces.chat.state import MAX_HISTORY, ChatState
 from assistant.interfaces.chat.transcript import transcript_lines
 from assistant.spreadsheets import csv_text
 
@@ -25,7 +25,8 @@ def save(chat: ChatState, argument: str) -> Reply:
         raise InputError("There is nothing to save yet.")
     path = _path(chat, argument, ".txt")
     _create(path, (f"{printable(line)}\n" for line in transcript_lines(chat)))
-    return Reply("acknowledge", f"Saved {path}. “whichway replay” plays it again.")
+    reply = Reply("acknowledge", f"Saved {path}. “whichway replay” plays it again.")
+    return reply.followed_by(f"It holds only the last {MAX_HISTORY:,} messages." * (len(chat.history) == MAX_HISTORY))
 
 
 def export(chat: ChatState, argument: str) -> Reply:

@@ -1,11 +1,14 @@
 """What the slash commands work on: a conversation, its clock, and a record of what was said."""
 
+from collections import deque
 from datetime import datetime
 from typing import NamedTuple
 
 from assistant.conversation import Conversation
 from assistant.dialog.reply import Reply
 from assistant.domain import Context, Form
+
+MAX_HISTORY = 10_000  # exchanges, which make a transcript that is still short enough to replay
 
 
 class Said(NamedTuple):
@@ -31,7 +34,7 @@ class ChatState:
         conversation.may_write = is_live and keeps_settings
         conversation.rehearses |= not is_live
         self.first_settings = conversation.state.settings
-        self.history: list[Said] = []
+        self.history: deque[Said] = deque(maxlen=MAX_HISTORY)
         self.last_answer: Reply | None = None
         self.is_over = False
 

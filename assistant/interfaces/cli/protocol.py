@@ -4,6 +4,7 @@ import json
 from collections import OrderedDict
 from collections.abc import Callable
 from datetime import datetime
+from itertools import islice
 from typing import BinaryIO
 
 from assistant.conversation import Conversation
@@ -12,6 +13,7 @@ from assistant.faults import InputError, explain
 
 MAX_LINE_BYTES = 65_536
 MAX_SESSIONS = 1_000  # past this, the one that has been silent longest is forgotten
+MAX_ACTIVE = 20  # sessions that keep their whole undo history: those that spoke last
 
 
 def encode(reply: Reply) -> bytes:
@@ -45,6 +47,8 @@ class Server:
                 self._sessions.popitem(last=False)
             self._sessions[session] = self._new_conversation(session=session)
         self._sessions.move_to_end(session)
+        if idle := next(islice(reversed(self._sessions.values()), MAX_ACTIVE, None), None):
+            idle.shorten_undo()
         return self._sessions[session]
 
 

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from assistant.assistant import Assistant
-from assistant.dialog.reply import Reply
 from assistant.faults import InputError
 from assistant.files import write_atomically
 from assistant.interfaces.chat.chat import Chat
@@ -18,7 +17,7 @@ SUFFIX = ".txt"
 class Played(NamedTuple):
     scene: Scene
     exchange: Exchange
-    reply: Reply
+    reply: str  # the text alone, since a `Reply` holds on to the state that explains it
     differences: list[Difference]
 
 
@@ -39,7 +38,7 @@ def play(transcript: Transcript, assistant: Assistant) -> list[Played]:
         for exchange in scene.exchanges:
             chat.fixed_clock = exchange.now
             reply = chat.say(exchange.message)
-            played.append(Played(scene, exchange, reply, list(differences(exchange, reply))))
+            played.append(Played(scene, exchange, reply.text, list(differences(exchange, reply))))
     return played
 
 
@@ -59,7 +58,7 @@ def shown(played: Iterable[Played]) -> Iterator[str]:
         if exchange is scene.exchanges[0]:
             yield from ["", f"== {scene.title}".strip()]
         yield f"> {exchange.message}"
-        yield from reply_lines(reply.text)
+        yield from reply_lines(reply)
 
 
 def can_update(difference: Difference) -> bool:
@@ -71,12 +70,12 @@ def update(transcript: Transcript, played: Iterable[Played]) -> bool:
     edits: dict[int, list[str]] = {}  # what takes each line's place
     for _, exchange, reply, found in played:
         if not exchange.expected and (not exchange.checks or any(each.check is None for each in found)):
-            edits[exchange.line] = [transcript.lines[exchange.line - 1].rstrip(), *reply_lines(reply.text)]
+            edits[exchange.line] = [transcript.lines[exchange.line - 1].rstrip(), *reply_lines(reply)]
         for difference in filter(can_update, found):
             if difference.check:
                 edits[difference.line] = [f"@{difference.check.name} {' '.join(difference.found.split())}"]
             elif exchange.expected:
-                edits |= {number: [] for number in exchange.expected} | {difference.line: reply_lines(reply.text)}
+                edits |= {number: [] for number in exchange.expected} | {difference.line: reply_lines(reply)}
     if edits:
         ending = "\r\n" if transcript.lines[0].endswith("\r\n") else "\n"
         lines = [
