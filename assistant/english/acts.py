@@ -32,6 +32,7 @@ class Command(Enum):
     OK = auto()  # a yes, where one is invited
     WRONG, DISPUTE, CONTRADICT = auto(), auto(), auto()
     NEVER_MIND, CANCEL, START_OVER, UNDO, REPEAT, WHY, HELP = auto(), auto(), auto(), auto(), auto(), auto(), auto()
+    WHAT_NEXT = auto()  # asks us to go on, and says nothing new
     GREETING, THANKS, GOODBYE, REMARK = auto(), auto(), auto(), auto()
 
 
@@ -82,6 +83,7 @@ _COMMANDS = {
     Command.UNDO: "undo [that|it]|go back|(scratch|take back) that|[i] take (that|it) back|oops",
     Command.REPEAT: "[(can|could) you] (repeat [that|it|the question]|say (that|it) again)|[come] again|pardon [me]"
     "|what [did you say|was that]|huh",
+    Command.WHAT_NEXT: "[and] ((so|then|now) what|what (then|now|next))|and (so|then|now)",
     Command.WHY: f"why [(do|did|are) you (ask|asking|need|want) [to know] [me] [{_THAT}]|does (it|that) matter|ask]",
     Command.HELP: "[can you|i need] help [me]|what (can|do) you (do|know)|what can i (ask|say|do) [you]"
     "|how (does this|do you) work|(who|what) are you",
@@ -128,8 +130,7 @@ def act_phrases(text: str, tokens: Sequence[Token]) -> list[ActPhrase]:
     said = [token.word for token in tokens[:MAX_WORDS]]
     polite = [word in POLITENESS for word in said]
     if all(polite):
-        agrees = not _AGREEING.isdisjoint(said)
-        return [ActPhrase(Command.OK if agrees else Command.THANKS if said else Command.REMARK, len(tokens))]
+        return [ActPhrase(_only_polite(said), len(tokens))]
     first, grammar = polite.index(False), _grammar()
     given = list(_definable(text, tokens[:MAX_WORDS])) if not _DEFINING.isdisjoint(said) else []
     if not (given or first or grammar.may_open(said[: [*polite, True].index(True)], _ONLY_WHOLE)):
@@ -140,11 +141,15 @@ def act_phrases(text: str, tokens: Sequence[Token]) -> list[ActPhrase]:
         gaps[at] = (*gaps[at], *gaps[at + 1])
     leaves = [[Item(WORD, at, at + 1, word, 0.0)] for at, word in enumerate(said)]
     chart = Chart(grammar, Model(), leaves, given, gaps, Beam(8, 1.0))
-    return [
-        ActPhrase(item.meaning, gaps[item.end][-1][0] if isinstance(item.meaning, Command) else item.end)
-        for found in chart.starting_at[: first + 1]
-        for item in found.get("$Act", ())
-    ]
+    acts = [item for found in chart.starting_at[: first + 1] for item in found.get("$Act", ())]
+    acts.sort(key=lambda item: item.meaning is Command.REPEAT)  # "what then" is more than a polite "what"
+    return [ActPhrase(it.meaning, gaps[it.end][-1][0] if isinstance(it.meaning, Command) else it.end) for it in acts]
+
+
+def _only_polite(said: Sequence[str]) -> Command:
+    if not _AGREEING.isdisjoint(said):
+        return Command.OK
+    return Command.REMARK if not said else Command.WHAT_NEXT if said[-1] in ("so", "then") else Command.THANKS
 
 
 def _definable(text: str, tokens: Sequence[Token]) -> Iterator[Item]:
