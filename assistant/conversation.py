@@ -63,11 +63,12 @@ class Conversation:
         self._recorder = Recorder(memory, session, self._id)
         self._recorder.refresh()
         self._erased = memory.erased
+        self._is_last_unread = False  # the last message was refused whole, and left the state as it was
         self._earlier: deque[State] = deque(maxlen=MAX_UNDO)  # the fold as it stood before each turn
 
     def say(self, text: str, now: datetime | None = None, *, is_a_setting: bool = False) -> Reply:
         """The reply to one message. `now` is the user's clock; with no time zone it is taken as local."""
-        now = now or datetime.now().astimezone()
+        now, self._is_last_unread = now or datetime.now().astimezone(), True
         if len(text) > MAX_CHARACTERS:
             return Reply("error", f"That message has {len(text):,} characters. The limit is {MAX_CHARACTERS:,}.")
         if now.year not in YEARS:
@@ -78,13 +79,14 @@ class Conversation:
                 blank = replace(self._context_at(now), keeps_settings=self.keeps_settings, text=text)
                 self.parser.begin_turn()
                 reply, state = self._turn(text, blank, is_a_setting), self.state
+                self._is_last_unread = False
                 return replace(reply, explainer=Explainer(lambda: self._explained(state)))
             except (TooComplex, QueryTooLarge, RecursionError):
                 return Reply("error", replies.TOO_INVOLVED)
 
     def explain(self) -> str:
         """How the last message was read and answered, as `/why` shows it."""
-        return self._explained(self.state)
+        return "The last message could not be read at all." if self._is_last_unread else self._explained(self.state)
 
     def _explained(self, state: State) -> str:
         from assistant.dialog.explanation import explanation
@@ -151,7 +153,7 @@ class Conversation:
                 case e.Said(text) | e.Acted(_, text, True) as refusal:
                     return Reply("decline" if isinstance(refusal, e.Said) else "error", text)
                 case reversal:
-                    self.state = self._earlier.pop()
+                    self.state, self._is_last_unread = self._earlier.pop(), False
                     return undone(self.state, reversal.text if reversal else "", self.context(now))
 
     def shorten_undo(self) -> None:
@@ -162,6 +164,7 @@ class Conversation:
     def _turn(self, text: str, blank: Context, is_a_setting: bool) -> Reply:
         before = state = self.state
         if self.parser.standalone and (told := about_terms(text, self.memory)):
+            self.state = reduce(state, e.Unparsed(text))
             return told
         tokens, entries = self.parser.language.tokenize(text), tuple[Entry, ...]()
         if not (self.parser.standalone and is_a_definition(self.parser.standalone, text, tokens)):  # perhaps a new one
@@ -189,6 +192,8 @@ class Conversation:
             performer = Performer(self._id, state.context(blank), self.rehearses)
             events.append(performer.perform(agreed.topic, state.runs))
             self.state = state = reduce(state, events[-1])
+        if not any(isinstance(event, e.Read) for event in events):
+            state = reduce(state, e.Unparsed(text))
         reply = respond(events, before, state, state.context(blank), self.parser)
         closing = self._recorder.record(message, events, before, state, reply)
         self._earlier.append(before)

@@ -22,6 +22,12 @@ class Read(Event, frozen=True):
     ranking: Ranking
 
 
+class Unparsed(Event, frozen=True):
+    """A message was taken as a move in the dialog, such as a yes, and gave the domains nothing to read."""
+
+    text: str
+
+
 class Took(Event, frozen=True):
     """A meaning was acted on: it is answered, unless the topic needs a slot."""
 

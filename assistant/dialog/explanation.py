@@ -26,10 +26,24 @@ MAX_STATEMENTS = 3
 MAX_JOURNEYS = 5
 INDENT = "  "
 
+Sections = dict[str, Iterable[str]]  # their lines, by their titles
+
 
 def explanation(state: State, parser: Parser) -> str:
-    if (ranking := state.read) is None:
-        return "There is no message to explain yet."
+    sections: Sections = {}
+    if state.unparsed:
+        sections["Message"] = [state.unparsed, "This was a move in the dialog, so no domain had to read it."]
+    if state.read:
+        sections["The request before it" if state.unparsed else "Message"] = [state.read.message.text]
+        sections |= _steps(state.read, state, parser)
+    lines = []
+    for title, content in sections.items():
+        if body := [INDENT + line for line in content]:
+            lines += [title, *body]
+    return "\n".join(lines) or "There is no message to explain yet."
+
+
+def _steps(ranking: Ranking, state: State, parser: Parser) -> Sections:
     reading = ranking.best.reading
     is_answered = (
         state.taken
@@ -40,8 +54,7 @@ def explanation(state: State, parser: Parser) -> str:
     sources = answer.sources() if answer else ()
     statement = answer.fields.get("sql") if answer else None
     is_induced = any(isinstance(item.meaning, Piece) for item in reading.items)
-    sections: dict[str, Iterable[str]] = {
-        "Message": [ranking.message.text],
+    return {
         "Annotations": [] if parser.standalone or is_induced else _annotations(ranking, parser),
         "Reader": _reader(ranking),
         "Derivation": _derivation(reading, ranking.message),
@@ -51,11 +64,6 @@ def explanation(state: State, parser: Parser) -> str:
         "Journeys": _journeys(answer.fields.get("journeys", [])) if answer else [],
         "Sources": (f"{source.name} ({source.licence}), as of {source.as_of}" for source in dict.fromkeys(sources)),
     }
-    lines = []
-    for title, content in sections.items():
-        if body := [INDENT + line for line in content]:
-            lines += [title, *body]
-    return "\n".join(lines)
 
 
 def _annotations(ranking: Ranking, parser: Parser) -> Iterator[str]:

@@ -69,6 +69,7 @@ class Restorer:
             messages=saved.messages,
             records=tuple(records),
             read=_any(self._ranking, saved.read),
+            unparsed=saved.unparsed,
             taken=_any(self._ranking, saved.taken),
             answer=self._answer(topics, reply),
             reply=reply,

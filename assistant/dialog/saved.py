@@ -97,6 +97,7 @@ class SavedState(Struct, omit_defaults=True):
     read: Number | None = None
     taken: Number | None = None
     records: tuple[tuple[Number, Number | None, int | None], ...] = ()
+    unparsed: str = ""
 
 
 class Saved(Struct):

@@ -70,7 +70,8 @@ class Saver:
         if not is_present:
             return saved
         records = ((self.rankings(it.first), self._any(it.taken), it.turn) for it in state.records[:MAX_RECORDS])
-        return replace(saved, read=self._any(state.read), taken=self._any(state.taken), records=tuple(records))
+        read, taken = self._any(state.read), self._any(state.taken)
+        return replace(saved, read=read, taken=taken, records=tuple(records), unparsed=state.unparsed)
 
     def _any(self, ranking: Ranking | None) -> int | None:
         return self.rankings(ranking) if ranking else None

@@ -51,7 +51,8 @@ class State(Struct, frozen=True):
     said_once: frozenset[str] = frozenset()  # caveats and offers that are not to be repeated
     messages: int = 0
     records: tuple[Record, ...] = ()  # the latest first
-    read: Ranking | None = None  # how the last message was read, whatever came of it
+    read: Ranking | None = None  # how the last request was read, whatever came of it
+    unparsed: str = ""  # the last message, if it came after that and was no request
     taken: Ranking | None = None  # the last one that was acted on, unless it has been refused
     answer: Answer | None = None  # the last one given
     reply: Reply | None = None
@@ -109,7 +110,9 @@ def reduce(state: State, event: e.Event) -> State:
         case e.Read(ranking):
             is_new = state.record_of(number := ranking.message.number) is None
             records = (Record(ranking), *state.records[: MAX_RECORDS - 1]) if is_new else state.records
-            return replace(state, read=ranking, records=records, messages=max(state.messages, number))
+            return replace(state, read=ranking, unparsed="", records=records, messages=max(state.messages, number))
+        case e.Unparsed(text):
+            return replace(state, unparsed=text)
         case e.Took():
             return _after_taking(state, event)
         case e.Retracted(message):
@@ -151,6 +154,10 @@ def _after_taking(state: State, took: e.Took) -> State:
     is_asked_again = asking and asking.need and topic.need and asking.need.slot == topic.need.slot
     if asking and topic.need and topic.need.slot == SUMMARY:
         is_asked_again = asking.need == topic.need
+    if not took.ranking and not any(_is_the_same(topic, old) for old in state.topics[:1]):
+        # The subject changed by a command, such as a recall, so the last reading is not there to explain or refuse.
+        is_its_own = state.read and state.read.message.number == topic.opened_by
+        state = replace(state, taken=None, read=state.read if is_its_own else None)
     return replace(
         state,
         topics=_with(topic, state.topics, took.edits),
@@ -164,9 +171,14 @@ def _after_taking(state: State, took: e.Took) -> State:
     )
 
 
+def _is_the_same(one: Topic, other: Topic) -> bool:
+    """Whether they are one topic, perhaps at different times."""
+    return one.domain is other.domain and one.opened_by == other.opened_by
+
+
 def _with(topic: Topic, topics: tuple[Topic, ...], edits: Topic | None) -> tuple[Topic, ...]:
     """A domain asks about one topic at a time."""
-    others = [old for old in topics if not (edits and (old.domain, old.opened_by) == (edits.domain, edits.opened_by))]
+    others = [old for old in topics if not (edits and _is_the_same(old, edits))]
     oldest = [old for old in others if old.domain is topic.domain][MAX_TOPICS - 1 :]
     kept = (old for old in others if not any(old is each for each in oldest))
     return topic, *(replace(old, need=None) if old.need and old.domain is topic.domain else old for old in kept)

@@ -41,6 +41,24 @@ def test_why_shows_every_step(chat):
     assert "out of scope" in (declined := chat.say("/why").text) and "GeoNames" not in declined
 
 
+def test_why_never_passes_off_an_earlier_message_as_the_last(chat):
+    def why(*lines):
+        return [chat.say(line).text for line in (*lines, "/why")][-1]
+
+    thanked = why("fly from boston to denver tomorrow", "capital of peru", "thanks")
+    assert thanked.startswith("Message\n  thanks\n") and "The request before it\n  capital of peru\n" in thanked
+    assert "peru" not in why("my last trip").lower()
+    assert why("capital of chile", "a" * 3_000) == "The last message could not be read at all."
+    assert why("capital of peru").startswith("Message\n  capital of peru\nAnnotations")
+
+
+def test_an_answer_that_was_undone_is_not_exported(chat, tmp_path):
+    for line in ("capital of peru", "capital of chile", "/undo", f"/export {tmp_path / 'a.csv'}", "/undo"):
+        chat.say(line)
+    assert "Lima" in (tmp_path / "a.csv").read_text("utf-8-sig")
+    assert chat.say(f"/export {tmp_path / 'b.csv'}").text == "There is no result to export yet."
+
+
 @pytest.mark.parametrize("line", ["/set units cubits", "/set colour red", "/set home", "/undo it", "/save", "/export"])
 def test_a_wrong_command_changes_nothing(chat, line):
     before, reply = chat.conversation.state, chat.say(line)

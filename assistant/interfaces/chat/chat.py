@@ -43,11 +43,19 @@ class Chat(ChatState):
             from assistant.interfaces.chat.saving import export_as_asked
 
             reply = export_as_asked(self, reply)
-        if reply.act == "answer":
-            self.last_answer = reply
+        self._note_answer(reply)
         if self.keeps_settings and (after := self.conversation.state.settings) != before:
             try:
                 save_settings(self.context().home, before, after)
             except (OSError, InputError) as error:
                 return replace(reply, text=f"{reply.text} That lasts for this chat only. {explain(error)}")
         return reply
+
+    def _note_answer(self, reply: Reply) -> None:
+        """For `/export`, which must not write an answer that has been undone."""
+        state = self.conversation.state
+        if reply.act == "answer":
+            self.last_answer, self.last_answer_at = reply, state.messages
+        elif state.messages < self.last_answer_at:
+            is_at_hand = state.reply and state.reply.act == "answer" and not state.is_abridged
+            self.last_answer, self.last_answer_at = state.reply if is_at_hand else None, state.messages

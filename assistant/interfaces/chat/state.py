@@ -36,6 +36,7 @@ class ChatState:
         self.first_settings = conversation.state.settings
         self.history: deque[Said] = deque(maxlen=MAX_HISTORY)
         self.last_answer: Reply | None = None
+        self.last_answer_at = 0  # the number of its message
         self.is_over = False
 
     def now(self) -> datetime:
