@@ -1,10 +1,12 @@
 """The words for dates: $Day for a day or span, $DayRange for two of them, $Period for a length of time in days.
 
-The rules own weekdays, ordinals, offsets and ranges, which dateparser misreads. It reads the dates in figures.
+The rules own weekdays, ordinals, offsets and ranges, which dateparser misreads. It reads whole dates in figures.
 """
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import date
 from functools import lru_cache, partial
 from typing import Any
 
@@ -48,16 +50,23 @@ _THIRDS = {"early|start|beginning": (1, 10), "mid|middle": (11, 20), "late|end":
 
 
 @lru_cache(maxsize=1024)
-def _read_figures(text: str, order: str, has_year: bool) -> CalendarDay | None:
-    from dateparser.date import DateDataParser  # slow to import, and most messages have no date in figures
+def _whole_date(text: str, order: str) -> CalendarDay | None:
+    from dateparser.date import DateDataParser  # slow to import, and most messages have no such date
 
     settings: Any = {"PARSERS": ["absolute-time"], "REQUIRE_PARTS": ["day", "month"], "DATE_ORDER": order}
-    found = (
-        DateDataParser(["en"], settings=settings).get_date_data(text if has_year else f"{text}/{_LEAP_YEAR}").date_obj
-    )
+    found = DateDataParser(["en"], settings=settings).get_date_data(text).date_obj
     if not found or found.year not in YEARS or (order == "YMD" and found.month != int(re.split("[-/.]", text)[1])):
         return None  # dateparser would take 2027-13-05 for 13 May
-    return CalendarDay(found.day, found.month, found.year if has_year else None)
+    return CalendarDay(found.day, found.month, found.year)
+
+
+def _day_and_month(text: str, order: str) -> CalendarDay | None:
+    """In that order, or else in the other. Most such pairs are fractions, which should not wait for dateparser."""
+    pair = tuple(map(int, text.split("/")))[:: 1 if order == "DMY" else -1]
+    for day, month in (pair, pair[::-1]):
+        with suppress(ValueError):
+            return CalendarDay(date(_LEAP_YEAR, month, day).day, month)
+    return None
 
 
 def _figures(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
@@ -77,7 +86,8 @@ def _figures(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
             continue
         usual = context.settings.date_order
         orders = ["YMD"] if re.match(r"\d{4}", text) else [usual] if usual else ["MDY", "DMY"]
-        days = tuple(dict.fromkeys(filter(None, (_read_figures(text, order, text == word) for order in orders))))
+        read = _whole_date if text == word else _day_and_month
+        days = tuple(dict.fromkeys(filter(None, (read(text, order) for order in orders))))
         if days:
             yield Span("Date", start, end, EitherOrder(days) if len(days) > 1 else days[0])
         else:
