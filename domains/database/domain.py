@@ -44,14 +44,14 @@ from domains.database.reader.weights import CONFIDENCE, drawback, signs, weights
 from domains.database.requests import reply_to_a_request
 from domains.database.running import Runner
 from domains.database.sample import sample_in
-from domains.database.source import open_source
+from domains.database.source import FOLDER, open_source
 from domains.database.terms import Wording
 from domains.database.wordlist import Wordlist
 
 if TYPE_CHECKING:
-    from domains.database.reader.nodes import Vectors
     from domains.database.reader.reader import Parse, Reader
     from domains.database.reader.search import Search
+    from domains.database.reader.vectors import Vectors
 
 VERBATIM = "in notation"
 MAX_WORDS = 60  # of a question in English
@@ -70,6 +70,7 @@ class DatabaseDomain(Standalone):
         """What is found out about the database is kept in `home`. `encoder` is the pretrained encoder's folder."""
         self.source = open_source(sample_in(home) if db in (SAMPLE, [SAMPLE]) else db, home, progress)
         self.encoder, self._data = encoder, self.source.database.open(home)
+        self._vectors_file = home / FOLDER / "vectors"
         self._version = self.source.database.version  # of the data that the rivals were last compared on
         self.priors = {VERBATIM: 5.0, CONFIDENCE + VERBATIM: 20.0, **DATE_ORDER, **weights_in()}
         self._take_in_schema()
@@ -95,6 +96,8 @@ class DatabaseDomain(Standalone):
             self.runner.forget_rows()
 
     def close(self) -> None:
+        if self._reader:
+            self._reader.save_vectors()
         self._data.close()
         self.source.close()
 
@@ -154,10 +157,10 @@ class DatabaseDomain(Standalone):
 
     @cached_property
     def _networks(self) -> tuple["Search", "Vectors"]:
-        from domains.database.reader.nodes import Vectors
         from domains.database.reader.search import Search
+        from domains.database.reader.vectors import Vectors
 
-        return Search(), Vectors(encoder_if_sound(self.encoder) if self.encoder else None)
+        return Search(), Vectors(encoder_if_sound(self.encoder) if self.encoder else None, self._vectors_file)
 
     def signs(self, probability: float, features: Mapping[str, float]) -> dict[str, float]:
         return signs(probability, features)

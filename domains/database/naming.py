@@ -1,13 +1,14 @@
 """The English words in the names of tables and columns."""
 
 import re
-from functools import cache
+from functools import lru_cache
 
 from assistant import common_words
 from kb.query.spelling import fold
 
 _PIECES = re.compile(r"[A-Z]+s?(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+|\d+|[%#]")
 _LONGEST_WORD = 15  # letters
+_REMEMBERED = 10_000  # names or words
 _SPELT_OUT = (
     "qty=quantity amt=amount num=number no=number nbr=number nr=number #=number cnt=count pct=percent %=percent "
     "avg=average desc=description descr=description addr=address dept=department emp=employee cust=customer "
@@ -21,11 +22,22 @@ _ABBREVIATIONS = {
 _IRREGULAR = {"people": "person", "children": "child", "men": "man", "women": "woman", "movies": "movie", "ids": "id"}
 
 
+@lru_cache(_REMEMBERED)
 def words_of(name: str) -> tuple[str, ...]:
     """From any casing: `unit_price`, `UnitPrice`, `UNITPRICE`."""
     pieces = [fold(piece) for piece in _PIECES.findall(name)]
     found = [word for piece in pieces for part in _parted(piece) for word in _ABBREVIATIONS.get(part, (part,))]
     return tuple(found or pieces or [name])
+
+
+@lru_cache(_REMEMBERED)
+def stems_of(words: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(map(singular, words))
+
+
+def letters_and_digits(text: str) -> list[str]:
+    """Its runs of either, in lower case."""
+    return re.findall(r"[^\W\d_]+|\d+", text.lower())
 
 
 def marks_its_words(name: str) -> bool:
@@ -42,7 +54,7 @@ def shown_words(name: str, *, are_marked: bool) -> tuple[str, ...]:
     return words_of(name)
 
 
-@cache
+@lru_cache(_REMEMBERED)
 def singular(word: str) -> str:
     if word in _IRREGULAR:
         return _IRREGULAR[word]
@@ -53,7 +65,7 @@ def singular(word: str) -> str:
     return word[:-2] if word.endswith(("sses", "xes", "ches", "shes", "tuses", "puses")) else word[:-1]
 
 
-@cache
+@lru_cache(_REMEMBERED)
 def _parted(letters: str) -> tuple[str, ...]:
     """Words that are run together, if all of them are common ones."""
     frequencies = common_words().frequencies

@@ -21,7 +21,7 @@ from kb.query import reports
 
 Plan = a.Tabular | a.Overall
 
-MAX_KEPT = 500  # trees
+MAX_KEPT = 500  # trees, and the like
 
 _SET_OPERATIONS = {"both": "intersect", "except": "except", "union": "union"}
 
@@ -31,6 +31,7 @@ class Planner:
         """It serves for as long as the schema keeps its links."""
         self._values, self._tree = values, lru_cache(MAX_KEPT)(partial(Tree, schema))
         self.main_tree = lru_cache(MAX_KEPT)(self._main_tree)
+        self.grain, self.rollup = lru_cache(MAX_KEPT)(self._grain), lru_cache(MAX_KEPT)(self._rollup)
 
     def plan(self, selection: s.Selection) -> Plan:
         """Raises `Unanswerable`."""
@@ -50,12 +51,12 @@ class Planner:
         tests = s.grouped_tests(selection.tests)[0][1]
         return self.tree(_shown_tables(selection, tests), tests, banned)
 
-    def grain(self, selection: s.Selection) -> tuple[Table, Paths]:
+    def _grain(self, selection: s.Selection) -> tuple[Table, Paths]:
         if rollup := self.rollup(selection):
             return rollup.root, rollup.paths
         return self.main_tree(selection).grain(_shown_tables(selection, s.grouped_tests(selection.tests)[0][1]))
 
-    def rollup(self, selection: s.Selection) -> Rollup | None:
+    def _rollup(self, selection: s.Selection) -> Rollup | None:
         (_, plain), *others = s.grouped_tests(selection.tests)
         if not figures_of(selection) or any(joiner != "none" for joiner, _ in others):
             return None

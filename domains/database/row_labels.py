@@ -1,13 +1,13 @@
 """The columns that name a table's rows."""
 
-from domains.database.naming import singular
+from domains.database.naming import stems_of
 from domains.database.schema import Column, Table
 
 _NAME_WORDS = {"name", "title"}
 
 
 def stems(named: Column | Table) -> tuple[str, ...]:
-    return tuple(map(singular, named.words))
+    return stems_of(named.words)
 
 
 def labels_of(table: Table) -> tuple[Column, ...]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
+from domains.database.naming import stems_of
 from kb.query.catalog import Kind, Measure, Relation, Type
 from kb.query.terms import Symbol
 
@@ -91,6 +92,8 @@ class Schema:
         """A column holds one link at most, so `links` gives any others, such as composite keys."""
         self.tables = list(tables)
         self.columns = [column for table in tables for column in table.columns]
+        named: list[Table | Column] = [*self.tables, *self.columns]
+        self.stems = {stem for each in named for stem in stems_of(each.words)}
         self.links = [column.link for column in self.columns if column.link]
         self.links += [link for link in links if link is not link.column.link]
         self.links_of: dict[Table, list[Link]] = {table: [] for table in tables}  # but for those to itself

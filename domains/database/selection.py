@@ -105,16 +105,19 @@ def parts_of(node: object) -> Iterator[object]:
 
 
 def is_aggregated(node: object) -> bool:
-    return any(isinstance(part, Aggregated | Counted) for part in parts_of(node))
+    if isinstance(node, Calculated):
+        return is_aggregated(node.one) or is_aggregated(node.other)
+    return is_aggregated(node.of) if isinstance(node, (Bucket, Portion)) else isinstance(node, (Aggregated, Counted))
 
 
 def tables_of(node: object) -> list[Table]:
-    found = (part.link if isinstance(part, Through) else part for part in parts_of(node))
-    return [
-        each if isinstance(each, Table) else each.table
-        for each in found
-        if isinstance(each, Table | Column | Everything | Counted)
-    ]
+    if isinstance(node, (Column, Everything, Counted)):
+        return [node.table]
+    if isinstance(node, (Aggregated, Bucket, Portion)):
+        return tables_of(node.of)
+    if isinstance(node, Calculated):
+        return tables_of(node.one) + tables_of(node.other)
+    return [node.link.table] if isinstance(node, Through) else [node] if isinstance(node, Table) else []
 
 
 def column_of(node: object) -> Column | None:

@@ -1,7 +1,5 @@
 """Opens a user's database, and keeps its schema and the index of its values up to date."""
 
-import os
-import zlib
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,13 +7,14 @@ from tempfile import TemporaryDirectory
 import msgspec
 
 from assistant import Where
+from domains.database.cache_files import read_cache, write_cache
 from domains.database.links import Linker
 from domains.database.sheets import Sheets, are_sheets
 from domains.database.survey import LARGE, Findings
 from domains.database.values import Values
 from domains.database.watch import Watched
 from kb.errors import KnowledgeBaseError
-from kb.files import PARTIAL_SUFFIX, failures_explained
+from kb.files import failures_explained
 from kb.query.data import Progress
 from kb.query.reflection import locate
 from kb.query.store import Source as Credit
@@ -59,7 +58,7 @@ class Source:
             self._survey, self._home = self.database.survey, home
             stack.callback(self._survey.store.close)
             self.schema = self.database.symbols.schema
-            self.values = Values(self._survey, self.database.symbols.columns)
+            self.values = Values(self._survey, self.database.symbols)
             self._start(progress or _unreported)
             self._resources = stack.pop_all()
 
@@ -132,23 +131,13 @@ class Source:
         return ascii((FORMAT_VERSION, self._survey.store.stamp(), self.database.schema.types))
 
     def _kept(self) -> _Kept | None:
-        with suppress(OSError, msgspec.DecodeError):
-            data = memoryview((self._home / FOLDER / KEPT).read_bytes() if self._home else b"")
-            if data[:4] == zlib.crc32(data[4:]).to_bytes(4):
-                kept = msgspec.msgpack.decode(data[4:], type=_Kept)
-                return kept if kept.stamp == self._opened_at and not kept.findings.left_out else None
-        return None
+        kept = self._home and read_cache(self._home / FOLDER / KEPT, _Kept)
+        return kept if kept and kept.stamp == self._opened_at and not kept.findings.left_out else None
 
     def _keep(self) -> None:
-        if not self._home:
-            return
-        data = msgspec.msgpack.encode(_Kept(self._opened_at, self._survey.findings, self._survey.index.saved()))
-        with suppress(OSError, KnowledgeBaseError):  # without it, the next start only takes longer
-            target = _folder_in(self._home) / KEPT
-            (draft := target.with_suffix(f".{os.getpid()}{PARTIAL_SUFFIX}")).write_bytes(
-                zlib.crc32(data).to_bytes(4) + data
-            )
-            draft.replace(target)
+        if self._home:
+            kept = _Kept(self._opened_at, self._survey.findings, self._survey.index.saved())
+            write_cache(self._home / FOLDER / KEPT, kept)
 
 
 def _folder_in(home: Path) -> Path:

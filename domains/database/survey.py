@@ -4,10 +4,10 @@ A small table is read whole. Of a large one a sample comes first, and a column's
 statement may rest on it until `check` has been through all rows. A change to the database unchecks every finding.
 """
 
-import time
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import sqlalchemy as sa
@@ -32,6 +32,7 @@ SAMPLE_SECONDS = 3.0  # for one, which may be a slow view
 LARGE = 250_000  # rows. In a larger table, only keys are tested for repeats.
 MAX_VALUES = 500_000  # in the index
 MAX_PARTED = 100_000  # of them, that are found by their parts too
+MAX_REMEMBERED = 500  # look-ups of other spellings
 # The share of a sample's cells that are distinct, under which a column's values...
 VARIED = 0.9  # may be few enough to list
 MONOTONOUS = 0.2  # are indexed from the sample, until it is checked
@@ -74,7 +75,7 @@ def place_of(column: Column) -> Place:
 class Survey:
     def __init__(self, database: Database) -> None:
         self._database, self.store = database, database.store()
-        self._alike: dict[tuple[Place, str], list[str]] = {}
+        self.spelt_like = lru_cache(MAX_REMEMBERED)(self._spelt_like)
         self.index = Index()
         self.adopt(Findings())
 
@@ -82,7 +83,9 @@ class Survey:
         self.index.close()
         self.findings, self.index = findings, Index(index)
         self.places = [(table, column) for table, columns in findings.tables.items() for column in columns]
-        self._alike.clear()
+        self._numbers = {place: at for at, place in enumerate(self.places)}
+        self._indexed = sum(self[place].indexed for place in self.places)
+        self.spelt_like.cache_clear()
 
     def __getitem__(self, place: Place) -> Finding:
         return self.findings.tables[place[0]][place[1]]
@@ -114,18 +117,18 @@ class Survey:
             self._list(place, texts.pop(place))
 
     def outdate(self) -> None:
-        self._alike.clear()
+        self.spelt_like.cache_clear()
         for place in self.places:
             self[place].is_checked = self[place].is_listed = False
 
     def check_some(self, seconds: float, most_rows: int = LARGE + 1) -> None:
         """As many as there is time for: texts first, since their values are wanted, and of those the smaller tables."""
-        sizes, end = self.findings.sizes, time.monotonic() + seconds
+        sizes, end = self.findings.sizes, self.store.clock() + seconds
         waiting = [place for place in self.places if not self[place].is_checked and sizes[place[0]] <= most_rows]
         for place in sorted(waiting, key=lambda each: (self[each].typed.type != "text", sizes[each[0]])):
-            if (left := end - time.monotonic()) > 0:
+            if self.store.clock() < end:
                 with suppress(QueryTooLarge, KnowledgeBaseError):  # a question about the column will tell of it
-                    self.check(place, self.store.clock() + left)
+                    self.check(place, end)
 
     def check(self, place: Place, until: float | None = None) -> None:
         until, (table, column), old = until or self.store.clock() + SURVEY_SECONDS, place, self[place]
@@ -165,15 +168,12 @@ class Survey:
         found = self._sampler(place[0]).select(cell).where(cell.in_(texts)).distinct()
         return [str(text) for (text,) in self.store.ask(found, until)]
 
-    def spelt_like(self, place: Place, text: str) -> list[str]:
+    def _spelt_like(self, place: Place, text: str) -> list[str]:
         """The values that may differ from it only in case and spacing. `lower` may know only ASCII."""
-        if (place, text) not in self._alike:
-            cell = self._text(place)
-            pattern = "".join(it if it.isascii() and it.isalnum() else "_" for it in text.strip().lower())
-            found = self._sampler(place[0]).select(cell).where(sa.func.lower(sa.func.trim(cell)).like(pattern))
-            rows = self.store.ask(found.distinct(), self.store.deadline())
-            self._alike[place, text] = sorted(str(each) for (each,) in rows)
-        return self._alike[place, text]
+        cell = self._text(place)
+        pattern = "".join(it if it.isascii() and it.isalnum() else "_" for it in text.strip().lower())
+        found = self._sampler(place[0]).select(cell).where(sa.func.lower(sa.func.trim(cell)).like(pattern))
+        return sorted(str(each) for (each,) in self.store.ask(found.distinct(), self.store.deadline()))
 
     def share(self, columns: Sequence[Column], referred: Sequence[Column]) -> tuple[float, int]:
         """How many of a sample of the columns' distinct values the others hold, as a share, and out of how many."""
@@ -284,13 +284,13 @@ class Survey:
         finding = self[place]
         if not texts and not finding.indexed:
             return
-        taken = sum(it.indexed for columns in self.findings.tables.values() for it in columns.values())
-        if (needed := taken - finding.indexed + len(texts)) > MAX_VALUES:
+        if (needed := self._indexed - finding.indexed + len(texts)) > MAX_VALUES:
             texts, finding.is_listed = [], False
         if (digest := zlib.crc32("\n".join(texts).encode())) != finding.digest:
             if finding.indexed:
-                self.index.remove(self.places.index(place))
-            self.index.add(self.places.index(place), texts, with_parts=needed <= MAX_PARTED)
+                self.index.remove(self._numbers[place])
+            self.index.add(self._numbers[place], texts, with_parts=needed <= MAX_PARTED)
+            self._indexed += len(texts) - finding.indexed
             finding.indexed, finding.digest = len(texts), digest
 
 

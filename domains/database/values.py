@@ -1,18 +1,33 @@
 """Finds the stored texts that a message's words may stand for."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
+from assistant import FUNCTION_WORDS, MONTHS, WEEKDAYS, words
 from domains.database.index import MAX_LETTERS, WHOLE, key_of
-from domains.database.naming import singular
+from domains.database.naming import letters_and_digits, singular
 from domains.database.schema import Column
 from domains.database.survey import Place, Survey, place_of
+from domains.database.symbols import Symbols
 from domains.database.variants import plain
 from kb.query.store import QueryTooLarge
 
-__all__ = ["Hit", "How", "Values", "key_of"]
-
 LOOK_UP_SECONDS = 0.02  # a turn, for the values that the index lacks
+
+# These put a question, whatever it is about.
+ASKING = FUNCTION_WORDS | words(
+    f"""
+    not no never without except neither nor none many much more less fewer most least fewest top bottom best worst first
+    last highest lowest largest smallest biggest greatest latest earliest newest oldest recent maximum minimum max min
+    average avg mean total sum count number amount share percent percentage per plus minus times divided multiplied
+    above below higher lower greater larger smaller since until during sort sorted order ordered rank ranked group
+    grouped ascending descending alphabetical alphabetically different distinct unique contain containing start starting
+    end ending missing empty null instead now remove drop filter add return display everything detail information row
+    column record day week month quarter year daily weekly monthly quarterly yearly today yesterday weekday hour ago
+    {" ".join(name.lower() for name in (*MONTHS, *WEEKDAYS))}
+    """
+)
+_SMALL_NUMBERS = frozenset(map(str, range(101)))
 
 How = Literal["exact", "plural", "misspelt", "part"]
 
@@ -25,18 +40,18 @@ class Hit(NamedTuple):
 
 
 class Values:
-    def __init__(self, survey: Survey, columns: Mapping[Place, Column]) -> None:
-        self._survey, self._columns = survey, columns
-        self._looked_up: dict[str, list[Hit]] = {}
-        self._sought: set[str] = set()
+    def __init__(self, survey: Survey, symbols: Symbols) -> None:
+        self._survey, self._schema, self._columns = survey, symbols.schema, symbols.columns
         self._costly: set[Place] = set()
+        self.forget()
 
     def forget(self) -> None:
-        """What was looked up may have changed."""
-        self._sought, self._looked_up = set(), {}
+        """Call it before each turn, as what was looked up may have changed."""
+        self._looked_up: dict[str, list[Hit]] = {}
+        self._sought: set[str] = set()
 
     def find(self, phrase: str, *, may_be_misspelt: bool = False) -> list[Hit]:
-        """In the index, and among what the last `look_up` found."""
+        """In the index, and among what `look_up` has found in this turn."""
         if not (key := key_of(phrase)):
             return []
         one, index = singular(key), self._survey.index
@@ -55,11 +70,11 @@ class Values:
 
     def look_up(self, phrases: Collection[str]) -> None:
         """Seeks a message's phrases in the database itself, in the columns that the index lacks, if that is quick."""
-        fit = [phrase for phrase in phrases if len(phrase) <= MAX_LETTERS and phrase.isprintable()]
-        cases = {case(phrase) for phrase in fit for case in (str, str.lower, str.upper, str.title, str.capitalize)}
-        if cases <= self._sought:
+        wanted, survey = set(filter(self._is_worth_seeking, phrases)), self._survey
+        cases = {case(phrase) for phrase in wanted for case in (str, str.lower, str.upper, str.title, str.capitalize)}
+        if not (cases := cases - self._sought):
             return
-        self._sought, self._looked_up, survey = cases, {}, self._survey
+        self._sought |= cases
         until = survey.store.clock() + LOOK_UP_SECONDS
         for place in [place for place in survey.unlisted() if place not in self._costly]:
             if (left := until - survey.store.clock()) <= 0:
@@ -78,6 +93,13 @@ class Values:
     def lacks(self, column: Column, value: str) -> bool:
         """Whether it is known that the column has no such text. The index has only short ones, with letters."""
         return len(value) <= MAX_LETTERS and bool(key_of(value)) and not self._stored_as(column, value)
+
+    def _is_worth_seeking(self, phrase: str) -> bool:
+        """Not if it only puts a question about the tables and columns, unless it is in capitals, as "The Who" is."""
+        stems = map(singular, letters_and_digits(phrase))
+        is_asking = all(it in ASKING or it in self._schema.stems or it in _SMALL_NUMBERS for it in stems)
+        is_marked = phrase[1:] != phrase[1:].lower()
+        return len(phrase) <= MAX_LETTERS and phrase.isprintable() and (is_marked or not is_asking)
 
     def _stored_as(self, column: Column, value: str) -> list[str]:
         survey, place = self._survey, place_of(column)

@@ -6,34 +6,20 @@ from collections.abc import Iterator, Sequence
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from assistant import FUNCTION_WORDS, MONTHS, WEEKDAYS, Token, common_words, words
+from assistant import FUNCTION_WORDS, Token, common_words
 from domains.database import selection as s
-from domains.database.naming import singular
+from domains.database.naming import letters_and_digits, singular
 from domains.database.nouns import Nouns
 from domains.database.row_labels import stems
 from domains.database.running import Runner
 from domains.database.schema import Column, Schema, Table
-from domains.database.values import Values
+from domains.database.values import ASKING, Values
 
 MAX_NAME_WORDS = 4
 MAX_COMPLETIONS = 12
 FEWEST_LETTERS = 2
 COMPLETION_SECONDS = 0.3
 LONGEST_VALUE = 40  # letters, on average, in a column whose values are completed
-
-# These put a question, whatever it is about.
-ASKING = FUNCTION_WORDS | words(
-    f"""
-    not no never without except neither nor none many much more less fewer most least fewest top bottom best worst first
-    last highest lowest largest smallest biggest greatest latest earliest newest oldest recent maximum minimum max min
-    average avg mean total sum count number amount share percent percentage per plus minus times divided multiplied
-    above below higher lower greater larger smaller since until during sort sorted order ordered rank ranked group
-    grouped ascending descending alphabetical alphabetically different distinct unique contain containing start starting
-    end ending missing empty null instead now remove drop filter add return display everything detail information row
-    column record day week month quarter year daily weekly monthly quarterly yearly today yesterday weekday hour ago
-    {" ".join(name.lower() for name in (*MONTHS, *WEEKDAYS))}
-    """
-)
 
 
 class Wordlist:
@@ -43,7 +29,7 @@ class Wordlist:
         self._by_word: dict[str, list[Table | Column]] = {}
         everything: list[Table | Column] = [*schema.tables, *schema.columns]
         for each in everything:
-            spelt = tuple(map(singular, re.findall(r"[^\W\d_]+|\d+", each.title.lower())))
+            spelt = tuple(map(singular, letters_and_digits(each.title)))
             for name in dict.fromkeys((stems(each), spelt)):
                 self.named.setdefault(name, []).append(each)
             for word in dict.fromkeys((*stems(each), *spelt)):

@@ -5,6 +5,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Generator, Hashable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from operator import methodcaller
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -138,7 +139,7 @@ class ForeignFile(SQLiteStore):
     def _connect(self, immutable: bool) -> None:
         self._inode = self._current_inode()
         super()._connect(immutable)
-        self.connection.text_factory = lambda data: data.decode(errors="replace")
+        self.connection.text_factory = methodcaller("decode", "utf-8", "replace")
 
     def stamp(self) -> str:
         return stamp_of(self.path, Path(f"{self.path.resolve()}-wal"))

@@ -7,6 +7,7 @@ import numpy as np
 
 from assistant import FUNCTION_WORDS, HABIT, Feature, common_words, walk, words
 from domains.database import selection as s
+from domains.database.index import key_of
 from domains.database.planner import Planner
 from domains.database.reader import linking as by
 from domains.database.reader.actions import Action, Given
@@ -16,7 +17,6 @@ from domains.database.reader.nodes import Node, Nodes, table_of
 from domains.database.reader.view import Previous, View, nodes_in
 from domains.database.reader.weights import NOT_STORED, TAKEN_FOR_ANOTHER
 from domains.database.schema import Column, Table
-from domains.database.values import key_of
 
 NAMED, NEAR = 0.5, 0.33  # the strengths of link from which a word names a node, and is at least about it
 

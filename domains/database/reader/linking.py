@@ -8,7 +8,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, LCSseq, Prefix
 
 from domains.database.reader.mentions import LITTLE_WORDS, Mentions
-from domains.database.reader.nodes import LAST, NAME_WORDS, STATIC, Node, Nodes, directions, holds_years
+from domains.database.reader.nodes import NAME_WORDS, Node, Nodes, holds_years
+from domains.database.reader.vectors import LAST, STATIC, directions
 from domains.database.schema import Column
 
 MAX_NODES = 130  # tables and columns that the network is shown for one message
@@ -120,7 +121,7 @@ def _in_view(links: Any, nodes: Nodes, needed: Collection[Node], most: int) -> A
         return np.arange(len(nodes.all))
     strengths = links[..., list(_TELLING)] @ np.array(list(_TELLING.values()), dtype=np.float32)
     strengths *= strengths / (strengths.max(1, keepdims=True) + 1e-6)  # a word counts most for its best match
-    count = len(nodes.refers)
+    count = len(nodes.schema.tables)
     strengths[:, :count] *= 1.5
     by_table = np.zeros((count, len(strengths)), dtype=np.float32)
     np.maximum.at(by_table, nodes.table, strengths.T)
@@ -128,7 +129,10 @@ def _in_view(links: Any, nodes: Nodes, needed: Collection[Node], most: int) -> A
     for node in needed:
         scores[nodes.table[nodes.number[node]]] += 100
         own[nodes.number[node]] += 100
-    scores += 0.25 * ((nodes.refers | nodes.refers.T) * scores.clip(0, 20)).max(1)
+    ends, of_neighbours = (nodes.kinship.children, nodes.kinship.parents), np.zeros_like(scores)
+    for near, far in (ends, ends[::-1]):
+        np.maximum.at(of_neighbours, near, scores[far].clip(0, 20))
+    scores += 0.25 * of_neighbours
     own[:count] = np.inf
     chosen: list[int] = []
     for table in np.argsort(-scores, kind="stable"):

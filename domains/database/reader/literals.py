@@ -9,12 +9,13 @@ from dateutil.relativedelta import relativedelta
 
 from assistant import Span, words
 from domains.database import selection as s
+from domains.database.index import key_of
 from domains.database.naming import singular
 from domains.database.reader.actions import Action, Given, Slot, slot_after
 from domains.database.reader.mentions import LITTLE_WORDS, Mentions
-from domains.database.reader.nodes import LAST, Nodes, directions, holds_years
+from domains.database.reader.nodes import Nodes, holds_years
+from domains.database.reader.vectors import LAST, directions
 from domains.database.schema import Column
-from domains.database.values import key_of
 
 MAX_FREE_WORDS = 5  # of a text that is taken as typed
 MAX_AGE = 200  # years

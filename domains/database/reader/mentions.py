@@ -6,10 +6,11 @@ from datetime import date
 from typing import NamedTuple
 
 from assistant import Token, common_words, walk, words
+from domains.database.index import key_of
 from domains.database.naming import singular
 from domains.database.reader.periods import figures_in
 from domains.database.selection import Period, Selection
-from domains.database.values import Hit, Values, key_of
+from domains.database.values import Hit, Values
 
 LITTLE_WORDS = words(
     "a an the of in on at to for from by with and or is are was were be has have had do does did that which who what "

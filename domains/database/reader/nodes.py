@@ -1,50 +1,29 @@
 """A schema as the network sees it: a node for each table and column, and how they are related."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from assistant import Encode, Token, common_words
+from assistant import common_words
 from domains.database.naming import words_of
+from domains.database.reader.kinship import APART, LINKED, SIBLING, Kinship
 from domains.database.reader.periods import YEARS
+from domains.database.reader.vectors import LAST, STATIC, Phrase, Vectors, directions
 from domains.database.row_labels import stems
 from domains.database.schema import Column, Schema, Table
 
 Node = Table | Column
 
-WIDTH, LAYER = 1152, 384  # of the encoder's vectors, and of one layer in them
-STATIC, LAST = slice(0, LAYER), slice(WIDTH - LAYER, WIDTH)
 NAME_WORDS = 5  # that are read of one name
-# How two tables stand. An ancestor is reached by following foreign keys, so a row has at most one of it.
-SAME, PARENT, CHILD, ANCESTOR, DESCENDANT, LINKED, SIBLING, APART = range(8)
-STANDINGS = 8  # for each of table to table, table to column, column to table, and column to column
+STANDINGS = APART + 1  # for each of table to table, table to column, column to table, and column to column
 NAMESAKE, REFERS, IS_REFERRED, ITSELF = range(4 * STANDINGS, 4 * STANDINGS + 4)
 RELATIONS = ITSELF + 1
 # A column whose name says little may be known by what its values are like.
 LOOKS = ("john smith", "maria", "city of boston", "france", "acme company ltd", "type", "mail@example.com")
 TRAITS = 25 + len(LOOKS)
 SEXES = {"f": "female", "w": "female", "m": "male"}
-
-
-class Vectors:
-    """The encoder's, or zeros without it. Those of names are kept, since a schema that changes keeps most of them."""
-
-    def __init__(self, encode: Encode | None) -> None:
-        self._encode = encode
-        self.of_name = cache(self._of_name)
-
-    def of_message(self, tokens: Sequence[Token]) -> Any:
-        """One for the whole message, and one for each word."""
-        if not self._encode:
-            return np.zeros((len(tokens) + 1, WIDTH), dtype=np.float32)
-        return self._encode([token.word for token in tokens], [token.pause for token in tokens])
-
-    def _of_name(self, words: tuple[str, ...]) -> Any:
-        if not (words and self._encode):
-            return np.zeros(WIDTH, dtype=np.float32)
-        return self._encode(words, [0] * len(words))[1:].mean(0)
 
 
 class Nodes:
@@ -66,26 +45,31 @@ class Nodes:
         self.table = np.array([self.number[table_of(node)] for node in self.all])
         links = [node.link if isinstance(node, Column) else None for node in self.all]
         self.referred = np.array([self.number[link.referred] if link else -1 for link in links])
-        self.refers = np.zeros((len(schema.tables),) * 2, dtype=bool)  # from child to parent
-        for link in schema.links:
-            self.refers[self.number[link.child], self.number[link.parent]] = True
-        self._standings = _standings(self.refers)
+        self.kinship = Kinship(schema)
         names = {said: at for at, said in enumerate(self.stems)}
         self.name = np.array([names[said] for said in self.stems])
         referred = {link.referred for link in schema.links}
         self.traits = np.array([self._traits(node, node in referred) for node in self.all], dtype=np.float32)
         telling = {*referred, *(each for table in schema.tables for each in (table.key, *table.labels))}
         self.is_telling = np.array([node in telling for node in self.all]) | (self.referred >= 0)  # keys and labels
-        self.vectors = np.array([self._vector(node.words[-NAME_WORDS:]) for node in self.all])
+        self.vectors = np.array([self._vector(_name_of(node)) for node in self.all])
         self.name_directions = directions(self.vectors[:, LAST])
         self.word_directions = directions(np.array([self._vector((word,) * bool(word))[STATIC] for word in self.words]))
         self.category_directions = cache(self._category_directions)
+
+    def phrases(self) -> Iterator[Phrase]:
+        """All that it may ask the encoder for."""
+        yield from map(_name_of, self.all)
+        yield from ((word,) for word in self.words)
+        yield from map(words_of, LOOKS)
+        for column in self.schema.columns:
+            yield from _values_of(column) if column.type == "text" else ()
 
     def relations(self, chosen: Any) -> Any:
         """A number below RELATIONS for each pair of those nodes."""
         table, referred = self.table[chosen], self.referred[chosen]
         is_column = (chosen != table).astype(np.int8)
-        found = self._standings[np.ix_(table, table)] + STANDINGS * (2 * is_column[:, None] + is_column)
+        found = self.kinship.standings(table) + STANDINGS * (2 * is_column[:, None] + is_column)
         is_apart = np.isin(found, 3 * STANDINGS + np.array([LINKED, SIBLING, APART]))
         found[(self.name[chosen][:, None] == self.name[chosen]) & is_apart] = NAMESAKE
         refers = (referred[:, None] == chosen) | (
@@ -97,9 +81,7 @@ class Nodes:
 
     def _category_directions(self, column: Column) -> Any:
         """The vectors of its categories or examples. Encoding is slow, so its traits are completed only now."""
-        texts = column.contents.categories or column.contents.examples
-        spelt = [SEXES.get(text.lower(), text) for text in texts] if holds_sexes(column) else texts
-        found = directions(np.array([self._vector(words_of(text)[:NAME_WORDS])[LAST] for text in spelt]))
+        found = directions(np.array([self._vector(words)[LAST] for words in _values_of(column)]))
         looks = directions(np.array([self._vector(words_of(text))[LAST] for text in LOOKS]))
         self.traits[self.number[column], -len(LOOKS) :] = 2 * looks @ found.mean(0)
         return found
@@ -107,9 +89,10 @@ class Nodes:
     def _traits(self, node: Node, is_referred: bool) -> list[Any]:
         table = table_of(node)
         if isinstance(node, Table):
-            at, keys = self.number[node], sum(bool(column.link) for column in node.columns)
+            keys = sum(bool(column.link) for column in node.columns)
             is_named = node.labels not in ((), (node.key,))
-            own = [1, is_named, keys > 0, keys > 1, self.refers[:, at].any(), len(node.columns) - keys < 2]
+            is_a_parent = self.kinship.is_a_parent[self.number[node]]
+            own = [1, is_named, keys > 0, keys > 1, is_a_parent, len(node.columns) - keys < 2]
             return [*own, *[0] * (TRAITS - len(own))]
         held = node.contents
         return [
@@ -135,14 +118,6 @@ class Nodes:
         ]
 
 
-def _standings(refers: Any) -> Any:
-    steps = reaches = refers.astype(np.float32)
-    for _ in range(3):
-        reaches = np.minimum(1, reaches + reaches @ reaches)
-    cases = np.eye(len(steps)), steps, steps.T, reaches, reaches.T, reaches.T @ reaches, steps @ steps.T
-    return np.select([each > 0 for each in cases], range(APART), APART)
-
-
 def table_of(node: Node) -> Table:
     return node if isinstance(node, Table) else node.table
 
@@ -158,8 +133,15 @@ def holds_sexes(column: Column) -> bool:
     return len(said) < 5 and (said >= {"f", "m"} or said >= {"female", "male"} or column.words[-1] in ("sex", "gender"))
 
 
-def directions(vectors: Any) -> Any:
-    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-6)
+def _name_of(node: Node) -> Phrase:
+    return node.words[-NAME_WORDS:]
+
+
+def _values_of(column: Column) -> list[Phrase]:
+    """The words of its categories or examples."""
+    texts = column.contents.categories or column.contents.examples
+    spelt = [SEXES.get(text.lower(), text) for text in texts] if holds_sexes(column) else texts
+    return [words_of(text)[:NAME_WORDS] for text in spelt]
 
 
 def _by_letters(names: Iterable[tuple[str, ...]]) -> dict[str, list[int]]:

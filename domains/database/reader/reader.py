@@ -13,10 +13,11 @@ from domains.database.reader.features import Features, Part
 from domains.database.reader.hypotheses import Hypothesis
 from domains.database.reader.literals import Literals
 from domains.database.reader.mentions import Mentions
-from domains.database.reader.nodes import Nodes, Vectors
+from domains.database.reader.nodes import Nodes
 from domains.database.reader.routes import rerouted, without_zeros
 from domains.database.reader.search import MARGIN, Search
 from domains.database.reader.sense import makes_sense
+from domains.database.reader.vectors import Vectors
 from domains.database.reader.view import Previous, view_of
 from domains.database.reader.weights import DECLINED, NETWORK
 from domains.database.running import Runner
@@ -63,6 +64,9 @@ class Reader:
                 parses.setdefault(way, Parse(way, own, partial(features.parts, hypothesis)))
         beyond_the_beam = min([scores[each] for each in possible], default=0.0) - MARGIN
         return [*parses.values(), Parse(None, ((NETWORK, scores.get(None, beyond_the_beam)), DECLINED))]
+
+    def save_vectors(self) -> None:
+        self._vectors.save(self._nodes.phrases())
 
     def _may_be_meant(self, selection: s.Selection) -> bool:
         return bool(self._plans(selection)) and makes_sense(selection, self._planner)

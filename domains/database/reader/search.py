@@ -14,7 +14,7 @@ from domains.database.reader.literals import Literal, Literals
 from domains.database.reader.nodes import Node, Nodes
 from domains.database.reader.view import UNKNOWN, Previous, View
 from domains.database.reader.weights import SHIPPED
-from domains.database.schema import Column, Table
+from domains.database.schema import Column
 
 ENCODER, DECODER = "encoder.onnx", "decoder.onnx"
 MEMORY = ("nodes", "keys", "mask", "alignment", "explains", "ties", "repeats", "needed")  # from encoder to decoder
@@ -24,6 +24,10 @@ BEAM, KEPT = 12, 16  # hypotheses: unfinished, and whole
 MARGIN = 8.0  # in log probability, by which one may be behind the best
 
 _IMPOSSIBLE = -1e9
+_KEYWORDS_FOR = {
+    goal: np.array([name in some and name not in (TABLE, COLUMN, LITERAL) for name in KEYWORDS])
+    for goal, some in GRAMMAR.items()
+}
 
 
 class _Offer(NamedTuple):
@@ -81,11 +85,13 @@ def _offers(living: list[Hypothesis], options: "_Options", literals: Literals, *
             totals[row] = np.logaddexp(totals[row], np.logaddexp.reduce(own))
             offers += _by_value(fitting.literals, own - totals[row] + each.score, row)
     shifts = np.array([each.score for each in living]) - totals
-    for number in np.argsort(-(fixed + shifts[:, None]), axis=None)[: 2 * BEAM].tolist():
+    reached = (fixed + shifts[:, None]).ravel()
+    best = np.argsort(-reached)[: 2 * BEAM]
+    for number, score in zip(best.tolist(), reached[best].tolist(), strict=True):
         row, option = divmod(number, fixed.shape[1])
         if fixed[row, option] > _IMPOSSIBLE / 2:
             place = options.places[option]
-            offers.append(_Offer(float(fixed[row, option] + shifts[row]), row, options.actions[option], (place, place)))
+            offers.append(_Offer(score, row, options.actions[option], (place, place)))
     return sorted(offers, key=lambda offer: -offer.score)
 
 
@@ -105,28 +111,26 @@ class _Options:
     def __init__(self, nodes: list[Node], start: int) -> None:
         self.actions: list[Action] = [*KEYWORDS, *nodes]
         self.places = [0] * len(KEYWORDS) + list(range(start, start + len(nodes)))
+        self._columns = [node if isinstance(node, Column) else None for node in nodes]
+        self._types = np.array([column.type if column else TABLE for column in self._columns])
         self._masks: dict[tuple[str, Any], Any] = {}
 
     def mask(self, hypothesis: Hypothesis) -> Any:
         goal = hypothesis.goals[0]
         last = hypothesis.actions[-1] if goal in ("operand", "referred") else None
         if (goal, last) not in self._masks:
-            is_allowed = [_may_follow(action, goal, last) for action in self.actions]
+            are_nodes = np.where(self._types == TABLE, TABLE in GRAMMAR[goal], self._may_follow(goal, last))
+            is_allowed = np.concatenate([_KEYWORDS_FOR[goal], are_nodes])
             self._masks[goal, last] = np.where(is_allowed, 0, _IMPOSSIBLE).astype(np.float32)
         return self._masks[goal, last]
 
-
-def _may_follow(action: Action, goal: str, last: Action | None) -> bool:
-    if not isinstance(action, Column):
-        return (TABLE if isinstance(action, Table) else action) in GRAMMAR[goal] and action not in (
-            TABLE,
-            COLUMN,
-            LITERAL,
-        )
-    if goal == "referred":
-        return isinstance(last, Column) and last.link is not None and action.table is last.link.parent
-    if goal in ("foreign key", "related"):
-        return action.link is not None
-    if last in s.CALENDAR or last in ("sum", "avg"):
-        return action.type == ("date" if last in s.CALENDAR else "number")
-    return COLUMN in GRAMMAR[goal]
+    def _may_follow(self, goal: str, last: Action | None) -> Any:
+        """Which of the columns may."""
+        if goal == "referred":
+            parent = last.link.parent if isinstance(last, Column) and last.link else None
+            return [bool(column and column.table is parent) for column in self._columns]
+        if goal in ("foreign key", "related"):
+            return [bool(column and column.link) for column in self._columns]
+        if last in s.CALENDAR or last in ("sum", "avg"):
+            return self._types == ("date" if last in s.CALENDAR else "number")
+        return COLUMN in GRAMMAR[goal]

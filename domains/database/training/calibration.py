@@ -7,9 +7,9 @@ import torch
 
 from assistant import HABIT, Encode, summed, tokenize
 from domains.database.planner import Planner
-from domains.database.reader.nodes import Vectors
 from domains.database.reader.reader import Reader
 from domains.database.reader.search import Search
+from domains.database.reader.vectors import Vectors
 from domains.database.reader.weights import NETWORK, signs
 from domains.database.running import Runner
 from domains.database.training.preparing import Opened

@@ -7,11 +7,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from domains.database import selection as s
+from domains.database.index import key_of
 from domains.database.notation import period
 from domains.database.reader.actions import Slot
 from domains.database.reader.literals import Literal, Literals
 from domains.database.schema import Column
-from domains.database.values import key_of
 
 _DAY = timedelta(1)
 _NEIGHBOURS = {">": (">=", 1), ">=": (">", -1), "<": ("<=", -1), "<=": ("<", 1)}  # "over 1" is "at least 2"

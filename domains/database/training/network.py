@@ -12,9 +12,11 @@ from torch import nn
 from torch.nn import functional as f
 
 from domains.database.reader.actions import COLUMN, GOALS, KEYWORDS, LITERAL, TABLE
+from domains.database.reader.kinship import ANCESTOR, CHILD, DESCENDANT, PARENT
 from domains.database.reader.linking import LINKS, LONGEST, MARKS, NEAR_WORD, OWN, SHARE, VALUE
 from domains.database.reader.literals import SIGNS
-from domains.database.reader.nodes import ANCESTOR, CHILD, DESCENDANT, PARENT, REFERS, RELATIONS, TRAITS, WIDTH
+from domains.database.reader.nodes import REFERS, RELATIONS, TRAITS
+from domains.database.reader.vectors import WIDTH
 
 SIZE, HEADS, LAYERS, INNER, WORD_SIZE = 192, 6, 5, 480, 48
 DROPOUT = 0.18

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from assistant import Encode, tokenize
 from domains.database.reader.mentions import Mentions
-from domains.database.reader.nodes import Nodes, Vectors
+from domains.database.reader.nodes import Nodes
+from domains.database.reader.vectors import Vectors
 from domains.database.source import Source, open_source
 from domains.database.training.grounding import NotSaid
 from domains.database.training.labels import Labelled, labelled

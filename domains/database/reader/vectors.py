@@ -1,0 +1,51 @@
+"""The pretrained encoder's vectors, for messages and for the names and values of a schema."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from assistant import Encode, Token
+from domains.database.cache_files import read_cache, write_cache
+
+WIDTH, LAYER = 1152, 384  # of the encoder's vectors, and of one layer in them
+STATIC, LAST = slice(0, LAYER), slice(WIDTH - LAYER, WIDTH)
+
+Phrase = tuple[str, ...]
+
+
+class Vectors:
+    """Zeros without the encoder. A name takes 2 ms to encode, so those of names are kept from run to run in `file`."""
+
+    def __init__(self, encode: Encode | None, file: Path | None = None) -> None:
+        self._encode, self._file = encode, file
+        self._known = (read_cache(file, dict[Phrase, bytes]) if file and encode else None) or {}
+        self._saved = len(self._known)
+        self._of_message = lru_cache(1)(self._encoded)  # one may be read both as a follow-up and as a new question
+
+    def of_message(self, tokens: Sequence[Token]) -> Any:
+        """One for the whole message, and one for each word."""
+        return self._of_message(tuple(tokens))
+
+    def _encoded(self, tokens: Sequence[Token]) -> Any:
+        if not self._encode:
+            return np.zeros((len(tokens) + 1, WIDTH), dtype=np.float32)
+        return self._encode([token.word for token in tokens], [token.pause for token in tokens])
+
+    def of_name(self, words: Phrase) -> Any:
+        if not (words and self._encode):
+            return np.zeros(WIDTH, dtype=np.float32)
+        if words not in self._known:
+            self._known[words] = self._encode(words, [0] * len(words))[1:].mean(0).tobytes()
+        return np.frombuffer(self._known[words], dtype=np.float32)
+
+    def save(self, wanted: Iterable[Phrase]) -> None:
+        """Only those, so that a value which has left the database does not stay behind."""
+        if self._file and len(self._known) > self._saved:
+            write_cache(self._file, {words: self._known[words] for words in wanted if words in self._known})
+
+
+def directions(vectors: Any) -> Any:
+    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-6)
