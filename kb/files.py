@@ -8,8 +8,9 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import Connection, NullPool, Table, create_engine
+from sqlalchemy import Connection, NullPool, Select, Table, create_engine
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.schema import CreateTable
 
@@ -19,7 +20,7 @@ Row = tuple[object, ...]
 
 PARTIAL_SUFFIX = ".partial"
 LOCK_WAIT_SECONDS = 300
-_VALUES_PER_STATEMENT = 996  # many rows a statement load twice as fast; old SQLite versions allow 999 values
+_VALUES_PER_STATEMENT = 4_000  # many rows a statement load twice as fast
 
 
 def connect(path: Path, mode: str, timeout: float = 5.0) -> Connection:
@@ -96,9 +97,12 @@ def insert(connection: Connection, table: Table, rows: Iterable[Row]) -> None:
         connection.exec_driver_sql(f"INSERT INTO {name} VALUES {placeholders}", values)
 
 
-def load(connection: Connection, table: Table, rows: Iterable[Row]) -> None:
+def load(connection: Connection, table: Table, rows: Iterable[Row] | Select[Any]) -> None:
     """Makes a table and fills it. Its indexes come last, which is quicker."""
     connection.execute(CreateTable(table))
-    insert(connection, table, rows)
+    if isinstance(rows, Select):
+        connection.execute(table.insert().from_select(table.c.keys(), rows))
+    else:
+        insert(connection, table, rows)
     for index in sorted(table.indexes, key=lambda index: str(index.name)):
         index.create(connection)

@@ -64,4 +64,4 @@ def write_index(target: Path, named: Iterable[Entity]) -> None:
     with new_file(target, APPLICATION_ID, FORMAT_VERSION) as connection:
         load(connection, entities, rows())
         load(connection, names, sorted(keys))
-        load(connection, misspellings, misspelling_rows({key: FAME for key, _, _ in keys}))
+        load(connection, misspellings, misspelling_rows(key for key, _, _ in keys))

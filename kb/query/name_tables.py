@@ -1,6 +1,6 @@
 """The tables in which names are looked up, exactly and by likely misspellings."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import chain, product
 
 from sqlalchemy import Column, Integer, MetaData, Table, Text
@@ -30,9 +30,13 @@ misspellings = Table(
 )
 
 
-def misspelling_rows(fame: Mapping[str, float]) -> Iterator[tuple[str, str]]:
-    """From the fame of each name's best-known bearer."""
-    long_enough = (name for name in fame if len(name) >= SHORTEST_MISSPELT_NAME)
-    famous = sorted(long_enough, key=fame.__getitem__, reverse=True)[:MISSPELT_NAMES]
+def misspelling_rows(keys: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """From the keys of names, the most famous first. A key may come again."""
+    famous: set[str] = set()
+    for key in keys:
+        if len(key) >= SHORTEST_MISSPELT_NAME:
+            famous.add(key)
+            if len(famous) == MISSPELT_NAMES:
+                break
     # Nearly in key order, which loads fast. Sorting the rows themselves would take 100 MB.
-    return chain.from_iterable(product(sorted(fragments(name)), [name]) for name in sorted(famous))
+    return chain.from_iterable(product(fragments(name), [name]) for name in sorted(famous))

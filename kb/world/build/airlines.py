@@ -6,7 +6,7 @@ from kb.query.spelling import name_key
 from kb.world.build import airports, tables
 from kb.world.build.draft import Entry
 from kb.world.build.tables import Row, items
-from kb.world.build.world import World, slug
+from kb.world.build.world import COUNTRY_KINDS, World, slug
 
 OBSCURE_FAME = 2.0
 ROUTE_LIMITS = "US domestic routes of July 2026, of the larger airlines"
@@ -18,9 +18,8 @@ _SAYS_AIRLINE = re.compile(r"air|aer[o ]|jet|fly|wings|express|connection|eagle|
 def add(world: World) -> None:
     world.limits["kind:airline"] = "well-known airlines, and others as of 2017"
     known, source = tables.load("compiled/airlines", world)
-    well_known = {entry.id for entry in world.entries.values() if entry.kind not in ("city", "borough", "airport")}
-    well_known -= {state.id for state in world.provinces.values() if state not in world.tags["us_state"]}
-    place_names = {name for name, thing in world.names if thing in well_known}
+    well_known = *world.of_kind("continent", "group", "currency", "language", *COUNTRY_KINDS), *world.tags["us_state"]
+    place_names = {name for entry in well_known for name in world.names(entry)}
     for row in known:
         airline = _add_airline(world, row, source, float(row["fame"]))
         _add_names(world, airline, items(row["aliases"]), place_names)

@@ -144,7 +144,7 @@ def _schedule(world: World, airport: Entry, rank: float, served: list[Entry], so
     world.tag(airport, "scheduled")
     world.link(airport, "serves", served, source)
     # The rank flatters the hub of a web of village airstrips, so the size of the town caps it.
-    people = max((world.value(town, "population") or 0 for town in served), default=0)
+    people = max(map(world.population, served), default=0)
     airport.fame = max(3.0, min(6.7 + 1.3 * log10(rank), log10(people + 10_000) + 1.2))
     if airport.fame >= MAJOR_FAME:
         world.tag(airport, "major")

@@ -21,39 +21,40 @@ def close(world: World) -> None:
         continents = [world.continents[code] for code in tables.items(row["continents"])]
         for entry in world.found(world.entries.get(row["key"]), row["key"]):
             world.link(entry, "in", continents, source)
-    direct = world.links["in"]
-    closed: dict[Entry, Containers] = {}
-    inherited: dict[Entry, Containers] = {}
-    alike: dict[tuple[tuple[Entry, int], ...], Containers] = {}  # all the towns of a state have the same containers
+    closed = list(map(_Closure(world).containers, world.entries.values()))
+    world.links["in"].update(zip(world.entries.values(), closed, strict=True))
+    _border_continents(world)
 
-    def passed_on_by(place: Entry) -> Containers:
+
+class _Closure:
+    def __init__(self, world: World) -> None:
+        self._world, self._direct = world, world.links["in"]
+        self._straddlers = {it for it in world.of_kind("country") if len(_continents(self._direct[it])) > 1}
+        self._passed_on: dict[Entry, Containers] = {}
+        self._alike: dict[tuple[tuple[Entry, int], ...], Containers] = {}  # the towns of a state share theirs
+
+    def containers(self, entry: Entry) -> Containers:
+        own = self._direct.get(entry, {})
+        if shared := self._alike.get(direct := tuple(own.items())):
+            return shared
+        found: Containers = {}
+        for place in own:
+            found |= self._passed_on_by(place)
+        found |= own
+        if not self._straddlers.isdisjoint(found) and not _continents(own):
+            _add_own_side(self._world, entry, found, self._straddlers)
+        else:
+            self._alike[direct] = found
+        return found
+
+    def _passed_on_by(self, place: Entry) -> Containers:
         """A place on two continents passes on neither."""
-        if place not in inherited:
-            above = containers(place) if place.kind in WHOLLY_CONTAINING else {}
+        if place not in self._passed_on:
+            above = self.containers(place) if place.kind in WHOLLY_CONTAINING else {}
             if len(_continents(above)) > 1:
                 above = {it: source for it, source in above.items() if it.kind != "continent"}
-            inherited[place] = above
-        return inherited[place]
-
-    def containers(entry: Entry) -> Containers:
-        if entry not in closed:
-            own = direct.get(entry, {})
-            if shared := alike.get(tuple(own.items())):
-                return shared
-            found: Containers = {}
-            for place in own:
-                found |= passed_on_by(place)
-            found |= own
-            if not straddlers.isdisjoint(found) and not _continents(own):
-                _add_own_side(world, entry, found, straddlers)
-            else:
-                alike[tuple(own.items())] = found
-            closed[entry] = found
-        return closed[entry]
-
-    straddlers = {country for country in world.of_kind("country") if len(_continents(direct[country])) > 1}
-    direct.update(zip(world.entries.values(), list(map(containers, world.entries.values())), strict=True))
-    _border_continents(world)
+            self._passed_on[place] = above
+        return self._passed_on[place]
 
 
 def _continents(containers: Iterable[Entry]) -> list[Entry]:

@@ -146,7 +146,7 @@ def _add_used(world: World, kind: str, rows: list[tables.Row], source: int, corr
     added = {}
     for code, row in table.rows.items():
         if users := world.places(row["countries"]):
-            people = sum(world.value(country, "population") or 0 for country in users)
+            people = sum(map(world.population, users))
             fame = CURRENCY_AND_LANGUAGE_FAME + max(0.0, log10(people + 1) - 6.5)
             added[code] = entry = world.add(f"{kind}:{code}", kind, row["name"], source, fame)
             world.name(entry, "alias", items(row["aliases"]))

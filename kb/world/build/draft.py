@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from kb.query.spelling import index_key
 
-# Where one thing has a spelling in several styles, only the first of these is kept.
-STYLES = ("primary", "alias", "code", "demonym", "short", "foreign")
+# Of the names besides the primary one. Where a thing has a spelling in several styles, the first of these is kept.
+STYLES = ("alias", "code", "demonym", "short", "foreign")
 
 
 class Entry(Struct, eq=False, gc=False):
@@ -18,6 +18,7 @@ class Entry(Struct, eq=False, gc=False):
     key: str
     kind: str
     name: str
+    spelling: str  # the key of its primary name in the index
     source: int
     fame: float
     lat: float | None = None
@@ -34,16 +35,14 @@ class Draft:
     def __init__(self) -> None:
         self.sources: dict[tuple[str, str, str], int] = {}
         self.entries: dict[str, Entry] = {}
-        self.names: dict[tuple[str, int], str] = {}
+        self.other_names: defaultdict[Entry, dict[str, str]] = defaultdict(dict)  # the style of each key
         self.measures: defaultdict[str, dict[Entry, tuple[float, int]]] = defaultdict(dict)
         self.texts: dict[tuple[str, int, str], int] = {}
+        # Subjects may share one mapping of objects to sources, so it is replaced and never changed.
         self.links: defaultdict[str, dict[Entry, Mapping[Entry, int]]] = defaultdict(dict)
         self.tags: defaultdict[str, set[Entry]] = defaultdict(set)
         self.routes: dict[tuple[int, int, int], int] = {}
         self.limits: dict[str, str] = {}  # by coverage topic
-        # Many towns have the same figure or lie in the same places. One copy of each saves 70 MB.
-        self._figures: dict[tuple[float, int], tuple[float, int]] = {}
-        self._targets: dict[tuple[Entry, int], Mapping[Entry, int]] = {}
 
     def source(self, name: str, licence: str, as_of: str) -> int:
         return self.sources.setdefault((name, licence, as_of), len(self.sources) + 1)
@@ -52,8 +51,8 @@ class Draft:
         """A new thing, findable by its name, or by `indexed_as` where the name alone says too little."""
         if key in self.entries:
             raise ValueError(f"{key} is given twice")
-        entry = self.entries[key] = Entry(len(self.entries) + 1, key, kind, name, source, fame)
-        self.name(entry, "primary", [indexed_as or name])
+        spelling = index_key(indexed_as or name)
+        entry = self.entries[key] = Entry(len(self.entries) + 1, key, kind, name, spelling, source, fame)
         return entry
 
     def of_kind(self, *kinds: str) -> list[Entry]:
@@ -62,19 +61,25 @@ class Draft:
     def name(self, entry: Entry, style: str, spellings: Iterable[str]) -> None:
         for spelling in spellings:
             key = index_key(spelling)
-            held = self.names.get((key, entry.id))
-            if key and (held is None or STYLES.index(style) < STYLES.index(held)):
-                self.names[key, entry.id] = style
+            if key and key != entry.spelling:
+                held = self.other_names[entry].setdefault(key, style)
+                if held != style and STYLES.index(style) < STYLES.index(held):
+                    self.other_names[entry][key] = style
+
+    def names(self, entry: Entry, *styles: str) -> list[str]:
+        """The keys of its primary name and of the others, or of those in these styles."""
+        others = self.other_names.get(entry, {})
+        return [entry.spelling, *(key for key, style in others.items() if not styles or style in styles)]
 
     def rename(self, entry: Entry, name: str) -> None:
         """The former name stays as an alias."""
-        self.names[index_key(entry.name), entry.id] = "alias"
-        entry.name = name
-        self.name(entry, "primary", [name])
+        self.other_names[entry][entry.spelling] = "alias"
+        entry.name, entry.spelling = name, index_key(name)
+        self.other_names[entry].pop(entry.spelling, None)
 
     def measure(self, entry: Entry, measure: str, value: float | None, source: int) -> None:
         if value is not None:
-            self.measures[measure][entry] = self._figures.setdefault(figure := (value, source), figure)
+            self.measures[measure][entry] = value, source
 
     def value(self, entry: Entry, measure: str) -> float | None:
         held = self.measures[measure].get(entry)
@@ -90,9 +95,7 @@ class Draft:
         if held := self.links[relation].get(subject):
             linked = {**held, **linked}
         linked.pop(subject, None)
-        self.links[relation][subject] = (
-            self._targets.setdefault(next(iter(linked.items())), linked) if len(linked) == 1 else linked
-        )
+        self.links[relation][subject] = linked
 
     def linked(self, subject: Entry, relation: str) -> list[Entry]:
         return list(self.links[relation].get(subject, ()))

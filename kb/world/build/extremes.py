@@ -19,10 +19,9 @@ _GENERIC_WORDS = re.compile(r"\b(?:mt|mont|monte|cerro|pico|pik|peak|gora|gunung
 def add(world: World) -> None:
     world.limits["kind:point"] = "the highest and lowest points of continents, countries and some states"
     mountains = defaultdict(list)
-    by_id = {mountain.id: mountain for mountain in world.of_kind("mountain")}
-    for name, thing in world.names:
-        if thing in by_id:
-            mountains[_GENERIC_WORDS.sub("", name)].append(by_id[thing])
+    for mountain in world.of_kind("mountain"):
+        for name in world.names(mountain):
+            mountains[_GENERIC_WORDS.sub("", name)].append(mountain)
 
     rows: dict[Entry, tuple[Row, int]] = {}
     for table in ("extracted/factbook", "compiled/extremes", "corrections/extremes"):  # a later table wins

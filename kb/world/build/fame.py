@@ -3,7 +3,6 @@
 from collections import defaultdict
 from math import log10
 
-from kb.query.spelling import index_key
 from kb.world.build import tables
 from kb.world.build.draft import Entry
 from kb.world.build.world import ADDRESSED_BY_STATE, COUNTRY_KINDS, World
@@ -16,6 +15,10 @@ LEAST_OF_A_US_STATES_LARGEST_CITY = 5.5
 LEAST_OF_A_NATIONAL_CAPITAL = 5.3
 LEAST_OF_A_US_STATE = 6.8
 PROVINCE_DISCOUNT = 1.2  # few English speakers know a foreign province as well as a town of its size
+LEAST_OF_A_TWIN = 3
+
+_PRECEDENCE = {"country": 5, "territory": 5, "island": 3, "landmark": 3, "city": 2, "park": 1, "state": 1}
+_PRECEDENCE_OF_A_FAMILIAR_STATE = 4
 
 
 def settle(world: World) -> None:
@@ -44,8 +47,7 @@ def _rank_towns(world: World) -> None:
 
 def _rank_states(world: World) -> None:
     for state in world.provinces.values():
-        townspeople = sum(world.value(town, "population") or 0 for town in world.towns_within[state])
-        size = log10(world.value(state, "population") or townspeople + 1000)
+        size = log10(world.population(state) or sum(map(world.population, world.towns_within[state])) + 1000)
         if state in world.tags["us_state"] or state in world.tags["nation"]:
             fame = max(size, LEAST_OF_A_US_STATE)
         elif state.country and state.country.key in ADDRESSED_BY_STATE:
@@ -57,18 +59,19 @@ def _rank_states(world: World) -> None:
 
 def _separate_twins(world: World) -> None:
     """Namesakes that are all but one place, like Madrid the city and the province, need no question."""
-    places = [entry if _precedence(entry) and entry.fame > 3 else None for entry in world.entries.values()]
-    not_only_of_towns = {name for name, thing in world.names if (place := places[thing - 1]) and place.kind != "city"}
+    places = [entry for entry in world.entries.values() if entry.fame > LEAST_OF_A_TWIN and entry.kind in _PRECEDENCE]
+    not_only_of_towns = {name for place in places if place.kind != "city" for name in world.names(place)}
     namesakes: defaultdict[tuple[str, Entry], list[Entry]] = defaultdict(list)
-    for (name, thing), style in world.names.items():
-        if name in not_only_of_towns and style in ("primary", "alias") and (place := places[thing - 1]):
-            for country in filter(None, [place.country] if place.country else _countries(world, place)):
-                namesakes[name, country].append(place)
+    for place in places:
+        if place.spelling in not_only_of_towns or place in world.other_names:
+            for name in filter(not_only_of_towns.__contains__, world.names(place, "alias")):
+                for country in [place.country] if place.country else _countries(world, place):
+                    namesakes[name, country].append(place)
     for (name, _), twins in namesakes.items():
         if len(twins) > 1:
             leader = max(twins, key=lambda it: (_precedence(it), it.fame))
             for twin in twins:
-                if _yields_to(world, twin, leader) and (twin.kind != "city" or index_key(twin.name) == name):
+                if _yields_to(world, twin, leader) and (twin.kind != "city" or twin.spelling == name):
                     leader.fame = max(leader.fame, min(twin.fame, leader.fame + 0.5))
                     twin.fame = min(twin.fame, leader.fame - CLEAR_LEAD)
 
@@ -79,9 +82,9 @@ def _countries(world: World, place: Entry) -> list[Entry]:
 
 def _precedence(entry: Entry) -> int:
     """Which of two twins a name means."""
-    if entry.kind == "state":
-        return 4 if entry.country and entry.country.key in (*ADDRESSED_BY_STATE, "iso:GB") else 1
-    return {"country": 5, "territory": 5, "island": 3, "landmark": 3, "city": 2, "park": 1}.get(entry.kind, 0)
+    if entry.kind == "state" and entry.country and entry.country.key in (*ADDRESSED_BY_STATE, "iso:GB"):
+        return _PRECEDENCE_OF_A_FAMILIAR_STATE
+    return _PRECEDENCE[entry.kind]
 
 
 def _yields_to(world: World, twin: Entry, leader: Entry) -> bool:

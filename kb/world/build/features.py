@@ -96,7 +96,7 @@ def add(world: World) -> None:
         for key in items(row["members"]):
             world.tags[row["tag"]].update(world.found(world.entries.get(key), key))
     _tag_landlocked_states(world)
-    _put_on_islands(world)
+    _put_on_islands(world, [feature for feature, _, _ in added])
 
 
 def _add_village(world: World, row: Row, source: int) -> Entry | None:
@@ -113,12 +113,11 @@ def _add_village(world: World, row: Row, source: int) -> Entry | None:
     return village
 
 
-def _put_on_islands(world: World) -> None:
+def _put_on_islands(world: World, features: list[Entry]) -> None:
     """Towns, peaks and sights, by the islands' outlines. What is on Sicily is also in the region of that name."""
     source = world.source("Natural Earth", "public domain", "2022")
-    spots = world.of_kind("mountain", "landmark", "park", "waterfall")
-    spots += [town for town in world.of_kind("city") if town.key.startswith("village:")]
-    for island in world.of_kind("island"):
+    spots = [it for it in features if it.kind in ("mountain", "landmark", "park", "waterfall", "city")]
+    for island in (it for it in features if it.kind == "island"):
         if outline := shape_of(island.key):
             corners = outline.points.min(axis=0) - 0.1, outline.points.max(axis=0) + 0.1
             (south, west), (north, east) = (corner.tolist() for corner in corners)
@@ -223,7 +222,7 @@ def _administrative_twin(world: World, row: Row, places: list[Entry]) -> Entry |
         return None
     name = index_key(row["name"])
     for place in (*filter(None, countries), *(it for it in world.provinces.values() if it.country in countries)):
-        if world.names.get((name, place.id)) in ("primary", "alias"):
+        if name in world.names(place, "alias"):
             area, own_area = world.value(place, "area"), number(row.get("area_km2", ""))
             if not (area and own_area) or own_area > 0.85 * area:  # the island of Hawaii is not the state
                 return place
@@ -236,4 +235,6 @@ def _time_zone(world: World, feature: Entry) -> str | None:
     if lat is None or lon is None or place is None or not world.towns_within[place]:
         return None
     near = world.towns_in_box(place, lat - 0.5, lat + 0.5, lon - 1, lon + 1) or world.towns_within[place]
+    if len({town.timezone for town in near}) == 1:
+        return near[0].timezone
     return min(near, key=lambda town: great_circle_km(lat, lon, town.lat or 0, town.lon or 0)).timezone

@@ -54,7 +54,6 @@ def _collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
-        gc.collect()  # now, and not in the middle of the first answer
         allocator.trim()
         if was_enabled:
             gc.enable()

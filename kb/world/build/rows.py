@@ -1,6 +1,7 @@
 """A draft as the rows of `kb.world.schema`, with what is derived from it: densities, misspellings and coverage."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from operator import attrgetter
 
 from sqlalchemy import Table
 
@@ -11,25 +12,20 @@ from kb.world.build.draft import Draft
 
 
 def rows_by_table(draft: Draft, meta: Mapping[str, str]) -> dict[Table, Iterable[Row]]:
+    """For all but the links. Those of the large tables are in the order of their keys, which loads fastest."""
     _add_densities(draft)
     return {
         schema.meta: meta.items(),
         schema.sources: ((number, *source) for source, number in draft.sources.items()),
         schema.things: _things(draft),
-        schema.names: ((name, thing, style) for (name, thing), style in draft.names.items()),
+        schema.names: _names(draft),
         schema.misspellings: _misspellings(draft),
         schema.measures: (
-            (measure, entry.id, value, source)
-            for measure, values in draft.measures.items()
-            for entry, (value, source) in values.items()
+            (measure, entry.id, *values[entry])
+            for measure, values in sorted(draft.measures.items())
+            for entry in sorted(values, key=attrgetter("id"))
         ),
         schema.texts: ((*text, source) for text, source in draft.texts.items()),
-        schema.links: (
-            (relation, subject.id, target.id, source)
-            for relation, subjects in sorted(draft.links.items())
-            for subject, targets in subjects.items()
-            for target, source in targets.items()
-        ),
         schema.tags: sorted((tag, entry.id) for tag, entries in draft.tags.items() for entry in entries),
         schema.routes: ((*route, source) for route, source in draft.routes.items()),
         schema.coverage: ((topic, draft.limits.get(topic)) for topic in sorted(_topics(draft))),
@@ -38,17 +34,21 @@ def rows_by_table(draft: Draft, meta: Mapping[str, str]) -> dict[Table, Iterable
 
 def _things(draft: Draft) -> Iterator[Row]:
     for it in draft.entries.values():
-        position = (it.lat, it.lon, it.timezone, it.state and it.state.id, it.country and it.country.id)
-        yield (it.id, it.key, it.kind, it.name, it.region, round(it.fame, 3), it.source, *position)
+        fame = round(it.fame * 1000) / 1000  # several times as fast as rounding to three places
+        state, country = it.state and it.state.id, it.country and it.country.id
+        yield it.id, it.key, it.kind, it.name, it.region, fame, it.source, it.lat, it.lon, it.timezone, state, country
+
+
+def _names(draft: Draft) -> Iterator[Row]:
+    for entry in sorted(draft.entries.values(), key=attrgetter("spelling")):
+        if entry.spelling:
+            yield entry.spelling, entry.id, "primary"
+    yield from sorted((key, it.id, style) for it, styles in draft.other_names.items() for key, style in styles.items())
 
 
 def _misspellings(draft: Draft) -> Iterator[Row]:
-    entries = list(draft.entries.values())
-    fame: dict[str, float] = {}
-    for (name, thing), style in draft.names.items():
-        if style in ("primary", "alias"):
-            fame[name] = max(fame.get(name, 0.0), entries[thing - 1].fame)
-    yield from misspelling_rows(fame)
+    famous_first = sorted(draft.entries.values(), key=attrgetter("fame"), reverse=True)
+    yield from misspelling_rows(name for entry in famous_first for name in draft.names(entry, "alias"))
 
 
 def _add_densities(draft: Draft) -> None:

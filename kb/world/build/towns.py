@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from functools import cache
+from itertools import islice, takewhile
 from math import log10
+from typing import NamedTuple
 
 from kb.query.spelling import index_key, name_key
 from kb.world.build import countries, tables
@@ -38,10 +40,6 @@ def add(world: World) -> None:
     world.limits["kind:city"] = f"towns of {SMALLEST:,} or more"
     world.limits["kind:borough"] = "boroughs and neighbourhoods of larger cities"
     known = _add_towns(world)
-    entries = list(world.entries.values())
-    for (name, thing), style in world.names.items():
-        if style == "primary" and (town := entries[thing - 1]).kind == "city":
-            world.towns_by_name[name] += (town,)
     _correct_populations(world)
     _mark_boroughs(world)
     _add_english_names(world)
@@ -54,34 +52,52 @@ def add(world: World) -> None:
     _tag_major(world)
 
 
+class _Address(NamedTuple):
+    """What all the towns of one province have in common."""
+
+    state: Entry | None
+    country: Entry
+    region: str | None
+    containers: dict[Entry, int]
+
+
 def _add_towns(world: World) -> list[Town]:
     """Gives the records of the known ones."""
-    records = read_towns()[::-1]
-    known = [record for record in records if record.population >= KNOWN_POPULATION][::-1]
+
+    @cache
+    def address_of(code: str, province: str) -> _Address | None:
+        state, country = world.provinces.get(f"{code}.{province}"), world.entries.get(f"iso:{code}")
+        return country and _Address(state, country, region_name(state, country), {state or country: world.geonames})
+
+    records = read_towns()
+    known = list(takewhile(lambda record: record.population >= KNOWN_POPULATION, records))
+    records.reverse()
+    figure = 0, world.geonames
     while records:  # each gives up its memory to the next town
-        _add_town(world, records.pop())
+        record = records.pop()
+        if address := address_of(record.countrycode, record.admin1code):
+            town = _add_town(world, record, address)
+            if record.population:
+                if record.population != figure[0]:  # towns of one size share it, which saves 12 MB
+                    figure = record.population, world.geonames
+                world.measures["population"][town] = figure
     return known
 
 
-def _add_town(world: World, record: Town) -> None:
+def _add_town(world: World, record: Town, address: _Address) -> Entry:
     code, name, population = record.countrycode, record.name, record.population
-    country = world.entries.get(f"iso:{code}")
-    if country is None:
-        return
     if not name.isascii() and code not in _WRITTEN_WITH_MACRONS:
         name = name.translate(_MACRONS)
     fame = max(log10(population or 1), UNKNOWN_POPULATION_FAME)
     fame += NAMES_LIFT * (log10(record.name_count + 10) - 1.5)
     fame += ENGLISH_SPEAKING_LIFT if code in ENGLISH_SPEAKING else 0
     town = world.add(f"geonames:{record.geonameid}", "city", name, world.geonames, fame)
-    state = world.provinces.get(f"{code}.{record.admin1code}")
     town.lat, town.lon, town.timezone = record.latitude, record.longitude, record.timezone
-    town.state, town.country, town.region = state, country, region_name(state, country)
-    world.link(town, "in", [state or country], world.geonames)
-    world.measure(town, "population", population or None, world.geonames)
-    world.towns_within[country].append(town)
-    if state:
-        world.towns_within[state].append(town)
+    town.state, town.country, town.region, world.links["in"][town] = address
+    world.towns_by_name[town.spelling] += (town,)
+    world.towns_within[address.country].append(town)
+    if address.state:
+        world.towns_within[address.state].append(town)
     if not name.isascii() and code in _WRITTEN_WITH_DIGRAPHS:
         world.name(town, "alias", [name.lower().translate(_DIGRAPHS)])
     if " / " in name and "(" not in name:
@@ -89,18 +105,21 @@ def _add_town(world: World, record: Town) -> None:
     if population >= KNOWN_POPULATION and _QUALIFIER.search(name):
         world.name(town, "alias", [_QUALIFIER.sub("", name)])
     if population >= SIZEABLE_POPULATION and code != "US" and (clipped := _CLIPPABLE.sub("", name)) not in _ONLY_A_WORD:
-        world.name(town, "short", [clipped] if clipped != country.name else [])
+        world.name(town, "short", [clipped] if clipped != address.country.name else [])
+    return town
 
 
 def _correct_populations(world: World) -> None:
     rows, source = tables.load("corrections/towns", world)
+    disordered: set[Entry] = set()
     for row in rows:
         for town in world.towns(row["towns"]):
             listed, _ = world.measures["population"].pop(town, (SMALLEST, source))
             world.measure(town, "population", number(row["population"]), source)
             town.fame += log10((number(row["population"]) or SIZEABLE_POPULATION / 10) / listed)
-            for place in filter(None, (town.state, town.country)):
-                world.towns_within[place].sort(key=lambda it: -(world.value(it, "population") or 0))
+            disordered.update(filter(None, (town.state, town.country)))
+    for place in disordered:
+        world.towns_within[place].sort(key=world.population, reverse=True)
 
 
 def _mark_boroughs(world: World) -> None:
@@ -122,9 +141,7 @@ def _add_english_names(world: World) -> None:
             world.name(town, "alias", items(row["names"]))
             for name in (town.name, *items(row["names"])):
                 namesakes = *world.towns_by_name[key := index_key(name)], town
-                world.towns_by_name[key] = tuple(
-                    sorted(namesakes, key=lambda it: -(world.value(it, "population") or 0))
-                )
+                world.towns_by_name[key] = tuple(sorted(namesakes, key=world.population, reverse=True))
 
 
 def _add_national_capitals(world: World) -> None:
@@ -186,24 +203,22 @@ def _add_foreign_names(world: World, known: list[Town]) -> None:
     taken |= {name_key(place.name) for place in world.of_kind("continent", "country", "territory", "state", "group")}
     for record in sizeable:
         if town := world.entries.get(f"geonames:{record.geonameid}"):
-            world.name(town, "foreign", sorted(set(map(name_key, _real_names(record))) - taken))
+            names = record.other_names()
+            world.name(town, "foreign", {name_key(name) for name in names if _is_a_real_name(name)} - taken)
             if record.population >= WORLD_CITY_POPULATION or town in world.tags["national_capital"]:
-                world.name(town, "foreign", filter(_OTHER_SCRIPT.match, record.other_names))
+                world.name(town, "foreign", filter(_OTHER_SCRIPT.match, names))
 
 
-def _real_names(record: Town) -> Iterator[str]:
+def _is_a_real_name(name: str) -> bool:
     """GeoNames writes codes in capitals, and machine transliterations in lower case."""
-    for name in record.other_names:
-        if len(name) > 3 and name[0].isupper() and not name.isupper() and name.count(" ") < 3 and tables.is_latin(name):
-            yield name
+    return len(name) > 3 and name[0].isupper() and not name.isupper() and name.count(" ") < 3 and tables.is_latin(name)
 
 
 def _add_elevations(world: World) -> None:
     rows, source = tables.load("extracted/elevations", world)
     for row in rows:
-        for geonames_id in items(row["towns"]):
-            if town := world.entries.get(f"geonames:{geonames_id}"):
-                world.measure(town, "elevation", float(row["elevation_m"]), source)
+        towns = filter(None, (world.entries.get(f"geonames:{number}") for number in items(row["towns"])))
+        world.measures["elevation"].update(dict.fromkeys(towns, (float(row["elevation_m"]), source)))
 
 
 def _add_metro_areas(world: World) -> None:
@@ -225,9 +240,12 @@ def _tag_major(world: World) -> None:
     """Few countries' provinces count: the largest town of a district of Malta is no major city."""
     major = world.tags["major"]
     major.update(world.tags["national_capital"], world.tags["state_capital"])
-    people, capitals = world.measures["population"], world.links["capital"]
+    people, places = world.measures["population"], set()
     major.update(it for it, (count, _) in people.items() if count >= MAJOR_POPULATION and it.kind == "city")
     for place, towns in world.towns_within.items():
         if place.kind in ("country", "territory") or (place.country and place.country.key in ADDRESSED_BY_STATE):
-            cities = [town for town in towns if town.kind == "city"]
-            major.update(cities[:1], (city for city in cities if place in capitals.get(city, ())))
+            major.update(islice((town for town in towns if town.kind == "city"), 1))
+            places.add(place)
+    for capital, seats in world.links["capital"].items():
+        if places.intersection(seats, (capital.state, capital.country)):
+            major.add(capital)

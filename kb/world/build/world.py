@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import filterfalse
 from operator import attrgetter
 
 from kb.query.spelling import index_key, name_key
@@ -39,9 +40,12 @@ class World(Draft):
 
     def name(self, entry: Entry, style: str, spellings: Iterable[str]) -> None:
         """Clipping and translating can leave a bare word that nobody means as a name: "East", of the East Sea."""
-        if style != "primary":
-            spellings = [spelling for spelling in spellings if not _NO_NAME.fullmatch(spelling)]
-        super().name(entry, style, spellings)
+        super().name(entry, style, filterfalse(_NO_NAME.fullmatch, spellings))
+
+    def population(self, entry: Entry) -> float:
+        """Nought where it is not known."""
+        held = self.measures["population"].get(entry)
+        return held[0] if held else 0
 
     def found(self, entry: Entry | None, reference: str) -> list[Entry]:
         if entry is None:

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
+from sqlalchemy import Column, Connection, Integer, MetaData, Select, Table, Text, select
 from sqlalchemy.exc import DBAPIError
 
 from kb import allocator
@@ -11,8 +13,27 @@ from kb.world import schema
 from kb.world.build.draft import Draft
 from kb.world.build.rows import rows_by_table
 
-_PRAGMAS = ("page_size = 16384", "cache_size = -4000")
-_SHARE_OF_TIME = {"links": 0.38, "measures": 0.09, "misspellings": 0.23, "names": 0.07, "things": 0.16}
+_PRAGMAS = ("page_size = 16384", "cache_size = -2000")
+_SHARE_OF_TIME = {"links": 0.36, "measures": 0.1, "misspellings": 0.18, "names": 0.1, "things": 0.2}
+
+_scratch = MetaData()
+_subjects = Table(
+    "subjects",
+    _scratch,
+    Column("relation", Text),
+    Column("subject", Integer),
+    Column("objects", Integer),  # the number of its set of them
+    prefixes=["TEMPORARY"],
+)
+_objects = Table(
+    "objects",
+    _scratch,
+    Column("number", Integer, primary_key=True),
+    Column("object", Integer, primary_key=True),
+    Column("source", Integer),
+    prefixes=["TEMPORARY"],
+    sqlite_with_rowid=False,
+)
 
 
 def is_knowledge_base(path: Path) -> bool:
@@ -33,5 +54,20 @@ def write(
             progress(done)
             allocator.trim()
             done += _SHARE_OF_TIME.get(table.name, 0.0)
-            load(connection, table, rows.get(table, ()))
-        connection.exec_driver_sql("ANALYZE")
+            load(connection, table, _links(connection, draft) if table is schema.links else rows[table])
+        connection.exec_driver_sql("ANALYZE main")
+
+
+def _links(connection: Connection, draft: Draft) -> Select[Any]:
+    """The towns of a state all lie in the same ten places or so. SQLite multiplies them out far sooner than Python."""
+    subjects = (
+        (relation, subject.id, id(objects))
+        for relation, links in sorted(draft.links.items())
+        for subject, objects in links.items()
+    )
+    load(connection, _subjects, subjects)
+    distinct = {id(objects): objects for links in draft.links.values() for objects in links.values()}
+    objects = ((number, it.id, source) for number in sorted(distinct) for it, source in distinct[number].items())
+    load(connection, _objects, objects)
+    columns = _subjects.c.relation, _subjects.c.subject, _objects.c.object, _objects.c.source
+    return select(*columns).join_from(_subjects, _objects, _subjects.c.objects == _objects.c.number)
