@@ -26,7 +26,7 @@ from assistant.parser.chart import TooComplex
 from assistant.parser.evidence import ReaderFailed
 from assistant.parser.lexicon import LEXICONS
 from assistant.parser.model import Model
-from assistant.parser.parser import THOROUGH
+from assistant.parser.search import THOROUGH
 from assistant.parser.standalone import parser_for
 from assistant.settings import Settings, default_home
 from kb.query.evaluator import Evaluator

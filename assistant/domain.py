@@ -372,7 +372,7 @@ class Form(Domain):
     named_settings: Mapping[str, str] = {}  # for `/set NAME VALUE`: the message that says so, with {} for the value
     choices: frozenset[str] = frozenset()  # words that fill a slot, so that "small" picks no option by its size
     acts = reverses = False  # whether it has an `act`, and a `reverse`
-    composer: Any = None  # the class that reads its messages, if not the phrase bag's
+    composer: Any = None  # the class that reads its messages, if not `FormComposer`
 
     def need(self, meaning: Any, context: Context) -> Need | None:
         """The slot to ask for before answering, if any."""

@@ -14,9 +14,10 @@ from assistant.english.annotators.references import PRONOUN_CATEGORIES
 from assistant.parser.chart import WORD, Item
 from assistant.parser.composers import WEIGHTY
 from assistant.parser.confidence import SHORT, evidence_of, is_a_variant
-from assistant.parser.parser import GUESSING, Parser
+from assistant.parser.parser import Parser
 from assistant.parser.reading import LITTLE, Reading, Rival, Run, rivals_among
 from assistant.parser.rules import GUESS, OBJECTION, UNLIKELY
+from assistant.parser.search import GUESSING
 from assistant.parser.tokens import FULL_STOP
 from kb.query.edits import edits_between
 from kb.query.spelling import name_key

@@ -10,12 +10,13 @@ from assistant.domain import Form, Json
 from assistant.english.annotators.times import format_duration
 from assistant.parser.chart import SKIPPED, WORD, Item
 from assistant.parser.confidence import evidence_of
-from assistant.parser.evidence import HINT, PLAIN
 from assistant.parser.induced.pieces import Piece
 from assistant.parser.language import Named
 from assistant.parser.model import Model
-from assistant.parser.parser import QUICK, Parser
+from assistant.parser.parser import Parser
 from assistant.parser.reading import Reading, Run, rivals_among
+from assistant.parser.search import QUICK
+from assistant.parser.tags import HINT, PLAIN
 from assistant.standalone import Standalone
 from kb.query.terms import notation
 

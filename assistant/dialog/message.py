@@ -15,8 +15,9 @@ from assistant.english import replies
 from assistant.english.words import sentence
 from assistant.parser.confidence import evidence_of
 from assistant.parser.lexicon import Entry
-from assistant.parser.parser import NO_HINTS, QUICK, THOROUGH, Hints, Parser
+from assistant.parser.parser import NO_HINTS, Hints, Parser
 from assistant.parser.reading import Reading, Rival, Run, rivals_among
+from assistant.parser.search import QUICK, THOROUGH
 from assistant.parser.tokens import Token
 from kb.query.things import Thing
 

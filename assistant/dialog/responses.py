@@ -16,7 +16,8 @@ from assistant.english import replies
 from assistant.english.acts import is_command
 from assistant.english.replies import joined
 from assistant.parser.language import Named
-from assistant.parser.parser import QUICK, Parser
+from assistant.parser.parser import Parser
+from assistant.parser.search import QUICK
 
 MAX_SUGGESTIONS = 3
 

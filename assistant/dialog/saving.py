@@ -22,7 +22,8 @@ from assistant.dialog.saved import (
 from assistant.dialog.state import State
 from assistant.domain import Context, Domain, Referent, Topic
 from assistant.english.annotators.units import UNITS
-from assistant.parser.parser import THOROUGH, Parser
+from assistant.parser.parser import Parser
+from assistant.parser.search import THOROUGH
 from kb.query.notation import NotationError
 from kb.query.terms import Frame, head_of, notation
 

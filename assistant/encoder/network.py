@@ -24,7 +24,7 @@ from torch import nn
 
 from assistant.encoder.pretrained import WIDTH
 from assistant.encoder.reader import Labels, Numbering, Row
-from assistant.parser.evidence import FOREIGN, PASSING, PLAIN
+from assistant.parser.tags import FOREIGN, PASSING, PLAIN
 
 HIDDEN = 160
 BATCH = 64

@@ -13,8 +13,9 @@ from assistant.english.words import NEGATIONS
 from assistant.parser.chart import WORD
 from assistant.parser.language import Named
 from assistant.parser.lexicon import DEFINED, INFERRED, Entry, is_slot
-from assistant.parser.parser import THOROUGH, Hints, Parser
+from assistant.parser.parser import Hints, Parser
 from assistant.parser.reading import Reading, is_respelt
+from assistant.parser.search import THOROUGH
 from assistant.parser.tokens import Token
 
 MAX_SAID, MAX_MEANT = 8, 40  # words of a definition

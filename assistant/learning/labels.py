@@ -8,8 +8,8 @@ from contextlib import suppress
 from assistant.domain import Context, Form, Json
 from assistant.english.tokens import bare
 from assistant.faults import InputError
-from assistant.parser.evidence import ROUNDED
 from assistant.parser.reading import Reading
+from assistant.parser.tags import ROUNDED
 from assistant.standalone import Standalone
 from kb.errors import KnowledgeBaseError
 from kb.query.notation import NotationError

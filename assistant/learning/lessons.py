@@ -19,8 +19,9 @@ from assistant.learning.log import Lesson, Log
 from assistant.learning.memory import Findings
 from assistant.parser.chosen_terms import choices_made
 from assistant.parser.lexicon import DEFINED, INFERRED, Entry
-from assistant.parser.parser import THOROUGH, Parser
+from assistant.parser.parser import Parser
 from assistant.parser.reading import Reading
+from assistant.parser.search import THOROUGH
 from assistant.standalone import Standalone
 
 MAX_PASSED_OVER = 20  # namesakes

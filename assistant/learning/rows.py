@@ -7,14 +7,18 @@ from typing import NamedTuple
 from assistant.domain import Form
 from assistant.encoder.reader import Roles, Row
 from assistant.learning.trials import Trial
-from assistant.parser.evidence import (
+from assistant.parser.evidence import Inputs
+from assistant.parser.language import Named
+from assistant.parser.parser import Parser
+from assistant.parser.reading import LITTLE, Reading
+from assistant.parser.sentence import Sentence
+from assistant.parser.tags import (
     EITHER,
     FIGURE,
     FOREIGN,
     OUT_OF_SCOPE,
     PASSING,
     PLAIN,
-    Inputs,
     figure_roles,
     named_ids,
     phrase_roles,
@@ -22,10 +26,6 @@ from assistant.parser.evidence import (
     tags_of,
     tree_roles,
 )
-from assistant.parser.language import Named
-from assistant.parser.parser import Parser
-from assistant.parser.reading import LITTLE, Reading
-from assistant.parser.sentence import Sentence
 
 ANY = Roles(())
 IDLE = Roles((PASSING, PLAIN))

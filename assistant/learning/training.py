@@ -32,9 +32,9 @@ from assistant.learning.rows import row_of
 from assistant.learning.trials import Trial, credited, trials
 from assistant.parser.chart import Beam
 from assistant.parser.model import Model
-from assistant.parser.parser import Search
 from assistant.parser.reading import Reading
 from assistant.parser.rules import LONG_SHOT
+from assistant.parser.search import Search
 
 SEARCH = Search(Beam(10, 8.0), readings=14, margin=10.0)
 BATCH_ENDS = (0.03, 0.1, 0.25, 0.55, 1.0)  # as shares of all the examples

@@ -14,9 +14,10 @@ from assistant.faults import InputError
 from assistant.learning.examples import Example, Utterance
 from assistant.learning.labels import LabelError, agreeing, is_trivial, much_alike
 from assistant.parser.chart import TooComplex
-from assistant.parser.evidence import PASSING
-from assistant.parser.parser import QUICK, THOROUGH, Parser, Search
+from assistant.parser.parser import Parser
 from assistant.parser.reading import Reading, rivals_among
+from assistant.parser.search import QUICK, THOROUGH, Search
+from assistant.parser.tags import PASSING
 from assistant.parser.tokens import Token
 
 LUCKY_WEIGHT = 0.3

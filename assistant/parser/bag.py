@@ -1,4 +1,4 @@
-"""The phrase bag: the best sets of non-overlapping phrases, in any order, whose slots do not conflict."""
+"""A form's message as the best sets of non-overlapping phrases, in any order, whose slots do not conflict."""
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate, repeat

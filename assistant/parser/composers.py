@@ -11,7 +11,7 @@ from typing import Any
 from assistant.domain import Context, Domain, Form, Topic
 from assistant.parser.bag import Picker
 from assistant.parser.chart import SKIPPED, Beam, Chart, Gap, Item, by_score, no_gaps
-from assistant.parser.evidence import Evidence, phrase_roles, tree_roles
+from assistant.parser.evidence import Evidence
 from assistant.parser.floating import FLOATING, MAX_SELECTIONS, PhraseBag
 from assistant.parser.grammar import Grammar
 from assistant.parser.lexicon import MAX_REMEMBERED, Lexicon
@@ -19,6 +19,7 @@ from assistant.parser.model import OLDER_TOPIC
 from assistant.parser.reading import LITTLE, Reading
 from assistant.parser.rules import FRAGMENT, Feature, Noted
 from assistant.parser.sentence import Sentence
+from assistant.parser.tags import phrase_roles, tree_roles
 
 MAX_GAP = 4  # words skipped in a row inside a rule
 MAX_GAP_COST = 9.0

@@ -122,7 +122,7 @@ def ranking_signs(chance: float, out_of_scope: float) -> dict[str, float]:
 
 
 def chance_by(found: dict[str, float], model: Model) -> float:
-    return 1 / (1 + math.exp(-max(-20.0, model.weighed(found))))
+    return 1 / (1 + math.exp(-max(-20.0, model.score(found.items()))))
 
 
 def confidence(best: Rival, readings: Sequence[Reading], model: Model) -> float:

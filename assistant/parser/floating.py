@@ -12,12 +12,13 @@ from typing import Any
 from assistant.domain import Domain, Form
 from assistant.parser.bag import Fill
 from assistant.parser.chart import SKIPPED, WORD, Item, by_score
-from assistant.parser.evidence import CALLED_FOR, MOST_SURE, PREFIX, PRONOUNS, UNSEEN, Evidence, phrase_roles
+from assistant.parser.evidence import CALLED_FOR, MOST_SURE, PREFIX, PRONOUNS, UNSEEN, Evidence
 from assistant.parser.language import Named
 from assistant.parser.model import HABIT, RANKED, Model
 from assistant.parser.reading import LITTLE, Reading
 from assistant.parser.rules import UNLIKELY, Feature
 from assistant.parser.sentence import Sentence
+from assistant.parser.tags import phrase_roles
 from kb.query.terms import walk
 
 FLOATING, PROPOSED, STRETCHED = f"{PREFIX}floating", f"{PREFIX}proposed", f"{PREFIX}stretched"

@@ -3,9 +3,8 @@
 import json
 import math
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import repeat
-from operator import mul
 from pathlib import Path
 from typing import Any
 
@@ -128,10 +127,6 @@ class Model(Struct):
     def total(self, names: Iterable[str]) -> float:
         """The score of features that have no amounts."""
         return sum(map(self.weights.get, names, repeat(0.0)))
-
-    def weighed(self, amounts: Mapping[str, float]) -> float:
-        """The score of features that all have."""
-        return sum(map(mul, map(self.weights.get, amounts, repeat(0.0)), amounts.values()))
 
     def probabilities(self, scores: Sequence[float]) -> list[float]:
         return softmax([score / self.temperature for score in scores])

@@ -1,14 +1,13 @@
 """From a message to its readings in context, each with a probability."""
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from sys import intern
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
 from assistant.domain import Context, Domain, Form, Outcome, Span
-from assistant.parser.chart import SKIPPED, Beam, Item, by_score
+from assistant.parser.chart import by_score
 from assistant.parser.composers import Composer, FormComposer, Skipping
 from assistant.parser.confidence import chance_by, confidence, plain_signs
 from assistant.parser.evidence import MAX_WORDS, PREFIX, Reader, ReaderFailed
@@ -17,14 +16,14 @@ from assistant.parser.grammar import Grammar
 from assistant.parser.language import Language, Named
 from assistant.parser.lexicon import Entry, Lexicon, Phrases, Rewriter
 from assistant.parser.model import PRIORS, Model
-from assistant.parser.namesakes import compared, variants
+from assistant.parser.ranking import best_resolved, ranked, with_probabilities
 from assistant.parser.reading import RESPELT, Reading, Rival, Run, rivals_among
 from assistant.parser.rules import name_of
+from assistant.parser.search import QUICK, THOROUGH, WITH_THE_READER, Search
 from assistant.parser.sentence import Sentence
 from assistant.parser.tokens import Token
 from assistant.parser.traits import traits
 from assistant.standalone import Standalone
-from kb.query.data import keeps_to
 from kb.query.things import Thing
 
 if TYPE_CHECKING:  # it needs NumPy, which an ordinary start does without
@@ -33,26 +32,9 @@ if TYPE_CHECKING:  # it needs NumPy, which an ordinary start does without
 MAX_LENIENT_WORDS = 30
 FRAGMENT_WORDS = 5  # so short a message may go on with the topic in hand, whatever the reader makes of it
 PLAIN_ENOUGH = 0.985  # the chance that the strict parse is right, from which the reader is not consulted
-NOT_WORTH_RUNNING = 2.0  # below the floor, once the reader's features are counted
 CONVINCING = 0.95  # a strict reading this likely spares the lenient parse
 SLOT_TYPES = ("$Name", "$Day", "$Number")  # that a lexicon's entry may leave open
 _LOOSE_NAMES = (RESPELT, "name: style code", "name: style foreign")
-
-
-class Search(NamedTuple):
-    """How widely to look."""
-
-    beam: Beam
-    readings: int  # how many parses are resolved and run
-    margin: float  # how far behind the best reading one may be
-    always_lenient: bool = False
-    reads: bool = True  # with the learned reader, if there is one and the grammar leaves doubt
-    least_chance: float = 0.01  # by the reader, of a domain that is worth parsing for
-    time: float = 1.0  # for running all the readings, as a share of the time limit of a query
-
-    def at_least(self, other: "Search") -> "Search":
-        beam, readings = max(self.beam, other.beam), max(self.readings, other.readings)
-        return self._replace(beam=beam, readings=readings, margin=max(self.margin, other.margin))
 
 
 class Hints(NamedTuple):
@@ -63,11 +45,6 @@ class Hints(NamedTuple):
 
 
 NO_HINTS = Hints()
-QUICK = Search(Beam(8, 6.0), readings=12, margin=5.0)
-WITH_THE_READER = Search(Beam(10, 10.0), readings=14, margin=11.0)  # wider, since its readings are ranked again
-# For training and for corrections.
-THOROUGH = Search(Beam(14, 10.0), readings=24, margin=14.0, always_lenient=True, least_chance=0.0005)
-GUESSING = THOROUGH._replace(time=0.05)  # a guess at a word that takes long to run is seldom the right one
 
 
 class Parser:
@@ -122,7 +99,7 @@ class Parser:
 
     def renormalized(self, kept: Sequence[Reading]) -> list[Reading]:
         """Copies of some readings, the likeliest first, with probabilities that add up to one again."""
-        return self._with_probabilities([replace(reading) for reading in kept])
+        return with_probabilities([replace(reading) for reading in kept], self.model)
 
     def begin_turn(self) -> None:
         """A chance to catch up with data that has changed."""
@@ -172,7 +149,7 @@ class Parser:
     def _read_by(self, induced: "InducedLexicon", sentence: Sentence, search: Search, hints: Hints) -> list[Reading]:
         """The grammars' readings stand where the message is mostly in their words, and they heed all that tell."""
         parses = {self.composers[induced.domain]: induced.parses(sentence, hints.bearers)}
-        readings = induced.weighed(self._rank(parses, sentence, search), self.model)
+        readings = induced.weighed(ranked(parses, sentence, search), self.model)
         if 2 * sum(token.word in self.lexicon.words for token in sentence.tokens) >= len(sentence.tokens):
             plain = self._read(sentence, search)
             return plain if induced.gives_way(readings[0], plain[0], self.lexicon) else readings
@@ -200,12 +177,12 @@ class Parser:
 
     def read_strictly(self, sentence: Sentence, search: Search = QUICK) -> list[Reading]:
         """By the domains that know the most of the words, leaving out little. That settles most tidy messages."""
-        return self._rank(self._strict_parses(sentence, search), sentence, search)
+        return ranked(self._strict_parses(sentence, search), sentence, search)
 
     def _read(self, sentence: Sentence, search: Search) -> list[Reading]:
         has_reader = search.reads and self.reader is not None and 0 < len(sentence.tokens) <= MAX_WORDS
         parses = self._strict_parses(sentence, search) if has_reader or not search.always_lenient else {}
-        strict = self._rank(parses, sentence, search)
+        strict = ranked(parses, sentence, search)
         may_settle = strict[0].domain is not None and not search.always_lenient
         is_whole = may_settle and not strict[0].omissions  # the reader can tell whether they were said in passing
         if has_reader and is_whole and chance_by(plain_signs(strict, sentence.context), self.model) > PLAIN_ENOUGH:
@@ -218,7 +195,7 @@ class Parser:
         for composer in self.composers.values():
             if composer not in parses or not composer.skips_anywhere:
                 parses.setdefault(composer, []).extend(composer.parses(sentence, search.beam, _lenient(sentence)))
-        return self._rank(parses, sentence, search)
+        return ranked(parses, sentence, search)
 
     def _strict_parses(self, sentence: Sentence, search: Search) -> dict[Composer, list[Reading]]:
         return {each: list(each.parses(sentence, search.beam, Skipping.LITTLE)) for each in self._fittest(sentence)}
@@ -257,43 +234,14 @@ class Parser:
         level = max(grammar_score(each.features(), self.model) for each in found)
         for composer, some in parses.items():
             some += composer.assembled(sentence, evidence, level)
-        readings, evidence.strict = self._rank(parses, sentence, search), strict
+        readings, evidence.strict = ranked(parses, sentence, search), strict
         for reading in readings:
             own = traits(reading, evidence, self.model).items()
             weighed = [(intern(name), amount) for name, amount in own if name in self.model.weights]  # they are kept
             reading.notes += tuple(weighed)
             reading.score += self.model.score(weighed)
         evidence.forget_tags()
-        return self._with_probabilities(readings)
-
-    def _rank(
-        self,
-        parses: Mapping[Composer, list[Reading]],
-        sentence: Sentence,
-        search: Search,
-        out_of_scope: Reading | None = None,
-    ) -> list[Reading]:
-        found: dict[object, Reading] = {}
-        # Context adds little to a score, so another domain's parses can be too far behind to be worth running.
-        hopeless, best = -math.inf, {each: max(map(by_score, some), default=0.0) for each, some in parses.items()}
-        for composer in sorted(best, key=best.__getitem__, reverse=True):
-            readings = list(self._best_resolved(composer, parses[composer], sentence, search, hopeless))
-            if readings:  # a parse that comes to nothing puts no other behind
-                hopeless = max(hopeless, best[composer] - 3 * search.margin)
-            for reading in readings:
-                rival = found.get(key := (reading.answer, reading.meaning))
-                if rival is not None:  # of two ways to one meaning, one that takes in a "not" or an "each" is kept
-                    score = max(rival.score, reading.score)
-                    reading = max((rival, reading), key=lambda each: (-_scope_words_ignored(each), each.score))
-                    reading.score = reading.score if sentence.evidence else score
-                found[key] = reading
-        return self._with_probabilities([*found.values(), out_of_scope or sentence.out_of_scope()])
-
-    def _with_probabilities(self, readings: list[Reading]) -> list[Reading]:
-        readings.sort(key=by_score, reverse=True)
-        for reading, probability in zip(readings, self.model.probabilities(list(map(by_score, readings))), strict=True):
-            reading.probability = probability
-        return readings
+        return with_probabilities(readings, self.model)
 
     def _with_the_last(self, readings: list[Reading], sentence: Sentence, search: Search) -> list[Reading]:
         """With those of the domains that score a message against the best of the others."""
@@ -302,61 +250,12 @@ class Parser:
         best, sentence.evidence, found = readings[0], None, dict[object, Reading]()
         for composer in last:
             parses, floor = list(composer.parses_against(best, sentence)), best.score - 3 * search.margin
-            for reading in sorted(self._best_resolved(composer, parses, sentence, THOROUGH, floor), key=by_score):
+            for reading in sorted(best_resolved(composer, parses, sentence, THOROUGH, floor), key=by_score):
                 found[reading.answer] = reading
         if any(reading.score > best.score for reading in found.values()):  # the reader knows nothing of these domains
             readings = [each if each.domain else replace(each, outcome=Outcome(None)) for each in readings]
-        return self._with_probabilities([*readings, *found.values()])
-
-    def _best_resolved(
-        self, composer: Composer, parses: list[Reading], sentence: Sentence, search: Search, floor: float
-    ) -> Iterator[Reading]:
-        """Resolve and run one domain's parses from the best down, until the rest are too far behind to matter."""
-        seen: set[object] = set()
-        for parse in sorted(parses, key=by_score, reverse=True):
-            if parse.score < floor or len(seen) >= search.readings:
-                return
-            if parse.meaning in seen or not composer.stands(parse, sentence):
-                continue
-            seen.add(parse.meaning)
-            omitted = (skip for skip in composer.omissions(parse) if sentence.may_matter(skip.start))
-            omitted = (skip for skip in omitted if not _is_said_again(skip, parse, sentence))
-            parse.omissions, readings = tuple(omitted), []
-            for variant in variants(parse, self.model, max(floor, parse.score - search.margin - 1)):
-                for reading in self._resolved(composer, variant, sentence, floor):
-                    floor = max(floor, min(variant.score, reading.score) - search.margin)
-                    readings.append(reading)
-            yield from compared(readings, self.model)
-
-    def _resolved(self, composer: Composer, parse: Reading, sentence: Sentence, floor: float) -> Iterator[Reading]:
-        domain, context, evidence = composer.domain, sentence.context, sentence.evidence
-        for (meaning, notes), edits in composer.resolved(parse.meaning, context):
-            if evidence:
-                notes += evidence.agreement(evidence.tags(domain, meaning, edits), domain.name)
-                notes += evidence.taking(composer.roles(parse, meaning), composer.shape)
-                if parse.score + self.model.score(notes) < floor - NOT_WORTH_RUNNING:
-                    continue
-            if keeps_to(meaning, domain.database, context.data):
-                outcome = domain.outcome(meaning, context)
-                notes = (*notes, *outcome.features, f"domain: {domain.name}")
-                score, meaning = parse.score + self.model.score(notes), outcome.meaning or meaning
-                yield replace(
-                    parse, meaning=meaning, score=score, notes=parse.notes + notes, outcome=outcome, edits=edits
-                )
+        return with_probabilities([*readings, *found.values()], self.model)
 
 
 def _lenient(sentence: Sentence) -> Skipping:
     return Skipping.ANYWHERE if len(sentence.tokens) <= MAX_LENIENT_WORDS else Skipping.EDGES
-
-
-def _is_said_again(skip: Item, parse: Reading, sentence: Sentence) -> bool:
-    """Whether a figure that is left out is taken elsewhere, as in "I weigh 82 kilos. What is 82 kg in stone"."""
-    if skip.meaning != "number":
-        return False
-    tokens, skipped = sentence.tokens, {each.start for each in parse.skipped()}
-    again = [at for at, token in enumerate(tokens) if token.word == tokens[skip.start].word and at not in skipped]
-    return any(abs(at - skip.start) > 2 for at in again)
-
-
-def _scope_words_ignored(reading: Reading) -> int:
-    return sum(item.category is SKIPPED and item.meaning in ("negation", "pronoun") for item in reading.items)

@@ -6,12 +6,13 @@ from itertools import repeat
 
 from assistant.domain import Context, Domain, Outcome, Span
 from assistant.parser.chart import WORD, Beam, Chart, Item, no_gaps
-from assistant.parser.evidence import OUT_OF_SCOPE, Evidence, Inputs, Reader, inputs_of
+from assistant.parser.evidence import Evidence, Inputs, Reader, inputs_of
 from assistant.parser.grammar import Grammar
 from assistant.parser.lexicon import MAX_REMEMBERED, Lexicon
 from assistant.parser.model import Model
 from assistant.parser.reading import LITTLE, Reading
 from assistant.parser.rules import Feature
+from assistant.parser.tags import OUT_OF_SCOPE
 from assistant.parser.tokens import Token
 from kb.query.things import Thing
 

@@ -11,9 +11,11 @@ from assistant.parser.evidence import Reader
 from assistant.parser.language import Language
 from assistant.parser.lexicon import Entry
 from assistant.parser.model import HABIT, Model
-from assistant.parser.parser import Parser, Search
+from assistant.parser.parser import Parser
+from assistant.parser.ranking import ranked
 from assistant.parser.reading import Reading, Rival
 from assistant.parser.rules import Noted
+from assistant.parser.search import Search
 from assistant.parser.sentence import Sentence
 from assistant.parser.tokens import Token
 from assistant.standalone import Standalone
@@ -71,15 +73,15 @@ class StandaloneParser(Parser):
                 out_of_scope = Reading(None, None, self.model.score(notes), notes=notes)
             else:
                 parses.append(Reading(domain, meaning, self.model.score(notes), notes=notes))
-        return self._rank({self.composers[domain]: parses}, sentence, search, out_of_scope)
+        return ranked({self.composers[domain]: parses}, sentence, search, out_of_scope)
 
     def _parses(self, tokens: Sequence[Token], context: Context) -> list[Noted]:
-        def ranked(within: Context) -> list[Noted]:
+        def best_first(within: Context) -> list[Noted]:
             return sorted(self.standalone.parses(tokens, within), key=lambda parse: -self.model.score(parse[1]))
 
-        parses = ranked(context)
+        parses = best_first(context)
         if context.is_unsettled and context.topics and parses:
-            parses = _after_a_guess(parses, ranked(replace(context, topics=())))
+            parses = _after_a_guess(parses, best_first(replace(context, topics=())))
         return following_choices(self.standalone, parses, context, self.model)
 
 

@@ -12,11 +12,12 @@ from typing import Any
 
 from assistant.domain import Context, Form
 from assistant.parser.chart import Item, by_score
-from assistant.parser.evidence import EITHER, HINT, Evidence, roles_in
+from assistant.parser.evidence import Evidence
 from assistant.parser.floating import FLOATING, PROPOSED, grammar_score
 from assistant.parser.model import RANKED, UNTRAINED, Model
 from assistant.parser.reading import LITTLE, Reading, Rival
 from assistant.parser.rules import Feature, summed
+from assistant.parser.tags import EITHER, HINT, roles_in
 from kb.query.terms import Frame, Symbol, Term, defaults_of, head_of, walk
 from kb.query.things import Thing
 

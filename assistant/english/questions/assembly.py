@@ -19,7 +19,7 @@ from assistant.english.questions.inquiries import Contest, Difference, InUnit, P
 from assistant.english.questions.phrases.fragments import Beside, Gap, Guess, Instead, Ranked, Standing, Total, Truth
 from assistant.english.questions.vocabulary import Vocabulary
 from assistant.english.words import words
-from assistant.parser.evidence import IMPLIED
+from assistant.parser.tags import IMPLIED
 from kb.query.algebra import (
     ANYTHING,
     SEVERAL,

@@ -5,7 +5,8 @@ from assistant import Settings
 from assistant.english.language import english
 from assistant.english.tokens import tokenize
 from assistant.parser.model import Model
-from assistant.parser.parser import NO_HINTS, QUICK, Parser
+from assistant.parser.parser import NO_HINTS, Parser
+from assistant.parser.search import QUICK
 from tests.conftest import WEDNESDAY
 
 

@@ -6,7 +6,7 @@ from assistant.faults import InputError
 from assistant.learning.examples import example_of, read_examples
 from assistant.learning.rows import row_of
 from assistant.learning.trials import trials
-from assistant.parser.evidence import PASSING
+from assistant.parser.tags import PASSING
 
 PARIS, LYON, LONDON = ({"ids": [f"geonames:{number}"]} for number in (2988507, 2996944, 2643743))
 

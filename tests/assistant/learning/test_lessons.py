@@ -13,7 +13,7 @@ from assistant.learning.induction import Inducer
 from assistant.learning.learner import step
 from assistant.learning.review import forget, learned_items
 from assistant.parser.model import FAVOURED
-from assistant.parser.parser import THOROUGH
+from assistant.parser.search import THOROUGH
 from tests.conftest import WEDNESDAY
 
 ABUT = ("which states abut Texas", "I mean which states border Texas", "yes")
