@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from assistant import Assistant, EncoderError, fetch_encoder
-from assistant.encoder import files
+from assistant.encoder import files, pretrained
 from assistant.parser.grammar import Grammar
 from kb.world.build import ensure_built
 from tests.paths import ROOT
@@ -32,8 +32,8 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def shared_grammars():
-    """Compiling the grammars is most of the work of opening an assistant, which hundreds of tests do."""
+def shared_grammars_and_networks():
+    """Hundreds of tests open an assistant, and these are most of that work. Neither keeps anything of a message."""
     compiled = cache(Grammar)
 
     def grammar(rules, given, inflect):
@@ -41,6 +41,7 @@ def shared_grammars():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("assistant.parser.parser.Grammar", grammar)
+        patch.setattr(pretrained, "session", cache(pretrained.session))
         yield
 
 

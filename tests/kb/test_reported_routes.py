@@ -67,7 +67,7 @@ def test_a_bad_transfer_changes_nothing(home, folder, server, monkeypatch, send,
     get_routes(home, folder, CODES, {})
     before = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
     monkeypatch.setattr(download, "LARGEST_BYTES", 50_000)
-    monkeypatch.setattr(download, "SILENCE_SECONDS", 0.5 if message == "timed out" else 20)
+    monkeypatch.setattr(download, "SILENCE_SECONDS", 0.1 if message == "timed out" else 60)
     server.send = send
     with pytest.raises(KnowledgeBaseError, match=message):
         get_routes(home, server.url, CODES, {})

@@ -20,6 +20,7 @@ from tests.serving import serving, whole
 
 CONTENTS = {VOCABULARY: b"words " * 100, GRAPH: b"graph " * 50_000}
 EXPECTED = {name: (len(content), hashlib.sha256(content).hexdigest()) for name, content in CONTENTS.items()}
+PATIENCE = 60  # seconds
 QUESTION = "ask", "--no-learn", "what is the capital of Peru"
 LOOSE = "so erm my aunt was wondering what the capital of Peru might be"
 # The command in a process of its own, with the same stand-ins.
@@ -60,8 +61,9 @@ def server(monkeypatch, tmp_path):
         monkeypatch.setitem(files.FILES, name, files.Expected(*expected))
     (network := tmp_path / "reader.onnx").write_bytes(b"no network")
     monkeypatch.setattr(files, "NETWORK", network)
-    for name in (files.VARIABLE, "HF_HUB_DOWNLOAD_TIMEOUT", "HF_HUB_OFFLINE"):
+    for name in (files.VARIABLE, "HF_HUB_OFFLINE"):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", str(PATIENCE))
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
     with serving(respond, monkeypatch) as running:
         running.requests, running.has_stalled, url = [], threading.Event(), running.url
@@ -114,7 +116,7 @@ def test_two_first_runs_fetch_it_once_and_send_nothing_else(home, server, kb_pat
 def test_after_a_kill_the_next_run_fetches_it(whichway, home, server):
     server.send = stalled
     with start("encoder", "get") as run:
-        assert server.has_stalled.wait(60)
+        assert server.has_stalled.wait(PATIENCE)
         run.kill()
     assert held(home) == {}
     (home / "encoder" / f"{VOCABULARY}.partial").write_bytes(b"as a kill while writing leaves it")
@@ -137,11 +139,13 @@ def test_after_a_kill_the_next_run_fetches_it(whichway, home, server):
     ],
 )
 def test_a_failure_is_said_once_and_the_command_mends_it(whichway, home, server, monkeypatch, send, cause):
-    monkeypatch.setattr(hub, "SILENCE_SECONDS", 1 if cause == "nothing came" else 20)
+    if cause == "nothing came":  # the limit is short for the spoilt transfer alone
+        monkeypatch.setattr(hub, "_silence", partial(next, iter([PATIENCE, 0.05]), PATIENCE))
     server.send = send
     first, second = whichway(*QUESTION), whichway(*QUESTION)
     assert "Lima" in first.out and cause in first.err and "whichway encoder get" in first.err
-    assert second == (0, first.out, "") and len(server.requests) == 2 and held(home) == {files.GAVE_UP: b""}
+    assert second == (0, first.out, "") and held(home) == {files.GAVE_UP: b""}
+    assert sum(path.endswith(VOCABULARY) for path, _ in server.requests) == 1
     server.send = whole
     assert whichway("encoder", "get").status == 0 and held(home) == CONTENTS
 

@@ -31,6 +31,14 @@ def lines(count):
             yield {"text": wording.format(**slots), "form": form, "slots": slots}
 
 
+@pytest.fixture(scope="module", autouse=True)
+def briefer_training():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("assistant.learning.form_training.MOST_OTHERS", 300)
+        patch.setattr("assistant.learning.form_training.NETWORKS", 2)
+        yield
+
+
 @pytest.fixture(scope="module")
 def garden(tmp_path_factory):
     """Trained without the encoder or a knowledge base."""

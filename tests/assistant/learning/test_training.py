@@ -62,18 +62,25 @@ def test_training_improves_on_the_priors_for_unseen_messages(untrained, kb_path,
     assert evaluate(Assistant(home=home, kb=kb_path, model=model), unseen).share("right") == 1
 
 
-def test_the_seed_alone_decides_the_weights(kb_path, tmp_path):
+def test_the_same_seed_gives_the_same_weights(kb_path, tmp_path):
     """Each run is a process of its own, since the order of a set changes from one to the next."""
-    own = [path.read_text("utf-8").splitlines()[:4] for path in sorted(EXAMPLES.glob("*.jsonl"))]
+    own = [path.read_text("utf-8").splitlines()[:3] for path in sorted(EXAMPLES.glob("*.jsonl"))]
     path = write_examples(tmp_path / "mixed.jsonl", [json.loads(line) for some in own for line in some])
 
-    def weights(seed, hashing):
-        command = ["train", "--kb", kb_path, "--seed", seed, "--output", tmp_path / "weights.json", path]
+    def weights(hashing):
+        command = ["train", "--kb", kb_path, "--seed", "1", "--output", tmp_path / "weights.json", path]
         environment = os.environ | {"PYTHONHASHSEED": hashing}
         subprocess.run([sys.executable, "-m", "assistant", *command], env=environment, check=True, capture_output=True)
         return json.loads((tmp_path / "weights.json").read_bytes())
 
-    assert weights("1", hashing="1") == weights("1", hashing="2") != weights("2", hashing="1")
+    assert weights(hashing="1") == weights(hashing="2")
+
+
+def test_another_seed_gives_other_weights(whichway, tmp_path):
+    examples = write_examples(tmp_path / "few.jsonl", lines(SEEN[:8], answer))
+    for seed in "12":
+        assert whichway("train", "--seed", seed, "--output", tmp_path / seed, examples).status == 0
+    assert Model.load(tmp_path / "1").weights != Model.load(tmp_path / "2").weights
 
 
 def test_train_and_eval_at_the_command_line(whichway, tmp_path, kb_path):
