@@ -1,11 +1,11 @@
 """Answers the algebra's questions from a domain's data."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from decimal import Decimal
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -44,8 +44,11 @@ from kb.query.terms import substitute, walk
 from kb.query.things import Thing
 from kb.query.translator import LAST_PLACE, Translator
 
+T = TypeVar("T")
+
 MOMENT = 0.01  # as a share of the time for a question
 MAX_GROUPS = 1_000
+MAX_KEPT = 2 * MAX_GROUPS
 SAMPLE_ROWS = 200  # of those behind a single figure or verdict
 
 _FOLDS: dict[str, Any] = {"sum": sum, "avg": lambda figures: sum(figures) / len(figures), "max": max, "min": min}
@@ -79,13 +82,13 @@ class Evaluator:
         self.trace: list[str] | None = None  # set to a list to collect the SQL that runs, with its values written in
         self._deadline: float | None = None  # of the question under way
         self._shared_deadline: float | None = None
-        self._found: dict[tuple[Set, Key | None, int | None], Result] | None = None  # for the message in hand
+        self._kept: dict[Hashable, object] | None = None  # for the message in hand, if the data cannot change
 
     @contextmanager
     def sharing_time(self, share: float, trace: list[str] | None = None) -> Iterator[None]:
         """The questions put meanwhile have that share of one question's time between them, and then a moment each."""
         self._shared_deadline, self.trace = self.kb.store.deadline(share), trace
-        self._found = {} if self.kb.is_fixed and trace is None else None
+        self._kept = {} if self.kb.is_fixed and trace is None else None
         try:
             yield
         finally:
@@ -127,14 +130,20 @@ class Evaluator:
         return self.members(question, figure_shown(question), limit)
 
     def members(self, members: Set, key: Key | None = None, limit: int | None = None) -> Result:
-        """Rival readings, a paraphrase and an answer often ask for the same."""
-        if self._found is None:
-            return self._members(members, key, limit)
-        if (found := self._found.get(asked := (members, key, limit))) is None:
-            found = self._members(members, key, limit)
-            if len(found.rows) <= SAMPLE_ROWS and len(self._found) < 2 * MAX_GROUPS:
-                self._found[asked] = found
+        found = self.kept(asked := (members, key, limit), partial(self._members, *asked))
+        if self._kept and len(found.rows) > SAMPLE_ROWS:
+            self._kept.pop(asked, None)
         return found
+
+    def kept(self, what: Hashable, work_out: Callable[[], T]) -> T:
+        """Worked out once for a message, whose rival readings, paraphrase and answer often ask for the same."""
+        if self._kept is None:
+            return work_out()
+        if (found := self._kept.get(what)) is None:
+            found = work_out()
+            if len(self._kept) < MAX_KEPT:
+                self._kept[what] = found
+        return cast(T, found)
 
     def _members(self, members: Set, key: Key | None, limit: int | None) -> Result:
         planned, found = self._planned(members), list[Row]()

@@ -58,8 +58,11 @@ class Answerer(Struct, frozen=True):
     by_name: bool = False  # a list is to be in alphabetical order
 
     def answer(self, question: Any, result: Result | None = None) -> Answer:
-        asked = self.expert.restate(question, self.context)
+        asked = self.restated(question)
         return asked.answer(self) if isinstance(asked, Inquiry) else self.as_it_stands(asked, result)
+
+    def restated(self, question: Any) -> Any:
+        return self.context.evaluator.kept((self.expert, question), lambda: self.expert.restate(question, self.context))
 
     def evaluate(self, question: Any, limit: int | None = None) -> Result:
         return self.expert.evaluate(question, self.context, limit or self.limit or MAX_LISTED)

@@ -169,7 +169,7 @@ class QuestionDomain(Domain):
         if isinstance(meaning, InUnit) and _is_usual(meaning, context):
             return self._run(meaning.question, context)._replace(result=None)
         try:
-            if isinstance(meaning := self.expert.restate(meaning, context), Inquiry):
+            if isinstance(meaning := answerer.restated(meaning), Inquiry):
                 answer = meaning.answer(answerer)
                 if answer.act == "decline" or not answer.values:
                     return Outcome(answer.text, ("empty answer",), answer)
@@ -184,8 +184,8 @@ class QuestionDomain(Domain):
         return Outcome(_gist(meaning, result), _answer_features(meaning, result, context), result)
 
     def paraphrase(self, meaning: Any, context: Context) -> str:
-        asked = self.expert.restate(meaning, context.over(self.database))
-        return Paraphraser(self.vocabulary, context.settings).question(meaning if isinstance(asked, Inquiry) else asked)
+        asked = (answerer := self._answerer(context.over(self.database))).restated(meaning)
+        return answerer.words.question(meaning if isinstance(asked, Inquiry) else asked)
 
     def answer(self, meaning: Any, outcome: Outcome, context: Context) -> Answer:
         if isinstance(outcome.result, Answer):

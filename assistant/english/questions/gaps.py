@@ -1,6 +1,6 @@
 """What an answer lacks because the knowledge base does: a reason to decline, or a caveat."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from assistant.domain import Context
@@ -39,7 +39,7 @@ class Gaps:
         self._question, self._result, self._words, self._context = question, result, words, context
         self._evaluator, self._vocabulary, self._expert = context.evaluator, words.vocabulary, expert
         self._topics = context.evaluator.gaps(question)
-        self.limits = self._limits(question)
+        self.limits = self._in_words(self._topics)
         if self.limits and self._expert.is_complete(question, result, context):
             self.limits = ""
 
@@ -75,8 +75,11 @@ class Gaps:
         return f"That leaves out those whose {self._words.figure_name(question.key)} I don't hold." * (held != asked)
 
     def _limits(self, question: object) -> str:
-        topics = self._evaluator.gaps(question).items()
-        limits = [held for topic, held in topics if held and topic not in self._vocabulary.cutoffs]
+        return self._in_words(self._evaluator.gaps(question))
+
+    def _in_words(self, topics: Mapping[str, str | None]) -> str:
+        """What is held of those that are partial lists."""
+        limits = [held for topic, held in topics.items() if held and topic not in self._vocabulary.cutoffs]
         widest = dict.fromkeys(held for held in limits if not any(other != held and other in held for other in limits))
         return listing(widest) if widest else ""
 

@@ -149,7 +149,9 @@ class Paraphraser(Struct, frozen=True):
 
     def conditions(self, members: Set) -> str:
         """What is said of a noun. The longest comes last, so that what follows cannot be taken as part of it."""
-        parts = conjuncts(members)
+        if not isinstance(members, And):
+            return "" if isinstance(members, Anything) else self._condition(members)
+        parts = members.parts
         centres = {part.key.objects for part in parts if isinstance(part, Compare) and isinstance(part.key, Distance)}
         only = _saying_only(parts)
         parts -= {*only, *only.values(), *map(Not, centres)}
@@ -163,15 +165,11 @@ class Paraphraser(Struct, frozen=True):
                 names = _all_of([self.phrase(part.objects) for part in alike])
                 said.append(self.vocabulary.reading_of[relation].format(names))
                 parts -= {*alike}
-        said += map(self._condition, parts)
+        worded = {part: self._condition(part) for part in parts}
+        said += worded.values()
         said.sort(key=lambda text: (not text.startswith("in "), len(text.split()), text))
-        placed = {self._condition(p) for p in parts if isinstance(p, Join) and isinstance(p.objects, Thing)}
-        if (
-            len(said) > 1
-            and said[0] in placed
-            and said[0].startswith("in ")
-            and not said[1].startswith(("in ", "not in "))
-        ):
+        is_placed = len(said) > 1 and said[0].startswith("in ") and said[0] in map(worded.get, named)
+        if is_placed and not said[1].startswith(("in ", "not in ")):
             said[:2] = [f"{said[0]} {said[1]}"]  # nothing that follows "in France" can be taken as part of it
         exceptions = [text for text in said if text.startswith("other than ")]
         excepted = " and ".join(text.removeprefix("other than ") if at else text for at, text in enumerate(exceptions))
