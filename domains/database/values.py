@@ -95,11 +95,12 @@ class Values:
         return len(value) <= MAX_LETTERS and bool(key_of(value)) and not self._stored_as(column, value)
 
     def _is_worth_seeking(self, phrase: str) -> bool:
-        """Not if it only puts a question about the tables and columns, unless it is in capitals, as "The Who" is."""
-        stems = map(singular, letters_and_digits(phrase))
-        is_asking = all(it in ASKING or it in self._schema.stems or it in _SMALL_NUMBERS for it in stems)
-        is_marked = phrase[1:] != phrase[1:].lower()
-        return len(phrase) <= MAX_LETTERS and phrase.isprintable() and (is_marked or not is_asking)
+        """Not if it only puts a question about the schema. "The Who" and "last orders" may still be names."""
+        said = letters_and_digits(phrase)
+        is_asking = all(it in ASKING or it in self._schema.stems or it in _SMALL_NUMBERS for it in map(singular, said))
+        is_a_compound = len(said) > 1 and FUNCTION_WORDS.isdisjoint(said) and all(map(str.isalpha, said))
+        has_capitals = phrase[1:] != phrase[1:].lower()
+        return len(phrase) <= MAX_LETTERS and phrase.isprintable() and (is_a_compound or has_capitals or not is_asking)
 
     def _stored_as(self, column: Column, value: str) -> list[str]:
         survey, place = self._survey, place_of(column)

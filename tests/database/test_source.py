@@ -90,6 +90,16 @@ def test_values_beyond_the_index_are_looked_up(new_database, opened, monkeypatch
     assert data.cells('show count(bands) where country = "Norway"') == [4]
 
 
+@pytest.mark.usefixtures("as_if_large")
+def test_words_that_only_put_a_question_are_not_looked_up(file, opened, monkeypatch):
+    monkeypatch.setattr("domains.database.values.LOOK_UP_SECONDS", 60)
+    data = opened(file, BANDS, bands=[*MORE, (31, "The Who", "Peru"), (32, "Bands", "Peru")])
+    data.values.look_up(["the who", "bands"])
+    assert data.found("the who") == data.found("bands") == []
+    data.values.look_up(["The Who"])
+    assert data.found("the who") == [("The Who", "exact")]
+
+
 def test_the_index_takes_the_smaller_columns_first(file, opened, monkeypatch):
     monkeypatch.setattr(survey, "MAX_VALUES", 10)
     data = opened(file, BANDS, bands=MORE)
