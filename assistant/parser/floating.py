@@ -26,6 +26,7 @@ LEVEL = "floating: level with the grammar"  # its value is the grammar's best sc
 MAX_ASSEMBLED = 8
 MARGIN = 7.0  # behind the assembled meaning that suits the message best
 WORTH_TRYING = -4.5  # the gain from which an annotation is offered as a piece
+MAX_UNHEEDED = 6  # words that call for what a meaning lacks. With more, it is only a piece of a longer question
 MAX_SELECTIONS = 3  # that proposals are added to
 MAX_PROPOSALS = 8
 LIKELY, POSSIBLE = 0.5, 0.04
@@ -172,13 +173,14 @@ class PhraseBag:
     def _worth(self, meaning: Any) -> float:
         if meaning not in self._worths:
             tags = sum(self._evidence.odds.get(tag, UNSEEN) for tag in self._evidence.tags(self._domain, meaning))
-            tags += self._sentence.model.score(self._unheeded(meaning))
+            tags += self._sentence.model.score(unheeded := self._unheeded(meaning))
             items = self._used(meaning)
             overlaps = any(one.end > other.start for one, other in pairwise(items))
-            self._worths[meaning] = -math.inf if overlaps else tags + sum(map(self._gains.__getitem__, items))
+            is_unfit = overlaps or sum([amount for _, amount in unheeded]) > MAX_UNHEEDED
+            self._worths[meaning] = -math.inf if is_unfit else tags + sum(map(self._gains.__getitem__, items))
         return self._worths[meaning]
 
-    def _unheeded(self, meaning: Any) -> tuple[Feature, ...]:
+    def _unheeded(self, meaning: Any) -> tuple[tuple[str, float], ...]:
         found = self._domain.unheeded(meaning, self._evidence.words)
         return tuple((feature, 1 - self._evidence.passing[at]) for at, feature in found)
 

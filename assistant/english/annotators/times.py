@@ -171,12 +171,7 @@ def _figures(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
         elif match[3]:
             is_announced = position and tokens[position - 1].word in _BEFORE_A_TIME
             is_military = len(token.word) == 4 and not match[2] and (token.word[0] == "0" or is_announced)
-            yield Span(
-                "Dial" if match[2] == ":" or is_military else "Hour",
-                position,
-                position + 1,
-                clock,
-            )
+            yield Span("Dial" if match[2] == ":" or is_military else "Hour", position, position + 1, clock)
 
 
 def _in_half(clock: Clock, start: int) -> Clock | None:
@@ -207,11 +202,7 @@ RULES = [
     rule("Minutes", "$Number [minutes]", lambda minutes: minutes if minutes in (5, 10, 20, 25) else None),
     rule("Dial", "$Minutes (past|after) $Hour [oclock]", lambda minutes, clock: _shifted(clock, minutes)),
     rule("Dial", "half $Small", lambda hour: _clock(hour, 30), unlikely=True),
-    rule(
-        "Stretch",
-        "at (half $Hour|$Hour and [a] half)",
-        lambda clock: Hours("at", _shifted(clock, 30)),
-    ),
+    rule("Stretch", "at (half $Hour|$Hour and [a] half)", lambda clock: Hours("at", _shifted(clock, 30))),
     rule("Stretch", "(about|around) half $Hour", lambda clock: Hours("around", _shifted(clock, 30))),
     rule("Dial", "[a] quarter (to|till|before) $Hour [oclock]", lambda clock: _shifted(clock, -15)),
     rule("Dial", "$Number minutes (to|till|before) $Hour", lambda minutes, clock: _shifted(clock, -minutes)),

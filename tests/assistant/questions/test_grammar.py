@@ -75,3 +75,9 @@ def test_constructions(say, conversation, values):
 @pytest.mark.parametrize("text", ["how long is Quillby", "who wrote Denver", "who wrote it"])
 def test_what_does_not_fit_the_kinds_is_not_answered(say, text):
     assert say(text).act != "answer"
+
+
+def test_no_small_piece_of_a_long_question_is_answered_in_its_place(kb_path, home, encoder):
+    with closing(Assistant(home=home, kb=kb_path, encoder=encoder)) as assistant:
+        reply = assistant.conversation().say("the capital of the state that borders " * 12 + "texas")
+    assert reply.act != "answer"
