@@ -30,7 +30,8 @@ def encoder_if_sound(folder: Path) -> Encode | None:
         return None
 
 
-def onnx_session(graph: bytes) -> Any:
+def onnx_session(graph: bytes, **settings: Any) -> Any:
+    """`settings` are attributes of the runtime's `SessionOptions`."""
     from assistant.encoder.pretrained import session
 
-    return session(graph)
+    return session(graph, **settings)

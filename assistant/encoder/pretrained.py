@@ -23,12 +23,14 @@ MAX_PIECES = 6  # of one word
 _PAUSES = ("", ",", ".")
 
 
-def session(graph: bytes) -> Any:
+def session(graph: bytes, **settings: Any) -> Any:
     """On one thread: a message is too short for more to help."""
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_cpu_mem_arena, options.log_severity_level = False, 3
+    for name, value in settings.items():
+        setattr(options, name, value)
     made = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
     made.disable_fallback()
     made._model_bytes = None  # a second copy of the graph, which serves only to fall back on another provider

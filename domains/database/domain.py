@@ -70,7 +70,7 @@ class DatabaseDomain(Standalone):
         """What is found out about the database is kept in `home`. `encoder` is the pretrained encoder's folder."""
         self.source = open_source(sample_in(home) if db in (SAMPLE, [SAMPLE]) else db, home, progress)
         self.encoder, self._data = encoder, self.source.database.open(home)
-        self._vectors_file = home / FOLDER / "vectors"
+        self._cache_folder = home / FOLDER
         self._version = self.source.database.version  # of the data that the rivals were last compared on
         self.priors = {VERBATIM: 5.0, CONFIDENCE + VERBATIM: 20.0, **DATE_ORDER, **weights_in()}
         self._take_in_schema()
@@ -160,7 +160,8 @@ class DatabaseDomain(Standalone):
         from domains.database.reader.search import Search
         from domains.database.reader.vectors import Vectors
 
-        return Search(), Vectors(encoder_if_sound(self.encoder) if self.encoder else None, self._vectors_file)
+        encode = encoder_if_sound(self.encoder) if self.encoder else None
+        return Search(cache_folder=self._cache_folder), Vectors(encode, self._cache_folder / "vectors")
 
     def signs(self, probability: float, features: Mapping[str, float]) -> dict[str, float]:
         return signs(probability, features)

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from assistant import onnx_session
 from domains.database import selection as s
 from domains.database.reader.actions import COLUMN, GRAMMAR, KEYWORDS, LITERAL, TABLE, Action, Given, slot_after
 from domains.database.reader.hypotheses import Hypothesis
 from domains.database.reader.literals import Literal, Literals
 from domains.database.reader.nodes import Node, Nodes
+from domains.database.reader.sessions import session_of
 from domains.database.reader.view import UNKNOWN, Previous, View
 from domains.database.reader.weights import SHIPPED
 from domains.database.schema import Column
@@ -40,8 +40,8 @@ class _Offer(NamedTuple):
 
 
 class Search:
-    def __init__(self, folder: Path = SHIPPED) -> None:
-        self._encoder, self._decoder = (onnx_session((folder / name).read_bytes()) for name in (ENCODER, DECODER))
+    def __init__(self, folder: Path = SHIPPED, cache_folder: Path | None = None) -> None:
+        self._encoder, self._decoder = (session_of(folder / name, cache_folder) for name in (ENCODER, DECODER))
         words = json.loads(self._encoder.get_modelmeta().custom_metadata_map["vocabulary"])
         self._vocabulary = {word: at for at, word in enumerate(words, UNKNOWN + 1)}
 
