@@ -77,7 +77,8 @@ def test_the_same_seed_gives_the_same_weights(kb_path, tmp_path):
 
 
 def test_another_seed_gives_other_weights(whichway, tmp_path):
-    examples = write_examples(tmp_path / "few.jsonl", lines(SEEN[:8], answer))
+    examples = tmp_path / "few.jsonl"
+    examples.write_bytes(b"".join((EXAMPLES / "arithmetic.jsonl").read_bytes().splitlines(keepends=True)[::20]))
     for seed in "12":
         assert whichway("train", "--seed", seed, "--output", tmp_path / seed, examples).status == 0
     assert Model.load(tmp_path / "1").weights != Model.load(tmp_path / "2").weights
