@@ -1,6 +1,9 @@
 """Gives freed memory back to the system."""
 
 import sys
+import time
+
+SECONDS_BETWEEN_TRIMS = 0.5  # of work, beside which a trim and the page faults after it cost little
 
 
 def trim() -> None:
@@ -10,3 +13,15 @@ def trim() -> None:
 
         if malloc_trim := getattr(ctypes.CDLL(None), "malloc_trim", None):  # musl has none, and needs none
             malloc_trim(0)
+
+
+class Trimmer:
+    """For a process that lasts, whose size would otherwise creep up to the most that it has ever needed."""
+
+    def __init__(self) -> None:
+        self._last = time.process_time()
+
+    def trim_if_due(self) -> None:
+        if time.process_time() - self._last > SECONDS_BETWEEN_TRIMS:
+            trim()
+            self._last = time.process_time()

@@ -11,7 +11,8 @@ from kb.query.catalog import Together
 from kb.query.plan import TRUE, Alias, Cell, Compound, Expr, Op, Plan, Select, Slot
 from kb.query.templates import Blank, Sql, blanks
 
-MAX_KEPT = 1_000  # statements, and as many of their expressions and of templates
+MAX_KEPT = 1_000  # expressions, and as many templates
+MAX_STATEMENTS = 400  # each takes about 7 kB with its plan
 
 SIGNS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
@@ -165,7 +166,7 @@ _DIALECTS: dict[str, Operations] = {
 class Compiler:
     def __init__(self, dialect: sa.Dialect) -> None:
         self._dialect = dialect
-        self.sql = lru_cache(MAX_KEPT)(_Writer(dialect).statement)  # for the driver, with parameters p0, p1 and so on
+        self.sql = lru_cache(MAX_STATEMENTS)(_Writer(dialect).statement)  # for the driver, with parameters p0, p1, ...
 
     def as_it_stands(self, plan: Plan, values: Sequence[object]) -> str:
         """With the values written in, for people to read and run."""

@@ -10,6 +10,7 @@ from typing import BinaryIO
 from assistant.conversation import Conversation
 from assistant.dialog.reply import Reply
 from assistant.faults import InputError, explain
+from kb.allocator import Trimmer
 
 MAX_LINE_BYTES = 65_536
 MAX_SESSIONS = 1_000  # past this, the one that has been silent longest is forgotten
@@ -28,9 +29,11 @@ class Server:
         self._sessions: OrderedDict[str | None, Conversation] = OrderedDict()
 
     def serve(self, requests: BinaryIO, replies: BinaryIO) -> None:
+        trimmer = Trimmer()
         while line := requests.readline(MAX_LINE_BYTES + 1):
             replies.write(encode(self.reply_to(line)))
             replies.flush()
+            trimmer.trim_if_due()
             while line and not line.endswith(b"\n"):  # the rest of a line that is over the limit
                 line = requests.readline(MAX_LINE_BYTES)
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from assistant.dialog.reply import Reply
 from assistant.faults import printable
 from assistant.interfaces.chat.chat import Chat
+from kb.allocator import Trimmer
 
 _WORD = re.compile(r"\w+")
 
@@ -37,7 +38,9 @@ def converse(chat: Chat) -> None:
     prompt = "> " if sys.stdin.isatty() and sys.stdout.isatty() else ""
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(newline=None)  # any line endings
+    trimmer = Trimmer()
     with suppress(EOFError):
         while not chat.is_over:
             if line := input(prompt).removeprefix("\ufeff").strip():
                 print_reply(chat.say(line))
+                trimmer.trim_if_due()

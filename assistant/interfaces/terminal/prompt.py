@@ -19,6 +19,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.styles import Style
 
 from assistant.faults import explain, printable
+from kb.allocator import Trimmer
 
 if TYPE_CHECKING:
     from assistant.interfaces.chat.chat import Chat
@@ -74,7 +75,7 @@ class Terminal(Completer):
         from assistant.dialog.doubts import Choose
         from assistant.interfaces.terminal.screen import Screen
 
-        screen, self._is_first = Screen(), False
+        screen, trimmer, self._is_first = Screen(), Trimmer(), False
         while line is not None:
             try:
                 screen.show(chat.say(line), chat.conversation.state)
@@ -91,6 +92,7 @@ class Terminal(Completer):
                 return
             if not self._options:
                 print()
+            trimmer.trim_if_due()
             line = self._read()
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
