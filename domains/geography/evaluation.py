@@ -219,7 +219,7 @@ class Evaluation:
         for place in self._places(best.members):
             # Named rivals go by their centres, as they do when one is said to be north of another.
             if not isinstance(best.members, Or) and (shape := outline(place, self._context)):
-                reaches[place] = shape.points[:, axis].tolist()
+                reaches[place] = shape.points[:, 1].tolist() if axis else [corner[0] for corner in shape.box]
             elif place.lat is not None:
                 reaches[place] = [_degrees(place, best.key)]
         start = _western_edge([it for reach in reaches.values() for it in reach]) if axis else -180.0

@@ -18,6 +18,7 @@ STEPS_PER_DEGREE = 100
 SAMPLES = 3_000  # about how many points stand for a long outline
 FINEST_DEGREES = 0.01
 MAX_KEPT = 300  # shapes: enough for all of one kind
+MAX_SAMPLED = 32  # shapes that keep their samples, which take ten times as much as their lines
 _THINNING = 12  # of the samples, for a first look at which parts of two shapes are close
 _FAR_KM = 2_500  # from here up, that first look is true enough
 _ABREAST = 3  # degrees past the end of a line
@@ -32,19 +33,13 @@ class Shape:
     def __init__(self, lines: Sequence[Sequence[Sequence[float]] | Array], *, is_area: bool) -> None:
         self.lines, self.is_area = [np.array(line, dtype=float) for line in lines], is_area
 
-    @cached_property
+    @property
     def points(self) -> Array:
         """Evenly spaced along the lines."""
-        alongs = [np.append(0, np.cumsum(np.hypot(*np.diff(line, axis=0).T))) for line in self.lines]
-        step = max(sum(along[-1] for along in alongs) / SAMPLES, FINEST_DEGREES)
-        sampled = []
-        for line, along in zip(self.lines, alongs, strict=True):
-            at = np.union1d(along, np.arange(0, along[-1], step))
-            sampled.append(np.column_stack([np.interp(at, along, line[:, 0]), np.interp(at, along, line[:, 1])]))
-        return np.concatenate(sampled)
+        return _samples(self)
 
     @cached_property
-    def _box(self) -> Box:
+    def box(self) -> Box:
         corners = np.concatenate(self.lines)
         return corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
 
@@ -62,7 +57,7 @@ class Shape:
     def km_from(self, other: "Shape | Point", reach: float) -> float:
         """Where even their boxes are out of reach, it is only the distance between those."""
         if (
-            least := _km_between_boxes(self._box, other._box if isinstance(other, Shape) else (other, other))
+            least := _km_between_boxes(self.box, other.box if isinstance(other, Shape) else (other, other))
         ) > reach + 1:
             return least
         return other.km_to(self) if isinstance(other, Shape) else float(self.km_to_points([other])[0])
@@ -115,6 +110,17 @@ class Shape:
         return inside
 
 
+@lru_cache(MAX_SAMPLED)
+def _samples(shape: Shape) -> Array:
+    alongs = [np.append(0, np.cumsum(np.hypot(*np.diff(line, axis=0).T))) for line in shape.lines]
+    step = max(sum(along[-1] for along in alongs) / SAMPLES, FINEST_DEGREES)
+    sampled = []
+    for line, along in zip(shape.lines, alongs, strict=True):
+        at = np.union1d(along, np.arange(0, along[-1], step))
+        sampled.append(np.column_stack([np.interp(at, along, line[:, 0]), np.interp(at, along, line[:, 1])]))
+    return np.concatenate(sampled)
+
+
 def km_apart(one: Place, other: Place) -> float | None:
     """Between the nearest points of two places of which at least one has an outline."""
     first, second = shape_of(one.key), shape_of(other.key)
@@ -126,16 +132,21 @@ def km_apart(one: Place, other: Place) -> float | None:
 
 @lru_cache(MAX_KEPT)
 def shape_of(key: str) -> Shape | None:
-    if (encoded := _encoded().get(key)) is None:
+    if (offset := _offsets().get(key)) is None:
         return None
-    steps = [np.array(line.split(), dtype=int).reshape(-1, 2) for line in encoded.split("\t")]
+    with FILE.open("rb") as file:
+        file.seek(offset)
+        _, *lines = file.readline().decode().split("\t")
+    steps = [np.array(line.split(), dtype=int).reshape(-1, 2) for line in lines]
     return Shape([line.cumsum(axis=0) / STEPS_PER_DEGREE for line in steps], is_area=not key.startswith("river:"))
 
 
 @cache
-def _encoded() -> dict[str, str]:
-    rows = (line.partition("\t") for line in FILE.read_text(encoding="utf-8").splitlines()[1:])
-    return {key: lines for key, _, lines in rows}
+def _offsets() -> dict[str, int]:
+    """Of each key's row in the file."""
+    with FILE.open("rb") as file:
+        file.readline()
+        return {row.partition(b"\t")[0].decode(): file.tell() - len(row) for row in file}
 
 
 def _km_between_boxes(one: Box, other: Box) -> float:
