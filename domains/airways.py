@@ -37,7 +37,7 @@ def airways_of(context: Context) -> Airways:
 def date_words(as_of: str) -> str:
     """A source's YYYY, YYYY-MM or YYYY-MM-DD."""
     day = date.fromisoformat(f"{as_of}-01-01"[:10])
-    return as_of if len(as_of) == 4 else f"{day.day} " * (len(as_of) > 7) + f"{day:%B %Y}"
+    return (as_of, f"{day:%B %Y}", f"{day.day} {day:%B %Y}")[as_of.count("-")]
 
 
 def dated(services: Iterable[Service]) -> str:

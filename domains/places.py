@@ -19,3 +19,11 @@ def places_named(key: str, context: Context) -> list[Place]:
 def straight_km(one: Place | None, other: Place | None) -> float:
     """The great-circle distance, or 0 where a place or its position is missing."""
     return (km_between(one, other) or 0.0) if one and other else 0.0
+
+
+def holds(area: Place, place: Place) -> bool:
+    return area.id in place.within
+
+
+def are_nested(one: Place, other: Place) -> bool:
+    return holds(one, other) or holds(other, one)

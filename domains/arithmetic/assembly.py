@@ -9,6 +9,7 @@ from typing import Any
 from assistant import Pieces, Unit, walk, words
 from domains.arithmetic.measures import COUNTERPARTS
 from domains.arithmetic.sums import (
+    BASIC,
     Again,
     Calc,
     Convert,
@@ -18,6 +19,7 @@ from domains.arithmetic.sums import (
     convert,
     divide,
     divided_into,
+    is_negated,
     is_stated,
     multiply,
     percent,
@@ -26,10 +28,9 @@ from domains.arithmetic.sums import (
     unit_of,
 )
 
-CALLED_FOR = 0.1
+CALLED_FOR = 0.1  # the chance that the reader gives a tag
 MAX_NUMBERS = 6
 CATEGORIES = ("Unit", "Rate", "Fraction", "Sum", "Portion", "Missing")
-_SIGNS = ("+", "-", "*", "/")
 _BY_TWO = {"*": words("double doubled twice both"), "/": words("half halves halve halved")}
 # Words that call for an operation, whatever the reader makes of them.
 _CUES = {
@@ -44,9 +45,7 @@ _RESULT_LAST |= {"that from", "it from", "this from", "that off", "that away", "
 _LEFT_OF = {"left from", "left of", "left out", "that from", "that off", "it from"}
 _AFTER_THE_LAST = {f"{word} {it}" for word in ("to", "from", "on", "off", "of") for it in ("that", "it", "this")}
 _AFTER_THE_LAST |= {"on top", "and add", "then add", "now add", "also"}
-_EACH = words("each apiece") | {
-    f"{a} {one}" for a in ("a", "per") for one in ("head", "person", "night", "day", "week", "month")
-}
+_EACH = {"each", "apiece", *(f"{a} {one}" for a in ("a", "per") for one in words("head person night day week month"))}
 _IN_ORDER = words("- / minus less divided over split shared by between among")  # between two numbers
 _IN_PERCENT = words("percent percentage %")
 _DOWN = words("off discount less minus down knock reduce reduced drop remove subtract deduct")
@@ -65,7 +64,7 @@ def sums(pieces: Pieces, last: Any = None) -> Iterator[Any]:
         wholes = [each for each in numbers if each not in (rates[0], divide(rates[0], 100))]
         yield from _percentages(rates[0], wholes, pieces)
         return
-    signs = [each for each in _SIGNS if pieces.chance(f"calc 0={each}") > CALLED_FOR or pieces.says(_CUES[each])]
+    signs = [each for each in BASIC if pieces.chance(f"calc 0={each}") > CALLED_FOR or pieces.says(_CUES[each])]
     signs += [sign] if len(numbers) == 2 and (sign := _by_the_head(numbers, pieces)) else []
     used = {part.operation for part in walk(tuple(stated)) if isinstance(part, Calc)}
     for sign in signs if len(numbers) > 1 or not stated or pieces.says(_AFTER_THE_LAST) else ():
@@ -98,7 +97,7 @@ def _operands(pieces: Pieces) -> list[Any]:
 
 def _operations(sign: str, numbers: list[Any], pieces: Pieces) -> Iterator[Calc]:
     """The numbers that are missing are the last results. Of three, one may have been said in passing."""
-    if len(numbers) == 1 and isinstance(numbers[0], Calc) and (numbers[0].operation, numbers[0].left) == ("-", 0):
+    if len(numbers) == 1 and is_negated(numbers[0]):
         yield subtract(LastResult(), numbers[0].right) if sign == "-" else Calc(sign, LastResult(), numbers[0])
     elif len(numbers) == 1 and isinstance(numbers[0], Calc) and not is_stated(numbers[0]):
         yield multiply(numbers[0], LastResult())  # a share of the last result
@@ -151,10 +150,8 @@ def _conversions(pieces: Pieces, last: Any) -> Iterator[Any]:
     if not amounts:
         yield from (Again(into=unit) for unit in units[:2])
         if len(units) > 1:
-            yield from (
-                convert(LastResult(), units[0], units[1]),
-                convert(1, *sorted(units[:2], key=lambda it: -it.size)),
-            )
+            yield convert(LastResult(), units[0], units[1])
+            yield convert(1, *sorted(units[:2], key=lambda it: -it.size))
     for at in amounts[-3:]:
         number, own = said[at], next((each for each in said[at + 1 : at + 2] if isinstance(each, Unit)), None)
         if isinstance(number, Convert):
@@ -174,8 +171,6 @@ def _conversions(pieces: Pieces, last: Any) -> Iterator[Any]:
         elif len(units) > 1:
             yield convert(number, units[0], units[1])
         elif units and len(amounts) == 1:
-            is_kept = (
-                isinstance(last, Convert) and last.unit.dimension == units[0].dimension and last.unit is not units[0]
-            )
-            given = last.unit if is_kept else COUNTERPARTS.get(units[0])
+            is_alike = isinstance(last, Convert) and last.unit.dimension == units[0].dimension
+            given = last.unit if is_alike and last.unit is not units[0] else COUNTERPARTS.get(units[0])
             yield given and convert(number, given, units[0])

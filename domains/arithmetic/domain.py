@@ -54,8 +54,9 @@ from domains.arithmetic.sums import (
     larger_less_smaller,
     unit_of,
 )
-from domains.arithmetic.wording import amount, in_two_units, is_in_two_units, with_unit, written
+from domains.arithmetic.wording import TINY, amount, in_two_units, is_in_two_units, with_unit, written
 
+_GRAMMARS = (phrases, prices, corrections, spoken, functions, equations, quantities, measures)
 _BACKWARDS = "takes the larger from the smaller, or divides by it"
 _UNLIKE = "replaces a number of another size, by"
 _INTO_MONEY = re.compile(r"\b(in|to|into|many) (us )?(euro|dollar|usd|eur|yen|rupee|peso|franc)s?\b", re.IGNORECASE)
@@ -68,11 +69,7 @@ class Arithmetic(Domain):
     is_tested = True
     samples = ("15% of 240",)
     examples = example_files("arithmetic", "spoken_sums", "quantities", "units")
-    rules = tuple(
-        rule
-        for part in (phrases, prices, corrections, spoken, functions, equations, quantities, measures)
-        for rule in part.RULES
-    )
+    rules = tuple(rule for part in _GRAMMARS for rule in part.RULES)
     annotators = (
         Annotator(("Story",), stories.stories),
         Annotator(("Story",), stories.percentages),
@@ -129,7 +126,7 @@ class Arithmetic(Domain):
         number = round(exact) if exact.denominator == 1 or abs(exact) > LARGEST_FLOAT else float(exact)
         unit = unit_of(meaning)
         digits = 6 if unit and Fraction(f"{number:.7g}") != exact else 10
-        shown = format_number(number, digits) if abs(number) > 1e-9 or not number else f"{number:.6g}"
+        shown = format_number(number, digits) if abs(number) > TINY or not number else f"{number:.6g}"
         sign = "=" if Fraction(shown.replace(",", "")) == exact else "≈"
         asked = written(meaning)
         if isinstance(meaning, Calc) and meaning.operation == "fraction":
@@ -158,12 +155,8 @@ def _done_again(change: Again, context: Context) -> list[Noted]:
     found = []
     for each in (change, Again(change.number, role="first"))[: 1 + is_bare]:
         sum_ = follow_ups.again(each, context)
-        notes: tuple[Any, ...] = (
-            "the last sum again",
-            *["with another first number"] * (each.role == "first"),
-            (TELLTALE, 2),
-        )
-        found.append(Noted(sum_, (*notes, (_UNLIKE, follow_ups.unlikeness(sum_, context)))))
+        notes = ("the last sum again", *["with another first number"] * (each.role == "first"))
+        found.append(Noted(sum_, (*notes, (TELLTALE, 2), (_UNLIKE, follow_ups.unlikeness(sum_, context)))))
     return found
 
 

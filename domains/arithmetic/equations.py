@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from assistant import TELLTALE, Context, Noted, Span, Token, rule, substitute, walk, words
+from assistant import Context, Noted, Span, Token, rule, substitute, walk, words
 from domains.arithmetic.sums import (
     Calc,
     LastResult,
@@ -19,6 +19,7 @@ from domains.arithmetic.sums import (
     root,
     subtract,
 )
+from domains.scoring import plainly
 
 _STAND_INS = words("what something number x y n")
 _SIGNS = words("+ - * / ^ plus minus times divided multiplied by over squared cubed of")
@@ -76,7 +77,7 @@ def _solution(side: Any, value: Any) -> Noted | None:
     found = None if has_an_unknown(value) else solved(side, value)
     if not isinstance(found, Calc):
         return None
-    return Noted(found if _fits(found, side, value) else Unsolved(side, value), ((TELLTALE, 8),))
+    return plainly(found if _fits(found, side, value) else Unsolved(side, value), 8)
 
 
 RULES = [

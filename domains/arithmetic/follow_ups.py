@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from assistant import Context, Unit, substitute, usual_unit, walk
 from domains.arithmetic.measures import MEASURES
 from domains.arithmetic.sums import (
+    BASIC,
     COMPARISONS,
     FUNCTIONS,
     Again,
@@ -18,13 +19,14 @@ from domains.arithmetic.sums import (
     add,
     convert,
     is_a_claim,
+    is_a_percentage,
     is_a_rate,
+    quantity,
     subtract,
     unit_of,
 )
 
 NAME = "arithmetic"
-_BASIC = ("+", "-", "*", "/")
 
 
 def last_result(context: Context) -> Any:
@@ -37,7 +39,7 @@ def last_result(context: Context) -> Any:
         return number
     shown = _unit_shown(unit, context)
     number = number if shown is unit else float(f"{unit.convert(number, shown):.6g}")
-    return Convert(number, shown, shown)
+    return quantity(number, shown)
 
 
 def _unit_shown(unit: Unit, context: Context) -> Unit:
@@ -94,14 +96,18 @@ def again(change: Again, context: Context) -> Any:
     is_latest = context.topic == NAME and all(each.opened_by <= context.topics[0].opened_by for each in context.topics)
     if not is_latest or context.unfinished:  # a bare number is then more likely meant for something else
         return None
+    return _changed(last, change)
+
+
+def _changed(last: Any, change: Again) -> Any:
+    """The last sum with another number, rate or operation. None where the change does not fit it."""
     if change.old is not None:
         return substitute(last, change.old, change.number) if list(walk(last)).count(change.old) == 1 else None
     if change.operation:
-        is_basic = getattr(last, "operation", "") in _BASIC
+        is_basic = getattr(last, "operation", "") in BASIC
         return Calc(change.operation, last.left, change.number or last.right) if is_basic else None
     if change.role in ("total", "net"):
-        is_a_share = isinstance(last, Calc) and last.operation == "*" and is_a_rate(last.left)
-        return (add if change.role == "total" else subtract)(last.right, last) if is_a_share else None
+        return (add if change.role == "total" else subtract)(last.right, last) if is_a_percentage(last) else None
     if change.rate is not None:
         rates = [node for node in walk(last) if isinstance(node, Calc) and is_a_rate(node)]
         is_plain = len(rates) == 1 and not isinstance(rates[0].left, Calc)
@@ -137,7 +143,7 @@ def _with_operand(last: Calc, number: Any) -> Calc | None:
     """The number that was worked on: the whole of a percentage, the base of a power, or else the last one."""
     if last.operation in ("^", "!"):
         return replace(last, left=number)
-    if last.operation == "*" and is_a_rate(last.left):
+    if is_a_percentage(last):
         return replace(last, right=number)
     if (last.operation, last.right) == ("*", 100) and getattr(last.left, "operation", "") == "/":  # a share in percent
         return _with_first(last, number)

@@ -4,7 +4,7 @@ import math
 from functools import partial, reduce
 from typing import Any
 
-from assistant import TELLTALE, Noted, rule, walk
+from assistant import Noted, rule, walk
 from domains.arithmetic.phrases import EXTREMES, PERCENT
 from domains.arithmetic.sums import (
     OF_ANGLES,
@@ -16,11 +16,11 @@ from domains.arithmetic.sums import (
     in_degrees,
     multiply,
     percent_change,
+    percent_drop,
     power,
     remainder,
     root,
     rounded,
-    subtract,
 )
 from domains.scoring import plainly
 
@@ -57,9 +57,9 @@ def _applied(name: str, number: Any) -> Calc:
     return _of(name, in_degrees(number) if name in OF_ANGLES and math.pi in walk(number) else number)
 
 
-def _of_a_part_of_pi(name: str, times: float | None, parts: float) -> Noted:
+def _of_a_part_of_pi(name: str, times: float | None, parts: float) -> Noted | None:
     """ "Cos pi/3" is not a third of cos pi."""
-    return Noted(_applied(name, divide(multiply(times, math.pi) if times else math.pi, parts)), ((TELLTALE, 9),))
+    return plainly(_applied(name, divide(multiply(times, math.pi) if times else math.pi, parts)), 9)
 
 
 def _median(numbers: tuple[Any, ...]) -> Calc | None:
@@ -165,7 +165,7 @@ RULES = [
     rule(
         "Task",
         f"{_IN_PERCENT} (decrease|drop|reduction|fall|loss|discount) from $Sum to $Sum",
-        lambda old, new: plainly(multiply(divide(subtract(old, new), old), 100)),
+        lambda old, new: plainly(percent_drop(old, new)),
     ),
     rule(
         "Task",

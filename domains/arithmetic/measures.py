@@ -3,7 +3,8 @@
 from fractions import Fraction
 from functools import partial
 
-from assistant import TELLTALE, UNITS, Noted, Rule, Unit, rule
+from assistant import UNITS, Rule, Unit, rule
+from domains.scoring import plainly
 
 _POUND, _GALLON, _UK_GALLON, _MILE = 0.45359237, 3.785411784, 4.54609, 1.609344  # in kg, litres and km
 _UK = "(uk|imperial|british)"
@@ -131,7 +132,7 @@ COUNTERPARTS = {
 } | {MEASURES[one]: MEASURES[other] for one, other in map(str.split, _ONE_WAY.split(","))}
 
 # The word that makes a unit imperial is not to be taken for a remark.
-_MEANINGS = {name: Noted(unit, ((TELLTALE, 3),)) if name.startswith("uk_") else unit for name, unit in MEASURES.items()}
+_MEANINGS = {name: plainly(unit) if name.startswith("uk_") else unit for name, unit in MEASURES.items()}
 RULES: list[Rule] = [
     rule("Unit", said, partial(_MEANINGS.get, name), name="a measure") for _, name, _, _, said in _ROWS
 ]

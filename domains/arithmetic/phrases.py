@@ -18,24 +18,26 @@ from domains.arithmetic.sums import (
     divide,
     divided_into,
     flipped,
+    in_percent,
     is_a_rate,
+    is_negated,
     is_stated,
     multiply,
     percent,
     percent_change,
+    percent_drop,
     power,
     remainder,
     root,
     rounded,
     subtract,
 )
+from domains.scoring import plainly
 
 
 def a_sum(sum_: Any) -> Any:
     """None for a number by itself, even a negative one, since nothing is then to be worked out."""
-    is_negative_number = (
-        isinstance(sum_, Calc) and (sum_.operation, sum_.left) == ("-", 0) and not isinstance(sum_.right, Calc)
-    )
+    is_negative_number = is_negated(sum_) and not isinstance(sum_.right, Calc)
     return None if is_negative_number or isinstance(sum_, int | float | LastResult) else sum_
 
 
@@ -45,7 +47,7 @@ def applied(left: Any, operation: Callable[[Any, Any], Calc], right: Any) -> Cal
 
 def moved_by(whole: Any, operation: Callable[[Any, Any], Calc], rate: Any) -> Noted | None:
     """A percentage that is added or taken off is one of the whole, unless that is a percentage too."""
-    return None if is_a_rate(whole) else Noted(by_percent(whole, operation, rate), ((TELLTALE, 1),))
+    return None if is_a_rate(whole) else plainly(by_percent(whole, operation, rate), 1)
 
 
 def loosely(operation: Callable[[Any], Calc], sum_: Any) -> Calc | None:
@@ -68,7 +70,7 @@ def lists(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
 def mixed(whole: float, parts: float, of: float) -> Noted | None:
     """Two and a half, written "2 1/2"."""
     is_proper = whole % 1 == parts % 1 == of % 1 == 0 and 0 < parts < of
-    return Noted(add(whole, divide(parts, of)), ((TELLTALE, 2),)) if is_proper else None
+    return plainly(add(whole, divide(parts, of)), 2) if is_proper else None
 
 
 def hyphenated(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
@@ -85,15 +87,16 @@ def is_rounded(sum_: Any) -> bool:
     return isinstance(sum_, Calc) and sum_.operation == "round"
 
 
-def before(operation: Callable[[Any, Any], Calc], result: Any, rate: Any) -> Noted:
+def before(operation: Callable[[Any, Any], Calc], result: Any, rate: Any) -> Noted | None:
     """What a price was before so many percent were added or taken off."""
-    return Noted(divide(result, divide(operation(100, rate), 100)), ((TELLTALE, 5),))
+    return plainly(divide(result, divide(operation(100, rate), 100)), 5)
 
 
-def shared_with_tip(bill: Any, people: Any, rate: Any) -> Noted:
-    return Noted(divide(by_percent(bill, add, rate), people), ((TELLTALE, 3),))
+def shared_with_tip(bill: Any, people: Any, rate: Any) -> Noted | None:
+    return plainly(divide(by_percent(bill, add, rate), people))
 
 
+MAX_PLACES = 15  # decimal ones, which a float holds
 COUNTED = "(night*|ticket*|seat*|room*|person|people|head|day*|week*|month*)"
 BEFORE = (
     "(what (was|is) (it|price) (before|originally|without [it|tax|vat]) | how much was it [before|originally] "
@@ -187,9 +190,9 @@ RULES = [
     rule(
         "Task",
         f"({PERCENT}|percentage) [is] $Sum [is] [out] of $Sum | $Sum (is what|as) ({PERCENT}|percentage) of $Sum",
-        lambda part, whole: multiply(divide(part, whole), 100),
+        in_percent,
     ),
-    rule("Task", f"({PERCENT}|percentage) of $Sum is $Sum", lambda whole, part: multiply(divide(part, whole), 100)),
+    rule("Task", f"({PERCENT}|percentage) of $Sum is $Sum", flipped(in_percent)),
     rule("Task", "$Task [and] then ($Plus|$Times) $Sum", applied),
     rule(
         "Task",
@@ -200,7 +203,7 @@ RULES = [
     rule(
         "Task",
         f"$Sum is (what|how many) {PERCENT} (less|lower|smaller) than $Sum",
-        lambda new, old: multiply(divide(subtract(old, new), old), 100),
+        flipped(percent_drop),
     ),
     rule("Atom", "that|it|result", LastResult(), unlikely=True),
     rule("Task", "($Plus|$Times) $Sum", lambda operation, number: operation(LastResult(), number), unlikely=True),
@@ -243,7 +246,11 @@ RULES = [
     rule("Task", f"$Counted at $Sum [each|(a|per) {COUNTED}]", multiply),
     rule("Task", f"$Sum (each|per {COUNTED}|{COUNTED}) (for|times) $Counted", multiply),
     rule("Other", "total [with (tip|tax|that|it)] | altogether | all together", Again(role="total")),
-    rule("Places", "to $Number (decimal* [place*]|place*|dp)", lambda places: places if places in range(16) else None),
+    rule(
+        "Places",
+        "to $Number (decimal* [place*]|place*|dp)",
+        lambda places: places if places in range(MAX_PLACES + 1) else None,
+    ),
     rule("Task", "round $Sum [off] [$Places]", lambda sum_, places: rounded(sum_, places or 0)),
     rule("Task", "$Task [rounded] $Places", lambda sum_, n: None if is_rounded(sum_) else rounded(sum_, n)),
     rule("Other", "[of] $Number", Again),

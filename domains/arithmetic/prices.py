@@ -5,7 +5,18 @@ from functools import partial, reduce
 
 from assistant import Context, Noted, Span, Token, rule, words
 from domains.arithmetic.phrases import PERCENT
-from domains.arithmetic.sums import Again, Calc, LastResult, add, by_percent, divide, multiply, percent, subtract
+from domains.arithmetic.sums import (
+    Again,
+    Calc,
+    LastResult,
+    add,
+    by_percent,
+    divide,
+    in_percent,
+    multiply,
+    percent,
+    subtract,
+)
 from domains.scoring import plainly
 
 _NO_NOUNS = words("times plus minus less is was as has does its his this us ways equals makes means gives yes")
@@ -60,13 +71,13 @@ RULES = [
     rule(
         "Task",
         f"$Sum out of $Sum [what is {_THAT}] (as|in) ({PERCENT}|percentage)",
-        lambda part, whole: plainly(multiply(divide(part, whole), 100)),
+        lambda part, whole: plainly(in_percent(part, whole)),
     ),
     rule("Task", f"$Rate (of|from) {_THAT}", lambda rate: plainly(percent(rate, LastResult()))),
     rule(
         "Task",
         "$Number out of $Number",
-        lambda part, whole: multiply(divide(part, whole), 100) if part <= whole else None,
+        lambda part, whole: in_percent(part, whole) if part <= whole else None,
     ),
     rule("Task", "$Rate from $Number", percent),
     rule(

@@ -3,10 +3,10 @@
 from functools import partial, reduce
 from typing import Any
 
-from assistant import TELLTALE, Noted, Unit, rule
+from assistant import Noted, Unit, rule
 from domains.arithmetic.measures import COUNTERPARTS, LESSER, MEASURES
 from domains.arithmetic.phrases import EXTREMES
-from domains.arithmetic.sums import Again, Calc, Convert, LastResult, add, convert, divide, multiply, subtract
+from domains.arithmetic.sums import Again, Calc, Convert, LastResult, add, convert, divide, multiply, quantity, subtract
 from domains.scoring import plainly
 
 # For a rate, the unit of distance that it goes with, and the unit of what a distance over the rate gives.
@@ -37,18 +37,15 @@ def _from_degrees(number: Any, into: Unit | None) -> Noted | None:
 def _in_two_units(large: float, unit: Unit, operation: Any, small: float, lesser: Unit | None, into: Unit) -> Any:
     """A quantity such as "five foot ten"."""
     lesser = lesser or MEASURES.get(LESSER.get(unit.name, ""))
-    whole = convert(large, unit, lesser) if lesser and lesser.size < unit.size else None
-    return (
-        plainly(convert((operation or add)(whole, Convert(small, lesser, lesser)), lesser, into))
-        if whole and lesser
-        else None
-    )
+    if not (lesser and lesser.size < unit.size and (whole := convert(large, unit, lesser))):
+        return None
+    return plainly(convert((operation or add)(whole, quantity(small, lesser)), lesser, into))
 
 
 def _again_in_two_units(large: float, unit: Unit, small: float, lesser: Unit | None) -> Again | None:
     lesser = lesser or MEASURES.get(LESSER.get(unit.name, ""))
     whole = lesser and convert(large, unit, lesser)
-    return Again(add(whole, Convert(small, lesser, lesser)), unit=lesser) if whole and lesser else None
+    return Again(add(whole, quantity(small, lesser)), unit=lesser) if whole and lesser else None
 
 
 def _at_rate(distance: Any, unit: Unit, rate: float, per: Unit) -> Convert | None:
@@ -57,7 +54,7 @@ def _at_rate(distance: Any, unit: Unit, rate: float, per: Unit) -> Convert | Non
     length, result = (MEASURES[name] for name in _RATES[per.name])
     distance = distance if unit is length and distance != LastResult() else Convert(distance, unit, length)
     amount = divide(multiply(distance, rate), 100) if per.name == "l100" else divide(distance, rate)
-    return Convert(amount, result, result)
+    return quantity(amount, result)
 
 
 def _together(operation: Any, one: Convert, other: Convert) -> Noted | None:
@@ -69,7 +66,7 @@ def _together(operation: Any, one: Convert, other: Convert) -> Noted | None:
 
 def _in_one_unit(large: float, unit: Unit, small: float, lesser: Unit) -> Convert | None:
     whole = convert(large, unit, lesser) if LESSER.get(unit.name) == lesser.name else None
-    return whole and Convert(add(whole, Convert(small, lesser, lesser)), lesser, lesser)
+    return whole and quantity(add(whole, quantity(small, lesser)), lesser)
 
 
 def _priced(amount: Convert, price: float, unit: Unit) -> Calc | None:
@@ -77,7 +74,7 @@ def _priced(amount: Convert, price: float, unit: Unit) -> Calc | None:
     if unit is amount.unit:
         return multiply(amount.number, price)
     found = convert(amount.number, amount.unit, unit)
-    return multiply(divide(found, Convert(1, unit, unit)), price) if found else None
+    return multiply(divide(found, quantity(1, unit)), price) if found else None
 
 
 RULES = [
@@ -99,9 +96,9 @@ RULES = [
         lambda number, unit: convert(number, unit, COUNTERPARTS[unit]) if unit in COUNTERPARTS else None,
     ),
     rule("Task", f"$Sum degree* {INTO} $Unit", _from_degrees),
-    rule("Portion", "[$Number] $Unit and $Fraction", lambda n, unit, part: Convert(add(n or 1, part), unit, unit)),
-    rule("Portion", "$Fraction of $Unit", lambda part, unit: Convert(part, unit, unit)),
-    rule("Portion", "$Number k", lambda number: Convert(number, MEASURES["km"], MEASURES["km"])),
+    rule("Portion", "[$Number] $Unit and $Fraction", lambda n, unit, part: quantity(add(n or 1, part), unit)),
+    rule("Portion", "$Fraction of $Unit", quantity),
+    rule("Portion", "$Number k", lambda number: quantity(number, MEASURES["km"])),
     rule("Task", f"$Portion ({INTO} $Unit|$Asked)", lambda some, into: _converted(some.number, some.unit, into)),
     rule("Task", "how many $Unit [are|is] [in] $Portion", lambda into, some: _converted(some.number, some.unit, into)),
     rule("Task", "$Number in (to|into|in) $Unit", lambda number, into: _converted(number, MEASURES["inch"], into)),
@@ -113,11 +110,11 @@ RULES = [
     rule(
         "Task",
         "$List $Unit [this (week|month|year)] [in] (total|altogether)",
-        lambda all_, unit: plainly(Convert(reduce(add, all_), unit, unit)),
+        lambda all_, unit: plainly(quantity(reduce(add, all_), unit)),
     ),
     rule("Other", "in (a|an|one) $Unit", lambda unit: plainly(Again(unit=unit, role="whole"))),
     rule("Other", "[in] $Portion", lambda some: Again(some.number, unit=some.unit)),
-    rule("Other", "in $Sum $Unit", lambda number, unit: Noted(Again(number, unit=unit), ((TELLTALE, 1),))),
+    rule("Other", "in $Sum $Unit", lambda number, unit: plainly(Again(number, unit=unit), 1)),
     rule(
         "Other", f"$Number [$Unit] {BACK} | {BACK} $Number [$Unit]", lambda n, unit: Again(n, unit=unit, role="turned")
     ),
@@ -125,8 +122,8 @@ RULES = [
     rule("Unit", "stone* [and] (pounds|lbs)", MEASURES["stone"], name="stone and pounds"),
     rule("Unit", "hours and minutes", MEASURES["hour"], name="hours and minutes"),
     rule("Portion", "$Number $Unit [and] $Number $Unit", _in_one_unit),
-    rule("Portion", "marathon", Convert(42.195, MEASURES["km"], MEASURES["km"]), name="a marathon"),
-    rule("Portion", "half marathon", Convert(21.0975, MEASURES["km"], MEASURES["km"]), name="a half marathon"),
+    rule("Portion", "marathon", quantity(42.195, MEASURES["km"]), name="a marathon"),
+    rule("Portion", "half marathon", quantity(21.0975, MEASURES["km"]), name="a half marathon"),
     rule(
         "Task",
         f"$Number [degree*] below [zero] $Unit {INTO} $Unit",
@@ -138,7 +135,7 @@ RULES = [
         "how many years [are|is] [in] $Number months | $Number months in years",
         lambda n: plainly(divide(n, 12)),
     ),
-    rule("Measured", "$Number $Unit", lambda number, unit: Convert(number, unit, unit)),
+    rule("Measured", "$Number $Unit", quantity),
     rule("Measured", "$Number $Unit [and] $Number $Unit", _in_one_unit),
     rule("Task", "$Measured $Plus $Measured", lambda one, operation, other: _together(operation, one, other)),
     rule("Task", "$Measured $Times $Number", lambda amount, operation, number: plainly(operation(amount, number))),
@@ -161,7 +158,7 @@ RULES = [
     ),
     rule("Task", "$Used", plainly),
     rule("Amount", "$Used"),
-    rule("Amount", "$Number $Unit", lambda number, unit: Convert(number, unit, unit)),
+    rule("Amount", "$Number $Unit", quantity),
     rule(
         "Task",
         f"$Amount [and|with] (at|[fuel|gas|petrol] (at|is|costs)) $Number {EACH} $Unit",

@@ -71,8 +71,8 @@ def _with_decimals(whole: float, decimals: float) -> float | None:
     return float(f"{whole}.{decimals}") if isinstance(whole, int) and isinstance(decimals, int) else None
 
 
-def _in_cents(whole: float | None, cents: float) -> Noted:
-    return Noted(round((whole or 0) + cents / 100, 10), ((TELLTALE, 3),))
+def _in_cents(whole: float | None, cents: float) -> Noted | None:
+    return plainly(round((whole or 0) + cents / 100, 10))
 
 
 def _years_apart(one: float, other: float) -> Noted | None:
@@ -94,11 +94,7 @@ RULES = [
     rule(
         "Atom", "[$Number (dollar*|buck*|euro*) [and]] $Number $Cents", lambda whole, cents, _: _in_cents(whole, cents)
     ),
-    rule(
-        "Atom",
-        f"(open|left) {_BRACKET} $Sum (close*|right|end) {_BRACKET}",
-        plainly,
-    ),
+    rule("Atom", f"(open|left) {_BRACKET} $Sum (close*|right|end) {_BRACKET}", plainly),
     rule(
         "Fraction", "$Number $Ordinal", lambda parts, whole: divide(parts, whole) if parts == 1 and whole > 10 else None
     ),
@@ -163,7 +159,7 @@ RULES = [
     rule(
         "Task",
         "[how much|what] [do|would|will] (i|you|we) save [with|at|on] $Rate (off [of]|discount on) $Sum",
-        lambda rate, whole: Noted(percent(rate, whole), ((TELLTALE, 6),)),
+        lambda rate, whole: plainly(percent(rate, whole), 6),
     ),
     rule(
         "Task",

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from assistant import CARDINALS, GUESS, TELLTALE, UNLIKELY, Context, Span, Token, number_in, words
 from domains.arithmetic.follow_ups import NAME
-from domains.arithmetic.sums import Calc, LastResult, add, by_percent, divide, multiply, percent, subtract
+from domains.arithmetic.sums import BASIC, Calc, LastResult, add, by_percent, in_percent, percent, subtract
 
 MIN_WORDS = 8
 _SIGNS = words("+ * / ^ % √ x divided multiplied plus minus percent times add subtract divide multiply take")
@@ -59,7 +59,7 @@ def stories(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
         if sign == "/":  # the share may be less than one, as a price for each may
             yield Span("Story", 0, len(tokens), Calc(sign, small, large), (UNLIKELY,))
     elif CARDINALS.keys().isdisjoint(set(said) - {"one"}):
-        for sign in "+-*/":
+        for sign in BASIC:
             cues = [f"story {sign} = {word}" for word in dict.fromkeys(said) if word.isalpha()]
             yield Span("Story", 0, len(tokens), Calc(sign, large, small), (GUESS, UNLIKELY, *cues))
 
@@ -74,11 +74,11 @@ def percentages(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     told, others, sum_ = " ".join(said), list(found.values()), None
     if len(others) == 2 and not rates and _AS_A_RATE.search(told):
         if context.topic == NAME and _OF_THE_LAST.search(told):  # the first number may be said in passing
-            yield Span("Story", 0, len(tokens), multiply(divide(LastResult(), others[1]), 100), ())
+            yield Span("Story", 0, len(tokens), in_percent(LastResult(), others[1]), ())
             if others[0] == others[1]:  # the whole is named twice
                 return
         part, whole = others if said[max(found) - 1] == "of" else sorted(others)  # a target can be passed
-        sum_ = None if _A_CHANGE.search(told) else multiply(divide(part, whole), 100)
+        sum_ = None if _A_CHANGE.search(told) else in_percent(part, whole)
     elif len(others) == len(rates) == 1 and re.search(_ASKING, told) and not _BEFORE.search(told):
         if _A_SHARE.search(told):
             sum_ = percent(rates[0], others[0])

@@ -162,18 +162,20 @@ FUNCTIONS: dict[str, tuple[Callable[[Any, Any], Any], str]] = {
     "prime": (_is_prime, "{0} is a prime number"),
     "divisible": (lambda number, divisor: number % divisor == 0, "{0} is divisible by {1}"),
 }
+BASIC = ("+", "-", "*", "/")
 CLAIMS = ("more", "less", "equal", "prime", "divisible")  # their value is 1 if they hold, and else 0
 OF_ANGLES = ("sin", "cos", "tan")
 COMPARISONS = (*CLAIMS, "max", "min")
+SUM, PRODUCT, POWER, ATOM = 1, 2, 3, 4
 # Each operation's function and how tightly it binds when written out.
 OPERATIONS: dict[str, tuple[Callable[[Any, Any], Any], int]] = {
-    "+": (operator.add, 1),
-    "-": (operator.sub, 1),
-    "*": (operator.mul, 2),
-    "/": (operator.truediv, 2),
-    "mod": (operator.mod, 2),
-    "^": (_power, 3),
-    "!": (_factorial, 4),
+    "+": (operator.add, SUM),
+    "-": (operator.sub, SUM),
+    "*": (operator.mul, PRODUCT),
+    "/": (operator.truediv, PRODUCT),
+    "mod": (operator.mod, PRODUCT),
+    "^": (_power, POWER),
+    "!": (_factorial, ATOM),
     "round": (_rounded, 0),
 }
 add, subtract, multiply, divide, remainder, power, _, rounded = (partial(Calc, sign) for sign in OPERATIONS)
@@ -203,12 +205,21 @@ def is_a_rate(sum_: Any) -> bool:
     return isinstance(sum_, Calc) and (sum_.operation, sum_.right) == ("/", 100)
 
 
+def is_negated(sum_: Any) -> bool:
+    return isinstance(sum_, Calc) and (sum_.operation, sum_.left) == ("-", 0)
+
+
+def is_a_percentage(sum_: Any) -> bool:
+    """So many percent of something."""
+    return isinstance(sum_, Calc) and sum_.operation == "*" and is_a_rate(sum_.left)
+
+
 def is_stated(number: Any) -> bool:
     """Whether it is a sum, rather than a rate, a negative number or a fraction such as "a third"."""
     if not isinstance(number, Calc):
         return False
     is_a_share = number.operation == "/" and (number.right == 100 or size(number.left) < size(number.right) <= 10)
-    return not is_a_share and (number.operation, number.left) != ("-", 0)
+    return not is_a_share and not is_negated(number)
 
 
 def size(number: Any) -> float:
@@ -254,14 +265,27 @@ def is_backwards(sum_: Any) -> bool:
     return False
 
 
+def in_percent(part: Any, whole: Any) -> Calc:
+    return multiply(divide(part, whole), 100)
+
+
 def percent_change(old: Any, new: Any) -> Calc:
-    return multiply(divide(subtract(new, old), old), 100)
+    return in_percent(subtract(new, old), old)
+
+
+def percent_drop(old: Any, new: Any) -> Calc:
+    return in_percent(subtract(old, new), old)
 
 
 def divided_into(one: Any, other: Any) -> Calc:
     """People divide both 20 into 4 and 4 into 20, and mean the same."""
     is_reversed = isinstance(one, int | float) and isinstance(other, int | float) and one < other
     return divide(other, one) if is_reversed else divide(one, other)
+
+
+def quantity(number: Any, unit: Unit) -> Convert:
+    """A number with a unit is a conversion into that same unit."""
+    return Convert(number, unit, unit)
 
 
 def convert(number: Any, unit: Unit, into: Unit) -> Convert | None:

@@ -7,18 +7,25 @@ from typing import Any
 from assistant import Unit, format_number
 from domains.arithmetic.measures import LESSER, MEASURES, converted
 from domains.arithmetic.sums import (
+    ATOM,
     COMPARISONS,
     FUNCTIONS,
     OF_ANGLES,
     OPERATIONS,
+    POWER,
+    PRODUCT,
+    SUM,
     Calc,
     Convert,
     Unknown,
     Unsolved,
     divide,
     in_degrees,
+    is_a_percentage,
+    is_negated,
 )
 
+TINY = 1e-9  # from here down a number is written with an exponent
 _GIVEN_IN_TWO = {("cm", "ft"), ("m", "ft"), ("inch", "ft"), ("kg", "stone"), ("lb", "stone"), ("min", "hour")}
 
 
@@ -51,8 +58,7 @@ def amount(conversion: Convert) -> str:
     number = conversion.number
     if is_in_two_units(number):
         return f"{amount(number.left)} {amount(number.right)}"
-    is_negative = isinstance(number, Calc) and (number.operation, number.left) == ("-", 0)
-    return with_unit(written(number, 0 if is_negative else 3), conversion.unit)
+    return with_unit(written(number, 0 if is_negated(number) else POWER), conversion.unit)
 
 
 def _radians(sum_: Calc) -> Any:
@@ -62,43 +68,42 @@ def _radians(sum_: Calc) -> Any:
 
 
 def written(sum_: Any, binding: int = 0) -> str:
+    """`binding` is how tightly the operation around it binds. A looser sum is put in brackets."""
     if isinstance(sum_, Unsolved):
         return f"{written(sum_.side)} = {written(sum_.value)}"
-    if sum_ in (Unknown(), math.pi):
-        return "pi" if sum_ == math.pi else "x"
     if isinstance(sum_, Convert):
-        if sum_.unit is sum_.into:
-            return amount(sum_)
-        text = f"{amount(sum_)} in {sum_.into.label}"
-        return f"({text})" if binding else text
-    if not isinstance(sum_, Calc):
-        return format_number(sum_, 15) if not sum_ or abs(sum_) > 1e-9 else repr(sum_)
-    if (radians := _radians(sum_)) is not None:
-        text = f"{sum_.operation} {written(radians, 4)} radian{'s' * (radians != 1)}"
-        return f"({text})" if binding else text
-    if sum_.operation in FUNCTIONS:
-        is_compared = sum_.operation in COMPARISONS
-        inner = 0 if is_compared else 4 if sum_.operation in OF_ANGLES else 3
-        sides = (
-            amount(it) if isinstance(it, Convert) and is_compared else written(it, inner)
-            for it in (sum_.left, sum_.right)
-        )
-        text = FUNCTIONS[sum_.operation][1].format(*sides)
-        return f"({text})" if binding else text
+        text, own = (amount(sum_), ATOM) if sum_.unit is sum_.into else (f"{amount(sum_)} in {sum_.into.label}", 0)
+    elif isinstance(sum_, Calc):
+        text, own = (_in_words(sum_), 0) if sum_.operation in (*FUNCTIONS, "round") else _in_signs(sum_)
+    elif sum_ in (Unknown(), math.pi):
+        return "pi" if sum_ == math.pi else "x"
+    else:
+        return format_number(sum_, 15) if not sum_ or abs(sum_) > TINY else repr(sum_)
+    return f"({text})" if own < binding else text
+
+
+def _in_words(sum_: Calc) -> str:
     if sum_.operation == "round":
         places = f"{sum_.right} decimal place{'s' * (sum_.right != 1)}"
-        text = f"{written(sum_.left)} to {places if sum_.right >= 0 else f'the nearest {10**-sum_.right:,}'}"
-        return f"({text})" if binding else text
-    own = OPERATIONS[sum_.operation][1]
+        return f"{written(sum_.left)} to {places if sum_.right >= 0 else f'the nearest {10**-sum_.right:,}'}"
+    if (radians := _radians(sum_)) is not None:
+        return f"{sum_.operation} {written(radians, ATOM)} radian{'s' * (radians != 1)}"
+    if sum_.operation in COMPARISONS:
+        sides = (amount(it) if isinstance(it, Convert) else written(it) for it in (sum_.left, sum_.right))
+    else:
+        sides = (written(it, ATOM if sum_.operation in OF_ANGLES else POWER) for it in (sum_.left, sum_.right))
+    return FUNCTIONS[sum_.operation][1].format(*sides)
+
+
+def _in_signs(sum_: Calc) -> tuple[str, int]:
+    """With how tightly it binds."""
     if sum_.operation == "^" and sum_.right == divide(1, 2):
-        return f"√{written(sum_.left, 4)}"
-    if sum_.operation == "*" and isinstance(sum_.left, Calc) and (sum_.left.operation, sum_.left.right) == ("/", 100):
-        text = f"{written(sum_.left.left, 4)}% of {written(sum_.right, 3)}"
-        return f"({text})" if binding > 2 else text
+        return f"√{written(sum_.left, ATOM)}", ATOM
+    if is_a_percentage(sum_):
+        return f"{written(sum_.left.left, ATOM)}% of {written(sum_.right, POWER)}", PRODUCT
     if sum_.operation == "!":
-        return f"{written(sum_.left, own)}!"
-    if sum_.operation == "-" and sum_.left == 0:
-        text = f"-{written(sum_.right, 3)}"
-        return f"({text})" if binding > 1 else text
-    text = f"{written(sum_.left, own + (own == 3))} {sum_.operation} {written(sum_.right, own + 1)}"
-    return f"({text})" if own < binding else text
+        return f"{written(sum_.left, ATOM)}!", ATOM
+    if is_negated(sum_):
+        return f"-{written(sum_.right, POWER)}", SUM
+    own = OPERATIONS[sum_.operation][1]
+    return f"{written(sum_.left, own + (own == POWER))} {sum_.operation} {written(sum_.right, own + 1)}", own

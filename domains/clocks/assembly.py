@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from assistant import Day, Hours, Offset, Pieces, Thing, words
-from domains.clocks.bag import Said, marks_of, roles, with_theirs_named
+from assistant import Day, Hours, Pieces, Thing, words
+from domains.clocks.bag import TODAY, Said, marks_of, roles, with_theirs_named
 from domains.clocks.phrases import Piece
 from domains.clocks.question import Here
 
-CALLED_FOR = 0.15
+CALLED_FOR = 0.15  # the chance that the reader gives a tag
 CATEGORIES = ("Local", "Spot", "At")
 _ASKS = ("time", "difference", "zone", "sun", "date", "count", "holidays")
 _JOINING = words("in at on of the over here local time hour 's is it has today tomorrow tonight")
@@ -27,11 +27,8 @@ def questions(pieces: Pieces) -> Iterator[Said]:
     """With no word for what is asked, it is the last question about these instead."""
     found = [_piece(each) for each in pieces.in_order(*CATEGORIES, "Day")]
     found = [each for each in found if not pieces.says({f"not {getattr(each.value, 'name', '')}".lower()})]
-    if (
-        pieces.chance("minutes") > CALLED_FOR
-        and not pieces.says(_OF_A_GAP)
-        and all(each.kind != "time" for each in found)
-    ):
+    needs_a_time = pieces.chance("minutes") > CALLED_FOR and not pieces.says(_OF_A_GAP)
+    if needs_a_time and all(each.kind != "time" for each in found):
         bare = pieces.in_order("Time")[:1]
         found = [*(Piece("time", Hours("at", clock)) for clock in bare), *found]
     towns = [each.value for each in found if isinstance(each.value, Thing)]
@@ -43,13 +40,13 @@ def questions(pieces: Pieces) -> Iterator[Said]:
     for stray in places if len(places) > 1 else ():  # a person's name is often a town's too
         yield from _about([each for each in found if each is not stray], pieces, marks)
     if pieces.chance("swapped") > CALLED_FOR:
-        yield Said("swap", False, (), None, None, (), None, 0, "", -2, frozenset())
+        yield Said("swap", weight=-2)
 
 
 def _about(found: list[Piece], pieces: Pieces, marks: set[str]) -> Iterator[Said]:
     hours = next((each.value for each in found if each.kind == "time"), None)
     days = [each.value for each in found if each.kind == "day"]
-    days = [day for day in days if day != Offset(0)] or days[:1]
+    days = [day for day in days if day != TODAY] or days[:1]
     chances = {ask: pieces.chance(f"ask={ask}") for ask in _ASKS}
     asks = [ask for ask, chance in chances.items() if chance > CALLED_FOR * max(*chances.values(), 0.3)]
     for ask in [*asks, ""] if found and not (asks and pieces.says(_OF_A_GAP)) else asks:

@@ -9,22 +9,13 @@ from domains.clocks.phrases import THEIRS, Piece
 from domains.clocks.question import Here
 
 MAX_PLACES = 8
+_MOST = {"time": 1, "day": 2, "year": 1, "later": 1, "place": MAX_PLACES}  # pieces of each kind in a message
 # Where a message has cues for several, the first of these is what it asks.
 _ASKS = (
-    "swap",
-    "again",
-    "leap",
-    "sun",
-    "zones",
-    "change",
-    "holidays",
-    "overlap",
-    "difference",
-    "zone",
-    "count",
-    "date",
-    "time",
+    *("swap", "again", "leap", "sun", "zones", "change", "holidays", "overlap", "difference", "zone", "count"),
+    *("date", "time"),
 )
+TODAY = Offset(0)
 _YES_OR_NO = words("is are r does do was will shall")
 # What words anywhere in a message tell of the places and the day that it leaves unsaid.
 _MARKS = {
@@ -41,17 +32,17 @@ _MARKS = {
 
 class Said(Record, frozen=True):
     ask: str  # empty where no word says what is asked
-    is_plain: bool  # that this is asked, so that other words may be said in passing
-    places: tuple[Any, ...]
-    base: Any
-    hours: Hours | None
-    days: tuple[Day, ...]
-    year: int | None  # 0 and 1 are this year and the next
-    later: int
-    detail: str
-    weight: int  # of the evidence that its pieces give
-    marks: frozenset[str]  # of all its pieces, and "yes or no" and "past" for the message
-    gap: int = 0
+    is_plain: bool = False  # that this is asked, so that other words may be said in passing
+    places: tuple[Any, ...] = ()
+    base: Any = None  # the place that they are reckoned from
+    hours: Hours | None = None
+    days: tuple[Day, ...] = ()
+    year: int | None = None  # 0 and 1 are this year and the next
+    later: int = 0  # minutes
+    detail: str = ""
+    weight: int = 0  # of the evidence that its pieces give
+    marks: frozenset[str] = frozenset()  # of all its pieces, and "yes or no" and "past" for the message
+    gap: int = 0  # minutes that are claimed to lie between two clocks
 
 
 def marks_of(says: Callable[[Collection[str]], bool]) -> set[str]:
@@ -62,26 +53,10 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Said | Non
     pieces = _said_once(parts[0]["pieces"])
     values = {kind: [piece.value for piece in pieces if piece.kind == kind] for kind in {each.kind for each in pieces}}
     times, days, years, laters = (values.get(kind, []) for kind in ("time", "day", "year", "later"))
-    if (
-        len(times) > 1
-        or len(days) > 2
-        or len(years) > 1
-        or len(laters) > 1
-        or len(values.get("place", ())) > MAX_PLACES
-    ):
+    if any(len(values.get(kind, ())) > most for kind, most in _MOST.items()):
         return None
-    marks = {mark for piece in pieces if piece.kind != "cue" for mark in piece.marks}
-    marks |= {piece.value for piece in pieces if piece.kind == "cue"}
-    marks |= {"away"} if any("away" in piece.marks for piece in pieces) else set()
-    openings = {
-        token.word for at, token in enumerate(tokens) if not at or token.pause or tokens[at - 1].word in ("and", "so")
-    }
     said = {token.word for token in tokens}
-    marks |= {"yes or no"} if openings & _YES_OR_NO and not said & {"or", "how", "what", "when"} else set()
-    marks |= {"past"} if said & {"was", "did", "since", "ago"} else set()
-    marks |= said & {"that", "left"}
-    pairs = {f"{one.word} {other.word}" for one, other in pairwise(tokens)}
-    marks |= marks_of(lambda cues: not (said | pairs).isdisjoint(cues))
+    marks = _marks(pieces, tokens)
     ask, is_plain = _ask(pieces, marks, has_time=bool(times))
     if ask == "time" and not times and "base" in marks:  # "Tokyo vs London time"
         ask = "difference"
@@ -94,11 +69,11 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Said | Non
     if ask not in ("count", "") and "count" in marks:  # its unit is part of something else, as in "in 6 weeks"
         return None
     if ask == "count":
-        days = [] if days == [Offset(0)] else days
+        days = [] if days == [TODAY] else days
     else:
-        days = [day for day in days if day != Offset(0)] or days[
-            : ask != "time" and details[0] not in ("dark", "light")
-        ]
+        is_of_now = ask == "time" or details[0] in ("dark", "light")  # and so "today" adds nothing
+        days = [day for day in days if day != TODAY] or ([] if is_of_now else days[:1])
+    is_a_claim = ask == "difference" and "yes or no" in marks and bool(details[0])  # which travel cannot answer
     return Said(
         ask,
         is_plain,
@@ -109,10 +84,26 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Said | Non
         years[0] if years else None,
         sum(laters),
         "daylight" if ask == "sun" and len(details) > 1 else details[0],
-        _weight(pieces) + 4 * (ask == "difference" and "yes or no" in marks and bool(details[0])),  # trips give no yes
+        _weight(pieces) + 4 * is_a_claim,
         frozenset(marks),
         values.get("gap", [0])[0],
     )
+
+
+def _marks(pieces: Sequence[Piece], tokens: Sequence[Token]) -> set[str]:
+    marks = {mark for piece in pieces if piece.kind != "cue" for mark in piece.marks}
+    marks |= {piece.value for piece in pieces if piece.kind == "cue"}
+    marks |= {"away"} if any("away" in piece.marks for piece in pieces) else set()
+    openings = {
+        token.word for at, token in enumerate(tokens) if not at or token.pause or tokens[at - 1].word in ("and", "so")
+    }
+    said = {token.word for token in tokens}
+    marks |= {"yes or no"} if openings & _YES_OR_NO and not said & {"or", "how", "what", "when"} else set()
+    marks |= {"past"} if said & {"was", "did", "since", "ago"} else set()
+    marks |= said & {"that", "left"}
+    pairs = {f"{one.word} {other.word}" for one, other in pairwise(tokens)}
+    marks |= marks_of(lambda cues: not (said | pairs).isdisjoint(cues))
+    return marks
 
 
 def _said_once(pieces: Sequence[Piece]) -> Sequence[Piece]:
@@ -194,12 +185,8 @@ def roles(pieces: Sequence[Piece], ask: str) -> tuple[tuple[Any, ...], Any]:
 def with_theirs_named(pieces: Sequence[Piece]) -> list[Piece]:
     """In "Seoul wants 5pm their time, what is that in Berlin", "their" is the place that comes before it."""
     places = [piece for piece in pieces if piece.kind == "place"]
-    if (
-        len(places) != 3
-        or places[1].value != THEIRS
-        or not isinstance(places[0].value, Thing)
-        or "mine" in places[0].marks
-    ):
+    is_between_two = len(places) == 3 and places[1].value == THEIRS
+    if not is_between_two or not isinstance(places[0].value, Thing) or "mine" in places[0].marks:
         return list(pieces)
     named = places[1]._replace(value=places[0].value, marks=places[1].marks - {"them"})
     return [named if piece is places[1] else piece for piece in pieces if piece is not places[0]]

@@ -13,6 +13,8 @@ from domains.clocks.question import ClockQuestion
 from domains.clocks.times import local, moment_of
 from domains.clocks.wording import date_value, from_today, name_of
 
+_ONE = {"weeks": relativedelta(weeks=1), "months": relativedelta(months=1), "years": relativedelta(years=1)}
+
 
 def which_day(question: ClockQuestion, context: Context) -> Answer:
     answer = _the_day(question, context)
@@ -24,11 +26,10 @@ def which_day(question: ClockQuestion, context: Context) -> Answer:
 
 def leap_year(question: ClockQuestion, context: Context) -> Answer:
     year = (question.day or context.now).year
+    if isleap(year):
+        return Answer(f"Yes, {year} is a leap year.", [{"boolean": True}])
     following = next(later for later in count(year + 1) if isleap(later))
-    text = (
-        f"Yes, {year} is a leap year." if isleap(year) else f"No, {year} is not a leap year. The next is {following}."
-    )
-    return Answer(text, [{"boolean": isleap(year)}])
+    return Answer(f"No, {year} is not a leap year. The next is {following}.", [{"boolean": False}])
 
 
 def _the_day(question: ClockQuestion, context: Context) -> Answer:
@@ -54,28 +55,29 @@ def day_count(question: ClockQuestion, context: Context) -> Answer:
     first, last = sorted((question.day, question.last or today))
     days = (last - first).days
     is_a_month = bool(question.last) and first.day == last.day == 1 and days <= 31
-    if unit == "weekdays":
-        number: float = sum(
-            (first + timedelta(on)).weekday() < SATURDAY for on in range(not question.last, days + (not is_a_month))
-        )
-        length = counted(int(number), unit.removesuffix("s"))
-    elif unit == "days":
-        number, length = days, counted(days, unit.removesuffix("s"))
-    else:
-        apart = relativedelta(last, first)
-        whole = {"weeks": days // 7, "months": 12 * apart.years + apart.months, "years": apart.years}[unit]
-        reached, further = (first + relativedelta(**{unit: each}) for each in (whole, whole + 1))  # type: ignore[arg-type]
-        rest = (last - reached).days
-        number = whole + rest / (further - reached).days
-        length = counted(whole, unit.removesuffix("s")) + f" and {counted(rest, 'day')}" * bool(rest)
-    named = f"{question.holiday.title}, " if question.holiday else ""
     if is_a_month:
         span = f"in {first:%B %Y}"
     elif question.last:
         span = f"from {format_day(first)} to {format_day(last)}"
     else:
+        named = f"{question.holiday.title}, " if question.holiday else ""
         span = f"{'since' if question.day < today else 'until'} {named}{format_day(question.day)}"
-    counting = f", counting {'both ends and ' * bool(question.last and not is_a_month)}any public holidays" * (
-        unit == "weekdays"
-    )
-    return Answer(f"{length} {span}{counting}.", [number_value(number)])
+    if unit != "weekdays":
+        length, in_words = _length(first, last, unit)
+        return Answer(f"{in_words} {span}.", [number_value(length)])
+    counted_days = range(0 if question.last else 1, days if is_a_month else days + 1)
+    number = sum((first + timedelta(on)).weekday() < SATURDAY for on in counted_days)
+    counting = f"counting {'both ends and ' * bool(question.last and not is_a_month)}any public holidays"
+    return Answer(f"{counted(number, 'weekday')} {span}, {counting}.", [number_value(number)])
+
+
+def _length(first: date, last: date, unit: str) -> tuple[float, str]:
+    """As a number of the unit, and in words: "3 weeks and 2 days"."""
+    days, apart = (last - first).days, relativedelta(last, first)
+    if unit == "days":
+        return days, counted(days, "day")
+    whole = {"weeks": days // 7, "months": 12 * apart.years + apart.months, "years": apart.years}[unit]
+    reached, further = (first + _ONE[unit] * each for each in (whole, whole + 1))
+    rest = (last - reached).days
+    text = counted(whole, unit.removesuffix("s")) + f" and {counted(rest, 'day')}" * bool(rest)
+    return whole + rest / (further - reached).days, text

@@ -6,41 +6,39 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from assistant import MIDNIGHT, CalendarDay, Day, Holiday, InYear, NoSuchDay, Noted, Offset, Tonight
+from assistant import LAST_MINUTE, CalendarDay, Day, Holiday, InYear, NoSuchDay, Noted, Offset, Tonight
 from domains.clocks.bag import Said
 from domains.clocks.question import ClockQuestion
 
-_NIGHT = (20 * 60, MIDNIGHT - 1)
+TONIGHT = (20 * 60, LAST_MINUTE)
 
 
 def dated(question: ClockQuestion, said: Said, today: date) -> Iterator[ClockQuestion]:
-    year = said.year if said.year is None or said.year > 1 else today.year + said.year
-    days = said.days
+    year, days = said.year if said.year is None or said.year > 1 else today.year + said.year, said.days
     if year and not days:
-        if question.holiday or (question.day and question.ask in ("date", "count")):
-            assert question.day is not None
-            days = (question.holiday or CalendarDay(question.day.day, question.day.month),)
-        elif question.ask in ("holidays", "change", "count", "leap"):
-            is_rest = question.ask == "count" and year == today.year and "left" in said.marks
-            yield replace(
-                question,
-                day=today if is_rest else date(year, 1, 1),
-                last=date(year, 12, 31) + timedelta(question.ask == "count" and not is_rest),
-            )
+        if not (question.day and (question.holiday or question.ask in ("date", "count"))):
+            yield from _for_the_year(question, year, said, today)
             return
-        else:
-            return
+        days = (question.holiday or CalendarDay(question.day.day, question.day.month),)  # "and in 2030?"
     if not days:
         yield question
-        return
-    if len(days) > 1 and question.ask not in ("count", "holidays"):
-        return
+    elif len(days) == 1 or question.ask in ("count", "holidays"):
+        yield from _on_days(question, (_in_year(days[0], year, today), *days[1:]) if year else days, said, today)
+
+
+def _in_year(day: Day, year: int, today: date) -> Day:
+    return replace(day, year=year) if isinstance(day, Holiday | CalendarDay) else InYear(day, year - today.year)
+
+
+def _for_the_year(question: ClockQuestion, year: int, said: Said, today: date) -> Iterator[ClockQuestion]:
+    if question.ask == "count" and year == today.year and "left" in said.marks:
+        yield replace(question, day=today, last=date(year, 12, 31))
+    elif question.ask in ("holidays", "change", "count", "leap"):
+        yield replace(question, day=date(year, 1, 1), last=date(year, 12, 31) + timedelta(question.ask == "count"))
+
+
+def _on_days(question: ClockQuestion, days: tuple[Day, ...], said: Said, today: date) -> Iterator[ClockQuestion]:
     first = days[0]
-    if year:
-        first = (
-            replace(first, year=year) if isinstance(first, Holiday | CalendarDay) else InYear(first, year - today.year)
-        )
-        days = (first, *days[1:])
     if question.ask == "count" and said.ask and len(days) == 1 and not said.marks & {"until", "since"}:
         if isinstance(first, Offset) and "away" not in said.marks:
             return  # "how many days in 3 weeks" is a sum
@@ -76,7 +74,7 @@ def _days(day: Day, today: date, *, is_past: bool) -> list[Any]:
     """A day with no year is its next occurrence, or in the past tense its last."""
     found = day.days(today, today)
     if is_past and found[0].first > today:
-        for back in (7, 31, 366):
+        for back in (7, 31, 366):  # a week, a month, a year
             since = today - timedelta(back)
             earlier = day.days(since, since) if isinstance(day, CalendarDay | Holiday) else day.days(today, since)
             if earlier[0].first <= today:
@@ -89,5 +87,5 @@ def timed(question: ClockQuestion, said: Said) -> Iterator[Noted]:
         yield Noted(question, ())
         return
     hours = replace(hours, bound="at") if hours.bound == "around" else hours
-    for window, notes in (replace(hours, part=hours.part or _NIGHT) if Tonight() in said.days else hours).windows():
+    for window, notes in (replace(hours, part=hours.part or TONIGHT) if Tonight() in said.days else hours).windows():
         yield Noted(replace(question, minutes=tuple(dict.fromkeys(window))), notes)

@@ -34,7 +34,13 @@ from kb.world.store import WORLD
 _BY_THE_CLOCK = ("time", "difference", "overlap")
 _AS_GEOGRAPHY = {"time": "local_time", "zone": "time_zone", "zones": "zone_count", "difference": "time_between"}
 _LITTLE = ("function", "filler")
-_TELLING = words("same difference ahead behind until since far distance")
+_OTHER_SUBJECTS = words(
+    """
+    alarm timer remind reminder weather forecast temperature open opens close closes closed hotel restaurant book
+    settings vacation pto school capital largest biggest smallest countries states cities cruise
+    """
+)
+_TELLING = _OTHER_SUBJECTS | words("same difference ahead behind until since far distance")  # never said in passing
 _ENDS_OF_A_TRIP = words("from to origin destination")
 _TELLING_PAIRS = (("in", "may"), ("the", "us"))
 # What may stand in a question that is otherwise all in known phrases.
@@ -66,13 +72,7 @@ class Clocks(Form):
     bag = BAG
     filler = Form.filler | words("hours hrs clock")  # which only say again that clocks are meant
     pieces = assembly.CATEGORIES
-    other_subjects = words(
-        """
-        alarm timer remind reminder weather forecast temperature open opens close closes closed
-        hotel restaurant book
-        settings vacation pto school capital largest biggest smallest countries states cities cruise
-        """
-    )
+    other_subjects = _OTHER_SUBJECTS
 
     def resolve(self, meaning: Said, context: Context) -> Iterable[Noted]:
         return resolve(meaning, context)
@@ -92,9 +92,7 @@ class Clocks(Form):
                 is_idle = bool(meaning.ask) or is_lenient or word_class in _LITTLE or word in _IDLE
             elif word[0].isdigit() and word in taken:
                 is_idle = True
-            elif (
-                word in _TELLING or word[0].isdigit() or word in self.other_subjects or (before, word) in _TELLING_PAIRS
-            ):
+            elif word[0].isdigit() or word in _TELLING or (before, word) in _TELLING_PAIRS:
                 is_idle = False
             elif word == "there":
                 is_idle = before in ("is", "are") or bool(meaning.places and (meaning.base or meaning.ask != "time"))
@@ -134,9 +132,8 @@ class Clocks(Form):
         is_today = meaning.day in (None, context.now.date())
         if Here() not in meaning.everywhere or (meaning.ask in _BY_THE_CLOCK and context.now.tzinfo and is_today):
             return None
-        return Need(
-            "place", "Where are you?" if meaning.ask in _BY_THE_CLOCK else "Where?", "It differs from place to place."
-        )
+        question = "Where are you?" if meaning.ask in _BY_THE_CLOCK else "Where?"
+        return Need("place", question, "It differs from place to place.")
 
     def agrees(self, meaning: ClockQuestion, label: Json) -> bool:
         """Geography's notation for the same question, which stored examples and lessons use, is as good a label."""
@@ -155,5 +152,4 @@ class Clocks(Form):
         return meaning.continues
 
     def mentions(self, meaning: ClockQuestion) -> tuple[Any, ...]:
-        places = [place for place in (*meaning.places, meaning.base) if isinstance(place, Place)]
-        return tuple(places)
+        return tuple(place for place in (*meaning.places, meaning.base) if isinstance(place, Place))

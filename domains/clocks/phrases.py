@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from assistant import (
     TELLTALE,
     WEEKDAYS,
-    ZONES,
     CalendarDay,
     Context,
     Day,
@@ -27,49 +26,21 @@ from assistant import (
 )
 from domains.clocks.question import Here, NamedZone, Where
 from domains.clocks.times import PARTS_OF_DAY
+from domains.clocks.zones import AIRPORT_LOOKALIKES, NAMED_ZONES
 
 NOT_PLACES = words("airline currency language river sea ocean road group continent")
 UNPEOPLED = words("lake mountain")  # so "there" and "their time" seldom mean one
 THEIRS = "theirs"  # stands for the place last spoken of
+MAX_OFFSET = 14 * 60  # minutes from UTC
 MAX_LATER = 1_000 * 60  # minutes
-
-# Zones that trips do not know by name, since "IST" and the like are airports there.
-_MORE_ZONES = {
-    "ist": NamedZone("India time", "Asia/Kolkata"),
-    "jst": NamedZone("Japan time", "Asia/Tokyo"),
-    "kst": NamedZone("Korea time", "Asia/Seoul"),
-    "sgt": NamedZone("Singapore time", "Asia/Singapore"),
-    "hkt": NamedZone("Hong Kong time", "Asia/Hong_Kong"),
-    "pkt": NamedZone("Pakistan time", "Asia/Karachi"),
-    "msk": NamedZone("Moscow time", "Europe/Moscow"),
-    "sast": NamedZone("South Africa time", "Africa/Johannesburg"),
-    "brt": NamedZone("Brasília time", "America/Sao_Paulo"),
-    "hst": NamedZone("Hawaii time", "Pacific/Honolulu"),
-    "akst|akdt": NamedZone("Alaska time", "America/Anchorage"),
-    "nzst|nzdt|nzt": NamedZone("New Zealand time", "Pacific/Auckland"),
-    "aest|aedt|aet|australian eastern": NamedZone("Australian Eastern time", "Australia/Sydney"),
-    "acst|acdt": NamedZone("Australian Central time", "Australia/Adelaide"),
-    "awst": NamedZone("Australian Western time", "Australia/Perth"),
-    "eet|eest|eastern european": NamedZone("Eastern European time", "Europe/Athens"),
-    "ast|adt|atlantic time": NamedZone("Atlantic time", "America/Halifax"),
-}
-_MORE_CODES = frozenset(code for said in _MORE_ZONES for code in said.split("|"))
-_LABELS = {
-    "America/New_York": ("Eastern time", "|east coast"),
-    "America/Chicago": ("Central time", ""),
-    "America/Denver": ("Mountain time", "|mt"),
-    "America/Los_Angeles": ("Pacific time", "|west coast"),
-    "UTC": ("UTC", "|greenwich mean"),
-    "Europe/London": ("UK time", "|british summer"),
-    "Europe/Paris": ("Central European time", "|central european"),
-}
-_ZONES = {said + _LABELS[zone][1]: NamedZone(_LABELS[zone][0], zone) for said, zone in ZONES.items()} | _MORE_ZONES
 
 
 class Piece(NamedTuple):
-    kind: str  # cue, place, time, day, later or detail
+    kind: str  # cue, place, time, day, year, later, gap or detail
     value: Any
-    marks: frozenset[str] = frozenset()  # what the words around it say of its role
+    # What the words around it say of its role. A "weak" cue may be about something else, and an "idle" one asks
+    # nothing by itself. A place may be a "zone", the "base" that is reckoned from, or "mine".
+    marks: frozenset[str] = frozenset()
 
 
 def _pieces(*pieces: Piece) -> Fill:
@@ -109,7 +80,7 @@ def then(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
 
 
 def _place(named: Named) -> Thing | None:
-    is_a_zone = named.best.kind == "airport" and named.best.key.lower().removeprefix("iata:") in _MORE_CODES
+    is_a_zone = named.best.kind == "airport" and named.best.key.lower().removeprefix("iata:") in AIRPORT_LOOKALIKES
     return None if named.best.kind in NOT_PLACES or is_a_zone else named.best
 
 
@@ -124,7 +95,7 @@ def _both_places(two: tuple[Thing, Thing]) -> Fill | None:
 def _offset(sign: int, hours: Any) -> NamedZone | None:
     minutes = round(hours * 60)
     label = f"UTC{'+' if sign > 0 else '-'}{minutes // 60}" + f":{minutes % 60:02}" * bool(minutes % 60)
-    return NamedZone(label, sign * minutes) if minutes <= 14 * 60 else None
+    return NamedZone(label, sign * minutes) if minutes <= MAX_OFFSET else None
 
 
 def _given(hours: Hours) -> Hours | None:
@@ -182,7 +153,7 @@ _SUN = {
 }
 
 RULES = [
-    *(rule("Zone", f"({said}) [standard|daylight] [time]", zone, name="named") for said, zone in _ZONES.items()),
+    *(rule("Zone", f"({said}) [standard|daylight] [time]", zone, name="named") for said, zone in NAMED_ZONES.items()),
     rule("Sign", "+ | plus", 1),
     rule("Sign", "- | minus", -1),
     rule("Zone", "(utc|gmt) $Sign $Number", _offset),

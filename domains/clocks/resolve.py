@@ -5,12 +5,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from assistant import LONG_SHOT, NOON, TELLTALE, CalendarDay, Context, Noted, Offset, rewrite
+from assistant import LONG_SHOT, NOON, TELLTALE, CalendarDay, Context, Noted, Offset, rewrite, substitute
 from domains.clocks.bag import Said
 from domains.clocks.dating import dated, timed
 from domains.clocks.phrases import NOT_PLACES, THEIRS, UNPEOPLED, dates_in_hand
 from domains.clocks.question import ClockQuestion, Here, NamedZone
-from domains.places import home_of
+from domains.places import are_nested, home_of
 from kb.world.globe import Place
 from kb.world.places import is_area
 
@@ -53,24 +53,20 @@ def _questions(said: Said, old: ClockQuestion | None, context: Context) -> Itera
     recent.sort(key=lambda place: getattr(place, "kind", "") in UNPEOPLED)
     first = _asked(said, old, recent, context)
     day = (old.last or old.day) if old and old.day else next(dates_in_hand(context), None)
-    if (
-        first
-        and not (said.days or first.day or said.places)
-        and said.ask in ("date", "count")
-        and said.marks & {"then", "away"}
-    ):
+    points_at_a_day = said.ask in ("date", "count") and bool(said.marks & {"then", "away"})
+    if first and points_at_a_day and not (said.days or first.day or said.places):
         first = replace(first, day=day, holiday=old.holiday if old else None)
     yield first, AS_SAID
     may_have_a_place = said.ask not in ("count", "leap") and not (said.ask == "date" and said.days)
     # A question whose two places are both told, by its words or by those just spoken of, needs no other.
     is_told = first and first.base and Here() not in first.everywhere and len(recent) <= 2
     for rank, place in enumerate(recent[: MAX_RECENT * (not is_told or "mine too" in said.marks)]):
-        if not (said.places or _are_nested(place, said.base)) and may_have_a_place:
+        if not (said.places or _overlap(place, said.base)) and may_have_a_place:
             yield _asked(replace(said, places=(place,)), old, recent, context), f"place {rank} back"
-        is_another = not any(_are_nested(place, named) for named in said.places)
+        is_another = not any(_overlap(place, named) for named in said.places)
         if is_another and not said.base and (said.hours or said.ask == "difference"):
             yield _asked(replace(said, base=place), old, recent, context), f"from place {rank} back"
-    is_of_a_stay = said.ask == "count" and context.topic == "travel" and not said.marks & {"then", "away"}
+    is_of_a_stay = said.ask == "count" and context.topic == "travel" and not points_at_a_day
     if first and day and not (said.days or is_of_a_stay) and said.ask in ("date", "count", "holidays", "sun"):
         yield replace(first, day=day, holiday=old.holiday if old else None), "that day"
     if old and old.minutes and said.ask == "time":
@@ -94,16 +90,12 @@ def _completed(start: ClockQuestion, said: Said, old: ClockQuestion | None, cont
             said = replace(said, days=(CalendarDay(day.day, day.month, day.year),))
     is_borrowed = not said.places and not said.base and start.ask in ("difference", "overlap") and not old
     lead = POSSIBLE if is_borrowed else PLAIN if said.is_plain else LIKELY
-    lead += said.weight - 4 * (
-        start.ask == "sun" and any(isinstance(each, Place) and is_area(each) for each in said.places)
-    )
+    lacks_a_town = start.ask == "sun" and any(isinstance(each, Place) and is_area(each) for each in said.places)
+    lead += said.weight - 4 * lacks_a_town
     for with_days in dated(_at_home(start, context), said, context.now.date()):
         for question, notes in timed(with_days, said):
             if said.hours and question.minutes and old and old.minutes:
-                notes = (
-                    *notes,
-                    f"clocks: same half of the day {question.minutes[0] // NOON == old.minutes[0] // NOON}",
-                )
+                notes += (f"clocks: same half of the day {question.minutes[0] // NOON == old.minutes[0] // NOON}",)
             if _is_whole(question):
                 yield Noted(question, (*notes, (TELLTALE, lead), f"clocks: {said.ask or 'an edit'}"))
 
@@ -115,42 +107,21 @@ def _asked(said: Said, old: ClockQuestion | None, recent: list[Any], context: Co
     if said.ask in _EDITS or (said.hours and said.ask != "time"):
         return None
     if (own := _own_place(said, old, context)) and own not in (said.base, *said.places):
-        said = rewrite(said, lambda node: own if node == Here() else None)
+        said = substitute(said, Here(), own)
     if THEIRS in (said.base, *said.places):
         theirs = next((each for each in recent if each not in (home_of(context), *said.places, said.base)), None)
         if theirs is None:
             return None
         said = rewrite(said, lambda node: theirs if node == THEIRS else None)
     places, base = said.places, said.base
-    others = [each for each in recent if not any(_are_nested(each, named) for named in (base, *places))]
+    others = [each for each in recent if not any(_overlap(each, named) for named in (base, *places))]
     question = ClockQuestion(said.ask, places, base, later=said.later, detail=said.detail)
     if said.ask == "time" and said.hours:
-        if not (base or places) and not (old and old.minutes):
-            return question if said.later else None
-        there = others[0] if others and "there" in said.marks else None
-        base = base or (old.base if old and old.minutes and old.base not in places else there) or Here()
-        others = [each for each in others if each != base]
-        partner = others[:1] if old or there or context.topic != "travel" or base == Here() else []
-        return replace(question, base=base, places=places or tuple(partner) or (Here(),))
+        return _conversion(question, said, old, others, context)
     if said.ask == "time" and old and old.minutes and places and not said.days and "time" in said.marks:
         return replace(old, places=places) if not said.is_plain or "that" in said.marks else question
     if said.ask == "difference":
-        if "both" in said.marks:
-            others.sort(key=lambda each: not isinstance(each, Place))
-        if "last two" in said.marks and old and len(others) > 2:  # the place that is reckoned from was named first
-            others = [each for each in others if each != old.base]
-        if not places and not base:
-            base, places = (others[1], (others[0],)) if len(others) > 1 else (Here(), tuple(others))
-        elif not places:
-            places = tuple(others[:1]) or (Here(),)
-        elif not base:
-            is_the_other = (
-                said.detail == "same" or context.topic == "travel" or "there" in said.marks
-            ) and "mine too" not in said.marks
-            other = others[0] if others and is_the_other else Here()
-            base = old.base if old and old.base and old.base not in places else other
-        is_a_claim = "yes or no" in said.marks or said.detail == "same"
-        return replace(question, places=places, base=base, detail=said.detail * is_a_claim, gap=said.gap * is_a_claim)
+        return _difference(question, said, old, others, context)
     if said.ask == "overlap" and len(places) < 2:
         return replace(question, places=(*places, Here()) if places else tuple(others[:3]))
     if said.ask in ("change", "holidays") and "yes or no" in said.marks:
@@ -166,6 +137,41 @@ def _asked(said: Said, old: ClockQuestion | None, recent: list[Any], context: Co
     return question
 
 
+def _conversion(
+    question: ClockQuestion, said: Said, old: ClockQuestion | None, others: list[Any], context: Context
+) -> ClockQuestion | None:
+    """With whose time is given and whose is wanted. `others` are the recent places that the message does not name."""
+    places, base = said.places, said.base
+    if not (base or places) and not (old and old.minutes):
+        return question if said.later else None
+    there = others[0] if others and "there" in said.marks else None
+    base = base or (old.base if old and old.minutes and old.base not in places else there) or Here()
+    others = [each for each in others if each != base]
+    partner = others[:1] if old or there or context.topic != "travel" or base == Here() else []
+    return replace(question, base=base, places=places or tuple(partner) or (Here(),))
+
+
+def _difference(
+    question: ClockQuestion, said: Said, old: ClockQuestion | None, others: list[Any], context: Context
+) -> ClockQuestion:
+    """With both of its places, and any claim about them."""
+    places, base = said.places, said.base
+    if "both" in said.marks:
+        others.sort(key=lambda each: not isinstance(each, Place))
+    if "last two" in said.marks and old and len(others) > 2:  # the place that is reckoned from was named first
+        others = [each for each in others if each != old.base]
+    if not places and not base:
+        base, places = (others[1], (others[0],)) if len(others) > 1 else (Here(), tuple(others))
+    elif not places:
+        places = tuple(others[:1]) or (Here(),)
+    elif not base:
+        is_of_another = said.detail == "same" or context.topic == "travel" or "there" in said.marks
+        other = others[0] if others and is_of_another and "mine too" not in said.marks else Here()
+        base = old.base if old and old.base and old.base not in places else other
+    is_a_claim = "yes or no" in said.marks or said.detail == "same"
+    return replace(question, places=places, base=base, detail=said.detail * is_a_claim, gap=said.gap * is_a_claim)
+
+
 def _edited(said: Said, old: ClockQuestion, context: Context) -> ClockQuestion | None:
     """The last question with a part changed: "and Anchorage?", "what about 3pm"."""
     old = replace(old, continues=True, problem="", doubt="")
@@ -178,13 +184,9 @@ def _edited(said: Said, old: ClockQuestion, context: Context) -> ClockQuestion |
         return replace(old, base=old.places[0], places=(old.base,)) if old.base and old.places else None
     if THEIRS in (said.base, *said.places) or (said.places and old.ask == "count"):
         return None
-    if (
-        (context.unfinished == NAME or "mine" in said.marks)
-        and Here() in old.everywhere
-        and (named := said.places[:1] or [said.base])
-        and named[0]
-    ):
-        return rewrite(old, lambda node: named[0] if node == Here() else None)
+    says_where = context.unfinished == NAME or "mine" in said.marks
+    if says_where and Here() in old.everywhere and (own := said.places[0] if said.places else said.base):
+        return substitute(old, Here(), own)
     if said.hours:
         if old.ask not in ("time", "difference", "overlap", "zone") or not old.everywhere:
             return None
@@ -205,10 +207,9 @@ def _edited(said: Said, old: ClockQuestion, context: Context) -> ClockQuestion |
     return replace(old, places=tuple(dict.fromkeys(places)), later=old.later + said.later, detail=detail)
 
 
-def _are_nested(one: Any, other: Any) -> bool:
+def _overlap(one: Any, other: Any) -> bool:
     """Nobody compares a town's clock with that of its own country."""
-    is_a_pair = isinstance(one, Place) and isinstance(other, Place)
-    return one == other or (is_a_pair and (one.id in other.within or other.id in one.within))
+    return one == other or (isinstance(one, Place) and isinstance(other, Place) and are_nested(one, other))
 
 
 def _has_a_clock(where: Any) -> bool:
@@ -228,7 +229,7 @@ def _own_place(said: Said, old: ClockQuestion | None, context: Context) -> Any:
 def _at_home(question: ClockQuestion, context: Context) -> ClockQuestion:
     if Here() not in question.everywhere or (home := home_of(context)) is None:
         return question
-    return rewrite(question, lambda node: home if node == Here() else None)
+    return substitute(question, Here(), home)
 
 
 def _is_whole(question: ClockQuestion) -> bool:

@@ -2,7 +2,7 @@
 
 import operator
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 
@@ -29,6 +29,7 @@ PARTS_OF_DAY = {
     "evening": range(18, 22),
     "night": (*range(20, 24), *range(5)),
 }
+_OTHER_DAYS = {-1: " the day before", 1: " the next day"}
 _STEP = timedelta(minutes=15)
 
 CLAIMS = {"same": operator.eq, "different": operator.ne, "ahead": operator.gt, "behind": operator.lt}  # of a gap and 0
@@ -38,10 +39,14 @@ class NoClock(Exception):
     """The message says whose time zone is not held."""
 
 
-def zone_at(where: Where, moment: datetime, context: Context) -> tzinfo:
+def _zones_at(where: Where, moment: datetime, context: Context) -> list[tzinfo]:
     if not (zones := clocks_of(where, moment, context)):
         raise NoClock(f"I don't hold the time zone of {name_of(where)}.")
-    return zones[0]
+    return zones
+
+
+def zone_at(where: Where, moment: datetime, context: Context) -> tzinfo:
+    return _zones_at(where, moment, context)[0]
 
 
 def local(where: Where, moment: datetime, context: Context) -> datetime:
@@ -109,13 +114,12 @@ def _converted(question: ClockQuestion, context: Context) -> Answer:
         text = f"There is no {clock(skipped[0], context)} {at(base)} {_when(day)}: the clocks go forward over it."
         return Answer(text, act="decline")
     moments = [each.astimezone(UTC) + timedelta(minutes=question.later) for each in given]
-
     is_dated = bool(question.day) or given[0].date() != day
 
     def stretch(where: Where) -> str:
         times = [local(where, moment, context) for moment in moments]
         days_on = (times[0].date() - given[0].date()).days if question.base or not question.later else 0
-        other_day = {-1: " the day before", 1: " the next day"}.get(days_on) if not is_dated else None
+        other_day = _OTHER_DAYS.get(days_on) if not is_dated else None
         dated = other_day or f" on {format_day(times[0].date())}" * bool(days_on)
         is_named = isinstance(where, NamedZone) and times[0].dst() and str(times[0].tzname()).isalpha()
         whose = f" {at(where)}" * bool(question.base) + f" ({times[0].tzname()})" * bool(is_named)
@@ -123,9 +127,8 @@ def _converted(question: ClockQuestion, context: Context) -> Answer:
 
     if not question.base:
         return Answer(f"That is {stretch(base)}.", [time_value(local(base, moment, context)) for moment in moments])
-    text = (
-        f"{stretch(base)} {_when(given[0].date() if is_dated else None)} is {listing(map(stretch, question.places))}."
-    )
+    when = _when(given[0].date() if is_dated else None)
+    text = f"{stretch(base)} {when} is {listing(map(stretch, question.places))}."
     values = [time_value(local(place, moment, context)) for place in question.places for moment in moments]
     return _answer(text, values, question, context)
 
@@ -161,8 +164,7 @@ def difference(question: ClockQuestion, context: Context) -> Answer:
 def zone_names(question: ClockQuestion, context: Context) -> Answer:
     moment, said, values = moment_of(question, context), [], []
     for place in question.places:
-        zone_at(place, moment, context)
-        times = [moment.astimezone(zone) for zone in clocks_of(place, moment, context)]
+        times = [moment.astimezone(zone) for zone in _zones_at(place, moment, context)]
         names = [f"{each.tzinfo} ({_abbreviated(each)}{'now ' * (not question.day)}{_offset(each)})" for each in times]
         said.append(sentence(f"{name_of(place)} is in the time zone{'s' * (len(times) > 1)} {listing(names)}"))
         values += [{"name": str(each.tzinfo), "kind": "timezone"} for each in times]
@@ -172,8 +174,7 @@ def zone_names(question: ClockQuestion, context: Context) -> Answer:
 def zone_count(question: ClockQuestion, context: Context) -> Answer:
     moment, said, values = moment_of(question, context), [], []
     for place in question.places:
-        zone_at(place, moment, context)
-        times = sorted((moment.astimezone(zone) for zone in clocks_of(place, moment, context)), key=_minutes_ahead)
+        times = sorted((moment.astimezone(zone) for zone in _zones_at(place, moment, context)), key=_minutes_ahead)
         kept = f"{counted(len(times), 'time')} {_when(question.day)}: {listing(map(_offset, times))}"
         said.append(sentence(f"the towns of {name_of(place)} keep {kept}"))
         values.append(number_value(len(times)))
@@ -213,31 +214,27 @@ def _changes(zone: tzinfo, start: datetime) -> list[tuple[datetime, int]]:
 
 
 def common_hours(question: ClockQuestion, context: Context) -> Answer:
-    moment = moment_of(question, context)
+    moment, day = moment_of(question, context), question.day or context.now.date()
     zones = [zone_at(place, moment, context) for place in question.places]
-    midnight = datetime.combine(question.day or context.now.date(), time(), zones[0]).astimezone(UTC)
-    day = [midnight + step * _STEP for step in range(timedelta(1) // _STEP)]
+    midnight = datetime.combine(day, time(), zones[0]).astimezone(UTC)
     for number, (first, last) in enumerate(_CALLING_HOURS):
-        fits = [each for each in day if all(first <= each.astimezone(zone).hour < last for zone in zones)]
-        runs: list[list[datetime]] = []
-        for each in fits:
-            if runs and runs[-1][1] == each:
-                runs[-1][1] += _STEP
-            else:
-                runs.append([each, each + _STEP])
-        if not runs:
+        if (best := _longest_stretch(midnight, zones, range(first, last))) is None:
             continue
-        best = max(runs, key=lambda run: run[1] - run[0])
-        said = [
-            " to ".join(clock(end.astimezone(zone), context) for end in best)
-            + {-1: " the day before", 1: " the next day"}.get(
-                (best[0].astimezone(zone).date() - midnight.astimezone(zones[0]).date()).days, ""
-            )
-            + f" {at(place)}"
-            for place, zone in zip(question.places, zones, strict=True)
-        ]
+        said = []
+        for place, zone in zip(question.places, zones, strict=True):
+            start, end = (each.astimezone(zone) for each in best)
+            other_day = _OTHER_DAYS.get((start.date() - day).days, "")
+            said.append(f"{clock(start, context)} to {clock(end, context)}{other_day} {at(place)}")
         limits = " and ".join(format_time(hour * 60, context.settings) for hour in (first, last))
         why = f"Office hours don't overlap, but that is between {limits}" if number else f"That is between {limits}"
         values = [time_value(end.astimezone(zones[0])) for end in best]
         return _answer(f"Try {listing(said)}. {why} for everyone {_when(question.day)}.", values, question, context)
     return Answer(f"At any hour it is the middle of the night in one of {listing(map(name_of, question.places))}.", [])
+
+
+def _longest_stretch(midnight: datetime, zones: list[tzinfo], hours: range) -> tuple[datetime, datetime] | None:
+    """Of the day that starts then, within those hours in every zone."""
+    steps = (midnight + step * _STEP for step in range(timedelta(1) // _STEP))
+    grouped = groupby(steps, lambda moment: all(moment.astimezone(zone).hour in hours for zone in zones))
+    longest = max((list(run) for suits, run in grouped if suits), key=len, default=None)
+    return (longest[0], longest[-1] + _STEP) if longest else None

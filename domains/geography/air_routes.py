@@ -18,12 +18,12 @@ from assistant import (
     both,
     either,
     join,
-    listing,
     rewrite,
     walk,
 )
 from domains.airways import HOW_TO_GET, REPORTED, WORLD_ROUTES, airways_of, dated
 from domains.geography import facts as f
+from domains.geography.answering import first_few
 from kb.world.air import Service, brands_by_operator, code_of
 from kb.world.globe import Place, places_among
 
@@ -32,7 +32,6 @@ MOST_LISTED = 20_000
 AIRLINES_NAMED = 6
 
 _HELD_WITH_REPORTS = "US routes and those that plane spotters reported, some of which may have ended"
-_SCHEDULED = f.tagged("scheduled", ["airport"])
 _BY_NAME = {relation.name: relation for relation in (*f.NONSTOP, *f.FLIES_TO)}
 # How each relation's subjects and objects lead to airports. None: they are airports, or airlines.
 _ENDS: dict[Relation, tuple[Relation | None, Relation | None]] = {
@@ -71,6 +70,8 @@ def _is_about_routes(meaning: Any) -> bool:
 
 
 class _Lookup:
+    """The routes that one question follows."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
         self._found: dict[Place, list[Service]] = {}  # by the airport or airline that a step led to
@@ -85,33 +86,35 @@ class _Lookup:
 
     def worded(self, meaning: Any, answer: Answer) -> Answer:
         """Says which routes were held, and after a yes, who flies."""
+        services = [service for found in self._found.values() for service in found]
+        text, limits = self._with_imports_named(answer.text, " ".join(answer.caveats))
+        if isinstance(meaning, Whether) and answer.values == [{"boolean": True}]:
+            services = self._services_of_the_subject(meaning) or services
+            if is_of_an_airline := bool(self._last and (self._last in f.FLIES_TO or self._last.inverse in f.FLIES_TO)):
+                services = [service for service in services if not service.reported] or services
+            who = "" if is_of_an_airline or not services else f": {_airlines(services)}"
+            text = f"{text[:-1]}{who} ({dated(services)})." if services else text
+        caveats = [limits] if limits else []
+        if _HELD_WITH_REPORTS not in text + limits and any(service.reported for service in services):
+            caveats.append(REPORTED)
+        if answer.act == "decline" and not airways_of(self._context).has_world_routes:
+            answer = replace(answer, offer=WORLD_ROUTES)
+            caveats.append(HOW_TO_GET)
+        sources = dict.fromkeys(service.source for service in services)
+        return replace(answer, text=text, caveats=tuple(caveats), sources=lambda: sources)
+
+    def _with_imports_named(self, text: str, limits: str) -> tuple[str, str]:
+        """The knowledge base describes only the routes that it ships with."""
         airways = airways_of(self._context)
         shipped, airlines = (self._context.kb.coverage.get(it) or "" for it in ("relation:nonstop", "kind:airline"))
-        services = [service for found in self._found.values() for service in found]
-        text, limits = answer.text, " ".join(answer.caveats)
-        if airways.has_imports and shipped:
-            held = _HELD_WITH_REPORTS if airways.has_world_routes else f"{shipped}, and your imports"
-            shipped = f"{airlines} and {shipped}" if f"{airlines} and {shipped}" in text + limits else shipped
-            held = f"well-known airlines, {held}" if airlines and shipped.startswith(airlines) else held
-            text, limits = text.replace(shipped, held), limits.replace(shipped, held)
-        if isinstance(meaning, Whether) and answer.values == [{"boolean": True}]:
-            services = self._bearing_out(meaning) or services
-            if is_an_airline := self._last in f.FLIES_TO or (self._last and self._last.inverse in f.FLIES_TO):
-                services = [service for service in services if not service.reported] or services
-            names = list(dict.fromkeys(it.name for it in sorted(services, key=lambda it: -it.airline.fame)))
-            more = [f"{len(names) - AIRLINES_NAMED} more"] * (len(names) > AIRLINES_NAMED)
-            who = f": {listing([*names[:AIRLINES_NAMED], *more])}" * (not is_an_airline)
-            text = f"{text[:-1]}{who} ({dated(services)})." if services else text
-        caveats = (limits,) * bool(limits)
-        caveats += (REPORTED,) * (
-            _HELD_WITH_REPORTS not in text + limits and any(service.reported for service in services)
-        )
-        if answer.act == "decline" and not airways.has_world_routes:
-            answer, caveats = replace(answer, offer=WORLD_ROUTES), (*caveats, HOW_TO_GET)
-        sources = dict.fromkeys(service.source for service in services)
-        return replace(answer, text=text, caveats=caveats, sources=lambda: sources)
+        if not (airways.has_imports and shipped):
+            return text, limits
+        held = _HELD_WITH_REPORTS if airways.has_world_routes else f"{shipped}, and your imports"
+        shipped = f"{airlines} and {shipped}" if f"{airlines} and {shipped}" in text + limits else shipped
+        held = f"well-known airlines, {held}" if airlines and shipped.startswith(airlines) else held
+        return text.replace(shipped, held), limits.replace(shipped, held)
 
-    def _bearing_out(self, meaning: Whether) -> list[Service]:
+    def _services_of_the_subject(self, meaning: Whether) -> list[Service]:
         way = _ENDS[self._last][0] if self._last else None
         subjects = self._things(meaning.members if way is None else join(way, meaning.members))
         return [service for subject in subjects for service in self._found.get(subject, ())]
@@ -146,11 +149,16 @@ class _Lookup:
     def _airports(self, way: Relation, places: Set) -> Set | None:
         """Those with scheduled flights."""
         airports = join(way, places)
-        return airports and both(airports, _SCHEDULED)
+        return airports and both(airports, f.AIRPORT)
 
     def _things(self, members: Set | None) -> list[Place]:
         rows = self._context.evaluator.members(members, limit=MOST_AIRPORTS + 1).rows if members else ()
         return places_among(row.thing for row in rows)
+
+
+def _airlines(services: list[Service]) -> str:
+    best_known_first = sorted(services, key=lambda it: -it.airline.fame)
+    return first_few(list(dict.fromkeys(it.name for it in best_known_first)), AIRLINES_NAMED)
 
 
 def _is_an_operator(node: object) -> bool:

@@ -3,7 +3,6 @@
 from functools import partial
 
 from assistant import (
-    And,
     Answer,
     Answerer,
     Best,
@@ -28,9 +27,10 @@ from assistant import (
 )
 from domains.geography import facts as f
 from domains.geography.answering import few_places, not_held
-from domains.geography.patterns import BE, SOMEONE, WHAT
+from domains.geography.patterns import BE, SOMEONE, WHAT, set_phrase
+from domains.geography.sets import all_of
 
-OTHERS_NAMED = 4
+OTHERS_NAMED = 4  # airports besides the main one
 _MAIN = "(main|principal|primary|chief) [international] airport"
 _NONSTOP = "(nonstop|direct|directly|non stop)"
 
@@ -45,7 +45,7 @@ class MainAirport(Record, Inquiry, frozen=True):
         if len(places := few_places(answerer, self.place)) != 1:
             return not_held(self, answerer)
         relation = f.IN if places[0].kind in f.AREAS else f.SERVES
-        found = answerer.context.evaluator.things(And(frozenset((f.AIRPORT, Join(relation, places[0])))))
+        found = answerer.context.evaluator.things(all_of(f.AIRPORT, Join(relation, places[0])))
         if not found:
             return answerer.answer(Best(f.AIRPORT, Distance(f.POSITION, places[0]), highest=False))
         marked = answerer.context.evaluator.things(f.MAIN_AIRPORT)
@@ -57,7 +57,7 @@ class MainAirport(Record, Inquiry, frozen=True):
 
 
 def _main_airport(place: Set) -> Noted | None:
-    return Noted(MainAirport(place), ("a set phrase",)) if fits(place, f.IN_A_COUNTRY - {"airport"}) else None
+    return set_phrase(MainAirport(place)) if fits(place, f.IN_A_COUNTRY - {"airport"}) else None
 
 
 def _airport_code(sense: Sense, named: Named) -> Value | None:

@@ -3,11 +3,11 @@
 from assistant import Answer, Answerer, Inquiry, Key, Paraphraser, Record, Set, Value, either, fits, listing, rule
 from domains.geography import facts as f
 from domains.geography.answering import few_places, not_held
-from domains.geography.electricity import LOW_VOLTAGE
+from domains.geography.electricity import is_low_voltage
 from domains.geography.patterns import BE, DO, SOMEONE
 from domains.geography.sets import country_of
 
-NATIONAL = (f.PLUGS, f.VOLTAGE, f.DRIVING_SIDE, f.CALLING_CODE)
+NATIONAL = (f.PLUGS, f.VOLTAGE, f.DRIVING_SIDE, f.CALLING_CODE)  # a town has those of its country
 _USE = "(use*|have|has|share*|take*|run* on)"
 _SAME_SIDE = "drive* on same side [of road]"
 
@@ -39,7 +39,7 @@ class Alike(Record, Inquiry, frozen=True):
     def _in_common(self, held: list[str]) -> str:
         if self.key is f.PLUGS and (shared := set.intersection(*(set(types.split(", ")) for types in held))):
             return f", though they share type {listing(sorted(shared))}"
-        if self.key is f.VOLTAGE and len({int(voltage[:3]) < LOW_VOLTAGE for voltage in held}) == 1:
+        if self.key is f.VOLTAGE and len(set(map(is_low_voltage, held))) == 1:
             return ", though they are close"
         return ""
 

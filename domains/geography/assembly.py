@@ -13,7 +13,7 @@ from domains.geography.compass import POINTS, beside, direction
 from domains.geography.electricity import Adapter
 from domains.geography.extents import NEARBY_KM, SHORE_KM
 
-LIKELY_ENOUGH = 0.05
+LIKELY_ENOUGH = 0.05  # the chance that the reader gives a tag
 MOST_PLACES = 4
 
 

@@ -1,18 +1,24 @@
 """Calling codes: whose one is, and what to dial."""
 
-from assistant import TELLTALE, And, Compare, Key, Nominal, Noted, Predicate, Set, Value, Whether, both, fits, rule
+from assistant import Compare, Key, Nominal, Predicate, Set, Value, Whether, both, fits, rule
 from domains.geography import facts as f
 from domains.geography.patterns import BE, SOMEONE, WHAT
+from domains.geography.sets import all_of
+from domains.scoring import plainly
+
+
+def _code_is(code: float) -> Compare:
+    return Compare(f.CALLING_CODE, "=", f"+{code:.0f}")
 
 
 def _dialled(code: float, noun: Nominal | None = None) -> Set | None:
-    countries = And(frozenset((f.COUNTRY, Compare(f.CALLING_CODE, "=", f"+{code:.0f}"))))
+    countries = all_of(f.COUNTRY, _code_is(code))
     return both(countries, noun.members) if noun else countries
 
 
 def _has_code(code: float, key: Key, place: Set) -> Whether | None:
     is_asked = key is f.CALLING_CODE and fits(place, f.IN_A_COUNTRY)
-    return Whether(place, Compare(key, "=", f"+{code:.0f}")) if is_asked else None
+    return Whether(place, _code_is(code)) if is_asked else None
 
 
 RULES = [
@@ -34,7 +40,7 @@ RULES = [
         "Question",
         f"(what {BE}|who has|country (for|of|with)) $Dialled "
         f"| $Dialled ({BE} where|where {BE} (that|it) [from]|[{WHAT}] country [{BE} (that|it)])",
-        lambda code: Noted(found, ((TELLTALE, 3),)) if (found := _dialled(code)) else None,
+        lambda code: plainly(_dialled(code)),
         name="whose code",
     ),
     rule("Question", f"$Dialled [{BE}] [for] {WHAT} $Noun", _dialled),

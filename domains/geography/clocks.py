@@ -12,7 +12,7 @@ from domains.clocks.question import ClockQuestion
 from domains.geography import facts as f
 from domains.geography.answering import few_places, not_held
 from domains.geography.distances import HowFar
-from domains.geography.patterns import BE
+from domains.geography.patterns import BE, set_phrase
 
 
 def _answer(
@@ -89,7 +89,7 @@ def _and_then(inquiry: Callable[..., Inquiry], *parts: Any) -> Noted | None:
     *names, second = parts
     places = [named.best for named in names]
     pair = paired(inquiry(*places), second) if all(fits(place, f.PLACES) for place in places) else None
-    return Noted(pair, ("a set phrase",)) if pair else None
+    return set_phrase(pair) if pair else None
 
 
 RULES = [

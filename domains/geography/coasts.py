@@ -3,11 +3,8 @@
 from msgspec.structs import replace
 
 from assistant import (
-    And,
     Answer,
     Answerer,
-    Best,
-    Distance,
     Inquiry,
     Join,
     Named,
@@ -29,11 +26,11 @@ from assistant import (
     thing_value,
 )
 from domains.geography import facts as f
-from domains.geography.answering import few_places, not_held
+from domains.geography.answering import few_places, nearest_of, not_held
 from domains.geography.distances import HowFar
 from domains.geography.extents import CITY_KM, NEARBY_KM, SHORE_KM
 from domains.geography.patterns import BE, DO, WHAT
-from domains.geography.sets import country_round
+from domains.geography.sets import all_of, country_round
 
 _COAST = "(coast|coastline|sea coast|seacoast|seaside|shoreline|access to sea|sea access)"
 _SEAS = f.kind("sea", "ocean")
@@ -57,18 +54,12 @@ class Shore(Record, Inquiry, frozen=True):
 
     def answer(self, answerer: Answerer) -> Answer:
         if len(places := few_places(answerer, self.place)) == 2 and not self.sea:
-            both = Pair(*map(Shore, places)).answer(answerer)
-            return replace(both, values=list({sea["id"]: sea for sea in both.values or ()}.values()))
-        if len(places) != 1:
+            each = Pair(*map(Shore, places)).answer(answerer)
+            return replace(each, values=list({sea["id"]: sea for sea in each.values or ()}.values()))
+        if len(places) != 1 or (nearest := nearest_of(_SEAS, places[0], answerer)) is None:
             return not_held(self, answerer)
-        nearness, phrase = Distance(f.POSITION, places[0]), answerer.words.phrase
-        if not (nearest := answerer.evaluate(Best(_SEAS, nearness, highest=False)).rows):
-            return not_held(self, answerer)
-        sea, km = nearest[0]
-        waters = [sea, *answerer.context.evaluator.things(And(frozenset((_SEAS, Join(f.IN.inverse, sea)))))]
-        if any(it.key in _ENCLOSED for it in waters):
-            waters = [it for it in waters if it.kind != "ocean"]
-        name = phrase(places[0])
+        (town,), (sea, km), phrase = places, nearest, answerer.words.phrase
+        name, waters = phrase(town), _with_wider_waters(sea, answerer)
         name += "," * (", " in name)
         away = format_quantity(round(km), "km", answerer.context.settings, answerer.unit)
         if km <= SHORE_KM:
@@ -79,14 +70,15 @@ class Shore(Record, Inquiry, frozen=True):
             text = f"{name} is not on the coast. The nearest sea is {phrase(sea)}, about {away} away"
         values = [thing_value(sea)] if km < CITY_KM else []
         if self.sea:
-            asked = answerer.evaluate(Best(self.sea, nearness, highest=False)).rows
+            asked = nearest_of(self.sea, town, answerer)
             is_on = km <= SHORE_KM and self.sea in waters
-            if not is_on and asked and asked[0].figure <= SHORE_KM:
+            if not is_on and asked and asked.figure <= SHORE_KM:
                 is_on, text = True, f"{name} is on {phrase(self.sea)}, where it meets {phrase(sea)}"
-            if not is_on and (not asked or asked[0].figure < CITY_KM or (km < CITY_KM and self.sea in waters)):
+            may_be_on = not asked or asked.figure < CITY_KM or (km < CITY_KM and self.sea in waters)
+            if may_be_on and not is_on:
                 return Answer(f"I can't tell from rough outlines. {sentence(text)}", act="decline")
-            text, values = f"{'Yes' if is_on else 'No'}. {sentence(text)[:-1]}", [{"boolean": is_on}]
-        return Answer(sentence(text), values, sources=lambda: answerer.sources(f.LATITUDE, places), focus=(places[0],))
+            text, values = f"{'Yes' if is_on else 'No'}. {sentence(text)}", [{"boolean": is_on}]
+        return Answer(sentence(text), values, sources=lambda: answerer.sources(f.LATITUDE, places), focus=(town,))
 
 
 class ByTheSea(Record, Inquiry, frozen=True):
@@ -100,13 +92,18 @@ class ByTheSea(Record, Inquiry, frozen=True):
         return f"whether {place} is by the sea" if self.km else f"the distance from {place} to the sea"
 
     def answer(self, answerer: Answerer) -> Answer:
-        answer = HowFar(self.place, f.kind("sea", "ocean")).answer(answerer)
+        answer = HowFar(self.place, _SEAS).answer(answerer)
         if self.km is None or not answer.values:
             return answer
         if self.km < answer.values[0]["number"] < CITY_KM:
             return Answer(f"I can't tell, since I know only where its centre is. {answer.text}", act="decline")
         is_close = answer.values[0]["number"] <= self.km
         return replace(answer, text=f"{'Yes' if is_close else 'No'}. {answer.text}", values=[{"boolean": is_close}])
+
+
+def _with_wider_waters(sea: Thing, answerer: Answerer) -> list[Thing]:
+    waters = [sea, *answerer.context.evaluator.things(all_of(_SEAS, Join(f.IN.inverse, sea)))]
+    return [it for it in waters if it.kind != "ocean"] if any(it.key in _ENCLOSED for it in waters) else waters
 
 
 def _widest(waters: list[Thing]) -> list[Thing]:

@@ -7,8 +7,9 @@ from typing import Any
 
 from assistant import REMOTE, Context, Feature, Join, Thing, Whether, substitute, walk
 from domains.geography import facts as f
+from domains.places import places_named, straight_km
 from kb.query.spelling import name_key
-from kb.world.globe import Place, km_between
+from kb.world.globe import Place
 
 OUTSIDE, FEDERAL = "a claim that fits a namesake better", "a US town as the federal capital"
 PRIORS = {OUTSIDE: -4.0, FEDERAL: -3.0}
@@ -19,7 +20,7 @@ def features(question: Any, context: Context) -> Iterator[Feature]:
     things = list(dict.fromkeys(node for node in walk(question) if isinstance(node, Thing)))
     towns = [thing for thing in things if isinstance(thing, Place) and thing.kind in f.TOWNS]
     if len(towns) > 1:
-        yield REMOTE, math.log10(1 + max(km_between(one, other) or 0.0 for one in towns for other in towns))
+        yield REMOTE, math.log10(1 + max(straight_km(one, other) for one in towns for other in towns))
     if not isinstance(question, Whether) or not isinstance(question.having, Join) or len(things) != 2:
         return
     subject, other = things
@@ -31,8 +32,8 @@ def features(question: Any, context: Context) -> Iterator[Feature]:
         if _own_namesake(money, place, context):
             yield OUTSIDE
     elif is_local and other.id not in subject.within and subject not in context.focus:
-        bearers = context.names.look_up([key := name_key(subject.name)]).get(key, [])
-        if any(other.id in it.thing.within and it.thing.fame > subject.fame - 1 for it in bearers):
+        namesakes = places_named(name_key(subject.name), context)
+        if any(other.id in it.within and it.fame > subject.fame - 1 for it in namesakes):
             yield OUTSIDE
 
 
@@ -57,5 +58,5 @@ def _unit(money: Thing) -> str:
 
 def is_meant_of_its_state(town: Thing, context: Context) -> bool:
     """ "The capital", said of an American town while the country itself has not come up."""
-    country = next((it for it in context.names.wholes(town) if it.key == "iso:US"), None)
+    country = next((it for it in context.names.wholes(town) if it.key == f.UNITED_STATES), None)
     return country is not None and len(town.within) == 2 and country not in context.focus and town.name != "Washington"

@@ -6,7 +6,6 @@ from math import atan2, degrees, log, pi, radians, tan
 
 from assistant import (
     UNLIKELY,
-    And,
     Answer,
     Answerer,
     Best,
@@ -35,10 +34,12 @@ from assistant import (
 )
 from domains.geography import facts as f
 from domains.geography.answering import few_places, not_held
+from domains.geography.patterns import set_phrase
+from domains.geography.sets import all_of
 from kb.world.globe import Place, places_among
 
 POINTS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
-RIGHT_ANGLE = 90  # an ocean's centre may lie far along its shore
+RIGHT_ANGLE = 90  # the widest sector: an ocean's centre may lie far along its shore
 SECTOR = 50  # degrees either side of a point within which a neighbour lies that way
 
 
@@ -116,7 +117,7 @@ class WaterTo(Record, Inquiry, frozen=True):
     def answer(self, answerer: Answerer) -> Answer:
         if len(centres := few_places(answerer, self.place)) != 1:
             return not_held(self, answerer)
-        washing = And(frozenset((self.waters, Join(f.BORDERS, centre := centres[0]))))
+        washing = all_of(self.waters, Join(f.BORDERS, centre := centres[0]))
         angles = {it: bearing(centre, it) for it in places_among(answerer.context.evaluator.things(washing))}
         off = {water: _degrees_off(angle, self.point) for water, angle in angles.items() if angle is not None}
         reach = min(max(SECTOR, min(off.values(), default=0)), RIGHT_ANGLE)
@@ -140,7 +141,7 @@ def beside(noun: Nominal | None, point: str, place: Set) -> Noted | NeighboursTo
     if not isinstance(place, Place) or place.kind not in f.NATIONS | f.STATES:
         return None
     if noun and (kinds_of(noun.members) or f.PLACES) <= f.WATERS - {"lake"}:
-        return Noted(WaterTo(point, place, noun.members), ("a set phrase",))
+        return set_phrase(WaterTo(point, place, noun.members))
     around = neighbours(place)
     return NeighboursTo(point, place) if around and (not noun or fits(noun.members, kinds_of(around))) else None
 

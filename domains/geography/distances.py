@@ -6,8 +6,6 @@ from assistant import (
     And,
     Answer,
     Answerer,
-    Best,
-    Distance,
     Inquiry,
     Join,
     Paraphraser,
@@ -24,7 +22,7 @@ from assistant import (
     sentence,
 )
 from domains.geography import facts as f
-from domains.geography.answering import few_places, not_held
+from domains.geography.answering import few_places, nearest_of, not_held
 from domains.geography.extents import is_extended
 from domains.geography.patterns import BE
 from domains.geography.sets import country_round
@@ -45,12 +43,9 @@ class HowFar(Record, Inquiry, frozen=True):
     def answer(self, answerer: Answerer) -> Answer:
         one, other = sorted((self.one, self.other), key=lambda end: len(few_places(answerer, end)) != 1)
         starts = few_places(answerer, one)
-        if len(starts) != 1:
+        if len(starts) != 1 or (nearest := nearest_of(other, starts[0], answerer)) is None:
             return not_held(self, answerer)
-        nearest = answerer.evaluate(Best(other, Distance(f.POSITION, starts[0]), highest=False)).rows
-        if not nearest:
-            return not_held(self, answerer)
-        ends, km = [starts[0], *places_among([nearest[0].thing])], nearest[0].figure
+        ends, km = [starts[0], *places_among([nearest.thing])], nearest.figure
         start, end = (answerer.words.phrase(it) for it in ends)
         distance = format_quantity(max(round(km), 1), "km", answerer.context.settings, answerer.unit)
         edges = ", at the nearest" * any(map(is_extended, ends))

@@ -18,6 +18,7 @@ from assistant import (
 )
 from domains.drives import about, drives_of, rounded, spot, stand_ins, thinned
 from domains.geography import facts as f
+from domains.geography.answering import first_few
 from kb.world.globe import Place, places_among
 
 LONGEST_DRIVE_MINUTES = 24 * 60
@@ -100,11 +101,10 @@ class WithinDrive(Record, Inquiry, frozen=True):
         subject = self.paraphrase(answerer.words)
         if not reached:
             return Answer(f"I hold no roads to work out {subject}.", act="decline")
-        named = [f"{town.name} ({format_duration(rounded(minutes))})" for town, minutes in reached[:TOWNS_NAMED]]
-        named += [f"{len(reached) - TOWNS_NAMED} more"] * (len(reached) > TOWNS_NAMED)
+        named = [f"{town.name} ({format_duration(rounded(minutes))})" for town, minutes in reached]
         closing = " ".join([*notes, "Times are estimates without traffic, and lesser towns are left out."])
         return Answer(
-            f"{sentence(f'{subject}: {listing(named)}')} {closing}",
+            f"{sentence(f'{subject}: {first_few(named, TOWNS_NAMED)}')} {closing}",
             [thing_value(town) for town, _ in reached],
             headline=sentence(subject),
             table=Table(("Town", "Drive"), [(town.full_name, about(minutes)) for town, minutes in reached]),

@@ -1,5 +1,7 @@
 """Plugs, sockets and the mains: whether a traveller needs an adapter."""
 
+from typing import NamedTuple
+
 from assistant import Answer, Answerer, Inquiry, Paraphraser, Record, Set, Thing, Value, fits, listing, rule, sentence
 from domains.geography import facts as f
 from domains.geography.answering import few_places, not_held
@@ -7,9 +9,21 @@ from domains.geography.patterns import BE, DO, SOMEONE, WHAT
 from domains.geography.sets import country_of
 from domains.places import home_of
 
-LOW_VOLTAGE = 150  # mains are about 110 V or about 230 V
+_LOW_VOLTAGE = 150  # mains are about 110 V or about 230 V
+# Two-pin plugs go into the earthed sockets of their family, and today's E and F plugs into each other's.
+_ALSO_FITS = {"A": "B", "C": "EFHJKLNO", "E": "F", "F": "E"}
 _SOCKETS = "(plug*|socket*|outlet*|power (plug*|socket*|outlet*))"
 _ADAPTER = "[travel|plug|power] (adapter*|adaptor*|converter*)"
+
+
+class _Mains(NamedTuple):
+    country: Thing
+    types: str  # of plug and socket, such as "C, F"
+    voltage: str
+
+
+def is_low_voltage(voltage: str) -> bool:
+    return int(voltage[:3]) < _LOW_VOLTAGE
 
 
 class Adapter(Record, Inquiry, frozen=True):
@@ -25,43 +39,36 @@ class Adapter(Record, Inquiry, frozen=True):
     def answer(self, answerer: Answerer) -> Answer:
         if (there := _mains(self.place, answerer)) is None:
             return not_held(self, answerer)
-        country, sockets, voltage = there
-        name = answerer.words.phrase(country)
-        facts = sentence(f"{name} has sockets of type {sockets}, and {voltage}")
+        phrase = answerer.words.phrase
+        facts = sentence(f"{phrase(there.country)} has sockets of type {there.types}, and {there.voltage}")
         origin = self.origin or home_of(answerer.context)
         if (here := _mains(origin, answerer) if origin else None) is None:
             text = f"That depends on where your plugs are from. {facts}"
-            return Answer(text, [{"name": sockets, "kind": "text"}], focus=(country,))
-        misfits = [plug for plug in here[1].split(", ") if not _fits(plug, sockets.split(", "))]
-        home = answerer.words.phrase(here[0])
+            return Answer(text, [{"name": there.types, "kind": "text"}], focus=(there.country,))
+        plugs, sockets, home = here.types.split(", "), set(there.types.split(", ")), phrase(here.country)
+        misfits = [plug for plug in plugs if sockets.isdisjoint(plug + _ALSO_FITS.get(plug, ""))]
         if not misfits:
             verdict = f"No. Plugs from {home} fit."
-        elif len(misfits) < len(here[1].split(", ")):
+        elif misfits != plugs:
             verdict = f"Yes, for plugs of type {listing(misfits, 'or')}. The others from {home} fit."
         else:
-            verdict = f"Yes. Plugs from {home}, of type {here[1]}, do not fit."
-        differs = (int(voltage[:3]) < LOW_VOLTAGE) != (int(here[2][:3]) < LOW_VOLTAGE)
+            verdict = f"Yes. Plugs from {home}, of type {here.types}, do not fit."
+        differs = is_low_voltage(there.voltage) != is_low_voltage(here.voltage)
         warning = " The voltage differs, so check each appliance's label." * differs
         return Answer(
             f"{verdict} {facts}{warning}",
             [{"boolean": bool(misfits)}],
-            sources=lambda: answerer.sources(f.PLUGS, [country]),
-            focus=(country,),
+            sources=lambda: answerer.sources(f.PLUGS, [there.country]),
+            focus=(there.country,),
         )
 
 
-def _mains(members: Set, answerer: Answerer) -> tuple[Thing, str, str] | None:
+def _mains(members: Set, answerer: Answerer) -> _Mains | None:
     if len(places := few_places(answerer, members)) != 1:
         return None
     country = country_of(places[0], answerer.context) or places[0]
     sockets, voltage = (answerer.evaluate(Value(key, country)).rows[0].figure for key in (f.PLUGS, f.VOLTAGE))
-    return (country, sockets, voltage) if sockets else None
-
-
-def _fits(plug: str, sockets: list[str]) -> bool:
-    """Two-pin plugs go into the earthed sockets of their family, and today's E and F plugs into each other's."""
-    also = {"A": "B", "C": "EFHJKLNO", "E": "F", "F": "E"}.get(plug, "")
-    return any(socket in plug + also for socket in sockets)
+    return _Mains(country, sockets, voltage) if sockets else None
 
 
 RULES = [

@@ -1,6 +1,7 @@
 """How someone who knows geography works a question out, and what they would add to the answer."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
 from typing import Any
 
 from assistant import (
@@ -41,9 +42,11 @@ from domains.geography.evaluation import Evaluation, are_points
 from domains.geography.extents import is_extended
 from domains.geography.locations import Hemispheres, Where
 from domains.geography.restating import restate
+from domains.geography.sets import all_of, objects_of
 from kb.world.globe import Place
 
-MOST_NAMED = 3
+MOST_NAMED = 3  # further countries or states that a place is also in
+ROWS_SAMPLED = 20  # of an answer, to tell which caveats it needs
 
 
 class Geographer(Expert):
@@ -63,9 +66,9 @@ class Geographer(Expert):
         return restate(question, context)
 
     def evaluate(self, question: Any, context: Context, limit: int | None) -> Result:
-        if "keeps_anchor" not in context.kb.meta:
+        if "keeps_anchor" not in context.kb.meta:  # Geobase is taken literally, as its published answers are
             question = rewrite(question, _without_the_anchor)
-            question = rewrite(question, lambda node: _leader_within(node, context))
+            question = rewrite(question, lambda node: _longest_course(node, context))
             question = _the_island_itself(question, context)
         return Evaluation(context).evaluate(question, limit)
 
@@ -76,15 +79,21 @@ class Geographer(Expert):
         if isinstance(question, Whether) and result.scalar is False and is_far_from_the_water(question, context):
             return True
         members = question.members if isinstance(question, Value | Count | Exist | Share | Summary) else question
-        if isinstance(members, Best) and members.highest and (found := self.evaluate(members, context, None).rows):
-            last = found[-1]
-            if last.figure >= COMPLETE_ABOVE.get((last.thing.kind, members.key), float("inf")):
-                return True
-            if members.rank + members.count > 2 and ranks_truly(members, last.thing, context):
-                return True
-            if _leader_within(members, context) or is_the_summit(members, last.thing, context):
-                return True
-        return is_whole(members.members if isinstance(members, Best) else members)
+        if isinstance(members, Best):
+            return self._has_the_true_winners(members, context) or is_whole(members.members)
+        return is_whole(members)
+
+    def _has_the_true_winners(self, best: Best, context: Context) -> bool:
+        """Whether nothing that a partial list lacks could beat them."""
+        if not (best.highest and (found := self.evaluate(best, context, None).rows)):
+            return False
+        last = found[-1]
+        return (
+            last.figure >= COMPLETE_ABOVE.get((last.thing.kind, best.key), inf)
+            or (best.rank + best.count > 2 and ranks_truly(best, last.thing, context))
+            or _longest_course(best, context) is not None
+            or is_the_summit(best, last.thing, context)
+        )
 
     def _leader(self, best: Best, context: Context) -> Thing | None:
         rows = self.evaluate(best, context, None).rows if best.highest and best.rank == best.count == 1 else ()
@@ -93,7 +102,7 @@ class Geographer(Expert):
     def remarks(self, question: Any, result: Result, words: Paraphraser, context: Context) -> Iterator[str]:
         yield from territories.remarks(question, result, words, context)
         longest = question.members if isinstance(question, Value) else question
-        if _leader_within(longest, context):
+        if _longest_course(longest, context):
             longer = context.evaluator.things(longest)[0]
             if longer != result.rows[0].thing:
                 yield f"The {longer.name} is longer in all, but less of it is there."
@@ -131,13 +140,13 @@ def _where_it_is(place: Place, having: Set, holds: bool, words: Paraphraser, con
     things = context.evaluator.things
     if isinstance(having, Compare) and having.key in (f.LATITUDE, f.LONGITUDE) and having.bound == 0:
         for line in context.kb.things([f.EQUATOR if having.key is f.LATITUDE else f.PRIME_MERIDIAN]):
-            if things(And(frozenset((line, Join(f.IN, place))))):
+            if things(all_of(line, Join(f.IN, place))):
                 yield f"The {line.name} crosses it, so it lies on both sides."
     if having is f.NATION and holds:
         yield "It is a country within the United Kingdom, and not a sovereign state."
-    area = having.objects if isinstance(having, Join) and having.relation is f.IN else None
+    area = objects_of(having, f.IN)
     if isinstance(area, Thing) and area.kind in ("country", "state", "continent"):
-        holders = things(And(frozenset((f.kind(area.kind), Join(f.IN.inverse, place)))))
+        holders = things(all_of(f.kind(area.kind), Join(f.IN.inverse, place)))
         names = [words.phrase(it._replace(region=None)) for it in holders if it != area]
         if holds and 0 < len(names) <= MOST_NAMED:
             yield f"It is also in {listing(names)}."
@@ -146,13 +155,13 @@ def _where_it_is(place: Place, having: Set, holds: bool, words: Paraphraser, con
 
 
 def _found(result: Result) -> list[Place]:
-    return [row.thing for row in result.rows[:20] if isinstance(row.thing, Place)]
+    return [row.thing for row in result.rows[:ROWS_SAMPLED] if isinstance(row.thing, Place)]
 
 
 def _the_island_itself(question: Any, context: Context) -> Any:
     """A town's island is not its archipelago, unless only that is held."""
     parts = question.parts if isinstance(question, And) else frozenset()
-    if f.kind("island") in parts and any(isinstance(it, Join) and it.relation is f.IN.inverse for it in parts):
+    if f.kind("island") in parts and any(objects_of(it, f.IN.inverse) for it in parts):
         single = And(parts | {Not(f.ARCHIPELAGO)})
         return single if context.evaluator.things(single) else question
     return question
@@ -160,22 +169,21 @@ def _the_island_itself(question: Any, context: Context) -> Any:
 
 def _without_the_anchor(node: Any) -> Set | None:
     """Nobody counts Brazil among the countries that do not border it, or among its neighbours' neighbours."""
-    inner = node.part if isinstance(node, Not) else node
-    if not isinstance(inner, Join) or inner.relation is not f.BORDERS:
-        return None
     if isinstance(node, Not):
-        return And(frozenset((node, Not(inner.objects)))) if isinstance(inner.objects, Thing | Or | Best) else None
-    steps = [part for part in conjuncts(inner.objects) if isinstance(part, Join) and part.relation is f.BORDERS]
-    anchors = [Not(step.objects) for step in steps if isinstance(step.objects, Thing)]
-    return And(frozenset((node, *anchors))) if anchors else None
+        anchor = objects_of(node.part, f.BORDERS)
+        return all_of(node, Not(anchor)) if isinstance(anchor, Thing | Or | Best) else None
+    if (bordered := objects_of(node, f.BORDERS)) is None:
+        return None
+    anchors = [Not(it) for part in conjuncts(bordered) if isinstance(it := objects_of(part, f.BORDERS), Thing)]
+    return all_of(node, *anchors) if anchors else None
 
 
-def _leader_within(node: Any, context: Context) -> Best | None:
+def _longest_course(node: Any, context: Context) -> Best | None:
     """The longest river in a country is the one with the longest course there."""
     if not isinstance(node, Best) or node.key is not f.LENGTH or not node.highest or (node.rank, node.count) != (1, 1):
         return None
     parts = conjuncts(node.members) - {f.kind("river")}
-    if len(parts) != 1 or not isinstance(inside := next(iter(parts)), Join) or inside.relation is not f.IN:
+    if len(parts) != 1 or not isinstance(place := objects_of(next(iter(parts)), f.IN), Thing):
         return None
-    own = Join(f.LONGEST_RIVER, inside.objects)
-    return Best(own, f.LENGTH, True) if isinstance(inside.objects, Thing) and context.evaluator.things(own) else None
+    own = Join(f.LONGEST_RIVER, place)
+    return Best(own, f.LENGTH, True) if context.evaluator.things(own) else None

@@ -17,6 +17,7 @@ STRETCHES = words("river lake range desert island region road line")
 AREAS = NATIONS | STATES | words("continent group")
 PLACES = AREAS | SPOTS | STRETCHES | WATERS
 PEOPLED = AREAS | TOWNS | words("island")
+UNITED_STATES = "iso:US"
 EQUATOR, PRIME_MERIDIAN = "line:equator", "line:prime-meridian"
 PARALLELS = {  # the latitudes of the other lines
     "line:arctic-circle": 66.56,

@@ -3,7 +3,6 @@
 from assistant import Figure, Scale, words
 from domains.geography import facts as f
 from domains.geography import spelling
-from domains.geography.facts import PEOPLED
 
 SURFACES = f.AREAS | f.WATERS | words("island desert park")
 PEAKS = words("mountain point airport")
@@ -17,7 +16,7 @@ FIGURES = [
     Figure(
         "population|pop|populace|population size|population figure|population count",
         f.POPULATION,
-        PEOPLED,
+        f.PEOPLED,
         counts="people|ppl|folks|inhabitants|residents|citizens|persons|humans",
         says="{thing} has about {figure} people",
         rough=True,
@@ -40,7 +39,7 @@ FIGURES = [
         also={"size": SURFACES},
         compares={">": "larger than {}", "<": "smaller than {}"},
     ),
-    Figure("population density|density|density of population", f.DENSITY, PEOPLED - f.TOWNS, patchy=["state"]),
+    Figure("population density|density|density of population", f.DENSITY, f.PEOPLED - f.TOWNS, patchy=["state"]),
     Figure(
         "length",
         f.LENGTH,
@@ -139,7 +138,7 @@ SCALES = [
     Scale(_LARGE, _SMALL, f.AREA, SURFACES),
     Scale(_LARGE, _SMALL, f.POPULATION, f.TOWNS),
     Scale(_LARGE, _SMALL, f.POPULATION, f.AREAS, unlikely=True),
-    Scale("populous|populated|inhabited|heavily populated", "", f.POPULATION, PEOPLED),
+    Scale("populous|populated|inhabited|heavily populated", "", f.POPULATION, f.PEOPLED),
     Scale(
         "densely populated|dense/denser/densest|crowded",
         "sparsely populated|sparse/sparser/sparsest",

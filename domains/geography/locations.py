@@ -6,14 +6,13 @@ from typing import Any
 from assistant import (
     FRAGMENT,
     HERE,
-    TELLTALE,
-    And,
     Answer,
     Answerer,
     Best,
     Compare,
     Inquiry,
     Join,
+    Named,
     Nominal,
     Noted,
     Pair,
@@ -38,10 +37,18 @@ from domains.geography import facts as f
 from domains.geography.answering import few_places, not_held
 from domains.geography.compass import neighbours
 from domains.geography.patterns import BE, DO, WHAT, WORLD
+from domains.geography.sets import all_of, country_round
 from domains.geography.territories import holding
+from domains.scoring import plainly
 
 # The containers worth naming, in order; the later groups are used only where the earlier ones give nothing.
 _CONTAINERS = (("city", "state", "district", "country", "territory"), ("continent",), ("sea", "ocean"))
+_HEMISPHERES = {
+    "Northern": Compare(f.LATITUDE, ">", 0),
+    "Southern": Compare(f.LATITUDE, "<", 0),
+    "Eastern": Compare(f.LONGITUDE, ">", 0),
+    "Western": Compare(f.LONGITUDE, "<", 0),
+}
 
 
 class Where(Record, Inquiry, frozen=True):
@@ -51,32 +58,19 @@ class Where(Record, Inquiry, frozen=True):
         return f"the location of {words.phrase(self.members)}"
 
     def answer(self, answerer: Answerer) -> Answer:
-        places, said, found = few_places(answerer, self.members), [], []
-        if not places:
-            return answerer.answer(And(frozenset((f.COUNTRY, Join(f.IN.inverse, self.members)))))
+        if not (places := few_places(answerer, self.members)):
+            return answerer.answer(country_round(self.members))
+        phrase, said, found = answerer.words.phrase, [], []
         for place in places:
-            containers = self._containers(place, answerer)
-            if not containers:
+            if not (containers := _containers(place, answerer)):
                 return not_held(self, answerer)
-            levels = [
-                [answerer.words.phrase(t._replace(region=None)) for t in containers if t.kind == kind]
-                for kind in dict.fromkeys(t.kind for t in containers)
-            ]
-            levels[1:] = [
-                [name.removeprefix("the ") for name in level] if len(level) == 1 else level for level in levels[1:]
-            ]
-            name = answerer.words.phrase(place._replace(region=None))
-            subject = (
-                name
-                if place == self.members or len(places) > 1
-                else f"{answerer.words.phrase(self.members, many=False)}, {name},"
-            )
+            subject = phrase(place._replace(region=None))
+            if place != self.members and len(places) == 1:
+                subject = f"{phrase(self.members, many=False)}, {subject},"
             verb = "borders" if place.kind in ("sea", "ocean") and containers[0].kind == "continent" else "is in"
-            said.append(sentence(f"{subject} {verb} {', '.join(map(listing, levels))}"))
+            said.append(sentence(f"{subject} {verb} {_address(containers, answerer.words)}"))
             if held := holding(place, answerer.context):
-                said.append(
-                    sentence(f"{answerer.words.phrase(held[0])} is a territory of {answerer.words.phrase(held[1])}")
-                )
+                said.append(held.in_words(answerer.words))
             found += containers
         return Answer(
             " ".join(said),
@@ -85,15 +79,6 @@ class Where(Record, Inquiry, frozen=True):
             sources=lambda: answerer.sources(f.IN, places),
             focus=(places[0], *[it for it in found if it.id == places[0].country][:1]),
         )
-
-    def _containers(self, place: Thing, answerer: Answerer) -> list[Thing]:
-        around = answerer.context.evaluator.things(Join(f.IN.inverse, place))
-        if place.kind in ("sea", "ocean"):
-            around = answerer.context.evaluator.things(And(frozenset((f.CONTINENT, Join(f.BORDERS, place))))) or around
-        for kinds in _CONTAINERS:
-            if found := [thing for kind in kinds for thing in around if thing.kind == kind]:
-                return found
-        return []
 
 
 class Hemispheres(Record, Inquiry, frozen=True):
@@ -105,22 +90,38 @@ class Hemispheres(Record, Inquiry, frozen=True):
     def answer(self, answerer: Answerer) -> Answer:
         if len(places := few_places(answerer, self.place)) != 1 or places[0].lat is None:
             return not_held(self, answerer)
-        sides = [
-            name
-            for name, test in (
-                ("Northern", Compare(f.LATITUDE, ">", 0)),
-                ("Southern", Compare(f.LATITUDE, "<", 0)),
-                ("Eastern", Compare(f.LONGITUDE, ">", 0)),
-                ("Western", Compare(f.LONGITUDE, "<", 0)),
-            )
-            if answerer.evaluate(Whether(places[0], test)).scalar
-        ]
+        sides = [name for name, test in _HEMISPHERES.items() if answerer.evaluate(Whether(places[0], test)).scalar]
         return Answer(
             sentence(f"{answerer.words.phrase(places[0])} is in the {listing(sides)} Hemispheres"),
             [{"name": f"{side} Hemisphere", "kind": "text"} for side in sides],
             sources=lambda: answerer.sources(f.LATITUDE, places),
             focus=(places[0],),
         )
+
+
+def _containers(place: Thing, answerer: Answerer) -> list[Thing]:
+    around = answerer.context.evaluator.things(Join(f.IN.inverse, place))
+    if place.kind in ("sea", "ocean"):
+        around = answerer.context.evaluator.things(all_of(f.CONTINENT, Join(f.BORDERS, place))) or around
+    for kinds in _CONTAINERS:
+        if found := [thing for kind in kinds for thing in around if thing.kind == kind]:
+            return found
+    return []
+
+
+def _address(containers: list[Thing], words: Paraphraser) -> str:
+    """Kind by kind, as in "Nevada, United States". Only the first, or one of several, keeps its "the"."""
+    first, *wider = (
+        [words.phrase(it._replace(region=None)) for it in containers if it.kind == kind]
+        for kind in dict.fromkeys(it.kind for it in containers)
+    )
+    return ", ".join([listing(first), *(listing(it) if it[1:] else it[0].removeprefix("the ") for it in wider)])
+
+
+def _part_of(whole: Named, place: Set) -> Set | None:
+    if whole.best.kind not in f.NATIONS or not fits(place, f.SPOTS):
+        return None
+    return both(f.STATE, Join(f.IN.inverse, all_of(place, Join(f.IN, whole.best))))
 
 
 def _where(members: Set) -> Any:
@@ -138,8 +139,7 @@ def _holder(noun: Nominal) -> Set | None:
 
 def _on_the_border(place: Set) -> Noted | None:
     """Here the border is the line itself, and does not stand for the neighbours."""
-    found = related(f.BORDERS, place)
-    return Noted(found, ((TELLTALE, 4),)) if found else None
+    return plainly(related(f.BORDERS, place), 4)
 
 
 RULES = [
@@ -160,15 +160,7 @@ RULES = [
     rule("Gapped", f"[do|does|{BE}] $NP between", lambda place: related(f.BORDERS, place)),
     rule("Question", "where (does|do) $NP (end|empty|drain)", lambda river: join(f.FLOWS_INTO.inverse, river)),
     rule("VP", "(separate*|divide*) $NP (and|from) $NP", partial(related_to_each, f.BORDERS)),
-    rule(
-        "Question",
-        f"[in] {WHAT} part of $Name {BE} $NP [in]",
-        lambda whole, place: (
-            both(f.STATE, Join(f.IN.inverse, And(frozenset((place, Join(f.IN, whole.best))))))
-            if whole.best.kind in f.NATIONS and fits(place, f.SPOTS)
-            else None
-        ),
-    ),
+    rule("Question", f"[in] {WHAT} part of $Name {BE} $NP [in]", _part_of),
     rule("Question", f"[in] {WHAT} hemisphere* ({BE}|{DO}) $NP [in|on]", Hemispheres),
     rule("Question", f"$NP [{BE}] in {WHAT} hemisphere* | hemisphere* (of|for) $NP", Hemispheres),
     rule(

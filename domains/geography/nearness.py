@@ -45,10 +45,10 @@ from assistant import (
 )
 from domains.geography import facts as f
 from domains.geography.extents import NEARBY_KM
-from domains.geography.patterns import BE
+from domains.geography.patterns import BE, set_phrase
+from domains.geography.sets import all_of
 from domains.places import home_of
 
-THAT = "(that|which|who)"
 _NEARNESS = words("near nearest nearer close closest closer far farthest furthest within around")
 
 
@@ -89,14 +89,14 @@ def _within(distance: Quantity | None, centre: Set) -> Predicate | None:
         return None
     km = distance.unit.convert(distance.number, UNITS["km"]) if distance else NEARBY_KM
     near = Compare(Distance(f.POSITION, centre), "<=", km)
-    return Predicate(And(frozenset((near, Not(centre)))), "within")
+    return Predicate(all_of(near, Not(centre)), "within")
 
 
 def _beyond(operator: Literal[">", ">="], distance: Quantity, centre: Set) -> Noted | None:
     if distance.unit.dimension != "length":
         return None
     km = distance.unit.convert(distance.number, UNITS["km"])
-    return Noted(Predicate(Compare(Distance(f.POSITION, centre), operator, km), "within"), ("a set phrase",))
+    return set_phrase(Predicate(Compare(Distance(f.POSITION, centre), operator, km), "within"))
 
 
 def among_themselves(question: Any) -> AmongThemselves | None:
@@ -124,7 +124,7 @@ def _nearer_of(centre: Set, highest: bool, one: Set, other: Set) -> Noted | None
     """In "is Prague closer to Berlin or to Vienna?" the subject is what is measured from."""
     if not all(isinstance(each, Thing) and fits(each, f.PLACES) for each in (centre, one, other)):
         return None
-    return Noted(Contest(Best(either(one, other), Distance(f.POSITION, centre), highest)), ("a set phrase",))
+    return set_phrase(Contest(Best(either(one, other), Distance(f.POSITION, centre), highest)))
 
 
 RULES = [
@@ -158,7 +158,7 @@ RULES = [
     rule("NP", "$Nearest $Noun (to|from|for|of|near) ($NP|$There)", _picked),
     rule(
         "NP",
-        f"$Noun [[{THAT}] {BE}] $Nearest [to|from] ($NP|$There)",
+        f"$Noun [[(that|which|who)] {BE}] $Nearest [to|from] ($NP|$There)",
         lambda noun, order, centre: _picked(order, noun, centre),
     ),
     rule("NP", "$Home"),
@@ -172,7 +172,7 @@ RULES = [
     rule(
         "Query",
         f"how far [away] {BE} (it (to|from) $NP|$NP) [away] (from|to) $Nowhere",
-        lambda *_: Noted(WhereAreYou(), ("a set phrase",)),
+        lambda *_: set_phrase(WhereAreYou()),
     ),
     rule(
         "Query",

@@ -4,7 +4,6 @@ from functools import partial
 
 from assistant import (
     ANYTHING,
-    TELLTALE,
     Best,
     Join,
     Named,
@@ -26,6 +25,7 @@ from assistant import (
 from domains.geography import facts as f
 from domains.geography.patterns import BE, SOMEONE, WORLD
 from domains.geography.sets import country_round, members_of_group
+from domains.scoring import plainly
 from kb.world.globe import Place
 
 
@@ -42,7 +42,7 @@ def _coded(noun: Nominal, sense: Sense, named: Named) -> Set | None:
 def _is_its_countrys_capital(town: Set) -> Noted | None:
     """The noun is no help, since a bare "capital" may be taken for a state's."""
     claim = Whether(town, Join(f.CAPITAL, country_round(town)))
-    return Noted(claim, ((TELLTALE, 3),)) if isinstance(town, Thing) and town.kind in f.TOWNS else None
+    return plainly(claim) if isinstance(town, Thing) and town.kind in f.TOWNS else None
 
 
 RULES = [

@@ -28,15 +28,17 @@ from assistant import (
 )
 from domains.geography import coherence, territories
 from domains.geography import facts as f
+from domains.geography.alike import NATIONAL
 from domains.geography.compass import neighbours
 from domains.geography.coverage import unknown_in
 from domains.geography.evaluation import Evaluation
 from domains.geography.nearness import among_themselves
-from domains.geography.sets import country_of, country_round, members_of_group
+from domains.geography.sets import all_of, containers_in, country_of, country_round, members_of_group, objects_of
 from domains.geography.spelling import LETTERS
-from kb.world.globe import Place
+from kb.world.globe import Place, places_among
 
-_NATIONAL = (f.CALLING_CODE, f.DRIVING_SIDE, f.PLUGS, f.VOLTAGE, f.CURRENCY.inverse, f.LANGUAGE.inverse)
+LEADERS_COMPARED, MAX_RIVALS = 5, 40  # cities whose metropolitan areas are looked up
+_OF_A_COUNTRY = (*NATIONAL, f.CURRENCY.inverse, f.LANGUAGE.inverse)
 
 
 def restate(question: Any, context: Context) -> Any:
@@ -68,7 +70,7 @@ def _of_the_country(question: Any, context: Context) -> Any:
         return Join(f.LANGUAGE, country) if country else question
     test = question.having if isinstance(question, Whether) else question
     topic = test.relation if isinstance(test, Join) else test.key if isinstance(test, Value | Compare) else None
-    if isinstance(question, Value | Whether) and topic in _NATIONAL:
+    if isinstance(question, Value | Whether) and topic in _OF_A_COUNTRY:
         for place in question.members.parts if isinstance(question.members, Or) else [question.members]:
             if country := country_of(place, context):
                 question = substitute(question, place, country)
@@ -81,9 +83,9 @@ def _of_the_twin(question: Any, context: Context) -> Any:
         return question
     having = question.having
     if having == f.kind("island") and place.kind in f.NATIONS | f.STATES:
-        twins = And(frozenset((having, Join(f.IN, place))))
+        twins = all_of(having, Join(f.IN, place))
     elif place.kind == "island" and isinstance(having, Join) and fits(having.objects, f.NATIONS):
-        twins = And(frozenset((f.COUNTRY, Join(f.IN.inverse, place))))
+        twins = all_of(f.COUNTRY, Join(f.IN.inverse, place))
     else:
         return question
     return next((Whether(it, having) for it in context.evaluator.things(twins) if it.name == place.name), question)
@@ -109,7 +111,7 @@ def _the_country_first(question: Any, context: Context) -> Any:
         return question
     if question.relation is f.BORDERS and place.kind in f.NATIONS | f.STATES:
         return neighbours(place)
-    countries = And(frozenset((f.COUNTRY, question)))
+    countries = all_of(f.COUNTRY, question)
     return countries if question.relation is f.CAPITAL.inverse and context.evaluator.things(countries) else question
 
 
@@ -118,57 +120,49 @@ def _round_an_enclave(question: Any, context: Context) -> Any:
     place = next((node for node in walk(question) if isinstance(node, Thing)), None)
     if place is None or place.kind != "country" or question != country_round(place):
         return question
-    things, around = context.evaluator.things, And(frozenset((f.COUNTRY, Join(f.BORDERS, place))))
-    return around if len(things(around)) == 1 and things(And(frozenset((place, f.LANDLOCKED)))) else question
+    things, around = context.evaluator.things, all_of(f.COUNTRY, Join(f.BORDERS, place))
+    return around if len(things(around)) == 1 and things(all_of(place, f.LANDLOCKED)) else question
 
 
 def _like_with_like(question: Any, context: Context) -> Any:
     """Cities of different countries are compared by their metropolitan areas, where those are held for all."""
-    best = question.best if isinstance(question, Contest) else question
-    best = question.having if isinstance(question, Whether) else best
-    if isinstance(question, Difference) and question.key is f.POPULATION:
-        rivals = either(question.one, question.other)
-    elif isinstance(question, Whether) and isinstance(test := question.having, Compare) and test.key is f.POPULATION:
-        rivals = either(question.members, test.bound.members) if isinstance(test.bound, Value) else None  # type: ignore[assignment]
-    elif isinstance(best, Best) and best.key is f.POPULATION and best.highest and f.CITY in conjuncts(best.members):
-        rivals = Best(best.members, f.POPULATION, True, 1, max(best.rank + best.count, 5))
-    elif isinstance(best, Best) and best.key is f.POPULATION and isinstance(best.members, Or):
-        rivals = best.members
-    else:
-        return question
+    rivals = _rivals_in_population(question)
     if rivals is None or kinds_of(rivals) != f.CITY.kinds or "measure:metro_population" not in context.kb.coverage:
         return question
-    found = Evaluation(context).evaluate(Value(f.METRO_POPULATION, rivals), 40)
-    places = [row.thing for row in found.rows if isinstance(row.thing, Place)]
-    is_abroad = len({it.country for it in places}) > 1 or (isinstance(best, Best) and best.members == f.CITY)
+    found = Evaluation(context).evaluate(Value(f.METRO_POPULATION, rivals), MAX_RIVALS)
+    countries = {place.country for place in places_among(row.thing for row in found.rows)}
+    is_abroad = len(countries) > 1 or (isinstance(rivals, Best) and rivals.members == f.CITY)
     if found.cut or not is_abroad or any(row.figure is None for row in found.rows):
         return question
     return substitute(question, f.POPULATION, f.METRO_POPULATION)
 
 
+def _rivals_in_population(question: Any) -> Set | None:
+    """The places that are compared by it. Of a ranking, those near the top."""
+    if isinstance(question, Difference) and question.key is f.POPULATION:
+        return either(question.one, question.other)
+    if isinstance(question, Whether) and isinstance(test := question.having, Compare) and test.key is f.POPULATION:
+        return either(question.members, test.bound.members) if isinstance(test.bound, Value) else None
+    best = question.best if isinstance(question, Contest) else question
+    best = question.having if isinstance(question, Whether) else best
+    if not isinstance(best, Best) or best.key is not f.POPULATION:
+        return None
+    if best.highest and f.CITY in conjuncts(best.members):
+        return Best(best.members, f.POPULATION, True, 1, max(best.rank + best.count, LEADERS_COMPARED))
+    return best.members if isinstance(best.members, Or) else None
+
+
 def _as_meant(node: Any) -> Any:
-    """The states of a group of countries are those countries, and all US states are in the United States."""
     if isinstance(node, Whether) and node.having is f.COUNTRY and isinstance(node.members, Place):
         return Whether(node.members, f.NATION) if node.members.key.startswith("iso:GB-") else None
-    if isinstance(node, And) and any(
-        isinstance(it, Join) and it.relation is f.CAPITAL and isinstance(it.objects, Thing) for it in node.parts
-    ):
+    if not isinstance(node, And):
+        return None
+    if any(isinstance(objects_of(part, f.CAPITAL), Thing) for part in node.parts):
         # "The capital of Peru, four letters" has one answer, and the clue does not carry over to the next country.
         clues = {part for part in node.parts if isinstance(part, Compare) and part.key is LETTERS}
         return conjunction(node.parts - clues) if clues else None
-    if isinstance(node, And) and (states := node.parts & {f.US_STATE, f.STATE}):
-        wholes = [part.objects for part in node.parts if isinstance(part, Join) and part.relation is f.IN]
-        if any(isinstance(it, Place) and it.kind == "group" and not it.country for it in wholes):
-            return And(node.parts - states | {f.COUNTRY})
-    if isinstance(node, And) and f.US_STATE in node.parts:
-        said = {
-            part
-            for part in node.parts
-            if isinstance(part, Join) and _is(part.objects, "iso:US") and part.relation is f.IN
-        }
-        return conjunction(node.parts - said) if said else None
-    return None
-
-
-def _is(place: Set, key: str) -> bool:
-    return isinstance(place, Thing) and place.key == key
+    states, wholes = node.parts & {f.US_STATE, f.STATE}, [it for it in containers_in(node) if isinstance(it, Place)]
+    if states and any(it.kind == "group" and not it.country for it in wholes):
+        return And(node.parts - states | {f.COUNTRY})  # the states of the EU are countries
+    needless = {Join(f.IN, it) for it in wholes if it.key == f.UNITED_STATES and f.US_STATE in states}
+    return conjunction(node.parts - needless) if needless else None

@@ -25,10 +25,11 @@ from assistant import (
     walk,
 )
 from domains.geography import facts as f
-from domains.geography.facts import PEOPLED
 from domains.geography.figures import SURFACES
 from domains.geography.patterns import BE, WORLD
 from domains.geography.unheld import NotHeld
+
+FEWEST_PEOPLE = 1000  # that a number with no noun is taken to count
 
 
 def _of_the_world(sense: Sense) -> Summary | None:
@@ -39,14 +40,22 @@ def _per_square(length: Unit) -> Unit | None:
     return UNITS.get(f"per_{length.name}2")
 
 
-def _density(unit: Unit, place: Set) -> Any:
-    if not fits(place, PEOPLED):
+def _density(unit: Unit, place: Set) -> Value | Noted | None:
+    if not fits(place, f.PEOPLED):
         return None
-    return (
-        Value(f.DENSITY, place)
-        if unit.name == f.DENSITY.unit
-        else Noted(InUnit(Value(f.DENSITY, place), unit), ("unit of density",))
-    )
+    density = Value(f.DENSITY, place)
+    return density if unit.name == f.DENSITY.unit else Noted(InUnit(density, unit), ("unit of density",))
+
+
+def _of_so_many(bound: Any, number: float) -> Predicate | None:
+    """In "cities over 500,000" the number is of people."""
+    test = Compare(f.POPULATION, bound.operator, number)
+    return Predicate(test, "so many people", kinds=f.TOWNS | f.NATIONS | f.STATES) if number >= FEWEST_PEOPLE else None
+
+
+def _largest_metro_areas(rank: int | None, count: float | None, where: Predicate | None) -> Noted | None:
+    largest = Nominal(Best(f.CITY, f.METRO_POPULATION, True, rank or 1, int(count or 1)))
+    return members_of(restrict(largest, where or Predicate(ANYTHING, "anywhere")))
 
 
 def _metropolitan(sense: Sense, city: Set) -> Any:
@@ -76,7 +85,7 @@ RULES = [
         "[average] (population|people|inhabitants|population density|density) per (square|sq) $Unit",
         _per_square,
     ),
-    rule("Measure", "$Density", lambda _: Sense(f.DENSITY, PEOPLED, "density"), name="density"),
+    rule("Measure", "$Density", lambda _: Sense(f.DENSITY, f.PEOPLED, "density"), name="density"),
     rule(
         "Question",
         f"[what {BE}|how many] $Density [{BE}|do|does] (of|in|for) $NP | how many $Density (do|does) $NP have",
@@ -100,30 +109,14 @@ RULES = [
     rule(
         "NP",
         "[$Ordinal] [$Number] (largest|biggest|most populous) (metro|metropolitan|urban) area* [$Adjunct]",
-        lambda rank, count, where: members_of(
-            restrict(
-                Nominal(Best(f.CITY, f.METRO_POPULATION, True, rank or 1, int(count or 1))),
-                where or Predicate(ANYTHING, "anywhere"),
-            )
-        ),
+        _largest_metro_areas,
     ),
     rule(
         "Question",
         "how many times (does|would|could|can) $NP (fit|go) (in|into|inside) $NP",
         lambda part, whole: Ratio(f.AREA, whole, part) if fits(part, SURFACES) and fits(whole, SURFACES) else None,
     ),
-    rule(
-        "Adjunct",
-        "[of] $Than $Number",
-        lambda bound, number: (
-            Predicate(
-                Compare(f.POPULATION, bound.operator, number), "so many people", kinds=f.TOWNS | f.NATIONS | f.STATES
-            )
-            if number >= 1000
-            else None
-        ),
-        unlikely=True,
-    ),
+    rule("Adjunct", "[of] $Than $Number", _of_so_many, unlikely=True),
     rule(
         "Question",
         "how many [people] (live|lives|living) (in|on) $NP | how many (live|lives) $There",

@@ -57,9 +57,8 @@ def figure(key: Key, name: str) -> str | int:
 
 def passes(test: Compare, name: str) -> bool:
     if test.key is LETTERS:
-        return isinstance(test.bound, int | float) and bool(
-            _COMPARISONS[test.operator](len(_letters(name)), test.bound)
-        )
+        compare = _COMPARISONS[test.operator]
+        return isinstance(test.bound, int | float) and bool(compare(len(_letters(name)), test.bound))
     affix = str(test.bound).lower().removeprefix("-")
     if test.key is END:
         return _letters(name).endswith(affix)

@@ -36,21 +36,12 @@ from domains.travel.itinerary import Itinerary
 from domains.travel.labels import faults, label_of, trip_of
 from domains.travel.phrases.bag import BAG
 from domains.travel.request import Request
-from domains.travel.resolution import cues, roles, variants
-from domains.travel.resolution.borrowing import END_BORROWED, END_MISSING, GOAL_BORROWED, completed
-from domains.travel.resolution.plausibility import (
-    ANOTHER_WAY_HOME,
-    COACH,
-    CORRECTS_THE_LAST,
-    NESTED,
-    PASSES_THE_RETURN,
-    WIDER,
-)
+from domains.travel.resolution import borrowing, cues, plausibility, roles, variants
 from domains.travel.resolution.resolve import resolve
 from domains.travel.resolution.stop_editing import spelt_in_full
 from domains.travel.saved import stored
-from domains.travel.strays import NOTICE, strays, vague_lengths
-from domains.travel.trip import ENDS, FIGURES, PLACE_SLOTS, PUBLIC_SLOTS, Trip, trip_json
+from domains.travel.strays import strays, vague_lengths
+from domains.travel.trip import ENDS, FIGURES, NOTICE, PLACE_SLOTS, PUBLIC_SLOTS, TIME_SLOTS, Trip, trip_json
 from kb.world.globe import Place
 from kb.world.store import WORLD
 
@@ -85,15 +76,14 @@ OTHER_SUBJECTS = words(
     cancel refund rebook hostel hostels airbnb
     """
 )
-_OF_THE_WAY = ("onward", "return_from")
 _REASONS = {
-    "origin": "I need both ends of a trip to work out the way.",
-    "destination": "I need both ends of a trip to work out the way.",
+    **dict.fromkeys(ENDS, "I need both ends of a trip to work out the way."),
     "depart_date": 'Timetables and time differences depend on the day. Say "skip" to go without one.',
 }
 
 
 def _roughly(place: Place | None) -> tuple[str, int, int] | None:
+    """The same for a city-state and its city."""
     return (place.name, round(place.lat or 0), round(place.lon or 0)) if place else None
 
 
@@ -113,22 +103,12 @@ class Travel(Form):
     other_subjects = OTHER_SUBJECTS
     priors = MappingProxyType(
         {
-            "trip goes on: nothing new": -2.0,
-            CORRECTS_THE_LAST: 1.0,
-            PASSES_THE_RETURN: -1.5,
-            ANOTHER_WAY_HOME: 2.0,
+            **plausibility.PRIORS,
             **roles.PRIORS,
-            "slots clash": -4.0,
-            END_MISSING: -2.0,
-            END_BORROWED: 1.0,
-            GOAL_BORROWED: -2.5,
-            NESTED: -4.0,
-            WIDER: -4.0,
-            COACH: -3.0,
-            "the start is counted as a stop: True, of 0": -2.5,
+            **borrowing.PRIORS,
             **cues.PRIORS,
             **variants.PRIORS,
-            "replaces a namesake": 5.0,
+            "the start is counted as a stop: True, of 0": -2.5,
             "travel topic: resumed": 2.0,
         }
     )
@@ -138,7 +118,7 @@ class Travel(Form):
     named_settings = MappingProxyType({HOME: "I live in {}"})
 
     def resolve(self, meaning: Request, context: Context) -> Iterable[Noted]:
-        return (whole for noted in resolve(meaning, context) for whole in completed(noted, context))
+        return (whole for noted in resolve(meaning, context) for whole in borrowing.completed(noted, context))
 
     def with_strays(self, meaning: Request, tokens: Sequence[Token], skipped: Mapping[int, str]) -> Request:
         found = tuple(strays(tokens, skipped))
@@ -148,7 +128,7 @@ class Travel(Form):
 
     def may_resume(self, meaning: Request, older: Trip, latest: Trip) -> bool:
         """Only if the latest was a mere look-up, or the message picks out the older by its order, mode or places."""
-        if wording.is_only_naming(latest) or (latest.request in FIGURES and not latest.depart_date):
+        if latest.only_names or (latest.request in FIGURES and not latest.depart_date):
             return True
         is_its_mode = dict(meaning.parts[0]).get("mode") == older.mode != latest.mode
         if cues.EARLIER in meaning.cues or (cues.BY_ITS_MODE in meaning.cues and is_its_mode):
@@ -159,29 +139,24 @@ class Travel(Form):
         return bool(named & own - shared)
 
     def outcome(self, meaning: Trip, context: Context) -> Outcome:
-        """A city-state is the same end as its city, and all requests but those for one figure get the same ways."""
+        """All requests but those for one figure get the same ways, and so count as one."""
         meaning = spelt_in_full(meaning)
-        if meaning.question and meaning.question.about == "time difference" and not meaning.onward:
+        if meaning.asked == "time difference" and not meaning.onward:
             return Outcome(("time difference", frozenset((meaning.origin, meaning.destination))), is_shared=True)
         is_one_leg = not (meaning.onward or meaning.returns)
         places = (meaning.origin, meaning.destination) if is_one_leg else [it.place for it in Itinerary(meaning).stops]
         ends = [_roughly(end) for end in places]
         request = meaning.request if meaning.request in FIGURES else "trip"
-        if request != "trip" and len(ends) == 2 and not (meaning.depart_date or meaning.arrive_date):
+        if request != "trip" and len(ends) == 2 and not meaning.day:
             ends.sort(key=repr)  # it is as far either way
         onward = tuple(replace(part, origin=None, destination=None) for part in meaning.onward)
         rest = replace(meaning, origin=None, destination=None, via=None, return_from=None)
         rest = replace(rest, onward=onward, request=request)
-        ask, is_total = meaning.question, meaning.question and meaning.question.legs == tuple(range(len(ends) - 1))
-        return Outcome(
-            (
-                *ends,
-                _roughly(meaning.via),
-                rest,
-                replace(ask, legs=(), name="") if ask and is_total and not meaning.returns else ask,
-            ),
-            (OBJECTION,) if meaning.problem and meaning.problem.slot != NOTICE else (),
-        )
+        ask = meaning.question
+        if ask and ask.legs == tuple(range(len(ends) - 1)) and not meaning.returns:
+            ask = replace(ask, legs=(), name="")  # all the legs are the whole trip
+        objects = bool(meaning.problem and meaning.problem.slot != NOTICE)
+        return Outcome((*ends, _roughly(meaning.via), rest, ask), (OBJECTION,) * objects)
 
     def paraphrase(self, meaning: Trip, context: Context) -> str:
         return wording.paraphrase(meaning, context.settings)
@@ -190,7 +165,7 @@ class Travel(Form):
         return wording.echo(meaning, context.settings)
 
     def status(self, meaning: Trip, context: Context) -> str:
-        return "" if wording.is_only_naming(meaning) else wording.outline(meaning, context.settings)
+        return "" if meaning.only_names else wording.outline(meaning, context.settings)
 
     def fields(self, meaning: Trip, context: Context) -> Json:
         return {"trip": trip_json(meaning)}
@@ -200,8 +175,8 @@ class Travel(Form):
             slot, message = meaning.problem
             if slot in QUESTIONS and getattr(meaning, slot) is None:
                 return Need(slot, f"{message} {QUESTIONS[slot]}", message)
-        about = meaning.question.about if meaning.question else ""
-        if wording.is_only_naming(meaning) or about in FILING:
+        about = meaning.asked
+        if meaning.only_names or about in FILING:
             return None
         if about in OUTINGS:
             return None if meaning.origin else Need("origin", "Starting from where?", "I look for places near it.")
@@ -227,21 +202,18 @@ class Travel(Form):
     def facets(self, meaning: Trip, context: Context) -> Mapping[str, Facet]:
         doubts = dict(meaning.doubts)
         ends = " ".join(filter(None, (wording.slot_words(meaning, end, context.settings) for end in ENDS)))
-        is_loose = meaning.roles_guessed and not (meaning.origin and meaning.destination)  # one place, at either end
+        is_loose = meaning.roles_guessed and not meaning.has_both_ends  # one place, at either end
         facets = {"way": Facet("Which way?", sentence(ends)[:-1], "origin" if is_loose else None)}
         if meaning.onward:  # a further stop makes no sense as an option by itself
             facets["way"] = Facet("Which way?", wording.route(meaning))
             facets["legs"] = Facet("Which do you mean?", wording.route(meaning, in_detail=True))
-        for slot in (
-            slot for slot in PUBLIC_SLOTS if slot not in ENDS and not (meaning.onward and slot in _OF_THE_WAY)
-        ):
+        told = (*ENDS, "onward", "return_from") if meaning.onward else ENDS
+        for slot in (slot for slot in PUBLIC_SLOTS if slot not in told):
             value: Any = getattr(meaning, slot)
             alone = replace(meaning, return_from=None, return_mode=None) if slot == "return_date" else meaning
             option = wording.slot_words(alone, slot, context.settings) or "and back" * (value is True)
             option = option.removeprefix("on ") if slot == "depart_date" else option
-            order = (
-                value.toordinal() if isinstance(value, date) else value[0] if value and slot.endswith("_time") else None
-            )
+            order = value.toordinal() if isinstance(value, date) else value[0] if value and slot in TIME_SLOTS else None
             question = doubts.get(slot) or QUESTIONS.get(slot, "Which do you mean?")
             facets[slot] = Facet(question, sentence(option)[:-1], slot, order)
         return facets
@@ -281,7 +253,7 @@ class Travel(Form):
         return [f"how do I get to {thing.name}"] if thing.kind in ("city", "airport", "country", "island") else []
 
     def answer(self, meaning: Trip, outcome: Outcome, context: Context) -> Answer:
-        if wording.is_only_naming(meaning):
+        if meaning.only_names:
             return Answer(sentence(f"Noted: {self.paraphrase(meaning, context)}"), act="acknowledge")
         from domains.travel.answers import answer_trip  # brings in the routers, which geography does not need
 

@@ -6,11 +6,12 @@ from assistant import Day, Record
 from kb.world.globe import Place
 
 Period = tuple[int, int]  # days and months
+WEEK = 7  # days
 LAST, HOME_LEG = -1, -2  # in place of a leg's number, which counts from 0
 
 
-FILING = ("list", "delete", "open", "save", "home")
-OUTINGS = ("day out", "weekend away")
+FILING = ("list", "delete", "open", "save", "home")  # asked about what is stored, and so needing no slot
+OUTINGS = DAY_OUT, WEEKEND_AWAY = "day out", "weekend away"
 
 
 class UnknownPlace(Record, frozen=True):
@@ -32,8 +33,11 @@ class Visit(Record, frozen=True):
     mode: str | None = None
 
 
+Visits = tuple[Visit, ...]
+
+
 class Edit(Record, frozen=True):
-    """A change to an itinerary, which `editing.py` applies."""
+    """A change to an itinerary, which `resolution/stop_editing.py` applies."""
 
 
 class Position(Record, frozen=True):
@@ -71,7 +75,7 @@ class Reverse(Edit, frozen=True):
 class Reorder(Edit, frozen=True):
     """With no visits, into the shortest order."""
 
-    visits: tuple[Visit, ...] = ()
+    visits: Visits = ()
 
 
 class Stay(Edit, frozen=True):

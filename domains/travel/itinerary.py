@@ -6,16 +6,18 @@ from typing import Any, NamedTuple
 from dateutil.relativedelta import relativedelta
 from msgspec.structs import replace
 
+from domains.places import straight_km
 from domains.travel.edits import Period, Visit
 from domains.travel.places import SHORTEST_FLIGHT_KM, is_overseas
 from domains.travel.trip import Trip
-from kb.world.globe import Place, km_between
+from kb.world.globe import Place
 
 MAX_STOPS = 20  # the start among them
 SAME_STOP_KM = 30
+DAYS_IN_A_MONTH = 30  # for a stay that has no dates
 EVENING = (18 * 60, 22 * 60)
 LEG_SLOTS = ("mode", "via", "depart_date", "depart_by", "depart_time", "arrive_date", "arrive_time", "minutes")
-HOME_SLOTS = {
+HOME_SLOTS = {  # for each slot of the leg home, the slot of the trip that holds it
     "mode": "return_mode",
     "depart_date": "return_date",
     "depart_time": "return_time",
@@ -38,7 +40,7 @@ class Stop(NamedTuple):
     @property
     def leaving_day(self) -> date | None:
         """On which one sets out for it."""
-        return self.leg.depart_date or self.leg.arrive_date if self.leg else None
+        return self.leg.day if self.leg else None
 
     @property
     def name(self) -> str:
@@ -87,6 +89,16 @@ class Itinerary:
         return [place for place in found if place]
 
     @property
+    def stop_places(self) -> list[Place]:
+        """Those of the stops alone, the return among them."""
+        return [stop.place for stop in self.stops if stop.place]
+
+    @property
+    def modes(self) -> list[str | None]:
+        """For each leg."""
+        return [self.mode(at) for at in self.leg_ends]
+
+    @property
     def leg_ends(self) -> list[int]:
         """For each leg, the position of the stop that it leads to."""
         return [at for at, stop in enumerate(self.stops) if stop.leg]
@@ -102,8 +114,7 @@ class Itinerary:
 
     def km(self, at: int) -> float:
         """In a straight line, from the stop before."""
-        start, end = self.stops[at - 1].place, self.stops[at].place
-        return (km_between(start, end) or 0.0) if start and end else 0.0
+        return straight_km(self.stops[at - 1].place, self.stops[at].place)
 
     def can_go(self, at: int, mode: str | None) -> bool:
         """Whether that mode makes sense for the leg to a stop."""
@@ -125,7 +136,7 @@ class Itinerary:
         stop = self.stops[at]
         if stop.day and at + 1 < len(self.stops) and (leaves := self.stops[at + 1].leaving_day):
             return (leaves - stop.day).days
-        return stop.stay[0] + 30 * stop.stay[1] if stop.stay else None
+        return stop.stay[0] + DAYS_IN_A_MONTH * stop.stay[1] if stop.stay else None
 
     def shift(self, start: int, by: relativedelta) -> None:
         self.stops[start:] = [stop.shifted(by) for stop in self.stops[start:]]
@@ -169,4 +180,4 @@ class Itinerary:
 
 def _is_beside(one: Place, other: Place) -> bool:
     """As an airport is beside its town. Two towns are two stops, however near."""
-    return one.kind != other.kind and (km_between(one, other) or SAME_STOP_KM) < SAME_STOP_KM
+    return one.kind != other.kind and 0 < straight_km(one, other) < SAME_STOP_KM

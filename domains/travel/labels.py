@@ -1,4 +1,4 @@
-"""Whether a trip is the one that an example gives."""
+"""The labels of examples about trips: checking a trip against one, reading one, and writing one."""
 
 from collections.abc import Collection
 from datetime import date
@@ -48,7 +48,8 @@ def _same(name: str, wanted: Any, found: Any) -> bool:
 def _stops(trip: Json, count: int) -> list[Json]:
     named = (part.get(slot) for part in (trip, *trip.get("onward", ())) for slot in ("origin", "via", "destination"))
     places = [place for place, _ in groupby(filter(None, named))]
-    return places + places[: len(places) == count - 1 and bool(trip.get("round_trip"))]
+    lists_the_return = trip.get("round_trip") and len(places) == count - 1
+    return places + places[:1] if lists_the_return else places
 
 
 def trip_of(label: Json, context: Context) -> Trip | None:
@@ -102,10 +103,6 @@ def _as_said(trip: Trip) -> Json:
 def _as_label(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_as_label, value))
-    if isinstance(value, dict):
-        return (
-            {"name": value["name"], "ids": [value["id"]]}
-            if "id" in value
-            else {name: _as_label(v) for name, v in value.items()}
-        )
-    return value
+    if isinstance(value, dict) and "id" in value:
+        return {"name": value["name"], "ids": [value["id"]]}
+    return {name: _as_label(each) for name, each in value.items()} if isinstance(value, dict) else value

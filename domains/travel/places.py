@@ -16,10 +16,6 @@ def can_be_an_end(referent: object) -> bool:
     return isinstance(referent, Place) and referent.kind not in NOT_PLACES and referent.lat is not None
 
 
-def holds(area: Place, place: Place) -> bool:
-    return area.id in place.within
-
-
 def is_overseas(one: Place, other: Place) -> bool:
     return bool(one.timezone and other.timezone) and _landmass(one) != _landmass(other)
 

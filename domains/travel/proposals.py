@@ -1,10 +1,14 @@
-"""What the learned reader is told of an edit to a trip, and the edits that its tags then stand for."""
+"""What the learned reader is told of an edit to a trip, and the edits that its tags then stand for.
+
+A proposal that is a looser reading of its tag has only a share of the tag's chance, so that a rule's phrase beats it.
+"""
 
 from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import Literal
 
 from assistant import LAST_MINUTE, Context, Fill, Hours, Pieces, fill, words
+from domains.places import holds, places_named, straight_km
 from domains.travel import edits
 from domains.travel.itinerary import Itinerary
 from domains.travel.phrases.editing import additions
@@ -15,9 +19,11 @@ from domains.travel.places import MAX_NAMESAKES, NOT_PLACES, can_be_an_end
 from domains.travel.strays import VAGUE
 from domains.travel.trip import ENDS, FIGURES, TIME_SLOTS, Trip
 from kb.query.spelling import name_key
-from kb.world.globe import Place, km_between, places_among
+from kb.world.globe import Place
 
 MAX_SHIFT = 14  # days
+MAX_PARTY, MAX_STEP = 12, 3  # the reader has tags for parties, and for changes to them, up to these
+MAX_REFERENTS = 3
 _VALUES = {"mode": MODES, "cabin": CABINS, "prefer": PREFERENCES, "request": REQUESTS, "round_trip": (True, False)}
 _SHIFTS = {"depart_date": "shift", "return_date": "return_shift"}
 _WISHES = ("airlines", "avoid_airlines", "cabin", "max_stops", "max_price", "prefer", "via", *TIME_SLOTS)
@@ -28,6 +34,7 @@ _DIRECTIONS = {1: words("later after next following"), -1: words("earlier sooner
 _UNDER_A_DAY = words("hour hours hrs minutes mins")
 _SAME_DAY = words("same sameday")
 _OPENING = words("prefix start starting starts begin beginning front first kick open opening prepend")
+# In minutes. The tags are named by these figures.
 _PARTS_OF_THE_DAY = ((300, 720), (300, 540), (720, 1080), (1080, 1320), (1200, LAST_MINUTE))
 
 
@@ -79,7 +86,7 @@ def _party(pieces: Pieces, before: int) -> Iterator[tuple[Fill, float]]:
     numbers, is_of_the_party = pieces.in_order("Heads"), pieces.chance("passengers")
     if pieces.in_order("Hosts") and not (pieces.in_order("People") or numbers):
         return
-    heard = {count: pieces.chance(f"~passengers={count}") for count in range(1, 13)}
+    heard = {count: pieces.chance(f"~passengers={count}") for count in range(1, MAX_PARTY + 1)}
     is_a_step = pieces.says(_JOINING | _LEAVING) or (pieces.says(_UP_OR_DOWN) and pieces.says(("by",)))
     if any(each.parts > 1 or each.is_counted for each in named) or (before and is_a_step):
         heard = {}
@@ -89,7 +96,7 @@ def _party(pieces: Pieces, before: int) -> Iterator[tuple[Fill, float]]:
         heard[each.heads + (each.are_relations and not each.has_the_speaker)] = 0.7 * is_of_the_party
     changes = {*numbers, *(each.heads for each in named)} or {1}
     for sign, cues in ((1, _JOINING), (-1, _LEAVING)) if before else ():
-        moves = sum(pieces.chance(f"~passengers{sign * count:+}") for count in (1, 2, 3))
+        moves = sum(pieces.chance(f"~passengers{sign * count:+}") for count in range(1, MAX_STEP + 1))
         chance = min(1.0, moves + 0.3 * is_of_the_party * (0.1 + pieces.says(cues)))
         heard |= {count: max(chance, heard.get(count, 0)) for count in (before + sign * each for each in changes)}
     yield from ((fill(passengers=count), chance) for count, chance in heard.items() if 0 < count < MAX_PASSENGERS)
@@ -103,11 +110,8 @@ def _days_and_hours(pieces: Pieces, old: Trip) -> Iterator[tuple[Fill, float]]:
     for slot, shift in ((slot, shift) for slot, shift in _SHIFTS.items() if getattr(old, slot)):
         for sign in [sign for sign, cues in _DIRECTIONS.items() if pieces.says(cues)] or _DIRECTIONS:
             heard = {count: pieces.chance(f"~{slot}{sign * count:+}") for count in range(1, MAX_SHIFT + 1)}
-            heard = (
-                heard
-                if is_left_open and not pieces.says(_UNDER_A_DAY)
-                else dict.fromkeys(lengths, min(1.0, sum(heard.values())))
-            )
+            if not is_left_open or pieces.says(_UNDER_A_DAY):
+                heard = dict.fromkeys(lengths, min(1.0, sum(heard.values())))
             yield from ((fill(**{shift: (sign * count, 0)}), chance) for count, chance in heard.items())
     stays = {count: pieces.chance(f"~stay of {count}") for count in (0, 1, 7, 14)}
     if pieces.says(_SAME_DAY):
@@ -166,7 +170,7 @@ def _bringing_in(
         if len(old) == 1:
             yield fill(edits=(edits.Replace(*old, *new),)), pieces.chance("stops +0")
         elif not old and len(stops) > 2:
-            nearest = min(stops, key=lambda it: km_between(it, place) or 0)
+            nearest = min(stops, key=lambda it: straight_km(it, place))
             yield fill(edits=(edits.Replace(edits.Visit(nearest), *new),)), 0.6 * pieces.chance("stops +0")
     beside: list[edits.Position | None] = [edits.Position(side, it) for it in old[:1] for side in ("after", "before")]
     for position in beside or [None, edits.Position("last")]:
@@ -177,8 +181,7 @@ def _bringing_in(
 
 def _listed(place: Place, link: Literal["", "from", "to"], context: Context) -> edits.Visit:
     """With the towns of its name, among which the other stops decide."""
-    key = name_key(place.name)
-    bearers = places_among(each.thing for each in context.names.look_up([key]).get(key, ()))
+    bearers = places_named(name_key(place.name), context)
     towns = [it for it in bearers if it.kind == place.kind == "city"][:MAX_NAMESAKES]
     return edits.Visit(place, edits.Bearers(towns if towns[1:] and place in towns else ()), link)
 
@@ -186,8 +189,8 @@ def _listed(place: Place, link: Literal["", "from", "to"], context: Context) -> 
 def _places_spoken_of(context: Context, chance: Callable[[str], float]) -> list[tuple[Place, float]]:
     """Those that may be meant but are not named, as in a bare "how far?", the likeliest first."""
     places = [(each.value, chance(tag)) for tag, each in context.tagged_referents() if can_be_an_end(each.value)]
-    places = [each for each in places if not any(each[0].id in it.within and p > each[1] / 2 for it, p in places)]
-    return sorted(places, key=lambda each: each[1], reverse=True)[:3]
+    places = [each for each in places if not any(holds(each[0], it) and p > each[1] / 2 for it, p in places)]
+    return sorted(places, key=lambda each: each[1], reverse=True)[:MAX_REFERENTS]
 
 
 def _ends_spoken_of(places: list[tuple[Place, float]], chance: Callable[[str], float]) -> Iterator[tuple[Fill, float]]:
@@ -198,5 +201,5 @@ def _ends_spoken_of(places: list[tuple[Place, float]], chance: Callable[[str], f
 
 
 def _stops(trip: Trip) -> list[Place]:
-    stops = [stop.place for stop in Itinerary(trip).stops if stop.place]
+    stops = Itinerary(trip).stop_places
     return stops[:-1] if trip.returns and len(stops) > 2 else stops

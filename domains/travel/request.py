@@ -2,13 +2,14 @@
 
 from typing import Any, ClassVar
 
-from assistant import Frame, Record, words
+from assistant import Frame, Record
 from domains.travel.trip import Problem
 
 REVISABLE = ("origin", "destination", "via", "mode", "cabin", "max_price", "depart_date", "return_date")
 PLACINGS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
-EVENTS = sorted(
-    words("meeting wedding interview appointment conference concert game funeral party dinner show ceremony")
+EVENTS = (
+    *("appointment", "ceremony", "concert", "conference", "dinner", "funeral", "game", "interview", "meeting"),
+    *("party", "show", "wedding"),
 )
 
 
@@ -44,9 +45,9 @@ class Request(Frame, frozen=True):
     first_note: ClassVar[str] = "planned"
 
     parts: tuple[frozenset[tuple[str, Any]], ...]  # slots and values, for each part of an itinerary
-    planned: bool = False
-    corrects: bool = False
-    roles_guessed: bool = False
+    planned: bool = False  # someone means to go
+    corrects: bool = False  # it has a word such as "instead"
+    roles_guessed: bool = False  # no word says which end is which
     speaks_of_arriving: bool = False
     end_spoken_of: str = ""  # "return", "depart" or "arrive"
     cues: frozenset[str] = frozenset()  # the kinds of change that its words speak of

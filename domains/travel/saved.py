@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from assistant import UNITS, Context, NotationError, Settings, notation
 from domains.travel.edits import Ask
 from domains.travel.trip import Problem, Trip
+from kb.query.notation import read_notation
 
 
 def names(settings: Settings) -> list[str]:
@@ -13,8 +14,6 @@ def names(settings: Settings) -> list[str]:
 
 def opened(name: str, context: Context) -> Trip | None:
     """None where it no longer reads, as when a station of it has gone with its timetable."""
-    from kb.query.notation import read_notation
-
     try:
         trip = read_notation(context.settings.saved[name], list(UNITS.values()), context.names.things)
     except NotationError:

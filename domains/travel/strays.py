@@ -6,11 +6,10 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from assistant import Token, words
-from domains.travel.trip import Problem, Slots, Trip
+from domains.travel.trip import EDIT, NOTICE, Problem, Slots, Trip
 
 MAX_WORDS = 3
 VAGUE = words("few several")
-NOTICE = "notice"  # in place of a slot, for what is named in the reply but not asked about
 NO_CHOICE_OF_ROAD = "I can't choose the road, so I left aside {}. Name a town on it to go through."
 NO_LENGTH = "I can't tell how long “{}” is. Say it with a number."
 
@@ -54,7 +53,7 @@ def vague_lengths(tokens: Sequence[Token], skipped: Mapping[int, str]) -> Iterat
         unit = at + 1 + (said[at + 1 : at + 2] in (["more"], ["extra"]))
         if not _LENGTHS.isdisjoint(said[unit : unit + 1]):
             length = " ".join(said[at - (said[at - 1 : at] == ["a"]) : unit + 1])
-            yield Problem(NOTICE if unit in skipped else "edit", NO_LENGTH.format(length))
+            yield Problem(NOTICE if unit in skipped else EDIT, NO_LENGTH.format(length))
 
 
 def _problem(marker: str, value: list[str], *, is_strange: bool) -> Problem | None:

@@ -4,8 +4,11 @@ from datetime import date
 from typing import Any, ClassVar, NamedTuple
 
 from assistant import Day, Frame, Json, Unit, Window, thing_value
-from domains.travel.edits import Ask
+from domains.travel.edits import Ask, Period
 from kb.world.globe import Place
+
+# In place of a problem's slot: for what the reply names but does not ask about, and for an edit that was not made.
+NOTICE, EDIT = "notice", "edit"
 
 
 class Problem(NamedTuple):
@@ -46,7 +49,7 @@ class Trip(Frame, frozen=True):
     prefer: str | None = None
     alternatives: tuple[tuple[str, tuple[Any, ...]], ...] = ()  # a slot, and its values after the first
 
-    stay: tuple[int, int] | None = None  # at the destination, in days and months
+    stay: Period | None = None  # at the destination
     minutes: int | None = None  # that the user says the leg takes
     return_minutes: int | None = None
     has_set_end: bool | None = None  # the last stop is where it has to finish
@@ -73,6 +76,29 @@ class Trip(Frame, frozen=True):
     def returns(self) -> bool:
         return bool(self.round_trip or self.return_date or self.return_time or self.return_from or self.return_mode)
 
+    @property
+    def day(self) -> date | None:
+        """On which it leaves, or failing that on which it is due."""
+        return self.depart_date or self.arrive_date
+
+    @property
+    def has_both_ends(self) -> bool:
+        return bool(self.origin and self.destination)
+
+    def offered(self, slot: str) -> list[Any]:
+        """A slot's value and its alternatives."""
+        return [getattr(self, slot), *dict(self.alternatives).get(slot, ())]
+
+    @property
+    def only_names(self) -> bool:
+        """Whether the user has told us about a place of theirs, and asked for no trip."""
+        return bool(self.named) and not (self.destination or self.mode or self.depart_date or "travel" in self.changed)
+
+    @property
+    def asked(self) -> str:
+        """What the last message asked about it, if anything."""
+        return self.question.about if self.question else ""
+
 
 PUBLIC_SLOTS = Trip.__struct_fields__[: Trip.__struct_fields__.index("alternatives")]
 FIGURES = ("distance", "duration")  # the requests that only look something up
@@ -84,6 +110,10 @@ TIME_SLOTS = ("depart_time", "arrive_time", "return_time")
 WHOLE_TRIP_SLOTS = ("airlines", "avoid_airlines", "cabin", "passengers", "max_stops", "max_price", "prefer", "unit")
 
 Slots = dict[str, Any]  # what one part of a message said
+
+
+def without(said: Slots, *slots: str) -> Slots:
+    return {slot: value for slot, value in said.items() if slot not in slots}
 
 
 def airline_code(airline: Place) -> str:

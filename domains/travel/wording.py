@@ -1,7 +1,6 @@
 """A trip in plain words."""
 
 from datetime import date
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -17,6 +16,7 @@ from assistant import (
     listing,
     sentence,
 )
+from domains.travel.edits import OUTINGS
 from domains.travel.itinerary import Itinerary, Stop
 from domains.travel.trip import Trip
 from kb.world.globe import Place
@@ -47,7 +47,7 @@ _ASKED = {
     **dict.fromkeys(("arrival", "departure", "time difference", "airports", "airlines"), "the {about} for {trip}"),
     **dict.fromkeys(("distance", "duration", "nights", "map", "links"), "the {about} of {trip}"),
     **dict.fromkeys((".csv", ".txt", ".ics"), "a {about} file of {trip}"),
-    **dict.fromkeys(("day out", "weekend away"), "places for a {about}, on {trip}"),
+    **dict.fromkeys(OUTINGS, "places for a {about}, on {trip}"),
     **dict.fromkeys(("open", "unreadable"), 'the saved trip "{name}"'),
     "legs": "the details of {trip}",
     "nonstop": "whether there is a nonstop for {trip}",
@@ -79,20 +79,16 @@ def short_day(day: date) -> str:
 
 
 def nights_words(nights: int) -> str:
-    return f"{nights or 'no'} night{'s' * (nights != 1)}"
+    return counted(nights, "night") if nights else "no nights"
 
 
 def window_words(window: Window, settings: Settings) -> str:
     start, end = (format_time(minutes, settings) for minutes in window)
     if window[0] == window[1]:
         return f"at {start}"
-    return (
-        f"by {end}"
-        if window[0] == 0
-        else f"after {start}"
-        if window[1] == LAST_MINUTE
-        else f"between {start} and {end}"
-    )
+    if window[0] == 0:
+        return f"by {end}"
+    return f"after {start}" if window[1] == LAST_MINUTE else f"between {start} and {end}"
 
 
 def slot_words(trip: Trip, slot: str, settings: Settings) -> str:
@@ -100,7 +96,7 @@ def slot_words(trip: Trip, slot: str, settings: Settings) -> str:
     value = getattr(trip, slot)
     if value is None or value == ():
         return ""
-    options: list[Any] = [value, *dict(trip.alternatives).get(slot, ())]
+    options = trip.offered(slot)
     role = slot.partition("_")[0]
     match slot:
         case "request":
@@ -109,9 +105,8 @@ def slot_words(trip: Trip, slot: str, settings: Settings) -> str:
             return "back " * (role == "return") + listing((MODE_NAMES[mode] for mode in options), "or")
         case "origin" | "destination" | "via" | "return_from":
             word = {"origin": "from", "destination": "to", "via": "via", "return_from": "back from"}[slot]
-            return f"{word} {listing(map(place_name, options), 'or')}" + " (home)" * (
-                slot == "origin" and trip.from_home
-            )
+            home = " (home)" * (slot == "origin" and trip.from_home)
+            return f"{word} {listing(map(place_name, options), 'or')}{home}"
         case "depart_date" if trip.depart_by:
             return f"between {format_day(value)} and {format_day(trip.depart_by)}"
         case "depart_date" | "arrive_date" | "return_date" | "other_return":
@@ -153,7 +148,7 @@ def _phrases(trip: Trip, settings: Settings, leave_out: str = "") -> str:
 
 
 def paraphrase(trip: Trip, settings: Settings) -> str:
-    if is_only_naming(trip):
+    if trip.only_names:
         return listing(f"{label} is {place_name(place)}" for label, place in trip.named)
     refused = [MODE_NAMES[mode] for mode in trip.ruled_out if mode in MODE_NAMES]
     text = f"{_REQUESTS[trip.request]} {_phrases(trip, settings)}".rstrip()
@@ -169,9 +164,8 @@ def route(trip: Trip, *, in_detail: bool = False) -> str:
     def words(stop: Stop) -> str:
         mode = MODE_NAMES.get(stop.leg.mode or "") if stop.leg else None
         details = (stop.leaving_day and short_day(stop.leaving_day), mode, stop.stay and nights_words(stop.stay[0]))
-        return (
-            f"{stop.name} ({', '.join(map(str, filter(None, details)))})" if in_detail and any(details) else stop.name
-        )
+        told = ", ".join(map(str, filter(None, details)))
+        return f"{stop.name} ({told})" if in_detail and told else stop.name
 
     return " to ".join(words(stop) for stop in Itinerary(trip).stops if stop.place)
 
@@ -180,13 +174,8 @@ def outline(trip: Trip, settings: Settings) -> str:
     """For a line that stays on the screen."""
     if not trip.onward:
         return sentence(paraphrase(replace(trip, question=None), settings))[:-1]
-    day = trip.depart_date or trip.arrive_date
+    day = trip.day
     return f"{route(trip)}, from {format_day(day)}" if day else route(trip)
-
-
-def is_only_naming(trip: Trip) -> bool:
-    """Whether the user has told us about a place of theirs, and asked for no trip."""
-    return bool(trip.named) and not (trip.destination or trip.mode or trip.depart_date or "travel" in trip.changed)
 
 
 def echo(trip: Trip, settings: Settings) -> str:

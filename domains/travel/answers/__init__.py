@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from assistant import Answer, Context, Table, counted, sentence
 from domains.airways import airways_of
-from domains.places import HOME
+from domains.places import home_of
 from domains.travel import saved
 from domains.travel.answers import exports
 from domains.travel.answers.air import former_airline_notes, offering_routes
@@ -14,7 +14,7 @@ from domains.travel.answers.plan import MOST_VARIANTS, main_legs, plan
 from domains.travel.answers.questions import answer_question
 from domains.travel.answers.report import report
 from domains.travel.edits import OUTINGS, Ask
-from domains.travel.trip import Trip
+from domains.travel.trip import EDIT, Trip
 from domains.travel.wording import paraphrase, place_name, route, short_day
 
 
@@ -28,7 +28,7 @@ def answer_trip(trip: Trip, context: Context) -> Answer:
         from domains.travel.answers.suggestions import outings  # brings in the roads
 
         return outings(trip, ask, context)
-    if trip.problem and trip.problem.slot == "edit":
+    if trip.problem and trip.problem.slot == EDIT:
         return Answer(f"{trip.problem.message} The trip is as it was.", act="decline", fields={"restates": True})
     if vast := next((it for it in (trip.origin, trip.destination) if it and it.kind == "continent"), None):
         return Answer(
@@ -63,7 +63,7 @@ def _notices(trip: Trip, context: Context) -> list[str]:
 
 
 def _about_home(context: Context) -> Answer:
-    home = next(iter(context.kb.things([context.settings.places.get(HOME, "")])), None)
+    home = home_of(context)
     held = f"I have {place_name(home)} as your home." if home else "I hold no home for you."
     return Answer(f'{held} To set another, say "I live in ...".', act="acknowledge", fields={"restates": True})
 
@@ -90,5 +90,5 @@ def _about_saved_trips(trip: Trip, ask: Ask, context: Context) -> Answer:
 def _outline(trip: Trip | None) -> str:
     if trip is None:
         return "no longer readable"
-    day = trip.depart_date or trip.arrive_date
+    day = trip.day
     return f"{route(trip)}, {short_day(day)} {day.year}" if day else route(trip)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from assistant import Answer, Context, Json, Table, listing
 from domains.airways import HOW_TO_GET, REPORTED, WORLD_ROUTES, airways_of, dated
 from domains.drives import about
+from domains.places import straight_km
 from domains.travel.answers import clock
 from domains.travel.answers.flights import (
     CHANGE_MINUTES,
@@ -23,7 +24,7 @@ from domains.travel.trip import Trip
 from domains.travel.wording import MODE_NAMES
 from kb.query.spelling import name_key
 from kb.world.air import LONGEST_NONSTOP_KM, Airways, code_of
-from kb.world.globe import Place, km_between, places_among
+from kb.world.globe import Place, places_among
 from kb.world.places import is_area
 
 NO_FARES = "I hold no flight times or fares, and book nothing."
@@ -32,7 +33,7 @@ AIRPORT_MINUTES = 120  # checking in, security, and getting out at the other end
 _TRANSFER_KMH = 45
 _NEIGHBOURS_KM = 120
 _MOST_STOPS = 2
-_AIRLINES_NAMED = 8
+AIRLINES_NAMED = 8
 
 
 def flying(airlines: Sequence[Place], airways: Airways) -> list[Place]:
@@ -75,7 +76,7 @@ def by_air(part: Part) -> Way | None:
     way.applied |= {"airlines", "avoid_airlines", "max_stops", "passengers", *["via"] * bool(via)}
     way.applied |= {"prefer"} if trip.prefer == "fastest" else set()
     way.applied |= {place.name for place in refused}
-    way.time_difference = clock.time_difference(part, _timed(part.origin, start), _timed(part.destination, end))
+    way.time_difference = clock.time_difference(part, _clock_of(part.origin, start), _clock_of(part.destination, end))
     way.details = [*way.time_difference, *timing]
     way.notes = _airport_note(part, part.origin, origins, airways)
     way.notes += _airport_note(part, part.destination, destinations, airways)
@@ -130,18 +131,18 @@ def _airports(part: Part, airways: Airways, shunned: Sequence[Place]) -> tuple[l
     places = part.origin, part.destination
     origins, destinations = (list(airways.gateways(place, tuple(shunned)).airports) for place in places)
     for shared in set(origins) & set(destinations):
-        if not any(map(is_area, places)) and (km_between(*places) or 0) < _NEIGHBOURS_KM:
+        if not any(map(is_area, places)) and straight_km(*places) < _NEIGHBOURS_KM:
             return [], []
-        keeper = min(places, key=lambda place: (is_area(place), km_between(place, shared) or 0))
+        keeper = min(places, key=lambda place: (is_area(place), straight_km(place, shared)))
         (destinations if keeper is part.origin else origins).remove(shared)
     return origins, destinations
 
 
 def _transfer(place: Place, airport: Place) -> float:
-    return 0 if is_area(place) else (km_between(place, airport) or 0) / _TRANSFER_KMH * 60
+    return 0 if is_area(place) else straight_km(place, airport) / _TRANSFER_KMH * 60
 
 
-def _timed(place: Place, airport: Place) -> Place:
+def _clock_of(place: Place, airport: Place) -> Place:
     """What a time difference is said of. An area may have several zones, so its airport stands in."""
     if is_area(place) or place.kind == "airport" or not place.timezone:
         return airport._replace(name=code_of(airport))
@@ -167,7 +168,7 @@ def _airport_note(part: Part, place: Place, airports: Sequence[Place], airways: 
     if airways.gateways(place).nearby or airports[0] not in airways.gateways(place).airports:
         main = airports[0]
         others = f", or else {codes(airports[1:])}" if airports[1:] else ""
-        away = part.distance(km_between(place, main) or 0)
+        away = part.distance(straight_km(place, main))
         return [f"The nearest useful airport to {place.name} is {main.name} ({code_of(main)}), {away} away{others}."]
     if len(airports) > 1:
         return [f"The main airports for {place.name} are {codes(airports, 'and')}."]
@@ -190,7 +191,7 @@ def _list_routings(way: Way, part: Part, routings: list[Routing]) -> None:
         words = f"{airlines} ({'-'.join(map(code_of, first.airports))})" if several_pairs else airlines
         by_date.setdefault(as_of, []).append(words if nonstop else f"{chains} on {airlines} ({about(first.minutes)})")
         way.journeys.append(_journey(part, first))
-    lists = (f"{listing(some_of(names, _AIRLINES_NAMED))} ({as_of})" for as_of, names in by_date.items())
+    lists = (f"{listing(some_of(names, AIRLINES_NAMED))} ({as_of})" for as_of, names in by_date.items())
     way.options = f"{'Nonstop' if nonstop else 'Connections'}: {'; '.join(lists)}."
     way.table = Table(("Airline", "Route", "Time", "As of"), rows)
     firsts = (group[0].services[0] for group in groups.values())
@@ -214,7 +215,7 @@ def _none_held(part: Part, search: FlightSearch, estimate: Routing) -> list[str]
     said = [f"I hold no {kind} for this{_on_airlines(trip, airways)}, which does not mean that there is no flight."]
     if search.wanted and (others := replace(search, wanted=()).nonstops()):
         names = list(dict.fromkeys(routing.airlines[0] for routing in others))
-        said.append(f"Others fly it nonstop: {listing(some_of(names, _AIRLINES_NAMED))} ({dated(others[0].services)}).")
+        said.append(f"Others fly it nonstop: {listing(some_of(names, AIRLINES_NAMED))} ({dated(others[0].services)}).")
     elif trip.max_stops == 0 and (others := search.connections(1)):
         said.append(f"With one stop there is {_chain(others[0])} ({dated(others[0].services)}).")
     if estimate.unplaced_change and estimate.km > LONGEST_NONSTOP_KM:

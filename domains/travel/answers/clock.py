@@ -5,10 +5,11 @@ from zoneinfo import ZoneInfo
 
 from assistant import LAST_MINUTE, Settings, Window, format_day, format_duration, format_time
 from domains.travel.answers.way import Part
+from domains.travel.resolution.local_time import minutes_between_clocks
 from kb.world.globe import Place
 from kb.world.zones import time_zone
 
-TIME_SLOTS = ("depart_time", "arrive_time", "arrive_date")
+TIMING_SLOTS = ("depart_time", "arrive_time", "arrive_date")  # that a journey with times honours
 
 
 def zone_of(place: Place) -> ZoneInfo:
@@ -42,13 +43,11 @@ def departure(part: Part, start: Place, end: Place, minutes: float) -> datetime 
     if not (start.timezone and end.timezone):
         return None
     if window := trip.depart_time:
-        return _at(day_of(part, trip.depart_date or trip.arrive_date, window), window[0] or window[1], start)
+        return _at(day_of(part, trip.day, window), window[0] or window[1], start)
     if not (window := trip.arrive_time):
         return None
-    said, clock = (
-        trip.arrive_date or trip.depart_date,
-        window[0] if window[0] and window[1] == LAST_MINUTE else window[1],
-    )
+    said = trip.arrive_date or trip.depart_date
+    clock = window[0] if window[0] and window[1] == LAST_MINUTE else window[1]
     day = (said or part.context.now.date()) + timedelta(window[1] < window[0])
     earliest = datetime.combine(said, time()) if said else part.context.now.replace(tzinfo=None)
     while True:  # with no day of arrival said, the first on which it is not too late to set out
@@ -68,14 +67,14 @@ def timing(part: Part, start: Place, end: Place, minutes: float) -> tuple[list[s
     if not trip.depart_time:
         arrival = clock_words(arrives, settings, trip.arrive_date, local=local)
         leaving = clock_words(leaves, settings, arrives.date())
-        return [f"To arrive at {arrival}, leave at about {leaving}."], set(TIME_SLOTS)
+        return [f"To arrive at {arrival}, leave at about {leaving}."], set(TIMING_SLOTS)
     leaving = clock_words(leaves, settings, trip.depart_date)
     arrival = clock_words(arrives, settings, leaves.date(), local=local)
     said = [f"Leaving at {leaving}, you would arrive at about {arrival}."]
     if trip.arrive_time or trip.arrive_date:
         deadline = _at(trip.arrive_date or arrives.date(), (trip.arrive_time or (0, LAST_MINUTE))[1], end)
         said += ["That is later than you want."] * (arrives > deadline)
-    return said, set(TIME_SLOTS)
+    return said, set(TIMING_SLOTS)
 
 
 def _last_day_to_leave(part: Part, start: Place, end: Place, minutes: float) -> tuple[list[str], set[str]]:
@@ -89,8 +88,7 @@ def minutes_ahead(part: Part, start: Place, end: Place) -> float | None:
     """How far the clocks at the end are ahead, on the day of travel."""
     if not (start.timezone and end.timezone):
         return None
-    noon = _at(part.trip.depart_date or part.trip.arrive_date or part.context.now.date(), 12 * 60, start)
-    return (later(noon, 0, end).replace(tzinfo=None) - noon.replace(tzinfo=None)).total_seconds() / 60
+    return float(minutes_between_clocks(part.trip.day or part.context.now.date(), start.timezone, end.timezone))
 
 
 def time_difference(part: Part, start: Place, end: Place) -> list[str]:

@@ -4,14 +4,13 @@ from datetime import date
 
 from assistant import Json, Settings, Table, counted, format_day, format_duration, listing
 from domains.travel.answers import clock
-from domains.travel.answers.parts import offered
 from domains.travel.answers.way import Part, Way, leg, line_through, some_of
 from kb.world.timetables import Journey, Leg, Query, Window
 
 _DEPARTURES_NAMED = 4
 
 
-def window_words(query: Query, settings: Settings) -> str:
+def query_words(query: Query, settings: Settings) -> str:
     said = []
     for verb, window in (("leaving", query.depart), ("arriving", query.arrive)):
         if window is None:
@@ -23,21 +22,20 @@ def window_words(query: Query, settings: Settings) -> str:
         elif window.end.date() != day:
             said.append(f"{verb} between {start} on {format_day(day)} and {end}")
         else:
-            said.append(
-                f"{verb} {f'at {start}' if start == end else f'between {start} and {end}'} on {format_day(day)}"
-            )
+            hours = f"at {start}" if start == end else f"between {start} and {end}"
+            said.append(f"{verb} {hours} on {format_day(day)}")
     return " and ".join(said)
 
 
 def way_of(part: Part, mode: str, query: Query, journeys: list[Journey]) -> Way:
     settings, best = part.context.settings, journeys[0]
-    several_days = len(offered(part.trip, "depart_date")) > 1
+    several_days = len(part.trip.offered("depart_date")) > 1
     window = query.depart or query.arrive
     day = None if several_days or window is None else window.start.date()
     quickest = min(journey.minutes for journey in journeys)
     count = counted(len(journeys), "journey")
-    dated = (part.trip.depart_date or part.trip.arrive_date) and not part.trip.depart_by  # the opening has said when
-    when = "then" if dated else window_words(query, settings)
+    dated = part.trip.day and not part.trip.depart_by  # the opening has said when
+    when = "then" if dated else query_words(query, settings)
     takes = f"{'taking' if len(journeys) == 1 else 'the quickest taking'} {format_duration(quickest)}"
     stations = f"from {best.legs[0].origin.name} to {best.legs[-1].destination.name}"
     modes = {it.mode for journey in journeys for it in journey.legs}

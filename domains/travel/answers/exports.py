@@ -12,6 +12,7 @@ from domains.travel.answers.plan import Planned
 from domains.travel.trip import Trip
 from domains.travel.wording import place_name
 
+_YEAR = timedelta(366)  # of each zone's rules, either side of the trip
 _ESTIMATES = "Times marked “about” or “~” are estimates. Nothing is booked."
 
 
@@ -72,7 +73,7 @@ def as_calendar(trip: Trip, legs: list[Planned]) -> str:
         event.add("url", each.way.link)
         calendar.add_component(event)
     days = [each.day for each in legs if each.day]
-    calendar.add_missing_timezones(min(days) - timedelta(366), max(days) + timedelta(366))
+    calendar.add_missing_timezones(min(days) - _YEAR, max(days) + _YEAR)
     return bytes(calendar.to_ical()).decode()
 
 
@@ -105,11 +106,9 @@ def exported(trip: Trip, suffix: str, legs: list[Planned]) -> Answer:
         return Answer("The trip has no dates yet. Tell me when you leave, and ask again.", act="decline")
     else:
         all_day = sum(not each.is_set for each in dated)
-        text = f"The calendar has {counted(len(dated), 'event')}, one for each leg."
+        undated = "; ".join(each.ends for each in legs if not each.day)
+        text = f"The calendar has {counted(len(dated), 'event')}, one for each {'dated ' * bool(undated)}leg."
         text += " A leg with no time to leave is an all-day event." * bool(all_day)
-        if undated := [each.ends for each in legs if not each.day]:
-            text = (
-                text.replace("each leg", "each dated leg") + f" With no date, these are left out: {'; '.join(undated)}."
-            )
+        text += f" With no date, these are left out: {undated}." * bool(undated)
     file = {"suffix": suffix, "content": WRITERS[suffix](trip, legs)}  # for a program, for which no file is written
     return Answer(text, [], export_now=suffix, fields={"export": file, "restates": True})

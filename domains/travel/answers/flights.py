@@ -9,9 +9,10 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from domains.drives import rounded
+from domains.places import straight_km
 from domains.travel.answers.way import Line
 from kb.world.air import LONGEST_NONSTOP_KM, Airways, Service, code_of
-from kb.world.globe import EARTH_RADIUS_KM, Place, km_between
+from kb.world.globe import EARTH_RADIUS_KM, Place
 
 CHANGE_MINUTES = 90
 MOST_CONNECTIONS = 3
@@ -33,7 +34,7 @@ _FLIGHTS_CACHED = 1024  # one search times the same flight in many connections
 
 @lru_cache(_FLIGHTS_CACHED)
 def flight_km(start: Place, end: Place) -> float:
-    return km_between(start, end) or 0.0
+    return straight_km(start, end)
 
 
 @lru_cache(_FLIGHTS_CACHED)

@@ -2,6 +2,7 @@
 
 from urllib.parse import urlencode
 
+from assistant import counted
 from domains.travel.trip import Trip
 from kb.world.air import code_of
 from kb.world.globe import Place
@@ -15,7 +16,7 @@ def flight_link(trip: Trip, origin: Place | None, destination: Place | None, air
     for word, place in (("from", origin), ("to", destination)):
         if place:
             words += word, code_of(place) if place.kind == "airport" else place.full_name
-    if day := trip.depart_date or trip.arrive_date:
+    if day := trip.day:
         words.append(f"on {day}")
     if trip.return_date:
         words.append(f"through {trip.return_date}")
@@ -26,7 +27,7 @@ def flight_link(trip: Trip, origin: Place | None, destination: Place | None, air
     if trip.cabin:
         words.append(f"{trip.cabin.replace('_', ' ')} class")
     if trip.passengers:
-        words.append(f"for {trip.passengers} adult{'s' * (trip.passengers > 1)}")
+        words.append(f"for {counted(trip.passengers, 'adult')}")
     if airlines:
         words.append(f"on {' or '.join(airline.name for airline in airlines)}")
     return f"https://www.google.com/travel/flights?{urlencode({'q': ' '.join(words)})}"

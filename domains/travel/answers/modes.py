@@ -1,13 +1,13 @@
 """Picks the modes that a part of a trip is answered for. Roads and timetables are loaded only when they are used."""
 
 from domains.drives import about, spot
+from domains.places import straight_km
 from domains.travel.answers.air import by_air
 from domains.travel.answers.links import map_link
-from domains.travel.answers.parts import offered
 from domains.travel.answers.straight import is_driven_to, straight_line
 from domains.travel.answers.way import Part, Way
 from domains.travel.places import SHORTEST_FLIGHT_KM
-from kb.world.globe import Place, km_between
+from kb.world.globe import Place
 from kb.world.places import is_area
 
 ROAD_MODES = ("car", "taxi", "bike", "walk")
@@ -25,7 +25,7 @@ def ways_for(part: Part) -> list[Way]:
         link = map_link(part.trip.mode, part.origin, part.destination)
         return [Way(part.trip.mode or "", f"{town.name} is in {area.name}, so name a town at each end.", link)]
     if part.trip.mode:
-        ways = [way for mode in offered(part.trip, "mode") for way in _asked_for(part, mode)]
+        ways = [way for mode in part.trip.offered("mode") for way in _asked_for(part, mode)]
     elif part.trip.request == "distance":
         return _distances(part)
     else:
@@ -78,7 +78,7 @@ def _asked_for(part: Part, mode: str) -> list[Way]:
     if mode in ROAD_MODES:
         way.summary = f"I hold no road or car ferry that joins them. {way.summary}"
         way.km = None  # it is not the distance that was asked for
-        way.notes += ['Say "by air" for flights.'] * (len(offered(part.trip, "mode")) == 1)
+        way.notes += ['Say "by air" for flights.'] * (len(part.trip.offered("mode")) == 1)
         return [way]
     if mode == "air":
         way.details.append("I know of no separate airports for the two ends.")
@@ -86,7 +86,7 @@ def _asked_for(part: Part, mode: str) -> list[Way]:
         from domains.travel.answers.timetable import without_timetable
 
         way = without_timetable(part, mode)
-    if mode != "boat" and "car" not in offered(part.trip, "mode") and (drive := _found(part, "car")):
+    if mode != "boat" and "car" not in part.trip.offered("mode") and (drive := _found(part, "car")):
         way.details.append(f"By car it is {part.distance(drive.km or 0)}, {about(drive.total_minutes)}.")
         way.sources += drive.sources
     return [way]
@@ -105,7 +105,7 @@ def _distances(part: Part) -> list[Way]:
 
 def _sensible(part: Part) -> list[Way]:
     trip = part.trip
-    km = km_between(part.origin, part.destination) or 0
+    km = straight_km(part.origin, part.destination)
     modes = [mode for mode, longest in _LONGEST_KM.items() if km <= longest and (km or mode == "car")]
     modes += ["car"] * (trip.request == "directions" and "car" not in modes)
     ways = [way for mode in (*modes, "transit") if mode not in trip.ruled_out and (way := _found(part, mode))]

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from datetime import timedelta
+from typing import NamedTuple
 
-from assistant import Answer, Table, listing
+from assistant import MIDNIGHT, Answer, Table, listing
 from domains.drives import about
 from domains.travel.answers.clock import clock_words
+from domains.travel.answers.modes import ROAD_MODES
 from domains.travel.answers.plan import Planned, main_legs
 from domains.travel.answers.report import caveats, fields_of, not_applied, sources_of, values_of
 from domains.travel.answers.trip_links import trip_links
@@ -15,12 +17,22 @@ from domains.travel.itinerary import Itinerary
 from domains.travel.trip import Trip
 from domains.travel.wording import nights_words, place_name, short_day, slot_words, window_words
 
-HOW = {"air": "fly", "car": "drive", "bike": "cycle", "transit": "transit", "": "-"}
+HOW = {"air": "fly", "car": "drive", "bike": "cycle", "": "-"}
 _COLUMNS = 80
 _LINKS_SHOWN = 1
 _SMALL_HOURS = 4  # one who arrives within them still sleeps there
+_LONGEST_DAY_AT_THE_WHEEL = 16 * 60
 _AIRLINES_NAMED = 3
 _PLAIN_FAME = 5.7  # below it, a town is named with its region
+
+
+class _Row(NamedTuple):
+    day: str
+    ends: str
+    how: str
+    distance: str
+    duration: str
+    notes: str
 
 
 def overview(trip: Trip, planned: list[Planned], opening: list[str]) -> Answer:
@@ -29,9 +41,9 @@ def overview(trip: Trip, planned: list[Planned], opening: list[str]) -> Answer:
     headline = " ".join([*opening, trip.news, *total] if trip.news else [*opening, *total, title(trip, legs)])
     rows = [_row(trip, each, legs) for each in planned]
     if _width(rows) > _COLUMNS and trip.request != "distance":  # the distances give way first, and then the airports
-        rows = [(*row[:3], "", *row[4:]) for row in rows]
+        rows = [row._replace(distance="") for row in rows]
     if _width(rows) > _COLUMNS and len(planned) == len(legs):
-        rows = [(*row[:2], row[2].partition(" ")[0], *row[3:]) for row in rows]
+        rows = [row._replace(how=row.how.partition(" ")[0]) for row in rows]
     kept = [at for at in range(len(rows[0])) if any(row[at] for row in rows)]
     table = Table(("",) * len(kept), [tuple(row[at] for at in kept) for row in rows])
     remarks = list(_troubles(trip, legs))
@@ -51,13 +63,13 @@ def overview(trip: Trip, planned: list[Planned], opening: list[str]) -> Answer:
     )
 
 
-def _width(rows: list[tuple[str, ...]]) -> int:
+def _width(rows: list[_Row]) -> int:
     return sum(max(map(len, column)) + 2 for column in zip(*rows, strict=True) if any(column))
 
 
 def title(trip: Trip, legs: list[Planned]) -> str:
     settings = legs[0].part.context.settings
-    places = [stop.place for stop in Itinerary(trip).stops if stop.place]
+    places = Itinerary(trip).stop_places
     start, *stops = (place_name(it, in_full=it.fame < _PLAIN_FAME) for it in places[: len(places) - trip.returns])
     is_short = len(stops) < 3 and not any("," in stop for stop in stops[:-1])
     route = f"{start} to {listing(stops)}" if is_short else f"{len(stops)} stops from {start}"
@@ -72,7 +84,7 @@ def when(each: Planned) -> str:
     trip = each.part.trip
     if each.day is None:
         return ""
-    others = [short_day(day) for day in dict(trip.alternatives).get("depart_date", ())]
+    others = [short_day(day) for day in trip.offered("depart_date")[1:]]
     until = f" to {short_day(trip.depart_by)}" if trip.depart_by else ""
     return " or ".join([short_day(each.day), *others]) + until
 
@@ -96,9 +108,8 @@ def hours(each: Planned, *, briefly: bool = False) -> str:
     said = [slot_words(Trip(**{it: getattr(trip, it)}), it, settings) for it in ("depart_time", "arrive_time")]
     if trip.arrive_date and _is_due_later(each):
         said[1] = "" if briefly else f"{said[1] or 'arriving'} {short_day(trip.arrive_date)}"
-    return (
-        ", ".join(filter(None, said)).replace("leaving between ", "").replace(" and ", "-").replace("arriving", "due")
-    )
+    text = ", ".join(filter(None, said))
+    return text.replace("leaving between ", "").replace(" and ", "-").replace("arriving", "due")
 
 
 def stay(trip: Trip, each: Planned) -> str:
@@ -107,21 +118,15 @@ def stay(trip: Trip, each: Planned) -> str:
     return nights_words(nights) if nights else ""
 
 
-def _row(trip: Trip, each: Planned, legs: list[Planned]) -> tuple[str, ...]:
+def _row(trip: Trip, each: Planned, legs: list[Planned]) -> _Row:
     who = "the other traveller" * each.stage.other_traveller
-    is_far = each.way.km is not None and (trip.request == "distance" or all(it.way.mode == "car" for it in legs))
+    shows_km = each.way.km is not None and (trip.request == "distance" or all(it.way.mode == "car" for it in legs))
     day = when(each) or "no date" * any(it.day for it in legs)
     ends = re.sub(r" (National Park|(International )?Airport)", "", each.ends)
-    distance = each.part.distance(each.way.km or 0) if is_far else ""
+    distance = each.part.distance(each.way.km or 0) if shows_km else ""
     duration = each.duration.replace("about ", "~")
-    return (
-        day,
-        ends,
-        how(each),
-        distance,
-        duration,
-        "; ".join(filter(None, (hours(each, briefly=True), who or stay(trip, each)))),
-    )
+    notes = "; ".join(filter(None, (hours(each, briefly=True), who or stay(trip, each))))
+    return _Row(day, ends, how(each), distance, duration, notes)
 
 
 def _of_two_legs(legs: list[Planned]) -> Iterator[str]:
@@ -140,7 +145,7 @@ def _of_two_legs(legs: list[Planned]) -> Iterator[str]:
 
 def _troubles(trip: Trip, legs: list[Planned]) -> Iterator[str]:
     for each, following in zip(legs, [*legs[1:], None], strict=True):
-        if each.way.minutes is None and each.way.mode in ("car", "taxi", "bike", "walk", ""):
+        if each.way.minutes is None and each.way.mode in (*ROAD_MODES, ""):
             yield f"{each.ends}: {each.way.summary}"
         elif not each.way.journeys or each.way.minutes is None:
             yield from (f"{each.ends}: {said}" for said in each.way.details if said.startswith("The timetable"))
@@ -159,7 +164,7 @@ def _troubles(trip: Trip, legs: list[Planned]) -> Iterator[str]:
             yield f"You would reach {each.part.destination.name} later than you want."
         if following and following.day and each.day and each.way.minutes:
             days = (following.day - each.day).days + 1
-            if each.way.minutes > days * (16 if each.way.mode == "car" else 24) * 60:
+            if each.way.minutes > days * (_LONGEST_DAY_AT_THE_WHEEL if each.way.mode == "car" else MIDNIGHT):
                 yield f"There is too little time for {each.ends} before the next leg."
 
 

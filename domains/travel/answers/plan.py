@@ -9,7 +9,7 @@ from domains.airways import REPORTED
 from domains.drives import about
 from domains.travel.answers import clock
 from domains.travel.answers.modes import ways_for
-from domains.travel.answers.parts import Stage, stages, variants
+from domains.travel.answers.stages import Stage, stages, variants
 from domains.travel.answers.way import Part, Way, leg
 from domains.travel.trip import Trip
 
@@ -28,13 +28,12 @@ class Planned(NamedTuple):
     @property
     def day(self) -> date | None:
         """On which it leaves."""
-        trip = self.part.trip
-        day = trip.depart_date or trip.arrive_date
+        day = self.part.trip.day
         return times[0].date() if day and (times := self.times) else day
 
     @property
     def is_timetabled(self) -> bool:
-        return bool(self.way.journeys) and not self.way.journeys[0]["estimated"]
+        return self.way.is_timetabled
 
     @property
     def is_reported(self) -> bool:
@@ -96,7 +95,7 @@ def main_legs(planned: list[Planned]) -> list[Planned]:
 
 def _ways(part: Part) -> list[Way]:
     ways = ways_for(part)
-    if part.trip.minutes and not (ways[0].journeys and not ways[0].journeys[0]["estimated"]):
+    if part.trip.minutes and not ways[0].is_timetabled:
         _use_given_duration(part, ways[0], part.trip.minutes)
     return ways
 

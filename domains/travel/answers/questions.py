@@ -1,6 +1,6 @@
 """Answers a question about the trip with just what was asked."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from assistant import Answer, Context, Json, format_day, listing, number_value, thing_value
 from domains.drives import about
 from domains.travel.answers import clock, exports
+from domains.travel.answers.air import AIRLINES_NAMED
 from domains.travel.answers.modes import ways_for
 from domains.travel.answers.overview import overview, title
 from domains.travel.answers.plan import Planned, main_legs
@@ -20,7 +21,6 @@ from domains.travel.resolution.leg_editing import Refusal, leg_end
 from domains.travel.trip import FIGURES, Trip
 from domains.travel.wording import MODE_NAMES, nights_words, window_words
 
-_AIRLINES_NAMED = 8
 _NO_BUS_TIMES = "I hold no bus timetable from {}, so I give the time by car, and a bus will take longer."
 Said = tuple[str, list[Json]]  # the words and the values
 
@@ -46,9 +46,9 @@ def answer_question(trip: Trip, ask: Ask, planned: list[Planned], context: Conte
     if ask.about == "links":
         return Answer(_links(every), [], fields={"links": list(trip_links(every)), "restates": True})
     if ask.about in ("night stop", "sights"):
-        from domains.travel.answers import suggestions  # brings in the roads
+        from domains.travel.answers import night_stops, suggestions  # these bring in the roads
 
-        find = suggestions.night_stops if ask.about == "night stop" else suggestions.sights
+        find = night_stops.night_stops if ask.about == "night stop" else suggestions.sights
         return find(picked or way_out, context)
     fields = {"restates": True}
     if ask.about in FIGURES:
@@ -128,14 +128,14 @@ def _arrives(each: Planned) -> str:
             return f"You leave for {place}{day}, and I can't tell how long that takes."
         return f"{verb} {place} {each.duration} after leaving{day}. Give a time to leave and I can say when."
     leaves, arrives = times
-    arrival = clock.clock_words(arrives, settings, None if each.day else leaves.date(), local=_is_abroad(each))
+    arrival = clock.clock_words(arrives, settings, None if each.day else leaves.date(), local=_crosses_zones(each))
     if trip.arrive_time and not trip.depart_time and not each.is_timetabled:
         return f"You are due in {place} by {arrival}, so leave by about {_leaving(each)}."
     about_it = "about " * (not each.is_timetabled)
     return f"{verb} {place} at {about_it}{arrival}, leaving at {_leaving(each)}."
 
 
-def _is_abroad(each: Planned) -> bool:
+def _crosses_zones(each: Planned) -> bool:
     return bool(each.times and each.times[0].utcoffset() != each.times[1].utcoffset())
 
 
@@ -193,7 +193,7 @@ def _airports(trip: Trip, legs: list[Planned]) -> Said:
 def _nonstops(each: Planned) -> str:
     if not each.way.airlines:
         return f"I hold no nonstop route from {each.ends}, though there may be one."
-    names = listing(some_of([airline.name for airline in each.way.airlines], _AIRLINES_NAMED))
+    names = listing(some_of([airline.name for airline in each.way.airlines], AIRLINES_NAMED))
     one, several = ("is reported to fly", "are reported to fly") if each.is_reported else ("flies", "fly")
     return f"{names} {several if each.way.airlines[1:] else one} {each.ends} nonstop."
 
@@ -234,19 +234,16 @@ def _nights(trip: Trip, legs: list[Planned]) -> Said:
             return f"You are away for {nights_words(total)}.", [number_value(total)]
         return f"{f'You have {each}. ' if each else ''}No stay is set for {listing(unset)}.", []
     total = sum(nights or 0 for _, nights in stays)
-    return f"You have {nights_words(total)}: {each}." if stays[1:] else f"You have {each or 'no night there'}.", [
-        number_value(total)
-    ]
+    text = f"You have {nights_words(total)}: {each}." if stays[1:] else f"You have {each or 'no night there'}."
+    return text, [number_value(total)]
 
 
 def _links(legs: list[Planned]) -> str:
-    return "\n".join(_labelled(legs))
-
-
-def _labelled(legs: list[Planned]) -> Iterator[str]:
+    lines = []
     for link, covered in trip_links(legs).items():
         stops = [covered[0].part.origin.name, *(each.part.destination.name for each in covered)]
-        yield f"{' to '.join(stops)}: {link}"
+        lines.append(f"{' to '.join(stops)}: {link}")
+    return "\n".join(lines)
 
 
 _ANSWERS: dict[str, Callable[[Trip, list[Planned]], Said]] = {

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from assistant import Context, listing
-from domains.drives import about, rounded, spot, stand_ins
+from domains.drives import about, rounded, stand_ins
 from domains.travel.answers import clock
 from domains.travel.answers.links import map_link
 from domains.travel.answers.way import Part, Way, leg, line_through
@@ -21,7 +21,7 @@ def by_rail(part: Part) -> Way | None:
     """None where the main lines do not join the ends."""
     trip, context = part.trip, part.context
     railways = context.resource(_open_railways)
-    stops = [spot(place, context) for place in (part.origin, trip.via, part.destination) if place]
+    stops = part.spots()
     most = MOST_CHANGES if trip.max_stops is None else trip.max_stops
     found = (railways.journey(*pair, most) or railways.journey(*pair) for pair in pairwise(stops))
     journeys = [journey for journey in found if journey]

@@ -8,7 +8,7 @@ from assistant import Answer, Json, Source, Table, format_duration, listing, num
 from domains.airways import HOW_TO_GET, REPORTED
 from domains.drives import about
 from domains.travel.answers.air import NO_FARES
-from domains.travel.answers.clock import TIME_SLOTS
+from domains.travel.answers.clock import TIMING_SLOTS
 from domains.travel.answers.plan import Planned, main_legs
 from domains.travel.answers.trip_links import trip_links
 from domains.travel.answers.way import Way
@@ -133,8 +133,7 @@ def _side_by_side(planned: list[Planned]) -> Table:
     rows = []
     for each in planned:
         for way in each.ways:
-            exact = way.journeys and not way.journeys[0]["estimated"]
-            time = "" if way.minutes is None else (format_duration if exact else about)(way.minutes)
+            time = "" if way.minutes is None else (format_duration if way.is_timetabled else about)(way.minutes)
             details = [way.summary] * (way.mode == "air" or way.minutes is None)
             details += (door_to_door := _door_to_door(way, each))
             details += [said for said in (*way.details, way.options) if said not in way.time_difference]
@@ -183,7 +182,7 @@ def _not_applied(trip: Trip, planned: list[Planned]) -> Iterator[str]:
     anywhere = _applied(planned) | {"unit", "passengers"}
     for each in planned:
         here, settings = _applied([each]), each.part.context.settings
-        slots = [slot for slot in ("via", *TIME_SLOTS) if slot not in here]
+        slots = [slot for slot in ("via", *TIMING_SLOTS) if slot not in here]
         slots += [slot for slot in WHOLE_TRIP_SLOTS if slot not in anywhere]
         yield from filter(None, (slot_words(each.part.trip, slot, settings) for slot in slots))
     if ruled_out := [it for it in trip.ruled_out if it not in MODE_NAMES and it not in anywhere]:

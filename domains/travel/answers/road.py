@@ -4,17 +4,18 @@ from itertools import pairwise
 from math import ceil
 
 from assistant import Json, listing
-from domains.drives import about, drives_of, rounded, spot, stand_ins, thinned
+from domains.drives import about, drives_of, rounded, stand_ins, thinned
 from domains.travel.answers import clock
 from domains.travel.answers.links import map_link
-from domains.travel.answers.straight import sources_of
+from domains.travel.answers.straight import sources_of_places
 from domains.travel.answers.way import Part, Way, leg
 from kb.world.globe import Place
 from kb.world.roads import Route
 
 _OWN_POWER_KMH = {"bike": 16.0, "walk": 4.8}
 _HOURS_A_DAY = {"bike": 6, "walk": 7}
-_DRIVING_HOURS_A_DAY = 9
+DRIVING_HOURS_A_DAY = 9
+_OVERTIME_HOURS = 3  # that one would add to a day rather than start another
 _MOST_TOWNS = 5
 
 
@@ -22,7 +23,7 @@ def by_road(part: Part, mode: str) -> Way | None:
     """None where no road or car ferry that is held joins the ends."""
     trip, context = part.trip, part.context
     drives = drives_of(context)
-    stops = [spot(place, context) for place in (part.origin, trip.via, part.destination) if place]
+    stops = part.spots()
     routes = [route for pair in pairwise(stops) if (route := drives.route(*pair))]
     by_shuttle = any(crossing.kind == "shuttle" for route in routes for crossing in route.crossings)
     if len(routes) < len(stops) - 1 or (by_shuttle and mode == "walk"):  # a car shuttle takes nobody on foot
@@ -47,7 +48,7 @@ def by_road(part: Part, mode: str) -> Way | None:
         way.details.insert(0, f"It takes the {listing(crossings)}.")
         way.journeys[0]["crossings"] = crossings
     way.path = [thinned(route) for route in routes]
-    way.sources = [*drives.sources, *sources_of(context, *stops)]
+    way.sources = [*drives.sources, *sources_of_places(context, *stops)]
     return way
 
 
@@ -76,8 +77,10 @@ def _course(part: Part, routes: list[Route], stops: list[Place], highways: list[
 
 
 def _days(minutes: float, mode: str) -> list[str]:
-    hours = _HOURS_A_DAY.get(mode, _DRIVING_HOURS_A_DAY)
-    return [f"At {hours} hours a day that is {ceil(minutes / 60 / hours):,} days."] * (minutes > (hours + 3) * 60)
+    hours = _HOURS_A_DAY.get(mode, DRIVING_HOURS_A_DAY)
+    return [f"At {hours} hours a day that is {ceil(minutes / 60 / hours):,} days."] * (
+        minutes > (hours + _OVERTIME_HOURS) * 60
+    )
 
 
 def _limits(routes: list[Route], mode: str) -> list[str]:

@@ -4,9 +4,10 @@ from itertools import pairwise
 
 from assistant import Context, Source
 from domains.drives import spot, stand_ins
+from domains.places import straight_km
 from domains.travel.answers.links import map_link
 from domains.travel.answers.way import Part, Way, line_through
-from kb.world.globe import Place, km_between
+from kb.world.globe import Place
 from kb.world.places import is_area
 
 _POINTS = frozenset(("city", "borough", "airport", "landmark", "mountain", "station"))
@@ -15,7 +16,7 @@ _MIDDLES_OFF_ROAD = _VAGUE | {"sea", "ocean", "river"}
 _TOUCHING_KM = 5  # outlines are no truer than this
 
 
-def sources_of(context: Context, *places: Place) -> list[Source]:
+def sources_of_places(context: Context, *places: Place) -> list[Source]:
     return [context.kb.sources[place.source] for place in places if place.source in context.kb.sources]
 
 
@@ -32,13 +33,13 @@ def straight_line(part: Part, mode: str) -> Way:
     if unplaced := [end for end in ends if end.lat is None]:
         way.summary = f"I don't hold a position for {unplaced[0].name}, so name a town there."
         return way
-    way.km = sum(km_between(one, other) or 0 for one, other in pairwise(ends))
+    way.km = sum(straight_km(one, other) for one, other in pairwise(ends))
     lines = "straight lines" if part.trip.via else "a straight line"
     way.summary = f"It is {part.distance(way.km)} in {lines}{', centre to centre' * any(map(is_area, ends))}."
     if not mode and not part.trip.via and not {end.kind for end in ends} <= _POINTS:
         _between_outlines(way, part)
     way.notes = stand_ins(part.context, *(place for place in places if place and place.lat is None))
-    way.path, way.sources, way.applied = [line_through(*ends)], sources_of(part.context, *ends), {"via"}
+    way.path, way.sources, way.applied = [line_through(*ends)], sources_of_places(part.context, *ends), {"via"}
     return way
 
 

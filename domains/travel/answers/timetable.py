@@ -8,9 +8,8 @@ from msgspec.structs import replace
 from assistant import LAST_MINUTE, Source, format_day
 from domains.drives import spot, stand_ins
 from domains.travel.answers import clock
-from domains.travel.answers.departures import journey_words, way_of, window_words
+from domains.travel.answers.departures import journey_words, query_words, way_of
 from domains.travel.answers.links import map_link
-from domains.travel.answers.parts import offered
 from domains.travel.answers.straight import straight_line
 from domains.travel.answers.way import Part, Way
 from domains.travel.phrases.stations import timetables_of
@@ -49,7 +48,7 @@ def by_timetable(part: Part, mode: str) -> Way | None:
     if not journeys and trip.depart_by and len(searched) > 1:
         way.details.append(f"Nor is there any on the next {len(searched) - 1} days.")
     way.link = map_link(mode, start, end)
-    way.applied = {*clock.TIME_SLOTS, "max_stops", *["prefer"] * (trip.prefer != "cheapest")}
+    way.applied = {*clock.TIMING_SLOTS, "max_stops", *["prefer"] * (trip.prefer != "cheapest")}
     way.notes = [*stand_ins(context, part.origin, part.destination), *way.notes, *_limits(findings, journeys)]
     for feed in findings.feeds:
         way.sources.append(Source(f"the timetable {feed.feed}", "the operator's", str(feed.main_days[0])))
@@ -75,7 +74,7 @@ def _days(part: Part) -> list[date | None]:
     if trip.depart_date and trip.depart_by:
         count = min((trip.depart_by - trip.depart_date).days + 1, _MOST_DAYS_SEARCHED)
         return [trip.depart_date + timedelta(days) for days in range(max(count, 1))]
-    return offered(trip, "depart_date")
+    return trip.offered("depart_date")
 
 
 def _window(part: Part, day: date | None, hours: tuple[int, int] | None) -> Window:
@@ -133,7 +132,7 @@ def _none_runs(part: Part, query: Query, findings: Findings, timetables: Timetab
         way.notes.append(HOW_TO_IMPORT)
         return way
     kind = {0: "direct journey", 1: "journey with at most one change"}.get(query.max_changes, "journey")
-    way.details.append(f"The timetable has no {kind} {window_words(query, settings)}.")
+    way.details.append(f"The timetable has no {kind} {query_words(query, settings)}.")
     if nearest := _nearest(query, timetables):
         window = query.arrive or query.depart
         named = (journey_words(it, settings, window and window.start.date(), stations=False) for it in nearest)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from assistant import Context, Json, Source, Table, format_quantity, thing_value
+from domains.drives import spot
 from domains.travel.trip import Trip
 from kb.world.globe import Place
 
@@ -21,6 +22,10 @@ class Part(NamedTuple):
     destination: Place
     trip: Trip  # its own days, times and constraints
     context: Context
+
+    def spots(self) -> list[Place]:
+        """Its ends and any place between, each area as the town that stands for it."""
+        return [spot(place, self.context) for place in (self.origin, self.trip.via, self.destination) if place]
 
     def distance(self, km: float) -> str:
         return format_quantity(round(km, 1 if km < 10 else None), "km", self.context.settings, self.trip.unit)
@@ -54,6 +59,10 @@ class Way(Struct):
     path: list[Line] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)
     applied: set[str] = field(default_factory=set)  # the slots that it took into account
+
+    @property
+    def is_timetabled(self) -> bool:
+        return bool(self.journeys) and not self.journeys[0]["estimated"]
 
     @property
     def total_minutes(self) -> float:

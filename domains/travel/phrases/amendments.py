@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from assistant import NOON, Clock, Context, Fill, Hours, Span, Token, fill, rule
 from domains.scoring import plainly
+from domains.travel.edits import WEEK
 from domains.travel.phrases.head_count import number_at
 from domains.travel.trip import TIME_SLOTS, Trip
 
 MAX_WORDS = 8
-WEEK, MAX_WEEKS = 7, 4
+MAX_WEEKS = 4
 
 
 def amendments(tokens: Sequence[Token], context: Context) -> Iterator[Span]:

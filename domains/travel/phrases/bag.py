@@ -9,13 +9,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from assistant import UNITS, Bag, CalendarDay, Day, Fill, Hours, Token, merge_hours, words
-from domains.travel.edits import Visit
+from domains.places import straight_km
+from domains.travel.edits import Visit, Visits
 from domains.travel.places import SAME_PLACE_KM
 from domains.travel.request import EVENTS, PLACINGS, REVISABLE, Companions, Instead, Request
 from domains.travel.resolution.cues import cues_among
-from domains.travel.strays import NO_CHOICE_OF_ROAD, NOTICE
-from domains.travel.trip import Problem
-from kb.world.globe import Place, km_between
+from domains.travel.strays import NO_CHOICE_OF_ROAD
+from domains.travel.trip import NOTICE, Problem
+from kb.world.globe import Place
 from kb.world.places import is_area
 
 _DAYS = ("depart_date", "return_date")
@@ -29,6 +30,7 @@ _INTENT = re.compile(
 _ARRIVING = re.compile(
     r"\b(ar+i|land|reach|ground|wheels down|touch|there\b|by\b|(be|get\w*)( \w+)? (in|into|to|at)\b)"
 )
+# Of the way home alone: not "out on Monday and back on Friday", "push it back" or "from home".
 _RETURNING = re.compile(
     r"(?!.*\b(out|outbound|there|both|leav\w+|depart\w*|and)\b.*\b(return\w*|back|home)\b)"
     r".*\b(return\w*|(?<!it )back(?! (to|on track|up)\b)|(?<!from )(?<!at )home)\b(?!.*\b(out(?! of)|outbound|too)\b)"
@@ -58,7 +60,7 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Request | 
         parts = list(map(_back_at_the_end, parts))
     slots = tuple(frozenset(pair for pair in part.items() if pair[0] != "road") for part in parts)
     roads = tuple(Problem(NOTICE, NO_CHOICE_OF_ROAD.format(part["road"])) for part in parts if "road" in part)
-    return Request(slots, *_manner(said), roads)
+    return replace(_manner(said), parts=slots, strays=roads)
 
 
 def _takes_a_pick_for_a_date(part: dict[str, Any], said: tuple[str, ...]) -> bool:
@@ -93,16 +95,17 @@ def _run_together(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> bool:
 
 
 @lru_cache(maxsize=1)  # it is the same for all the readings of the message in hand
-def _manner(said: tuple[str, ...]) -> tuple[bool, bool, bool, bool, str, frozenset[str]]:
-    """The `planned`, `corrects`, `roles_guessed` and so on of a `Request`, as far as its `cues`."""
+def _manner(said: tuple[str, ...]) -> Request:
+    """What the words alone tell, whichever phrases are found among them."""
     text = " ".join(said)
-    return (
-        bool(_INTENT.search(text)),
-        said[0] == "and" or not _CORRECTING.isdisjoint(said),
-        _ROLE_WORDS.isdisjoint(said),
-        bool(_ARRIVING.search(text)) or not set(said).isdisjoint(EVENTS),
-        next((end for end, pattern in _ENDS.items() if pattern.match(text)), ""),
-        cues_among(said),
+    return Request(
+        (),
+        planned=bool(_INTENT.search(text)),
+        corrects=said[0] == "and" or not _CORRECTING.isdisjoint(said),
+        roles_guessed=_ROLE_WORDS.isdisjoint(said),
+        speaks_of_arriving=bool(_ARRIVING.search(text)) or not set(said).isdisjoint(EVENTS),
+        end_spoken_of=next((end for end, pattern in _ENDS.items() if pattern.match(text)), ""),
+        cues=cues_among(said),
     )
 
 
@@ -110,12 +113,11 @@ def _opens_part(slots: Mapping[str, Any], phrase: Fill) -> bool:
     """Whether a phrase starts the trip's next part. A date does so only if this part already has one."""
     if not phrase or slots.keys().isdisjoint(("destination", "route")):
         return False
-    return phrase[0][0] in ("mode", "origin", "destination") or (
-        phrase[0][0] == "depart_date" and "depart_date" in slots
-    )
+    slot = phrase[0][0]
+    return slot in ("mode", "origin", "destination") or (slot == "depart_date" and slot in slots)
 
 
-def listed_after(some: tuple[Visit, ...], more: tuple[Visit, ...]) -> tuple[Visit, ...] | None:
+def listed_after(some: Visits, more: Visits) -> Visits | None:
     """The two lists as one, unless the names where they meet are of one place, as "Paris, Texas" is."""
     last, first = some[-1], more[0]
     if first.link == "from" or last.place == first.place:
@@ -138,12 +140,14 @@ def _qualifies(place: object, visit: Visit) -> bool:
 
 def _airport_of(one: object, other: object) -> Place | None:
     """An airport named beside its city is meant by both."""
-    if not (isinstance(one, Place) and isinstance(other, Place)) or (one.kind == "airport") == (
-        other.kind == "airport"
-    ):
+    if not (isinstance(one, Place) and isinstance(other, Place)) or [one.kind, other.kind].count("airport") != 1:
         return None
     airport, place = (one, other) if one.kind == "airport" else (other, one)
-    return airport if (km_between(airport, place) or SAME_PLACE_KM) < SAME_PLACE_KM else None
+    return airport if 0 < straight_km(airport, place) < SAME_PLACE_KM else None
+
+
+def _routes(some: Visits, more: Visits) -> Visits | None:
+    return listed_after(some, more) if more[0].link not in ("", "via") or more[0].stay else None
 
 
 def _later(one: object, other: object) -> object:
@@ -188,9 +192,7 @@ BAG = Bag(
     assemble,
     mergers={
         "passengers": _party,
-        "route": lambda some, more: (
-            listed_after(some, more) if more[0].link not in ("", "via") or more[0].stay else None
-        ),
+        "route": _routes,
         **dict.fromkeys(REVISABLE, _later),
         **dict.fromkeys(("depart_time", "arrive_time", "return_time"), _hours),
         **dict.fromkeys(("airlines", "avoid_airlines", "allowed", "ruled_out", "lifted", "edits"), _together),

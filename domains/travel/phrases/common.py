@@ -11,7 +11,6 @@ from domains.travel.request import OneOf
 NIGHT = Hours(part=(20 * 60, LAST_MINUTE))
 
 LEAVING = "(leave*|depart*|start*|originate*|exit*)"
-
 ARRIVING = "(arrive*|land*|reach*|get* into)"
 FINE = "((is|are|would be) (fine|ok|okay|alright|all right|good|allowed|acceptable)|will do|works)"
 RETURNING = "(return*|back|home)"

@@ -3,10 +3,12 @@
 from assistant import fill, rule
 from domains.scoring import plainly
 
+MAX_MINUTES = 10_000
+
 
 def _takes(hours: float | None, minutes: float | None = None) -> int | None:
     total = round((1 if hours is None else hours) * 60 + (minutes or 0))
-    return total if 0 < total < 10_000 else None
+    return total if 0 < total < MAX_MINUTES else None
 
 
 DURATIONS = [

@@ -7,10 +7,9 @@ from msgspec.structs import replace
 from assistant import fill, rule
 from domains.scoring import plainly
 from domains.travel import edits
-from domains.travel.edits import Position
+from domains.travel.edits import Position, Visits
 from domains.travel.itinerary import Itinerary
 from domains.travel.phrases.common import editing
-from domains.travel.phrases.stops import Visits
 
 ADD = (
     "(add*|include*|insert|(squeeze|throw|fit|put|slot|work|pop) in|tack on|also (visit|see|do|hit|go to|stop (in|at))"

@@ -15,23 +15,25 @@ _NUMBERS = {**CARDINALS, "both": 2, "couple": 2, "pair": 2, "dozen": 12}
 _EVERYDAY = 5  # the frequency from which a word is no name
 _DOER = re.compile(r"\w{2,}(er|or|ist|ant|ent|ian|ee|man|men)s?")  # of any trade: "joiners", "a florist"
 
-# N is a number, K a name and Q one in lower case. A and B are like "joiner" and "joiners", X is any other plural and W
-# any other word.
+# The ways to name somebody. `people_words.py` explains the letters.
 _WAYS = {
-    "grouped": r"[DN]W?YFN+[PZ]?",
-    "total": r"D?N+[FW]U|UN[PZ]?|N+V?Z",
+    "grouped": r"[DN]W?YFN+[PZ]?",  # "two families of four"
+    "total": r"D?N+[FW]U|UN[PZ]?|N+V?Z",  # "the three of us", "five people"
     "speaker": r"D?S|[IU]",
+    # "two small children", "four of them", "my two"
     "counted": r"N?[DM]?N+V?(?:FE|(?:F?[DM])?[WAKXBO]{0,2}?(?:[OP]?[PTC]|O+|B(?![WAKXOP])|ZF?P))|MN(?![WAKX])",
+    # "my sister's husband", "the twins", "him"
     "one": r"(?:(?:[DM]O|[KO])G|[DM])(?:[WAK]{0,3}O{1,2}|[WAK]{0,2}[TC])L*(?!G[OP])|[OTC]L*(?!G[OP])|H|WT",
     "each": r"J&[DN]W?[OPAB]",  # "each with a parent"
-    "some": r"[DM]W?P",
-    "guess": r"[DM]?N+W?X|M[WAK]{1,2}(?![XB])|DW?A|RK{1,2}|K{1,2}(?!G)|Q",
-    "vague": r"(?:D|N+)W?[WA](?![WXABOP])",
+    "some": r"[DM]W?P",  # "the kids", who are not counted
+    "guess": r"[DM]?N+W?X|M[WAK]{1,2}(?![XB])|DW?A|RK{1,2}|K{1,2}(?!G)|Q",  # "a florist", "Dr Rao"
+    "vague": r"(?:D|N+)W?[WA](?![WXABOP])",  # "the vicar", but also "a map"
 }
 _UNSURE = ("guess", "vague")
 _NAMING = re.compile("|".join(f"(?P<{way}>{pattern})" for way, pattern in _WAYS.items()))
 # Where nothing but a name would stand: "me sam and jo", "sam and i".
 _NAMES_IN_A_LIST = re.compile(r"(?<=S)[WXABK]*&[WXABK](?![WXABKOP])|(?<![NDMWXABK])[WXABK]+&(?=[SI])")
+_BARE_NUMBER = re.compile("(?P<counted>N)")  # "me plus two"
 _BY_AGE = re.compile(r"(?P<aged>[DM]?P[.WX]N+&N(?![OPZ]))")  # "the kids are 11, 8 and 4"
 _NOT_GOING = words("visit visiting see seeing meet meeting miss lost left met from at")
 _ELSEWHERE = re.compile(r" lives?\b|( is| are|\Ws| works?| studies) (in|at) (?!(too|now|as|for|so)\b)\w", re.IGNORECASE)
@@ -86,6 +88,7 @@ def groups(tokens: Sequence[Token], text: str) -> Iterator[People]:
 
 
 def _kinds(tokens: Sequence[Token], text: str) -> str:
+    """A letter for each token."""
     kinds: list[str] = []
     for at, token in enumerate(tokens):
         word, before = token.word, tokens[at - 1].word if at and not token.pause else ""
@@ -112,18 +115,23 @@ def _kinds(tokens: Sequence[Token], text: str) -> str:
         else:
             is_plural = word.endswith("s") and not word.endswith("ss")
             kinds.append(("AB" if _DOER.fullmatch(word) or word == "coaches" else "WX")[is_plural])
+    _mark_names(tokens, kinds)
+    return "".join(kinds)
+
+
+def _mark_names(tokens: Sequence[Token], kinds: list[str]) -> None:
+    """Those that only their neighbours show to be names."""
     for found in _NAMES_IN_A_LIST.finditer("".join(kinds)):
         for at in range(*found.span()):
             is_rare = common_words().frequencies.get(tokens[at].word, 0) < _EVERYDAY
-            kinds[at] = "Q" if is_rare and kinds[at] in "WXAB" and not _is_a_form(tokens[at].word) else kinds[at]
+            kinds[at] = "Q" if is_rare and kinds[at] in "WXAB" and not _is_a_participle(tokens[at].word) else kinds[at]
     for at in range(1, len(kinds)):  # "her sister Pat" is one person
         is_last = at + 1 == len(kinds) or tokens[at + 1].pause or kinds[at + 1] == "&" or tokens[at + 1].word == "is"
         if kinds[at - 1 : at + 1] == ["O", "K"] and is_last and not tokens[at].pause:
             kinds[at] = "L"
-    return "".join(kinds)
 
 
-def _is_a_form(word: str) -> bool:
+def _is_a_participle(word: str) -> bool:
     return word.endswith(("ing", "ed"))
 
 
@@ -142,10 +150,11 @@ def _listed(tokens: Sequence[Token], kinds: str, start: int) -> list[re.Match[st
         is_joined = at < after < len(tokens) and not tokens[after].pause
         more = _named(tokens, kinds, after)
         if more is None and is_joined and tokens[at].word in ("+", "plus") and last[0] == "S":
-            more = re.compile("(?P<counted>N)").match(kinds, after)
-        if more is None or (
-            not is_joined and ("total" in (last.lastgroup, more.lastgroup) or "I" in last[0] + more[0])
-        ):
+            more = _BARE_NUMBER.match(kinds, after)
+        if more is None:
+            break
+        stands_alone = "total" in (last.lastgroup, more.lastgroup) or "I" in last[0] + more[0]
+        if stands_alone and not is_joined:
             break
         is_a_name = last.lastgroup == "guess" and "N" not in last[0]
         if len(named) == 1 and is_a_name and not _opens_a_list(tokens, last, more, is_joined=is_joined):
@@ -165,7 +174,7 @@ def _listed(tokens: Sequence[Token], kinds: str, start: int) -> list[re.Match[st
 
 
 def _support(named: Sequence[re.Match[str]]) -> int:
-    """Only its company makes "the vicar" a person."""
+    """How many in a list are surely people, the speaker counting double. Without any, "the vicar" may be a thing."""
     return sum(2 if each.lastgroup == "speaker" else each.lastgroup not in _UNSURE for each in named)
 
 
@@ -189,6 +198,7 @@ def _together(tokens: Sequence[Token], named: Sequence[re.Match[str]]) -> People
     said = [[token.word for token in tokens[each.start() : each.end()]] for each in named]
     ways = {each.lastgroup for each in named}
     are_relations = any("M" in each[0] for each in named) or not any(map(KIN.isdisjoint, said))
+    joins_us = said[0] == ["us"] and len(named) > 1
     heads: list[int] = []
     for each, its_words in zip(named, said, strict=True):
         count = each[0].count("N") if each.lastgroup == "aged" else _heads(each[0], its_words)
@@ -202,9 +212,7 @@ def _together(tokens: Sequence[Token], named: Sequence[re.Match[str]]) -> People
         is_counted=not ways.isdisjoint(("total", "counted", "grouped", "aged")),
         are_relations=are_relations and "total" not in ways,
         is_guessed=any(each.lastgroup in _UNSURE and each[0][0] != "R" for each in named),
-        are_more=any("V" in each[0] for each in named)
-        or said[0][0] == "another"
-        or (said[0] == ["us"] and len(named) > 1),
+        are_more=any("V" in each[0] for each in named) or said[0][0] == "another" or joins_us,
     )
 
 
@@ -220,5 +228,5 @@ def _heads(kinds: str, said: list[str]) -> int:
     numbers = [_NUMBERS.get(word) or int(word) for word in counts if word in _NUMBERS or word.isdecimal()]
     if not numbers:
         return 2 if kinds[-1] in "TCU" else 1
-    is_compound = len(numbers) == 2 and numbers[0] >= 20 > 2 * numbers[1] and counts[0].isalpha()
+    is_compound = len(numbers) == 2 and numbers[0] >= 20 > 2 * numbers[1] and counts[0].isalpha()  # "twenty two"
     return (sum(numbers) if is_compound else numbers[-1]) * (2 if kinds[-1] == "C" else 1)

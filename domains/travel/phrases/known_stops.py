@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from assistant import TELLTALE, Context, Span, Token, common_words, words
+from assistant import FULL_STOP, TELLTALE, Context, Span, Token, common_words, words
+from domains.places import places_named, straight_km
 from domains.travel.edits import Bearers, UnknownPlace, Visit
 from domains.travel.itinerary import Itinerary
 from domains.travel.places import WELL_KNOWN
 from domains.travel.request import PLACINGS
 from domains.travel.trip import Trip
 from kb.query.spelling import name_key
-from kb.world.globe import Place, km_between, places_among
+from kb.world.globe import Place
 
 NEARBY_KM = 300
 SMALLEST_TOWN = 3.5  # in fame
@@ -66,7 +67,7 @@ def known_stops(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     """The stops of the trip in hand, the places just suggested, and towns that are added or listed."""
     said = [token.word for token in tokens]
     trip: Trip = context.previous.get("travel") or Trip()
-    stops = [stop.place for stop in Itinerary(trip).stops if stop.place] if context.previous else []
+    stops = Itinerary(trip).stop_places if context.previous else []
     for place in dict.fromkeys(stops if trip.onward else ()):
         yield from _spans("KnownStop", said, place, Visit(place), 2)
     if trip.onward:
@@ -74,21 +75,22 @@ def known_stops(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
         yield from _pointed_at(said, stops, context)
     if trip.question and not trip.destination:
         yield from _suggested(said, trip, context)
-    is_a_list = sum(token.pause == 1 for token in tokens) > 1
+    commas = {at for at, token in enumerate(tokens) if 0 < token.pause < FULL_STOP}
     for at, word in enumerate(said):
-        is_added = bool(stops) and at > 0 and said[at - 1] in _ADDING
-        is_listed = is_a_list and tokens[at].pause == 1 and any(after.pause == 1 for after in tokens[at + 1 : at + 2])
-        if not (is_added or is_listed) or word in _NOT_TOWNS or not word.isalpha():
-            continue
-        bearers = context.names.look_up([word]).get(word, [])
-        if any(each.thing.fame >= WELL_KNOWN for each in bearers):
-            continue
-        towns = [it for it in places_among(each.thing for each in bearers) if name_key(it.name) == word]
-        towns = [town for town in towns if town.kind == "city" and town.fame >= SMALLEST_TOWN]
-        if is_added:
-            towns = [town for town in towns if any((km_between(town, it) or 0) < NEARBY_KM for it in stops)]
-        if towns:
-            visit = Visit(towns[0], Bearers(towns if towns[1:] else ()))
-            yield Span("KnownStop", at, at + 1, visit, ((TELLTALE, 1 if is_added else 0),))
-        elif not bearers and is_listed and word not in common_words().frequencies:
-            yield Span("KnownStop", at, at + 1, Visit(UnknownPlace(word.title())), ((TELLTALE, 0),))
+        is_added, is_listed = bool(stops) and at > 0 and said[at - 1] in _ADDING, at in commas and at + 1 in commas
+        if (is_added or is_listed) and word not in _NOT_TOWNS and word.isalpha():
+            yield from _little_known(at, word, stops if is_added else [], context, is_listed=is_listed)
+
+
+def _little_known(at: int, word: str, near: list[Place], context: Context, *, is_listed: bool) -> Iterator[Span]:
+    """A word where only a town would stand. One that is added to a trip must be `near` one of its stops."""
+    bearers = places_named(word, context)
+    if any(it.fame >= WELL_KNOWN for it in bearers):
+        return
+    towns = [it for it in bearers if it.kind == "city" and it.fame >= SMALLEST_TOWN and name_key(it.name) == word]
+    towns = [town for town in towns if not near or any(straight_km(town, it) < NEARBY_KM for it in near)]
+    if towns:
+        visit = Visit(towns[0], Bearers(towns if towns[1:] else ()))
+        yield Span("KnownStop", at, at + 1, visit, ((TELLTALE, 1 if near else 0),))
+    elif is_listed and not bearers and word not in common_words().frequencies:
+        yield Span("KnownStop", at, at + 1, Visit(UnknownPlace(word.title())), ((TELLTALE, 0),))

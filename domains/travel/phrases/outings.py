@@ -2,12 +2,13 @@
 
 from assistant import fill, rule
 from domains.scoring import plainly
+from domains.travel.edits import DAY_OUT, WEEKEND_AWAY
 from domains.travel.phrases.questions import WE
 
 OUT = "(trip*|getaway*|break*|escape*|outing*|excursion*)"
 _OUTINGS = {
-    "day out": f"day ({OUT}|out) | for (a|the) day",
-    "weekend away": f"weekend ({OUT}|away) | [for] (a|the) [long|free] weekend | for a (few|couple of) days",
+    DAY_OUT: f"day ({OUT}|out) | for (a|the) day",
+    WEEKEND_AWAY: f"weekend ({OUT}|away) | [for] (a|the) [long|free] weekend | for a (few|couple of) days",
 }
 SCENERY = {"coast": "(beach*|coast|sea|seaside|ocean)", "nature": "(nature|outdoors|hiking|mountains|park*)"}
 

@@ -88,7 +88,7 @@ def _count(number: float, most: int, slots: Callable[[int], Fill]) -> Fill | Non
     return (slots(int(number)) if number else ()) if number in range(most + 1) else None
 
 
-def _route(places: tuple[Thing, ...]) -> Noted:
+def _route(places: tuple[Thing, ...]) -> Noted | None:
     return plainly(fill(origin=places[0], destination=places[-1], via=places[1] if places[2:] else None), LABELLED)
 
 

@@ -108,7 +108,7 @@ def _joining_so_many(some: People, party: People) -> Noted | None:
     return plainly(fill(passengers=some.heads + party.heads), 13) if is_told else None
 
 
-def _multiplied(factor: float) -> Noted:
+def _multiplied(factor: float) -> Noted | None:
     return plainly(fill(passengers=Companions(0, are_new=True, factor=factor)), 7)
 
 

@@ -2,7 +2,7 @@
 
 from assistant import FUNCTION_WORDS, MONTHS, WEEKDAYS, plural, words
 
-# These are somebody's, so that whoever has them is still to be counted.
+# These are somebody's, so "my wife" is a party of two.
 RELATIONS = words(
     """
     wife husband hubby partner spouse friend girlfriend boyfriend gf bf fiance fiancee missus son daughter child kid
@@ -47,6 +47,9 @@ _THINGS = _MEASURES | words(
 CALENDAR = {form for name in (*MONTHS, *WEEKDAYS) for form in (name.lower(), name.lower()[:3])}
 COUNTED = _MEASURES | CALENDAR  # after a number that is not of people
 ENSEMBLES = {"duo": 2, "trio": 3, "threesome": 3, "quartet": 4, "foursome": 4, "quintet": 5, "sextet": 6}
+# `head_count` gives the other words their letters:
+#   N  a number             K  a name              Q  a name in lower case     L  a tail: "in law", "her sister Pat"
+#   A  like "joiner"        B  like "joiners"      X  any other plural         W  any other word
 _KINDS = {
     "S": words("me myself self"),
     "I": words("i"),
@@ -65,6 +68,7 @@ _KINDS = {
     "J": words("each"),
     "V": words("more extra additional further"),
     "R": words("mr mrs ms miss dr prof sir lord"),
+    # Several people, one person, and surely nobody.
     "P": _IRREGULAR | {"others"} | set(map(plural, _PEOPLE)),
     "O": _PEOPLE,
     ".": FUNCTION_WORDS | _THINGS | CALENDAR | {"not", "no", "now"},

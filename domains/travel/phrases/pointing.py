@@ -16,6 +16,7 @@ from kb.query.spelling import name_key
 from kb.world.globe import Place, places_among
 
 MAX_WORDS = 3  # of a name
+CLEAR_LEAD = 0.7  # in fame, over any namesake
 _STARTING = words("from start starting begin beginning leave leaving")
 _BEING = words("am are live living based stuck")  # "I live in Oslo and want to fly there" is of some other place
 _GOING, _WAYS = words("do fly drive walk cycle ride"), words("route journey trip crossing drive run")
@@ -56,12 +57,14 @@ def _last_located(said: list[str], context: Context) -> Place | None:
         found = context.names.look_up(keys)
         bearers = next((found[key] for key in keys if key in found), [])
         towns = [it for it in places_among(each.thing for each in bearers if each.style != "code") if it.kind == "city"]
-        if towns and towns[0].fame >= max(WELL_KNOWN, bearers[0].thing.fame, *(it.fame + 0.7 for it in towns[1:])):
+        if towns and towns[0].fame >= max(
+            WELL_KNOWN, bearers[0].thing.fame, *(it.fame + CLEAR_LEAD for it in towns[1:])
+        ):
             return towns[0]
     return None
 
 
-def _as(slot: str, worth: float, **more: Any) -> Callable[[Place], Noted]:
+def _as(slot: str, worth: float, **more: Any) -> Callable[[Place], Noted | None]:
     return lambda place: plainly(fill(**{slot: place}, **more), worth)
 
 

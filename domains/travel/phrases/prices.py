@@ -9,7 +9,9 @@ from domains.travel.phrases.common import filling
 from domains.travel.phrases.party import MAX_PASSENGERS
 from domains.travel.trip import Trip
 
-DOLLARS = "(dollar*|usd|bucks|euro*|pound*|eur|quid|gbp|rupee*|yen|franc*|$|€|£)"
+MAX_HOUR = 12  # a number up to this is more likely a time of day
+LEAST_STEP = 10  # by which a limit is moved. A smaller number counts people or days
+_CURRENCY = "(dollar*|usd|bucks|euro*|pound*|eur|quid|gbp|rupee*|yen|franc*|$|€|£)"
 _MORE = "((more|higher|dearer) than|over|above|beyond|past|exceed*)"
 _PAYING = "(spend*|pay*|go*|cost*|be|afford|stretch|do)"
 _CEILING = "(ceiling|limit|cap|budget|maximum|max)"
@@ -27,7 +29,7 @@ def sums_worked_out(tokens: Sequence[Token], context: Context) -> Iterator[Span]
 
 def _moved(trip: Trip, by: float = 0, times: float = 1) -> Noted | None:
     price = trip.max_price and trip.max_price * times + by
-    return plainly(fill(max_price=price), 8) if price and price > 0 and not 0 < abs(by) < 10 else None
+    return plainly(fill(max_price=price), 8) if price and price > 0 and not 0 < abs(by) < LEAST_STEP else None
 
 
 def _moved_after(sign: int, amount: float, trip: Trip) -> Noted | None:
@@ -35,7 +37,7 @@ def _moved_after(sign: int, amount: float, trip: Trip) -> Noted | None:
 
 
 PRICES = [
-    rule("Money", f"($|€|£) $Number [{DOLLARS}] | $Number {DOLLARS}"),
+    rule("Money", f"($|€|£) $Number [{_CURRENCY}] | $Number {_CURRENCY}"),
     rule("Money", "($Number|a) grand", lambda thousands: 1000 * (thousands or 1)),
     rule(
         "Limit",
@@ -48,7 +50,7 @@ PRICES = [
         f"(not|nothing|never) [want|wish|like|willing|prepared|able] [to] [{_PAYING}] [any|much] {_MORE} "
         f"($Money|$Number) | {_CEILING} [(on|for) [the] (fare*|price|ticket*|it)] (is|of|at|to) ($Money|$Number) "
         f"| cap* (it|that|the (fare|price)) at ($Money|$Number) | ($Money|$Number) is [my|our|the] {_CEILING}",
-        lambda price: plainly(fill(max_price=price), 5) if price > 12 else None,
+        lambda price: plainly(fill(max_price=price), 5) if price > MAX_HOUR else None,
         name="a ceiling",
     ),
     rule(
@@ -81,12 +83,7 @@ PRICES = [
         rule("Phrase", f"$Money $InATrip {said}", partial(_moved_after, sign), name="so much more or less")
         for said, sign in (("(more|extra)", 1), ("less", -1))
     ),
-    rule(
-        "Phrase",
-        "$Limit $ThatSum",
-        lambda _, price: plainly(fill(max_price=price), 5),
-        name="under that",
-    ),
+    rule("Phrase", "$Limit $ThatSum", lambda _, price: plainly(fill(max_price=price), 5), name="under that"),
     rule(
         "Phrase",
         f"$ThatSum (is|as|can be|will be) (the|my|our) [price] {_CEILING} | make $ThatSum (the|my|our) {_CEILING} "
@@ -98,7 +95,7 @@ PRICES = [
     rule(
         "Phrase",
         "(between $Number and|$Number (to|-)) $Money",
-        lambda least, most: plainly(fill(max_price=most), 4) if 12 < least < most else None,
+        lambda least, most: plainly(fill(max_price=most), 4) if MAX_HOUR < least < most else None,
         name="a range of prices",
     ),
     rule("Phrase", _NO_MORE, plainly((), 2), name="and no more"),

@@ -6,7 +6,7 @@ from functools import partial
 from assistant import Noted, fill, rule
 from domains.scoring import plainly
 from domains.travel import edits
-from domains.travel.edits import Edit, Position, Visit
+from domains.travel.edits import Edit, Position, Visit, Visits
 from domains.travel.itinerary import Itinerary
 from domains.travel.phrases.editing import DROP, TRIP
 from domains.travel.trip import Trip
@@ -77,14 +77,14 @@ def _straight(start: Visit, trip: Trip, end: Visit) -> Noted | None:
     return None if first is None else _edits([edits.Drop(it) for it in _visits(trip)[first + 1 : last or 0]], 10)
 
 
-def _only(trip: Trip, kept: tuple[Visit, ...]) -> Noted | None:
+def _only(trip: Trip, kept: Visits) -> Noted | None:
     places = {_at(trip, visit) for visit in kept}
     if None in places or len(places) < 2:
         return None
     return _edits([edits.Drop(it) for at, it in enumerate(_visits(trip)) if at not in places])
 
 
-def _only_on_the_way(trip: Trip, kept: tuple[Visit, ...]) -> Noted | None:
+def _only_on_the_way(trip: Trip, kept: Visits) -> Noted | None:
     visits = _visits(trip)
     is_on_the_way = all(_at(trip, visit) in range(1, len(visits) - 1) for visit in kept)
     return _only(trip, (visits[0], *kept, visits[-1])) if is_on_the_way and not kept[1:] else None

@@ -29,7 +29,7 @@ def trip_names(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
                 yield Span("TripName", start, end, " ".join(said[start:end]))
 
 
-def _asking(about: str, worth: float = 5) -> Callable[[str | None], Noted]:
+def _asking(about: str, worth: float = 5) -> Callable[[str | None], Noted | None]:
     return lambda name: plainly(fill(ask=Ask(about, name=name or "")), worth)
 
 

@@ -18,7 +18,7 @@ EVERYTHING = "(everything|it all|both [dates|days|legs|flights]|[all] the dates|
 AS_IT_IS = "(as [it] is|the same|alone|unchanged|where it is)"
 
 
-def _moving(*slots: str, sign: int = 1, worth: float = 3) -> Callable[[Period], Noted]:
+def _moving(*slots: str, sign: int = 1, worth: float = 3) -> Callable[[Period], Noted | None]:
     return lambda period: plainly(fill(**dict.fromkeys(slots, period if sign > 0 else backwards(period))), worth)
 
 
@@ -40,11 +40,11 @@ def _minutes(count: float) -> int | None:
     return int(count) if count % 1 == 0 and 0 < count < MIDNIGHT else None
 
 
-def _moving_the_hour(slot: str | None, sign: int) -> Callable[[int], Noted]:
+def _moving_the_hour(slot: str | None, sign: int) -> Callable[[int], Noted | None]:
     return lambda minutes: plainly(fill(time_shift=(sign * minutes, slot)), 7 if slot else 5)
 
 
-def _in_place_of(old: Day, new: Day) -> Noted:
+def _in_place_of(old: Day, new: Day) -> Noted | None:
     """Which of the trip's days it is, is found by the one that it replaces."""
     return plainly(fill(depart_date=new, ruled_out=(old,)), 6)
 

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from assistant import Hours, Noted, Weekday, Window, fill, rule
 from domains.scoring import plainly
 from domains.travel import edits
-from domains.travel.edits import Period
+from domains.travel.edits import WEEK, Period
 from domains.travel.phrases.common import RETURNING, backwards, editing, filling
 from domains.travel.phrases.shifts import THE_RETURN
 
+MAX_EXTRA = 99  # nights or weeks
 COMING_HOME = f"({RETURNING} [again]|come* again back)"
 
 
@@ -16,12 +17,12 @@ def _staying(period: Period) -> Noted | None:
     return plainly(fill(stay=period), 3) if period != (1, 0) else None  # "a day trip" has no night
 
 
-def _back_on(nights: int) -> Callable[[Window | None], Noted]:
+def _back_on(nights: int) -> Callable[[Window | None], Noted | None]:
     return lambda part: plainly(fill(stay=(nights, 0), return_time=part and Hours(part=part)), 3)
 
 
 def _more_nights(count: float | None, length: edits.Period) -> edits.Period | None:
-    return (int(count or 1) * length[0], 0) if (count or 1) in range(1, 100) else None
+    return (int(count or 1) * length[0], 0) if (count or 1) in range(1, MAX_EXTRA + 1) else None
 
 
 STAYS = [
@@ -107,7 +108,7 @@ STAYS = [
     ),
     rule("Phrase", "to and fro | (there|out) (and|n) back", plainly(fill(round_trip=True), 2), name="to and fro"),
     rule("Night", "(night*|day*)", (1, 0)),
-    rule("Night", "week*", (7, 0)),
+    rule("Night", "week*", (WEEK, 0)),
     rule("Extra", "(another [$Number]|an (extra|additional)|$Number (more|extra|additional)) $Night", _more_nights),
     rule("Extra", "$Period (longer|more|extra) | (add|extend* by) $Period"),
     rule("Extra", "$Period (less|fewer|shorter) | (cut|drop|take|lose|remove) $Period [off]", backwards),

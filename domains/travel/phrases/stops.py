@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from assistant import FULL_STOP, Context, Named, Noted, Span, Token, fill, rule, words
 from domains.scoring import plainly
-from domains.travel.edits import Bearers, UnknownPlace, Visit
+from domains.travel.edits import Bearers, UnknownPlace, Visit, Visits
 from domains.travel.phrases.bag import listed_after
 from domains.travel.phrases.common import filling
 from domains.travel.places import MAX_NAMESAKES, NOT_PLACES, WELL_KNOWN
@@ -15,6 +15,7 @@ from domains.travel.resolution.routes import OVERLONG
 from kb.world.globe import Place
 from kb.world.places import is_area
 
+MAX_NIGHTS = 30  # that a bare number is taken to count
 _WORTH_AS_A_STOP = {"state": -2.5, "country": -2.5, "continent": -2.5, "territory": -2.5, "borough": -1}
 _WORTH_AS_A_STOP |= {"park": 2, "mountain": -1}  # a peak often shares its name with the park round it
 _ABOUT = words("in of about near between")
@@ -24,14 +25,8 @@ _GOING = words(
     days week weeks add visit by flight flights rail coach ferry van leaving travel travelling traveling itinerary
     """
 )
-Visits = tuple[Visit, ...]
-_OF_ONE_LEG = {
-    ("", "to"),
-    ("from", "to"),
-    ("", "via"),
-    ("from", "via"),
-    ("via", "to"),
-}  # the links that other phrases see to
+# The links of two places that are no list. Other phrases read those.
+_OF_ONE_LEG = {("", "to"), ("from", "to"), ("", "via"), ("from", "via"), ("via", "to")}
 
 
 def _listed(named: Named) -> Noted | None:
@@ -48,7 +43,7 @@ def _setting(field: str) -> Callable[[Visit, Any], Visit | None]:
 
 
 def _nights(count: float, visit: Visit) -> Visit | None:
-    return replace(visit, stay=(int(count), 0)) if count in range(1, 31) else None
+    return replace(visit, stay=(int(count), 0)) if count in range(1, MAX_NIGHTS + 1) else None
 
 
 def _joined(visits: Visits, visit: Visit, worth: float) -> Noted | None:

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from assistant import (
     LAST_MINUTE,
+    NOON,
     SATURDAY,
-    TELLTALE,
     After,
     CalendarDay,
     Fill,
@@ -50,7 +50,7 @@ def _timing_rules(role: str, verbs: str) -> Iterator[Rule]:
     yield rule("Phrase", f"{verbs} $DayAndHours", lambda both: at(*both), name=f"verb and {role} day and time")
 
 
-def _at_the_latest(slot: str, worth: float, clock: Any) -> Noted:
+def _at_the_latest(slot: str, worth: float, clock: Any) -> Noted | None:
     return plainly(((slot, Hours("between", None, clock)),), worth)
 
 
@@ -66,7 +66,7 @@ def _not_later(slot: str, verbs: str) -> Rule:
 
 def _in_part(day: Any, part: Window | None, hours: Hours) -> Noted | None:
     """As in "Friday night at 1", where even a bare number is plainly an hour."""
-    return Noted((day, replace(hours, part=hours.part or part)), ((TELLTALE, 3),)) if hours.bound else None
+    return plainly((day, replace(hours, part=hours.part or part))) if hours.bound else None
 
 
 def _with_its_date(day: Any, date: Any) -> Holiday | None:
@@ -105,7 +105,7 @@ TIMES = [
         "DayAndHours", "[on] $Day $Hours $Day", lambda one, hours, other: (day := same_day(one, other)) and (day, hours)
     ),
     rule("DayAndHours", "by $Days [at] $Time", lambda day, clock: (day, Hours("between", None, clock))),
-    rule("DayAndHours", "[on] $Days am", lambda day: (day, Hours(part=(5 * 60, 12 * 60)))),
+    rule("DayAndHours", "[on] $Days am", lambda day: (day, Hours(part=(5 * 60, NOON)))),
     rule("DayAndHours", "[on] $Days $Part $Hours", _in_part),
     rule("DayAndHours", "$Hours [on] $Days $Part", lambda hours, day, part: _in_part(day, part, hours)),
     rule("DayAndHours", "this $Part", lambda part: (Offset(0), Hours(part=part))),
@@ -194,7 +194,7 @@ TIMES = [
     ),
     *(
         rule("Phrase", f"{half} not {other} | (meant|mean) {half}", plainly(fill(depart_time=Hours(part=part)), 5))
-        for half, other, part in (("am", "pm", (0, 12 * 60)), ("pm", "am", (12 * 60, LAST_MINUTE)))
+        for half, other, part in (("am", "pm", (0, NOON)), ("pm", "am", (NOON, LAST_MINUTE)))
     ),
     rule(
         "Phrase",

@@ -58,7 +58,8 @@ CABINS = {
     "first": "(first|1st) (class|cabin)",
 }
 
-STOPS = "(stop*|stopover*|layover*|connection*|change*|transfer*)"
+MAX_CHANGES = 5
+_CHANGES = "(stop*|stopover*|layover*|connection*|change*|transfer*)"
 CHANGING = "(change*|switch*|swap*) [the] (plane*|aircraft|train*|flight*|bus*)"
 
 
@@ -167,8 +168,8 @@ WAYS = [
     rule("Few", "a couple [of] | one or two", 2, name="a couple"),
     rule(
         "Phrase",
-        f"((fewer|less) than|under) $Number {STOPS}",
-        lambda stops: plainly(fill(max_stops=int(stops) - 1), 6) if stops in range(1, 6) else None,
+        f"((fewer|less) than|under) $Number {_CHANGES}",
+        lambda stops: plainly(fill(max_stops=int(stops) - 1), 6) if stops in range(1, MAX_CHANGES + 1) else None,
         name="fewer stops than",
     ),
     rule("Phrase", "red eye* | redeye*", fill(mode="air", depart_time=NIGHT), name="red eye"),
@@ -194,8 +195,7 @@ WAYS = [
     ),
     rule(
         "Phrase",
-        "nonstop*|non stop*|direct|directly|(no|not|without|zero|0|hate) [any] "
-        "(stop*|stopover*|layover*|connection*|change*|transfer*)",
+        f"nonstop*|non stop*|direct|directly|(no|not|without|zero|0|hate) [any] {_CHANGES}",
         fill(max_stops=0),
         name="nonstop",
     ),
@@ -216,19 +216,18 @@ WAYS = [
     ),
     rule(
         "Phrase",
-        f"(not more than|not mind [up to]|(can|could|would|will) (do|take|handle|manage|live with)) $Few {STOPS} "
-        f"| $Few {STOPS} (at [the] most|max|maximum|tops|or (less|fewer)|(is|are|would be) (fine|ok|okay|acceptable"
+        f"(not more than|not mind [up to]|(can|could|would|will) (do|take|handle|manage|live with)) $Few {_CHANGES} "
+        f"| $Few {_CHANGES} (at [the] most|max|maximum|tops|or (less|fewer)|(is|are|would be) (fine|ok|okay|acceptable"
         "|the most|[my|our|the] (limit|max|maximum))) "
         f"| $Few time* {CHANGING} "
         f"| (transit|transfer*|{CHANGING}) [is (ok|okay|fine)] [up to|at most] $Few time*",
-        lambda stops: plainly(fill(max_stops=int(stops)), 4) if stops in range(6) else None,
+        lambda stops: plainly(fill(max_stops=int(stops)), 4) if stops in range(MAX_CHANGES + 1) else None,
         name="so many stops at most",
     ),
     rule(
         "Phrase",
-        "[at most|no more than|up to|max|maximum [of]|only] $Number "
-        "(stop*|stopover*|layover*|connection*|change*|transfer*)",
-        lambda stops: fill(max_stops=int(stops)) if stops in range(6) else None,
+        f"[at most|no more than|up to|max|maximum [of]|only] $Number {_CHANGES}",
+        lambda stops: fill(max_stops=int(stops)) if stops in range(MAX_CHANGES + 1) else None,
         name="stops",
     ),
     rule(

@@ -5,9 +5,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from domains.travel import edits
-from domains.travel.edits import Ask, Edit, Visit
+from domains.travel.edits import Ask, Edit, Visit, Visits
 from domains.travel.itinerary import LEG_SLOTS, Itinerary
-from domains.travel.trip import ENDS, FIGURES, Slots, Trip
+from domains.travel.trip import ENDS, FIGURES, Slots, Trip, without
 from kb.world.globe import Place
 
 _POINTERS = (*ENDS, "leg", "return_from", "return_to", "at")
@@ -47,14 +47,14 @@ def about_the_trip(said: Slots, trip: Trip) -> Slots | None:
     if trip.onward and isinstance(said.get("mode"), str) and not said.keys().isdisjoint(_OF_THE_WAY_HOME):
         return {"return_mode" if slot == "mode" else slot: it for slot, it in said.items()}
     if "total" in said and not all(end in said for end in ENDS):  # "how far is it in all" points to no one stop
-        said = {slot: value for slot, value in said.items() if slot not in ENDS}
+        said = without(said, *ENDS)
     if said.get("ask") == Ask("time difference") and "at" in said and 0 in plan.positions(said["at"]):
-        said = {slot: value for slot, value in said.items() if slot != "at"}
+        said = without(said, "at")
     if "route" in said:
         return _listed_again(said, plan, trip)
     if (legs := legs_meant(said, plan)) is None:
         return None
-    rest = {slot: value for slot, value in said.items() if slot not in _POINTERS}
+    rest = without(said, *_POINTERS)
     if said.get("ask") == Ask("time difference") and all(end in said for end in ENDS):
         return None  # between two named places, it is not a question about the trip
     if "ask" in said:
@@ -75,17 +75,17 @@ def about_the_trip(said: Slots, trip: Trip) -> Slots | None:
 
 def _is_a_question(said: Slots, trip: Trip, plan: Itinerary) -> bool:
     """After "how far is it", "how long does it take" is the same look-up, and "how long by car" tries another mode."""
-    if not (trip.origin and trip.destination):
+    if not trip.has_both_ends:
         return False
     if trip.onward or "leg" in said or "total" in said:
         return True
-    modes = [plan.mode(at) for at in plan.leg_ends]
+    modes = plan.modes
     return trip.request not in FIGURES and said.get("mode", trip.mode) in modes
 
 
 def _asking(rest: Slots, ask: Ask, legs: tuple[int, ...], plan: Itinerary) -> Slots:
     """A mode in a question picks the legs that go so, if any do."""
-    modes = [plan.mode(at) for at in plan.leg_ends]
+    modes = plan.modes
     going_so = tuple(number for number, mode in enumerate(modes) if mode and mode == rest.get("mode"))
     if going_so:
         del rest["mode"]
@@ -93,9 +93,7 @@ def _asking(rest: Slots, ask: Ask, legs: tuple[int, ...], plan: Itinerary) -> Sl
             legs = tuple(leg for leg in legs if leg in going_so or leg < 0) or legs or going_so
     elif "mode" in rest and len(modes) > 1 + plan.returns:  # a mode to try, which the trip does not take on
         ask = replace(ask, name=rest.pop("mode"))
-    return {slot: value for slot, value in rest.items() if slot not in ("request", "total")} | {
-        "ask": replace(ask, legs=legs)
-    }
+    return without(rest, "request", "total") | {"ask": replace(ask, legs=legs)}
 
 
 def _with(rest: Slots, *more: Edit) -> Slots:
@@ -103,7 +101,8 @@ def _with(rest: Slots, *more: Edit) -> Slots:
 
 
 def _changing(rest: Slots, leg: int, plan: Itinerary) -> Slots | None:
-    rest.pop("round_trip", None) if leg == edits.HOME_LEG else None
+    if leg == edits.HOME_LEG:
+        rest.pop("round_trip", None)
     if "edits" in rest:
         rest["edits"] = tuple(edits.NightBefore(leg) if it == edits.NightBefore() else it for it in rest["edits"])
     slots: dict[str, Any] = {slot: rest.pop(slot) for slot in LEG_SLOTS if slot in rest}
@@ -145,18 +144,13 @@ def _changing_the_whole(rest: Slots, plan: Itinerary) -> Slots | None:
 
 def _listed_again(said: Slots, plan: Itinerary, trip: Trip) -> Slots | None:
     """A list of the trip's own stops gives their order, their stays or their days. Others among them are added."""
-    visits: tuple[Visit, ...] = said["route"]
+    visits: Visits = said["route"]
     if not said.keys().isdisjoint(ENDS) or not trip.destination or trip.destination.kind == "continent":
         return None
     known = [visit for visit in visits if plan.positions(visit)]
     is_an_addition = visits[0].link in ("via", "end") or (visits[0].stay and visits[0].link in ("", "and"))
-    if (
-        visits[0].link == "from"
-        or not (known or is_an_addition)
-        or (visits[0].link == "then" and visits[0] not in known)
-    ):
-        return None
-    if len(known) < len(visits) and not is_an_addition:
+    is_another_route = visits[0].link == "from" or (visits[0].link == "then" and visits[0] not in known)
+    if is_another_route or (len(known) < len(visits) and not is_an_addition):
         return None
     more: list[Edit] = []
     if len(known) > 1 and not any(visit.stay or visit.day for visit in visits):
@@ -175,4 +169,4 @@ def _listed_again(said: Slots, plan: Itinerary, trip: Trip) -> Slots | None:
         if slots and at in plan.leg_ends:
             more.append(edits.ChangeLeg(plan.leg_ends.index(at), frozenset(slots.items())))
         more += [edits.Stay(visit, visit.stay)] if visit.stay else []
-    return _with({slot: value for slot, value in said.items() if slot != "route"}, *more)
+    return _with(without(said, "route"), *more)

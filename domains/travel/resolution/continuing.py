@@ -6,44 +6,48 @@ from typing import Any
 from msgspec.structs import replace
 
 from assistant import LAST_MINUTE, MIDNIGHT, Clock, Context, Day, Hours, NoSuchDay, Offset
-from domains.places import HOME
+from domains.places import HOME, home_of
 from domains.travel.edits import UnknownPlace
 from domains.travel.itinerary import span
 from domains.travel.request import Cabin, LastStop, OneOf, Request
 from domains.travel.resolution.timing import day_after
 from domains.travel.trip import DAY_SLOTS, ENDS, TIME_SLOTS, Slots, Trip
-from domains.travel.wording import is_only_naming
 
 _DATES = ("depart_date", "arrive_date", "return_date")
+_AS_THE_WAY_OUT = {
+    "return_from": "origin",
+    "return_mode": "mode",
+    "return_date": "depart_date",
+    "return_time": "depart_time",
+}
 _OF_THE_STAY = ("return_date", "return_shift", "stay")
 
 
 def trip_continued(request: Request, said: Slots, context: Context) -> Trip | None:
     """The trip that this message adds to or corrects. A new trip inherits nothing."""
-    only_adds = request.corrects and not any(end in said for end in ENDS)
-    old: Trip | None = context.previous.get("travel")
-    if old is None or is_only_naming(old) or not (only_adds or "travel" in (context.topic, context.unfinished)):
+    ends = [end for end in ENDS if end in said]
+    only_adds = request.corrects and not ends
+    old = trip_in_hand(context)
+    if old is None or not (only_adds or "travel" in (context.topic, context.unfinished)):
         return None
-    if (
-        context.unfinished != "travel"
-        and not request.corrects
-        and all(end in said and said[end] == getattr(old, end) for end in ENDS)
-    ):
+    may_be_new = context.unfinished != "travel" and not request.corrects
+    if may_be_new and all(end in said and said[end] == getattr(old, end) for end in ENDS):
         return None  # the whole trip, said again
-    if (
-        context.unfinished != "travel"
-        and request.planned
-        and not request.corrects
-        and said.keys() & {*ENDS, "goes_on"} == {"destination"}
-    ):
+    if may_be_new and request.planned and ends == ["destination"] and "goes_on" not in said:
         return None  # "fly me there", after looking something up
-    differing = [end for end in ENDS if end in said and getattr(old, end) not in (None, said[end])]
+    differing = [end for end in ends if getattr(old, end) not in (None, said[end])]
     if not differing or "goes_on" in said or said.get("origin") == LastStop() or is_the_way_back(said, old):
         return old
-    if all(end in said for end in ENDS):
+    if len(ends) == 2:
         return old if request.corrects and "starting afresh" not in request.cues else None
-    starts_afresh = context.unfinished != "travel" and (request.planned or "mode" in said or "request" in said)
-    return None if starts_afresh and not request.corrects and "destination" in differing else old
+    is_a_request = request.planned or "mode" in said or "request" in said
+    return None if may_be_new and is_a_request and "destination" in differing else old
+
+
+def trip_in_hand(context: Context) -> Trip | None:
+    """The latest, unless it only gave a place a name."""
+    trip: Trip | None = context.previous.get("travel")
+    return None if trip is None or trip.only_names else trip
 
 
 def relative_to(old: Trip, said: Slots, today: date) -> Slots:
@@ -55,8 +59,8 @@ def relative_to(old: Trip, said: Slots, today: date) -> Slots:
     said = _with_the_return_moved(old, _in_another_month(old, _in_the_right_role(old, said, today), today))
     if "shift" in said and isinstance(day := said.get("depart_date"), Day):
         is_told_twice = old.depart_date and _falls_on(day, old.depart_date + span(said["shift"]), today)
-        is_a_gloss = old.depart_date and said["shift"] > (0, 0) and "is_from_the_day_named" not in said
-        said = said if is_told_twice or is_a_gloss else _counted_from_its_day(said)
+        only_explains = old.depart_date and said["shift"] > (0, 0) and "is_from_the_day_named" not in said
+        said = said if is_told_twice or only_explains else _counted_from_its_day(said)
     elif "shift" in said and old.depart_date:
         said = {"depart_date": day_after(old.depart_date, said["shift"], today)} | said
     if "time_shift" in said:
@@ -123,26 +127,21 @@ def _at_another_hour(old: Trip, minutes: int, named: str | None) -> Slots:
 def _lifting_the_refused(old: Trip, said: Slots, today: date) -> Slots:
     """What is ruled out no longer stands in the trip, and an alternative to it takes its place."""
     lifted, refused, instead = list(said.get("lifted", ())), list(said["ruled_out"]), dict[str, Any]()
+    leaves = None if old.depart_by else old.depart_date
+    replaced = [day for slot in _DATES if slot in said and (day := getattr(old, slot))]
     for value in said["ruled_out"]:
-        if (
-            isinstance(value, Day)
-            and old.depart_date
-            and not old.depart_by
-            and _falls_on(value, old.depart_date, today)
-        ):
+        if isinstance(value, Day) and leaves and _falls_on(value, leaves, today):
             if "depart_date" not in said:  # another day is sought near the one that it replaces
                 lifted.append("depart_date")
             refused.remove(value)
-        elif isinstance(value, Day) and any(
-            slot in said and (day := getattr(old, slot)) and _falls_on(value, day, today) for slot in _DATES
-        ):
+        elif isinstance(value, Day) and any(_falls_on(value, day, today) for day in replaced):
             refused.remove(value)
         elif isinstance(value, Hours) and value.part == old.depart_time:
             lifted.append("depart_time")
         elif isinstance(value, Cabin) and value.name == old.cabin:
             lifted.append("cabin")
     for slot in ("mode", "via", *ENDS):
-        options = [getattr(old, slot), *dict(old.alternatives).get(slot, ())]
+        options = old.offered(slot)
         if (kept := [option for option in options if option not in refused]) and kept != options:
             instead[slot] = OneOf(tuple(kept))
         elif not kept and slot not in ENDS:
@@ -158,7 +157,7 @@ def following_changes(trip: Trip, old: Trip) -> Trip:
     if (leaves := trip.depart_date) and old.depart_date and (shift := leaves - old.depart_date):
         if trip.arrive_date and "arrive_date" not in trip.changed:
             trip = replace(trip, arrive_date=trip.arrive_date + shift)
-        days = [part.depart_date or part.arrive_date for part in onward]
+        days = [part.day for part in onward]
         if any(day and day < leaves for day in days):
             onward = [
                 replace(part, **{slot: day + shift for slot in DAY_SLOTS if (day := getattr(part, slot))})
@@ -189,20 +188,13 @@ def standing_alone(said: Slots, context: Context, *, goes_on: bool) -> Slots:
     if "return_from" in said and "destination" in said and "origin" not in said and "return_date" not in said:
         said["origin"] = said.pop("return_from")  # with no way out there is no way back
     if "return_from" in said and not any(end in said for end in ENDS):  # the way home is the whole trip
-        home = [*context.kb.things([context.settings.places.get(HOME, "")]), UnknownPlace(HOME)]
-        renamed = {
-            "return_from": "origin",
-            "return_mode": "mode",
-            "return_date": "depart_date",
-            "return_time": "depart_time",
-        }
-        said = {renamed.get(slot, slot): value for slot, value in said.items() if slot != "round_trip"}
-        said["destination"] = said.pop("return_to", home[0])
+        said = {_AS_THE_WAY_OUT.get(slot, slot): value for slot, value in said.items() if slot != "round_trip"}
+        said["destination"] = said.pop("return_to", home_of(context) or UnknownPlace(HOME))
     return said
 
 
 def given_a_direction(look_up: Trip, said: Slots, context: Context) -> Slots:
-    """A distance is the same either way, so a plan that follows it may start at its far end, as from a home there."""
+    """A distance has no direction. A plan that follows one starts at its far end if it says so, or home is there."""
     if not (look_up.origin and look_up.destination) or look_up.onward:
         return said
     ends = {end: said[end] for end in ENDS if end in said}

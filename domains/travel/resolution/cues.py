@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from assistant import MISFIT, REMOTE, Context, Feature, words
+from domains.places import straight_km
 from domains.travel.itinerary import Itinerary
 from domains.travel.resolution.plausibility import USUAL_KM
 from domains.travel.trip import ENDS, Trip
-from kb.world.globe import Place, km_between
 
 EARLIER, BY_ITS_MODE = "speaks of an earlier trip", "speaks of a trip by its mode"
 AFRESH = "goes on, with words of starting afresh"
@@ -66,7 +66,7 @@ def change_features(trip: Trip, old: Trip, cues: frozenset[str], *, is_by_edits:
         yield "a stop comes twice"
     if trip.continues and "starting afresh" in cues and trip.changed >= set(ENDS):
         yield AFRESH
-    if not (trip.continues and old.origin and old.destination) or places == (were := Itinerary(old).places):
+    if not (trip.continues and old.has_both_ends) or places == (were := Itinerary(old).places):
         return
     new = [place for place in places if place not in were]
     change = "adds a stop" if len(places) > len(were) else "drops a stop" if len(places) < len(were) else "reorders"
@@ -75,10 +75,10 @@ def change_features(trip: Trip, old: Trip, cues: frozenset[str], *, is_by_edits:
         if len(places) == 2 and new[0].name not in (it.name for it in were):
             at = places.index(new[0])
             change = f"replaces {ENDS[at]}"
-            yield f"replaces the nearer end: {_km(new[0], were[at]) <= _km(new[0], were[1 - at])}"
+            yield f"replaces the nearer end: {straight_km(new[0], were[at]) <= straight_km(new[0], were[1 - at])}"
     yield from (f"{change}, with words of {group}: {group in cues}" for group in _CUES)
     for place in new if is_by_edits else ():  # the legs that an edit makes have not been judged
-        km = min(_km(place, other) for other in were)
+        km = min(straight_km(place, other) for other in were)
         yield REMOTE, math.log10(km + 1)
         if km > (usual := 2 * USUAL_KM.get(trip.mode or "", math.inf)):
             yield MISFIT, math.log10(km / usual)
@@ -92,7 +92,3 @@ def choice_features(mode: object, cues: frozenset[str], context: Context) -> Ite
     modes = [each.meaning.mode for each in trips]
     if BY_ITS_MODE in cues and mode and mode in modes and len(set(modes)) > 1:
         yield f"{BY_ITS_MODE}, and is that one: {mode == modes[0]}"
-
-
-def _km(one: Place, other: Place) -> float:
-    return km_between(one, other) or 0.0

@@ -77,9 +77,8 @@ def _of_legs(before: Itinerary, after: Itinerary, settings: Settings) -> Iterato
         yield f"now {MODE_NAMES[mode]}" + f" to {listing(names)}" * (len(names) < len(after.leg_ends))
     if moved and [stop.place for stop in before.stops] == [stop.place for stop in after.stops]:
         at, day = moved[0]
-        yield f"you now leave {after.stops[at - 1].name} on {short_day(day)}" + ", and later legs follow" * (
-            len(moved) > 1
-        )
+        others = ", and later legs follow" * (len(moved) > 1)
+        yield f"you now leave {after.stops[at - 1].name} on {short_day(day)}{others}"
     elif moved and moved[-1][0] == len(after.stops) - 1:
         yield f"the last leg is now on {short_day(moved[-1][1])}"
     yield from times if len(before.stops) == len(after.stops) else ()

@@ -6,20 +6,19 @@ from itertools import combinations, pairwise
 
 from assistant import Context
 from domains.drives import drives_of, spot
-from kb.world.globe import Place, km_between
+from domains.places import straight_km
+from kb.world.globe import Place
 
 MAX_ORDERED = 12  # stops after the start. The search doubles with each
 Costs = tuple[tuple[float, ...], ...]
 
 
-def _km(one: Place | None, other: Place | None) -> float:
-    return (km_between(one, other) or 0.0) if one and other else 0.0
-
-
 def least_detour(places: Sequence[Place | None], new: Place, *, returns: bool) -> int:
     """The position at which a further stop adds least. Of equals, the later."""
-    added = [_km(one, new) + _km(new, other) - _km(one, other) for one, other in pairwise(places)]
-    added += [] if returns else [_km(places[-1], new)]
+    added = [
+        straight_km(one, new) + straight_km(new, other) - straight_km(one, other) for one, other in pairwise(places)
+    ]
+    added += [] if returns else [straight_km(places[-1], new)]
     return 1 + min(reversed(range(len(added))), key=lambda at: round(added[at]))
 
 
@@ -35,7 +34,7 @@ def shortest_order(places: Sequence[Place | None], context: Context, *, keeps_en
             route = None
             if by_road and one and other and one != other:
                 route = drives_of(context).route(spot(one, context), spot(other, context))
-            known[pair] = route.km if route else _km(one, other)
+            known[pair] = route.km if route else straight_km(one, other)
     costs = tuple(tuple(known.get(frozenset((one, other)), 0.0) for other in places) for one in places)
     best = _held_karp(costs, keeps_end)
     as_it_is, shortest = (sum(costs[a][b] for a, b in pairwise(order)) for order in (range(len(places)), best))

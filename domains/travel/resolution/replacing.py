@@ -6,7 +6,7 @@ from domains.travel import edits
 from domains.travel.edits import Visit
 from domains.travel.itinerary import Itinerary
 from domains.travel.request import Request
-from domains.travel.trip import ENDS, Slots, Trip
+from domains.travel.trip import ENDS, Slots, Trip, without
 from kb.world.globe import Place
 
 _ROLES = (*ENDS, "via")
@@ -18,14 +18,14 @@ def as_one_change(said: Slots, held: Trip, request: Request) -> Slots | None:
     named = _places_named(said)
     found = [each for each in named if not plan.positions(each[1])]
     if "position" in said and not found and len(named) == 1 and named[0][0] in _ROLES and held.onward:
-        rest = {name: it for name, it in said.items() if name not in (named[0][0], "position", "goes_on")}
+        rest = without(said, named[0][0], "position", "goes_on")
         if said["position"] == edits.Position("last") and 0 in plan.positions(named[0][1]):
             return rest | {"round_trip": True}  # "and at the end, Lima again"
         return rest | {"edits": (*said.get("edits", ()), edits.Move(named[0][1], said["position"]))}
     if len(found) != 1:
         return None if "position" in said else said
     slot, new = found[0]
-    rest = {name: it for name, it in said.items() if name not in (slot, "position", "goes_on")}
+    rest = without(said, slot, "position", "goes_on")
     changes = [edit for edit in said.get("edits", ()) if edit != edits.Add(new)]
     if "position" in said:
         new = replace(new, stay=rest.pop("stay", new.stay))

@@ -26,12 +26,8 @@ def is_in_the_role_named(trip: Trip, tokens: Sequence[Token]) -> bool | None:
     said = {token.word for token in tokens}
     start, goal = (words(end.name.lower()) if end else frozenset() for end in (trip.origin, trip.destination))
     role = next((role for role, cues in _ROLES.items() if said & cues), None)
-    if (
-        role is None
-        or said <= {"go", "back"}
-        or said >= {"leave", "it"}
-        or said - _IDLE.union(start, goal, *_ROLES.values())
-    ):
+    is_a_command = said <= {"go", "back"} or said >= {"leave", "it"}
+    if role is None or is_a_command or said - _IDLE.union(start, goal, *_ROLES.values()):
         return None
     if role == "depart" and said & goal and not said & start and said.isdisjoint(("for", "to")):
         role = "return"  # "the day we leave Rome"

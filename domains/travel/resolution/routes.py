@@ -6,10 +6,11 @@ from math import log10
 
 from msgspec.structs import replace
 
+from domains.places import straight_km
 from domains.travel.edits import UnknownPlace, Visit
 from domains.travel.itinerary import MAX_STOPS
 from domains.travel.trip import Slots
-from kb.world.globe import Place, km_between
+from kb.world.globe import Place
 from kb.world.places import is_area
 
 TOO_MANY = f"A trip has at most {MAX_STOPS} stops."
@@ -28,7 +29,7 @@ def bearer(visit: Visit, others: Sequence[object], mode: object) -> Place | Unkn
     weight = _FAME_PER_DISTANCE if mode in (None, "air") else _FAME_PER_DISTANCE_OVER_LAND
 
     def fit(place: Place) -> float:
-        nearest = sorted(km_between(place, other) or 0 for other in placed)[:2]
+        nearest = sorted(straight_km(place, other) for other in placed)[:2]
         return place.fame - weight * sum(log10(km + _NEAR_KM) for km in nearest) / len(nearest)
 
     return max(visit.namesakes, key=fit)
@@ -54,6 +55,16 @@ def _holds(area: object, visit: Visit) -> bool:
     if not (isinstance(area, Place) and isinstance(visit.place, Place) and is_area(area)):
         return False
     return area.id in visit.place.within or (area.kind not in ("country", "state") and not is_area(visit.place))
+
+
+def _add_destination(parts: list[Slots], own: Slots, visits: Sequence[Visit]) -> None:
+    """A destination that was named outside the list comes first, or after the places that are on the way to it."""
+    if same := next((part for part in parts if part["destination"] == own["destination"]), None):
+        same |= own
+    elif visits[0].link == "via":
+        parts.insert(len(list(takewhile(lambda it: it.link in ("via", "and", ""), visits))), own)
+    else:
+        parts.insert(0, own)
 
 
 def as_parts(said: Slots, around: Sequence[object], *, has_start: bool) -> list[Slots] | None:
@@ -82,15 +93,10 @@ def as_parts(said: Slots, around: Sequence[object], *, has_start: bool) -> list[
     parts = [_part(visit) for visit in visits]
     if len(parts) > 1 and first.link != "then":  # a day or a mode after the whole list is that of the whole
         for slot in ("mode",) if visits[-1].link == "then" else ("depart_date", "mode"):
-            if slot not in said and [slot in part for part in parts] == [False] * (len(parts) - 1) + [True]:
+            if slot not in said and slot in parts[-1] and not any(slot in part for part in parts[:-1]):
                 said[slot] = parts[-1].pop(slot)
     if "destination" in said:
-        own: Slots = {slot: said.pop(slot) for slot in ("destination", "stay") if slot in said}
-        on_the_way = len(list(takewhile(lambda it: it.link in ("via", "and", ""), visits))) * (visits[0].link == "via")
-        if same := next((part for part in parts if part["destination"] == own["destination"]), None):
-            same |= own
-        else:
-            parts.insert(on_the_way, own)
+        _add_destination(parts, {slot: said.pop(slot) for slot in ("destination", "stay") if slot in said}, visits)
     if "via" in said:
         parts.insert(0, {"destination": said.pop("via")})
     if any(visit.link in ("via", "end") for visit in visits):

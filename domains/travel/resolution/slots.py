@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from assistant import Context, Day, Hours
-from domains.places import HOME
+from assistant import Context, Day, Hours, words
+from domains.places import HOME, home_of
 from domains.travel.edits import UnknownPlace
 from domains.travel.phrases.ways import MODES
 from domains.travel.places import SOMEWHERE, STATION
@@ -14,27 +14,12 @@ from domains.travel.request import Cabin, Companions, LastStop, OneOf
 from domains.travel.trip import DAY_SLOTS, ENDS, PLACE_SLOTS, TIME_SLOTS, Problem, Slots, Trip
 from kb.world.globe import Place
 
-_SETTLED_LATER = frozenset(
-    (
-        *DAY_SLOTS,
-        *TIME_SLOTS,
-        "travel",
-        "return_to",
-        "ruled_out",
-        "named",
-        "reverse",
-        "goes_on",
-        "shift",
-        "return_shift",
-        "time_shift",
-        "month",
-        "keeps_stay",
-        "is_from_the_day_named",
-        "there_and_back",
-        "keeps_return",
-        "lifted",
-        "allowed",
-    )
+# What is no slot of a trip, or is settled elsewhere.
+_NOT_COPIED = frozenset((*DAY_SLOTS, *TIME_SLOTS)) | words(
+    """
+    travel return_to ruled_out named reverse goes_on lifted allowed
+    shift return_shift time_shift month keeps_stay keeps_return is_from_the_day_named there_and_back
+    """
 )
 _UNKNOWN = {
     HOME: 'I don\'t know where home is (tell me with "I live in ...").',
@@ -61,7 +46,7 @@ def placed(trip: Trip, said: Slots, context: Context) -> Trip:
     changes: Slots = {slot: getattr(_BLANK, slot) for slot in said.get("lifted", ()) if slot != "last_leg"}
     if "last_leg" in said.get("lifted", ()):
         changes["onward"] = trip.onward[:-1]
-    for slot in said.keys() - _SETTLED_LATER:
+    for slot in said.keys() - _NOT_COPIED:
         trip, value = first_of(trip, slot, said[slot])
         if isinstance(value, UnknownPlace):
             message = _UNKNOWN.get(value.name, f"I don't know a place called {value.name}.")
@@ -74,11 +59,8 @@ def placed(trip: Trip, said: Slots, context: Context) -> Trip:
     if isinstance(named := said.get("named"), tuple) and isinstance(named[1], Place):
         changes["named"] = (named,)
     if not said.keys().isdisjoint(("airlines", "avoid_airlines", "allowed")):
-        changes = (
-            {"mode": trip.mode or "air"}
-            | changes
-            | _airlines(replace(trip, **changes) if "lifted" in said else trip, said)
-        )
+        changes.setdefault("mode", trip.mode or "air")
+        changes |= _airlines(replace(trip, **changes) if "lifted" in said else trip, said)
     if said.get("round_trip") is False:
         changes |= dict.fromkeys(("return_date", "return_time", "return_from", "return_mode", "return_day", "stay"))
     if said.get("max_stops") == 0 and changes.get("mode", trip.mode) in (None, "air"):
@@ -87,7 +69,11 @@ def placed(trip: Trip, said: Slots, context: Context) -> Trip:
         changes.setdefault("origin", back_to)
     if "origin" in changes:
         changes["from_home"] = False
-    new = replace(trip, **changes, ruled_out=_ruled_out(said, trip))
+    return _with_sound_ends(replace(trip, **changes, ruled_out=_ruled_out(said, trip)), trip, changes, context)
+
+
+def _with_sound_ends(new: Trip, trip: Trip, changes: Slots, context: Context) -> Trip:
+    """The two ends differ, and a trip with no start is from home. `trip` is as it was before the changes."""
     if new.origin is not None and new.origin == new.destination:
         slot, other = ENDS if "destination" not in changes else ENDS[::-1]
         if trip.roles_guessed and other not in changes:  # we had put the place at the wrong end
@@ -95,9 +81,8 @@ def placed(trip: Trip, said: Slots, context: Context) -> Trip:
             return replace(new, **moved)
         problem = Problem(slot, f"That is {new.origin.name} at both ends.")
         return replace(new, **{slot: getattr(trip, slot)}, problem=problem)
-    if new.origin is None and new.destination and not new.problem and (key := context.settings.places.get(HOME)):
-        home = next((thing for thing in context.kb.things([key]) if thing != new.destination), None)
-        return replace(new, origin=home, from_home=home is not None)
+    if new.origin is None and new.destination and not new.problem and (home := home_of(context)):
+        return new if home == new.destination else replace(new, origin=home, from_home=True)
     return new
 
 

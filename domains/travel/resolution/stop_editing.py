@@ -21,7 +21,7 @@ from domains.travel.resolution.leg_editing import (
 from domains.travel.resolution.ordering import MAX_ORDERED, least_detour, shortest_order
 from domains.travel.resolution.routes import TOO_MANY, bearer
 from domains.travel.resolution.timing import MAX_READINGS
-from domains.travel.trip import Problem, Trip
+from domains.travel.trip import EDIT, Problem, Trip
 from kb.world.globe import Place
 
 REFUSED: Feature = (TELLTALE, -2.0)
@@ -36,7 +36,7 @@ def edited(trip: Trip, changes: Sequence[Edit], context: Context) -> list[Noted]
                 Noted(after, notes + more) for before, notes in found for after, more in _apply(before, edit, context)
             ][:MAX_READINGS]
     except Refusal as refusal:
-        return [Noted(replace(trip, problem=Problem("edit", str(refusal))), (REFUSED,))]
+        return [Noted(replace(trip, problem=Problem(EDIT, str(refusal))), (REFUSED,))]
     return found
 
 
@@ -53,7 +53,7 @@ def _dropping_once(changes: Sequence[Edit]) -> Iterator[Edit]:
 
 def spelt_in_full(trip: Trip) -> Trip:
     """With each leg's mode and day, and a stop for each place passed, so that equivalent trips are equal."""
-    if not (trip.onward or trip.via) or not (trip.origin and trip.destination):
+    if not (trip.onward or trip.via) or not trip.has_both_ends:
         return trip
     plan, day = Itinerary(trip), None
     _stop_at_vias(plan)
@@ -211,9 +211,8 @@ def _joined(plan: Itinerary, at: int) -> Stop:
     if not (dropped.leg and following.leg):
         return following._replace(leg=dropped.leg)
     longer = max(at, at + 1, key=plan.km)
-    mode = (
-        plan.mode(longer) if at == 1 or plan.mode(at) != plan.mode(at + 1) else following.leg.mode or dropped.leg.mode
-    )
+    is_open = at == 1 or plan.mode(at) != plan.mode(at + 1)  # the joined leg then goes as its longer half did
+    mode = plan.mode(longer) if is_open else following.leg.mode or dropped.leg.mode
     following = following.with_leg(mode=mode, minutes=None)
     if following.leaving_day and following.leaving_day != dropped.leaving_day and not dropped.stay:
         return following
@@ -258,7 +257,7 @@ def _reorder(plan: Itinerary, visits: Sequence[Visit], trip: Trip, context: Cont
     elif plan.end - 1 > MAX_ORDERED:
         raise Refusal(f"I can find the best order for up to {MAX_ORDERED} stops, and this has {plan.end - 1}.")
     else:
-        by_road = all(plan.mode(at) == "car" for at in plan.leg_ends)
+        by_road = set(plan.modes) == {"car"}
         places = tuple(stop.place for stop in plan.stops)
         order = shortest_order(places, context, keeps_end=plan.returns or bool(trip.has_set_end), by_road=by_road)
         _rearrange(plan, order[: plan.end])

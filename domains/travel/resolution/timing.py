@@ -8,6 +8,7 @@ from assistant import (
     DAWN,
     HABIT,
     MIDNIGHT,
+    NOON,
     Day,
     Hours,
     NoSuchDay,
@@ -20,20 +21,20 @@ from assistant import (
     format_day,
     on_its_day,
 )
+from domains.travel.edits import WEEK, Period
 from domains.travel.phrases.common import NIGHT
 from domains.travel.request import OneOf
 from domains.travel.resolution.slots import first_of
 from domains.travel.trip import DAY_SLOTS, TIME_SLOTS, Problem, Slots, Trip
 
-MAX_READINGS = 8
-WEEK = 7
+MAX_READINGS = 8  # of the days, hours and edits of one parse
 LONG_WEEKEND = 3  # days
 LAST_SERVICE = 3 * 60  # later departures are the morning's first
 
 _SLOTS = (*DAY_SLOTS, *TIME_SLOTS)
 
 
-def day_after(day: date, period: tuple[int, int], today: date) -> Day:
+def day_after(day: date, period: Period, today: date) -> Day:
     return Offset(*period, Offset((day - today).days))
 
 
@@ -43,21 +44,22 @@ def timed(trip: Trip, said: Slots, today: date, since: date) -> list[Noted]:
     if said.keys().isdisjoint(_SLOTS):
         return trips
     said = _with_nights(said)
+
+    def with_slot(old: Trip, slot: str) -> list[Noted]:
+        if slot in TIME_SLOTS:
+            return _with_hours(old, slot, said[slot])
+        return _with_day(old, slot, said[slot], today, since)
+
     for slot in _SLOTS:
         if slot in said:
-            trips = [
-                Noted(found, notes + more)
-                for trip, notes in trips
-                for found, more in (_with_hours if slot in TIME_SLOTS else _with_day)(
-                    trip, slot, said[slot], today, since
-                )
-            ][:MAX_READINGS]
+            found = (Noted(it, notes + more) for old, notes in trips for it, more in with_slot(old, slot))
+            trips = list(found)[:MAX_READINGS]
     return trips
 
 
 def _with_nights(said: Slots) -> Slots:
     """ "Tonight" tells of the hours too, wherever in the message they are."""
-    nights = [slot for slot in TIME_SLOTS if isinstance(said.get(_date_slot(slot)), Tonight)]
+    nights = [slot for slot in TIME_SLOTS if isinstance(said.get(date_slot(slot)), Tonight)]
     hours = {slot: said.get(slot, NIGHT) for slot in nights}
     return said | {slot: replace(each, part=each.part or NIGHT.part) for slot, each in hours.items()}
 
@@ -66,24 +68,24 @@ def in_the_small_hours(said: Slots, now: datetime) -> Slots:
     """After midnight, "tonight" is the night that is under way, if the hour or the last service is still to come."""
     minute = now.hour * 60 + now.minute
     for slot in TIME_SLOTS if minute < DAWN else ():
-        if isinstance(said.get(_date_slot(slot)), Tonight):
+        if isinstance(said.get(date_slot(slot)), Tonight):
             hours = _with_nights(said)[slot]
             start, end = (at - MIDNIGHT for at in hours.windows()[0].meaning)
             if hours.bound is None and said.get("prefer") == "latest":
                 start, end = minute, LAST_SERVICE
             if end >= minute and (start >= minute or hours.bound != "between" or hours.last):
-                said = said | {_date_slot(slot): Offset(0), slot: Hours(part=(max(start, 0), end), zone=hours.zone)}
+                said = said | {date_slot(slot): Offset(0), slot: Hours(part=(max(start, 0), end), zone=hours.zone)}
     return said
 
 
-def _date_slot(time_slot: str) -> str:
+def date_slot(time_slot: str) -> str:
     return time_slot.replace("time", "date")
 
 
 def _windows(hours: Hours, old: Window | None) -> list[Noted]:
     """An hour and a part of the day settle each other, though they come in two messages."""
     if old and hours.bound is None and hours.part and old[0] == old[1]:
-        other_half = (old[0] + MIDNIGHT // 2) % MIDNIGHT
+        other_half = (old[0] + NOON) % MIDNIGHT
         if hours.part[0] <= other_half <= hours.part[1]:
             return [Noted((other_half, other_half), ())]
     if old and old == NIGHT.part and hours.part is None and any(start < DAWN for (start, _), _ in hours.windows()):
@@ -91,10 +93,10 @@ def _windows(hours: Hours, old: Window | None) -> list[Noted]:
     return hours.windows()
 
 
-def _with_hours(trip: Trip, slot: str, hours: Hours, today: date, since: date) -> list[Noted]:
+def _with_hours(trip: Trip, slot: str, hours: Hours) -> list[Noted]:
     others, old, trips = tuple(entry for entry in trip.zoned if entry[0] != slot), getattr(trip, slot), []
-    day = getattr(trip, _date_slot(slot)) or (trip.depart_date if slot == "arrive_time" else None)
-    is_new_day = _date_slot(slot) in trip.changed
+    day = getattr(trip, date_slot(slot)) or (trip.depart_date if slot == "arrive_time" else None)
+    is_new_day = date_slot(slot) in trip.changed
     for (start, end), notes in _windows(hours, None if is_new_day else old):
         if slot == "arrive_time" and end >= MIDNIGHT and hours.first is None:  # a deadline is on the day that it falls
             start = MIDNIGHT
@@ -102,7 +104,7 @@ def _with_hours(trip: Trip, slot: str, hours: Hours, today: date, since: date) -
         changes: Slots = {slot: window, "zoned": (*others, (slot, window, hours.zone)) if hours.zone else others}
         has_moved = old and old[0] < DAWN and old[1] < DAWN and not is_new_day  # it is in the small hours already
         if days_on and day and not has_moved:
-            changes[_date_slot(slot)] = day + timedelta(days_on)
+            changes[date_slot(slot)] = day + timedelta(days_on)
         trips.append(Noted(replace(trip, **changes), notes))
     return trips
 

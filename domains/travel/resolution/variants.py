@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from assistant import Context, Feature, Noted
+from domains.places import places_named
 from domains.travel.edits import HOME_LEG
 from domains.travel.itinerary import HOME_SLOTS, Itinerary
 from domains.travel.request import Request
-from domains.travel.trip import ENDS, Slots, Trip
+from domains.travel.trip import ENDS, Slots, Trip, without
 from kb.query.spelling import name_key
-from kb.world.globe import Place, places_among
+from kb.world.globe import Place
 
 HOMEWARD, ONWARD = "is of the way home", "goes on from the last stop"
 NAMESAKE, FAR_END = "a region says which namesake", "a plan starts at the far end of a distance"
@@ -94,7 +95,7 @@ def _of_a_namesake(said: Slots, held: Trip, context: Context) -> Noted | None:
     for slot in (slot for slot in (*ENDS, "via") if getattr(said.get(slot), "kind", "") in ("state", "country")):
         for end in ENDS[::-1]:
             if (end == slot or end not in said) and (town := _namesake_in(said[slot], getattr(held, end), context)):
-                return Noted({name: it for name, it in said.items() if name != slot} | {end: town}, (NAMESAKE,))
+                return Noted(without(said, slot) | {end: town}, (NAMESAKE,))
     return None
 
 
@@ -102,7 +103,6 @@ def _namesake_in(region: Place, town: Place | None, context: Context) -> Place |
     if not town or town.kind != "city":
         return None
     key = name_key(town.name).partition(" upon ")[0]
-    bearers = places_among(each.thing for each in context.names.look_up([key]).get(key, ()))
-    towns = [it for it in bearers if it.kind == "city" and name_key(it.name).startswith(key)]
+    towns = [it for it in places_named(key, context) if it.kind == "city" and name_key(it.name).startswith(key)]
     towns = [it for it in towns if it.fame >= SMALLEST_NAMESAKE]
     return next((it for it in (town, *towns) if region.id in it.within), None) if towns[1:] else None

@@ -1,8 +1,8 @@
-"""Splits a trip into its parts: the way out, the onward ones and the way home."""
+"""Splits a trip into its stages: the way out, the onward ones and the way home."""
 
 from collections.abc import Iterator
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -18,16 +18,11 @@ class Stage(NamedTuple):
     other_traveller: bool = False
 
 
-def offered(trip: Trip, slot: str) -> list[Any]:
-    """A slot's value and its alternatives."""
-    return [getattr(trip, slot), *dict(trip.alternatives).get(slot, ())]
-
-
 def stages(trip: Trip) -> list[Stage]:
     if not (trip.returns or trip.onward or trip.other_return):
         return [Stage(0, trip)]
     plan = Itinerary(trip)
-    modes = [plan.mode(at) for at in plan.leg_ends]
+    modes = plan.modes
     # One search covers both ways only where the way home is the way out reversed.
     reversed_home = not (trip.onward or trip.return_from) and trip.return_mode in (None, trip.mode)
     one_way = dict.fromkeys(("return_date", "return_time", "return_from", "return_mode", "round_trip"))
@@ -53,10 +48,10 @@ def _is_empty(trip: Trip, slot: str) -> bool:
 def _way_home(trip: Trip, day_slot: str) -> Trip:
     last = trip.onward[-1] if trip.onward else trip
     values = {
-        "origin": offered(trip, "return_from") if trip.return_from else offered(last, "destination"),
-        "destination": offered(trip, "origin"),
-        "mode": offered(trip, "return_mode" if trip.return_mode else "mode"),
-        "depart_date": offered(trip, day_slot),
+        "origin": trip.offered("return_from") if trip.return_from else last.offered("destination"),
+        "destination": trip.offered("origin"),
+        "mode": trip.offered("return_mode" if trip.return_mode else "mode"),
+        "depart_date": trip.offered(day_slot),
     }
     return Trip(
         request=trip.request,
@@ -70,7 +65,7 @@ def _way_home(trip: Trip, day_slot: str) -> Trip:
 
 def variants(stage: Stage, context: Context) -> Iterator[Part]:
     """The stage for each choice among the places offered."""
-    choices = product(*(offered(stage.trip, slot) for slot in ("origin", "destination", "via")))
+    choices = product(*(stage.trip.offered(slot) for slot in ("origin", "destination", "via")))
     for origin, destination, via in choices:
         if origin and destination and origin != destination:
             trip = stage.trip if via == stage.trip.via else replace(stage.trip, via=via)
