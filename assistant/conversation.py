@@ -13,8 +13,8 @@ from msgspec.json import decode, encode
 from msgspec.structs import replace
 
 from assistant.dialog import events as e
+from assistant.dialog.act_reader import ActReader
 from assistant.dialog.actions import Performer
-from assistant.dialog.acts import ActReader
 from assistant.dialog.doubts import Choose
 from assistant.dialog.message import Message
 from assistant.dialog.policy import Policy

@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from assistant.dialog.doubts import SURE_ENOUGH, WORTH_OFFERING, Choose, weighed
+from assistant.dialog.clarification import SURE_ENOUGH, WORTH_OFFERING, move_for
+from assistant.dialog.doubts import Choose
 from assistant.dialog.message import Message, Ranking
 from assistant.dialog.state import State
 from assistant.domain import Form
@@ -57,4 +58,4 @@ def keeping_the_choice(request: Ranking, state: State, parser: Parser) -> Rankin
         (replace(topic, meaning=meaning), *context.topics[1:]),
     )
     again = Message(message.number, asked.text, names, replace(context, topics=topics)).ranked(parser)
-    return again if again.best.reading.edits and isinstance(weighed(again, parser), Choose) else request
+    return again if again.best.reading.edits and isinstance(move_for(again, parser), Choose) else request

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from assistant.dialog import events as e
 from assistant.dialog.actions import summary
 from assistant.dialog.acts import Act, Define, GoAhead, Mispick, Recall, Request, Several
-from assistant.dialog.doubts import Choose, Confirm, Doubt, weighed
+from assistant.dialog.clarification import move_for
+from assistant.dialog.doubts import Choose, Confirm, Doubt
 from assistant.dialog.message import Message, Ranking
-from assistant.dialog.standalone_doubts import narrowed
+from assistant.dialog.standalone_clarification import standalone_move_for
 from assistant.dialog.state import State
 from assistant.domain import Answer, Context, Domain, Form, Outcome, Topic
 from assistant.english import replies
@@ -79,7 +80,7 @@ class Policy(NamedTuple):
         move: Doubt | Ranking | None = ranking if ranking.best.reading.domain else None
         is_too_late = (edited := ranking.best.reading.edits) and edited.done  # so it matters not which edit was meant
         if not (self.never_ask or is_too_late):
-            move = narrowed(ranking) if self.parser.standalone else weighed(ranking, self.parser)
+            move = standalone_move_for(ranking) if self.parser.standalone else move_for(ranking, self.parser)
         if isinstance(move, Ranking):
             return [*before, e.Read(ranking), *self._take(move)]
         if move:

@@ -10,7 +10,8 @@ from msgspec import DecodeError, ValidationError, convert
 from msgspec.json import decode
 from msgspec.structs import astuple, replace
 
-from assistant.dialog.doubts import Choose, Confirm, Doubt, Option, weighed
+from assistant.dialog.clarification import move_for
+from assistant.dialog.doubts import Choose, Confirm, Doubt, Option
 from assistant.dialog.message import FacetKey, Message, Ranking, Word
 from assistant.dialog.reply import Reply
 from assistant.dialog.saved import VERSION, Key, Saved, SavedDoubt, SavedState, Written
@@ -165,7 +166,7 @@ class Restorer:
         if saved.key is None:
             return Confirm(ranking)
         if isinstance(key := _key(saved.key), Word):
-            guesses = weighed(ranking, self._parser)
+            guesses = move_for(ranking, self._parser)
             options = list(guesses.options) if isinstance(guesses, Choose) and guesses.key == key else []
         else:
             facets = ((each, ranking.message.facets(each)) for each in ranking.readings if each.domain)

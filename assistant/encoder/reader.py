@@ -19,21 +19,6 @@ class Labels(NamedTuple):
     tags: list[str]
 
 
-class Roles(NamedTuple):
-    """What is known of a word's role. With none listed, nothing is."""
-
-    among: tuple[str, ...]
-    is_excluded: bool = False  # it is any but these
-
-
-class Row(NamedTuple):
-    """One message to train on."""
-
-    inputs: Inputs
-    roles: list[Roles]
-    tags: set[str]
-
-
 class Numbering:
     def __init__(self, labels: Labels) -> None:
         self.labels = labels

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec import Struct, convert, to_builtins
 
-from assistant.encoder.fitting import class_scores
 from assistant.encoder.lazy import Encode, open_encoder
 from assistant.encoder.pretrained import WIDTH
-from assistant.encoder.spans import Array, Numbered, Weights, span_chances, span_scores
 from assistant.forms.marks import Gazetteer, Marked, Word, marked
+from assistant.forms.network import Array, Numbered, Weights, class_scores, span_chances, span_scores
 from assistant.parser.model import ModelError
 from assistant.parser.sentence import Sentence
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from assistant.dialog import events as e
-from assistant.dialog.acts import ALIKE, likeness
+from assistant.dialog.amendments import ALIKE, likeness
 from assistant.dialog.message import Message, Ranking
 from assistant.dialog.state import Record, State
 from assistant.domain import Form

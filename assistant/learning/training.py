@@ -23,12 +23,11 @@ from typing import NamedTuple
 
 from assistant.assistant import Assistant
 from assistant.domain import Form, Progress
-from assistant.encoder.reader import Row
 from assistant.learning.examples import Example
-from assistant.learning.hearings import fitted
 from assistant.learning.learner import Case, Optimizer, averaged, case_of, insisted
-from assistant.learning.reader_training import FOLDS, ReaderTraining
-from assistant.learning.rows import row_of
+from assistant.learning.reader.reranking import fitted
+from assistant.learning.reader.rows import Row, row_of
+from assistant.learning.reader.training import FOLDS, ReaderTraining
 from assistant.learning.trials import Trial, credited, trials
 from assistant.parser.chart import Beam
 from assistant.parser.model import Model
@@ -96,15 +95,15 @@ class Training:
     def train_reader(self, pool: Executor, temperature: float, encoder: Path, output: Path) -> dict[str, float]:
         shares = (0.3 + 0.06 * step for step in range(100))
         reader = ReaderTraining(encoder, pool, self._seed, lambda step: self._progress(step, min(0.95, next(shares))))
-        folds, heard = self.folds(), []
+        folds, messages = self.folds(), []
         reader.fit_networks([self.rows(fold) for fold in folds])
         for at, fold in enumerate(folds[:FOLDS]):
             # What is given more weight must hold with the reader too, so it is read whether it is held out or not.
             numbers = sorted({*fold, *(number for number in folds[-1][at::FOLDS] if self.examples[number].weight > 1)})
             model = Model(self.weights_without(fold), temperature)
-            heard += reader.hear(at, [self.examples[number] for number in numbers], self._home, model)
+            messages += reader.read_held_out(at, [self.examples[number] for number in numbers], self._home, model)
         reader.finish(output)
-        return fitted(heard)
+        return fitted(messages)
 
     def folds(self) -> list[list[int]]:
         """The numbers of the examples in each, and last of those in none. The examples are in a random order."""

@@ -95,7 +95,7 @@ def run_train(arguments: argparse.Namespace) -> int:
 def _train_afresh(arguments: argparse.Namespace) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more threads only slow such small matrices
     from assistant.learning.examples import read_examples
-    from assistant.learning.form_examples import is_of_a_form
+    from assistant.learning.forms.examples import is_of_a_form
     from assistant.learning.training import train
     from assistant.parser.model import Model
     from kb.world.store import KnowledgeBase

@@ -20,7 +20,7 @@ MAX_LISTED = 20
 def learned_forms(arguments: argparse.Namespace, examples: Sequence["Example"]) -> dict[str, object]:
     """The model's part for the forms among the examples. It says what was learned."""
     from assistant.forms.form import PART
-    from assistant.learning.form_training import FormTraining
+    from assistant.learning.forms.training import FormTraining
 
     encoder = folder_in(default_home())
     with closing(open_assistant(arguments)) as assistant, progress_bar("Learning the forms") as progress:

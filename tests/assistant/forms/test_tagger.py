@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 from assistant import Assistant, InputError, Model, ModelError, Slot, SlotForm
-from assistant.encoder.spans import Numbered, initial_weights, span_chances, span_scores
+from assistant.forms.network import Numbered, initial_weights, span_chances, span_scores
 from assistant.interfaces.cli import main
 from assistant.learning.examples import example_of, read_examples
-from assistant.learning.form_examples import Recombiner, Unreachable, form_examples
+from assistant.learning.forms.examples import Unreachable, form_examples
+from assistant.learning.forms.recombination import Recombiner
 from tests.command import evaluate, last_replies, whichway, write_examples
 
 PLANTS = ["roses", "tomatoes", "lemon tree", "lawn", "herb garden", "orchids", "ferns"]
@@ -34,8 +35,8 @@ def lines(count):
 @pytest.fixture(scope="module", autouse=True)
 def briefer_training():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("assistant.learning.form_training.MOST_OTHERS", 300)
-        patch.setattr("assistant.learning.form_training.NETWORKS", 2)
+        patch.setattr("assistant.learning.forms.training.MOST_OTHERS", 300)
+        patch.setattr("assistant.learning.forms.training.NETWORKS", 2)
         yield
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from assistant.faults import InputError
 from assistant.learning.examples import example_of, read_examples
-from assistant.learning.rows import row_of
+from assistant.learning.reader.rows import row_of
 from assistant.learning.trials import trials
 from assistant.parser.tags import PASSING
 

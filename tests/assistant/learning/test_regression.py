@@ -4,12 +4,12 @@ import math
 
 import pytest
 
-from assistant.learning.hearings import FIXED, Hearing, fitted
 from assistant.learning.learner import Case, insisted, scores
+from assistant.learning.reader.reranking import FIXED, HeldOut, fitted
 
 pytest.importorskip("torch")
 
-from assistant.learning.regression import regressed
+from assistant.learning.reader.regression import regressed
 
 
 def either(name, is_right, amount=1.0):
@@ -32,12 +32,12 @@ def test_a_held_score_is_built_on_and_a_rare_feature_is_left_out():
 def test_the_confidence_learns_what_the_ranking_cannot():
     """Every message has one reading far ahead of "out of scope", but those that the reader doubts are wrong."""
 
-    def hearing(is_right):
+    def message(is_right):
         ranking = Case([{}, {FIXED: -6.0}], [is_right, False])
         signs = {"confidence: bias": 1.0, "confidence: doubted": float(not is_right)}
-        return Hearing(ranking, [0, 1], [[0], [1]], [signs], [is_right, False], either("plainness: bias", is_right))
+        return HeldOut(ranking, [0, 1], [[0], [1]], [signs], [is_right, False], either("plainness: bias", is_right))
 
-    weights = fitted([hearing(at % 4 > 0) for at in range(400)])
+    weights = fitted([message(at % 4 > 0) for at in range(400)])
     assert weights["confidence: doubted"] < -3
     assert weights["plainness: bias"] > 1
 

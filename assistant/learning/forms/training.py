@@ -1,6 +1,6 @@
 """Trains the tagger of forms on their examples.
 
-A logistic model picks the form, and the networks of `encoder.spans` score the values. Examples are recombined to make
+A logistic model picks the form, and the networks of `forms.network` score the values. Examples are recombined to make
 more. The gazetteer leaves out an example's own values, which it would not have for a new message.
 """
 
@@ -17,13 +17,12 @@ from msgspec.structs import replace
 
 from assistant.assistant import Assistant
 from assistant.domain import Progress
-from assistant.encoder.fitting import BATCH, CLASS_BATCH, class_scores, fit_classes, fit_spans
 from assistant.encoder.lazy import open_encoder
 from assistant.encoder.pretrained import WIDTH
-from assistant.encoder.spans import Array, Numbered, Weights, initial_weights
 from assistant.faults import InputError
 from assistant.forms.form import SlotForm
 from assistant.forms.marks import NAME, Gazetteer, Marked, Value, marked, value_mark
+from assistant.forms.network import Array, Numbered, Weights, class_scores, initial_weights
 from assistant.forms.tagger import (
     MAX_WORDS,
     VERSION,
@@ -38,7 +37,9 @@ from assistant.forms.tagger import (
 )
 from assistant.installed import installed_domains
 from assistant.learning.examples import DEFAULT_NOW, Example, read_examples
-from assistant.learning.form_examples import FormExample, Recombiner, Unreachable, form_examples
+from assistant.learning.forms.examples import FormExample, Unreachable, form_examples
+from assistant.learning.forms.fitting import BATCH, CLASS_BATCH, fit_classes, fit_spans
+from assistant.learning.forms.recombination import Recombiner
 
 ENOUGH = 1_400  # examples of a form, with their copies
 MOST_COPIES = 20  # of one example

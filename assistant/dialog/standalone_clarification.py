@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from assistant.dialog.doubts import MAX_OPTIONS, MAX_QUESTIONS, WORTH_OFFERING, Choose, Confirm, Doubt, Option
+from assistant.dialog.clarification import MAX_OPTIONS, MAX_QUESTIONS, WORTH_OFFERING
+from assistant.dialog.doubts import Choose, Confirm, Doubt, Option
 from assistant.dialog.message import WHOLE, FacetKey, Ranking
 from assistant.domain import Facet
 from assistant.parser.reading import Rival, rivals_among
@@ -16,7 +17,7 @@ FAR_FETCHED = 0.001  # the probability below which a reading is no contender
 NEARLY_AS_GOOD = 0.93
 
 
-def narrowed(ranking: Ranking) -> Doubt | Ranking | None:
+def standalone_move_for(ranking: Ranking) -> Doubt | Ranking | None:
     """A question to put, or the ranking whose best reading is to be taken, or None if there is nothing to take."""
     message, rivals = ranking.message, rivals_among(ranking.readings)
     contenders = [rival for rival in rivals if rival.reading.domain and rival.probability >= FAR_FETCHED]

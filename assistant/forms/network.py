@@ -1,4 +1,4 @@
-"""A network that scores every span of a message as the value of every slot, and its gradient, in NumPy alone.
+"""The tagger's network, which scores every span of a message as the value of every slot. It is in NumPy alone.
 
 A BiLSTM runs over the frozen encoder's vectors and the words' marks, under a semi-Markov CRF (Sarawagi and Cohen,
 2004). A word outside all spans scores zero. The messages of a batch are of one length, so nothing is padded.
@@ -88,6 +88,12 @@ def span_scores(weights: Weights, batch: Sequence[Numbered], dropout: Dropout | 
         return gradients | of_lstm, used  # only those rows of "marks" have a gradient
 
     return scores, backward
+
+
+def class_scores(weights: Weights, vector: Array, marks: Sequence[int]) -> Array:
+    """The logarithm of each class's chance."""
+    scores = vector @ weights["vectors"] + weights["marks"][list(marks)].sum(axis=0)
+    return scores - np.logaddexp.reduce(scores)
 
 
 def stacked(tables: Sequence[Array]) -> Array:

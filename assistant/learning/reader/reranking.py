@@ -1,5 +1,7 @@
-"""What the reader made of held-out messages, and the weights that are fitted on that: of the ranking, and of the two
-chances that the best reading is right."""
+"""Fits the weights that go with the reader, on messages that it was not trained on.
+
+They are those of the second ranking, of the confidence, and of the chance that the strict parse is right.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from sys import intern
@@ -29,7 +31,9 @@ NEGLIGIBLE = 0.04
 PARTS = 3  # each is ranked by weights fitted on the others, to fit the confidence on
 
 
-class Hearing(NamedTuple):
+class HeldOut(NamedTuple):
+    """What the reader made of one message."""
+
     ranking: Case  # "out of scope" is the last reading
     answers: list[int]  # for each reading, the first that gives its answer
     variants: list[list[int]]  # and those that give it or are its variants
@@ -38,7 +42,7 @@ class Hearing(NamedTuple):
     plain: Case | None  # whether the strict parse was right
 
 
-def hearings(parser: Parser, blank: Context, example: Example) -> Iterator[Hearing]:
+def held_out_messages(parser: Parser, blank: Context, example: Example) -> Iterator[HeldOut]:
     """The parser's model has no weights for plainness yet, so it consults the reader on every message."""
     for trial in trials(parser, blank, example):
         if (evidence := evidence_of(trial.readings)) is None:
@@ -48,7 +52,7 @@ def hearings(parser: Parser, blank: Context, example: Example) -> Iterator[Heari
         readings, model = [trial.readings[at] for at in order], parser.model
         vectors = _differences([traits(each, evidence, model) | {FIXED: each.score} for each in readings], model)
         answers = [each.answer for each in readings]
-        yield Hearing(
+        yield HeldOut(
             Case(vectors, [credit[at] for at in order], weight * example.weight),
             list(map(answers.index, answers)),
             [
@@ -83,35 +87,35 @@ def _plain(trial: Trial, parser: Parser, weight: float) -> Case | None:
     return Case([plain_signs(strict, trial.context), {}], [is_right, not is_right], weight if right else UNSOLVED)
 
 
-def fitted(heard: Sequence[Hearing]) -> Vector:
-    from assistant.learning.regression import regressed
+def fitted(messages: Sequence[HeldOut]) -> Vector:
+    from assistant.learning.reader.regression import regressed
 
-    def ranked(some: Sequence[Hearing]) -> Vector:
+    def ranked(some: Sequence[HeldOut]) -> Vector:
         cases = [each.ranking for each in some if any(each.ranking.right) and not all(each.ranking.right)]
         found = regressed(cases, PENALTY, RAREST, FIXED)
         return {name: weight for name, weight in found.items() if abs(weight) > NEGLIGIBLE}
 
     sureness: list[Case] = []
     for part in range(PARTS):
-        start, end = (len(heard) * at // PARTS for at in (part, part + 1))
-        weights = ranked([*heard[:start], *heard[end:]]) | {FIXED: 1.0}
-        sureness += filter(None, (_sureness(each, weights) for each in heard[start:end]))
-    plainness = [each.plain for each in heard if each.plain]
-    return ranked(heard) | regressed(sureness, PENALTY_OF_SIGNS) | regressed(plainness, PENALTY_OF_SIGNS)
+        start, end = (len(messages) * at // PARTS for at in (part, part + 1))
+        weights = ranked([*messages[:start], *messages[end:]]) | {FIXED: 1.0}
+        sureness += filter(None, (_sureness(each, weights) for each in messages[start:end]))
+    plainness = [each.plain for each in messages if each.plain]
+    return ranked(messages) | regressed(sureness, PENALTY_OF_SIGNS) | regressed(plainness, PENALTY_OF_SIGNS)
 
 
-def _sureness(hearing: Hearing, weights: Mapping[str, float]) -> Case | None:
+def _sureness(message: HeldOut, weights: Mapping[str, float]) -> Case | None:
     """Whether the best reading by those weights, or a variant of it, is right."""
-    chances = softmax(scores(hearing.ranking, weights))
+    chances = softmax(scores(message.ranking, weights))
     totals = [
-        sum(chance for chance, other in zip(chances, hearing.answers, strict=True) if other == answer)
-        for answer in hearing.answers
+        sum(chance for chance, other in zip(chances, message.answers, strict=True) if other == answer)
+        for answer in message.answers
     ]
     best = max(range(len(chances)), key=lambda at: (totals[at], chances[at]))
-    if best == len(hearing.signs):
+    if best == len(message.signs):
         return None
-    chance, is_right = (sum(of[at] for at in hearing.variants[best]) for of in (chances, hearing.is_right))
-    found = hearing.signs[best] | ranking_signs(chance, chances[-1])
+    chance, is_right = (sum(of[at] for at in message.variants[best]) for of in (chances, message.is_right))
+    found = message.signs[best] | ranking_signs(chance, chances[-1])
     return Case(
-        [found, {}], [bool(is_right), not is_right], hearing.ranking.weight if any(hearing.is_right) else UNSOLVED
+        [found, {}], [bool(is_right), not is_right], message.ranking.weight if any(message.is_right) else UNSOLVED
     )

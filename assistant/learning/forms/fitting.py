@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from assistant.encoder.spans import IMPOSSIBLE, Array, Dropout, Numbered, Weights, span_chances, span_scores, stacked
+from assistant.forms.network import IMPOSSIBLE, Array, Dropout, Numbered, Weights, span_chances, span_scores, stacked
 
 BATCH = 32
 RATE = 3e-3
@@ -61,12 +61,6 @@ def _batches(rows: Sequence[Numbered], random: np.random.Generator) -> Iterator[
             by_length.setdefault(len(rows[at].vectors), []).append(rows[at])
         batches = [same[at : at + BATCH] for same in by_length.values() for at in range(0, len(same), BATCH)]
         yield from (batches[at] for at in random.permutation(len(batches)))
-
-
-def class_scores(weights: Weights, vector: Array, marks: Sequence[int]) -> Array:
-    """The logarithm of each class's chance."""
-    scores = vector @ weights["vectors"] + weights["marks"][list(marks)].sum(axis=0)
-    return scores - np.logaddexp.reduce(scores)
 
 
 def fit_classes(

@@ -1,5 +1,7 @@
-"""Fits a log-linear model to all its cases at once. The reader's rankings have many features of unlike sizes, on which
-small stochastic steps settle badly."""
+"""Fits a log-linear model to all its cases at once, by L-BFGS.
+
+The reader's rankings have many features of unlike sizes, on which small stochastic steps settle badly.
+"""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence

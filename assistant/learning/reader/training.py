@@ -14,10 +14,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from assistant.assistant import Assistant
-from assistant.encoder.reader import Reader, Row
+from assistant.encoder.reader import Reader
 from assistant.learning.examples import Example
-from assistant.learning.hearings import Hearing, hearings
-from assistant.learning.rows import recombined
+from assistant.learning.reader.recombination import recombined
+from assistant.learning.reader.reranking import HeldOut, held_out_messages
+from assistant.learning.reader.rows import Row
 from assistant.parser.model import Model
 
 FOLDS = 2  # one for each network
@@ -32,7 +33,7 @@ class ReaderTraining:
 
     def fit_networks(self, folds: Sequence[Sequence[Row]]) -> None:
         """The rows of each fold, and last those that are in none."""
-        from assistant.encoder.network import Trainer, labels_of
+        from assistant.learning.reader.network import Trainer, labels_of
 
         self._trainer = Trainer(labels_of(list(chain.from_iterable(folds))), FOLDS, self._seed)
         self._parts = []
@@ -43,13 +44,13 @@ class ReaderTraining:
         others = [[row for at, part in enumerate(self._parts) if at != fold for row in part] for fold in range(FOLDS)]
         self._trainer.fit(others, EPOCHS, 1.0)
 
-    def hear(self, fold: int, examples: Sequence[Example], home: Path, model: Model) -> list[Hearing]:
+    def read_held_out(self, fold: int, examples: Sequence[Example], home: Path, model: Model) -> list[HeldOut]:
         """By the network that has not seen them, and a model that has not either."""
         self._step("Reading the held-out examples")
         chunks = [examples[start : start + CHUNK] for start in range(0, len(examples), CHUNK)]
         with TemporaryDirectory() as folder:
             self._trainer.save(network := Path(folder, "reader.onnx"), fold)
-            found = self._pool.map(_heard, chunks, repeat((home, self._encoder, network)), repeat(model))
+            found = self._pool.map(_read, chunks, repeat((home, self._encoder, network)), repeat(model))
             return list(chain.from_iterable(found))
 
     def finish(self, output: Path) -> None:
@@ -81,10 +82,10 @@ def _assistant(home: Path, encoder: Path, network: Path, kb: Path | None) -> Ass
     return assistant
 
 
-def _heard(examples: Sequence[Example], paths: tuple[Path, Path, Path], model: Model) -> list[Hearing]:
-    found: list[Hearing] = []
+def _read(examples: Sequence[Example], paths: tuple[Path, Path, Path], model: Model) -> list[HeldOut]:
+    found: list[HeldOut] = []
     for example in examples:
         assistant = _assistant(*paths, example.kb)
         assistant.parser.model.weights, assistant.parser.model.temperature = model.weights, model.temperature
-        found += hearings(assistant.parser, assistant.context(example.now), example)
+        found += held_out_messages(assistant.parser, assistant.context(example.now), example)
     return found

@@ -1,4 +1,4 @@
-"""Trains the learned reader on the frozen encoder's vectors. Only this file needs PyTorch.
+"""Trains the learned reader on the frozen encoder's vectors.
 
 The encoder stays frozen because tuning it with low-rank adapters takes four times as long, and raises the share of
 held-out messages with all tags right only from 74% to 76%.
@@ -23,7 +23,8 @@ from onnxruntime.quantization import quantize_dynamic
 from torch import nn
 
 from assistant.encoder.pretrained import WIDTH
-from assistant.encoder.reader import Labels, Numbering, Row
+from assistant.encoder.reader import Labels, Numbering
+from assistant.learning.reader.rows import Row
 from assistant.parser.tags import FOREIGN, PASSING, PLAIN
 
 HIDDEN = 160

@@ -1,0 +1,1 @@
+"""Learns forms from their examples. It needs only NumPy."""
