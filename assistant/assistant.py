@@ -43,6 +43,7 @@ class Assistant:
         kb: Path | None = None,
         db: Where | None = None,
         terms: Path | None = None,
+        encoding: str | None = None,
         domains: Sequence[Domain | str] | None = None,
         model: Model | None = None,
         progress: Progress | None = None,
@@ -52,7 +53,7 @@ class Assistant:
         """Only the data that the domains bring is opened. `kb` stands in for the default knowledge base.
 
         With `db`, it speaks of that database alone, and keeps what it stores in a folder of its own inside `home`.
-        `terms` is a file of its terms, in place of any that lies beside it.
+        `terms` is a file of its terms, in place of any that lies beside it. `encoding` is that of CSV files.
         What was learned in `home` always applies. With `learn`, conversations are logged there and learned from.
         The pretrained encoder is used if the user has it, and never fetched. `encoder` is another folder, or False.
         """
@@ -69,7 +70,7 @@ class Assistant:
             raise ValueError("With `db`, there can be no `kb` and no other `domains`.")
         else:
             self.home = folder_of(db, self.home)
-            self.domains = [database_domain(db, self.home, folder, progress)]
+            self.domains = [database_domain(db, self.home, folder, progress, encoding)]
             self.parser = parser_for(english(), self.domains, model or Model())
         if LEXICONS in self.parser.model.parts:
             from assistant.parser.induced.reading import lexicons_of

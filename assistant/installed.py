@@ -46,10 +46,12 @@ def _checked(domains: list[Domain]) -> list[Domain]:
     return domains
 
 
-def database_domain(db: Where, home: Path, encoder: Path | None, progress: Progress | None) -> Standalone:
+def database_domain(
+    db: Where, home: Path, encoder: Path | None, progress: Progress | None, encoding: str | None
+) -> Standalone:
     """`home` is that database's own folder, and `encoder` the pretrained encoder's, if the user has it."""
     for entry in entry_points(group=STANDALONE, name="database"):
-        domain: Standalone = entry.load()(db, home, encoder, progress)
+        domain: Standalone = entry.load()(db, home, encoder, progress, encoding)
         return domain
     raise GrammarError("The domain for databases is not registered. Install Whichway again (pip install -e .).")
 

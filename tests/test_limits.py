@@ -137,7 +137,7 @@ CONSTANTS = {
     "an answer": "domains.database.running.ANSWER_SECONDS",
     "a reply": "domains.database.answers.MAX_ROWS",
     "the index of values": "domains.database.survey.MAX_VALUES",
-    "a CSV file": "domains.database.sheets.MAX_COLUMNS",
+    "a CSV file": "domains.database.sheets.layout.MAX_COLUMNS",
 }
 
 

@@ -44,7 +44,7 @@ from domains.database.reader.weights import CONFIDENCE, drawback, signs, weights
 from domains.database.requests import reply_to_a_request
 from domains.database.running import Runner
 from domains.database.sample import sample_in
-from domains.database.source import FOLDER, open_source
+from domains.database.source import FOLDER, Source
 from domains.database.terms import Wording
 from domains.database.wordlist import Wordlist
 
@@ -66,9 +66,16 @@ _BEFORE_A_FIGURE = words("by the our my total average most least highest lowest 
 class DatabaseDomain(Standalone):
     name = "database"
 
-    def __init__(self, db: Where, home: Path, encoder: Path | None = None, progress: Progress | None = None) -> None:
+    def __init__(
+        self,
+        db: Where,
+        home: Path,
+        encoder: Path | None = None,
+        progress: Progress | None = None,
+        encoding: str | None = None,
+    ) -> None:
         """What is found out about the database is kept in `home`. `encoder` is the pretrained encoder's folder."""
-        self.source = open_source(sample_in(home) if db in (SAMPLE, [SAMPLE]) else db, home, progress)
+        self.source = Source(sample_in(home) if db in (SAMPLE, [SAMPLE]) else db, home, progress, encoding)
         self.encoder, self._data = encoder, self.source.database.open(home)
         self._cache_folder = home / FOLDER
         self._version = self.source.database.version  # of the data that the rivals were last compared on

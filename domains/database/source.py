@@ -9,7 +9,7 @@ import msgspec
 from assistant import Where
 from domains.database.cache_files import read_cache, write_cache
 from domains.database.links import Linker
-from domains.database.sheets import Sheets, are_sheets
+from domains.database.sheets.copying import Sheets, are_sheets
 from domains.database.survey import LARGE, Findings
 from domains.database.values import Values
 from domains.database.watch import Watched
@@ -19,7 +19,7 @@ from kb.query.data import Progress
 from kb.query.reflection import locate
 from kb.query.store import Source as Credit
 
-FORMAT_VERSION = 5  # of what is kept. Raise it when a survey would find something else.
+FORMAT_VERSION = 6  # of what is kept. Raise it when a survey would find something else.
 FOLDER, KEPT = "source", "findings"
 CHECK_SECONDS = 3.0  # for checks once the keys are found, and half as many before. The rest wait for a question.
 SMALL = 300_000  # cells, in a database that is surveyed anew after any change
@@ -31,15 +31,14 @@ class _Kept(msgspec.Struct):
     index: bytes
 
 
-def open_source(where: Where, home: Path | None = None, progress: Progress | None = None) -> "Source":
-    """From an SQLite file, an SQLAlchemy URL, or CSV files or a folder of them. `home` is a folder for it alone."""
-    return Source([where] if isinstance(where, Path | str) else list(where), home, progress)
-
-
 class Source:
-    """`title` names it to the user, and holds no password."""
+    """An SQLite file, an SQLAlchemy URL, or CSV files or a folder of them. `title` names it, with no password."""
 
-    def __init__(self, given: list[Path | str], home: Path | None, progress: Progress | None) -> None:
+    def __init__(
+        self, db: Where, home: Path | None = None, progress: Progress | None = None, encoding: str | None = None
+    ) -> None:
+        """`home` is a folder for it alone. `encoding` is that of CSV files, if they are not Unicode."""
+        given, progress = [db] if isinstance(db, Path | str) else list(db), progress or _unreported
         self._sheets: Sheets | None = None
         self._refreshed_at: object = None
         self._outline: object = None
@@ -48,8 +47,8 @@ class Source:
                 paths = [Path(each).resolve() for each in given]
                 self.title = ", ".join(path.name for path in paths)
                 folder = _folder_in(home) if home else Path(stack.enter_context(TemporaryDirectory()))
-                self._sheets = Sheets(paths, folder / "copy.sqlite")
-                self._sheets.update(progress or _unreported)
+                self._sheets = Sheets(paths, folder / "copy.sqlite", encoding)
+                self._sheets.update(progress)
                 where: Path | str = self._sheets.copy
             else:
                 location = locate(where := given[0])
@@ -59,7 +58,7 @@ class Source:
             stack.callback(self._survey.store.close)
             self.schema = self.database.symbols.schema
             self.values = Values(self._survey, self.database.symbols)
-            self._start(progress or _unreported)
+            self._start(progress)
             self._resources = stack.pop_all()
 
     @property

@@ -38,7 +38,7 @@ def _import_routes(arguments: Namespace, home: Path, progress: Progress) -> "Imp
         airports,
         airlines=airlines,
         name=arguments.name,
-        encoding=arguments.encoding or "utf-8",
+        encoding=arguments.encoding,
         progress=progress,
     )
 

@@ -11,6 +11,7 @@ from kb.query.cells import BLANKS, TEXT, Trait, trait_of, whole_year
 from kb.query.formats import COMPACT, ISO, SHAPES, TICKS, shape_of
 
 STRAYS = 0.1  # a column in which more of the distinct values are neither blanks nor figures holds text
+TEXTS_READ = 20  # at least, so that a stray in a short column does not hide the figures after it
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _CODES = {"id", "code", "key", "no", "number", "zip", "zipcode", "postcode", "phone", "fax", "version", "sku", "room"}
@@ -55,7 +56,7 @@ class Census:
             if (trait := trait_of(text)) not in examples or text < examples[trait]:
                 examples[trait] = text
             self._counts[trait.kind] += 1
-            if trait is TEXT and self._counts["text"] > allowed:
+            if trait is TEXT and self._counts["text"] > max(allowed, TEXTS_READ):
                 self._counts["unread"] += len(texts)
                 break
             if trait.kind == "date" and trait.year < 100:

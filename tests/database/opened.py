@@ -8,12 +8,12 @@ import sqlalchemy as sa
 from domains.database.notation import read_selection
 from domains.database.planner import Planner
 from domains.database.running import Runner
-from domains.database.source import open_source
+from domains.database.source import Source
 
 
 class Opened:
     def __init__(self, where, home):
-        self.where, self.source = where, open_source(where, home)
+        self.where, self.source = where, Source(where, home)
         self.schema, self.values = self.source.schema, self.source.values
         self.data = self.source.database.open(home)
 

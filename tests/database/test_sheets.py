@@ -1,8 +1,11 @@
 """CSV files as spreadsheets save them."""
 
+import unicodedata
+
 import pytest
 
-from domains.database.source import open_source
+from assistant.interfaces.cli import main
+from domains.database.source import Source
 from kb.errors import KnowledgeBaseError
 
 CLEAN = 'name,price,sold\nCafé,1234.5,2024-03-04\n"Tea, green",9,2024-11-20\nWater,,\n'
@@ -25,7 +28,8 @@ def saved(tmp_path):
     [
         CLEAN,
         CLEAN.encode("utf-8-sig"),
-        CLEAN.encode("cp1252"),
+        CLEAN.encode("utf-16-le"),
+        unicodedata.normalize("NFD", CLEAN),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", "\n\n,,\n"),
@@ -37,7 +41,19 @@ def saved(tmp_path):
         f"Price list\n\n{CLEAN}",
         f"Price list,,\nAs of 4 March,,\n{CLEAN}",
         f"Price list, March\n{CLEAN}",
+        CLEAN.replace("sold\n", "sold\n,EUR,-\n"),
+        CLEAN.replace("sold\n", "sold\nTotal,1243.5,\n"),
         f"{CLEAN}Total,1243.5,\n",
+        f'{CLEAN}Total sales,"$1,244",\n',
+        f"{CLEAN},1243.5,\n",
+        f"{CLEAN}Subtotal,1243.5,\nVAT,248.7,\nTotal,1492.2,\n",
+        f"{CLEAN}Total,1243.5,\nAverage,621.75,\n\nPrices may change\n",
+        f"{CLEAN}Source: our till\nAsk Ann\n",
+        f"{CLEAN}\nPrices may change,,\n",
+        f"{CLEAN}(3 rows)\n",
+        f"{CLEAN}\x1a",
+        f"```csv\n{CLEAN}```\n",
+        f"{GERMAN}Summe;1.243,50;\n",
         GERMAN,
         f"sep=;\n{GERMAN}",
         f"Preise, netto\n{GERMAN}",
@@ -80,6 +96,52 @@ def test_codes_and_money_are_kept_as_written(saved, opened):
 def test_totals_are_left_out_only_if_they_add_up(saved, opened):
     assert "Line 4 of items.csv is left out" in opened(saved("firm,n\nBP,5\nEni,6\nTotal,11\n")).source.notes[0]
     assert opened(saved("firm,n\nBP,5\nEni,6\nTotal,7\n")).cells("show sum(n)") == [18]
+    assert opened(saved("rank,firm,n\n1,BP,9\n2,Eni,8\n3,Total,7\n4,OMV,6\n")).cells("show sum(n)") == [30]
+    assert opened(saved("cost,n\nRent,5\nTea,1\nTotal,6\nTax,2\nFees,9\n")).cells("show sum(n)") == [17]
+
+
+def test_subtotals_are_left_out_together_or_not_at_all(saved, opened):
+    text = "region,n\nEast,1\nEast,2\n{0}Total,3\nWest,10\nWest,20\n{1}Total,{2}\nGrand Total,33\n"
+    data = opened(saved(text.format("East ", "West ", 30)))
+    assert data.cells("show sum(n)") == [33]
+    assert data.source.notes == ["Line 4 of items.csv, like 2 more, is left out, as a total of other rows."]
+    data = opened(saved(text.format("", "", 35)))
+    assert data.cells("show count(items)") == [6]
+    assert "Line 4 of items.csv, like 1 more, is kept, though labelled as a total" in data.source.notes[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "film,year\nGhost,1990\nTotal Recall,1991\nHeat,1995\n",
+        "name,share\nAda,0.2\nBo,0.1\n,0.6\n",
+        "measure,n\nCount,3\nTax,4\nMean,5\n",
+        "name,town\nAda,\nBo,Rome\nCy Young,\n",
+        "name,fee\nAda,free\nBo,2\nCy,3\n",
+    ],
+)
+def test_rows_that_only_look_like_asides_stay(saved, opened, text):
+    data = opened(saved(text))
+    assert (data.cells("show count(items)"), data.source.notes) == ([3], [])
+
+
+def test_a_stray_among_few_figures_is_named(saved, opened):
+    with pytest.raises(KnowledgeBaseError, match="holds 'about 3' among its figures"):
+        opened(saved("name,n\nAda,about 3\nBo,10\nCy,9\n")).rows("show name order n")
+
+
+def test_day_numbers_in_a_column_named_as_a_date(saved, opened):
+    data = opened(saved("Order Date,days,date code\n45355,45355,45355\n45616.75,45616,7\n,,1\n"))
+    assert data.rows("show items.*")[:2] == [("2024-03-04", 45355, 45355), ("2024-11-20 18:00:00", 45616, 7)]
+    assert "The column Order Date of items.csv is read as dates" in data.source.notes[0]
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Café", "cp1252"), ("Чай", "cp1251"), ("Чай", "utf-8-sig")])
+def test_an_encoding_that_is_named(saved, capsys, name, encoding):
+    path = saved(f"name,n\n{name},1\n".encode(encoding))
+    named = encoding.replace("utf-8-sig", "cp1252")  # a byte-order mark overrules it
+    assert main(["ask", "--db", str(path), "--encoding", named, "show items.name"]) == 0
+    assert name in capsys.readouterr().out
 
 
 def test_a_folder_is_joined_and_followed(saved, opened):
@@ -94,7 +156,7 @@ def test_a_folder_is_joined_and_followed(saved, opened):
 
 
 def test_with_no_home(saved):
-    source = open_source([saved(CLEAN), saved(GERMAN, "items.tsv")])
+    source = Source([saved(CLEAN), saved(GERMAN, "items.tsv")])
     assert [table.title for table in source.schema.tables] == ["items", "items 2"]
     source.close()
 
@@ -110,9 +172,10 @@ def test_with_no_home(saved):
         ("price\n1,5\n2,5\n3,5\n", "line 2: "),
         ("name;n\nAda;1.234\nBo;2.500\n", "does not show whether '1.234' has decimals or thousands"),
         ("", "no tables to ask about. items.csv is left out: it is empty"),
-        (b"PK\x03\x04\x00\x00", "line 1: this is not UTF-8 text"),
+        (b"PK\x03\x04\x00\x00", "line 1: it holds a NUL character"),
+        (CLEAN.encode("cp1252"), "line 2: this is not UTF-8 text. Save it as CSV UTF-8, or name its encoding"),
     ],
 )
 def test_faults_are_named(saved, text, cause):
     with pytest.raises(KnowledgeBaseError, match=cause):
-        open_source(saved(text))
+        Source(saved(text))

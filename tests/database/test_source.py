@@ -8,7 +8,7 @@ import pytest
 import sqlalchemy as sa
 
 from domains.database import survey
-from domains.database.source import open_source
+from domains.database.source import Source
 from kb.errors import KnowledgeBaseError
 from tests.kb.shop import fill
 
@@ -136,7 +136,7 @@ def test_a_file_that_is_no_database(tmp_path, data, cause):
     if data is not None:
         (tmp_path / "x.db").write_bytes(data)
     with pytest.raises(KnowledgeBaseError, match=cause):
-        open_source(tmp_path / "x.db")
+        Source(tmp_path / "x.db")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [data] * (data is not None)
 
 
@@ -199,5 +199,5 @@ def test_no_password_is_kept(server, opened, home):
 def test_nor_shown(where, tmp_path):
     pytest.importorskip("psycopg")
     with pytest.raises(KnowledgeBaseError) as raised:
-        open_source(where.format(tmp_path))
+        Source(where.format(tmp_path))
     assert "hunter2" not in "".join(traceback.format_exception(raised.value))

@@ -30,7 +30,7 @@ def add_command(
 ) -> argparse.ArgumentParser:
     """`run` gives the exit status."""
     parser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", epilog=epilog)
-    parser.set_defaults(run=run, db=None, terms=None, domains=None)
+    parser.set_defaults(run=run, db=None, terms=None, encoding=None, domains=None)
     return parser
 
 
@@ -47,6 +47,7 @@ def _names(text: str) -> list[str]:
 def add_database_option(parser: argparse.ArgumentParser) -> None:
     summary = "your own database: an SQLite file, a URL, a CSV file (give several), a folder of them, or `sample`"
     parser.add_argument("--db", action="append", metavar="PATH_OR_URL", help=summary)
+    parser.add_argument("--encoding", metavar="NAME", help="with --db: that of CSV files that are not Unicode")
 
 
 def add_terms_option(parser: argparse.ArgumentParser) -> None:
@@ -97,6 +98,7 @@ def open_assistant(
             kb=kb,
             db=arguments.db,
             terms=arguments.terms,
+            encoding=arguments.encoding,
             domains=arguments.domains,
             model=model,
             learn=learn,

@@ -12,7 +12,7 @@ from assistant import Encode, tokenize
 from domains.database.reader.mentions import Mentions
 from domains.database.reader.nodes import Nodes
 from domains.database.reader.vectors import Vectors
-from domains.database.source import Source, open_source
+from domains.database.source import Source
 from domains.database.training.grounding import NotSaid
 from domains.database.training.labels import Labelled, labelled
 from domains.database.training.recombination import Recombiner
@@ -39,7 +39,7 @@ def opened(name: str, examples: Sequence[dict[str, Any]], folder: Path, recombin
         for script in (example["script"] for example in examples if "script" in example):
             with closing(sqlite3.connect(path := Path(home, "made.sqlite"))) as connection:
                 connection.executescript(f"PRAGMA synchronous = OFF; BEGIN; {script}; COMMIT")
-        with closing(open_source(path)) as source, closing(source.database.open(Path(home))) as data:
+        with closing(Source(path)) as source, closing(source.database.open(Path(home))) as data:
             evaluator = Evaluator(data)
             messages = list(labelled(examples, source, path, evaluator))
             yield Opened(source, evaluator, messages + recombiner.more(source, messages))

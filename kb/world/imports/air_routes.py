@@ -80,7 +80,7 @@ def import_routes(
     *,
     airlines: Mapping[str, str] | None = None,
     name: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
     progress: Progress | None = None,
 ) -> Import:
     """`airports` are the known IATA codes. `airlines` gives IATA codes by the `name_key` of a name."""

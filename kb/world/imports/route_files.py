@@ -11,7 +11,7 @@ from typing import NamedTuple
 from kb.errors import KnowledgeBaseError
 from kb.query.spelling import name_key
 from kb.world.build import Progress
-from kb.world.imports.text import fault, numbered_rows, plain, quoted, text_lines
+from kb.world.imports.text import SEPARATORS, fault, numbered_rows, plain, quoted, text_lines
 
 LARGEST_FILE_BYTES = 200_000_000
 
@@ -38,7 +38,7 @@ class _Layout(NamedTuple):
     stops: int | None = None
 
 
-def read_routes(path: Path, encoding: str, progress: Progress) -> Iterator[tuple[str, str, str, bool, bool]]:
+def read_routes(path: Path, encoding: str | None, progress: Progress) -> Iterator[tuple[str, str, str, bool, bool]]:
     """Each row's origin, destination and airline, whether it is a codeshare, and whether it makes stops."""
     try:
         size = path.stat().st_size
@@ -82,7 +82,7 @@ def _is_set(cell: str, heading: str, path: Path, line: int) -> bool:
 def _find_layout(head: list[str], path: Path) -> _Layout:
     """From the header row, wherever it stands among the first lines; else from the first row that is a route."""
     for number, line in enumerate(head, 1):
-        for delimiter in ",;\t|":
+        for delimiter in SEPARATORS:
             cells = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
             columns = _headed_columns(cells)
             if columns.keys() >= {"airline", "origin", "destination"}:

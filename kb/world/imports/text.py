@@ -3,16 +3,18 @@
 import codecs
 import csv
 import io
+import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import IO
+from typing import Any
 
 from kb.errors import KnowledgeBaseError
 
 LONGEST_LINE = 100_000
+SEPARATORS = ",;\t|"
 
-_UNDECODED = re.compile("[\x00\udc80-\udcff]")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def fault(file: str, line: int, cause: object) -> KnowledgeBaseError:
@@ -31,18 +33,21 @@ def plain(text: str) -> str:
     return " ".join(text.split())[:200]
 
 
-def check_encoding(encoding: str) -> None:
+def check_encoding(encoding: str | None) -> None:
     try:
-        io.TextIOWrapper(io.BytesIO(), encoding)
+        io.TextIOWrapper(io.BytesIO(), "utf-8" if encoding is None else encoding)
     except (LookupError, ValueError) as error:
-        raise KnowledgeBaseError(f"{quoted(encoding)} is not a text encoding. Try latin-1 or cp1252.") from error
+        raise KnowledgeBaseError(f"{quoted(str(encoding))} is not a text encoding. Try latin-1 or cp1252.") from error
 
 
 def text_lines(
-    stream: IO[bytes], file: str, encoding: str, advice: str = "Name its encoding, as in --encoding latin-1"
+    stream: Any, file: str, encoding: str | None, advice: str = "Name its encoding, as in --encoding latin-1"
 ) -> Iterator[str]:
+    """Unicode, in the form that its first bytes show, or else `encoding`. The stream must be buffered."""
+    shown = json.detect_encoding(stream.peek(4)[:4])
+    encoding = encoding if encoding and shown == "utf-8" else shown
     # Bad bytes are let through as surrogates and caught here, since a decoder's own error knows no line.
-    codec = codecs.lookup(encoding).name
+    codec = codecs.lookup(encoding).name.removesuffix("-sig")
     unreadable = f"this is not {codec.upper()} text. {advice}"
     number = 0
     with io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline="") as text:
@@ -50,9 +55,11 @@ def text_lines(
             for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE + 1), ""), 1):
                 if len(line) > LONGEST_LINE:
                     raise fault(file, number, f"the line is longer than the limit of {LONGEST_LINE:,} characters")
-                if (not line.isascii() or "\0" in line) and _UNDECODED.search(line):
+                if not line.isascii() and _UNDECODED.search(line):
                     raise fault(file, number, unreadable)
-                yield line if number > 1 else line.removeprefix("\ufeff")
+                if "\0" in line:
+                    raise fault(file, number, f"it holds a NUL character, so {unreadable}")
+                yield line
         except UnicodeError as error:
             raise fault(file, number + 1, unreadable) from error
 

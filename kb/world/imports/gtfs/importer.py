@@ -41,8 +41,7 @@ def import_gtfs(
     home: Path, path: Path, *, name: str | None = None, encoding: str | None = None, progress: Progress | None = None
 ) -> Import:
     """`encoding` is that of the feed's files that are not UTF-8. The name defaults to the file's."""
-    if encoding is not None:
-        check_encoding(encoding)
+    check_encoding(encoding)
     report = progress or (lambda step, done: None)
     with open_archive(path, encoding, report) as archive:
         about, earlier = begin_import(home, TIMETABLE, path, name)
