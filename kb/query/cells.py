@@ -10,18 +10,26 @@ from kb.query.formats import CENTURY_TURN, ISO, MONTHS
 BLANKS = frozenset({"", "-", "--", "\u2013", "\u2014", "\\n", "null", "(null)", "n/a", "#n/a", "nan"})
 # Among texts these may mean something: NA is Namibia.
 _NO_FIGURE = BLANKS | {
-    *("na", "n.a.", "none", "nil", "nat", "?", ".", "..", "...", "---", "$-", "$ -", "unknown", "missing", "tbd"),
+    *("na", "n.a.", "none", "nil", "nat", "?", ".", "..", "...", "---", "unknown", "missing", "tbd"),
     *("tba", "not available", "not applicable", "#div/0!", "#value!", "#ref!", "#num!", "#null!"),
     *("0000-00-00", "0000-00-00 00:00:00"),
 }
 
 _CURRENCY = r"(?:US|[ACRS]|AU|CA|NZ|HK)?\$|[€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|kr|zł|Kč"
 _UNIT = rf"{_CURRENCY}|%|(?<=\s)(?:mm|cm|km|m|mi|ft|mg|g|kg|lbs?|oz|ml|l|min|mph|km/h|kWh|[KMGT]B)"
+_MONTH = "|".join(month[:3] for month in MONTHS)
 _NUMBER = re.compile(
     rf"(?P<sign>[-+\u2212(]?)\s*(?P<before>{_CURRENCY})?\s*(?P<inner>[-\u2212(]?)"
     rf"(?P<digits>[.,]?[09](?:[09.,'\u2019\s]*[09])?)(?P<power>[eE][-+][09]{{1,2}})?\s*(?P<after>{_UNIT})?(?P<end>\)?)"
 )
 _ROUNDED = re.compile(rf"(?:{_CURRENCY})\s?[09.,]+\s?(?i:[kmb]|mn|bn)|(?:{_CURRENCY})?\s?[09.,]+ (?i:[mb]illion)")
+_NO_AMOUNT = re.compile(rf"(?:{_CURRENCY})\s*-+|-+\s*(?:{_CURRENCY})")  # as accountants write it
+_PADDED_TIME = re.compile(r"\d\d:\d\d(?::\d\d)?")
+_UNSORTABLE = re.compile(
+    r"\d:\d\d(?::\d\d)?|\d\d?:\d\d(?::\d\d)? ?[ap]m|-?\d{1,3}(?: \d{3})+|[\d.,]+ ?(?:k|mn|bn|cr|dr)|\d\.\d+e\d+"
+    rf"|\d\d?\.? [^\W\d]{{3,9}}\.? \d{{4}}|\d\d?-(?:{_MONTH})|(?:{_MONTH})-\d\d",
+    re.IGNORECASE,
+)
 _DIGITS = {  # by the decimal mark. Indians put their commas two digits apart.
     ".": re.compile(r"(?:[09]*|9[09]{0,2}(?:(?:,[09]{2})*,[09]{3}|(?:[,'\u2019\s][09]{3})+))(?:\.[09]+)?"),
     ",": re.compile(r"(?:[09]+|9[09]{0,2}(?:[.'\u2019\s][09]{3})+)(?:,[09]+)?"),
@@ -54,6 +62,8 @@ class Trait(NamedTuple):
 
 
 TEXT = Trait("text")
+UNSORTABLE = Trait("text", marks="figure")  # such as 9:30, 1.5k or Jan-24, which the alphabet would put out of order
+_SORTABLE = Trait("text", marks="time")
 
 
 def trait_of(text: str) -> Trait:
@@ -67,7 +77,10 @@ def whole_year(year: int) -> int:
 
 
 def _no_figure(text: str) -> Trait:
-    return Trait("blank", marks=text) if " ".join(text.lower().split()) in _NO_FIGURE else TEXT
+    bare = " ".join(text.split())
+    if bare.lower() in _NO_FIGURE or _NO_AMOUNT.fullmatch(bare):
+        return Trait("blank", marks=text)
+    return UNSORTABLE if _UNSORTABLE.fullmatch(bare) else _SORTABLE if _PADDED_TIME.fullmatch(bare) else TEXT
 
 
 @lru_cache(20_000)

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from kb.query.catalog import Format, Typed
-from kb.query.cells import BLANKS, TEXT, Trait, trait_of, whole_year
+from kb.query.cells import BLANKS, TEXT, UNSORTABLE, Trait, trait_of, whole_year
 from kb.query.formats import COMPACT, ISO, SHAPES, TICKS, shape_of
 
 STRAYS = 0.1  # a column in which more of the distinct values are neither blanks nor figures holds text
@@ -114,12 +114,13 @@ class Census:
         is_a_season = all("season" in trait.ways for trait in self._of("date")) and figures > numbers
         has_codes = counts["code"] and figures == numbers  # such as 007
         strays = counts.total() - counts["blank"] - figures
+        is_unsortable = UNSORTABLE in self._examples and TEXT not in self._examples and not self._is_a_code
         if not figures or is_a_season or has_codes:
-            return self._as_text()
+            return self._as_text(UNSORTABLE if is_unsortable else None)
         if strays > self._allowed(counts.total()):
             odd = self._of("text", "code", *(("number", "rounded") if figures > numbers else ("date",)))
             is_misleading = figures > strays - counts["unread"] and not self._is_a_code  # as text, 9 comes after 10
-            return self._as_text(odd[0] if is_misleading else None)
+            return self._as_text(odd[0] if is_misleading or is_unsortable else None)
         if figures > numbers:
             return self._as_dates()
         if self._encodings and self._extremes:
@@ -133,7 +134,8 @@ class Census:
         return sorted(trait for trait in self._examples if trait.kind in kinds)
 
     def _as_text(self, stray: Trait | None = None) -> Typed:
-        cause = f"holds {self._examples[stray][:40]!r} among its figures" if stray else ""
+        what = ", which is no plain number or date" if stray is UNSORTABLE else " among its figures"
+        cause = f"holds {self._examples[stray][:40]!r}{what}" if stray else ""
         format = Format(
             disorder=cause and f"The column {self._name} {cause}, so it cannot be put in order.",
             is_damaged=self._is_damaged,

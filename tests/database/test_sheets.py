@@ -130,6 +130,21 @@ def test_a_stray_among_few_figures_is_named(saved, opened):
         opened(saved("name,n\nAda,about 3\nBo,10\nCy,9\n")).rows("show name order n")
 
 
+@pytest.mark.parametrize(
+    "cells", ["9:30;10:15", "9:30 AM;1:15 PM", "1 234;17", "1.5k;20k", "Jan-24;Feb-24", "5-Jan;7-Feb", "5. März 2024"]
+)
+def test_figures_that_are_not_read_are_not_put_in_alphabetical_order(saved, opened, cells):
+    data = opened(saved("\n".join(["n", *cells.split(";")])))
+    assert data.cells("show n") == cells.split(";")
+    with pytest.raises(KnowledgeBaseError, match="which is no plain number or date, so it cannot be put in order"):
+        data.rows("show max(n)")
+
+
+def test_padded_times_and_an_accountants_dash(saved, opened):
+    data = opened(saved("at;fee\n09:30;€ 12,50\n10:15;€ -\n"))
+    assert data.rows("show max(at), sum(fee)") == [("10:15", 12.5)]
+
+
 def test_day_numbers_in_a_column_named_as_a_date(saved, opened):
     data = opened(saved("Order Date,days,date code\n45355,45355,45355\n45616.75,45616,7\n,,1\n"))
     assert data.rows("show items.*")[:2] == [("2024-03-04", 45355, 45355), ("2024-11-20 18:00:00", 45616, 7)]

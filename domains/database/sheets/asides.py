@@ -14,7 +14,6 @@ from kb.query.store import LOT
 
 MAX_TOTALS = 5_000  # rows. Where more are so labelled, "total" is a category of the data
 MAX_FOOT = 50  # rows of notes
-LONGEST_UNIT = 20  # characters
 
 _TOTALS = (
     "(?:sub-?|sous-)?total[sei]?|totalt|totaal|sum|summa|suma|(?:zwischen|gesamt)?summe|(?:ins)?gesamt"
@@ -24,6 +23,7 @@ _FOLLOW_A_TOTAL = "average|mean|median|min|max|minimum|maximum|count|tax|vat"
 _MAY_BE_A_LABEL = re.compile(f"{_TOTALS}|{_FOLLOW_A_TOTAL}")
 _PLAIN_LABEL = re.compile(rf"(?:grand )?(?:{_TOTALS}):?")
 _LABEL = re.compile(rf"(?:.* )?(?:{_TOTALS})(?: .*)?:?|(?:{_FOLLOW_A_TOTAL}):?")  # "East Total", "Total 2024"
+_UNIT = re.compile(r"\D{1,20}[23]?")  # as in m2
 _NOTE = re.compile(
     rf"[#*©\x1a]|```|\(?[\d,]+ (?:rows?|records?)\b|page \d|(?:generated|exported|printed) (?:on|at|by)\b"
     rf"|(?:sources?|quelle|notes?|generated|exported|printed|{_TOTALS}) ?:"
@@ -200,5 +200,5 @@ def _has_a_plain_label(row: Row) -> bool:
 
 
 def _may_be_units(row: Row) -> bool:
-    kinds = [trait_of(text).kind if len(text) <= LONGEST_UNIT else "long" for _, text in _filled(row)]
-    return "text" in kinds and set(kinds) <= {"text", "blank"}
+    texts = [text for _, text in _filled(row) if trait_of(text).kind != "blank"]
+    return len(row.cells) > 1 and bool(texts) and all(map(_UNIT.fullmatch, texts))
