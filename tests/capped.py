@@ -12,6 +12,10 @@ resource = pytest.importorskip("resource")
 MEMORY_BYTES = 500_000_000
 PROCESSOR_SECONDS = 30  # several times what any test needs, so that only a runaway meets it
 PR_CAPBSET_DROP, CAP_DAC_OVERRIDE = 24, 1
+KILLED_AT_THE_LAST_STEP = """
+import os, signal
+os.replace = os.rename = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+"""
 
 
 def whichway(*words, stdin=b"", file_bytes=resource.RLIM_INFINITY, before=""):
@@ -32,10 +36,13 @@ def whichway(*words, stdin=b"", file_bytes=resource.RLIM_INFINITY, before=""):
     return done
 
 
+def is_one_line_about(done, name):
+    return done.returncode == 2 and name in done.stderr.splitlines()[-1] and not done.stdout
+
+
 def replies(kb_path, texts, *options, **caps):
-    """Each text is the first of a conversation, unless it is a whole request."""
-    requests = [{"text": text, "session": str(at)} if isinstance(text, str) else text for at, text in enumerate(texts)]
-    lines = "".join(f"{json.dumps(request)}\n" for request in requests)
+    """Each text is the first of a conversation."""
+    lines = "".join(json.dumps({"text": text, "session": str(at)}) + "\n" for at, text in enumerate(texts))
     done = whichway("chat", "--json", "--kb", kb_path, *options, stdin=lines.encode(), **caps)
     assert done.returncode == 0, done.stderr
     return [json.loads(line) for line in done.stdout.splitlines()]

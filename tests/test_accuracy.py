@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from tests.command import evaluate
 from tests.paths import EXAMPLES
 
@@ -17,18 +19,17 @@ OWN_FLOORS = {
 DEV_FLOORS = {"arithmetic": 95, "atis": 96, "conversations": 97, "outofscope": 95, "searches": 88, "world": 93}
 
 
-def below_their_floors(floors, file_of, kb_path, folder):
-    samples = {folder / f"{name}.jsonl": name for name in floors}
-    for sample, name in samples.items():
-        lines = file_of(name).read_text(encoding="utf-8").splitlines()
-        sample.write_text("\n".join(random.Random(0).sample(lines, min(SAMPLE, len(lines)))), encoding="utf-8")
-    scores = {samples[sample]: each["accuracy"] for sample, each in evaluate(list(samples), "--kb", kb_path).items()}
-    return {name: score for name, score in scores.items() if score < floors[name]}
+def accuracy(path, kb_path, folder):
+    lines, sample = path.read_text(encoding="utf-8").splitlines(), folder / "sample.jsonl"
+    sample.write_text("\n".join(random.Random(0).sample(lines, min(SAMPLE, len(lines)))), encoding="utf-8")
+    return evaluate([sample], "--kb", kb_path)[sample]["accuracy"]
 
 
-def test_the_projects_own_examples(kb_path, tmp_path):
-    assert not below_their_floors(OWN_FLOORS, lambda name: EXAMPLES / f"{name}.jsonl", kb_path, tmp_path)
+@pytest.mark.parametrize("name", OWN_FLOORS)
+def test_the_projects_own_examples(name, kb_path, tmp_path):
+    assert accuracy(EXAMPLES / f"{name}.jsonl", kb_path, tmp_path) >= OWN_FLOORS[name]
 
 
-def test_unseen_wording(kb_path, tmp_path, shared):
-    assert not below_their_floors(DEV_FLOORS, lambda name: shared / "corpora" / f"{name}.dev.jsonl", kb_path, tmp_path)
+@pytest.mark.parametrize("name", DEV_FLOORS)
+def test_unseen_wording(name, kb_path, tmp_path, shared):
+    assert accuracy(shared / "corpora" / f"{name}.dev.jsonl", kb_path, tmp_path) >= DEV_FLOORS[name]

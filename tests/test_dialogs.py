@@ -1,15 +1,15 @@
 """Every transcript in dialogs/ still goes as it is written, without the encoder and with it."""
 
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from assistant import Assistant
 from assistant.interfaces.chat.transcript import read_transcript
-from assistant.interfaces.replay.player import play, report, transcript_paths
+from assistant.interfaces.replay.player import transcript_paths
+from tests.paths import DIALOGS
+from tests.replaying import check_transcript
 
-DIALOGS = Path(__file__).parent.parent / "dialogs"
 PATHS = {path.relative_to(DIALOGS).as_posix(): path for path in transcript_paths(DIALOGS)}
 
 
@@ -26,7 +26,5 @@ def test_transcript_with_the_encoder(name, kb_path, home, encoder):
 def replay(path, kb_path, home, encoder):
     transcript = read_transcript(path)
     with closing(Assistant(home=home, kb=kb_path, learn=transcript.learns, encoder=encoder)) as assistant:
-        differences = [found for played in play(transcript, assistant) for found in played.differences]
+        check_transcript(transcript, assistant)
         assert bool(assistant.parser.reader) == bool(encoder), "the reader did not load"
-    if differences:
-        pytest.fail("\n".join(report(path, differences)), pytrace=False)

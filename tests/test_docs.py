@@ -1,8 +1,7 @@
 """What the README and docs/ show is true.
 
 A fenced block that holds a message ("> ...") is replayed, about the sample database if its language is "database", and
-Python that uses the public API is run. Blocks with a title belong to the tutorial, which
-tests/assistant/test_tutorial.py follows.
+Python that uses the public API is run. Blocks with a title belong to the tutorials, which have tests of their own.
 """
 
 import argparse
@@ -18,9 +17,9 @@ from assistant.interfaces.chat.commands import COMMANDS
 from assistant.interfaces.chat.transcript import parse_transcript
 from assistant.interfaces.cli import argument_parser
 from assistant.interfaces.cli.protocol import Server
-from assistant.interfaces.replay.player import play, report
 from tests.markdown import blocks
 from tests.paths import ROOT
+from tests.replaying import check_transcript
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCKS = [block for page in PAGES for block in blocks(page) if not block.title]
@@ -35,9 +34,7 @@ def test_conversation(block, kb_path, home, request):
     if block.language == "database":
         subject = {"db": "sample", "encoder": request.getfixturevalue("encoder")}
     with closing(Assistant(home=home, learn=True, **subject)) as assistant:
-        differences = [found for played in play(transcript, assistant) for found in played.differences]
-    if differences:
-        pytest.fail("\n".join(report(block.path, differences)), pytrace=False)
+        check_transcript(transcript, assistant)
 
 
 @pytest.mark.parametrize("block", PROGRAMS, ids=str)

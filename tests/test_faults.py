@@ -1,7 +1,6 @@
-"""Faults as a user meets them, through the real command: each ends in a clear message, and nothing is lost.
+"""Faults as a user meets them, through the command: each ends in a clear message, and nothing is lost.
 
-tests/kb/test_build.py has those of the first build, tests/assistant/test_cli.py those of the JSON stream, and
-tests/assistant/learning/test_log.py more of the log's.
+Those of the first build, the downloads and `--db` are beside the other tests of those parts.
 """
 
 import codecs
@@ -21,15 +20,12 @@ from assistant.learning import LOG_FILE
 from assistant.learning.log import Log, LogError
 from assistant.learning.memory import Memory
 from assistant.learning.review import learned_items
+from tests import command
 from tests.babble import NOISE
-from tests.capped import replies, whichway
+from tests.capped import KILLED_AT_THE_LAST_STEP, is_one_line_about, replies, whichway
 from tests.conftest import WEDNESDAY
 from tests.kb.feeds import TABLES, write_feed
 
-KILLED_AT_THE_LAST_STEP = """
-import os, signal
-os.replace = os.rename = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
-"""
 KILLED_BEFORE_THE_COMMIT = """
 import os, signal, assistant.learning.log as log
 log._set_meta = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
@@ -42,14 +38,10 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.suffix != ".partial"}
 
 
-def is_one_line_about(done, name):
-    return done.returncode == 2 and name in done.stderr.splitlines()[-1] and not done.stdout
-
-
 @pytest.fixture
 def imported(tmp_path, home):
     """A feed that has been imported and has changed since, and the files of that import."""
-    assert whichway("kb", "import", "gtfs", write_feed(tmp_path / "feed.zip")).returncode == 0
+    command.whichway("kb", "import", "gtfs", write_feed(tmp_path / "feed.zip"))
     return write_feed(tmp_path / "feed.zip", ["A 9:00 B 10:00 C 11:00"]), contents(home / "imports")
 
 
@@ -57,7 +49,7 @@ def test_a_killed_import_keeps_the_earlier_one_and_can_be_run_again(imported, ho
     feed, before = imported
     assert whichway("kb", "import", "gtfs", feed, before=KILLED_AT_THE_LAST_STEP).returncode == -signal.SIGKILL
     assert contents(home / "imports") == before
-    assert whichway("kb", "import", "gtfs", feed).stdout.startswith("Replaced feed")
+    assert command.whichway("kb", "import", "gtfs", feed).startswith("Replaced feed")
 
 
 def test_an_import_onto_a_full_disk_keeps_the_earlier_one(imported, home):
@@ -78,15 +70,23 @@ def test_two_imports_at_once_both_arrive(tmp_path):
     with ThreadPoolExecutor() as pool:
         statuses = list(pool.map(lambda feed: whichway("kb", "import", "gtfs", feed).returncode, feeds))
     assert statuses == [0, 0]
-    listed = whichway("kb", "list").stdout
+    listed = command.whichway("kb", "list")
     assert "north (" in listed and "south (" in listed and "problem" not in listed
 
 
+@pytest.fixture(scope="module")
+def taught_home(kb_path, tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WHICHWAY_HOME", str(home := tmp_path_factory.mktemp("taught")))
+        whichway("--kb", kb_path, stdin=TEACHING)
+    return home
+
+
 @pytest.fixture
-def taught(kb_path):
+def taught(taught_home, home):
     """What `whichway learned` lists after a short lesson."""
-    whichway("--kb", kb_path, stdin=TEACHING)
-    listed = whichway("learned").stdout
+    shutil.copytree(taught_home, home)
+    listed = command.whichway("learned")
     assert "grobnik" in listed and "Portland, Maine" in listed
     return listed
 
@@ -101,11 +101,9 @@ def test_a_kill_while_learning_keeps_all_that_was_learned_before(taught, kb_path
     words = [word.format(weights=weights) for word in update]
     killed = whichway(*words, "--kb", kb_path, before=KILLED_BEFORE_THE_COMMIT)
     assert (killed.returncode, killed.stdout) == (-signal.SIGKILL, "")
-    assert whichway("learned").stdout == taught
-    assert (
-        whichway("ask", "--kb", kb_path, "grobnik of Peru").stdout
-        == "The capital of Peru is Lima. (As you taught me, “grobnik” means “capital”.)\n"
-    )
+    assert command.whichway("learned") == taught
+    answer = command.whichway("ask", "--kb", kb_path, "grobnik of Peru")
+    assert answer == "The capital of Peru is Lima. (As you taught me, “grobnik” means “capital”.)\n"
 
 
 @pytest.mark.parametrize("fault", ["a full disk", "a read-only folder"])
@@ -138,7 +136,7 @@ def test_questions_are_answered_on_a_full_disk(kb_path):
 
 
 def test_a_setting_that_cannot_be_saved_leaves_the_old_ones(kb_path, home):
-    whichway("--kb", kb_path, stdin=b"I live in Lyon\n")
+    command.whichway("--kb", kb_path, stdin="I live in Lyon\n")
     before = (home / "settings.json").read_bytes()
     done = whichway("--kb", kb_path, stdin=b"I live in Oslo\nyes\ncapital of peru\n", file_bytes=0)
     assert "settings.json" in done.stdout + done.stderr and "Lima" in done.stdout
@@ -174,18 +172,19 @@ def test_escape_sequences_in_a_message_or_an_imported_name_are_not_obeyed(kb_pat
     tables = {
         name: TABLES[name].replace(word, word + ESCAPE) for name, word in (("agency", "Valley"), ("routes", "Main"))
     }
-    shown = whichway("kb", "import", "gtfs", write_feed(tmp_path / "feed.zip", **tables)).stdout
+    shown = command.whichway("kb", "import", "gtfs", write_feed(tmp_path / "feed.zip", **tables))
     said = f"train from Ashby station to Brill station on 2027-03-12\n/why\npopulation of zor{ESCAPE}ble\n/{ESCAPE}\n"
-    shown += whichway("--kb", kb_path, "--never-ask", "--now", "2027-03-10T10:00", stdin=said.encode()).stdout
-    shown += whichway("kb", "remove", ESCAPE).stderr + whichway("ask", "--kb", ESCAPE, "hello").stderr
-    assert "Valley" in shown and "\x1b" not in shown and "\x07" not in shown
+    shown += command.whichway("--kb", kb_path, "--never-ask", "--now", WEDNESDAY, stdin=said)
+    shown += command.run("kb", "remove", ESCAPE).err + command.run("ask", "--kb", ESCAPE, "hello").err
+    assert "Valley" in shown and "\x1b" not in shown and "\x07" not in shown and "fault of mine" not in shown
 
 
 def test_an_imported_name_that_looks_like_a_formula_or_markup_stays_text(kb_path, tmp_path):
     name = "=1+1 [/b]"
-    whichway("kb", "import", "gtfs", write_feed(tmp_path / "feed.zip", agency=TABLES["agency"].replace("Valley", name)))
+    feed = write_feed(tmp_path / "feed.zip", agency=TABLES["agency"].replace("Valley", name))
+    command.whichway("kb", "import", "gtfs", feed)
     said = f"train from Ashby station to Brill station on 2027-03-12\n/export {tmp_path / 'out.csv'}\n"
-    assert name in whichway("--kb", kb_path, "--never-ask", "--now", "2027-03-10T10:00", stdin=said.encode()).stdout
+    assert name in command.whichway("--kb", kb_path, "--never-ask", "--now", WEDNESDAY, stdin=said)
     cells = [cell for row in csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()) for cell in row]
     assert any(cell.startswith(f"'{name}") for cell in cells) and not any(cell.startswith("=") for cell in cells)
 
@@ -193,14 +192,14 @@ def test_an_imported_name_that_looks_like_a_formula_or_markup_stays_text(kb_path
 def test_any_character_can_be_logged_and_listed(kb_path):
     texts = [text for noise in NOISE for text in (f'"zor{noise}ble" means "capital"', f"capital of Peru {noise}")]
     assert not any("out of order" in reply["text"] for reply in replies(kb_path, texts))
-    listed = whichway("learned").stdout
+    listed = command.whichway("learned")
     assert "means “capital”" in listed and set(listed).isdisjoint("\0\x1b\u202e")
 
 
 @pytest.mark.parametrize("noise", NOISE, ids=lambda noise: ascii(noise[:6]))
 def test_any_character_anywhere_gets_a_reply_that_can_be_sent(say, noise):
     for text in (noise, f"capital of {noise}", f"fly to den{noise}ver on the 3{noise}", f"2 {noise} 3"):
-        assert json.dumps(say(text, now=WEDNESDAY).to_json(), allow_nan=False)
+        assert json.dumps(say(text).to_json(), allow_nan=False)
 
 
 def test_examples_and_settings_as_editors_save_them(kb_path, tmp_path, home):
@@ -210,7 +209,6 @@ def test_examples_and_settings_as_editors_save_them(kb_path, tmp_path, home):
 
     home.mkdir()
     (home / "settings.json").write_bytes(save('{\n"units": "imperial"\n}\n'))
-    assert "km" not in (said := whichway("ask", "--kb", kb_path, "length of the nile").stdout) and " mi" in said
+    assert "km" not in (said := command.whichway("ask", "--kb", kb_path, "length of the nile")) and " mi" in said
     (path := tmp_path / "sums.jsonl").write_bytes(save('{"text": "2 plus 2", "values": [{"number": 4}]}\n' * 2))
-    done = whichway("eval", path, "--kb", kb_path)
-    assert done.returncode == 0 and "messages 2  accuracy 100.0%" in done.stdout, done.stderr
+    assert "messages 2  accuracy 100.0%" in command.whichway("eval", path, "--kb", kb_path)

@@ -8,8 +8,7 @@ import pytest
 
 from assistant import Assistant
 from assistant.interfaces.chat.chat import Chat
-from tests.capped import whichway
-from tests.test_faults import KILLED_AT_THE_LAST_STEP, is_one_line_about
+from tests.capped import KILLED_AT_THE_LAST_STEP, is_one_line_about, whichway
 
 COUNT = "show count(items)"
 
