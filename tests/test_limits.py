@@ -127,7 +127,7 @@ CONSTANTS = {
     "a number": "assistant.english.annotators.numbers.MAX_DIGITS",
     "the result of a sum": "domains.arithmetic.MAX_DIGITS",
     "a trip": "domains.travel.itinerary.MAX_STOPS",
-    "the best order of a trip": "domains.travel.ordering.MAX_ORDERED",
+    "the best order of a trip": "domains.travel.resolution.ordering.MAX_ORDERED",
     "a taught phrase": "assistant.learning.induction.MAX_SAID",
     "its meaning": "assistant.learning.induction.MAX_MEANT",
     "undo": "assistant.conversation.MAX_UNDO",
