@@ -1,18 +1,16 @@
 import gc
 import os
 from datetime import datetime
-from functools import cache
 from pathlib import Path
 
 import pytest
 
 from assistant import Assistant, EncoderError, fetch_encoder
-from assistant.encoder import files, pretrained
-from assistant.parser.grammar import Grammar
+from assistant.encoder import files
 from kb.world.build import ensure_built
 from tests.paths import ROOT
 
-pytest_plugins = ["tests.postgresql", "tests.time_limits"]
+pytest_plugins = ["tests.compiled_once", "tests.postgresql", "tests.time_limits"]
 
 WEDNESDAY = datetime(2027, 3, 10, 10)
 OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at Python's own threshold, a fifth of the time goes on searching for garbage
@@ -29,20 +27,6 @@ def pytest_configure():
 
 def pytest_collection_finish():
     gc.freeze()  # the modules and the tests last to the end
-
-
-@pytest.fixture(scope="session", autouse=True)
-def shared_grammars_and_networks():
-    """Hundreds of tests open an assistant, and these are most of that work. Neither keeps anything of a message."""
-    compiled = cache(Grammar)
-
-    def grammar(rules, given, inflect):
-        return compiled(tuple(rules), tuple(given), inflect)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("assistant.parser.parser.Grammar", grammar)
-        patch.setattr(pretrained, "session", cache(pretrained.session))
-        yield
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""The maintainer's command that writes common_words.txt. It needs the `words` extra, and fetches one small model.
+"""The maintainer's command that writes common_words.txt. It fetches one small model.
 
     python -m assistant.english.extract_words SCOWL_FOLDER
 
