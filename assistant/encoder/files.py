@@ -18,6 +18,7 @@ OFF = ("off", "no", "none", "false", "0")
 FOLDER = "encoder"
 GAVE_UP = "not-fetched"  # a file in that folder, which keeps later starts from waiting on the network
 WITHOUT = "Whichway goes on with its grammar alone, which understands less."
+REMEDY = "`whichway encoder get` fetches a sound copy."
 
 
 class EncoderError(InputError):

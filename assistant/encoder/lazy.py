@@ -1,11 +1,11 @@
-"""The encoder and its runtime, for a domain that has a network of its own. They are slow to import, so that waits."""
+"""The encoder and its runtime, for all who have a network. They are slow to import, so that waits until first use."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
-from assistant.encoder.files import EncoderError, warn
+from assistant.encoder.files import REMEDY, EncoderError, warn
 
 Encode = Callable[[Sequence[str], Sequence[int]], Any]  # from words and pauses to vectors, the first for the whole
 
@@ -26,7 +26,7 @@ def encoder_if_sound(folder: Path) -> Encode | None:
     try:
         return open_encoder(folder)
     except EncoderError as error:
-        warn(f"{error} Whichway goes on without it. `whichway encoder get` fetches a sound copy.")
+        warn(f"{error} Whichway goes on without it. {REMEDY}")
         return None
 
 

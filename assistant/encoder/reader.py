@@ -6,7 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from assistant.encoder.files import WITHOUT, EncoderError, warn
+from assistant.encoder.files import REMEDY, WITHOUT, EncoderError, warn
+from assistant.encoder.lazy import Encode, onnx_session, open_encoder
 from assistant.parser.evidence import MOST_SURE, Inputs, ReaderFailed, Scores
 
 
@@ -56,15 +57,13 @@ class Reader:
         )
 
     @cached_property
-    def _loaded(self) -> tuple[Any, Any, Numbering]:
+    def _loaded(self) -> tuple[Encode, Any, Numbering]:
         try:
-            from assistant.encoder.pretrained import Encoder, session
-
-            network = session(self._path.read_bytes())
+            network = onnx_session(self._path.read_bytes())
             labels = Labels(*json.loads(network.get_modelmeta().custom_metadata_map["labels"]))
-            return Encoder(self._folder), network, Numbering(labels)
+            return open_encoder(self._folder), network, Numbering(labels)
         except EncoderError as error:  # the files have changed since the start
-            warn(f"{error} {WITHOUT} `whichway encoder get` fetches a sound copy.")
+            warn(f"{error} {WITHOUT} {REMEDY}")
             raise ReaderFailed from error
         except Exception as error:  # the runtime's errors have no other base in common
             warn(f"Cannot load {self._path}: {' '.join(str(error).split()).rstrip('.')}. {WITHOUT}")

@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from assistant.assistant import Assistant
+from assistant.encoder.lazy import open_encoder
 from assistant.encoder.reader import Reader
 from assistant.learning.examples import Example
 from assistant.learning.reader.recombination import recombined
@@ -24,7 +25,7 @@ from assistant.parser.model import Model
 FOLDS = 2  # one for each network
 EPOCHS, EPOCHS_WITH_ALL = 7, 4
 RATE_WITH_ALL = 0.6
-CHUNK = 25
+CHUNK, ENCODED_CHUNK = 25, 500  # examples that a worker reads at a time, and rows that it encodes
 
 
 class ReaderTraining:
@@ -60,15 +61,12 @@ class ReaderTraining:
 
     def _encoded(self, rows: Sequence[Row]) -> list[Any]:
         self._step("Encoding the examples")
-        chunks = [[row.inputs[:2] for row in rows[start : start + 500]] for start in range(0, len(rows), 500)]
+        messages = [(row.inputs.words, row.inputs.pauses) for row in rows]
+        chunks = [messages[start : start + ENCODED_CHUNK] for start in range(0, len(rows), ENCODED_CHUNK)]
         return list(chain.from_iterable(self._pool.map(_encode, chunks, repeat(self._encoder))))
 
 
-@cache
-def _encoder(folder: Path) -> Any:
-    from assistant.encoder.pretrained import Encoder
-
-    return Encoder(folder)
+_encoder = cache(open_encoder)  # which keeps it open in a worker
 
 
 def _encode(messages: Sequence[Any], folder: Path) -> list[Any]:
