@@ -14,6 +14,7 @@ from assistant.domain import Json
 from assistant.faults import InputError
 from assistant.text_files import read_text
 
+MAX_BYTES = 50_000_000
 DEFAULT_NOW = "2027-01-04T09:00:00"  # fixed, so that an example with no clock always reads the same
 # An example from a conversation says "how" we know. With these, the user had to be asked about the message itself.
 ASKED = ("choice", "confirmation", "correction")
@@ -96,7 +97,7 @@ def read_lines(path: Path) -> list[Json]:
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, Json]]:
-    for number, text in enumerate(io.StringIO(read_text(path), newline=None), 1):
+    for number, text in enumerate(io.StringIO(read_text(path, MAX_BYTES), newline=None), 1):
         try:
             if text.strip():
                 yield number, {"id": f"{path.name}:{number}"} | _checked(text.rstrip("\n"))

@@ -6,6 +6,7 @@ import pytest
 
 from assistant.conversation import SHORT_UNDO
 from assistant.interfaces.cli import protocol
+from assistant.interfaces.terminal.plain import MAX_LINE
 from assistant.settings import Settings, load_settings, locale_settings, save_settings
 from tests import capped
 from tests.kb.feeds import write_feed
@@ -35,6 +36,17 @@ def test_ask_as_json(whichway):
 def test_a_piped_chat_prints_whole_tables(whichway):
     out = whichway(stdin=b"\xef\xbb\xbfwhich countries are in africa\r\n\r\n\xff\n/quit\ncapital of peru\n").out
     assert "\nZimbabwe\n" in out and "Lima" not in out and "\x1b" not in out
+
+
+def test_a_piped_chat_refuses_an_endless_line_and_goes_on(whichway):
+    refused, answered = whichway(stdin=b"1 + 1" + b" " * 3 * MAX_LINE + b"+ 1\n2 + 2").out.splitlines()
+    assert "over the limit" in refused and answered == "2 + 2 = 4"
+
+
+def test_an_example_file_over_the_limit_is_refused(whichway, tmp_path, monkeypatch):
+    monkeypatch.setattr("assistant.learning.examples.MAX_BYTES", 10)
+    (path := tmp_path / "long.jsonl").write_text(" " * 11)
+    assert whichway("eval", path) == (2, "", f"whichway: {path} is over the limit of 10 bytes.\n")
 
 
 def test_malformed_lines_each_get_an_error(whichway):

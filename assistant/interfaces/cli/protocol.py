@@ -10,6 +10,7 @@ from typing import BinaryIO
 from assistant.conversation import Conversation
 from assistant.dialog.reply import Reply
 from assistant.faults import InputError, explain
+from assistant.text_files import lines_within
 from kb.allocator import Trimmer
 
 MAX_LINE_BYTES = 65_536
@@ -30,12 +31,10 @@ class Server:
 
     def serve(self, requests: BinaryIO, replies: BinaryIO) -> None:
         trimmer = Trimmer()
-        while line := requests.readline(MAX_LINE_BYTES + 1):
+        for line in lines_within(requests, MAX_LINE_BYTES):
             replies.write(encode(self.reply_to(line)))
             replies.flush()
             trimmer.trim_if_due()
-            while line and not line.endswith(b"\n"):  # the rest of a line that is over the limit
-                line = requests.readline(MAX_LINE_BYTES)
 
     def reply_to(self, line: bytes) -> Reply:
         try:

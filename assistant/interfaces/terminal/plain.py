@@ -3,12 +3,14 @@
 import io
 import re
 import sys
-from contextlib import suppress
 
 from assistant.dialog.reply import Reply
 from assistant.faults import printable
 from assistant.interfaces.chat.chat import Chat
+from assistant.text_files import lines_within
 from kb.allocator import Trimmer
+
+MAX_LINE = 65_536  # characters that are read of one
 
 _WORD = re.compile(r"\w+")
 
@@ -39,8 +41,13 @@ def converse(chat: Chat) -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(newline=None)  # any line endings
     trimmer = Trimmer()
-    with suppress(EOFError):
-        while not chat.is_over:
-            if line := input(prompt).removeprefix("\ufeff").strip():
-                print_reply(chat.say(line))
-                trimmer.trim_if_due()
+    print(prompt, end="", flush=True)
+    for line in lines_within(sys.stdin, MAX_LINE):
+        if len(line) > MAX_LINE:
+            print_reply(Reply("error", f"That line is over the limit of {MAX_LINE:,} characters."))
+        elif said := line.removeprefix("\ufeff").strip():
+            print_reply(chat.say(said))
+        if chat.is_over:
+            return
+        print(prompt, end="", flush=True)
+        trimmer.trim_if_due()
