@@ -3,7 +3,6 @@
 A turn is one straight line:  text → tokens → acts and readings → events → state → reply → log and lessons.
 """
 
-import os
 from collections import deque
 from collections.abc import Callable
 from datetime import datetime
@@ -22,11 +21,11 @@ from assistant.dialog.reply import Explainer, Reply
 from assistant.dialog.responses import respond, undone
 from assistant.dialog.standalone_acts import is_a_definition
 from assistant.dialog.state import State, fold, reduce
-from assistant.domain import Context, Form, Json
+from assistant.domain import Context, Form, Json, Topic
 from assistant.english import replies
 from assistant.english.acts import Command
 from assistant.english.annotators.dates import YEARS
-from assistant.learning.log import LogError
+from assistant.learning.log import LogError, new_id
 from assistant.learning.memory import Memory
 from assistant.learning.recorder import Recorder
 from assistant.learning.terms import about_terms
@@ -57,7 +56,7 @@ class Conversation:
         self.parser, self.never_ask, self.state = memory.parser, never_ask, State(settings)
         self.may_write = False  # whether domains may offer to fetch or store things, as in a live chat
         self.rehearses = False  # whether forms' actions are only pretended, as in a replay
-        self._id, self._session = id or os.urandom(6).hex(), session
+        self._id, self._session = id or new_id(), session
         self.keeps_settings = memory.log.writable  # whether its owner stores them for a later run
         self.memory, self._context_at, self._lock = memory, context_at, lock
         self._recorder = Recorder(memory, session, self._id)
@@ -87,12 +86,6 @@ class Conversation:
     def explain(self) -> str:
         """How the last message was read and answered, as `/why` shows it."""
         return "The last message could not be read at all." if self._is_last_unread else self._explained(self.state)
-
-    def _explained(self, state: State) -> str:
-        from assistant.dialog.explanation import explanation
-
-        with self._lock:
-            return explanation(state, self.parser)
 
     def to_json(self) -> Json:
         """All that `Assistant.restore` needs in order to go on from here."""
@@ -161,6 +154,21 @@ class Conversation:
         while len(self._earlier) > SHORT_UNDO:
             self._earlier.popleft()
 
+    def catch_up(self) -> None:
+        """With other chats' lessons. If the user has erased everything meanwhile, nothing here may bring it back."""
+        with self._lock:
+            self._recorder.refresh()
+            if self._erased != self.memory.erased:
+                settings = replace(self.state.settings, places={}, saved={})
+                self._erased, self.state = self.memory.erased, State(settings, messages=self.state.messages)
+                self._earlier.clear()
+
+    def _explained(self, state: State) -> str:
+        from assistant.dialog.explanation import explanation
+
+        with self._lock:
+            return explanation(state, self.parser)
+
     def _turn(self, text: str, blank: Context, is_a_setting: bool) -> Reply:
         before = state = self.state
         if self.parser.standalone and (told := about_terms(text, self.memory)):
@@ -187,10 +195,7 @@ class Conversation:
             if not tokens:
                 break
         if events and isinstance(agreed := events[-1], e.Agreed):
-            # It counts as failed until it returns, so that after an interruption no second yes runs it again.
-            self.state = reduce(state, e.Acted(replace(agreed.topic, need=None), "", has_failed=True))
-            performer = Performer(self._id, state.context(blank), self.rehearses)
-            events.append(performer.perform(agreed.topic, state.runs))
+            events.append(self._perform(agreed.topic, state, blank))
             self.state = state = reduce(state, events[-1])
         if not any(isinstance(event, e.Read) for event in events):
             state = reduce(state, e.Unparsed(text))
@@ -200,14 +205,10 @@ class Conversation:
         self.state = fold(state, closing)
         return next(event.reply for event in closing if isinstance(event, e.Replied))
 
-    def catch_up(self) -> None:
-        """With other chats' lessons. If the user has erased everything meanwhile, nothing here may bring it back."""
-        with self._lock:
-            self._recorder.refresh()
-            if self._erased != self.memory.erased:
-                settings = replace(self.state.settings, places={}, saved={})
-                self._erased, self.state = self.memory.erased, State(settings, messages=self.state.messages)
-                self._earlier.clear()
+    def _perform(self, topic: Topic, state: State, blank: Context) -> e.Event:
+        """An action counts as failed until it returns, so that after an interruption no second yes runs it again."""
+        self.state = reduce(state, e.Acted(replace(topic, need=None), "", has_failed=True))
+        return Performer(self._id, state.context(blank), self.rehearses).perform(topic, state.runs)
 
 
 def _is_unclear(event: e.Event) -> bool:

@@ -11,6 +11,7 @@ Where: TypeAlias = Path | str | Sequence[Path | str]
 
 SAMPLE = "sample"  # names the database that ships with Whichway
 FOLDER = "databases"
+NAME_KEPT = 40  # characters of a database's name in that of its folder
 
 _SQLITE = re.compile(r"sqlite(\+\w+)?:///")
 _URL = re.compile(r"\w+(?:\+\w+)?://(?:(?P<user>[^:/@]*)(?::.*)?@)?(?P<place>[^?]*)(?:\?(?P<query>.*))?", re.DOTALL)
@@ -36,7 +37,7 @@ def folder_of(db: Where, home: Path) -> Path:
     name = re.sub(r"[^\w.]+", "-", "".join(identities[:1]).partition("?")[0].rpartition("/")[2], flags=re.ASCII)
     is_a_file = any(map(file_of, parts_of(db)))
     name = "" if is_a_file and re.search("[=@]", "".join(identities)) else name  # perhaps a mistyped URL's password
-    return home / FOLDER / f"{name[:40]}-{digest}".lstrip("-.")
+    return home / FOLDER / f"{name[:NAME_KEPT]}-{digest}".lstrip("-.")
 
 
 def terms_beside(db: Where) -> Path | None:

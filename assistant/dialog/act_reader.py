@@ -77,11 +77,9 @@ class ActReader(NamedTuple):
         if best and score((*best.features, no_request)) > 0:
             return best.act(), best.rest
         heard = max(self._heard(request), key=lambda each: score((*each.features, no_request)), default=None)
-        return (
-            (heard.act(), [])
-            if heard and score((*heard.features, no_request)) > 0
-            else (Request(keeping_the_choice(request, self.state, self.parser)), [])
-        )
+        if heard and score((*heard.features, no_request)) > 0:
+            return heard.act(), []
+        return Request(keeping_the_choice(request, self.state, self.parser)), []
 
     def _answer_to_a_summary(self) -> Act:
         state, text = self.state, self.message.text
@@ -101,16 +99,17 @@ class ActReader(NamedTuple):
         """The commands that the learned reader hears in words that the grammar of acts does not have."""
         evidence = evidence_of(request.readings)
         is_of_a_part = request.best.reading.edits and any(token.word in PARTS for token in self.message.tokens)
-        for command in Command if evidence and not is_of_a_part else ():
-            if evidence and (odds := evidence.odds.get(f"act {command.name.lower().replace('_', ' ')}")):
+        if not evidence or is_of_a_part:
+            return
+        for command in Command:
+            if odds := evidence.odds.get(f"act {command.name.lower().replace('_', ' ')}"):
                 yield Candidate(partial(self._in_context, command), (HEARD, (BY_THE_READER, odds)), [])
 
     def _candidates(self) -> Iterator[Candidate]:
         text, tokens, doubt = self.message.text, self.message.tokens, self.state.doubt
         domain = self.parser.standalone
-        for phrase, end in (
-            standalone_phrases(domain, self.message, self.state) if domain else act_phrases(text, tokens)
-        ):
+        phrases = standalone_phrases(domain, self.message, self.state) if domain else act_phrases(text, tokens)
+        for phrase, end in phrases:
             rest = tokens[end:]
             if isinstance(phrase, Command):
                 yield from self._command(phrase, rest)
@@ -124,8 +123,8 @@ class ActReader(NamedTuple):
             elif rest:
                 yield from self._amender.correction(rest, says_meant=phrase is Marker.MEANT)
         yield from self._amender.of_another_slot(tokens, follows=self.follows)
-        if isinstance(doubt, Choose) and not doubt.is_yes_or_no and tokens:
-            yield from islice(self._amender.answers(doubt), 1)
+        if (choice := self.state.choice) and tokens:
+            yield from islice(self._amender.answers(choice), 1)
         elif not doubt and not self.follows:
             yield from self._amender.another_bearer(choices.after_what_about(tokens))
         if tokens and choices.points_at_an_option(tokens) and not self.follows and not (domain and tokens[3:]):
@@ -145,11 +144,11 @@ class ActReader(NamedTuple):
             yield Candidate(partial(self._in_context, meant), (WHOLE,), [])
         elif command is Command.ANY:  # with no question to skip, "any time" takes back a wish
             if not rest and (state.is_waiting or not state.topics):
-                yield Candidate(lambda: self._in_context(Command.SKIP), (WHOLE,), [])
+                yield Candidate(partial(self._in_context, Command.SKIP), (WHOLE,), [])
         elif not rest:
-            yield Candidate(lambda: self._in_context(command), (WHOLE,), [])
+            yield Candidate(partial(self._in_context, command), (WHOLE,), [])
         elif starts_more(rest[0]) and command is Command.YES and (state.offer or self._invites_a_yes()):
-            yield Candidate(lambda: self._in_context(command), (WHOLE, WITH_MORE), rest)
+            yield Candidate(partial(self._in_context, command), (WHOLE, WITH_MORE), rest)
 
     def _invites_a_yes(self) -> bool:
         """One with more after it is no answer to a summary: "yes, but at eight" is an edit."""

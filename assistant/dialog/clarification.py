@@ -15,7 +15,7 @@ from assistant.parser.composers import WEIGHTY
 from assistant.parser.confidence import SHORT, evidence_of, is_a_variant
 from assistant.parser.parser import Parser
 from assistant.parser.reading import LITTLE, Reading, Rival, Run, rivals_among
-from assistant.parser.rules import GUESS, OBJECTION, UNLIKELY
+from assistant.parser.rules import EMPTY_ANSWER, GUESS, OBJECTION, UNLIKELY
 from assistant.parser.search import GUESSING
 from assistant.parser.tokens import FULL_STOP
 from kb.query.edits import edits_between
@@ -26,8 +26,14 @@ WORTH_OFFERING = 0.015  # the chance of an option, once a question is being aske
 SURE_ENOUGH = 0.75
 SURE_WITH_THE_READER = 0.87  # where the confidence is fitted, and so allows for the rivals
 SURE_OF_A_REMARK = 0.95
+LIKELY = 0.5
+LIKELY_IF_ALONE = 0.3  # the chance from which the only respelt reading is put to the user
+FOR_A_NAME = 0.2  # added to the entropy of a question about a name, since it is the shortest
+NEGATED_WORDS = 3  # how far after a "not" it may govern
+CLOSE_EDITS = 2
 GUESS_MARGIN = 4.0  # how far behind the best guess at an unknown word another may score
 OFTEN_MISSPELT = 6.2  # the fame from which a near miss is taken for a name without asking
+SHORT_NAME, FAME_A_LETTER = 7, 0.3  # each letter past these makes a near miss less likely to be chance
 COMMON = 5  # the frequency from which a word is seldom a slip for another
 MAX_OPTIONS = 5
 MAX_QUESTIONS = 4  # about one message
@@ -62,9 +68,9 @@ def move_for(ranking: Ranking, parser: Parser) -> Doubt | Ranking | None:
     if not isinstance(reading.domain, Form) and (is_strained or _swaps_a_common_word(reading, message, parser)):
         return ranking if any(key == WHOLE for key, _ in message.agreed) else Confirm(ranking)
     is_unsure = not message.is_in_scope and (chance < enough or message.was_refused or reading.has(GUESS))
-    if is_fitted and OBJECTION in reading.notes and chance > 0.5 and not reading.has(GUESS):
+    if is_fitted and OBJECTION in reading.notes and chance > LIKELY and not reading.has(GUESS):
         is_unsure = False  # a paraphrase would leave out the objection, and so show nothing to agree to
-    if is_unsure and "empty answer" in reading.notes and chance > 0.5 and not message.was_refused:
+    if is_unsure and EMPTY_ANSWER in reading.notes and chance > LIKELY and not message.was_refused:
         answer = reading.domain.answer(reading.meaning, reading.outcome, message.context)
         is_unsure = answer.act != "decline"  # saying what is not held can hardly be wrong
     return Confirm(ranking) if is_unsure or (is_first and _drops_a_telling_word(reading, message)) else ranking
@@ -79,11 +85,11 @@ def _is_strained(ranking: Ranking, parser: Parser) -> bool:
     narrows = any(
         skip.meaning in ("english", "unknown") and parser.lexicon.is_rare(tokens[skip.start].word)
         for skip in reading.skipped()
-        if evidence.passing[skip.start] < 0.5 and skip.end in taken
+        if evidence.passing[skip.start] < LIKELY and skip.end in taken
     )
     # A sentence that is left out whole is most often a remark, and the confidence allows for the other cases.
     sentences = list(accumulate(token.pause == FULL_STOP for token in tokens))
-    read = {sentences[at] for at in taken if evidence.passing[at] < 0.5 and evidence.classes[at] not in LITTLE}
+    read = {sentences[at] for at in taken if evidence.passing[at] < LIKELY and evidence.classes[at] not in LITTLE}
     is_sure = ranking.best.probability >= SURE_OF_A_REMARK
     omitted = (skip for skip in reading.omissions if sentences[skip.start] in read or not is_sure)
     return (narrows and len(tokens) <= SHORT) or any(skip.meaning in WEIGHTY for skip in omitted)
@@ -104,7 +110,7 @@ def _drops_a_telling_word(reading: Reading, message: Message) -> bool:
     tokens, domain = message.tokens, reading.domain
     taken = {item.start for item in reading.items if item.children and item.children[0].meaning}
     for skip in (skip for skip in reading.skipped() if skip.meaning == "negation"):
-        clause = takewhile(lambda at: not tokens[at].pause, range(skip.end, min(skip.end + 3, len(tokens))))
+        clause = takewhile(lambda at: not tokens[at].pause, range(skip.end, min(skip.end + NEGATED_WORDS, len(tokens))))
         if any(
             at in taken or PRONOUN_CATEGORIES.get(tokens[at].word) == "There" or tokens[at].word == "them"
             for at in clause
@@ -117,7 +123,7 @@ def _drops_a_telling_word(reading: Reading, message: Message) -> bool:
 def _is_plainly_said(choice: Choose) -> bool:
     """Whether the only doubt is that a phrase was perhaps a passing remark. The reply will show it, so it is taken."""
     best = choice.ranking.best
-    is_likelier = choice.is_yes_or_no and choice.options[0].reading is best.reading and best.probability > 0.5
+    is_likelier = choice.is_yes_or_no and choice.options[0].reading is best.reading and best.probability > LIKELY
     return is_likelier and not choice.ranking.message.was_refused and not best.reading.has(UNLIKELY)
 
 
@@ -131,11 +137,11 @@ def _obscure_respelling(contenders: list[Rival], message: Message) -> Rival | No
 
     def is_far_fetched(name: Item) -> bool:
         letters = sum(len(token.word) for token in message.tokens[name.start : name.end])
-        fame = name.meaning.best.fame + 0.3 * max(0, letters - 7)
+        fame = name.meaning.best.fame + FAME_A_LETTER * max(0, letters - SHORT_NAME)
         return bool(fame < OFTEN_MISSPELT) and "name: qualified" not in name.features
 
     respelt = [rival for rival in contenders if rival.reading.respelt()]
-    likely = (rival for rival in respelt if rival.probability > (0.3 if len(respelt) == 1 else 0.5))
+    likely = (rival for rival in respelt if rival.probability > (LIKELY_IF_ALONE if len(respelt) == 1 else LIKELY))
     return next((rival for rival in likely if any(map(is_far_fetched, rival.reading.respelt()))), None)
 
 
@@ -158,7 +164,7 @@ def _most_informative(ranking: Ranking, contenders: list[Reading]) -> Choose | N
 
     def information(key: FacetKey) -> float:
         entropy = -sum(share * math.log(share) for _, share in options(key) if share)
-        return entropy + 0.2 * isinstance(key, Run)  # a question about a name is the shortest
+        return entropy + FOR_A_NAME * isinstance(key, Run)
 
     key = max([key for key in keys if key != WHOLE] or keys, key=information)
     found = [option for option, _ in options(key)[:MAX_OPTIONS]]
@@ -175,7 +181,7 @@ def _which(message: Message, run: Run, options: list[Option]) -> str:
     typed = " ".join(token.word for token in message.tokens[run.start : run.end])
     names = [option.reading.bearers()[run].name for option in options]
     closest = min(names, key=lambda name: edits_between(name_key(name), typed))
-    return replies.which(closest if edits_between(name_key(closest), typed) <= 2 else typed.title())
+    return replies.which(closest if edits_between(name_key(closest), typed) <= CLOSE_EDITS else typed.title())
 
 
 def _about_a_word(ranking: Ranking, parser: Parser) -> Choose | None:
@@ -191,7 +197,7 @@ def _about_a_word(ranking: Ranking, parser: Parser) -> Choose | None:
     search = GUESSING._replace(reads=ranking.best.reading.domain is None)
     guesses = parser.read(message.tokens, message.context, search, hints)
     floor = max(guesses[0].score - GUESS_MARGIN, *(reading.score - 1 for reading in guesses if reading.domain is None))
-    for guess in (guess for guess in guesses if guess.score > floor and "empty answer" not in guess.notes):
+    for guess in (guess for guess in guesses if guess.score > floor and EMPTY_ANSWER not in guess.notes):
         leaves = [node for node in guess.nodes() if node.category is WORD]
         word = next((leaf.meaning for leaf in leaves if leaf.start == position), None)
         is_tidy = len(guess.items) < len(message.tokens) - 1 and not guess.weighty_skips()

@@ -25,6 +25,8 @@ MAX_RIVALS = 4
 MAX_FEATURES = 3
 MAX_STATEMENTS = 3
 MAX_JOURNEYS = 5
+WORTH_SHOWING = 0.3  # the chance of one of the reader's tags
+SLIGHT = 0.05  # a difference in score that would be shown as 0.0
 INDENT = "  "
 
 Sections = dict[str, Iterable[str]]  # their lines, by their titles
@@ -84,10 +86,10 @@ def _reader(ranking: Ranking) -> Iterator[str]:
         position = 0
         for role, run in groupby(evidence.likeliest_roles()):
             start, position = position, position + len(list(run))
-            yield from [f"{ranking.message.quoted(start, position)} {role}"] * (role != PLAIN)
-        called = (
-            f"{tag.removeprefix(HINT)} {chance:.0%}" for tag in evidence.odds if (chance := evidence.chance(tag)) > 0.3
-        )
+            if role != PLAIN:
+                yield f"{ranking.message.quoted(start, position)} {role}"
+        likely = (tag for tag in evidence.odds if evidence.chance(tag) > WORTH_SHOWING)
+        called = (f"{tag.removeprefix(HINT)} {evidence.chance(tag):.0%}" for tag in likely)
         yield f"calls for: {', '.join(called) or 'nothing'}"
 
 
@@ -143,12 +145,12 @@ def _rivals(ranking: Ranking, model: Model, standalone: Standalone | None) -> It
         if reading is not ranking.best.reading:
             own, best = reading.features(), ranking.best.reading.features()
             gaps = {name: model.score([(name, own.get(name, 0) - best.get(name, 0))]) for name in own | best}
-            for name in sorted(gaps, key=gaps.__getitem__)[:MAX_FEATURES]:
-                if gaps[name] < -0.05 and standalone:
-                    has_more = own.get(name, 0) > best.get(name, 0)
-                    yield f"{gaps[name]:12.1f} {standalone.drawback(name, has_more=has_more)}"
-                elif gaps[name] < -0.05:
-                    yield f"{gaps[name]:12.1f} {'has' if own.get(name) else 'lacks'} {name}"
+            for name in (name for name in sorted(gaps, key=gaps.__getitem__)[:MAX_FEATURES] if gaps[name] < -SLIGHT):
+                if standalone:
+                    drawback = standalone.drawback(name, has_more=own.get(name, 0) > best.get(name, 0))
+                else:
+                    drawback = f"{'has' if own.get(name) else 'lacks'} {name}"
+                yield f"{gaps[name]:12.1f} {drawback}"
 
 
 def _statements(reading: Reading, message: Message) -> Iterator[str]:

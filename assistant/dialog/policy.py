@@ -76,7 +76,9 @@ class Policy(NamedTuple):
 
     def _request(self, request: Request) -> list[e.Event]:
         ranking, message = request.ranking, request.ranking.message
-        before: list[e.Event] = [e.Retracted(request.retracts)] if request.retracts else [e.Settled()] * request.settles
+        before: list[e.Event] = []
+        if request.retracts or request.settles:
+            before.append(e.Retracted(request.retracts) if request.retracts else e.Settled())
         move: Doubt | Ranking | None = ranking if ranking.best.reading.domain else None
         is_too_late = (edited := ranking.best.reading.edits) and edited.done  # so it matters not which edit was meant
         if not (self.never_ask or is_too_late):
@@ -97,14 +99,11 @@ class Policy(NamedTuple):
 
     def _take(self, ranking: Ranking, *, is_confirmed: bool = False) -> list[e.Event]:
         took = replace(self._took(ranking), is_confirmed=is_confirmed)
+        events = self._with_settings(took, ranking)
         offer = took.answer.offer if took.answer and self.may_write and not self.never_ask else None
         if offer and offer.question not in self.state.said_once:
-            context = ranking.message.context
-            return [
-                *self._with_settings(took, ranking),
-                e.Offered(offer.question, lambda: [e.Said(offer.accept(context))]),
-            ]
-        return self._with_settings(took, ranking)
+            events.append(e.Offered(offer.question, lambda: [e.Said(offer.accept(ranking.message.context))]))
+        return events
 
     def _with_settings(self, took: e.Took, ranking: Ranking) -> list[e.Event]:
         """A name is given to a thing only by a plain statement, and taken from another only after a yes."""
@@ -122,12 +121,9 @@ class Policy(NamedTuple):
         is_all_it_says = bool(took.answer and took.answer.act == "acknowledge")
         left_out = [message.tokens[skip.start] for skip in ranking.best.reading.skipped()]
         is_plain = message.is_a_setting or is_plain_statement(message.text, left_out)
+        noted = e.Said(replies.will_remember(replies.naming(fact)))
         if is_plain and (not lost or message.is_a_setting or self.never_ask):
-            return [
-                e.Configured(new),
-                took,
-                *[e.Said(replies.will_remember(replies.naming(fact)))] * (not is_all_it_says),
-            ]
+            return [e.Configured(new), took] if is_all_it_says else [e.Configured(new), took, noted]
         if not is_plain and not is_all_it_says:
             return [took]
         question = (
@@ -135,8 +131,7 @@ class Policy(NamedTuple):
             if lost
             else replies.shall_remember(replies.naming(fact))
         )
-        kept: list[e.Event] = [e.Configured(new), e.Said(replies.will_remember(replies.naming(fact)))]
-        offered = e.Offered(question, lambda: kept, lambda: [e.Said(replies.ALL_RIGHT)])
+        offered = e.Offered(question, lambda: [e.Configured(new), noted], lambda: [e.Said(replies.ALL_RIGHT)])
         return [offered] if is_all_it_says else [took, offered]
 
     def _about_an_action(self, command: Command) -> list[e.Event]:
@@ -147,11 +142,8 @@ class Policy(NamedTuple):
                 return [e.Said(replies.ONLY_A_PLAIN_YES, "clarify")]
             case Command.YES if state.topics and not (state.is_waiting or state.offer):
                 latest = state.topics[0]  # it is a second yes, or one after a no
-                return (
-                    [self._again(latest, latest.meaning)]
-                    if isinstance(latest.domain, Form) and latest.domain.acts
-                    else []
-                )
+                if isinstance(latest.domain, Form) and latest.domain.acts:
+                    return [self._again(latest, latest.meaning)]
             case Command.CANCEL if topic and topic.done:  # the question, or what was done?
                 return [e.Said(replies.ONLY_A_PLAIN_YES, "clarify")]
             case Command.NO | Command.SKIP | Command.NEVER_MIND if topic and topic.done:
@@ -247,9 +239,9 @@ class Policy(NamedTuple):
         domain, message = recall.domain, self.message
         if not (stored := self.last_answered(domain)):
             topic = next((topic for topic in self.state.topics if topic.domain is domain), None)
-            return [
-                self._again(topic, topic.meaning) if topic else e.Said(replies.nothing_stored(recall.phrase), "decline")
-            ]
+            if topic is None:
+                return [e.Said(replies.nothing_stored(recall.phrase), "decline")]
+            return [self._again(topic, topic.meaning)]
         try:
             meaning = read_notation(stored[0], [*domain.symbols, *UNITS.values()], message.context.names.things)
         except NotationError:  # an upgrade has changed the meanings, but the words still serve

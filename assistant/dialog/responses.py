@@ -1,25 +1,19 @@
 """Puts a turn's events into one reply."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from assistant.dialog import events as e
+from assistant.dialog.declining import decline
 from assistant.dialog.doubts import Confirm
-from assistant.dialog.message import Message
 from assistant.dialog.reply import Question, Reply
-from assistant.dialog.state import State
+from assistant.dialog.state import MAX_REMINDERS, State
 from assistant.domain import SUMMARY, Context, Domain, Form
 from assistant.english import replies
-from assistant.english.acts import is_command
 from assistant.english.replies import joined
-from assistant.parser.language import Named
 from assistant.parser.parser import Parser
-from assistant.parser.search import QUICK
-
-MAX_SUGGESTIONS = 3
 
 
 def respond(events: Sequence[e.Event], before: State, after: State, context: Context, parser: Parser) -> Reply:
@@ -34,24 +28,26 @@ def respond(events: Sequence[e.Event], before: State, after: State, context: Con
         elif isinstance(event, e.Acted):
             parts.append(_acted(event, context))
         elif isinstance(event, e.Declined):
-            parts.append(_declined(event, any(isinstance(each, e.Refused) for each in events), after, parser))
+            parts.append(decline(event.ranking, after, parser, is_refused=e.Refused() in events))
         elif isinstance(event, e.Described):
             told = event.answer
             parts.append(Reply(told.act, told.text, headline=told.headline, table=told.table, footnote=told.footnote))
-        elif isinstance(event, e.Said | e.Doubted):
-            parts.append(Reply(event.act, event.text) if isinstance(event, e.Said) else Reply("clarify", ""))
+        elif isinstance(event, e.Said):
+            parts.append(Reply(event.act, event.text))
+        elif isinstance(event, e.Doubted):
+            parts.append(Reply("clarify", ""))
     offer = next((event for event in events if isinstance(event, e.Offered)), None)
     if offer and not parts:
         return Reply("clarify", offer.question, question=Question("confirm"))
     # A later act of the same message may have taken the place of one that asked for more.
     reply = _merged([part for part in parts if after.is_waiting or part.act != "clarify"])
     if reply.act == "acknowledge" and not reply.domain:
-        reply = about_topic(reply, context)
+        reply = _about_topic(reply, context)
     if reply.act == "clarify":
         reply = _asking(reply.text, after, context)
     elif (
         after.is_waiting
-        and (after.times_asked < 2 or reply.act == "decline")
+        and (after.times_asked < MAX_REMINDERS or reply.act == "decline")
         and all(event.reminds for event in events if isinstance(event, e.Said))
     ):
         pending = _asking("", after, context)
@@ -68,11 +64,11 @@ def undone(state: State, effect: str, context: Context) -> Reply:
     elif state.reply and state.reply.act == "clarify":
         reply = state.reply.preceded_by(told)
     else:
-        reply = about_topic(Reply("acknowledge", told), context)
+        reply = _about_topic(Reply("acknowledge", told), context)
     return replace(reply, effect=effect, fields=reply.fields | {"action": "reversed"}) if effect else reply
 
 
-def about_topic(reply: Reply, context: Context) -> Reply:
+def _about_topic(reply: Reply, context: Context) -> Reply:
     """With the fields of the form in hand, for a turn that concerns it without giving a reading of it."""
     if context.topics and isinstance(form := context.topics[0].domain, Form):
         return replace(reply, fields=form.fields(context.topics[0].meaning, context) | reply.fields)
@@ -104,9 +100,8 @@ def _taken(took: e.Took, before: State, context: Context) -> Reply:
         message = took.ranking.message
         reading, asked = took.ranking.best.reading, topic.need.question.lower() if topic.need else ""
         is_asked = all(message.tokens[skip.start].word in asked for skip in reading.omissions) and not reading.respelt()
-        note = (
-            "" if took.is_confirmed or is_asked else replies.respelt_or_skipped(message.text, message.tokens, reading)
-        )
+        if not (took.is_confirmed or is_asked):
+            note = replies.respelt_or_skipped(message.text, message.tokens, reading)
         resting = replies.resting_on(message.entries)
     if answer is None:
         assert isinstance(topic.domain, Form)
@@ -158,48 +153,9 @@ def _asking(preface: str, state: State, context: Context) -> Reply:
         domain, meaning, confidence = state.asking.domain, state.asking.meaning, state.asking.confidence
         need = state.asking.need
         text, question = need.question, Question("confirm" if need.is_yes_or_no else "ask", slot=need.slot or None)
-    reply = Reply("clarify", joined(preface, text, replies.WAYS_OUT[question.kind] * (state.times_asked > 1)))
-    reply = replace(reply, question=question)
+    way_out = replies.WAYS_OUT[question.kind] if state.times_asked >= MAX_REMINDERS else ""
+    reply = Reply("clarify", joined(preface, text, way_out), question=question)
     return _about(reply, domain, meaning, confidence, context) if domain else reply
-
-
-def _declined(declined: e.Declined, is_refused: bool, state: State, parser: Parser) -> Reply:
-    """Which words stood in the way, and the nearest things that can be done."""
-    message, confidence = declined.ranking.message, declined.ranking.best.probability
-    if message.was_refused or message.questions:
-        found = (
-            list(state.answer.sources()) if is_refused and state.answer and state.reply and state.reply.values else []
-        )
-        return Reply("decline", joined(replies.NO_OTHER_READING, replies.sources(found) if found else ""))
-    if parser.standalone:
-        return Reply("decline", parser.standalone.decline(message.tokens, message.context), confidence=confidence)
-    tokens, named = message.tokens, set().union(*parser.exact_names(message.tokens, message.context))
-    unknown = {
-        tokens[at].word: message.quoted(at, at + 1)
-        for at in parser.unknown_words(tokens, message.context)
-        if (at not in named or tokens[at].word in parser.language.frequencies) and not is_command(tokens[at : at + 1])
-    }
-    nearest = "" if state.is_waiting else replies.to_try(list(islice(_suggestions(message, parser), MAX_SUGGESTIONS)))
-    return Reply("decline", joined(replies.decline(unknown), nearest), confidence=confidence)
-
-
-def _suggestions(message: Message, parser: Parser) -> Iterator[str]:
-    """About the thing that the message surely names, or else from the domain that knows most of its words."""
-    spans = [span for span in parser.find_names(message.tokens, message.context) if span.sure]
-    longest = max((span.end - span.start for span in spans), default=0)  # "Lake Chad" is not about Chad
-    things = [it.meaning.best for it in spans if isinstance(it.meaning, Named) and it.end - it.start == longest]
-    words = {token.word for token in message.tokens} - parser.language.function_words
-    known = {domain: len(words & composer.grammar.words) for domain, composer in parser.composers.items()}
-    domains = sorted(known, key=known.__getitem__, reverse=True)
-    about = [list(domain.suggestions(max(things, key=lambda thing: thing.fame))) for domain in domains if things]
-    about = [list(islice((it for it in some if _is_answered(it, message, parser)), MAX_SUGGESTIONS)) for some in about]
-    samples = [domain.samples[message.number % len(domain.samples) :][:1] for domain in domains if domain.samples]
-    return filter(None, chain.from_iterable(zip_longest(*(about if any(about) else samples))))
-
-
-def _is_answered(text: str, message: Message, parser: Parser) -> bool:
-    best = parser.read(parser.language.tokenize(text), message.context.afresh(), QUICK._replace(reads=False))[0]
-    return best.domain is not None and "empty answer" not in best.notes
 
 
 def _about(reply: Reply, domain: Domain, meaning: Any, confidence: float, context: Context) -> Reply:

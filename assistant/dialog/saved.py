@@ -93,7 +93,7 @@ class SavedState(Struct, omit_defaults=True):
     doubt: SavedDoubt | None = None
     reply: SavedReply | None = None
     is_abridged: bool = False
-    last_run: tuple[int, Number | None] | None = field(default=None, name="deed")
+    last_run: tuple[int, Number | None] | None = field(default=None, name="deed")  # as it has always been saved
     read: Number | None = None
     taken: Number | None = None
     records: tuple[tuple[Number, Number | None, int | None], ...] = ()

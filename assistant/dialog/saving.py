@@ -27,7 +27,7 @@ from assistant.parser.search import THOROUGH
 from kb.query.notation import NotationError
 from kb.query.terms import Frame, head_of, notation
 
-MAX_RECORDS = 3  # each is read again when the conversation is restored
+SAVED_RECORDS = 3  # each is read again when the conversation is restored
 Live = TypeVar("Live")
 Stored = TypeVar("Stored")
 
@@ -70,7 +70,7 @@ class Saver:
         )
         if not is_present:
             return saved
-        records = ((self.rankings(it.first), self._any(it.taken), it.turn) for it in state.records[:MAX_RECORDS])
+        records = ((self.rankings(it.first), self._any(it.taken), it.turn) for it in state.records[:SAVED_RECORDS])
         read, taken = self._any(state.read), self._any(state.taken)
         return replace(saved, read=read, taken=taken, records=tuple(records), unparsed=state.unparsed)
 

@@ -9,6 +9,7 @@ from assistant.parser.tokens import Token
 from assistant.standalone import Standalone
 
 _ANSWERS = (Command.NONE, Command.ALL, Command.SKIP, Command.ANY)  # unasked, "all of them" is a follow-up
+_FEW_WORDS = 2  # which may as well be the names of tables or columns
 _TAKEN_AS_IT_STANDS = (Command.YES, Command.NO, Command.OK, Command.REMARK)
 
 
@@ -16,17 +17,16 @@ def standalone_phrases(domain: Standalone, message: Message, state: State) -> It
     for act, end in act_phrases(message.text, message.tokens):
         said = [token.word for token in message.tokens[:end] if token.word not in POLITENESS]
         if isinstance(act, Defining):
-            if _defines(domain, message.tokens, end):
-                yield ActPhrase(act._replace(is_marked=True), end)
+            act, is_kept = act._replace(is_marked=True), _defines(domain, message.tokens, end)
         elif isinstance(act, Marker):
-            yield from [ActPhrase(act, end)] * (act is Marker.ASIDE)  # a correction is a follow-up
+            is_kept = act is Marker.ASIDE  # a correction is a follow-up
         elif act in (Command.DISPUTE, Command.CONTRADICT):  # "how old is the manager" disputes nothing
-            yield from [ActPhrase(Command.WHY, end)] * ("you" in said)
-        elif act in _ANSWERS:
-            yield from [ActPhrase(act, end)] * bool(state.doubt)
-        elif act is Command.CANCEL and len(said) > 2 and not state.doubt:  # "cancel the filter"
-            continue
-        elif act in _TAKEN_AS_IT_STANDS or len(said) > 2 or not all(map(domain.owns_word, said)):
+            act, is_kept = Command.WHY, "you" in said
+        elif act in _ANSWERS or (act is Command.CANCEL and len(said) > _FEW_WORDS):  # "cancel the filter"
+            is_kept = state.doubt is not None
+        else:
+            is_kept = act in _TAKEN_AS_IT_STANDS or len(said) > _FEW_WORDS or not all(map(domain.owns_word, said))
+        if is_kept:
             yield ActPhrase(act, end)
 
 

@@ -1,8 +1,6 @@
 """Where a conversation stands, and the one reducer that the chat, undo, replays and training share."""
 
 from collections.abc import Iterable
-from contextlib import suppress
-from datetime import date
 from functools import reduce as fold_left
 
 from msgspec import Struct
@@ -11,18 +9,16 @@ from msgspec.structs import replace
 from assistant.dialog import events as e
 from assistant.dialog.doubts import Choose, Doubt
 from assistant.dialog.message import Ranking, Word
+from assistant.dialog.referents import referents_after
 from assistant.dialog.reply import Reply
 from assistant.domain import SUMMARY, Answer, Context, Form, Referent, Topic
 from assistant.settings import Settings
 from assistant.standalone import Standalone
-from kb.query.terms import Term
 
 MAX_TOPICS = 6  # of each domain
-MAX_REFERENTS = 16
-MAX_FIGURES = 3  # from one answer
-MAX_LISTED = 50
-MAX_RECORDS = 6
-MAX_VALUES_KEPT = 300
+MAX_RECORDS = 6  # of the messages that can still be corrected or learned from
+MAX_VALUES_KEPT = 300  # of a reply
+MAX_REMINDERS = 2  # times that an open question is put before a digression ends it, or it comes with a way out
 LAPSES_AFTER = 3  # later topics, after which a slot is no longer being asked for
 
 
@@ -70,6 +66,11 @@ class State(Struct, frozen=True):
     def asking(self) -> Topic | None:
         """The topic that waits for a slot. Its question comes after any doubt."""
         return next((topic for topic in self.topics[:LAPSES_AFTER] if topic.need), None)
+
+    @property
+    def choice(self) -> Choose | None:
+        """The open question, if it has numbered options."""
+        return self.doubt if isinstance(self.doubt, Choose) and not self.doubt.is_yes_or_no else None
 
     @property
     def is_waiting(self) -> bool:
@@ -161,7 +162,7 @@ def _after_taking(state: State, took: e.Took) -> State:
     return replace(
         state,
         topics=_with(topic, state.topics, took.edits),
-        referents=_referents(took, state.referents),
+        referents=referents_after(took, state.referents),
         doubt=state.doubt if _outlasts(state, took) else None,
         times_asked=0 if topic.need and not is_asked_again else state.times_asked,
         records=records,
@@ -184,45 +185,6 @@ def _with(topic: Topic, topics: tuple[Topic, ...], edits: Topic | None) -> tuple
     return topic, *(replace(old, need=None) if old.need and old.domain is topic.domain else old for old in kept)
 
 
-def _referents(took: e.Took, earlier: tuple[Referent, ...]) -> tuple[Referent, ...]:
-    """What was answered comes before what was asked about, and both before what is older."""
-    answer, mentioned = took.answer, took.topic.domain.mentions(took.topic.meaning) or took.asides
-    if not isinstance(took.topic.domain, Form):  # a meaning's sets have no order, but "the first one" needs one
-        places = {each: at for at, each in enumerate(took.named)}
-        subject = took.topic.meaning.arguments()[:1] if isinstance(took.topic.meaning, Term) else ()
-        mentioned = tuple(sorted(mentioned, key=lambda each: (each not in subject, places.get(each, -1))))
-    figures = [value for value in (answer.values or ())[: MAX_FIGURES + 1] if "number" in value] if answer else []
-    answered = (*answer.focus, *(figures if len(figures) <= MAX_FIGURES else ())) if answer else ()
-    found: list[Referent] = []
-    new = [*(Referent(value, 0, True) for value in (*answered, *_dates(answer))), *map(Referent, mentioned)]
-    if answer and answer.listed:
-        is_whole = len(answer.listed) <= MAX_LISTED
-        new[0] = new[0]._replace(listed=tuple(answer.listed[:MAX_LISTED]), is_listed_whole=is_whole)
-    named = took.topic.domain.in_order(took.topic.meaning) or took.named
-    new = [each._replace(order=_order(each.value, named, earlier)) for each in new]
-    for referent in (*new, *(old._replace(age=old.age + 1) for old in earlier)):
-        if isinstance(referent.value, dict) or all(referent.value != other.value for other in found):
-            found.append(referent)
-    return tuple(found[:MAX_REFERENTS])
-
-
-def _order(value: object, named: tuple[object, ...], earlier: tuple[Referent, ...]) -> int:
-    last = max((each.order for each in earlier), default=0)
-    if value in named:
-        return last + 1 + named.index(value)
-    return next((each.order for each in earlier if each.value == value), last + 1 + len(named))
-
-
-def _dates(answer: Answer | None) -> list[date]:
-    """The one that it gives, as a date or as a thing that falls on one."""
-    if not answer or not answer.values or len(answer.values) > 1:
-        return []
-    value = answer.values[0]
-    with suppress(ValueError):
-        return [date.fromisoformat(str(value.get("name" if value.get("kind") == "date" else "date")))]
-    return []
-
-
 def _outlasts(state: State, took: e.Took) -> bool:
     """Whether an open choice is still worth raising after this: it is if this was a digression, and the first one."""
     if not isinstance(state.doubt, Choose) or isinstance(state.doubt.key, Word) or took.topic.need or not took.ranking:
@@ -234,7 +196,7 @@ def _outlasts(state: State, took: e.Took) -> bool:
         return True
     same_names = {thing.name for thing in doubted.bearers().values()} & {t.name for t in reading.bearers().values()}
     is_fragment = all(item.meaning != reading.meaning for item in reading.items) and reading.domain is doubted.domain
-    return state.times_asked < 2 and not same_names and not is_fragment
+    return state.times_asked < MAX_REMINDERS and not same_names and not is_fragment
 
 
 def _after_replying(state: State, reply: Reply, turn: int | None) -> State:

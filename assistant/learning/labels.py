@@ -9,6 +9,7 @@ from assistant.domain import Context, Form, Json
 from assistant.english.tokens import bare
 from assistant.faults import InputError
 from assistant.parser.reading import Reading
+from assistant.parser.rules import EMPTY_ANSWER, LONG_ANSWER
 from assistant.parser.tags import ROUNDED
 from assistant.standalone import Standalone
 from kb.errors import KnowledgeBaseError
@@ -51,7 +52,7 @@ def _is_reworded(reading: Reading, meant: Reading, context: Context) -> bool:
         found = (node for node in walk(meaning) if isinstance(node, Symbol | Thing))
         return {node.name.removeprefix("~") if isinstance(node, Symbol) else node for node in found}
 
-    if reading.answer != meant.answer or meant.domain is None or "empty answer" in meant.notes:
+    if reading.answer != meant.answer or meant.domain is None or EMPTY_ANSWER in meant.notes:
         return False
     words = {meant.domain.paraphrase(each.meaning, context) for each in (reading, meant)}
     return len(words) == 1 or bool(parts(reading.meaning) == parts(meant.meaning) != set())
@@ -60,7 +61,7 @@ def _is_reworded(reading: Reading, meant: Reading, context: Context) -> bool:
 def _values(reading: Reading, context: Context) -> list[Json]:
     """Only those that tell one question from another."""
     domain = reading.domain
-    if domain is None or "very long answer" in reading.notes:
+    if domain is None or LONG_ANSWER in reading.notes:
         return []
     if isinstance(domain, Form) and domain.need(reading.meaning, context):
         return []
@@ -118,7 +119,7 @@ def _answers_of(meanings: list[str], readings: Sequence[Reading], context: Conte
 def is_trivial(reading: Reading) -> bool:
     """Whether its answer is one that a wrong reading could well give by luck."""
     key = reading.outcome.key
-    return "empty answer" in reading.notes or (isinstance(key, tuple) and key[:1] == (bool,))
+    return EMPTY_ANSWER in reading.notes or (isinstance(key, tuple) and key[:1] == (bool,))
 
 
 def _agrees(reading: Reading, label: Json, context: Context) -> bool:
@@ -132,9 +133,9 @@ def _agrees(reading: Reading, label: Json, context: Context) -> bool:
                 f"the label {json.dumps(label)} is not of the form that {reading.domain.name} reads."
             ) from error
     is_incomplete = isinstance(reading.domain, Form) and reading.domain.need(reading.meaning, context)
-    if is_incomplete or "very long answer" in reading.notes:
+    if is_incomplete or LONG_ANSWER in reading.notes:
         return False
-    if label.get("decline") and "empty answer" not in reading.notes:
+    if label.get("decline") and EMPTY_ANSWER not in reading.notes:
         return False
     answer = reading.domain.answer(reading.meaning, reading.outcome, context)
     if answer.act != "answer" or label.get("decline"):

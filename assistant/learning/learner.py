@@ -20,6 +20,9 @@ PULL = 0.004  # towards the starting weights, at each update
 WORD_DROPOUT = 0.25  # hiding what is known of single words teaches the model what to do with words it has never seen
 TEMPERATURES = [tenths / 10 for tenths in range(6, 21)]
 BEYOND_DOUBT, MAX_INSISTING = 0.96, 20  # a probability, and the passes that may be spent on reaching it
+FIRST_SQUARE = 0.3  # AdaGrad's sum of squares starts here, which tempers a feature's first step
+SETTLED = 0.998  # the probability from which a case gives no gradient
+SLIGHT_PUSH, SLIGHT_SLOPE = 5e-4, 1e-3  # below these, a reading or a feature is not worth the time
 STEP = 1.6  # the most that one lesson moves the odds between two readings, in log units
 MARGIN = 3.0  # a right reading this far ahead needs no more help
 
@@ -64,8 +67,10 @@ def gradient(case: Case, weights: Mapping[str, float]) -> Vector:
     shares = softmax(scores(case, weights))
     total = max(1e-300, sum(share for share, right in zip(shares, case.right, strict=True) if right))
     slopes: Vector = {}
-    for vector, share, right in zip(case.vectors, shares, case.right, strict=True) if total <= 0.998 else ():
-        if abs(push := case.weight * ((share / total if right else 0.0) - share)) > 5e-4:
+    if total > SETTLED:
+        return slopes
+    for vector, share, right in zip(case.vectors, shares, case.right, strict=True):
+        if abs(push := case.weight * ((share / total if right else 0.0) - share)) > SLIGHT_PUSH:
             for name, amount in vector.items():
                 slopes[name] = slopes.get(name, 0.0) + push * amount
     return slopes
@@ -85,10 +90,10 @@ class Optimizer:
         for case in self._random.sample(cases, len(cases)):
             hidden = {name: weights.pop(name, 0.0) for name in case.lexical if chance() < WORD_DROPOUT}
             for name, slope in gradient(case, weights).items():
-                if abs(slope) > 1e-3 and name not in hidden and not name.startswith(self._fixed):
+                if abs(slope) > SLIGHT_SLOPE and name not in hidden and not name.startswith(self._fixed):
                     weight = weights.get(name, 0.0)
                     slope -= PULL * (weight - self._start.get(name, 0.0))
-                    squares[name] = square = squares.get(name, 0.3) + slope * slope
+                    squares[name] = square = squares.get(name, FIRST_SQUARE) + slope * slope
                     weights[name] = weight + self._rate * slope / math.sqrt(square)
             weights.update(hidden)
         self.epochs += 1

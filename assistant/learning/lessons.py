@@ -132,10 +132,8 @@ class Lessons(NamedTuple):
         assert domain is not None
         settled = domain.written(final.meaning)
         label = domain.label(final.meaning, first, named) if isinstance(domain, Form) else {"meaning": settled}
-        is_right, inducer = (
-            partial(agreeing, label=label, context=message.context),
-            Inducer(self.parser, message.context),
-        )
+        is_right = partial(agreeing, label=label, context=message.context)
+        inducer = Inducer(self.parser, message.context)
         tokens, taught_since = self.parser.rewrite(message.tokens, message.context)
         entries = inducer.guessed(tokens, is_right, [domain]) if entries is None else entries
         right, change = is_right(old.readings), dict[str, float]()
@@ -143,7 +141,8 @@ class Lessons(NamedTuple):
         text, lessons, chosen = self._typed(message), [], {}
         if isinstance(domain, Standalone) and taken.message.questions and not entries:
             chosen = choices_made(domain, old.readings, taken.readings, message.context, self.parser.model)
-            lessons += [Lesson("leaning", {"text": text}, chosen, key)] * bool(chosen)
+        if chosen:
+            lessons.append(Lesson("leaning", {"text": text}, chosen, key))
         if not (entries or taught_since or has_moved or chosen) and how != NAMESAKE and (how in ASKED or not right[0]):
             rivals = old.readings if any(right) else self.parser.read(tokens, message.context, THOROUGH)
             change = step(rivals, is_right(rivals), self.parser.priors, habit_step(self.parser))
@@ -155,9 +154,8 @@ class Lessons(NamedTuple):
             lessons.append(Lesson("example", body | {"how": how}, change, key))
         elif is_an_example and change:
             lessons.append(Lesson("leaning", {"text": text}, change, key))
-        self._weigh(
-            [inducer.shown(entry, message.text, taken.message.text) for entry in entries], evidence, lessons, key
-        )
+        shown = [inducer.shown(entry, message.text, taken.message.text) for entry in entries]
+        self._weigh(shown, evidence, lessons, key)
 
     def _weigh(self, entries: list[Entry], evidence: float, lessons: list[Lesson], key: str) -> None:
         """An entry comes into force with a second conversation or a yes, and the lessons that rest on it with it."""

@@ -8,13 +8,15 @@ import os
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from assistant.domain import Json
 from assistant.learning import LOG_FILE
 from assistant.learning.log_file import LogError, LogFile
 
-__all__ = ["Lesson", "Log", "LogError", "Turn", "Withdrawal"]
+__all__ = ["Lesson", "Log", "LogError", "Turn", "Withdrawal", "new_id"]
+
+Kind = Literal["wording", "choice", "example", "leaning", "forgotten"]  # of lesson. docs/log.md describes each
 
 # What the body of each kind of lesson holds, at the least.
 _BODIES = {
@@ -25,6 +27,7 @@ _BODIES = {
     "forgotten": {"said"},
 }
 _STANDING = "withdrawn_by IS NULL"
+_CANCELLED_OUT = "abs(change) <= 1e-6"
 
 
 class Turn(NamedTuple):
@@ -39,7 +42,7 @@ class Turn(NamedTuple):
 
 
 class Lesson(NamedTuple):
-    kind: str
+    kind: Kind
     body: Json  # in words and keys that outlast any grammar
     change: Mapping[str, float] = {}  # to the weights. It is worked out again after an upgrade.
     request: str = ""  # shared by the lessons about one message
@@ -113,17 +116,17 @@ class Log:
                 connection.create_function("is_erased", 1, erased)
                 connection.execute("DELETE FROM turns WHERE is_erased(text) OR is_erased(reply)")
                 connection.execute("DELETE FROM lessons WHERE withdrawn_by AND is_erased(body)")
-                connection.execute("DELETE FROM weights WHERE abs(change) <= 1e-6")
+                connection.execute(f"DELETE FROM weights WHERE {_CANCELLED_OUT}")
         if erased:
             self.file.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def lessons(self, kind: str | None = None) -> list[Lesson]:
+    def lessons(self, kind: Kind | None = None) -> list[Lesson]:
         """Those in force, the oldest first."""
         return self._lessons(f"{_STANDING} AND kind = ?", kind) if kind else self._lessons(_STANDING)
 
     def weights(self) -> dict[str, float]:
         """The sum of the changes to each."""
-        rows = self.file.rows("SELECT feature, change FROM weights WHERE abs(change) > 1e-6")
+        rows = self.file.rows(f"SELECT feature, change FROM weights WHERE NOT {_CANCELLED_OUT}")
         if not all(isinstance(feature, str) and isinstance(change, float) for feature, change in rows):
             raise self.file.fault("a weight is damaged")
         return dict(rows)
@@ -140,7 +143,7 @@ class Log:
         self.file.erase()
         with self.file.writing() as connection:
             for key in ("erased", "revision"):
-                _set_meta(connection, key, os.urandom(8).hex())
+                _set_meta(connection, key, new_id())
 
     def turn(self, number: int) -> tuple[str, str] | None:
         """When it was, and what the user said."""
@@ -179,6 +182,10 @@ class Log:
         return lessons
 
 
+def new_id() -> str:
+    return os.urandom(6).hex()
+
+
 def _is_whole(lesson: Lesson) -> bool:
     is_conversation = lesson.kind == "example" and "turns" in lesson.body
     return is_conversation or _BODIES[lesson.kind].issubset(lesson.body)
@@ -202,7 +209,7 @@ def _shift(connection: sqlite3.Connection, lesson: Lesson, sign: int) -> None:
             "INSERT INTO weights VALUES (?, ?) ON CONFLICT (feature) DO UPDATE SET change = change + excluded.change",
             [(feature, sign * amount) for feature, amount in lesson.change.items()],
         )
-        _set_meta(connection, "revision", os.urandom(8).hex())
+        _set_meta(connection, "revision", new_id())
 
 
 def _set_meta(connection: sqlite3.Connection, key: str, value: str) -> None:

@@ -89,10 +89,8 @@ class Memory:
                 change = favour(lesson.body, self.parser.model)
             elif lesson.kind == "example":
                 example, how, change = example_of(lesson.body), lesson.body.get("how"), {}
-                is_settled = how == NAMESAKE or lesson.request in moved
-                for trial in (
-                    () if is_settled else trials(self.parser, self._context_at(example.now), example, insist=True)
-                ):
+                is_settled, blank = how == NAMESAKE or lesson.request in moved, self._context_at(example.now)
+                for trial in () if is_settled else trials(self.parser, blank, example, insist=True):
                     if how in ASKED or not trial.right[0]:
                         change |= step(trial.readings, trial.right, self.parser.priors, habit_step(self.parser))
                 moved.update([lesson.request] if change else [])

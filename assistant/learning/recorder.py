@@ -1,7 +1,6 @@
 """Logs each turn of one conversation with its lessons, and tells the user what was learned."""
 
 import json
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import blake2s
@@ -13,7 +12,7 @@ from assistant.dialog.state import State
 from assistant.domain import Domain
 from assistant.english import replies
 from assistant.english.words import listing
-from assistant.learning.log import Lesson, LogError, Turn, Withdrawal
+from assistant.learning.log import Lesson, LogError, Turn, Withdrawal, new_id
 from assistant.learning.memory import Findings, Memory, entry_of
 from assistant.parser.chart import TooComplex
 from assistant.parser.reading import rivals_among
@@ -95,7 +94,7 @@ class Recorder:
                     entry = Inducer(self._parser, message.context).defined(event.said, event.means)
                 except Refusal as refusal:
                     return Reply("decline", str(refusal))
-                findings.lessons.append(Lesson("wording", entry._asdict(), request=os.urandom(6).hex()))
+                findings.lessons.append(Lesson("wording", entry._asdict(), request=new_id()))
                 findings.learned.append(entry)
         return None
 
@@ -120,14 +119,10 @@ class Recorder:
         heading = self._conversation, message.context.now.isoformat(timespec="seconds"), message.text
         turn = Turn(*heading, json.dumps(readings), _move(reply), reply.text, reply.meaning, reply.paraphrase)
         wrong = {entry.feature for entry in findings.doubted}
-        doubted = (
-            frozenset(each.id for each in self._log.lessons("wording") if entry_of(each).feature in wrong)
-            if wrong
-            else frozenset()
-        )
-        return self._log.add_turn(
-            turn, findings.lessons, Withdrawal(findings.refused_turn, doubted), self._parser.model.edition
-        )
+        wordings = self._log.lessons("wording") if wrong else []
+        doubted = frozenset(lesson.id for lesson in wordings if entry_of(lesson).feature in wrong)
+        withdrawal = Withdrawal(findings.refused_turn, doubted)
+        return self._log.add_turn(turn, findings.lessons, withdrawal, self._parser.model.edition)
 
 
 def _told(reply: Reply, findings: Findings, is_only_a_lesson: bool) -> Reply:

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 from collections.abc import Iterable, Sequence
 from heapq import nlargest
 from pathlib import Path
@@ -12,7 +11,7 @@ from assistant.assistant import Assistant
 from assistant.domain import Json, Progress
 from assistant.learning.evaluation import evaluate
 from assistant.learning.examples import Example, example_of
-from assistant.learning.log import Lesson
+from assistant.learning.log import Lesson, new_id
 from assistant.learning.memory import entry_of
 from assistant.learning.review import digest
 from assistant.learning.trials import trials
@@ -47,9 +46,7 @@ def relearn(assistant: Assistant, lines: Sequence[Json], own: Sequence[Example],
     seen = {_content(lesson.body) for lesson in stored if lesson.kind == "example"}
     new = {content: line for line in lines if (content := _content(line)) not in seen}
     progress("Reading the examples", 0.0)
-    added = [
-        Lesson("example", line, request=os.urandom(6).hex()) for line in new.values() if _is_misread(assistant, line)
-    ]
+    added = [Lesson("example", line, request=new_id()) for line in new.values() if _is_misread(assistant, line)]
     progress("Measuring accuracy", 0.1)
     own = _most_alike(assistant, own, [*stored, *added])
     before = evaluate(assistant, own).attempts

@@ -82,6 +82,5 @@ def _taught(log: Log, lessons: list[Lesson], openings: dict[str, str]) -> str:
     ]
     said = [f"“{each}”" for each in dict.fromkeys((openings.get(latest.request), *(text for _, text in turns))) if each]
     times = len({lesson.request for lesson in lessons})
-    return (
-        f"{turns[-1][0][:10] if turns else 'from examples'}{f', {times} times' * (times > 1)}: {', then '.join(said)}"
-    )
+    when = turns[-1][0].partition("T")[0] if turns else "from examples"
+    return f"{when}{f', {times} times' if times > 1 else ''}: {', then '.join(said)}"

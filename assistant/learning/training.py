@@ -16,7 +16,7 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import closing
 from functools import cache
-from itertools import repeat
+from itertools import count, repeat
 from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
@@ -43,7 +43,9 @@ EPOCHS_BETWEEN, EPOCHS_AFTER = 2, 3
 RUNS, EPOCHS, AVERAGED = 3, 8, 3
 FOLD, EPOCHS_WITHOUT = 0.3, 5  # the share of the examples that each of the reader's networks first does without
 IN_CONTEXT = 5  # every so many examples
-CHUNK = 40
+CHUNK, MAX_WORKERS = 40, 8
+# For the progress bar: all the work, as a multiple of the parsing, and how much is done when only averaging is left.
+WORK, WORK_WITH_THE_READER, NEARLY_DONE = 1.15, 3.3, 0.95
 LOOSE_WEIGHT = 0.4  # of a turn in free wording, whose label may be met by ignoring its words
 MAX_SKIPPED, MAX_SKIPPED_IN_A_FORM = 1, 2  # telling words, in such a turn
 NEGLIGIBLE = 0.1  # smaller weights are not kept
@@ -70,7 +72,7 @@ class Training:
     def run(self, reader: tuple[Path, Path] | None = None) -> Model:
         """With `reader`, the encoder's folder and a file to write, the learned reader is trained too."""
         context = get_context("spawn") if reader else None  # PyTorch's threads do not survive a fork
-        with ProcessPoolExecutor(min(os.cpu_count() or 1, 8), context) as pool:
+        with ProcessPoolExecutor(min(os.cpu_count() or 1, MAX_WORKERS), context) as pool:
             model = self.parse(pool, with_rows=bool(reader))
             of_the_reader = self.train_reader(pool, model.temperature, *reader) if reader else {}
         return Model(self.final_weights() | of_the_reader, model.temperature)
@@ -80,7 +82,7 @@ class Training:
         ends = [round(share * len(self.examples)) for share in BATCH_ENDS]
         again = [at for at, each in enumerate(self.examples) if at < PARSED_AGAIN * ends[-1] or each.weight > 1]
         batches: list[Sequence[int]] = [*map(range, [0, *ends], ends), again]
-        done, work = 0, (3.3 if with_rows else 1.15) * sum(map(len, batches))
+        done, work = 0, (WORK_WITH_THE_READER if with_rows else WORK) * sum(map(len, batches))
         for batch in batches:
             chunks = [batch[start : start + CHUNK] for start in range(0, len(batch), CHUNK)]
             tasks = ([self.examples[number] for number in chunk] for chunk in chunks)
@@ -93,8 +95,8 @@ class Training:
         return Model(dict(self.optimizer.weights), self.optimizer.best_temperature(self._cases(self.held_out)))
 
     def train_reader(self, pool: Executor, temperature: float, encoder: Path, output: Path) -> dict[str, float]:
-        shares = (0.3 + 0.06 * step for step in range(100))
-        reader = ReaderTraining(encoder, pool, self._seed, lambda step: self._progress(step, min(0.95, next(shares))))
+        shares = (min(NEARLY_DONE, share) for share in count(1 / WORK_WITH_THE_READER, 0.06))
+        reader = ReaderTraining(encoder, pool, self._seed, lambda step: self._progress(step, next(shares)))
         folds, messages = self.folds(), []
         reader.fit_networks([self.rows(fold) for fold in folds])
         for at, fold in enumerate(folds[:FOLDS]):
@@ -116,7 +118,7 @@ class Training:
         return averaged([Optimizer(self.priors, self._seed)], cases, EPOCHS_WITHOUT, AVERAGED)
 
     def final_weights(self) -> dict[str, float]:
-        self._progress("Averaging", 0.95)
+        self._progress("Averaging", NEARLY_DONE)
         cases = _without_rare_words(self._cases(self.parsed), RAREST if len(self.examples) > MANY else 0)
         weights = averaged([Optimizer(self.priors, self._seed + run) for run in range(RUNS)], cases, EPOCHS, AVERAGED)
         weights = {name: weight for name, weight in weights.items() if abs(weight) > NEGLIGIBLE or name in self.priors}

@@ -116,7 +116,7 @@ def understood(parser: Parser, text: str, context: Context) -> Reading | None:
     context = replace(context, text=text)
     tokens, _ = parser.rewrite(parser.language.tokenize(text), context)
     best = rivals_among(parser.read(tokens, context, QUICK._replace(reads=False)))[0].reading
-    return best if best.domain and not best.omissions and not best.weighty_skips() > 1 else None
+    return best if best.domain and not best.omissions and best.weighty_skips() <= 1 else None
 
 
 def _labelled(parser: Parser, label: Json, context: Context, frame: int) -> Reading | None:

@@ -23,6 +23,7 @@ LONG_SHOT = "long shot"  # a feature for readings that go against the wording, u
 FRAGMENT = "fragment"  # a feature for readings that lean on an earlier message, which may leave no telling word out
 OBJECTION = "objection"  # a feature of an outcome that only says why the request cannot be met as it stands
 TELLTALE = "telltale"  # a feature for wording that can hardly mean anything else. Its value is how far ahead it starts
+EMPTY_ANSWER, LONG_ANSWER = "empty answer", "very long answer"  # features of an outcome
 GUESS = "guess"  # a feature for readings that are never taken without asking
 
 

@@ -27,7 +27,7 @@ from assistant.english.questions.values import is_blank
 from assistant.english.questions.vocabulary import Vocabulary, first
 from assistant.english.tokens import Token
 from assistant.english.words import FUNCTION_WORDS, words
-from assistant.parser.rules import UNLIKELY, Feature, Noted, Rule
+from assistant.parser.rules import EMPTY_ANSWER, LONG_ANSWER, UNLIKELY, Feature, Noted, Rule
 from kb.query.algebra import And, Best, Exist, Join, Value, Whether, unit_of, well_typed
 from kb.query.catalog import Kind
 from kb.query.data import Data
@@ -39,7 +39,7 @@ from kb.query.things import Thing
 FILLER = words("the a an any some other there also please exactly actually really different still respectively")
 _AFTER_A_VERB = words("through with to by on")
 PRIORS = {
-    "empty answer": -2.0,
+    EMPTY_ANSWER: -2.0,
     "empty answer: not held": -3.0,
     "answer repeats the question": -2.0,
     "answer is no": -1.0,
@@ -140,11 +140,11 @@ class QuestionDomain(Domain):
     def outcome(self, meaning: Any, context: Context) -> Outcome:
         context = context.over(self.database)
         outcome = self._run(meaning, context)
-        if "empty answer" in outcome.features or "answer is no" in outcome.features:
+        if EMPTY_ANSWER in outcome.features or "answer is no" in outcome.features:
             wider = rewrite(meaning, lambda node: self._failing_that.get(node) if isinstance(node, Kind) else None)
             if wider != meaning and self._has_none_at_all(meaning, context):
                 other = self._run(wider, context)
-                is_filled = "empty answer" in outcome.features and "empty answer" not in other.features
+                is_filled = EMPTY_ANSWER in outcome.features and EMPTY_ANSWER not in other.features
                 if is_filled or len(other.features) < len(outcome.features):
                     return other._replace(meaning=wider, features=(*other.features, "a wider kind"))
         return outcome
@@ -172,15 +172,15 @@ class QuestionDomain(Domain):
             if isinstance(meaning := answerer.restated(meaning), Inquiry):
                 answer = meaning.answer(answerer)
                 if answer.act == "decline" or not answer.values:
-                    return Outcome(answer.text, ("empty answer",), answer)
+                    return Outcome(answer.text, (EMPTY_ANSWER,), answer)
                 if len(answer.values) >= PREVIEW_ROWS:
-                    return Outcome(answer.text, ("very long answer",))
+                    return Outcome(answer.text, (LONG_ANSWER,))
                 is_no = answer.values == [{"boolean": False}]
                 return Outcome(_gist_of_inquiry(meaning, answer.values), ("answer is no",) * is_no, answer)
             result = answerer.evaluate(meaning)
         except QueryTooLarge:
             too_large = Answer("That question takes too much work. Try a narrower one.", act="decline")
-            return Outcome("too large", ("empty answer",), too_large)
+            return Outcome("too large", (EMPTY_ANSWER,), too_large)
         return Outcome(_gist(meaning, result), _answer_features(meaning, result, context), result)
 
     def paraphrase(self, meaning: Any, context: Context) -> str:
@@ -252,8 +252,8 @@ def _answer_features(question: Any, result: Result, context: Context) -> tuple[F
         if result.scalar is False and isinstance(question, Whether | Exist):
             return ("answer is no",)
         not_held = None in context.evaluator.gaps(question).values()
-        return ("empty answer", "empty answer: not held") if not_held else ("empty answer",)
+        return (EMPTY_ANSWER, "empty answer: not held") if not_held else (EMPTY_ANSWER,)
     is_one_thing = len(result.rows) == 1 and result.scalar is None and not isinstance(question, Value)
     if is_one_thing and any(isinstance(node, Thing) and node == result.rows[0].thing for node in walk(question)):
         return ("answer repeats the question",)
-    return ("very long answer",) if result.cut else ()
+    return (LONG_ANSWER,) if result.cut else ()

@@ -35,10 +35,7 @@ class Chat(ChatState):
         except Exception as error:
             reply = Reply("error", explain(error))
         if is_recorded:
-            offer = self.conversation.state.offer  # a replay is offered no downloads, so a transcript leaves room
-            is_live_only = offer and self.conversation.may_write and reply.act == "answer"
-            text = reply.text.replace(offer.question, "...") if offer and is_live_only else reply.text
-            self.history.append(Said(line, now, text.replace(f" {reply.effect}", " ...", bool(reply.effect))))
+            self.history.append(Said(line, now, self._as_replayed(reply)))
         if reply.export_now and self.is_live:
             from assistant.interfaces.chat.saving import export_as_asked
 
@@ -50,6 +47,13 @@ class Chat(ChatState):
             except (OSError, InputError) as error:
                 return replace(reply, text=f"{reply.text} That lasts for this chat only. {explain(error)}")
         return reply
+
+    def _as_replayed(self, reply: Reply) -> str:
+        """With wildcards for what a replay will not say: it is offered no downloads, and runs no actions."""
+        text, offer = reply.text, self.conversation.state.offer
+        if offer and self.conversation.may_write and reply.act == "answer":
+            text = text.replace(offer.question, "...")
+        return text.replace(f" {reply.effect}", " ...", 1) if reply.effect else text
 
     def _note_answer(self, reply: Reply) -> None:
         """For `/export`, which must not write an answer that has been undone."""

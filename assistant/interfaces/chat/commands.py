@@ -16,6 +16,7 @@ from assistant.learning import terms
 from assistant.settings import CHOICES, setting_name
 
 UNSET = "none"
+MAX_QUOTED = 20  # characters of an unknown name
 NO_MORE = Reply("acknowledge", "There is no more to show.")  # a screen that has cut a table shows the rest instead
 
 
@@ -33,7 +34,7 @@ def find_command(name: str) -> SlashCommand:
     for command in COMMANDS:
         if command.name == name.lower():
             return command
-    raise InputError(f"There is no command /{name[:20]}. /help lists them.")
+    raise InputError(f"There is no command /{name[:MAX_QUOTED]}. /help lists them.")
 
 
 def _listing(headline: str, rows: list[tuple[str, str]], footnote: str = "") -> Reply:
@@ -64,7 +65,7 @@ def _more(chat: ChatState, _: str) -> Reply:
 
 def _quit(chat: ChatState, _: str) -> Reply:
     chat.is_over = True
-    return Reply("acknowledge", "Goodbye.")
+    return Reply("acknowledge", replies.GOODBYE)
 
 
 def _terms(chat: ChatState, argument: str) -> Reply:
@@ -100,7 +101,7 @@ def _set(chat: ChatState, argument: str) -> Reply:
     elif name in CHOICES:
         chat.conversation.change_settings(settings.choosing(name, value))
     elif name not in named:
-        raise InputError(f"There is no setting “{name[:20]}”. There are {', '.join([*CHOICES, *named])}.")
+        raise InputError(f"There is no setting “{name[:MAX_QUOTED]}”. There are {', '.join([*CHOICES, *named])}.")
     elif not value:
         raise InputError(f"Give a value, as in /set {name} NAME, or /set {name} {UNSET}.")
     elif value.lower() != UNSET:

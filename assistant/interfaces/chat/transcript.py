@@ -19,7 +19,7 @@ from assistant.text_files import read_text
 DEFAULT_CLOCK = datetime(2027, 3, 10, 10, tzinfo=UTC)  # a Wednesday
 MAX_BYTES = 10_000_000
 WIDTH = 120
-NO_LEARN = "@no-learn"
+NO_LEARN, NEVER_ASK = "@no-learn", "@never-ask"
 ESCAPE = "\\"
 MARKS = ("#", "==", ">", "@", ESCAPE)  # a line of a reply that starts with one of these is escaped
 
@@ -90,7 +90,7 @@ def _add_line(scene: Scene, number: int, line: str) -> None:
         scene.exchanges.append(Exchange(number, line[1:].strip(), scene.now))
     elif name == "@now":
         scene.now = _clock(rest)
-    elif name in ("@set", "@name", "@never-ask"):
+    elif name in ("@set", "@name", NEVER_ASK):
         if scene.exchanges:
             raise InputError(f"{name} belongs before a conversation's first message.")
         _set_up(scene, name, *[*rest.split(maxsplit=1), "", ""][:2])
@@ -107,7 +107,7 @@ def _add_line(scene: Scene, number: int, line: str) -> None:
 def _set_up(scene: Scene, directive: str, subject: str, value: str) -> None:
     if directive == "@set":
         scene.settings = scene.settings.choosing(setting_name(subject), value)
-    elif directive == "@never-ask":
+    elif directive == NEVER_ASK:
         scene.never_ask = True
     elif value:
         scene.settings = replace(scene.settings, places={**scene.settings.places, value: subject})
@@ -137,8 +137,10 @@ def transcript_lines(chat: ChatState) -> Iterator[str]:
     settings = chat.first_settings
     yield from (f"@set {name} {word}" for name, word in settings.choices().items())
     yield from (f"@name {key} {label}" for label, key in settings.places.items())
-    yield from ["@never-ask"] * chat.conversation.never_ask
-    yield from [NO_LEARN] * (not chat.conversation.memory.log.writable)
+    if chat.conversation.never_ask:
+        yield NEVER_ASK
+    if not chat.conversation.memory.log.writable:
+        yield NO_LEARN
     clock = None
     for message, now, reply in chat.history:
         yield ""

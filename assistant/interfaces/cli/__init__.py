@@ -7,9 +7,9 @@ import sys
 from collections.abc import Sequence
 
 from assistant.faults import explain, printable
-from assistant.interfaces.cli import encoder, knowledge, lessons, replaying, talking, training
+from assistant.interfaces.cli import encoder, evaluating, knowledge, lessons, replaying, talking, training
 
-GROUPS = (talking, replaying, knowledge, encoder, training, lessons)
+GROUPS = (talking, replaying, knowledge, encoder, training, evaluating, lessons)
 
 FAILED = 2
 INTERRUPTED = 130

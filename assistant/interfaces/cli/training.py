@@ -1,11 +1,11 @@
-"""`whichway train` and `whichway eval`."""
+"""`whichway train`."""
 
 import argparse
 import os
 from pathlib import Path
 
 from assistant.english.words import counted
-from assistant.faults import InputError, printable
+from assistant.faults import InputError
 from assistant.interfaces.cli.options import (
     Commands,
     add_assistant_options,
@@ -45,14 +45,9 @@ def register(commands: Commands) -> None:
         help="with --output: train the learned reader too (needs the `train` extra)",
     )
     train.add_argument("--seed", type=int, default=0, help="with --output: decides the order of the examples")
-    evaluate = add_command(commands, "eval", run_eval, "measure the model on example files")
-    evaluate.add_argument("files", nargs="+", type=Path, metavar="FILE", help="examples, as JSON Lines")
-    evaluate.add_argument("--show", type=int, default=10, metavar="N", help="list the first N misses (default 10)")
-    evaluate.add_argument("--untrained", action="store_true", help="use the weights that training starts from")
-    for parser in (train, evaluate):
-        add_assistant_options(parser)
-        add_terms_option(parser)
-        add_database_option(parser)
+    add_assistant_options(train)
+    add_terms_option(train)
+    add_database_option(train)
 
 
 def run_train(arguments: argparse.Namespace) -> int:
@@ -142,22 +137,3 @@ def _reader_paths(arguments: argparse.Namespace) -> tuple[Path, Path] | None:
     if not (encoder := folder_in(default_home())):
         raise InputError("--reader needs the encoder: whichway encoder get.")
     return encoder, arguments.reader
-
-
-def run_eval(arguments: argparse.Namespace) -> int:
-    from assistant.learning.evaluation import evaluate
-    from assistant.learning.examples import read_examples
-
-    files = {path: read_examples(path) for path in arguments.files}
-    assistant = open_assistant(arguments)
-    if arguments.untrained:
-        assistant.parser.model.weights, assistant.parser.model.temperature = dict(assistant.parser.priors), 1.0
-    else:
-        assistant.memory.refresh()
-    for path, examples in files.items():
-        evaluation = evaluate(assistant, examples)
-        for miss in evaluation.misses[: arguments.show]:
-            right = miss.right_reading or "not among the readings"
-            print(printable(f"{miss.id}: {miss.text}\n    read as: {miss.read_as}\n    right:   {right}"))
-        print(printable(f"{path.name}  {evaluation.summary()}"))
-    return 0

@@ -72,16 +72,14 @@ class Terminal(Completer):
         line = self._read(pre_run=self._start_opening)
         assert self._opening is not None
         chat = self._opening.result()
-        from assistant.dialog.doubts import Choose
         from assistant.interfaces.terminal.screen import Screen
 
         screen, trimmer, self._is_first = Screen(), Trimmer(), False
         while line is not None:
             try:
                 screen.show(chat.say(line), chat.conversation.state)
-                doubt, self._status = chat.conversation.state.doubt, printable(chat.status())
-                labels = doubt.labels if isinstance(doubt, Choose) and not doubt.is_yes_or_no else ()
-                self._options = list(map(printable, labels))
+                choice, self._status = chat.conversation.state.choice, printable(chat.status())
+                self._options = list(map(printable, choice.labels)) if choice else []
             except KeyboardInterrupt:
                 print("Stopped.")
             except OSError:
@@ -142,7 +140,7 @@ class Terminal(Completer):
                 return None
             except KeyboardInterrupt:
                 state = self._chat and self._chat.conversation.state
-                if not self._typed and state and (state.doubt or state.asking):
+                if not self._typed and state and state.is_waiting:
                     return "cancel"
             self._is_first, pre_run = False, None
 

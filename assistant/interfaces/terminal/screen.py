@@ -10,7 +10,6 @@ from rich.padding import Padding
 from rich.segment import Segments
 from rich.text import Text
 
-from assistant.dialog.doubts import Choose
 from assistant.dialog.reply import Reply
 from assistant.dialog.state import State
 from assistant.domain import Table
@@ -46,9 +45,8 @@ class Screen:
             return
         has_table = reply.headline and reply.table
         text, footnote = (reply.headline or "", reply.footnote) if has_table else (reply.text, "")
-        if self._is_chat and isinstance(state.doubt, Choose) and not state.doubt.is_yes_or_no:
-            in_full = state.doubt.text
-            text, footnote = (part.replace(in_full, state.doubt.question) for part in (text, footnote))
+        if self._is_chat and (choice := state.choice):
+            text, footnote = (part.replace(choice.text, choice.question) for part in (text, footnote))
         above = self._wrapped(text, STYLES.get(reply.act, ""))
         notes = [self._wrapped(footnote), self._wrapped(read_as(reply), "dim")]
         if "pending" in reply.fields:  # the question, which is in the footnote, comes last

@@ -7,9 +7,10 @@ from assistant.learning.learner import Case, Optimizer, Vector
 from assistant.parser.induced import reading as r
 from assistant.parser.model import Model, softmax
 from assistant.parser.reading import Reading, rivals_among
+from assistant.parser.rules import EMPTY_ANSWER
 
 # Where the fitting starts, which is all that there is to go by with a handful of examples.
-RANKING = {r.SCORE: 0.8, "empty answer": -1.5, "empty answer: not held": -1.0, "answer repeats the question": -2.0}
+RANKING = {r.SCORE: 0.8, EMPTY_ANSWER: -1.5, "empty answer: not held": -1.0, "answer repeats the question": -2.0}
 CONFIDENCE = {r.ODDS: 0.6, r.UNKNOWN: -1.0, r.LEFT_OUT: -0.4, r.FLOATING: -0.3, r.SHORTFALL: -0.3, r.ALWAYS: 0.5}
 EPOCHS, RATE = 20, 0.05
 

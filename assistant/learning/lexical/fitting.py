@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from assistant.learning.learner import FIRST_SQUARE
 from assistant.learning.lexical.alignment import associations
 from assistant.parser.induced.pieces import END
 from assistant.parser.induced.scoring import ANY_PIECE, Design, Floats, Scorer
@@ -17,7 +18,7 @@ EPOCHS, MOST_EPOCHS, FEWEST_STEPS = 8, 24, 600  # a few examples are gone throug
 AVERAGED = 0.6  # the share of the epochs, at the end
 SETTLED = 2  # the epochs after which another meaning with the right answer counts as right, and not just as no error
 WIDTH, GOLD_WIDTH = 16, 6
-RATE, FIRST_SQUARE = 0.1, 0.3
+RATE = 0.1
 DROPOUT = 0.2
 COST = 3.0  # by which a right meaning is to be ahead
 ALIGNED = 3.0  # the starting weight of an entry that the alignment is sure of

@@ -31,10 +31,7 @@ def unnamed(meaning: Any, mentions: Sequence[Mention]) -> set[Thing]:
 def without(meaning: Any, things: set[Thing]) -> Any:
     """With the conditions on those things left out, as a translation may leave out "in the USA"."""
     for node in walk(meaning):
-        idle = (
-            [part for part in node.parts if things_in(part) and things_in(part) <= things] if type(node) is And else []
-        )
-        if isinstance(node, And) and idle:
+        if isinstance(node, And) and (idle := [it for it in node.parts if things_in(it) and things_in(it) <= things]):
             meaning = substitute(meaning, node, conjunction(node.parts.difference(idle)))
     return meaning
 
