@@ -17,7 +17,7 @@ def write_atomically(path: Path, text: str, *, is_private: bool = False) -> None
 def draft_for(path: Path, *, is_private: bool = False) -> Iterator[Path]:
     """An empty file, which takes the path's place unless writing it fails."""
     target = path.resolve()  # a link stays a link
-    draft = target.with_name(f".{target.name[:NAME_KEPT]}.{os.getpid()}.tmp")
+    draft = _draft(target, str(os.getpid()))
     try:
         draft.touch(0o600 if is_private else 0o666)
         if not is_private:
@@ -30,3 +30,15 @@ def draft_for(path: Path, *, is_private: bool = False) -> Iterator[Path]:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def erase(path: Path) -> None:
+    """With any drafts of it that a kill has left. A link stays, and its target goes."""
+    target = path.resolve()
+    for each in (target, *target.parent.glob(_draft(target, "*").name)):
+        if each.is_file():  # and not a device, to which a history may well be linked
+            each.unlink()
+
+
+def _draft(target: Path, process: str) -> Path:
+    return target.with_name(f".{target.name[:NAME_KEPT]}.{process}.tmp")

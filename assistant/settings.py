@@ -12,7 +12,7 @@ from msgspec import Struct, field
 from msgspec.structs import asdict, replace
 
 from assistant.faults import InputError
-from assistant.files import write_atomically
+from assistant.files import erase, write_atomically
 
 FILE_NAME = "settings.json"
 
@@ -103,10 +103,9 @@ def erase_names(home: Path) -> None:
         for name, written in json.loads(path.read_bytes()).items():
             with suppress(InputError):
                 kept |= {name: _value_of(name, written)} if name in CHOICES else {}
+    erase(path)  # first, so that a full disk costs the choices and does not keep the names
     if kept:
         _write(path, kept)
-    else:
-        path.unlink(missing_ok=True)
 
 
 def _write(path: Path, stored: Mapping[str, Any]) -> None:

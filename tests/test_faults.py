@@ -143,6 +143,28 @@ def test_a_setting_that_cannot_be_saved_leaves_the_old_ones(kb_path, home):
     assert (home / "settings.json").read_bytes() == before
 
 
+@pytest.mark.parametrize("fault", [{"before": KILLED_AT_THE_LAST_STEP}, {"file_bytes": 10}], ids=["kill", "full disk"])
+def test_a_file_is_saved_exported_or_updated_whole_or_not_at_all(tmp_path, fault):
+    (folder := tmp_path / "files").mkdir()
+    (transcript := folder / "old.txt").write_text(old := "> 2 + 2\nfive\n")
+    said = f"2 + 2\n/save {folder}/new.txt\n/export {folder}/new.csv\n".encode()
+    chatted = whichway("--domains", "arithmetic", "--no-learn", stdin=said, **fault)
+    updated = whichway("replay", "--domains", "arithmetic", "--update", transcript, **fault)
+    if "before" in fault:
+        assert chatted.returncode == updated.returncode == -signal.SIGKILL
+    else:
+        assert "new.txt: " in chatted.stdout and "new.csv: " in chatted.stdout and is_one_line_about(updated, "old.txt")
+    assert {path.name: path.read_text() for path in folder.glob("[!.]*")} == {"old.txt": old}
+
+
+def test_forgetting_everything_works_on_a_full_disk_and_reaches_what_a_kill_left(kb_path, home):
+    command.whichway("--kb", kb_path, stdin="I live in Lyon\n")
+    whichway("--kb", kb_path, stdin=b"/set home Oslo\n", before=KILLED_AT_THE_LAST_STEP)
+    assert sum(b"geonames" in content for name, content in contents(home).items() if "settings" in name) == 2
+    assert whichway("forget", "--all", file_bytes=0).returncode == 0
+    assert not any(contents(home).values())
+
+
 def test_a_read_only_home(imported, kb_path, home):
     feed, before = imported
     for folder in (home / "imports", home):

@@ -7,6 +7,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -141,7 +142,7 @@ class Log:
     def erase(self) -> None:
         """Leaves nothing of the user's behind, but a mark by which open chats know to forget too."""
         self.file.erase()
-        with self.file.writing() as connection:
+        with suppress(LogError), self.file.writing() as connection:  # a full disk must not stop the erasing
             for key in ("erased", "revision"):
                 _set_meta(connection, key, new_id())
 

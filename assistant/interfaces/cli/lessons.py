@@ -4,7 +4,7 @@ import argparse
 import json
 
 from assistant.faults import InputError, printable
-from assistant.files import write_atomically
+from assistant.files import erase, write_atomically
 from assistant.interfaces.cli.options import (
     HISTORY_FILE,
     Commands,
@@ -50,12 +50,12 @@ def run_forget(arguments: argparse.Namespace) -> int:
     log, history = open_log(arguments, writable=True), own_folder(arguments) / HISTORY_FILE
     if arguments.all:
         log.erase()
-        history.unlink(missing_ok=True)
+        erase(history)
         erase_names(own_folder(arguments))
         print("Forgot everything that was learned, with the log, the history, named places and saved trips.")
     elif item := next((item for item in learned_items(log) if item.number == arguments.number), None):
         is_its_text = forget(log, item)
-        if history.exists():  # prompt_toolkit writes each line of a message after a plus sign
+        if history.is_file():  # prompt_toolkit writes each line of a message after a plus sign
             lines = history.read_text(encoding="utf-8", errors="replace").splitlines(keepends=True)
             write_atomically(history, "".join(line for line in lines if not is_its_text(line[1:].rstrip("\n"))))
         print(printable(f"Forgot {item.what}."))
