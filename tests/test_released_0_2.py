@@ -1,4 +1,4 @@
-"""What the last release stored opens whole and has its effect. Only the command and the public API are used."""
+"""What 0.2.0 stored opens whole and has its effect. Only the command and the public API are used."""
 
 import json
 import shutil
@@ -9,7 +9,7 @@ import pytest
 from assistant import notation
 from tests.command import evaluate, last_replies, whichway
 
-RELEASED = Path(__file__).parent / "released"
+RELEASED = Path(__file__).parent / "released" / "0.2.0"
 ANSWERS = {
     "big cities in Texas": {"Houston", "San Antonio", "Dallas", "Fort Worth"},  # a definition
     "which countries abut Portugal": {"Spain"},  # a rephrasing
@@ -95,17 +95,8 @@ def test_imports_are_listed(stored):
 
 def test_every_lesson_is_listed_and_exported(stored):
     listed = whichway("learned")
-    for lesson in (
-        "hop to",
-        "big cities",
-        "abut",
-        "outof",
-        "grobnik",
-        "Portland, Maine",
-        EXAMPLE,
-        "largest city there",
-    ):
-        assert lesson in listed
+    lessons = "hop to", "big cities", "abut", "outof", "grobnik", "Portland, Maine", EXAMPLE, "largest city there"
+    assert [lesson for lesson in lessons if lesson not in listed] == []
     assert "snorfles" not in listed
     exported = [json.loads(line)["text"] for line in whichway("export").splitlines()]
     assert exported == [line["text"] for line in lines_of(RELEASED / "exported.jsonl")]
