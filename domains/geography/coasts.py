@@ -33,7 +33,6 @@ from domains.geography.patterns import BE, DO, WHAT
 from domains.geography.sets import all_of, country_round
 
 _COAST = "(coast|coastline|sea coast|seacoast|seaside|shoreline|access to sea|sea access)"
-_SEAS = f.kind("sea", "ocean")
 # Nobody says that a town on one of these is on the ocean beyond.
 _ENCLOSED = {
     f"sea:{name}" for name in ("mediterranean-sea", "black-sea", "baltic-sea", "north-sea", "red-sea", "persian-gulf")
@@ -56,7 +55,7 @@ class Shore(Record, Inquiry, frozen=True):
         if len(places := few_places(answerer, self.place)) == 2 and not self.sea:
             each = Pair(*map(Shore, places)).answer(answerer)
             return replace(each, values=list({sea["id"]: sea for sea in each.values or ()}.values()))
-        if len(places) != 1 or (nearest := nearest_of(_SEAS, places[0], answerer)) is None:
+        if len(places) != 1 or (nearest := nearest_of(f.SALT_WATER, places[0], answerer)) is None:
             return not_held(self, answerer)
         (town,), (sea, km), phrase = places, nearest, answerer.words.phrase
         name, waters = phrase(town), _with_wider_waters(sea, answerer)
@@ -92,7 +91,7 @@ class ByTheSea(Record, Inquiry, frozen=True):
         return f"whether {place} is by the sea" if self.km else f"the distance from {place} to the sea"
 
     def answer(self, answerer: Answerer) -> Answer:
-        answer = HowFar(self.place, _SEAS).answer(answerer)
+        answer = HowFar(self.place, f.SALT_WATER).answer(answerer)
         if self.km is None or not answer.values:
             return answer
         if self.km < answer.values[0]["number"] < CITY_KM:
@@ -102,7 +101,7 @@ class ByTheSea(Record, Inquiry, frozen=True):
 
 
 def _with_wider_waters(sea: Thing, answerer: Answerer) -> list[Thing]:
-    waters = [sea, *answerer.context.evaluator.things(all_of(_SEAS, Join(f.IN.inverse, sea)))]
+    waters = [sea, *answerer.context.evaluator.things(all_of(f.SALT_WATER, Join(f.IN.inverse, sea)))]
     return [it for it in waters if it.kind != "ocean"] if any(it.key in _ENCLOSED for it in waters) else waters
 
 
@@ -115,7 +114,7 @@ def _shore(place: Set, sea: Named | None = None) -> Shore | None:
 
 
 def shore(place: Set, sea: Set | None) -> Shore | None:
-    is_a_sea = sea is None or fits(sea, _SEAS.kinds)
+    is_a_sea = sea is None or fits(sea, f.SALT_WATER.kinds)
     return Shore(place, sea) if is_a_sea and fits(place, f.TOWNS | f.SIGHTS) else None
 
 

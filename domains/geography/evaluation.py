@@ -1,14 +1,13 @@
 """Evaluates what SQL cannot: distances from outlines, east and west on a globe, and the spelling of names.
 
-Each such part of a question is worked out here for the things that the rest of it allows, and put back as a plain list.
+Each such part of a question is worked out here for the things that the rest of it allows, and put back as a set of ids.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
 from heapq import nlargest, nsmallest
-from itertools import pairwise
+from itertools import compress, pairwise
 from math import inf
-from operator import ge, le
+from operator import eq, ge, gt, le, lt
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
@@ -24,19 +23,21 @@ from assistant import (
     Each,
     Join,
     Key,
+    Kind,
     Not,
     Or,
-    QueryTooLarge,
     Result,
     Row,
     Set,
     Share,
+    Summary,
     Thing,
     Value,
     Whether,
     conjunction,
     conjuncts,
     either,
+    fits,
     kinds_of,
     rewrite,
     substitute,
@@ -44,45 +45,45 @@ from assistant import (
 )
 from domains.geography import facts as f
 from domains.geography import spelling
-from domains.geography.extents import SHORE_KM, is_extended, km_from, outline
-from kb.world.globe import DIAGONAL_KM, Place, places_among
-from kb.world.places import degrees_spanned, positions_in
+from domains.geography.extents import SEARCH_RADII_KM, are_points, km_from, outline, places_in
+from kb.query.algebra import Missing, Tally
+from kb.world.globe import Place
+from kb.world.numbered import Numbered
+from kb.world.planner import MANY_CENTRES
 
 if TYPE_CHECKING:
-    from kb.world.shapes import Shape
+    from domains.geography.measuring import Ruler
 
 MAX_CANDIDATES = 25_000
-MAX_CENTRES = 120
+MAX_GROUPS = 360
 SEVERAL = 10  # winners of a plural superlative
-SEARCH_RADII_KM = (30.0, 300.0, 2_000.0)
-FEW_CANDIDATES = 2_000
-TESTS_KEPT = 2
 WIDEST_SPAN = 260  # degrees of longitude; what spans more goes round the world, and has no far side
 
 _AXES: dict[Key, int] = {f.LATITUDE: 0, f.LONGITUDE: 1}
 _NOTHING = Not(ANYTHING)
-_TESTS = {"<": float.__lt__, "<=": float.__le__, "=": float.__eq__, ">=": float.__ge__, ">": float.__gt__}
-
-
-def are_points(members: Set) -> bool:
-    kinds = kinds_of(members)
-    return kinds is None or kinds <= f.SPOTS
+_TESTS = {"<": lt, "<=": le, "=": eq, ">=": ge, ">": gt}
 
 
 class Evaluation:
     def __init__(self, context: Context) -> None:
         self._context, self._evaluator = context, context.evaluator
+        self._tests_everything = False  # whether SQL could not stop at the first few rows that pass
 
     def evaluate(self, question: Any, limit: int | None) -> Result:
         nodes = list(walk(question))
         if not any(isinstance(node, Distance) or node in _AXES or node in spelling.KEYS for node in nodes):
-            return self._evaluator.evaluate(question, limit)
-        if each := next((node for node in nodes if isinstance(node, Each)), None):
-            members = self._places(self._plain(each.members), MAX_CENTRES * 3)
+            is_grouped = any(isinstance(node, Each) for node in nodes)
+            return self._evaluator.evaluate(rewrite(question, self._shared) if is_grouped else question, limit)
+        question = rewrite(question, _from_salt_water)
+        self._tests_everything |= any(isinstance(node, Count | Share | Summary | Tally | Each) for node in nodes)
+        if _each_in(question):
+            question = rewrite(self._plain(question), self._shared)  # what is the same for all groups is worked out once
+        if each := _each_in(question):
+            members = self._places(each.members, MAX_GROUPS)
             return Result(groups=tuple((it, self.evaluate(substitute(question, each, it), limit)) for it in members))
         if isinstance(question, Best) and (rows := self._ranked(question)) is not None:
             return Result(tuple(rows), question.key)
-        if isinstance(question, Value) and self._is_surveyed(question.key, question.members):
+        if isinstance(question, Value) and self._is_beyond_sql(question.key, question.members):
             places = self._places(self._plain(question.members))
             return Result(tuple(map(Row, places, self._figures(question.key, places))), question.key)
         result = self._evaluator.evaluate(self._plain(question), limit)
@@ -98,7 +99,7 @@ class Evaluation:
             match node:
                 case And(parts):
                     tests = {part for part in parts if _is_a_test(part)}
-                    rest = conjunction(frozenset(map(self._plain, parts - tests)))
+                    rest = conjunction(frozenset(map(self._plain, parts - tests - _needless(parts))))
                     within = conjunction(conjuncts(rest) | (conjuncts(scope) if node is question else frozenset()))
                     return conjunction(conjuncts(rest) | {self._plain(test, within) for test in tests})
                 case Whether(members, having) | Share(members, having):
@@ -107,36 +108,49 @@ class Evaluation:
                     return Not(self._plain(part, scope))
                 case Or(parts) if node is question:
                     return Or(frozenset(self._plain(part, scope) for part in parts))
-                case Compare():
+                case Compare() if not _each_in(node):
                     return self._recalled(node, scope if node is question else ANYTHING)
-                case Best() if (rows := self._ranked(node)) is not None:
-                    return _listed([row.thing for row in rows])
+                case Best() if not _each_in(node) and (rows := self._ranked(node)) is not None:
+                    return either(*(row.thing for row in rows)) if rows else _NOTHING
             return None
 
         return rewrite(question, settled)
 
+    def _shared(self, node: Any) -> Set | None:
+        """A set that SQL would list anew for every group."""
+        if isinstance(node, Each):
+            return node
+        if not isinstance(node, Join) or isinstance(node.objects, Thing) or _each_in(node):
+            return None
+        found = self._evaluator.run(lambda it: it.cells(node, ("id",)), MAX_CANDIDATES)
+        return Numbered.of([number for (number,) in found], kinds_of(node)) if len(found) < MAX_CANDIDATES else None
+
     def _recalled(self, test: Compare, scope: Set) -> Set | None:
-        """One message puts the same test several times: for rival readings, and for the remarks on its answer."""
-        latest = self._context.resource(_latest_tests)
-        if (test, scope) not in latest:
-            if (passing := self._passing(test, scope)) is None:
-                return None
-            if len(latest) >= TESTS_KEPT:
-                del latest[next(iter(latest))]
-            latest[test, scope] = passing
-        return latest[test, scope]
+        """Rival readings and the remarks on an answer put the same test again, often to fewer things."""
+        parts = frozenset(part for part in conjuncts(scope) if not _each_in(part))
+        if parts != conjuncts(scope) and (test.key in _AXES or not any(isinstance(it, Kind) for it in parts)):
+            return test  # until it is put to each group
+        earlier: dict[frozenset[Set], Set] = self._evaluator.kept((Evaluation, test), dict)
+        for wider, passing in earlier.items():
+            if wider == parts or (wider < parts and test.key not in _AXES):
+                return passing
+        if (found := self._passing(test, conjunction(parts))) is not None:
+            earlier[parts] = found
+        return found
 
     def _passing(self, test: Compare, scope: Set) -> Set | None:
         key, bound = test.key, test.bound
         if key in spelling.KEYS:
-            return self._numbered([id for id, name, _, _ in self._sketches(scope) if spelling.passes(test, name)])
-        if isinstance(key, Distance) and self._is_surveyed(key, scope):
-            limit = self._first_figure(bound) if isinstance(bound, Value) else bound
-            if not isinstance(limit, int | float):
-                return _NOTHING
-            places = self._places(self._around(key, scope, limit) if test.operator.startswith("<") else scope)
-            figures = zip(places, self._figures(key, places, limit), strict=True)
-            return _listed([it for it, km in figures if km is not None and _TESTS[test.operator](km, float(limit))])
+            passes = spelling.name_test(test)
+            return Numbered.of([number for number, name in self._names(scope) if passes(name)], kinds_of(scope))
+        if isinstance(key, Distance):
+            if self._is_beyond_sql(key, scope) or (self._tests_everything and self._are_many(key.objects)):
+                km = self._first_figure(bound) if isinstance(bound, Value) else bound
+                return self._at_a_distance(key, test.operator, km, scope) if isinstance(km, int | float) else _NOTHING
+            if self._tests_everything and isinstance(bound, Value) and isinstance(bound.members, Thing):
+                km = self._first_figure(bound)  # as a number, it bounds the search
+                return None if km is None else replace(test, bound=km)
+            return None
         if key in _AXES and isinstance(bound, Value) and len(marks := self._places(self._plain(bound.members))) == 1:
             return self._beyond(test, marks[0], scope)
         if key in _AXES and bound == 0 and not are_points(scope):  # what the line crosses is on both sides of it
@@ -144,17 +158,26 @@ class Evaluation:
             return either(test, *(Join(f.IN.inverse, line) for line in lines))
         return None
 
+    def _at_a_distance(self, key: Distance, operator: str, km: float, scope: Set) -> Set:
+        if not are_points(scope) or operator == "=":
+            places, passes = self._places(scope), _TESTS[operator]
+            figures = zip(places, self._figures(key, places, km), strict=True)
+            return Numbered.of([it.id for it, off in figures if off is not None and passes(off, km)], kinds_of(scope))
+        if (ids := self._ruler(key).within(km, scope, inclusive=operator in ("<=", ">"))) is None:
+            return _NOTHING
+        near = Numbered.of(ids, kinds_of(scope))
+        return near if operator.startswith("<") else And(frozenset((Not(near), Not(Missing(f.LATITUDE)))))
+
     def _beyond(self, test: Compare, mark: Place, scope: Set) -> Set | None:
         onward = test.operator.startswith(">")
         if mark.kind == "river" and (course := outline(mark, self._context)):
             # A river parts only the land that it runs through.
             lands = f.CONTINENT if (kinds_of(scope) or f.PLACES) <= f.NATIONS else f.COUNTRY
             land = Join(f.IN, And(frozenset((lands, Join(f.IN.inverse, mark)))))
-            places = [it for it in self._places(And(conjuncts(scope) | {land})) if it.lat is not None]
-            degrees = course.degrees_beyond([(it.lat or 0, it.lon or 0) for it in places], _AXES[test.key])
-            return _listed(
-                [it for it, beyond in zip(places, degrees, strict=True) if (beyond > 0 if onward else beyond < 0)]
-            )
+            cells = self._evaluator.run(lambda it: it.cells(And(conjuncts(scope) | {land}), ("id", "lat", "lon")))
+            placed = {number: (lat, lon) for number, lat, lon in cells if lat is not None}
+            degrees = course.degrees_beyond(list(placed.values()), _AXES[test.key])
+            return Numbered.of(list(compress(placed, degrees > 0 if onward else degrees < 0)), kinds_of(scope))
         if mark.kind == "line":
             plain = Compare(test.key, test.operator, f.PARALLELS.get(mark.key, 0))
             runs_across = (mark.key == f.PRIME_MERIDIAN) == (test.key is f.LONGITUDE)
@@ -167,22 +190,17 @@ class Evaluation:
         return And(sides) if west < east else Or(sides)
 
     def _ranked(self, best: Best) -> list[Row] | None:
-        """None where SQL ranks rightly."""
+        """None where SQL ranks rightly, and soon."""
+        return self._evaluator.kept((Evaluation, best), lambda: self._winners(best))
+
+    def _winners(self, best: Best) -> list[Row] | None:
         key = best.key
-        if not self._is_surveyed(key, best.members) and key not in _AXES:
+        is_far_from_many = isinstance(key, Distance) and best.highest and self._are_many(key.objects)
+        if not (self._is_beyond_sql(key, best.members) or key in _AXES or is_far_from_many):
             return None
-        members, wanted = self._plain(best.members), best.rank - 1 + (best.count or SEVERAL)
-        if key in _AXES:
-            rows = self._outermost(replace(best, members=members))
-        else:
-            rows = []
-            for km in (*(SEARCH_RADII_KM if isinstance(key, Distance) and not best.highest else ()), None):
-                near = self._around(key, members, km) if km and isinstance(key, Distance) else None
-                places = self._places(near or self._shortlist(best, members, wanted))
-                rows = [Row(*pair) for pair in zip(places, self._figures(key, places, km or inf), strict=True)]
-                rows = [row for row in rows if row.figure is not None and (km is None or row.figure <= km)]
-                if len(rows) >= wanted:
-                    break
+        best = replace(best, members=self._plain(best.members))
+        wanted = best.rank - 1 + (best.count or SEVERAL)
+        rows = self._outermost(best) if key in _AXES else self._contenders(best, wanted)
         if rows is None:
             return None
         figures = sorted((row.figure for row in rows), reverse=best.highest)
@@ -192,24 +210,25 @@ class Evaluation:
         )
         return [Row(row.thing, _wrapped(row.figure)) for row in won] if key is f.LONGITUDE else won
 
-    def _shortlist(self, best: Best, members: Set, wanted: int) -> Set:
-        """Of very many members, those that their names or positions alone put near the top."""
-        if not self._is_many(members):
-            return members
+    def _contenders(self, best: Best, wanted: int) -> list[Row]:
+        """Some of the members with their figures, among which are the first `wanted` places."""
+        figures: dict[int, Any]
         if not isinstance(key := best.key, Distance):
-            found, slack = self._sketches(members), 0
-            figures: list[Any] = [spelling.figure(key, name) for _, name, _, _ in found]
-        elif best.highest and are_points(members) and (shape := self._only_outline(key)):
-            found = [it for it in self._sketches(members) if it[2] is not None]
-            figures, slack = shape.roughly_km_to([it[2:] for it in found]).tolist(), SHORE_KM + DIAGONAL_KM
+            figures = {number: spelling.figure(key, name) for number, name in self._names(best.members)}
+            each = set(figures.values()) if best.rank > 1 else figures.values()
+            leading = set((nlargest if best.highest else nsmallest)(wanted, each))
+            figures = {number: figure for number, figure in figures.items() if figure in leading}
+        elif are_points(best.members):
+            figures = self._ruler(key).leaders(best, wanted)
         else:
-            return members
-        last = (nlargest if best.highest else nsmallest)(wanted, set(figures) if best.rank > 1 else figures)[-1]
-        keeps = partial(le if best.highest else ge, last - slack if slack else last)
-        return self._numbered([it[0] for it, figure in zip(found, figures, strict=True) if keeps(figure)])
-
-    def _only_outline(self, key: Distance) -> "Shape | None":
-        return outline(centres[0], self._context) if len(centres := self._centres(key)) == 1 else None
+            places = self._places(best.members)
+            for reach in (inf,) if best.highest or self._are_many(key.objects) else (*SEARCH_RADII_KM, inf):
+                measured = zip(places, self._figures(key, places, reach), strict=True)
+                rows = [Row(place, km) for place, km in measured if km is not None and km <= reach]
+                if len({row.figure for row in rows} if best.rank > 1 else rows) >= wanted:
+                    break
+            return rows
+        return [Row(it, figures[it.id]) for it in self._places(Numbered.of(figures))]
 
     def _outermost(self, best: Best) -> list[Row] | None:
         """How far each reaches. Longitudes run on past 180, so that Chukotka is the east of Russia."""
@@ -230,81 +249,62 @@ class Evaluation:
 
     def _may_cross_the_date_line(self, points: Set) -> bool:
         """Very many are taken as not doing so."""
-        if self._is_many(points):
+        if self._evaluator.run(lambda it: it.size(points, MAX_CANDIDATES))[0][0] == MAX_CANDIDATES:
             return False
-        west, east = (self._first_figure(Value(f.LONGITUDE, Best(points, f.LONGITUDE, end))) for end in (False, True))
-        return (east or 0) - (west or 0) > 180
+        longitudes = [lon for (lon,) in self._evaluator.run(lambda it: it.cells(points, ("lon",))) if lon is not None]
+        return max(longitudes, default=0) - min(longitudes, default=0) > 180
 
-    def _is_surveyed(self, key: Key, members: Set) -> bool:
+    def _is_beyond_sql(self, key: Key, members: Set) -> bool:
         if isinstance(key, Distance):
             return not (are_points(key.objects) and are_points(members))
         return key in spelling.KEYS
 
+    def _are_many(self, centres: Set) -> bool:
+        if isinstance(centres, Thing):
+            return False
+        return self._evaluator.members(self._plain(centres), limit=MANY_CENTRES).cut
+
     def _figures(self, key: Key, places: Sequence[Place], reach: float = inf) -> Sequence[Any]:
+        """A distance above `reach` may be too low."""
         if not isinstance(key, Distance):
             return [spelling.figure(key, place.name) for place in places]
-        by_centre = [km_from(centre, places, self._context, reach) for centre in self._centres(key)]
-        return [min((km[at] for km in by_centre if km[at] is not None), default=None) for at in range(len(places))]  # type: ignore[type-var]
+        if self._are_many(key.objects):
+            return self._ruler(key).km_to(places)
+        by_centre = [km_from(it, places, self._context, reach) for it in self._places(self._plain(key.objects))]
+        known = ([km for each in by_centre if (km := each[at]) is not None] for at in range(len(places)))
+        return [min(figures, default=None) for figures in known]
 
-    def _centres(self, key: Distance) -> list[Place]:
-        return self._places(self._plain(key.objects), MAX_CENTRES)
+    def _ruler(self, key: Distance) -> "Ruler":
+        from domains.geography.measuring import Ruler
 
-    def _around(self, key: Distance, members: Set, km: float) -> Set:
-        """The members that may be that close: those in a box round the centre, or along its outline."""
-        centres = self._centres(key)
-        if not are_points(members) or len(centres) != 1 or not is_extended(centres[0]):
-            return members
-        shape, km = outline(centre := centres[0], self._context), km + SHORE_KM
-        corners = shape.points.T.tolist() if shape else [[centre.lat or 0], [centre.lon or 0]]
-        box = conjunction(frozenset(_box(corners, degrees_spanned(max(map(abs, corners[0])), km))))
-
-        def among(*near: Set) -> Set:
-            return And(conjuncts(members) | {either(Join(f.IN, centre), Join(f.ON, centre), *near)})
-
-        # A long river's box holds half a continent.
-        if shape and (kinds := kinds_of(members)) and self._evaluator.members(among(box), limit=FEW_CANDIDATES).cut:
-            squares = shape.squares_within(km)
-            found = [it for kind in kinds for it in positions_in(self._context.kb, kind, squares)]
-            apart = shape.km_to_points([it[1:] for it in found]).tolist()
-            along = [it[0] for it, off in zip(found, apart, strict=True) if off <= km]
-            if len(along) <= MAX_CANDIDATES:
-                return among(*self._context.kb.directory.numbered(along))
-        return among(box)
+        return self._evaluator.kept((Ruler, key), lambda: Ruler(self._plain(key.objects), self._context))
 
     def _first_figure(self, value: Value) -> float | None:
-        return (
-            next((row.figure for row in self.evaluate(value, 1).rows), None)
-            if isinstance(value.key, Distance)
-            else (next((row.figure for row in self._evaluator.evaluate(value, 1).rows), None))
-        )
+        result = self.evaluate(value, 1) if isinstance(value.key, Distance) else self._evaluator.evaluate(value, 1)
+        return next((row.figure for row in result.rows), None)
 
-    def _is_many(self, members: Set) -> bool:
-        return (self._evaluator.evaluate(Count(members)).scalar or 0) > MAX_CANDIDATES
-
-    def _sketches(self, members: Set) -> list[tuple[int, str, float, float]]:
-        """Each one's id, name, latitude and longitude."""
-        return self._evaluator.run(lambda it: it.sketches(members))
-
-    def _numbered(self, ids: Sequence[int]) -> Set:
-        if len(ids) > MAX_CANDIDATES:
-            raise QueryTooLarge(f"more than {MAX_CANDIDATES} places to go through")
-        return _listed(self._context.kb.directory.numbered(ids))
+    def _names(self, members: Set) -> list[tuple[int, str]]:
+        return self._evaluator.run(lambda it: it.cells(members, ("id", "name")))
 
     def _places(self, members: Set, most: int = MAX_CANDIDATES) -> list[Place]:
-        if (found := self._evaluator.members(members, limit=most)).cut:
-            raise QueryTooLarge(f"more than {most} places to go through")
-        return places_among(row.thing for row in found.rows)
+        return places_in(members, self._context, most)
 
 
-def _latest_tests(_: Context) -> dict[tuple[Compare, Set], Set]:
-    return {}
+def _from_salt_water(node: Any) -> Distance | None:
+    """What is far from "the sea" is far from the oceans too, and the other way round."""
+    is_general = isinstance(node, Distance) and node.objects in (f.kind("sea"), f.kind("ocean"))
+    return replace(node, objects=f.SALT_WATER) if is_general else None
 
 
-def _box(corners: list[list[float]], margins: tuple[float, float]) -> Iterator[Compare]:
-    for key, degrees, margin in zip(_AXES, corners, margins, strict=True):
-        if max(map(abs, degrees)) + margin < 180:
-            yield Compare(key, ">=", min(degrees) - margin)
-            yield Compare(key, "<=", max(degrees) + margin)
+def _each_in(node: object) -> Each | None:
+    return next((it for it in walk(node) if isinstance(it, Each)), None)
+
+
+def _needless(parts: frozenset[Set]) -> set[Set]:
+    """What is near airports is said not to be one, which need not be tested of every town."""
+    kinds = kinds_of(And(parts))
+    centres = (it.key.objects for it in parts if isinstance(it, Compare) and isinstance(it.key, Distance))
+    return {Not(it) for it in centres if kinds and not fits(it, kinds)}
 
 
 def _is_a_test(part: Set) -> bool:
@@ -313,10 +313,6 @@ def _is_a_test(part: Set) -> bool:
     if isinstance(part, Not):
         return _is_a_test(part.part)
     return isinstance(part, Compare) and (isinstance(part.key, Distance) or part.key in (*_AXES, *spelling.KEYS))
-
-
-def _listed(things: Sequence[Thing]) -> Set:
-    return either(*things) if things else _NOTHING
 
 
 def _degrees(place: Place, key: Key) -> float:

@@ -38,8 +38,8 @@ from domains.geography import facts as f
 from domains.geography.assembly import inquiries_about
 from domains.geography.coverage import COMPLETE_ABOVE, is_far_from_the_water, is_the_summit, is_whole, ranks_truly
 from domains.geography.electricity import Adapter
-from domains.geography.evaluation import Evaluation, are_points
-from domains.geography.extents import is_extended
+from domains.geography.evaluation import Evaluation
+from domains.geography.extents import are_points, is_extended
 from domains.geography.locations import Hemispheres, Where
 from domains.geography.restating import restate
 from domains.geography.sets import all_of, objects_of
@@ -128,6 +128,8 @@ class Geographer(Expert):
         distances = [node for node in nodes if isinstance(node, Distance)]
         if distances and (any(map(is_extended, _found(result))) or not all(are_points(it.objects) for it in distances)):
             yield "Distances are between the nearest points of rough outlines."
+        if any(isinstance(it.objects, Place) and it.objects.kind == "ocean" for it in distances):
+            yield "The ocean's outline leaves out its seas and bays."
         if any(isinstance(node, Best) and node.highest and node.members == f.kind("desert") for node in nodes):
             yield "That leaves out the polar deserts."
         if f.METRO_POPULATION in nodes and not isinstance(question, Value):

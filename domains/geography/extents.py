@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import inf
 from typing import TYPE_CHECKING
 
-from assistant import And, Context, Join, Value, either
+from assistant import And, Context, Join, QueryTooLarge, Set, Value, either, kinds_of
 from domains.geography import facts as f
 from kb.world.globe import Place, km_between, places_among
 
@@ -16,8 +16,21 @@ NEARBY_KM = 50.0
 SHORE_KM = 15  # how far from an outline a town on its shore may seem to be
 SMALL_KM2 = 3_000  # with no outline, a place up to this size is measured from its middle
 MAX_DOUBTED = 100
+SEARCH_RADII_KM = (30.0, 300.0, 2_000.0)  # within which the nearest is sought in turn
+TOUCHING = (f.IN, f.IN.inverse, f.ON, f.ON.inverse, f.BORDERS)
 
 _EXTENDED = f.PLACES - f.SPOTS
+
+
+def are_points(members: Set) -> bool:
+    kinds = kinds_of(members)
+    return kinds is None or kinds <= f.SPOTS
+
+
+def places_in(members: Set, context: Context, most: int) -> list[Place]:
+    if (found := context.evaluator.members(members, limit=most)).cut:
+        raise QueryTooLarge(f"more than {most} places to go through")
+    return places_among(row.thing for row in found.rows)
 
 
 def is_extended(place: Place) -> bool:
@@ -83,9 +96,8 @@ def _rounded(km: float | None) -> float | None:
 
 
 def _touching(centre: Place, places: Sequence[Place], context: Context) -> set[Place]:
-    relations = (f.IN, f.IN.inverse, f.ON, f.ON.inverse, f.BORDERS)
     among = either(*places) if places else centre
-    found = (context.evaluator.things(And(frozenset((among, Join(relation, centre))))) for relation in relations)
+    found = (context.evaluator.things(And(frozenset((among, Join(relation, centre))))) for relation in TOUCHING)
     return {place for things in found for place in places_among(things)}
 
 

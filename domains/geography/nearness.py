@@ -32,6 +32,7 @@ from assistant import (
     Token,
     Value,
     both,
+    conjoined,
     conjuncts,
     either,
     fits,
@@ -92,6 +93,11 @@ def _within(distance: Quantity | None, centre: Set) -> Predicate | None:
     return Predicate(all_of(near, Not(centre)), "within")
 
 
+def _within_both(distance: Quantity, one: Set, other: Set) -> Predicate | None:
+    first, second = _within(distance, one), _within(distance, other)
+    return conjoined(first, second) if first and second else None
+
+
 def _beyond(operator: Literal[">", ">="], distance: Quantity, centre: Set) -> Noted | None:
     if distance.unit.dimension != "length":
         return None
@@ -129,6 +135,7 @@ def _nearer_of(centre: Set, highest: bool, one: Set, other: Set) -> Noted | None
 
 RULES = [
     rule("Adjunct", "(within|less than|under) $Quantity (of|from) $NP", _within),
+    rule("Adjunct", "within $Quantity of both $NP and $NP", _within_both),
     rule("Adjunct", "(near [to]|around|close to|nearby) $NP", partial(_within, None)),
     rule("Beyond", "(more|farther|further) than | over | beyond", ">"),
     rule("Beyond", "at least", ">="),

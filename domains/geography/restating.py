@@ -10,6 +10,7 @@ from assistant import (
     Context,
     Count,
     Difference,
+    Each,
     Join,
     Or,
     Profile,
@@ -128,6 +129,8 @@ def _like_with_like(question: Any, context: Context) -> Any:
     """Cities of different countries are compared by their metropolitan areas, where those are held for all."""
     rivals = _rivals_in_population(question)
     if rivals is None or kinds_of(rivals) != f.CITY.kinds or "measure:metro_population" not in context.kb.coverage:
+        return question
+    if any(isinstance(node, Each) for node in walk(rivals)):
         return question
     found = Evaluation(context).evaluate(Value(f.METRO_POPULATION, rivals), MAX_RIVALS)
     countries = {place.country for place in places_among(row.thing for row in found.rows)}

@@ -1,6 +1,6 @@
 """Questions about how names are spelt: "countries that begin with Z"."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from operator import eq, ge, gt, le, lt
 
 from assistant import (
@@ -55,18 +55,21 @@ def figure(key: Key, name: str) -> str | int:
     return len(letters) if key is LETTERS else letters[0 if key is START else -1].upper()
 
 
-def passes(test: Compare, name: str) -> bool:
+def name_test(test: Compare) -> Callable[[str], bool]:
     if test.key is LETTERS:
-        compare = _COMPARISONS[test.operator]
-        return isinstance(test.bound, int | float) and bool(compare(len(_letters(name)), test.bound))
+        compare, bound = _COMPARISONS[test.operator], test.bound
+        return lambda name: isinstance(bound, int | float) and compare(len(_letters(name)), bound)
     affix = str(test.bound).lower().removeprefix("-")
-    if test.key is END:
-        return _letters(name).endswith(affix)
-    return _letters(name).startswith(affix) or (name.startswith(_OPENINGS) and passes(test, name.partition(" ")[2]))
+
+    def starts(name: str) -> bool:
+        return _letters(name).startswith(affix) or (name.startswith(_OPENINGS) and starts(name.partition(" ")[2]))
+
+    return starts if test.key is START else lambda name: _letters(name).endswith(affix)
 
 
 def _letters(name: str) -> str:
-    return folded if (folded := fold(name)).isalpha() else "".join(filter(str.isalpha, folded)) or " "
+    folded = fold(name).replace(" ", "")
+    return folded if folded.isalpha() else "".join(filter(str.isalpha, folded)) or " "
 
 
 def _affixes(tokens: Sequence[Token], context: Context) -> Iterator[Span]:

@@ -40,6 +40,11 @@ def _decimal(figure: Any) -> Any:
     return sa.cast(figure, sa.Numeric)
 
 
+def _bytes(text: Any) -> Any:
+    """In which SQLite finds a place at once, where in a text it would count the letters."""
+    return sa.cast(text, sa.LargeBinary)
+
+
 def _over(one: Any, other: Any) -> Any:
     """The database's own division, which keeps whole numbers whole."""
     return one.op("/", precedence=8)(other)
@@ -130,6 +135,7 @@ _DIALECTS: dict[str, Operations] = {
         "shaped": lambda text, pattern: _f.trim(text).op("GLOB", is_comparison=True)(pattern),
         "place": _f.instr,
         "in json": lambda cell, array: cell.in_(sa.select(_f.json_each(array).table_valued("value").c.value)),
+        "marked": lambda marks, at, mark: _f.substr(_bytes(marks), at, _fixed(1)).is_(_bytes(mark)),
         "leading number": _integer,
         "from iso": lambda text: text,
         "from seconds": lambda seconds: _f.datetime(seconds, _fixed("unixepoch")),

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from kb.world.globe import EARTH_RADIUS_KM, Point
 
 Array = NDArray[np.float64]
-Metric = Callable[[Array, Array], Array]  # a row for each of the first points, and a column for each of the second
+Choice = Callable[[Array, Array], NDArray[np.intp]]  # for each of some points, the nearest of the others
+Narrowing = Callable[[Array, Array], NDArray[np.bool_]]  # which of the others could be nearest to any of them
 
 SPLIT = 4  # a square of the grid has this many smaller ones along each side, down to one degree
 WIDEST = 64  # degrees
@@ -23,7 +24,7 @@ class Nearest:
     """For one place at a time. Each square of a grid keeps the points that could be nearest to somewhere in it."""
 
     def __init__(self, points: Sequence[Point]) -> None:
-        self._vectors = _directions(np.array(points))
+        self._vectors = directions(np.array(points)).T.copy()
         self._squares: dict[tuple[int, int, int], Array] = {}
         self._degrees: dict[tuple[int, int], list[tuple[float, ...]]] = {}
 
@@ -50,48 +51,52 @@ class Nearest:
         return found
 
 
-def nearest_of(points: Array, others: Array, metric: Metric, ranking: Metric | None = None) -> NDArray[np.intp]:
+def nearest_of(points: Array, others: Array, choose: Choice, narrow: Narrowing) -> NDArray[np.intp]:
     """For many points at once, which of the others is nearest. Each half of them keeps the others that could be.
 
-    `ranking` orders pairs as the metric does, at less cost.
+    The arrays have a row for each coordinate.
     """
-    found = np.empty(len(points), dtype=np.intp)
-    waiting = [(np.arange(len(points)), np.arange(len(others)))]
+    found = np.empty(points.shape[1], dtype=np.intp)
+    waiting = [(np.arange(len(found)), points, np.arange(others.shape[1]), others)]
     while waiting:
-        mine, theirs = waiting.pop()
-        group, rivals = points.take(mine, axis=0), others.take(theirs, axis=0)
+        mine, group, theirs, rivals = waiting.pop()
+        if len(mine) * len(theirs) > FEW_PAIRS:
+            kept = narrow(group, rivals).nonzero()[0]
+            theirs, rivals = theirs[kept], rivals.take(kept, axis=1)
         if len(mine) < 2 or len(mine) * len(theirs) <= FEW_PAIRS:
-            found[mine] = theirs[(ranking or metric)(group, rivals).argmin(axis=1)]
+            found[mine] = theirs[choose(group, rivals)]
             continue
         half = len(mine) // 2
-        order = group[:, np.ptp(group[:: half // 16 + 1], axis=0).argmax()].argpartition(half)
-        apart = metric(middle := group[order[half], None], rivals)[0]
-        theirs = theirs[apart <= apart.min() + 2 * metric(middle, group).max() + _ROUNDING]
-        waiting += (mine[order[:half]], theirs), (mine[order[half:]], theirs)
+        order = group[np.ptp(group, axis=1).argmax()].argpartition(half)
+        waiting += ((mine[part], group.take(part, axis=1), theirs, rivals) for part in (order[:half], order[half:]))
     return found
 
 
 def nearest_km(points: Array, others: Array) -> Array:
-    """From each of the points to the nearest of the others. Both are latitudes and longitudes."""
-    mine, theirs = _directions(points), _directions(others)
-    nearest = nearest_of(mine, theirs, _chords, lambda some, rivals: -some @ rivals.T)
-    chords = np.linalg.norm(mine - theirs[nearest], axis=1)
+    """From each of the points to the nearest of the others. Both are `directions`."""
+    nearest = nearest_of(points, others, lambda group, rivals: (group.T @ rivals).argmax(axis=1), _may_be_nearest)
+    chords = np.linalg.norm(points - others.take(nearest, axis=1), axis=0)
     km: Array = 2 * EARTH_RADIUS_KM * np.arcsin((chords / 2).clip(max=1))
     return km
 
 
-def _directions(points: Array) -> Array:
-    """From the earth's centre."""
+def _may_be_nearest(group: Array, rivals: Array) -> NDArray[np.bool_]:
+    """Those that at some corner of the group's box are as near as the one that is nearest to its middle."""
+    low, high = group.min(axis=1), group.max(axis=1)
+    closeness = (low + high) @ rivals
+    best = closeness.argmax()
+    matches: NDArray[np.bool_] = (high - low) @ np.abs(rivals - rivals[:, best, None]) >= closeness[best] - closeness
+    return matches
+
+
+def directions(points: Array) -> Array:
+    """From the earth's centre to latitudes and longitudes, as a row for each of three axes."""
     lat, lon = np.radians(points).T
-    return np.column_stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
+    across = np.cos(lat)
+    return np.array([across * np.cos(lon), across * np.sin(lon), np.sin(lat)])
 
 
 def _direction(lat: float, lon: float) -> tuple[float, float, float]:
     lat, lon = radians(lat), radians(lon)
     across = cos(lat)
     return across * cos(lon), across * sin(lon), sin(lat)
-
-
-def _chords(directions: Array, others: Array) -> Array:
-    chords: Array = np.sqrt(np.abs(2 - 2 * directions @ others.T))
-    return chords

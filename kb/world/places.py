@@ -1,7 +1,5 @@
 """Looks up places by position, and the town that stands for an area."""
 
-from collections import defaultdict
-from collections.abc import Sequence
 from functools import cached_property
 from math import ceil, cos, degrees, floor, radians
 from typing import Any
@@ -52,14 +50,6 @@ def things_around(kb: KnowledgeBase, kind: str, centre: Point, km: float, least_
     west, east = (lon - east, lon + east) if abs(lon) + east <= 180 else (-180, 180)
     found = things_between(kb, kind, (lat - north, west), (lat + north, east), least_fame)
     return [thing for thing in found if great_circle_km(lat, lon, thing.lat or 0, thing.lon or 0) <= km]
-
-
-def positions_in(kb: KnowledgeBase, kind: str, squares: Sequence[tuple[int, int]]) -> list[tuple[int, float, float]]:
-    """The id, latitude and longitude of each thing whose position is rounded to one of these whole degrees."""
-    columns = defaultdict(list)
-    for row, column in squares:
-        columns[row].append(column)
-    return [found for row in columns for found in kb.rows(_in_squares, kind=kind, row=row, columns=columns[row])]
 
 
 def main_town(kb: KnowledgeBase, area: Place) -> Place | None:
@@ -115,11 +105,6 @@ def _in_box() -> Select[Any]:
         .subquery()
     )
     return select(things).join(best, best.c.id == things.c.id).order_by(*order)
-
-
-def _in_squares() -> Select[Any]:
-    inside = func.round(things.c.lat) == parameter("row"), func.round(things.c.lon).in_(listed("columns"))
-    return select(things.c.id, things.c.lat, things.c.lon).where(*inside, _unindexed_kind() == parameter("kind"))
 
 
 def _best_town(among: Select[Any]) -> Select[Any]:

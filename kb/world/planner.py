@@ -14,11 +14,12 @@ from kb.query.things import Thing
 from kb.query.translator import LAST_PLACE
 from kb.world import schema
 from kb.world.globe import EARTH_RADIUS_KM
+from kb.world.numbered import Numbered
 
 LARGE = 5_000  # rows; counting stops here, and a set of this size is listed only if nothing smaller can be
 SHORT_WALK = 3_000  # rows of an index, at most
 FEW_RIVALS = 500  # which are ranked in the time that such a walk takes
-MANY_CENTRES = 100
+MANY_CENTRES = 10
 MAX_REMEMBERED = 1_000
 FARTHEST_KM = pi * EARTH_RADIUS_KM
 SEARCH_RADII_KM = (8.0, 60.0, 400.0, 1_200.0, 3_000.0, 6_000.0)
@@ -27,6 +28,7 @@ SEARCH_RADII_KM = (8.0, 60.0, 400.0, 1_200.0, 3_000.0, 6_000.0)
 _LARGE_JOIN, _LARGE_RANGE, _LARGE_CIRCLE, _LARGE_KIND, _EVERY_PAIR = (LARGE * times for times in (5, 10, 20, 30, 200))
 _SUBJECTS, _CROWD = 4, 1_000  # for each object of a relation, and of a crowded one
 _KM2_PER_THING = 40
+_WALK_COST = 8  # of a row of an index, whose members lie anywhere in the file, in rows of a ranking
 
 
 class Planner:
@@ -40,6 +42,8 @@ class Planner:
         match members:
             case Thing() | Best():
                 return 1
+            case Numbered():
+                return members.count
             case Kind():
                 return self._counted_or(members, _LARGE_KIND)
             case Join(_, Thing()):
@@ -80,7 +84,7 @@ class Planner:
             return False
         kinds = [part.rows for part in conjuncts(best.members) if isinstance(part, Kind)]
         if _is_indexed(best.key.rows, None):
-            rows = int(min(SHORT_WALK, size / 2))  # a walk that fails must cost less than the ranking
+            rows = int(min(SHORT_WALK, size / _WALK_COST))  # a walk that fails must cost less than the ranking
             return size >= _LARGE_KIND or self._count_leaders(best, rows) >= last_place(best)
         return any(_is_indexed(best.key.rows, kind) for kind in kinds) and size >= _LARGE_KIND
 

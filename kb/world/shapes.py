@@ -10,19 +10,23 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from kb.world.globe import DIAGONAL_KM, EARTH_RADIUS_KM, Place, Point, great_circle_km
-from kb.world.nearest import Array, nearest_km, nearest_of
+from kb.world.globe import Place, Point, great_circle_km
+from kb.world.nearest import Array, directions, nearest_km, nearest_of
 
 FILE = Path(__file__).parent / "data" / "outlines" / "shapes.txt"
 STEPS_PER_DEGREE = 100
 SAMPLES = 3_000  # about how many points stand for a long outline
+SAMPLES_OF_MANY = 50_000  # and for all of many shapes, besides their corners
 FINEST_DEGREES = 0.01
 MAX_KEPT = 300  # shapes: enough for all of one kind
 MAX_SAMPLED = 32  # shapes that keep their samples, which take ten times as much as their lines
 _THINNING = 12  # of the samples, for a first look at which parts of two shapes are close
 _FAR_KM = 2_500  # from here up, that first look is true enough
+_LEVELNESS = 20  # how much more it matters that a part of a line is level with a point than that it is near
 _ABREAST = 3  # degrees past the end of a line
 _CLOSEST = 500  # points of each of two shapes, between which their distance is measured
+_FEW_POINTS = 2_000  # which are measured from as they are
+_GRID, _ORIGIN = (181, 361), (90, 180)  # whole degrees of latitude and longitude
 
 Box = tuple[Point, Point]  # its south-west and north-east corners
 
@@ -38,87 +42,149 @@ class Shape:
         """Evenly spaced along the lines."""
         return _samples(self)
 
+    def sampled(self, finest: float) -> Array:
+        """The corners, and points between them that are at least so many degrees apart."""
+        corners, along, starts, lengths = self._unrolled()
+        step = max(lengths.sum() / SAMPLES, finest)
+        counts = np.ceil(lengths / step).astype(int)
+        at = np.union1d(along, starts.repeat(counts) + step * _counting_up(counts))
+        return np.column_stack([np.interp(at, along, corners[:, 0]), np.interp(at, along, corners[:, 1])])
+
+    @cached_property
+    def length(self) -> float:
+        """In degrees."""
+        return float(self._unrolled()[-1].sum())
+
+    def _unrolled(self) -> tuple[Array, Array, Array, Array]:
+        """The lines as one: its corners, how far along each is, and each line's start and length."""
+        corners, ends = np.concatenate(self.lines), np.cumsum(list(map(len, self.lines)))
+        along = np.append(0, np.cumsum(np.hypot(*np.diff(corners, axis=0).T)))
+        starts = along[np.append(0, ends[:-1])]
+        return corners, along, starts, along[ends - 1] - starts
+
     @cached_property
     def box(self) -> Box:
         corners = np.concatenate(self.lines)
         return corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
 
+    def _directions(self) -> Array:
+        return directions(self.points)
+
     def km_to_points(self, points: Sequence[Sequence[float]] | Array) -> Array:
         """Nothing for a point inside an area."""
-        given = np.array(points, dtype=float).reshape(-1, 2)
-        return np.where(self._contains(given), 0.0, nearest_km(given, self.points))
+        given = np.asarray(points, dtype=float).reshape(-1, 2)
+        km, outside = np.zeros(len(given)), ~self.contains(given)
+        km[outside] = nearest_km(directions(given[outside]), self._directions())
+        return km
 
-    def roughly_km_to(self, points: Sequence[Sequence[float]]) -> Array:
+    def roughly_km_to(self, points: Array) -> Array:
         """From the nearest whole degrees, which very many points share. It is true to half a diagonal."""
-        lats, lons = np.array(points, dtype=float).reshape(-1, 2).round().T
-        squares, which = np.unique(lats + 1j * lons, return_inverse=True)
-        return self.km_to_points(np.column_stack([squares.real, squares.imag]))[which]
+        if len(points) < _FEW_POINTS:
+            return self.km_to_points(points)
+        rows, columns = (points.round().astype(int) + _ORIGIN).T
+        km = np.zeros(_GRID)
+        km[rows, columns] = 1
+        km[km > 0] = self.km_to_points(np.argwhere(km) - _ORIGIN)
+        return km[rows, columns]
+
+    def km_to_shapes(self, others: Sequence["Shape"]) -> Array:
+        """For many at once, which are sampled more coarsely the more there are."""
+        if not others:
+            return np.zeros(0)
+        theirs = _sampled_together(others)
+        starts = np.cumsum([0, *map(len, theirs[:-1])])
+        km: Array = np.minimum.reduceat(self.km_to_points(np.concatenate(theirs)), starts)
+        mine = self.points[self.points[:, 0].argsort()]
+        for at in km.nonzero()[0]:
+            (south, _), (north, _) = others[at].box
+            if others[at].contains(mine[slice(*mine[:, 0].searchsorted([south, north]))]).any():
+                km[at] = 0
+        return km
 
     def km_from(self, other: "Shape | Point", reach: float) -> float:
         """Where even their boxes are out of reach, it is only the distance between those."""
-        if (
-            least := _km_between_boxes(self.box, other.box if isinstance(other, Shape) else (other, other))
-        ) > reach + 1:
+        least = _km_between_boxes(self.box, other.box if isinstance(other, Shape) else (other, other))
+        if least > reach + 1:
             return least
         return other.km_to(self) if isinstance(other, Shape) else float(self.km_to_points([other])[0])
 
     def km_to(self, other: "Shape") -> float:
         """Between their nearest points."""
         mine, theirs = self.points[::_THINNING], other.points[::_THINNING]
-        if (roughly := float(nearest_km(mine, theirs).min())) > _FAR_KM:
+        if (roughly := float(_km_to_nearest(mine, theirs).min())) > _FAR_KM:
             return roughly
-        if self._contains(theirs).any() or other._contains(mine).any():
+        if self.contains(theirs).any() or other.contains(mine).any():
             return 0.0
         close = [
-            _closest(whole.points, nearest_km(whole.points, rough)) for whole, rough in ((self, theirs), (other, mine))
+            _closest(whole.points, _km_to_nearest(whole.points, rough))
+            for whole, rough in ((self, theirs), (other, mine))
         ]
-        return float(nearest_km(*close).min())
+        return float(_km_to_nearest(*close).min())
 
     def degrees_beyond(self, points: Sequence[Sequence[float]], axis: int) -> Array:
         """How far north (axis 0) or east (axis 1) each point is of the part of the line that is level with it."""
 
         def off_level(points: Array, others: Array) -> Array:
-            along, across = (np.abs(points[:, at, None] - others[:, at]) for at in (axis, 1 - axis))
-            off: Array = 20 * np.minimum(across, 360 - across) + np.minimum(along, 360 - along)
+            along, across = (np.abs(points[at, :, None] - others[at]) for at in (axis, 1 - axis))
+            off: Array = _LEVELNESS * np.minimum(across, 360 - across) + np.minimum(along, 360 - along)
             return off
 
+        def narrow(group: Array, rivals: Array) -> NDArray[np.bool_]:
+            apart = off_level(middle := group.mean(axis=1, keepdims=True), rivals)[0]
+            kept: NDArray[np.bool_] = apart <= apart.min() + 2 * off_level(middle, group).max()
+            return kept
+
         given, line = np.array(points, dtype=float).reshape(-1, 2), self.points[::3]
-        beside = _turn(given - line[nearest_of(given, line, off_level)])
+        level = nearest_of(given.T, line.T, lambda group, rivals: off_level(group, rivals).argmin(axis=1), narrow)
+        beside = _turn(given - line[level])
         # Few rivers span a country from east to west, and California is not north of the Ohio.
         return np.where((axis == 0) & (np.abs(beside[:, 1]) > _ABREAST), np.nan, beside[:, axis])
 
-    def squares_within(self, km: float) -> list[tuple[int, int]]:
-        """The whole degrees that the position of whatever is that close can be rounded to."""
-        reach, lats = np.degrees(km / EARTH_RADIUS_KM) + 1, self.points[:, 0]
-        rows = np.arange(max(round(lats.min() - reach), -90), min(round(lats.max() + reach), 90) + 1)
-        squares = np.stack(np.meshgrid(rows, np.arange(-180, 181)), axis=-1).reshape(-1, 2)
-        return list(map(tuple, squares[self.km_to_points(squares) <= km + DIAGONAL_KM / 2].tolist()))
-
-    def _contains(self, points: Array) -> NDArray[np.bool_]:
+    def contains(self, points: Array) -> NDArray[np.bool_]:
         """By whether a ray to the east crosses the rings an odd number of times."""
         if not self.is_area:
             return np.zeros(len(points), dtype=bool)
+        (south, west), (north, east) = self.box
+        lats, lons = points.T
+        boxed = ((south <= lats) & (lats <= north) & (west <= lons) & (lons <= east)).nonzero()[0]
         starts, ends = (np.concatenate([line[part] for line in self.lines]) for part in (np.s_[:-1], np.s_[1:]))
-        order = points[:, 0].argsort()
+        order = boxed[lats[boxed].argsort()]
         # In order of latitude, the points that are level with an edge are one run.
-        first, last = points[order, 0].searchsorted(np.sort([starts[:, 0], ends[:, 0]], axis=0))
+        first, last = lats[order].searchsorted(np.sort([starts[:, 0], ends[:, 0]], axis=0))
         edge = np.arange(len(starts)).repeat(last - first)
-        point = order[np.arange(len(edge)) + (last - (last - first).cumsum())[edge]]
+        point = order[first[edge] + _counting_up(last - first)]
         start, step = starts[edge], (ends - starts)[edge]
-        crossed = start[:, 1] + (points[point, 0] - start[:, 0]) * step[:, 1] / step[:, 0] > points[point, 1]
+        crossed = start[:, 1] + (lats[point] - start[:, 0]) * step[:, 1] / step[:, 0] > lons[point]
         inside: NDArray[np.bool_] = np.bincount(point[crossed], minlength=len(points)) % 2 == 1
+        return inside
+
+
+class Shapes(Shape):
+    """Several shapes, which may overlap, and lone points, taken as one."""
+
+    def __init__(self, parts: Sequence[Shape], spots: Array) -> None:
+        self._areas = [part for part in parts if part.is_area]
+        self._points = np.concatenate([*_sampled_together(parts), spots.reshape(-1, 2)])
+        self._vectors = directions(self._points)
+        self.box = self.points.min(axis=0).tolist(), self.points.max(axis=0).tolist()
+
+    @property
+    def points(self) -> Array:
+        return self._points
+
+    def _directions(self) -> Array:
+        return self._vectors
+
+    def contains(self, points: Array) -> NDArray[np.bool_]:
+        inside = np.zeros(len(points), dtype=bool)
+        for area in self._areas:
+            inside |= area.contains(points)
         return inside
 
 
 @lru_cache(MAX_SAMPLED)
 def _samples(shape: Shape) -> Array:
-    alongs = [np.append(0, np.cumsum(np.hypot(*np.diff(line, axis=0).T))) for line in shape.lines]
-    step = max(sum(along[-1] for along in alongs) / SAMPLES, FINEST_DEGREES)
-    sampled = []
-    for line, along in zip(shape.lines, alongs, strict=True):
-        at = np.union1d(along, np.arange(0, along[-1], step))
-        sampled.append(np.column_stack([np.interp(at, along, line[:, 0]), np.interp(at, along, line[:, 1])]))
-    return np.concatenate(sampled)
+    return shape.sampled(FINEST_DEGREES)
 
 
 def km_apart(one: Place, other: Place) -> float | None:
@@ -156,6 +222,20 @@ def _km_between_boxes(one: Box, other: Box) -> float:
     across = max(0, min(max(wests) - min(easts), 360 + min(wests) - max(easts)))
     poleward = max(map(abs, (*souths, *norths)))
     return max(great_circle_km(0, 0, along, 0), great_circle_km(poleward, 0, poleward, across))
+
+
+def _sampled_together(shapes: Sequence[Shape]) -> list[Array]:
+    finest = max(sum(shape.length for shape in shapes) / SAMPLES_OF_MANY, FINEST_DEGREES)
+    return [shape.sampled(finest) for shape in shapes]
+
+
+def _counting_up(counts: NDArray[np.int_]) -> NDArray[np.int_]:
+    """From 0 to below each count in turn."""
+    return np.arange(counts.sum()) - (counts.cumsum() - counts).repeat(counts)
+
+
+def _km_to_nearest(points: Array, others: Array) -> Array:
+    return nearest_km(directions(points), directions(others))
 
 
 def _closest(points: Array, km: Array) -> Array:

@@ -7,15 +7,14 @@ import json
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from msgspec.structs import replace
-
 from kb.query import algebra as a
 from kb.query.builder import Scope
 from kb.query.catalog import Catalog, Kind, Measure, Relation
 from kb.query.plan import COUNT, TRUE, Cell, Compound, Expr, Op, Select, all_of, op
 from kb.query.things import Thing
 from kb.query.translator import LAST_PLACE, Subject, Translator
-from kb.world.planner import FARTHEST_KM, LARGE, Planner, is_simple, last_place
+from kb.world.numbered import MEMBER, Numbered
+from kb.world.planner import FARTHEST_KM, FEW_RIVALS, LARGE, Planner, is_simple, last_place
 
 KM_PER_DEGREE = 111.0  # of latitude, rounded down so that a band is never too narrow
 SMALL_CIRCLE_KM = 110  # its top, middle and bottom lie in every whole degree of latitude that it touches
@@ -29,8 +28,8 @@ class WorldTranslator(Translator):
 
     # What the planner asks
 
-    def size(self, members: a.Set) -> Select:
-        first = self.listed(members).scope.select(TRUE, limit=self.slot(LARGE))
+    def size(self, members: a.Set, most: int) -> Select:
+        first = self.listed(members).scope.select(TRUE, limit=self.slot(most))
         return self.read("first", lambda: first)[0].select(COUNT)
 
     def leaders(self, best: a.Best, rows: int) -> Select:
@@ -44,14 +43,21 @@ class WorldTranslator(Translator):
 
     # Listing a set
 
-    def sketches(self, members: a.Set) -> Select:
-        """Each member's id, name, latitude and longitude, which are far quicker to fetch than all of its cells."""
-        whole = self.listing(members, None, None)
-        cells = dict(zip(self.catalog.homes[None].shown, whole.columns, strict=False))
-        return replace(whole, columns=tuple(cells[name] for name in ("id", "name", "lat", "lon")))
+    def cells(self, members: a.Set, columns: Sequence[str]) -> Select:
+        """Some columns of each member's row, which are far quicker to fetch than whole things."""
+        subject, home = self.once(members, None), self.catalog.homes[None].rows
+        cell = subject.id
+        if tuple(columns) == home.columns:
+            return subject.scope.select(cell)
+        if not self.at_hand(home, cell):
+            [cell] = self.scan(home, subject.scope, cell, outer=True)
+        return subject.scope.select(*(Cell(cell.alias, column) for column in columns))
 
     def listed(self, members: a.Set, kind: str | None = None) -> Subject:
         match members:
+            case Numbered():
+                [cell] = self.scan(members.rows, scope := self.scope())
+                scope.where.append(op("in json", cell, self.slot(json.dumps(members.ids()))))
             case Kind(_, rows):
                 cell = self.scan(rows, scope := self.scope())[0]
                 scope.repeats = not self.catalog.is_unique(rows, 0)
@@ -119,6 +125,12 @@ class WorldTranslator(Translator):
             subject = self.once(rivals, None)
             return subject.scope.select(subject.id, self.figure(best.key, subject))
 
+        if self._planner.size(rivals) > FEW_RIVALS:  # reading them twice is quicker than putting them all in order
+            read = partial(self.read, (rivals, key), figures, stored=True)
+            (scope, (cell, figure)), (others, (_, rivals_figure)) = read(), read()
+            scope.where.append(op("in", figure, self.leading_figures(best, rivals_figure, others)))
+            return Subject(cell, None, scope)
+
         def places() -> Select:
             # Unless it is stored, SQLite works each figure out twice.
             scope, (thing, figure) = self.read((rivals, key), figures, stored=not isinstance(key, Measure))
@@ -137,6 +149,11 @@ class WorldTranslator(Translator):
         if len(values) < MANY_VALUES:
             return super().one_of(cell, values)
         return op("in json", cell, self.slot(json.dumps(values)))
+
+    def holds(self, members: a.Set, subject: Subject) -> Expr:
+        if not isinstance(members, Numbered):
+            return super().holds(members, subject)
+        return op("marked", self.slot(members.marks), subject.id, self.slot(MEMBER))
 
     def is_best(self, best: a.Best, subject: Subject) -> Expr:
         return self.among(subject.id, self._inner_ids(best))

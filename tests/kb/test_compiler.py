@@ -24,6 +24,7 @@ from kb.query.evaluator import figure_shown
 from kb.query.store import QueryTooLarge
 from kb.query.terms import notation, substitute, walk
 from kb.query.things import Thing
+from kb.world.numbered import Numbered
 from tests.kb.small_world import BORDERS, IN, LAND, MOTTO, POSITION, SEVERAL, SIZE, TOWN, Meanings
 
 SEEDS = range(400)
@@ -33,9 +34,9 @@ SEEDS = range(400)
 def either_plan(request, monkeypatch):
     for module in ("planner", "translator"):
         monkeypatch.setattr(f"kb.world.{module}.LARGE", request.param)
+        monkeypatch.setattr(f"kb.world.{module}.FEW_RIVALS", request.param // 2)
     monkeypatch.setattr("kb.world.planner.SHORT_WALK", request.param)
     monkeypatch.setattr("kb.world.planner.MANY_CENTRES", request.param // 8)
-    monkeypatch.setattr("kb.world.planner.FEW_RIVALS", request.param // 2)
     monkeypatch.setattr("kb.world.translator.MANY_VALUES", request.param // 4)
     monkeypatch.setattr("kb.query.evaluator.SAMPLE_ROWS", request.param)
 
@@ -94,6 +95,15 @@ def test_the_towns_near_any_of_several(small_world, evaluator, either_plan, km):
         near = Compare(Distance(POSITION, Or(frozenset(towns[first::8]))), "<=", km)
         for question in (near, And(frozenset((TOWN, Not(near))))):
             check(small_world, question, evaluator.evaluate(question))
+
+
+@pytest.mark.parametrize("step", [1, 3, 100])
+def test_a_set_of_ids_is_as_good_as_its_members_by_name(small_world, evaluator, either_plan, step):
+    things = small_world.things[5:25:step]
+    numbered, named = Numbered.of([it.id for it in things]), Or(frozenset(things))
+    for members in (numbered, Not(numbered), Join(IN.inverse, numbered), Best(numbered, SIZE, True)):
+        for question in (members, And(frozenset((TOWN, members))), And(frozenset((small_world.things[30], members)))):
+            check(small_world, substitute(question, numbered, named), evaluator.evaluate(question))
 
 
 def test_nothing_is_related_to_all_of_none(evaluator):

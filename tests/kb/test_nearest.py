@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from kb.world.globe import great_circle_km
-from kb.world.nearest import Nearest, nearest_km
+from kb.world.nearest import Nearest, directions, nearest_km
 
 
 @pytest.mark.parametrize("count", [1, 30, 400])
@@ -22,4 +22,4 @@ def test_the_nearest_point_is_the_one_that_measuring_to_each_finds(box, count, m
     places = [points[0], (90, 0), (-90, 180), (0, -180), *elsewhere]
     expected = pytest.approx([min(great_circle_km(*place, *it) for it in points) for place in places], abs=1e-3)
     assert [nearest.km(*place) for place in places] == expected
-    assert nearest_km(np.array(places), np.array(points)).tolist() == expected
+    assert nearest_km(directions(np.array(places)), directions(np.array(points))).tolist() == expected

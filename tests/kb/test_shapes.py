@@ -1,9 +1,8 @@
-import random
-
+import numpy as np
 import pytest
 
 from kb.world.globe import DIAGONAL_KM, great_circle_km
-from kb.world.shapes import Shape, shape_of
+from kb.world.shapes import Shape, Shapes, shape_of
 
 
 def square(south, west, size):
@@ -41,17 +40,20 @@ def test_an_overseas_region_is_not_in_its_countrys_outline():
     assert far > 6000
 
 
-@pytest.mark.parametrize("corner", [(0, 0), (70, 174), (-89, -180)])
-def test_whatever_is_near_a_shape_lies_in_one_of_its_squares(corner):
-    chance, shape = random.Random(0), Shape([square(*corner, 5)], is_area=True)
-    points = [
-        (corner[0] + chance.uniform(-1, 9), (corner[1] + chance.uniform(-9, 14) + 180) % 360 - 180) for _ in range(900)
+def test_several_shapes_are_as_near_as_the_nearest_of_them():
+    parts = [Shape([square(0, 0, 4)], is_area=True), Shape([square(2, 2, 4)], is_area=True), shape_of("river:nile")]
+    points = [(3, 3), (5, 1), (20, 40), (-30, 100), (59, 10)]
+    each = [part.km_to_points(points) for part in (*parts, Shape([[(60, 10)]], is_area=False))]
+    assert Shapes(parts, np.array([(60, 10)])).km_to_points(points) == pytest.approx(np.min(each, axis=0))
+
+
+def test_many_shapes_are_as_far_as_each_alone():
+    france = shape_of("iso:FR")
+    others = [
+        *map(shape_of, ("iso:PT", "iso:PL", "river:loire", "river:po")),
+        Shape([square(0, -40, 70)], is_area=True),
     ]
-    near = {
-        (round(lat), round(lon)) for (lat, lon), km in zip(points, shape.km_to_points(points), strict=True) if km <= 150
-    }
-    assert near
-    assert near <= set(shape.squares_within(150))
+    assert france.km_to_shapes(others) == pytest.approx([france.km_to(other) for other in others], abs=1)
 
 
 @pytest.mark.parametrize("key", ["iso:RU", "iso:FJ", "iso:CL", "iso:IS", "river:nile"])
@@ -64,6 +66,6 @@ def test_what_is_out_of_reach_is_never_put_farther_than_it_is(key):
 
 
 def test_rough_distances_are_true_to_half_a_diagonal():
-    points = [(lat * 0.37, lon * 0.53) for lat in range(-240, 240, 7) for lon in range(-339, 339, 11)]
+    points = np.array([(lat * 0.37, lon * 0.53) for lat in range(-240, 240, 7) for lon in range(-339, 339, 11)])
     shape = shape_of("iso:BR")
     assert shape.roughly_km_to(points) == pytest.approx(shape.km_to_points(points), abs=DIAGONAL_KM / 2)

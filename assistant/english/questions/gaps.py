@@ -32,6 +32,7 @@ from kb.query.terms import walk
 from kb.query.things import Thing
 
 EXAMPLES = 6  # named in place of a count
+EXAMPLES_FROM = 4_000  # members, of which those are the best known
 
 
 class Gaps:
@@ -67,7 +68,9 @@ class Gaps:
         """A ranking or a sum goes by the figures that are held."""
         question = self._question
         figure = self._vocabulary.figure_for.get(question.key) if isinstance(question, Best | Summary) else None
-        if figure is None or frozenset(figure.patchy).isdisjoint(kinds_of(question.members) or figure.patchy):
+        if figure is None or self._result.groups is not None:
+            return ""
+        if frozenset(figure.patchy).isdisjoint(kinds_of(question.members) or figure.patchy):
             return ""
         measured = And(conjuncts(question.members) | {Compare(question.key, ">", -1e18)})
         expert, context = self._expert, self._context
@@ -87,10 +90,10 @@ class Gaps:
         """The leader of a kind is well known, and so is held. How many there are, or which comes last, is not."""
         question, words = self._question, self._words
         if isinstance(question, Count) and self._result.groups is None and self._limits(question.members):
-            found = self._expert.evaluate(question.members, self._context, None).rows
+            found = self._expert.evaluate(question.members, self._context, EXAMPLES_FROM).rows
             known = sorted((row.thing for row in found), key=lambda thing: -thing.fame)
             names = listing(thing.name for thing in known[:EXAMPLES])
-            some = f"{len(known):,}, such as {names}" if len(known) > EXAMPLES else names
+            some = f"{self._result.scalar:,}, such as {names}" if len(known) > EXAMPLES else names
             return f"I can't count the {words.noun(question.members)}: I hold only {self.limits}. I know of {some}."
         if any(self._limits(node) for node in walk(question) if _draws_on_every_member(node)):
             asked = words.question(question)

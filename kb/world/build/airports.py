@@ -80,6 +80,7 @@ def add(world: World) -> None:
 
         towns = {code: town for code, it in listing.cities.items() if (town := world.entries.get(f"geonames:{it}"))}
         addressed = [town for town in world.towns_by_name.get(name_key(record["city"]), ()) if _is_near(town, airport)]
+        addressed.sort(key=world.population, reverse=True)
         served = list(towns.values()) or addressed[:1]
         state = world.provinces.get(f"{record['country']}.{listing.province}")
         world.locate(airport, [state or country], listed)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from functools import cache
-from itertools import islice, takewhile
+from itertools import islice
 from math import log10
 from typing import NamedTuple
 
@@ -70,17 +70,15 @@ def _add_towns(world: World) -> list[Town]:
         return country and _Address(state, country, region_name(state, country), {state or country: world.geonames})
 
     records = read_towns()
-    known = list(takewhile(lambda record: record.population >= KNOWN_POPULATION, records))
+    known = [record for record in records if record.population >= KNOWN_POPULATION]
+    figure = cache(lambda population: (population, world.geonames))  # towns of one size share it, which saves 10 MB
     records.reverse()
-    figure = 0, world.geonames
     while records:  # each gives up its memory to the next town
         record = records.pop()
         if address := address_of(record.countrycode, record.admin1code):
             town = _add_town(world, record, address)
             if record.population:
-                if record.population != figure[0]:  # towns of one size share it, which saves 12 MB
-                    figure = record.population, world.geonames
-                world.measures["population"][town] = figure
+                world.measures["population"][town] = figure(record.population)
     return known
 
 

@@ -30,7 +30,7 @@ class World(Draft):
         self.geonames = self.source("GeoNames", "CC BY 4.0", tables.date_of("extracted/provinces"))
         self.continents: dict[str, Entry] = {}  # by GeoNames' code
         self.provinces: dict[str, Entry] = {}  # by GeoNames' code
-        self.towns_by_name: defaultdict[str, tuple[Entry, ...]] = defaultdict(tuple)  # largest first
+        self.towns_by_name: defaultdict[str, tuple[Entry, ...]] = defaultdict(tuple)  # a country's largest first
         self.towns_within: defaultdict[Entry, list[Entry]] = defaultdict(list)  # by state and country, largest first
         self._from_the_south: dict[Entry, list[Entry]] = {}
         self.main_airport_rank: dict[Entry, float] = {}  # by town
