@@ -14,9 +14,9 @@ from assistant.parser.rules import Feature, Noted, Rule
 from assistant.parser.tokens import Token
 from assistant.settings import Settings
 from kb.errors import KnowledgeBaseError
+from kb.progress import Progress as Progress
 from kb.query.algebra import Set
 from kb.query.data import Data
-from kb.query.data import Progress as Progress
 from kb.query.evaluator import Evaluator
 from kb.query.names import NameIndex
 from kb.query.notation import read_notation

@@ -10,7 +10,7 @@ from assistant.encoder.files import FILES, FOLDER, GAVE_UP, EncoderError
 from kb import stamps
 from kb.errors import KnowledgeBaseError
 from kb.files import PARTIAL_SUFFIX, failures_explained, lock
-from kb.query.data import Progress
+from kb.progress import Progress
 
 
 def fetch(home: Path, source: Path | None, progress: Progress, *, is_first_run: bool = False) -> bool:

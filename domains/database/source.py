@@ -15,7 +15,7 @@ from domains.database.values import Values
 from domains.database.watch import Watched
 from kb.errors import KnowledgeBaseError
 from kb.files import failures_explained
-from kb.query.data import Progress
+from kb.progress import Progress
 from kb.query.reflection import locate
 from kb.query.store import Source as Credit
 

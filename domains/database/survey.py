@@ -19,9 +19,9 @@ from domains.database.index import MAX_LETTERS, Index
 from domains.database.schema import Column, Contents
 from domains.database.variants import Variants, variants_among
 from kb.errors import KnowledgeBaseError
+from kb.progress import Progress
 from kb.query.catalog import Typed
 from kb.query.compiler import named
-from kb.query.data import Progress
 from kb.query.database import SURVEY_SECONDS, Database
 from kb.query.sampling import Sampler
 from kb.query.store import QueryTooLarge

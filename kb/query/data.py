@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from kb.progress import Progress
 from kb.query.algebra import Set
 from kb.query.catalog import Catalog, Kind, Measure, Relation, rows_of
 from kb.query.compiler import Compiler
@@ -13,8 +14,6 @@ from kb.query.store import Source, Store
 from kb.query.terms import walk
 from kb.query.things import Thing
 from kb.query.translator import Translator
-
-Progress = Callable[[str, float], None]  # is told a step's name, and how much of the whole is done
 
 
 class Dataset:

@@ -11,9 +11,10 @@ import sqlalchemy as sa
 
 from kb import stamps
 from kb.errors import KnowledgeBaseError
+from kb.progress import Progress
 from kb.query.catalog import ROW, Catalog, Home, Kind, Measure, Relation, Rows, Typed
 from kb.query.compiler import named, quoted
-from kb.query.data import Data, Dataset, Progress
+from kb.query.data import Data, Dataset
 from kb.query.directory import Directory
 from kb.query.entities import FORMAT_VERSION, SOURCE, Entity, entities, write_index
 from kb.query.reflection import Schema, locate, read_schema, reading, store_at

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Select, select
 
 from kb.errors import KnowledgeBaseError
+from kb.progress import Progress
 from kb.query.algebra import Set
 from kb.query.catalog import Catalog, Home, Rows, Table, rows_of
-from kb.query.data import Data, Dataset, Progress
+from kb.query.data import Data, Dataset
 from kb.query.directory import Directory
 from kb.query.store import Source, SQLiteStore, listed, parameter
 from kb.query.terms import walk

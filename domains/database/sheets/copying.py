@@ -9,7 +9,7 @@ from domains.database.sheets.table import distinct, store
 from kb import stamps
 from kb.errors import KnowledgeBaseError
 from kb.files import new_file, writing_alone
-from kb.query.data import Progress
+from kb.progress import Progress
 from kb.query.store import stamp_of
 from kb.world.imports.text import check_encoding
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from kb import stamps
+from kb.progress import Progress
 from kb.world.build import stamp
-from kb.world.build.progress import Progress as Progress
 
 FILE_NAME = "world.sqlite"
 

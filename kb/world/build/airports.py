@@ -15,12 +15,15 @@ from kb.world.build import tables
 from kb.world.build.draft import Entry
 from kb.world.build.tables import items
 from kb.world.build.world import Corrected, World
-from kb.world.globe import great_circle_km
 
 METRES_PER_FOOT = 0.3048
 NEAR_KM = 55
 UNSCHEDULED_FAME = 2.0
+LEAST_SCHEDULED_FAME = 3.0
 MAJOR_FAME = 5.6
+FAME_OF_A_FULL_RANK, FAME_PER_TENFOLD_RANK = 6.7, 1.3
+MOST_FAME_ABOVE_ITS_TOWN = 1.2
+PEOPLE_NEARBY = 10_000  # whom an airport is taken to serve besides those of its town
 DESTINATIONS_OF_A_FULL_RANK = 250  # puts the count of US routes on the scale of OpenTravelData's rank, 0 to 1
 RANK_WITHOUT_ROUTES = 0.006
 RANK_OF_A_NEW_AIRPORT = 0.05
@@ -79,8 +82,7 @@ def add(world: World) -> None:
         world.measure(airport, "elevation", round(record["elevation"] * METRES_PER_FOOT), source)
 
         towns = {code: town for code, it in listing.cities.items() if (town := world.entries.get(f"geonames:{it}"))}
-        addressed = [town for town in world.towns_by_name.get(name_key(record["city"]), ()) if _is_near(town, airport)]
-        addressed.sort(key=world.population, reverse=True)
+        addressed = _towns_near(world, airport, record["city"])
         served = list(towns.values()) or addressed[:1]
         state = world.provinces.get(f"{record['country']}.{listing.province}")
         world.locate(airport, [state or country], listed)
@@ -98,7 +100,7 @@ def add(world: World) -> None:
             _schedule(world, airport, rank, served, listed)
             for town in filter(None, (*served[:1], towns.get(code))):
                 world.main_airport_rank[town] = max(rank, world.main_airport_rank.get(town, 0))
-        named_after = [town for town in served if _is_near(town, airport) or town.name in airport.name]
+        named_after = [town for town in served if town.km_from(airport) < NEAR_KM or town.name in airport.name]
         _add_variants(world, airport, (named_after or served[:1]) if rank else [])
     _add_known_names(world)
 
@@ -131,8 +133,10 @@ def _us_ranks(world: World) -> dict[str, float]:
     return {usual.get(code, code): rank for code, rank in ranks.items()}
 
 
-def _is_near(town: Entry, airport: Entry) -> bool:
-    return great_circle_km(town.lat or 0, town.lon or 0, airport.lat or 0, airport.lon or 0) < NEAR_KM
+def _towns_near(world: World, airport: Entry, name: str) -> list[Entry]:
+    """Those of that name, the largest first."""
+    near = (town for town in world.towns_by_name.get(name_key(name), ()) if town.km_from(airport) < NEAR_KM)
+    return sorted(near, key=world.population, reverse=True)
 
 
 def _home_town(airport: Entry, addressed: list[Entry], served: list[Entry]) -> list[Entry]:
@@ -146,7 +150,9 @@ def _schedule(world: World, airport: Entry, rank: float, served: list[Entry], so
     world.link(airport, "serves", served, source)
     # The rank flatters the hub of a web of village airstrips, so the size of the town caps it.
     people = max(map(world.population, served), default=0)
-    airport.fame = max(3.0, min(6.7 + 1.3 * log10(rank), log10(people + 10_000) + 1.2))
+    by_rank = FAME_OF_A_FULL_RANK + FAME_PER_TENFOLD_RANK * log10(rank)
+    by_size = log10(people + PEOPLE_NEARBY) + MOST_FAME_ABOVE_ITS_TOWN
+    airport.fame = max(LEAST_SCHEDULED_FAME, min(by_rank, by_size))
     if airport.fame >= MAJOR_FAME:
         world.tag(airport, "major")
         world.name(airport, "alias", [f"{airport.key.removeprefix('iata:')} airport"])

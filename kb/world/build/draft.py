@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 
 from kb.query.spelling import index_key
+from kb.world.globe import great_circle_km
 
 # Of the names besides the primary one. Where a thing has a spelling in several styles, the first of these is kept.
 STYLES = ("alias", "code", "demonym", "short", "foreign")
@@ -27,6 +28,10 @@ class Entry(Struct, eq=False, gc=False):
     region: str | None = None
     state: "Entry | None" = None
     country: "Entry | None" = None
+
+    def km_from(self, other: "Entry") -> float:
+        """Both have positions."""
+        return great_circle_km(self.lat or 0, self.lon or 0, other.lat or 0, other.lon or 0)
 
 
 class Draft:

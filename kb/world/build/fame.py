@@ -10,12 +10,15 @@ from kb.world.build.world import ADDRESSED_BY_STATE, COUNTRY_KINDS, World
 CLEAR_LEAD = 1.3  # of a thing over a namesake that nobody means; the assistant asks below about 1
 NATIONAL_CAPITAL_LIFT = 0.35
 AIRPORT_LIFT = 0.6  # for a town with a hub of its own; less for a smaller airport
-RANK_OF_A_HUB = 0.3
+RANK_OF_A_HUB, RANK_EXPONENT = 0.3, 0.7
 LEAST_OF_A_US_STATES_LARGEST_CITY = 5.5
 LEAST_OF_A_NATIONAL_CAPITAL = 5.3
 LEAST_OF_A_US_STATE = 6.8
+LEAST_OF_A_FAMILIAR_STATE = 5.8  # of Canada or Australia
+STATES_LEAD_OVER_ITS_RIVER = 0.3
 PROVINCE_DISCOUNT = 1.2  # few English speakers know a foreign province as well as a town of its size
 LEAST_OF_A_TWIN = 3
+MOST_GAINED_FROM_A_TWIN = 0.5
 
 _PRECEDENCE = {"country": 5, "territory": 5, "island": 3, "landmark": 3, "city": 2, "park": 1, "state": 1}
 _PRECEDENCE_OF_A_FAMILIAR_STATE = 4
@@ -32,7 +35,7 @@ def settle(world: World) -> None:
     us_states = {state.name: state for state in world.tags["us_state"]}
     for river in world.of_kind("river"):  # "Mississippi" is the state first
         if river.name in us_states:
-            river.fame = min(river.fame, us_states[river.name].fame - 0.3)
+            river.fame = min(river.fame, us_states[river.name].fame - STATES_LEAD_OVER_ITS_RIVER)
 
 
 def _rank_towns(world: World) -> None:
@@ -42,7 +45,7 @@ def _rank_towns(world: World) -> None:
         for largest in world.towns_within[state][:1]:
             largest.fame = max(largest.fame, LEAST_OF_A_US_STATES_LARGEST_CITY)
     for town, rank in world.main_airport_rank.items():
-        town.fame += AIRPORT_LIFT * min(1.0, rank / RANK_OF_A_HUB) ** 0.7
+        town.fame += AIRPORT_LIFT * min(1.0, rank / RANK_OF_A_HUB) ** RANK_EXPONENT
 
 
 def _rank_states(world: World) -> None:
@@ -51,7 +54,7 @@ def _rank_states(world: World) -> None:
         if state in world.tags["us_state"] or state in world.tags["nation"]:
             fame = max(size, LEAST_OF_A_US_STATE)
         elif state.country and state.country.key in ADDRESSED_BY_STATE:
-            fame = max(size, 5.8)
+            fame = max(size, LEAST_OF_A_FAMILIAR_STATE)
         else:
             fame = size - PROVINCE_DISCOUNT
         state.fame = max(state.fame, fame)  # a holiday region brings fame of its own
@@ -72,7 +75,7 @@ def _separate_twins(world: World) -> None:
             leader = max(twins, key=lambda it: (_precedence(it), it.fame))
             for twin in twins:
                 if _yields_to(world, twin, leader) and (twin.kind != "city" or twin.spelling == name):
-                    leader.fame = max(leader.fame, min(twin.fame, leader.fame + 0.5))
+                    leader.fame = max(leader.fame, min(twin.fame, leader.fame + MOST_GAINED_FROM_A_TWIN))
                     twin.fame = min(twin.fame, leader.fame - CLEAR_LEAD)
 
 

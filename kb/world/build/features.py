@@ -13,7 +13,9 @@ from kb.world.globe import great_circle_km
 from kb.world.shapes import shape_of
 
 SHORE_KM = 1.5  # how far outside an island's rough outline its ports may lie
+SHORE_DEGREES = 0.1  # the same at most, for a first look
 SAME_VILLAGE_KM = 10
+LEAST_SHARE_OF_A_TWIN = 0.85  # of a state's area, that an island of its name covers
 # Each table and the kind of its rows, unless they state one.
 TABLES = {
     "seas": "sea",
@@ -119,8 +121,8 @@ def _put_on_islands(world: World, features: list[Entry]) -> None:
     spots = [it for it in features if it.kind in ("mountain", "landmark", "park", "waterfall", "city")]
     for island in (it for it in features if it.kind == "island"):
         if outline := shape_of(island.key):
-            corners = outline.points.min(axis=0) - 0.1, outline.points.max(axis=0) + 0.1
-            (south, west), (north, east) = (corner.tolist() for corner in corners)
+            south, west = (degrees - SHORE_DEGREES for degrees in outline.box[0])
+            north, east = (degrees + SHORE_DEGREES for degrees in outline.box[1])
             places = [it for it in world.linked(island, "in") if it.kind in COUNTRY_KINDS]
             towns = [town for place in places for town in world.towns_in_box(place, south, north, west, east)]
             towns += [
@@ -224,7 +226,9 @@ def _administrative_twin(world: World, row: Row, places: list[Entry]) -> Entry |
     for place in (*filter(None, countries), *(it for it in world.provinces.values() if it.country in countries)):
         if name in world.names(place, "alias"):
             area, own_area = world.value(place, "area"), number(row.get("area_km2", ""))
-            if not (area and own_area) or own_area > 0.85 * area:  # the island of Hawaii is not the state
+            if (
+                not (area and own_area) or own_area > LEAST_SHARE_OF_A_TWIN * area
+            ):  # the island of Hawaii is not the state
                 return place
     return None
 
@@ -237,4 +241,4 @@ def _time_zone(world: World, feature: Entry) -> str | None:
     near = world.towns_in_box(place, lat - 0.5, lat + 0.5, lon - 1, lon + 1) or world.towns_within[place]
     if len({town.timezone for town in near}) == 1:
         return near[0].timezone
-    return min(near, key=lambda town: great_circle_km(lat, lon, town.lat or 0, town.lon or 0)).timezone
+    return min(near, key=feature.km_from).timezone

@@ -10,11 +10,11 @@ from sqlalchemy.exc import DBAPIError
 
 from kb import allocator, stamps
 from kb.files import connect, writing_alone
+from kb.progress import Progress
 from kb.world import schema
-from kb.world.build.progress import Progress
 from kb.world.build.writer import write
 
-ASSEMBLY_SHARE = 0.5  # of the build's time; writing takes the rest
+ASSEMBLY_SHARE = 0.45  # of the build's time; writing takes the rest
 
 
 def refresh(path: Path, fingerprint: str, progress: Progress) -> None:

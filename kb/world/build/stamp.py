@@ -10,6 +10,8 @@ _PACKAGE = Path(__file__).parent.parent
 _OWN_INPUTS = (
     "schema.py",
     "globe.py",
+    "nearest.py",
+    "shapes.py",
     "../query/spelling.py",
     "../query/name_tables.py",
     "build/*.py",

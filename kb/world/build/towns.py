@@ -12,7 +12,7 @@ from kb.world.build import countries, tables
 from kb.world.build.draft import Entry
 from kb.world.build.gazetteer import SIZEABLE_POPULATION, Town, read_towns
 from kb.world.build.tables import items, number
-from kb.world.build.world import ADDRESSED_BY_STATE, World, region_name
+from kb.world.build.world import ADDRESSED_BY_STATE, COUNTRY_KINDS, World, region_name
 
 SMALLEST = 1000
 MAJOR_POPULATION = 150_000
@@ -23,6 +23,7 @@ NAMES_LIFT = 0.2  # for each tenfold of names in other languages: the world has 
 ENGLISH_SPEAKING_LIFT = 0.15
 ENGLISH_SPEAKING = ("US", "GB", "CA", "AU", "NZ", "IE")
 BOROUGH_DISCOUNT = 0.3
+CITYS_LEAD_OVER_A_BOROUGH = 0.8
 
 _MACRONS = str.maketrans("āēīōūĀĒĪŌŪ", "aeiouAEIOU")  # English drops those that only transliterate
 # How they are typed on a keyboard that lacks them: Fuessen, Aalborg, Tromsoe.
@@ -127,7 +128,7 @@ def _mark_boroughs(world: World) -> None:
         for borough in (world.entries.get(f"geonames:{part}") for part in items(row["boroughs"])):
             if city and borough:
                 borough.kind = "borough"
-                borough.fame = min(borough.fame - BOROUGH_DISCOUNT, city.fame - 0.8)
+                borough.fame = min(borough.fame - BOROUGH_DISCOUNT, city.fame - CITYS_LEAD_OVER_A_BOROUGH)
                 world.link(borough, "in", [city], source)
 
 
@@ -238,10 +239,10 @@ def _tag_major(world: World) -> None:
     """Few countries' provinces count: the largest town of a district of Malta is no major city."""
     major = world.tags["major"]
     major.update(world.tags["national_capital"], world.tags["state_capital"])
-    people, places = world.measures["population"], set()
+    people, places = world.measures["population"], set[Entry]()
     major.update(it for it, (count, _) in people.items() if count >= MAJOR_POPULATION and it.kind == "city")
     for place, towns in world.towns_within.items():
-        if place.kind in ("country", "territory") or (place.country and place.country.key in ADDRESSED_BY_STATE):
+        if place.kind in COUNTRY_KINDS or (place.country and place.country.key in ADDRESSED_BY_STATE):
             major.update(islice((town for town in towns if town.kind == "city"), 1))
             places.add(place)
     for capital, seats in world.links["capital"].items():

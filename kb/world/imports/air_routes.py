@@ -13,8 +13,9 @@ from sqlalchemy import Connection, bindparam, select
 
 from kb.errors import KnowledgeBaseError
 from kb.files import insert
+from kb.progress import Progress
 from kb.query.spelling import name_key
-from kb.world.build import Progress, tables
+from kb.world.build import tables
 from kb.world.imports import schema
 from kb.world.imports.folder import ROUTES
 from kb.world.imports.route_files import read_routes

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kb.errors import KnowledgeBaseError
+from kb.progress import Progress
 from kb.query.spelling import name_key
-from kb.world.build import Progress
 from kb.world.imports.text import SEPARATORS, fault, numbered_rows, plain, quoted, text_lines
 
 LARGEST_FILE_BYTES = 200_000_000

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
 from kb.errors import KnowledgeBaseError
-from kb.world.build import Progress
+from kb.progress import Progress
 from kb.world.imports.text import fault, numbered_rows, plain, text_lines
 from kb.world.imports.zips import check_packing, reading
 

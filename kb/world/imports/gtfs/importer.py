@@ -11,8 +11,8 @@ from sqlalchemy import Connection, select
 
 from kb.errors import KnowledgeBaseError
 from kb.files import insert
+from kb.progress import Progress
 from kb.query.spelling import name_key
-from kb.world.build import Progress
 from kb.world.imports import schema
 from kb.world.imports.folder import TIMETABLE
 from kb.world.imports.gtfs import fields

@@ -9,8 +9,9 @@ from pathlib import Path
 import airportsdata
 
 from kb.errors import KnowledgeBaseError
+from kb.progress import Progress
 from kb.world.air import LONGEST_NONSTOP_KM, brands_by_operator
-from kb.world.build import Progress, tables
+from kb.world.build import tables
 from kb.world.globe import great_circle_km
 from kb.world.imports.air_routes import write_routes
 from kb.world.imports.folder import ROUTES
