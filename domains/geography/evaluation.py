@@ -77,7 +77,7 @@ class Evaluation:
         question = rewrite(question, _from_salt_water)
         self._tests_everything |= any(isinstance(node, Count | Share | Summary | Tally | Each) for node in nodes)
         if _each_in(question):
-            question = rewrite(self._plain(question), self._shared)  # what is the same for all groups is worked out once
+            question = rewrite(self._plain(question), self._shared)  # once, what is the same for all groups
         if each := _each_in(question):
             members = self._places(each.members, MAX_GROUPS)
             return Result(groups=tuple((it, self.evaluate(substitute(question, each, it), limit)) for it in members))
@@ -249,10 +249,9 @@ class Evaluation:
 
     def _may_cross_the_date_line(self, points: Set) -> bool:
         """Very many are taken as not doing so."""
-        if self._evaluator.run(lambda it: it.size(points, MAX_CANDIDATES))[0][0] == MAX_CANDIDATES:
-            return False
-        longitudes = [lon for (lon,) in self._evaluator.run(lambda it: it.cells(points, ("lon",))) if lon is not None]
-        return max(longitudes, default=0) - min(longitudes, default=0) > 180
+        cells = self._evaluator.run(lambda it: it.cells(points, ("lon",)), MAX_CANDIDATES)
+        longitudes = [lon for (lon,) in cells if lon is not None]
+        return len(cells) < MAX_CANDIDATES and len(longitudes) > 1 and max(longitudes) - min(longitudes) > 180
 
     def _is_beyond_sql(self, key: Key, members: Set) -> bool:
         if isinstance(key, Distance):

@@ -86,12 +86,13 @@ class Ruler:
         """Between nearest points, and nothing for what touches a centre. None where it is not known."""
         if self._shape is None:
             return [None] * len(places)
-        shapes = {it: shape for it in places if (shape := outline(it, self._context))}
-        spots = [it for it in places if it not in shapes and is_placed(it, self._context)]
+        among = Numbered.of([it.id for it in places], frozenset(it.kind for it in places))
+        touching = set(self._touching(among, None if are_points(among) else self._centres))
+        apart = [it for it in places if it.id not in touching]
+        shapes = {it: shape for it in apart if (shape := outline(it, self._context))}
+        spots = [it for it in apart if it not in shapes and is_placed(it, self._context)]
         km = dict(zip(spots, self._exact(np.array([(it.lat, it.lon) for it in spots])).tolist(), strict=True))
         km.update(zip(shapes, self._shape.km_to_shapes(list(shapes.values())).round(1).tolist(), strict=True))
-        among = Numbered.of([it.id for it in places])
-        touching = set(self._touching(among, self._centres if shapes else None))
         return [0.0 if it.id in touching else km.get(it) for it in places]
 
     def _exact(self, positions: Array) -> Array:

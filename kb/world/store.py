@@ -20,7 +20,7 @@ from kb.query.things import Thing
 from kb.world import schema
 from kb.world.build import ensure_built
 from kb.world.globe import EARTH_RADIUS_KM, Place, Point, great_circle_km
-from kb.world.planner import LARGE, Planner
+from kb.world.planner import Planner
 from kb.world.translator import WorldTranslator
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class KnowledgeBase(Dataset):
         store.connection.create_aggregate("gathered", 2, partial(_Gathering, self._gathered))  # type: ignore[arg-type]
         store.connection.create_function("nearest_km", 3, self._nearest_km)
         self._planner = Planner(
-            lambda members: self.select(lambda it: it.size(members, LARGE))[0][0],
+            lambda members: self.select(lambda it: it.size(members))[0][0],
             lambda best, rows: self.select(lambda it: it.leaders(best, rows))[0][0],
         )
 

@@ -28,8 +28,8 @@ class WorldTranslator(Translator):
 
     # What the planner asks
 
-    def size(self, members: a.Set, most: int) -> Select:
-        first = self.listed(members).scope.select(TRUE, limit=self.slot(most))
+    def size(self, members: a.Set) -> Select:
+        first = self.listed(members).scope.select(TRUE, limit=self.slot(LARGE))
         return self.read("first", lambda: first)[0].select(COUNT)
 
     def leaders(self, best: a.Best, rows: int) -> Select:

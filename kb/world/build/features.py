@@ -15,7 +15,7 @@ from kb.world.shapes import shape_of
 SHORE_KM = 1.5  # how far outside an island's rough outline its ports may lie
 SHORE_DEGREES = 0.1  # the same at most, for a first look
 SAME_VILLAGE_KM = 10
-LEAST_SHARE_OF_A_TWIN = 0.85  # of a state's area, that an island of its name covers
+LEAST_SHARE_OF_A_TWIN = 0.85  # of a state's area, that an island of its name covers: Hawaii's does not
 # Each table and the kind of its rows, unless they state one.
 TABLES = {
     "seas": "sea",
@@ -226,9 +226,7 @@ def _administrative_twin(world: World, row: Row, places: list[Entry]) -> Entry |
     for place in (*filter(None, countries), *(it for it in world.provinces.values() if it.country in countries)):
         if name in world.names(place, "alias"):
             area, own_area = world.value(place, "area"), number(row.get("area_km2", ""))
-            if (
-                not (area and own_area) or own_area > LEAST_SHARE_OF_A_TWIN * area
-            ):  # the island of Hawaii is not the state
+            if not (area and own_area) or own_area > LEAST_SHARE_OF_A_TWIN * area:
                 return place
     return None
 
