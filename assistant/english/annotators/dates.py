@@ -55,9 +55,18 @@ def _whole_date(text: str, order: str) -> CalendarDay | None:
 
     settings: Any = {"PARSERS": ["absolute-time"], "REQUIRE_PARTS": ["day", "month"], "DATE_ORDER": order}
     found = DateDataParser(["en"], settings=settings).get_date_data(text).date_obj
-    if not found or found.year not in YEARS or (order == "YMD" and found.month != int(re.split("[-/.]", text)[1])):
-        return None  # dateparser would take 2027-13-05 for 13 May
-    return CalendarDay(found.day, found.month, found.year)
+    return _in_range(found) if found else None
+
+
+def _year_first(text: str, _order: str) -> CalendarDay | None:
+    """dateparser would take 2027-13-05 for 13 May."""
+    with suppress(ValueError, OverflowError):
+        return _in_range(date(*map(int, re.split("[-/.]", text))))
+    return None
+
+
+def _in_range(day: date) -> CalendarDay | None:
+    return CalendarDay(day.day, day.month, day.year) if day.year in YEARS else None
 
 
 def _day_and_month(text: str, order: str) -> CalendarDay | None:
@@ -85,8 +94,8 @@ def _figures(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
         else:
             continue
         usual = context.settings.date_order
-        orders = ["YMD"] if re.match(r"\d{4}", text) else [usual] if usual else ["MDY", "DMY"]
-        read = _whole_date if text == word else _day_and_month
+        orders = [usual] if usual else ["MDY", "DMY"]
+        read = _year_first if re.match(r"\d{4}", text) else _whole_date if text == word else _day_and_month
         days = tuple(dict.fromkeys(filter(None, (read(text, order) for order in orders))))
         if days:
             yield Span("Date", start, end, EitherOrder(days) if len(days) > 1 else days[0])
