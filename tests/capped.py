@@ -12,6 +12,7 @@ resource = pytest.importorskip("resource")
 MEMORY_BYTES = 500_000_000
 PROCESSOR_SECONDS = 30  # several times what any test needs, so that only a runaway meets it
 PR_CAPBSET_DROP, CAP_DAC_OVERRIDE = 24, 1
+PRCTL = ctypes.CDLL(None).prctl if sys.platform == "linux" else None  # found now, since that is unsafe after a fork
 KILLED_AT_THE_LAST_STEP = """
 import os, signal
 os.replace = os.rename = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
@@ -25,8 +26,8 @@ def whichway(*words, stdin=b"", file_bytes=resource.RLIM_INFINITY, before=""):
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
         resource.setrlimit(resource.RLIMIT_CPU, (PROCESSOR_SECONDS, PROCESSOR_SECONDS))
         resource.setrlimit(resource.RLIMIT_FSIZE, (file_bytes, file_bytes))
-        if sys.platform == "linux":  # so that a read-only folder is read-only to root too
-            ctypes.CDLL(None).prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE)
+        if PRCTL:  # so that a read-only folder is read-only to root too
+            PRCTL(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE)
 
     program = f"{before}\nfrom assistant.interfaces.cli import main\nraise SystemExit(main())"
     command = [sys.executable, "-B", "-c", program, *map(str, words)]
