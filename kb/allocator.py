@@ -2,17 +2,22 @@
 
 import sys
 import time
+from functools import cache
 
 SECONDS_BETWEEN_TRIMS = 0.5  # of work, beside which a trim and the page faults after it cost little
 
 
 def trim() -> None:
     """Call it after work that takes far more memory than it keeps, since glibc holds on to most of what is freed."""
-    if sys.platform == "linux":
-        import ctypes
+    if sys.platform == "linux" and (malloc_trim := getattr(_c_library(), "malloc_trim", None)):  # musl needs none
+        malloc_trim(0)
 
-        if malloc_trim := getattr(ctypes.CDLL(None), "malloc_trim", None):  # musl has none, and needs none
-            malloc_trim(0)
+
+@cache
+def _c_library() -> object:
+    import ctypes
+
+    return ctypes.CDLL(None)
 
 
 class Trimmer:
