@@ -64,10 +64,7 @@ class LogFile:
         assert self._writable
         try:
             with self._writer() as connection:
-                connection.execute(f"PRAGMA busy_timeout = {1000 * self._wait:.0f}")
-                self._wait = WAIT_AGAIN_SECONDS
-                connection.execute("BEGIN IMMEDIATE")
-                self._wait = WAIT_SECONDS
+                self._begin(connection)
                 yield connection
         except _FAULTS as error:
             raise self.fault(error) from error
@@ -92,6 +89,16 @@ class LogFile:
         cause = cause.strerror if isinstance(cause, OSError) else cause
         advice = "Mend that, use --no-learn, or erase the log with `whichway forget --all`."
         return LogError(f"The log {self._path} cannot be used: {cause}. {advice}")
+
+    def _begin(self, connection: sqlite3.Connection) -> None:
+        wait = WAIT_AGAIN_SECONDS
+        try:
+            connection.execute("BEGIN IMMEDIATE")
+            wait = WAIT_SECONDS
+        finally:
+            if wait != self._wait:
+                self._wait = wait
+                connection.execute(f"PRAGMA busy_timeout = {1000 * wait:.0f}")
 
     def _reader(self) -> sqlite3.Connection | None:
         """The connection that writes if there can be one, or else one that leaves the folder untouched."""
@@ -124,7 +131,7 @@ class LogFile:
     def _connect(self, mode: str) -> sqlite3.Connection | None:
         """None for a file that is still blank and is only to be read."""
         uri = f"{self._path.resolve().as_uri()}?{mode}"
-        connection = sqlite3.connect(uri, uri=True, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(uri, uri=True, timeout=self._wait, isolation_level=None, check_same_thread=False)
         with ExitStack() as unless_usable:
             unless_usable.callback(connection.close)
             connection.executescript(_PRAGMAS)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from hashlib import blake2s
 from typing import NamedTuple
 
@@ -49,8 +50,13 @@ def forget(log: Log, item: Item) -> Callable[[str], bool]:
     texts |= {found[1] for each in related if each.turn and (found := log.turn(each.turn))}
     words = {part for part in first.body.get("said", ()) if not is_slot(part)}
 
+    @cache
+    def found_in(typed: str) -> set[str]:
+        """A long log is locked while it is searched, so what stands between two spaces is tokenized only once."""
+        return words.intersection(token.word for token in tokenize(typed))
+
     def is_its_text(text: str) -> bool:
-        return text in texts or bool(words and words <= {token.word for token in tokenize(text)})
+        return text in texts or bool(words and not words.difference(*map(found_in, text.split())))
 
     quoting = [
         each for each in lessons if words and each.kind in ("example", "leaning") and is_its_text(_opening(each))
