@@ -8,8 +8,7 @@ from typing import Any
 
 from assistant import MONTHS, WEEKDAYS, format_number, words
 from domains.database import selection as s
-from domains.database.row_labels import stems
-from domains.database.schema import Column
+from domains.database.schema import Column, stems
 
 EXACT = 1e13  # below this, a float holds a decimal's cents
 

@@ -1,65 +1,95 @@
 """Settles the foreign keys: the declared ones that hold, and those that names and values show."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from domains.database.row_labels import stems
-from domains.database.schema import Column, Table
+from domains.database.key_names import (
+    ANCESTORS,
+    COMMONPLACE,
+    KEY_WORDS,
+    NAME_WORDS,
+    PEOPLE,
+    ROLES,
+    STAFF,
+    STAFF_ROLES,
+    SUPERIORS,
+    identifier_of,
+    is_a_figure,
+    is_a_superior,
+    is_key_like,
+    is_named_after,
+    is_own,
+    may_refer,
+    names_for,
+)
+from domains.database.schema import Column, Table, stems
 from domains.database.survey import Reference, Survey, place_of
 from kb.query.reflection import Schema as Declared
 
 CONTAINED = 0.7  # the share of a column's values that the column it refers to must hold, where their names agree
 SURELY_CONTAINED = 0.95  # and where they do not
 MAX_BLIND_TRIES = 300  # pairs of columns whose values are compared though their names differ
-
-_KEY_WORDS = {"id", "code", "key", "number"}
-_NAME_WORDS = {"name", "title"}
-_SUPERIORS = {"manager", "supervisor", "boss", "report", "mentor"}
-_ANCESTORS = {"parent", "previous", "next", "predecessor", "successor"}
-_STAFF = {"employee", "staff", "faculty", "worker", "agent", "teacher", "instructor", "professor", "salesperson"}
-_PEOPLE = {"user", "person", "member", "account"}
-_STAFF_ROLES = _SUPERIORS | {
-    "rep",
-    "representative",
-    "salesperson",
-    "advisor",
-    "adviser",
-    "head",
-    "assignee",
-    "assigned",
-}
-_ROLES = {"by", "owner", "author", "creator", "sender", "recipient", "receiver", "approver", "reviewer", "follower"}
-# Two tables may share one of these and have nothing to do with each other.
-_COMMONPLACE = {"year", "month", "day", "country", "state", "city", "zip", "postal", "phone", "status", "type", "rank"}
+LEAST_CODE = 100  # keys that start lower just count the rows, as those of any table may
 
 Columns = tuple[Column, ...]
+
+
+class _Link(NamedTuple):
+    columns: Columns
+    referred: Columns
+
+
+class _Links:
+    """Those found so far, each with whether it is declared."""
+
+    def __init__(self) -> None:
+        self.all: dict[_Link, bool] = {}
+        self._from: defaultdict[Table, list[_Link]] = defaultdict(list)
+
+    def add(self, columns: Columns, referred: Columns, *, is_declared: bool = False) -> None:
+        if (link := _Link(columns, referred)) not in self.all:
+            self._from[columns[0].table].append(link)
+        self.all[link] = is_declared
+
+    def remove(self, link: _Link) -> None:
+        del self.all[link]
+        self._from[link.columns[0].table].remove(link)
+
+    def parent_of(self, column: Column) -> Column | None:
+        return next((link.referred[0] for link in self._from[column.table] if link.columns == (column,)), None)
+
+    def between(self, child: Table, parent: Table) -> list[_Link]:
+        return [link for link in self._from[child] if link.referred[0].table is parent]
 
 
 class Linker:
     def __init__(self, tables: Sequence[Table], declared: Declared, survey: Survey) -> None:
         self._tables, self._declared, self._survey = tables, declared, survey
         self._columns = {place_of(column): column for table in tables for column in table.columns}
-        self._links: dict[tuple[Columns, Columns], bool] = {}  # whether each is declared
+        self._links = _Links()
+        self._identifiers = [key for table in tables if (key := identifier_of(table))]
         self._parents: dict[str, list[Column]] = defaultdict(list)  # by what a column that refers to them may be called
         for column in self._columns.values():
             if self._may_be_referred_to(column):
-                for name in dict.fromkeys(_names_for(column)):
+                for name in dict.fromkeys(names_for(column)):
                     self._parents[name].append(column)
+        self._of_people = [table for table in tables if stems(table)[-1] in STAFF | PEOPLE]
         self._tries = 0
 
     def references(self) -> list[Reference]:
         self._take_declared()
         self._infer_composites()
         for infer in (self._by_name, self._by_role, self._by_values):
-            taken = {columns[0] for columns, _ in self._links if len(columns) == 1}
+            taken = {columns[0] for columns, _ in self._links.all if len(columns) == 1}
             for column in self._columns.values():
-                if column not in taken and not _is_a_figure(column) and (parent := infer(column)):
-                    self._links[(column,), (parent,)] = False
+                if column not in taken and not is_a_figure(column) and (parent := infer(column)):
+                    self._links.add((column,), (parent,))
         self._join_the_isolated()
-        uses = Counter(column for columns, _ in self._links for column in columns)
+        uses = Counter(column for columns, _ in self._links.all for column in columns)
         found = []
-        for (columns, referred), is_declared in self._links.items():
-            pairs = sorted(zip(columns, referred, strict=True), key=lambda it: (uses[it[0]], not _is_key_like(it[0])))
+        for (columns, referred), is_declared in self._links.all.items():
+            pairs = sorted(zip(columns, referred, strict=True), key=lambda it: (uses[it[0]], not is_key_like(it[0])))
             ours, theirs = (tuple(pair[at].title for pair in pairs) for at in (0, 1))
             found.append(Reference(columns[0].table.title, ours, referred[0].table.title, theirs, is_declared))
         return sorted(found, key=lambda each: len(each.columns))
@@ -77,15 +107,15 @@ class Linker:
                 continue
             if len(columns) == 1 and not self._survey.store.enforces_types:
                 columns, referred = self._mended(*columns, *referred)
-            if columns != referred and not (len(columns) == 1 and self._parent_of(*columns)):
-                self._links[columns, referred] = True
+            if columns != referred and not (len(columns) == 1 and self._links.parent_of(*columns)):
+                self._links.add(columns, referred, is_declared=True)
 
     def _mended(self, column: Column, referred: Column) -> tuple[Columns, Columns]:
         """SQLite enforces no key unless it is told to, so a slip in one goes unnoticed."""
-        rival = next((each for each in self._namesakes(column) if _is_named_after(column, each.table)), None)
+        rival = next((each for each in self._namesakes(column) if is_named_after(column, each.table)), None)
         if rival and referred not in self._namesakes(column) and stems(column) != stems(referred):
             is_odd = referred.table is column.table or not self._holds((referred,), (column,))
-            if is_odd and not _is_a_superior(column) and self._holds((rival,), (column,)):
+            if is_odd and not is_a_superior(column) and self._holds((rival,), (column,)):
                 return (column,), (rival,)
         if column is column.table.key and not self._survey[place_of(referred)].is_distinct:
             return (referred,), (column,)
@@ -102,30 +132,36 @@ class Linker:
                 columns = tuple(column for each in key if (column := named[child].get(stems(each))))
                 if child is parent or len(columns) < len(key):
                     continue
-                between = [link for link in self._links if {link[0][0].table, link[1][0].table} == {child, parent}]
-                halves = [link for link in between if len(link[0]) == 1 and link[0][0] in columns and link[1][0] in key]
+                between = self._links.between(child, parent) + self._links.between(parent, child)
+                halves = [
+                    it for it in between if not it.columns[1:] and it.columns[0] in columns and it.referred[0] in key
+                ]
                 # Two tables that pair the same things, such as ratings and purchases, are not parent and child.
-                is_its_own = any(not self._namesakes(each) and not self._parent_of(each) for each in key)
+                is_its_own = any(not self._namesakes(each) and not self._links.parent_of(each) for each in key)
                 is_alike = {each.title for each in columns} == {*self._declared.primary_keys.get(child.title, ())}
-                is_dated = any(each.type == "date" or not _COMMONPLACE.isdisjoint(stems(each)) for each in key)
+                is_dated = any(each.type == "date" or not COMMONPLACE.isdisjoint(stems(each)) for each in key)
                 is_likely = bool(halves) or (is_its_own and not is_dated and not is_alike)
                 if is_likely and len(halves) == len(between) and self._holds(key, columns, SURELY_CONTAINED):
                     for link in halves:
-                        del self._links[link]
-                    self._links[columns, key] = bool(halves)
+                        self._links.remove(link)
+                    self._links.add(columns, key, is_declared=bool(halves))
 
     def _by_name(self, column: Column) -> Column | None:
-        if column is column.table.key and _is_named_after(column, column.table):
+        if column is column.table.key and is_named_after(column, column.table):
             return None
         for other in self._namesakes(column):
-            if self._is_linked(other.table, column.table) or (self._parent_of(other) and other is not other.table.key):
+            if self._links.between(other.table, column.table) or (
+                self._links.parent_of(other) and other is not other.table.key
+            ):
                 continue
             is_its_key = other is other.table.key
-            if self._is_linked(column.table, other.table) and not (is_its_key or _is_named_after(column, other.table)):
+            if self._links.between(column.table, other.table) and not (
+                is_its_key or is_named_after(column, other.table)
+            ):
                 continue
             if self._is_in_a_composite(column, other.table) or (column.contents.is_empty and not is_its_key):
                 continue
-            if _is_named_after(column, column.table) and column.contents.is_unique and not _is_own(other):
+            if is_named_after(column, column.table) and column.contents.is_unique and not is_own(other):
                 continue  # the other refers to this one
             if self._holds((other,), (column,)):
                 return other
@@ -133,34 +169,34 @@ class Linker:
 
     def _by_role(self, column: Column) -> Column | None:
         words, table = set(stems(column)), column.table
-        if column is _key_of(table) or column.contents.is_empty or not _may_refer(column):
+        if column is identifier_of(table) or column.contents.is_empty or not may_refer(column):
             return None
-        kinds = _STAFF if words & _STAFF_ROLES else _PEOPLE if words & _ROLES else set()
-        options = [each for each in self._tables if stems(each)[-1] in kinds]
-        options = options or [each for each in self._tables if kinds and stems(each)[-1] in _STAFF | _PEOPLE]
-        names_its_table = _is_key_like(column) and stems(column)[-1 - len(stems(table)) : -1] == stems(table)
-        if words & _ANCESTORS or (words & _SUPERIORS and (table in options or not options)):
+        kinds = STAFF if words & STAFF_ROLES else PEOPLE if words & ROLES else frozenset()
+        options = [each for each in self._of_people if stems(each)[-1] in kinds] or (self._of_people if kinds else [])
+        names_its_table = is_key_like(column) and stems(column)[-1 - len(stems(table)) : -1] == stems(table)
+        if words & ANCESTORS or (words & SUPERIORS and (table in options or not options)):
             options = [table]
         elif names_its_table and len(stems(column)) > len(stems(table)) + 1 and not column.contents.is_unique:
             options = [table]  # as in related_product_id
-        keys = [key for each in options if (key := _key_of(each)) and self._holds((key,), (column,), SURELY_CONTAINED)]
+        keys = [
+            key for each in options if (key := identifier_of(each)) and self._holds((key,), (column,), SURELY_CONTAINED)
+        ]
         return keys[0] if len(keys) == 1 else None
 
     def _by_values(self, column: Column) -> Column | None:
         """Codes, or numbers that do not just count from 1, which only one table has as its key."""
         ours = column.contents
-        if ours.is_empty or column is _key_of(column.table) or (ours.type == "number" and not _is_key_like(column)):
+        if (
+            ours.is_empty
+            or column is identifier_of(column.table)
+            or (ours.type == "number" and not is_key_like(column))
+        ):
             return None
         found = []
-        for key in (key for table in self._tables if table is not column.table and (key := _key_of(table))):
-            theirs = key.contents
-            if theirs.type != ours.type or self._is_linked(key.table, column.table) or self._parent_of(key):
+        for key in self._identifiers if self._tries < MAX_BLIND_TRIES else ():
+            if not _may_hold(key, column) or self._links.between(key.table, column.table) or self._links.parent_of(key):
                 continue
-            if ours.type == "number":
-                is_near = 100 <= (theirs.least or 0) <= (ours.least or 0) and (ours.most or 0) <= (theirs.most or 0)
-            else:
-                is_near = theirs.length > 1 and abs(ours.length - theirs.length) <= theirs.length / 4
-            if is_near and self._tries < MAX_BLIND_TRIES:
+            if self._tries < MAX_BLIND_TRIES:
                 self._tries += 1
                 share, count = self._survey.share([column], [key])
                 found += [key] * (share >= SURELY_CONTAINED and count >= (3 if ours.type == "text" else 5))
@@ -171,25 +207,26 @@ class Linker:
         group = {table: {table} for table in self._tables}
 
         def join(one: Table, other: Table) -> None:
-            joined = group[one] | group[other]
-            group.update(dict.fromkeys(joined, joined))
+            smaller, larger = sorted((group[one], group[other]), key=len)
+            larger |= smaller
+            group.update(dict.fromkeys(smaller if smaller is not larger else (), larger))
 
-        for columns, referred in self._links:
+        for columns, referred in self._links.all:
             join(columns[0].table, referred[0].table)
         first: dict[tuple[str, ...], Column] = {}
         for column in self._columns.values():
             words = stems(column)
-            is_telling = _COMMONPLACE.isdisjoint(words) and not set(words) <= _KEY_WORDS | _NAME_WORDS
-            if not is_telling or _is_a_figure(column) or column.contents.is_empty or self._parent_of(column):
+            is_telling = COMMONPLACE.isdisjoint(words) and not set(words) <= KEY_WORDS | NAME_WORDS
+            if not is_telling or is_a_figure(column) or column.contents.is_empty or self._links.parent_of(column):
                 continue
             other = first.setdefault(words, column)
-            is_a_label = _is_key_like(column) or len(self._tables) == 2
+            is_a_label = is_key_like(column) or len(self._tables) == 2
             if is_a_label and other.table not in group[column.table] and self._tries < MAX_BLIND_TRIES:
                 self._tries += 1
                 (share, count), (back, _) = self._survey.share([column], [other]), self._survey.share([other], [column])
-                if min(share, back) >= CONTAINED and count >= 5 and (_is_key_like(column) or max(share, back) == 1):
+                if min(share, back) >= CONTAINED and count >= 5 and (is_key_like(column) or max(share, back) == 1):
                     child, parent = sorted((column, other), key=lambda it: self._survey[place_of(it)].is_distinct)
-                    self._links[(child,), (parent,)] = False
+                    self._links.add((child,), (parent,))
                     join(column.table, other.table)
 
     # Evidence
@@ -205,9 +242,9 @@ class Linker:
     def _may_be_referred_to(self, column: Column) -> bool:
         """A city, or a part of a composite key, may be unique by chance."""
         key = self._declared.primary_keys.get(column.table.title, ())
-        is_shared = (len(key) > 1 and column.title in key) or stems(column)[-1] in _COMMONPLACE
-        is_by_chance = is_shared and column is not column.table.key and not _is_own(column)
-        return (column is column.table.key or column.contents.is_unique) and not (is_by_chance or _is_a_figure(column))
+        is_shared = (len(key) > 1 and column.title in key) or stems(column)[-1] in COMMONPLACE
+        is_by_chance = is_shared and column is not column.table.key and not is_own(column)
+        return (column is column.table.key or column.contents.is_unique) and not (is_by_chance or is_a_figure(column))
 
     def _namesakes(self, column: Column) -> list[Column]:
         """The columns of other tables that its name may refer to, the likeliest first."""
@@ -216,59 +253,18 @@ class Linker:
         for name in (" ".join(words[at:]) for at in range(len(words))):
             others = [each for each in self._parents.get(name, ()) if each.table is not column.table]
             others.sort(key=lambda it: (len(it.table.words), -sizes[it.table.title]))
-            found += sorted(others, key=lambda it: (not _is_own(it), it is not it.table.key))
+            found += sorted(others, key=lambda it: (not is_own(it), it is not it.table.key))
         return found[:5]
 
-    def _parent_of(self, column: Column) -> Column | None:
-        return next((referred[0] for columns, referred in self._links if columns == (column,)), None)
-
-    def _is_linked(self, child: Table, parent: Table) -> bool:
-        return any(columns[0].table is child and referred[0].table is parent for columns, referred in self._links)
-
     def _is_in_a_composite(self, column: Column, parent: Table) -> bool:
-        return any(column in columns and referred[0].table is parent for columns, referred in self._links)
+        return any(column in link.columns for link in self._links.between(column.table, parent))
 
 
-def _key_of(table: Table) -> Column | None:
-    """The declared one, or else a first column that looks like one."""
-    first = table.columns[0]
-    return table.key or (first if first.contents.is_unique and _is_key_like(first) and _is_own(first) else None)
-
-
-def _names_for(column: Column) -> Iterator[str]:
-    """What a column that refers to it may be called."""
-    own, table = stems(column), stems(column.table)
-    is_key = column is column.table.key or _is_key_like(column)
-    if not set(own) <= _KEY_WORDS | _NAME_WORDS and (is_key or column.type == "text" or own == table):
-        yield " ".join(own)
-    if is_key and len(own) > 1 and len(own[0]) == 1 and not set(own[1:]) <= _KEY_WORDS:
-        yield " ".join(own[1:])  # as o_custkey refers to c_custkey
-    if (is_key and (column is column.table.key or _is_own(column))) or own[-1] in _NAME_WORDS:
-        yield from (" ".join((*table, own[-1])), " ".join((table[-1], own[-1])), " ".join(table))
-
-
-def _is_named_after(column: Column, table: Table) -> bool:
-    return not set(stems(column)).isdisjoint(stems(table)) or len(column.words) == 1
-
-
-def _is_own(column: Column) -> bool:
-    """Whether it is named as its own table's, not as another's: orders.id and orders.order_id, not orders.user_id."""
-    words, table = set(stems(column)) - _KEY_WORDS - _NAME_WORDS, stems(column.table)
-    return not words or any(table[-1].startswith(word) for word in words) or words == set(table)
-
-
-def _is_key_like(column: Column) -> bool:
-    return stems(column)[-1] in _KEY_WORDS
-
-
-def _may_refer(column: Column) -> bool:
-    """Unlike manager_salary, whose values may happen to be ids."""
-    return _is_key_like(column) or stems(column)[-1] in {"to", "ssn"} | _STAFF_ROLES | _ROLES | _ANCESTORS
-
-
-def _is_a_superior(column: Column) -> bool:
-    return not (_SUPERIORS | _ANCESTORS).isdisjoint(stems(column))
-
-
-def _is_a_figure(column: Column) -> bool:
-    return column.contents.has_fractions or column.type == "date" or bool(column.contents.unit)
+def _may_hold(key: Column, column: Column) -> bool:
+    """By the range of their numbers, or the length of their texts."""
+    ours, theirs = column.contents, key.contents
+    if key.table is column.table or theirs.type != ours.type:
+        return False
+    if ours.type == "number":
+        return LEAST_CODE <= (theirs.least or 0) <= (ours.least or 0) and (ours.most or 0) <= (theirs.most or 0)
+    return theirs.length > 1 and abs(ours.length - theirs.length) <= theirs.length / 4

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 
 from assistant import plural, words
+from domains.database.key_names import KEY_WORDS
 from domains.database.naming import marks_its_words, shown_words, singular
 from domains.database.schema import Column, Schema, Table
 
 _IRREGULAR = {"person": "people", "child": "children", "man": "men", "woman": "women"}
 _UNCOUNTED = words("staff data info information equipment personnel inventory history stock feedback")
 _VERBS, _PREPOSITIONS = words("is has was can"), words("on at by to from since until")
-_KEY_WORDS = ("id", "key", "code", "number")
 
 
 class Nouns:
@@ -40,7 +40,7 @@ class Nouns:
         """What a foreign key refers to: "manager" for manager_id."""
         name = self.column(key, subject)
         short, _, last = name.rpartition(" ")
-        if short and last in _KEY_WORDS and not short.endswith("'s") and not self.uses[" ".join(key.words[:-1])]:
+        if short and last in KEY_WORDS and not short.endswith("'s") and not self.uses[" ".join(key.words[:-1])]:
             siblings = (each for each in key.table.columns if each.link and each.words[:-1] == key.words[:-1])
             name = short if len(list(siblings)) == 1 else name
         return f"linked {name}" if name in self._tables else name

@@ -1,13 +1,7 @@
 """The columns that name a table's rows."""
 
-from domains.database.naming import stems_of
-from domains.database.schema import Column, Table
-
-_NAME_WORDS = {"name", "title"}
-
-
-def stems(named: Column | Table) -> tuple[str, ...]:
-    return stems_of(named.words)
+from domains.database.key_names import NAME_WORDS
+from domains.database.schema import Column, Table, stems
 
 
 def labels_of(table: Table) -> tuple[Column, ...]:
@@ -25,7 +19,7 @@ def labels_of(table: Table) -> tuple[Column, ...]:
         [column for column in texts if own[column] in (["name"], ["full", "name"])],
         [column for column in texts if own[column] == ["title"]],
         [column for column in texts if not own[column]],
-        [column for column in texts if stems(column)[-1] in _NAME_WORDS and column.contents.is_unique],
+        [column for column in texts if stems(column)[-1] in NAME_WORDS and column.contents.is_unique],
         [column for column in texts if own[column] in (["description"], ["detail"], ["label"])],
         [table.key] if table.key else [],
         [column for column in texts if column.contents.is_unique],

@@ -93,10 +93,14 @@ class Schema:
         self.tables = list(tables)
         self.columns = [column for table in tables for column in table.columns]
         named: list[Table | Column] = [*self.tables, *self.columns]
-        self.stems = {stem for each in named for stem in stems_of(each.words)}
+        self.stems = {stem for each in named for stem in stems(each)}
         self.links = [column.link for column in self.columns if column.link]
         self.links += [link for link in links if link is not link.column.link]
         self.links_of: dict[Table, list[Link]] = {table: [] for table in tables}  # but for those to itself
         for link in self.links:
             for end in (link.child, link.parent) if link.child is not link.parent else ():
                 self.links_of[end].append(link)
+
+
+def stems(named: Column | Table) -> tuple[str, ...]:
+    return stems_of(named.words)

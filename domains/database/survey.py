@@ -26,6 +26,7 @@ from kb.query.database import SURVEY_SECONDS, Database
 from kb.query.sampling import Sampler
 from kb.query.store import QueryTooLarge
 
+MAX_TABLES, MAX_COLUMNS = 2_500, 25_000  # in a database
 SAMPLE_CELLS = 1_500_000  # over all tables
 SAMPLE_ROWS = 500, 30_000  # of one, at least and at most
 SAMPLE_SECONDS = 3.0  # for one, which may be a slow view
@@ -97,9 +98,15 @@ class Survey:
     def sample(self, progress: Progress) -> None:
         """Starts anew."""
         declared, findings, texts = self._database.schema, Findings(), dict[Place, list[str]]()
-        fair = SAMPLE_CELLS // max(1, sum(map(len, declared.types.values())))
+        tables, columns = len(declared.types), sum(map(len, declared.types.values()))
+        if tables > MAX_TABLES or columns > MAX_COLUMNS:
+            raise KnowledgeBaseError(
+                f"{self.store.title} has {tables:,} tables and views with {columns:,} columns. The limits are "
+                f"{MAX_TABLES:,} and {MAX_COLUMNS:,}. Open a copy or a schema with just those that you ask about."
+            )
+        fair = SAMPLE_CELLS // max(1, columns)
         for at, (table, types) in enumerate(declared.types.items()):
-            progress(f"Reading {table}", 0.5 * at / len(declared.types))
+            progress(f"Reading {table}", 0.5 * at / tables)
             try:
                 rows, findings.sizes[table] = self._first_sample(table, list(types), fair)
             except (QueryTooLarge, KnowledgeBaseError) as error:

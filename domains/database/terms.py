@@ -11,8 +11,7 @@ from domains.database import selection as s
 from domains.database.naming import singular
 from domains.database.notation import read_selection, written
 from domains.database.paraphrase import subject_of
-from domains.database.row_labels import stems
-from domains.database.schema import Column, Schema, Table
+from domains.database.schema import Column, Schema, Table, stems
 from domains.database.variants import plain
 
 _SAYS_NOTHING = FUNCTION_WORDS | {"total"}

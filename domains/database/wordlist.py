@@ -10,9 +10,8 @@ from assistant import FUNCTION_WORDS, Token, common_words
 from domains.database import selection as s
 from domains.database.naming import letters_and_digits, singular
 from domains.database.nouns import Nouns
-from domains.database.row_labels import stems
 from domains.database.running import Runner
-from domains.database.schema import Column, Schema, Table
+from domains.database.schema import Column, Schema, Table, stems
 from domains.database.values import ASKING, Values
 
 MAX_NAME_WORDS = 4

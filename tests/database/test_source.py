@@ -140,6 +140,14 @@ def test_a_file_that_is_no_database(tmp_path, data, cause):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [data] * (data is not None)
 
 
+@pytest.mark.parametrize("limit", ["MAX_TABLES", "MAX_COLUMNS"])
+def test_too_large_a_schema_is_refused_before_any_row_is_read(file, opened, monkeypatch, limit):
+    monkeypatch.setattr(survey, limit, 1)
+    monkeypatch.delattr(survey.Survey, "_first_sample")
+    with pytest.raises(KnowledgeBaseError, match="has 2 tables and views with 6 columns"):
+        opened(file, f"{BANDS}; CREATE VIEW more AS SELECT * FROM bands")
+
+
 def test_ctrl_c_is_not_taken_for_the_time_limit(file, opened):
     store = opened(file, BANDS).data.store
 

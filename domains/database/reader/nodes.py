@@ -11,8 +11,7 @@ from domains.database.naming import words_of
 from domains.database.reader.kinship import APART, LINKED, SIBLING, Kinship
 from domains.database.reader.periods import YEARS
 from domains.database.reader.vectors import LAST, STATIC, Phrase, Vectors, directions
-from domains.database.row_labels import stems
-from domains.database.schema import Column, Schema, Table
+from domains.database.schema import Column, Schema, Table, stems
 
 Node = Table | Column
 

@@ -3,8 +3,7 @@
 from assistant import walk, words
 from domains.database import selection as s
 from domains.database.planner import Planner
-from domains.database.row_labels import stems
-from domains.database.schema import Column
+from domains.database.schema import Column, stems
 from domains.database.variants import plain
 
 _TOTALS = words("total subtotal amount revenue sale freight shipping tax balance payment")

@@ -10,8 +10,7 @@ from domains.database.naming import singular
 from domains.database.reader.actions import actions_of
 from domains.database.reader.nodes import Node, table_of
 from domains.database.reader.view import nodes_in
-from domains.database.row_labels import stems
-from domains.database.schema import Column
+from domains.database.schema import Column, stems
 from domains.database.source import Source
 from domains.database.training.labels import Labelled
 
