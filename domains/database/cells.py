@@ -11,6 +11,7 @@ from domains.database import selection as s
 from domains.database.schema import Column, stems
 
 EXACT = 1e13  # below this, a float holds a decimal's cents
+SIGNIFICANT_DIGITS = 12  # of a figure that was worked out
 
 _MONEY = words("price cost total amount revenue fee charge balance payment profit tax discount freight shipping")
 _NOT_AMOUNTS = words("id year code key number zip postcode phone telephone")
@@ -31,7 +32,7 @@ def for_json(cell: Any) -> Any:
 def for_spreadsheet(cell: Any, of: s.Expression) -> Any:
     """A figure that was worked out loses the noise in its last digits."""
     if isinstance(cell, float) and math.isfinite(cell) and not isinstance(of, Column | s.Through):
-        return round(cell, max(2, 12 - len(str(int(abs(cell))))))
+        return round(cell, max(2, SIGNIFICANT_DIGITS - len(str(int(abs(cell))))))
     return cell if isinstance(cell, Decimal) else for_json(cell)
 
 

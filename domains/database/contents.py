@@ -11,8 +11,8 @@ from kb.query.cells import BLANKS
 from kb.query.census import Census
 from kb.query.formats import number_in
 
-MAX_CATEGORIES = 24
-MAX_EXAMPLES = 4
+MAX_CATEGORIES, LONGEST_CATEGORY = 24, 30  # and their letters, on average
+MAX_EXAMPLES, LONGEST_EXAMPLE = 4, 40
 
 _FLAGS = {"yes": "no", "y": "n", "true": "false", "t": "f"}
 
@@ -60,8 +60,9 @@ def _of_numbers(cells: Collection[Any], format: Format) -> dict[str, Any]:
 
 def _of_texts(texts: list[str]) -> dict[str, Any]:
     length = sum(map(len, texts)) / max(1, len(texts))
-    categories = tuple(texts) if len(texts) <= MAX_CATEGORIES and length < 30 else ()
+    categories = tuple(texts) if len(texts) <= MAX_CATEGORIES and length < LONGEST_CATEGORY else ()
     said = {text.strip().lower(): text for text in categories}
     yes = next((said[one] for one, other in _FLAGS.items() if one in said and said.keys() <= {one, other}), None)
-    examples = tuple(islice((text for text in texts if len(text) < 40), 0 if categories else MAX_EXAMPLES))
+    short = (text for text in texts if len(text) < LONGEST_EXAMPLE)
+    examples = tuple(islice(short, 0 if categories else MAX_EXAMPLES))
     return {"categories": categories, "examples": examples, "length": length, "yes": yes}

@@ -8,8 +8,9 @@ from itertools import count
 from domains.database.schema import Link, Schema, Table
 
 MAX_HOPS = 6  # from one table to the next that is named
+# A link costs 1, and these add to that.
 SHARED_PARENT = 1.6  # two rows that only refer to the same third are seldom what "and their" means
-INFERRED, OUTWARDS = 0.1, 0.01
+INFERRED, OUTWARDS = 0.1, 0.01  # for a key that is not declared, and for following one from parent to child
 
 
 class Unanswerable(Exception):

@@ -2,8 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
+from domains.database.findings import Reference, place_of
 from domains.database.key_names import (
     ANCESTORS,
     COMMONPLACE,
@@ -23,13 +25,15 @@ from domains.database.key_names import (
     may_refer,
     names_for,
 )
+from domains.database.overlap import overlap
 from domains.database.schema import Column, Table, stems
-from domains.database.survey import Reference, Survey, place_of
+from domains.database.survey import Survey
 from kb.query.reflection import Schema as Declared
 
 CONTAINED = 0.7  # the share of a column's values that the column it refers to must hold, where their names agree
 SURELY_CONTAINED = 0.95  # and where they do not
 MAX_BLIND_TRIES = 300  # pairs of columns whose values are compared though their names differ
+FEWEST_VALUES, FEWEST_TEXTS = 5, 3  # that must be shared, where no name is evidence
 LEAST_CODE = 100  # keys that start lower just count the rows, as those of any table may
 
 Columns = tuple[Column, ...]
@@ -67,7 +71,7 @@ class Linker:
     def __init__(self, tables: Sequence[Table], declared: Declared, survey: Survey) -> None:
         self._tables, self._declared, self._survey = tables, declared, survey
         self._columns = {place_of(column): column for table in tables for column in table.columns}
-        self._links = _Links()
+        self._links, self._overlap = _Links(), partial(overlap, survey.store, declared)
         self._identifiers = [key for table in tables if (key := identifier_of(table))]
         self._parents: dict[str, list[Column]] = defaultdict(list)  # by what a column that refers to them may be called
         for column in self._columns.values():
@@ -133,9 +137,8 @@ class Linker:
                 if child is parent or len(columns) < len(key):
                     continue
                 between = self._links.between(child, parent) + self._links.between(parent, child)
-                halves = [
-                    it for it in between if not it.columns[1:] and it.columns[0] in columns and it.referred[0] in key
-                ]
+                lone = (link for link in between if len(link.columns) == 1)
+                halves = [link for link in lone if link.columns[0] in columns and link.referred[0] in key]
                 # Two tables that pair the same things, such as ratings and purchases, are not parent and child.
                 is_its_own = any(not self._namesakes(each) and not self._links.parent_of(each) for each in key)
                 is_alike = {each.title for each in columns} == {*self._declared.primary_keys.get(child.title, ())}
@@ -147,17 +150,14 @@ class Linker:
                     self._links.add(columns, key, is_declared=bool(halves))
 
     def _by_name(self, column: Column) -> Column | None:
-        if column is column.table.key and is_named_after(column, column.table):
+        table, links = column.table, self._links
+        if column is table.key and is_named_after(column, table):
             return None
         for other in self._namesakes(column):
-            if self._links.between(other.table, column.table) or (
-                self._links.parent_of(other) and other is not other.table.key
-            ):
-                continue
             is_its_key = other is other.table.key
-            if self._links.between(column.table, other.table) and not (
-                is_its_key or is_named_after(column, other.table)
-            ):
+            if links.between(other.table, table) or (links.parent_of(other) and not is_its_key):
+                continue
+            if links.between(table, other.table) and not (is_its_key or is_named_after(column, other.table)):
                 continue
             if self._is_in_a_composite(column, other.table) or (column.contents.is_empty and not is_its_key):
                 continue
@@ -178,28 +178,23 @@ class Linker:
             options = [table]
         elif names_its_table and len(stems(column)) > len(stems(table)) + 1 and not column.contents.is_unique:
             options = [table]  # as in related_product_id
-        keys = [
-            key for each in options if (key := identifier_of(each)) and self._holds((key,), (column,), SURELY_CONTAINED)
-        ]
+        candidates = filter(None, map(identifier_of, options))
+        keys = [key for key in candidates if self._holds((key,), (column,), SURELY_CONTAINED)]
         return keys[0] if len(keys) == 1 else None
 
     def _by_values(self, column: Column) -> Column | None:
         """Codes, or numbers that do not just count from 1, which only one table has as its key."""
-        ours = column.contents
-        if (
-            ours.is_empty
-            or column is identifier_of(column.table)
-            or (ours.type == "number" and not is_key_like(column))
-        ):
+        is_a_plain_number = column.type == "number" and not is_key_like(column)
+        if column.contents.is_empty or column is identifier_of(column.table) or is_a_plain_number:
             return None
-        found = []
+        found, fewest = [], FEWEST_TEXTS if column.type == "text" else FEWEST_VALUES
         for key in self._identifiers if self._tries < MAX_BLIND_TRIES else ():
             if not _may_hold(key, column) or self._links.between(key.table, column.table) or self._links.parent_of(key):
                 continue
             if self._tries < MAX_BLIND_TRIES:
                 self._tries += 1
-                share, count = self._survey.share([column], [key])
-                found += [key] * (share >= SURELY_CONTAINED and count >= (3 if ours.type == "text" else 5))
+                share, count = self._overlap([column], [key])
+                found += [key] * (share >= SURELY_CONTAINED and count >= fewest)
         return found[0] if len(found) == 1 else None
 
     def _join_the_isolated(self) -> None:
@@ -223,8 +218,9 @@ class Linker:
             is_a_label = is_key_like(column) or len(self._tables) == 2
             if is_a_label and other.table not in group[column.table] and self._tries < MAX_BLIND_TRIES:
                 self._tries += 1
-                (share, count), (back, _) = self._survey.share([column], [other]), self._survey.share([other], [column])
-                if min(share, back) >= CONTAINED and count >= 5 and (is_key_like(column) or max(share, back) == 1):
+                (share, count), (back, _) = self._overlap([column], [other]), self._overlap([other], [column])
+                are_alike = min(share, back) >= CONTAINED and (is_key_like(column) or max(share, back) == 1)
+                if are_alike and count >= FEWEST_VALUES:
                     child, parent = sorted((column, other), key=lambda it: self._survey[place_of(it)].is_distinct)
                     self._links.add((child,), (parent,))
                     join(column.table, other.table)
@@ -237,7 +233,7 @@ class Linker:
     def _holds(self, referred: Columns, columns: Columns, share: float = CONTAINED) -> bool:
         pairs = zip(columns, referred, strict=True)
         is_alike = all(one.type == other.type or one.contents.is_empty or other.type == "text" for one, other in pairs)
-        return is_alike and self._survey.share(columns, referred)[0] >= share
+        return is_alike and self._overlap(columns, referred).share >= share
 
     def _may_be_referred_to(self, column: Column) -> bool:
         """A city, or a part of a composite key, may be unique by chance."""

@@ -21,7 +21,8 @@ from domains.database.wordlist import Wordlist
 SECONDS = 1.0  # for all the counts and ranges of one description. What is not found by then is left blank
 MAX_SUGGESTIONS = 4
 MAX_NAMED = 12  # tables or columns, in one sentence
-MAX_BLAMED = 3
+MAX_BLAMED = 3  # unknown words, or the nearest known ones
+MAX_EXAMPLES, LONGEST_EXAMPLE = 3, 30  # of a column's texts, and their letters
 
 _LITTLE = words(
     """
@@ -116,11 +117,10 @@ class Overview(NamedTuple):
         has_names = table.labels not in ((), (table.key,))
         for amount in amounts[:1]:
             yield f"top 5 {many} by {nouns.own[amount]}" if has_names else f"average {nouns.own[amount]} of {many}"
-        yield from (
-            f"number of {many} by {nouns.own[kind]}"
-            for kind in sorted(kinds, key=lambda it: len(it.contents.categories))[:1]
-        )
-        yield from (f"{many} per year of {nouns.own[day]}" if dates[1:] else f"{many} per year" for day in dates[:1])
+        if kinds:
+            yield f"number of {many} by {nouns.own[min(kinds, key=lambda it: len(it.contents.categories))]}"
+        if dates:
+            yield f"{many} per year of {nouns.own[dates[0]]}" if dates[1:] else f"{many} per year"
         for link in [link for link in self.source.schema.links_of[table] if link.parent is table and has_names][:1]:
             yield f"which {nouns.one[table]} has the most {nouns.many[link.child]}"
         yield f"how many {many} are there"
@@ -141,9 +141,7 @@ class Overview(NamedTuple):
     def _table(self, table: Table) -> Answer:
         deadline, nouns = self.runner.clock() + SECONDS, self.words.nouns
         count = self._count(table, deadline)
-        opening = (
-            f"The table {table.title} has {count} row{'s' * (count != '1')}" if count else f"The table {table.title}"
-        )
+        opening = f"The table {table.title}" + f" has {count} row{'s' * (count != '1')}" * bool(count)
         rows = [(nouns.own[column], self._holds(column, deadline)) for column in table.columns]
         children = dict.fromkeys(
             nouns.many[it.child] for it in self.source.schema.links_of[table] if it.parent is table
@@ -159,15 +157,11 @@ class Overview(NamedTuple):
         if column is column.table.key:
             return "the key"
         if column.type == "text":
-            rows = self.runner.glance(
-                s.Selection((column,), (s.Test("and", column, "present"),), distinct=True), deadline, 3
-            )
-            shown = [formatter(column, ())(cell) for (cell,) in rows]
-            return (
-                f"text, such as {', '.join(each if len(each) < 30 else f'{each[:27]}...' for each in shown)}"
-                if rows
-                else "text"
-            )
+            different = s.Selection((column,), (s.Test("and", column, "present"),), distinct=True)
+            rows = self.runner.glance(different, deadline, MAX_EXAMPLES)
+            texts = (formatter(column, ())(cell) for (cell,) in rows)
+            shown = [text if len(text) < LONGEST_EXAMPLE else f"{text[: LONGEST_EXAMPLE - 3]}..." for text in texts]
+            return f"text, such as {', '.join(shown)}" if rows else "text"
         ends = self.runner.glance(s.Selection((s.Aggregated("min", column), s.Aggregated("max", column))), deadline)
         kind = "dates" if column.type == "date" else "numbers"
         if not ends or None in ends[0]:

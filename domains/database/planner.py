@@ -169,15 +169,11 @@ class Planner:
             if any(s.is_aggregated(test.subject) for test in some):
                 raise Unanswerable
             tables = set(_tested(some))
-            homes = (
-                home
-                for home in ([root] if tables <= single.keys() else []) or sorted(paths, key=lambda t: t not in tables)
-            )
-            home = next(
-                (each for each in homes if tables <= (single if each is root else tree.single(each)).keys()), None
-            )
+            nearest_first = [root] if tables <= single.keys() else sorted(paths, key=lambda table: table not in tables)
+            reaches = ((table, single if table is root else tree.single(table)) for table in nearest_first)
+            home, reach = next((each for each in reaches if tables <= each[1].keys()), (None, single))
             if home and (len(some) == 1 or all(test.operator != "has" for test in some)):
-                keys = Keys(home, single if home is root else tree.single(home))
+                keys = Keys(home, reach)
                 own[home].append(a.either(*(self._passes(test, keys) for test in some)))
             else:  # each alternative has joins of its own, so that one with no related row does not rule out the rest
                 return _all([self._either(root, some, tests)])

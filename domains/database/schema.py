@@ -96,6 +96,7 @@ class Schema:
         self.stems = {stem for each in named for stem in stems(each)}
         self.links = [column.link for column in self.columns if column.link]
         self.links += [link for link in links if link is not link.column.link]
+        self.linked = {end for it in self.links for pair in ((it.column, it.referred), *it.also) for end in pair}
         self.links_of: dict[Table, list[Link]] = {table: [] for table in tables}  # but for those to itself
         for link in self.links:
             for end in (link.child, link.parent) if link.child is not link.parent else ():

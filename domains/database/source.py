@@ -8,9 +8,10 @@ import msgspec
 
 from assistant import Where
 from domains.database.cache_files import read_cache, write_cache
+from domains.database.findings import Findings
 from domains.database.links import Linker
 from domains.database.sheets.copying import Sheets, are_sheets
-from domains.database.survey import LARGE, Findings
+from domains.database.survey import LARGE
 from domains.database.values import Values
 from domains.database.watch import Watched
 from kb.errors import KnowledgeBaseError
@@ -41,7 +42,6 @@ class Source:
         given, progress = [db] if isinstance(db, Path | str) else list(db), progress or _unreported
         self._sheets: Sheets | None = None
         self._refreshed_at: object = None
-        self._outline: object = None
         with ExitStack() as stack:
             if are_sheets(given):
                 paths = [Path(each).resolve() for each in given]
@@ -84,7 +84,9 @@ class Source:
                 self.database.version = version
             self.database.notice_changes()
             self._refreshed_at = version
-        outline, self._outline = self._outline, self._outlined()
+        outline = self._outline
+        if self._outlined_from is not self.database.declared_from:
+            self._note_outline()
         return outline != self._outline
 
     def close(self) -> None:
@@ -105,7 +107,8 @@ class Source:
             raise KnowledgeBaseError(" ".join([f"{self.title} has no tables to ask about.", *self.notes[:1]]))
         if not kept:
             self._keep()
-        self._outline, self._kept_checks = self._outlined(), self._checked()
+        self._kept_checks = self._checked()
+        self._note_outline()
 
     def _survey_anew(self, progress: Progress) -> None:
         survey = self._survey
@@ -118,8 +121,11 @@ class Source:
         survey.check_some(CHECK_SECONDS)
         self.database.declare()
 
-    def _outlined(self) -> object:
-        return [(each, each.contents) for each in self.schema.columns], [each.relation for each in self.schema.links]
+    def _note_outline(self) -> None:
+        """All of the schema that a reader depends on."""
+        columns, links = self.schema.columns, self.schema.links
+        self._outline = [(each, each.contents) for each in columns], [each.relation for each in links]
+        self._outlined_from = self.database.declared_from
 
     def _checked(self) -> int:
         return sum(self._survey[place].is_checked for place in self._survey.places)

@@ -5,19 +5,18 @@ statement may rest on it until `check` has been through all rows. A change to th
 """
 
 import zlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 import sqlalchemy as sa
-from msgspec import Struct, field
 from msgspec.structs import replace
 
 from domains.database.contents import contents_of
+from domains.database.findings import Finding, Findings, Place, Reference
 from domains.database.index import MAX_LETTERS, Index
-from domains.database.schema import Column, Contents
-from domains.database.variants import Variants, variants_among
+from domains.database.variants import variants_among
 from kb.errors import KnowledgeBaseError
 from kb.progress import Progress
 from kb.query.catalog import Typed
@@ -37,40 +36,6 @@ MAX_REMEMBERED = 500  # look-ups of other spellings
 # The share of a sample's cells that are distinct, under which a column's values...
 VARIED = 0.9  # may be few enough to list
 MONOTONOUS = 0.2  # are indexed from the sample, until it is checked
-
-Place = tuple[str, str]  # a table and a column
-
-
-class Finding(Struct):
-    contents: Contents
-    typed: Typed
-    is_distinct: bool  # no two cells that hold anything are equal
-    is_checked: bool
-    is_listed: bool = False  # the index has all its short texts
-    indexed: int = 0
-    digest: int = 0  # of the texts in the index
-    variants: Variants | None = None
-
-
-class Reference(Struct, frozen=True):
-    """A foreign key. The first of its columns is the one that speaks for it."""
-
-    table: str
-    columns: tuple[str, ...]
-    parent: str
-    referred: tuple[str, ...]
-    is_declared: bool
-
-
-class Findings(Struct):
-    tables: dict[str, dict[str, Finding]] = field(default_factory=dict)
-    sizes: dict[str, int] = field(default_factory=dict)  # in rows, counted until just past LARGE
-    references: list[Reference] = field(default_factory=list)
-    left_out: dict[str, str] = field(default_factory=dict)  # why, by table
-
-
-def place_of(column: Column) -> Place:
-    return column.table.title, column.title
 
 
 class Survey:
@@ -182,32 +147,6 @@ class Survey:
         found = self._sampler(place[0]).select(cell).where(sa.func.lower(sa.func.trim(cell)).like(pattern))
         return sorted(str(each) for (each,) in self.store.ask(found.distinct(), self.store.deadline()))
 
-    def share(self, columns: Sequence[Column], referred: Sequence[Column]) -> tuple[float, int]:
-        """How many of a sample of the columns' distinct values the others hold, as a share, and out of how many."""
-        ours, theirs = ([named(each.title) for each in some] for some in (columns, referred))
-        held: list[Any] = [cell.is_not(None) for cell in ours]
-        held += [
-            named(each.title) != blank for each in columns if self._is_text(each) for blank in each.contents.blanks
-        ]
-        first = self._sampler(columns[0].table.title).select(*ours).where(*held).limit(SAMPLE_ROWS[0]).subquery()
-        some = sa.select(first).distinct()
-        met = self._sampler(referred[0].table.title).select(*theirs).where(sa.tuple_(*theirs).in_(some)).distinct()
-        counts = (sa.select(sa.func.count()).select_from(each.subquery()).scalar_subquery() for each in (met, some))
-        if self.store.enforces_types and [*map(self._declared, columns)] != [*map(self._declared, referred)]:
-            return 0.0, 1
-        try:
-            [(found, total)] = self.store.ask(sa.select(*counts), self.store.clock() + SAMPLE_SECONDS)
-        except (QueryTooLarge, KnowledgeBaseError):  # too slow to join on, or of types that cannot be compared
-            self.store.version()
-            return 0.0, 1
-        return found / total if total else 1.0, total
-
-    def _declared(self, column: Column) -> Typed:
-        return self._database.schema.types[column.table.title][column.title]
-
-    def _is_text(self, column: Column) -> bool:
-        return not self.store.enforces_types or self._declared(column) == Typed("text")
-
     def _text(self, place: Place) -> Any:
         return sa.cast(named(place[1]), sa.Text) if self[place].typed.converted else named(place[1])
 
@@ -215,6 +154,9 @@ class Survey:
 
     def _sampler(self, table: str) -> Sampler:
         return Sampler(self.store, table, self._database.schema.types[table])
+
+    def _declared(self, place: Place) -> Typed:
+        return self._database.schema.types[place[0]][place[1]]
 
     def _is_a_key(self, place: Place) -> bool:
         return self._database.schema.tables[place[0]].is_key({place[1]})
@@ -261,28 +203,23 @@ class Survey:
                 distinct |= dict.fromkeys(sampler.complete(column, census, until))
             if is_distinct and not self._is_a_key(place):
                 is_referred = any((it.parent, it.referred) == (table, (column,)) for it in self.findings.references)
-                is_distinct, nulls = (
-                    self._count(sampler, column, until) if size <= LARGE or is_referred else (False, nulls)
-                )
+                is_distinct = size <= LARGE or is_referred  # or else it is not worth counting
+                if is_distinct:
+                    is_distinct, nulls = self._count(sampler, column, until)
         contents = contents_of(census, distinct, has_nulls=bool(nulls), is_distinct=is_distinct)
         is_text = contents.type == "text"
         typed = census.typed()
         if is_text and not has_all:  # and SQLite may hold numbers among the rest
             contents = replace(contents, categories=())
-            typed = typed._replace(
-                converted=typed.converted or self._database.schema.types[table][column] != Typed("text")
-            )
+            typed = typed._replace(converted=typed.converted or self._declared(place) != Typed("text"))
         finding = Finding(contents, typed, is_distinct, has_all or bool(until), has_all)
         finding.variants = variants_among(distinct, cells, has_all=has_all) if is_text else None
-        return finding, list(_short_texts(distinct)) if is_text and (
-            has_all or (variety < MONOTONOUS and not until)
-        ) else []
+        is_for_the_index = is_text and (has_all or (variety < MONOTONOUS and not until))
+        return finding, _short_texts(distinct) if is_for_the_index else []
 
     def _count(self, sampler: Sampler, column: str, until: float) -> tuple[bool, int]:
         """Whether its values are distinct, and how many cells are null."""
-        is_plain = (
-            not self.store.enforces_types or not self._database.schema.types[sampler.table.name][column].converted
-        )
+        is_plain = not self.store.enforces_types or not self._declared((sampler.table.name, column)).converted
         cell, count = named(column) if is_plain else sampler.cell(column), sa.func.count
         [(rows, held, distinct)] = self.store.ask(sampler.select(count(), count(cell), count(cell.distinct())), until)
         return held == distinct, rows - held
@@ -301,9 +238,9 @@ class Survey:
             finding.indexed, finding.digest = len(texts), digest
 
 
-def _short_texts(cells: Collection[Any]) -> Iterator[str]:
+def _short_texts(cells: Collection[Any]) -> list[str]:
     texts = (str(cell) for cell in cells if not isinstance(cell, bytes))
-    return iter(dict.fromkeys(text for text in texts if len(text) <= MAX_LETTERS))
+    return list(dict.fromkeys(text for text in texts if len(text) <= MAX_LETTERS))
 
 
 def _differ_only_in_case(cells: Collection[Any]) -> bool:

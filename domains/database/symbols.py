@@ -4,10 +4,11 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, TypeVar
 
+from domains.database.findings import Finding, Place, Reference
 from domains.database.naming import words_of
 from domains.database.row_labels import labels_of
 from domains.database.schema import Column, Link, Schema, Table
-from domains.database.survey import Finding, Place, Reference, Survey
+from domains.database.survey import Survey
 from kb.query.catalog import Measure, Relation, Together, Typed
 from kb.query.database import Database, Namer
 

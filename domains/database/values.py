@@ -4,10 +4,11 @@ from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
 from assistant import FUNCTION_WORDS, MONTHS, WEEKDAYS, words
+from domains.database.findings import Place, place_of
 from domains.database.index import MAX_LETTERS, WHOLE, key_of
 from domains.database.naming import letters_and_digits, singular
 from domains.database.schema import Column
-from domains.database.survey import Place, Survey, place_of
+from domains.database.survey import Survey
 from domains.database.symbols import Symbols
 from domains.database.variants import plain
 from kb.query.store import QueryTooLarge

@@ -6,7 +6,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from domains.database.survey import LARGE, Finding, Place, Survey, place_of
+from domains.database.findings import Finding, Place, place_of
+from domains.database.survey import LARGE, Survey
 from domains.database.symbols import Symbols, declares_alike
 from domains.database.variants import Variants, folded
 from kb.errors import KnowledgeBaseError
@@ -66,10 +67,7 @@ class Watched(Database):
         if not (isinstance(key, Measure) and key.type == "text"):
             return None
         column = self.symbols.columns.get(place := (key.rows.table, key.rows.columns[1]))
-        if not column or self.schema.tables[place[0]].is_key({place[1]}):
-            return None
-        pairs = (pair for link in self.symbols.schema.links for pair in ((link.column, link.referred), *link.also))
-        if any(column in pair for pair in pairs):
+        if not column or self.schema.tables[place[0]].is_key({place[1]}) or column in self.symbols.schema.linked:
             return None
         self._confirm(place, until)
         return self.survey[place].variants

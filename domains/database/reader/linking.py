@@ -33,7 +33,7 @@ def linked(mentions: Mentions, vectors: Any, nodes: Nodes, needed: Collection[No
     links = np.zeros((len(mentions.words) + 1, len(nodes.all), LINKS), dtype=np.float32)
     _link_names(links[1:], mentions, vectors[1:], nodes)
     _link_values(links[1:], mentions, nodes)
-    chosen = _in_view(links, nodes, needed, MAX_NODES)
+    chosen = _in_view(links, nodes, needed)
     links, said = links[:, chosen], directions(vectors[:, LAST])
     for at, number in enumerate(chosen):
         if isinstance(column := nodes.all[number], Column):
@@ -41,7 +41,7 @@ def linked(mentions: Mentions, vectors: Any, nodes: Nodes, needed: Collection[No
                 links[1:, at, NEAR_VALUE] = (said[1:] @ nodes.category_directions(column).T).max(1)
             for span in mentions.figures if column.type != "text" else ():
                 links[span.start + 1 : span.end + 1, at, FITS] += _fits(span.category, span.meaning, column)
-    links[0, :, NEAR_NAME] = nodes.name_directions[chosen] @ said[0]
+    links[0, :, NEAR_NAME] = nodes.name_directions[nodes.name[chosen]] @ said[0]
     return chosen, links.clip(0, 1)
 
 
@@ -77,14 +77,18 @@ def _link_names(links: Any, mentions: Mentions, vectors: Any, nodes: Nodes) -> N
         initials = nodes.word_numbers.get("".join(word[0] for word in said[start:end]), 0)
         if end - start > 1 and nodes.is_cryptic[initials] and is_big[start] and is_big[end - 1]:
             alike[start:end, initials] = np.maximum(alike[start:end, initials], 0.45)
-    links[..., WORD] = (is_same & is_big)[:, spelling].any(1)
-    links[..., HEAD] = (is_same & is_big)[:, spelling[0]]
-    links[..., ALIKE] = alike[:, spelling].max(1)
     present = np.maximum(alike, is_same).max(0)[spelling].sum(0) / (spelling > 0).sum(0)
-    links[..., SHARE] = links[..., ALIKE] * present
+    by_name = {
+        WORD: (is_same & is_big)[:, spelling].any(1),
+        HEAD: (is_same & is_big)[:, spelling[0]],
+        ALIKE: (nearest := alike[:, spelling].max(1).astype(np.float32)),
+        SHARE: nearest * present,
+        NEAR_WORD: (directions(vectors[:, STATIC]) @ nodes.word_directions.T)[:, spelling].max(1),
+        NEAR_NAME: directions(vectors[:, LAST]) @ nodes.name_directions.T,
+    }
+    for link, strengths in by_name.items():
+        links[..., link] = strengths[:, nodes.name]
     links[..., TABLE] = links[:, nodes.table, SHARE]
-    links[..., NEAR_WORD] = (directions(vectors[:, STATIC]) @ nodes.word_directions.T)[:, spelling].max(1)
-    links[..., NEAR_NAME] = directions(vectors[:, LAST]) @ nodes.name_directions.T
     sizes = np.zeros(links.shape[:2])
     for start, end in mentions.runs(NAME_WORDS):
         if named := nodes.by_name.get(run := "".join(said[start:end])):
@@ -115,9 +119,9 @@ def _fits(category: str, meaning: Any, column: Column) -> float:
     return 0.5 if held.least <= meaning <= held.most else 0.0
 
 
-def _in_view(links: Any, nodes: Nodes, needed: Collection[Node], most: int) -> Any:
+def _in_view(links: Any, nodes: Nodes, needed: Collection[Node]) -> Any:
     """Of a large schema: the tables that the message points to, and then their neighbours."""
-    if len(nodes.all) <= most:
+    if len(nodes.all) <= MAX_NODES:
         return np.arange(len(nodes.all))
     strengths = links[..., list(_TELLING)] @ np.array(list(_TELLING.values()), dtype=np.float32)
     strengths *= strengths / (strengths.max(1, keepdims=True) + 1e-6)  # a word counts most for its best match
@@ -137,7 +141,8 @@ def _in_view(links: Any, nodes: Nodes, needed: Collection[Node], most: int) -> A
     chosen: list[int] = []
     for table in np.argsort(-scores, kind="stable"):
         members = np.flatnonzero(nodes.table == table)
-        room = min(MAX_COLUMNS, max(4, (most - len(chosen)) // 2) if len(chosen) else most, most - len(chosen))
+        left = MAX_NODES - len(chosen)
+        room = min(MAX_COLUMNS, left, max(4, left // 2) if chosen else left)
         if room < 2:
             break
         chosen += members[np.argsort(-own[members], kind="stable")][:room].tolist()

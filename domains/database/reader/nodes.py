@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from assistant import common_words
-from domains.database.naming import words_of
+from domains.database.naming import stems_of, words_of
 from domains.database.reader.kinship import APART, LINKED, SIBLING, Kinship
 from domains.database.reader.periods import YEARS
 from domains.database.reader.vectors import LAST, STATIC, Phrase, Vectors, directions
@@ -38,20 +38,21 @@ class Nodes:
             [len(word) > 1 and common_words().frequencies.get(word, 0) < 4 for word in self.words]
         )
         self.word_numbers = numbers = {word: at for at, word in enumerate(self.words)}
-        self.spelling = np.array(
-            [[*map(numbers.get, said[::-1]), *[0] * NAME_WORDS][:NAME_WORDS] for said in self.stems]
-        ).T  # a row for each place in a name, from the last
+        names = {name: at for at, name in enumerate(dict.fromkeys(map(_name_of, self.all)))}
+        self.name = np.array([names[_name_of(node)] for node in self.all])  # its number among the distinct ones
+        backwards = ([numbers[stem] for stem in reversed(stems_of(name))] for name in names)
+        self.spelling = np.array([(some + [0] * NAME_WORDS)[:NAME_WORDS] for some in backwards]).T  # of each name
         self.table = np.array([self.number[table_of(node)] for node in self.all])
         links = [node.link if isinstance(node, Column) else None for node in self.all]
         self.referred = np.array([self.number[link.referred] if link else -1 for link in links])
         self.kinship = Kinship(schema)
-        names = {said: at for at, said in enumerate(self.stems)}
-        self.name = np.array([names[said] for said in self.stems])
+        alike = {said: at for at, said in enumerate(self.stems)}
+        self._namesake = np.array([alike[said] for said in self.stems])
         referred = {link.referred for link in schema.links}
         self.traits = np.array([self._traits(node, node in referred) for node in self.all], dtype=np.float32)
         telling = {*referred, *(each for table in schema.tables for each in (table.key, *table.labels))}
         self.is_telling = np.array([node in telling for node in self.all]) | (self.referred >= 0)  # keys and labels
-        self.vectors = np.array([self._vector(_name_of(node)) for node in self.all])
+        self.vectors = np.array([self._vector(name) for name in names])
         self.name_directions = directions(self.vectors[:, LAST])
         self.word_directions = directions(np.array([self._vector((word,) * bool(word))[STATIC] for word in self.words]))
         self.category_directions = cache(self._category_directions)
@@ -70,10 +71,9 @@ class Nodes:
         is_column = (chosen != table).astype(np.int8)
         found = self.kinship.standings(table) + STANDINGS * (2 * is_column[:, None] + is_column)
         is_apart = np.isin(found, 3 * STANDINGS + np.array([LINKED, SIBLING, APART]))
-        found[(self.name[chosen][:, None] == self.name[chosen]) & is_apart] = NAMESAKE
-        refers = (referred[:, None] == chosen) | (
-            (self.table[referred] * (referred >= 0) - (referred < 0))[:, None] == chosen
-        )
+        found[(self._namesake[chosen][:, None] == self._namesake[chosen]) & is_apart] = NAMESAKE
+        parent = np.where(referred < 0, -1, self.table[referred])
+        refers = (referred[:, None] == chosen) | (parent[:, None] == chosen)
         found[refers], found[refers.T] = REFERS, IS_REFERRED
         np.fill_diagonal(found, ITSELF)
         return found.astype(np.int8)

@@ -41,7 +41,8 @@ class View(NamedTuple):
     links: Any
     relations: Any
     previous: Any  # for each action: its keyword, its goal, and its node's number or -1
-    names: Any  # this and the rest are of all the schema's nodes
+    names: Any  # the vectors of the schema's distinct names
+    name: Any  # its row among them. This and the rest are of all the schema's nodes
     spelling: Sequence[tuple[str, ...]]
     traits: Any
     table: Any
@@ -63,7 +64,7 @@ class View(NamedTuple):
             "keywords": self.previous[:, 0] + 1,
             "goals": self.previous[:, 1],
             "targets": places[self.previous[:, 2]],
-            "names": self.names[self.chosen],
+            "names": self.names[self.name[self.chosen]],
             "spelling": np.array([[*some, *[PADDING] * (NAME_WORDS - len(some))] for some in spelling]),
             "traits": self.traits[self.chosen],
             "table": places[self.table[self.chosen]],
@@ -85,7 +86,7 @@ def view_of(mentions: Mentions, vectors: Any, nodes: Nodes, previous: Previous, 
         for action, goal in zip(previous.actions, previous.goals, strict=True)
     ]
     own = mentions.stems, vectors, marks(mentions), chosen, links, nodes.relations(chosen), np.array(earlier)
-    return View(*own, nodes.vectors, nodes.stems, nodes.traits, nodes.table)
+    return View(*own, nodes.vectors, nodes.name, nodes.stems, nodes.traits, nodes.table)
 
 
 def nodes_in(actions: Sequence[Action]) -> list[Node]:

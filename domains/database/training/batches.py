@@ -38,16 +38,15 @@ def batches(rows: Sequence[Row], vocabulary: Mapping[str, int], random: Any = No
     order = random.permutation(len(rows)) if random else range(len(rows))
     for start in range(0, len(rows), BATCH * POOL):
         pool = [_varied(rows[at], random) if random else rows[at] for at in order[start : start + BATCH * POOL]]
-        pool.sort(
-            key=lambda row: (
-                len(row.view.previous) > 1,
-                len(row.view.chosen) // 8,
-                len(row.view.stems) + len(row.right) + len(row.view.previous),
-            )
-        )
+        pool.sort(key=_size)
         starts = range(0, len(pool), BATCH)
         for at in random.permutation(starts) if random else starts:
             yield _batch(pool[at : at + BATCH], vocabulary, random)
+
+
+def _size(row: Row) -> tuple[bool, int, int]:
+    view = row.view
+    return len(view.previous) > 1, len(view.chosen) // 8, len(view.stems) + len(row.right) + len(view.previous)
 
 
 def _varied(row: Row, random: Any) -> Row:
@@ -99,9 +98,8 @@ def _batch(rows: Sequence[Row], vocabulary: Mapping[str, int], random: Any) -> B
         choices += [(at, choice.step) for choice in row.choices]
         places += [moved[choice.places] for choice in row.choices]
     marks = _padded(marked, -1, length)
-    taken = torch.zeros(*marks.shape[:2], words + earlier + count + 1).scatter_(
-        2, marks % (words + earlier + count + 1), 1
-    )
+    width = words + earlier + count + 1  # the last place takes the marks of -1
+    taken = torch.zeros(*marks.shape[:2], width).scatter_(2, marks % width, 1)
     taken = (taken.cumsum(1) - taken).clamp(max=1)[..., :-1]
     every = [choice for row in rows for choice in row.choices]
     if random:

@@ -1,11 +1,10 @@
 """Gives each message of some examples the selection that it is labelled with."""
 
 import re
-import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import suppress
 from datetime import date
-from pathlib import Path
+from functools import cache
 from typing import Any, NamedTuple
 
 from assistant import KnowledgeBaseError, NotationError, QueryTooLarge
@@ -30,48 +29,34 @@ class Labelled(NamedTuple):
     sql: str = ""
 
 
-def labelled(
-    examples: Sequence[dict[str, Any]], source: Source, path: Path, evaluator: Evaluator
-) -> Iterator[Labelled]:
+def labelled(examples: Sequence[dict[str, Any]], source: Source, evaluator: Evaluator) -> Iterator[Labelled]:
     """A turn whose label is no selection is left out, and so is the turn after it."""
-    planner, known = Planner(source.schema, source.values), dict[str, s.Selection | None]()
+    planner = Planner(source.schema, source.values)
+    of_statement = cache(lambda sql: _of_statement(sql, source, planner, evaluator))
     for example in (example for example in examples if "script" not in example):
         today, previous, is_lost = date.fromisoformat(example.get("now", TODAY)[:10]), None, False
         for turn in example.get("turns", [example]):
             selection, sql = None, turn.get("sql", "")
-            if sql and sql not in known:
-                known[sql] = _of_statement(sql, source, planner, path, evaluator)
-            try:
-                selection = (
-                    known[sql]
-                    if sql
-                    else None
-                    if turn.get("decline")
-                    else read_selection(turn["meaning"], source.schema)
-                )
-            except NotationError:
-                selection = None
+            if sql:
+                selection = of_statement(sql)
+            elif not turn.get("decline"):
+                with suppress(NotationError):
+                    selection = read_selection(turn["meaning"], source.schema)
             if (selection or turn.get("decline")) and not is_lost and not (sql and _SAYS_NOTHING.match(turn["text"])):
-                yield from (
-                    Labelled(text, today, selection, previous, sql)
-                    for text in (turn["text"], *turn.get("reworded", ()))
-                )
+                for text in (turn["text"], *turn.get("reworded", ())):
+                    yield Labelled(text, today, selection, previous, sql)
             if not turn.get("decline"):
                 previous, is_lost = selection, selection is None
 
 
-def _of_statement(sql: str, source: Source, planner: Planner, path: Path, evaluator: Evaluator) -> s.Selection | None:
+def _of_statement(sql: str, source: Source, planner: Planner, evaluator: Evaluator) -> s.Selection | None:
     """The plainest that gives the statement's rows; or else the plainest, since ties and untidy cells can differ."""
     planned = []
     for selection in dict.fromkeys(selections(sql, source.schema, planner)):
-        try:
+        with suppress(Unanswerable):
             planned.append((selection, planner.plan(selection)))
-        except Unanswerable:
-            continue
     if len(planned) > 1:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
-            connection.text_factory = lambda data: data.decode(errors="replace")
-            wanted = _cells(connection.execute(sql).fetchall())
+        wanted = _cells(evaluator.kb.store.run(sql, {}))
         for selection, plan in planned:
             try:
                 result = evaluator.evaluate(plan)

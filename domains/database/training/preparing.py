@@ -41,7 +41,7 @@ def opened(name: str, examples: Sequence[dict[str, Any]], folder: Path, recombin
                 connection.executescript(f"PRAGMA synchronous = OFF; BEGIN; {script}; COMMIT")
         with closing(Source(path)) as source, closing(source.database.open(Path(home))) as data:
             evaluator = Evaluator(data)
-            messages = list(labelled(examples, source, path, evaluator))
+            messages = list(labelled(examples, source, evaluator))
             yield Opened(source, evaluator, messages + recombiner.more(source, messages))
 
 

@@ -27,7 +27,7 @@ class Scope:
             *(join.args.get("on") for join in joins),
             node.args["where"].this if node.args.get("where") else None,
         ]
-        parts = [part for clause in clauses if clause for part in _flattened(clause, exp.And)]
+        parts = [part for clause in clauses if clause for part in _conjuncts(clause)]
         for join in joins:
             for name in (each.name for each in join.args.get("using") or ()):
                 later = join.this.alias_or_name.lower()
@@ -80,5 +80,5 @@ class Scope:
         return max(reversed(self.tables.items()), key=lambda each: each[0] not in parents)[1]
 
 
-def _flattened(node: Any, connector: type[exp.Connector]) -> list[Any]:
-    return list(node.flatten(unnest=False)) if isinstance(node, connector) else [node]
+def _conjuncts(node: Any) -> list[Any]:
+    return list(node.flatten(unnest=False)) if isinstance(node, exp.And) else [node]

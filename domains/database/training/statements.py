@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import Any
 
 import sqlglot
@@ -27,10 +28,8 @@ def selections(sql: str, schema: Schema, planner: Planner) -> Iterator[s.Selecti
         return
     every = set(SIMPLIFICATIONS)
     for allowed in (every, *(every - {each} for each in SIMPLIFICATIONS), set[str]()):
-        try:
+        with suppress(Unanswerable):
             yield _Reader(schema, planner, allowed).statement(statement)
-        except Unanswerable:
-            continue
 
 
 class _Reader:

@@ -87,18 +87,18 @@ def _find_layout(head: list[str], path: Path) -> _Layout:
             columns = _headed_columns(cells)
             if columns.keys() >= {"airline", "origin", "destination"}:
                 return _Layout(delimiter, number, **columns)
-            if (
-                len(cells) >= 9
-                and not any(cells[9:])
-                and all(map(_AIRPORT_CODE.fullmatch, cells[2:5:2]))
-                and not cells[3].isalpha()
-            ):
-                return _Layout(
-                    delimiter, _title_lines(head, delimiter), airline=0, origin=2, destination=4, codeshare=6, stops=7
-                )
+            if _is_openflights(cells):
+                above = _title_lines(head, delimiter)
+                return _Layout(delimiter, above, airline=0, origin=2, destination=4, codeshare=6, stops=7)
             if len(cells) >= 3 and not any(cells[3:]) and all(map(_AIRPORT_CODE.fullmatch, cells[1:3])):
                 return _Layout(delimiter, _title_lines(head, delimiter))
     raise fault(str(path), 1, "expected the columns airline, origin and destination. Name them in a header row")
+
+
+def _is_openflights(cells: list[str]) -> bool:
+    """It has nine columns, with each airport's code followed by its number."""
+    has_codes = all(map(_AIRPORT_CODE.fullmatch, cells[2:5:2]))
+    return len(cells) >= 9 and not any(cells[9:]) and has_codes and not cells[3].isalpha()
 
 
 def _title_lines(head: list[str], delimiter: str) -> int:

@@ -27,6 +27,7 @@ air_routes = Table(
 )
 
 timetable = MetaData()
+DAY = 86_400  # seconds
 LATEST_HOUR = 24 * 14  # of a service day; the longest railway journeys take eight days
 
 # What a traveller calls one place: a parent station, or stops of one name that stand together.

@@ -12,7 +12,7 @@ from kb.world.timetables.ends import km_to, stations_for
 from kb.world.timetables.feed import Feed, Station
 from kb.world.timetables.journeys import MOST_CHANGES, Coverage, Journey, Leg, Query, Window
 from kb.world.timetables.rounds import Ride
-from kb.world.timetables.schedule import DAY, Schedule
+from kb.world.timetables.schedule import Schedule
 from kb.world.timetables.search import Rides, Search
 from kb.world.zones import time_zone
 
@@ -31,46 +31,42 @@ def plan(
     window = query.depart or query.arrive
     if not (origins and destinations and window):
         return
-    status = _status(feed, window)
-    now = _minute_of(query.now, origins[0].thing.timezone) if query.now else -NEVER
-    journeys: list[Journey] = []
-    complete = True
+    status, (first, last) = _status(feed, window), feed.main_days
     # A vehicle that set out on the feed's last day may still be running.
-    running = status == "valid" or timedelta() < window.start.date() - feed.last_day <= timedelta(
-        hours=schema.LATEST_HOUR
-    )
-    if running and window.start.year in _SEARCHABLE_YEARS:
-        mirrored = not query.depart
-        ends = [_distances(query.origin, origins), _distances(query.destination, destinations)]
-        start, end = _instants(window, (destinations if mirrored else origins)[0].thing.timezone)
-        start = start if mirrored else max(start, now)
-        schedule = Schedule(feed, mode, mirrored)
-        search = (
-            Search(schedule, ends[1], ends[0], ~end, ~start)
-            if mirrored
-            else Search(schedule, ends[0], ends[1], start, end)
-        )
-        found: list[Rides] = [(ride,) for ride in search.direct(query.latest and not mirrored)]
-        found += search.with_changes(min(query.max_changes, MOST_CHANGES) + 1)
-        called_at = feed.stations_at(
-            {it.course.stops[at] for rides in found for it in rides for at in (it.board, it.alight)}
-        )
-        for rides in found:
-            legs = tuple(_leg(ride, called_at, mirrored) for ride in rides)
-            journeys.append(
-                Journey(legs[::-1] if mirrored else legs, feed.name, len(legs) == 1 and (query.latest or mirrored))
-            )
-        complete = search.complete
-    if query.depart and query.arrive:
-        start, end = _instants(query.arrive, destinations[0].thing.timezone)
-        journeys = [journey for journey in journeys if start <= journey.arrive.timestamp() <= end]
-    journeys = [journey for journey in journeys if journey.depart.timestamp() >= now]
-    stations = (tuple(station.thing for station in end) for end in (origins, destinations))
-    thin = window.end.date() < feed.main_days[0] or window.start.date() > feed.main_days[1]
-    coverage = Coverage(
-        feed.name, status, feed.first_day, feed.last_day, feed.main_days, thin, next(stations), next(stations), complete
-    )
+    has_just_expired = timedelta() < window.start.date() - feed.last_day <= timedelta(hours=schema.LATEST_HOUR)
+    journeys, complete = list[Journey](), True
+    if (status == "valid" or has_just_expired) and window.start.year in _SEARCHABLE_YEARS:
+        journeys, complete = _searched(Schedule(feed, mode, mirrored=not query.depart), query, origins, destinations)
+    thin = window.end.date() < first or window.start.date() > last
+    starts, ends = (tuple(station.thing for station in some) for some in (origins, destinations))
+    coverage = Coverage(feed.name, status, feed.first_day, feed.last_day, feed.main_days, thin, starts, ends, complete)
     yield coverage, list(_worth_showing(journeys, by_arrival=not query.depart))
+
+
+def _searched(
+    schedule: Schedule, query: Query, origins: list[Station], destinations: list[Station]
+) -> tuple[list[Journey], bool]:
+    """With whether the search for changes covered the whole window."""
+    feed, mirrored = schedule.feed, schedule.mirrored
+    now = _minute_of(query.now, origins[0].thing.timezone) if query.now else -NEVER
+    arriving = _instants(query.arrive, destinations[0].thing.timezone) if query.arrive else (-NEVER, NEVER)
+    starts, ends = _distances(query.origin, origins), _distances(query.destination, destinations)
+    if query.depart:
+        first, last = _instants(query.depart, origins[0].thing.timezone)
+        search = Search(schedule, starts, ends, max(first, now), last)
+    else:
+        search = Search(schedule, ends, starts, ~arriving[1], ~arriving[0])
+    found: list[Rides] = [(ride,) for ride in search.direct(query.latest and not mirrored)]
+    found += search.with_changes(min(query.max_changes, MOST_CHANGES) + 1)
+    stops = {ride.course.stops[at] for rides in found for ride in rides for at in (ride.board, ride.alight)}
+    stations = feed.stations_at(stops)
+    journeys = []
+    for rides in found:
+        legs = tuple(_leg(ride, stations, mirrored) for ride in (rides[::-1] if mirrored else rides))
+        journey = Journey(legs, feed.name, len(legs) == 1 and (query.latest or mirrored))
+        if journey.depart.timestamp() >= now and (mirrored or arriving[0] <= journey.arrive.timestamp() <= arriving[1]):
+            journeys.append(journey)
+    return journeys, search.complete
 
 
 def _ends(
@@ -140,7 +136,7 @@ def _leg(ride: Ride, stations: Mapping[int, Place], mirrored: bool) -> Leg:
         every_minutes=course.headways[ride.run.trip] / 60 if course.headways else None,
         on_request=bool(boarding & schema.PICKUP_ON_REQUEST or alighting & schema.DROP_OFF_ON_REQUEST),
         stays_aboard=bool(new_trips),
-        after_midnight=scheduled + (course.spans[ride.run.trip] if course.spans else 0) >= DAY,
+        after_midnight=scheduled + (course.spans[ride.run.trip] if course.spans else 0) >= schema.DAY,
     )
 
 

@@ -4,10 +4,9 @@ from bisect import bisect_left, insort
 from collections.abc import Collection, Iterator
 from datetime import date
 
+from kb.world.imports.schema import DAY
 from kb.world.timetables.course import Course, Run
 from kb.world.timetables.feed import Feed
-
-DAY = 86_400
 
 _CLOCK_CHANGE = 7200  # at most
 _EPOCH = date(1970, 1, 1).toordinal()

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
+from kb.world.imports.schema import DAY
 from kb.world.timetables.approach import NEVER, Approach
 from kb.world.timetables.course import Course, Run
 from kb.world.timetables.rounds import Ride, Rounds
-from kb.world.timetables.schedule import DAY, Schedule
+from kb.world.timetables.schedule import Schedule
 
 # A step is about one stop looked at. Past these, the rest of the window is not searched for changes.
 ENOUGH_STEPS, ENOUGH_JOURNEYS = 12_000, 5
@@ -38,9 +39,7 @@ class Search:
         rides: dict[object, Ride] = {}
         for course, board, run in self._departures(self._direct_calls):
             alight = next(self._alightings(course, board), None)
-            if alight is None:
-                continue
-            if self._needless_to_stay(course, board, alight):
+            if alight is None or self._needless_to_stay(course, board, alight):
                 continue
             if latest and course.headways:
                 run = Run(run.trip, run.offset + min(run.slack, self._end - course.departure(run, board)))

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from kb.world.imports.gtfs.calendars import Calendars
 from kb.world.imports.gtfs.stations import WALK_KM, Stops
 from kb.world.imports.gtfs.transfers import Transfers, Vehicle
+from kb.world.imports.schema import DAY
 
-DAY = 86_400
 LONGEST_LAYOVER = 3600  # after a longer one, a block's vehicle is taken to have been emptied
 MOST_TRIPS_ABOARD = 5
 
@@ -59,11 +59,8 @@ class Blocks:
         for after in self._following(last) if len(chain.trips) < MOST_TRIPS_ABOARD else ():
             later = days + (after.leaves < last.arrives)
             service = self._calendars.shared(chain.service, after.service, later)
-            if (
-                service is not None
-                and after.leaves + (later - days) * DAY >= last.arrives
-                and self._helps(chain, after)
-            ):
+            is_in_time = after.leaves + (later - days) * DAY >= last.arrives
+            if service is not None and is_in_time and self._helps(chain, after):
                 always_goes_on |= service == chain.service
                 yield from self._extended(Chain(service, (*chain.trips, (after, later))))
         if len(chain.trips) > 1 and not always_goes_on:

@@ -10,9 +10,9 @@ from sqlalchemy import Column, Connection, Index, Integer, LargeBinary, MetaData
 
 from kb.files import insert
 from kb.world.imports import schema
-from kb.world.imports.gtfs.blocks import DAY, Chain
+from kb.world.imports.gtfs.blocks import Chain
 from kb.world.imports.gtfs.stations import Stops
-from kb.world.imports.schema import pack, unpack
+from kb.world.imports.schema import DAY, pack, unpack
 
 _MOST_TIMES_PER_LINE = 100_000
 _MOST_OVERTAKING_LINES = 20

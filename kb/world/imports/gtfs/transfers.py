@@ -12,7 +12,7 @@ from kb.world.imports.gtfs import fields
 from kb.world.imports.gtfs.archive import Archive
 from kb.world.imports.gtfs.stations import Stops
 
-RECOMMENDED, TIMED, MINIMUM_TIME, FORBIDDEN, STAY_ABOARD, GET_OFF = "012345"
+RECOMMENDED, TIMED, FORBIDDEN, STAY_ABOARD, GET_OFF = "01345"  # values of transfer_type. 2 only gives a time
 CHANGE_SECONDS = 120  # where transfers.txt gives no time
 
 _MOST_TRIP_RULES = 100  # at one stop. Past this, those that only shorten a change are not worth their twins

@@ -82,8 +82,8 @@ def _in_folder(folder: Path) -> list[Snapshot]:
     """The oldest and the newest, whatever they were saved as."""
     with reading(str(folder)):
         paths = sorted(path for path in folder.iterdir() if path.suffix.lower() == ".zip")
-    by_day = {snapshot.day: snapshot for path in paths if (snapshot := Snapshot(path, str(path))).day is not None}
-    if len(days := sorted(filter(None, by_day))) < len(ARCHIVES):
+    by_day = {snapshot.day: snapshot for path in paths if (snapshot := Snapshot(path, str(path))).day}
+    if len(days := sorted(by_day)) < len(ARCHIVES):
         wanted = " and ".join(f"{ADDRESS}/{archive}" for archive in ARCHIVES)
         raise KnowledgeBaseError(f"{folder} does not hold both archives. Save {wanted} there.")
     return [by_day[days[0]], by_day[days[-1]]]
