@@ -61,13 +61,13 @@ class Assistant:
         folder = _encoder_folder(self.home, encoder)
         if db is None and terms:
             raise ValueError("`terms` needs `db`.")
+        if db is not None and (kb or domains is not None):
+            raise ValueError("With `db`, there can be no `kb` and no other `domains`.")
         if db is None:
             model = model or Model.load()
             self.domains = list(with_learned_forms(chosen_domains(domains), model, folder))
             reader = Reader(folder, files.NETWORK) if folder and files.NETWORK.exists() else None
             self.parser = parser_for(english(), self.domains, model, reader)
-        elif kb or domains is not None:
-            raise ValueError("With `db`, there can be no `kb` and no other `domains`.")
         else:
             self.home = folder_of(db, self.home)
             self.domains = [database_domain(db, self.home, folder, progress, encoding)]

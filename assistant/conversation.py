@@ -85,7 +85,7 @@ class Conversation:
 
     def explain(self) -> str:
         """How the last message was read and answered, as `/why` shows it."""
-        return "The last message could not be read at all." if self._is_last_unread else self._explained(self.state)
+        return replies.NOT_READ if self._is_last_unread else self._explained(self.state)
 
     def to_json(self) -> Json:
         """All that `Assistant.restore` needs in order to go on from here."""

@@ -27,6 +27,7 @@ WHY_CONFIRM = "I am not sure that I read you rightly, and would rather ask than 
 WHY_CHOOSE = "These would give different answers, and I would rather ask than guess."
 NO_OTHER_READING = "I have no other way to read that. Tell me what to change, or put it differently."
 TOO_INVOLVED = "That is too involved for me to work out. Try it in smaller steps."
+NOT_READ = "The last message could not be read at all."
 NOT_REMEMBERED = "I won't remember it."
 WHY_SUMMARY = "This has real effects, so I do nothing without a yes."
 ONLY_A_PLAIN_YES = "I act only on a plain yes."

@@ -23,6 +23,7 @@ from typing import NamedTuple
 
 from assistant.assistant import Assistant
 from assistant.domain import Form, Progress
+from assistant.learning.batches import batched
 from assistant.learning.examples import Example
 from assistant.learning.learner import Case, Optimizer, averaged, case_of, insisted
 from assistant.learning.reader.reranking import fitted
@@ -84,7 +85,7 @@ class Training:
         batches: list[Sequence[int]] = [*map(range, [0, *ends], ends), again]
         done, work = 0, (WORK_WITH_THE_READER if with_rows else WORK) * sum(map(len, batches))
         for batch in batches:
-            chunks = [batch[start : start + CHUNK] for start in range(0, len(batch), CHUNK)]
+            chunks = batched(batch, CHUNK)
             tasks = ([self.examples[number] for number in chunk] for chunk in chunks)
             results = pool.map(_parsed, tasks, repeat(self._home), repeat(self.optimizer.weights), repeat(with_rows))
             for chunk, found in zip(chunks, results, strict=True):

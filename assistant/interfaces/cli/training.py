@@ -18,7 +18,7 @@ from assistant.interfaces.cli.options import (
     progress_bar,
 )
 from assistant.interfaces.cli.training_forms import learned_forms
-from assistant.interfaces.cli.training_wording import files_of_wording, learn_wording, report_misses, say
+from assistant.interfaces.cli.training_wording import files_of_wording, learn_wording, print_lines, report_misses
 from assistant.settings import default_home
 
 FEW = 3  # examples, which may all be jargon
@@ -82,8 +82,8 @@ def run_train(arguments: argparse.Namespace) -> int:
         return 1
     told = f"Relearned from {counted(result.examples, 'example')}."
     print(told + f" {accuracy} are read rightly, against {result.right_before:,} before." * bool(result.messages))
-    say(f"Learned: {wording.shown}." for wording in result.wordings)
-    say(about_misses(assistant, list(map(example_of, lines))))
+    print_lines(f"Learned: {wording.shown}." for wording in result.wordings)
+    print_lines(about_misses(assistant, list(map(example_of, lines))))
     return 0
 
 

@@ -40,8 +40,8 @@ def learn_wording(arguments: argparse.Namespace, files: Files, model: "Model") -
         examples = [example for *_, own in some for example in own]
         with progress_bar(f"Learning the wording of {len(examples):,} examples") as progress:
             taught = teach(assistant, examples, model, arguments.seed, progress)
-        say(f"Learned: {entry.shown}." for entry in taught.wordings)
-        say(line for lexicon in taught.lexicons for line in about_lexicon(lexicon))
+        print_lines(f"Learned: {entry.shown}." for entry in taught.wordings)
+        print_lines(line for lexicon in taught.lexicons for line in about_lexicon(lexicon))
 
 
 def report_misses(arguments: argparse.Namespace, files: Files) -> None:
@@ -49,10 +49,10 @@ def report_misses(arguments: argparse.Namespace, files: Files) -> None:
     from assistant.learning.reports import about_misses
 
     for assistant, some in _by_data(arguments, files, arguments.output):
-        say(about_misses(assistant, [example for *_, own in some for example in own]))
+        print_lines(about_misses(assistant, [example for *_, own in some for example in own]))
 
 
-def say(lines: Iterable[str]) -> None:
+def print_lines(lines: Iterable[str]) -> None:
     for line in lines:
         print(printable(line))
 

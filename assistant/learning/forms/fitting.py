@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from assistant.forms.network import IMPOSSIBLE, Array, Dropout, Numbered, Weights, span_chances, span_scores, stacked
+from assistant.learning.batches import batched
 
 BATCH = 32
 RATE = 3e-3
@@ -13,7 +14,8 @@ WARM_UP = 30  # steps
 # The encoder's vectors are wide enough to learn a few examples by heart, so their weights move slowly.
 RATES = {"span marks": 10.0, "lengths": 10.0, "marks": 3.0, "vectors": 0.2}
 MARGIN = 2.0  # by which a right span must win
-CLASS_BATCH = 64
+CLASS_BATCH, CLASS_DROPOUT, CLASS_RATES = 64, 0.3, {"vectors": 4.0, "marks": 10.0}
+MEAN_STEP, SQUARE_STEP, EPSILON = 0.1, 0.01, 1e-3  # Adam's 1 - beta1, 1 - beta2 and epsilon
 
 
 class Adam:
@@ -27,13 +29,13 @@ class Adam:
         """Of the weights of "marks", only those rows have a gradient."""
         rate = RATE * min(1, (self._taken + 1) / WARM_UP) * (1 - self._taken / self._steps)
         self._taken += 1
-        rate *= (1 - 0.99**self._taken) ** 0.5 / (1 - 0.9**self._taken)
+        rate *= (1 - (1 - SQUARE_STEP) ** self._taken) ** 0.5 / (1 - (1 - MEAN_STEP) ** self._taken)
         for name, gradient in gradients.items():
             rows = marks if name == "marks" else slice(None)
             mean, square = moments = self._moments[name][:, rows]
-            mean += 0.1 * (gradient + 1e-12 - mean)  # neither may dwindle to a subnormal number
-            square += 0.01 * (gradient * gradient + 1e-12 - square)
-            self._weights[name][rows] -= rate * self._rates.get(name, 1.0) * mean / (np.sqrt(square) + 1e-3)
+            mean += MEAN_STEP * (gradient + 1e-12 - mean)  # neither may dwindle to a subnormal number
+            square += SQUARE_STEP * (gradient * gradient + 1e-12 - square)
+            self._weights[name][rows] -= rate * self._rates.get(name, 1.0) * mean / (np.sqrt(square) + EPSILON)
             if name == "marks":
                 self._moments[name][:, rows] = moments
 
@@ -59,7 +61,7 @@ def _batches(rows: Sequence[Numbered], random: np.random.Generator) -> Iterator[
         by_length: dict[int, list[Numbered]] = {}
         for at in random.permutation(len(rows)):
             by_length.setdefault(len(rows[at].vectors), []).append(rows[at])
-        batches = [same[at : at + BATCH] for same in by_length.values() for at in range(0, len(same), BATCH)]
+        batches = [batch for same in by_length.values() for batch in batched(same, BATCH)]
         yield from (batches[at] for at in random.permutation(len(batches)))
 
 
@@ -78,13 +80,13 @@ def fit_classes(
     """
     random = np.random.default_rng(abs(seed))
     weights = {"vectors": np.zeros((vectors.shape[1], shape[1]), np.float32), "marks": np.zeros(shape, np.float32)}
-    optimizer, dropout = Adam(weights, steps, {"vectors": 4.0, "marks": 10.0}), Dropout(random)
+    optimizer, dropout = Adam(weights, steps, CLASS_RATES), Dropout(random)
     for batch in random.choice(len(classes), (steps, CLASS_BATCH), p=shares / shares.sum()):
         message, mark = stacked([np.array(marks[at])[:, None] for at in batch])
         used, column = np.unique(mark, return_inverse=True)
         present = np.zeros((len(batch), len(used)), np.float32)
-        present[message, column] = dropout.mask(0.3, mark.shape)
-        given = vectors[batch] * dropout.mask(0.3, (len(batch), vectors.shape[1]))
+        present[message, column] = dropout.mask(CLASS_DROPOUT, mark.shape)
+        given = vectors[batch] * dropout.mask(CLASS_DROPOUT, (len(batch), vectors.shape[1]))
         scores = given @ weights["vectors"] + present @ weights["marks"][used]
         gradient = np.exp(np.maximum(scores - np.logaddexp.reduce(scores, axis=1, keepdims=True), -30))
         gradient[np.arange(len(batch)), classes[batch]] -= 1

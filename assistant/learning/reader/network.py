@@ -24,10 +24,12 @@ from torch import nn
 
 from assistant.encoder.pretrained import WIDTH
 from assistant.encoder.reader import Labels, Numbering
+from assistant.learning.batches import batched
 from assistant.learning.reader.rows import Row
 from assistant.parser.tags import FOREIGN, PASSING, PLAIN
 
-HIDDEN = 160
+HIDDEN = 160  # of each direction of the LSTM
+WORD, CONTEXT, MIXED = 192, 64, 256  # the widths of the other layers
 BATCH = 64
 RATE = 2.5e-3
 DROPOUT = 0.2
@@ -44,14 +46,14 @@ class Network(nn.Module):
         marks, state, roles, tags = map(len, labels)
         self.random = torch.Generator().manual_seed(seed)  # its own, so that networks can train side by side
         self.norm = nn.LayerNorm(WIDTH, elementwise_affine=False)
-        self.words, self.marks = nn.Linear(WIDTH, 192), nn.Linear(marks, 192, bias=False)
-        self.context = nn.Linear(state + tags, 64)
-        self.lstm = nn.LSTM(192 + 64, HIDDEN, batch_first=True, bidirectional=True)
-        self.mix = nn.Linear(2 * HIDDEN + 192, 256)
-        self.roles = nn.Linear(256, roles)
-        self.of_a_word = nn.Linear(256, tags)
-        self.whole = nn.Linear(2 * 256 + 64, 256)
-        self.tags, self.gate = nn.Linear(256, tags), nn.Linear(256, 1)
+        self.words, self.marks = nn.Linear(WIDTH, WORD), nn.Linear(marks, WORD, bias=False)
+        self.context = nn.Linear(state + tags, CONTEXT)
+        self.lstm = nn.LSTM(WORD + CONTEXT, HIDDEN, batch_first=True, bidirectional=True)
+        self.mix = nn.Linear(2 * HIDDEN + WORD, MIXED)
+        self.roles = nn.Linear(MIXED, roles)
+        self.of_a_word = nn.Linear(MIXED, tags)
+        self.whole = nn.Linear(2 * MIXED + CONTEXT, MIXED)
+        self.tags, self.gate = nn.Linear(MIXED, tags), nn.Linear(MIXED, 1)
         self.carried = nn.Parameter(torch.ones(tags))
         nn.init.constant_(self.tags.bias, -4.0)
 
@@ -127,12 +129,11 @@ class Trainer:
         schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate * RATE, total_steps=steps, pct_start=0.1)
         for _ in range(epochs):
             shuffled = [chance.sample(some, len(some)) for some in groups]
-            batches = [some[start : start + BATCH] for some in shuffled for start in range(0, len(some), BATCH)]
+            batches = [batch for some in shuffled for batch in batched(some, BATCH)]
             for batch in chance.sample(batches, len(batches)):
                 optimizer.zero_grad()
-                _loss(
-                    network, Batch(*(torch.from_numpy(np.stack(each)) for each in zip(*batch, strict=True)))
-                ).backward()
+                stacked = Batch(*(torch.from_numpy(np.stack(each)) for each in zip(*batch, strict=True)))
+                _loss(network, stacked).backward()
                 nn.utils.clip_grad_norm_(network.parameters(), 2.0)
                 optimizer.step()
                 schedule.step()

@@ -16,6 +16,7 @@ from typing import Any
 from assistant.assistant import Assistant
 from assistant.encoder.lazy import open_encoder
 from assistant.encoder.reader import Reader
+from assistant.learning.batches import batched
 from assistant.learning.examples import Example
 from assistant.learning.reader.recombination import recombined
 from assistant.learning.reader.reranking import HeldOut, held_out_messages
@@ -48,7 +49,7 @@ class ReaderTraining:
     def read_held_out(self, fold: int, examples: Sequence[Example], home: Path, model: Model) -> list[HeldOut]:
         """By the network that has not seen them, and a model that has not either."""
         self._step("Reading the held-out examples")
-        chunks = [examples[start : start + CHUNK] for start in range(0, len(examples), CHUNK)]
+        chunks = batched(examples, CHUNK)
         with TemporaryDirectory() as folder:
             self._trainer.save(network := Path(folder, "reader.onnx"), fold)
             found = self._pool.map(_read, chunks, repeat((home, self._encoder, network)), repeat(model))
@@ -61,8 +62,7 @@ class ReaderTraining:
 
     def _encoded(self, rows: Sequence[Row]) -> list[Any]:
         self._step("Encoding the examples")
-        messages = [(row.inputs.words, row.inputs.pauses) for row in rows]
-        chunks = [messages[start : start + ENCODED_CHUNK] for start in range(0, len(rows), ENCODED_CHUNK)]
+        chunks = batched([(row.inputs.words, row.inputs.pauses) for row in rows], ENCODED_CHUNK)
         return list(chain.from_iterable(self._pool.map(_encode, chunks, repeat(self._encoder))))
 
 

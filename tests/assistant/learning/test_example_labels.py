@@ -4,7 +4,7 @@ import pytest
 
 from assistant.faults import InputError
 from assistant.learning.examples import example_of, read_examples
-from assistant.learning.reader.rows import row_of
+from assistant.learning.reader.rows import Roles, row_of
 from assistant.learning.trials import trials
 from assistant.parser.tags import PASSING
 
@@ -48,7 +48,7 @@ def test_spans_give_their_words_a_role(tried, assistant):
     turn = {"text": "fly to paris, lucky me", "trip": {"mode": "air", "destination": PARIS}}
     (trial,) = tried(turn | {"spans": [[14, 22, PASSING]]})
     roles = row_of(trial, assistant.parser).roles
-    assert [each == type(each)((PASSING,)) for each in roles] == [False, False, False, True, True]
+    assert [each == Roles((PASSING,)) for each in roles] == [False, False, False, True, True]
 
 
 @pytest.mark.parametrize(("stops", "agrees"), [([LONDON, PARIS, LYON], True), ([LONDON, LYON, PARIS], False)])
