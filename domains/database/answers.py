@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from assistant import Answer, Json, KnowledgeBaseError, QueryTooLarge, Table, csv_text, number_value, sentence
 from domains.database import cells
 from domains.database import selection as s
+from domains.database.joins import Unanswerable
 from domains.database.paraphrase import Paraphraser
 from domains.database.running import ANSWER_SECONDS, Result, Rows, Runner
 from domains.database.schema import Column
@@ -100,6 +101,8 @@ class Answerer(NamedTuple):
             yield from self.runner.in_lots(selection)
         except QueryTooLarge as error:
             raise KnowledgeBaseError(_TOO_MUCH) from error
+        except Unanswerable as error:
+            raise KnowledgeBaseError("The database has changed, and that question no longer fits it.") from error
 
 
 class _Export:

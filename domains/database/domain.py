@@ -138,9 +138,7 @@ class DatabaseDomain(Standalone):
         return other if other and self.runner.plan(other) and makes_sense(other, self.planner) else None
 
     def _wording_in(self, context: Context) -> Wording:
-        return self._wording(context.text)._replace(
-            last=None if context.is_unsettled else context.previous.get(self.name)
-        )
+        return self._wording(context.text)._replace(last=None if context.is_unsettled else self._last(context))
 
     def _worded(self, text: str) -> Wording:
         """A vague word is the one that names nothing, where a figure would stand: "by revenue", "most popular"."""
@@ -153,7 +151,12 @@ class DatabaseDomain(Standalone):
     def _parses(self, tokens: Sequence[Token], context: Context) -> list["Parse"]:
         if not (self.schema.columns and 0 < len(tokens) <= MAX_WORDS):
             return []
-        return self._lately_read(context.text, tuple(tokens), context.now.date(), context.previous.get(self.name))
+        return self._lately_read(context.text, tuple(tokens), context.now.date(), self._last(context))
+
+    def _last(self, context: Context) -> s.Selection | None:
+        """The question in hand, unless it names what has since left the database."""
+        last: s.Selection | None = context.previous.get(self.name)
+        return last if self.schema.still_has(last) else None
 
     def _read(self, text: str, tokens: Sequence[Token], today: date, last: s.Selection | None) -> list["Parse"]:
         if self._reader is None:
@@ -224,7 +227,7 @@ class DatabaseDomain(Standalone):
         return request or self.overview.asked_for(tokens)
 
     def status(self, context: Context) -> str:
-        selection = context.previous.get(self.name)
+        selection = self._last(context)
         return f"{self.source.title}: {self.words.selection(selection)}" if selection else self.source.title
 
     # Its words

@@ -55,6 +55,8 @@ class Paraphraser:
         self.nouns, self._planner = nouns, planner
 
     def selection(self, selection: s.Selection) -> str:
+        if not self._planner.schema.still_has(selection):
+            return written(selection)
         subject = subject_of(selection)
         head, groups = self._head(selection, subject)
         tests, route = self.tests(selection.tests, subject), self.route(selection)

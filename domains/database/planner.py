@@ -29,12 +29,15 @@ _SET_OPERATIONS = {"both": "intersect", "except": "except", "union": "union"}
 class Planner:
     def __init__(self, schema: Schema, values: Values) -> None:
         """It serves for as long as the schema keeps its links."""
-        self._values, self._tree = values, lru_cache(MAX_KEPT)(partial(Tree, schema))
+        self.schema, self._values = schema, values
+        self._tree = lru_cache(MAX_KEPT)(partial(Tree, schema))
         self.main_tree = lru_cache(MAX_KEPT)(self._main_tree)
         self.grain, self.rollup = lru_cache(MAX_KEPT)(self._grain), lru_cache(MAX_KEPT)(self._rollup)
 
     def plan(self, selection: s.Selection) -> Plan:
         """Raises `Unanswerable`."""
+        if not self.schema.still_has(selection):
+            raise Unanswerable
         table = self._table(selection)
         if not selection.overall:
             return table

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from domains.database.naming import stems_of
 from kb.query.catalog import Kind, Measure, Relation, Type
-from kb.query.terms import Symbol
+from kb.query.terms import Symbol, walk
 
 
 class Contents(Struct, frozen=True):
@@ -93,6 +93,7 @@ class Schema:
         self.tables = list(tables)
         self.columns = [column for table in tables for column in table.columns]
         named: list[Table | Column] = [*self.tables, *self.columns]
+        self._named = set(named)
         self.stems = {stem for each in named for stem in stems(each)}
         self.links = [column.link for column in self.columns if column.link]
         self.links += [link for link in links if link is not link.column.link]
@@ -101,6 +102,10 @@ class Schema:
         for link in self.links:
             for end in (link.child, link.parent) if link.child is not link.parent else ():
                 self.links_of[end].append(link)
+
+    def still_has(self, meaning: object) -> bool:
+        """All its tables and columns. A conversation may outlast some."""
+        return all(part in self._named for part in walk(meaning) if isinstance(part, Table | Column))
 
 
 def stems(named: Column | Table) -> tuple[str, ...]:

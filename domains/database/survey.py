@@ -71,6 +71,8 @@ class Survey:
             )
         fair = SAMPLE_CELLS // max(1, columns)
         for at, (table, types) in enumerate(declared.types.items()):
+            if not types:  # as PostgreSQL allows
+                continue
             progress(f"Reading {table}", 0.5 * at / tables)
             try:
                 rows, findings.sizes[table] = self._first_sample(table, list(types), fair)

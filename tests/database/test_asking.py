@@ -45,6 +45,17 @@ def chat(given):
         yield Chat(assistant.conversation())
 
 
+def test_a_column_goes_while_it_is_asked_about(given, tmp_path):
+    (path := tmp_path / "items.csv").write_text("name,price,cost\nTea,1,2\n")
+    given["total"] = ["show sum(price)", "show sum(cost)"]
+    with closing(Assistant(db=path, encoder=False)) as assistant:
+        chat = Chat(assistant.conversation())
+        assert chat.say("total").act == "clarify"
+        path.write_text("name,cost\nTea,2\n")
+        given["total"] = ["show sum(cost)"]
+        assert "fault of mine" not in (text := chat.say("1").text) and "is 2" not in text
+
+
 @pytest.fixture
 def expenses(given, tmp_path):
     (path := tmp_path / "expenses.csv").write_text(SPENDING, encoding="utf-8")

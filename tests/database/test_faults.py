@@ -1,8 +1,9 @@
-"""A kill and a full disk, for the files that `--db` writes. test_source.py has the faults of the database itself."""
+"""Faults of the files that `--db` writes, and changes under an open chat. test_source.py has the database's own."""
 
 import json
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -24,6 +25,50 @@ def test_a_killed_copy_of_a_sheet_is_cleared_away(sheet, home):
     assert list(home.rglob("*.partial"))
     assert "900" in whichway("ask", "--db", sheet, COUNT).stdout
     assert not list(home.rglob("*.partial"))
+
+
+def test_caches_that_are_damaged_are_made_again(sheet, home):
+    def answer():
+        with closing(Assistant(db=sheet, encoder=False)) as assistant:
+            return assistant.conversation().say("how many items are there").text
+
+    sheet.write_text(f"{sheet.read_text()}Total,404550\n")
+    assert "900" in (first := answer()) and "left out" in first
+    files = {path: path.read_bytes() for path in home.glob("databases/*/source/*") if path.suffix != ".lock"}
+    for path, content in files.items():
+        path.write_bytes(content[: len(content) // 2] + b"\xff")
+    assert answer() == first
+    (notes,) = home.rglob("copy.notes")
+    notes.unlink()
+    assert answer() == first
+
+
+def test_a_full_disk_costs_only_the_caches(sheet, home):
+    whichway("ask", "--db", sheet, COUNT)
+    assert "900" in whichway("ask", "--db", sheet, "how many items are there", file_bytes=100_000).stdout
+    assert not list(home.glob("databases/*/source/*coder"))
+
+
+@pytest.mark.parametrize("changed", ["name,cost\nTea,1\nMug,2\n", ""])
+def test_a_chat_outlasts_the_columns_that_it_was_about(sheet, tmp_path, changed):
+    with closing(Assistant(db=sheet, encoder=False)) as assistant:
+        chat = Chat(assistant.conversation())
+        for text in ("show items.name where price > 5", "show items.name where price > 7"):
+            chat.say(text)
+        sheet.write_text(changed)
+        replies = [chat.say(text) for text in ("zzz", f"/export {tmp_path / 'old.csv'}", "/why", "undo", "undo")]
+        assert not any("fault of mine" in reply.text for reply in replies)
+        assert "The database has changed" in replies[1].text and not (tmp_path / "old.csv").exists()
+        assert ("is 2" if changed else "no tables") in chat.say("how many items are there").text
+
+
+def test_a_sheet_that_is_faulty_for_a_while(sheet):
+    with closing(Assistant(db=sheet, encoder=False)) as assistant:
+        say, sound = assistant.conversation().say, sheet.read_text()
+        sheet.write_text(f"{sound}a,b,c\n")
+        assert "line 902: there are more cells" in Chat(assistant.conversation()).say(COUNT).text
+        sheet.write_text(f"{sound}a,1\n")
+        assert "901" in say(COUNT).text
 
 
 def test_two_first_runs_on_one_sheet_both_answer(sheet):

@@ -184,6 +184,10 @@ def test_a_view_that_writes_is_left_out(server, opened):
     assert data.source.notes == ["next is left out: cannot execute nextval() in a read-only transaction."]
 
 
+def test_a_table_with_no_columns_is_passed_over(server, opened):
+    assert [table.title for table in opened(server(), f"{BANDS}; CREATE TABLE bare ()").schema.tables] == ["bands"]
+
+
 def test_no_password_is_kept(server, opened, home):
     url = sa.make_url(server()).set(password="hunter2").update_query_dict({"sslpassword": "hunter2"})
     data = opened(url.render_as_string(hide_password=False), BANDS, bands=ROWS)

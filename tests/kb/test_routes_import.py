@@ -25,6 +25,7 @@ def leaving(home, *airports):
     [
         "airline,origin,destination\nBA,LHR,JFK\n",
         "BA,LHR,JFK",
+        "airline\torigin\tdestination\nBA\tLHR\tJFK".encode("utf-16"),
         "Routes,,\n\nBA,1355,LHR,507,JFK,3797,,0,744,\n",
         "\ufeffAirline;Origin;Destination;\r\n ba ; lhr ; jfk ;\r\n;;;\r\n",
         "My routes\n\nTo\tFrom\tCarrier\tNotes\rJFK\tLHR\tBA\tdaily\r",
@@ -40,7 +41,7 @@ def test_the_layouts_that_people_save(tmp_path, content):
 
 
 def test_another_encoding(tmp_path):
-    load(tmp_path, "airline\torigin\tdestination\nWiderøe\tOSL\tLHR", encoding="utf-16")
+    load(tmp_path, "airline\torigin\tdestination\nWiderøe\tOSL\tLHR", encoding="cp1252")
     assert leaving(tmp_path, "OSL")[0].airline == "Widerøe"
 
 

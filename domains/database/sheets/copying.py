@@ -1,9 +1,9 @@
 """Keeps the copy of some CSV files up to date."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from domains.database.cache_files import read_cache, write_cache
 from domains.database.sheets.layout import Sheet
 from domains.database.sheets.table import distinct, store
 from kb import stamps
@@ -34,25 +34,29 @@ class Sheets:
     def __init__(self, paths: Sequence[Path], copy: Path, encoding: str | None) -> None:
         check_encoding(encoding)
         self._paths, self.copy, self._encoding = paths, copy, encoding
-        self._notes = copy.with_suffix(".notes")
-
-    @property
-    def notes(self) -> list[str]:
-        return self._notes.read_text("utf-8").splitlines() if self._notes.exists() else []
+        self._notes_file = copy.with_suffix(".notes")
+        self.notes: list[str] = []  # on what was left out
+        self._noted_at = ""  # the stamp of the files that they are about
 
     def update(self, progress: Progress) -> None:
         files = list(dict.fromkeys(file for path in self._paths for file in _files_at(path)))
-        if not stamps.vouches_for(self.copy, stamp := f"{FORMAT_VERSION} {self._encoding} {stamp_of(*files)}"):
+        if not self._is_current(stamp := f"{FORMAT_VERSION} {self._encoding} {stamp_of(*files)}"):
             with writing_alone(self.copy):
-                if not stamps.vouches_for(self.copy, stamp):  # another process may have copied them meanwhile
-                    self._write(files, progress)
+                if not self._is_current(stamp):  # another process may have copied them meanwhile
+                    self.notes, self._noted_at = self._write(files, progress), stamp
+                    write_cache(self._notes_file, (stamp, self.notes))
                     stamps.record(self.copy, stamp)
 
-    def _write(self, files: Sequence[Path], progress: Progress) -> None:
+    def _is_current(self, stamp: str) -> bool:
+        """A copy whose notes are lost is made again, lest rows be left out unsaid."""
+        if self._noted_at != stamp:
+            self._noted_at, self.notes = read_cache(self._notes_file, tuple[str, list[str]]) or ("", [])
+        return self._noted_at == stamp and stamps.vouches_for(self.copy, stamp)
+
+    def _write(self, files: Sequence[Path], progress: Progress) -> list[str]:
+        """Gives the notes."""
         notes: list[str] = []
-        names = distinct(
-            [re.sub("^sqlite_", "", file.stem.encode(errors="replace").decode()) for file in files], "table"
-        )
+        names = distinct([_encodable(file.stem).removeprefix("sqlite_") for file in files], "table")
         with new_file(self.copy, APPLICATION_ID, FORMAT_VERSION) as connection:
             for at, (file, name) in enumerate(zip(files, names, strict=True)):
                 progress(f"Copying {name}", at / len(files) / 2)
@@ -60,7 +64,12 @@ class Sheets:
                     notes += store(Sheet(file, self._encoding), connection, name)
                 except OSError as error:
                     raise KnowledgeBaseError(f"{file} cannot be read: {error.strerror}.") from error
-            self._notes.write_text("\n".join(notes), "utf-8", "replace")
+        return list(map(_encodable, notes))
+
+
+def _encodable(text: str) -> str:
+    """A file's name may hold bytes that are not UTF-8."""
+    return text.encode(errors="replace").decode()
 
 
 def _files_at(path: Path) -> list[Path]:
