@@ -5,7 +5,6 @@ Each such part of a question is worked out here for the things that the rest of 
 
 from collections.abc import Sequence
 from heapq import nlargest, nsmallest
-from itertools import compress, pairwise
 from math import inf
 from operator import eq, ge, gt, le, lt
 from typing import TYPE_CHECKING, Any
@@ -39,28 +38,28 @@ from assistant import (
     either,
     fits,
     kinds_of,
+    notation,
     rewrite,
     substitute,
     walk,
 )
+from domains.geography import bearings, spelling
 from domains.geography import facts as f
-from domains.geography import spelling
-from domains.geography.extents import SEARCH_RADII_KM, are_points, km_from, outline, places_in
+from domains.geography.bearings import AXES
+from domains.geography.extents import SEARCH_RADII_KM, is_extended, km_from
+from domains.geography.sets import MAX_CANDIDATES, NOTHING, all_of, are_points, cells_of, ids_of, places_in
 from kb.query.algebra import Missing, Tally
-from kb.world.globe import Place
+from kb.query.evaluator import figure_shown
+from kb.world.globe import Place, places_among
 from kb.world.numbered import Numbered
-from kb.world.planner import MANY_CENTRES
 
 if TYPE_CHECKING:
     from domains.geography.measuring import Ruler
 
-MAX_CANDIDATES = 25_000
 MAX_GROUPS = 360
+MANY = 10  # places, past which the distances between two sets are measured all at once
 SEVERAL = 10  # winners of a plural superlative
-WIDEST_SPAN = 260  # degrees of longitude; what spans more goes round the world, and has no far side
 
-_AXES: dict[Key, int] = {f.LATITUDE: 0, f.LONGITUDE: 1}
-_NOTHING = Not(ANYTHING)
 _TESTS = {"<": lt, "<=": le, "=": eq, ">=": ge, ">": gt}
 
 
@@ -71,7 +70,7 @@ class Evaluation:
 
     def evaluate(self, question: Any, limit: int | None) -> Result:
         nodes = list(walk(question))
-        if not any(isinstance(node, Distance) or node in _AXES or node in spelling.KEYS for node in nodes):
+        if not any(isinstance(node, Distance) or node in AXES or node in spelling.KEYS for node in nodes):
             is_grouped = any(isinstance(node, Each) for node in nodes)
             return self._evaluator.evaluate(rewrite(question, self._shared) if is_grouped else question, limit)
         question = rewrite(question, _from_salt_water)
@@ -79,18 +78,26 @@ class Evaluation:
         if _each_in(question):
             question = rewrite(self._plain(question), self._shared)  # once, what is the same for all groups
         if each := _each_in(question):
-            members = self._places(each.members, MAX_GROUPS)
+            members = places_in(each.members, self._context, MAX_GROUPS)
             return Result(groups=tuple((it, self.evaluate(substitute(question, each, it), limit)) for it in members))
         if isinstance(question, Best) and (rows := self._ranked(question)) is not None:
             return Result(tuple(rows), question.key)
-        if isinstance(question, Value) and self._is_beyond_sql(question.key, question.members):
+        if isinstance(question, Value) and self._is_beyond_sql(question.key, question.members, is_far=False):
             places = self._places(self._plain(question.members))
             return Result(tuple(map(Row, places, self._figures(question.key, places))), question.key)
         result = self._evaluator.evaluate(self._plain(question), limit)
+        if result.key is None and isinstance(question, And) and isinstance(key := figure_shown(question), Distance):
+            return self._with_distances(result, key) if are_points(question) and are_points(key.objects) else result
         shows_degrees = isinstance(question, Value | Best) or (
             isinstance(question, Whether) and result.key is f.LATITUDE
         )
-        return replace(result, key=None) if result.key in _AXES and not shows_degrees else result
+        return replace(result, key=None) if result.key in AXES and not shows_degrees else result
+
+    def _with_distances(self, result: Result, key: Distance) -> Result:
+        """The nearest first, as SQL would have given them."""
+        places = places_among(row.thing for row in result.rows)
+        rows = sorted(map(Row, places, self._figures(key, places)), key=lambda row: row.figure or 0)
+        return replace(result, rows=tuple(rows), key=key)
 
     def _plain(self, question: Any, scope: Set = ANYTHING) -> Any:
         """With nothing left that SQL would get wrong. `scope` holds all that a condition is being asked of."""
@@ -99,9 +106,10 @@ class Evaluation:
             match node:
                 case And(parts):
                     tests = {part for part in parts if _is_a_test(part)}
-                    rest = conjunction(frozenset(map(self._plain, parts - tests - _needless(parts))))
-                    within = conjunction(conjuncts(rest) | (conjuncts(scope) if node is question else frozenset()))
-                    return conjunction(conjuncts(rest) | {self._plain(test, within) for test in tests})
+                    outer = conjuncts(scope) if node is question else frozenset()
+                    rest = conjunction(frozenset(map(self._plain, parts - tests - _needless(parts | outer))))
+                    within = conjunction(conjuncts(rest) | outer)
+                    return conjunction(conjuncts(rest) | self._in_turn(tests, within))
                 case Whether(members, having) | Share(members, having):
                     return type(node)(subject := self._plain(members), self._plain(having, subject))
                 case Not(part) if node is question:
@@ -111,10 +119,18 @@ class Evaluation:
                 case Compare() if not _each_in(node):
                     return self._recalled(node, scope if node is question else ANYTHING)
                 case Best() if not _each_in(node) and (rows := self._ranked(node)) is not None:
-                    return either(*(row.thing for row in rows)) if rows else _NOTHING
+                    return either(*(row.thing for row in rows)) if rows else NOTHING
             return None
 
         return rewrite(question, settled)
+
+    def _in_turn(self, tests: set[Set], scope: Set) -> set[Set]:
+        """Each is put only to what has passed those before it."""
+        settled: set[Set] = set()
+        for test in sorted(tests, key=notation):
+            passed = {it for it in settled if isinstance(it, Numbered)}
+            settled.add(self._plain(test, conjunction(conjuncts(scope) | passed)))
+        return settled
 
     def _shared(self, node: Any) -> Set | None:
         """A set that SQL would list anew for every group."""
@@ -122,17 +138,17 @@ class Evaluation:
             return node
         if not isinstance(node, Join) or isinstance(node.objects, Thing) or _each_in(node):
             return None
-        found = self._evaluator.run(lambda it: it.cells(node, ("id",)), MAX_CANDIDATES)
-        return Numbered.of([number for (number,) in found], kinds_of(node)) if len(found) < MAX_CANDIDATES else None
+        ids = ids_of(node, self._context, MAX_CANDIDATES)
+        return Numbered.of(ids, kinds_of(node)) if len(ids) < MAX_CANDIDATES else None
 
     def _recalled(self, test: Compare, scope: Set) -> Set | None:
         """Rival readings and the remarks on an answer put the same test again, often to fewer things."""
         parts = frozenset(part for part in conjuncts(scope) if not _each_in(part))
-        if parts != conjuncts(scope) and (test.key in _AXES or not any(isinstance(it, Kind) for it in parts)):
+        if parts != conjuncts(scope) and (test.key in AXES or not any(isinstance(it, Kind) for it in parts)):
             return test  # until it is put to each group
         earlier: dict[frozenset[Set], Set] = self._evaluator.kept((Evaluation, test), dict)
         for wider, passing in earlier.items():
-            if wider == parts or (wider < parts and test.key not in _AXES):
+            if wider == parts or (wider < parts and test.key not in AXES):
                 return passing
         if (found := self._passing(test, conjunction(parts))) is not None:
             earlier[parts] = found
@@ -144,50 +160,38 @@ class Evaluation:
             passes = spelling.name_test(test)
             return Numbered.of([number for number, name in self._names(scope) if passes(name)], kinds_of(scope))
         if isinstance(key, Distance):
-            if self._is_beyond_sql(key, scope) or (self._tests_everything and self._are_many(key.objects)):
-                km = self._first_figure(bound) if isinstance(bound, Value) else bound
-                return self._at_a_distance(key, test.operator, km, scope) if isinstance(km, int | float) else _NOTHING
-            if self._tests_everything and isinstance(bound, Value) and isinstance(bound.members, Thing):
-                km = self._first_figure(bound)  # as a number, it bounds the search
-                return None if km is None else replace(test, bound=km)
-            return None
-        if key in _AXES and isinstance(bound, Value) and len(marks := self._places(self._plain(bound.members))) == 1:
-            return self._beyond(test, marks[0], scope)
-        if key in _AXES and bound == 0 and not are_points(scope):  # what the line crosses is on both sides of it
+            return self._at_a_distance(key, test, scope)
+        if key in AXES and isinstance(bound, Value) and len(marks := self._places(self._plain(bound.members))) == 1:
+            return bearings.beyond(test, marks[0], scope, self._context)
+        if key in AXES and bound == 0 and not are_points(scope):  # what the line crosses is on both sides of it
             lines = self._context.kb.things([f.EQUATOR if key is f.LATITUDE else f.PRIME_MERIDIAN])
             return either(test, *(Join(f.IN.inverse, line) for line in lines))
         return None
 
-    def _at_a_distance(self, key: Distance, operator: str, km: float, scope: Set) -> Set:
-        if not are_points(scope) or operator == "=":
-            places, passes = self._places(scope), _TESTS[operator]
+    def _at_a_distance(self, key: Distance, test: Compare, scope: Set) -> Set | None:
+        is_far, inclusive = test.operator.startswith(">"), test.operator in ("<=", ">")
+        is_measured = self._is_beyond_sql(key, scope, is_far=is_far)
+        is_to_one = not isinstance(test.bound, Value) or isinstance(test.bound.members, Thing)
+        if not is_measured and not (self._tests_everything and is_to_one):
+            return None
+        km = self._first_figure(test.bound) if isinstance(test.bound, Value) else test.bound
+        if not isinstance(km, int | float):
+            return NOTHING if is_measured else None
+        if is_measured and (test.operator == "=" or not are_points(scope)):
+            places, passes = self._places(scope), _TESTS[test.operator]
             figures = zip(places, self._figures(key, places, km), strict=True)
             return Numbered.of([it.id for it, off in figures if off is not None and passes(off, km)], kinds_of(scope))
-        if (ids := self._ruler(key).within(km, scope, inclusive=operator in ("<=", ">"))) is None:
-            return _NOTHING
+        # What is far is found by what is near, which a box round the centres holds.
+        if is_measured:
+            ids = self._ruler(key).within(km, scope, inclusive=inclusive)
+        elif is_far and isinstance(key.objects, Place) and key.objects.lat is not None:
+            ids = ids_of(And(conjuncts(scope) | {Compare(key, "<=" if inclusive else "<", km)}), self._context)
+        else:
+            return None if km is test.bound else replace(test, bound=km)
+        if ids is None:
+            return NOTHING
         near = Numbered.of(ids, kinds_of(scope))
-        return near if operator.startswith("<") else And(frozenset((Not(near), Not(Missing(f.LATITUDE)))))
-
-    def _beyond(self, test: Compare, mark: Place, scope: Set) -> Set | None:
-        onward = test.operator.startswith(">")
-        if mark.kind == "river" and (course := outline(mark, self._context)):
-            # A river parts only the land that it runs through.
-            lands = f.CONTINENT if (kinds_of(scope) or f.PLACES) <= f.NATIONS else f.COUNTRY
-            land = Join(f.IN, And(frozenset((lands, Join(f.IN.inverse, mark)))))
-            cells = self._evaluator.run(lambda it: it.cells(And(conjuncts(scope) | {land}), ("id", "lat", "lon")))
-            placed = {number: (lat, lon) for number, lat, lon in cells if lat is not None}
-            degrees = course.degrees_beyond(list(placed.values()), _AXES[test.key])
-            return Numbered.of(list(compress(placed, degrees > 0 if onward else degrees < 0)), kinds_of(scope))
-        if mark.kind == "line":
-            plain = Compare(test.key, test.operator, f.PARALLELS.get(mark.key, 0))
-            runs_across = (mark.key == f.PRIME_MERIDIAN) == (test.key is f.LONGITUDE)
-            return either(plain, Join(f.IN.inverse, mark)) if runs_across else _NOTHING
-        if test.key is not f.LONGITUDE or mark.lon is None:
-            return None
-        # The short way round: half of the globe lies to the east of any place.
-        west, east = (mark.lon, _wrapped(mark.lon + 180))[:: 1 if onward else -1]
-        sides = frozenset((Compare(f.LONGITUDE, ">", west), Compare(f.LONGITUDE, "<", east)))
-        return And(sides) if west < east else Or(sides)
+        return all_of(Not(near), Not(Missing(f.LATITUDE))) if is_far else near
 
     def _ranked(self, best: Best) -> list[Row] | None:
         """None where SQL ranks rightly, and soon."""
@@ -195,12 +199,11 @@ class Evaluation:
 
     def _winners(self, best: Best) -> list[Row] | None:
         key = best.key
-        is_far_from_many = isinstance(key, Distance) and best.highest and self._are_many(key.objects)
-        if not (self._is_beyond_sql(key, best.members) or key in _AXES or is_far_from_many):
+        if key not in AXES and not self._is_beyond_sql(key, best.members, is_far=best.highest):
             return None
         best = replace(best, members=self._plain(best.members))
         wanted = best.rank - 1 + (best.count or SEVERAL)
-        rows = self._outermost(best) if key in _AXES else self._contenders(best, wanted)
+        rows = bearings.outermost(best, self._context) if key in AXES else self._contenders(best, wanted)
         if rows is None:
             return None
         figures = sorted((row.figure for row in rows), reverse=best.highest)
@@ -208,7 +211,7 @@ class Evaluation:
         won = sorted(
             (row for row in rows if row.figure in winning), key=lambda row: (winning.index(row.figure), row.thing.name)
         )
-        return [Row(row.thing, _wrapped(row.figure)) for row in won] if key is f.LONGITUDE else won
+        return [Row(row.thing, bearings.wrapped(row.figure)) for row in won] if key is f.LONGITUDE else won
 
     def _contenders(self, best: Best, wanted: int) -> list[Row]:
         """Some of the members with their figures, among which are the first `wanted` places."""
@@ -222,7 +225,7 @@ class Evaluation:
             figures = self._ruler(key).leaders(best, wanted)
         else:
             places = self._places(best.members)
-            for reach in (inf,) if best.highest or self._are_many(key.objects) else (*SEARCH_RADII_KM, inf):
+            for reach in (inf,) if best.highest or self._are_more(key.objects, MANY) else (*SEARCH_RADII_KM, inf):
                 measured = zip(places, self._figures(key, places, reach), strict=True)
                 rows = [Row(place, km) for place, km in measured if km is not None and km <= reach]
                 if len({row.figure for row in rows} if best.rank > 1 else rows) >= wanted:
@@ -230,44 +233,25 @@ class Evaluation:
             return rows
         return [Row(it, figures[it.id]) for it in self._places(Numbered.of(figures))]
 
-    def _outermost(self, best: Best) -> list[Row] | None:
-        """How far each reaches. Longitudes run on past 180, so that Chukotka is the east of Russia."""
-        if are_points(best.members) and (best.key is f.LATITUDE or not self._may_cross_the_date_line(best.members)):
-            return None
-        axis, reaches = _AXES[best.key], {}
-        for place in self._places(best.members):
-            # Named rivals go by their centres, as they do when one is said to be north of another.
-            if not isinstance(best.members, Or) and (shape := outline(place, self._context)):
-                reaches[place] = shape.points[:, 1].tolist() if axis else [corner[0] for corner in shape.box]
-            elif place.lat is not None:
-                reaches[place] = [_degrees(place, best.key)]
-        start = _western_edge([it for reach in reaches.values() for it in reach]) if axis else -180.0
-        extreme = max if best.highest else min
-        return [
-            Row(it, extreme(degrees + 360 * (degrees < start) for degrees in reach)) for it, reach in reaches.items()
-        ]
+    def _is_beyond_sql(self, key: Key, members: Set, *, is_far: bool) -> bool:
+        """It measures only between points, a pair at a time. What is near a few of them it finds by an index."""
+        if not isinstance(key, Distance):
+            return key in spelling.KEYS
+        if not (are_points(key.objects) and are_points(members)):
+            return True
+        are_named = all(isinstance(it, Thing) for it in (members.parts if isinstance(members, Or) else [members]))
+        return not are_named and self._are_more(key.objects, 1 if is_far else MANY)
 
-    def _may_cross_the_date_line(self, points: Set) -> bool:
-        """Very many are taken as not doing so."""
-        cells = self._evaluator.run(lambda it: it.cells(points, ("lon",)), MAX_CANDIDATES)
-        longitudes = [lon for (lon,) in cells if lon is not None]
-        return len(cells) < MAX_CANDIDATES and len(longitudes) > 1 and max(longitudes) - min(longitudes) > 180
-
-    def _is_beyond_sql(self, key: Key, members: Set) -> bool:
-        if isinstance(key, Distance):
-            return not (are_points(key.objects) and are_points(members))
-        return key in spelling.KEYS
-
-    def _are_many(self, centres: Set) -> bool:
-        if isinstance(centres, Thing):
+    def _are_more(self, places: Set, than: int) -> bool:
+        if isinstance(places, Thing):
             return False
-        return self._evaluator.members(self._plain(centres), limit=MANY_CENTRES).cut
+        return self._evaluator.members(self._plain(places), limit=than).cut
 
     def _figures(self, key: Key, places: Sequence[Place], reach: float = inf) -> Sequence[Any]:
         """A distance above `reach` may be too low."""
         if not isinstance(key, Distance):
             return [spelling.figure(key, place.name) for place in places]
-        if self._are_many(key.objects):
+        if self._are_more(key.objects, MANY) or (are_points(key.objects) and all(not is_extended(it) for it in places)):
             return self._ruler(key).km_to(places)
         by_centre = [km_from(it, places, self._context, reach) for it in self._places(self._plain(key.objects))]
         known = ([km for each in by_centre if (km := each[at]) is not None] for at in range(len(places)))
@@ -283,10 +267,10 @@ class Evaluation:
         return next((row.figure for row in result.rows), None)
 
     def _names(self, members: Set) -> list[tuple[int, str]]:
-        return self._evaluator.run(lambda it: it.cells(members, ("id", "name")))
+        return cells_of(members, ("id", "name"), self._context)
 
-    def _places(self, members: Set, most: int = MAX_CANDIDATES) -> list[Place]:
-        return places_in(members, self._context, most)
+    def _places(self, members: Set) -> list[Place]:
+        return places_in(members, self._context)
 
 
 def _from_salt_water(node: Any) -> Distance | None:
@@ -311,19 +295,4 @@ def _is_a_test(part: Set) -> bool:
         return any(map(_is_a_test, part.parts))
     if isinstance(part, Not):
         return _is_a_test(part.part)
-    return isinstance(part, Compare) and (isinstance(part.key, Distance) or part.key in (*_AXES, *spelling.KEYS))
-
-
-def _degrees(place: Place, key: Key) -> float:
-    return (place.lat, place.lon)[_AXES[key]] or 0.0
-
-
-def _wrapped(longitude: float) -> float:
-    return (longitude + 180) % 360 - 180
-
-
-def _western_edge(longitudes: list[float]) -> float:
-    """Where the widest empty stretch of the globe ends."""
-    ordered = sorted(longitudes) or [0.0]
-    gap, edge = max((east - west, east) for west, east in pairwise([ordered[-1] - 360, *ordered]))
-    return edge if gap >= 360 - WIDEST_SPAN else -180.0
+    return isinstance(part, Compare) and (isinstance(part.key, Distance) or part.key in (*AXES, *spelling.KEYS))

@@ -39,10 +39,10 @@ from domains.geography.assembly import inquiries_about
 from domains.geography.coverage import COMPLETE_ABOVE, is_far_from_the_water, is_the_summit, is_whole, ranks_truly
 from domains.geography.electricity import Adapter
 from domains.geography.evaluation import Evaluation
-from domains.geography.extents import are_points, is_extended
+from domains.geography.extents import is_extended
 from domains.geography.locations import Hemispheres, Where
 from domains.geography.restating import restate
-from domains.geography.sets import all_of, objects_of
+from domains.geography.sets import all_of, are_points, objects_of
 from kb.world.globe import Place
 
 MOST_NAMED = 3  # further countries or states that a place is also in

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import inf
 from typing import TYPE_CHECKING
 
-from assistant import And, Context, Join, QueryTooLarge, Set, Value, either, kinds_of
+from assistant import And, Context, Join, Value, either
 from domains.geography import facts as f
 from kb.world.globe import Place, km_between, places_among
 
@@ -20,17 +20,6 @@ SEARCH_RADII_KM = (30.0, 300.0, 2_000.0)  # within which the nearest is sought i
 TOUCHING = (f.IN, f.IN.inverse, f.ON, f.ON.inverse, f.BORDERS)
 
 _EXTENDED = f.PLACES - f.SPOTS
-
-
-def are_points(members: Set) -> bool:
-    kinds = kinds_of(members)
-    return kinds is None or kinds <= f.SPOTS
-
-
-def places_in(members: Set, context: Context, most: int) -> list[Place]:
-    if (found := context.evaluator.members(members, limit=most)).cut:
-        raise QueryTooLarge(f"more than {most} places to go through")
-    return places_among(row.thing for row in found.rows)
 
 
 def is_extended(place: Place) -> bool:

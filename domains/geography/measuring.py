@@ -2,23 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from assistant import And, Best, Compare, Context, Join, Or, Set, conjunction, conjuncts, kinds_of
 from domains.geography import facts as f
-from domains.geography.extents import (
-    SEARCH_RADII_KM,
-    SHORE_KM,
-    TOUCHING,
-    are_points,
-    is_extended,
-    is_placed,
-    outline,
-    places_in,
-)
+from domains.geography.extents import SEARCH_RADII_KM, SHORE_KM, TOUCHING, is_extended, is_placed, outline
+from domains.geography.sets import are_points, cells_of, ids_of, places_in
 from kb.world.globe import DIAGONAL_KM, Place
 from kb.world.nearest import Array
 from kb.world.numbered import Numbered
@@ -107,7 +98,7 @@ class Ruler:
         centres = centres or Or(frozenset(self._extended))
         theirs, ours = kinds_of(centres), kinds_of(members) or f.PLACES
         joins = [Join(it, centres) for it in TOUCHING if ours & it.subjects(theirs)]
-        return [number for join in joins for (number,) in self._cells(And(conjuncts(members) | {join}), "id")]
+        return [number for join in joins for number in ids_of(And(conjuncts(members) | {join}), self._context)]
 
     def _in_reach(self, points: Set, km: float) -> Set:
         """Those in a box round the centres."""
@@ -116,14 +107,12 @@ class Ruler:
 
     def _positions(self, points: Set) -> tuple[Ids, Array]:
         def fetched() -> tuple[Ids, Array]:
-            cells = np.fromiter(chain.from_iterable(self._cells(points, "id", "lat", "lon")), float).reshape(-1, 3)
+            rows = cells_of(points, ("id", "lat", "lon"), self._context)
+            cells = np.fromiter(chain.from_iterable(rows), float).reshape(-1, 3)
             cells = cells[~np.isnan(cells[:, 1])]
             return cells[:, 0].astype(np.int64), cells[:, 1:]
 
         return self._context.evaluator.kept((Ruler, "positions", points), fetched)
-
-    def _cells(self, members: Set, *columns: str) -> list[Any]:
-        return self._context.evaluator.run(lambda it: it.cells(members, columns))
 
 
 def _last_wanted(figures: Array, wanted: int, *, distinct: bool) -> float:

@@ -1,15 +1,38 @@
-"""Shorthands for building and taking apart geography's sets."""
+"""Shorthands for building, taking apart and listing geography's sets."""
 
 from typing import Any
 
-from assistant import And, Context, Join, Relation, Set, Thing, conjuncts
+from assistant import ANYTHING, And, Context, Join, Not, QueryTooLarge, Relation, Set, Thing, conjuncts, kinds_of
 from domains.geography import facts as f
-from kb.world.globe import Place
+from kb.world.globe import Place, places_among
+
+MAX_CANDIDATES = 25_000  # places that are gone through one by one
+NOTHING = Not(ANYTHING)
 
 
 def all_of(*parts: Set) -> And:
     """Unlike `both`, it neither flattens its parts nor checks their kinds."""
     return And(frozenset(parts))
+
+
+def are_points(members: Set) -> bool:
+    kinds = kinds_of(members)
+    return kinds is None or kinds <= f.SPOTS
+
+
+def places_in(members: Set, context: Context, most: int = MAX_CANDIDATES) -> list[Place]:
+    if (found := context.evaluator.members(members, limit=most)).cut:
+        raise QueryTooLarge(f"more than {most} places to go through")
+    return places_among(row.thing for row in found.rows)
+
+
+def cells_of(members: Set, columns: tuple[str, ...], context: Context, most: int | None = None) -> list[Any]:
+    """Those columns of the table of things, for sets too large to fetch whole."""
+    return context.evaluator.run(lambda it: it.cells(members, columns), most)
+
+
+def ids_of(members: Set, context: Context, most: int | None = None) -> list[int]:
+    return [number for (number,) in cells_of(members, ("id",), context, most)]
 
 
 def objects_of(part: Any, relation: Relation) -> Set | None:

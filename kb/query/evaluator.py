@@ -186,7 +186,7 @@ class Evaluator:
         return self._count_as_planned(self._planned(members))
 
     def _count_as_planned(self, members: Set) -> int:
-        return int(self._scalar(Count(members)))
+        return int(self.kept(count := Count(members), partial(self._scalar, count)))
 
     def _planned(self, members: Set) -> Set:
         return self.kb.narrowed(members, self._count_as_planned)

@@ -1,54 +1,17 @@
 """The distance to the nearest of many points, without measuring to each of them."""
 
-from collections.abc import Callable, Sequence
-from itertools import repeat
-from math import acos, asin, cos, dist, floor, pi, radians, sin, sqrt
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kb.world.globe import EARTH_RADIUS_KM, Point
+from kb.world.globe import EARTH_RADIUS_KM
 
 Array = NDArray[np.float64]
 Choice = Callable[[Array, Array], NDArray[np.intp]]  # for each of some points, the nearest of the others
 Narrowing = Callable[[Array, Array], NDArray[np.bool_]]  # which of the others could be nearest to any of them
 
-SPLIT = 4  # a square of the grid has this many smaller ones along each side, down to one degree
-WIDEST = 64  # degrees
-FEW = 60  # points, which a plain loop goes through sooner than NumPy does
 FEW_PAIRS = 100_000  # which are measured sooner than they are narrowed down
-_ROUNDING = 1e-6
-
-
-class Nearest:
-    """For one place at a time. Each square of a grid keeps the points that could be nearest to somewhere in it."""
-
-    def __init__(self, points: Sequence[Point]) -> None:
-        self._vectors = directions(np.array(points)).T.copy()
-        self._squares: dict[tuple[int, int, int], Array] = {}
-        self._degrees: dict[tuple[int, int], list[tuple[float, ...]]] = {}
-
-    def km(self, lat: float, lon: float) -> float:
-        here = _direction(lat, lon)
-        if (near := self._degrees.get(degree := (floor(lat), floor(lon)))) is None:
-            if len(found := self._candidates(*degree, 1)) > FEW:
-                near = [found[(found @ here).argmax()].tolist()]
-            else:
-                near = self._degrees[degree] = list(map(tuple, found.tolist()))
-        chord = min(map(dist, near, repeat(here)))
-        return EARTH_RADIUS_KM * (2 * asin(chord / 2) if chord < 2 else pi)
-
-    def _candidates(self, row: int, column: int, side: int) -> Array:
-        if side > WIDEST:
-            return self._vectors
-        if (found := self._squares.get((row, column, side))) is None:
-            around = self._candidates(row // SPLIT, column // SPLIT, side * SPLIT)
-            cosines = around @ _direction((row + 0.5) * side, (column + 0.5) * side)
-            # Nowhere in the square is more than half a diagonal from its middle.
-            reach = acos(max(-1.0, min(cosines.max(), 1.0))) + sqrt(2) * radians(side) + _ROUNDING
-            found = around.compress(cosines >= cos(reach), axis=0) if reach < pi else around
-            self._squares[row, column, side] = found
-        return found
 
 
 def nearest_of(points: Array, others: Array, choose: Choice, narrow: Narrowing) -> NDArray[np.intp]:
@@ -94,9 +57,3 @@ def directions(points: Array) -> Array:
     lat, lon = np.radians(points).T
     across = np.cos(lat)
     return np.array([across * np.cos(lon), across * np.sin(lon), np.sin(lat)])
-
-
-def _direction(lat: float, lon: float) -> tuple[float, float, float]:
-    lat, lon = radians(lat), radians(lon)
-    across = cos(lat)
-    return across * cos(lon), across * sin(lon), sin(lat)

@@ -19,7 +19,6 @@ from kb.world.numbered import Numbered
 LARGE = 5_000  # rows; counting stops here, and a set of this size is listed only if nothing smaller can be
 SHORT_WALK = 3_000  # rows of an index, at most
 FEW_RIVALS = 500  # which are ranked in the time that such a walk takes
-MANY_CENTRES = 10
 MAX_REMEMBERED = 1_000
 FARTHEST_KM = pi * EARTH_RADIUS_KM
 SEARCH_RADII_KM = (8.0, 60.0, 400.0, 1_200.0, 3_000.0, 6_000.0)
@@ -59,8 +58,7 @@ class Planner:
             case Each():
                 return self.size(members.members)
             case Compare(Distance() as distance, "<" | "<=", int() | float() as km):
-                pairs = self.size(distance.objects) * (1 + 3 * km * km / _KM2_PER_THING)
-                return _EVERY_PAIR if pairs > _EVERY_PAIR and self.are_many(distance) else min(pairs, _LARGE_CIRCLE)
+                return min(self.size(distance.objects) * (1 + 3 * km * km / _KM2_PER_THING), _LARGE_CIRCLE)
             case Compare(Distance(_, Thing()) as distance, ">" | ">=", int() | float() as km) if km > FARTHEST_KM / 2:
                 return self.size(Compare(distance, "<=", FARTHEST_KM - km))
             case Compare(Measure() as measure, _, bound):
@@ -68,10 +66,6 @@ class Planner:
                     return _LARGE_RANGE
                 return self._counted_or(members, _LARGE_RANGE)
         return inf
-
-    def are_many(self, distance: Distance) -> bool:
-        """Whether it is to the nearest of too many things to measure to each."""
-        return self.size(distance.objects) > MANY_CENTRES
 
     def pairs(self, relation: Relation) -> float:
         if len(relation.hops) > 1:  # too slow to count

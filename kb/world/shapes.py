@@ -84,8 +84,9 @@ class Shape:
         rows, columns = (points.round().astype(int) + _ORIGIN).T
         km = np.zeros(_GRID)
         km[rows, columns] = 1
-        km[km > 0] = self.km_to_points(np.argwhere(km) - _ORIGIN)
-        return km[rows, columns]
+        km[km > 0] = self.km_to_points(np.argwhere(km).astype(float) - _ORIGIN)
+        rough: Array = km[rows, columns]
+        return rough
 
     def km_to_shapes(self, others: Sequence["Shape"]) -> Array:
         """For many at once, which are sampled more coarsely the more there are."""
@@ -93,9 +94,13 @@ class Shape:
             return np.zeros(0)
         theirs = _sampled_together(others)
         starts = np.cumsum([0, *map(len, theirs[:-1])])
-        km: Array = np.minimum.reduceat(self.km_to_points(np.concatenate(theirs)), starts)
+        points = np.concatenate(theirs)
+        apart = nearest_km(directions(points), self._directions())
+        tried = np.union1d(starts, np.arange(0, len(points), _THINNING))
+        apart[tried[self.contains(points[tried])]] = 0
+        km: Array = np.minimum.reduceat(apart, starts)
         mine = self.points[self.points[:, 0].argsort()]
-        for at in km.nonzero()[0]:
+        for at in km.nonzero()[0].tolist():
             (south, _), (north, _) = others[at].box
             if others[at].contains(mine[slice(*mine[:, 0].searchsorted([south, north]))]).any():
                 km[at] = 0
@@ -231,7 +236,8 @@ def _sampled_together(shapes: Sequence[Shape]) -> list[Array]:
 
 def _counting_up(counts: NDArray[np.int_]) -> NDArray[np.int_]:
     """From 0 to below each count in turn."""
-    return np.arange(counts.sum()) - (counts.cumsum() - counts).repeat(counts)
+    numbers: NDArray[np.int_] = np.arange(counts.sum()) - (counts.cumsum() - counts).repeat(counts)
+    return numbers
 
 
 def _km_to_nearest(points: Array, others: Array) -> Array:

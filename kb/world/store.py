@@ -1,10 +1,10 @@
 """An open knowledge base."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from math import asin, cos, degrees, radians, sin
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlalchemy import Select, select
 
@@ -19,12 +19,9 @@ from kb.query.terms import walk
 from kb.query.things import Thing
 from kb.world import schema
 from kb.world.build import ensure_built
-from kb.world.globe import EARTH_RADIUS_KM, Place, Point, great_circle_km
+from kb.world.globe import EARTH_RADIUS_KM, Place, great_circle_km
 from kb.world.planner import Planner
 from kb.world.translator import WorldTranslator
-
-if TYPE_CHECKING:
-    from kb.world.nearest import Nearest
 
 BEST_KNOWN = 200  # of the things that one noun names
 
@@ -60,22 +57,10 @@ class KnowledgeBase(Dataset):
         store.connection.create_function("great_circle_km", 4, great_circle_km, deterministic=True)
         store.connection.create_function("longitude_spread", 2, _longitude_spread, deterministic=True)
         store.connection.create_function("antipodal_longitude", 1, lambda lon: lon % 360 - 180, deterministic=True)
-        self._gathered: list[Nearest] = []  # by the statement under way
-        store.connection.create_aggregate("gathered", 2, partial(_Gathering, self._gathered))  # type: ignore[arg-type]
-        store.connection.create_function("nearest_km", 3, self._nearest_km)
         self._planner = Planner(
             lambda members: self.select(lambda it: it.size(members))[0][0],
             lambda best, rows: self.select(lambda it: it.leaders(best, rows))[0][0],
         )
-
-    def select(self, *arguments: Any, **options: Any) -> list[Any]:
-        try:
-            return super().select(*arguments, **options)
-        finally:
-            self._gathered.clear()
-
-    def _nearest_km(self, points: int | None, lat: float, lon: float) -> float | None:
-        return None if points is None else self._gathered[points].km(lat, lon)
 
     def translator(self) -> WorldTranslator:
         return WorldTranslator(self.catalog, self._planner)
@@ -135,22 +120,6 @@ class _Places(Directory):
 
     def called(self, noun: str) -> list[Thing]:
         return [Place(*row) for row in self.store.rows(_called, noun=noun)]
-
-
-class _Gathering:
-    """An SQL aggregate of positions, whose value is their number in a list."""
-
-    def __init__(self, gathered: "list[Nearest]") -> None:
-        self._gathered, self._points = gathered, list[Point]()
-
-    def step(self, lat: float, lon: float) -> None:
-        self._points.append((lat, lon))
-
-    def finalize(self) -> int:
-        from kb.world.nearest import Nearest  # which loads NumPy
-
-        self._gathered.append(Nearest(self._points))
-        return len(self._gathered) - 1
 
 
 def _longitude_spread(lat: float, km: float) -> float:

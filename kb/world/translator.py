@@ -4,11 +4,10 @@ A conjunction is driven by its smallest part, and the other parts test each row.
 """
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from kb.query import algebra as a
-from kb.query.builder import Scope
 from kb.query.catalog import Catalog, Kind, Measure, Relation
 from kb.query.plan import COUNT, TRUE, Cell, Compound, Expr, Op, Select, all_of, op
 from kb.query.things import Thing
@@ -17,7 +16,6 @@ from kb.world.numbered import MEMBER, Numbered
 from kb.world.planner import FARTHEST_KM, FEW_RIVALS, LARGE, Planner, is_simple, last_place
 
 KM_PER_DEGREE = 111.0  # of latitude, rounded down so that a band is never too narrow
-SMALL_CIRCLE_KM = 110  # its top, middle and bottom lie in every whole degree of latitude that it touches
 MANY_VALUES = 50  # from here up they are bound as one, since the time to bind each grows with their number
 
 
@@ -205,8 +203,6 @@ class WorldTranslator(Translator):
 
     def _km_from(self, here: Sequence[Cell], key: a.Distance) -> Expr:
         centres, centre = self.read(key, partial(self._centres, key), stored=True)
-        if self._planner.are_many(key):
-            return op("nearest_km", centres.select(op("gathered", *centre)), *here)
         return centres.select(op("min", op("great_circle_km", *here, *centre)))
 
     def _centres(self, key: a.Distance) -> Select:
@@ -223,39 +219,11 @@ class WorldTranslator(Translator):
             lat, lon = (op("negative", cells[0]), op("antipodal_longitude", cells[1])) if opposite else cells
             return scope.select(lat, lon, op("longitude_spread", lat, radius))
 
-        read = partial(self.read, (key, km, opposite), circles, stored=True)
-        if km <= SMALL_CIRCLE_KM and self._planner.are_many(key):  # a band round the globe for each would be slow
-            scope, (lat, lon, spread, middle) = self.read((key, km, "sides"), partial(self._sides, read), stored=True)
-            thing, *here = self.scan(key.position.rows, scope)
-            scope.where += _in_the_box(here, (lat, middle), (reach, spread))
-        else:
-            scope, (lat, lon, spread) = read()
-            thing, *here = self.scan(key.position.rows, scope)
-            east = op("-", half_turn, op("abs", op("-", half_turn, op("abs", op("-", here[1], lon)))))
-            scope.where += [op(">=", here[0], op("-", lat, reach)), op("<=", here[0], op("+", lat, reach))]
-            scope.where.append(op("<=", east, spread))
+        scope, (lat, lon, spread) = self.read((key, km, opposite), circles, stored=True)
+        thing, *here = self.scan(key.position.rows, scope)
+        east = op("-", half_turn, op("abs", op("-", half_turn, op("abs", op("-", here[1], lon)))))
+        scope.where += [op(">=", here[0], op("-", lat, reach)), op("<=", here[0], op("+", lat, reach))]
+        scope.where.append(op("<=", east, spread))
         scope.where.append(op(sign, Op("great_circle_km", (*here, lat, lon)), radius))
         scope.repeats = not isinstance(key.objects, Thing)
         return Subject(thing, None, scope)
-
-    def _sides(self, read_circles: Callable[[], tuple[Scope, list[Cell]]]) -> Compound:
-        """Each circle with the longitude of its box. One that crosses the date line has another, a turn away."""
-        scope, cells = read_circles()
-        parts = [scope.select(*cells, cells[1])]
-        for turn in (-360, 360):
-            scope, (lat, lon, spread) = read_circles()
-            middle = op("+", lon, self.slot(turn))
-            scope.where.append(op("<=", op("-", op("abs", middle), spread), self.slot(180)))
-            parts.append(scope.select(lat, lon, spread, middle))
-        return Compound("all", tuple(parts))
-
-
-def _in_the_box(position: Sequence[Cell], middle: Sequence[Expr], reach: Sequence[Expr]) -> list[Expr]:
-    """Put so that the index things_by_degree serves."""
-    south, north, west, east = (op(way, *pair) for pair in zip(middle, reach, strict=True) for way in "-+")
-    row, column = (op("round", degrees) for degrees in position)
-    tests: list[Expr] = [op("one of", row, *(op("round", lat) for lat in (south, middle[0], north)))]
-    tests += op(">=", column, op("round", west)), op("<=", column, op("round", east))
-    for degrees, least, most in zip(position, (south, west), (north, east), strict=True):
-        tests += op(">=", op("unindexed", degrees), least), op("<=", op("unindexed", degrees), most)
-    return tests

@@ -60,6 +60,17 @@ how many cities start with z
 which city has the longest name
 what is the highest city in each country
 total population of cities within 100 km of an airport
+which city in europe is farthest from the sea
+which cities are more than 1000 km from an airport
+how many cities are more than 1000 km from russia
+how many cities are within 100 km of a country that borders germany
+what is the largest city within 50 km of a lake
+which island is farthest from an airport
+which countries are more than 1000 km from the sea
+what is the average elevation of cities within 100 km of the alps
+how many cities in each country are within 50 km of an airport
+what is the largest city without an airport in each country
+what is the easternmost city in each country
 """.splitlines()
 
 

@@ -36,7 +36,6 @@ def either_plan(request, monkeypatch):
         monkeypatch.setattr(f"kb.world.{module}.LARGE", request.param)
         monkeypatch.setattr(f"kb.world.{module}.FEW_RIVALS", request.param // 2)
     monkeypatch.setattr("kb.world.planner.SHORT_WALK", request.param)
-    monkeypatch.setattr("kb.world.planner.MANY_CENTRES", request.param // 8)
     monkeypatch.setattr("kb.world.translator.MANY_VALUES", request.param // 4)
     monkeypatch.setattr("kb.query.evaluator.SAMPLE_ROWS", request.param)
 

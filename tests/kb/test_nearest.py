@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from kb.world.globe import great_circle_km
-from kb.world.nearest import Nearest, directions, nearest_km
+from kb.world.nearest import directions, nearest_km
 
 
 @pytest.mark.parametrize("count", [1, 30, 400])
@@ -17,9 +17,7 @@ def test_the_nearest_point_is_the_one_that_measuring_to_each_finds(box, count, m
         return chance.uniform(south, north), (chance.uniform(west, east) + 180) % 360 - 180
 
     points = [point(*box) for _ in range(count)]
-    nearest = Nearest(points)
     elsewhere = [point(*area) for area in (box, (-90, 90, -180, 180)) for _ in range(40)]
     places = [points[0], (90, 0), (-90, 180), (0, -180), *elsewhere]
     expected = pytest.approx([min(great_circle_km(*place, *it) for it in points) for place in places], abs=1e-3)
-    assert [nearest.km(*place) for place in places] == expected
     assert nearest_km(directions(np.array(places)), directions(np.array(points))).tolist() == expected
