@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 from domains.database.findings import Reference, place_of
@@ -25,7 +24,7 @@ from domains.database.key_names import (
     may_refer,
     names_for,
 )
-from domains.database.overlap import overlap
+from domains.database.overlap import Columns, Overlaps
 from domains.database.schema import Column, Table, stems
 from domains.database.survey import Survey
 from kb.query.reflection import Schema as Declared
@@ -35,8 +34,6 @@ SURELY_CONTAINED = 0.95  # and where they do not
 MAX_BLIND_TRIES = 300  # pairs of columns whose values are compared though their names differ
 FEWEST_VALUES, FEWEST_TEXTS = 5, 3  # that must be shared, where no name is evidence
 LEAST_CODE = 100  # keys that start lower just count the rows, as those of any table may
-
-Columns = tuple[Column, ...]
 
 
 class _Link(NamedTuple):
@@ -68,10 +65,10 @@ class _Links:
 
 
 class Linker:
-    def __init__(self, tables: Sequence[Table], declared: Declared, survey: Survey) -> None:
+    def __init__(self, tables: Sequence[Table], declared: Declared, survey: Survey, overlaps: Overlaps) -> None:
         self._tables, self._declared, self._survey = tables, declared, survey
         self._columns = {place_of(column): column for table in tables for column in table.columns}
-        self._links, self._overlap = _Links(), partial(overlap, survey.store, declared)
+        self._links, self._overlap = _Links(), overlaps
         self._identifiers = [key for table in tables if (key := identifier_of(table))]
         self._parents: dict[str, list[Column]] = defaultdict(list)  # by what a column that refers to them may be called
         for column in self._columns.values():
@@ -193,7 +190,7 @@ class Linker:
                 continue
             if self._tries < MAX_BLIND_TRIES:
                 self._tries += 1
-                share, count = self._overlap([column], [key])
+                share, count = self._overlap((column,), (key,))
                 found += [key] * (share >= SURELY_CONTAINED and count >= fewest)
         return found[0] if len(found) == 1 else None
 
@@ -218,7 +215,7 @@ class Linker:
             is_a_label = is_key_like(column) or len(self._tables) == 2
             if is_a_label and other.table not in group[column.table] and self._tries < MAX_BLIND_TRIES:
                 self._tries += 1
-                (share, count), (back, _) = self._overlap([column], [other]), self._overlap([other], [column])
+                (share, count), (back, _) = self._overlap((column,), (other,)), self._overlap((other,), (column,))
                 are_alike = min(share, back) >= CONTAINED and (is_key_like(column) or max(share, back) == 1)
                 if are_alike and count >= FEWEST_VALUES:
                     child, parent = sorted((column, other), key=lambda it: self._survey[place_of(it)].is_distinct)

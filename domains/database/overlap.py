@@ -1,6 +1,6 @@
 """Measures how far the values of some columns are found in others, as those of a foreign key must be."""
 
-from collections.abc import Sequence
+from collections.abc import Set
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -15,6 +15,8 @@ from kb.query.store import QueryTooLarge, Store
 SAMPLE_ROWS = 500
 SECONDS = 3.0
 
+Columns = tuple[Column, ...]
+
 
 class Overlap(NamedTuple):
     share: float  # of a sample's distinct values, that the other columns hold
@@ -24,7 +26,24 @@ class Overlap(NamedTuple):
 _NONE = Overlap(0.0, 1)
 
 
-def overlap(store: Store, declared: Declared, columns: Sequence[Column], referred: Sequence[Column]) -> Overlap:
+class Overlaps:
+    """Remembers them, since a schema has thousands and a change to the data leaves most as they were."""
+
+    def __init__(self, store: Store, declared: Declared) -> None:
+        self._store, self._declared = store, declared
+        self._known: dict[tuple[Columns, Columns], Overlap] = {}
+
+    def __call__(self, columns: Columns, referred: Columns) -> Overlap:
+        if (columns, referred) not in self._known:
+            self._known[columns, referred] = _measured(self._store, self._declared, columns, referred)
+        return self._known[columns, referred]
+
+    def forget(self, tables: Set[str]) -> None:
+        for pair in [pair for pair in self._known if any(side[0].table.title in tables for side in pair)]:
+            del self._known[pair]
+
+
+def _measured(store: Store, declared: Declared, columns: Columns, referred: Columns) -> Overlap:
     def type_of(column: Column) -> Typed:
         return declared.types[column.table.title][column.title]
 
@@ -45,5 +64,5 @@ def overlap(store: Store, declared: Declared, columns: Sequence[Column], referre
     return Overlap(found / total if total else 1.0, total)
 
 
-def _select(columns: Sequence[Column]) -> sa.Select[Any]:
+def _select(columns: Columns) -> sa.Select[Any]:
     return sa.select(*(named(column.title) for column in columns)).select_from(sa.table(quoted(columns[0].table.title)))

@@ -10,6 +10,7 @@ from assistant import Where
 from domains.database.cache_files import read_cache, write_cache
 from domains.database.findings import Findings
 from domains.database.links import Linker
+from domains.database.overlap import Overlaps
 from domains.database.sheets.copying import Sheets, are_sheets
 from domains.database.survey import LARGE
 from domains.database.values import Values
@@ -18,6 +19,7 @@ from kb.errors import KnowledgeBaseError
 from kb.files import failures_explained
 from kb.progress import Progress
 from kb.query.reflection import locate
+from kb.query.store import QueryTooLarge
 from kb.query.store import Source as Credit
 
 FORMAT_VERSION = 6  # of what is kept. Raise it when a survey would find something else.
@@ -57,6 +59,7 @@ class Source:
             self._survey, self._home = self.database.survey, home
             stack.callback(self._survey.store.close)
             self.schema = self.database.symbols.schema
+            self._overlaps = Overlaps(self._survey.store, self.database.schema)
             self.values = Values(self._survey, self.database.symbols)
             self._start(progress)
             self._resources = stack.pop_all()
@@ -73,15 +76,7 @@ class Source:
         if self._sheets:
             self._sheets.update(_unreported)
         if (version := self._survey.store.version()) != self._refreshed_at:
-            declared, before = self.database.read_schema(), self.database.schema
-            self.database.schema = declared
-            if declared != before or self._survey.cells <= SMALL:
-                try:
-                    self._survey_anew(_unreported)
-                except BaseException:
-                    self.database.schema = before  # so that the next turn tries again
-                    raise
-                self.database.version = version
+            self._follow(version)
             self.database.notice_changes()
             self._refreshed_at = version
         outline = self._outline
@@ -94,6 +89,23 @@ class Source:
             if self._checked() > self._kept_checks and self._stamp() == self._opened_at:
                 self._keep()
         self._survey.index.close()
+
+    def _follow(self, version: object) -> None:
+        """A large database whose schema is the same is checked only as questions need it."""
+        declared, before = self.database.read_schema(), self.database.schema
+        if declared == before and self._survey.cells > SMALL:
+            return
+        self.database.schema = declared
+        try:
+            if declared == before and not self._survey.findings.left_out:
+                self._survey_changes()
+            else:
+                self._survey_anew(_unreported)
+        except BaseException:
+            self.database.schema = before  # so that the next turn tries again
+            self._survey.outdate()
+            raise
+        self.database.version = version
 
     def _start(self, progress: Progress) -> None:
         self.database.version = self._refreshed_at = self._survey.store.version()
@@ -111,12 +123,26 @@ class Source:
         self._note_outline()
 
     def _survey_anew(self, progress: Progress) -> None:
+        self._survey.sample(progress)
+        self._overlaps = Overlaps(self._survey.store, self.database.schema)
+        self._settle(progress)
+
+    def _survey_changes(self) -> None:
+        try:
+            changed = self._survey.resample()
+        except (KnowledgeBaseError, QueryTooLarge):  # a new survey can leave out the table at fault
+            self._survey_anew(_unreported)
+        else:
+            self._overlaps.forget(changed)
+            if changed:
+                self._settle(_unreported)
+
+    def _settle(self, progress: Progress) -> None:
         survey = self._survey
-        survey.sample(progress)
         progress("Finding keys", 0.7)
         survey.check_some(CHECK_SECONDS / 2, LARGE)
         self.database.declare()
-        survey.settle(Linker(self.schema.tables, self.database.schema, survey).references())
+        survey.settle(Linker(self.schema.tables, self.database.schema, survey, self._overlaps).references())
         progress("Checking columns", 0.8)
         survey.check_some(CHECK_SECONDS)
         self.database.declare()

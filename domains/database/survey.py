@@ -5,7 +5,7 @@ statement may rest on it until `check` has been through all rows. A change to th
 """
 
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -49,6 +49,7 @@ class Survey:
         self.index.close()
         self.findings, self.index = findings, Index(index)
         self.places = [(table, column) for table, columns in findings.tables.items() for column in columns]
+        self._digests: dict[str, int] = {}  # of the rows of each table whose findings rest on them all
         self._numbers = {place: at for at, place in enumerate(self.places)}
         self._indexed = sum(self[place].indexed for place in self.places)
         self.spelt_like.cache_clear()
@@ -62,35 +63,53 @@ class Survey:
 
     def sample(self, progress: Progress) -> None:
         """Starts anew."""
-        declared, findings, texts = self._database.schema, Findings(), dict[Place, list[str]]()
+        declared, findings = self._database.schema, Findings()
+        texts, digests = dict[Place, list[str]](), dict[str, int]()
         tables, columns = len(declared.types), sum(map(len, declared.types.values()))
         if tables > MAX_TABLES or columns > MAX_COLUMNS:
             raise KnowledgeBaseError(
                 f"{self.store.title} has {tables:,} tables and views with {columns:,} columns. The limits are "
                 f"{MAX_TABLES:,} and {MAX_COLUMNS:,}. Open a copy or a schema with just those that you ask about."
             )
-        fair = SAMPLE_CELLS // max(1, columns)
         for at, (table, types) in enumerate(declared.types.items()):
             if not types:  # as PostgreSQL allows
                 continue
             progress(f"Reading {table}", 0.5 * at / tables)
             try:
-                rows, findings.sizes[table] = self._first_sample(table, list(types), fair)
+                rows, findings.sizes[table] = self._first_sample(table)
             except (QueryTooLarge, KnowledgeBaseError) as error:
                 self.store.version()  # fails likewise if the fault is not this table's alone
                 is_slow = isinstance(error, QueryTooLarge)
                 findings.left_out[table] = "it takes too long to read." if is_slow else str(error).split(" read: ")[-1]
                 continue
             findings.tables[table] = {}
-            for column, cells in zip(types, list(zip(*rows, strict=True)) or [()] * len(types), strict=True):
-                found = self._found((table, column), cells, findings.sizes[table])
-                findings.tables[table][column], texts[table, column] = found
+            for place, finding, own in self._found_in(table, rows, findings.sizes[table]):
+                findings.tables[table][place[1]], texts[place] = finding, own
+            if len(rows) == findings.sizes[table]:
+                digests[table] = _digest(rows)
         self.adopt(findings)
+        self._digests = digests
         progress("Indexing values", 0.5)
         for place in sorted(texts, key=lambda each: len(texts[each])):
             self._list(place, texts.pop(place))
 
+    def resample(self) -> set[str]:
+        """Under the same schema. Gives the tables whose rows may have changed, and spares the others' findings."""
+        changed = set()
+        for table in self.findings.tables:
+            rows, size = self._first_sample(table)
+            if (digest := _digest(rows)) != self._digests.pop(table, None) or len(rows) != size:
+                changed.add(table)
+                self.findings.sizes[table] = size
+                for found in self._found_in(table, rows, size):
+                    self._renew(*found)
+            if len(rows) == size:
+                self._digests[table] = digest
+        self.spelt_like.cache_clear()
+        return changed
+
     def outdate(self) -> None:
+        self._digests.clear()
         self.spelt_like.cache_clear()
         for place in self.places:
             self[place].is_checked = self[place].is_listed = False
@@ -105,11 +124,14 @@ class Survey:
                     self.check(place, end)
 
     def check(self, place: Place, until: float | None = None) -> None:
-        until, (table, column), old = until or self.store.clock() + SURVEY_SECONDS, place, self[place]
+        until, (table, column) = until or self.store.clock() + SURVEY_SECONDS, place
         rows, size = self._sample(table, [column], SAMPLE_ROWS[1], until)
-        new, texts = self._found(place, [cell for (cell,) in rows], size, until)
-        self.findings.tables[table][column] = replace(new, indexed=old.indexed, digest=old.digest)
+        self._renew(place, *self._found(place, [cell for (cell,) in rows], size, until))
         self.findings.sizes[table] = size
+
+    def _renew(self, place: Place, finding: Finding, texts: list[str]) -> None:
+        old = self[place]
+        self.findings.tables[place[0]][place[1]] = replace(finding, indexed=old.indexed, digest=old.digest)
         self._list(place, texts)
 
     def settle(self, references: list[Reference]) -> None:
@@ -163,14 +185,16 @@ class Survey:
     def _is_a_key(self, place: Place) -> bool:
         return self._database.schema.tables[place[0]].is_key({place[1]})
 
-    def _first_sample(self, table: str, columns: Sequence[str], limit: int) -> tuple[list[Any], int]:
+    def _first_sample(self, table: str) -> tuple[list[Any], int]:
         """A table that is slow to read, as over a network, gives only a few rows, and counts as large."""
-        least, most = SAMPLE_ROWS
+        (least, most), types = SAMPLE_ROWS, self._database.schema.types
+        columns = list(types[table])
         few = self._sampler(table).rows(columns, least + 1, self.store.clock() + SAMPLE_SECONDS)
         if len(few) <= least:
             return few, len(few)
+        fair = SAMPLE_CELLS // sum(map(len, types.values()))
         with suppress(QueryTooLarge):
-            return self._sample(table, columns, min(max(least, limit), most), self.store.clock() + SAMPLE_SECONDS)
+            return self._sample(table, columns, min(max(least, fair), most), self.store.clock() + SAMPLE_SECONDS)
         return few, LARGE + 1
 
     def _sample(self, table: str, columns: Sequence[str], limit: int, until: float) -> tuple[list[Any], int]:
@@ -181,6 +205,11 @@ class Survey:
         some = sampler.select(sa.literal_column("1")).limit(LARGE + 1).subquery()
         [(size,)] = self.store.ask(sa.select(sa.func.count()).select_from(some), until)
         return rows[:limit], max(size, limit + 1)
+
+    def _found_in(self, table: str, rows: Sequence[Any], size: int) -> Iterator[tuple[Place, Finding, list[str]]]:
+        columns = self._database.schema.types[table]
+        for column, cells in zip(columns, list(zip(*rows, strict=True)) or [()] * len(columns), strict=True):
+            yield (table, column), *self._found((table, column), cells, size)
 
     def _found(
         self, place: Place, cells: Sequence[Any], size: int, until: float | None = None
@@ -238,6 +267,10 @@ class Survey:
             self.index.add(self._numbers[place], texts, with_parts=needed <= MAX_PARTED)
             self._indexed += len(texts) - finding.indexed
             finding.indexed, finding.digest = len(texts), digest
+
+
+def _digest(rows: Sequence[Any]) -> int:
+    return hash(repr(rows))
 
 
 def _short_texts(cells: Collection[Any]) -> list[str]:

@@ -43,8 +43,7 @@ class Symbols:
 
     def _table(self, title: str, findings: dict[str, Finding]) -> Table:
         key, name = self._database.identifier(self._survey.store, title), self._once(title, lambda: self._name(title))
-        declared = self._database.kind(name, title, name=None, id=key)
-        kind = self._once(("kind", title, key), lambda: declared)
+        kind = self._database.kind(name, title, name=None, id=key)
         table = self._once(("table", title), lambda: Table(name, title, words_of(title), kind))
         table.kind = kind
         table.columns = [self._column(table, own, finding) for own, finding in findings.items()]

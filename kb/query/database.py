@@ -48,6 +48,7 @@ class Database(Data):
         self.schema = self.read_schema()
         self._homes: dict[str | None, Home] = {}
         self._symbols: set[object] = set()
+        self._kinds: dict[tuple[str, str, str], Kind] = {}  # which stay the same when they are declared again
         self._numbers: list[tuple[str, str]] = []  # the tables and columns that are declared to hold them
         title = self._location.name if isinstance(self._location, Path) else name
         self.catalog = Catalog(title, {}, self._homes)
@@ -69,7 +70,7 @@ class Database(Data):
         self.catalog.check(table, shown)
         self.catalog.tables[table].keys.add(frozenset([id]))
         self._homes[kind] = home = Home.of(table, id, shown)
-        return self._declared(Kind(kind, home.rows, frozenset([kind])))
+        return self._declared(self._kinds.setdefault((kind, table, id), Kind(kind, home.rows, frozenset([kind]))))
 
     def measure(self, name: str, kind: Kind, column: str, unit: str | None = None) -> Measure:
         """A column of numbers in the kind's table."""

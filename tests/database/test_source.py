@@ -57,6 +57,17 @@ def test_changes_are_followed_in_place(new_database, opened):
     assert data.cells("show sum(fans)") == [7]
 
 
+def test_a_change_of_rows_renews_only_its_own_table(file, opened):
+    data = opened(file, f"{BANDS}; CREATE TABLE gigs (band_id INTEGER, town TEXT)", bands=ROWS, gigs=[(77, "Oslo")])
+    findings, kinds = data.source.database.survey, [table.kind for table in data.schema.tables]
+    untouched = findings["bands", "name"]
+    assert not data.links
+    fill(file, "UPDATE gigs SET band_id = 4, town = 'Lima'")
+    assert data.source.refresh()
+    assert (data.found("oslo"), data.found("lima"), data.links) == ([], [("Lima", "exact")], {"gigs.band_id>bands.id"})
+    assert findings["bands", "name"] is untouched and [table.kind for table in data.schema.tables] == kinds
+
+
 def test_a_file_that_is_replaced_or_removed(file, opened, tmp_path):
     data = opened(file, BANDS, bands=ROWS)
     fill(f"sqlite:///{tmp_path / 'new'}", BANDS, {"bands": ROWS[:1]})
