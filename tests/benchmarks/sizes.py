@@ -1,6 +1,6 @@
 """Times inputs at their usual size and far past it: python tests/benchmarks/sizes.py [PART ...]
 
-The parts are sessions, examples, rows, messages, trips and conversations. All times are processor times. The first
+The parts are sessions, examples, rows, messages, sums, trips and conversations. All times are processor times. The first
 three time whole processes, and the others one message in a warmed-up process.
 """
 
@@ -82,10 +82,19 @@ def messages():
                 report_reply(assistant, f"{phrase}{count} times", phrase * count + end)
 
 
+def sums():
+    with warmed_up() as assistant:
+        for count in (3, 30, 300):
+            numbers = [str(number) for number in range(11, 11 + count)]
+            report_reply(assistant, f"a sum of {count} numbers", " + ".join(numbers))
+            report_reply(assistant, "their average", f"average of {', '.join(numbers)}")
+            report_reply(assistant, f"{count} brackets deep", "(" * count + "1" + "+2)" * count)
+
+
 def trips():
     with warmed_up() as assistant:
         for wording in WORDINGS:
-            for stops in (3, 3, 12, 20, 30, 200):  # the first loads the roads or routes
+            for stops in (3, 3, 13, 20, 30, 200):  # the first loads the roads or routes
                 first, *between, last = islice(cycle(TOWNS), stops)
                 report_reply(assistant, f"{wording}, {stops} stops", wording.format(first, last, ", ".join(between)))
 
@@ -106,7 +115,7 @@ def conversations():
 
 
 def main():
-    parts = {part.__name__: part for part in (sessions, examples, rows, messages, trips, conversations)}
+    parts = {part.__name__: part for part in (sessions, examples, rows, messages, sums, trips, conversations)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     chosen = parser.parse_args().parts

@@ -1,8 +1,8 @@
 """The order of stops that makes for the least travel."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 from assistant import Context
 from domains.drives import drives_of, spot
@@ -10,6 +10,7 @@ from domains.places import straight_km
 from kb.world.globe import Place
 
 MAX_ORDERED = 12  # stops after the start. The search doubles with each
+_DRIVES_CACHED = 256  # enough for every pair of stops of a few trips
 Costs = tuple[tuple[float, ...], ...]
 
 
@@ -22,20 +23,27 @@ def least_detour(places: Sequence[Place | None], new: Place, *, returns: bool) -
     return 1 + min(reversed(range(len(added))), key=lambda at: round(added[at]))
 
 
-def _road_km(_: Context) -> dict[frozenset[Place | None], float]:
-    return {}
+def _road_km(context: Context) -> Callable[[Place, Place], float]:
+    drives = drives_of(context)
+
+    @lru_cache(_DRIVES_CACHED)
+    def km(one: Place, other: Place) -> float:
+        route = drives.route(one, other)
+        return route.km if route else straight_km(one, other)
+
+    return km
 
 
 def shortest_order(places: Sequence[Place | None], context: Context, *, keeps_end: bool, by_road: bool) -> list[int]:
     """Positions, starting with 0. The order stays as it is unless another is shorter."""
-    known = context.resource(_road_km) if by_road else {}
-    for one, other in combinations(places, 2):
-        if (pair := frozenset((one, other))) not in known:
-            route = None
-            if by_road and one and other and one != other:
-                route = drives_of(context).route(spot(one, context), spot(other, context))
-            known[pair] = route.km if route else straight_km(one, other)
-    costs = tuple(tuple(known.get(frozenset((one, other)), 0.0) for other in places) for one in places)
+
+    def km(one: Place | None, other: Place | None) -> float:
+        if not (by_road and one and other) or one == other:
+            return straight_km(one, other)
+        ends = sorted((spot(one, context), spot(other, context)), key=lambda it: it.key)  # it is as far either way
+        return context.resource(_road_km)(*ends)
+
+    costs = tuple(tuple(km(one, other) for other in places) for one in places)
     best = _held_karp(costs, keeps_end)
     as_it_is, shortest = (sum(costs[a][b] for a, b in pairwise(order)) for order in (range(len(places)), best))
     return list(best if shortest < as_it_is - 1 else range(len(places)))

@@ -1,8 +1,10 @@
 """Spells out a list of places as the parts of a trip."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 from math import log10
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -18,32 +20,46 @@ OVERLONG = MAX_STOPS + 4  # places in a list, which is then too long even if its
 # The fame that makes up for being ten times as far from the other stops.
 _FAME_PER_DISTANCE, _FAME_PER_DISTANCE_OVER_LAND = 1.5, 3.0
 _NEAR_KM = 100
+_LISTS_CACHED = 16  # the parser tries each namesake of each stop, and all come to the same list
+_Bearers = tuple[Place | UnknownPlace, ...]
 _OF_A_LEG = {"depart_date", "mode"}
 
 
 def bearer(visit: Visit, others: Sequence[object], mode: object) -> Place | UnknownPlace:
     """The bearer of its name that best fits among the other stops."""
+    return _fittest(_bearers(visit), others, mode) if any(isinstance(it, Place) for it in others) else visit.place
+
+
+def _bearers(visit: Visit) -> _Bearers:
+    return visit.namesakes or (visit.place,)
+
+
+def _fittest(bearers: _Bearers, others: Sequence[object], mode: object) -> Place | UnknownPlace:
     placed = [other for other in others if isinstance(other, Place)]
-    if not (visit.namesakes and placed):
-        return visit.place
     weight = _FAME_PER_DISTANCE if mode in (None, "air") else _FAME_PER_DISTANCE_OVER_LAND
 
-    def fit(place: Place) -> float:
+    def fit(place: Any) -> float:
         nearest = sorted(straight_km(place, other) for other in placed)[:2]
-        return place.fame - weight * sum(log10(km + _NEAR_KM) for km in nearest) / len(nearest)
+        return float(place.fame - weight * sum(log10(km + _NEAR_KM) for km in nearest) / len(nearest))
 
-    return max(visit.namesakes, key=fit)
+    return max(bearers, key=fit) if bearers[1:] and placed else bearers[0]
 
 
 def _settled(route: Sequence[Visit], said: Slots, around: Sequence[object]) -> list[Visit]:
-    visits = list(route)
-    if len(visits) >= OVERLONG:
-        return visits
-    for at, visit in [*enumerate(route)] * 2:  # the first are judged again, beside the right bearers of the last
-        others = [*around, said.get("origin"), said.get("destination")]
-        others += [other.place for each, other in enumerate(visits) if each != at]
-        visits[at] = replace(visit, place=bearer(visit, others, said.get("mode")))
-    return visits
+    if len(route) >= OVERLONG:
+        return list(route)
+    fixed = (*around, said.get("origin"), said.get("destination"))
+    places = _best_together(tuple(map(_bearers, route)), fixed, said.get("mode"))
+    return [replace(visit, place=place) for visit, place in zip(route, places, strict=True)]
+
+
+@lru_cache(_LISTS_CACHED)
+def _best_together(names: tuple[_Bearers, ...], fixed: tuple[object, ...], mode: object) -> _Bearers:
+    """A bearer for each name. The first are judged a second time, beside the right bearers of the last."""
+    places = [bearers[0] for bearers in names]
+    for at, bearers in [*enumerate(names)] * 2:
+        places[at] = _fittest(bearers, [*fixed, *places[:at], *places[at + 1 :]], mode)
+    return tuple(places)
 
 
 def _part(visit: Visit) -> Slots:

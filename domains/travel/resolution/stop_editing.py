@@ -255,7 +255,8 @@ def _reorder(plan: Itinerary, visits: Sequence[Visit], trip: Trip, context: Cont
         queue = iter(named)
         _rearrange(plan, [next(queue) if at in named else at for at in range(plan.end)])
     elif plan.end - 1 > MAX_ORDERED:
-        raise Refusal(f"I can find the best order for up to {MAX_ORDERED} stops, and this has {plan.end - 1}.")
+        limit = f"up to {MAX_ORDERED} stops after the start"
+        raise Refusal(f"I can find the best order for {limit}, and this has {plan.end - 1}.")
     else:
         by_road = set(plan.modes) == {"car"}
         places = tuple(stop.place for stop in plan.stops)
