@@ -95,6 +95,7 @@ class Context(Struct, frozen=True):
     keeps_settings: bool = True  # whether a change to them outlasts the conversation
     text: str = ""  # the message as it was typed, into which its tokens point
     is_unsettled: bool = False  # the last message was not acted on, so the topic in hand is a guess or an older one
+    set_aside: str | None = None  # the domain of the topic that was in hand, while an older one is tried in its place
 
     def over(self, database: Data | None) -> "Context":
         return self if database is self.database else replace(self, database=database)
@@ -161,7 +162,8 @@ class Context(Struct, frozen=True):
 
     def resuming(self, topic: Topic) -> "Context":
         """With that topic in hand, as if nothing had come between."""
-        return replace(self, topics=(topic, *(other for other in self.topics if other is not topic)))
+        others = (other for other in self.topics if other is not topic)
+        return replace(self, topics=(topic, *others), set_aside=self.topic)
 
     def afresh(self) -> "Context":
         """With no topic in hand and no question open."""

@@ -15,7 +15,7 @@ from assistant.parser.composers import WEIGHTY
 from assistant.parser.confidence import SHORT, evidence_of, is_a_variant
 from assistant.parser.parser import Parser
 from assistant.parser.reading import LITTLE, Reading, Rival, Run, rivals_among
-from assistant.parser.rules import EMPTY_ANSWER, GUESS, OBJECTION, UNLIKELY
+from assistant.parser.rules import EMPTY_ANSWER, OBJECTION, UNLIKELY
 from assistant.parser.search import GUESSING
 from assistant.parser.tokens import FULL_STOP
 from kb.query.edits import edits_between
@@ -67,8 +67,8 @@ def move_for(ranking: Ranking, parser: Parser) -> Doubt | Ranking | None:
         chance += runner_up
     if not isinstance(reading.domain, Form) and (is_strained or _swaps_a_common_word(reading, message, parser)):
         return ranking if any(key == WHOLE for key, _ in message.agreed) else Confirm(ranking)
-    is_unsure = not message.is_in_scope and (chance < enough or message.was_refused or reading.has(GUESS))
-    if is_fitted and OBJECTION in reading.notes and chance > LIKELY and not reading.has(GUESS):
+    is_unsure = not message.is_in_scope and (chance < enough or message.was_refused or reading.is_a_guess)
+    if is_fitted and OBJECTION in reading.notes and chance > LIKELY and not reading.is_a_guess:
         is_unsure = False  # a paraphrase would leave out the objection, and so show nothing to agree to
     if is_unsure and EMPTY_ANSWER in reading.notes and chance > LIKELY and not message.was_refused:
         answer = reading.domain.answer(reading.meaning, reading.outcome, message.context)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from assistant.domain import Domain, Outcome, Topic
 from assistant.parser.chart import SKIPPED, Item
 from assistant.parser.language import Named
-from assistant.parser.rules import Feature, name_of, summed
+from assistant.parser.rules import GUESS, Feature, name_of, summed
 from kb.query.things import Thing
 
 RESPELT = "name: edits"  # the feature of a name that is not spelt as it was typed
@@ -79,6 +79,11 @@ class Reading(Struct):
 
     def nodes(self) -> Sequence[Item]:
         return self._covered().nodes
+
+    @property
+    def is_a_guess(self) -> bool:
+        """By a rule, or by its domain once it was resolved."""
+        return GUESS in self.notes or self.has(GUESS)
 
     def has(self, feature: str) -> bool:
         return feature in self._covered().features

@@ -53,6 +53,8 @@ def going_on(sum_: Any, context: Context) -> Any:
     earlier = [topic.meaning for topic in context.topics if topic.domain.name == NAME]
     if context.topic != NAME and isinstance(sum_, Calc | Gap) and getattr(sum_, "operation", "max") in COMPARISONS:
         return None  # another domain compares its own figures
+    adds_a_quantity = isinstance(sum_, Calc) and isinstance(sum_.left, Convert) and sum_.left.number == LastResult()
+    wanted_unit = unit_of(last_result(context)) if adds_a_quantity else None  # the one that was last asked for
     for stand_in in {node for node in walk(sum_) if isinstance(node, LastResult)}:
         last = next(iter(earlier[stand_in.back :]), None) if stand_in.back else last_result(context)
         if last is None:
@@ -63,7 +65,7 @@ def going_on(sum_: Any, context: Context) -> Any:
                 return None
             sum_ = substitute(sum_, node, wanted)
         sum_ = substitute(sum_, stand_in, last)
-    return sum_
+    return _in_unit(sum_, wanted_unit) if wanted_unit and unit_of(sum_) is not wanted_unit else sum_
 
 
 def signed_temperature(sum_: Any, context: Context) -> Again | None:

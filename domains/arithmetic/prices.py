@@ -122,4 +122,5 @@ RULES = [
         lambda people: plainly(divide(LastResult(), people)),
     ),
     rule("Task", "add (them|those|both) [two] [together|up]", add(LastResult(back=1), LastResult()), name="add those"),
+    rule("Ways", "(between|among|amongst) (me|myself) and $Number [$Noun]", lambda others, _: plainly(others + 1)),
 ]

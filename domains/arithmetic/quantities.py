@@ -69,6 +69,15 @@ def _in_one_unit(large: float, unit: Unit, small: float, lesser: Unit) -> Conver
     return whole and quantity(add(whole, quantity(small, lesser)), lesser)
 
 
+def _onto_the_last(operation: Any, some: Convert, into: Unit | None) -> Noted | None:
+    """Days and weeks are left to trips and dates."""
+    unit = some.unit
+    if unit.dimension == "temperature" or (unit.dimension == "time" and unit.size >= MEASURES["day"].size):
+        return None
+    sum_ = operation(quantity(LastResult(), unit), some)
+    return plainly(convert(sum_, unit, into) if into else sum_)
+
+
 def _priced(amount: Convert, price: float, unit: Unit) -> Calc | None:
     """Money has no unit here, so the quantity's is divided out."""
     if unit is amount.unit:
@@ -167,4 +176,7 @@ RULES = [
     rule("Other", f"[[that|it] {INTO}] $Unit | how many $Unit [is (that|it)]", lambda into: Again(into=into)),
     rule("Other", "$Number $Unit [and] $Number [$Unit]", _again_in_two_units),
     rule("Other", "$Sum $Unit", lambda number, unit: Again(number, unit=unit)),
+    rule("Wanted", f"[and] [(tell|give) [me] [it|that]] {INTO} $Unit"),
+    rule("Task", "$Plus $Measured [(to|from) (that|it)] [$Wanted]", _onto_the_last),
+    rule("Task", "(take|knock) $Measured off [that|it] [$Wanted]", partial(_onto_the_last, subtract)),
 ]

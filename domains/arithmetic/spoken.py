@@ -22,6 +22,7 @@ from domains.scoring import plainly
 
 _SOUND_ALIKE = {"won": 1, "to": 2, "too": 2, "for": 4, "fore": 4, "ate": 8}
 _SIGNS = words("plus minus times divided multiplied root squared percent")
+_VERBS = words("subtract multiply divide takeaway away")
 _BEFORE_A_SUM = words("is what calculate by") | _SIGNS
 _MONEY = words("$ £ € dollar dollars buck bucks euro euros")
 _PLURALS = {("sixes" if word == "six" else f"{word}s"): n for word, n in CARDINALS.items() if 1 < n <= 12}
@@ -38,7 +39,7 @@ _GOT = (
 def numbers(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     """What the shared grammar of numbers leaves out, since only in a sum can it mean nothing else."""
     said = [token.word for token in tokens]
-    is_a_sum = not _SIGNS.isdisjoint(said)
+    is_a_sum = not _SIGNS.isdisjoint(said) or not _VERBS.isdisjoint(said)
     for at, word in enumerate(said):
         before, after = said[at - 1] if at else "what", said[at + 1] if at + 1 < len(said) else ""
         if word in _PLURALS:

@@ -50,7 +50,8 @@ def in_two_units(conversion: Any, number: Fraction) -> str:
 def is_in_two_units(sum_: Any) -> bool:
     """As "6 feet 2 inches" is."""
     is_a_total = isinstance(sum_, Calc) and sum_.operation == "+"
-    return is_a_total and all(isinstance(part, Convert) for part in (sum_.left, sum_.right))
+    are_quantities = is_a_total and all(isinstance(part, Convert) for part in (sum_.left, sum_.right))
+    return are_quantities and sum_.left.unit is not sum_.right.unit
 
 
 def amount(conversion: Convert) -> str:

@@ -1,6 +1,7 @@
 """The phrase bag for clocks: a message's places, times and days, with the question that the reader calls for."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from assistant import Day, Hours, Pieces, Thing, words
@@ -15,6 +16,7 @@ _JOINING = words("in at on of the over here local time hour 's is it has today t
 _OF_A_GAP = words("gap difference between apart")
 _OPEN = words("or how what when which not")
 _LENGTHS = words("hour hours hr hrs minutes day")
+_COUNTED = words("days weeks sleeps nights is was")
 _DETAILS = {
     "sun": ("sunrise", "sunset"),
     "count": ("days", "weeks"),
@@ -49,6 +51,7 @@ def _about(found: list[Piece], pieces: Pieces, marks: set[str]) -> Iterator[Said
     days = [day for day in days if day != TODAY] or days[:1]
     chances = {ask: pieces.chance(f"ask={ask}") for ask in _ASKS}
     asks = [ask for ask, chance in chances.items() if chance > CALLED_FOR * max(*chances.values(), 0.3)]
+    asks = [ask for ask in asks if ask != "count" or _can_count(pieces)]
     for ask in [*asks, ""] if found and not (asks and pieces.says(_OF_A_GAP)) else asks:
         detail = max(_DETAILS.get(ask, [""]), key=lambda each: pieces.chance(f"detail={each}"))
         detail = detail if ask in ("sun", "count") or pieces.chance(f"detail={detail}") > 0.5 else ""
@@ -59,6 +62,13 @@ def _about(found: list[Piece], pieces: Pieces, marks: set[str]) -> Iterator[Said
         for some in [days[:2]] if ask in ("count", "holidays") or not days else [[day] for day in days[-2:]]:
             for places, base, weight in _ways(found, ask, hours, pieces):
                 yield Said(ask, False, places, base, hours, tuple(some), None, 0, detail, weight, frozenset(own))
+
+
+def _can_count(pieces: Pieces) -> bool:
+    """An assembled count is of days or weeks to come. One of weekends, say, must not be answered in days."""
+    said = pieces.meant()
+    units = [unit for many, unit in pairwise(said) if many == "many" and unit.endswith("s")]
+    return _COUNTED.issuperset(units) and "since" not in said
 
 
 def _lead_claimed(pieces: Pieces) -> str:

@@ -25,6 +25,7 @@ _MARKS = {
     "same": words("same"),
     "us": {f"{word} us" for word in ("of", "behind", "than", "as", "from")},
     "last two": {"last two"},
+    "inclusive": words("inclusive inclusively"),
     "moved": words("actually meant sorry not instead from moved moving now based suppose") | {"it was", "it were"},
     "then": words("that then weekday") | {"it on", "it be", "it fall", "it land", "which day"},
 }

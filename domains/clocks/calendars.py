@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from assistant import SATURDAY, WEEKDAYS, Answer, Context, counted, format_day, listing, number_value
 from domains.clocks.holidays import day_of_holiday
-from domains.clocks.question import ClockQuestion
+from domains.clocks.question import INCLUSIVE, ClockQuestion
 from domains.clocks.times import local, moment_of
 from domains.clocks.wording import date_value, from_today, name_of
 
@@ -55,6 +55,9 @@ def day_count(question: ClockQuestion, context: Context) -> Answer:
     first, last = sorted((question.day, question.last or today))
     days = (last - first).days
     is_a_month = bool(question.last) and first.day == last.day == 1 and days <= 31
+    if unit == INCLUSIVE:
+        text = f"{counted(days + 1, 'day')} from {format_day(first)} to {format_day(last)}, counting both ends."
+        return Answer(text, [number_value(days + 1)])
     if is_a_month:
         span = f"in {first:%B %Y}"
     elif question.last:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from assistant import LAST_MINUTE, CalendarDay, Day, Holiday, InYear, NoSuchDay, Noted, Offset, Tonight
 from domains.clocks.bag import Said
-from domains.clocks.question import ClockQuestion
+from domains.clocks.question import INCLUSIVE, ClockQuestion
 
 TONIGHT = (20 * 60, LAST_MINUTE)
 
@@ -39,6 +39,8 @@ def _for_the_year(question: ClockQuestion, year: int, said: Said, today: date) -
 
 def _on_days(question: ClockQuestion, days: tuple[Day, ...], said: Said, today: date) -> Iterator[ClockQuestion]:
     first = days[0]
+    if question.ask == "count" and question.detail in ("", "days") and "inclusive" in said.marks and days[1:]:
+        question = replace(question, detail=INCLUSIVE)
     if question.ask == "count" and said.ask and len(days) == 1 and not said.marks & {"until", "since"}:
         if isinstance(first, Offset) and "away" not in said.marks:
             return  # "how many days in 3 weeks" is a sum

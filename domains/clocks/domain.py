@@ -40,7 +40,9 @@ _OTHER_SUBJECTS = words(
     settings vacation pto school capital largest biggest smallest countries states cities cruise
     """
 )
-_TELLING = _OTHER_SUBJECTS | words("same difference ahead behind until since far distance")  # never said in passing
+_TELLING = _OTHER_SUBJECTS | words(
+    "same difference ahead behind until since far distance half"
+)  # never said in passing
 _ENDS_OF_A_TRIP = words("from to origin destination")
 _TELLING_PAIRS = (("in", "may"), ("the", "us"))
 # What may stand in a question that is otherwise all in known phrases.
@@ -48,7 +50,7 @@ _IDLE = words(
     """
     right currently exactly instead over down fall falls land lands left away go use uses observe observes keep keeps
     share shares many much long time hours more again anyway roughly quick question be going coming
-    happen occur look both everyone people team teams office offices say said current total apart
+    happen occur look both everyone people team teams office offices say said current total apart inclusive inclusively
     """
 )
 

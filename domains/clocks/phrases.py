@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from assistant import (
+    NOON,
     TELLTALE,
     WEEKDAYS,
     CalendarDay,
@@ -220,13 +221,17 @@ RULES = [
     rule("Minutes", "[an|$Number] (hour*|hr*)", lambda hours: 60 * (1 if hours is None else hours)),
     rule("Minutes", "$Number (minute*|min*)"),
     rule("Minutes", "half an hour", 30),
+    rule("Minutes", "[a] quarter [of an] hour", 15),
+    rule("Minutes", "half a day", NOON),
+    rule("Minutes", "(an|$Number) (hour*|hr*) and a half", lambda hours: 60 * (hours or 1) + 30),
     rule("Minutes", "$Number hour* [and] $Number (minute*|min*)", lambda hours, minutes: 60 * hours + minutes),
     rule("Phrase", "in $Minutes | $Minutes (from now|later|after)", _later(1), name="later"),
     rule("Phrase", "$Minutes (ago|earlier|before)", _later(-1), name="earlier"),
     rule("Phrase", f"$Minutes {CALL} | good (morning|afternoon|evening)", (), name="a remark"),
     rule(
         "Phrase",
-        "[the] other way [round|around] | vice versa | reverse* | backwards | (flip|swap) [it|them]",
+        "[no|sorry] [i meant] [the] (other (way [round|around]|direction)|opposite [way|direction]) "
+        "| vice versa | reverse* | backwards | (flip|swap) [it|them]",
         _cue("swap"),
         name="swap",
     ),

@@ -7,6 +7,8 @@ from assistant import Context, Frame, Holiday, Offset, Record
 from kb.world.globe import Place
 from kb.world.zones import time_zone, zones_of
 
+INCLUSIVE = "days inclusive"  # a unit to count in, by which both ends count
+
 
 class NamedZone(Record, frozen=True):
     """A zone that stands for a place, as in "10am Eastern"."""

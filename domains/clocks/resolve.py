@@ -1,5 +1,6 @@
 """Turns what a message said into whole questions, given the clock and the conversation."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,8 +10,9 @@ from assistant import LONG_SHOT, NOON, TELLTALE, CalendarDay, Context, Noted, Of
 from domains.clocks.bag import Said
 from domains.clocks.dating import dated, timed
 from domains.clocks.phrases import NOT_PLACES, THEIRS, UNPEOPLED, dates_in_hand
-from domains.clocks.question import ClockQuestion, Here, NamedZone
+from domains.clocks.question import ClockQuestion, Here, NamedZone, Where
 from domains.places import are_nested, home_of
+from kb.query.spelling import name_key
 from kb.world.globe import Place
 from kb.world.places import is_area
 
@@ -77,7 +79,11 @@ def _edits(said: Said, old: ClockQuestion, context: Context) -> Iterator[tuple[A
     """A new place takes the place of the one asked about, or else of the one that was reckoned from."""
     if said.base == THEIRS and old.base and old.places and not said.places:
         said = replace(said, base=old.places[0])
-    yield (first := _edited(said, old, context)), AS_SAID
+    first = _edited(said, old, context)
+    if first and not said.ask and len(said.places) == 1 and _is_taken_back(old.base, context):
+        yield replace(first, base=said.places[0], places=old.places), AS_SAID
+        return
+    yield first, AS_SAID
     may_move = not old.minutes or bool(said.marks & {"moved", "base", "mine too"})
     if first and old.base and not said.ask and may_move and len(new := said.places or (said.base,)) == 1 and new[0]:
         yield replace(first, base=new[0], places=old.places), "from there"
@@ -205,6 +211,12 @@ def _edited(said: Said, old: ClockQuestion, context: Context) -> ClockQuestion |
     places = (*old.places, *said.places) if old.ask == "overlap" else said.places or old.places
     detail = said.detail if old.ask == "count" and said.detail else old.detail
     return replace(old, places=tuple(dict.fromkeys(places)), later=old.later + said.later, detail=detail)
+
+
+def _is_taken_back(where: Where | None, context: Context) -> bool:
+    """As London is in "Berlin, not London"."""
+    name = re.escape(name_key(where.name)) if isinstance(where, Place) else None
+    return bool(name and re.search(rf"\b(not|instead of|rather than) (in |from )?{name}\b", name_key(context.text)))
 
 
 def _overlap(one: Any, other: Any) -> bool:

@@ -5,6 +5,7 @@ from math import inf
 from typing import Any
 
 from assistant import (
+    GUESS,
     And,
     Best,
     Compare,
@@ -40,6 +41,7 @@ from domains.geography.coverage import COMPLETE_ABOVE, is_far_from_the_water, is
 from domains.geography.electricity import Adapter
 from domains.geography.evaluation import Evaluation
 from domains.geography.extents import is_extended
+from domains.geography.guesses import is_a_guess
 from domains.geography.locations import Hemispheres, Where
 from domains.geography.restating import restate
 from domains.geography.sets import all_of, are_points, objects_of
@@ -60,7 +62,9 @@ class Geographer(Expert):
         return inquiries_about(owners, pieces)
 
     def features(self, question: Any, context: Context) -> Iterator[Feature]:
-        return coherence.features(question, context)
+        yield from coherence.features(question, context)
+        if is_a_guess(question, context):
+            yield GUESS
 
     def restate(self, question: Any, context: Context) -> Any:
         return restate(question, context)

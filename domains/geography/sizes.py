@@ -26,7 +26,7 @@ from assistant import (
 )
 from domains.geography import facts as f
 from domains.geography.figures import SURFACES
-from domains.geography.patterns import BE, WORLD
+from domains.geography.patterns import BE, DO, WORLD, set_phrase
 from domains.geography.unheld import NotHeld
 
 FEWEST_PEOPLE = 1000  # that a number with no noun is taken to count
@@ -62,6 +62,12 @@ def _metropolitan(sense: Sense, city: Set) -> Any:
     if not fits(city, f.TOWNS):
         return None
     return Value(f.METRO_POPULATION, city) if sense.key is f.POPULATION else NotHeld(f"metropolitan {sense.word}", city)
+
+
+def _so_many_times(one: Set, sense: Sense, other: Set) -> Noted | None:
+    """A claim of "twice as big" is seldom exact, so it gets the ratio itself."""
+    are_alike = fits(one, sense.kinds) and fits(other, sense.kinds)
+    return set_phrase(Ratio(sense.key, one, other)) if are_alike else None
 
 
 RULES = [
@@ -122,5 +128,13 @@ RULES = [
         "how many [people] (live|lives|living) (in|on) $NP | how many (live|lives) $There",
         lambda place: Value(f.POPULATION, place) if fits(place, f.PEOPLED) else None,
         unlikely=True,
+    ),
+    rule("Multiple", "twice | half | $Number times", True),
+    rule(
+        "Question",
+        f"{BE} $NP $Multiple (as $Scale as|$Comparative than|$Figure of) $NP "
+        f"| {DO} $NP have $Multiple (as many $Counted as|$Figure of) $NP",
+        lambda one, _, sense, other: _so_many_times(one, sense, other),
+        name="so many times as large",
     ),
 ]

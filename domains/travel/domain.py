@@ -40,7 +40,7 @@ from domains.travel.resolution import borrowing, cues, plausibility, roles, vari
 from domains.travel.resolution.resolve import resolve
 from domains.travel.resolution.stop_editing import spelt_in_full
 from domains.travel.saved import stored
-from domains.travel.strays import strays, vague_lengths
+from domains.travel.strays import LENGTH_SLOTS, strays, uncountable, vague_lengths
 from domains.travel.trip import ENDS, FIGURES, NOTICE, PLACE_SLOTS, PUBLIC_SLOTS, TIME_SLOTS, Trip, trip_json
 from kb.world.globe import Place
 from kb.world.store import WORLD
@@ -124,6 +124,8 @@ class Travel(Form):
         found = tuple(strays(tokens, skipped))
         if "outing" not in dict(meaning.parts[0]):  # ideas "for a few days" need no length
             found += tuple(vague_lengths(tokens, skipped))
+        if any(slot in LENGTH_SLOTS for part in meaning.parts for slot, _ in part):
+            found += tuple(uncountable(tokens))
         return replace(meaning, strays=meaning.strays + found) if found else meaning
 
     def may_resume(self, meaning: Request, older: Trip, latest: Trip) -> bool:

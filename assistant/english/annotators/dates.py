@@ -128,6 +128,10 @@ def _period(count: float | None, length: tuple[int, int]) -> tuple[int, int] | N
     return (int(count * days), int(count * months)) if is_plain and count * (days or 31 * months) < MAX_DAYS else None
 
 
+def _weeks_and_days(weeks: float | None, days: float | None) -> tuple[int, int] | None:
+    return _period(7 * (weeks or 1) + (days or 1), (1, 0))
+
+
 def _too_far_ahead(count: float, length: tuple[int, int]) -> Day | None:
     return Impossible("That is more than ten years away") if count * (length[0] or 31) >= MAX_DAYS else None
 
@@ -259,6 +263,7 @@ RULES = [
     rule("Period", "([a|the]|$Number) $Length", _period),
     rule("Period", "$Number - $Length", _period),
     rule("Period", "(a|one) week and a half", (10, 0)),
+    rule("Period", "(a|$Number) week* [and] (a|$Number) (day*|night*)", _weeks_and_days),
     rule("Period", "[a] couple [of] $Length", lambda length: _period(2, length)),
     rule("Period", "$Number night* [and] $Number day*", lambda n, days: _period(n, (1, 0)) if days == n + 1 else None),
     rule("Period", "$Number day* [and] $Number night*", lambda days, n: _period(n, (1, 0)) if days == n + 1 else None),

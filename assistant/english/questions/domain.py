@@ -19,7 +19,7 @@ from assistant.english.questions.inquiries import Contest, Difference, InUnit, P
 from assistant.english.questions.inquiry import Inquiry
 from assistant.english.questions.paraphrase import Paraphraser
 from assistant.english.questions.phrases.bridges import bridge_rules
-from assistant.english.questions.phrases.fragments import Instead
+from assistant.english.questions.phrases.fragments import Instead, Likewise
 from assistant.english.questions.phrases.nounless import nounless_rules
 from assistant.english.questions.phrases.only_and_same import only_rules
 from assistant.english.questions.phrases.queries import FOREGOING, HERE
@@ -115,9 +115,12 @@ class QuestionDomain(Domain):
         return [Noted(changed, (*features, *notes)) for changed, features in found]
 
     def can_leave_out(self, meaning: Any, tokens: Sequence[Token], skipped: Mapping[int, str]) -> bool:
-        """ "Is it the capital?" is a claim, and no way to ask for the capital."""
+        part = meaning.part if isinstance(meaning, Instead) else None
+        if isinstance(part, Likewise) and part.is_bare:
+            return all(word_class == "filler" for word_class in skipped.values())
+        # "Is it the capital?" is a claim, and no way to ask for the capital.
         is_a_claim = len(tokens) > 1 and tokens[0].word in ("is", "are") and tokens[1].word in PRONOUN_CATEGORIES
-        return not (is_a_claim and isinstance(meaning, Instead) and isinstance(meaning.part, s.Aspect))
+        return not (is_a_claim and isinstance(part, s.Aspect))
 
     def assemble(self, pieces: Pieces, context: Context) -> Iterable[Any]:
         earlier = self._questions(context) if context.topic == self.name else []

@@ -1,5 +1,6 @@
 """Fits a fragment such as "what about Ohio?" or "in miles" into the question before it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
@@ -97,7 +98,7 @@ def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: V
     elif isinstance(part, Within):
         yield from _within(previous, part)
     elif isinstance(part, Likewise):
-        yield from _likewise(previous, part.best, vocabulary)
+        yield from _likewise(previous, part, vocabulary)
     elif isinstance(part, Unit):
         if not isinstance(previous, Set) or figure_shown(previous):  # a plain list has nothing to convert
             is_one = isinstance(previous, Best) and previous.count == 1
@@ -127,7 +128,7 @@ def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: V
     elif isinstance(part, Rivals):
         yield from _rivals(part.best, context)
     elif isinstance(part, Predicate):
-        yield from _another_condition(previous, part, context)
+        yield from _another_condition(previous, part, context, vocabulary)
     else:
         yield from _another_thing(previous, part)
         if isinstance(part, Thing) and [_has_its_like(it, part) for it in questions[:2]] == [False, True]:
@@ -193,12 +194,15 @@ def _within(previous: Any, part: Within) -> Iterator[Noted]:
             yield Noted(replace(best, rank=1, count=1) if part.is_for_one else best, PLAINLY)
 
 
-def _likewise(previous: Any, best: Best, vocabulary: Vocabulary) -> Iterator[Noted]:
+def _likewise(previous: Any, part: Likewise, vocabulary: Vocabulary) -> Iterator[Noted]:
     """In the place of the last superlative or, less surely, in the one thing that the last question was about."""
-    is_plain = isinstance(previous, Best)
-    for place in _places(previous.members) if is_plain else _in_its_subject(previous, vocabulary):
-        if members := both(best.members, place):
-            yield Noted(replace(best, members=members), PLAINLY if is_plain else ())
+    best, is_plain = part.best, isinstance(previous, Best)
+    places = _places(previous.members) if is_plain else _in_its_subject(previous, vocabulary)
+    narrowed = [replace(best, members=members) for place in places if (members := both(best.members, place))]
+    if part.is_bare and narrowed:  # both senses score alike, so that the user is asked
+        yield from (Noted(each, PLAINLY) for each in (*narrowed, best))
+    else:
+        yield from (Noted(each, PLAINLY if is_plain else ()) for each in narrowed)
 
 
 def _in_its_subject(question: Any, vocabulary: Vocabulary) -> list[Set]:
@@ -222,18 +226,30 @@ def _another_topic(previous: Any, topic: Sense | Aspect, focus: tuple[Set, ...])
             yield Noted(found.meaning, (*found.features, ("pronoun: older by", recency)))
 
 
-def _another_condition(previous: Any, predicate: Predicate, context: Context) -> Iterator[Noted]:
+def _another_condition(
+    previous: Any, predicate: Predicate, context: Context, vocabulary: Vocabulary
+) -> Iterator[Noted]:
     """A superlative takes the place of the last one; anything else narrows the last answer."""
     old = _superlative_in(previous)
     if old and old.count == 1 and isinstance(predicate.test, Ranking):
         if found := s.members_of(s.restrict_phrase(old.members, predicate)):
-            same = f"follow-up: same figure {found.meaning.key == old.key}"
-            yield Noted(substitute(previous, old, found.meaning), (*found.features, same))
+            best = found.meaning
+            if best.highest != old.highest and _may_rank_by(predicate.sense, old, vocabulary):
+                best = replace(best, key=old.key)  # after "largest by population", "smallest" is in that sense too
+            same = f"follow-up: same figure {best.key == old.key}"
+            yield Noted(substitute(previous, old, best), (*found.features, same))
         return
     latest = [members for members in context.focus[:1] if not isinstance(members, Thing)]
     for rank, members in enumerate(latest or several(context)[:MAX_MEANT]):
         if found := s.members_of(s.restrict_phrase(members, predicate)):
             yield Noted(found.meaning, (*found.features, ("pronoun: older by", rank + (not latest))))
+
+
+def _may_rank_by(sense: Sense | None, best: Best, vocabulary: Vocabulary) -> bool:
+    """Whether the adjective is one for the figure of that ranking too."""
+    scales = (it for it in vocabulary.scales if it.key == best.key and fits(best.members, frozenset(it.kinds)))
+    adjectives = {adjective for it in scales for adjective in re.split("[|/]", f"{it.high}|{it.low}")}
+    return sense is not None and sense.word.partition(" as ")[0] in adjectives
 
 
 def _another_thing(previous: Any, new: Set) -> Iterator[Noted]:

@@ -22,7 +22,7 @@ from domains.travel.phrases.refusals import REFUSALS, objections
 from domains.travel.phrases.reshaping import RESHAPING
 from domains.travel.phrases.saving import SAVING, trip_names
 from domains.travel.phrases.second_thoughts import SECOND_THOUGHTS
-from domains.travel.phrases.shifts import SHIFTS
+from domains.travel.phrases.shifts import SHIFTS, odd_lengths
 from domains.travel.phrases.stations import STATIONS
 from domains.travel.phrases.stays import STAYS
 from domains.travel.phrases.stops import STOPS, pauses
@@ -47,6 +47,7 @@ ANNOTATORS = [
     Annotator(("OrElse",), afterthoughts),
     Annotator(("People", "Hosts", "Heads", "Tally", "Doubling", "In", "Out"), people),
     Annotator(("Amendment",), amendments),
+    Annotator(("OddLength",), odd_lengths),
     STATIONS,
     *pasted.ANNOTATORS,
 ]

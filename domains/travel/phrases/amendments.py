@@ -6,6 +6,7 @@ from assistant import NOON, Clock, Context, Fill, Hours, Span, Token, fill, rule
 from domains.scoring import plainly
 from domains.travel.edits import WEEK
 from domains.travel.phrases.head_count import number_at
+from domains.travel.phrases.ways import MAX_CHANGES
 from domains.travel.trip import TIME_SLOTS, Trip
 
 MAX_WORDS = 8
@@ -30,6 +31,8 @@ def _amended(trip: Trip, number: int) -> Iterator[Fill]:
             yield fill(stay=(number * WEEK, 0))
         if not may_be_weeks or abs(number - weeks) > 1:
             yield fill(stay=(number, 0))
+    if trip.max_stops and trip.changed - {"travel"} == {"max_stops"} and number <= MAX_CHANGES:
+        yield fill(max_stops=number)
     for slot in trip.changed.intersection(TIME_SLOTS):
         window = getattr(trip, slot)
         if window and window[0] == window[1] and number <= 12:
@@ -38,5 +41,10 @@ def _amended(trip: Trip, number: int) -> Iterator[Fill]:
 
 
 AMENDMENTS = [
-    rule("Phrase", "[no|make (it|that)|say] $Amendment", lambda slots: plainly(slots, 4), name="amends the last"),
+    rule(
+        "Phrase",
+        "[no|make (it|that)|say|or|[or] even] $Amendment",
+        lambda slots: plainly(slots, 4),
+        name="amends the last",
+    ),
 ]

@@ -23,7 +23,7 @@ COMPANION = (
 
 NOT = (
     "(not|never|except|without|avoid*|excluding|anything but|any day but|anyone but|other than|but not|instead of"
-    "|rather than|in place of|in lieu of)"
+    "|rather than|in place of|in lieu of|anywhere (but|except|other than))"
 )
 
 

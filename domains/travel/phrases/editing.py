@@ -4,12 +4,13 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from assistant import fill, rule
+from assistant import Noted, fill, rule
 from domains.scoring import plainly
 from domains.travel import edits
-from domains.travel.edits import Position, Visits
+from domains.travel.edits import Position, Visit, Visits
 from domains.travel.itinerary import Itinerary
 from domains.travel.phrases.common import editing
+from domains.travel.trip import Trip
 
 ADD = (
     "(add*|include*|insert|(squeeze|throw|fit|put|slot|work|pop) in|tack on|also (visit|see|do|hit|go to|stop (in|at))"
@@ -29,6 +30,10 @@ def additions(visits: Visits, position: Position | None, stay: edits.Period | No
     visits = tuple(replace(visit, stay=visit.stay or stay) for visit in visits)
     positions = [position, *(position and Position("after", visit) for visit in visits)]
     return tuple(map(edits.Add, visits, positions))
+
+
+def _before_the_last(trip: Trip) -> Noted | None:
+    return plainly(Position("before", Visit(Itinerary(trip).places[-1]))) if trip.has_both_ends else None
 
 
 EDITING = [
@@ -69,6 +74,7 @@ EDITING = [
         "| before (going|heading|flying|we (go|fly|head)) (home|back)",
         Position("last"),
     ),
+    rule("Placing", "before $InATrip (that|then)", _before_the_last, name="before that"),
     rule("Position", "$Placing"),
     rule("Position", "first", Position("first")),
     rule("Position", "last", Position("last")),

@@ -85,6 +85,13 @@ PARTY = [
         lambda count: (people := _people(count + 1)) and plainly(people, 6),
         name="besides me",
     ),
+    rule(
+        "Phrase",
+        "(only|just) $Number [of us|of them] (are|is|will be) (going|coming|travelling|traveling|flying) "
+        "| (i|we) [only|just] need $Number (seat*|ticket*)",
+        lambda count: plainly(_people(count), 6),
+        name="so many travel",
+    ),
     rule("Phrase", "for to (people|adults|passengers) | as a couple | we are a couple", _people(2), name="a pair"),
     rule("Phrase", "$Number", _people, name="passengers", unlikely=True),
     rule("Phrase", f"(my|our) {COMPANION} (is|will be|has|needs|wants)", plainly((), 1), name="who travels"),

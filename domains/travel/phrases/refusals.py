@@ -135,7 +135,7 @@ REFUSALS = [
     rule("Wish", "(budget|[price] (limit|cap)|ceiling)", ("max_price",)),
     rule(
         "Phrase",
-        "(money|price|cost) (is no (object|issue)|is not an issue|does not matter) | whatever it costs",
+        "(money|price|cost) ((is|'s) no (object|issue)|is not an issue|does not matter) | whatever it costs",
         plainly(fill(lifted=("max_price",)), 5),
         name="at any price",
     ),
@@ -146,12 +146,14 @@ REFUSALS = [
         name="need not be that airline",
     ),
     rule("Wish", "(last|final) (leg|part)", ("last_leg",)),
+    rule("Wish", "(cheapest|earliest|latest|fastest|quickest) [one|flight|train]", ("prefer",)),
+    rule("Wish", "(airline|carrier) (ban|restriction*)", ("avoid_airlines",)),
     rule("Wish", "time", ("depart_time", "arrive_time")),
     rule("Wish", "(class|cabin) | $Cabin", ("cabin",)),
     rule(
         "Phrase",
         "(not (have|need) to be|need not be|not necessarily|no need for|never mind [about]|forget [about]|drop"
-        "|remove|scratch|lose|scrap|ditch|skip) [the|that] $Wish"
+        "|remove|scratch|lose|scrap|ditch|skip|lift|not (care|fussed|bothered) about) [the|that] $Wish"
         " | $Wish (does not matter|is not (needed|necessary|required|important))",
         filling("lifted"),
         name="lifts",

@@ -1,11 +1,12 @@
 """How a trip's days and hours are moved."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
-from assistant import MIDNIGHT, MONTHS, Day, Noted, fill, rule
+from assistant import MIDNIGHT, MONTHS, NOON, Context, Day, Noted, Span, Token, fill, rule
 from domains.scoring import plainly
 from domains.travel.edits import Period
 from domains.travel.phrases.common import LEAVING, RETURNING, backwards, filling
+from domains.travel.strays import odd_length
 
 MOVE = "(push*|move*|shift*|slide|slip|shove|kick|bump*|knock*|put)"
 DELAY = "(delay*|postpone*|defer*|put off)"
@@ -16,6 +17,12 @@ _IT = (
 THE_RETURN = "[the|my|our] (return [date|leg|trip|journey|flight|train]|way (home|back)|back flight|flight (home|back))"
 EVERYTHING = "(everything|it all|both [dates|days|legs|flights]|[all] the dates|the (whole|entire) (trip|thing|lot))"
 AS_IT_IS = "(as [it] is|the same|alone|unchanged|where it is)"
+
+
+def odd_lengths(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
+    """As a phrase, such a length earns a reply that says why it cannot be used."""
+    if found := odd_length(tokens):
+        yield Span("OddLength", *found, (0, 0))
 
 
 def _moving(*slots: str, sign: int = 1, worth: float = 3) -> Callable[[Period], Noted | None]:
@@ -51,6 +58,8 @@ def _in_place_of(old: Day, new: Day) -> Noted | None:
 
 SHIFTS = [
     rule("Step", "$Period"),
+    rule("Step", "$OddLength"),
+    rule("Phrase", "(for|stay* [for]) $OddLength", lambda period: plainly(fill(stay=period)), name="an odd stay"),
     rule("Step", "$Number hour*", lambda hours: (int(hours) // 24, 0) if hours in (24, 48, 72) else None),
     rule("Phrase", "$Step later | (push*|move*|delay*) [it] [back] [by] $Step", filling("shift"), name="later"),
     rule(
@@ -186,6 +195,7 @@ SHIFTS = [
     rule("Lapse", "(a|an|$Number) (hour*|hr*|h)", lambda hours: _minutes(60 * (hours or 1))),
     rule("Lapse", "$Number (minute*|min*)", _minutes),
     rule("Lapse", "half [an] hour | a half hour", 30),
+    rule("Lapse", "half [a] day | a half day", NOON),
     rule("Lapse", "[a] couple [of] hours", 120),
     rule("Lapse", "an hour and a half", 90),
     rule("Lapse", "[a] quarter [of an] hour", 15),

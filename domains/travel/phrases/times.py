@@ -12,6 +12,7 @@ from assistant import (
     SATURDAY,
     After,
     CalendarDay,
+    Day,
     Fill,
     Holiday,
     Hours,
@@ -29,7 +30,7 @@ from assistant import (
 from domains.scoring import plainly
 from domains.travel import edits
 from domains.travel.phrases.common import ARRIVING, COMPANION, LEAVING, NIGHT, RETURNING, editing, filling, one_of
-from domains.travel.request import EVENTS
+from domains.travel.request import EVENTS, OneOf
 
 EVENT = f"({'|'.join(EVENTS)})"
 NOT_YET = "[can|will|do|does|am|are|should|must] not [(need|have|want|be able) to] [be]"
@@ -74,6 +75,14 @@ def _with_its_date(day: Any, date: Any) -> Holiday | None:
     return day if isinstance(day, Holiday) and isinstance(date, CalendarDay) and not date.month else None
 
 
+def _either_day(first: Day, rest: Day | OneOf) -> OneOf | None:
+    """In "the 2nd or 3rd of May" the month is that of both."""
+    last = rest.options[-1] if isinstance(rest, OneOf) else rest
+    if isinstance(first, CalendarDay) and isinstance(last, CalendarDay) and not first.month and first.day < last.day:
+        first = replace(first, month=last.month, year=last.year, months_on=last.months_on)
+    return one_of(first, rest)
+
+
 def _by(hours: Hours) -> Hours:
     return replace(hours, bound="between", first=None, last=hours.first) if hours.bound in ("at", "around") else hours
 
@@ -94,7 +103,7 @@ TIMES = [
     rule("Days", "$Day (a|which is a|that is a) $Day", lambda day, weekday: same_day(weekday, day)),
     rule("Days", "$Day now $Day", same_day),
     rule("Days", "$Day $Day", _with_its_date),
-    rule("Days", "$Day or $Days", one_of),
+    rule("Days", "$Day or $Days", _either_day),
     rule("Days", "[any time|anytime|sometime] after $Day", After),
     rule("Days", "before $Day", lambda day: Offset(-1, base=day), unlikely=True),
     rule("DayAndHours", "[on] $Days $Hours", lambda day, hours: (day, hours)),

@@ -10,7 +10,7 @@ from domains.places import HOME, home_of
 from domains.travel.edits import UnknownPlace
 from domains.travel.itinerary import span
 from domains.travel.request import Cabin, LastStop, OneOf, Request
-from domains.travel.resolution.timing import day_after
+from domains.travel.resolution.timing import date_slot, day_after
 from domains.travel.trip import DAY_SLOTS, ENDS, TIME_SLOTS, Slots, Trip
 
 _DATES = ("depart_date", "arrive_date", "return_date")
@@ -52,7 +52,7 @@ def trip_in_hand(context: Context) -> Trip | None:
 
 def relative_to(old: Trip, said: Slots, today: date) -> Slots:
     """Spells out "the other way round", "a day later" and "I can't do the 25th"."""
-    if "reverse" in said:
+    if "reverse" in said and not said.keys() >= {"mode", "return_mode"}:  # or else it is the modes that change places
         said = {"origin": old.destination, "destination": old.origin} | said
     if "keeps_return" in said and old.return_date:
         said = said | {"return_date": day_after(old.return_date, (0, 0), today)}
@@ -64,7 +64,8 @@ def relative_to(old: Trip, said: Slots, today: date) -> Slots:
     elif "shift" in said and old.depart_date:
         said = {"depart_date": day_after(old.depart_date, said["shift"], today)} | said
     if "time_shift" in said:
-        said = _at_another_hour(old, *said["time_shift"]) | said
+        minutes, slot = said["time_shift"]
+        said = _at_another_hour(old, minutes, slot, today) | said
     if "ruled_out" in said:
         said = _lifting_the_refused(old, said, today)
     if "return_shift" in said and old.return_date:
@@ -109,19 +110,22 @@ def _with_the_return_moved(old: Trip, said: Slots) -> Slots:
     return said
 
 
-def _at_another_hour(old: Trip, minutes: int, named: str | None) -> Slots:
+def _at_another_hour(old: Trip, minutes: int, named: str | None, today: date) -> Slots:
     """Unless one is named, it moves the time that was last spoken of. An open end of a window stays open."""
     slots = (named,) if named else TIME_SLOTS
     held = sorted((slot for slot in slots if getattr(old, slot)), key=lambda slot: slot not in old.changed)
     if not held:
         return {}
-    start, end = getattr(old, held[0])
+    slot, (start, end) = held[0], getattr(old, held[0])
     first, last = (Clock((at + minutes) % MIDNIGHT, True) for at in (start, end))
-    if start == end:
-        moved = {held[0]: Hours("at", first)}
-    else:
-        moved = {held[0]: Hours("between", first if start else None, last if end != LAST_MINUTE else None)}
-    return moved if 0 <= (start or end) + minutes < MIDNIGHT else {}
+    days_on = ((start or end) + minutes) // MIDNIGHT
+    if start != end:
+        window = Hours("between", first if start else None, last if end != LAST_MINUTE else None)
+        return {} if days_on else {slot: window}
+    if not days_on:
+        return {slot: Hours("at", first)}
+    day = getattr(old, date_slot(slot))
+    return {slot: Hours("at", first), date_slot(slot): day_after(day, (days_on, 0), today)} if day else {}
 
 
 def _lifting_the_refused(old: Trip, said: Slots, today: date) -> Slots:

@@ -6,12 +6,15 @@ from collections.abc import Iterator, Sequence
 
 from assistant import MISFIT, REMOTE, Context, Feature, words
 from domains.places import straight_km
+from domains.travel.edits import Reverse
 from domains.travel.itinerary import Itinerary
+from domains.travel.request import Request
 from domains.travel.resolution.plausibility import USUAL_KM
 from domains.travel.trip import ENDS, Trip
 
 EARLIER, BY_ITS_MODE = "speaks of an earlier trip", "speaks of a trip by its mode"
 AFRESH = "goes on, with words of starting afresh"
+_CONVERTING = ("clocks", "arithmetic")
 _CUES = {
     "adding": words(
         """
@@ -29,6 +32,7 @@ _CUES = {
     ),
 }
 _WORDINGS = {
+    "a trip": re.compile(r"\b(trip|route|journey|itinerary|flight|drive|stops)\b"),
     "returning": re.compile(
         r"(?<!from )(?<!at )(?<!\ba )\b(back|home\w*|return\w*|inbound)\b(?! to (the|my|our|his|her|that)\b)"
     ),
@@ -92,3 +96,11 @@ def choice_features(mode: object, cues: frozenset[str], context: Context) -> Ite
     modes = [each.meaning.mode for each in trips]
     if BY_ITS_MODE in cues and mode and mode in modes and len(set(modes)) > 1:
         yield f"{BY_ITS_MODE}, and is that one: {mode == modes[0]}"
+
+
+def turns_a_conversion(request: Request, context: Context) -> bool:
+    """Just after times or units were converted, "the other way round" is said of those, and not of an earlier trip."""
+    if context.set_aside not in _CONVERTING or "a trip" in request.cues:
+        return False
+    said = dict(request.parts[0])
+    return "reverse" in said or Reverse() in said.get("edits", ())

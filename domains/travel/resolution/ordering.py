@@ -11,7 +11,7 @@ from kb.world.globe import Place
 
 MAX_ORDERED = 12  # stops after the start. The search doubles with each
 _DRIVES_CACHED = 256  # enough for every pair of stops of a few trips
-Costs = tuple[tuple[float, ...], ...]
+Costs = tuple[tuple[int, ...], ...]  # in whole km, so that a loop ties exactly with its reverse
 
 
 def least_detour(places: Sequence[Place | None], new: Place, *, returns: bool) -> int:
@@ -43,7 +43,7 @@ def shortest_order(places: Sequence[Place | None], context: Context, *, keeps_en
         ends = sorted((spot(one, context), spot(other, context)), key=lambda it: it.key)  # it is as far either way
         return context.resource(_road_km)(*ends)
 
-    costs = tuple(tuple(km(one, other) for other in places) for one in places)
+    costs = tuple(tuple(round(km(one, other)) for other in places) for one in places)
     best = _held_karp(costs, keeps_end)
     as_it_is, shortest = (sum(costs[a][b] for a, b in pairwise(order)) for order in (range(len(places)), best))
     return list(best if shortest < as_it_is - 1 else range(len(places)))

@@ -23,7 +23,7 @@ from domains.travel.resolution.continuing import (
     trip_continued,
     trip_in_hand,
 )
-from domains.travel.resolution.cues import change_features, choice_features
+from domains.travel.resolution.cues import change_features, choice_features, turns_a_conversion
 from domains.travel.resolution.local_time import in_local_time
 from domains.travel.resolution.message import Message, spelt_out
 from domains.travel.resolution.news import news
@@ -35,7 +35,7 @@ from domains.travel.resolution.stop_editing import edited
 from domains.travel.resolution.timing import MAX_READINGS, day_after, in_the_small_hours, last_day, timed
 from domains.travel.resolution.variants import variants
 from domains.travel.saved import filed
-from domains.travel.strays import asking_about
+from domains.travel.strays import asking_about, without_lengths
 from domains.travel.trip import EDIT, ENDS, FIGURES, TIME_SLOTS, Problem, Slots, Trip
 
 _RETURN_SLOTS = (
@@ -45,8 +45,12 @@ _RETURN_SLOTS = (
 
 
 def resolve(request: Request, context: Context) -> Iterator[Noted]:
+    if turns_a_conversion(request, context):
+        return
     for variant, signs in variants(request, context):
         yield from (Noted(trip, notes + signs) for trip, notes in _resolved(variant, context))
+    if any(stray.slot == EDIT for stray in request.strays):
+        yield from (noted for noted in _resolved(without_lengths(request), context) if not noted.meaning.continues)
 
 
 def _resolved(request: Request, context: Context) -> Iterator[Noted]:
@@ -99,7 +103,7 @@ def _either_way(request: Request, message: Message, context: Context) -> Iterato
     yield from _filled(request, message, context, old)
     for moved, why in in_other_roles(said, old, request.end_spoken_of):
         for trip, notes in _filled(request, message._replace(parts=[moved, *message.parts[1:]]), context, old):
-            yield Noted(trip, (*notes, why))
+            yield Noted(trip, notes + why)
     is_open = held and not (message.trip or message.edits or message.ask)
     if old and request.corrects and "origin" not in said and said.get("destination") == old.destination:
         return  # a correction that keeps the destination starts no other trip
@@ -122,7 +126,7 @@ def _filled(request: Request, message: Message, context: Context, old: Trip | No
             old = replace(old, return_from=None)
     elif old:
         said = relative_to(old, said, context.now.date())
-    if _moves_nothing(said) or not (old or message.ask or said.keys() - {"lifted", "allowed"}):
+    if _moves_nothing(said) or not (old or message.ask or said.keys() - {"lifted", "allowed", "reverse"}):
         return
     if "return_shift" in said and "return_date" not in said:  # with no return yet, it counts from the departure
         said["stay"] = said["return_shift"]

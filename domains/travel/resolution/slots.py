@@ -87,9 +87,10 @@ def _with_sound_ends(new: Trip, trip: Trip, changes: Slots, context: Context) ->
 
 
 def _airlines(trip: Trip, said: Slots) -> Slots:
-    """Refusals add up. "Delta is fine" takes one back, and otherwise asks for Delta."""
+    """Refusals add up. "Delta is fine" takes one back, and otherwise adds Delta to those that are wanted."""
     allowed, refused = said.get("allowed", ()), said.get("avoid_airlines", ())
-    wanted = (*said.get("airlines", ()), *(each for each in allowed if each not in trip.avoid_airlines))
+    welcome = [each for each in allowed if each not in trip.avoid_airlines]
+    wanted = tuple(dict.fromkeys((*said.get("airlines", trip.airlines if welcome else ()), *welcome)))
     avoided = dict.fromkeys((*trip.avoid_airlines, *refused))
     return {
         "airlines": tuple(each for each in wanted or trip.airlines if each not in refused),

@@ -1,5 +1,6 @@
 """Messages that change the last question. `follow_ups` fits them into it."""
 
+from functools import partial
 from typing import Any
 
 from assistant.english.questions import semantics as s
@@ -96,11 +97,12 @@ class Likewise(Record, frozen=True):
     """Another superlative, where the last one was sought: "and the highest mountain?"."""
 
     best: Best
+    is_bare: bool = False  # with no "and", it may as well be a question in itself
 
 
-def _likewise(best: Predicate, noun: Nominal) -> Noted | None:
+def _likewise(best: Predicate, noun: Nominal, *, is_bare: bool = False) -> Noted | None:
     found = s.members_of(s.restrict(noun, best))
-    return found and Noted(Instead(Likewise(found.meaning)), found.features)
+    return found and Noted(Instead(Likewise(found.meaning, is_bare)), found.features)
 
 
 def _of_each_other(two: tuple[Set, Set], link: Relation) -> Noted | None:
@@ -229,6 +231,8 @@ FRAGMENTS = [
         lambda scope: Instead(Within(scope, is_for_one=True)),
     ),
     rule("FollowUp", f"(and [{WHAT} {BE}]|[and] (what|how) about) $Superlative $Head", _likewise),
+    rule("FollowUp", "$Superlative $Head", partial(_likewise, is_bare=True)),
+    rule("FollowUp", f"[and|so] {WHAT} other ($Kind|$Noun ({DO}|{BE}) [that|like that|there]) [too|as well]", _others),
     rule("Question", f"{DO} $Two $Verb [each other|one another]", _of_each_other),
     rule("Question", f"{BE} $Couple $Preposition (each other|one another)", _of_each_other),
     rule(
