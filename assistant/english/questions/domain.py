@@ -116,8 +116,8 @@ class QuestionDomain(Domain):
 
     def can_leave_out(self, meaning: Any, tokens: Sequence[Token], skipped: Mapping[int, str]) -> bool:
         part = meaning.part if isinstance(meaning, Instead) else None
-        if isinstance(part, Likewise) and part.is_bare:
-            return all(word_class == "filler" for word_class in skipped.values())
+        if isinstance(part, Likewise) and part.is_bare:  # with "what is", it is a question in itself
+            return all(token.word == "the" or token.word not in FUNCTION_WORDS for token in tokens)
         # "Is it the capital?" is a claim, and no way to ask for the capital.
         is_a_claim = len(tokens) > 1 and tokens[0].word in ("is", "are") and tokens[1].word in PRONOUN_CATEGORIES
         return not (is_a_claim and isinstance(part, s.Aspect))
