@@ -1,7 +1,7 @@
 """Times inputs at their usual size and far past it: python tests/benchmarks/sizes.py [PART ...]
 
-The parts are sessions, examples, rows, messages, sums, trips and conversations. All times are processor times. The first
-three time whole processes, and the others one message in a warmed-up process.
+The parts are sessions, examples, rows, messages, sums, trips and conversations. All times are processor times. The
+first three time whole processes, and the others one message in a warmed-up process.
 """
 
 import argparse
