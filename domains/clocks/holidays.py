@@ -8,7 +8,7 @@ from assistant import Answer, Context, Json, Table, counted, format_day, holiday
 from domains.clocks.question import ClockQuestion, Where
 from domains.clocks.wording import date_value, from_today, name_of
 from kb.world.globe import Place
-from kb.world.zones import iso_codes
+from kb.world.places import iso_codes
 
 # Days that each nation keeps on a date of its own, and the word that marks them in its calendar.
 _NATIONAL = {

@@ -1,4 +1,4 @@
-"""The airports that a place is reached by, and the nonstop routes between them, shipped and imported."""
+"""The nonstop routes between airports, shipped and imported."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property, lru_cache
@@ -9,23 +9,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from sqlalchemy import Select, select
 
 from kb.query.store import Source, parameter
-from kb.world.globe import Place, km_between
+from kb.world.gateways import Airports
+from kb.world.globe import Place
 from kb.world.imports.folder import ROUTES, Version, import_versions
-from kb.world.places import is_area, is_in, is_tagged, things_around
-from kb.world.schema import links, routes, texts, things
+from kb.world.schema import routes, texts, things
 from kb.world.store import KnowledgeBase
 
 if TYPE_CHECKING:
     from kb.world.imports.air_routes import ImportedRoutes
 
-MOST_AIRPORTS = 5
 LONGEST_NONSTOP_KM = 15_500
 
 _CACHED = 1024
-_LARGE_FAME, _SMALL_FAME = 5.0, 4.5
-_FAME_BEHIND_THE_MAIN = 0.8
-_SEARCH_KM = (150, 500, 2500)
-_NEARLY_AS_USEFUL = 1.25
 _REPORTS = ("plane spotters' reports to Virtual Radar Server", "CC0")
 _REGIONAL_HUBS = {  # where regional operators fly under each airline's name; model-compiled
     "AA": "BOS CLT DCA DFW JFK LAX LGA MIA ORD PHL PHX",
@@ -33,11 +28,6 @@ _REGIONAL_HUBS = {  # where regional operators fly under each airline's name; mo
     "DL": "ATL AUS BOS DTW JFK LAX LGA MSP RDU SEA SLC",
     "UA": "DEN EWR IAD IAH LAX ORD SFO",
 }
-
-
-class Gateways(NamedTuple):
-    airports: tuple[Place, ...]  # the main one first
-    nearby: bool = False  # the place has none of its own
 
 
 class Service(NamedTuple):
@@ -82,7 +72,8 @@ class Airways:
         self._kb, self._home = kb, home
         self._imports: list[Version] = []
         self.problems: list[str] = []  # why imports are left out
-        self.gateways = lru_cache(_CACHED)(self._gateways)
+        airports = Airports(kb)
+        self.gateways, self.is_scheduled = lru_cache(_CACHED)(airports.gateways), airports.is_scheduled
         self.airport = lru_cache(_CACHED * 4)(self._airport)
         self.network = lru_cache(_CACHED)(self._network)
         self._holder = lru_cache(_CACHED)(self._holder_in)
@@ -115,13 +106,6 @@ class Airways:
         """Each former airline's last year."""
         return {Place(*row): year for *row, year in self._kb.rows(_former_airlines)}
 
-    def is_scheduled(self, airport: Place) -> bool:
-        return airport.id in self._scheduled
-
-    @cached_property
-    def _scheduled(self) -> frozenset[int]:
-        return frozenset(number for (number,) in self._kb.rows(_scheduled_airports))
-
     @cached_property
     def _imported(self) -> "ImportedRoutes":
         from kb.world.imports.air_routes import ImportedRoutes
@@ -130,42 +114,6 @@ class Airways:
 
     def _airport(self, code: str) -> Place | None:
         return next(iter(self._kb.things([f"iata:{code}"])), None)
-
-    def _gateways(self, place: Place, shunned: tuple[Place, ...] = ()) -> Gateways:
-        if place.kind == "airport" and place not in shunned:
-            return Gateways((place,))
-        own = [Place(*row) for row in self._kb.rows(_serving, place=place.id)] if place.kind != "station" else []
-        if is_area(place):
-            own = list(dict.fromkeys(own + [Place(*row) for row in self._kb.rows(_inside, place=place.id)]))
-        if not own:
-            return Gateways(tuple(self._nearby(place, shunned)), nearby=True)
-        least = min(_LARGE_FAME, own[0].fame - _FAME_BEHIND_THE_MAIN)
-        main = [airport for airport in own if airport.fame >= least]
-        if own[0].fame < _SMALL_FAME and place.kind == "city":
-            main += [it for it in self._nearby(place, shunned) if it.fame > own[0].fame and it not in main]
-        if place.kind == "city":  # Long Beach has an airport, though that of Los Angeles serves it too
-            towns = dict(self._kb.rows(_home_towns, place=place.id))
-            if towns.get(own[0].id, place.id) != place.id:
-                named = (it for it in own if towns.get(it.id) == place.id or it.name.startswith(f"{place.name} "))
-                main = list(dict.fromkeys([*named, *main]))
-        if not (main := [airport for airport in main if airport not in shunned]):
-            return Gateways(tuple(self._nearby(place, shunned)), nearby=True)
-        return Gateways(tuple(main[:MOST_AIRPORTS]))
-
-    def _nearby(self, place: Place, shunned: tuple[Place, ...]) -> list[Place]:
-        """People go farther for a bigger airport, and less readily abroad."""
-
-        def effort(airport: Place) -> float:
-            abroad = place.country is not None and airport.country != place.country
-            return float(((km_between(place, airport) or 0) + 20) * (1 + abroad) / 1.7**airport.fame)
-
-        if place.lat is None or place.lon is None:
-            return []
-        for km in _SEARCH_KM:
-            around = things_around(self._kb, "airport", (place.lat, place.lon), km)
-            if found := sorted((it for it in around if self.is_scheduled(it) and it not in shunned), key=effort):
-                return [airport for airport in found[:3] if effort(airport) <= effort(found[0]) * _NEARLY_AS_USEFUL]
-        return []
 
     def _network(self, airport: Place, leaving: bool) -> Network:
         """Where two sources list an airline on a route, the later stands."""
@@ -214,27 +162,6 @@ class Airways:
         former = [airline for airline, ended in self.ended.items() if code_of(airline) == code and ended >= year]
         known = former or self._kb.things([f"airline:{code}"])
         return known[0] if known else Place(0, f"airline:{code}", "airline", code)
-
-
-def _serving() -> Select[Any]:
-    serving = select(links.c.subject).where(links.c.relation == "serves", links.c.object == parameter("place"))
-    return select(things).where(things.c.id.in_(serving)).order_by(things.c.fame.desc())
-
-
-def _home_towns() -> Select[Any]:
-    """Each airport that serves the place, and the town that it is in."""
-    inside = select(links.c.subject, links.c.object).join(things, things.c.id == links.c.object)
-    serving = _serving().with_only_columns(things.c.id).correlate(None)
-    return inside.where(links.c.relation == "in", things.c.kind == "city", links.c.subject.in_(serving))
-
-
-def _inside() -> Select[Any]:
-    inside = select(things).where(things.c.kind == "airport", is_tagged("scheduled"), is_in(parameter("place")))
-    return inside.order_by(things.c.fame.desc()).limit(MOST_AIRPORTS)
-
-
-def _scheduled_airports() -> Select[Any]:
-    return select(things.c.id).where(things.c.kind == "airport", is_tagged("scheduled"))
 
 
 def _airports_of() -> Select[Any]:

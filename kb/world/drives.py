@@ -16,6 +16,11 @@ _STRETCH_KM = 250  # of road searched for towns at once
 _CANDIDATES_IN_A_STRETCH = 25
 _MOST_CANDIDATES = 400
 _FAME_PER_SHARE_OFF_HALFWAY = 12  # a town ten times the size makes up for being a twelfth of the drive off
+_MINUTES_PER_FAME = 45  # the same for a long drive
+_SOUGHT_OFF_HALFWAY, _MOST_OFF_HALFWAY = 0.15, 0.2  # shares of the time
+_LEAST_APART_KM = 25  # of the towns named along a way
+_FAME_OF_A_VILLAGE = 3  # the longer the drive, the further above it those must be
+_CACHED = 256
 
 
 def point_of(place: Place) -> Point:
@@ -33,17 +38,17 @@ class Drives:
 
     def __init__(self, kb: KnowledgeBase) -> None:
         self._kb, self._roads = kb, Roads()
-        self.main_town = lru_cache(256)(partial(main_town, kb))
+        self.main_town = lru_cache(_CACHED)(partial(main_town, kb))
 
     def route(self, start: Place, end: Place) -> Route | None:
         return None if start.lat is None or end.lat is None else self._roads.route(point_of(start), point_of(end))
 
     def main_towns(self, route: Route, ends: tuple[Place, Place], most: int) -> list[Place]:
         """Well-known towns spread along the way, in order, without the ends' own suburbs."""
-        apart = max(route.km / (most + 1) / 2, 25)
+        apart = max(route.km / (most + 1) / 2, _LEAST_APART_KM)
         taken = [0, route.km]
         chosen: list[tuple[float, Place]] = []
-        near = self._towns_near(route.points, least_fame=3 + log10(route.km + 1) / 2)
+        near = self._towns_near(route.points, least_fame=_FAME_OF_A_VILLAGE + log10(route.km + 1) / 2)
         home = ends[0].country if ends[0].country == ends[1].country else None
         # A town abroad may only face the road across a border, as Ciudad Juárez does at El Paso.
         for town, passed in _beside(route, sorted(near, key=lambda town: home not in (None, town.country))):
@@ -62,12 +67,14 @@ class Drives:
 
         def cost(entry: tuple[Place, Waypoint]) -> float:
             minutes_off = off(entry[1]) * route.minutes
-            return max(off(entry[1]) * _FAME_PER_SHARE_OFF_HALFWAY, minutes_off / 45) - entry[0].fame
+            return max(off(entry[1]) * _FAME_PER_SHARE_OFF_HALFWAY, minutes_off / _MINUTES_PER_FAME) - entry[0].fame
 
         middle = route.halfway()
-        near = sorted([middle, *(point for point in route.points if off(point) < 0.15)], key=lambda point: point.km)
+        near = sorted(
+            [middle, *(point for point in route.points if off(point) < _SOUGHT_OFF_HALFWAY)], key=lambda point: point.km
+        )
         found = _beside(route, self._towns_near(near, least_fame=0))
-        return min((entry for entry in found if off(entry[1]) < 0.2), key=cost, default=None)
+        return min((entry for entry in found if off(entry[1]) < _MOST_OFF_HALFWAY), key=cost, default=None)
 
     def within(self, start: Place, minutes: float, least_fame: float) -> list[tuple[Place, float]]:
         """The best-known towns that are reached in that time, in that order, with their minutes."""

@@ -67,6 +67,13 @@ def largest_town(kb: KnowledgeBase, area: Place) -> Place | None:
     return next((Place(*row) for row in kb.rows(_largest_town, area=area.id)), None)
 
 
+def iso_codes(kb: KnowledgeBase, place: Place) -> tuple[str, str]:
+    """Of the country and the state that a place is or lies in, as "US" and "TX". Each is empty if there is none."""
+    keys = [place.key, *(key for thing in place.within for (key,) in kb.rows(_key, thing=thing))]
+    country, _, state = next((key[4:] for key in keys if key.startswith("iso:")), "").partition("-")
+    return country, state
+
+
 class OtherNames:
     """A town's further names. The names are indexed only by their spelling, so all are read at the first call."""
 
@@ -133,6 +140,10 @@ def _largest_town() -> Select[Any]:
     inside = _linked_to_the_area("in")
     people = select(measures.c.value).where(measures.c.measure == "population", measures.c.thing == things.c.id)
     return _best_town(inside).order_by(None).order_by(people.scalar_subquery().desc())
+
+
+def _key() -> Select[Any]:
+    return select(things.c.key).where(things.c.id == parameter("thing"))
 
 
 def _other_names() -> Select[Any]:

@@ -11,7 +11,7 @@ from sqlalchemy import Select, select
 
 from kb.query.store import parameter
 from kb.world.globe import Place
-from kb.world.schema import texts, things
+from kb.world.schema import texts
 from kb.world.store import KnowledgeBase
 
 
@@ -52,14 +52,3 @@ def zones_of(kb: KnowledgeBase, place: Place) -> list[str]:
 
 def _zones() -> Select[Any]:
     return select(texts.c.value).where(texts.c.attribute == "timezone", texts.c.thing == parameter("thing"))
-
-
-def iso_codes(kb: KnowledgeBase, place: Place) -> tuple[str, str]:
-    """Of the country and the state that a place is or lies in, as "US" and "TX". Each is empty if there is none."""
-    keys = [place.key, *(key for thing in place.within for (key,) in kb.rows(_key, thing=thing))]
-    country, _, state = next((key[4:] for key in keys if key.startswith("iso:")), "").partition("-")
-    return country, state
-
-
-def _key() -> Select[Any]:
-    return select(things.c.key).where(things.c.id == parameter("thing"))

@@ -32,6 +32,9 @@ _MOUNTAIN_DELAY = 0.15  # on an expressway; other roads slow with their winding
 _SHARE_OF_SPEED_IN_TOWNS = {EXPRESSWAY: 0.86, MAIN: 0.68, MINOR: 0.68}
 _WORST_WINDING = 1.6
 _GENTLE_WINDING, _SLOWEST_WINDING = 1.08, 1.45  # length over straight line; between the two, speed falls in step
+_LONGEST_WINDING_KM = 100  # a longer edge turns without winding
+_SHARE_OF_A_LARGE_PIECE = 0.02  # of all nodes
+_ROADS_TO_A_QUAY = 3
 _STRAIT_KM = 6  # unnamed roads this close to the middle of a named crossing are that crossing
 
 
@@ -80,7 +83,7 @@ class Weaver:
         pieces = sorted(graph.components(), key=len)
         piece_of = {node: number for number, piece in enumerate(pieces) for node in piece}
         for number, piece in enumerate(pieces):
-            if len(piece) > len(graph.edges) / 50:
+            if len(piece) > len(graph.edges) * _SHARE_OF_A_LARGE_PIECE:
                 continue
             gaps = [
                 (km, node, other)
@@ -142,7 +145,7 @@ class Weaver:
         ]
         quay = graph.add_node(point, landmass)
         # An island with no highway still needs a stretch of road for its towns to join.
-        for node in ashore[:3] or [graph.add_node(point, landmass)]:
+        for node in ashore[:_ROADS_TO_A_QUAY] or [graph.add_node(point, landmass)]:
             self._join(quay, node, MAIN, _UNDRAWN_BENDS[MINOR])
         return quay
 
@@ -180,7 +183,7 @@ class Weaver:
             winding = max(winding, least + (_MOUNTAIN_BENDS[road_class] + _HIGH_BENDS[road_class] * high) * rugged)
         if road_class == EXPRESSWAY:
             kmh /= 1 + _MOUNTAIN_DELAY * rugged
-        elif self._km(one, other) < 100:  # a longer edge turns without winding
+        elif self._km(one, other) < _LONGEST_WINDING_KM:
             kmh /= min(max(winding, _GENTLE_WINDING), _SLOWEST_WINDING) / _GENTLE_WINDING
         km = self._km(one, other) * winding
         self.graph.join(one, other, Edge(max(round(km / kmh * 3600), 1), km, highway=number))
