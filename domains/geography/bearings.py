@@ -1,6 +1,6 @@
 """Which places lie north or east of a mark, and how far each reaches, where comparing plain degrees would be wrong."""
 
-from itertools import compress, pairwise
+from itertools import compress, islice, pairwise
 
 from assistant import And, Best, Compare, Context, Join, Key, Or, Row, Set, conjuncts, either, kinds_of
 from domains.geography import facts as f
@@ -61,7 +61,7 @@ def wrapped(longitude: float) -> float:
 
 def _may_cross_the_date_line(points: Set, context: Context) -> bool:
     """Very many are taken as not doing so."""
-    cells = cells_of(points, ("lon",), context, MAX_CANDIDATES)
+    cells = list(islice(cells_of(points, ("lon",), context), MAX_CANDIDATES))
     longitudes = [lon for (lon,) in cells if lon is not None]
     return len(cells) < MAX_CANDIDATES and len(longitudes) > 1 and max(longitudes) - min(longitudes) > 180
 

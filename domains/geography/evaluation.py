@@ -3,7 +3,7 @@
 Each such part of a question is worked out here for the things that the rest of it allows, and put back as a set of ids.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from heapq import nlargest, nsmallest
 from math import inf
 from operator import eq, ge, gt, le, lt
@@ -266,7 +266,7 @@ class Evaluation:
         result = self.evaluate(value, 1) if isinstance(value.key, Distance) else self._evaluator.evaluate(value, 1)
         return next((row.figure for row in result.rows), None)
 
-    def _names(self, members: Set) -> list[tuple[int, str]]:
+    def _names(self, members: Set) -> Iterator[tuple[int, str]]:
         return cells_of(members, ("id", "name"), self._context)
 
     def _places(self, members: Set) -> list[Place]:

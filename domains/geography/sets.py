@@ -1,5 +1,7 @@
 """Shorthands for building, taking apart and listing geography's sets."""
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from assistant import ANYTHING, And, Context, Join, Not, QueryTooLarge, Relation, Set, Thing, conjuncts, kinds_of
@@ -26,13 +28,13 @@ def places_in(members: Set, context: Context, most: int = MAX_CANDIDATES) -> lis
     return places_among(row.thing for row in found.rows)
 
 
-def cells_of(members: Set, columns: tuple[str, ...], context: Context, most: int | None = None) -> list[Any]:
+def cells_of(members: Set, columns: tuple[str, ...], context: Context) -> Iterator[Any]:
     """Those columns of the table of things, for sets too large to fetch whole."""
-    return context.evaluator.run(lambda it: it.cells(members, columns), most)
+    return context.evaluator.each_row(lambda it: it.cells(members, columns))
 
 
 def ids_of(members: Set, context: Context, most: int | None = None) -> list[int]:
-    return [number for (number,) in cells_of(members, ("id",), context, most)]
+    return [number for (number,) in islice(cells_of(members, ("id",), context), most)]
 
 
 def objects_of(part: Any, relation: Relation) -> Set | None:

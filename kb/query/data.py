@@ -37,9 +37,11 @@ class Dataset:
         sql, values, until = self._statement(build, until, trace)
         return self.store.run(sql, values, limit, until)
 
-    def lots(self, build: Callable[[Any], Select], until: float) -> Generator[list[Any], None, None]:
+    def lots(
+        self, build: Callable[[Any], Select], until: float, trace: list[str] | None = None
+    ) -> Generator[list[Any], None, None]:
         """The same rows, a few thousand at a time."""
-        sql, values, later = self._statement(build, until, None)
+        sql, values, later = self._statement(build, until, trace)
         return self.store.run_in_lots(sql, values, later or until)
 
     def _statement(

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import date
 from decimal import Decimal
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar, cast
 
 from msgspec import Struct
@@ -174,6 +175,10 @@ class Evaluator:
     def run(self, build: Callable[[Any], Select], limit: int | None = None) -> list[Any]:
         """The rows of what `build` makes with the data's translator, in the time that is left."""
         return self.kb.select(build, limit, self._deadline or self._next_deadline(), self.trace)
+
+    def each_row(self, build: Callable[[Any], Select]) -> Iterator[Any]:
+        """The same, without holding them all at once."""
+        return chain.from_iterable(self.kb.lots(build, self._deadline or self._next_deadline(), self.trace))
 
     def _next_deadline(self) -> float:
         deadline = self.kb.store.deadline

@@ -69,11 +69,8 @@ class Drives:
             minutes_off = off(entry[1]) * route.minutes
             return max(off(entry[1]) * _FAME_PER_SHARE_OFF_HALFWAY, minutes_off / _MINUTES_PER_FAME) - entry[0].fame
 
-        middle = route.halfway()
-        near = sorted(
-            [middle, *(point for point in route.points if off(point) < _SOUGHT_OFF_HALFWAY)], key=lambda point: point.km
-        )
-        found = _beside(route, self._towns_near(near, least_fame=0))
+        near = [route.halfway(), *(point for point in route.points if off(point) < _SOUGHT_OFF_HALFWAY)]
+        found = _beside(route, self._towns_near(sorted(near, key=lambda point: point.km), least_fame=0))
         return min((entry for entry in found if off(entry[1]) < _MOST_OFF_HALFWAY), key=cost, default=None)
 
     def within(self, start: Place, minutes: float, least_fame: float) -> list[tuple[Place, float]]:

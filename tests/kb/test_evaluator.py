@@ -54,7 +54,7 @@ def test_too_many_groups_are_refused(evaluator, monkeypatch):
 def test_the_groups_of_a_question_share_its_time(evaluator, monkeypatch):
     """Each look at this clock takes half a second, which no one statement would run out of."""
     clock = iter(range(1, 1_000))
-    monkeypatch.setattr("time.thread_time", lambda: next(clock) / 2)
+    monkeypatch.setattr(evaluator.kb.store, "clock", lambda: next(clock) / 2)
     with pytest.raises(QueryTooLarge, match="out of time"):
         evaluator.evaluate(Count(Join(IN, Each(LAND))))
     assert evaluator.evaluate(Count(LAND)).scalar == 7

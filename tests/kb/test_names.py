@@ -4,6 +4,7 @@ import pytest
 
 from kb.query.directory import MAX_COMPLETIONS
 from kb.query.names import NameIndex
+from kb.query.spelling import fragments
 from kb.world.build.draft import Draft
 from kb.world.build.writer import write
 from kb.world.store import KnowledgeBase
@@ -32,6 +33,15 @@ def test_spellings_are_the_other_names_within_reach(names):
     assert names.spellings("st eitenne", 1) == [("st etienne", 1)]
     assert (names.spellings("st eitene", 1), names.spellings("st eitene", 2)) == ([], [("st etienne", 2)])
     assert names.spellings("st etienne", 2) == []
+
+
+@pytest.mark.parametrize("name", ["boston", "chicago", "minnesota", "rio de janeiro"])
+def test_a_name_shares_a_fragment_with_whatever_is_one_edit_away(name):
+    for at in range(len(name)):
+        before, after = name[:at], name[at + 1 :]
+        swapped = before + after[:1] + name[at] + after[1:]
+        for slip in (before + after, f"{before}x{after}", f"{before}x{name[at:]}", swapped):
+            assert fragments(slip) & fragments(name), slip
 
 
 def test_completions_are_the_most_famous(names):

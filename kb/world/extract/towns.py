@@ -96,11 +96,9 @@ def _city_around(town: Town, larger: list[tuple[Town, tables.Row | None]]) -> To
 
 
 def _rule_covers(rule: tables.Row, town: Town, km: float) -> bool:
-    divisions = tables.items(rule["divisions"])
-    return (
-        km < FARTHEST_BOROUGH_KM
-        and (town.province in divisions or town.county in divisions or town.name in tables.items(rule["names"]))
-    ) or km < (tables.number(rule["radius_km"]) or 0)
+    is_named = {town.province, town.county} & set(tables.items(rule["divisions"]))
+    reach = FARTHEST_BOROUGH_KM if is_named or town.name in tables.items(rule["names"]) else 0
+    return km < max(reach, tables.number(rule["radius_km"]) or 0)
 
 
 def _looks_like_part_of(city: Town, town: Town, km: float) -> bool:
