@@ -20,7 +20,7 @@ Columns = tuple[Column, ...]
 
 class Overlap(NamedTuple):
     share: float  # of a sample's distinct values, that the other columns hold
-    count: int  # of those values
+    values: int  # in that sample
 
 
 _NONE = Overlap(0.0, 1)

@@ -29,15 +29,17 @@ INSERT INTO customers SELECT i, {NAME}, 'c' || i || '@example.org', {WORD.format
 INSERT INTO orders SELECT i, 1 + i * 7919 % 100000, datetime(1600000000 + i * 13, 'unixepoch'),
     {WORD.format("(i % 5)")}, {WORD.format("(i % 7)")}, i % 9, i % 9973 / 100.0, 'R-' || i FROM n
 """
-WIDE = "".join(
-    f"""CREATE TABLE t{at} (id INTEGER PRIMARY KEY, t{at // 2}_id INTEGER, name TEXT, city TEXT, status TEXT, day TEXT,
+TABLE = f"""
+CREATE TABLE t{{at}} (id INTEGER PRIMARY KEY, t{{parent}}_id INTEGER, name TEXT, city TEXT, status TEXT, day TEXT,
     price TEXT, quantity INTEGER, weight REAL, note TEXT);
-    {COUNTING.format(5_000 if at % 4 == 0 else 500)}
-    INSERT INTO t{at} SELECT i, 1 + i % 400, {NAME}, {WORD.format("(i % 50)")},
+{COUNTING.format("{rows}")}
+INSERT INTO t{{at}} SELECT i, 1 + i % {{parents}}, {NAME}, {WORD.format("(i % 50)")},
     {WORD.format("(i % 4)")}, strftime('%d/%m/%Y', 1600000000 + i * 86400, 'unixepoch'),
-    printf('$%,d.%02d', i * 7, i % 100), i % 9, i / 7.0, 'note ' || i FROM n;"""
-    for at in range(200)
-)
+    printf('$%,d.%02d', i * 7, i % 100), i % 9, i / 7.0, 'note ' || i FROM n;
+"""
+WIDE = "".join(TABLE.format(at=at, parent=at // 2, parents=400, rows=500 if at % 4 else 5_000) for at in range(200))
+WIDEST = "".join(TABLE.format(at=at, parent=at // 2, parents=40, rows=50) for at in range(2_000))
+SCRIPTS = {"wide": WIDE, "widest": WIDEST, "tall": TALL}
 QUESTIONS = {"tall": "show month(placed), sum(total)", "wide": "show sum(t4.price) where t4.day = 2024"}
 WORDS = "which customers in germany or the united states spent more than average on rock and jazz tracks last year"
 
@@ -71,11 +73,11 @@ def measure(path, home):
 
 def main(folder, *others):
     folder.mkdir(exist_ok=True)
-    for name, script in (("wide", WIDE), ("tall", TALL)):
+    for name, script in SCRIPTS.items():
         if not (path := folder / f"{name}.sqlite").exists():
             with closing(sqlite3.connect(path)) as connection:
                 connection.executescript(f"BEGIN; {script}; COMMIT")
-    for path in (*others, folder / "wide.sqlite", folder / "tall.sqlite"):
+    for path in (*others, *(folder / f"{name}.sqlite" for name in SCRIPTS)):
         shutil.rmtree(folder / "home", ignore_errors=True)
         for start in ("first", "later"):
             print(path.name, start, end=": ", flush=True)

@@ -22,7 +22,7 @@ class Kinship:
         self.parents = np.array([number[link.parent] for link in schema.links], dtype=int)
         self._refers = np.zeros((len(schema.tables),) * 2, dtype=bool)  # from child to parent
         self._refers[self.children, self.parents] = True
-        self.is_a_parent = self._refers.any(0)
+        self.is_a_parent: Any = self._refers.any(0)
         self._descendants = cache(self._descendants_of)
 
     def standings(self, tables: Any) -> Any:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
+from assistant import words
 from domains.database.sheets.layout import Row, Sheet
 from kb.query.catalog import Format
 from kb.query.cells import trait_of
@@ -15,18 +16,16 @@ from kb.query.store import LOT
 MAX_TOTALS = 5_000  # rows. Where more are so labelled, "total" is a category of the data
 MAX_FOOT = 50  # rows of notes
 
-_TOTALS = (
-    "(?:sub-?|sous-)?total[sei]?|totalt|totaal|sum|summa|suma|(?:zwischen|gesamt)?summe|(?:ins)?gesamt"
-    "|(?:gesamt)?ergebnis|razem|итого|合計|合计"
+_TOTALS = words(
+    "total totals subtotal sub-total sum sous-total totale totalt totaal summa suma summe zwischensumme gesamtsumme "
+    "gesamt insgesamt ergebnis gesamtergebnis razem итого 合計 合计"
 )
-_FOLLOW_A_TOTAL = "average|mean|median|min|max|minimum|maximum|count|tax|vat"
-_MAY_BE_A_LABEL = re.compile(f"{_TOTALS}|{_FOLLOW_A_TOTAL}")
-_PLAIN_LABEL = re.compile(rf"(?:grand )?(?:{_TOTALS}):?")
-_LABEL = re.compile(rf"(?:.* )?(?:{_TOTALS})(?: .*)?:?|(?:{_FOLLOW_A_TOTAL}):?")  # "East Total", "Total 2024"
+_FOLLOW_A_TOTAL = words("average mean median min max minimum maximum count tax vat")
+_LABEL_WORDS = _TOTALS | _FOLLOW_A_TOTAL
 _UNIT = re.compile(r"\D{1,20}[23]?")  # as in m2
 _NOTE = re.compile(
     rf"[#*©\x1a]|```|\(?[\d,]+ (?:rows?|records?)\b|page \d|(?:generated|exported|printed) (?:on|at|by)\b"
-    rf"|(?:sources?|quelle|notes?|generated|exported|printed|{_TOTALS}) ?:"
+    rf"|(?:sources?|quelle|notes?|generated|exported|printed|{'|'.join(_TOTALS)}) ?:"
 )
 
 
@@ -64,7 +63,7 @@ class Asides:
         return held
 
     def _count(self, rows: Sequence[Row]) -> None:
-        if _MAY_BE_A_LABEL.search("\n".join(chain.from_iterable(row.cells for row in rows)).lower()):
+        if _has_a_label_word(chain.from_iterable(row.cells for row in rows)):
             labelled = list(islice(filter(_is_labelled, rows), max(0, MAX_TOTALS + 1 - len(self._labelled))))
             self._labelled += labelled
             lines = {row.line for row in labelled}
@@ -184,19 +183,25 @@ def _filled(row: Row) -> list[tuple[int, str]]:
 
 
 def _labels(row: Row) -> list[str]:
-    return [text.lower() for _, text in _filled(row) if trait_of(text).kind in ("text", "date")]
+    return [text.lower().rstrip(": ") for _, text in _filled(row) if trait_of(text).kind in ("text", "date")]
+
+
+def _has_a_label_word(cells: Iterable[str]) -> bool:
+    return not _LABEL_WORDS.isdisjoint(" ".join(cells).lower().replace(":", " ").split())
 
 
 def _is_labelled(row: Row) -> bool:
-    if not _MAY_BE_A_LABEL.search("\n".join(row.cells).lower()):
+    """Plainly, or as in "East Total", "Total 2024" and "Average", where that is the row's only text."""
+    if not _has_a_label_word(row.cells):
         return False
-    return _has_a_plain_label(row) or (len(labels := _labels(row)) == 1 and bool(_LABEL.fullmatch(labels[0])))
+    label, *others = _labels(row) or [""]
+    return _has_a_plain_label(row) or (not others and (label in _FOLLOW_A_TOTAL or bool(_TOTALS & set(label.split()))))
 
 
 def _has_a_plain_label(row: Row) -> bool:
-    """ "Total" and no more, in a row with figures."""
+    """A word for "total" and no more, in a row with figures."""
     labels = _labels(row)
-    return len(labels) < len(_filled(row)) and any(map(_PLAIN_LABEL.fullmatch, labels))
+    return len(labels) < len(_filled(row)) and any(label.removeprefix("grand ") in _TOTALS for label in labels)
 
 
 def _may_be_units(row: Row) -> bool:
