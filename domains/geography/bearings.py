@@ -47,7 +47,7 @@ def outermost(best: Best, context: Context) -> list[Row] | None:
     for place in places_in(best.members, context):
         # Named rivals go by their centres, as they do when one is said to be north of another.
         if not isinstance(best.members, Or) and (shape := outline(place, context)):
-            reaches[place] = shape.points[:, 1].tolist() if axis else [corner[0] for corner in shape.box]
+            reaches[place] = shape.longitudes() if axis else [corner[0] for corner in shape.box]
         elif place.lat is not None:
             reaches[place] = [(place.lat, place.lon)[axis] or 0.0]
     start = _western_edge([it for reach in reaches.values() for it in reach]) if axis else -180.0

@@ -5,6 +5,7 @@ It loads numpy, so import it only when a question needs it.
 
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
+from math import ceil
 from pathlib import Path
 
 import numpy as np
@@ -69,6 +70,12 @@ class Shape:
 
     def _directions(self) -> Array:
         return directions(self.points)
+
+    def longitudes(self) -> list[float]:
+        """Those of each line's western and eastern ends, and the whole degrees between them."""
+        spans = [(float(line[:, 1].min()), float(line[:, 1].max())) for line in self.lines]
+        between = {degrees for west, east in spans for degrees in range(ceil(west), ceil(east))}
+        return [*(end for span in spans for end in span), *map(float, between)]
 
     def km_to_points(self, points: Sequence[Sequence[float]] | Array) -> Array:
         """Nothing for a point inside an area."""
