@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from assistant import Context, Noted, Span, Token, rule, substitute, walk, words
+from domains.arithmetic.phrases import before
 from domains.arithmetic.sums import (
     Calc,
     LastResult,
@@ -94,4 +95,6 @@ RULES = [
         "what [do|must|should] (i|you|we) [need to|have to] multiply $Sum by to (get|make|reach) $Sum",
         lambda start, goal: _solution(multiply(start, Unknown()), goal),
     ),
+    rule("Task", "$Sum is $Rate $Than what [number]", lambda result, rate, than: before(than, result, rate)),
+    rule("Task", "$Sum is $Number $Than what [number]", lambda result, n, than: _solution(than(Unknown(), n), result)),
 ]

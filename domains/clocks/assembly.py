@@ -6,7 +6,7 @@ from typing import Any
 
 from assistant import Day, Hours, Pieces, Thing, words
 from domains.clocks.bag import TODAY, Said, marks_of, roles, with_theirs_named
-from domains.clocks.phrases import Piece
+from domains.clocks.pieces import Piece
 from domains.clocks.question import Here
 
 CALLED_FOR = 0.15  # the chance that the reader gives a tag

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from assistant import Bag, CalendarDay, Day, Holiday, Hours, InYear, Offset, Record, Thing, Token, words
-from domains.clocks.phrases import THEIRS, Piece
+from domains.clocks.pieces import THEIRS, Piece
 from domains.clocks.question import Here
 
 MAX_PLACES = 8

@@ -23,9 +23,8 @@ from assistant import (
     words,
 )
 from domains import example_files
-from domains.clocks import answers, assembly
+from domains.clocks import answers, asking, assembly, phrases
 from domains.clocks.bag import BAG, Said
-from domains.clocks.phrases import RULES, then
 from domains.clocks.question import ClockQuestion, Here
 from domains.clocks.resolve import NAME, resolve
 from kb.world.globe import Place
@@ -68,9 +67,9 @@ class Clocks(Form):
     is_tested = True
     samples = ("9am Tuesday in Sydney is what time in Denver",)
     examples = example_files("clocks", "clock_gaps", "weekdays")
-    rules = RULES
+    rules = (*phrases.RULES, *asking.RULES)
     priors = MappingProxyType({f"{NAME} topic: resumed": -8.0})
-    annotators = (Annotator(("Then",), then),)
+    annotators = (Annotator(("Then",), phrases.then),)
     bag = BAG
     filler = Form.filler | words("hours hrs clock")  # which only say again that clocks are meant
     pieces = assembly.CATEGORIES

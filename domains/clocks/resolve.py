@@ -6,10 +6,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from assistant import LONG_SHOT, NOON, TELLTALE, CalendarDay, Context, Noted, Offset, rewrite, substitute
+from assistant import LONG_SHOT, NOON, TELLTALE, CalendarDay, Context, Noted, Offset, substitute
 from domains.clocks.bag import Said
 from domains.clocks.dating import dated, timed
-from domains.clocks.phrases import NOT_PLACES, THEIRS, UNPEOPLED, dates_in_hand
+from domains.clocks.phrases import NOT_PLACES, UNPEOPLED, dates_in_hand
+from domains.clocks.pieces import THEIRS
 from domains.clocks.question import ClockQuestion, Here, NamedZone, Where
 from domains.places import are_nested, home_of
 from kb.query.spelling import name_key
@@ -112,13 +113,9 @@ def _asked(said: Said, old: ClockQuestion | None, recent: list[Any], context: Co
         return ClockQuestion(said.ask)
     if said.ask in _EDITS or (said.hours and said.ask != "time"):
         return None
-    if (own := _own_place(said, old, context)) and own not in (said.base, *said.places):
-        said = substitute(said, Here(), own)
+    said = _with_pronouns_resolved(said, old, recent, context)
     if THEIRS in (said.base, *said.places):
-        theirs = next((each for each in recent if each not in (home_of(context), *said.places, said.base)), None)
-        if theirs is None:
-            return None
-        said = rewrite(said, lambda node: theirs if node == THEIRS else None)
+        return None
     places, base = said.places, said.base
     others = [each for each in recent if not any(_overlap(each, named) for named in (base, *places))]
     question = ClockQuestion(said.ask, places, base, later=said.later, detail=said.detail)
@@ -141,6 +138,16 @@ def _asked(said: Said, old: ClockQuestion | None, recent: list[Any], context: Co
         day = old.last or old.day if said.ask != "sun" else old.day
         return replace(question, day=day, holiday=old.holiday) if is_about_it else question
     return question
+
+
+def _with_pronouns_resolved(said: Said, old: ClockQuestion | None, recent: list[Any], context: Context) -> Said:
+    """With places for "here" and "their time", as far as there are any."""
+    if (own := _own_place(said, old, context)) and own not in (said.base, *said.places):
+        said = substitute(said, Here(), own)
+    if THEIRS not in (said.base, *said.places):
+        return said
+    theirs = next((each for each in recent if each not in (home_of(context), *said.places, said.base)), None)
+    return substitute(said, THEIRS, theirs) if theirs else said
 
 
 def _conversion(

@@ -4,7 +4,8 @@ The learned reader may pass over such words, and so assemble a confident answer 
 """
 
 import re
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from assistant import Best, Context, Kind, Ratio, Thing, walk
 from domains.geography import facts as f
@@ -26,15 +27,35 @@ _LONGEST_NAME = 4  # words
 
 
 def is_a_guess(question: Any, context: Context) -> bool:
-    text = context.text.lower()
-    if isinstance(question, Kind) and "other" in text.split():  # the "other countries" are never all of them
+    said = _wording(context.text)
+    if said.other and isinstance(question, Kind):  # the "other countries" are never all of them
         return True
-    if _MULTIPLE.search(text) and not any(isinstance(node, Ratio) for node in walk(question)):
+    if said.multiple and not any(isinstance(node, Ratio) for node in walk(question)):
         return True
-    if any(_takes_the_whole(question, part[1]) for part in _PART_OF.finditer(text)):
+    if said.parted and any(_takes_the_whole(question, name) for name in said.parted):
         return True
-    is_of_the_far_end = (context.topic == "travel" and _POINTING.search(text)) or _ARRIVING.search(text)
-    return bool(is_of_the_far_end) and _points_at_the_start(question, context)
+    is_of_the_far_end = said.arriving or (said.pointing and context.topic == "travel")
+    return is_of_the_far_end and _points_at_the_start(question, context)
+
+
+class _Wording(NamedTuple):
+    other: bool
+    multiple: bool
+    parted: list[str]  # the first word of each name of which only a part is meant
+    arriving: bool
+    pointing: bool
+
+
+@lru_cache(maxsize=1)  # it is the same for all the readings of the message in hand
+def _wording(text: str) -> _Wording:
+    text = text.lower()
+    return _Wording(
+        other="other" in text.split(),
+        multiple=bool(_MULTIPLE.search(text)),
+        parted=_PART_OF.findall(text),
+        arriving=bool(_ARRIVING.search(text)),
+        pointing=bool(_POINTING.search(text)),
+    )
 
 
 def _takes_the_whole(question: Any, name: str) -> bool:

@@ -30,7 +30,6 @@ _ANY_DAY = words("day night weekend")
 _HOURS = words("dinner dinnertime supper lunch dark dusk dawn sunset sunrise nightfall bedtime")
 _RETURNING = words("back return returning home")
 _LENGTHS = words("days nights weeks months")
-_ODD_WORD = re.compile(r"half|quarter|working|business|\.")  # which is much quicker to look for
 _ODD_LENGTH = re.compile(
     r"\b((?<!and a )(half|quarter)( of)?( a)? (day|week|fortnight|month)|\S+ (day|month)s? and a half"
     r"|(\S+ and a half|\d*\.\d+) (day|month)s?|\S+ (working|business) days?)\b"
@@ -68,7 +67,7 @@ def vague_lengths(tokens: Sequence[Token], skipped: Mapping[int, str]) -> Iterat
 def odd_length(tokens: Sequence[Token]) -> tuple[int, int] | None:
     """Where one such as "half a day" starts and ends. Other phrases would take only "a day" of it."""
     text = " ".join(token.word for token in tokens)
-    found = _ODD_LENGTH.search(text) if _ODD_WORD.search(text) else None
+    found = _ODD_LENGTH.search(text)
     return (text.count(" ", 0, found.start()), text.count(" ", 0, found.end()) + 1) if found else None
 
 

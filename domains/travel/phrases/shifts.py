@@ -1,5 +1,6 @@
 """How a trip's days and hours are moved."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from assistant import MIDNIGHT, MONTHS, NOON, Context, Day, Noted, Span, Token, fill, rule
@@ -8,6 +9,7 @@ from domains.travel.edits import Period
 from domains.travel.phrases.common import LEAVING, RETURNING, backwards, filling
 from domains.travel.strays import odd_length
 
+_MAY_BE_ODD = re.compile(r"half|quarter|working|business|\.\d", re.IGNORECASE)  # spares most messages the search
 MOVE = "(push*|move*|shift*|slide|slip|shove|kick|bump*|knock*|put)"
 DELAY = "(delay*|postpone*|defer*|put off)"
 ADVANCE = "(prepone*|advance*|(bring*|brought|pull*) (forward|up|in)|move* up)"
@@ -21,7 +23,7 @@ AS_IT_IS = "(as [it] is|the same|alone|unchanged|where it is)"
 
 def odd_lengths(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     """As a phrase, such a length earns a reply that says why it cannot be used."""
-    if found := odd_length(tokens):
+    if _MAY_BE_ODD.search(context.text) and (found := odd_length(tokens)):
         yield Span("OddLength", *found, (0, 0))
 
 

@@ -83,13 +83,8 @@ def _add_destination(parts: list[Slots], own: Slots, visits: Sequence[Visit]) ->
         parts.insert(0, own)
 
 
-def as_parts(said: Slots, around: Sequence[object], *, has_start: bool) -> list[Slots] | None:
-    """One part of a message with its list spelt out, or None where the list makes no sense beside the rest.
-
-    `around` are the stops of the trip so far. With `has_start`, the first of a bare list is not where the trip starts.
-    """
-    said = dict(said)
-    visits = _settled(said.pop("route"), said, around)
+def _after_the_start(visits: list[Visit], said: Slots, *, has_start: bool) -> list[Visit]:
+    """The places that are gone to, or none if the list cannot stand. A first that is the start goes into `said`."""
     first = visits[0]
     if _holds(said.get("destination"), first):  # "to Italy: Rome, Florence and Venice"
         del said["destination"]
@@ -98,12 +93,23 @@ def as_parts(said: Slots, around: Sequence[object], *, has_start: bool) -> list[
     goes_via = any(visit.link == "via" for visit in visits)
     if first.link == "from" or (is_bare and not has_start and "origin" not in said):
         if said.setdefault("origin", first.place) != first.place or (is_bare and "destination" in said):
-            return None
+            return []
         if "destination" in said and [visit.link for visit in visits[1:2]] == [""]:
-            return None  # "from Newark, New York to Boston" names one start
-        visits = visits[1:]
-    elif (is_bare and ("destination" in said or goes_via)) or (first.link == "and" and "destination" not in said):
-        return None
+            return []  # "from Newark, New York to Boston" names one start
+        return visits[1:]
+    if (is_bare and ("destination" in said or goes_via)) or (first.link == "and" and "destination" not in said):
+        return []
+    return visits
+
+
+def as_parts(said: Slots, around: Sequence[object], *, has_start: bool) -> list[Slots] | None:
+    """One part of a message with its list spelt out, or None where the list makes no sense beside the rest.
+
+    `around` are the stops of the trip so far. With `has_start`, the first of a bare list is not where the trip starts.
+    """
+    said = dict(said)
+    visits = _settled(said.pop("route"), said, around)
+    first, visits = visits[0], _after_the_start(visits, said, has_start=has_start)
     if not visits:
         return None
     parts = [_part(visit) for visit in visits]
