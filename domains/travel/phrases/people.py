@@ -210,6 +210,7 @@ PEOPLE = [
         lambda _, some: _besides(some, 2, are_new=True),
         name="and they too",
     ),
+    rule("Phrase", "$Somebody can [come|go|make it] after all", _changing(1, 7), name="can after all"),
     rule("Phrase", "not $Known", _changing(-1, 1), name="not them"),
     rule(
         "Phrase",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from assistant import Hours, Noted, Weekday, Window, fill, rule
+from assistant import CalendarDay, Day, Hours, Noted, Weekday, Window, fill, rule
 from domains.scoring import plainly
 from domains.travel import edits
 from domains.travel.edits import WEEK, Period
@@ -15,6 +15,11 @@ COMING_HOME = f"({RETURNING} [again]|come* again back)"
 
 def _staying(period: Period) -> Noted | None:
     return plainly(fill(stay=period), 3) if period != (1, 0) else None  # "a day trip" has no night
+
+
+def _from_a_date(period: Period, day: Day) -> Noted | None:
+    """ "For two weeks from 3 May" is a stay. "For two weeks from today" may well be a day to leave on."""
+    return plainly(fill(stay=period, depart_date=day), 10) if isinstance(day, CalendarDay) else None
 
 
 def _back_on(nights: int) -> Callable[[Window | None], Noted | None]:
@@ -145,4 +150,5 @@ STAYS = [
     ),
     rule("Phrase", "[stay*] $Extra", lambda period: fill(return_shift=period), name="stay longer"),
     rule("Phrase", "$Period there", lambda period: plainly(fill(stay=period), 3), name="so long there"),
+    rule("Phrase", "(for|stay* [for]) $Period (from|starting [on]) $Day", _from_a_date, name="a stay from"),
 ]

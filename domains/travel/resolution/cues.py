@@ -32,6 +32,7 @@ _CUES = {
     ),
 }
 _WORDINGS = {
+    "the way out": re.compile(r"\b(there|out|outbound|outward|both|whole|all)\b"),
     "a trip": re.compile(r"\b(trip|route|journey|itinerary|flight|drive|stops)\b"),
     "returning": re.compile(
         r"(?<!from )(?<!at )(?<!\ba )\b(back|home\w*|return\w*|inbound)\b(?! to (the|my|our|his|her|that)\b)"

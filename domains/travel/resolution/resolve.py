@@ -101,7 +101,7 @@ def _either_way(request: Request, message: Message, context: Context) -> Iterato
     said, held = message.parts[0], trip_in_hand(context)
     old = message.trip or trip_continued(request, said, context)
     yield from _filled(request, message, context, old)
-    for moved, why in in_other_roles(said, old, request.end_spoken_of):
+    for moved, why in in_other_roles(said, old, request):
         for trip, notes in _filled(request, message._replace(parts=[moved, *message.parts[1:]]), context, old):
             yield Noted(trip, notes + why)
     is_open = held and not (message.trip or message.edits or message.ask)

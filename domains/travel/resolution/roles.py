@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from assistant import FUNCTION_WORDS, TELLTALE, Feature, Noted, Token, words
+from domains.travel.request import Request
 from domains.travel.trip import Slots, Trip
 from kb.world.globe import Place
 
@@ -36,13 +37,14 @@ def is_in_the_role_named(trip: Trip, tokens: Sequence[Token]) -> bool | None:
     return _roles_changed(trip) == {role} and not trip.problem
 
 
-def in_other_roles(said: Slots, old: Trip | None, end_spoken_of: str) -> Iterator[Noted]:
+def in_other_roles(said: Slots, old: Trip | None, request: Request) -> Iterator[Noted]:
     """What was read as of the departure, for the end that the message or the one before it speaks of.
 
     In "bring her home on the 28th, leaving after six" the hour is the return's, whatever its own words say.
     """
+    end_spoken_of = request.end_spoken_of
     told: tuple[Feature, ...] = (f"follows talk of: {end_spoken_of}",)
-    role, why = _implied(said, old) if old and not end_spoken_of else (end_spoken_of, told)
+    role, why = _implied(said, old, request.cues) if old and not end_spoken_of else (end_spoken_of, told)
     moved = {slot: slot.replace("depart", role) for slot in _WHEN if slot in said}
     if role == "return":
         if not (old and old.destination) or not said.keys().isdisjoint(("destination", "arrive_date", "shift")):
@@ -58,9 +60,9 @@ def in_other_roles(said: Slots, old: Trip | None, end_spoken_of: str) -> Iterato
         yield Noted({moved.get(slot, slot): value for slot, value in said.items()}, why)
 
 
-def _implied(said: Slots, old: Trip) -> tuple[str, tuple[Feature, ...]]:
+def _implied(said: Slots, old: Trip, cues: frozenset[str]) -> tuple[str, tuple[Feature, ...]]:
     """The end that a message is about without saying so, if there is one."""
-    if said.keys() <= _OF_A_LEG and old.return_mode and old.return_mode != old.mode:
+    if said.keys() <= _OF_A_LEG and old.return_mode and old.return_mode != old.mode and "the way out" not in cues:
         if said.get("mode") == old.return_mode and not said.keys().isdisjoint(_WHEN):  # "make that flight later"
             return "return", (AS_LAST_TIME, (TELLTALE, 4))
         if all(slot.startswith("return") for slot in old.changed - {"travel", "round_trip"}) and old.changed:

@@ -21,6 +21,7 @@ OVERLONG = MAX_STOPS + 4  # places in a list, which is then too long even if its
 _FAME_PER_DISTANCE, _FAME_PER_DISTANCE_OVER_LAND = 1.5, 3.0
 _NEAR_KM = 100
 _LISTS_CACHED = 16  # the parser tries each namesake of each stop, and all come to the same list
+_km = lru_cache(4096)(straight_km)  # the readings of a long list differ in a stop or two
 _Bearers = tuple[Place | UnknownPlace, ...]
 _OF_A_LEG = {"depart_date", "mode"}
 
@@ -39,7 +40,7 @@ def _fittest(bearers: _Bearers, others: Sequence[object], mode: object) -> Place
     weight = _FAME_PER_DISTANCE if mode in (None, "air") else _FAME_PER_DISTANCE_OVER_LAND
 
     def fit(place: Any) -> float:
-        nearest = sorted(straight_km(place, other) for other in placed)[:2]
+        nearest = sorted(_km(place, other) for other in placed)[:2]
         return float(place.fame - weight * sum(log10(km + _NEAR_KM) for km in nearest) / len(nearest))
 
     return max(bearers, key=fit) if bearers[1:] and placed else bearers[0]
