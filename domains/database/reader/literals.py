@@ -1,7 +1,6 @@
 """The values that could fill a slot, each with the words that it comes from and the signs that the network weighs."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -73,7 +72,12 @@ class Literals:
 
     def __init__(self, mentions: Mentions, vectors: Any, nodes: Nodes, previous: Sequence[Action]) -> None:
         self._mentions, self._vectors, self._nodes, self._previous = mentions, vectors, nodes, previous
-        self.fitting = cache(self._fitting)
+        self._by_slot: dict[Slot, Candidates] = {}  # a cached method would leave a cycle behind at each message
+
+    def fitting(self, slot: Slot) -> Candidates:
+        if slot not in self._by_slot:
+            self._by_slot[slot] = self._fitting(slot)
+        return self._by_slot[slot]
 
     def _fitting(self, slot: Slot) -> Candidates:
         column = s.column_of(slot.subject)
