@@ -111,7 +111,7 @@ class DatabaseDomain(Standalone):
     # Reading
 
     def parses(self, tokens: Sequence[Token], context: Context) -> Iterator[Noted]:
-        """ "Show email" is English too, and may be a follow-up. So it is notation only if it is nothing else."""
+        """A message is notation only if it can be nothing else: "show email" is English too, perhaps a follow-up."""
         if selection := self.verbatim(context.text):
             yield Noted(selection, (VERBATIM,))
         elif not (_OPENS_A_SELECTION.match(context.text) and _PLAINLY_NOTATION.search(context.text)):
@@ -138,7 +138,8 @@ class DatabaseDomain(Standalone):
         return other if other and self.runner.plan(other) and makes_sense(other, self.planner) else None
 
     def _wording_in(self, context: Context) -> Wording:
-        return self._wording(context.text)._replace(last=None if context.is_unsettled else self._last(context))
+        last = None if context.is_unsettled else self._last(context)
+        return self._wording(context.text)._replace(last=last)
 
     def _worded(self, text: str) -> Wording:
         """A vague word is the one that names nothing, where a figure would stand: "by revenue", "most popular"."""
@@ -177,11 +178,9 @@ class DatabaseDomain(Standalone):
         return signs(probability, features)
 
     def verbatim(self, text: str) -> s.Selection | None:
-        return self._in_notation(text) if _NOT_ENGLISH.search(text) else None
-
-    def _in_notation(self, text: str) -> s.Selection | None:
-        with suppress(NotationError):
-            return read_selection(text, self.schema) if _OPENS_A_SELECTION.match(text) else None
+        if _OPENS_A_SELECTION.match(text) and _NOT_ENGLISH.search(text):
+            with suppress(NotationError):
+                return read_selection(text, self.schema)
         return None
 
     def written(self, meaning: Any) -> str:

@@ -71,10 +71,8 @@ class Keys:
 
     def _reached(self, table: Table, key: a.Key) -> a.Key:
         for link in reversed(typed(self._paths.get(table))):
-            key, table = (
-                a.Via(link.relation if link.parent is table else link.relation.inverse, key),
-                link.other_end(table),
-            )
+            key = a.Via(link.relation if link.parent is table else link.relation.inverse, key)
+            table = link.other_end(table)
         return key
 
 
@@ -104,9 +102,11 @@ class RolledUp(Keys):
         way, rows, keys = self._below[node]
         *upper, lowest = (link.relation.inverse for link in way)
         name: Any = "sum" if isinstance(node, s.Counted) else node.aggregate
-        figure = (
-            a.Tally(lowest, rows) if isinstance(node, s.Counted) else a.Across(name, keys.of(node.of), lowest, rows)
-        )
+        figure: a.Key
+        if isinstance(node, s.Counted):
+            figure = a.Tally(lowest, rows)
+        else:
+            figure = a.Across(name, keys.of(node.of), lowest, rows)
         for relation in reversed(upper):
             figure = a.Across(name, figure, relation, a.ANYTHING)
         return a.Fold(name, figure)

@@ -20,12 +20,9 @@ def tidied(selection: s.Selection, values: Values) -> s.Selection:
     """With its tests in one order and one spelling, so that the same ones are never two options."""
 
     def respelt(test: s.Test) -> s.Test:
-        if (
-            test.operator in ("=", "!=")
-            and isinstance(text := test.values[0], str)
-            and (it := s.column_of(test.subject))
-        ):
-            return replace(test, values=(min(values.spellings(it, text)).strip(),), joiner="or")
+        column, text = s.column_of(test.subject), test.values[0] if test.operator in ("=", "!=") else None
+        if column and isinstance(text, str):
+            test = replace(test, values=(min(values.spellings(column, text)).strip(),))
         return replace(test, joiner="or")
 
     tests: list[s.Test] = []

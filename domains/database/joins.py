@@ -1,6 +1,7 @@
 """Finds the foreign keys by which some tables are joined."""
 
 import heapq
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 from itertools import count
@@ -29,9 +30,8 @@ class Tree:
             raise Unanswerable
         self.links: list[Link] = []
         # Starting from the table that refers to most of the others keeps to its own keys.
-        self.tables = [
-            max(wanted, key=lambda each: sum(it.child is each and it.parent in wanted for it in schema.links_of[each]))
-        ]
+        referring = Counter(it.child for each in wanted for it in schema.links_of[each] if it.parent is each)
+        self.tables = [max(wanted, key=referring.__getitem__)]
         while missing := [table for table in wanted if table not in self.tables]:
             ready = [link for link in given if (link.child in self.tables) != (link.parent in self.tables)]
             for link in ready[:1] or self._path(schema, missing, banned):
@@ -60,10 +60,9 @@ class Tree:
         """The paths to the tables in which a row of the root has at most one row."""
         found = {root: tuple[Link, ...]()}
         for table, path in self.paths_from(root).items():
-            is_one = path and (
-                path[-1].is_to_one if path[-1].parent is table else by_uniqueness and path[-1].column.contents.is_unique
-            )
-            if is_one and path[-1].other_end(table) in found:
+            if not path or (link := path[-1]).other_end(table) not in found:
+                continue
+            if link.is_to_one if link.parent is table else by_uniqueness and link.column.contents.is_unique:
                 found[table] = path
         return found
 

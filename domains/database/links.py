@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from domains.database.findings import Reference, place_of
@@ -32,6 +33,7 @@ from kb.query.reflection import Schema as Declared
 CONTAINED = 0.7  # the share of a column's values that the column it refers to must hold, where their names agree
 SURELY_CONTAINED = 0.95  # and where they do not
 MAX_BLIND_TRIES = 300  # pairs of columns whose values are compared though their names differ
+MAX_NAMESAKES = 5  # columns of other tables that one is tried against by its name
 FEWEST_VALUES, FEWEST_TEXTS = 5, 3  # that must be shared, where no name is evidence
 LEAST_CODE = 100  # keys that start lower just count the rows, as those of any table may
 
@@ -71,10 +73,9 @@ class Linker:
         self._links, self._overlap = _Links(), overlaps
         self._identifiers = [key for table in tables if (key := identifier_of(table))]
         self._parents: dict[str, list[Column]] = defaultdict(list)  # by what a column that refers to them may be called
-        for column in self._columns.values():
-            if self._may_be_referred_to(column):
-                for name in dict.fromkeys(names_for(column)):
-                    self._parents[name].append(column)
+        for column in sorted(filter(self._may_be_referred_to, self._columns.values()), key=self._unlikeliness):
+            for name in dict.fromkeys(names_for(column)):
+                self._parents[name].append(column)
         self._of_people = [table for table in tables if stems(table)[-1] in STAFF | PEOPLE]
         self._tries = 0
 
@@ -241,13 +242,13 @@ class Linker:
 
     def _namesakes(self, column: Column) -> list[Column]:
         """The columns of other tables that its name may refer to, the likeliest first."""
-        words, sizes = stems(column), self._survey.findings.sizes
-        found: list[Column] = []
-        for name in (" ".join(words[at:]) for at in range(len(words))):
-            others = [each for each in self._parents.get(name, ()) if each.table is not column.table]
-            others.sort(key=lambda it: (len(it.table.words), -sizes[it.table.title]))
-            found += sorted(others, key=lambda it: (not is_own(it), it is not it.table.key))
-        return found[:5]
+        words = stems(column)
+        named = (each for at in range(len(words)) for each in self._parents.get(" ".join(words[at:]), ()))
+        return list(islice((each for each in named if each.table is not column.table), MAX_NAMESAKES))
+
+    def _unlikeliness(self, parent: Column) -> tuple[bool, bool, int, int]:
+        table = parent.table
+        return not is_own(parent), parent is not table.key, len(table.words), -self._survey.findings.sizes[table.title]
 
     def _is_in_a_composite(self, column: Column, parent: Table) -> bool:
         return any(column in link.columns for link in self._links.between(column.table, parent))

@@ -65,9 +65,8 @@ class Paraphraser:
         order, count = self.order(selection, subject), f"the {selection.limit} "
         if order.startswith(f"only {count}with") and subject and head == self.nouns.many[subject]:
             many = self.nouns.many[subject]
-            counted = (
-                f"the one {self.nouns.one[subject]}{text.removeprefix(many)}" if selection.limit == 1 else count + text
-            )
+            the_one = f"the one {self.nouns.one[subject]}{text.removeprefix(many)}"
+            counted = the_one if selection.limit == 1 else count + text
             text = f"{counted}{',' * (text != head)} {order.removeprefix(f'only {count}')}"
         elif order:
             text += f"{'' if order.startswith('with') and text == head else ','} {order}"
@@ -141,16 +140,16 @@ class Paraphraser:
         subject = subject or next((table for node in nodes for table in s.tables_of(node)), None)
         if subject and (total := self._total_in(nodes, subject)):
             return total
-        names_it = isinstance(last := nodes[-1], s.Counted) or (isinstance(last, s.Portion) and _is_a_count(last.of))
+        last = nodes[-1]
+        names_it = isinstance(last.of if isinstance(last, s.Portion) else last, s.Counted)
         is_named = subject is None or (names_it and s.tables_of(last) == [subject])
         return f"the {self.terms(nodes, subject)}{'' if is_named or not subject else f' of {self.nouns.many[subject]}'}"
 
     def _total_in(self, nodes: Sequence[Any], subject: Table) -> str:
         """For a column named "total": "the total of invoices" is its sum, and "the total of each invoice" its cells."""
         column = nodes[0].of if isinstance(nodes[0], s.Aggregated) and nodes[0].aggregate == "sum" else nodes[0]
-        if nodes[1:] or not (
-            isinstance(column, Column) and column.table is subject and self.nouns.own[column] == "total"
-        ):
+        is_total = isinstance(column, Column) and column.table is subject and self.nouns.own[column] == "total"
+        if nodes[1:] or not is_total:
             return ""
         return f"the total of {f'each {self.nouns.one[subject]}' if column is nodes[0] else self.nouns.many[subject]}"
 
@@ -176,9 +175,8 @@ class Paraphraser:
         if test.operator in ("=", "!=") and isinstance(period := test.values[0], s.Period):
             verb += " on" if period.first == period.last else " in"
         elif test.operator in ("<=", ">=") and isinstance(period := test.values[0], s.Period):
-            verb = (
-                f"is {'on' if period.first == period.last else 'in'} or {'before' if '<' in test.operator else 'after'}"
-            )
+            within, side = "on" if period.first == period.last else "in", "before" if "<" in test.operator else "after"
+            verb = f"is {within} or {side}"
         return f"{verb} {' and '.join(self.value(each, test, subject) for each in test.values)}".strip()
 
     def value(self, value: s.Value, test: s.Test, subject: Table | None = None) -> str:
@@ -290,10 +288,6 @@ def _merges_namesakes(groups: Sequence[Any]) -> bool:
     if not (groups and isinstance(first := groups[0], Column) and set(groups) == set(first.table.labels)):
         return False
     return first.words[-1] == "name" and not any(each.contents.is_unique for each in groups)
-
-
-def _is_a_count(node: object) -> bool:
-    return isinstance(node, s.Counted)
 
 
 def _is_a_date(node: object) -> bool:

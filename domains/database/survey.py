@@ -7,7 +7,6 @@ statement may rest on it until `check` has been through all rows. A change to th
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
 import sqlalchemy as sa
@@ -32,7 +31,6 @@ SAMPLE_SECONDS = 3.0  # for one, which may be a slow view
 LARGE = 250_000  # rows. In a larger table, only keys are tested for repeats.
 MAX_VALUES = 500_000  # in the index
 MAX_PARTED = 100_000  # of them, that are found by their parts too
-MAX_REMEMBERED = 500  # look-ups of other spellings
 # The share of a sample's cells that are distinct, under which a column's values...
 VARIED = 0.9  # may be few enough to list
 MONOTONOUS = 0.2  # are indexed from the sample, until it is checked
@@ -41,7 +39,7 @@ MONOTONOUS = 0.2  # are indexed from the sample, until it is checked
 class Survey:
     def __init__(self, database: Database) -> None:
         self._database, self.store = database, database.store()
-        self.spelt_like = lru_cache(MAX_REMEMBERED)(self._spelt_like)
+        self.revision = 0  # rises whenever the data may have changed
         self.index = Index()
         self.adopt(Findings())
 
@@ -52,7 +50,7 @@ class Survey:
         self._digests: dict[str, int] = {}  # of the rows of each table whose findings rest on them all
         self._numbers = {place: at for at, place in enumerate(self.places)}
         self._indexed = sum(self[place].indexed for place in self.places)
-        self.spelt_like.cache_clear()
+        self.revision += 1
 
     def __getitem__(self, place: Place) -> Finding:
         return self.findings.tables[place[0]][place[1]]
@@ -105,12 +103,12 @@ class Survey:
                     self._renew(*found)
             if len(rows) == size:
                 self._digests[table] = digest
-        self.spelt_like.cache_clear()
+        self.revision += 1
         return changed
 
     def outdate(self) -> None:
         self._digests.clear()
-        self.spelt_like.cache_clear()
+        self.revision += 1
         for place in self.places:
             self[place].is_checked = self[place].is_listed = False
 
@@ -142,9 +140,8 @@ class Survey:
             if self.findings.sizes[place[0]] > LARGE and place not in parents and not self._is_a_key(place):
                 self[place].is_distinct, self[place].contents = False, replace(self[place].contents, is_unique=False)
 
-    # Look-ups in the database itself
-
     def lists(self, place: Place) -> bool:
+        """Whether the index has all its short texts."""
         if not self[place].is_checked:
             self.check(place)
         return self[place].is_listed
@@ -159,25 +156,10 @@ class Survey:
         )
         return sorted(found, key=lambda place: self.findings.sizes[place[0]])
 
-    def holding(self, place: Place, texts: Sequence[str], until: float) -> list[str]:
-        cell = self._text(place)
-        found = self._sampler(place[0]).select(cell).where(cell.in_(texts)).distinct()
-        return [str(text) for (text,) in self.store.ask(found, until)]
-
-    def _spelt_like(self, place: Place, text: str) -> list[str]:
-        """The values that may differ from it only in case and spacing. `lower` may know only ASCII."""
-        cell = self._text(place)
-        pattern = "".join(it if it.isascii() and it.isalnum() else "_" for it in text.strip().lower())
-        found = self._sampler(place[0]).select(cell).where(sa.func.lower(sa.func.trim(cell)).like(pattern))
-        return sorted(str(each) for (each,) in self.store.ask(found.distinct(), self.store.deadline()))
-
-    def _text(self, place: Place) -> Any:
-        return sa.cast(named(place[1]), sa.Text) if self[place].typed.converted else named(place[1])
+    def sampler(self, table: str) -> Sampler:
+        return Sampler(self.store, table, self._database.schema.types[table])
 
     # Reading
-
-    def _sampler(self, table: str) -> Sampler:
-        return Sampler(self.store, table, self._database.schema.types[table])
 
     def _declared(self, place: Place) -> Typed:
         return self._database.schema.types[place[0]][place[1]]
@@ -189,7 +171,7 @@ class Survey:
         """A table that is slow to read, as over a network, gives only a few rows, and counts as large."""
         (least, most), types = SAMPLE_ROWS, self._database.schema.types
         columns = list(types[table])
-        few = self._sampler(table).rows(columns, least + 1, self.store.clock() + SAMPLE_SECONDS)
+        few = self.sampler(table).rows(columns, least + 1, self.store.clock() + SAMPLE_SECONDS)
         if len(few) <= least:
             return few, len(few)
         fair = SAMPLE_CELLS // sum(map(len, types.values()))
@@ -199,7 +181,7 @@ class Survey:
 
     def _sample(self, table: str, columns: Sequence[str], limit: int, until: float) -> tuple[list[Any], int]:
         """Some rows, and the table's size, which is their number only if they are all."""
-        sampler = self._sampler(table)
+        sampler = self.sampler(table)
         if len(rows := sampler.rows(columns, limit + 1, until)) <= limit:
             return rows, len(rows)
         some = sampler.select(sa.literal_column("1")).limit(LARGE + 1).subquery()
@@ -215,7 +197,7 @@ class Survey:
         self, place: Place, cells: Sequence[Any], size: int, until: float | None = None
     ) -> tuple[Finding, list[str]]:
         """With its short texts, if they are for the index. Given time, it goes beyond the sample."""
-        (table, column), sampler = place, self._sampler(place[0])
+        (table, column), sampler = place, self.sampler(place[0])
         distinct, nulls, census = dict.fromkeys(cells), cells.count(None), sampler.census(column)
         distinct.pop(None, None)
         census.add(distinct)

@@ -78,18 +78,15 @@ def _dates(selection: s.Selection) -> list[Column]:
 def _figures(selection: s.Selection) -> list[s.Expression]:
     """What is added up or ranked by. "The average cost" is of the same figure as "the total cost"."""
     ranked = [each.by for each in selection.order]
-    parts = [
-        part
-        for each in (*selection.columns, *ranked, *(it.subject for it in selection.tests))
-        for part in s.parts_of(each)
-    ]
+    said = (*selection.columns, *ranked, *(it.subject for it in selection.tests))
+    parts = [part for each in said for part in s.parts_of(each)]
     folded = [it.of for it in parts if isinstance(it, s.Aggregated) and it.aggregate in _FOLDS]
-    others = [
-        it
-        for it in ranked
-        if isinstance(it, s.Counted | s.Calculated) or (isinstance(it, Column) and it.type == "number")
-    ]
+    others = [it for it in ranked if isinstance(it, s.Counted | s.Calculated) or _is_a_number(it)]
     return list(dict.fromkeys(folded or others))
+
+
+def _is_a_number(node: object) -> bool:
+    return isinstance(node, Column) and node.type == "number"
 
 
 def _exchanged(selection: s.Selection, term: Term, new: s.Expression) -> s.Selection:

@@ -1,7 +1,10 @@
 """Finds the stored texts that a message's words may stand for."""
 
 from collections.abc import Collection, Sequence
-from typing import Literal, NamedTuple
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+import sqlalchemy as sa
 
 from assistant import FUNCTION_WORDS, MONTHS, WEEKDAYS, words
 from domains.database.findings import Place, place_of
@@ -11,9 +14,11 @@ from domains.database.schema import Column
 from domains.database.survey import Survey
 from domains.database.symbols import Symbols
 from domains.database.variants import plain
+from kb.query.compiler import named
 from kb.query.store import QueryTooLarge
 
 LOOK_UP_SECONDS = 0.02  # a turn, for the values that the index lacks
+MAX_REMEMBERED = 500  # searches for other spellings
 
 # These put a question, whatever it is about.
 ASKING = FUNCTION_WORDS | words(
@@ -44,6 +49,7 @@ class Values:
     def __init__(self, survey: Survey, symbols: Symbols) -> None:
         self._survey, self._schema, self._columns = survey, symbols.schema, symbols.columns
         self._costly: set[Place] = set()
+        self._spelt_like = lru_cache(MAX_REMEMBERED)(self._seek_spellings)
         self.forget()
 
     def forget(self) -> None:
@@ -81,7 +87,7 @@ class Values:
             if (left := until - survey.store.clock()) <= 0:
                 break
             try:
-                for text in survey.holding(place, sorted(cases), until):
+                for text in self._distinct(place, self._text(place).in_(sorted(cases)), until):
                     self._looked_up.setdefault(key_of(text), []).append(Hit(self._columns[place], text, "exact"))
             except QueryTooLarge:
                 if left > LOOK_UP_SECONDS / 2:
@@ -106,10 +112,23 @@ class Values:
     def _stored_as(self, column: Column, value: str) -> list[str]:
         survey, place = self._survey, place_of(column)
         if column.type == "text" and place in self._columns and not survey.lists(place):
-            alike = survey.spelt_like(place, value)
+            alike = self._spelt_like(place, value, survey.revision)
         else:
             alike = [text for _, at, text, _ in survey.index.entries(key_of(value)) if survey.places[at] == place]
         return [text for text in alike if plain(text) == plain(value)]
+
+    def _seek_spellings(self, place: Place, text: str, _revision: int) -> list[str]:
+        """The values that may differ from it only in case and spacing. `lower` may know only ASCII."""
+        pattern = "".join(it if it.isascii() and it.isalnum() else "_" for it in text.strip().lower())
+        is_alike = sa.func.lower(sa.func.trim(self._text(place))).like(pattern)
+        return sorted(self._distinct(place, is_alike, self._survey.store.deadline()))
+
+    def _distinct(self, place: Place, condition: Any, until: float) -> list[str]:
+        found = self._survey.sampler(place[0]).select(self._text(place)).where(condition).distinct()
+        return [str(text) for (text,) in self._survey.store.ask(found, until)]
+
+    def _text(self, place: Place) -> Any:
+        return sa.cast(named(place[1]), sa.Text) if self._survey[place].typed.converted else named(place[1])
 
     def _hit(self, number: int, text: str, how: How, rivals: int = 1) -> Hit:
         return Hit(self._columns[self._survey.places[number]], text, how, rivals)

@@ -45,17 +45,6 @@ def chat(given):
         yield Chat(assistant.conversation())
 
 
-def test_a_column_goes_while_it_is_asked_about(given, tmp_path):
-    (path := tmp_path / "items.csv").write_text("name,price,cost\nTea,1,2\n")
-    given["total"] = ["show sum(price)", "show sum(cost)"]
-    with closing(Assistant(db=path, encoder=False)) as assistant:
-        chat = Chat(assistant.conversation())
-        assert chat.say("total").act == "clarify"
-        path.write_text("name,cost\nTea,2\n")
-        given["total"] = ["show sum(cost)"]
-        assert "fault of mine" not in (text := chat.say("1").text) and "is 2" not in text
-
-
 @pytest.fixture
 def expenses(given, tmp_path):
     (path := tmp_path / "expenses.csv").write_text(SPENDING, encoding="utf-8")
@@ -69,6 +58,17 @@ def test_words_that_fit_several_options_pick_none(chat, given):
     assert all("customers" in option for option in options)
     assert chat.say("customers").question.options == options
     assert chat.say("the number of customers").meaning == "show count(customers)"
+
+
+def test_a_column_goes_while_it_is_asked_about(given, tmp_path):
+    (path := tmp_path / "items.csv").write_text("name,price,cost\nTea,1,2\n")
+    given["total"] = ["show sum(price)", "show sum(cost)"]
+    with closing(Assistant(db=path, encoder=False)) as assistant:
+        chat = Chat(assistant.conversation())
+        assert chat.say("total").act == "clarify"
+        path.write_text("name,cost\nTea,2\n")
+        given["total"] = ["show sum(cost)"]
+        assert "fault of mine" not in (text := chat.say("1").text) and "is 2" not in text
 
 
 @pytest.fixture

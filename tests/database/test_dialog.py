@@ -121,10 +121,8 @@ def test_a_refused_answer_gives_way_to_its_rival(chat, readings):
 
 
 def test_an_answer_may_go_on_with_a_follow_up(chat, readings):
-    readings["top"], readings["but only those that were in germany"] = (
-        [BY_TOTAL, BY_LINES],
-        ['show city where country = "Germany"'],
-    )
+    readings["top"] = [BY_TOTAL, BY_LINES]
+    readings["but only those that were in germany"] = ['show city where country = "Germany"']
     chat.say("top")
     reply = chat.say("2, but only those that were in germany")
     assert "quantity" in str(readings.previous)
@@ -187,10 +185,7 @@ def test_plain_commands_still_work(chat, message, text):
 def test_the_database_is_described(chat, readings, message):
     chat.say(BY_TOTAL)
     reply = chat.say(message)
-    assert (reply.act, ("invoices", "600")) == (
-        "acknowledge",
-        next(r[:2] for r in reply.table.rows if r[0] == "invoices"),
-    )
+    assert reply.act == "acknowledge" and ("invoices", "600") in [row[:2] for row in reply.table.rows]
     assert '"number of customers by country"' in reply.text
     chat.say("only germany")
     assert readings.previous.limit == 5

@@ -164,9 +164,7 @@ def _test(joiner: str, actions: Iterator[Any]) -> s.Test:
     subject, operator, values = _expression(first, actions), next(actions), list[Any]()
     for goal in GRAMMAR["operator"][operator]:
         action = "nested" if goal == "selection" else next(actions)
-        values.append(
-            action.value if isinstance(action, Given) else _selection(actions) if action == "nested" else action
-        )
+        values.append(_selection(actions) if action == "nested" else _expression(action, actions))
     return s.Test(joiner, subject, operator, tuple(values))
 
 
@@ -176,9 +174,8 @@ def _expression(action: Any, actions: Iterator[Any]) -> Any:
     parts = [_expression(next(actions), actions) for _ in {**_SHOWN, **GRAMMAR["operand"]}[action]]
     if action in _BUILT:
         return _BUILT[action](*parts)
-    return (s.Aggregated if action in s.AGGREGATES else s.Bucket if action in s.CALENDAR else s.Calculated)(
-        action, *parts
-    )
+    build = s.Aggregated if action in s.AGGREGATES else s.Bucket if action in s.CALENDAR else s.Calculated
+    return build(action, *parts)
 
 
 _BUILT: dict[str, Any] = {

@@ -91,9 +91,7 @@ class Literals:
                 if is_same or held != "text" or slot.operator in s.PATTERNS or self._holds(column, str(action.value)):
                     found.append(Literal(action.value, place, place, {"earlier": 1, "same-subject": is_same}))
         if slot.operator == "limit":
-            found = [
-                each for each in found if isinstance(it := each.value, float) and it.is_integer() and 0 < it < MAX_LIMIT
-            ]
+            found = [each for each in found if _may_be_a_limit(each.value)]
         signs = np.zeros((len(found), len(SIGNS)), dtype=np.float32)
         anchored = {(each.first, each.last) for each in found if "free" not in each.signs and "part" not in each.signs}
         for at, (_, first, last, own) in enumerate(found):
@@ -142,14 +140,13 @@ class Literals:
                 for factor, is_named in _factors(mentions.stems[end : end + 1], mentions.words[start:end], column):
                     yield number(round(meaning * factor, 9), start, end, "scaled", *["as-named"] * is_named)
         for at, word in enumerate(mentions.words):
+            following = mentions.words[at + 1 : at + 2]
             if word in ("a", "an"):
                 for factor, is_named in _factors(mentions.stems[at + 1 : at + 2], (), column):
                     yield number(factor, at, at + 1, "scaled", *["as-named"] * is_named)
             elif word in _COUNT_WORDS:
                 yield number(_COUNT_WORDS[word], at, at + 1, "count-word")
-            elif (
-                part == "hour" and "pm" in mentions.words[at + 1 : at + 2] and (hour := word.split(":")[0]).isdecimal()
-            ):
+            elif part == "hour" and following == ["pm"] and (hour := word.split(":")[0]).isdecimal():
                 yield number(int(hour) % 12 + 12, at, at + 1, "scaled", "as-named")
         if slot.operator != "limit":
             yield from (number(value, -1, 0, f"implied-{value}") for value in range(3))
@@ -171,10 +168,8 @@ class Literals:
         for start, end in mentions.runs(MAX_FREE_WORDS):
             run = mentions.words[start:end]
             is_ragged = run[0] in LITTLE_WORDS or run[-1] in LITTLE_WORDS
-            is_plain = (
-                not is_ragged or len(run) == 1 or (start, end) in mentions.quoted or mentions.is_capitalised(start)
-            )
-            if is_plain and (start, end) not in taken:
+            is_marked = (start, end) in mentions.quoted or mentions.is_capitalised(start)
+            if (not is_ragged or len(run) == 1 or is_marked) and (start, end) not in taken:
                 signs = {"free": 1.0, "ragged": is_ragged, **self._looks(start, end)}
                 yield Literal(said := mentions.said(start, end), start + 1, end, signs)
                 if slot.operator in s.PATTERNS and len(run) == 1 and mentions.stems[start] != run[0]:
@@ -200,6 +195,10 @@ class Literals:
             at = max(short, key=row.__getitem__, default=at)
             place = at + 1 if short or row[at] else 0
             yield Literal(text, place, place, {**signs, "cosine": 2 * float(row[at]), "initials": bool(short)})
+
+
+def _may_be_a_limit(value: s.Literal) -> bool:
+    return isinstance(value, float) and value.is_integer() and 0 < value < MAX_LIMIT
 
 
 def _abbreviates(key: str, run: Sequence[str]) -> bool:

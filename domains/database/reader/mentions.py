@@ -18,6 +18,7 @@ LITTLE_WORDS = words(
 )
 
 MAX_WORDS = 8  # of a stored value, unless it is in quotes
+MAX_SOUGHT_WORDS = 4  # of one that is misspelt, or that the index lacks
 
 _QUOTED = re.compile(r"""["\u201c`]([^"\u201c\u201d`]+)["\u201d`]|(?<!\w)['\u2018](.+?)['\u2019](?!\w)""")
 # From an adjective to the noun that is stored: Brazilian, Canadian, Chinese, Italian.
@@ -55,12 +56,11 @@ class Mentions:
         self.text, self.tokens, self.values, self.today = text, tokens, values, today
         self.words = [token.word for token in tokens]
         self.stems = list(map(singular, self.words))
-        self.figures = figures_in(
-            tokens, today, next((it.first.year for it in walk(last) if isinstance(it, Period)), None)
-        )
+        last_year = next((part.first.year for part in walk(last) if isinstance(part, Period)), None)
+        self.figures = figures_in(tokens, today, last_year)
         self.quoted = dict(self._quoted())
         self.spelt = [self.said(at, at + 1) for at in range(len(tokens))]
-        values.look_up({self.said(*run) for run in self.runs(4) if self.is_marked(*run)})
+        values.look_up({self.said(*run) for run in self.runs(MAX_SOUGHT_WORDS) if self.is_marked(*run)})
         self.stored = [each for start, end in self.runs(MAX_WORDS) for each in self._stored(start, end, values)]
 
     def runs(self, longest: int) -> Iterator[tuple[int, int]]:
@@ -91,9 +91,8 @@ class Mentions:
     def _stored(self, start: int, end: int, values: Values) -> Iterator[Stored]:
         run, known = self.words[start:end], common_words().frequencies
         is_trim = run[0] not in LITTLE_WORDS and run[-1] not in LITTLE_WORDS
-        is_odd = (
-            is_trim and len(run) <= 4 and any(stem.isalpha() and stem not in known for stem in self.stems[start:end])
-        )
+        has_a_rare_word = any(stem.isalpha() and stem not in known for stem in self.stems[start:end])
+        is_odd = is_trim and len(run) <= MAX_SOUGHT_WORDS and has_a_rare_word
         hits = values.find(phrase := " ".join(run), may_be_misspelt=is_odd)
         yield from (Stored(start, end, hit) for hit in hits if is_trim or hit.how == "exact")
         for other in _other_forms(phrase) if is_trim and len(run) <= 2 else ():

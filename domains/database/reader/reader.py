@@ -43,9 +43,8 @@ class Reader:
         mentions, vectors = Mentions(text, tokens, self._values, today, last), self._vectors.of_message(tokens)
         view = view_of(mentions, vectors, nodes, previous)
         found: dict[s.Selection | None, list[Hypothesis]] = {}
-        for hypothesis in self._search.best(
-            view, nodes, previous, Literals(mentions, vectors, nodes, previous.actions)
-        ):
+        literals = Literals(mentions, vectors, nodes, previous.actions)
+        for hypothesis in self._search.best(view, nodes, previous, literals):
             found.setdefault(selection_of(hypothesis.actions), []).append(hypothesis)
         scores = {selection: log(sum(exp(each.score) for each in alike)) for selection, alike in found.items()}
         possible = [selection for selection in found if selection and self._may_be_meant(selection)]

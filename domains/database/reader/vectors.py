@@ -20,9 +20,9 @@ class Vectors:
     """Zeros without the encoder. A name takes 2 ms to encode, so those of names are kept from run to run in `file`."""
 
     def __init__(self, encode: Encode | None, file: Path | None = None) -> None:
-        self._encode, self._file = encode, file
-        self._known = (read_cache(file, dict[Phrase, bytes]) if file and encode else None) or {}
-        self._saved = len(self._known)
+        self._encode, self._file = encode, file if encode else None
+        self._known = (read_cache(self._file, dict[Phrase, bytes]) if self._file else None) or {}
+        self._saved = set(self._known)
         self._of_message = lru_cache(1)(self._encoded)  # one may be read both as a follow-up and as a new question
 
     def of_message(self, tokens: Sequence[Token]) -> Any:
@@ -43,8 +43,9 @@ class Vectors:
 
     def save(self, wanted: Iterable[Phrase]) -> None:
         """Only those, so that a value which has left the database does not stay behind."""
-        if self._file and len(self._known) > self._saved:
-            write_cache(self._file, {words: self._known[words] for words in wanted if words in self._known})
+        kept = {words: self._known[words] for words in wanted if words in self._known}
+        if self._file and kept.keys() != self._saved:
+            write_cache(self._file, kept)
 
 
 def directions(vectors: Any) -> Any:
