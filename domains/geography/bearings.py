@@ -1,11 +1,12 @@
 """Which places lie north or east of a mark, and how far each reaches, where comparing plain degrees would be wrong."""
 
-from itertools import compress, islice, pairwise
+from itertools import compress, pairwise
+from math import floor
 
 from assistant import And, Best, Compare, Context, Join, Key, Or, Row, Set, conjuncts, either, kinds_of
 from domains.geography import facts as f
 from domains.geography.extents import outline
-from domains.geography.sets import MAX_CANDIDATES, NOTHING, all_of, are_points, cells_of, places_in
+from domains.geography.sets import NOTHING, all_of, cells_of, places_in
 from kb.world.globe import Place
 from kb.world.numbered import Numbered
 
@@ -36,13 +37,17 @@ def beyond(test: Compare, mark: Place, scope: Set, context: Context) -> Set | No
     return And(sides) if west < east else Or(sides)
 
 
-def outermost(best: Best, context: Context) -> list[Row] | None:
-    """How far each member reaches. Longitudes run on past 180, so that Chukotka is the east of Russia.
+def unwrapped_longitudes(points: Set, context: Context) -> dict[int, float]:
+    """By id. They run on past 180, so that Chukotka is the east of Russia."""
+    longitudes = {number: lon for number, lon in cells_of(points, ("id", "lon"), context) if lon is not None}
+    if max(longitudes.values(), default=0) - min(longitudes.values(), default=0) <= 180:
+        return longitudes
+    start = _western_edge(list(set(map(floor, longitudes.values()))))
+    return {number: lon + 360 * (lon < start) for number, lon in longitudes.items()}
 
-    None where their plain degrees rank them rightly.
-    """
-    if are_points(best.members) and (best.key is f.LATITUDE or not _may_cross_the_date_line(best.members, context)):
-        return None
+
+def outermost(best: Best, context: Context) -> list[Row]:
+    """How far each member reaches, with its outline. Longitudes run on past 180."""
     axis, reaches = AXES[best.key], {}
     for place in places_in(best.members, context):
         # Named rivals go by their centres, as they do when one is said to be north of another.
@@ -56,14 +61,7 @@ def outermost(best: Best, context: Context) -> list[Row] | None:
 
 
 def wrapped(longitude: float) -> float:
-    return (longitude + 180) % 360 - 180
-
-
-def _may_cross_the_date_line(points: Set, context: Context) -> bool:
-    """Very many are taken as not doing so."""
-    cells = list(islice(cells_of(points, ("lon",), context), MAX_CANDIDATES))
-    longitudes = [lon for (lon,) in cells if lon is not None]
-    return len(cells) < MAX_CANDIDATES and len(longitudes) > 1 and max(longitudes) - min(longitudes) > 180
+    return longitude if abs(longitude) <= 180 else (longitude + 180) % 360 - 180
 
 
 def _western_edge(longitudes: list[float]) -> float:

@@ -203,7 +203,7 @@ class Evaluation:
             return None
         best = replace(best, members=self._plain(best.members))
         wanted = best.rank - 1 + (best.count or SEVERAL)
-        rows = bearings.outermost(best, self._context) if key in AXES else self._contenders(best, wanted)
+        rows = self._contenders(best, wanted)
         if rows is None:
             return None
         figures = sorted((row.figure for row in rows), reverse=best.highest)
@@ -213,25 +213,35 @@ class Evaluation:
         )
         return [Row(row.thing, bearings.wrapped(row.figure)) for row in won] if key is f.LONGITUDE else won
 
-    def _contenders(self, best: Best, wanted: int) -> list[Row]:
+    def _contenders(self, best: Best, wanted: int) -> list[Row] | None:
         """Some of the members with their figures, among which are the first `wanted` places."""
+        key, members = best.key, best.members
         figures: dict[int, Any]
-        if not isinstance(key := best.key, Distance):
-            figures = {number: spelling.figure(key, name) for number, name in self._names(best.members)}
-            each = set(figures.values()) if best.rank > 1 else figures.values()
-            leading = set((nlargest if best.highest else nsmallest)(wanted, each))
-            figures = {number: figure for number, figure in figures.items() if figure in leading}
-        elif are_points(best.members):
+        if key in spelling.KEYS:
+            figures = {number: spelling.figure(key, name) for number, name in self._names(members)}
+        elif not are_points(members):
+            return self._by_outlines(best, wanted)
+        elif isinstance(key, Distance):
             figures = self._ruler(key).leaders(best, wanted)
+        elif key is f.LONGITUDE:
+            figures = bearings.unwrapped_longitudes(members, self._context)
         else:
-            places = self._places(best.members)
-            for reach in (inf,) if best.highest or self._are_more(key.objects, MANY) else (*SEARCH_RADII_KM, inf):
-                measured = zip(places, self._figures(key, places, reach), strict=True)
-                rows = [Row(place, km) for place, km in measured if km is not None and km <= reach]
-                if len({row.figure for row in rows} if best.rank > 1 else rows) >= wanted:
-                    break
-            return rows
-        return [Row(it, figures[it.id]) for it in self._places(Numbered.of(figures))]
+            return None
+        each = set(figures.values()) if best.rank > 1 else figures.values()
+        leading = set((nlargest if best.highest else nsmallest)(wanted, each))
+        ids = [number for number, figure in figures.items() if figure in leading]
+        return [Row(it, figures[it.id]) for it in self._places(Numbered.of(ids))]
+
+    def _by_outlines(self, best: Best, wanted: int) -> list[Row]:
+        if not isinstance(key := best.key, Distance):
+            return bearings.outermost(best, self._context)
+        places = self._places(best.members)
+        for reach in (inf,) if best.highest or self._are_more(key.objects, MANY) else (*SEARCH_RADII_KM, inf):
+            measured = zip(places, self._figures(key, places, reach), strict=True)
+            rows = [Row(place, km) for place, km in measured if km is not None and km <= reach]
+            if len({row.figure for row in rows} if best.rank > 1 else rows) >= wanted:
+                break
+        return rows
 
     def _is_beyond_sql(self, key: Key, members: Set, *, is_far: bool) -> bool:
         """It measures only between points, a pair at a time. What is near a few of them it finds by an index."""

@@ -68,7 +68,9 @@ def _add_towns(world: World) -> list[Town]:
     @cache
     def address_of(code: str, province: str) -> _Address | None:
         state, country = world.provinces.get(f"{code}.{province}"), world.entries.get(f"iso:{code}")
-        return country and _Address(state, country, region_name(state, country), {state or country: world.geonames})
+        if country is None:
+            return None
+        return _Address(state, country, region_name(state, country), {state or country: world.geonames})
 
     records = read_towns()
     known = [record for record in records if record.population >= KNOWN_POPULATION]

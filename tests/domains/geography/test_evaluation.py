@@ -76,3 +76,8 @@ def test_a_town_on_a_shore_is_near_its_sea(values):
 
 def test_the_sea_takes_in_the_oceans(values):
     assert values("is lisbon within 30 km of a sea") == values("is lisbon within 30 km of an ocean") == [True]
+
+
+def test_the_far_east_of_a_continent_may_lie_past_the_date_line(say):
+    [west], [east] = (say(f"{end}ernmost city in asia", never_ask=True).values for end in ("west", "east"))
+    assert 20 < west["lon"] < 30 and east["lon"] < -170
