@@ -27,8 +27,7 @@ _NO_AMOUNT = re.compile(rf"(?:{_CURRENCY})\s*-+|-+\s*(?:{_CURRENCY})")  # as acc
 _PADDED_TIME = re.compile(r"\d\d:\d\d(?::\d\d)?")
 _UNSORTABLE = re.compile(
     r"\d:\d\d(?::\d\d)?|\d\d?:\d\d(?::\d\d)? ?[ap]m|-?\d{1,3}(?: \d{3})+|[\d.,]+ ?(?:k|mn|bn|cr|dr)|\d\.\d+e\d+"
-    rf"|\d\d?\.? [^\W\d]{{3,9}}\.? \d{{4}}|\d\d?-(?:{_MONTH})|(?:{_MONTH})-\d\d",
-    re.IGNORECASE,
+    rf"|\d\d?\.? [^\W\d]{{3,9}}\.? \d{{4}}|\d\d?-(?:{_MONTH})|(?:{_MONTH})-\d\d"
 )
 _DIGITS = {  # by the decimal mark. Indians put their commas two digits apart.
     ".": re.compile(r"(?:[09]*|9[09]{0,2}(?:(?:,[09]{2})*,[09]{3}|(?:[,'\u2019\s][09]{3})+))(?:\.[09]+)?"),
@@ -80,7 +79,7 @@ def _no_figure(text: str) -> Trait:
     bare = " ".join(text.split())
     if bare.lower() in _NO_FIGURE or _NO_AMOUNT.fullmatch(bare):
         return Trait("blank", marks=text)
-    return UNSORTABLE if _UNSORTABLE.fullmatch(bare) else _SORTABLE if _PADDED_TIME.fullmatch(bare) else TEXT
+    return UNSORTABLE if _UNSORTABLE.fullmatch(bare.lower()) else _SORTABLE if _PADDED_TIME.fullmatch(bare) else TEXT
 
 
 @lru_cache(20_000)
