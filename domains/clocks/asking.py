@@ -11,8 +11,13 @@ from domains.clocks.times import PARTS_OF_DAY
 GOOD = "(good|best|decent|reasonable|convenient|suitable)"
 AWAY = "(away|off|to go|[are] (remain*|missing)|(does|will) (that|it) (give|leave)|(have|do) (i|we) (got|have))"
 MOVE = "(make|push|move|shift|bring|pull) (it|that) [back|forward|up]"
-_COUNTED = {"days|sleeps|nights": "days", "weeks": "weeks", "months": "months", "years": "years"}
-_COUNTED["(working|work|business) days|weekdays|workdays"] = "weekdays"
+_COUNTED = {
+    "days|sleeps|nights": "days",
+    "weeks": "weeks",
+    "months": "months",
+    "years": "years",
+    "(working|work|business) days|weekdays|workdays": "weekdays",
+}
 _SUN = {
     "sunrise": "sunrise* | sunup | sun (rise*|come* up|up)",
     "sunset": "sunset* | sundown | sun (set*|go* down|down)",

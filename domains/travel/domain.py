@@ -34,13 +34,14 @@ from domains.travel.edits import FILING, OUTINGS
 from domains.travel.importers import IMPORTERS
 from domains.travel.itinerary import Itinerary
 from domains.travel.labels import faults, label_of, trip_of
+from domains.travel.lengths import LENGTH_SLOTS, uncountable, vague_lengths
 from domains.travel.phrases.bag import BAG
 from domains.travel.request import Request
 from domains.travel.resolution import borrowing, cues, plausibility, roles, variants
 from domains.travel.resolution.resolve import resolve
 from domains.travel.resolution.stop_editing import spelt_in_full
 from domains.travel.saved import stored
-from domains.travel.strays import LENGTH_SLOTS, strays, uncountable, vague_lengths
+from domains.travel.strays import strays
 from domains.travel.trip import ENDS, FIGURES, NOTICE, PLACE_SLOTS, PUBLIC_SLOTS, TIME_SLOTS, Trip, trip_json
 from kb.world.globe import Place
 from kb.world.store import WORLD

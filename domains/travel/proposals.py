@@ -11,12 +11,12 @@ from assistant import LAST_MINUTE, Context, Fill, Hours, Pieces, fill, words
 from domains.places import holds, places_named, straight_km
 from domains.travel import edits
 from domains.travel.itinerary import Itinerary
+from domains.travel.lengths import VAGUE
 from domains.travel.phrases.editing import additions
 from domains.travel.phrases.party import MAX_PASSENGERS
 from domains.travel.phrases.questions import QUESTIONS
 from domains.travel.phrases.ways import CABINS, MODES, PREFERENCES, REQUESTS
 from domains.travel.places import MAX_NAMESAKES, NOT_PLACES, can_be_an_end
-from domains.travel.strays import VAGUE
 from domains.travel.trip import ENDS, FIGURES, TIME_SLOTS, Trip
 from kb.query.spelling import name_key
 from kb.world.globe import Place

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from assistant import MIDNIGHT, MONTHS, NOON, Context, Day, Noted, Span, Token, fill, rule
 from domains.scoring import plainly
 from domains.travel.edits import Period
+from domains.travel.lengths import odd_length
 from domains.travel.phrases.common import LEAVING, RETURNING, backwards, filling
-from domains.travel.strays import odd_length
 
 _MAY_BE_ODD = re.compile(r"half|quarter|working|business|\.\d", re.IGNORECASE)  # spares most messages the search
 MOVE = "(push*|move*|shift*|slide|slip|shove|kick|bump*|knock*|put)"

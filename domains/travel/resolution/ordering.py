@@ -54,9 +54,9 @@ def _held_karp(costs: Costs, keeps_end: bool) -> tuple[int, ...]:
     """For each set of stops and the last of them, only the shortest way there is kept."""
     last = len(costs) - 1
     free = range(1, last + (not keeps_end))
-    ways: dict[tuple[int, int], tuple[float, tuple[int, ...]]] = {(0, 0): (0.0, (0,))}
+    ways: dict[tuple[int, int], tuple[int, tuple[int, ...]]] = {(0, 0): (0, (0,))}
     for _ in free:
-        longer: dict[tuple[int, int], tuple[float, tuple[int, ...]]] = {}
+        longer: dict[tuple[int, int], tuple[int, tuple[int, ...]]] = {}
         for (seen, at), (cost, order) in ways.items():
             for to in free:
                 if not seen >> to & 1:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from assistant import LONG_SHOT, TELLTALE, Context, Day, Noted
 from domains.travel.edits import Period, Reorder
 from domains.travel.itinerary import MAX_STOPS, Itinerary
+from domains.travel.lengths import without_lengths
 from domains.travel.request import LastStop, Request
 from domains.travel.resolution.continuing import (
     following_changes,
@@ -35,7 +36,7 @@ from domains.travel.resolution.stop_editing import edited
 from domains.travel.resolution.timing import MAX_READINGS, day_after, in_the_small_hours, last_day, timed
 from domains.travel.resolution.variants import variants
 from domains.travel.saved import filed
-from domains.travel.strays import asking_about, without_lengths
+from domains.travel.strays import asking_about
 from domains.travel.trip import EDIT, ENDS, FIGURES, TIME_SLOTS, Problem, Slots, Trip
 
 _RETURN_SLOTS = (

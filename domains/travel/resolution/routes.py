@@ -21,7 +21,8 @@ OVERLONG = MAX_STOPS + 4  # places in a list, which is then too long even if its
 _FAME_PER_DISTANCE, _FAME_PER_DISTANCE_OVER_LAND = 1.5, 3.0
 _NEAR_KM = 100
 _LISTS_CACHED = 16  # the parser tries each namesake of each stop, and all come to the same list
-_km = lru_cache(4096)(straight_km)  # the readings of a long list differ in a stop or two
+_DISTANCES_CACHED = 4096  # the readings of a long list differ in a stop or two
+_km = lru_cache(_DISTANCES_CACHED)(straight_km)
 _Bearers = tuple[Place | UnknownPlace, ...]
 _OF_A_LEG = {"depart_date", "mode"}
 
