@@ -1,12 +1,12 @@
 """Which places lie north or east of a mark, and how far each reaches, where comparing plain degrees would be wrong."""
 
-from itertools import compress, pairwise
+from itertools import compress, islice, pairwise
 from math import floor
 
-from assistant import And, Best, Compare, Context, Join, Key, Or, Row, Set, conjuncts, either, kinds_of
+from assistant import And, Best, Compare, Context, Join, Key, Or, QueryTooLarge, Row, Set, conjuncts, either, kinds_of
 from domains.geography import facts as f
 from domains.geography.extents import outline
-from domains.geography.sets import NOTHING, all_of, cells_of, places_in
+from domains.geography.sets import MAX_CANDIDATES, NOTHING, all_of, cells_of, places_in
 from kb.world.globe import Place
 from kb.world.numbered import Numbered
 
@@ -46,10 +46,13 @@ def unwrapped_longitudes(points: Set, context: Context) -> dict[int, float]:
     return {number: lon + 360 * (lon < start) for number, lon in longitudes.items()}
 
 
-def outermost(best: Best, context: Context) -> list[Row]:
-    """How far each member reaches, with its outline. Longitudes run on past 180."""
+def outermost(best: Best, wanted: int, context: Context) -> list[Row]:
+    """How far each member reaches, with its outline. Longitudes run on past 180.
+
+    Those that cannot be among the first `wanted` may be left out.
+    """
     axis, reaches = AXES[best.key], {}
-    for place in places_in(best.members, context):
+    for place in places_in(best.members if axis else _contenders_by_latitude(best, wanted, context), context):
         # Named rivals go by their centres, as they do when one is said to be north of another.
         if not isinstance(best.members, Or) and (shape := outline(place, context)):
             reaches[place] = shape.longitudes() if axis else [corner[0] for corner in shape.box]
@@ -58,6 +61,16 @@ def outermost(best: Best, context: Context) -> list[Row]:
     start = _western_edge([it for reach in reaches.values() for it in reach]) if axis else -180.0
     extreme = max if best.highest else min
     return [Row(it, extreme(degrees + 360 * (degrees < start) for degrees in reach)) for it, reach in reaches.items()]
+
+
+def _contenders_by_latitude(best: Best, wanted: int, context: Context) -> Set:
+    """Without the points that others outdo, such as nearly all of a continent's towns."""
+    cells = list(islice(cells_of(best.members, ("id", "kind", "lat"), context), MAX_CANDIDATES + 1))
+    if len(cells) > MAX_CANDIDATES:
+        raise QueryTooLarge(f"more than {MAX_CANDIDATES} places to go through")
+    latitudes = {lat for _, kind, lat in cells if kind in f.SPOTS and lat is not None}
+    leading = sorted(latitudes, reverse=best.highest)[:wanted]
+    return Numbered.of([it for it, kind, lat in cells if kind not in f.SPOTS or lat in leading], kinds_of(best.members))
 
 
 def wrapped(longitude: float) -> float:

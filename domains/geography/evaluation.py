@@ -234,7 +234,7 @@ class Evaluation:
 
     def _by_outlines(self, best: Best, wanted: int) -> list[Row]:
         if not isinstance(key := best.key, Distance):
-            return bearings.outermost(best, self._context)
+            return bearings.outermost(best, wanted, self._context)
         places = self._places(best.members)
         for reach in (inf,) if best.highest or self._are_more(key.objects, MANY) else (*SEARCH_RADII_KM, inf):
             measured = zip(places, self._figures(key, places, reach), strict=True)
