@@ -107,7 +107,7 @@ def _defining(said: tuple[str, bool], *, is_marked: bool = False) -> Defining:
 
 def _rules() -> Iterator[Rule]:
     yield from (rule("Act", pattern, command, name=command.name) for command, pattern in _COMMANDS.items())
-    aside = "oh|wait|(hang|hold) on|by the way|[one|a] (quick|another|more) question|one more thing|before that"
+    aside = "oh|wait|(hang|hold) on|by the way|[one|a] (quick|another|more) question|one more thing"
     yield rule("Aside", f"({aside}) [$Aside]", Marker.ASIDE, name="aside")
     yield rule("Oops", "(no|nope|sorry|oops|oh|actually|wait|not that one) [$Oops]", Marker.CORRECTION, name="oops")
     meant = "[what] i (mean|meant|said) [to (say|ask)] [was|is]|in other words|that is to say"

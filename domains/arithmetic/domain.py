@@ -73,6 +73,7 @@ class Arithmetic(Domain):
     annotators = (
         Annotator(("Story",), stories.stories),
         Annotator(("Story",), stories.percentages),
+        Annotator(("Sum",), phrases.within_depth),
         Annotator(("List",), phrases.lists),
         Annotator(("Mixed",), phrases.hyphenated),
         Annotator(("Noun",), prices.nouns),

@@ -2,12 +2,12 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial, reduce
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
-from assistant import FRAGMENT, GUESS, TELLTALE, UNLIKELY, Context, Noted, Span, Token, rule
+from assistant import FRAGMENT, GUESS, TELLTALE, UNLIKELY, Context, Noted, Span, Token, TooComplex, rule
 from domains.arithmetic.sums import (
     Again,
     Calc,
@@ -60,6 +60,15 @@ def joined_by_and(one: Any, other: Any) -> Calc | Noted:
     return Noted(add(one, other), (GUESS,)) if is_stated(one) and is_stated(other) else add(one, other)
 
 
+def within_depth(tokens: Sequence[Token], context: Context) -> Iterable[Span]:
+    """Brackets that nest too deeply to be parsed are refused before the search, which would take long to fail."""
+    if context.text.count("(") > MAX_DEPTH:
+        depths = accumulate((letter == "(") - (letter == ")") for letter in context.text)
+        if max(depths) > MAX_DEPTH and context.text.count(")") > MAX_DEPTH:
+            raise TooComplex
+    return ()
+
+
 def lists(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
     """ "3,4" is one token, since its comma may mark decimals."""
     for position, token in enumerate(tokens):
@@ -96,6 +105,7 @@ def shared_with_tip(bill: Any, people: Any, rate: Any) -> Noted | None:
     return plainly(divide(by_percent(bill, add, rate), people))
 
 
+MAX_DEPTH = 7  # of brackets
 MAX_PLACES = 15  # decimal ones, which a float holds
 COUNTED = "(night*|ticket*|seat*|room*|person|people|head|day*|week*|month*)"
 BEFORE = (
