@@ -158,6 +158,7 @@ def test_with_no_server_the_command_fails_in_one_line(whichway, home, server):
 
 
 def test_a_transfer_has_a_limit_of_time(home, monkeypatch):
+    monkeypatch.setattr(hub, "_silence", lambda: PATIENCE)
     monkeypatch.setattr(hub, "LONGEST_SECONDS", -1)
     with pytest.raises(EncoderError, match="the limit"):
         fetch_encoder()
