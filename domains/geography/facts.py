@@ -63,9 +63,9 @@ NATIONAL_PARK = tagged("national_park", ["park"])
 ARCHIPELAGO = tagged("archipelago", ["island"])
 MAIN_AIRPORT = tagged("main_airport", ["airport"])  # where the best-connected one is not the main one
 AIRPORT = tagged("scheduled", ["airport"])
-SALT_WATER = kind("sea", "ocean")
 SIGHT = kind("landmark", "park", "waterfall")
 # Renamed, since the notation tells kinds apart by name alone.
+SALT_WATER = replace(kind("sea", "ocean"), name="salt_water")
 BODY_OF_WATER = replace(kind("sea", "ocean", "lake"), name="body_of_water")
 POINT = Kind(
     "point",
