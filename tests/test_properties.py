@@ -97,8 +97,9 @@ def test_case_and_punctuation_change_nothing(say, name):
     [
         ["how many people live in mississippi", "how many", "what about Peru", "what be 100th largest"],
         ["fly to bogota", "how wide is JFK and sort of moneys at highest tall lowest place summits among that"],
+        ["is it still the morning friday to monday weekdays away sleeps"],
     ],
-    ids=["a rank past the rivals", "a set of no kind"],
+    ids=["a rank past the rivals", "a set of no kind", "a count in no unit"],
 )
 @pytest.mark.parametrize("never_ask", [True, False])
 def test_conversations_that_fuzzing_found(say, messages, never_ask):

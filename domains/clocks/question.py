@@ -8,6 +8,7 @@ from kb.world.globe import Place
 from kb.world.zones import time_zone, zones_of
 
 INCLUSIVE = "days inclusive"  # a unit to count in, by which both ends count
+COUNTING_UNITS = ("days", "weekdays", "weeks", "months", "years", INCLUSIVE)
 
 
 class NamedZone(Record, frozen=True):

@@ -11,7 +11,7 @@ from domains.clocks.bag import Said
 from domains.clocks.dating import dated, timed
 from domains.clocks.phrases import NOT_PLACES, UNPEOPLED, dates_in_hand
 from domains.clocks.pieces import THEIRS
-from domains.clocks.question import ClockQuestion, Here, NamedZone, Where
+from domains.clocks.question import COUNTING_UNITS, ClockQuestion, Here, NamedZone, Where
 from domains.places import are_nested, home_of
 from kb.query.spelling import name_key
 from kb.world.globe import Place
@@ -253,7 +253,8 @@ def _at_home(question: ClockQuestion, context: Context) -> ClockQuestion:
 
 def _is_whole(question: ClockQuestion) -> bool:
     if question.ask == "count":
-        return bool(question.day or question.problem) and not question.places
+        has_a_unit = question.detail in ("", *COUNTING_UNITS)  # another cue may have brought a detail of its own
+        return has_a_unit and bool(question.day or question.problem) and not question.places
     if question.detail in ("dark", "light") and question.day and question.ask == "sun":
         return False  # that needs an hour too
     if question.ask == "date" and question.detail and not question.day:
