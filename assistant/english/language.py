@@ -77,6 +77,8 @@ def _classes(tokens: Sequence[Token], named: Container[int], own: Container[str]
         elif word not in FUNCTION_WORDS:
             if _gives_a_figure(word, own):
                 classes[at] = "number"
+            elif is_tree and word == "non":
+                classes[at] = "negation"
         elif word == "or" and at + 1 in named:
             classes[at] = "name"  # it is as little to be lost as the name that it offers
         elif is_tree and word in _WEIGHTY_IN_A_TREE and (found := _class_in_a_tree(tokens, at)):

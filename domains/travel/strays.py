@@ -11,9 +11,10 @@ from domains.travel.trip import NOTICE, Problem, Slots, Trip
 
 MAX_WORDS = 3
 NO_CHOICE_OF_ROAD = "I can't choose the road, so I left aside {}. Name a town on it to go through."
+NO_LOWER_LIMIT = "I can take only an upper limit, so I left aside the lower one on {}."
 
 _PLACES = {"via": "via", "through": "via", "from": "origin", "to": "destination"}
-_OF_NO_DAY = tuple(message.partition("{")[0] for message in (NO_CHOICE_OF_ROAD, NO_LENGTH, ODD_LENGTH))
+_OF_NO_DAY = tuple(message.partition("{")[0] for message in (NO_CHOICE_OF_ROAD, NO_LOWER_LIMIT, NO_LENGTH, ODD_LENGTH))
 _OF_TIME = words("on by before after until during around")
 _MARKERS = {*_PLACES, *_OF_TIME, "for"}
 _DETERMINERS = words("the my our his her their")

@@ -14,12 +14,14 @@ from domains.travel.edits import Visit, Visits
 from domains.travel.places import SAME_PLACE_KM
 from domains.travel.request import EVENTS, PLACINGS, REVISABLE, Companions, Instead, Request
 from domains.travel.resolution.cues import cues_among
-from domains.travel.strays import NO_CHOICE_OF_ROAD
+from domains.travel.strays import NO_CHOICE_OF_ROAD, NO_LOWER_LIMIT
 from domains.travel.trip import NOTICE, Problem
 from kb.world.globe import Place
 from kb.world.places import is_area
 
 _DAYS = ("depart_date", "return_date")
+_NOTICES = {"road": NO_CHOICE_OF_ROAD, "lower_limit": NO_LOWER_LIMIT}  # for what is understood but cannot be applied
+_RULING_OUT = words("no not never nothing none avoid too out skip unless if")  # "anything over $500 is too much"
 _REGIONS = ("state", "district", "country", "territory")
 _INTENT = re.compile(
     r"\b(i|we) (\w+ ){0,2}(need|want|like|love|wish|plan\w*|have to|must|hop\w+|intend\w*|going|will|flying"
@@ -58,9 +60,11 @@ def assemble(parts: list[dict[str, Any]], tokens: Sequence[Token]) -> Request | 
         parts = [{"unit": UNITS["mi"]} | parts[0], *parts[1:]]
     if "end" in said:  # "the end of May" is a span to leave in, but one day to stay until
         parts = list(map(_back_at_the_end, parts))
-    slots = tuple(frozenset(pair for pair in part.items() if pair[0] != "road") for part in parts)
-    roads = tuple(Problem(NOTICE, NO_CHOICE_OF_ROAD.format(part["road"])) for part in parts if "road" in part)
-    return replace(_manner(said), parts=slots, strays=roads)
+    if any("lower_limit" in part for part in parts) and not _RULING_OUT.isdisjoint(said):
+        return None
+    slots = tuple(frozenset(pair for pair in part.items() if pair[0] not in _NOTICES) for part in parts)
+    notices = [notice.format(part[slot]) for part in parts for slot, notice in _NOTICES.items() if slot in part]
+    return replace(_manner(said), parts=slots, strays=tuple(Problem(NOTICE, each) for each in notices))
 
 
 def _takes_a_pick_for_a_date(part: dict[str, Any], said: tuple[str, ...]) -> bool:

@@ -1,4 +1,4 @@
-"""The most that a traveller will pay."""
+"""The most that a traveller will pay, and lower limits, which must not be taken for upper ones."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -13,6 +13,8 @@ MAX_HOUR = 12  # a number up to this is more likely a time of day
 LEAST_STEP = 10  # by which a limit is moved. A smaller number counts people or days
 _CURRENCY = "(dollar*|usd|bucks|euro*|pound*|eur|quid|gbp|rupee*|yen|franc*|$|€|£)"
 _MORE = "((more|higher|dearer) than|over|above|beyond|past|exceed*)"
+_AT_LEAST = "(at least|more than|over|above|upwards of|[a] minimum [of])"
+_STOPS = "(stop*|layover*|stopover*|change*|connection*)"
 _PAYING = "(spend*|pay*|go*|cost*|be|afford|stretch|do)"
 _CEILING = "(ceiling|limit|cap|budget|maximum|max)"
 _NO_MORE = "[and|so|but] (no|not|nothing) [a (cent|penny|dime)] (more|over|above|higher) [than] [that]"
@@ -94,9 +96,21 @@ PRICES = [
     rule("Amount", "$Money | $Number"),
     rule(
         "Phrase",
-        "(between $Number and|$Number (to|-)) $Money",
+        "(between ($Number|$Money) and|($Number|$Money) (to|-)) $Money",
         lambda least, most: plainly(fill(max_price=most), 4) if MAX_HOUR < least < most else None,
         name="a range of prices",
+    ),
+    rule(
+        "Phrase",
+        f"{_AT_LEAST} $Money | $Money (or more|and up|minimum)",
+        lambda _: plainly(fill(lower_limit="the price"), 8),
+        name="a least price",
+    ),
+    rule(
+        "Phrase",
+        f"{_AT_LEAST} $Number {_STOPS} | $Number or more {_STOPS}",
+        lambda _: plainly(fill(lower_limit="stops"), 10),
+        name="a least number of stops",
     ),
     rule("Phrase", _NO_MORE, plainly((), 2), name="and no more"),
     rule(
