@@ -353,7 +353,10 @@ class Domain:
         return ()
 
     def unheeded(self, meaning: Any, words: Sequence[str]) -> Iterable[tuple[int, str]]:
-        """Each word that calls for something that an assembled meaning lacks: its position, and a feature's name."""
+        """Each word that calls for something that an assembled meaning lacks: its position, and a feature's name.
+
+        With the feature `GUESS`, the meaning is confirmed first, unless the word was said in passing.
+        """
         return ()
 
     def assemble(self, pieces: Pieces, context: Context) -> Iterable[Any]:

@@ -16,7 +16,7 @@ from assistant.parser.evidence import CALLED_FOR, MOST_SURE, PREFIX, PRONOUNS, U
 from assistant.parser.language import Named
 from assistant.parser.model import HABIT, RANKED, Model
 from assistant.parser.reading import LITTLE, Reading
-from assistant.parser.rules import UNLIKELY, Feature
+from assistant.parser.rules import GUESS, UNLIKELY, Feature
 from assistant.parser.sentence import Sentence
 from assistant.parser.tags import phrase_roles
 from kb.query.terms import walk
@@ -110,7 +110,10 @@ class PhraseBag:
             rest = [self._leaf(at, word_class) for at, word_class in enumerate(classes) if at not in covered]
             children = tuple(sorted((*items, *rest), key=lambda item: item.start))
             features: tuple[Feature, ...] = (FLOATING, f"{FLOATING} in {self._domain.name}", (LEVEL, level))
-            features += self._unheeded(meaning)
+            features += tuple(
+                GUESS if name == GUESS and amount > LIKELY else (name, amount)
+                for name, amount in self._unheeded(meaning)
+            )
             score = sum(map(by_score, children)) + self._sentence.model.score(features)
             root = Item("$Bag", 0, len(classes), meaning, score, features, children)
             yield Reading(self._domain, meaning, score, (root,))

@@ -7,7 +7,7 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from assistant import Best, Context, Kind, Ratio, Thing, walk
+from assistant import Best, Context, Kind, Ratio, Set, Thing, walk
 from domains.geography import facts as f
 from kb.query.spelling import name_key
 
@@ -32,6 +32,8 @@ def is_a_guess(question: Any, context: Context) -> bool:
         return True
     if said.multiple and not any(isinstance(node, Ratio) for node in walk(question)):
         return True
+    if said.outermost and isinstance(question, Set) and not any(isinstance(node, Best) for node in walk(question)):
+        return True
     if said.parted and any(_takes_the_whole(question, name) for name in said.parted):
         return True
     is_of_the_far_end = said.arriving or (said.pointing and context.topic == "travel")
@@ -41,6 +43,7 @@ def is_a_guess(question: Any, context: Context) -> bool:
 class _Wording(NamedTuple):
     other: bool
     multiple: bool
+    outermost: bool  # as in "northernmost"
     parted: list[str]  # the first word of each name of which only a part is meant
     arriving: bool
     pointing: bool
@@ -52,6 +55,7 @@ def _wording(text: str) -> _Wording:
     return _Wording(
         other="other" in text.split(),
         multiple=bool(_MULTIPLE.search(text)),
+        outermost="ernmost" in text,
         parted=_PART_OF.findall(text),
         arriving=bool(_ARRIVING.search(text)),
         pointing=bool(_POINTING.search(text)),

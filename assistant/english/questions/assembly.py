@@ -213,10 +213,18 @@ class Assembly(NamedTuple):
         places = [(1, 1), *[(1, SEVERAL)] * self._wants("best 4=0"), *((1, count) for count in counts)]
         places += [(rank, 1) for rank in anchors("Ordinal")[:1] if rank > 1]
         for highest in (each for each in (True, False) if self._wants(f"best 2={each}")):
-            for group, key in ((group, key) for group in groups for key in keys if self._has(group, key)):
+            for group, key in ((group, key) for group in groups for key in self._ranking(group, keys)):
                 if not isinstance(group, Best) and set(things).isdisjoint(set(walk(group)) & set(walk(key))):
                     most = len(group.parts) if isinstance(group, Or) else math.inf
                     yield from (Best(group, key, highest, *place) for place in places if max(place) <= most)
+
+    def _ranking(self, group: Set, keys: list[Key]) -> list[Key]:
+        """The figures that it has. If it lacks the one that is meant, no unlikely one takes the place of that."""
+        held = [key for key in keys if self._has(group, key)]
+        likely = [key for key in keys if not isinstance(key, Measure) or self.pieces.odds(key.name) > 0]
+        if set(likely) <= set(held):
+            return held
+        return [key for key in held if key in likely or (isinstance(key, Measure) and key.name in self.said)]
 
     def _about(self, members: list[Set], keys: list[Key]) -> Iterator[Any]:
         for each in members:

@@ -9,8 +9,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from assistant.english.questions.phrases.little_words import GREATEST, LEAST
 from assistant.english.questions.vocabulary import Scale, Vocabulary, first
 from assistant.english.words import inflections, plural, words
+from assistant.parser.rules import GUESS
 from kb.query.algebra import Best, Compare, Exist, Not, Whether
 from kb.query.catalog import Relation
 from kb.query.terms import Symbol, walk
@@ -20,6 +22,7 @@ MOST_WORDS = 3
 UNHEEDED = "floating: unheeded "  # and the sort of word
 PRIORS = {UNHEEDED + sort: -2.0 for sort in ("role", "figure", "scale", "adjective", "negation")}
 PRIORS |= {UNHEEDED + "noun": -0.7, UNHEEDED + "verb": -0.5, UNHEEDED + "end of a scale": -5.0}
+_DEGREES = words(f"{GREATEST} {LEAST}".replace("|", " "))  # these go with any figure: "the highest population"
 _TURNING = words("less least not no without")  # before an adjective, these call for its opposite
 
 
@@ -63,6 +66,8 @@ class Cues:
             for cue in (cue for cue in cues if cue.senses.isdisjoint(held)):
                 is_reversed = any(_symbol(sense) in held for sense in cue.senses)
                 yield cue.position, UNHEEDED + ("end of a scale" if is_reversed else cue.sort)
+                if cue.sort == "scale" and said[cue.position].endswith("est") and said[cue.position] not in _DEGREES:
+                    yield cue.position, GUESS  # "the deepest" is never the largest
 
 
 def _symbol(sense: Any) -> Any:

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from assistant.domain import Context
+from assistant.english.annotators.references import OLDER
 from assistant.english.annotators.series import are_apart
 from assistant.english.annotators.units import Unit
 from assistant.english.questions import semantics as s
@@ -67,72 +68,76 @@ MAX_RIVALS = 6  # things spoken of, among which "which is bigger?" finds its two
 def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: Vocabulary) -> Iterator[Noted]:
     """`questions` are those of this domain, the latest first."""
     previous, focus = questions[0], context.focus
-    if isinstance(part, Against):
-        yield from against(_plain(previous), part, focus)
-    elif isinstance(part, Gap):
-        yield from gap_between([_plain(question) for question in questions[:2]], part)
-    elif isinstance(part, Beside):
-        figure = figure_in(_plain(previous))
-        if figure and figure.members != part.other and not _is_in_words(figure, vocabulary):
-            yield Noted(Contest(Best(either(figure.members, part.other), figure.key, highest=True)), ())
-    elif isinstance(part, Truth):
-        if isinstance(previous, Whether) and (truth := _truth(previous.members, previous.having, vocabulary)):
-            yield Noted(truth, PLAINLY)
-    elif isinstance(part, Guess):
-        is_asked = isinstance(previous, Set) and part.thing not in walk(previous) and both(part.thing, previous)
-        is_a_list = bool(focus) and not isinstance(focus[0], Thing)  # "not Ohio" would rather strike it out
-        if is_asked:
-            yield Noted(Whether(part.thing, previous), (UNLIKELY,) * is_a_list)
-    elif isinstance(part, Swap):
-        if part.old in walk(previous) and well_typed(swapped := substitute(previous, part.old, part.new)):
-            yield Noted(swapped, ())
-    elif isinstance(part, Total):
-        yield from total_of([_plain(question) for question in questions[:2]])
-    elif isinstance(part, Standing):
-        figure = figure_in(_plain(previous))
-        if figure and isinstance(thing := figure.members, Thing) and thing.kind in vocabulary.kind_for:
-            yield Noted(Rank(thing, figure.key, vocabulary.kind_for[thing.kind]), PLAINLY)
-    elif isinstance(part, Others):
-        if isinstance(previous, Whether) and (others := both(part.among, previous.having)):
-            yield Noted(others, PLAINLY)
-    elif isinstance(part, Within):
-        yield from _within(previous, part)
-    elif isinstance(part, Likewise):
-        yield from _likewise(previous, part, vocabulary)
-    elif isinstance(part, Unit):
-        if not isinstance(previous, Set) or figure_shown(previous):  # a plain list has nothing to convert
-            is_one = isinstance(previous, Best) and previous.count == 1
-            yield Noted(InUnit(figure_in(previous) if is_one else _plain(previous), part), ())
-    elif isinstance(part, Sense | Aspect):
-        yield from _another_topic(previous, part, focus)
-    elif isinstance(part, Count):
-        if focus and not isinstance(previous, Count) and not isinstance(focus[0], Thing):
-            yield Noted(Count(focus[0]), ())
-        elif (figure := figure_in(previous.best if isinstance(previous, Contest) else previous)) and figure != previous:
-            yield Noted(figure, ())  # "how many is that?", of the most populous
-    elif isinstance(part, Anything):
-        if isinstance(previous, Count | Exist):
-            yield Noted(previous.members, ())
-    elif isinstance(part, Bound):
-        members = previous.members if isinstance(previous, Best) else previous
-        if isinstance(previous, Set) and (key := figure_shown(previous)):
-            limited = s.compared(Sense(key, None, "figure"), part)
-            yield from filter(None, [limited and s.members_of(s.restrict_phrase(members, limited.meaning))])
-    elif isinstance(part, Degree):
-        if old := _superlative_in(previous):
-            yield Noted(substitute(previous, old, replace(old, highest=part.highest, rank=part.rank)), ())
-    elif isinstance(part, Ranked):
-        if part.rank != 0 and (old := _superlative_in(previous)):
-            placed = replace(old, rank=part.rank or old.rank + max(old.count, 1), count=1)
-            yield Noted(substitute(previous, old, placed), ("follow-up: a place", *(() if part.rank else PLAINLY)))
-    elif isinstance(part, Rivals):
-        yield from _rivals(part.best, context)
-    elif isinstance(part, Predicate):
-        yield from _another_condition(previous, part, context, vocabulary)
-    else:
-        yield from _another_thing(previous, part)
-        if isinstance(part, Thing) and [_has_its_like(it, part) for it in questions[:2]] == [False, True]:
-            yield from _another_thing(questions[1], part)  # "and in Korea?", after the height of Japan's highest peak
+    match part:
+        case Against():
+            yield from against(_plain(previous), part, focus)
+        case Gap():
+            yield from gap_between([_plain(question) for question in questions[:2]], part)
+        case Beside():
+            figure = figure_in(_plain(previous))
+            if figure and figure.members != part.other and not _is_in_words(figure, vocabulary):
+                yield Noted(Contest(Best(either(figure.members, part.other), figure.key, highest=True)), ())
+        case Truth():
+            if isinstance(previous, Whether) and (truth := _truth(previous.members, previous.having, vocabulary)):
+                yield Noted(truth, PLAINLY)
+        case Guess():
+            is_asked = isinstance(previous, Set) and part.thing not in walk(previous) and both(part.thing, previous)
+            is_a_list = bool(focus) and not isinstance(focus[0], Thing)  # "not Ohio" would rather strike it out
+            if is_asked:
+                yield Noted(Whether(part.thing, previous), (UNLIKELY,) * is_a_list)
+        case Swap():
+            if part.old in walk(previous) and well_typed(swapped := substitute(previous, part.old, part.new)):
+                yield Noted(swapped, ())
+        case Total():
+            yield from total_of([_plain(question) for question in questions[:2]])
+        case Standing():
+            figure = figure_in(_plain(previous))
+            if figure and isinstance(thing := figure.members, Thing) and thing.kind in vocabulary.kind_for:
+                yield Noted(Rank(thing, figure.key, vocabulary.kind_for[thing.kind]), PLAINLY)
+        case Others():
+            if isinstance(previous, Whether) and (others := both(part.among, previous.having)):
+                yield Noted(others, PLAINLY)
+        case Within():
+            yield from _within(previous, part)
+        case Likewise():
+            yield from _likewise(previous, part, vocabulary)
+        case Unit():
+            if not isinstance(previous, Set) or figure_shown(previous):  # a plain list has nothing to convert
+                is_one = isinstance(previous, Best) and previous.count == 1
+                yield Noted(InUnit(figure_in(previous) if is_one else _plain(previous), part), ())
+        case Sense() | Aspect():
+            yield from _another_topic(previous, part, focus)
+        case Count():
+            if focus and not isinstance(previous, Count) and not isinstance(focus[0], Thing):
+                yield Noted(Count(focus[0]), ())
+            elif (
+                figure := figure_in(previous.best if isinstance(previous, Contest) else previous)
+            ) and figure != previous:
+                yield Noted(figure, ())  # "how many is that?", of the most populous
+        case Anything():
+            if isinstance(previous, Count | Exist):
+                yield Noted(previous.members, ())
+        case Bound():
+            members = previous.members if isinstance(previous, Best) else previous
+            if isinstance(previous, Set) and (key := figure_shown(previous)):
+                limited = s.compared(Sense(key, None, "figure"), part)
+                yield from filter(None, [limited and s.members_of(s.restrict_phrase(members, limited.meaning))])
+        case Degree():
+            if old := _superlative_in(previous):
+                yield Noted(substitute(previous, old, replace(old, highest=part.highest, rank=part.rank)), ())
+        case Ranked():
+            if part.rank != 0 and (old := _superlative_in(previous)):
+                placed = replace(old, rank=part.rank or old.rank + max(old.count, 1), count=1)
+                yield Noted(substitute(previous, old, placed), ("follow-up: a place", *(() if part.rank else PLAINLY)))
+        case Rivals():
+            yield from _rivals(part.best, context)
+        case Predicate():
+            yield from _another_condition(previous, part, context, vocabulary)
+        case _:
+            yield from _another_thing(previous, part)
+            if isinstance(part, Thing) and [_has_its_like(it, part) for it in questions[:2]] == [False, True]:
+                # As in "and in Korea?", after the height of Japan's highest peak.
+                yield from _another_thing(questions[1], part)
 
 
 def _is_in_words(value: Value, vocabulary: Vocabulary) -> bool:
@@ -177,7 +182,7 @@ def _rivals(best: Predicate, context: Context) -> Iterator[Noted]:
     pairs = [*listed, *(pair for pair in by_kind if len(pair) == 2), *apart[:1]]
     contests = filter(None, (s.members_of(s.restrict_phrase(either(*pair), best)) for pair in pairs))
     for rank, found in enumerate(contests):
-        yield Noted(Contest(found.meaning), (*found.features, ("pronoun: older by", 2 * rank)))
+        yield Noted(Contest(found.meaning), (*found.features, (OLDER, 2 * rank)))
 
 
 def _places(members: Set) -> list[Set]:
@@ -223,7 +228,7 @@ def _another_topic(previous: Any, topic: Sense | Aspect, focus: tuple[Set, ...])
     owners = (previous.objects,) if isinstance(previous, Join) else ()
     for recency, owner in enumerate(dict.fromkeys((*owners, *focus))):
         if found := s.asked_of(topic, owner):
-            yield Noted(found.meaning, (*found.features, ("pronoun: older by", recency)))
+            yield Noted(found.meaning, (*found.features, (OLDER, recency)))
 
 
 def _another_condition(
@@ -242,7 +247,7 @@ def _another_condition(
     latest = [members for members in context.focus[:1] if not isinstance(members, Thing)]
     for rank, members in enumerate(latest or several(context)[:MAX_MEANT]):
         if found := s.members_of(s.restrict_phrase(members, predicate)):
-            yield Noted(found.meaning, (*found.features, ("pronoun: older by", rank + (not latest))))
+            yield Noted(found.meaning, (*found.features, (OLDER, rank + (not latest))))
 
 
 def _may_rank_by(sense: Sense | None, best: Best, vocabulary: Vocabulary) -> bool:
@@ -269,4 +274,4 @@ def _another_thing(previous: Any, new: Set) -> Iterator[Noted]:
         is_a_misfit = isinstance(meaning, Whether) and not both(meaning.members, meaning.having)
         if old not in walk(new) and well_typed(meaning) and not (is_doubled or is_a_misfit):
             notes = () if kinds_of(old) == kinds_of(new) else ("follow-up: another kind",)
-            yield Noted(meaning, (*notes, ("pronoun: older by", position / 2)))
+            yield Noted(meaning, (*notes, (OLDER, position / 2)))

@@ -1,7 +1,7 @@
 """Nouns, noun phrases, superlatives and figures."""
 
 from assistant.english.questions import semantics as s
-from assistant.english.questions.phrases.little_words import BE, DO, NAMED, OF, THAT
+from assistant.english.questions.phrases.little_words import BE, DO, GREATEST, LEAST, NAMED, OF, THAT
 from assistant.english.questions.semantics import Aspect, Degree, Nominal, Predicate, Ranking, Sense
 from assistant.parser.language import Named
 from assistant.parser.rules import TELLTALE, Noted, rule
@@ -260,8 +260,8 @@ SUPERLATIVES = [
     rule("Most", "most | (largest|highest|greatest|biggest|maximum|most) (number|amount) of", Degree(True)),
     rule("Most", "(least|fewest) | (smallest|lowest|least|fewest|minimum) (number|amount) of", Degree(False)),
     rule("Most", "$Ordinal $Most", _nth),
-    rule("Greatest", "(most|largest|highest|greatest|biggest|maximum|longest|tallest|top)", Degree(True)),
-    rule("Greatest", "(least|smallest|lowest|minimum|fewest|shortest)", Degree(False)),
+    rule("Greatest", f"({GREATEST})", Degree(True)),
+    rule("Greatest", f"({LEAST})", Degree(False)),
     rule("Greatest", "$Ordinal $Greatest", _nth),
     rule("Extreme", "$Graded"),
     rule("Extreme", "$Greatest $Scale", lambda degree, sense: s.ranked(sense, degree)),
