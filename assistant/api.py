@@ -19,7 +19,6 @@ from assistant.domain import (
     Offer,
     Outcome,
     Pieces,
-    Progress,
     Referent,
     Span,
     Table,
@@ -131,6 +130,7 @@ from assistant.settings import Settings
 from assistant.spreadsheets import csv_text
 from assistant.standalone import Standalone
 from kb.errors import KnowledgeBaseError
+from kb.progress import Progress
 from kb.query.algebra import (
     ANYTHING,
     Across,

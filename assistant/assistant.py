@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from assistant.conversation import Conversation
 from assistant.databases import Where, folder_of, terms_beside
-from assistant.domain import Context, Domain, Json, Progress
+from assistant.domain import Context, Domain, Json
 from assistant.encoder import files
 from assistant.encoder.reader import Reader
 from assistant.english.annotators.units import UNITS
@@ -29,6 +29,7 @@ from assistant.parser.model import Model
 from assistant.parser.search import THOROUGH
 from assistant.parser.standalone import parser_for
 from assistant.settings import Settings, default_home
+from kb.progress import Progress
 from kb.query.evaluator import Evaluator
 from kb.query.names import NameIndex
 

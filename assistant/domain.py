@@ -1,4 +1,7 @@
-"""What a domain declares, and what passes between it and the engine."""
+"""What a domain declares, and what passes between it and the engine.
+
+They share a file because they refer to each other: a context holds topics, each of which names its domain.
+"""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -14,7 +17,7 @@ from assistant.parser.rules import Feature, Noted, Rule
 from assistant.parser.tokens import Token
 from assistant.settings import Settings
 from kb.errors import KnowledgeBaseError
-from kb.progress import Progress as Progress
+from kb.progress import Progress
 from kb.query.algebra import Set
 from kb.query.data import Data
 from kb.query.evaluator import Evaluator
@@ -31,7 +34,6 @@ if TYPE_CHECKING:
 
 Json = dict[str, Any]
 Resource = TypeVar("Resource")
-
 
 SUMMARY = ""  # stands for the slot in the question that comes before an action
 

@@ -6,11 +6,12 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
 from assistant.databases import Where
-from assistant.domain import Domain, Form, Progress
+from assistant.domain import Domain, Form
 from assistant.faults import InputError
 from assistant.parser.rules import GrammarError
 from assistant.standalone import Standalone
 from kb.errors import KnowledgeBaseError
+from kb.progress import Progress
 
 GROUP = "whichway.domains"
 STANDALONE = "whichway.standalone"

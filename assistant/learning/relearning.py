@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from assistant.assistant import Assistant
-from assistant.domain import Json, Progress
+from assistant.domain import Json
 from assistant.learning.evaluation import evaluate
 from assistant.learning.examples import Example, example_of
 from assistant.learning.log import Lesson, new_id
@@ -17,6 +17,7 @@ from assistant.learning.review import digest
 from assistant.learning.trials import trials
 from assistant.learning.wordings import FirstMessage, induced_wordings
 from assistant.parser.lexicon import Entry
+from kb.progress import Progress
 
 CHECKED_PER_LESSON = 40  # of the domains' own examples, to see that it does no harm
 

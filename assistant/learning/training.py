@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from assistant.assistant import Assistant
-from assistant.domain import Form, Progress
+from assistant.domain import Form
 from assistant.learning.batches import batched
 from assistant.learning.examples import Example
 from assistant.learning.learner import Case, Optimizer, averaged, case_of, insisted
@@ -35,6 +35,7 @@ from assistant.parser.model import Model
 from assistant.parser.reading import Reading
 from assistant.parser.rules import LONG_SHOT
 from assistant.parser.search import Search
+from kb.progress import Progress
 
 SEARCH = Search(Beam(10, 8.0), readings=14, margin=10.0)
 BATCH_ENDS = (0.03, 0.1, 0.25, 0.55, 1.0)  # as shares of all the examples

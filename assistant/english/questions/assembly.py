@@ -213,7 +213,7 @@ class Assembly(NamedTuple):
         places = [(1, 1), *[(1, SEVERAL)] * self._wants("best 4=0"), *((1, count) for count in counts)]
         places += [(rank, 1) for rank in anchors("Ordinal")[:1] if rank > 1]
         for highest in (each for each in (True, False) if self._wants(f"best 2={each}")):
-            for group, key in ((group, key) for group in groups for key in self._ranking(group, keys)):
+            for group, key in ((each, key) for each in groups for key in self._ranking(each, keys)):
                 if not isinstance(group, Best) and set(things).isdisjoint(set(walk(group)) & set(walk(key))):
                     most = len(group.parts) if isinstance(group, Or) else math.inf
                     yield from (Best(group, key, highest, *place) for place in places if max(place) <= most)

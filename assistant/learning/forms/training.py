@@ -16,7 +16,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from assistant.assistant import Assistant
-from assistant.domain import Progress
 from assistant.encoder.lazy import open_encoder
 from assistant.encoder.pretrained import WIDTH
 from assistant.faults import InputError
@@ -40,6 +39,7 @@ from assistant.learning.examples import DEFAULT_NOW, Example, read_examples
 from assistant.learning.forms.examples import FormExample, Unreachable, form_examples
 from assistant.learning.forms.fitting import BATCH, CLASS_BATCH, fit_classes, fit_spans
 from assistant.learning.forms.recombination import Recombiner
+from kb.progress import Progress
 
 ENOUGH = 1_400  # examples of a form, with their copies
 MOST_COPIES = 20  # of one example

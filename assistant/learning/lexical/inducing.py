@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from assistant.domain import Context, Json, Progress
+from assistant.domain import Context, Json
 from assistant.english.annotators.units import UNITS
 from assistant.english.questions.domain import QuestionDomain
 from assistant.learning.labels import agreeing, is_trivial
@@ -26,6 +26,7 @@ from assistant.parser.induced.sites import layout
 from assistant.parser.induced.stored import Stored
 from assistant.parser.model import Model
 from assistant.parser.reading import Reading
+from kb.progress import Progress
 from kb.query import algebra as a
 from kb.query.catalog import Kind, Measure, Relation
 from kb.query.terms import walk

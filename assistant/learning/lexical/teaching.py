@@ -7,7 +7,7 @@ from itertools import compress, islice
 from typing import Any, NamedTuple
 
 from assistant.assistant import Assistant
-from assistant.domain import Context, Domain, Progress
+from assistant.domain import Context, Domain
 from assistant.english.questions.domain import QuestionDomain
 from assistant.learning.examples import Example
 from assistant.learning.learner import step
@@ -18,6 +18,7 @@ from assistant.learning.wordings import FirstMessage, are_in_english, gives_a_na
 from assistant.parser.chart import TooComplex
 from assistant.parser.lexicon import LEXICONS, WORDINGS, Entry
 from assistant.parser.model import Model
+from kb.progress import Progress
 from kb.query.notation import NotationError
 from kb.query.spelling import index_key
 
