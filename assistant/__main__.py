@@ -1,5 +1,5 @@
 import sys
 
-from assistant.interfaces.cli import main
+from assistant.interfaces.cli import script
 
-sys.exit(main())
+sys.exit(script())

@@ -30,9 +30,9 @@ def names_in(rules: Iterable[Rule]) -> set[str]:
     return set(map(_unquoted, set(re.findall(_NAME, " ".join([rule.pattern for rule in rules])))))
 
 
-def terminals_in(rules: Iterable[Rule]) -> Iterator[str]:
+def terminals_in(rules: Iterable[Rule]) -> Iterable[str]:
     pieces = dict.fromkeys(_PIECE.findall(" ".join([rule.pattern for rule in rules])))
-    return iter(dict.fromkeys(_terminal(piece) for piece in pieces if _of_words(piece)))
+    return dict.fromkeys(map(_terminal, filter(_of_words, pieces)))
 
 
 def is_a_category(name: str) -> bool:
@@ -86,7 +86,8 @@ def _of_words(piece: str) -> Symbol | Choice | None:
 
 def _terminal(piece: str) -> str:
     """A choice between single words becomes one symbol, which keeps the trie small."""
-    return intern(",".join(map(_unquoted, (piece[1:-1] if piece[0] in _CLOSERS else piece).split("|"))))
+    words = piece[1:-1] if piece[0] in _CLOSERS else piece
+    return intern(",".join(map(_unquoted, words.split("|"))) if "'" in words else words.replace("|", ","))
 
 
 def _unquoted(name: str) -> str:

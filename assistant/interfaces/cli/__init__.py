@@ -1,6 +1,7 @@
 """The `whichway` command. Each group of commands is a module with a `register` function and its imports kept light."""
 
 import argparse
+import atexit
 import io
 import os
 import sys
@@ -28,6 +29,20 @@ def argument_parser() -> argparse.ArgumentParser:
         group.register(commands)
     parser.set_defaults(run=_print_version)
     return parser
+
+
+def script() -> int:
+    """The command as a process of its own."""
+    status = FAILED
+
+    def exit_at_once() -> None:
+        """Taking the modules apart would add a twentieth to the time of one answer, which leaves nothing to finish."""
+        if status != FAILED:
+            os._exit(status)
+
+    if sys.argv[1:2] == ["ask"]:
+        atexit.register(exit_at_once)  # the first to be registered runs last
+    return (status := main())
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -30,7 +30,7 @@ _LABELS = {
     "IdleLabel": "seat|gate|terminal|platform|row|bags?|age|ref|reference|booking( ref| reference)?",
     "FlightLabel": "flight( no| number)?",
 }
-_ANY_LABEL = re.compile("|".join(_LABELS.values()))
+_ANY_LABEL = "|".join(_LABELS.values())
 _NO_CODES = {day[:3].lower() for day in WEEKDAYS} | words(
     "jan feb mar apr may jun jul aug sep oct nov dec one two six ten way day red eye non add"
 )
@@ -46,7 +46,7 @@ def _labels(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
             continue
         for start in range(max(0, end - MAX_LABEL_WORDS), end):
             said = " ".join(token.word for token in tokens[start:end])
-            if (has_colon or not start or tokens[start - 1].word == "⏎") and _ANY_LABEL.fullmatch(said):
+            if (has_colon or not start or tokens[start - 1].word == "⏎") and re.fullmatch(_ANY_LABEL, said):
                 yield from (Span(kind, start, end, True) for kind, it in _LABELS.items() if re.fullmatch(it, said))
                 break
 
