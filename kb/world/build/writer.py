@@ -13,7 +13,7 @@ from kb.world import schema
 from kb.world.build.draft import Draft
 from kb.world.build.rows import rows_by_table
 
-_PRAGMAS = ("page_size = 16384", "cache_size = -2000")
+_PRAGMAS = ("page_size = 16384", "cache_size = -2000", "threads = 2")  # the threads sort the indexes
 _SHARE_OF_TIME = {"links": 0.36, "measures": 0.1, "misspellings": 0.18, "names": 0.1, "things": 0.2}
 
 _scratch = MetaData()
