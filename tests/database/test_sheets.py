@@ -94,20 +94,60 @@ def test_codes_and_money_are_kept_as_written(saved, opened):
 
 
 def test_totals_are_left_out_only_if_they_add_up(saved, opened):
-    assert "Line 4 of items.csv is left out" in opened(saved("firm,n\nBP,5\nEni,6\nTotal,11\n")).source.notes[0]
+    assert "items.csv ('Total') is left out" in opened(saved("firm,n\nBP,5\nEni,6\nTotal,11\n")).source.notes[0]
     assert opened(saved("firm,n\nBP,5\nEni,6\nTotal,7\n")).cells("show sum(n)") == [18]
     assert opened(saved("rank,firm,n\n1,BP,9\n2,Eni,8\n3,Total,7\n4,OMV,6\n")).cells("show sum(n)") == [30]
     assert opened(saved("cost,n\nRent,5\nTea,1\nTotal,6\nTax,2\nFees,9\n")).cells("show sum(n)") == [17]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "firm,n\nShell,100\nBP,200\nTotal Energies,300\n",
+        "firm,country,n\nShell,UK,100\nBP,UK,200\nTotal,France,300\n",
+        "firm,n\nShell,125\nTotal,125\nBP,250\n",
+        "paste,n\nCrest,5\nColgate Total,5\nAim,2\n",
+        "rank,firm,n\n1,BP,9\n2,Eni,8\n3,Total,7\n",
+        "firm,n\nShell,110\nBP,225\nTotal sales,300\n",
+    ],
+)
+def test_a_total_that_is_in_doubt_is_kept_and_named(saved, opened, text):
+    data = opened(saved(text))
+    assert data.cells("show count(items)") == [3]
+    assert "Total" in data.source.notes[0]
+    assert "is kept, though it may be a total" in data.source.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("rows", "total"),
+    [
+        ("A,33.3 B,33.3 C,33.3 Total,100.0", 99.9),
+        ("A,110 B,225 All_firms,335", 335),
+        ("A,10 B,20 C,30 D,40 Total_costs,100", 100),
+        ("A,10 B,20 Total_rent,30 C,30 D,40 Total_food,70", 100),
+        ("A,1 B,2 AB_Total,3 C,4 C_Total,4 East_Total,7 D,5 E,6 DE_Total,11 F,9 F_Total,9 West_Total,20", 27),
+    ],
+)
+def test_totals_that_are_rounded_worded_or_nested(saved, opened, rows, total):
+    data = opened(saved("\n".join(["firm,n", *rows.split()]).replace("_", " ")))
+    assert data.cells("show sum(n)") == [pytest.approx(total)]
+
+
+def test_a_subtotal_that_stays_among_those_left_out_is_named(saved, opened):
+    data = opened(saved("firm,n\nA,1\nB,2\nEast Total,3\nC,4\nD,5\nMid Total,9\nE,6\nWest Total,8\nF,1\n"))
+    assert "('West Total') is kept" in data.source.notes[0]
 
 
 def test_subtotals_are_left_out_together_or_not_at_all(saved, opened):
     text = "region,n\nEast,1\nEast,2\n{0}Total,3\nWest,10\nWest,20\n{1}Total,{2}\nGrand Total,33\n"
     data = opened(saved(text.format("East ", "West ", 30)))
     assert data.cells("show sum(n)") == [33]
-    assert data.source.notes == ["Line 4 of items.csv, like 2 more, is left out, as a total of other rows."]
+    assert data.source.notes == [
+        "Line 4 of items.csv ('East Total'), like 2 more, is left out, as a total of other rows."
+    ]
     data = opened(saved(text.format("", "", 35)))
     assert data.cells("show count(items)") == [6]
-    assert "Line 4 of items.csv, like 1 more, is kept, though labelled as a total" in data.source.notes[0]
+    assert "Line 4 of items.csv ('Total'), like 1 more, is kept, though it may be a total" in data.source.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -118,6 +158,8 @@ def test_subtotals_are_left_out_together_or_not_at_all(saved, opened):
         "measure,n\nCount,3\nTax,4\nMean,5\n",
         "name,town\nAda,\nBo,Rome\nCy Young,\n",
         "name,fee\nAda,free\nBo,2\nCy,3\n",
+        "name,fee\r\r\nAda King,1\r\r\nBo Ray,5\r\r\nCy Young,\r\r\n",
+        "order,fee\n#1001,1\n#1002,5\n#1003,\n",
     ],
 )
 def test_rows_that_only_look_like_asides_stay(saved, opened, text):
@@ -149,6 +191,11 @@ def test_day_numbers_in_a_column_named_as_a_date(saved, opened):
     data = opened(saved("Order Date,days,date code\n45355,45355,45355\n45616.75,45616,7\n,,1\n"))
     assert data.rows("show items.*")[:2] == [("2024-03-04", 45355, 45355), ("2024-11-20 18:00:00", 45616, 7)]
     assert "The column Order Date of items.csv is read as dates" in data.source.notes[0]
+
+
+def test_an_amount_to_date_is_no_date(saved, opened):
+    data = opened(saved("sales_to_date,to_date\n40000,45355\n"))
+    assert data.rows("show items.*") == [(40000, "2024-03-04")]
 
 
 @pytest.mark.parametrize(("name", "encoding"), [("Café", "cp1252"), ("Чай", "cp1251"), ("Чай", "utf-8-sig")])

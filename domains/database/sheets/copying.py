@@ -13,7 +13,7 @@ from kb.progress import Progress
 from kb.query.store import stamp_of
 from kb.world.imports.text import check_encoding
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 APPLICATION_ID = 0x57575348  # "WWSH"
 IN_A_FOLDER = (".csv", ".tsv")
 SUFFIXES = (*IN_A_FOLDER, ".tab", ".txt")

@@ -60,6 +60,11 @@ class Sheet:
                 yield unicodedata.normalize("NFC", line)
 
 
+def filled(row: Row) -> list[tuple[int, str]]:
+    """The cells that hold anything, each with its column."""
+    return [(column, text) for column, cell in enumerate(row.cells) if (text := cell.strip())]
+
+
 def _fit(lines: Sequence[str], separator: str) -> tuple[bool, int, bool]:
     """Whether it parts a row of names, and how many rows it parts alike. In a tie, commas are decimal ones."""
     try:
@@ -76,13 +81,13 @@ def _fit(lines: Sequence[str], separator: str) -> tuple[bool, int, bool]:
 
 def _header_among(rows: Sequence[list[str]]) -> int:
     """The first row that is no title. A title fills few cells, or fewer than a row of names that follows it."""
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    usual = sorted(filled)[len(filled) * 3 // 4] if filled else 0
+    counts = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    usual = sorted(counts)[len(counts) * 3 // 4] if counts else 0
     has_figures = [any(_kind(cell) in ("number", "date") for cell in row) for row in rows]
     for at, row in enumerate(rows[:-1]):
-        is_indexed = filled[at] == usual - 1 and not row[0].strip()  # as pandas leaves its row numbers unnamed
-        precedes_names = filled[at] < filled[at + 1] and not has_figures[at + 1] and any(has_figures[at + 2 : at + 3])
-        if is_indexed or (2 * filled[at] > usual and not precedes_names):
+        is_indexed = counts[at] == usual - 1 and not row[0].strip()  # as pandas leaves its row numbers unnamed
+        precedes_names = counts[at] < counts[at + 1] and not has_figures[at + 1] and any(has_figures[at + 2 : at + 3])
+        if is_indexed or (2 * counts[at] > usual and not precedes_names):
             return at
     return 0
 

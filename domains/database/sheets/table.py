@@ -8,6 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from assistant import FUNCTION_WORDS
 from domains.database.naming import words_of
 from domains.database.sheets.asides import Asides, number_format
 from domains.database.sheets.layout import Sheet
@@ -39,7 +40,7 @@ def store(sheet: Sheet, connection: sa.Connection, name: str) -> list[str]:
         if census.is_empty and not sheet.headings[at].strip():
             continue
         format = None if census.unit else number_format(census)
-        is_a_date = format and "date" in words_of(title) and _holds_day_numbers(sheet, asides, at, format)
+        is_a_date = format and _names_a_date(title) and _holds_day_numbers(sheet, asides, at, format)
         if is_a_date:
             notes.append(f"The column {title} of {file} is read as dates, by a spreadsheet's count of days.")
         columns.append(sa.Column(quoted(title), sa.Numeric if format and not is_a_date else sa.Text))
@@ -47,7 +48,7 @@ def store(sheet: Sheet, connection: sa.Connection, name: str) -> list[str]:
     (table := sa.Table(quoted(name), sa.MetaData(), *columns)).create(connection)
     rows = (cells for line, cells in sheet.rows() if line not in asides.lines)
     insert(connection, table, (tuple([how(cells[at].strip()) for at, how in stored]) for cells in rows))
-    return notes + asides.notes
+    return asides.notes + notes
 
 
 def distinct(names: Sequence[str], otherwise: str) -> list[str]:
@@ -75,6 +76,12 @@ def _settle_decimal_mark(sheet: Sheet, censuses: Sequence[Census]) -> None:
 def _doubt(census: Census) -> str:
     format = census.typed().format
     return format.doubt if format else ""
+
+
+def _names_a_date(title: str) -> bool:
+    """As "order date", "date of birth" and "to date" do, but "sales to date" does not."""
+    name = words_of(title)
+    return "date" in name and FUNCTION_WORDS.isdisjoint(name[1 : name.index("date")])
 
 
 def _holds_day_numbers(sheet: Sheet, asides: Asides, column: int, format: Format) -> bool:
