@@ -157,6 +157,7 @@ class Conversation:
     def catch_up(self) -> None:
         """With other chats' lessons. If the user has erased everything meanwhile, nothing here may bring it back."""
         with self._lock:
+            self._forget_kept()
             self._recorder.refresh()
             if self._erased != self.memory.erased:
                 settings = replace(self.state.settings, places={}, saved={})
@@ -167,7 +168,13 @@ class Conversation:
         from assistant.dialog.explanation import explanation
 
         with self._lock:
+            self._forget_kept()
             return explanation(state, self.parser)
+
+    def _forget_kept(self) -> None:
+        """The data last served some other message, and perhaps another conversation."""
+        for evaluator in self._context_at(datetime.now()).data.values():
+            evaluator.forget_kept()
 
     def _turn(self, text: str, blank: Context, is_a_setting: bool) -> Reply:
         before = state = self.state

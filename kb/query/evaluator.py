@@ -89,11 +89,15 @@ class Evaluator:
     def sharing_time(self, share: float, trace: list[str] | None = None) -> Iterator[None]:
         """The questions put meanwhile have that share of one question's time between them, and then a moment each."""
         self._shared_deadline, self.trace = self.kb.store.deadline(share), trace
-        self._kept = {} if self.kb.is_fixed and trace is None else None
+        self.forget_kept()
         try:
             yield
         finally:
             self._shared_deadline = self.trace = None
+
+    def forget_kept(self) -> None:
+        """Call it before work on another message, since what is kept may rest on the context of the last."""
+        self._kept = {} if self.kb.is_fixed else None
 
     def evaluate(self, question: Question, limit: int | None = None) -> Result:
         """`limit` caps the rows of a list, for a quick look at a rival reading."""
@@ -138,7 +142,7 @@ class Evaluator:
 
     def kept(self, what: Hashable, work_out: Callable[[], T]) -> T:
         """Worked out once for a message, whose rival readings, paraphrase and answer often ask for the same."""
-        if self._kept is None:
+        if self._kept is None or self.trace is not None:
             return work_out()
         if (found := self._kept.get(what)) is None:
             found = work_out()

@@ -94,6 +94,17 @@ def test_a_message_whose_readings_were_let_go_is_read_again(assistant):
     assert "Springfield, Oregon" in waiting.say("the one in oregon", WEDNESDAY).text
 
 
+def test_a_yes_is_answered_in_its_own_context_whatever_others_have_asked(assistant):
+    waiting, other = assistant.conversation(), assistant.conversation()
+    asked = waiting.say("is austin the capital twice", WEDNESDAY)
+    why = asked.explain()
+    other.say("population of the united states", WEDNESDAY)
+    assert other.say("is austin the capital", WEDNESDAY).text.startswith("No.")
+    assert waiting.say("yes", WEDNESDAY).text == "Yes. Austin is the capital of Texas."
+    other.say("is austin the capital", WEDNESDAY)
+    assert asked.explain() == why
+
+
 def test_the_command_line_loads_only_the_chosen_domains(home, capsys):
     assert main(["ask", "--no-learn", "--domains", "arithmetic", "6 times 7"]) == 0
     assert main(["ask", "--no-learn", "--domains", "arithmetic", "capital of peru"]) == 1
