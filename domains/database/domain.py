@@ -205,7 +205,10 @@ class DatabaseDomain(Standalone):
 
     def answer(self, meaning: Any, outcome: Outcome, context: Context) -> Answer:
         answer = Answerer(self.runner, self.words).answer(meaning).followed_by(self.overview.not_stored(meaning))
-        return replace(answer, caveats=tuple(self.overview.notes()[:MAX_CAVEATS]))
+        notes = self.overview.notes()
+        if len(notes) > MAX_CAVEATS + 1:
+            notes[MAX_CAVEATS:] = [f'Ask "what\'s in here?" for {len(notes) - MAX_CAVEATS:,} more such notes.']
+        return replace(answer, caveats=tuple(notes))
 
     def decline(self, tokens: Sequence[Token], context: Context) -> str:
         if _OPENS_A_SELECTION.match(context.text) and _NOT_ENGLISH.search(context.text):

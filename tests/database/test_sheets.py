@@ -217,6 +217,15 @@ def test_a_folder_is_joined_and_followed(saved, opened):
     assert data.rows("show name, sum(total), count(note)") == [("Ada", 71, 2)]
 
 
+def test_notes_that_are_too_many_for_an_answer_are_counted(saved, capsys):
+    for name in ("ants", "bees", "cats", "dogs", "eels"):
+        folder = saved("firm,n\nBP,5\nEni,6\nTotal,12\n", f"{name}.csv").parent
+    assert main(["ask", "--db", str(folder), "show sum(eels.n)"]) == 0
+    assert "for 2 more such notes" in capsys.readouterr().out
+    assert main(["ask", "--db", str(folder), "what's in here?"]) == 0
+    assert "Line 4 of eels.csv" in capsys.readouterr().out
+
+
 def test_with_no_home(saved):
     source = Source([saved(CLEAN), saved(GERMAN, "items.tsv")])
     assert [table.title for table in source.schema.tables] == ["items", "items 2"]
