@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -24,6 +25,7 @@ from assistant.learning import LOG_FILE
 from assistant.settings import Settings, default_home, load_settings, locale_settings
 
 if TYPE_CHECKING:
+    from assistant.assistant import Assistant
     from assistant.conversation import Conversation
     from assistant.interfaces.chat.chat import Chat
 
@@ -48,8 +50,14 @@ def register(commands: Commands) -> None:
 
 def run_chat(arguments: argparse.Namespace) -> int:
     arguments.kb = prepare(arguments)  # a first run shows its progress before the prompt does
+    with ExitStack() as stack:
+        _hold_chat(arguments, stack)
+    return 0
+
+
+def _hold_chat(arguments: argparse.Namespace, stack: ExitStack) -> None:
     if arguments.json:
-        assistant = open_assistant(arguments, learn=arguments.learn, warm=True)
+        assistant = _open(arguments, stack, warm=True)
         from assistant.interfaces.cli.protocol import Server
 
         def new_conversation(session: str | None) -> "Conversation":
@@ -68,22 +76,25 @@ def run_chat(arguments: argparse.Namespace) -> int:
         from assistant.interfaces.terminal.prompt import Terminal
 
         folder_in(default_home())  # what is wrong with the encoder is said now, and not over the prompt
-        opened = _open_chat(arguments, warm=True) if arguments.db else None  # its progress comes before the prompt
+        opened = _open_chat(arguments, stack, warm=True) if arguments.db else None  # its progress precedes the prompt
         _announce_log(arguments)
         history = own_folder(arguments) / HISTORY_FILE if arguments.learn else None
-        Terminal((lambda: opened) if opened else lambda: _open_chat(arguments, warm=True), history).run()
+        Terminal((lambda: opened) if opened else lambda: _open_chat(arguments, stack, warm=True), history).run()
     else:
         from assistant.interfaces.terminal.plain import converse
 
-        chat = _open_chat(arguments)
+        chat = _open_chat(arguments, stack)
         _announce_log(arguments)
         converse(chat)
-    return 0
 
 
 def run_ask(arguments: argparse.Namespace) -> int:
     arguments.kb = prepare(arguments)
-    chat = _open_chat(arguments)
+    with ExitStack() as stack:
+        return _reply_once(arguments, _open_chat(arguments, stack))
+
+
+def _reply_once(arguments: argparse.Namespace, chat: "Chat") -> int:
     _announce_log(arguments)
     reply = chat.say(" ".join(arguments.words).encode(errors="replace").decode())
     if arguments.json:
@@ -109,9 +120,16 @@ def _announce_log(arguments: argparse.Namespace) -> None:
         print(f"Whichway learns from what you say, and logs it in {path}. {advice}", file=sys.stderr)
 
 
-def _open_chat(arguments: argparse.Namespace, *, warm: bool = False) -> "Chat":
-    """A program, which asks for JSON, gets the same replies in any locale and leaves the settings as they are."""
+def _open(arguments: argparse.Namespace, stack: ExitStack, *, warm: bool) -> "Assistant":
     assistant = open_assistant(arguments, learn=arguments.learn, warm=warm)
+    if arguments.db:
+        stack.callback(assistant.close)  # which keeps what was worked out about the database, for the next start
+    return assistant
+
+
+def _open_chat(arguments: argparse.Namespace, stack: ExitStack, *, warm: bool = False) -> "Chat":
+    """A program, which asks for JSON, gets the same replies in any locale and leaves the settings as they are."""
+    assistant = _open(arguments, stack, warm=warm)
     from assistant.interfaces.chat.chat import Chat  # only now, so that the bulk of the imports are lasting objects
 
     settings = load_settings(assistant.home, Settings() if arguments.json else locale_settings())

@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from assistant import Encode, Token
@@ -15,13 +16,23 @@ STATIC, LAST = slice(0, LAYER), slice(WIDTH - LAYER, WIDTH)
 
 Phrase = tuple[str, ...]
 
+PROBE = ("order", "date")  # its vector differs under another encoder, and may on another processor or runtime
+
+
+class _Kept(msgspec.Struct):
+    probe: bytes
+    vectors: dict[Phrase, bytes]
+
 
 class Vectors:
     """Zeros without the encoder. A name takes 2 ms to encode, so those of names are kept from run to run in `file`."""
 
     def __init__(self, encode: Encode | None, file: Path | None = None) -> None:
         self._encode, self._file = encode, file if encode else None
-        self._known = (read_cache(self._file, dict[Phrase, bytes]) if self._file else None) or {}
+        self._known: dict[Phrase, bytes] = {}
+        self._probe = self.of_name(PROBE).tobytes() if self._file else b""
+        kept = read_cache(self._file, _Kept) if self._file else None
+        self._known = kept.vectors if kept and kept.probe == self._probe else {}
         self._saved = set(self._known)
         self._of_message = lru_cache(1)(self._encoded)  # one may be read both as a follow-up and as a new question
 
@@ -45,7 +56,7 @@ class Vectors:
         """Only those, so that a value which has left the database does not stay behind."""
         kept = {words: self._known[words] for words in wanted if words in self._known}
         if self._file and kept.keys() != self._saved:
-            write_cache(self._file, kept)
+            write_cache(self._file, _Kept(self._probe, kept))
 
 
 def directions(vectors: Any) -> Any:
