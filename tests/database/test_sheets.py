@@ -167,6 +167,10 @@ def test_rows_that_only_look_like_asides_stay(saved, opened, text):
     assert (data.cells("show count(items)"), data.source.notes) == ([3], [])
 
 
+def test_a_note_under_numbered_orders(saved, opened):
+    assert opened(saved("order,fee\n#1001,1\n#1002,5\n* provisional\n")).cells("show count(items)") == [2]
+
+
 def test_a_stray_among_few_figures_is_named(saved, opened):
     with pytest.raises(KnowledgeBaseError, match="holds 'about 3' among its figures"):
         opened(saved("name,n\nAda,about 3\nBo,10\nCy,9\n")).rows("show name order n")

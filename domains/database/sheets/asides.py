@@ -86,7 +86,8 @@ class Asides:
             is_text = trait_of(text).kind == "text"
             is_out_of_place = is_text and self._holds_figures(column)
             is_set_apart = is_text and " " in text and _lines_between(above, row) > self._spacing
-            is_marked = _NOTE.match(text.lower()) and not _NOTE.match(above.cells[column].lower())  # as order #1 is
+            mark = _NOTE.match(text.lower())
+            is_marked = mark and not above.cells[column].lower().startswith(mark[0])  # order #2 follows order #1
             if is_marked or is_out_of_place or is_set_apart or has_a_plain_label(above):
                 return last[at:]
         return ()
