@@ -6,6 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from inspect import CO_VARARGS
 from operator import attrgetter
 from sys import intern
+from threading import Lock
 from types import FunctionType
 from typing import Any
 
@@ -20,6 +21,8 @@ Path = tuple[Sequence, tuple[int, ...], Rule, int]
 # A rule that is complete at some node: its category, what makes its meaning of those of the matched categories (None
 # if it is the first of them), its features and its name.
 Ending = tuple[str, Callable[..., Any] | None, tuple[Feature, ...], str]
+
+_branching = Lock()  # all assistants share some grammars, and each may have its own thread
 
 
 class Node:
@@ -37,6 +40,12 @@ class _LazyNode(Node):
         self._paths = paths
 
     def __getattr__(self, name: str) -> Any:
+        with _branching:
+            if type(self) is _LazyNode:  # unless another thread has just been here
+                self._branch()
+        return getattr(self, name)
+
+    def _branch(self) -> None:
         endings: list[Ending] = []
         branches: dict[str, list[Path]] = defaultdict(list)
         for sequence, positions, rule, arguments in self._paths:
@@ -50,7 +59,6 @@ class _LazyNode(Node):
         self.endings, self.next = endings, {symbol: _LazyNode(paths) for symbol, paths in branches.items()}
         del self._paths
         self.__class__ = Node  # type: ignore[assignment]  # whose attributes are quicker to read
-        return getattr(self, name)
 
 
 def _builder(meaning: Callable[..., Any], positions: tuple[int, ...], arguments: int) -> Callable[..., Any] | None:

@@ -1,10 +1,14 @@
 """The notation of rules, and the mistakes that stop a grammar from loading."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from threading import Barrier, BrokenBarrierError
+
 import pytest
 
 from assistant.english.words import inflections
 from assistant.parser.grammar import Grammar
-from assistant.parser.patterns import read_pattern
+from assistant.parser.patterns import openings, read_pattern
 from assistant.parser.rules import GrammarError, rule
 from tests.babble import sequences_of
 
@@ -37,6 +41,19 @@ def test_a_star_matches_the_forms_of_a_word():
     grammar = Grammar([rule("Root", "(leave*|go) '*'")], [], inflections)
     assert {"leave", "leaves", "leaving", "go", "*"} <= grammar.words
     assert "going" not in grammar.words
+
+
+def test_two_threads_may_be_the_first_to_use_a_grammar(monkeypatch):
+    grammar, both = Grammar([rule("Root", "go")], [], inflections), Barrier(2, timeout=0.2)
+
+    def once_both_are_here(sequence):
+        with suppress(BrokenBarrierError):
+            both.wait()
+        return openings(sequence)
+
+    monkeypatch.setattr("assistant.parser.trie.openings", once_both_are_here)
+    with ThreadPoolExecutor(2) as threads:
+        assert list(threads.map(grammar.may_open, [["go"], ["go"]])) == [True, True]
 
 
 @pytest.mark.parametrize(
