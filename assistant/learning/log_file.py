@@ -56,6 +56,7 @@ class LogFile:
             connection = self._reader()
             return connection.execute(statement, values).fetchall() if connection else []
         except _FAULTS as error:
+            self._note_any_lock(error)
             raise self.fault(error) from error
 
     @contextmanager
@@ -64,9 +65,11 @@ class LogFile:
         assert self._writable
         try:
             with self._writer() as connection:
-                self._begin(connection)
+                connection.execute("BEGIN IMMEDIATE")
+                self._set_wait(WAIT_SECONDS)
                 yield connection
         except _FAULTS as error:
+            self._note_any_lock(error)
             raise self.fault(error) from error
 
     def erase(self) -> None:
@@ -84,21 +87,20 @@ class LogFile:
                 Path(f"{self._path}{suffix}").unlink(missing_ok=True)
 
     def fault(self, cause: object) -> LogError:
-        if isinstance(cause, sqlite3.OperationalError) and "locked" in str(cause):
+        if _is_a_lock(cause):
             return LogError(f"The log {self._path} cannot be used while another program has it locked.")
         cause = cause.strerror if isinstance(cause, OSError) else cause
         advice = "Mend that, use --no-learn, or erase the log with `whichway forget --all`."
         return LogError(f"The log {self._path} cannot be used: {cause}. {advice}")
 
-    def _begin(self, connection: sqlite3.Connection) -> None:
-        wait = WAIT_AGAIN_SECONDS
-        try:
-            connection.execute("BEGIN IMMEDIATE")
-            wait = WAIT_SECONDS
-        finally:
-            if wait != self._wait:
-                self._wait = wait
-                connection.execute(f"PRAGMA busy_timeout = {1000 * wait:.0f}")
+    def _note_any_lock(self, error: Exception) -> None:
+        if _is_a_lock(error):
+            self._set_wait(WAIT_AGAIN_SECONDS)
+
+    def _set_wait(self, seconds: float) -> None:
+        if self._connection and seconds != self._wait:
+            self._connection.execute(f"PRAGMA busy_timeout = {1000 * seconds:.0f}")
+        self._wait = seconds
 
     def _reader(self) -> sqlite3.Connection | None:
         """The connection that writes if there can be one, or else one that leaves the folder untouched."""
@@ -108,8 +110,10 @@ class LogFile:
         if self._snapshot_of != files:
             self.close()
             if main and self._writable:
-                with suppress(sqlite3.OperationalError, OSError):  # on a full or read-only disk it can still be read
+                try:
                     return self._writer()
+                except (sqlite3.OperationalError, OSError) as error:  # on a full or read-only disk it can still be read
+                    self._note_any_lock(error)
             if main:
                 # Unless it is told that the file is immutable, SQLite makes side files even to read it.
                 self._connection = self._connect("mode=ro" if journal and journal[0] else "immutable=1")
@@ -143,6 +147,10 @@ class LogFile:
             unless_usable.pop_all()
         weakref.finalize(self, connection.close)  # at exit too, which folds the side files back into the one
         return connection
+
+
+def _is_a_lock(cause: object) -> bool:
+    return isinstance(cause, sqlite3.OperationalError) and "locked" in str(cause)
 
 
 def _state_of(path: Path | str) -> tuple[int, int] | None:

@@ -6,6 +6,7 @@ import stat
 import subprocess
 import sys
 from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
 
@@ -109,6 +110,20 @@ def test_a_locked_log_costs_no_answer_and_is_waited_for_once(start, home, monkey
         assert pupil.log.file.rows("PRAGMA busy_timeout") == [(1000 * WAIT_AGAIN_SECONDS,)]
     assert pupil.go_on('"blarg" means "area"').act == "acknowledge"
     assert query(home, "SELECT count(*) FROM turns") == [(2,)]
+
+
+def test_a_lock_that_keeps_readers_out_too_is_waited_for_once(start, home, monkeypatch):
+    (first := start()).say(DEFINITION)
+    first.log.close()
+    monkeypatch.setattr("assistant.learning.log_file.WAIT_SECONDS", 0.1)
+    with closing(sqlite3.connect(home / LOG_FILE, isolation_level=None)) as other:
+        other.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; DELETE FROM turns; COMMIT")
+        monkeypatch.setattr("sqlite3.connect", connect := Mock(wraps=sqlite3.connect))
+        pupil = start()
+        assert "locked" in pupil.say("capital of Peru").text and "Santiago" in pupil.go_on("capital of Chile").text
+    waits = [each.kwargs["timeout"] for each in connect.call_args_list if LOG_FILE in str(each.args[0])]
+    assert waits[0] == 0.1 and set(waits[1:]) == {WAIT_AGAIN_SECONDS}
+    assert "Lima" in pupil.go_on("grobnik of Peru").text
 
 
 def test_two_chats_that_are_killed_lose_no_turn(kb_path, home):
