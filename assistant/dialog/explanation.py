@@ -12,7 +12,6 @@ from assistant.parser.chart import SKIPPED, WORD, Item
 from assistant.parser.confidence import evidence_of
 from assistant.parser.induced.pieces import Piece
 from assistant.parser.language import Named
-from assistant.parser.model import Model
 from assistant.parser.parser import Parser
 from assistant.parser.reading import Reading, Run, rivals_among
 from assistant.parser.search import QUICK
@@ -62,7 +61,7 @@ def _steps(ranking: Ranking, state: State, parser: Parser) -> Sections:
         "Reader": _reader(ranking),
         "Derivation": _derivation(reading, ranking.message),
         "Meaning": [reading.domain.written(reading.meaning)] if reading.domain else [],
-        "Readings": _rivals(ranking, parser.model, parser.standalone),
+        "Readings, if it were said now" if ranking.has_changed else "Readings": _rivals(ranking, parser),
         "SQL": statement.splitlines() if statement else _statements(reading, ranking.message) if is_answered else [],
         "Journeys": _journeys(answer.fields.get("journeys", [])) if answer else [],
         "Sources": (f"{source.name} ({source.licence}), as of {source.as_of}" for source in dict.fromkeys(sources)),
@@ -136,14 +135,16 @@ def _derivation(reading: Reading, message: Message) -> Iterator[str]:
         yield from lines(item, "", "")
 
 
-def _rivals(ranking: Ranking, model: Model, standalone: Standalone | None) -> Iterator[str]:
+def _rivals(ranking: Ranking, parser: Parser) -> Iterator[str]:
     """Each different answer, with the features that weigh most in putting it behind the first."""
-    for reading, probability in rivals_among(ranking.readings)[:MAX_RIVALS]:
+    model, standalone, rivals = parser.model, parser.standalone, rivals_among(ranking.readings)[:MAX_RIVALS]
+    first = rivals[0].reading if ranking.has_changed else ranking.best.reading
+    for reading, probability in rivals:
         domain = reading.domain
         words = domain.paraphrase(reading.meaning, ranking.message.context) if domain else "out of scope"
         yield f"{probability:6.1%} {words}"
-        if reading is not ranking.best.reading:
-            own, best = reading.features(), ranking.best.reading.features()
+        if reading is not first:
+            own, best = reading.features(), first.features()
             gaps = {name: model.score([(name, own.get(name, 0) - best.get(name, 0))]) for name in own | best}
             for name in (name for name in sorted(gaps, key=gaps.__getitem__)[:MAX_FEATURES] if gaps[name] < -SLIGHT):
                 if standalone:

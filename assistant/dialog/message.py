@@ -131,6 +131,13 @@ class Ranking(Struct, frozen=True):
         """The likeliest first. They take up to 100 kB, so an old message is read again if they are ever needed."""
         return self.message.context.resource(_recent_readings)(self.read)
 
+    @property
+    def has_changed(self) -> bool:
+        """Whether it has been read again with another result, as it may be after a lesson or a change to the data."""
+        best = self.best.reading
+        same = (each for each in self.readings if (each.answer, each.meaning) == (best.answer, best.meaning))
+        return not any(math.isclose(each.probability, best.probability) for each in same)
+
     def singling_out(self, tokens: list[Token], parser: Parser) -> Message | None:
         """The message once more, as the reading that later words point to by its slot."""
         said, form = self.message, self.best.reading.domain

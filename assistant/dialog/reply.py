@@ -58,7 +58,10 @@ class Reply(Struct, frozen=True):
     explainer: Explainer = field(default_factory=Explainer)
 
     def explain(self) -> str:
-        """What `/why` would have shown just after it. Empty for a message that was refused unread."""
+        """What `/why` would have shown just after it. Empty for a message that was refused unread.
+
+        The rival readings of an old message are worked out again, and are marked if they have changed.
+        """
         return self.explainer.explain()
 
     def followed_by(self, more: str) -> "Reply":

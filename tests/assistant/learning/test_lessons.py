@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from assistant import Form, Model
+from assistant.dialog.message import MAX_RANKINGS_KEPT
 from assistant.english.tokens import tokenize
 from assistant.learning.evaluation import evaluate
 from assistant.learning.examples import example_of
@@ -203,3 +204,12 @@ def test_no_word_is_guessed_at_where_a_rephrasing_brings_in_a_name(pupil, monkey
     pupil.say("what is the capital of snorf")
     monkeypatch.setattr(Inducer, "guessed", lambda *_: pytest.fail("guessed"))
     assert "Lima" in pupil.go_on("I mean tell me the capital city of Peru please").text
+
+
+def test_an_old_question_keeps_its_options_after_a_lesson_and_marks_its_changed_readings(pupil):
+    asked, waiting = pupil.say("population of portland"), pupil.conversation
+    why = asked.explain()
+    pupil.say("population of portland", "the one in maine")
+    pupil.say(*(f"{number} + 1" for number in range(MAX_RANKINGS_KEPT)))
+    assert asked.explain().startswith(why.partition("Readings")[0] + "Readings, if it were said now")
+    assert "Portland, Oregon has" in waiting.say("1").text
