@@ -96,16 +96,23 @@ def save_settings(home: Path, before: Settings, after: Settings) -> None:
     _write(path, stored)
 
 
-def erase_names(home: Path) -> None:
-    """Keeps only the choices that can be read. Whatever else the file holds, however mistyped, may be personal."""
+def erase_names(home: Path) -> bool:
+    """Keeps only the choices that can be read. Whatever else the file holds, however mistyped, may be personal.
+
+    False if the choices have gone too, since they could not be written back.
+    """
     path, kept = home / FILE_NAME, dict[str, Any]()
     with suppress(OSError, ValueError, AttributeError, RecursionError):
         for name, written in json.loads(path.read_bytes()).items():
             with suppress(InputError):
                 kept |= {name: _value_of(name, written)} if name in CHOICES else {}
     erase(path)  # first, so that a full disk costs the choices and does not keep the names
-    if kept:
-        _write(path, kept)
+    try:
+        if kept:
+            _write(path, kept)
+    except OSError:
+        return False
+    return True
 
 
 def _write(path: Path, stored: Mapping[str, Any]) -> None:

@@ -158,10 +158,11 @@ def test_a_file_is_saved_exported_or_updated_whole_or_not_at_all(tmp_path, fault
 
 
 def test_forgetting_everything_works_on_a_full_disk_and_reaches_what_a_kill_left(kb_path, home):
-    command.whichway("--kb", kb_path, stdin="I live in Lyon\n")
+    command.whichway("--kb", kb_path, stdin="I live in Lyon\n/set units imperial\n/set clock 12\n")
     whichway("--kb", kb_path, stdin=b"/set home Oslo\n", before=KILLED_AT_THE_LAST_STEP)
     assert sum(b"geonames" in content for name, content in contents(home).items() if "settings" in name) == 2
-    assert whichway("forget", "--all", file_bytes=0).returncode == 0
+    forgotten = whichway("forget", "--all", file_bytes=0)
+    assert forgotten.returncode == 0 and "choose them again" in forgotten.stdout
     assert not any(contents(home).values())
 
 

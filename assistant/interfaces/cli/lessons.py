@@ -51,8 +51,10 @@ def run_forget(arguments: argparse.Namespace) -> int:
     if arguments.all:
         log.erase()
         erase(history)
-        erase_names(own_folder(arguments))
+        has_kept_choices = erase_names(own_folder(arguments))
         print("Forgot everything that was learned, with the log, the history, named places and saved trips.")
+        if not has_kept_choices:
+            print("Your other settings could not be written back, so choose them again with /set.")
     elif item := next((item for item in learned_items(log) if item.number == arguments.number), None):
         is_its_text = forget(log, item)
         if history.is_file():  # prompt_toolkit writes each line of a message after a plus sign
