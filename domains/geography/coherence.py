@@ -5,14 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from assistant import REMOTE, Context, Feature, Join, Thing, Whether, substitute, walk
+from assistant import GUESS, REMOTE, Context, Distance, Feature, Join, Thing, Whether, substitute, walk
 from domains.geography import facts as f
 from domains.places import places_named, straight_km
 from kb.query.spelling import name_key
 from kb.world.globe import Place
 
 OUTSIDE, FEDERAL = "a claim that fits a namesake better", "a US town as the federal capital"
-PRIORS = {OUTSIDE: -4.0, FEDERAL: -3.0}
+NOUN_AS_NAME = "a place measured from, named by the noun after 'another'"
+PRIORS = {OUTSIDE: -4.0, FEDERAL: -3.0, NOUN_AS_NAME: -8.0}
 _BEFORE_MONEY = r"\b(the|in|with|on|uses?|using|takes?|accepts?|have|has)"  # and no word for whose money it is
 
 
@@ -21,6 +22,9 @@ def features(question: Any, context: Context) -> Iterator[Feature]:
     towns = [thing for thing in things if isinstance(thing, Place) and thing.kind in f.TOWNS]
     if len(towns) > 1:
         yield REMOTE, math.log10(1 + max(straight_km(one, other) for one in towns for other in towns))
+    centres = (it.objects for it in walk(question) if isinstance(it, Distance) and isinstance(it.objects, Thing))
+    if any(f"other {it.name}".lower() in context.text.lower() for it in centres):  # not Volcano, Hawaii
+        yield from (NOUN_AS_NAME, GUESS)
     if not isinstance(question, Whether) or not isinstance(question.having, Join) or len(things) != 2:
         return
     subject, other = things

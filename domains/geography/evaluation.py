@@ -47,7 +47,17 @@ from domains.geography import bearings, spelling
 from domains.geography import facts as f
 from domains.geography.bearings import AXES
 from domains.geography.extents import SEARCH_RADII_KM, is_extended, km_from
-from domains.geography.sets import MAX_CANDIDATES, NOTHING, all_of, are_points, cells_of, ids_of, places_in
+from domains.geography.sets import (
+    LEADING_PLACES,
+    MAX_CANDIDATES,
+    NOTHING,
+    all_of,
+    are_points,
+    cells_of,
+    counts_ties_once,
+    ids_of,
+    places_in,
+)
 from kb.query.algebra import Missing, Tally
 from kb.query.evaluator import figure_shown
 from kb.world.globe import Place, places_among
@@ -70,7 +80,7 @@ class Evaluation:
 
     def evaluate(self, question: Any, limit: int | None) -> Result:
         nodes = list(walk(question))
-        if not any(isinstance(node, Distance) or node in AXES or node in spelling.KEYS for node in nodes):
+        if not any(_is_special(node) or _is_far_down(node) for node in nodes):
             is_grouped = any(isinstance(node, Each) for node in nodes)
             return self._evaluator.evaluate(rewrite(question, self._shared) if is_grouped else question, limit)
         question = rewrite(question, _from_salt_water)
@@ -148,7 +158,8 @@ class Evaluation:
             return test  # until it is put to each group
         earlier: dict[frozenset[Set], Set] = self._evaluator.kept((Evaluation, test), dict)
         for wider, passing in earlier.items():
-            if wider == parts or (wider < parts and test.key not in AXES):
+            is_alike = test.key not in AXES and are_points(conjunction(wider)) == are_points(conjunction(parts))
+            if wider == parts or (wider < parts and is_alike):
                 return passing
         if (found := self._passing(test, conjunction(parts))) is not None:
             earlier[parts] = found
@@ -159,6 +170,8 @@ class Evaluation:
         if key in spelling.KEYS:
             passes = spelling.name_test(test)
             return Numbered.of([number for number, name in self._names(scope) if passes(name)], kinds_of(scope))
+        if isinstance(key, Distance) and isinstance(bound, Distance):
+            return self._nearer_one_than_another(test, bound, scope)
         if isinstance(key, Distance):
             return self._at_a_distance(key, test, scope)
         if key in AXES and isinstance(bound, Value) and len(marks := self._places(self._plain(bound.members))) == 1:
@@ -167,6 +180,13 @@ class Evaluation:
             lines = self._context.kb.things([f.EQUATOR if key is f.LATITUDE else f.PRIME_MERIDIAN])
             return either(test, *(Join(f.IN.inverse, line) for line in lines))
         return None
+
+    def _nearer_one_than_another(self, test: Compare, other: Distance, scope: Set) -> Set | None:
+        if not any(self._is_beyond_sql(key, scope, is_far=True) for key in (test.key, other)):
+            return None
+        places, passes = self._places(scope), _TESTS[test.operator]
+        figures = zip(places, self._figures(test.key, places), self._figures(other, places), strict=True)
+        return Numbered.of([it.id for it, *km in figures if None not in km and passes(*km)], kinds_of(scope))
 
     def _at_a_distance(self, key: Distance, test: Compare, scope: Set) -> Set | None:
         is_far, inclusive = test.operator.startswith(">"), test.operator in ("<=", ">")
@@ -200,18 +220,26 @@ class Evaluation:
     def _winners(self, best: Best) -> list[Row] | None:
         key = best.key
         if key not in AXES and not self._is_beyond_sql(key, best.members, is_far=best.highest):
-            return None
+            return self._at_its_place(best) if _is_far_down(best) else None
         best = replace(best, members=self._plain(best.members))
         wanted = best.rank - 1 + (best.count or SEVERAL)
         rows = self._contenders(best, wanted)
         if rows is None:
-            return None
+            return self._at_its_place(best) if _is_far_down(best) else None
         figures = sorted((row.figure for row in rows), reverse=best.highest)
-        winning = (list(dict.fromkeys(figures)) if best.rank > 1 else figures)[best.rank - 1 : wanted]
+        winning = (list(dict.fromkeys(figures)) if counts_ties_once(best) else figures)[best.rank - 1 : wanted]
         won = sorted(
             (row for row in rows if row.figure in winning), key=lambda row: (winning.index(row.figure), row.thing.name)
         )
         return [Row(row.thing, bearings.wrapped(row.figure)) for row in won] if key is f.LONGITUDE else won
+
+    def _at_its_place(self, best: Best) -> list[Row]:
+        """With each that comes before it counted, whether they tie or not."""
+        members = self._plain(best.members)
+        if not (found := self._evaluator.run(lambda it: it.figure_at(replace(best, members=members)))):
+            return []
+        tied = And(conjuncts(members) | {Compare(best.key, "=", found[0][0])})
+        return list(self._evaluator.members(tied, best.key).rows)
 
     def _contenders(self, best: Best, wanted: int) -> list[Row] | None:
         """Some of the members with their figures, among which are the first `wanted` places."""
@@ -227,7 +255,7 @@ class Evaluation:
             figures = bearings.unwrapped_longitudes(members, self._context)
         else:
             return None
-        each = set(figures.values()) if best.rank > 1 else figures.values()
+        each = set(figures.values()) if counts_ties_once(best) else figures.values()
         leading = set((nlargest if best.highest else nsmallest)(wanted, each))
         ids = [number for number, figure in figures.items() if figure in leading]
         return [Row(it, figures[it.id]) for it in self._places(Numbered.of(ids))]
@@ -239,7 +267,7 @@ class Evaluation:
         for reach in (inf,) if best.highest or self._are_more(key.objects, MANY) else (*SEARCH_RADII_KM, inf):
             measured = zip(places, self._figures(key, places, reach), strict=True)
             rows = [Row(place, km) for place, km in measured if km is not None and km <= reach]
-            if len({row.figure for row in rows} if best.rank > 1 else rows) >= wanted:
+            if len({row.figure for row in rows} if counts_ties_once(best) else rows) >= wanted:
                 break
         return rows
 
@@ -289,6 +317,16 @@ def _from_salt_water(node: Any) -> Distance | None:
     return replace(node, objects=f.SALT_WATER) if is_general else None
 
 
+def _is_special(key: object) -> bool:
+    return isinstance(key, Distance) or key in AXES or key in spelling.KEYS
+
+
+def _is_far_down(node: Any) -> bool:
+    """In a ranking where SQL would count ties once. Distances between points hardly ever tie."""
+    is_one = isinstance(node, Best) and node.rank > LEADING_PLACES and node.count == 1
+    return is_one and not isinstance(node.key, Distance)
+
+
 def _each_in(node: object) -> Each | None:
     return next((it for it in walk(node) if isinstance(it, Each)), None)
 
@@ -305,4 +343,4 @@ def _is_a_test(part: Set) -> bool:
         return any(map(_is_a_test, part.parts))
     if isinstance(part, Not):
         return _is_a_test(part.part)
-    return isinstance(part, Compare) and (isinstance(part.key, Distance) or part.key in (*AXES, *spelling.KEYS))
+    return isinstance(part, Compare) and _is_special(part.key)

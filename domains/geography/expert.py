@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from math import inf
 from typing import Any
 
+from msgspec.structs import replace
+
 from assistant import (
     GUESS,
     And,
@@ -21,12 +23,14 @@ from assistant import (
     Paraphraser,
     Pieces,
     Result,
+    Row,
     Set,
     Share,
     Summary,
     Thing,
     Value,
     Whether,
+    conjunction,
     conjuncts,
     format_roughly,
     listing,
@@ -44,9 +48,10 @@ from domains.geography.extents import is_extended
 from domains.geography.guesses import is_a_guess
 from domains.geography.locations import Hemispheres, Where
 from domains.geography.restating import restate
-from domains.geography.sets import all_of, are_points, objects_of
+from domains.geography.sets import all_of, are_points, counts_ties_once, objects_of
 from kb.world.globe import Place
 
+ANTIMERIDIAN = 180
 MOST_NAMED = 3  # further countries or states that a place is also in
 ROWS_SAMPLED = 20  # of an answer, to tell which caveats it needs
 
@@ -114,11 +119,21 @@ class Geographer(Expert):
             people = context.evaluator.evaluate(Value(f.POPULATION, question.members)).rows
             if people and people[0].figure:
                 yield f"It has about {format_roughly(people[0].figure)} people."
+        if isinstance(question, Best) and result.rows:
+            yield from self._of_the_ranking(question, result.rows, context)
         is_denied = isinstance(question, Whether) and result.scalar is False
         if is_denied and isinstance(question.having, Best) and (leader := self._leader(question.having, context)):
             yield sentence(f"{words.phrase(question.having, many=False)} is {words.phrase(leader)}")
         if isinstance(question, Whether) and isinstance(question.members, Place):
             yield from _where_it_is(question.members, question.having, bool(result.scalar), words, context)
+
+    def _of_the_ranking(self, best: Best, winners: Sequence[Row], context: Context) -> Iterator[str]:
+        if best.key is f.LONGITUDE and abs(winners[0].figure) == ANTIMERIDIAN:
+            yield "Longitudes end at the 180th meridian, so what it crosses is both farthest west and farthest east."
+        if counts_ties_once(best):
+            ahead = self.evaluate(replace(best, rank=1, count=best.rank), context, None).rows
+            if winners[0].thing not in (row.thing for row in ahead):
+                yield "Those before it that tie are counted as one."
 
     def caveats(self, question: Any, result: Result, context: Context) -> Iterator[str]:
         nodes = list(walk(question))
@@ -174,7 +189,14 @@ def _the_island_itself(question: Any, context: Context) -> Any:
 
 
 def _without_the_anchor(node: Any) -> Set | None:
-    """Nobody counts Brazil among the countries that do not border it, or among its neighbours' neighbours."""
+    """Nobody counts Brazil among the countries that do not border it, or among its neighbours' neighbours.
+
+    Nor is Paris, which is left out of what is near it, among the towns that are not.
+    """
+    if isinstance(node, Not) and isinstance(node.part, And):
+        keys = (part.key for part in node.part.parts if isinstance(part, Compare))
+        excluded = node.part.parts & {Not(key.objects) for key in keys if isinstance(key, Distance)}
+        return Not(conjunction(node.part.parts - excluded)) if excluded else None
     if isinstance(node, Not):
         anchor = objects_of(node.part, f.BORDERS)
         return all_of(node, Not(anchor)) if isinstance(anchor, Thing | Or | Best) else None

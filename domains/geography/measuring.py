@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from assistant import And, Best, Compare, Context, Join, Or, Set, conjunction, conjuncts, kinds_of
 from domains.geography import facts as f
 from domains.geography.extents import SEARCH_RADII_KM, SHORE_KM, TOUCHING, is_extended, is_placed, outline
-from domains.geography.sets import are_points, cells_of, ids_of, places_in
+from domains.geography.sets import are_points, cells_of, counts_ties_once, ids_of, places_in
 from kb.world.globe import DIAGONAL_KM, Place
 from kb.world.nearest import Array
 from kb.world.numbered import Numbered
@@ -17,6 +17,7 @@ from kb.world.places import degrees_spanned
 from kb.world.shapes import Shape, Shapes
 
 MAX_OUTLINES = 500
+SPARE = 500  # places that are measured at a first try, besides as many as are wanted
 ROUGHNESS_KM = DIAGONAL_KM / 2 + SHORE_KM  # by which a distance from the nearest whole degrees may be out
 
 Ids = NDArray[np.int64]
@@ -58,17 +59,17 @@ class Ruler:
         """The distances, by id, of some of its members, which are points. The first `wanted` places are among them."""
         if self._shape is None:
             return {}
-        touching, sign = self._touching(best.members), -1 if best.highest else 1
+        touching, sign, distinct = self._touching(best.members), -1 if best.highest else 1, counts_ties_once(best)
         for km in (*(() if best.highest else SEARCH_RADII_KM), np.inf):
             ids, positions = self._positions(self._in_reach(best.members, km))
-            figures = np.where(touches := np.isin(ids, touching), 0, self._shape.roughly_km_to(positions))
-            last = _last_wanted(sign * figures, wanted, distinct=False)
-            # Past the first place, those that tie take up one, so the rough figures cannot tell how many are needed.
-            close = sign * figures <= last + 2 * ROUGHNESS_KM
-            if best.rank > 1 and self._extended:
-                close |= sign * figures <= _last_wanted(sign * figures, wanted, distinct=True) + 2 * ROUGHNESS_KM
+            touches = np.isin(ids, touching)
+            rough = sign * np.where(touches, 0, self._shape.roughly_km_to(positions))
+            # A winner must do as well as the last of the winners among those that roughly look likeliest.
+            tried = rough.argsort()[: wanted + SPARE]
+            figures = sign * np.where(touches[tried], 0, self._exact(positions[tried]))
+            close = rough <= min(_last_wanted(figures, wanted, distinct=distinct), km) + ROUGHNESS_KM
             ids, figures = ids[close], sign * np.where(touches[close], 0, self._exact(positions[close]))
-            if (last := _last_wanted(figures, wanted, distinct=best.rank > 1)) <= km:
+            if (last := _last_wanted(figures, wanted, distinct=distinct)) <= km:
                 break
         found = dict(zip(ids[figures <= last].tolist(), np.abs(figures[figures <= last]).tolist(), strict=True))
         return found if best.highest else found | dict.fromkeys(touching, 0.0)

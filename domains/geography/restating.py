@@ -33,7 +33,7 @@ from domains.geography.alike import NATIONAL
 from domains.geography.compass import neighbours
 from domains.geography.coverage import unknown_in
 from domains.geography.evaluation import Evaluation
-from domains.geography.nearness import among_themselves
+from domains.geography.nearness import among_themselves, too_many_to_rank
 from domains.geography.sets import all_of, containers_in, country_of, country_round, members_of_group, objects_of
 from domains.geography.spelling import LETTERS
 from kb.world.globe import Place, places_among
@@ -43,8 +43,8 @@ _OF_A_COUNTRY = (*NATIONAL, f.CURRENCY.inverse, f.LANGUAGE.inverse)
 
 
 def restate(question: Any, context: Context) -> Any:
-    if lacking := unknown_in(question, context) or among_themselves(question):
-        return lacking
+    if declined := unknown_in(question, context) or among_themselves(question) or too_many_to_rank(question, context):
+        return declined
     question = _of_the_country(question, context)
     question = _of_the_twin(question, context)
     question = coherence.with_own_currency(question, context) if isinstance(question, Whether) else question

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from assistant import ANYTHING, And, Context, Join, Not, QueryTooLarge, Relation, Set, Thing, conjuncts, kinds_of
+from assistant import ANYTHING, And, Best, Context, Join, Not, QueryTooLarge, Relation, Set, Thing, conjuncts, kinds_of
 from domains.geography import facts as f
 from kb.world.globe import Place, places_among
 
 MAX_CANDIDATES = 25_000  # places that are gone through one by one
+LEADING_PLACES = 10
 NOTHING = Not(ANYTHING)
 
 
@@ -20,6 +21,11 @@ def all_of(*parts: Set) -> And:
 def are_points(members: Set) -> bool:
     kinds = kinds_of(members)
     return kinds is None or kinds <= f.SPOTS
+
+
+def counts_ties_once(best: Best) -> bool:
+    """The second is the next after all that tie for first. But far down a ranking, the 500th has 499 before it."""
+    return 1 < best.rank <= LEADING_PLACES
 
 
 def places_in(members: Set, context: Context, most: int = MAX_CANDIDATES) -> list[Place]:
@@ -35,6 +41,10 @@ def cells_of(members: Set, columns: tuple[str, ...], context: Context) -> Iterat
 
 def ids_of(members: Set, context: Context, most: int | None = None) -> list[int]:
     return [number for (number,) in islice(cells_of(members, ("id",), context), most)]
+
+
+def are_more(members: Set, than: int, context: Context) -> bool:
+    return len(ids_of(members, context, than + 1)) > than
 
 
 def objects_of(part: Any, relation: Relation) -> Set | None:

@@ -51,6 +51,13 @@ class WorldTranslator(Translator):
             [cell] = self.scan(home, subject.scope, cell, outer=True)
         return subject.scope.select(*(Cell(cell.alias, column) for column in columns))
 
+    def figure_at(self, best: a.Best) -> Select:
+        """That of the member in its `rank`-th place, where those that tie take a place each."""
+        subject = self.once(best.members, None)
+        subject.scope.where.append(op("present", figure := self.figure(best.key, subject)))
+        order, skipped = op("descending", figure) if best.highest else figure, min(best.rank - 1, LAST_PLACE)
+        return subject.scope.select(figure, order=(order,), limit=self.slot(1), offset=self.slot(skipped))
+
     def listed(self, members: a.Set, kind: str | None = None) -> Subject:
         match members:
             case Numbered():

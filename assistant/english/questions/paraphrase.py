@@ -296,6 +296,9 @@ class Paraphraser(Struct, frozen=True):
 
     def _comparison(self, part: Compare) -> str:
         key, than, bound = part.key, _THAN[part.operator], part.bound
+        if isinstance(key, Distance) and isinstance(bound, Distance) and part.operator in ("<", ">"):
+            nearer, to = ("nearer", "to") if part.operator == "<" else ("farther", "from")
+            return f"{nearer} {to} {self.phrase(key.objects)} than {to} {self.phrase(bound.objects)}"
         if not isinstance(bound, int | float | str | Value):
             return f"with {with_article(self.figure_name(key))} of {than} {notation(bound)}"
         figure = self.vocabulary.figure_for.get(key)

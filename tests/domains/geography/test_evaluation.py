@@ -81,3 +81,36 @@ def test_the_sea_takes_in_the_oceans(values):
 def test_the_far_east_of_a_continent_may_lie_past_the_date_line(say):
     [west], [east] = (say(f"{end}ernmost city in asia", never_ask=True).values for end in ("west", "east"))
     assert 20 < west["lon"] < 30 and east["lon"] < -170
+
+
+def test_towns_far_from_both_of_two_countries_or_nearer_to_one(rows, values):
+    cities = rows(CITIES, key="iso:FR")
+    spain, italy = (km_to_outlines(cities, key) for key in ("iso:ES", "iso:IT"))
+    far = sum((spain > 100) & (italy > 100))
+    assert values("how many cities in france are more than 100 km from both spain and italy") == [far]
+    assert values("how many cities in france are closer to spain than to italy") == [sum(spain < italy)]
+
+
+def test_a_town_is_not_among_those_that_are_not_near_it(values):
+    far = values("which capitals in europe are not within 500 km of paris")
+    assert "Berlin" in far and "Paris" not in far
+
+
+@pytest.mark.parametrize("place", [11, 500, 8000])
+def test_far_down_a_ranking_those_that_tie_take_a_place_each(rows, values, place):
+    people = "SELECT value FROM measures WHERE thing = id AND measure = 'population'"
+    cities = rows(CITIES.replace("lat, lon", f"({people}) AS people") + " ORDER BY people DESC", key="iso:FR")
+    tied = {name for name, figure in cities if figure == cities[place - 1][1]}
+    assert set(values(f"the {place}th largest city in france")) == tied
+
+
+def test_far_down_a_ranking_by_distance_too(rows, values):
+    cities = rows(CITIES, key="iso:FR")
+    km = km_to_outlines(cities, "iso:IT")
+    tied = {city[0] for city, off in zip(cities, km, strict=True) if off == np.sort(km)[-700]}
+    assert set(values("what is the 700th farthest city in france from italy")) == tied
+
+
+@pytest.mark.parametrize("noun", ["capital", "volcano", "airport"])
+def test_the_nearest_to_another_of_its_kind_is_declined(say, noun):
+    assert "from one another" in say(f"which {noun} is closest to another {noun}").text
