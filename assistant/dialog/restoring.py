@@ -139,6 +139,8 @@ class Restorer:
         )
         refused = ((self._domain(each[0]), self._read(each)) for each in saved.refused_meanings)
         with suppress(TooComplex, QueryTooLarge):
+            with context.querying():
+                answers = frozenset((domain, domain.outcome(it, context).key) for domain, it in refused if it)
             message = Message(
                 saved.number,
                 saved.text,
@@ -148,7 +150,7 @@ class Restorer:
                 Hints(bearers, saved.words),
                 tuple((_key(key), option) for key, option in saved.agreed),
                 tuple((_key(key), option) for key, option in saved.refused),
-                frozenset((domain, domain.outcome(meaning, context).key) for domain, meaning in refused if meaning),
+                answers,
                 saved.questions,
                 saved.rephrases,
                 saved.is_a_setting,

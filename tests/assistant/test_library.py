@@ -105,6 +105,15 @@ def test_a_yes_is_answered_in_its_own_context_whatever_others_have_asked(assista
     assert asked.explain() == why
 
 
+def test_a_refusal_is_restored_in_its_own_context_whatever_others_have_asked(assistant):
+    refusing, other = assistant.conversation(), assistant.conversation()
+    refusing.say("is austin the capital", WEDNESDAY)
+    asked, saved = refusing.say("wrong", WEDNESDAY), refusing.to_json()
+    other.say("population of the united states", WEDNESDAY)
+    other.say("is austin the capital", WEDNESDAY)
+    assert assistant.restore(saved).say("yes", WEDNESDAY).paraphrase == asked.paraphrase
+
+
 def test_the_command_line_loads_only_the_chosen_domains(home, capsys):
     assert main(["ask", "--no-learn", "--domains", "arithmetic", "6 times 7"]) == 0
     assert main(["ask", "--no-learn", "--domains", "arithmetic", "capital of peru"]) == 1
