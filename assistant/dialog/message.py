@@ -17,7 +17,7 @@ from assistant.parser.confidence import evidence_of
 from assistant.parser.lexicon import Entry
 from assistant.parser.parser import NO_HINTS, Hints, Parser
 from assistant.parser.reading import Reading, Rival, Run, rivals_among
-from assistant.parser.search import QUICK, THOROUGH
+from assistant.parser.search import QUICK, THOROUGH, Search
 from assistant.parser.tokens import Token
 from kb.query.things import Thing
 
@@ -71,9 +71,15 @@ class Message(Struct, frozen=True):
 
     def _readings(self, parser: Parser) -> list[Reading]:
         """Those that fit what the user has said, with probabilities that add up to one."""
+        if self.was_refused or any(key == WHOLE for key, _ in self.agreed):
+            return self._found_by(THOROUGH, parser)
+        readings = self._found_by(QUICK, parser)
+        is_lost = self.agreed and readings[0].domain is None  # a lesson since our question has put that option behind
+        return self._found_by(THOROUGH, parser) if is_lost else readings
+
+    def _found_by(self, search: Search, parser: Parser) -> list[Reading]:
         context = replace(self.context, text=self.text)
-        is_doubted = self.was_refused or any(key == WHOLE for key, _ in self.agreed)
-        readings = parser.read(self.tokens, context, THOROUGH if is_doubted else QUICK, self.hints)
+        readings = parser.read(self.tokens, context, search, self.hints)
         readings = without_accidental_forms(readings, self.tokens, context, parser)
         if self.is_in_scope or self.was_refused:
             floor = readings[0].score - FAR_FETCHED if self.was_refused else -math.inf

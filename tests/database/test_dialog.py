@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from assistant import HABIT, Assistant, Noted
+from assistant.dialog.message import MAX_RANKINGS_KEPT
 from assistant.faults import InputError
 from assistant.interfaces.chat.chat import Chat
 from assistant.interfaces.terminal.completion import completions
@@ -274,3 +275,16 @@ def test_a_file_that_holds_no_terms_is_neither_read_nor_overwritten(chat, tmp_pa
     chat.say("postage means shipping")
     assert chat.say(f"/terms save {file}").act == "error"
     assert file.read_text(encoding="utf-8") == "revenue means total\nbuy milk\n"
+
+
+@pytest.mark.parametrize("between", [0, MAX_RANKINGS_KEPT])
+def test_an_option_stands_though_another_chat_has_since_chosen_its_rival(readings, between):
+    readings[message := "top 5 customers by revenue"] = [BY_TOTAL, BY_LINES]
+    with closing(Assistant(db="sample", learn=True, encoder=False)) as assistant:
+        waiting, other = assistant.conversation(), assistant.conversation()
+        waiting.say(message)
+        for said in (message, "2", *[COUNT] * between):
+            other.say(said)
+        chosen = waiting.say("1")
+        assert chosen.act == "answer" and "quantity" not in chosen.meaning
+        assert assistant.conversation().say(message).meaning == chosen.meaning
