@@ -52,6 +52,7 @@ from domains.geography.sets import (
     MAX_CANDIDATES,
     NOTHING,
     all_of,
+    are_more,
     are_points,
     cells_of,
     counts_ties_once,
@@ -281,9 +282,7 @@ class Evaluation:
         return not are_named and self._are_more(key.objects, 1 if is_far else MANY)
 
     def _are_more(self, places: Set, than: int) -> bool:
-        if isinstance(places, Thing):
-            return False
-        return self._evaluator.members(self._plain(places), limit=than).cut
+        return not isinstance(places, Thing) and are_more(self._plain(places), than, self._context)
 
     def _figures(self, key: Key, places: Sequence[Place], reach: float = inf) -> Sequence[Any]:
         """A distance above `reach` may be too low."""

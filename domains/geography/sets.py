@@ -44,7 +44,7 @@ def ids_of(members: Set, context: Context, most: int | None = None) -> list[int]
 
 
 def are_more(members: Set, than: int, context: Context) -> bool:
-    return len(ids_of(members, context, than + 1)) > than
+    return context.evaluator.kept((are_more, members, than), lambda: len(ids_of(members, context, than + 1)) > than)
 
 
 def objects_of(part: Any, relation: Relation) -> Set | None:

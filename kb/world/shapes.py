@@ -188,9 +188,13 @@ class Shapes(Shape):
         return self._vectors
 
     def contains(self, points: Array) -> NDArray[np.bool_]:
-        inside = np.zeros(len(points), dtype=bool)
+        inside, order = np.zeros(len(points), dtype=bool), points[:, 0].argsort()
+        lats, lons = points[order].T.copy()
         for area in self._areas:
-            inside |= area.contains(points)
+            (south, west), (north, east) = area.box
+            level = slice(lats.searchsorted(south), lats.searchsorted(north, "right"))
+            if len(boxed := order[level][(west <= lons[level]) & (lons[level] <= east)]):
+                inside[boxed] |= area.contains(points[boxed])
         return inside
 
 
