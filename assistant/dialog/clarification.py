@@ -1,6 +1,7 @@
 """When a message's readings call for a question, and which. docs/architecture.md gives the reasons."""
 
 import math
+from collections.abc import Sequence
 from itertools import accumulate, takewhile
 
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from assistant.dialog.message import WHOLE, FacetKey, Message, Ranking, Word
 from assistant.domain import Facet, Form
 from assistant.english import replies
 from assistant.english.annotators.references import PRONOUN_CATEGORIES
+from assistant.english.words import common_words, is_an_opposite
 from assistant.parser.chart import WORD, Item
 from assistant.parser.composers import WEIGHTY
 from assistant.parser.confidence import SHORT, evidence_of, is_a_variant
@@ -17,7 +19,7 @@ from assistant.parser.parser import Parser
 from assistant.parser.reading import LITTLE, Reading, Rival, Run, rivals_among
 from assistant.parser.rules import EMPTY_ANSWER, OBJECTION, UNLIKELY
 from assistant.parser.search import GUESSING
-from assistant.parser.tokens import FULL_STOP
+from assistant.parser.tokens import FULL_STOP, Token
 from kb.query.edits import edits_between
 from kb.query.spelling import name_key
 
@@ -82,17 +84,24 @@ def _is_strained(ranking: Ranking, parser: Parser) -> bool:
     if evidence is None:
         return bool(reading.omissions)
     taken = set(range(len(tokens))) - {skip.start for skip in reading.skipped()}
-    narrows = any(
-        skip.meaning in ("english", "unknown") and parser.lexicon.is_rare(tokens[skip.start].word)
-        for skip in reading.skipped()
-        if evidence.passing[skip.start] < LIKELY and skip.end in taken
-    )
+    meant = [skip for skip in reading.skipped() if evidence.passing[skip.start] < LIKELY]
+    modifiers = [tokens[s.start].word for s in meant if s.meaning in ("english", "unknown") and s.end in taken]
+    if any(map(is_an_opposite, modifiers)) or _cuts_a_name_short(reading, meant, tokens):
+        return True
+    narrows = any(map(parser.lexicon.is_rare, modifiers))
     # A sentence that is left out whole is most often a remark, and the confidence allows for the other cases.
     sentences = list(accumulate(token.pause == FULL_STOP for token in tokens))
     read = {sentences[at] for at in taken if evidence.passing[at] < LIKELY and evidence.classes[at] not in LITTLE}
     is_sure = ranking.best.probability >= SURE_OF_A_REMARK
     omitted = (skip for skip in reading.omissions if sentences[skip.start] in read or not is_sure)
     return (narrows and len(tokens) <= SHORT) or any(skip.meaning in WEIGHTY for skip in omitted)
+
+
+def _cuts_a_name_short(reading: Reading, skips: list[Item], tokens: Sequence[Token]) -> bool:
+    """Whether an everyday word is taken for a name without the noun after it, as "united" is in "united nations"."""
+    nouns = {skip.start for skip in skips if skip in reading.omissions and not tokens[skip.start].pause}
+    names = (tokens[run.start].word for run in reading.bearers() if run.end == run.start + 1 and run.end in nouns)
+    return any(common_words().frequencies.get(name, 0) >= COMMON for name in names)
 
 
 def _swaps_a_common_word(reading: Reading, message: Message, parser: Parser) -> bool:

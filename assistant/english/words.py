@@ -44,6 +44,12 @@ def common_words() -> CommonWords:
     return CommonWords(dict(zip(listed, frequencies, strict=True)), dict(zip(listed, topics, strict=True)))
 
 
+def is_an_opposite(word: str) -> bool:
+    """As "unofficial" is. A short stem is a coincidence, as in "unit"."""
+    stem = word.removeprefix("un")
+    return stem != word and len(stem) > 4 and stem in common_words().frequencies
+
+
 def plural(noun: str) -> str:
     if " or " in noun:
         return " or ".join(map(plural, noun.split(" or ")))

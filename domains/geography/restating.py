@@ -12,6 +12,7 @@ from assistant import (
     Difference,
     Each,
     Join,
+    Not,
     Or,
     Profile,
     Set,
@@ -95,6 +96,8 @@ def _of_the_twin(question: Any, context: Context) -> Any:
 def _of_its_own_whole(question: Any, context: Context) -> Any:
     """To ask whether a town is "the capital" is to ask of its own country or state."""
     if isinstance(question, Whether) and isinstance(town := question.members, Place) and town.kind in f.TOWNS:
+        if isinstance(question.having, Not):
+            return Whether(town, Not(_of_its_own_whole(Whether(town, question.having.part), context).having))
         if question.having == Join(f.CAPITAL, country_round(town)) and (country := country_of(town, context)):
             return Whether(town, Join(f.CAPITAL, country))
         owners: dict[Set, int | None] = {f.NATIONAL_CAPITAL: town.country, f.STATE_CAPITAL: town.state}

@@ -73,12 +73,12 @@ def test_capitals_are_cities(column):
     assert column(f"SELECT DISTINCT s.kind FROM {LINKS} WHERE relation = 'capital'") == ["city"]
 
 
-def test_every_town_airport_and_feature_is_on_a_continent(column):
+def test_every_town_airport_and_feature_on_land_is_on_a_continent(column):
     on_one = (
         f"SELECT s.id FROM {LINKS} WHERE relation = 'in' AND o.id IN (SELECT id FROM things WHERE kind = 'continent')"
     )
     kinds = "'city', 'airport', 'state', 'country', 'river', 'lake', 'mountain', 'landmark'"
-    assert not column(f"SELECT name FROM things WHERE kind IN ({kinds}) AND id NOT IN ({on_one})")
+    assert column(f"SELECT name FROM things WHERE kind IN ({kinds}) AND id NOT IN ({on_one})") == ["North Pole"]
 
 
 def test_every_topic_has_its_coverage_and_partial_kinds_say_so(column):
