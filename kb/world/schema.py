@@ -1,4 +1,4 @@
-"""The tables of a knowledge base. docs/data.md lists the kinds, relations, measures, texts and tags in them."""
+"""The tables of a knowledge base. docs/data.md describes what they hold."""
 
 from sqlalchemy import Column, Float, Index, Integer, MetaData, Table, Text, func
 
