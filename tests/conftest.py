@@ -8,9 +8,9 @@ import pytest
 from assistant import Assistant, EncoderError, fetch_encoder
 from assistant.encoder import files
 from kb.world.build import ensure_built
-from tests.paths import ROOT
+from tests.support.paths import SHARED
 
-pytest_plugins = ["tests.compiled_once", "tests.postgresql", "tests.time_limits"]
+pytest_plugins = ["tests.support.compiled_once", "tests.support.postgresql", "tests.support.time_limits"]
 
 WEDNESDAY = datetime(2027, 3, 10, 10)
 OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at Python's own threshold, a fifth of the time goes on searching for garbage
@@ -82,7 +82,12 @@ def say(assistant):
 
 @pytest.fixture(scope="session")
 def shared():
-    folder = ROOT.parent / "shared"
-    if not folder.is_dir():
+    if not SHARED.is_dir():
         pytest.skip("needs the outside corpora and data")
-    return folder
+    return SHARED
+
+
+@pytest.fixture
+def file(tmp_path):
+    """The URL of an SQLite file that is not there yet."""
+    return f"sqlite:///{tmp_path / 'data.sqlite'}"

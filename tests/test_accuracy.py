@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from tests.command import evaluate
-from tests.paths import EXAMPLES
+from tests.support.command import evaluate
+from tests.support.paths import EXAMPLES
 
 SAMPLE = 250  # lines of each file
 OWN_FLOORS = {

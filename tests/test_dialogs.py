@@ -7,8 +7,8 @@ import pytest
 from assistant import Assistant
 from assistant.interfaces.chat.transcript import read_transcript
 from assistant.interfaces.replay.player import transcript_paths
-from tests.paths import DIALOGS
-from tests.replaying import check_transcript
+from tests.support.paths import DIALOGS
+from tests.support.replaying import check_transcript
 
 PATHS = {path.relative_to(DIALOGS).as_posix(): path for path in transcript_paths(DIALOGS)}
 

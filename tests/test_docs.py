@@ -17,9 +17,9 @@ from assistant.interfaces.chat.commands import COMMANDS
 from assistant.interfaces.chat.transcript import parse_transcript
 from assistant.interfaces.cli import argument_parser
 from assistant.interfaces.cli.protocol import Server
-from tests.markdown import blocks
-from tests.paths import ROOT
-from tests.replaying import check_transcript
+from tests.support.markdown import blocks
+from tests.support.paths import ROOT
+from tests.support.replaying import check_transcript
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCKS = [block for page in PAGES for block in blocks(page) if not block.title]

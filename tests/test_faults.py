@@ -20,11 +20,11 @@ from assistant.learning import LOG_FILE
 from assistant.learning.log import Log, LogError
 from assistant.learning.memory import Memory
 from assistant.learning.review import learned_items
-from tests import command
-from tests.babble import NOISE
-from tests.capped import KILLED_AT_THE_LAST_STEP, is_one_line_about, replies, whichway
 from tests.conftest import WEDNESDAY
-from tests.kb.feeds import TABLES, write_feed
+from tests.kb.world.imports.feeds import TABLES, write_feed
+from tests.support import command
+from tests.support.babble import NOISE
+from tests.support.capped import KILLED_AT_THE_LAST_STEP, is_one_line_about, replies, whichway
 
 KILLED_BEFORE_THE_COMMIT = """
 import os, signal, assistant.learning.log as log

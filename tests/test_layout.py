@@ -6,7 +6,7 @@ from graphlib import TopologicalSorter
 
 import pytest
 
-from tests.paths import ROOT
+from tests.support.paths import ROOT
 
 # Each may import only those after it.
 LAYERS = [

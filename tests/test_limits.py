@@ -8,10 +8,10 @@ from assistant.conversation import MAX_CHARACTERS, MAX_UNDO
 from assistant.english.questions.answers import MAX_LISTED
 from assistant.interfaces.chat.transcript import MAX_BYTES
 from assistant.interfaces.cli.protocol import MAX_LINE_BYTES, MAX_SESSIONS
-from tests.capped import replies, whichway
 from tests.conftest import WEDNESDAY
-from tests.kb.feeds import write_feed
-from tests.paths import ROOT
+from tests.kb.world.imports.feeds import write_feed
+from tests.support.capped import replies, whichway
+from tests.support.paths import ROOT
 
 
 def filled(piece, start="", end=""):

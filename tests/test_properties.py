@@ -1,4 +1,4 @@
-"""What holds of any message. tests/kb/test_compiler.py checks the SQL in the same way."""
+"""What holds of any message. tests/kb/query/test_compiler.py checks the SQL in the same way."""
 
 import json
 import random
@@ -10,8 +10,8 @@ from assistant.english.tokens import tokenize
 from domains.geography import DOMAIN as GEOGRAPHY
 from domains.geography import facts
 from kb.query.algebra import Count, Each, Exist, Not, Tally
-from tests.babble import Babbler, examples
 from tests.conftest import WEDNESDAY
+from tests.support.babble import Babbler, examples
 
 TRIP_PHRASES = [
     ["from Boston", "from Lyon", "leaving from San Francisco", "from JFK"],

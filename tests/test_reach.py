@@ -28,7 +28,7 @@ from assistant.learning.examples import read_examples
 from assistant.learning.trials import trials
 from assistant.settings import default_home
 from kb.world.build import ensure_built
-from tests.paths import DIALOGS, EXAMPLES, ROOT
+from tests.support.paths import DIALOGS, EXAMPLES, ROOT
 
 FIRST = Path(__file__).with_name("reach_first.txt")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from assistant import notation
-from tests.command import evaluate, last_replies, whichway
+from tests.support.command import evaluate, last_replies, whichway
 
 RELEASED = Path(__file__).parent / "released" / "0.2.0"
 ANSWERS = {

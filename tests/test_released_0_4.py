@@ -9,8 +9,8 @@ import pytest
 
 from assistant import Assistant, Done, Model, Slot, SlotForm
 from assistant.databases import folder_of
-from tests.command import last_replies, whichway
 from tests.conftest import WEDNESDAY
+from tests.support.command import last_replies, whichway
 
 RELEASED = Path(__file__).parent / "released" / "0.4.0"
 SOLD_OUT = [["Smoky Lapsang"], ["Bamboo Whisk"]]

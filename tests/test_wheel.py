@@ -10,7 +10,7 @@ from fnmatch import fnmatch
 import pytest
 
 from assistant.encoder.files import NETWORK
-from tests.paths import ROOT
+from tests.support.paths import ROOT
 
 IDENTIFIERS = {"CC BY 4.0": "CC-BY-4.0", "ODbL 1.0": "ODbL-1.0", "Unicode License v3": "Unicode-3.0"}
 

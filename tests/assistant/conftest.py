@@ -1,8 +1,8 @@
 import pytest
 
 from assistant.interfaces.chat.chat import Chat
-from tests.command import run
 from tests.conftest import WEDNESDAY
+from tests.support.command import run
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from assistant.interfaces.chat.transcript import read_transcript
 from assistant.interfaces.cli import main
 from assistant.learning.review import learned_items
 from tests.conftest import WEDNESDAY
-from tests.paths import ROOT
+from tests.support.paths import ROOT
 
 
 @pytest.mark.parametrize(

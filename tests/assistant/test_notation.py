@@ -4,9 +4,9 @@ import random
 import pytest
 
 from assistant import NotationError, notation
-from tests.babble import NOISE
 from tests.conftest import WEDNESDAY
-from tests.paths import EXAMPLES
+from tests.support.babble import NOISE
+from tests.support.paths import EXAMPLES
 
 PIECES = 'join( and( best( count( trip( mode= ) { } [ ] , country borders ~in area 1 "air" true 2027-13-01 "x"@iso:FR'
 

@@ -13,8 +13,8 @@ import pytest
 from assistant import Assistant, GrammarError, KnowledgeBaseError, Measure, Rows
 from assistant.installed import GROUP, installed_domains
 from kb.world.store import WORLD
-from tests.markdown import blocks
-from tests.paths import ROOT
+from tests.support.markdown import blocks
+from tests.support.paths import ROOT
 
 FILES = {block.title: block.text for block in blocks(ROOT / "docs" / "domains.md") if block.title}
 

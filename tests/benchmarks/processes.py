@@ -15,7 +15,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from tests.benchmarks.measuring import COMMAND, ENCODER, json_chat, report, run, spread, start, timed
-from tests.paths import EXAMPLES
+from tests.support.paths import EXAMPLES
 
 SAMPLE = ("--db", "sample")
 TIDY, LOOSE = "capital of peru", "my nephew was wondering what the capital of peru might be"

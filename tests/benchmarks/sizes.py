@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.benchmarks.measuring import COMMAND, json_chat, report, run, timed
-from tests.paths import EXAMPLES
+from tests.support.paths import EXAMPLES
 
 TOWNS = (
     *("Lisbon", "Madrid", "Barcelona", "Lyon", "Paris", "Brussels", "Amsterdam", "Hamburg", "Berlin", "Prague"),

@@ -46,7 +46,7 @@ WORDS = "which customers in germany or the united states spent more than average
 
 def measure(path, home):
     from assistant import common_words
-    from tests.database.opened import Opened
+    from tests.domains.database.opened import Opened
 
     common_words()
     started, used = time.perf_counter(), time.process_time()

@@ -32,7 +32,7 @@ from tests.benchmarks.measuring import (
     spread,
     timed,
 )
-from tests.paths import DIALOGS
+from tests.support.paths import DIALOGS
 
 NOW = "2027-01-04T09:00:00"
 FLOWN = ["Boise", "Tulsa", "Savannah", "Spokane", "Des Moines", "El Paso", "Hartford", "Omaha", "Reno", "Tampa"]

@@ -9,7 +9,7 @@ from kb.world.imports.air_routes import import_routes
 from kb.world.imports.reported import get_routes
 from tests.conftest import WEDNESDAY
 from tests.domains.travel.trips import Traveller, legs
-from tests.kb.standing_data import AIRPORTS, write_snapshots
+from tests.kb.world.imports.standing_data import AIRPORTS, write_snapshots
 
 
 @pytest.fixture(scope="module")
@@ -20,11 +20,6 @@ def worldly(kb_path, tmp_path_factory):
     import_routes(home, home / "mine.csv", "2026", {"OSL", "TRD"})
     with closing(Assistant(home=home, kb=kb_path)) as assistant:
         yield assistant
-
-
-@pytest.fixture
-def go(assistant):
-    return Traveller(assistant)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 from kb.query.evaluator import Evaluator
 from kb.world.store import KnowledgeBase
-from tests.kb.shop import Shop
+from tests.kb.query.shop import Shop
 from tests.kb.small_world import World
 
 

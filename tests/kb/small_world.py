@@ -27,7 +27,7 @@ from kb.query.catalog import Kind, Measure, Position, Relation, Rows
 from kb.world.build.draft import Draft
 from kb.world.build.writer import write
 from kb.world.globe import EARTH_RADIUS_KM, Place
-from tests.kb.naive import FOLDS, SIGNS, Naive
+from tests.kb.query.naive import FOLDS, SIGNS, Naive
 
 SEVERAL = 3
 MOTTOES = ["aye", "o'er {0}", ":p0 %s"]

@@ -16,7 +16,7 @@ import pytest
 from assistant import Assistant, EncoderError, fetch_encoder
 from assistant.encoder import files, hub
 from assistant.encoder.files import GRAPH, VOCABULARY
-from tests.serving import serving, whole
+from tests.support.serving import serving, whole
 
 CONTENTS = {VOCABULARY: b"words " * 100, GRAPH: b"graph " * 50_000}
 EXPECTED = {name: (len(content), hashlib.sha256(content).hexdigest()) for name, content in CONTENTS.items()}

@@ -5,8 +5,8 @@ import pytest
 
 from assistant import Assistant
 from tests.conftest import WEDNESDAY
-from tests.markdown import blocks
-from tests.paths import ROOT
+from tests.support.markdown import blocks
+from tests.support.paths import ROOT
 
 FILES = {block.title: block.text for block in blocks(ROOT / "docs" / "forms.md") if block.title}
 

@@ -13,7 +13,7 @@ from assistant.interfaces.cli import main
 from assistant.learning.examples import example_of, read_examples
 from assistant.learning.forms.examples import Unreachable, form_examples
 from assistant.learning.forms.recombination import Recombiner
-from tests.command import evaluate, last_replies, whichway, write_examples
+from tests.support.command import evaluate, last_replies, whichway, write_examples
 
 PLANTS = ["roses", "tomatoes", "lemon tree", "lawn", "herb garden", "orchids", "ferns"]
 LENGTHS = ["ten minutes", "5 minutes", "an hour", "30 seconds"]

@@ -9,9 +9,9 @@ import pytest
 from assistant.interfaces.chat.chat import Chat
 from assistant.learning import LOG_FILE
 from assistant.parser.model import Model
-from tests.command import write_examples
-from tests.markdown import blocks
-from tests.paths import ROOT
+from tests.support.command import write_examples
+from tests.support.markdown import blocks
+from tests.support.paths import ROOT
 
 TEACHING = b"which states abut Texas\nI mean which states border Texas\nyes\n"
 OWN = [{"text": "population of Ohio", "meaning": 'value(population, "Ohio"@iso:US-OH)'}]

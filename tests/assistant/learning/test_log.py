@@ -12,15 +12,11 @@ import pytest
 
 from assistant.learning import LOG_FILE
 from assistant.learning.log_file import WAIT_AGAIN_SECONDS
-from tests.capped import whichway
+from tests.support.capped import whichway
+from tests.support.sql import query
 
 DEFINITION = '"grobnik" means "capital"'
 LISTING_MODULES_AT_EXIT = "import atexit, sys; atexit.register(lambda: print(*sys.modules))"
-
-
-def query(home, sql):
-    with closing(sqlite3.connect(home / LOG_FILE, isolation_level=None)) as connection:
-        return connection.execute(sql).fetchall()
 
 
 def contents(home):
@@ -29,7 +25,7 @@ def contents(home):
 
 def test_turns_are_logged_for_the_user_alone(pupil, home):
     pupil.say("population of springfield", "illinois")
-    (text, readings, move), answer = query(home, "SELECT text, readings, move FROM turns")
+    (text, readings, move), answer = query(home / LOG_FILE, "SELECT text, readings, move FROM turns")
     assert (text, answer[2]) == ("population of springfield", "answer geography")
     assert len(json.loads(readings)) > 1
     assert move.startswith("choose") and "Springfield, Illinois" in move
@@ -55,10 +51,13 @@ def test_without_learning_nothing_is_written_but_lessons_apply(start, home):
     ("harm", "cause"),
     [
         (lambda home: (home / LOG_FILE).write_bytes(b"not a database" * 99), "not a database"),
-        (lambda home: query(home, "PRAGMA user_version = 99"), "newer Whichway"),
-        (lambda home: query(home, "PRAGMA application_id = 1"), "not a Whichway log"),
-        (lambda home: query(home, "UPDATE lessons SET body = replace(body, 'said', 'sxid')"), "lesson is damaged"),
-        (lambda home: query(home, "INSERT INTO weights VALUES ('a', '1 and a half')"), "weight is damaged"),
+        (lambda home: query(home / LOG_FILE, "PRAGMA user_version = 99"), "newer Whichway"),
+        (lambda home: query(home / LOG_FILE, "PRAGMA application_id = 1"), "not a Whichway log"),
+        (
+            lambda home: query(home / LOG_FILE, "UPDATE lessons SET body = replace(body, 'said', 'sxid')"),
+            "lesson is damaged",
+        ),
+        (lambda home: query(home / LOG_FILE, "INSERT INTO weights VALUES ('a', '1 and a half')"), "weight is damaged"),
     ],
 )
 def test_an_unusable_log_is_reported_once_and_left_alone(start, home, harm, cause):
@@ -109,7 +108,7 @@ def test_a_locked_log_costs_no_answer_and_is_waited_for_once(start, home, monkey
         assert "Lima" in first.text and "locked" in first.text and refused.act == "error"
         assert pupil.log.file.rows("PRAGMA busy_timeout") == [(1000 * WAIT_AGAIN_SECONDS,)]
     assert pupil.go_on('"blarg" means "area"').act == "acknowledge"
-    assert query(home, "SELECT count(*) FROM turns") == [(2,)]
+    assert query(home / LOG_FILE, "SELECT count(*) FROM turns") == [(2,)]
 
 
 def test_a_lock_that_keeps_readers_out_too_is_waited_for_once(start, home, monkeypatch):
@@ -137,7 +136,7 @@ def test_two_chats_that_are_killed_lose_no_turn(kb_path, home):
         one.kill()
         other.kill()
     assert replies == {"The capital of Peru is Lima."}
-    assert query(home, "SELECT count(*) FROM turns GROUP BY conversation") == [(20,), (20,)]
+    assert query(home / LOG_FILE, "SELECT count(*) FROM turns GROUP BY conversation") == [(20,), (20,)]
 
 
 def test_a_first_message_loads_nothing_that_only_lessons_and_commands_need(kb_path):

@@ -17,9 +17,9 @@ from assistant.learning.trials import LUCKY_WEIGHT, Trial, trials
 from assistant.parser.model import NAMESAKE_GAP, Model
 from assistant.parser.rules import rule
 from tests.assistant.parser.toys import in_scope, toy_parser
-from tests.command import write_examples
-from tests.markdown import blocks
-from tests.paths import EXAMPLES, ROOT
+from tests.support.command import write_examples
+from tests.support.markdown import blocks
+from tests.support.paths import EXAMPLES, ROOT
 
 SEEN = [(one, other) for one in range(3, 9) for other in range(3, 9)]
 UNSEEN = [(11, 40), (25, 13), (70, 19)]

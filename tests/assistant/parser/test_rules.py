@@ -10,7 +10,7 @@ from assistant.english.words import inflections
 from assistant.parser.grammar import Grammar
 from assistant.parser.patterns import openings, read_pattern
 from assistant.parser.rules import GrammarError, rule
-from tests.babble import sequences_of
+from tests.support.babble import sequences_of
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,7 @@ import pytest
 
 from assistant import UNITS, Settings
 from domains.travel.trip import Problem, Trip
-from tests.domains.travel.trips import FRIDAY, Traveller, legs
-
-
-@pytest.fixture
-def go(assistant):
-    return Traveller(assistant)
+from tests.domains.travel.trips import FRIDAY, legs
 
 
 def test_a_flight_gives_distance_time_difference_and_airlines(go):

@@ -7,18 +7,13 @@ from assistant import Assistant
 from domains.travel.edits import Ask
 from kb.world.imports.gtfs import import_gtfs
 from tests.domains.travel.trips import FRIDAY, Traveller, legs
-from tests.kb.feeds import write_feed
+from tests.kb.world.imports.feeds import write_feed
 
 STOPS = """stop_id,stop_name,stop_lat,stop_lon
 A,Boston Quayside Station,42.352,-71.055
 B,Providence,41.829,-71.413
 C,New Haven,41.297,-72.927"""
 TRIPS = ("A 8:00 B 8:45", "A 11:00 B 11:35", "A 18:00 B 18:45", "B 9:00 C 10:30", "B 19:00 A 19:45")
-
-
-@pytest.fixture
-def go(assistant):
-    return Traveller(assistant)
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from assistant import Assistant
 from domains.travel.phrases.stations import timetables_of
 from kb.world.imports.gtfs import import_gtfs
 from tests.domains.travel.trips import Traveller, legs
-from tests.kb.feeds import write_feed
+from tests.kb.world.imports.feeds import write_feed
 
 TODAY = date(2027, 3, 10)
 ASHBY, BRILL, CORBY = (f"station:valley:{code}" for code in "ABC")

@@ -24,16 +24,11 @@ from domains.travel.resolution.stop_editing import edited
 from domains.travel.trip import Trip
 from kb.query.notation import read_notation
 from kb.world.globe import km_between
-from tests.domains.travel.trips import FRIDAY, Traveller
+from tests.domains.travel.trips import FRIDAY
 
 NOW = datetime(2027, 3, 10, 10)
 TOWNS = ("Paris", "Lyon", "Milan", "Vienna", "Prague", "Berlin", "Madrid", "Zurich", "Brussels")
 TOUR = "fly from Boston to London on June 5 at 9pm, 3 nights there, then Paris for 2 nights, then home"
-
-
-@pytest.fixture
-def go(assistant):
-    return Traveller(assistant)
 
 
 @pytest.fixture
