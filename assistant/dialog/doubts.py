@@ -41,6 +41,12 @@ class Choose(Struct, frozen=True):
         return not self.labels[-1]
 
     @property
+    def is_between_topics(self) -> bool:
+        """Whether its options change different topics, so that none of the changes can be presumed."""
+        edited = [option.reading.edits for option in self.options]
+        return len({topic.opened_by for topic in edited if topic}) > 1
+
+    @property
     def text(self) -> str:
         if self.is_yes_or_no:
             return replies.yes_or_no(self.labels[0])

@@ -88,7 +88,8 @@ class State(Struct, frozen=True):
         """While a reading is in doubt it stands as the topic in hand, so that the user can correct it."""
         topics, asking = self.topics, self.asking
         unfinished, asked = (asking.domain.name, asking.need.slot) if asking and asking.need else (None, None)
-        reading = self.doubt.ranking.best.reading if self.doubt else None
+        is_presumed = self.doubt and not (isinstance(self.doubt, Choose) and self.doubt.is_between_topics)
+        reading = self.doubt.ranking.best.reading if self.doubt and is_presumed else None
         if self.doubt and reading and (domain := reading.domain) and not (reading.edits and reading.edits.done):
             meaning = reading.meaning
             if isinstance(self.doubt, Choose) and self.doubt.slot and isinstance(domain, Form):

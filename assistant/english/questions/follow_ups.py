@@ -135,6 +135,8 @@ def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: V
             yield from _another_condition(previous, part, context, vocabulary)
         case _:
             yield from _another_thing(previous, part)
+            if isinstance(part, Thing) and not any(isinstance(node, Thing) for node in walk(previous)):
+                yield from _the_same_in(previous, part, vocabulary)
             if isinstance(part, Thing) and [_has_its_like(it, part) for it in questions[:2]] == [False, True]:
                 # As in "and in Korea?", after the height of Japan's highest peak.
                 yield from _another_thing(questions[1], part)
@@ -199,6 +201,21 @@ def _within(previous: Any, part: Within) -> Iterator[Noted]:
             yield Noted(replace(best, rank=1, count=1) if part.is_for_one else best, PLAINLY)
 
 
+def _the_same_in(previous: Any, place: Thing, vocabulary: Vocabulary) -> Iterator[Noted]:
+    """ "And in Kenya?" narrows a count or a ranking that named no place."""
+
+    def narrowed(node: Any, scope: Set) -> Any:
+        if isinstance(node, Count | Value | Best):
+            return (members := narrowed(node.members, scope)) and replace(node, members=members)
+        return both(node, scope)
+
+    for link in vocabulary.links if isinstance(previous, Count | Value | Best) else ():
+        scope = "in" in link.prepositions.split("|") and join(link.relation, place)
+        if scope and (meaning := narrowed(previous, scope)) and well_typed(meaning):
+            yield Noted(meaning, ())
+            return
+
+
 def _likewise(previous: Any, part: Likewise, vocabulary: Vocabulary) -> Iterator[Noted]:
     """In the place of the last superlative or, less surely, in the one thing that the last question was about."""
     best, is_plain = part.best, isinstance(previous, Best)
@@ -260,7 +277,7 @@ def _may_rank_by(sense: Sense | None, best: Best, vocabulary: Vocabulary) -> boo
 def _another_thing(previous: Any, new: Set) -> Iterator[Noted]:
     names_a_kind = isinstance(new, Kind) or (isinstance(new, And) and all(isinstance(p, Kind) for p in conjuncts(new)))
     olds: list[Set] = [node for node in walk(previous) if isinstance(node, Kind if names_a_kind else Thing)]
-    if isinstance(previous, Value | Count) and not olds:
+    if not olds and (isinstance(previous, Value) or (isinstance(previous, Count) and not s.are_named(new))):
         olds = [previous.members]
     if not names_a_kind and s.listed(new) and not any(fits(new, kinds_of(old)) for old in olds):
         yield Noted(new, ())  # "and Paraguay's capital?" after a country's population is a question in itself
