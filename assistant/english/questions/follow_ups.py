@@ -45,6 +45,7 @@ from kb.query.algebra import (
     Join,
     Or,
     Set,
+    Share,
     Summary,
     Tally,
     Value,
@@ -63,6 +64,7 @@ from kb.query.terms import substitute, walk
 from kb.query.things import Thing
 
 MAX_RIVALS = 6  # things spoken of, among which "which is bigger?" finds its two
+_OVER_MEMBERS = (Count, Exist, Share, Summary, Value, Best)
 
 
 def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: Vocabulary) -> Iterator[Noted]:
@@ -202,14 +204,14 @@ def _within(previous: Any, part: Within) -> Iterator[Noted]:
 
 
 def _the_same_in(previous: Any, place: Thing, vocabulary: Vocabulary) -> Iterator[Noted]:
-    """ "And in Kenya?" narrows a count or a ranking that named no place."""
+    """ "And in Kenya?" narrows a count, a figure or a ranking that named no place."""
 
     def narrowed(node: Any, scope: Set) -> Any:
-        if isinstance(node, Count | Value | Best):
+        if isinstance(node, _OVER_MEMBERS):
             return (members := narrowed(node.members, scope)) and replace(node, members=members)
-        return both(node, scope)
+        return None if fits(place, kinds_of(node)) else both(node, scope)
 
-    for link in vocabulary.links if isinstance(previous, Count | Value | Best) else ():
+    for link in vocabulary.links if isinstance(previous, _OVER_MEMBERS) else ():
         scope = "in" in link.prepositions.split("|") and join(link.relation, place)
         if scope and (meaning := narrowed(previous, scope)) and well_typed(meaning):
             yield Noted(meaning, ())
@@ -277,7 +279,8 @@ def _may_rank_by(sense: Sense | None, best: Best, vocabulary: Vocabulary) -> boo
 def _another_thing(previous: Any, new: Set) -> Iterator[Noted]:
     names_a_kind = isinstance(new, Kind) or (isinstance(new, And) and all(isinstance(p, Kind) for p in conjuncts(new)))
     olds: list[Set] = [node for node in walk(previous) if isinstance(node, Kind if names_a_kind else Thing)]
-    if not olds and (isinstance(previous, Value) or (isinstance(previous, Count) and not s.are_named(new))):
+    can_be_counted = not isinstance(new, Thing) and not s.are_named(new)
+    if not olds and (isinstance(previous, Value) or (isinstance(previous, Count) and can_be_counted)):
         olds = [previous.members]
     if not names_a_kind and s.listed(new) and not any(fits(new, kinds_of(old)) for old in olds):
         yield Noted(new, ())  # "and Paraguay's capital?" after a country's population is a question in itself
