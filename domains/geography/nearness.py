@@ -109,10 +109,13 @@ def _home(tokens: Sequence[Token], context: Context) -> Iterator[Span]:
 ANNOTATOR = Annotator(("Home", "Nowhere"), _home)
 
 
+def _in_km(distance: Quantity) -> float | None:
+    return distance.unit.convert(distance.number, UNITS["km"]) if distance.unit.dimension == "length" else None
+
+
 def _within(distance: Quantity | None, centre: Set) -> Predicate | None:
-    if distance and distance.unit.dimension != "length":
+    if (km := _in_km(distance) if distance else NEARBY_KM) is None:
         return None
-    km = distance.unit.convert(distance.number, UNITS["km"]) if distance else NEARBY_KM
     near = Compare(Distance(f.POSITION, centre), "<=", km)
     return Predicate(all_of(near, Not(centre)), "within")
 
@@ -123,9 +126,8 @@ def _within_both(distance: Quantity, one: Set, other: Set) -> Predicate | None:
 
 
 def _farther(operator: Literal[">", ">="], distance: Quantity, centre: Set) -> Predicate | None:
-    if distance.unit.dimension != "length":
+    if (km := _in_km(distance)) is None:
         return None
-    km = distance.unit.convert(distance.number, UNITS["km"])
     return Predicate(Compare(Distance(f.POSITION, centre), operator, km), "within")
 
 

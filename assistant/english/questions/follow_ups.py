@@ -135,13 +135,15 @@ def changed(questions: Sequence[Any], part: Any, context: Context, vocabulary: V
             yield from _rivals(part.best, context)
         case Predicate():
             yield from _another_condition(previous, part, context, vocabulary)
-        case _:
+        case Thing():
             yield from _another_thing(previous, part)
-            if isinstance(part, Thing) and not any(isinstance(node, Thing) for node in walk(previous)):
+            if not any(isinstance(node, Thing) for node in walk(previous)):
                 yield from _the_same_in(previous, part, vocabulary)
-            if isinstance(part, Thing) and [_has_its_like(it, part) for it in questions[:2]] == [False, True]:
+            if [_has_its_like(it, part) for it in questions[:2]] == [False, True]:
                 # As in "and in Korea?", after the height of Japan's highest peak.
                 yield from _another_thing(questions[1], part)
+        case _:
+            yield from _another_thing(previous, part)
 
 
 def _is_in_words(value: Value, vocabulary: Vocabulary) -> bool:
